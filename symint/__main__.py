@@ -1,0 +1,3 @@
+from symint.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Expressions: the tree, the operator table, reading, printing, derivatives and normal forms."""

@@ -1,0 +1,52 @@
+"""Differentiation with respect to a real variable."""
+
+from symint.algebra.expression import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Power,
+    Product,
+    Sum,
+    add,
+    call,
+    fold,
+    multiply,
+    power,
+)
+from symint.algebra.operators import FUNCTIONS
+from symint.algebra.parser import formula
+from symint.algebra.signs import Signs
+
+
+def derivative(expression: Expression, variable: str) -> Expression:
+    """The derivative, unsimplified. It is right wherever the expression is smooth and the result is defined."""
+    signs = Signs()
+
+    def visit(node: Expression, slopes: list[Expression]) -> Expression:
+        if variable not in node.symbols or (slopes and all(slope is ZERO for slope in slopes)):
+            return ZERO
+        match node:
+            case Sum():
+                return add(*slopes)
+            case Product(factors):
+                if factors[0] is ZERO:
+                    return ZERO
+                moving = [index for index, slope in enumerate(slopes) if slope is not ZERO]
+                return add(*(multiply(*factors[:index], slopes[index], *factors[index + 1 :]) for index in moving))
+            case Power(base, exponent):
+                terms = []
+                if slopes[0] is not ZERO:
+                    lowered = add(exponent, MINUS_ONE)
+                    terms.append(multiply(exponent, ONE if lowered is ZERO else power(base, lowered), slopes[0]))
+                if slopes[1] is not ZERO:
+                    terms.append(multiply(node, call("log", base), slopes[1]))
+                return add(*terms)
+            case Call(name, argument):
+                row = FUNCTIONS[name]
+                rule = row.real_derivative if row.real_derivative and signs.is_real(argument) else row.derivative
+                return formula(rule, u=argument, du=slopes[0])
+        return ONE
+
+    return fold(expression, visit)

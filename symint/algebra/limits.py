@@ -1,0 +1,19 @@
+"""The largest input that symint takes."""
+
+from symint.errors import InputError
+
+MAX_CHARACTERS = 10_000
+MAX_NESTING = 200
+MAX_DIGITS = 1_000
+
+
+def too_long() -> InputError:
+    return InputError("too_long", f"the expression is longer than the limit of {MAX_CHARACTERS:,} characters")
+
+
+def too_deep(column: int | None = None) -> InputError:
+    return InputError("too_deep", f"the expression is nested deeper than the limit of {MAX_NESTING} levels", column)
+
+
+def too_many_digits(column: int | None = None) -> InputError:
+    return InputError("too_many_digits", f"a number is longer than the limit of {MAX_DIGITS:,} digits", column)

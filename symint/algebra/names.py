@@ -1,0 +1,58 @@
+"""What a typed name means, and which symbol is the variable."""
+
+import re
+from collections.abc import Collection
+
+from symint.algebra.expression import EULER, IMAGINARY_UNIT, PI, Expression
+from symint.algebra.operators import FUNCTIONS, SHORTHANDS
+from symint.errors import InputError
+
+CONSTANTS: dict[str, Expression] = {"pi": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
+NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "infinity", "Infinity"})
+CALLABLE = {name: name for name, _ in SHORTHANDS} | {
+    spelling: row.name for row in FUNCTIONS.values() for spelling in (row.name, *row.aliases)
+}
+# fmt: off
+GREEK = frozenset({
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
+    "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega",
+    "Gamma", "Delta", "Theta", "Lambda", "Xi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
+})
+# fmt: on
+
+_SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
+_RUN_TOGETHER = re.compile(rf"({'|'.join(CALLABLE)})([0-9]*[a-z]|[0-9]+)", re.IGNORECASE)
+
+
+def split_subscript(name: str) -> tuple[str, str]:
+    """`a1` and `a_1` both give ("a", "1")."""
+    match = _SUBSCRIPTED.fullmatch(name)
+    return (match[1], match[2] or match[3] or "") if match else (name, "")
+
+
+def is_plain_symbol(name: str) -> bool:
+    """Whether `name` is one Latin or Greek letter, with or without a subscript, and so cannot be a product."""
+    stem, _ = split_subscript(name)
+    return len(stem) == 1 or stem in GREEK
+
+
+def intended_call(name: str) -> str | None:
+    """`sinx` gives `sin(x)`."""
+    match = _RUN_TOGETHER.fullmatch(name)
+    return match and f"{match[1].lower()}({match[2]})"
+
+
+def choose_variable(symbols: Collection[str]) -> str:
+    """`x` if it occurs or nothing does, else the only symbol."""
+    if "x" in symbols or not symbols:
+        return "x"
+    if len(symbols) > 1:
+        message = f"the variable could be any of {', '.join(sorted(symbols))}: say which"
+        raise InputError("ambiguous_variable", message)
+    return next(iter(symbols))
+
+
+def standard_names(symbols: Collection[str], variable: str) -> dict[str, str]:
+    """A renaming that calls the variable `x` and the parameters `n`, `n1`, `n2`..., in alphabetical order."""
+    parameters = sorted(name for name in symbols if name != variable)
+    return {variable: "x"} | {name: f"n{index or ''}" for index, name in enumerate(parameters)}

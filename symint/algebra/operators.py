@@ -1,0 +1,88 @@
+"""The operator table: every fact about a function stands in its row, and nowhere else.
+
+Formulas are text in the argument `u` (and its derivative `du`). They hold on SymPy's principal branches, branch
+cuts included. A row either has a `definition` in terms of other rows, or is primitive and names the `ball` method
+of python-flint that evaluates it. The verifier sees primitives only.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    derivative: str
+    definition: str | None = None
+    real_derivative: str | None = None  # a simpler rule, for a real argument
+    at_zero: str | None = None  # the value at 0, where the definition would divide by it
+    ball: str | None = None
+    poles: tuple[str, ...] = ()  # undefined where one of these is zero
+    edges: tuple[str, ...] = ()  # may bend, jump or turn complex where one of these is zero
+    real_for: Literal["real", "positive", "some"] = "real"  # which arguments give a real value
+    positive: bool = False  # never negative for a real argument
+    latex: str | None = None  # a command, or a pattern with %s; the default is \operatorname
+    aliases: tuple[str, ...] = ()
+
+
+_UNIT = ("u - 1", "u + 1")
+_CIRCLE = ("u**2 + 1",)
+_MODULUS = "(du*conjugate(sign(u)) + conjugate(du)*sign(u))/2"  # (Abs(u))' for complex u too
+
+# fmt: off
+_ROWS = (
+    Function("exp", "du*exp(u)", ball="exp", positive=True, latex="e^{%s}"),
+    Function("log", "du/u", ball="log", poles=("u",), edges=("u",), real_for="positive", latex=r"\log",
+             aliases=("ln",)),
+    Function("Abs", _MODULUS, real_derivative="du*sign(u)", ball="__abs__", edges=("u",), positive=True,
+             latex=r"\left|%s\right|", aliases=("abs",)),
+    Function("sign", f"(du - sign(u)*{_MODULUS})/Abs(u)", real_derivative="0", ball="sgn", edges=("u",),
+             aliases=("sgn",)),
+    Function("conjugate", "conjugate(du)", ball="conjugate", latex=r"\overline{%s}"),
+
+    Function("sin", "du*cos(u)", ball="sin", latex=r"\sin"),
+    Function("cos", "-du*sin(u)", ball="cos", latex=r"\cos"),
+    Function("tan", "du*sec(u)**2", "sin(u)/cos(u)", latex=r"\tan"),
+    Function("cot", "-du*csc(u)**2", "cos(u)/sin(u)", latex=r"\cot"),
+    Function("sec", "du*sec(u)*tan(u)", "1/cos(u)", latex=r"\sec"),
+    Function("csc", "-du*csc(u)*cot(u)", "1/sin(u)", latex=r"\csc", aliases=("cosec",)),
+
+    Function("sinh", "du*cosh(u)", "(exp(u) - exp(-u))/2", latex=r"\sinh"),
+    Function("cosh", "du*sinh(u)", "(exp(u) + exp(-u))/2", latex=r"\cosh"),
+    Function("tanh", "du*sech(u)**2", "sinh(u)/cosh(u)", latex=r"\tanh"),
+    Function("coth", "-du*csch(u)**2", "cosh(u)/sinh(u)", latex=r"\coth"),
+    Function("sech", "-du*sech(u)*tanh(u)", "1/cosh(u)"),
+    Function("csch", "-du*csch(u)*coth(u)", "1/sinh(u)"),
+
+    Function("asin", "du/sqrt(1 - u**2)", ball="asin", edges=_UNIT, real_for="some", latex=r"\arcsin",
+             aliases=("arcsin",)),
+    Function("acos", "-du/sqrt(1 - u**2)", "pi/2 - asin(u)", latex=r"\arccos", aliases=("arccos",)),
+    Function("atan", "du/(1 + u**2)", ball="atan", poles=_CIRCLE, edges=_CIRCLE, latex=r"\arctan",
+             aliases=("arctan",)),
+    Function("acot", "-du/(1 + u**2)", "atan(1/u)", at_zero="pi/2", aliases=("arccot",)),
+    Function("asec", "du/(u**2*sqrt(1 - 1/u**2))", "acos(1/u)", aliases=("arcsec",)),
+    Function("acsc", "-du/(u**2*sqrt(1 - 1/u**2))", "asin(1/u)", aliases=("arccsc",)),
+
+    Function("asinh", "du/sqrt(1 + u**2)", ball="asinh", edges=_CIRCLE, aliases=("arcsinh", "arsinh")),
+    Function("acosh", "du/(sqrt(u - 1)*sqrt(u + 1))", ball="acosh", edges=_UNIT, real_for="some",
+             aliases=("arccosh", "arcosh")),
+    Function("atanh", "du/(1 - u**2)", ball="atanh", poles=_UNIT, edges=_UNIT, real_for="some",
+             aliases=("arctanh", "artanh")),
+    Function("acoth", "du/(1 - u**2)", "atanh(1/u)", at_zero="I*pi/2", aliases=("arccoth", "arcoth")),
+    Function("asech", "-du/(u**2*sqrt(1/u - 1)*sqrt(1/u + 1))", "acosh(1/u)", aliases=("arcsech", "arsech")),
+    Function("acsch", "-du/(u**2*sqrt(1 + 1/u**2))", "asinh(1/u)", aliases=("arccsch", "arcsch")),
+)
+# fmt: on
+
+FUNCTIONS = {row.name: row for row in _ROWS}
+
+# Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
+SHORTHANDS = {
+    ("sqrt", 1): "u**(1/2)",
+    ("cbrt", 1): "u**(1/3)",
+    ("root", 2): "u**(1/v)",
+    ("log", 2): "log(u)/log(v)",
+    ("log2", 1): "log(u)/log(2)",
+    ("log10", 1): "log(u)/log(10)",
+    ("Rational", 2): "u/v",
+}

@@ -1,0 +1,78 @@
+"""Inequalities: what a caller assumes, and what an answer needs."""
+
+import re
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.algebra.expression import (
+    Expression,
+    Symbol,
+    add,
+    multiply,
+    negate,
+    number,
+    split_coefficient,
+    terms_of,
+)
+from symint.algebra.parser import parse
+from symint.algebra.printing import to_text
+from symint.algebra.signs import Sign, Signs
+from symint.errors import InputError
+
+_COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
+_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!="}
+
+
+class Relation(NamedTuple):
+    """`expression` compared with zero."""
+
+    expression: Expression
+    operator: str
+
+    @property
+    def side(self) -> int:
+        """The sign that the expression must have, or 0 if either will do."""
+        return {">": 1, "<": -1, "!": 0}[self.operator[0]]
+
+    def solved(self) -> tuple[Expression, str, Expression]:
+        """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""
+        terms = [split_coefficient(term) for term in terms_of(self.expression)]
+        varying = [term for term in terms if term[1].symbols]
+        left = varying if len(varying) == 1 else [term for term in varying if term[0] > 0] or varying
+        scale = Fraction(left[0][0] if len(left) == 1 and left[0][0] else 1)
+        return (
+            add(*(multiply(number(factor / scale), core) for factor, core in left)),
+            self.operator if scale > 0 else _FLIPPED[self.operator],
+            add(*(multiply(number(-factor / scale), core) for factor, core in terms if (factor, core) not in left)),
+        )
+
+    def __str__(self) -> str:
+        left, operator, right = self.solved()
+        return f"{to_text(left)} {operator} {to_text(right)}"
+
+
+def parse_relations(text: str, declared: Collection[str] = ()) -> list[Relation]:
+    """Reads `t > 0`, `n != -1` or a chain such as `0 < x <= pi/2`."""
+    pieces = _COMPARISON.split(text)
+    if len(pieces) == 1 or not set(pieces[1::2]) <= set(_FLIPPED):
+        raise InputError("bad_assumption", f"an assumption is an inequality such as 'a > 0', not {text!r}")
+    try:
+        sides = [parse(piece, declared) for piece in pieces[::2]]
+    except InputError as error:
+        raise InputError("bad_assumption", f"in the assumption {text!r}: {error.message}") from None
+    return [
+        Relation(add(left, *map(negate, terms_of(right))), operator)
+        for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
+    ]
+
+
+def symbol_signs(relations: Iterable[Relation]) -> dict[str, Sign]:
+    """The signs that plain bounds give their symbols: `a > 2` makes `a` positive."""
+    signs = {}
+    for relation in relations:
+        left, operator, bound = relation.solved()
+        side = Relation(left, operator).side
+        if isinstance(left, Symbol) and side and Signs().of(multiply(number(side), bound)) is Sign.POSITIVE:
+            signs[left.label] = Sign(side)
+    return signs

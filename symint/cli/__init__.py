@@ -1,0 +1,1 @@
+"""The `symint` command."""

@@ -1,0 +1,1 @@
+"""Training pairs: generators, fingerprints, splits and Parquet."""

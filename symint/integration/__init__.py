@@ -1,0 +1,1 @@
+"""The engine: sources propose, and the verifier decides."""

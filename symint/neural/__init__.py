@@ -1,0 +1,1 @@
+"""Token schemes, networks, search, the ONNX runtime and model folders."""

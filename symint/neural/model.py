@@ -1,0 +1,59 @@
+"""A model as its users see it: integrands in, candidate antiderivatives out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symint.algebra.expression import Expression
+from symint.neural.search import Backend, Decoding, beam_search, greedy_search
+from symint.neural.tokens import MalformedError, Unit, from_units, to_units
+from symint.neural.variants import Variant
+from symint.neural.vocabulary import Indices, Vocabulary, pad
+
+HYPOTHESES_PER_BATCH = 128
+SLACK = 2  # a model reads and writes up to this many times the length that it was trained on
+
+
+@dataclass(frozen=True)
+class Codec:
+    """How one model reads and writes expressions."""
+
+    variant: Variant
+    vocabulary: Vocabulary
+    longest_source: int
+    longest_target: int
+
+    def read(self, integrand: Expression) -> Indices | None:
+        """None if the integrand is too long for the model, or outside its vocabulary."""
+        if integrand.size > SLACK * self.longest_source:
+            return None
+        units = source_units(self.variant, integrand)
+        return self.vocabulary.encode(units) if len(units) <= SLACK * self.longest_source else None
+
+    def write(self, decoding: Decoding) -> Expression | None:
+        """None if the decoding is malformed."""
+        try:
+            return from_units(self.vocabulary.decode(decoding))
+        except MalformedError:
+            return None
+
+
+def source_units(variant: Variant, integrand: Expression) -> list[Unit]:
+    return to_units(integrand, variant.slots, reverse=variant.order == "irpp")
+
+
+def propose(codec: Codec, backend: Backend, integrands: Sequence[Expression], beam: int) -> list[list[Expression | None]]:
+    """For each integrand in normal form, up to `beam` candidates, likeliest first. None is a malformed one."""
+    sources = {row: source for row, integrand in enumerate(integrands) if (source := codec.read(integrand)) is not None}
+    by_length = sorted(sources, key=lambda row: len(sources[row]))
+    size, max_length = max(1, HYPOTHESES_PER_BATCH // beam), SLACK * codec.longest_target
+    candidates: list[list[Expression | None]] = [[] for _ in integrands]
+    for first in range(0, len(by_length), size):
+        rows = by_length[first : first + size]
+        batch = pad([sources[row] for row in rows])
+        if beam == 1:
+            beams = [[decoding] for decoding in greedy_search(backend, batch, max_length)]
+        else:
+            beams = beam_search(backend, batch, max_length, beam)
+        for row, decodings in zip(rows, beams, strict=True):
+            candidates[row] = [codec.write(decoding) for decoding in decodings]
+    return candidates

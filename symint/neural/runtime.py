@@ -1,0 +1,35 @@
+"""Runs an exported model with ONNX Runtime, without torch."""
+
+import os
+from collections.abc import Sequence
+
+from symint.neural.search import Scores, State
+from symint.neural.vocabulary import Indices
+
+# ONNX Runtime reports usage to its maker unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+
+class OnnxBackend:
+    """The encoder graph gives the memory and then the cache. The decoder graph takes the last units and all of
+    those, and gives log-probabilities and the next cache. Safe to share between threads."""
+
+    def __init__(self, graphs: Sequence[bytes]) -> None:
+        options = onnxruntime.SessionOptions()
+        # The graphs are too small to gain from threads, and idle ones would spin.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._encoder, self._decoder = (
+            onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"]) for graph in graphs
+        )
+        self._inputs = [argument.name for argument in self._decoder.get_inputs()]
+
+    def start(self, source: Indices) -> State:
+        state: State = self._encoder.run(None, {"source": source})
+        return state
+
+    def step(self, units: Indices, state: State) -> tuple[Scores, State]:
+        scores, *cache = self._decoder.run(None, dict(zip(self._inputs, [units, *state], strict=True)))
+        return scores, state[: -len(cache)] + cache

@@ -1,0 +1,1 @@
+"""The training loop, and export to a model folder."""

@@ -1,0 +1,1 @@
+"""The verifier: exact proof first, ball arithmetic where that does not settle it."""

@@ -1,0 +1,82 @@
+"""Warnings about a right answer: it is not real, or it jumps, where the integrand is real and continuous.
+
+They rest on samples, and never change a verdict.
+"""
+
+from collections.abc import Iterator
+from decimal import Context
+from fractions import Fraction
+
+from flint import arb
+
+from symint.algebra.primitives import edges, poles
+from symint.algebra.signs import Signs
+from symint.errors import Notice
+from symint.verification.balls import Evaluator, Point
+from symint.verification.claim import Claim
+from symint.verification.sampling import Sampler
+
+MAX_SETTINGS = 4
+_STEP_BITS = 36  # a jump is sought across this small a step, which still spans the error in a break's place
+
+
+def cautions(claim: Claim) -> list[Notice]:
+    if not edges(claim.candidate) and Signs().is_real(claim.candidate):
+        return []
+    inspection = _Inspection(claim)
+    settings = inspection.sampler.settings(claim.parameters, claim.edges, spreads=[1])
+    found: dict[str, Notice] = {}
+    for setting in settings[: MAX_SETTINGS if claim.branching else 1]:
+        for notice in inspection.along_the_line(setting):
+            found.setdefault(notice["code"], notice)
+    return list(found.values())
+
+
+class _Inspection:
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.sampler = Sampler(claim.assumptions, claim.fineness)
+        self.bits = self.sampler.bits + 8 * _STEP_BITS
+        self.integrand, self.candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
+
+    def along_the_line(self, setting: Point) -> Iterator[Notice]:
+        variable = self.claim.variable
+        real_pieces = []
+        for piece in self.sampler.pieces(variable, [*poles(*self.claim.edges), *self.claim.edges], setting):
+            point = {**setting, variable: self.sampler.inside(piece)}
+            if self._real_integrand(point) is not None:
+                real_pieces.append(piece)
+                # F' is real here, so the imaginary part is constant on the piece, and one point tells.
+                if not self.candidate(point, self.bits)[0].imag.contains(0):
+                    message = f"the answer is not real at {self._describe(point)}, though the integrand is"
+                    yield Notice(code="not_real", message=message)
+        ends = {piece.high for piece in real_pieces}
+        for place in (piece.low for piece in real_pieces if piece.low in ends):
+            if place is not None and self._jumps(setting, place):
+                where = self._describe({**setting, variable: place})
+                yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is continuous")
+                return
+
+    def _real_integrand(self, point: Point) -> arb | None:
+        (ball,) = self.integrand(point, self.bits)
+        return ball.real if ball.is_finite() and ball.imag.contains(0) else None
+
+    def _jumps(self, setting: Point, place: Fraction) -> bool:
+        step = max(abs(place), Fraction(1)) / 2**_STEP_BITS
+        left, right, *farther = ({**setting, self.claim.variable: place + count * step} for count in (-1, 1, -256, 256))
+        before, after = (self.candidate(point, self.bits)[0] for point in (left, right))
+        if (height := self._real_integrand(left)) is None:
+            return False
+        scale = 1 + abs(height)
+        if not (after - before).abs_lower() > 64 * scale * arb(step.numerator) / step.denominator:
+            return False
+        nearby = [self._real_integrand(point) for point in (right, *farther)]
+        return all(value is not None and abs(value - height) < scale / 50 for value in nearby)
+
+    def _describe(self, point: Point) -> str:
+        names = [self.claim.variable, *sorted(self.claim.branching)]
+        return ", ".join(f"{name} = {_decimal(point[name])}" for name in names)
+
+
+def _decimal(value: Fraction) -> str:
+    return f"{Context(prec=6).divide(value.numerator, value.denominator):g}"

@@ -1,0 +1,138 @@
+"""Proof by exact algebra.
+
+F' - f is rewritten into kernels and reduced in their field. If it comes to zero, it is zero at every point where
+the *guards* are not: the denominators, and the arguments at which a function bends or is undefined. A proof must
+therefore also show that each guard vanishes at isolated points only. Being nonzero in the field is not enough
+for that (`sqrt(x**2) - x` is, and vanishes for all positive x), so `_vanishes_rarely` asks for more.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from symint.algebra import polynomials
+from symint.algebra.expression import (
+    PI,
+    Call,
+    Constant,
+    Expression,
+    Number,
+    Power,
+    Sum,
+    Symbol,
+    nodes,
+    subtract,
+)
+from symint.algebra.factoring import factor
+from symint.algebra.field import Field, Generator, UndefinedError
+from symint.algebra.kernels import Rewriter
+from symint.algebra.polynomials import Polynomial, TooLargeError
+from symint.algebra.primitives import poles
+from symint.algebra.relations import symbol_signs
+from symint.errors import InputError
+from symint.verification.claim import Claim
+
+# Algebra that outgrows its bounds, or the limit on digits, settles nothing.
+GIVES_UP = (TooLargeError, UndefinedError, InputError)
+
+
+class Reduction(NamedTuple):
+    """`residual` equals F' - f wherever no guard is zero. It is None if algebra gave up."""
+
+    proved: bool
+    residual: Expression | None = None
+    guards: tuple[Expression, ...] = ()
+
+
+def reduce_difference(claim: Claim) -> Reduction:
+    rewrite = Rewriter(symbol_signs(claim.assumptions))
+    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.slope), *claim.edges)))
+    try:
+        difference = rewrite(subtract(claim.slope, claim.integrand))
+        field = Field(difference)
+        ratio = field.convert(difference)
+        residual = factor(field, ratio, fully=False).expression()
+    except GIVES_UP:
+        return Reduction(proved=False)
+    try:
+        proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard) for guard in guards)
+    except GIVES_UP:
+        proved = False
+    return Reduction(proved, residual, guards)
+
+
+def is_undefined(expression: Expression) -> bool:
+    """Whether algebra shows that an expression of primitives has a pole everywhere."""
+    rewrite = Rewriter()
+    for pole in poles(expression):
+        try:
+            if Field(kernels := rewrite(pole)).convert(kernels).numerator.is_zero():
+                return True
+        except GIVES_UP:
+            continue
+    return False
+
+
+def _vanishes_rarely(rewrite: Rewriter, guard: Expression) -> bool:
+    """Whether the guard is certainly nonzero, for generic parameters and apart from isolated points."""
+    match guard:
+        case Number(value):
+            return value != 0
+        case Symbol() | Constant() | Call("exp") | Call("sin" | "cos" | "log", Symbol()):
+            return True
+    field = Field(kernels := rewrite(guard))
+    numerator = field.convert(kernels).numerator
+    if numerator.is_zero():
+        return False
+    monomial = numerator.term_content()
+    parts = [field.variables[index] for index in _used(monomial) if field.generators[index].kind != "exp"]
+    return all(_is_nonzero_function(field, part) for part in (*parts, numerator / monomial))
+
+
+def _used(polynomial: Polynomial) -> list[int]:
+    return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
+
+
+def _is_nonzero_function(field: Field, polynomial: Polynomial) -> bool:
+    """A nonzero polynomial in algebraically independent functions is a nonzero function on every interval."""
+    for index in sorted(field.relations):
+        polynomial = polynomials.norm(polynomial, field.relations[index], index)
+    return not polynomial.is_zero() and _are_independent(field.generators[index] for index in _used(polynomial))
+
+
+def _are_independent(generators: Iterable[Generator]) -> bool:
+    """Knows three cases, each over the symbols and at most one transcendental constant: exponentials and cosines
+    of distinct monomials with logarithms of symbols (Ax's theorem), one function of a rational function, or none."""
+    transcendental = [generator for generator in generators if generator.kind != "symbol"]
+    constants = [generator for generator in transcendental if not generator.core.symbols]
+    if len(constants) > 1 or not all(map(_is_transcendental_number, constants)):
+        return False
+    functions = [generator for generator in transcendental if generator.core.symbols]
+    if len(functions) == 1:
+        kind, core, _ = functions[0]
+        if kind == "other" and core.label in ("Abs", "conjugate"):
+            return False
+        return _is_rational_function(core.arguments[0] if kind == "other" else core)
+    return all(
+        isinstance(core.arguments[0], Symbol) and core.label == "log" if kind == "other" else _is_monomial(core)
+        for kind, core, _ in functions
+    )
+
+
+def _is_transcendental_number(generator: Generator) -> bool:
+    """pi, or by Lindemann's theorem exp, cos or log of a rational number."""
+    match generator:
+        case Generator("exp" | "cos", Number()) | Generator("other", Call("log", Number())):
+            return True
+    return generator.core is PI
+
+
+def _is_rational_function(expression: Expression) -> bool:
+    """The rewriter has cancelled it, so if it holds a symbol it is not constant."""
+    return not any(
+        isinstance(node, Call | Constant) or (isinstance(node, Power) and not isinstance(node.exponent.label, int))
+        for node in nodes(expression)
+    )
+
+
+def _is_monomial(expression: Expression) -> bool:
+    return _is_rational_function(expression) and not any(isinstance(node, Sum) for node in nodes(expression))

@@ -1,0 +1,42 @@
+"""What the verifier concludes."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+from symint.errors import Notice
+
+Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if the candidate is accepted.
+
+    `witness` gives each symbol's exact value at a point where F' and f differ, or where F is undefined. A value is a
+    float, or a Fraction if no float is fine enough.
+    """
+
+    verdict: Verdict
+    witness: dict[str, float | Fraction] | None = None
+    conditions: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict in ("proved", "numeric")
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+    def to_dict(self) -> dict[str, Any]:
+        witness = self.witness and {
+            name: value if isinstance(value, float) else str(value) for name, value in self.witness.items()
+        }
+        return {
+            "verdict": self.verdict,
+            "accepted": self.accepted,
+            "witness": witness,
+            "conditions": list(self.conditions),
+            "warnings": [dict(warning) for warning in self.warnings],
+        }
