@@ -1,10 +1,10 @@
 """Time limits that work from any thread: long loops call `check_time`, and nothing relies on signals."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
-
-_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
 class OutOfTimeError(Exception):
@@ -12,7 +12,7 @@ class OutOfTimeError(Exception):
 
 
 class Budget:
-    """Seconds that one piece of work may use. The clock runs only inside `with budget:`.
+    """Seconds that one piece of work may use. It is in force, and its clock runs, only inside `with budget:`.
 
     That lets the integrals of a batch take turns, each charged for its own work alone.
     """
@@ -20,26 +20,50 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.spent = 0.0
+        self.started = self.deadline = math.inf
 
     @property
     def remaining(self) -> float:
         return self.seconds - self.spent
 
+    def resume(self) -> None:
+        self.started = perf_counter()
+        self.deadline = self.started + self.remaining
+
+    def pause(self) -> None:
+        self.spent += perf_counter() - self.started
+        self.deadline = math.inf
+
     def __enter__(self) -> "Budget":
-        self._started = perf_counter()
-        self._outer = _deadline.set(min(_deadline.get(), self._started + self.remaining))
+        self._outer = _in_force.set(self)
+        self.resume()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _deadline.reset(self._outer)
-        self.spent += perf_counter() - self._started
+        self.pause()
+        _in_force.reset(self._outer)
+
+
+_in_force: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def check_time() -> None:
-    if perf_counter() > _deadline.get():
+    if (budget := _in_force.get()) and perf_counter() > budget.deadline:
         raise OutOfTimeError
 
 
 def time_left() -> float:
     """Seconds until the deadline in force; infinite if there is none."""
-    return max(0.0, _deadline.get() - perf_counter())
+    budget = _in_force.get()
+    return max(0.0, budget.deadline - perf_counter()) if budget else math.inf
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Stops the clock. Loading a model or SymPy is no integral's fault."""
+    budget = _in_force.get() or Budget(math.inf)
+    budget.pause()
+    try:
+        yield
+    finally:
+        budget.resume()

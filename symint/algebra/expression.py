@@ -6,9 +6,9 @@ drop a part that could be undefined (`0*log(u)` stays), since the verifier has t
 """
 
 import threading
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -103,7 +103,7 @@ class Call(Expression):
         return self.arguments[0]
 
 
-_interned: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _interning = threading.RLock()
 
 
@@ -112,6 +112,7 @@ def _node(kind: type[Node], label: str | Rational, arguments: tuple[Expression, 
     node: Node | None = _interned.get(key)
     if node is not None:
         return node
+    check_time()
     node = kind()
     symbols: frozenset[str] = frozenset([str(label)] if kind is Symbol else ())
     size, digest = 1, crc32(f"{kind.__name__}{label}".encode())
@@ -121,8 +122,7 @@ def _node(kind: type[Node], label: str | Rational, arguments: tuple[Expression, 
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
     with _interning:
-        node = _interned.setdefault(key, node)
-    return node
+        return cast(Node, _interned.setdefault(key, node))  # another thread may have been first
 
 
 def _within_limit(value: Rational) -> Rational:
@@ -201,7 +201,7 @@ def _power_of_number(base: Number, exponent: Number) -> Expression:
     if base is ONE or (base is ZERO and exponent.label > 0):
         return base
     bits = max(abs(base.label.numerator), base.label.denominator).bit_length() - 1
-    if bits * abs(exponent.label) > _NUMBER_LIMIT.bit_length():
+    if bits * abs(exponent.label.numerator) > _NUMBER_LIMIT.bit_length() * exponent.label.denominator:
         raise too_many_digits()
     if isinstance(exponent.label, int):
         return number(Fraction(base.label) ** exponent.label)

@@ -39,8 +39,7 @@ def factor(field: Field, ratio: Ratio, fully: bool) -> Factored:
             if generator.kind == "sin":
                 polynomial, count = _divide_out_sine(field, polynomial, index)
                 monomial[index] += side * count
-        content = polynomial.term_content()
-        content *= int(abs((polynomial / content).content())) * (1 if polynomial.leading_coefficient() > 0 else -1)
+        content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
         coefficient *= Fraction(int(content.leading_coefficient())) ** side
         monomial.update({index: side * int(exponent) for index, exponent in enumerate(content.degrees())})
         factors += [(part, side * count) for part, count in polynomials.factorise(polynomial / content, fully)]

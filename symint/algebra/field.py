@@ -85,7 +85,8 @@ def _classify(node: Expression) -> tuple[str, Expression, Rational] | None:
 def _common_unit(kind: str, multiples: list[Rational]) -> Rational:
     denominator = math.lcm(*(multiple.denominator for multiple in multiples))
     numerator = math.gcd(*(multiple.numerator for multiple in multiples))
-    if kind in ("symbol", "root") or max(map(abs, multiples)) <= MAX_EXPANDED_MULTIPLE and denominator == 1:
+    is_low = denominator == 1 and all(abs(multiple.numerator) <= MAX_EXPANDED_MULTIPLE for multiple in multiples)
+    if is_low or kind in ("symbol", "root"):
         numerator = 1
     return numerator if denominator == 1 else Fraction(numerator, denominator)
 

@@ -112,9 +112,9 @@ class Rewriter:
 
     def _power(self, base: Expression, exponent: Rational) -> Expression:
         """(p*u)**c = p**c*u**c for positive p; exp(t)**c = exp(c*t) for real t; (u**a)**c = u**(a*c) for 0 < a < 1."""
-        if exponent.denominator == 1 or isinstance(base, Symbol) and self._signs.of(base) is not Sign.NEGATIVE:
+        if exponent.denominator == 1 or (isinstance(base, Symbol) and self._signs.of(base) is not Sign.NEGATIVE):
             return power(base, exponent)
-        factors = []
+        factors: list[Expression] = []
         for part, count in self._split_positive(base):
             share = exponent * count
             if self._is_real_exponential(part):
@@ -133,7 +133,9 @@ class Rewriter:
         """Both are multiplicative, and Abs(u) = u*sign(u) for real u."""
         factored = _factored(argument)
         coefficient = factored.coefficient
-        factors: list[Expression] = [number(abs(coefficient) if name == "Abs" else (coefficient > 0) - (coefficient < 0))]
+        factors: list[Expression] = [
+            number(abs(coefficient) if name == "Abs" else (coefficient > 0) - (coefficient < 0))
+        ]
         for base, exponent in factored.factors():
             if self._signs.is_real(base):
                 value = self._modulus(base) if name == "Abs" else self._real_sign(base)

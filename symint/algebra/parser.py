@@ -86,7 +86,7 @@ class _Parser:
         return factors[0] if len(factors) == 1 else self._build(start, multiply, *factors)
 
     def _factor(self, depth: int) -> tuple[Expression, str | None]:
-        """Also returns "exponent" if the factor ends in a bare one, which an implicit product may have meant to join."""
+        """Also returns "exponent" if the factor ends in a bare one, which the next factor may be meant to join."""
         if depth > MAX_NESTING:
             raise too_deep(self.ahead.column)
         negative = False

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable
 
-from symint.algebra.expression import ZERO, Call, Expression, Number, Power, factors_of, fold, nodes, rebuild, split_exponent
+from symint.algebra.expression import (
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    factors_of,
+    fold,
+    nodes,
+    rebuild,
+    split_exponent,
+)
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import formula
 

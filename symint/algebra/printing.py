@@ -76,7 +76,10 @@ class _Printer(ABC):
                         side.append((whole, 1))
             else:
                 base, exponent = split_exponent(factor)
-                (below if exponent < 0 else above).append((base, abs(exponent)))
+                if exponent < 0:
+                    below.append((base, -exponent))
+                else:
+                    above.append((base, exponent))
         numerator = self._side(above, alone=bool(below))
         return sign + (self.fraction(numerator, self._side(below, alone=True), len(below)) if below else numerator)
 

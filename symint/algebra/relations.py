@@ -37,10 +37,11 @@ class Relation(NamedTuple):
 
     def solved(self) -> tuple[Expression, str, Expression]:
         """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""
-        terms = [split_coefficient(term) for term in terms_of(self.expression)]
-        varying = [term for term in terms if term[1].symbols]
-        left = varying if len(varying) == 1 else [term for term in varying if term[0] > 0] or varying
-        scale = Fraction(left[0][0] if len(left) == 1 and left[0][0] else 1)
+        terms = sorted(map(split_coefficient, terms_of(self.expression)), key=lambda term: to_text(term[1]))
+        varying = [term for term in terms if term[1].symbols] or terms
+        leading = varying[0][0]
+        scale = Fraction(leading if len(varying) == 1 and leading else -1 if leading < 0 else 1)
+        left = [term for term in varying if term[0] * scale > 0]
         return (
             add(*(multiply(number(factor / scale), core) for factor, core in left)),
             self.operator if scale > 0 else _FLIPPED[self.operator],

@@ -49,5 +49,5 @@ def shorten(expression: Expression, variable: str) -> Expression:
         sines, cosines = exponents.get("sin", 0), exponents.get("cos", 0)
         tangents = max(0, min(sines, -cosines)) - max(0, min(-sines, cosines))
         counts = {("sin", "csc"): sines - tangents, ("cos", "sec"): cosines + tangents, ("tan", "cot"): tangents}
-        others += [power(call(pair[count < 0], angle), abs(count)) for pair, count in counts.items() if count]
+        others += [power(call(pair[count < 0], angle), max(count, -count)) for pair, count in counts.items() if count]
     return order_factors(multiply(*others), variable)

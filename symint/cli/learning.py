@@ -70,7 +70,9 @@ def train(
         "clip": clip,
         "seed": seed,
     }
-    settings = replace(DEFAULTS[variant.network], **{name: value for name, value in chosen.items() if value is not None})
+    settings = replace(
+        DEFAULTS[variant.network], **{name: value for name, value in chosen.items() if value is not None}
+    )
     require_extra("train")
     from symint.training.run import train_model
 

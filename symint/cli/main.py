@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from symint.cli import learning
-from symint.cli.support import Status, note
+from symint.cli import integrating, learning
+from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
 
@@ -18,8 +18,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (learning.generate, learning.train, learning.models):
-    app.command()(command)
+for command in (integrating.integrate, integrating.verify):
+    app.command(context_settings={"ignore_unknown_options": True})(command)
+app.command()(learning.generate)
+app.command()(learning.train)
+app.command()(learning.models)
 
 
 def _print_version(asked: bool) -> None:
@@ -39,7 +42,7 @@ def main() -> None:
     try:
         app(prog_name="symint")
     except InputError as error:
-        note(f"error: {error}")
+        note_input_error(error)
         sys.exit(Status.BAD_INPUT)
     except Exception as error:
         if os.environ.get("SYMINT_DEBUG"):

@@ -37,6 +37,13 @@ def note_warnings(warnings: Iterable[Notice]) -> None:
         note(f"warning: {warning['message']}")
 
 
+def note_input_error(error: InputError, text: str = "") -> None:
+    """Points at the column, where the text fits on a line."""
+    note(f"error: {error}")
+    if error.column and text.isprintable() and 0 < len(text) < 200:
+        note(f"  {text}\n  {'^':>{error.column}}")
+
+
 def require_extra(extra: str, modules: Iterable[str] | None = None) -> None:
     if missing := [module for module in modules or _EXTRAS[extra] if find_spec(module) is None]:
         message = f"this command needs {', '.join(missing)}: in symint's folder, run pip install '.[{extra}]'"

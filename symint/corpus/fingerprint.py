@@ -18,7 +18,9 @@ def fingerprint(expression: Expression, variable: str = "x") -> str:
     parameters = sorted(expression.symbols - {variable})
     values = []
     for place in _PLACES:
-        point = {variable: place} | {name: place**2 + Fraction(4 + 7 * rank, 11) for rank, name in enumerate(parameters)}
+        point = {variable: place} | {
+            name: place**2 + Fraction(4 + 7 * rank, 11) for rank, name in enumerate(parameters)
+        }
         values.append(_digits(*evaluate(point, 400)))
     return hashlib.blake2b(repr(values).encode(), digest_size=12).hexdigest()
 

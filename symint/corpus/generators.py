@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from symint.algebra.expression import Expression, call, multiply, number, power, symbol
+from symint.algebra.expression import Expression, Rational, call, multiply, number, power, symbol
 
 PAPER_MAX_FACTORS = 5
 
 # Each of the paper's nine factors, as its exponents of n, x, exp(x), log(x), sin(x) and cos(x).
-_FACTORS = {
+_FACTORS: dict[str, tuple[Rational, ...]] = {
     "n": (1, 0, 0, 0, 0, 0),
     "x": (0, 1, 0, 0, 0, 0),
     "sqrt(x)": (0, Fraction(1, 2), 0, 0, 0, 0),

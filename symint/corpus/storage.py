@@ -33,7 +33,9 @@ class Manifest:
     digest: str  # of the rows, so that a checkpoint can tell whether its data has changed
 
 
-def write_corpus(folder: Path, pairs: Iterable[Pair], recipe: Mapping[str, Any], dropped: Mapping[str, int]) -> Manifest:
+def write_corpus(
+    folder: Path, pairs: Iterable[Pair], recipe: Mapping[str, Any], dropped: Mapping[str, int]
+) -> Manifest:
     """Writes the whole corpus or nothing. It replaces an earlier corpus, but never a folder with other files."""
     _check_replaceable(folder)
     remaining, shards, counts, digest = iter(pairs), list[str](), Counter[str](), hashlib.blake2b(digest_size=8)

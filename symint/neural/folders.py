@@ -80,7 +80,7 @@ class ModelSet:
         path = locate_set(where)
         models = [ModelFolder.open(manifest.parent) for manifest in manifests(path)]
         if not models:
-            message = f"{str(where)!r} is neither a shipped set ({', '.join(shipped_sets())}) nor a folder of models"
+            message = f"{where} is neither a shipped set ({', '.join(shipped_sets())}) nor a folder of models"
             raise InputError("unknown_models", message)
         return cls(path.name, {model.codec.variant.name: model for model in models})
 

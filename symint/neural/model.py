@@ -27,7 +27,10 @@ class Codec:
         if integrand.size > SLACK * self.longest_source:
             return None
         units = source_units(self.variant, integrand)
-        return self.vocabulary.encode(units) if len(units) <= SLACK * self.longest_source else None
+        try:
+            return self.vocabulary.encode(units) if len(units) <= SLACK * self.longest_source else None
+        except KeyError:
+            return None
 
     def write(self, decoding: Decoding) -> Expression | None:
         """None if the decoding is malformed."""
@@ -41,7 +44,9 @@ def source_units(variant: Variant, integrand: Expression) -> list[Unit]:
     return to_units(integrand, variant.slots, reverse=variant.order == "irpp")
 
 
-def propose(codec: Codec, backend: Backend, integrands: Sequence[Expression], beam: int) -> list[list[Expression | None]]:
+def propose(
+    codec: Codec, backend: Backend, integrands: Sequence[Expression], beam: int
+) -> list[list[Expression | None]]:
     """For each integrand in normal form, up to `beam` candidates, likeliest first. None is a malformed one."""
     sources = {row: source for row, integrand in enumerate(integrands) if (source := codec.read(integrand)) is not None}
     by_length = sorted(sources, key=lambda row: len(sources[row]))

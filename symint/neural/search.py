@@ -70,7 +70,9 @@ def beam_search(backend: Backend, source: Indices, max_length: int, width: int) 
         if not live.any():
             break
         state = [part[state_rows[live]] for part in state]
-    return [[_until_end(row[1:]) for row in beam[np.isfinite(total)]] for beam, total in zip(history, totals, strict=True)]
+    return [
+        [_until_end(row[1:]) for row in beam[np.isfinite(total)]] for beam, total in zip(history, totals, strict=True)
+    ]
 
 
 def _top(scores: Scores, count: int) -> tuple[Scores, Indices]:

@@ -5,7 +5,7 @@ proper fraction (13/6 is `+ 2 1/6`), so that lowering an exponent by one changes
 joined from digits (-13 is `# -1 3`).
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, TypeAlias
@@ -104,7 +104,13 @@ def _join_digits(leading: Expression, digit: Expression) -> Expression:
     return number(int(f"{leading.label}{digit.label}"))
 
 
-_BINARY = {"+": add, "*": multiply, "^": power, "/": divide, "#": _join_digits}
+_BINARY: dict[str, Callable[[Expression, Expression], Expression]] = {
+    "+": add,
+    "*": multiply,
+    "^": power,
+    "/": divide,
+    "#": _join_digits,
+}
 _LEAVES: dict[str, Expression] = {"pi": PI, "I": IMAGINARY_UNIT} | {
     token: number(Fraction(token))
     for token in (*DIGITS, *(f"{above}/{below}" for below in range(2, 10) for above in range(1, below)))

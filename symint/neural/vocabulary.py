@@ -28,12 +28,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def encode(self, units: Sequence[Unit]) -> Indices | None:
-        """Shape (length, slots), or None if a token is unknown."""
-        try:
-            return np.array([[self._indices[token] for token in unit] for unit in units], dtype=np.int64)
-        except KeyError:
-            return None
+    def encode(self, units: Sequence[Unit]) -> Indices:
+        """Shape (length, slots). Raises `KeyError` for an unknown token."""
+        return np.array([[self._indices[token] for token in unit] for unit in units], dtype=np.int64)
 
     def decode(self, indices: Iterable[Iterable[int]]) -> list[Unit]:
         return [tuple(self.tokens[index] for index in unit) for unit in indices]

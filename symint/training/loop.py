@@ -54,7 +54,7 @@ class Trainer:
         matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
         matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'
         others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
-        groups = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
+        groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
         self.history: list[Epoch] = []
         self.best_weights: dict[str, Tensor] = {}
@@ -97,7 +97,9 @@ class Trainer:
     def _validate(self) -> tuple[float, float]:
         self.network.eval()
         with torch.inference_mode():
-            losses = [float(self._loss(batch, 0.0)) for batch in batches(self.validation, 128, np.random.default_rng(0))]
+            losses = [
+                float(self._loss(batch, 0.0)) for batch in batches(self.validation, 128, np.random.default_rng(0))
+            ]
         return sum(losses) / len(losses), self.accuracy(TorchBackend(self.network))
 
     def _loss(self, batch: Batch, smoothing: float) -> Tensor:

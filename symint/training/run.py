@@ -44,15 +44,21 @@ def train_model(
     corpus, pairs = read_manifest(data), read_pairs(data, "train")
     held_out = [pair.fold == fold for pair in pairs]
     if all(held_out) or not any(held_out):
-        message = f"fold {fold} (of 0 to {FOLDS - 1}) holds {sum(held_out)} of the {len(pairs)} training pairs in {data}"
+        message = (
+            f"fold {fold} (of 0 to {FOLDS - 1}) holds {sum(held_out)} of the {len(pairs)} training pairs in {data}"
+        )
         raise InputError("bad_option", f"{message}; training and validation both need some")
 
     problems = [Problem.from_pair(pair) for pair in pairs]
     codec, examples = encode_problems(variant, problems)
-    training, validation = ([e for e, held in zip(examples, held_out, strict=True) if held is side] for side in (False, True))
+    training, validation = (
+        [e for e, held in zip(examples, held_out, strict=True) if held is side] for side in (False, True)
+    )
     examiner = Examiner(codec, [problem for problem, held in zip(problems, held_out, strict=True) if held])
     torch.manual_seed(settings.seed)
-    shape = Shape(len(codec.vocabulary), variant.slots, settings.width, settings.layers, settings.heads, settings.dropout)
+    shape = Shape(
+        len(codec.vocabulary), variant.slots, settings.width, settings.layers, settings.heads, settings.dropout
+    )
     network = NETWORKS[variant.network](shape)
     trainer = Trainer(network, settings, training, validation, examiner.accuracy)
 

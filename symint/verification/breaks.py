@@ -10,8 +10,9 @@ from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from operator import add, mul
+from typing import cast
 
-from flint import arb, fmpq, fmpq_poly
+from flint import acb, arb, fmpq, fmpq_poly
 
 from symint.algebra.derivative import derivative
 from symint.algebra.expression import Call, Expression, Number, Power, Product, Sum, Symbol, fold
@@ -23,7 +24,11 @@ BISECTIONS = 56
 
 _MAGNITUDES = sorted(
     [Fraction(53 * step + 9, 256) for step in range(36)]
-    + [Fraction(131, 128) * Fraction(2) ** (side * bits) for bits in (3, 4, 5, 6, 8, 11, 16, 32, 99, 400, 3400) for side in (1, -1)]
+    + [
+        Fraction(131, 128) * Fraction(2) ** (side * bits)
+        for bits in (3, 4, 5, 6, 8, 11, 16, 32, 99, 400, 3400)
+        for side in (1, -1)
+    ]
 )
 _GRID = [-magnitude for magnitude in reversed(_MAGNITUDES)] + _MAGNITUDES
 
@@ -60,7 +65,8 @@ class BreakFinder:
         if polynomial.degree() < 1:
             return []
         with precision(self.bits):
-            return [_midpoint(root.real) for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+            roots = cast(list[tuple[acb, int]], polynomial.complex_roots())
+        return [_midpoint(root.real) for root, _ in roots if root.imag.is_zero()]
 
 
 def _midpoint(ball: arb) -> Fraction:
@@ -88,7 +94,9 @@ def _as_polynomial(expression: Expression, name: str, others: Point) -> fmpq_pol
                 result = known[0] ** exponent
             case _:
                 return None
-        return result if result.degree() <= MAX_DEGREE and max(1, result.degree()) * height(result) <= MAX_HEIGHT else None
+        return (
+            result if result.degree() <= MAX_DEGREE and max(1, result.degree()) * height(result) <= MAX_HEIGHT else None
+        )
 
     return fold(expression, visit)
 

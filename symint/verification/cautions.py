@@ -54,7 +54,9 @@ class _Inspection:
         for place in (piece.low for piece in real_pieces if piece.low in ends):
             if place is not None and self._jumps(setting, place):
                 where = self._describe({**setting, variable: place})
-                yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is continuous")
+                yield Notice(
+                    code="discontinuous", message=f"the answer jumps at {where}, where the integrand is continuous"
+                )
                 return
 
     def _real_integrand(self, point: Point) -> arb | None:

@@ -22,7 +22,9 @@ class Claim:
     fineness: int
 
     @classmethod
-    def of(cls, integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation]) -> "Claim":
+    def of(
+        cls, integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation]
+    ) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
         bits = fineness(*both, *(relation.expression for relation in assumptions))
         return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(edges(*both)), bits)

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symint.algebra.expression import (
+    ONE,
     ZERO,
     Call,
     Expression,
     Symbol,
+    add,
     substitute,
     subtract,
-    add,
     symbol,
     terms_of,
 )
@@ -34,7 +35,9 @@ def exclusions(claim: Claim) -> list[Relation]:
     """The isolated values, such as n = -1, at which the candidate is undefined though the integrand is not."""
     if not claim.candidate.symbols - {claim.variable}:
         return []
-    known = poles(claim.integrand) + [bound.expression for bound in claim.assumptions if bound.operator not in ("<=", ">=")]
+    known = poles(claim.integrand) + [
+        bound.expression for bound in claim.assumptions if bound.operator not in ("<=", ">=")
+    ]
     needed = [pole for pole in poles(claim.candidate) if pole not in known]
     if not needed:
         return []
@@ -61,20 +64,28 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
             continue
         try:
             field = Field(kernels := rewrite(expression))
-            parts = bases(base for base, count in factor(field, field.convert(kernels), fully=True).factors() if count > 0)
+            parts = bases(
+                base for base, count in factor(field, field.convert(kernels), fully=True).factors() if count > 0
+            )
         except UndefinedError:
             continue
         except GIVES_UP:
             parts = [expression]
         for part in parts:
-            if part.symbols and variable not in part.symbols and not (isinstance(part, Call) and part.label == "sign"):
-                yield part
+            if part.symbols and variable not in part.symbols:
+                match part:
+                    case Call("log", argument):
+                        yield subtract(argument, ONE)
+                    case Call("sign", argument):
+                        yield argument
+                    case _:
+                        yield part
 
 
 def dividers(claim: Claim) -> list[Expression]:
     """Expressions in the parameters whose signs may decide whether the claim holds, simplest first."""
     names = [symbol(name) for name in sorted(claim.branching)]
-    inner = []
+    inner: list[Expression] = []
     for edge in claim.edges:
         try:
             inner += _parameter_factors([substitute(edge, {claim.variable: ZERO})], claim.variable)
@@ -87,11 +98,15 @@ def dividers(claim: Claim) -> list[Expression]:
 def separating(surveys: Sequence[Survey], dividers: Sequence[Expression], bits: int) -> list[Relation] | None:
     """The fewest inequalities that leave out each setting that differs, and keep one that agrees."""
     evaluate = Evaluator(*dividers)
-    signs = [[sign_of(ball.real) * ball.imag.contains(0) for ball in evaluate(survey.setting, bits)] for survey in surveys]
+    signs = [
+        [sign_of(ball.real) * ball.imag.contains(0) for ball in evaluate(survey.setting, bits)] for survey in surveys
+    ]
     failing = {row for row, survey in enumerate(surveys) if survey.finding is Finding.DIFFERS}
     # A restriction to where the integrand is never real would be no answer to anyone's question.
     any_real = any(survey.real for survey in surveys)
-    passing = {row for row, survey in enumerate(surveys) if survey.finding is Finding.AGREES and survey.real == any_real}
+    passing = {
+        row for row, survey in enumerate(surveys) if survey.finding is Finding.AGREES and survey.real == any_real
+    }
     keeps = {
         Relation(divider, operator): {row for row, found in enumerate(signs) if found[column] == side}
         for operator, side in ((">", 1), ("<", -1))
@@ -99,9 +114,13 @@ def separating(surveys: Sequence[Survey], dividers: Sequence[Expression], bits: 
     }
     all_positive = tuple(Relation(divider, ">") for divider in dividers if isinstance(divider, Symbol))
     for choices in (*(combinations(keeps, size) for size in range(1, MAX_INEQUALITIES + 1)), [all_positive]):
+        best: list[Relation] = []
+        most = set[int]()
         for choice in choices:
             check_time()
             kept = set(range(len(surveys))).intersection(*(keeps[relation] for relation in choice))
-            if kept & passing and not kept & failing:
-                return list(choice)
+            if kept & passing > most and not kept & failing:  # a simpler choice gives way only to a wider one
+                best, most = list(choice), kept & passing
+        if best:
+            return best
     return None

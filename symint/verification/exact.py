@@ -123,7 +123,7 @@ def _is_transcendental_number(generator: Generator) -> bool:
     match generator:
         case Generator("exp" | "cos", Number()) | Generator("other", Call("log", Number())):
             return True
-    return generator.core is PI
+    return generator.kind == "other" and generator.core is PI
 
 
 def _is_rational_function(expression: Expression) -> bool:

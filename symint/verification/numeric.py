@@ -1,5 +1,6 @@
 """Compares F' with f in ball arithmetic, at one point and along the whole line."""
 
+import math
 from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
@@ -16,6 +17,7 @@ from symint.verification.exact import Reduction, is_undefined
 from symint.verification.sampling import Sampler
 
 TIGHT = arb(10) ** -60
+PLAIN = 1e-6
 
 
 class Finding(Enum):
@@ -89,6 +91,14 @@ class Comparison:
             return Finding.DIFFERS
         return Finding.AGREES
 
+    def is_plain(self, witness: Point) -> bool:
+        """Whether anyone could confirm the witness in floating point."""
+        return self._gap(witness) > PLAIN
+
+    def _gap(self, witness: Point) -> float:
+        integrand, candidate, difference = self._difference(witness, self._precisions[1])
+        return float(difference.abs_lower() / (1 + integrand.abs_upper())) if candidate.is_finite() else math.inf
+
     @cached_property
     def _is_undefined(self) -> bool:
         return is_undefined(self._claim.candidate)
@@ -116,15 +126,20 @@ class Comparison:
             return None
         domain = Value.REAL if Value.REAL in values else Value.COMPLEX
         settled = domain in values
+        faint = []
         for piece in pieces:
             agreed = False
             for point in (point for point, value in piece if value is domain):
                 if (finding := self.compare(point)) is Finding.DIFFERS:
-                    return Survey(setting, finding, domain is Value.REAL, point)
+                    if self.is_plain(point):
+                        return Survey(setting, finding, domain is Value.REAL, point)
+                    faint.append(point)
                 agreed |= finding is Finding.AGREES
             kinds = {value for _, value in piece}
             if not agreed and (domain in kinds or (Value.UNKNOWN in kinds and Value.COMPLEX not in kinds)):
                 settled = False
+        if faint:
+            return Survey(setting, Finding.DIFFERS, domain is Value.REAL, max(faint, key=self._gap))
         return Survey(setting, Finding.AGREES if settled else Finding.UNKNOWN, domain is Value.REAL)
 
 

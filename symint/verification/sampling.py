@@ -32,7 +32,9 @@ class Sampler:
     """Draws values that satisfy the assumptions, closely enough to breaks for a claim of the given fineness."""
 
     def __init__(self, assumptions: Sequence[Relation], fineness: int = 0) -> None:
-        self._bounds = [(to_primitives(relation.expression), relation.side) for relation in assumptions if relation.side]
+        self._bounds = [
+            (to_primitives(relation.expression), relation.side) for relation in assumptions if relation.side
+        ]
         bounds = [bound for bound, _ in self._bounds]
         self._limits = [*poles(*bounds), *edges(*bounds), *bounds] if bounds else []
         self.bits = 96 + 2 * fineness
@@ -74,7 +76,7 @@ class Sampler:
         return [self.inside(piece), *filter(piece.holds, scattered + close)]
 
     def _off(self, start: Fraction, reach: Fraction) -> Fraction:
-        """Part of the way from `start` to `start + reach`, in few enough bits to be a float where one is fine enough."""
+        """Part of the way from `start` to `start + reach`, in few bits, so that most witnesses are floats."""
         place = start + reach * Fraction(self._random.randrange(2**18, 7 * 2**17), 2**20)
         step = Fraction(2) ** (reach.numerator.bit_length() - reach.denominator.bit_length() - 14)
         return (math.floor(place / step) | 1) * step

@@ -30,13 +30,13 @@ class Verification:
         return self.accepted
 
     def to_dict(self) -> dict[str, Any]:
-        witness = self.witness and {
-            name: value if isinstance(value, float) else str(value) for name, value in self.witness.items()
+        exact = {
+            name: value if isinstance(value, float) else str(value) for name, value in (self.witness or {}).items()
         }
         return {
             "verdict": self.verdict,
             "accepted": self.accepted,
-            "witness": witness,
+            "witness": exact or None,
             "conditions": list(self.conditions),
             "warnings": [dict(warning) for warning in self.warnings],
         }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from symint.algebra.expression import Expression
 from symint.algebra.primitives import to_primitives
@@ -52,7 +53,8 @@ def require_defined(integrand: Expression) -> None:
         raise InputError("undefined", "the integrand is undefined: it divides by zero, or takes its logarithm")
 
 
-def require_satisfiable(assumptions: Sequence[Relation]) -> None:
+@lru_cache(maxsize=64)  # a batch repeats its assumptions on every row
+def require_satisfiable(assumptions: tuple[Relation, ...]) -> None:
     names = frozenset[str]().union(*(relation.expression.symbols for relation in assumptions))
     sampler = Sampler(assumptions, fineness(*(relation.expression for relation in assumptions)))
     if not any(map(sampler.allows, sampler.settings(names, [], spreads=[1, 3, 12]))):
@@ -91,8 +93,10 @@ def _probe(claim: Claim) -> Point | None:
     setting = {name: Fraction(5303 + 2222 * rank, 2**12) for rank, name in enumerate(sorted(claim.parameters))}
     for place in _PROBES:
         point = {**setting, claim.variable: place}
-        if (not claim.assumptions or Sampler(claim.assumptions).allows(point)) and comparison.value(point) is Value.REAL:
-            return point if comparison.compare(point) is Finding.DIFFERS else None
+        if (not claim.assumptions or Sampler(claim.assumptions).allows(point)) and comparison.value(
+            point
+        ) is Value.REAL:
+            return point if comparison.compare(point) is Finding.DIFFERS and comparison.is_plain(point) else None
     return None
 
 

@@ -1,6 +1,9 @@
 """A pre-norm Transformer. Beside sinusoidal positions, the encoder has a learned bias for each distance, because
 neighbours in a formula matter wherever in it they stand."""
 
+from collections.abc import Iterable
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -32,7 +35,8 @@ class Transformer(Network):
         for layer in self.encoder:
             states = layer(states, bias)
         states = self.encoder_norm(states)
-        memory = [part for layer in self.decoder for part in layer.get_submodule("source").keys_and_values(states)]
+        layers = cast(Iterable[_DecoderLayer], self.decoder)
+        memory = [part for layer in layers for part in layer.source.keys_and_values(states)]
         return [padding, *memory], [part[:, :, :0] for part in memory]
 
     def decode(self, units: Tensor, memory: list[Tensor], cache: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
@@ -93,8 +97,8 @@ class _EncoderLayer(nn.Module):
     def forward(self, states: Tensor, bias: Tensor) -> Tensor:
         normed = self.norm(states)
         states = states + self.dropout(self.attention(normed, *self.attention.keys_and_values(normed), bias))
-        states = states + self.dropout(self.feed_forward(states))
-        return states
+        result: Tensor = states + self.dropout(self.feed_forward(states))
+        return result
 
 
 class _DecoderLayer(nn.Module):

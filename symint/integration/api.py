@@ -1,0 +1,105 @@
+"""The public functions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from symint.budget import Budget, OutOfTimeError
+from symint.errors import InputError, Notice
+from symint.integration.options import DEFAULT_TIMEOUT, Options, checked_assume, checked_timeout
+from symint.integration.problem import read_claim
+from symint.integration.result import Result
+from symint.verification.verdict import Verification
+from symint.verification.verifier import judge, require_defined
+
+
+def integrate(
+    integrand: Any,
+    variable: Any = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    using: Iterable[str] | None = None,
+    models: str | Path | None = None,
+    model: str | None = None,
+    beam: int | None = None,
+    strategy: str = "first",
+    assume: Iterable[str] | None = None,
+) -> Result:
+    """Finds a verified antiderivative. Raises `InputError` for bad input; finding none is a result.
+
+    Args:
+        integrand: Text such as "x e^x", or a SymPy expression.
+        variable: A name or a SymPy symbol. By default `x` if it occurs or nothing does, else the only symbol.
+        timeout: Seconds of work, not counting the loading of models and of SymPy.
+        using: Which sources may answer: "models", "sympy". By default all, or "models" if `model` is given.
+        models: A shipped set's name, or a folder written by `symint train`.
+        model: Ask only this model, such as "lstm-string-polish".
+        beam: Candidates for each model. 1 is greedy; by default the beam widens as needed.
+        strategy: "first" stops at the first verified answer; "all" asks every model and returns the simplest.
+        assume: Inequalities such as "a > 0" or "0 < x < pi".
+    """
+    (result,) = integrate_many(
+        [integrand],
+        variable,
+        timeout=timeout,
+        using=using,
+        models=models,
+        model=model,
+        beam=beam,
+        strategy=strategy,
+        assume=assume,
+    )
+    if result.status == "invalid" and result.error:
+        raise InputError(**result.error)
+    return result
+
+
+def integrate_many(
+    integrands: Iterable[Any],
+    variable: Any = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    using: Iterable[str] | None = None,
+    models: str | Path | None = None,
+    model: str | None = None,
+    beam: int | None = None,
+    strategy: str = "first",
+    assume: Iterable[str] | None = None,
+) -> list[Result]:
+    """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
+    if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
+        raise InputError("bad_type", f"expected a list of integrands, not {type(integrands).__name__}")
+    options = Options.checked(
+        timeout=timeout, using=using, models=models, model=model, beam=beam, strategy=strategy, assume=assume
+    )
+    # These bring in NumPy, which `import symint` and `verify` can do without.
+    from symint.integration.engine import solve_all
+    from symint.integration.proposers import local_ensemble
+
+    ensemble = local_ensemble(options.models) if "models" in options.using else None
+    return list(solve_all(integrands, variable, options, ensemble))
+
+
+def verify(
+    integrand: Any,
+    candidate: Any,
+    variable: Any = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    assume: Iterable[str] | None = None,
+) -> Verification:
+    """Checks anyone's antiderivative. The result is true if it is accepted; running out of time is `undecided`."""
+    budget, assumptions = Budget(checked_timeout(timeout)), checked_assume(assume)
+    warnings = []
+    try:
+        with budget:
+            problem, expression = read_claim(integrand, candidate, variable, assumptions)
+            warnings = problem.warnings
+            require_defined(problem.integrand)
+            verification = judge(problem.integrand, expression, problem.variable, problem.assumptions)
+    except OutOfTimeError:
+        verification = Verification(
+            "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout} s")]
+        )
+    return replace(verification, warnings=warnings + verification.warnings)

@@ -1,0 +1,54 @@
+"""Takes batches of integrals through the sources, cheapest first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from symint.integration import last_resort
+from symint.integration.models import ModelSource
+from symint.integration.options import Options
+from symint.integration.proposers import Ensemble
+from symint.integration.result import Result
+from symint.integration.task import Task
+from symint.verification.verifier import require_defined
+
+BATCH_SIZE = 512
+WIDER_BEAMS = (4, 16)
+WIDENING_SHARE = 0.25  # of the timeout, past which the rest is left to SymPy
+
+
+def solve_all(
+    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
+) -> Iterator[Result]:
+    """One result for each integrand, in order. Without an ensemble, no model is asked."""
+    remaining = iter(integrands)
+    while tasks := [Task(integrand, variable, options) for integrand in islice(remaining, BATCH_SIZE)]:
+        _solve(tasks, options, ensemble)
+        yield from (task.result(ensemble.label if ensemble else None) for task in tasks)
+
+
+def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
+    models = ModelSource(ensemble, tasks, options) if ensemble else None
+    if models:
+        models.ask(tasks, options.beam or 1)
+
+    # A verified answer shows that the integrand is defined, so only the rest pay for this check.
+    for task in _open(tasks):
+        with task.working():
+            require_defined(task.problem.integrand)
+
+    falls_back = "sympy" in options.using
+    if falls_back and _open(tasks):
+        last_resort.prepare()  # SymPy loads while the beams widen
+    if models and options.beam is None:
+        limit = options.timeout * (WIDENING_SHARE if falls_back else 1)
+        for beam in WIDER_BEAMS:
+            models.ask([task for task in tasks if task.budget.spent < limit], beam)
+    if falls_back:
+        for task in _open(tasks):
+            with task.working():
+                last_resort.ask(task)
+
+
+def _open(tasks: Sequence[Task]) -> list[Task]:
+    return [task for task in tasks if task.is_open]

@@ -1,0 +1,66 @@
+"""The source `models`: asks an ensemble about a batch of tasks, and offers the tasks what it proposes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symint.algebra.expression import Expression, rename
+from symint.algebra.names import standard_names
+from symint.algebra.normal_form import normal_form
+from symint.algebra.printing import to_text
+from symint.algebra.tidy import shorten
+from symint.budget import Budget, OutOfTimeError
+from symint.errors import InputError
+from symint.integration.options import Options
+from symint.integration.proposers import Ensemble
+from symint.integration.result import Candidate
+from symint.integration.task import Task
+from symint.verification.exact import GIVES_UP
+
+MAX_SIZE = 2_000  # nodes; no model reads a normal form that came from more
+
+
+class ModelSource:
+    def __init__(self, ensemble: Ensemble, tasks: Sequence[Task], options: Options) -> None:
+        self._models = ensemble.models
+        if options.model is not None:
+            if options.model not in ensemble.models:
+                message = f"the set {ensemble.label} has no {options.model}; it has {', '.join(ensemble.models)}"
+                raise InputError("unknown_model", message)
+            self._models = {options.model: ensemble.models[options.model]}
+        self._exhaustive = options.strategy == "all"
+        self._questions: dict[Task, Expression] = {}
+        for task in tasks:
+            if task.is_open and task.problem.integrand.size <= MAX_SIZE:
+                with task.working(), suppress(*GIVES_UP):
+                    self._questions[task] = normal_form(rename(task.problem.integrand, _names(task)))
+
+    def ask(self, tasks: Sequence[Task], beam: int) -> None:
+        """Goes through the models, cheapest first. A solved task drops out, unless the strategy is `all`."""
+        waiting = [task for task in tasks if task.is_open and task in self._questions]
+        for name, model in self._models.items():
+            waiting = [task for task in waiting if (task.is_running if self._exhaustive else task.is_open)]
+            if not waiting:
+                return
+            proposals: list[list[Expression | None]] = [[] for _ in waiting]
+            with suppress(OutOfTimeError), Budget(sum(task.budget.remaining for task in waiting)) as shared:
+                proposals = model.propose([self._questions[task] for task in waiting], beam)
+            for task, candidates in zip(waiting, proposals, strict=True):
+                task.budget.spent += shared.spent / len(waiting)
+                with task.working():
+                    self._offer(task, name, candidates)
+
+    def _offer(self, task: Task, model: str, candidates: list[Expression | None]) -> None:
+        callers_names = {standard: own for own, standard in _names(task).items()}
+        for candidate in candidates:
+            entry = Candidate(model=model, expression=None, verdict="refuted")
+            if candidate is not None:
+                candidate = shorten(rename(candidate, callers_names), task.problem.variable)
+                entry = Candidate(model=model, expression=to_text(candidate), verdict=task.offer(candidate, "models"))
+            if entry not in task.candidates:  # a wider beam repeats a narrower one
+                task.candidates.append(entry)
+            if task.answer and not self._exhaustive:
+                return
+
+
+def _names(task: Task) -> dict[str, str]:
+    return standard_names(task.problem.integrand.symbols, task.problem.variable)

@@ -1,0 +1,78 @@
+"""The options of `integrate`, checked once for a whole batch."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+from symint.algebra.relations import parse_relations
+from symint.errors import InputError
+from symint.neural.variants import find_variant
+
+SOURCES = ("models", "sympy")
+STRATEGIES = ("first", "all")
+DEFAULT_TIMEOUT = 5.0
+MAX_BEAM = 128
+
+
+@dataclass(frozen=True)
+class Options:
+    timeout: float
+    using: tuple[str, ...]
+    models: str | Path | None
+    model: str | None
+    beam: int | None
+    strategy: str
+    assume: tuple[str, ...]
+
+    @classmethod
+    def checked(
+        cls, *, timeout: Any, using: Any, models: Any, model: Any, beam: Any, strategy: Any, assume: Any
+    ) -> "Options":
+        if using is None:
+            using = SOURCES if model is None else ["models"]
+        sources = tuple(name.strip() for item in _texts("using", using) for name in item.split(","))
+        if not sources or not set(sources) <= set(SOURCES):
+            raise _bad("using", f"one or more of {', '.join(SOURCES)}", using)
+        if model is not None and find_variant(model) and "models" not in sources:
+            raise InputError("bad_option", f"model names {model}, but using leaves out 'models'")
+        if models is not None and not (isinstance(models, str | Path) and str(models) and "\0" not in str(models)):
+            raise _bad("models", "a shipped set's name or a folder", models)
+        if beam is not None and not (_is_a(Integral, beam) and 1 <= beam <= MAX_BEAM):
+            raise _bad("beam", f"a whole number from 1 to {MAX_BEAM}", beam)
+        if strategy not in STRATEGIES:
+            raise _bad("strategy", " or ".join(map(repr, STRATEGIES)), strategy)
+        return cls(
+            checked_timeout(timeout), sources, models, model, beam and int(beam), strategy, checked_assume(assume)
+        )
+
+
+def checked_timeout(timeout: Any) -> float:
+    if not (_is_a(Real, timeout) and 0 < timeout <= math.inf):
+        raise _bad("timeout", "a number of seconds above 0", timeout)
+    return float(min(timeout, 1e6))  # waits cannot be endless on every platform
+
+
+def checked_assume(assume: Any) -> tuple[str, ...]:
+    texts = _texts("assume", () if assume is None else assume)
+    for text in texts:
+        parse_relations(text)
+    return texts
+
+
+def _texts(option: str, given: Any) -> tuple[str, ...]:
+    """One item or several. A SymPy inequality counts as its text."""
+    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(item, str) or getattr(item, "is_Relational", False) for item in items):
+        raise _bad(option, "text, or a list of texts", given)
+    return tuple(item if isinstance(item, str) else f"{item.lhs} {item.rel_op} {item.rhs}" for item in items)
+
+
+def _is_a(kind: type, value: object) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)
+
+
+def _bad(option: str, expected: str, given: object) -> InputError:
+    return InputError("bad_option", f"{option} must be {expected}, not {given!r}")

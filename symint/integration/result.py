@@ -1,0 +1,66 @@
+"""What `integrate` returns."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from symint.algebra.expression import Expression
+from symint.errors import Failure, InputError, Notice
+from symint.verification.verdict import Verdict
+
+Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error"]
+
+
+class Candidate(TypedDict):
+    """One model's proposal. A decoding that spells no expression has none, and is refuted."""
+
+    model: str
+    expression: str | None
+    verdict: Verdict
+
+
+class Step(TypedDict):
+    rule: str
+    before: str
+    after: str
+    source: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    input: str
+    integrand: str | None = None
+    variable: str | None = None
+    status: Status
+    antiderivative: str | None = None
+    latex: str | None = None
+    verification: Verdict | None = None
+    source: str | None = None
+    model_set: str | None = None
+    conditions: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    error: Failure | None = None
+    seconds: float = 0.0
+    candidates: list[Candidate] = field(default_factory=list, repr=False)
+    _expression: Expression | None = field(default=None, repr=False, compare=False)
+    _sympy_symbols: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for JSON."""
+        return {item.name: deepcopy(getattr(self, item.name)) for item in fields(self) if item.name[0] != "_"}
+
+    def to_sympy(self) -> Any:
+        """The antiderivative, in the caller's own symbols."""
+        if self._expression is None:
+            raise InputError("no_answer", f"there is no antiderivative to convert: the status is {self.status}")
+        from symint.algebra.sympy_bridge import to_sympy
+
+        return to_sympy(self._expression, self._sympy_symbols)
+
+    def _repr_latex_(self) -> str | None:
+        if self.latex is None:
+            return None
+        # Conditions and warnings hold users' names, so a count stands for them and nothing becomes markup.
+        remarks = [f"{name}: {len(items)}" for name in ("conditions", "warnings") if (items := getattr(self, name))]
+        return rf"$\displaystyle {self.latex}" + (rf"\quad \text{{({', '.join(remarks)})}}$" if remarks else "$")

@@ -1,0 +1,120 @@
+"""One integral on its way through the engine."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from symint.algebra.expression import Expression
+from symint.algebra.printing import to_latex, to_text
+from symint.budget import Budget, OutOfTimeError
+from symint.errors import Failure, InputError, Notice
+from symint.integration.options import Options
+from symint.integration.problem import Problem, read_problem
+from symint.integration.result import Candidate, Result, Status
+from symint.verification.verdict import Verdict, Verification
+from symint.verification.verifier import judge
+
+READING_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+class Answer(NamedTuple):
+    expression: Expression
+    verification: Verification
+    source: str
+
+    @property
+    def complexity(self) -> tuple[int, int, bool]:
+        """An answer with fewer restrictions and warnings is simpler, whatever its size."""
+        verification = self.verification
+        return (
+            len(verification.conditions) + len(verification.warnings),
+            self.expression.size,
+            verification.verdict != "proved",
+        )
+
+
+class Task:
+    """A source can offer a task candidates, but only `offer` sets its answer, and only through the verifier."""
+
+    problem: Problem  # missing if the input could not be read, in which case the task is never open
+
+    def __init__(self, given: Any, variable: Any, options: Options) -> None:
+        self.budget = Budget(options.timeout)
+        self.answer: Answer | None = None
+        self.candidates: list[Candidate] = []
+        self.warnings: list[Notice] = []
+        self._stopped: Status | None = None
+        self._error: Failure | None = None
+        self._verdicts: dict[Expression, Verdict] = {}
+        self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
+        self._read: dict[str, Any] = {}
+        # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
+        self.budget.seconds = max(options.timeout, READING_SECONDS)
+        with self.working():
+            self.problem = read_problem(given, variable, options.assume)
+            self.warnings += self.problem.warnings
+            self._read = {"integrand": to_text(self.problem.integrand), "variable": self.problem.variable}
+            if not isinstance(given, str):
+                self._input = self._read["integrand"]
+        self.budget.seconds = options.timeout
+
+    @property
+    def is_running(self) -> bool:
+        return self._stopped is None and self.budget.remaining > 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.answer is None and self.is_running
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Runs this task's clock. Whatever goes wrong ends this task, and no other."""
+        try:
+            with self.budget:
+                yield
+        except OutOfTimeError:
+            self._stopped = "timeout"
+        except InputError as error:
+            self._stopped, self._error = "invalid", error.to_dict()
+        except Exception as error:
+            _log.debug("integrating %r failed", self._input, exc_info=True)
+            message = f"{type(error).__name__}: {error}"
+            self._stopped, self._error = "error", Failure(code="internal", message=message, column=None)
+
+    def offer(self, candidate: Expression, source: str) -> Verdict:
+        """Verifies a candidate, and keeps it if it is the simplest accepted one so far."""
+        if candidate not in self._verdicts:
+            try:
+                verification = judge(self.problem.integrand, candidate, self.problem.variable, self.problem.assumptions)
+            except InputError:  # the candidate passes a limit, which is not the caller's fault
+                verification = Verification("undecided")
+            self._verdicts[candidate] = verification.verdict
+            answer = Answer(candidate, verification, source)
+            if verification and (self.answer is None or answer.complexity < self.answer.complexity):
+                self.answer = answer
+        return self._verdicts[candidate]
+
+    def result(self, model_set: str | None) -> Result:
+        found: dict[str, Any] = {"warnings": self.warnings}
+        if self.answer is None:
+            found |= {"status": self._stopped or ("not_found" if self.is_running else "timeout"), "error": self._error}
+        else:
+            expression, verification, source = self.answer
+            found |= {
+                "status": "solved",
+                "antiderivative": to_text(expression),
+                "latex": to_latex(expression),
+                "verification": verification.verdict,
+                "source": source,
+                "conditions": verification.conditions,
+                "warnings": self.warnings + verification.warnings,
+                "_expression": expression,
+                "_sympy_symbols": self.problem.sympy_symbols,
+            }
+        seconds = round(self.budget.spent, 6)
+        return Result(
+            input=self._input, model_set=model_set, seconds=seconds, candidates=self.candidates, **self._read, **found
+        )

@@ -1,0 +1,73 @@
+"""Search and export, on untrained networks of every kind."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+
+from symint.neural.networks import NETWORKS, Shape, TorchBackend
+from symint.neural.runtime import OnnxBackend
+from symint.neural.search import beam_search, greedy_search
+from symint.neural.vocabulary import END_INDEX, START_INDEX, pad
+from symint.training.export import export_graphs
+
+VOCABULARY = 6
+
+
+@pytest.fixture(scope="module", params=list(product(NETWORKS, (1, 3))), ids=str)
+def network(request):
+    name, slots = request.param
+    torch.manual_seed(1)
+    network = NETWORKS[name](Shape(VOCABULARY, slots, width=16, layers=2, heads=2, dropout=0.1)).eval()
+    for weight in network.parameters():  # as they start, they hardly depend on the source
+        torch.nn.init.normal_(weight, std=0.5)
+    return network
+
+
+@pytest.fixture
+def sources(network):
+    random = np.random.default_rng(0)
+    return [random.integers(3, VOCABULARY, (length, network.shape.slots)) for length in (1, 9, 4, 23, 6, 2, 11)]
+
+
+def test_beam_of_one_is_greedy(network, sources):
+    backend = TorchBackend(network)
+    assert beam_search(backend, pad(sources), 8, 1) == [[row] for row in greedy_search(backend, pad(sources), 8)]
+
+
+def test_a_batch_decodes_as_its_rows_do_alone(network, sources):
+    backend = TorchBackend(network)
+    assert beam_search(backend, pad(sources), 6, 3) == [beam_search(backend, pad([row]), 6, 3)[0] for row in sources]
+
+
+def test_cached_steps_equal_one_pass_in_torch_and_in_onnx(network, sources):
+    source = pad(sources)
+    units = np.random.default_rng(1).integers(0, VOCABULARY, (len(sources), 5, network.shape.slots))
+    with torch.no_grad():
+        expected = network(torch.from_numpy(source), torch.from_numpy(units)).log_softmax(-1).numpy()
+    for backend, tolerance in ((TorchBackend(network), 1e-4), (OnnxBackend(export_graphs(network)), 3e-2)):
+        state = backend.start(source)
+        for position in range(5):
+            scores, state = backend.step(units[:, position : position + 1], state)
+            np.testing.assert_allclose(scores, expected[:, position], atol=tolerance)
+
+
+def test_a_wide_beam_finds_the_likeliest_sequences(network, sources):
+    slots = network.shape.slots
+    units = list(product(range(VOCABULARY), repeat=slots))
+    going = torch.tensor([[(START_INDEX,) * slots, unit] for unit in units])
+    with torch.no_grad():
+        scores = network(torch.from_numpy(pad([sources[1]] * len(units))), going).log_softmax(-1).numpy()
+    ranked = []
+    for row, first in enumerate(units):
+        opening = scores[row, 0, range(slots), first].sum()
+        if first[0] == END_INDEX:
+            ranked.append((opening, []))
+            continue
+        for second in units:
+            decoding = [list(first)] + [list(second)] * (second[0] != END_INDEX)
+            ranked.append((opening + scores[row, 1, range(slots), second].sum(), decoding))
+    ranked.sort(key=lambda entry: -entry[0])
+    (found,) = beam_search(TorchBackend(network), pad([sources[1]]), 2, len(units))
+    assert found[:4] == [decoding for _, decoding in ranked[:4]]

@@ -1,0 +1,36 @@
+"""The package as users install it: away from the checkout, with no extra."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+
+def run(*command, **options):
+    return subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=900, **options)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_a_light_install_integrates(tmp_path, source):
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT, check=True)  # through the sdist
+        (target,) = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        target = f"git+{ROOT.resolve().as_uri()}"
+    else:
+        pytest.skip("this is not a git checkout")
+    run(sys.executable, "-m", "venv", tmp_path / "venv", check=True)
+    scripts = tmp_path / "venv" / "bin"
+    run(scripts / "pip", "install", "--no-compile", target, check=True)
+
+    installed = {package["name"] for package in json.loads(run(scripts / "pip", "list", "--format=json").stdout)}
+    assert not installed & {"torch", "ray"}
+    for integrand, source in (("sec(x)^2", "models"), ("atan(x)", "sympy")):
+        done = run(scripts / "symint", "integrate", integrand, "--json", "--timeout=60", cwd=tmp_path)
+        assert json.loads(done.stdout)["source"] == source
+    done = run(scripts / "symint", "train", "--data=a", "--output=b", "--model=lstm-string-irpp", cwd=tmp_path)
+    assert (done.returncode, "[train]" in done.stderr) == (2, True)
