@@ -13,7 +13,7 @@ from pathlib import Path
 import symint
 from symint.algebra.parser import parse
 from symint.algebra.printing import to_text
-from symint.tables.reading import read_integrands
+from symint.tables.reading import read_rows
 
 
 def time_symint(integrands: list[str]) -> tuple[float, int]:
@@ -42,7 +42,7 @@ def time_fricas(integrands: list[str]) -> tuple[float, int]:
 
 def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    integrands = [row.integrand for row in read_integrands(Path(sys.argv[1]))]
+    integrands = [row.cells["integrand"] for row in read_rows(Path(sys.argv[1]), ["integrand"])]
     timings = {"symint": time_symint(integrands), "FriCAS": time_fricas(integrands)}
     for name, (seconds, answered) in timings.items():
         print(

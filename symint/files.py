@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from symint.errors import InputError
 
@@ -52,12 +52,16 @@ def write_document(path: Path, kind: str, version: int, content: Mapping[str, An
         temporary.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
 
 
-def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
+class Readable(Protocol):
+    def read_bytes(self) -> bytes: ...
+
+
+def read_document(path: Readable, kind: str, version: int) -> dict[str, Any]:
     """Reads what `write_document` wrote, in format `version` or an earlier one."""
     try:
-        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        document = json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError("not_found", f"{path.parent} is not a {kind} folder: it has no {path.name}") from None
+        raise InputError("not_found", f"{path} is missing, so its folder is not a {kind}") from None
     except ValueError as error:
         raise InputError("damaged_file", f"{path} is damaged: {error}") from None
     if not isinstance(document, dict) or document.pop("format", None) != f"symint-{kind}":
@@ -66,7 +70,7 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
     return document
 
 
-def check_version(path: Path, found: object, supported: int) -> None:
+def check_version(path: Readable, found: object, supported: int) -> None:
     if not isinstance(found, int):
         raise InputError("damaged_file", f"{path} is damaged: it has no format version")
     if found > supported:

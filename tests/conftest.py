@@ -13,6 +13,6 @@ settings.load_profile("seeded")
 def small_corpus(tmp_path_factory):
     """Products of up to two factors: about 160 pairs."""
     folder = tmp_path_factory.mktemp("corpus") / "small"
-    done = run_symint("generate", "--output", folder, "--max-factors", 2)
+    done = run_symint("generate", "--output", folder, "--max-factors", 2, "--no-ray")
     assert done.returncode == 0, done.stderr
     return folder

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from symint.cli import integrating, learning
+from symint.cli import cards, generating, integrating, training, tuning
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
@@ -20,9 +20,10 @@ app = typer.Typer(
 )
 for command in (integrating.integrate, integrating.verify):
     app.command(context_settings={"ignore_unknown_options": True})(command)
-app.command()(learning.generate)
-app.command()(learning.train)
-app.command()(learning.models)
+app.command()(generating.generate)
+app.command()(training.train)
+app.command()(tuning.tune)
+app.command()(cards.models)
 
 
 def _print_version(asked: bool) -> None:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from enum import IntEnum
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,8 +13,15 @@ import typer
 from symint.errors import InputError, Notice
 
 Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+Corpus = Annotated[str, typer.Option(help="A folder or URI written by `symint generate`.", metavar="DIR")]
+Config = Annotated[Path | None, typer.Option(help="Settings in YAML.", metavar="FILE")]
+Address = Annotated[str | None, typer.Option(help="Join this Ray cluster. Default: RAY_ADDRESS.", metavar="HOST:PORT")]
+NoRay = Annotated[bool, typer.Option("--no-ray", help="Do the work in this process.")]
+Storage = Annotated[str | None, typer.Option(help="For checkpoints; every node must reach it.", metavar="PATH|URI")]
+Cpus = Annotated[float, typer.Option(help="CPUs for each run.")]
+Gpus = Annotated[float | None, typer.Option(help="GPUs for each run, such as 0.25. Default: 1 if there are any.")]
 
-_EXTRAS = {"train": ("torch", "onnx", "pyarrow")}
+_EXTRAS = {"train": ("torch", "onnx", "pyarrow", "yaml")}
 
 
 class Status(IntEnum):
@@ -48,3 +56,12 @@ def require_extra(extra: str, modules: Iterable[str] | None = None) -> None:
     if missing := [module for module in modules or _EXTRAS[extra] if find_spec(module) is None]:
         message = f"this command needs {', '.join(missing)}: in symint's folder, run pip install '.[{extra}]'"
         raise InputError("missing_extra", message)
+
+
+def uses_ray(address: str | None, no_ray: bool) -> bool:
+    """For work that can do without: Ray is used where it is installed, and required where an address is given."""
+    if address and no_ray:
+        raise InputError("bad_option", "--address does not go with --no-ray")
+    if address:
+        require_extra("train", ["ray"])
+    return not no_ray and find_spec("ray") is not None

@@ -1,60 +1,80 @@
-"""Makes a corpus from the paper's function space."""
+"""Builds a corpus: makes pairs through any `map`, keeps the distinct ones, and writes them."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import Any, TypeAlias
 
-from symint.algebra.expression import Expression
-from symint.algebra.names import choose_variable
-from symint.algebra.parser import parse
-from symint.corpus.fingerprint import fingerprint
-from symint.corpus.generators import PAPER_MAX_FACTORS, paper_functions
-from symint.corpus.pairs import make_pairs
-from symint.corpus.storage import Manifest, write_corpus
-from symint.errors import InputError, Notice
-from symint.tables.reading import read_integrands
+from symint.corpus.collection import Collection
+from symint.corpus.pairs import Dropped, PairMaker
+from symint.corpus.sources import file_source, paper_source, read_fingerprints
+from symint.corpus.storage import REJECTED, Manifest, new_corpus, write_pairs
+from symint.errors import InputError
+from symint.tables.locations import Location
+
+# Like `map`: results come in the jobs' order, which is why the corpus is the same on any number of workers.
+Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Generator[Any, None, None]]
+
+
+def map_in_process(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
+    yield from map(function, jobs)
 
 
 def generate_corpus(
-    output: Path,
+    output: str | Path,
     *,
+    imported: Path | None = None,
     exclude: Sequence[Path] = (),
     seed: int = 0,
     test_share: float = 0.2,
-    max_factors: int = PAPER_MAX_FACTORS,
-    track: Callable[[Sequence[Expression]], Iterable[Expression]] = iter,
+    max_factors: int | None = None,
+    pairs: int | None = None,
+    pair_timeout: float = 5.0,
+    mapper: Mapper = map_in_process,
+    on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
 ) -> Manifest:
-    """Leaves out each function whose integrand equals one in an `exclude` file. `track` can show progress."""
+    """From the paper's space, or the file `imported`, less each pair whose integrand is in an `exclude` file."""
     if not 0 <= test_share < 1:
         raise InputError("bad_option", f"the test share must be from 0 to below 1, not {test_share}")
+    if not pair_timeout > 0:
+        raise InputError("bad_option", f"the time for a pair must be above 0, not {pair_timeout}")
+    if imported and max_factors:
+        raise InputError("bad_option", "--max-factors is about generated pairs, and does not go with --from")
     excluded = {identity for path in exclude for identity in read_fingerprints(path)}
-    dropped = Counter[str]()
-    functions = track(list(paper_functions(max_factors)))
-    pairs = make_pairs(functions, seed=seed, test_share=test_share, excluded=excluded, dropped=dropped)
-    recipe = {
-        "generator": "paper",
-        "max_factors": max_factors,
-        "seed": seed,
-        "test_share": test_share,
-        "excluded_files": [path.name for path in exclude],
-    }
-    return write_corpus(output, pairs, recipe, dropped)
+    maker = PairMaker(seed, test_share, pair_timeout)
+    source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
+    recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}
+
+    dropped, first_fault = Counter[str](), ""
+    with new_corpus(Location.of(output)) as folder:
+        with (
+            closing(Collection(folder / "collection")) as collection,
+            closing(mapper(source.make, source.jobs)) as outcomes,
+            (folder / REJECTED).open("w", encoding="utf-8") as rejected,
+        ):
+            for done, outcome in enumerate(outcomes, 1):
+                if isinstance(outcome, Dropped):
+                    dropped[outcome.reason] += 1
+                    if outcome.line:
+                        first_fault = first_fault or f"; line {outcome.line}: {outcome.detail}"
+                        print(json.dumps(outcome._asdict()), file=rejected)
+                elif outcome.fingerprint in excluded:
+                    dropped["excluded"] += 1
+                elif not collection.add(outcome):
+                    dropped["duplicate"] += 1
+                on_progress(collection.size if pairs else done, pairs or source.size)
+                if collection.size == pairs:
+                    break
+            if not collection.size:
+                raise InputError("empty", f"no pair was kept ({describe(dropped)}){first_fault}")
+            manifest = write_pairs(folder, collection, recipe, dict(dropped), dict(collection.overlap))
+        (folder / "collection").unlink()
+        if not first_fault:
+            (folder / REJECTED).unlink()
+    return manifest
 
 
-def read_fingerprints(path: Path) -> list[str]:
-    """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
-    identities = []
-    for line, text, variable in read_integrands(path):
-        doubts: list[Notice] = []
-        try:
-            integrand = parse(text, [variable] if variable else [], doubts)
-            if merged := [doubt["message"] for doubt in doubts if doubt["code"] == "long_name"]:
-                raise InputError("ambiguous", merged[0])
-            # As in the corpus, `n` alone is a constant and not the variable.
-            identities.append(fingerprint(integrand, variable or choose_variable(integrand.symbols - {"n"})))
-        except InputError as error:
-            expected = "expected a column named 'integrand', or one integrand a line"
-            raise InputError(error.code, f"{path}, line {line}: {error}; {expected}") from None
-    if not identities:
-        raise InputError("empty", f"{path} holds no integrands")
-    return identities
+def describe(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

@@ -1,53 +1,100 @@
-"""Turns functions into verified, distinct (integrand, antiderivative) pairs, each with its split."""
+"""Makes one verified pair. Nothing here depends on another pair, so any worker can run it."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression
+from symint.algebra.expression import ZERO, Expression, substitute, symbol
+from symint.algebra.field import UndefinedError
+from symint.algebra.names import choose_variable, standard_names
 from symint.algebra.normal_form import normal_form
+from symint.algebra.polynomials import TooLargeError
 from symint.algebra.printing import to_text
+from symint.budget import Budget, OutOfTimeError
 from symint.corpus.fingerprint import fingerprint
+from symint.corpus.prefix import parse_either
+from symint.errors import InputError
+from symint.tables.reading import Row
 from symint.verification.verifier import accepts
 
 FOLDS = 10
+PAIR_COLUMNS = ("integrand", "antiderivative")
+SPLITS = ("train", "validation", "test")
+_SPLIT_NAMES = {name: name for name in SPLITS} | {"training": "train", "testing": "test"}
+_SPLIT_NAMES |= dict.fromkeys(("valid", "val", "dev"), "validation")
 
 
 @dataclass(frozen=True)
 class Pair:
-    """A training pair validates in the run that holds out its `fold`. A test pair has none."""
+    """In `x`, with parameters `n`, `n1`... Only training pairs have a fold."""
 
     integrand: str
     antiderivative: str
     fingerprint: str
-    split: Literal["train", "test"]
+    split: str
     fold: int | None
 
 
-def make_pairs(
-    functions: Iterable[Expression], *, seed: int, test_share: float, excluded: Collection[str], dropped: Counter[str]
-) -> Iterator[Pair]:
-    """Differentiates each function. `excluded` holds fingerprints; `dropped` counts what is left out, by reason."""
-    seen = set()
-    for function in functions:
-        integrand = normal_form(derivative(function, "x"))
+class Dropped(NamedTuple):
+    reason: str
+    detail: str = ""
+    line: int | None = None  # of an imported row
+
+
+@dataclass(frozen=True)
+class PairMaker:
+    seed: int
+    test_share: float
+    seconds: float  # for each pair
+
+    def from_function(self, generator: Callable[[int], Expression], index: int) -> Pair | Dropped:
+        def make() -> Pair | Dropped:
+            function = generator(index)
+            if "x" not in function.symbols:
+                return Dropped("constant")
+            return self._verified(normal_form(derivative(function, "x")), function, None)
+
+        return self._attempt(make)
+
+    def from_row(self, row: Row) -> Pair | Dropped:
+        outcome = self._attempt(lambda: self._imported(row))
+        return outcome._replace(line=row.line) if isinstance(outcome, Dropped) else outcome
+
+    def _attempt(self, make: Callable[[], Pair | Dropped]) -> Pair | Dropped:
+        try:
+            with Budget(self.seconds):
+                return make()
+        except OutOfTimeError:
+            return Dropped("too slow", f"it took over {self.seconds:g} s")
+        except InputError as error:
+            return Dropped("unreadable", str(error))
+        except (TooLargeError, UndefinedError):
+            return Dropped("without a normal form", "the integrand is too large, or undefined for positive x")
+        except Exception as error:  # one pair must not end a job of millions
+            return Dropped("failed", f"{type(error).__name__}: {error}")
+
+    def _imported(self, row: Row) -> Pair | Dropped:
+        split = row.cells.get("split", "").casefold()
+        if row.fault or (split and split not in _SPLIT_NAMES):
+            return Dropped("unreadable", row.fault or f"the split must be one of {', '.join(SPLITS)}, not {split!r}")
+        declared = [name] if (name := row.cells.get("variable")) else []
+        integrand, answer = (parse_either(row.cells.get(column, ""), declared) for column in PAIR_COLUMNS)
+        variable = name or ("x" if "x" in answer.symbols else choose_variable(integrand.symbols or answer.symbols))
+        # A symbol that only the antiderivative has is its constant of integration.
+        renaming = dict.fromkeys(answer.symbols, ZERO) | {
+            own: symbol(standard) for own, standard in standard_names(integrand.symbols, variable).items()
+        }
+        integrand = substitute(integrand, renaming)
+        normal_form(integrand)  # no model could train on a pair without one
+        return self._verified(integrand, substitute(answer, renaming), _SPLIT_NAMES.get(split))
+
+    def _verified(self, integrand: Expression, antiderivative: Expression, split: str | None) -> Pair | Dropped:
+        if not accepts(integrand, antiderivative):
+            return Dropped("unverified", "the verifier does not accept the antiderivative")
         identity = fingerprint(integrand)
-        if identity in excluded:
-            dropped["excluded"] += 1
-        elif identity in seen:
-            dropped["duplicate"] += 1
-        elif not accepts(integrand, function):
-            dropped["unverified"] += 1
-        else:
-            seen.add(identity)
-            fold = assign_fold(identity, seed, test_share)
-            yield Pair(to_text(integrand), to_text(function), identity, "test" if fold is None else "train", fold)
-
-
-def assign_fold(identity: str, seed: int, test_share: float) -> int | None:
-    """A pair's fold, or None for the test split. It depends on no other pair, so any worker gives the same answer."""
-    digest = hashlib.blake2b(f"{seed}:{identity}".encode(), digest_size=16).digest()
-    return None if int.from_bytes(digest[:8]) < test_share * 2**64 else int.from_bytes(digest[8:]) % FOLDS
+        digest = hashlib.blake2b(f"{self.seed}:{identity}".encode(), digest_size=16).digest()
+        split = split or ("test" if int.from_bytes(digest[:8]) < self.test_share * 2**64 else "train")
+        fold = int.from_bytes(digest[8:]) % FOLDS if split == "train" else None
+        return Pair(to_text(integrand), to_text(antiderivative), identity, split, fold)

@@ -1,23 +1,25 @@
-"""A corpus on disk: Parquet shards, and a manifest that lists them."""
+"""A corpus in storage: Parquet shards for each split, and a manifest that lists them."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from symint.corpus.pairs import Pair
+from symint.corpus.pairs import SPLITS, Pair
 from symint.errors import InputError
 from symint.files import atomic_folder, read_document, write_document
+from symint.tables.locations import Location
 
 FORMAT_VERSION = 1
 MANIFEST = "corpus.json"
-SHARD_ROWS = 50_000
+REJECTED = "rejected.jsonl"
+SHARD_ROWS = 10_000
 SCHEMA = pa.schema(
     [*((name, pa.string()) for name in ("integrand", "antiderivative", "fingerprint", "split")), ("fold", pa.int8())],
     metadata={"format": "symint-corpus", "version": str(FORMAT_VERSION)},
@@ -27,56 +29,86 @@ SCHEMA = pa.schema(
 @dataclass(frozen=True)
 class Manifest:
     recipe: dict[str, Any]  # how the pairs were made
-    pairs: dict[str, int]  # by split
     dropped: dict[str, int]  # by reason
-    shards: list[str]
+    overlap: dict[str, int]  # by the two splits that an integrand was given in
+    shards: dict[str, dict[str, int]]  # for each split, the rows in each file
     digest: str  # of the rows, so that a checkpoint can tell whether its data has changed
 
+    def count(self, split: str) -> int:
+        return sum(self.shards[split].values())
 
-def write_corpus(
-    folder: Path, pairs: Iterable[Pair], recipe: Mapping[str, Any], dropped: Mapping[str, int]
+
+@contextmanager
+def new_corpus(location: Location) -> Iterator[Path]:
+    """Yields a local folder to fill, which becomes the corpus if the block succeeds. An earlier local corpus is
+    replaced, and other files never are."""
+    if location.is_file():
+        raise InputError("output_exists", f"{location} is a file: name a folder")
+    names = set(location.names())
+    if location.local and MANIFEST in names:
+        names -= {MANIFEST, REJECTED}.union(*read_manifest(location).shards.values())
+    if names:
+        raise InputError("output_exists", f"{location} holds other files, such as {min(names)}: name a new folder")
+    if location.local:
+        with atomic_folder(location.local) as folder:
+            yield folder
+        return
+    with tempfile.TemporaryDirectory() as temporary:
+        yield Path(temporary)
+        # No folder can be renamed in an object store, so the manifest goes last.
+        for path in sorted(Path(temporary).iterdir(), key=lambda path: path.name == MANIFEST):
+            (location / path.name).write_bytes(path.read_bytes())
+
+
+def write_pairs(
+    folder: Path, pairs: Iterable[Pair], recipe: dict[str, Any], dropped: dict[str, int], overlap: dict[str, int]
 ) -> Manifest:
-    """Writes the whole corpus or nothing. It replaces an earlier corpus, but never a folder with other files."""
-    _check_replaceable(folder)
-    remaining, shards, counts, digest = iter(pairs), list[str](), Counter[str](), hashlib.blake2b(digest_size=8)
-    with atomic_folder(folder) as temporary:
-        while rows := [asdict(pair) for pair in islice(remaining, SHARD_ROWS)]:
-            shards.append(f"pairs-{len(shards):05}.parquet")
-            pq.write_table(pa.Table.from_pylist(rows, SCHEMA), temporary / shards[-1], write_page_checksum=True)
-            counts.update(row["split"] for row in rows)
-            for row in rows:
-                digest.update(repr(row).encode())
-        splits = {split: counts[split] for split in ("train", "test")}
-        manifest = Manifest(dict(recipe), splits, dict(dropped), shards, digest.hexdigest())
-        write_document(temporary / MANIFEST, "corpus", FORMAT_VERSION, asdict(manifest))
+    shards: dict[str, dict[str, int]] = {split: {} for split in SPLITS}
+    waiting: dict[str, list[dict[str, Any]]] = {split: [] for split in SPLITS}
+    digest = hashlib.blake2b(digest_size=8)
+
+    def flush(split: str) -> None:
+        name = f"{split}-{len(shards[split]):05}.parquet"
+        pq.write_table(pa.Table.from_pylist(waiting[split], SCHEMA), folder / name, write_page_checksum=True)
+        shards[split][name], waiting[split] = len(waiting[split]), []
+
+    for pair in pairs:
+        waiting[pair.split].append(row := asdict(pair))
+        digest.update(repr(row).encode())
+        if len(waiting[pair.split]) == SHARD_ROWS:
+            flush(pair.split)
+    for split in filter(waiting.get, SPLITS):
+        flush(split)
+    manifest = Manifest(recipe, dropped, overlap, shards, digest.hexdigest())
+    write_document(folder / MANIFEST, "corpus", FORMAT_VERSION, asdict(manifest))
     return manifest
 
 
-def _check_replaceable(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError("output_exists", f"{folder} is a file: name a folder")
-    ours = {MANIFEST, *read_manifest(folder).shards} if (folder / MANIFEST).exists() else set()
-    if others := sorted(path.name for path in folder.glob("*") if path.name not in ours):
-        raise InputError("output_exists", f"{folder} holds other files, such as {others[0]}: name a new folder")
-
-
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(where: str | Path | Location) -> Manifest:
+    file = Location.of(where) / MANIFEST
     try:
-        return Manifest(**read_document(folder / MANIFEST, "corpus", FORMAT_VERSION))
-    except TypeError as error:
-        raise InputError("damaged_file", f"{folder / MANIFEST} is damaged: {error}") from None
+        manifest = Manifest(**read_document(file, "corpus", FORMAT_VERSION))
+        for split in SPLITS:
+            manifest.count(split)
+    except (TypeError, KeyError, AttributeError) as error:
+        raise InputError("damaged_file", f"{file} is damaged: {error!r}") from None
+    return manifest
 
 
-def read_pairs(folder: Path, split: str) -> list[Pair]:
-    manifest = read_manifest(folder)
-    pairs = []
-    for shard in manifest.shards:
+def read_shards(where: str | Path | Location, *splits: str) -> Iterator[tuple[Location, pa.Table]]:
+    """Each shard of the splits with its rows, checked against its checksums and the manifest."""
+    location, manifest = Location.of(where), read_manifest(where)
+    for name, rows in (shard for split in splits for shard in manifest.shards[split].items()):
+        shard = location / name
         try:
-            table = pq.read_table(folder / shard, filters=[("split", "=", split)], page_checksum_verification=True)
-            pairs += [Pair(**row) for row in table.select(SCHEMA.names).to_pylist()]
+            file = pq.ParquetFile(pa.BufferReader(shard.read_bytes()), page_checksum_verification=True)
+            table = file.read(use_threads=False).select(SCHEMA.names)
         except (OSError, KeyError, pa.ArrowException) as error:
-            raise InputError("damaged_file", f"{folder / shard} is missing or damaged: {error}") from None
-    if len(pairs) != manifest.pairs[split]:
-        message = f"{folder} has {len(pairs)} {split} pairs, but its manifest lists {manifest.pairs[split]}"
-        raise InputError("damaged_file", message)
-    return pairs
+            raise InputError("damaged_file", f"{shard} is missing or damaged: {error}") from None
+        if len(table) != rows:
+            raise InputError("damaged_file", f"{shard} has {len(table)} rows, but the manifest lists {rows}")
+        yield shard, table
+
+
+def read_pairs(where: str | Path | Location, *splits: str) -> list[Pair]:
+    return [Pair(**row) for _, table in read_shards(where, *splits) for row in table.to_pylist()]

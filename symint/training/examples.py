@@ -1,22 +1,23 @@
 """A corpus's pairs as one model sees them, and how well a model does on them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from symint.algebra.expression import Expression
-from symint.algebra.normal_form import normal_form
-from symint.algebra.parser import parse
-from symint.algebra.tidy import order_factors
-from symint.corpus.pairs import Pair
+from symint.budget import Budget, OutOfTimeError
+from symint.errors import InputError
 from symint.neural.model import Codec, propose, source_units
 from symint.neural.search import Backend
 from symint.neural.tokens import END, to_units
 from symint.neural.variants import Variant
 from symint.neural.vocabulary import Indices, Vocabulary, pad
+from symint.training.data import Problem
 from symint.verification.verifier import accepts
 
+VERDICT_SECONDS = 5.0
 POOLED_BATCHES = 8  # batches whose examples are sorted by length together; more would pad less, and shuffle less
 
 
@@ -28,17 +29,6 @@ class Example(NamedTuple):
 class Batch(NamedTuple):
     source: Indices
     target: Indices
-
-
-class Problem(NamedTuple):
-    integrand: Expression
-    normal: Expression
-    antiderivative: Expression
-
-    @classmethod
-    def from_pair(cls, pair: Pair) -> "Problem":
-        integrand = parse(pair.integrand)
-        return cls(integrand, normal_form(integrand), order_factors(parse(pair.antiderivative), "x"))
 
 
 def encode_problems(variant: Variant, problems: Sequence[Problem]) -> tuple[Codec, list[Example]]:
@@ -81,5 +71,7 @@ class Examiner:
 
     def _accepts(self, integrand: Expression, candidate: Expression) -> bool:
         if (integrand, candidate) not in self._verdicts:
-            self._verdicts[integrand, candidate] = accepts(integrand, candidate)
+            self._verdicts[integrand, candidate] = False
+            with suppress(OutOfTimeError, InputError), Budget(VERDICT_SECONDS):
+                self._verdicts[integrand, candidate] = accepts(integrand, candidate)
         return self._verdicts[integrand, candidate]

@@ -56,6 +56,9 @@ class Trainer:
         others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
         groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
+        # Mixed precision on a GPU. On a CPU, the scaler and `autocast` do nothing.
+        self.scaler = torch.GradScaler(enabled=self.device.type == "cuda")
+        self.trained_on: dict[str, Any] = {}
         self.history: list[Epoch] = []
         self.best_weights: dict[str, Tensor] = {}
 
@@ -68,9 +71,12 @@ class Trainer:
         for number in range(len(self.history) + 1, self.settings.epochs + 1):
             started = time.perf_counter()
             training_loss = self._train(number)
-            if not math.isfinite(training_loss):
+            validation_loss = self._validation_loss()
+            if not math.isfinite(training_loss + validation_loss):
                 raise InputError("diverged", f"training diverged in epoch {number}: lower the learning rate")
-            epoch = Epoch(number, training_loss, *self._validate(), seconds=time.perf_counter() - started)
+            accuracy = self.accuracy(TorchBackend(self.network))
+            epoch = Epoch(number, training_loss, validation_loss, accuracy, time.perf_counter() - started)
+            self.trained_on = {"device": self.device.type, "threads": torch.get_num_threads()}
             self.history.append(epoch)
             if self.best is epoch:
                 self.best_weights = {name: weight.cpu().clone() for name, weight in self.network.state_dict().items()}
@@ -88,24 +94,27 @@ class Trainer:
                 group["lr"] = self.settings.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
             loss = self._loss(batch, LABEL_SMOOTHING)
             self.optimizer.zero_grad()
-            torch.autograd.backward(loss)
+            torch.autograd.backward(self.scaler.scale(loss))
+            self.scaler.unscale_(self.optimizer)
             nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip, foreach=True)
-            self.optimizer.step()
+            self.scaler.step(self.optimizer)
+            self.scaler.update()
             total += loss.detach()
         return float(total) / len(epoch)
 
-    def _validate(self) -> tuple[float, float]:
+    def _validation_loss(self) -> float:
         self.network.eval()
         with torch.inference_mode():
             losses = [
                 float(self._loss(batch, 0.0)) for batch in batches(self.validation, 128, np.random.default_rng(0))
             ]
-        return sum(losses) / len(losses), self.accuracy(TorchBackend(self.network))
+        return sum(losses) / len(losses)
 
     def _loss(self, batch: Batch, smoothing: float) -> Tensor:
         source, target = (torch.from_numpy(part).to(self.device) for part in batch)
         previous = torch.cat([torch.full_like(target[:, :1], START_INDEX), target[:, :-1]], 1)
-        logits = self.network(source, previous).flatten(0, 2)
+        with torch.autocast(self.device.type, enabled=self.scaler.is_enabled()):
+            logits = self.network(source, previous).flatten(0, 2).float()
         return nn.functional.cross_entropy(logits, target.flatten(), ignore_index=PAD_INDEX, label_smoothing=smoothing)
 
     def state_dict(self) -> dict[str, Any]:
@@ -114,10 +123,11 @@ class Trainer:
             "optimizer": self.optimizer.state_dict(),
             "history": [asdict(epoch) for epoch in self.history],
             "best_weights": self.best_weights,
+            "trained_on": self.trained_on,
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         self.optimizer.load_state_dict(state["optimizer"])
         self.history = [Epoch(**epoch) for epoch in state["history"]]
-        self.best_weights = state["best_weights"]
+        self.best_weights, self.trained_on = state["best_weights"], state["trained_on"]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from symint.algebra.expression import Expression
 from symint.algebra.primitives import to_primitives
 from symint.algebra.relations import Relation
-from symint.budget import Budget, OutOfTimeError
+from symint.budget import OutOfTimeError
 from symint.errors import InputError, Notice
 from symint.verification.balls import Point
 from symint.verification.cautions import cautions
@@ -39,13 +39,9 @@ def judge(
     return replace(verification, conditions=list(map(str, conditions)), warnings=warnings)
 
 
-def accepts(integrand: Expression, candidate: Expression, seconds: float = 5.0) -> bool:
-    """Whether `judge` accepts a candidate in `x` within the time, without the cost of describing it."""
-    try:
-        with Budget(seconds):
-            return _decide(Claim.of(integrand, candidate, "x", ()))[0].accepted
-    except (OutOfTimeError, InputError):
-        return False
+def accepts(integrand: Expression, candidate: Expression) -> bool:
+    """Whether `judge` accepts a candidate in `x`, without the cost of describing it."""
+    return _decide(Claim.of(integrand, candidate, "x", ()))[0].accepted
 
 
 def require_defined(integrand: Expression) -> None:

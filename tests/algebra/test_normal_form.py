@@ -11,7 +11,7 @@ from symint.algebra.parser import parse
 from symint.algebra.polynomials import TooLargeError
 from symint.algebra.primitives import to_primitives
 from symint.algebra.printing import to_text
-from symint.corpus.generators import paper_functions
+from symint.corpus.generators import paper_function, paper_space_size
 from tests import oracle
 from tests.support import data_rows, texts
 
@@ -34,7 +34,7 @@ def test_spellings_of_one_function_agree(normal, spellings):
 
 
 @given(
-    st.sampled_from(list(paper_functions(3))),
+    st.integers(0, paper_space_size(5) - 1).map(paper_function),
     st.sampled_from([sympy.expand, sympy.together, sympy.factor, lambda expression: expression.rewrite(sympy.tan)]),
 )
 def test_sympy_cannot_respell_a_paper_integrand_into_another_form(function, respell):

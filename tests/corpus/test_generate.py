@@ -7,7 +7,9 @@ from symint import InputError
 from symint.algebra.parser import parse
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.generate import generate_corpus
-from symint.corpus.generators import paper_functions
+from symint.corpus.generators import paper_function, paper_space_size
+from symint.corpus.pairs import PairMaker
+from symint.corpus.sources import paper_source
 from symint.corpus.storage import read_manifest, read_pairs
 from tests import oracle
 from tests.support import run_symint
@@ -18,7 +20,16 @@ def all_pairs(folder):
 
 
 def test_the_paper_space_has_its_known_size():
-    assert len(set(paper_functions())) == 13_036
+    functions = set(map(paper_function, range(paper_space_size(5))))
+    assert sum("x" in function.symbols for function in functions) == 13_036
+
+
+def test_pairs_widen_the_space_as_far_as_needed(tmp_path):
+    manifest = generate_corpus(tmp_path / "sample", max_factors=7, pairs=60)
+    assert manifest.count("train") + manifest.count("test") == 60
+    assert paper_source(PairMaker(0, 0.2, 5), None, 20_000).recipe["max_factors"] == 6
+    with pytest.raises(InputError, match="at most"):
+        generate_corpus(tmp_path / "sample", max_factors=2, pairs=1000)
 
 
 def test_fingerprints_compare_by_value():
@@ -80,8 +91,8 @@ def make_newer(path):
 @pytest.mark.parametrize(
     ("name", "damage", "code"),
     [
-        ("pairs-00000.parquet", truncate, "damaged_file"),
-        ("pairs-00000.parquet", lambda path: path.unlink(), "damaged_file"),
+        ("train-00000.parquet", truncate, "damaged_file"),
+        ("train-00000.parquet", lambda path: path.unlink(), "damaged_file"),
         ("corpus.json", truncate, "damaged_file"),
         ("corpus.json", lambda path: path.unlink(), "not_found"),
         ("corpus.json", make_newer, "newer_format"),

@@ -1,14 +1,15 @@
 import pytest
 
 from symint import InputError
-from symint.tables.reading import read_integrands
+from symint.tables.reading import read_rows
 
 CLEAN = 'id,integrand,variable\n1,sin(x),\n2,"log(t, 2)",t\n'
 
 
 def read(tmp_path, content):
     (tmp_path / "problems.csv").write_bytes(content)
-    return [(row.integrand, row.variable) for row in read_integrands(tmp_path / "problems.csv")]
+    rows = read_rows(tmp_path / "problems.csv", ["integrand"])
+    return [row.fault or (row.cells["integrand"], row.cells.get("variable") or None) for row in rows]
 
 
 @pytest.mark.parametrize(
@@ -35,12 +36,16 @@ def test_one_integrand_a_line(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"id,integrand\n1,log(x, 2)\n", "line 2: more cells"),
         (b'id,integrand\n1,"sin(x)\n2,x\n', "line 3"),
-        (b"integrand,integrand\nx,x\n", "two columns"),
-        (b"PK\x03\x04\x00\x00", "not text"),
+        (b"integrand,integrand\nx,x\n", "and has 2"),
+        (b"PK\x03\x04\x00\x00", "neither text"),
     ],
 )
 def test_refuses_what_it_would_misread(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, content)
+
+
+def test_a_row_with_stray_cells_is_a_fault_of_its_own(tmp_path):
+    fault, row = read(tmp_path, b"id,integrand\n1,log(x, 2)\n2,x\n")
+    assert (fault.startswith("more cells"), row) == (True, ("x", None))

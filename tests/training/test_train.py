@@ -7,18 +7,22 @@ import symint
 from symint.corpus.storage import read_pairs
 from symint.neural.variants import VARIANTS
 from symint.training.run import train_model
-from symint.training.settings import Settings
+from symint.training.settings import Holdout, Plan, Settings
 from tests.support import run_symint
 
 TINY = Settings(width=16, layers=1, epochs=4, learning_rate=1e-2, dropout=0.1)
 LSTM = VARIANTS["lstm-string-polish"]
 
 
+def plan(name=LSTM.name, **changes):
+    return Plan(VARIANTS[name], replace(TINY, **changes), Holdout(0))
+
+
 @pytest.mark.slow
 def test_runs_into_one_folder_form_a_set_that_integrates(small_corpus, tmp_path):
     names = ["lstm-subtree-irpp", "transformer-string-polish"]
     for name in names:
-        options = ["--model", name, "--epochs", 30, "--batch-size", 8, "--width", 64]
+        options = ["--model", name, "--fold", 0, "--epochs", 30, "--batch-size", 8, "--width", 64]
         done = run_symint("train", "--data", small_corpus, "--output", tmp_path, *options)
         assert (done.returncode, "epoch 30/30" in done.stderr) == (0, True), done.stderr
     cards = json.loads(run_symint("models", "--models", tmp_path, "--json").stdout)
@@ -42,34 +46,34 @@ def test_a_resumed_run_equals_an_unbroken_one(small_corpus, tmp_path, name):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train_model(small_corpus, tmp_path / "broken", VARIANTS[name], TINY, on_epoch=interrupt)
+        train_model(small_corpus, tmp_path / "broken", plan(name), on_epoch=interrupt)
     epochs = []
-    resumed = train_model(small_corpus, tmp_path / "broken", VARIANTS[name], TINY, on_epoch=epochs.append)
+    resumed = train_model(small_corpus, tmp_path / "broken", plan(name), on_epoch=epochs.append)
     assert [epoch.number for epoch in epochs] == [3, 4]
-    assert resumed.digest == train_model(small_corpus, tmp_path / "whole", VARIANTS[name], TINY).digest
+    assert resumed.digest == train_model(small_corpus, tmp_path / "whole", plan(name)).digest
 
 
 def test_the_best_epoch_is_kept(small_corpus, tmp_path):
     epochs = []
-    settings = replace(TINY, width=48, epochs=25, batch_size=8, dropout=0.0)
-    card = train_model(small_corpus, tmp_path, LSTM, settings, on_epoch=epochs.append).card
+    chosen = plan(width=48, epochs=25, batch_size=8, dropout=0.0)
+    card = train_model(small_corpus, tmp_path, chosen, on_epoch=epochs.append).card
     best = max(epochs, key=lambda epoch: (epoch.validation_accuracy, -epoch.validation_loss))
     assert card["training"]["best_epoch"] == best.number
     assert card["scores"]["validation_accuracy"] == best.validation_accuracy > 0
 
 
 def test_nothing_is_replaced_unasked(small_corpus, tmp_path):
-    first = train_model(small_corpus, tmp_path, LSTM, TINY)
+    first = train_model(small_corpus, tmp_path, plan())
     with pytest.raises(symint.InputError, match="other seed"):
-        train_model(small_corpus, tmp_path, LSTM, replace(TINY, seed=1))
+        train_model(small_corpus, tmp_path, plan(seed=1))
     checkpoint = tmp_path / "checkpoints" / f"{LSTM.name}.pt"
     checkpoint.write_bytes(checkpoint.read_bytes()[:1000])
     with pytest.raises(symint.InputError, match="damaged"):
-        train_model(small_corpus, tmp_path, LSTM, TINY)
+        train_model(small_corpus, tmp_path, plan())
     checkpoint.unlink()
     with pytest.raises(symint.InputError, match="already holds a model"):
-        train_model(small_corpus, tmp_path, LSTM, TINY)
-    assert train_model(small_corpus, tmp_path, LSTM, replace(TINY, seed=1), overwrite=True).digest != first.digest
+        train_model(small_corpus, tmp_path, plan())
+    assert train_model(small_corpus, tmp_path, plan(seed=1), overwrite=True).digest != first.digest
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,7 @@ def test_nothing_is_replaced_unasked(small_corpus, tmp_path):
     [
         (["--model", "gpt"], "no model 'gpt'"),
         (["--model", LSTM.name, "--epochs", 0], "epochs must be"),
-        (["--model", LSTM.name, "--fold", 10], "fold 10"),
+        (["--model", LSTM.name, "--fold", 10], "not in the range"),
         (["--model", "transformer-string-irpp", "--width", 30], "multiple of"),
         (["--model", LSTM.name, "--data", "nowhere"], "not a corpus"),
     ],

@@ -18,6 +18,7 @@ class Shape:
     layers: int
     heads: int
     dropout: float
+    expansion: int = 2
 
 
 class Network(nn.Module, ABC):

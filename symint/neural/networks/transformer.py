@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from symint.neural.networks.base import Network, Shape, padding_bias
 
 REACH = 16  # distances beyond this share one bias
-EXPANSION = 2  # of the feed-forward layers
 
 
 class Transformer(Network):
@@ -82,7 +81,7 @@ class _Attention(nn.Module):
 
 
 def _feed_forward(shape: Shape) -> nn.Module:
-    inner = EXPANSION * shape.width
+    inner = shape.expansion * shape.width
     layers = nn.LayerNorm(shape.width), nn.Linear(shape.width, inner), nn.ReLU(), nn.Linear(inner, shape.width)
     return nn.Sequential(*layers)
 

@@ -1,0 +1,43 @@
+"""Reads the prefix text of Lample and Charton's data sets, such as `mul INT+ 2 cos x`."""
+
+import re
+
+from symint.algebra.expression import Expression
+from symint.algebra.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
+from symint.algebra.names import CALLABLE
+from symint.algebra.parser import formula, parse
+from symint.errors import InputError
+
+_BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
+_UNARY = {"inv": "1/u"} | {f"pow{n}": f"u**{n}" for n in range(2, 6)} | {name: f"{name}(u)" for name in CALLABLE}
+# Their files put a count, and the equation Y' - f = 0, around each integrand f.
+_FRAME = re.compile(r"(\d+\|)?(sub Y' )?")
+_INTEGER = re.compile(r"INT([+-])((?: \d)+)(?= |$)")
+
+
+def parse_either(text: str, declared: list[str]) -> Expression:
+    """Prefix text if it starts with an operator's name and holds no parenthesis; else infix."""
+    body = " ".join(_FRAME.sub("", text, count=1).split())
+    is_prefix = body.partition(" ")[0] in (*_BINARY, *_UNARY, "INT+", "INT-") and "(" not in body
+    return _parse_prefix(body, declared) if is_prefix else parse(body, declared)
+
+
+def _parse_prefix(text: str, declared: list[str]) -> Expression:
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    tokens = _INTEGER.sub(lambda match: match[1] + match[2].replace(" ", ""), text).split()
+    stack: list[tuple[Expression, int]] = []
+    for token in reversed(tokens):
+        arity = 2 if token in _BINARY else int(token in _UNARY)
+        if len(stack) < arity:
+            raise InputError("syntax", f"in the prefix text, {token} lacks an operand")
+        operands = [stack.pop() for _ in range(arity)]
+        if (depth := 1 + max((depth for _, depth in operands), default=-1)) > MAX_NESTING:
+            raise too_deep()
+        values = {name: operand for name, (operand, _) in zip("uv", operands, strict=False)}
+        stack.append(
+            (formula(_BINARY.get(token) or _UNARY[token], **values) if arity else parse(token, declared), depth)
+        )
+    if len(stack) != 1:
+        raise InputError("syntax", "the prefix text has operands left over")
+    return stack[0][0]

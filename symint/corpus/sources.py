@@ -1,0 +1,70 @@
+"""Where a corpus's pairs come from: the paper's function space, or a researcher's file."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from symint.algebra.names import choose_variable
+from symint.algebra.parser import parse
+from symint.corpus.fingerprint import fingerprint
+from symint.corpus.generators import MAX_FACTORS, PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
+from symint.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
+from symint.errors import InputError, Notice
+from symint.tables.reading import read_rows
+
+SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative
+
+
+class Source(NamedTuple):
+    """`make` turns each job into a pair. Both can be sent to a worker."""
+
+    make: Callable[[Any], Pair | Dropped]
+    jobs: Iterable[Any]
+    size: int | None  # the jobs, if known
+    recipe: dict[str, Any]
+
+
+def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, excluded: int = 0) -> Source:
+    """The whole space in order, or for a number of `pairs` a seeded sample, from a space as wide as that needs."""
+    if max_factors is None:
+        needed = ((pairs or 0) + excluded) * SPARE if pairs else 0
+        wide_enough = (count for count in range(PAPER_MAX_FACTORS, MAX_FACTORS) if paper_space_size(count) >= needed)
+        max_factors = next(wide_enough, MAX_FACTORS)
+    size = paper_space_size(max_factors)
+    if pairs and pairs > size:
+        message = f"products of up to {max_factors} factors give at most {size:,} pairs, not {pairs:,}"
+        raise InputError("bad_option", message)
+    jobs = scattered(size, maker.seed) if pairs else range(size)
+    return Source(
+        partial(maker.from_function, paper_function), jobs, size, {"generator": "paper", "max_factors": max_factors}
+    )
+
+
+def file_source(maker: PairMaker, path: Path) -> Source:
+    rows = read_rows(path, PAIR_COLUMNS)
+    if (first := next(rows, None)) is None:  # reading one row also finds a missing file or column, before any work
+        raise InputError("empty", f"{path} holds no pairs")
+    return Source(maker.from_row, chain([first], rows), None, {"imported_from": path.name})
+
+
+def read_fingerprints(path: Path) -> list[str]:
+    """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
+    identities = []
+    for line, cells, fault in read_rows(path, ["integrand"]):
+        variable, doubts = cells.get("variable"), list[Notice]()
+        try:
+            if fault:
+                raise InputError("unreadable_file", fault)
+            integrand = parse(cells.get("integrand", ""), [variable] if variable else [], doubts)
+            if merged := [doubt["message"] for doubt in doubts if doubt["code"] == "long_name"]:
+                raise InputError("ambiguous", merged[0])
+            # As in the corpus, `n` alone is a constant and not the variable.
+            identities.append(fingerprint(integrand, variable or choose_variable(integrand.symbols - {"n"})))
+        except InputError as error:
+            expected = "expected a column named 'integrand', or one integrand a line"
+            raise InputError(error.code, f"{path}, line {line}: {error}; {expected}") from None
+    if not identities:
+        raise InputError("empty", f"{path} holds no integrands")
+    return identities

@@ -1,0 +1,118 @@
+"""The one place where Ray is started or joined."""
+
+import logging
+import os
+import secrets
+import signal
+import site
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from symint.errors import InputError
+
+# Ray reads some of these as it is imported.
+_ALWAYS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:1/",
+    "RAY_ENABLE_AUTO_CONNECT": "0",  # else a Data thread that outlives shutdown starts a Ray with the defaults
+    "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
+    "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
+    "TUNE_DISABLE_SIGINT_HANDLER": "1",  # a search resumes from its study, and needs no last snapshot
+    "TUNE_WARN_INSUFFICENT_RESOURCE_THRESHOLD_S": "3600",
+}
+_CLOUD_SETTINGS = (".aws", ".azure", ".boto", ".config/gcloud", ".hadoop", ".s3cfg")
+
+
+@contextmanager
+def connect(address: str | None = None) -> Iterator[None]:
+    """Joins the cluster at `address` or RAY_ADDRESS, or else starts a private one, which ends with the block.
+
+    A private Ray listens on loopback, contacts nothing outside the machine, and has a home folder of its own.
+    """
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    with ExitStack() as stack:
+        stack.enter_context(_environment(_ALWAYS))
+        stack.enter_context(redirect_stdout(sys.stderr))  # Ray prints, and stdout is for results
+        if address == "local":
+            # Socket paths are limited to about 100 bytes, and Ray adds 60 to this one.
+            parent = "/tmp" if os.name == "posix" and len(tempfile.gettempdir()) > 20 else None
+            scratch = tempfile.TemporaryDirectory(prefix="symint-", dir=parent, ignore_cleanup_errors=True)
+            home = Path(stack.enter_context(scratch))
+            stack.enter_context(_environment(_make_private(home)))
+            options: dict[str, Any] = {"include_dashboard": False, "_temp_dir": str(home)}
+        else:
+            _check_reachable(address)
+            options = {}
+
+        import ray
+
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        except ConnectionError as error:
+            raise InputError("no_cluster", f"cannot join the Ray cluster at {address}: {error}") from None
+        stack.enter_context(_sigterm_as_interrupt())
+        yield
+
+
+def _make_private(home: Path) -> dict[str, str]:
+    # Without this file Ray asks cloud metadata addresses where it is, even with usage reports turned off.
+    (home / "ray_bootstrap_config.yaml").write_text("{}\n")
+    for name in _CLOUD_SETTINGS:
+        if (original := Path.home() / name).exists():
+            (home / name).parent.mkdir(exist_ok=True)
+            with suppress(OSError):  # Windows may forbid links
+                (home / name).symlink_to(original)
+    return {
+        "HOME": str(home),
+        "PYTHONUSERBASE": site.getuserbase(),  # packages from `pip install --user` stay visible
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # binds to loopback, on Linux too
+    }
+
+
+def _check_reachable(address: str) -> None:
+    """Ray would retry a wrong address for minutes."""
+    if address == "auto":
+        return
+    try:
+        parts = urlsplit(f"//{address}")
+        if "://" in address or not parts.hostname or not parts.port:
+            raise ValueError("give the head node as HOST:PORT (Ray Data cannot work through ray:// or http://)")
+        socket.create_connection((parts.hostname, parts.port), timeout=10).close()
+    except (OSError, ValueError) as error:
+        raise InputError("no_cluster", f"cannot join the Ray cluster at {address}: {error}") from None
+
+
+@contextmanager
+def _environment(values: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@contextmanager
+def _sigterm_as_interrupt() -> Iterator[None]:
+    """So that a scheduler's stop cleans up as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

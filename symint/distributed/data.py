@@ -1,0 +1,63 @@
+"""Ray Data jobs: making a corpus's pairs, and preparing them for trials.
+
+Python objects cross as pickles in one binary column. They are symint's own, and never read from a user's file.
+"""
+
+import logging
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
+from typing import Any, cast
+
+import ray.data
+from ray.data import DataContext, Dataset
+
+from symint.corpus.pairs import Pair
+from symint.corpus.storage import read_shards
+from symint.distributed.resources import resources_for_a_run
+from symint.tables.locations import Location
+from symint.training.data import LEARNING_SPLITS, Problem
+
+SHARD_JOBS = 400  # about a second of work
+WINDOW_SHARDS = 256  # the most that are laid out at once, which keeps memory flat
+
+
+def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
+    """`map`, with shards of jobs running in parallel. Results stream back in order."""
+    _configure()
+    remaining = iter(jobs)
+
+    def run_shard(shard: dict[str, bytes]) -> dict[str, bytes]:
+        return {"pickled": pickle.dumps([function(job) for job in pickle.loads(shard["pickled"])])}
+
+    shards = ({"pickled": pickle.dumps(shard)} for shard in iter(lambda: list(islice(remaining, SHARD_JOBS)), []))
+    while window := list(islice(shards, WINDOW_SHARDS)):
+        yield from unpack(ray.data.from_items(window, override_num_blocks=len(window)).map(run_shard))
+
+
+def prepare_problems(corpus: Location) -> Dataset:
+    """The training and validation pairs in normal form, computed once and held in the object store for all trials."""
+    _configure()
+    # Reading each shard here first turns a damaged one into a clear error, and not a failed task.
+    files = [shard.path for shard, _ in read_shards(corpus, *LEARNING_SPLITS)]
+    pairs = ray.data.read_parquet(files, filesystem=corpus.filesystem)
+    problems: Dataset = pairs.map_batches(_prepare, batch_format="pyarrow", batch_size=None).materialize()
+    return problems
+
+
+def _prepare(table: Any) -> dict[str, list[bytes]]:
+    return {"pickled": [pickle.dumps([Problem.from_pair(Pair(**row)) for row in table.to_pylist()])]}
+
+
+def unpack(dataset: Dataset) -> Iterator[Any]:
+    for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
+        for pickled in cast(Any, table)["pickled"].to_pylist():
+            yield from pickle.loads(pickled)
+
+
+def _configure() -> None:
+    resources_for_a_run(cpus=1, gpus=0)  # without a CPU anywhere, a job would wait for ever
+    context = DataContext.get_current()
+    context.execution_options.preserve_order = True
+    context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -1,0 +1,171 @@
+"""Runs a search's studies side by side in one Ray Tune experiment.
+
+Tune takes one searcher and one scheduler, so these two share out the work: each model has its own TPE study and its
+own ASHA. Tune's `OptunaSearch` and `Tuner.restore` are not used. They resume from a periodic snapshot, which repeats
+trials that finished after it, and they store a stopped trial as complete.
+"""
+
+import io
+import logging
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from types import SimpleNamespace
+from typing import Any
+
+from optuna.trial import FrozenTrial
+from ray import tune
+from ray.data import Dataset
+from ray.tune.schedulers import ASHAScheduler, FIFOScheduler, TrialScheduler
+from ray.tune.search import Searcher
+
+from symint.distributed.resources import RESTARTS, Resources
+from symint.distributed.trial import run_trial
+from symint.training.checkpoints import missing_checkpoint
+from symint.training.loop import Epoch
+from symint.training.search import Search
+from symint.training.studies import Study, objective
+
+REDUCTION = 3  # a third of the trials go on at each rung
+
+
+def run_search(
+    search: Search,
+    problems: Dataset,
+    resources: Resources,
+    time_budget: float | None,
+    on_finish: Callable[[str, FrozenTrial], None],
+) -> None:
+    """Runs the trials that remain, until they are done or the time is spent."""
+    if not any(study.unstarted for study in search.studies.values()):
+        return
+    logging.getLogger("ray.tune").setLevel(logging.CRITICAL)  # failures are recorded in the studies
+    director = _Director(search, on_finish)
+    trainable = tune.with_parameters(run_trial, problems=problems, corpus=search.corpus, resources=resources)
+    experiment = search.scratch / "tune"
+    tuner = tune.Tuner(
+        tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),
+        tune_config=tune.TuneConfig(
+            search_alg=_Searcher(director),
+            scheduler=_Scheduler(director),
+            num_samples=-1,
+            time_budget_s=time_budget,
+            reuse_actors=True,
+            trial_dirname_creator=lambda trial: trial.trial_id,
+        ),
+        run_config=tune.RunConfig(
+            name="experiment",
+            storage_path=experiment.path,
+            storage_filesystem=experiment.filesystem,
+            failure_config=tune.FailureConfig(max_failures=RESTARTS),
+            verbose=0,
+        ),
+    )
+    try:
+        with redirect_stdout(io.StringIO()):  # Tune's banner, which would point to the folder removed below
+            tuner.fit()
+    finally:
+        experiment.remove()
+
+
+class _Director:
+    """Keeps the studies, and decides which trial starts and which stops."""
+
+    def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None]) -> None:
+        self.search, self.on_finish = search, on_finish
+        self.halvings = {model: _Halving(study) for model, study in search.studies.items()}
+        self.running: dict[str, tuple[str, FrozenTrial]] = {}  # by Tune's id
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object, ()  # Tune snapshots its searcher and scheduler, and nothing reads that back
+
+    def start(self, trial_id: str) -> dict[str, Any] | str | None:
+        """The next trial, from the model that is furthest behind. None means "ask again later"."""
+        studies = self.search.studies
+        if not any(study.unstarted for study in studies.values()):
+            return Searcher.FINISHED
+        ready = [model for model, study in studies.items() if study.may_start()]
+        if not ready:
+            return None
+        model = max(ready, key=lambda model: studies[model].unstarted)
+        self.running[trial_id] = model, (trial := studies[model].start())
+        return {"plan": self.search.plan(model, trial), "checkpoint": self.search.checkpoint(model, trial)}
+
+    def hear(self, trial_id: str, result: dict[str, Any]) -> bool:
+        """Records a result, and says whether the trial goes on."""
+        if trial_id not in self.running:
+            return False
+        if "failure" in result:
+            self.fail(trial_id, result["failure"])
+            return False
+        model, trial = self.running[trial_id]
+        if not (checkpoint := self.search.checkpoint(model, trial)).is_file():
+            raise missing_checkpoint(checkpoint)
+        study, epoch = self.search.studies[model], Epoch(**_section(result, "epoch"))
+        study.record(trial.number, epoch, _section(result, "placement"))
+        if self.halvings[model].goes_on(trial.number, epoch.number, objective(epoch)):
+            return True
+        study.finish(trial.number, stopped_early=epoch.number < study.space.epochs)
+        self._close(trial_id)
+        return False
+
+    def fail(self, trial_id: str, reason: str) -> None:
+        if trial_id in self.running:
+            model, trial = self.running[trial_id]
+            self.search.studies[model].fail(trial.number, reason)
+            self._close(trial_id)
+
+    def _close(self, trial_id: str) -> None:
+        model, trial = self.running.pop(trial_id)
+        self.search.discard_losers(model)
+        self.on_finish(model, self.search.studies[model].trials()[trial.number])
+
+
+def _section(result: dict[str, Any], name: str) -> dict[str, Any]:
+    """Tune flattens nested results."""
+    return {key.partition("/")[2]: value for key, value in result.items() if key.startswith(f"{name}/")}
+
+
+class _Halving:
+    """One study's ASHA. It is keyed by the study's own trial numbers, and starts from what the study has seen."""
+
+    def __init__(self, study: Study) -> None:
+        epochs, grace = study.space.epochs, study.space.grace_epochs
+        self._asha: Any = ASHAScheduler("epoch", "objective", "max", epochs, min(grace, epochs), REDUCTION)
+        for trial in study.trials():
+            for epoch, value in sorted(trial.intermediate_values.items()):
+                self.goes_on(trial.number, epoch, value)
+
+    def goes_on(self, number: int, epoch: int, value: float) -> bool:
+        trial = SimpleNamespace(trial_id=number)
+        self._asha.on_trial_add(None, trial)
+        decision = self._asha.on_trial_result(None, trial, {"epoch": epoch, "objective": value})
+        return bool(decision == TrialScheduler.CONTINUE)
+
+
+class _Searcher(Searcher):
+    def __init__(self, director: _Director) -> None:
+        super().__init__()
+        self._director = director
+
+    def suggest(self, trial_id: str) -> Any:
+        return self._director.start(trial_id)
+
+    def on_trial_complete(self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False) -> None:
+        """The scheduler has heard of every ending but an error, or the time budget, which leaves a trial to resume."""
+
+    def save(self, checkpoint_path: str) -> None:
+        """The studies are the state."""
+
+
+class _Scheduler(FIFOScheduler):
+    def __init__(self, director: _Director) -> None:
+        super().__init__()
+        self._director = director
+
+    def on_trial_result(self, tune_controller: Any, trial: Any, result: dict[str, Any]) -> str:
+        return TrialScheduler.CONTINUE if self._director.hear(trial.trial_id, result) else TrialScheduler.STOP
+
+    def on_trial_error(self, tune_controller: Any, trial: Any) -> None:
+        if not trial.should_recover():
+            cause = str(trial.get_error() or "unknown cause").strip().splitlines()[-1]
+            self._director.fail(trial.trial_id, f"gave up after {RESTARTS} restarts: {cause}")

@@ -1,0 +1,54 @@
+"""A corpus's pairs, read and brought to normal form, and their division into training and validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from symint.algebra.expression import Expression
+from symint.algebra.normal_form import normal_form
+from symint.algebra.parser import parse
+from symint.algebra.tidy import order_factors
+from symint.corpus.pairs import Pair
+from symint.corpus.storage import Manifest, read_manifest, read_pairs
+from symint.errors import InputError
+from symint.tables.locations import Location
+from symint.training.settings import Holdout
+
+LEARNING_SPLITS = ("train", "validation")
+
+
+class Problem(NamedTuple):
+    integrand: Expression
+    normal: Expression
+    antiderivative: Expression
+    fold: int | None
+
+    @classmethod
+    def from_pair(cls, pair: Pair) -> "Problem":
+        integrand = parse(pair.integrand)
+        return cls(integrand, normal_form(integrand), order_factors(parse(pair.antiderivative), "x"), pair.fold)
+
+
+@dataclass(frozen=True)
+class Data:
+    manifest: Manifest
+    problems: Sequence[Problem]
+
+    @classmethod
+    def read(cls, corpus: str | Path | Location, splits: Sequence[str] = LEARNING_SPLITS) -> "Data":
+        return cls(read_manifest(corpus), [Problem.from_pair(pair) for pair in read_pairs(corpus, *splits)])
+
+    def divide(self, holdout: Holdout, max_pairs: int | None = None) -> tuple[list[Problem], list[Problem]]:
+        """The problems to train on, thinned evenly to `max_pairs`, and those to validate on."""
+        validation = [problem for problem in self.problems if holdout.validates(problem.fold)]
+        training = [
+            problem for problem in self.problems if problem.fold is not None and not holdout.validates(problem.fold)
+        ]
+        if not training or not validation:
+            message = (
+                f"fold {holdout.fold} leaves {len(training)} pairs to train on and {len(validation)} to validate on"
+            )
+            raise InputError("too_few_pairs", f"{message}, and both need some: use a larger corpus")
+        count = min(len(training), max_pairs or len(training))
+        return [training[index * len(training) // count] for index in range(count)], validation

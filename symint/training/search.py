@@ -1,0 +1,136 @@
+"""A search's folder: what it was asked to do, its studies, and in the end its model set."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+import optuna
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+from optuna.trial import FrozenTrial, TrialState
+
+from symint.corpus.storage import Manifest, read_manifest
+from symint.errors import InputError
+from symint.files import read_document, write_document
+from symint.neural.folders import ModelFolder
+from symint.tables.locations import Location
+from symint.training.checkpoints import missing_checkpoint
+from symint.training.data import Data
+from symint.training.run import Run
+from symint.training.settings import Holdout, Plan
+from symint.training.spaces import Space
+from symint.training.studies import SCORED, Study, value_of
+
+FORMAT_VERSION = 1
+MANIFEST = "search.json"
+LOCK = ".lock"
+
+
+@dataclass(frozen=True)
+class Search:
+    output: Path
+    corpus: Manifest
+    scratch: Location  # this search's own part of the storage that all nodes share
+    studies: dict[str, Study]
+
+    def holdout(self, model: str) -> Holdout:
+        return Holdout.usual(self.studies[model].space.variant, self.corpus.count("validation") > 0)
+
+    def plan(self, model: str, trial: FrozenTrial) -> Plan:
+        space = self.studies[model].space
+        return Plan(space.variant, space.settings(trial.params), self.holdout(model))
+
+    def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
+        return self.scratch / f"{model}.{trial.number}.pt"
+
+    def discard_losers(self, model: str) -> None:
+        """Only the checkpoints of running trials and of the best finished one can be needed again."""
+        study = self.studies[model]
+        best = max(study.trials(*SCORED), key=value_of, default=None)
+        for trial in study.trials(*SCORED, TrialState.FAIL):
+            if best is None or trial.number != best.number:
+                self.checkpoint(model, trial).remove()
+
+    def export(self, model: str, data: Data) -> ModelFolder | None:
+        """Writes the model's best trial into the set; None if no trial has a score."""
+        study = self.studies[model]
+        if (best := study.best) is None:
+            return None
+        if not (checkpoint := self.checkpoint(model, best)).is_file():
+            raise missing_checkpoint(checkpoint)
+        run = Run(data, self.plan(model, best), checkpoint)
+        return run.export(self.output, search={"trial": best.number, "trials": len(study.trials())})
+
+
+@contextmanager
+def open_search(
+    corpus: Location, output: Path, spaces: Sequence[Space], *, storage: Location | None, study_storage: str, seed: int
+) -> Iterator[Search]:
+    """Starts a search in an empty folder, or takes up the one that the folder holds."""
+    manifest = read_manifest(corpus)
+    if any(folder.is_file() for folder in (output, *output.parents)):
+        raise InputError("output_exists", f"{output} is a file, or inside one: name a folder")
+    names = {path.name for path in output.glob("*") if not path.name.startswith(".")}
+    if names and MANIFEST not in names:
+        raise InputError("output_exists", f"{output} holds other files, such as {min(names)}: name a new folder")
+    if study_storage not in ("sqlite", "journal") and "://" not in study_storage:
+        raise InputError("bad_option", "the study storage must be 'sqlite', 'journal' or a database URL")
+    output.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(output / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError("in_use", f"another search is running in {output}") from None
+    with lock:
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        asked = {
+            "data": manifest.digest,
+            "seed": seed,
+            "storage": storage and str(storage),
+            "study storage": _without_secrets(study_storage),
+        } | {f"space for {space.variant.name}": _describe(space) for space in spaces}
+        identity = _check_unchanged(output, asked)
+        database = _open_storage(output, study_storage)
+        write_document(output / MANIFEST, "search", FORMAT_VERSION, identity)
+        # Searches may share a database or a storage folder, and must not meet there.
+        prefix = f"{identity['id']}-" if "://" in study_storage else ""
+        scratch = storage / identity["id"] if storage else Location.of(output) / "checkpoints"
+        studies = {
+            space.variant.name: Study(database, prefix + space.variant.name, space, seed + 1000 * index)
+            for index, space in enumerate(spaces)
+        }
+        yield Search(output, manifest, scratch, studies)
+
+
+def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:
+    """More trials or more models may be asked for later, and nothing else may change."""
+    stored = {"id": uuid.uuid4().hex[:8]}
+    if (output / MANIFEST).exists():
+        stored |= read_document(output / MANIFEST, "search", FORMAT_VERSION)
+    if changed := [name for name, value in asked.items() if stored.get(name, value) != value]:
+        raise InputError("run_changed", f"{output} holds a search with another {changed[0]}: name a new folder")
+    return stored | asked
+
+
+def _describe(space: Space) -> Any:
+    return json.loads(json.dumps(space.dimensions | {"grace_epochs": space.grace_epochs}, default=asdict))
+
+
+def _without_secrets(study_storage: str) -> str:
+    scheme, separator, rest = study_storage.partition("://")
+    return scheme + separator + rest.rpartition("@")[2].partition("?")[0]
+
+
+def _open_storage(output: Path, kind: str) -> optuna.storages.BaseStorage:
+    try:
+        if kind == "journal":
+            file = str(output / "optuna.log")
+            Path(f"{file}.lock").unlink(missing_ok=True)  # left by a killed driver, since this one holds the folder
+            return JournalStorage(JournalFileBackend(file))
+        return optuna.storages.RDBStorage(f"sqlite:///{output.resolve() / 'optuna.db'}" if kind == "sqlite" else kind)
+    except Exception as error:  # each database driver has its own errors, and their texts may hold the password
+        cause = type(error.__cause__ or error).__name__
+        raise InputError("bad_storage", f"cannot open the study storage {_without_secrets(kind)}: {cause}") from None

@@ -1,0 +1,134 @@
+"""Settings and search spaces from YAML. docs/tuning.md describes the file."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+import yaml
+
+from symint.errors import InputError
+from symint.neural.variants import VARIANTS, Variant
+from symint.training.settings import DEFAULTS, Holdout, Plan, Settings
+
+PRESETS = Path(__file__).parent / "presets"
+
+_TYPES = {item.name: float if item.type is float else int for item in fields(Settings)}
+_SECTIONS = (*DEFAULTS, *VARIANTS)
+_SEARCH_KEYS = ("trials", "grace_epochs")
+
+
+@dataclass(frozen=True)
+class Range:
+    low: float
+    high: float
+    log: bool = False
+    step: float | None = None
+
+
+Dimension: TypeAlias = float | list[float] | Range  # a fixed value, choices, or a range
+
+
+@dataclass(frozen=True)
+class Space:
+    """One model's settings, some of them to be searched."""
+
+    variant: Variant
+    dimensions: dict[str, Dimension]
+    trials: int = 12
+    grace_epochs: int = 1  # before which no trial is stopped
+
+    def settings(self, chosen: Mapping[str, Any]) -> Settings:
+        """The fixed values, and the chosen ones over them."""
+        fixed: dict[str, Any] = {name: value for name, value in self.dimensions.items() if name not in self.searched}
+        return replace(DEFAULTS[self.variant.network], **fixed | dict(chosen))
+
+    @property
+    def epochs(self) -> int:
+        return cast(int, self.dimensions.get("epochs", DEFAULTS[self.variant.network].epochs))
+
+    @property
+    def searched(self) -> dict[str, list[float] | Range]:
+        return {name: value for name, value in self.dimensions.items() if isinstance(value, list | Range)}
+
+
+def preset_path(name: str) -> Path:
+    if name not in (names := sorted(path.stem for path in PRESETS.glob("*.yaml"))):
+        raise InputError("bad_option", f"the preset must be one of {', '.join(names)}, not {name!r}")
+    return PRESETS / f"{name}.yaml"
+
+
+def read_space(variant: Variant, *paths: Path) -> Space:
+    """A later file overrides an earlier one. Within a file, a model's section overrides its network's, and that
+    the top level."""
+    dimensions: dict[str, Any] = {}
+    for path in paths:
+        sections = _read_sections(path)
+        for section in ("", variant.network, variant.name):
+            dimensions |= sections.get(section, {})
+    search = {key: dimensions.pop(key) for key in _SEARCH_KEYS if key in dimensions}
+    space = Space(variant, dimensions, **search)
+    _check_extremes(space)
+    return space
+
+
+def _read_sections(path: Path) -> dict[str, dict[str, Dimension]]:
+    try:
+        document = yaml.safe_load(path.read_bytes()) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError("bad_config", f"cannot read {path}: {error}") from None
+    if not isinstance(document, dict) or not all(isinstance(document.get(name) or {}, dict) for name in _SECTIONS):
+        raise InputError("bad_config", f"{path} and its sections must be made of lines such as 'epochs: 10'")
+    sections = {name: document.pop(name, None) or {} for name in _SECTIONS} | {"": document}
+    try:
+        return {
+            section: {key: _dimension(key, value) for key, value in entries.items()}
+            for section, entries in sections.items()
+        }
+    except InputError as error:
+        raise InputError("bad_config", f"{path}: {error.message}") from None
+
+
+def _dimension(name: str, given: Any) -> Dimension:
+    if name not in (*_TYPES, *_SEARCH_KEYS):
+        raise InputError("bad_config", f"unknown key {name!r}; the settings are {', '.join([*_TYPES, *_SEARCH_KEYS])}")
+    if name in ("epochs", *_SEARCH_KEYS) or not isinstance(given, list | dict):
+        if (value := _number(name, given)) < 1 and name in _SEARCH_KEYS:
+            raise InputError("bad_config", f"{name} must be at least 1")
+        return value
+    if isinstance(given, list) and given:
+        return [_number(name, choice) for choice in given]
+    if isinstance(given, dict) and {"low", "high"} <= set(given) <= {"low", "high", "log", "step"}:
+        low, high, log = _number(name, given["low"]), _number(name, given["high"]), given.get("log", False)
+        step = _number(name, given["step"]) if "step" in given else None
+        if low <= high and (log is False or (log is True and low > 0 and step is None)) and (step is None or step > 0):
+            return Range(low, high, log, step)
+    expected = "a list of choices, or {low, high} with low <= high and either a step or, above 0, log: true"
+    raise InputError("bad_config", f"{name} must be a number, {expected}")
+
+
+def _number(name: str, given: Any) -> float:
+    kind = _TYPES.get(name, int)
+    with suppress(ValueError):
+        return kind(str(given))  # YAML takes 1e-3 for text
+    raise InputError("bad_config", f"{name} must be {'a' if kind is float else 'one whole'} number, not {given!r}")
+
+
+def _check_extremes(space: Space) -> None:
+    """Finds an impossible setting now, and not in some trial hours later."""
+
+    def extremes(name: str, dimension: list[float] | Range) -> list[float]:
+        if isinstance(dimension, list):
+            return dimension
+        second = min(dimension.high, dimension.low + (dimension.step or (1 if _TYPES[name] is int else 0)))
+        return [dimension.low, second, dimension.high]
+
+    values = {name: extremes(name, dimension) for name, dimension in space.searched.items()}
+    first = {name: choices[0] for name, choices in values.items()}
+    shape = [name for name in ("width", "heads") if name in values]
+    changes = [{name: choice} for name, choices in values.items() for choice in choices]
+    changes += [dict(zip(shape, choice, strict=True)) for choice in product(*(values[name] for name in shape))]
+    for change in changes:
+        Plan(space.variant, space.settings(first | change), Holdout(0))
