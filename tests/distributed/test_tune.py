@@ -114,6 +114,11 @@ def test_the_chain_from_an_empty_folder_on_a_private_ray(machine, tmp_path):
     machine.assert_clean()
 
 
+def heed_ctrl_c():
+    """A shell has its background jobs ignore it, and children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus, tmp_path):
     output = tmp_path / "search"
     (tmp_path / "endless.yaml").write_text("epochs: 100000\nwidth: 16\n")
@@ -125,10 +130,10 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus
 
     before = []
     for stop in (signal.SIGINT, signal.SIGTERM):
-        driver = machine.start(*SYMINT, *command, start_new_session=True)
+        driver = machine.start(*SYMINT, *command, start_new_session=True, preexec_fn=heed_ctrl_c)
         wait_until(lambda before=before: len(epochs()) > len(before), 300)
         assert "another search is running" in machine.symint(*command).stderr
-        os.killpg(driver.pid, stop) if stop == signal.SIGINT else driver.send_signal(stop)
+        (os.killpg if stop == signal.SIGINT else os.kill)(driver.pid, stop)  # a terminal signals the whole group
         _, errors = driver.communicate(timeout=120)
         assert (driver.returncode, "Traceback" in errors) == (130, False), errors
         machine.assert_clean()
