@@ -9,7 +9,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from datetime import datetime
 from itertools import pairwise
 from os import environ
 from pathlib import Path
@@ -61,7 +60,9 @@ def main() -> None:
         for command, options in (("train", []), ("tune", ["--trials", "1"])):
             common = ["--data", root / "small", "--model", MODEL, "--config", root / "settings.yaml"]
             output = root / command
-            rates[command] = examples_per_second([command, *common, "--output", output, *options], output / "checkpoints", output)
+            rates[command] = examples_per_second(
+                [command, *common, "--output", output, *options], output / "checkpoints", output
+            )
             print(f"{command}: {rates[command]:.0f} examples a second")
         print(f"ratio: {rates['tune'] / rates['train']:.2f}")
 

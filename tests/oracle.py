@@ -35,9 +35,9 @@ def _exact(number):
     return mpmath.mpf(Fraction(number).numerator) / Fraction(number).denominator
 
 
-def value(text, point):
+def value(text, point, digits=DIGITS):
     """None where the expression is undefined."""
-    with mpmath.workdps(DIGITS):
+    with mpmath.workdps(digits):
         try:
             result = +eval(_compiled(text), _NAMES | {name: _exact(number) for name, number in point.items()})
         except (ZeroDivisionError, OverflowError, ValueError):
@@ -52,12 +52,19 @@ def is_real(text, point):
 
 def differs(integrand, candidate, point, variable="x"):
     """Whether the candidate is undefined at the point, or its slope is not the integrand."""
-    with mpmath.workdps(DIGITS):
-        step = mpmath.mpf(10) ** -50
-        before, after = (value(candidate, point | {variable: _exact(point[variable]) + side}) for side in (-step, step))
+    # A function that grows or turns very fast needs a second look, with a far smaller step.
+    return all(_differs(integrand, candidate, point, variable, digits) for digits in (DIGITS, 8 * DIGITS))
+
+
+def _differs(integrand, candidate, point, variable, digits):
+    with mpmath.workdps(digits):
+        step = mpmath.mpf(10) ** -(digits // 3)
+        before, after = (
+            value(candidate, point | {variable: _exact(point[variable]) + side}, digits) for side in (-step, step)
+        )
         if before is None or after is None:
             return True
-        expected = value(integrand, point)
+        expected = value(integrand, point, digits)
         return abs((after - before) / (2 * step) - expected) > (1 + abs(expected) + abs(after)) * mpmath.mpf(10) ** -45
 
 

@@ -16,11 +16,12 @@ from symint.algebra.expression import (
     terms_of,
 )
 from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
+from symint.algebra.printing import to_latex, to_text
 from symint.algebra.signs import Sign, Signs
 from symint.errors import InputError
 
 _COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
+_LATEX = {">=": r"\ge", "<=": r"\le", "!=": r"\ne"}
 _FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!="}
 
 
@@ -47,6 +48,10 @@ class Relation(NamedTuple):
             self.operator if scale > 0 else _FLIPPED[self.operator],
             add(*(multiply(number(-factor / scale), core) for factor, core in terms if (factor, core) not in left)),
         )
+
+    def to_latex(self) -> str:
+        left, operator, right = self.solved()
+        return f"{to_latex(left)} {_LATEX.get(operator, operator)} {to_latex(right)}"
 
     def __str__(self) -> str:
         left, operator, right = self.solved()

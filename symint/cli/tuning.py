@@ -60,7 +60,7 @@ def tune(
         remaining = sum(study.unstarted for study in search.studies.values())
         note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
         run_search(search, problems, resources, seconds, _show_trial)
-        write_report(output, search.studies)
+        write_report(output, search.trials())
         folders = {name: search.export(name, prepared) for name in search.studies}
 
     for name, folder in folders.items():

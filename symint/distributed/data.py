@@ -15,6 +15,7 @@ from ray.data import DataContext, Dataset
 from symint.corpus.pairs import Pair
 from symint.corpus.storage import read_shards
 from symint.distributed.resources import resources_for_a_run
+from symint.errors import InputError
 from symint.tables.locations import Location
 from symint.training.data import LEARNING_SPLITS, Problem
 
@@ -40,9 +41,12 @@ def prepare_problems(corpus: Location) -> Dataset:
     _configure()
     # Reading each shard here first turns a damaged one into a clear error, and not a failed task.
     files = [shard.path for shard, _ in read_shards(corpus, *LEARNING_SPLITS)]
+    if not files:
+        raise InputError("too_few_pairs", f"{corpus} has no training pairs")
     pairs = ray.data.read_parquet(files, filesystem=corpus.filesystem)
-    problems: Dataset = pairs.map_batches(_prepare, batch_format="pyarrow", batch_size=None).materialize()
-    return problems
+    prepared = pairs.map_batches(_prepare, batch_format="pyarrow", batch_size=None)
+    # The blocks move to the driver's node. One lost with a worker could not be rebuilt while trials hold every CPU.
+    return ray.data.from_arrow(list(prepared.iter_batches(batch_size=None, batch_format="pyarrow")))
 
 
 def _prepare(table: Any) -> dict[str, list[bytes]]:

@@ -159,7 +159,7 @@ class _Searcher(Searcher):
 
 class _Scheduler(FIFOScheduler):
     def __init__(self, director: _Director) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._director = director
 
     def on_trial_result(self, tune_controller: Any, trial: Any, result: dict[str, Any]) -> str:

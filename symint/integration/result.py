@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from symint.algebra.expression import Expression
+from symint.algebra.relations import Relation
 from symint.errors import Failure, InputError, Notice
 from symint.verification.verdict import Verdict
 
@@ -44,6 +45,7 @@ class Result:
     seconds: float = 0.0
     candidates: list[Candidate] = field(default_factory=list, repr=False)
     _expression: Expression | None = field(default=None, repr=False, compare=False)
+    _relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)
     _sympy_symbols: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -61,6 +63,7 @@ class Result:
     def _repr_latex_(self) -> str | None:
         if self.latex is None:
             return None
-        # Conditions and warnings hold users' names, so a count stands for them and nothing becomes markup.
-        remarks = [f"{name}: {len(items)}" for name in ("conditions", "warnings") if (items := getattr(self, name))]
-        return rf"$\displaystyle {self.latex}" + (rf"\quad \text{{({', '.join(remarks)})}}$" if remarks else "$")
+        remarks = [relation.to_latex() for relation in self._relations]
+        # A warning's code stands for it, since its message may hold the user's text.
+        remarks += [rf"\text{{warning: {warning['code'].replace('_', ' ')}}}" for warning in self.warnings]
+        return r"$\displaystyle " + r", \quad ".join([self.latex, *remarks]) + "$"

@@ -112,6 +112,7 @@ class Task:
                 "conditions": verification.conditions,
                 "warnings": self.warnings + verification.warnings,
                 "_expression": expression,
+                "_relations": verification.relations,
                 "_sympy_symbols": self.problem.sympy_symbols,
             }
         seconds = round(self.budget.spent, 6)

@@ -17,6 +17,7 @@ from symint.corpus.storage import Manifest, read_manifest
 from symint.errors import InputError
 from symint.files import read_document, write_document
 from symint.neural.folders import ModelFolder
+from symint.neural.variants import VARIANTS
 from symint.tables.locations import Location
 from symint.training.checkpoints import missing_checkpoint
 from symint.training.data import Data
@@ -35,7 +36,11 @@ class Search:
     output: Path
     corpus: Manifest
     scratch: Location  # this search's own part of the storage that all nodes share
-    studies: dict[str, Study]
+    studies: dict[str, Study]  # of the models asked for this time
+    records: dict[str, optuna.Study]  # of every model that the folder has searched
+
+    def trials(self) -> dict[str, list[FrozenTrial]]:
+        return {model: study.get_trials(deepcopy=False) for model, study in self.records.items()}
 
     def holdout(self, model: str) -> Holdout:
         return Holdout.usual(self.studies[model].space.variant, self.corpus.count("validation") > 0)
@@ -102,7 +107,13 @@ def open_search(
             space.variant.name: Study(database, prefix + space.variant.name, space, seed + 1000 * index)
             for index, space in enumerate(spaces)
         }
-        yield Search(output, manifest, scratch, studies)
+        stored = optuna.get_all_study_names(database)
+        records = {
+            model: optuna.load_study(study_name=prefix + model, storage=database)
+            for model in VARIANTS
+            if prefix + model in stored
+        }
+        yield Search(output, manifest, scratch, studies, records)
 
 
 def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
+from symint.algebra.relations import Relation
 from symint.errors import Notice
 
 Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]
@@ -21,6 +22,7 @@ class Verification:
     witness: dict[str, float | Fraction] | None = None
     conditions: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)  # the conditions, as trees
 
     @property
     def accepted(self) -> bool:

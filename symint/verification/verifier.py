@@ -36,7 +36,7 @@ def judge(
         warnings = cautions(claim)
     except OutOfTimeError:
         warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
-    return replace(verification, conditions=list(map(str, conditions)), warnings=warnings)
+    return replace(verification, conditions=list(map(str, conditions)), warnings=warnings, relations=tuple(conditions))
 
 
 def accepts(integrand: Expression, candidate: Expression) -> bool:

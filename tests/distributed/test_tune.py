@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing, suppress
 
 import optuna
+import psutil
 import pytest
 
 from symint.neural.variants import VARIANTS
@@ -112,6 +113,22 @@ def test_the_chain_from_an_empty_folder_on_a_private_ray(machine, tmp_path):
     answer = machine.symint("integrate", "(x*cos(x) + sin(x))/n", "--models", output, "--using", "models")
     assert answer.stdout == "x*sin(x)/n\n"
     machine.assert_clean()
+
+
+def test_a_trial_that_keeps_dying_is_given_up(machine, small_corpus, tiny_search, tmp_path):
+    options = ["--model", LSTM, "--trials", 1, *tiny_search]
+    driver = machine.start(*SYMINT, "tune", "--data", small_corpus, "--output", tmp_path / "search", *options)
+
+    def kill_trials():
+        for process in machine.processes():
+            with suppress(psutil.Error):
+                if "ray::ImplicitFunc" in " ".join(process.cmdline()):
+                    process.kill()
+        return driver.poll() is not None
+
+    wait_until(kill_trials, 300)
+    assert (driver.returncode, "gave up after 3 restarts" in driver.communicate()[1]) == (1, True)
+    assert [row["state"] for row in table(tmp_path / "search")] == ["failed"]
 
 
 def heed_ctrl_c():

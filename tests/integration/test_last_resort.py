@@ -48,6 +48,10 @@ def test_answers_carry_their_conditions(integrand, variable, conditions):
     assert oracle.is_antiderivative(integrand, result.antiderivative, variable, **parameters)
 
 
+def test_a_notebook_shows_the_conditions():
+    assert symint.integrate("x^n", **SYMPY)._repr_latex_() == r"$\displaystyle \frac{x^{n + 1}}{n + 1}, \quad n \ne -1$"
+
+
 def test_assumptions_reach_sympy():
     assert symint.integrate("sqrt(t^2)", assume=["t > 0"], **SYMPY).antiderivative == "t**2/2"
 
