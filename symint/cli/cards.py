@@ -1,16 +1,15 @@
 """`symint models`."""
 
-from typing import Annotated
 
-import typer
+import click
 
-from symint.cli.support import Json, print_json
+from symint.cli.support import json_flag, print_json
 
 
-def models(
-    models: Annotated[str | None, typer.Option(help="A shipped set or a folder. Default: all shipped sets.")] = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.option("--models", metavar="SET", help="A shipped set or a folder. Default: all shipped sets.")
+@json_flag
+def models(models: str | None, as_json: bool) -> None:
     """List the models and their cards."""
     from symint.neural.folders import ModelSet, shipped_sets
 

@@ -1,61 +1,56 @@
 """`symint integrate` and `verify`."""
 
 import re
-from typing import Annotated
+import sys
+from typing import Any
 
-import typer
+import click
 
 import symint
-from symint.cli.support import Json, Status, note, note_input_error, note_warnings, print_json
+from symint.cli.support import Status, json_flag, note, note_input_error, note_warnings, print_json
 from symint.integration.options import DEFAULT_TIMEOUT, SOURCES
 
-Variable = Annotated[str | None, typer.Option(help="Default: x if it occurs, else the only symbol.", metavar="X")]
-Timeout = Annotated[float, typer.Option(help="Seconds of work, not counting loading.", metavar="SECONDS")]
-Assume = Annotated[list[str] | None, typer.Option(help="An inequality such as 'a > 0'. Repeatable.", metavar="BOUND")]
-
 _EXIT = {"solved": Status.DONE, "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
+# Unknown options reach the arguments, so that `-cos(x)` can. Even -h cannot be an option: `-sinh(x)` holds it.
+_TAKES_EXPRESSIONS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
-def _not_a_flag(context: typer.Context, text: str) -> str:
-    """Unknown options reach the arguments, so that `-cos(x)` can. A misspelt flag must not be integrated."""
+def _not_a_flag(context: click.Context, _parameter: click.Parameter, text: str) -> str:
+    """A misspelt flag must not be integrated."""
     if text == "-h":
         print(context.get_help())
-        raise typer.Exit
+        context.exit()
     if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", text):
         context.fail(f"No such option: {text}")
     return text
 
 
-def integrate(
-    expression: Annotated[
-        str, typer.Argument(metavar="EXPR", callback=_not_a_flag, help="The integrand, such as 'x e^x'.")
-    ],
-    variable: Variable = None,
-    as_json: Json = False,
-    latex: Annotated[bool, typer.Option("--latex", help="Print the answer as LaTeX.")] = False,
-    steps: Annotated[bool, typer.Option("--steps", help="Also say how the answer was found and checked.")] = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    using: Annotated[list[str] | None, typer.Option(help=f"Sources, from {','.join(SOURCES)}.", metavar="A,B")] = None,
-    models: Annotated[str | None, typer.Option(help="A shipped set or a folder.", metavar="SET")] = None,
-    model: Annotated[str | None, typer.Option(help="Ask only this model.", metavar="NAME")] = None,
-    beam: Annotated[
-        int | None, typer.Option(help="Candidates for each model. Default: as needed.", metavar="N")
-    ] = None,
-    strategy: Annotated[str, typer.Option(help="Stop at the first answer, or ask all.", metavar="first|all")] = "first",
-    assume: Assume = None,
-) -> None:
-    """Find a verified antiderivative."""
-    (result,) = symint.integrate_many(
-        [expression],
-        variable,
-        timeout=timeout,
-        using=using or None,
-        models=models,
-        model=model,
-        beam=beam,
-        strategy=strategy,
-        assume=_split(assume),
-    )
+def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    """`--assume 'a > 0, b > 0'` is two assumptions; a comma inside parentheses divides nothing."""
+    return [part for text in texts for part in re.split(r",(?![^(]*\))", text)]
+
+
+_variable = click.option("--variable", metavar="X", help="Default: x if it occurs, else the only symbol.")
+_timeout = click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Loading is not counted.")
+_assume = click.option("--assume", multiple=True, callback=_split, metavar="BOUND", help="Such as 'a > 0'. Repeatable.")
+
+
+@click.command(context_settings=_TAKES_EXPRESSIONS)
+@click.argument("expression", metavar="EXPR", callback=_not_a_flag)
+@_variable
+@json_flag
+@click.option("--latex", is_flag=True, help="Print the answer as LaTeX.")
+@click.option("--steps", is_flag=True, help="Also say how the answer was found and checked.")
+@_timeout
+@click.option("--using", multiple=True, metavar="A,B", help=f"Sources, from {','.join(SOURCES)}. Default: all.")
+@click.option("--models", metavar="SET", help="A shipped set or a folder.")
+@click.option("--model", metavar="NAME", help="Ask only this model.")
+@click.option("--beam", type=int, metavar="N", help="Candidates for each model. Default: as many as needed.")
+@click.option("--strategy", default="first", metavar="first|all", help="Stop at the first answer, or ask every model.")
+@_assume
+def integrate(expression: str, as_json: bool, latex: bool, steps: bool, using: tuple[str, ...], **options: Any) -> None:
+    """Find a verified antiderivative of EXPR, such as 'x e^x'."""
+    (result,) = symint.integrate_many([expression], using=using or None, **options)
     if as_json:
         print_json(result.to_dict())
     elif result.status == "solved":
@@ -64,26 +59,26 @@ def integrate(
         print(result.latex if latex else result.antiderivative)
         _print_conditions(result.conditions)
     elif not result.error:
-        reason = f" in {timeout:g} s" if result.status == "timeout" else "; one may still exist"
+        reason = f" in {options['timeout']:g} s" if result.status == "timeout" else "; one may still exist"
         note(f"found no antiderivative of {result.integrand}{reason}")
     if result.error:
         note_input_error(symint.InputError(**result.error), expression)
     if not as_json:
         note_warnings(result.warnings)
-    raise typer.Exit(_EXIT.get(result.status, Status.NO_ANSWER))
+    sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
 
 
-def verify(
-    integrand: Annotated[str, typer.Argument(metavar="INTEGRAND", callback=_not_a_flag)],
-    candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", callback=_not_a_flag)],
-    variable: Variable = None,
-    as_json: Json = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    assume: Assume = None,
-) -> None:
+@click.command(context_settings=_TAKES_EXPRESSIONS)
+@click.argument("integrand", callback=_not_a_flag)
+@click.argument("candidate", callback=_not_a_flag)
+@_variable
+@json_flag
+@_timeout
+@_assume
+def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
     """Check anyone's antiderivative."""
     try:
-        verification = symint.verify(integrand, candidate, variable, timeout=timeout, assume=_split(assume))
+        verification = symint.verify(integrand, candidate, **options)
     except symint.InputError as error:
         if as_json:
             print_json({"error": error.to_dict()})
@@ -95,12 +90,7 @@ def verify(
         print(f"{verification.verdict} at {witness}" if witness else verification.verdict)
         _print_conditions(verification.conditions)
         note_warnings(verification.warnings)
-    raise typer.Exit(Status.DONE if verification else Status.NO_ANSWER)
-
-
-def _split(assume: list[str] | None) -> list[str]:
-    """`--assume 'a > 0, b > 0'` is two assumptions; a comma inside parentheses divides nothing."""
-    return [part for text in assume or () for part in re.split(r",(?![^(]*\))", text)]
+    sys.exit(Status.DONE if verification else Status.NO_ANSWER)
 
 
 def _print_conditions(conditions: list[str]) -> None:

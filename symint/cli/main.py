@@ -2,46 +2,40 @@
 
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from symint.cli import cards, generating, integrating, training, tuning
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
 
-app = typer.Typer(
-    help="Find antiderivatives, and never return one unchecked.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+
+@click.group(
+    commands=[
+        integrating.integrate,
+        integrating.verify,
+        generating.generate,
+        training.train,
+        tuning.tune,
+        cards.models,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-for command in (integrating.integrate, integrating.verify):
-    app.command(context_settings={"ignore_unknown_options": True})(command)
-app.command()(generating.generate)
-app.command()(training.train)
-app.command()(tuning.tune)
-app.command()(cards.models)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"symint {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    pass
+@click.version_option(__version__, message="symint %(version)s")
+def commands() -> None:
+    """Find antiderivatives, and never return one unchecked."""
 
 
 def main() -> None:
     try:
-        app(prog_name="symint")
+        commands(prog_name="symint", standalone_mode=False)
+    except click.UsageError as error:
+        error.show()
+        sys.exit(Status.BAD_INPUT)
+    except click.Abort:
+        note("interrupted")
+        sys.exit(Status.INTERRUPTED)
     except InputError as error:
         note_input_error(error)
         sys.exit(Status.BAD_INPUT)

@@ -6,20 +6,22 @@ from collections.abc import Iterable
 from enum import IntEnum
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from symint.errors import InputError, Notice
 
-Json = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
-Corpus = Annotated[str, typer.Option(help="A folder or URI written by `symint generate`.", metavar="DIR")]
-Config = Annotated[Path | None, typer.Option(help="Settings in YAML.", metavar="FILE")]
-Address = Annotated[str | None, typer.Option(help="Join this Ray cluster. Default: RAY_ADDRESS.", metavar="HOST:PORT")]
-NoRay = Annotated[bool, typer.Option("--no-ray", help="Do the work in this process.")]
-Storage = Annotated[str | None, typer.Option(help="For checkpoints; every node must reach it.", metavar="PATH|URI")]
-Cpus = Annotated[float, typer.Option(help="CPUs for each run.")]
-Gpus = Annotated[float | None, typer.Option(help="GPUs for each run, such as 0.25. Default: 1 if there are any.")]
+PATH = click.Path(path_type=Path)
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
+data_option = click.option("--data", required=True, metavar="DIR", help="A folder or URI written by `symint generate`.")
+config_option = click.option("--config", type=PATH, metavar="FILE", help="Settings in YAML.")
+address_option = click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster. Default: RAY_ADDRESS.")
+no_ray_flag = click.option("--no-ray", is_flag=True, help="Do the work in this process.")
+storage_option = click.option("--storage", metavar="PATH|URI", help="For checkpoints; every node must reach it.")
+cpus_option = click.option("--cpus-per-trial", default=1.0, help="CPUs for each run.")
+gpus_option = click.option("--gpus-per-trial", type=float, help="Such as 1 or 0.25. Default: 1 if there are any.")
 
 _EXTRAS = {"train": ("torch", "onnx", "pyarrow", "yaml")}
 
@@ -29,6 +31,7 @@ class Status(IntEnum):
     NO_ANSWER = 1
     BAD_INPUT = 2
     FAILURE = 3
+    INTERRUPTED = 130
 
 
 def note(message: str) -> None:

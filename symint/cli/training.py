@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from symint.cli.support import Address, Config, Corpus, Cpus, Gpus, NoRay, Storage, note, require_extra, uses_ray
+from symint.cli import support
+from symint.cli.support import PATH, note, require_extra, uses_ray
 from symint.errors import InputError
 from symint.neural.variants import VARIANTS, find_variant
 from symint.training.settings import Holdout, Plan
@@ -17,29 +18,43 @@ if TYPE_CHECKING:
     from symint.training.loop import Epoch
 
 
+@click.command()
+@support.data_option
+@click.option("--model", required=True, metavar="NAME", help=f"One of {', '.join(VARIANTS)}.")
+@click.option("--output", required=True, type=PATH, metavar="DIR", help="The model set to write into.")
+@support.config_option
+@click.option("--epochs", type=int)
+@click.option("--width", type=int)
+@click.option("--layers", type=int)
+@click.option("--heads", type=int)
+@click.option("--learning-rate", type=float)
+@click.option("--dropout", type=float)
+@click.option("--batch-size", type=int)
+@click.option("--weight-decay", type=float)
+@click.option("--clip", type=float)
+@click.option("--seed", type=int)
+@click.option("--fold", type=click.IntRange(0, 9), help="The fold that validates. Default: by model.")
+@click.option("--folds", type=click.IntRange(2, 10), help="Cross-validate, and keep the best fold.")
+@click.option("--overwrite", is_flag=True, help="Start afresh, and replace this model.")
+@support.address_option
+@support.no_ray_flag
+@support.storage_option
+@support.cpus_option
+@support.gpus_option
 def train(
-    data: Corpus,
-    model: Annotated[str, typer.Option(help=f"One of {', '.join(VARIANTS)}.", metavar="NAME")],
-    output: Annotated[Path, typer.Option(help="The model set to write into.", metavar="DIR")],
-    config: Config = None,
-    epochs: int | None = None,
-    width: int | None = None,
-    layers: int | None = None,
-    heads: int | None = None,
-    learning_rate: float | None = None,
-    dropout: float | None = None,
-    batch_size: int | None = None,
-    weight_decay: float | None = None,
-    clip: float | None = None,
-    seed: int | None = None,
-    fold: Annotated[int | None, typer.Option(min=0, max=9, help="The fold that validates. Default: by model.")] = None,
-    folds: Annotated[int | None, typer.Option(min=2, max=10, help="Cross-validate, and keep the best fold.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, and replace this model.")] = False,
-    address: Address = None,
-    no_ray: NoRay = False,
-    storage: Storage = None,
-    cpus_per_trial: Cpus = 1,
-    gpus_per_trial: Gpus = None,
+    data: str,
+    model: str,
+    output: Path,
+    config: Path | None,
+    fold: int | None,
+    folds: int | None,
+    overwrite: bool,
+    address: str | None,
+    no_ray: bool,
+    storage: str | None,
+    cpus_per_trial: float,
+    gpus_per_trial: float | None,
+    **settings: float | None,
 ) -> None:
     """Train one model, or go on from its checkpoint. Only --folds uses Ray."""
     variant = find_variant(model)
@@ -51,19 +66,7 @@ def train(
     from symint.corpus.storage import read_manifest
     from symint.training.spaces import read_space
 
-    flags = {
-        "epochs": epochs,
-        "width": width,
-        "layers": layers,
-        "heads": heads,
-        "learning_rate": learning_rate,
-        "dropout": dropout,
-        "batch_size": batch_size,
-        "weight_decay": weight_decay,
-        "clip": clip,
-        "seed": seed,
-    }
-    chosen = {name: value for name, value in flags.items() if value is not None}
+    chosen = {name: value for name, value in settings.items() if value is not None}
     space = read_space(variant, *filter(None, [config]))
     if open_settings := sorted(space.searched.keys() - chosen):
         raise InputError("bad_config", f"train needs one value for {open_settings[0]}; ranges are for `symint tune`")

@@ -1,33 +1,47 @@
 """`symint tune`."""
 
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from symint.cli.support import Address, Config, Corpus, Cpus, Gpus, Status, Storage, note, require_extra
+from symint.cli import support
+from symint.cli.support import PATH, Status, note, require_extra
 from symint.errors import InputError
 from symint.neural.variants import VARIANTS, find_variant
 
 
+@click.command()
+@support.data_option
+@click.option("--output", required=True, type=PATH, metavar="DIR", help="The search's folder; it becomes a model set.")
+@click.option("--model", multiple=True, metavar="NAME", help="Repeatable. Default: all eight.")
+@click.option("--trials", type=click.IntRange(1), help="For each model. Default: the preset's.")
+@click.option("--preset", default="cpu", metavar="quick|cpu|paper", help="The search space.")
+@support.config_option
+@click.option("--time-budget", metavar="TIME", help="Stop after this long: 600, 45m, 12h.")
+@support.cpus_option
+@support.gpus_option
+@click.option("--study-storage", default="sqlite", metavar="sqlite|journal|URL", help="Where Optuna writes.")
+@support.storage_option
+@click.option("--seed", type=click.IntRange(0), default=0, help="Of the samplers.")
+@support.address_option
 def tune(
-    data: Corpus,
-    output: Annotated[Path, typer.Option(help="The search's folder, which becomes a model set.", metavar="DIR")],
-    model: Annotated[list[str] | None, typer.Option(help="Repeatable. Default: all eight.", metavar="NAME")] = None,
-    trials: Annotated[int | None, typer.Option(min=1, help="For each model. Default: the preset's.")] = None,
-    preset: Annotated[str, typer.Option(help="The search space.", metavar="quick|cpu|paper")] = "cpu",
-    config: Config = None,
-    time_budget: Annotated[
-        str | None, typer.Option(help="Stop after this long: 600, 45m, 12h.", metavar="TIME")
-    ] = None,
-    cpus_per_trial: Cpus = 1,
-    gpus_per_trial: Gpus = None,
-    study_storage: Annotated[str, typer.Option(help="Where Optuna writes.", metavar="sqlite|journal|URL")] = "sqlite",
-    storage: Storage = None,
-    seed: Annotated[int, typer.Option(min=0, help="Of the samplers.")] = 0,
-    address: Address = None,
+    data: str,
+    output: Path,
+    model: tuple[str, ...],
+    trials: int | None,
+    preset: str,
+    config: Path | None,
+    time_budget: str | None,
+    cpus_per_trial: float,
+    gpus_per_trial: float | None,
+    study_storage: str,
+    storage: str | None,
+    seed: int,
+    address: str | None,
 ) -> None:
     """Search each model's settings with TPE and ASHA. The same command again resumes."""
     variants = [find_variant(name) for name in dict.fromkeys(model or VARIANTS)]
@@ -71,7 +85,7 @@ def tune(
             note(f"{name}: no model, because no trial finished an epoch; see {output / 'trials.csv'}")
     if not all(study.is_finished for study in search.studies.values()):
         note("the time budget is spent; the same command goes on from here")
-    raise typer.Exit(Status.DONE if all(folders.values()) else Status.NO_ANSWER)
+    sys.exit(Status.DONE if all(folders.values()) else Status.NO_ANSWER)
 
 
 def _seconds(text: str) -> float:
