@@ -1,6 +1,5 @@
 """`symint models`."""
 
-
 import click
 
 from symint.cli.support import json_flag, print_json

@@ -5,6 +5,7 @@ Python objects cross as pickles in one binary column. They are symint's own, and
 
 import logging
 import pickle
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
 from typing import Any, cast
@@ -65,3 +66,4 @@ def _configure() -> None:
     context.execution_options.preserve_order = True
     context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "The maximum number of concurrent tasks")  # advice that a small corpus sets off

@@ -1,4 +1,4 @@
-# A trial of the whole chain: minutes on a laptop, and models that solve most of the paper's problems.
+# A trial of the whole chain: minutes on a laptop, for rough models.
 trials: 4
 epochs: 4
 max_pairs: 2000
