@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symint.algebra.expression import Expression, rename
+from symint.algebra.expression import ZERO, Expression, rename
 from symint.algebra.names import standard_names
 from symint.algebra.normal_form import normal_form
 from symint.algebra.printing import to_text
@@ -32,7 +32,9 @@ class ModelSource:
         for task in tasks:
             if task.is_open and task.problem.integrand.size <= MAX_SIZE:
                 with task.working(), suppress(*GIVES_UP):
-                    self._questions[task] = normal_form(rename(task.problem.integrand, _names(task)))
+                    question = normal_form(rename(task.problem.integrand, _names(task)))
+                    if question is not ZERO:  # any constant that a model hit upon would verify
+                        self._questions[task] = question
 
     def ask(self, tasks: Sequence[Task], beam: int) -> None:
         """Goes through the models, cheapest first. A solved task drops out, unless the strategy is `all`."""

@@ -52,6 +52,15 @@ def test_a_notebook_shows_the_conditions():
     assert symint.integrate("x^n", **SYMPY)._repr_latex_() == r"$\displaystyle \frac{x^{n + 1}}{n + 1}, \quad n \ne -1$"
 
 
+def test_an_answer_that_sympy_writes_with_floor_comes_with_a_warning():
+    result = symint.integrate("1/(5 + 3*cos(x))", **SYMPY)
+    assert (result.antiderivative, result.warnings[0]["code"]) == ("atan(tan(x/2)/2)/2", "discontinuous")
+
+
+def test_zero_integrates_to_zero():
+    assert symint.integrate("0", timeout=60).antiderivative == "0"
+
+
 def test_assumptions_reach_sympy():
     assert symint.integrate("sqrt(t^2)", assume=["t > 0"], **SYMPY).antiderivative == "t**2/2"
 

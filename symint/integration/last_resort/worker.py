@@ -22,6 +22,8 @@ def integrate(request: dict[str, Any]) -> list[str]:
     symbols = {name: sympy.Symbol(name, **{fact: True}) for name, fact in request["symbols"].items()}
     integrand = to_sympy(parse(request["integrand"], symbols), symbols)
     answer = sympy.integrate(integrand, symbols["x"], manual=request["manual"] or None)
+    # SymPy adds steps to keep an answer continuous. symint has no `floor`, so the verifier warns of the jumps instead.
+    answer = answer.replace(sympy.floor, lambda _: sympy.S.Zero)
     branches = [answer]
     if answer.has(sympy.Piecewise):
         folded = sympy.piecewise_fold(answer)
