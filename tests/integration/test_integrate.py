@@ -191,13 +191,13 @@ def test_integrating_imports_nothing_heavy():
 @pytest.mark.parametrize("model", VARIANTS)
 def test_each_model_alone_beats_the_paper(model):
     integrands = [row["integrand"] for row in data_rows("kubota_test.csv")]
-    results = symint.integrate_many(integrands, models="paper", model=model, beam=1)
+    results = symint.integrate_many(integrands, "x", models="paper", model=model, beam=1)
     assert sum(result.status == "solved" for result in results) >= 0.99 * len(results)
 
 
 @pytest.mark.slow
 def test_the_ensemble_proves_the_whole_paper_test_set():
     integrands = [row["integrand"] for row in data_rows("kubota_test.csv")]
-    results = symint.integrate_many(integrands, models="paper", **MODELS)
+    results = symint.integrate_many(integrands, "x", models="paper", **MODELS)
     assert [result.input for result in results if result.verification != "proved"] == []
     assert all(oracle.is_antiderivative(result.input, result.antiderivative, n=1.37) for result in results[::10])
