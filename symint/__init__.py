@@ -1,9 +1,20 @@
 """A symbolic integrator that never returns an unchecked answer."""
 
+from symint.arithmetic.api import Calculation, calculate
 from symint.errors import InputError
 from symint.integration.api import integrate, integrate_many, verify
 from symint.integration.result import Result
 from symint.verification.verdict import Verification
 from symint.version import __version__
 
-__all__ = ["InputError", "Result", "Verification", "__version__", "integrate", "integrate_many", "verify"]
+__all__ = [
+    "Calculation",
+    "InputError",
+    "Result",
+    "Verification",
+    "__version__",
+    "calculate",
+    "integrate",
+    "integrate_many",
+    "verify",
+]

@@ -58,6 +58,13 @@ def time_left() -> float:
     return max(0.0, budget.deadline - perf_counter()) if budget else math.inf
 
 
+def charge(seconds: float) -> None:
+    """Counts work that another process did."""
+    if budget := _in_force.get():
+        budget.spent += seconds
+        budget.deadline -= seconds
+
+
 @contextmanager
 def uncounted() -> Iterator[None]:
     """Stops the clock. Loading a model or SymPy is no integral's fault."""

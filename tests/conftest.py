@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.machine import new_machine
 from tests.support import run_symint
 
 settings.register_profile(
@@ -16,3 +17,20 @@ def small_corpus(tmp_path_factory):
     done = run_symint("generate", "--output", folder, "--max-factors", 2, "--no-ray")
     assert done.returncode == 0, done.stderr
     return folder
+
+
+@pytest.fixture(scope="session")
+def untrained(tmp_path_factory):
+    """A solver after one update, which writes nonsense."""
+    from symint.training.arithmetic import Drills
+    from symint.training.run import train_model
+    from symint.training.settings import Plan, SolverSettings
+
+    settings = SolverSettings(width=16, layers=1, epochs=1, updates=1, learning_rate=1e-6)
+    return train_model(Drills(), tmp_path_factory.mktemp("untrained"), Plan("solver", settings)).path.parent
+
+
+@pytest.fixture
+def machine():
+    with new_machine() as machine:
+        yield machine

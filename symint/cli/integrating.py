@@ -7,22 +7,19 @@ from typing import Any
 import click
 
 import symint
-from symint.cli.support import Status, json_flag, note, note_input_error, note_warnings, print_json
+from symint.cli.support import (
+    TAKES_EXPRESSIONS,
+    Status,
+    json_flag,
+    not_a_flag,
+    note,
+    note_input_error,
+    note_warnings,
+    print_json,
+)
 from symint.integration.options import DEFAULT_TIMEOUT, SOURCES
 
 _EXIT = {"solved": Status.DONE, "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
-# Unknown options reach the arguments, so that `-cos(x)` can. Even -h cannot be an option: `-sinh(x)` holds it.
-_TAKES_EXPRESSIONS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-
-
-def _not_a_flag(context: click.Context, _parameter: click.Parameter, text: str) -> str:
-    """A misspelt flag must not be integrated."""
-    if text == "-h":
-        print(context.get_help())
-        context.exit()
-    if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", text):
-        context.fail(f"No such option: {text}")
-    return text
 
 
 def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
@@ -35,8 +32,8 @@ _timeout = click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS",
 _assume = click.option("--assume", multiple=True, callback=_split, metavar="BOUND", help="Such as 'a > 0'. Repeatable.")
 
 
-@click.command(context_settings=_TAKES_EXPRESSIONS)
-@click.argument("expression", metavar="EXPR", callback=_not_a_flag)
+@click.command(context_settings=TAKES_EXPRESSIONS)
+@click.argument("expression", metavar="EXPR", callback=not_a_flag)
 @_variable
 @json_flag
 @click.option("--latex", is_flag=True, help="Print the answer as LaTeX.")
@@ -68,9 +65,9 @@ def integrate(expression: str, as_json: bool, latex: bool, steps: bool, using: t
     sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
 
 
-@click.command(context_settings=_TAKES_EXPRESSIONS)
-@click.argument("integrand", callback=_not_a_flag)
-@click.argument("candidate", callback=_not_a_flag)
+@click.command(context_settings=TAKES_EXPRESSIONS)
+@click.argument("integrand", callback=not_a_flag)
+@click.argument("candidate", callback=not_a_flag)
 @_variable
 @json_flag
 @_timeout

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from symint.cli import cards, generating, integrating, training, tuning
+from symint.cli import calculating, cards, evaluating, generating, integrating, serving, training, tuning
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
@@ -15,9 +15,12 @@ from symint.version import __version__
     commands=[
         integrating.integrate,
         integrating.verify,
+        calculating.calculate,
+        serving.serve,
         generating.generate,
         training.train,
         tuning.tune,
+        evaluating.evaluate,
         cards.models,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -1,6 +1,7 @@
 """What the commands share: exit statuses, output, and the check for an extra."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from enum import IntEnum
@@ -15,7 +16,8 @@ from symint.errors import InputError, Notice
 PATH = click.Path(path_type=Path)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
-data_option = click.option("--data", required=True, metavar="DIR", help="A folder or URI written by `symint generate`.")
+task_option = click.option("--task", type=click.Choice(["integration", "arithmetic"]), default="integration")
+data_option = click.option("--data", metavar="DIR", help="For integration: what `symint generate` wrote.")
 config_option = click.option("--config", type=PATH, metavar="FILE", help="Settings in YAML.")
 address_option = click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster. Default: RAY_ADDRESS.")
 no_ray_flag = click.option("--no-ray", is_flag=True, help="Do the work in this process.")
@@ -23,7 +25,13 @@ storage_option = click.option("--storage", metavar="PATH|URI", help="For checkpo
 cpus_option = click.option("--cpus-per-trial", default=1.0, help="CPUs for each run.")
 gpus_option = click.option("--gpus-per-trial", type=float, help="Such as 1 or 0.25. Default: 1 if there are any.")
 
-_EXTRAS = {"train": ("torch", "onnx", "pyarrow", "yaml")}
+_EXTRAS = {
+    "train": ("torch", "onnx", "pyarrow", "yaml"),
+    "report": ("matplotlib",),
+    "language": ("torch", "transformers"),
+}
+# Unknown options reach the arguments, so that `-cos(x)` can. Even -h cannot be an option: `-sinh(x)` holds it.
+TAKES_EXPRESSIONS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 class Status(IntEnum):
@@ -32,6 +40,23 @@ class Status(IntEnum):
     BAD_INPUT = 2
     FAILURE = 3
     INTERRUPTED = 130
+
+
+def not_a_flag(context: click.Context, _parameter: click.Parameter, text: str) -> str:
+    """A misspelt flag must not be read as an expression."""
+    if text == "-h":
+        print(context.get_help())
+        context.exit()
+    if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", text):
+        context.fail(f"No such option: {text}")
+    return text
+
+
+def check_data(task: str, data: str | None) -> None:
+    if task == "integration" and not data:
+        raise InputError("bad_option", "--data is missing: name a corpus that `symint generate` wrote")
+    if task == "arithmetic" and data:
+        raise InputError("bad_option", "--task arithmetic draws its own problems, so it does not go with --data")
 
 
 def note(message: str) -> None:

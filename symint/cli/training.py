@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from symint.arithmetic.options import MAIN, POSITIONS
 from symint.cli import support
-from symint.cli.support import PATH, note, require_extra, uses_ray
+from symint.cli.support import PATH, check_data, note, require_extra, uses_ray
 from symint.errors import InputError
-from symint.neural.variants import VARIANTS, find_variant
-from symint.training.settings import Holdout, Plan
+from symint.training.settings import MODELS, Holdout, Plan, check_model
 
 if TYPE_CHECKING:
     from symint.training.cross_validation import Fold
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@support.task_option
 @support.data_option
-@click.option("--model", required=True, metavar="NAME", help=f"One of {', '.join(VARIANTS)}.")
+@click.option("--model", metavar="NAME", help=" ".join(f"For {task}: {', '.join(MODELS[task])}." for task in MODELS))
 @click.option("--output", required=True, type=PATH, metavar="DIR", help="The model set to write into.")
 @support.config_option
 @click.option("--epochs", type=int)
@@ -33,6 +34,11 @@ if TYPE_CHECKING:
 @click.option("--weight-decay", type=float)
 @click.option("--clip", type=float)
 @click.option("--seed", type=int)
+@click.option("--teacher-forcing/--no-teacher-forcing", default=None)
+@click.option("--updates", type=int, help="For arithmetic: in each epoch.")
+@click.option("--positions", type=click.Choice(list(POSITIONS)), help="For arithmetic.")
+@click.option("--window", type=int, help="For arithmetic: how far back the encoder looks; 0 is everywhere.")
+@click.option("--focus", type=int, help="For arithmetic: how many characters a decoder's head sees; 0 is all.")
 @click.option("--fold", type=click.IntRange(0, 9), help="The fold that validates. Default: by model.")
 @click.option("--folds", type=click.IntRange(2, 10), help="Cross-validate, and keep the best fold.")
 @click.option("--overwrite", is_flag=True, help="Start afresh, and replace this model.")
@@ -42,8 +48,9 @@ if TYPE_CHECKING:
 @support.cpus_option
 @support.gpus_option
 def train(
-    data: str,
-    model: str,
+    task: str,
+    data: str | None,
+    model: str | None,
     output: Path,
     config: Path | None,
     fold: int | None,
@@ -54,10 +61,15 @@ def train(
     storage: str | None,
     cpus_per_trial: float,
     gpus_per_trial: float | None,
-    **settings: float | None,
+    **settings: float | str | None,
 ) -> None:
     """Train one model, or go on from its checkpoint. Only --folds uses Ray."""
-    variant = find_variant(model)
+    check_data(task, data)
+    if data and not model:
+        raise InputError("bad_option", f"--model is missing: name one of {', '.join(MODELS[task])}")
+    check_model(task, model := model or MAIN)
+    if not data and (folds or fold is not None):
+        raise InputError("bad_option", "--task arithmetic has a validation split, and no folds")
     if folds and fold is not None:
         raise InputError("bad_option", "--folds runs every fold, so it does not go with --fold")
     if not folds and (address or storage or gpus_per_trial is not None):
@@ -67,15 +79,18 @@ def train(
     from symint.training.spaces import read_space
 
     chosen = {name: value for name, value in settings.items() if value is not None}
-    space = read_space(variant, *filter(None, [config]))
+    space = read_space(model, *filter(None, [config]))
     if open_settings := sorted(space.searched.keys() - chosen):
         raise InputError("bad_config", f"train needs one value for {open_settings[0]}; ranges are for `symint tune`")
-    usual = Holdout.usual(variant, read_manifest(data).count("validation") > 0)
-    plan = Plan(variant, space.settings(chosen), usual if fold is None else Holdout(fold))
+    has_folds = data and not read_manifest(data).count("validation")
+    holdout = Holdout.usual(model, has_validation_split=not has_folds) if fold is None else Holdout(fold)
+    plan = Plan(model, space.settings(chosen), holdout)
 
     from symint.distributed.cluster import connect
     from symint.tables.locations import Location
+    from symint.training.arithmetic import Drills
     from symint.training.cross_validation import cross_validate, run_in_turn
+    from symint.training.integration import Integrals
     from symint.training.run import train_model
 
     def run_on_cluster(data: "Data", folds: "Sequence[Fold]") -> "Iterator[tuple[int, Epoch]]":
@@ -91,8 +106,8 @@ def train(
             f"{epoch.validation_accuracy:.2%} of validation verified, {epoch.seconds:.1f} s"
         )
 
-    note(f"{model}: reading the corpus")
-    if folds:
+    note(f"{model}: preparing the problems")
+    if data and folds:
         folder = cross_validate(
             data,
             output,
@@ -106,6 +121,8 @@ def train(
         summary, kept = folder.card["cross_validation"], folder.card["data"]["validation_fold"]
         print(f"{folds} folds: mean {summary['mean']:.2%}, deviation {summary['deviation']:.2%}; kept fold {kept}")
     else:
-        folder = train_model(data, output, plan, overwrite=overwrite, on_epoch=show)
+        folder = train_model(
+            Integrals.read(data) if data else Drills(), output, plan, overwrite=overwrite, on_epoch=show
+        )
     accuracy, best = folder.card["scores"]["validation_accuracy"], folder.card["training"]["best_epoch"]
     print(f"{folder.path}: epoch {best}, {accuracy:.2%} of validation verified")

@@ -4,22 +4,29 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from symint.arithmetic.options import MAIN
 from symint.cli import support
-from symint.cli.support import PATH, Status, note, require_extra
+from symint.cli.support import PATH, Status, check_data, note, require_extra
 from symint.errors import InputError
-from symint.neural.variants import VARIANTS, find_variant
+from symint.training.settings import MODELS, check_model
+
+if TYPE_CHECKING:
+    from symint.training.course import Material
+    from symint.training.search import Search
 
 
 @click.command()
+@support.task_option
 @support.data_option
 @click.option("--output", required=True, type=PATH, metavar="DIR", help="The search's folder; it becomes a model set.")
-@click.option("--model", multiple=True, metavar="NAME", help="Repeatable. Default: all eight.")
+@click.option("--model", multiple=True, metavar="NAME", help="Repeatable. Default: all eight, or the solver.")
 @click.option("--trials", type=click.IntRange(1), help="For each model. Default: the preset's.")
 @click.option("--preset", default="cpu", metavar="quick|cpu|paper", help="The search space.")
+@click.option("--sampler", type=click.Choice(["tpe", "random"]), default="tpe", help="How trials are chosen.")
 @support.config_option
 @click.option("--time-budget", metavar="TIME", help="Stop after this long: 600, 45m, 12h.")
 @support.cpus_option
@@ -29,11 +36,13 @@ from symint.neural.variants import VARIANTS, find_variant
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the samplers.")
 @support.address_option
 def tune(
-    data: str,
+    task: str,
+    data: str | None,
     output: Path,
     model: tuple[str, ...],
     trials: int | None,
     preset: str,
+    sampler: str,
     config: Path | None,
     time_budget: str | None,
     cpus_per_trial: float,
@@ -43,39 +52,40 @@ def tune(
     seed: int,
     address: str | None,
 ) -> None:
-    """Search each model's settings with TPE and ASHA. The same command again resumes."""
-    variants = [find_variant(name) for name in dict.fromkeys(model or VARIANTS)]
+    """Search each model's settings with TPE or at random, and ASHA. The same command again resumes."""
+    check_data(task, data)
+    names = list(dict.fromkeys(model or (MODELS[task] if data else [MAIN])))
+    for name in names:
+        check_model(task, name)
     seconds = _seconds(time_budget) if time_budget else None
     require_extra("train")
     require_extra("train", ["ray", "optuna", "matplotlib"])
+    from symint.corpus.storage import read_manifest
     from symint.distributed.cluster import connect
     from symint.tables.locations import Location
-    from symint.training.data import Data
     from symint.training.search import open_search
     from symint.training.spaces import preset_path, read_space
 
-    spaces = [read_space(variant, preset_path(preset), *filter(None, [config])) for variant in variants]
+    spaces = [read_space(name, preset_path(task, preset), *filter(None, [config])) for name in names]
     spaces = [replace(space, trials=trials or space.trials) for space in spaces]
-    corpus, shared = Location.of(data), Location.of(storage) if storage else None
+    corpus, shared = read_manifest(data) if data else None, Location.of(storage) if storage else None
     with (
-        open_search(corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed) as search,
+        open_search(
+            corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed, sampler=sampler
+        ) as search,
         connect(address),
     ):
-        from symint.distributed.data import prepare_problems, unpack
         from symint.distributed.resources import resources_for_a_run
         from symint.distributed.tuning import run_search
         from symint.training.search_report import write_report
 
         resources = resources_for_a_run(cpus_per_trial, gpus_per_trial)
-        problems = prepare_problems(corpus)
-        prepared = Data(search.corpus, list(unpack(problems)))
-        for name in search.studies:
-            prepared.divide(search.holdout(name))  # a corpus too small is an error now, and not in every trial
+        material = _prepare(search, data)
         remaining = sum(study.unstarted for study in search.studies.values())
         note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
-        run_search(search, problems, resources, seconds, _show_trial)
+        run_search(search, material, resources, seconds, _show_trial)
         write_report(output, search.trials())
-        folders = {name: search.export(name, prepared) for name in search.studies}
+        folders = {name: search.export(name, material) for name in search.studies}
 
     for name, folder in folders.items():
         if folder:
@@ -86,6 +96,19 @@ def tune(
     if not all(study.is_finished for study in search.studies.values()):
         note("the time budget is spent; the same command goes on from here")
     sys.exit(Status.DONE if all(folders.values()) else Status.NO_ANSWER)
+
+
+def _prepare(search: "Search", data: str | None) -> "Material":
+    from symint.distributed.data import SharedIntegrals, prepare_problems
+    from symint.tables.locations import Location
+    from symint.training.arithmetic import Drills
+
+    if data is None or search.corpus is None:
+        return Drills()
+    material = SharedIntegrals(search.corpus, prepare_problems(Location.of(data)))
+    for name in search.studies:
+        material.data.divide(search.holdout(name))  # a corpus too small is an error now, and not in every trial
+    return material
 
 
 def _seconds(text: str) -> float:

@@ -31,10 +31,11 @@ _CLOUD_SETTINGS = (".aws", ".azure", ".boto", ".config/gcloud", ".hadoop", ".s3c
 
 
 @contextmanager
-def connect(address: str | None = None) -> Iterator[None]:
+def connect(address: str | None = None, settings: Mapping[str, str] | None = None) -> Iterator[None]:
     """Joins the cluster at `address` or RAY_ADDRESS, or else starts a private one, which ends with the block.
 
     A private Ray listens on loopback, contacts nothing outside the machine, and has a home folder of its own.
+    `settings` are environment variables for its processes, where the user has not set them.
     """
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     with ExitStack() as stack:
@@ -45,7 +46,7 @@ def connect(address: str | None = None) -> Iterator[None]:
             parent = "/tmp" if os.name == "posix" and len(tempfile.gettempdir()) > 20 else None
             scratch = tempfile.TemporaryDirectory(prefix="symint-", dir=parent, ignore_cleanup_errors=True)
             home = Path(stack.enter_context(scratch))
-            stack.enter_context(_environment(_make_private(home)))
+            stack.enter_context(_environment({**(settings or {}), **os.environ, **_make_private(home)}))
             options: dict[str, Any] = {"include_dashboard": False, "_temp_dir": str(home)}
         else:
             _check_reachable(address)

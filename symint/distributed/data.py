@@ -7,18 +7,23 @@ import logging
 import pickle
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import ray.data
 from ray.data import DataContext, Dataset
 
 from symint.corpus.pairs import Pair
-from symint.corpus.storage import read_shards
+from symint.corpus.storage import Manifest, read_shards
 from symint.distributed.resources import resources_for_a_run
 from symint.errors import InputError
 from symint.tables.locations import Location
-from symint.training.data import LEARNING_SPLITS, Problem
+from symint.training.data import LEARNING_SPLITS, Data, Problem
+from symint.training.settings import Plan
+
+if TYPE_CHECKING:
+    from symint.training.course import Course
 
 SHARD_JOBS = 400  # about a second of work
 WINDOW_SHARDS = 256  # the most that are laid out at once, which keeps memory flat
@@ -35,6 +40,28 @@ def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator
     shards = ({"pickled": pickle.dumps(shard)} for shard in iter(lambda: list(islice(remaining, SHARD_JOBS)), []))
     while window := list(islice(shards, WINDOW_SHARDS)):
         yield from unpack(ray.data.from_items(window, override_num_blocks=len(window)).map(run_shard))
+
+
+@dataclass(frozen=True)
+class SharedIntegrals:
+    """A corpus's problems in the object store, as the material of a search."""
+
+    manifest: Manifest
+    problems: Dataset
+
+    @property
+    def data(self) -> Data:
+        if self.manifest.digest not in _unpacked:
+            _unpacked[self.manifest.digest] = Data(self.manifest, list(unpack(self.problems)))
+        return _unpacked[self.manifest.digest]
+
+    def course(self, plan: Plan) -> "Course":
+        from symint.training.integration import Integrals  # and torch, which making a corpus does without
+
+        return Integrals(self.data).course(plan)
+
+
+_unpacked: dict[str, Data] = {}  # by the corpus's digest; Tune reuses a worker for many trials
 
 
 def prepare_problems(corpus: Location) -> Dataset:

@@ -8,29 +8,22 @@ from typing import Any
 import ray
 import torch
 from ray import tune
-from ray.data import Dataset
 
-from symint.corpus.storage import Manifest
-from symint.distributed.data import unpack
 from symint.distributed.resources import Resources
 from symint.errors import InputError
-from symint.training.data import Data
+from symint.training.course import Material
 from symint.training.run import Run
 
-_unpacked: dict[str, Data] = {}  # by the corpus's digest; Tune reuses a worker for many trials
 
-
-def run_trial(config: dict[str, Any], problems: Dataset, corpus: Manifest, resources: Resources) -> None:
+def run_trial(config: dict[str, Any], material: Material, resources: Resources) -> None:
     """Reports each epoch, or one failure. A trial that fails by its own settings would only fail again if retried."""
     torch.set_num_threads(math.ceil(resources.cpus))
-    if corpus.digest not in _unpacked:
-        _unpacked[corpus.digest] = Data(corpus, list(unpack(problems)))
     placement = {
         "node": ray.get_runtime_context().get_node_id()[:8],
         "gpus": resources.gpus if ray.get_gpu_ids() else 0,
     }
     try:
-        run = Run(_unpacked[corpus.digest], config["plan"], config["checkpoint"])
+        run = Run(material.course(config["plan"]), config["checkpoint"])
         # After a restart, the last epoch may have been saved and never reported.
         for epoch in chain(run.trainer.history[-1:], run.epochs()):
             tune.report({"epoch": asdict(epoch), "placement": placement})

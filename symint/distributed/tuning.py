@@ -1,6 +1,6 @@
 """Runs a search's studies side by side in one Ray Tune experiment.
 
-Tune takes one searcher and one scheduler, so these two share out the work: each model has its own TPE study and its
+Tune takes one searcher and one scheduler, so these two share out the work: each model has its own study and its
 own ASHA. Tune's `OptunaSearch` and `Tuner.restore` are not used. They resume from a periodic snapshot, which repeats
 trials that finished after it, and they store a stopped trial as complete.
 """
@@ -14,13 +14,13 @@ from typing import Any
 
 from optuna.trial import FrozenTrial
 from ray import tune
-from ray.data import Dataset
 from ray.tune.schedulers import ASHAScheduler, FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
 from symint.distributed.resources import RESTARTS, Resources
 from symint.distributed.trial import run_trial
 from symint.training.checkpoints import missing_checkpoint
+from symint.training.course import Material
 from symint.training.loop import Epoch
 from symint.training.search import Search
 from symint.training.studies import Study, objective
@@ -30,7 +30,7 @@ REDUCTION = 3  # a third of the trials go on at each rung
 
 def run_search(
     search: Search,
-    problems: Dataset,
+    material: Material,
     resources: Resources,
     time_budget: float | None,
     on_finish: Callable[[str, FrozenTrial], None],
@@ -40,7 +40,7 @@ def run_search(
         return
     logging.getLogger("ray.tune").setLevel(logging.CRITICAL)  # failures are recorded in the studies
     director = _Director(search, on_finish)
-    trainable = tune.with_parameters(run_trial, problems=problems, corpus=search.corpus, resources=resources)
+    trainable = tune.with_parameters(run_trial, material=material, resources=resources)
     experiment = search.scratch / "tune"
     tuner = tune.Tuner(
         tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),

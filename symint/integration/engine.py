@@ -1,7 +1,9 @@
 """Takes batches of integrals through the sources, cheapest first."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from threading import Event
 from typing import Any
 
 from symint.integration import last_resort
@@ -13,18 +15,34 @@ from symint.integration.task import Task
 from symint.verification.verifier import require_defined
 
 BATCH_SIZE = 512
+MOMENT = 0.1  # seconds
 WIDER_BEAMS = (4, 16)
 WIDENING_SHARE = 0.25  # of the timeout, past which the rest is left to SymPy
 
 
 def solve_all(
-    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
+    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None, stop: Event | None = None
 ) -> Iterator[Result]:
-    """One result for each integrand, in order. Without an ensemble, no model is asked."""
+    """One result for each integrand, in order. Without an ensemble, no model is asked. Once `stop` is set, no more
+    work begins, and what is unsolved has timed out."""
     remaining = iter(integrands)
-    while tasks := [Task(integrand, variable, options) for integrand in islice(remaining, BATCH_SIZE)]:
+    while tasks := [Task(integrand, variable, options, stop) for integrand in islice(remaining, BATCH_SIZE)]:
         _solve(tasks, options, ensemble)
         yield from (task.result(ensemble.label if ensemble else None) for task in tasks)
+
+
+def solve_quickly(
+    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble
+) -> list[Result | None]:
+    """What `solve_all` would give, for each integral that its first round settles in a moment, and else None."""
+    options = replace(options, timeout=min(options.timeout, MOMENT))
+    tasks = [Task(integrand, variable, options) for integrand in integrands]
+    ModelSource(ensemble, tasks, options).ask(tasks, options.beam or 1, cheapest_only=True)
+    results = [task.result(ensemble.label) for task in tasks]
+    return [
+        result if result.status == "invalid" or (task.answer and task.is_running) else None
+        for task, result in zip(tasks, results, strict=True)
+    ]
 
 
 def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
@@ -38,7 +56,7 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
             require_defined(task.problem.integrand)
 
     falls_back = "sympy" in options.using
-    if falls_back and _open(tasks):
+    if falls_back and any(_open(tasks)):
         last_resort.prepare()  # SymPy loads while the beams widen
     if models and options.beam is None:
         limit = options.timeout * (WIDENING_SHARE if falls_back else 1)
@@ -50,5 +68,6 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
                 last_resort.ask(task)
 
 
-def _open(tasks: Sequence[Task]) -> list[Task]:
-    return [task for task in tasks if task.is_open]
+def _open(tasks: Sequence[Task]) -> Iterator[Task]:
+    """Lazily, since work on one task takes time, in which the rest may be stopped."""
+    return (task for task in tasks if task.is_open)

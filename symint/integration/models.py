@@ -1,6 +1,6 @@
 """The source `models`: asks an ensemble about a batch of tasks, and offers the tasks what it proposes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from symint.algebra.expression import ZERO, Expression, rename
@@ -9,9 +9,9 @@ from symint.algebra.normal_form import normal_form
 from symint.algebra.printing import to_text
 from symint.algebra.tidy import shorten
 from symint.budget import Budget, OutOfTimeError
-from symint.errors import InputError
+from symint.errors import InputError, Notice
 from symint.integration.options import Options
-from symint.integration.proposers import Ensemble
+from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.integration.result import Candidate
 from symint.integration.task import Task
 from symint.verification.exact import GIVES_UP
@@ -36,20 +36,36 @@ class ModelSource:
                     if question is not ZERO:  # any constant that a model hit upon would verify
                         self._questions[task] = question
 
-    def ask(self, tasks: Sequence[Task], beam: int) -> None:
-        """Goes through the models, cheapest first. A solved task drops out, unless the strategy is `all`."""
+    def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
+        """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
         waiting = [task for task in tasks if task.is_open and task in self._questions]
-        for name, model in self._models.items():
-            waiting = [task for task in waiting if (task.is_running if self._exhaustive else task.is_open)]
-            if not waiting:
+        for wave in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
+            if not (waiting := [task for task in waiting if task.is_open]):
                 return
-            proposals: list[list[Expression | None]] = [[] for _ in waiting]
-            with suppress(OutOfTimeError), Budget(sum(task.budget.remaining for task in waiting)) as shared:
-                proposals = model.propose([self._questions[task] for task in waiting], beam)
-            for task, candidates in zip(waiting, proposals, strict=True):
-                task.budget.spent += shared.spent / len(waiting)
+            questions = [self._questions[task] for task in waiting]
+            with Budget(sum(task.budget.remaining for task in waiting)):
+                pending = {name: self._models[name].ask(questions, beam) for name in wave}
+            heard = [self._hear(name, answer, waiting) for name, answer in pending.items()]
+            if cheapest_only and any(heard):
+                return
+
+    def _hear(self, model: str, answer: Callable[[], Proposals], tasks: Sequence[Task]) -> bool:
+        """False if the model is down."""
+        proposals: Proposals = [[] for _ in tasks]
+        try:
+            with suppress(OutOfTimeError), Budget(sum(max(0, task.budget.remaining) for task in tasks)) as shared:
+                proposals = answer()
+        except ModelDownError:
+            warning = Notice(code="model_down", message=f"the model {model} is not answering, and was left out")
+            for task in tasks:
+                task.warnings += [warning] * (warning not in task.warnings)
+            return False
+        for task, candidates in zip(tasks, proposals, strict=True):
+            if task.is_running:
+                task.budget.spent += shared.spent / len(tasks)
                 with task.working():
-                    self._offer(task, name, candidates)
+                    self._offer(task, model, candidates)
+        return True
 
     def _offer(self, task: Task, model: str, candidates: list[Expression | None]) -> None:
         callers_names = {standard: own for own, standard in _names(task).items()}

@@ -1,21 +1,29 @@
 """How the engine talks to models, and the models that run in this process."""
 
 import threading
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from symint.algebra.expression import Expression
 from symint.budget import uncounted
 from symint.neural.folders import SHIPPED, ModelFolder, ModelSet, locate_set, manifests
-from symint.neural.model import propose
+from symint.neural.model import Codec, propose
 from symint.neural.search import Backend
+
+# For each integrand, up to `beam` candidates, likeliest first. None is a malformed one.
+Proposals: TypeAlias = list[list[Expression | None]]
+
+
+class ModelDownError(Exception):
+    """A model that runs elsewhere does not answer."""
 
 
 class Proposer(Protocol):
-    def propose(self, integrands: Sequence[Expression], beam: int) -> list[list[Expression | None]]:
-        """For each integrand in normal form, up to `beam` candidates, likeliest first. None is a malformed one."""
+    def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
+        """Puts a question about integrands in normal form. The function returned waits for the answer, so that
+        models that run elsewhere can all be asked before any is waited for. It may raise `ModelDownError`."""
 
 
 class Ensemble(NamedTuple):
@@ -26,12 +34,15 @@ class Ensemble(NamedTuple):
 class LocalModel:
     """Loads its weights when it first meets an integrand that it can read."""
 
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder[Codec]) -> None:
         self._folder = folder
         self._loading = threading.Lock()
         self._backend: Backend | None = None
 
-    def propose(self, integrands: Sequence[Expression], beam: int) -> list[list[Expression | None]]:
+    def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
+        return partial(self._propose, integrands, beam)
+
+    def _propose(self, integrands: Sequence[Expression], beam: int) -> Proposals:
         codec = self._folder.codec
         if self._backend is None:
             if all(codec.read(integrand) is None for integrand in integrands):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import Any, NamedTuple
 
 from symint.algebra.expression import Expression
@@ -17,6 +18,7 @@ from symint.verification.verifier import judge
 
 READING_SECONDS = 1.0
 
+_NEVER = Event()
 _log = logging.getLogger(__name__)
 
 
@@ -41,7 +43,8 @@ class Task:
 
     problem: Problem  # missing if the input could not be read, in which case the task is never open
 
-    def __init__(self, given: Any, variable: Any, options: Options) -> None:
+    def __init__(self, given: Any, variable: Any, options: Options, stop: Event | None = None) -> None:
+        self._stop = stop or _NEVER
         self.budget = Budget(options.timeout)
         self.answer: Answer | None = None
         self.candidates: list[Candidate] = []
@@ -63,7 +66,7 @@ class Task:
 
     @property
     def is_running(self) -> bool:
-        return self._stopped is None and self.budget.remaining > 0
+        return self._stopped is None and self.budget.remaining > 0 and not self._stop.is_set()
 
     @property
     def is_open(self) -> bool:

@@ -1,16 +1,15 @@
 """Model folders and sets of them. docs/formats.md describes the files."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
 from symint.files import atomic_folder, read_document, write_document
 from symint.neural.model import Codec
-from symint.neural.variants import VARIANTS, find_variant
-from symint.neural.vocabulary import Vocabulary
+from symint.neural.variants import VARIANTS
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -20,25 +19,39 @@ SHIPPED = Path(__file__).parent.parent / "weights"
 DEFAULT_SET = "paper"
 
 
+class Described(Protocol):
+    """A task's codec: how a model reads and writes, which its folder must record."""
+
+    TASK: ClassVar[str]
+
+    @property
+    def name(self) -> str: ...
+
+    @classmethod
+    def restore(cls, document: Mapping[str, Any]) -> Self: ...
+
+    def describe(self) -> dict[str, Any]: ...
+
+
+CodecT = TypeVar("CodecT", bound=Described, covariant=True)
+
+
 @dataclass(frozen=True)
-class ModelFolder:
+class ModelFolder(Generic[CodecT]):
     path: Path
-    codec: Codec
+    codec: CodecT
     digest: str  # of the graphs, weights included
     card: dict[str, Any]
 
     @classmethod
-    def open(cls, path: Path) -> "ModelFolder":
+    def open(cls, path: Path, kind: type[CodecT]) -> "ModelFolder[CodecT]":
         document = read_document(path / MANIFEST, "model", FORMAT_VERSION)
+        if (task := document.get("task", Codec.TASK)) != kind.TASK:
+            raise InputError("wrong_task", f"{path} holds a model for {task}, not for {kind.TASK}")
         try:
-            if (trained_on := document["normal_form"]) != NORMAL_FORM_VERSION:
-                message = f"{path} was trained on normal form {trained_on}, and this symint has {NORMAL_FORM_VERSION}"
-                raise InputError("newer_format", f"{message}: upgrade symint")
-            lengths = int(document["longest_source"]), int(document["longest_target"])
-            codec = Codec(find_variant(document["name"]), Vocabulary(document["vocabulary"]), *lengths)
-            return cls(path, codec, str(document["digest"]), dict(document["card"]))
-        except InputError:
-            raise
+            return cls(path, kind.restore(document), str(document["digest"]), dict(document["card"]))
+        except InputError as error:
+            raise InputError(error.code, f"cannot open {path}: {error.message}") from None
         except (KeyError, TypeError, ValueError) as error:
             raise InputError("damaged_file", f"{path / MANIFEST} is damaged: {error!r}") from None
 
@@ -52,37 +65,34 @@ class ModelFolder:
         return graphs
 
 
-def write_model(path: Path, codec: Codec, graphs: list[bytes], card: dict[str, Any]) -> ModelFolder:
+def write_model(path: Path, codec: Described, graphs: list[bytes], card: dict[str, Any]) -> ModelFolder[Described]:
     with atomic_folder(path) as temporary:
         for name, graph in zip(GRAPHS, graphs, strict=True):
             (temporary / name).write_bytes(graph)
-        manifest = {
-            "name": codec.variant.name,
-            "card": card,
-            "digest": _digest(graphs),
-            "normal_form": NORMAL_FORM_VERSION,
-            "longest_source": codec.longest_source,
-            "longest_target": codec.longest_target,
-            "vocabulary": codec.vocabulary.tokens,
-        }
-        write_document(temporary / MANIFEST, "model", FORMAT_VERSION, manifest)
-    return ModelFolder.open(path)
+        manifest = {"task": codec.TASK, "name": codec.name, "card": card, "digest": _digest(graphs)}
+        write_document(temporary / MANIFEST, "model", FORMAT_VERSION, manifest | codec.describe())
+    return ModelFolder.open(path, type(codec))
 
 
 @dataclass(frozen=True)
-class ModelSet:
+class ModelSet(Generic[CodecT]):
     name: str
-    models: dict[str, ModelFolder]  # cheapest first
+    models: dict[str, ModelFolder[CodecT]]  # the one to ask first comes first
 
-    @classmethod
-    def open(cls, where: str | Path | None = None) -> "ModelSet":
-        """A shipped set by name, a folder of model folders, or one model folder."""
+    @staticmethod
+    def open(where: str | Path | None = None) -> "ModelSet[Codec]":
+        """Integration models: a shipped set by name, a folder of model folders, or one model folder."""
         path = locate_set(where)
-        models = [ModelFolder.open(manifest.parent) for manifest in manifests(path)]
+        models = [ModelFolder.open(manifest.parent, Codec) for manifest in manifests(path)]
         if not models:
-            message = f"{where} is neither a shipped set ({', '.join(shipped_sets())}) nor a folder of models"
-            raise InputError("unknown_models", message)
-        return cls(path.name, {model.codec.variant.name: model for model in models})
+            shipped = ", ".join(shipped_sets())
+            raise InputError(
+                "unknown_models", f"{where} is neither a shipped set ({shipped}) nor a folder of integration models"
+            )
+        return ModelSet(path.name, {model.codec.name: model for model in models})
+
+    def cards(self) -> list[dict[str, Any]]:
+        return [{"model_set": self.label, "name": name, **folder.card} for name, folder in self.models.items()]
 
     @property
     def label(self) -> str:

@@ -1,12 +1,15 @@
 """A model as its users see it: integrands in, candidate antiderivatives out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 from symint.algebra.expression import Expression
+from symint.algebra.normal_form import NORMAL_FORM_VERSION
+from symint.errors import InputError
 from symint.neural.search import Backend, Decoding, beam_search, greedy_search
 from symint.neural.tokens import MalformedError, Unit, from_units, to_units
-from symint.neural.variants import Variant
+from symint.neural.variants import Variant, find_variant
 from symint.neural.vocabulary import Indices, Vocabulary, pad
 
 HYPOTHESES_PER_BATCH = 128
@@ -17,10 +20,32 @@ SLACK = 2  # a model reads and writes up to this many times the length that it w
 class Codec:
     """How one model reads and writes expressions."""
 
+    TASK: ClassVar[str] = "integration"
+
     variant: Variant
     vocabulary: Vocabulary
     longest_source: int
     longest_target: int
+
+    @property
+    def name(self) -> str:
+        return self.variant.name
+
+    @classmethod
+    def restore(cls, document: Mapping[str, Any]) -> Self:
+        if (trained_on := document["normal_form"]) != NORMAL_FORM_VERSION:
+            message = f"it was trained on normal form {trained_on}, and this symint has {NORMAL_FORM_VERSION}"
+            raise InputError("newer_format", f"{message}: upgrade symint")
+        lengths = int(document["longest_source"]), int(document["longest_target"])
+        return cls(find_variant(document["name"]), Vocabulary(document["vocabulary"]), *lengths)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "normal_form": NORMAL_FORM_VERSION,
+            "longest_source": self.longest_source,
+            "longest_target": self.longest_target,
+            "vocabulary": self.vocabulary.tokens,
+        }
 
     def read(self, integrand: Expression) -> Indices | None:
         """None if the integrand is too long for the model, or outside its vocabulary."""

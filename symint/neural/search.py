@@ -1,4 +1,4 @@
-"""Greedy and beam search, in batches, over any back end that can encode and take one cached step."""
+"""Greedy search, beam search and sampling, in batches, over any back end that can encode and take one cached step."""
 
 from typing import Any, Protocol, TypeAlias
 
@@ -73,6 +73,38 @@ def beam_search(backend: Backend, source: Indices, max_length: int, width: int) 
     return [
         [_until_end(row[1:]) for row in beam[np.isfinite(total)]] for beam, total in zip(history, totals, strict=True)
     ]
+
+
+def sample_search(
+    backend: Backend, source: Indices, max_length: int, count: int, random: np.random.Generator
+) -> list[list[tuple[Decoding, int]]]:
+    """`count` independent samples for each row, as distinct decodings in random order, each with how often it came.
+
+    Samples that agree so far share one row of the batch, and a multinomial draw shares them out among the next
+    tokens. That is the same distribution for a fraction of the work. Units must have one slot.
+    """
+    state = backend.start(source)
+    owners, counts = np.arange(len(source)), np.full(len(source), count)
+    history = np.full((len(source), 1), START_INDEX)
+    finished: list[tuple[int, Indices, int]] = []
+    for position in range(1, max_length + 1):
+        check_time()
+        scores, state = backend.step(history[:, -1:, None], state)
+        chances = np.exp(scores[:, 0].astype(np.float64))
+        shares = random.multinomial(counts, chances / chances.sum(-1, keepdims=True))
+        parents, tokens = np.nonzero(shares)
+        owners, counts, history = owners[parents], shares[parents, tokens], np.c_[history[parents], tokens]
+        ends = (tokens == END_INDEX) | (position == max_length)
+        finished += zip(owners[ends], history[ends], counts[ends], strict=True)
+        if ends.all():
+            break
+        owners, counts, history, parents = owners[~ends], counts[~ends], history[~ends], parents[~ends]
+        if not np.array_equal(parents, np.arange(len(scores))):
+            state = [part[parents] for part in state]
+    tallies: list[list[tuple[Decoding, int]]] = [[] for _ in source]
+    for owner, row, times in (finished[index] for index in random.permutation(len(finished))):
+        tallies[owner].append((_until_end(row[1:, None]), int(times)))
+    return tallies
 
 
 def _top(scores: Scores, count: int) -> tuple[Scores, Indices]:

@@ -26,7 +26,7 @@ def restore_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) ->
     try:
         checkpoint = torch.load(content, map_location="cpu", weights_only=True)  # tensors and plain data, never code
         check_version(file, checkpoint.get("version"), FORMAT_VERSION)
-        if changed := [name for name, value in run.items() if checkpoint["run"].get(name) != value]:
+        if changed := [name for name, value in run.items() if checkpoint["run"].get(name, value) != value]:
             message = f"{file} belongs to a run with other {', '.join(changed)}; pass --overwrite to start afresh"
             raise InputError("run_changed", message)
         trainer.load_state_dict(checkpoint["trainer"])

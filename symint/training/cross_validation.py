@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from symint.neural.folders import ModelFolder
+from symint.neural.folders import Described, ModelFolder
 from symint.tables.locations import Location
 from symint.training.data import Data
+from symint.training.integration import Integrals
 from symint.training.loop import Epoch
 from symint.training.run import Run, check_destination
 from symint.training.settings import Holdout, Plan
@@ -19,7 +20,7 @@ FoldRunner: TypeAlias = Callable[[Data, Sequence[Fold]], Iterable[tuple[int, Epo
 
 
 def train_fold(data: Data, plan: Plan, checkpoint: Location) -> Epoch:
-    run = Run(data, plan, checkpoint)
+    run = Run(Integrals(data).course(plan), checkpoint)
     for _ in run.epochs():
         pass
     return run.trainer.best
@@ -39,9 +40,9 @@ def cross_validate(
     overwrite: bool = False,
     runner: FoldRunner = run_in_turn,
     on_fold: Callable[[int, Epoch], None] = lambda _fold, _best: None,
-) -> ModelFolder:
+) -> ModelFolder[Described]:
     """`storage` holds the checkpoints, where every worker can reach them."""
-    checkpoints, name = (storage or Location.of(output)) / "checkpoints", plan.variant.name
+    checkpoints, name = (storage or Location.of(output)) / "checkpoints", plan.model
     folds = [
         (replace(plan, holdout=Holdout(fold, count)), checkpoints / f"{name}.fold-{fold}.pt") for fold in range(count)
     ]
@@ -59,4 +60,5 @@ def cross_validate(
     accuracies = [results[fold].validation_accuracy for fold in range(count)]
     summary = {"accuracies": accuracies, "mean": statistics.mean(accuracies), "deviation": statistics.stdev(accuracies)}
     winner = max(range(count), key=lambda fold: results[fold].merit)
-    return Run(data, *folds[winner]).export(output, tests.problems, cross_validation=summary)
+    plan, checkpoint = folds[winner]
+    return Run(Integrals(data, tests.problems).course(plan), checkpoint).export(output, cross_validation=summary)

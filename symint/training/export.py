@@ -16,12 +16,12 @@ from symint.neural.vocabulary import END_INDEX
 def export_graphs(network: Network) -> list[bytes]:
     """The encoder and the one-step decoder. Weights keep their torch names, and are stored in half precision."""
     network = network.cpu().eval()
-    source = torch.full((2, 5, network.shape.slots), END_INDEX)
+    source = torch.full((2, 5, network.shape.columns), END_INDEX)
     units = source[:, :1]
     with torch.no_grad():
         memory, cache = network.encode(source)
         # An axis is dynamic if it changes with the batch, the source's length or the number of steps taken.
-        other_memory, other_cache = network.encode(torch.full((3, 7, network.shape.slots), END_INDEX))
+        other_memory, other_cache = network.encode(torch.full((3, 7, network.shape.columns), END_INDEX))
         _, cache = network.step(units, memory, cache)
 
     def encode(source: Tensor) -> list[Tensor]:

@@ -1,8 +1,8 @@
-"""The training loop. It knows nothing of integrals, and needs no Ray."""
+"""The training loop. It knows nothing of the task, and needs no Ray."""
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -11,14 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from symint.errors import InputError
-from symint.neural.networks import Network, TorchBackend
-from symint.neural.search import Backend
+from symint.neural.networks import TorchBackend
 from symint.neural.vocabulary import PAD_INDEX, START_INDEX
-from symint.training.examples import Batch, Example, batches
-from symint.training.settings import Settings
+from symint.training.course import Batch, Course
 
 WARM_UP = 0.05  # share of the steps
-LABEL_SMOOTHING = 0.02  # keeps the runners-up in a sensible order for beam search
 
 
 @dataclass(frozen=True)
@@ -40,17 +37,12 @@ class Trainer:
     All randomness in an epoch comes from the seed and the epoch's number, so a resumed run repeats an unbroken one.
     """
 
-    def __init__(
-        self,
-        network: Network,
-        settings: Settings,
-        training: Sequence[Example],
-        validation: Sequence[Example],
-        accuracy: Callable[[Backend], float],
-    ) -> None:
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.settings = settings = course.plan.settings
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.network = network.to(self.device)
-        self.settings, self.training, self.validation, self.accuracy = settings, training, validation, accuracy
+        torch.manual_seed(settings.seed)
+        self.network = network = course.new_network().to(self.device)
         matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
         matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'
         others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
@@ -74,7 +66,7 @@ class Trainer:
             validation_loss = self._validation_loss()
             if not math.isfinite(training_loss + validation_loss):
                 raise InputError("diverged", f"training diverged in epoch {number}: lower the learning rate")
-            accuracy = self.accuracy(TorchBackend(self.network))
+            accuracy = self.course.validation_accuracy(TorchBackend(self.network))
             epoch = Epoch(number, training_loss, validation_loss, accuracy, time.perf_counter() - started)
             self.trained_on = {"device": self.device.type, "threads": torch.get_num_threads()}
             self.history.append(epoch)
@@ -86,13 +78,13 @@ class Trainer:
         random = np.random.default_rng([self.settings.seed, number])
         torch.manual_seed(int(random.integers(2**32)))
         self.network.train()
-        epoch = list(batches(self.training, self.settings.batch_size, random))
+        epoch = self.course.training_batches(random)
         total = torch.zeros((), device=self.device)
         for step, batch in enumerate(epoch):
             progress = (number - 1 + (step + 0.5) / len(epoch)) / self.settings.epochs
             for group in self.optimizer.param_groups:
                 group["lr"] = self.settings.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-            loss = self._loss(batch, LABEL_SMOOTHING)
+            loss = self._loss(batch, self.settings.label_smoothing, self.settings.teacher_forcing)
             self.optimizer.zero_grad()
             torch.autograd.backward(self.scaler.scale(loss))
             self.scaler.unscale_(self.optimizer)
@@ -105,17 +97,28 @@ class Trainer:
     def _validation_loss(self) -> float:
         self.network.eval()
         with torch.inference_mode():
-            losses = [
-                float(self._loss(batch, 0.0)) for batch in batches(self.validation, 128, np.random.default_rng(0))
-            ]
+            losses = [float(self._loss(batch)) for batch in self.course.validation_batches()]
         return sum(losses) / len(losses)
 
-    def _loss(self, batch: Batch, smoothing: float) -> Tensor:
+    def _loss(self, batch: Batch, smoothing: float = 0.0, teacher_forcing: bool = True) -> Tensor:
         source, target = (torch.from_numpy(part).to(self.device) for part in batch)
-        previous = torch.cat([torch.full_like(target[:, :1], START_INDEX), target[:, :-1]], 1)
-        with torch.autocast(self.device.type, enabled=self.scaler.is_enabled()):
-            logits = self.network(source, previous).flatten(0, 2).float()
-        return nn.functional.cross_entropy(logits, target.flatten(), ignore_index=PAD_INDEX, label_smoothing=smoothing)
+        slots = self.network.shape.slots
+        wanted, previous = target[:, :, :slots], target.clone()  # any positions stay where they are
+        previous[:, 0, :slots], previous[:, 1:, :slots] = START_INDEX, wanted[:, :-1]
+        # Autocast's cache would hand the second pass weights that were cast without their gradients.
+        with torch.autocast(self.device.type, enabled=self.scaler.is_enabled(), cache_enabled=False):
+            memory, cache = self.network.encode(source)
+            if not teacher_forcing:
+                self._replace_with_own_outputs(previous, memory, cache)
+            logits = self.network.logits(self.network.decode(previous, memory, cache)[0]).flatten(0, 2).float()
+        return nn.functional.cross_entropy(logits, wanted.flatten(), ignore_index=PAD_INDEX, label_smoothing=smoothing)
+
+    @torch.no_grad()
+    def _replace_with_own_outputs(self, previous: Tensor, memory: list[Tensor], cache: list[Tensor]) -> None:
+        """No gradient passes through a choice of token, so the choices can be made first and learnt from at once."""
+        for step in range(1, previous.shape[1]):
+            scores, cache = self.network.step(previous[:, step - 1 : step], memory, cache)
+            previous[:, step, : self.network.shape.slots] = scores.argmax(-1)
 
     def state_dict(self) -> dict[str, Any]:
         return {

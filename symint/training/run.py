@@ -1,6 +1,6 @@
-"""One training run: from a corpus's problems to a model folder."""
+"""One training run: from a course to a model folder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,15 +8,12 @@ from typing import Any
 
 import torch
 
-from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
-from symint.neural.folders import GRAPHS, MANIFEST, ModelFolder, write_model
-from symint.neural.networks import NETWORKS, Shape
+from symint.neural.folders import GRAPHS, MANIFEST, Described, ModelFolder, write_model
 from symint.neural.runtime import OnnxBackend
 from symint.tables.locations import Location
 from symint.training.checkpoints import restore_checkpoint, save_checkpoint
-from symint.training.data import Data, Problem
-from symint.training.examples import Examiner, encode_problems
+from symint.training.course import Course, Material
 from symint.training.export import export_graphs
 from symint.training.loop import Epoch, Trainer
 from symint.training.settings import Plan
@@ -26,23 +23,10 @@ from symint.version import __version__
 class Run:
     """Takes up where its checkpoint left off, if there is one. `train`, each fold and each trial all run this."""
 
-    def __init__(self, data: Data, plan: Plan, checkpoint: Location) -> None:
-        variant, settings = plan.variant, plan.settings
-        training, validation = data.divide(plan.holdout, settings.max_pairs)
-        self._codec, examples = encode_problems(variant, training + validation)
-        self._examiner = Examiner(self._codec, validation)
-        torch.manual_seed(settings.seed)
-        sizes = settings.width, settings.layers, settings.heads, settings.dropout, settings.expansion
-        network = NETWORKS[variant.network](Shape(len(self._codec.vocabulary), variant.slots, *sizes))
-        cut = len(training)
-        self.trainer = Trainer(network, settings, examples[:cut], examples[cut:], self._examiner.accuracy)
-        self._corpus, self._plan, self._checkpoint = data.manifest, plan, checkpoint
-        self._identity = {
-            "data": data.manifest.digest,
-            "normal_form": NORMAL_FORM_VERSION,
-            **plan.holdout._asdict(),
-            **asdict(settings),
-        }
+    def __init__(self, course: Course, checkpoint: Location) -> None:
+        self.trainer = Trainer(course)
+        self._checkpoint = checkpoint
+        self._identity = course.identity | asdict(course.plan.settings)
         if checkpoint.is_file():
             restore_checkpoint(checkpoint, self._identity, self.trainer)
 
@@ -52,21 +36,15 @@ class Run:
             save_checkpoint(self._checkpoint, self._identity, self.trainer)
             yield epoch
 
-    def export(self, output: Path, tests: Sequence[Problem] = (), **more: Any) -> ModelFolder:
+    def export(self, output: Path, **more: Any) -> ModelFolder[Described]:
         """Writes the best epoch into the set `output`. `more` goes on the card."""
-        trainer = self.trainer
+        trainer, course = self.trainer, self.trainer.course
         trainer.network.load_state_dict(trainer.best_weights)
         graphs = export_graphs(trainer.network)
         exported = OnnxBackend(graphs)  # the card's scores are those of what users will run
         card = {
-            "data": {
-                "recipe": self._corpus.recipe,
-                "digest": self._corpus.digest,
-                "training_pairs": len(trainer.training),
-                "validation_pairs": len(trainer.validation),
-                "validation_fold": self._plan.holdout.fold,
-            },
-            "settings": asdict(self._plan.settings),
+            "data": course.origin,
+            "settings": asdict(course.plan.settings),
             "parameters": sum(weight.numel() for weight in trainer.network.parameters()),
             "training": {
                 "finished": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -78,31 +56,31 @@ class Run:
                 "torch": torch.__version__,
             },
             "scores": {
-                "validation_accuracy": self._examiner.accuracy(exported),
-                "test_accuracy": Examiner(self._codec, tests).accuracy(exported) if tests else None,
+                "validation_accuracy": course.validation_accuracy(exported),
+                "test_accuracy": course.test_accuracy(exported),
             },
         }
-        return write_model(output / self._plan.variant.name, self._codec, graphs, card | more)
+        return write_model(output / course.plan.model, course.codec, graphs, card | more)
 
 
 def train_model(
-    corpus: str | Path,
+    material: Material,
     output: Path,
     plan: Plan,
     *,
     overwrite: bool = False,
     on_epoch: Callable[[Epoch], None] = lambda _: None,
-) -> ModelFolder:
+) -> ModelFolder[Described]:
     """Trains one model into the set `output`, going on from its checkpoint there unless `overwrite` is set."""
-    checkpoint = Location.of(output) / "checkpoints" / f"{plan.variant.name}.pt"
-    check_destination(output / plan.variant.name, may_replace=overwrite or checkpoint.is_file())
-    data, tests = Data.read(corpus), Data.read(corpus, ["test"])
+    checkpoint = Location.of(output) / "checkpoints" / f"{plan.model}.pt"
+    check_destination(output / plan.model, may_replace=overwrite or checkpoint.is_file())
+    course = material.course(plan)
     if overwrite:
         checkpoint.remove()
-    run = Run(data, plan, checkpoint)
+    run = Run(course, checkpoint)
     for epoch in run.epochs():
         on_epoch(epoch)
-    return run.export(output, tests.problems)
+    return run.export(output)
 
 
 def check_destination(path: Path, may_replace: bool) -> None:

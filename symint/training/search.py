@@ -13,16 +13,15 @@ import optuna
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 from optuna.trial import FrozenTrial, TrialState
 
-from symint.corpus.storage import Manifest, read_manifest
+from symint.corpus.storage import Manifest
 from symint.errors import InputError
 from symint.files import read_document, write_document
-from symint.neural.folders import ModelFolder
-from symint.neural.variants import VARIANTS
+from symint.neural.folders import Described, ModelFolder
 from symint.tables.locations import Location
 from symint.training.checkpoints import missing_checkpoint
-from symint.training.data import Data
+from symint.training.course import Material
 from symint.training.run import Run
-from symint.training.settings import Holdout, Plan
+from symint.training.settings import DEFAULTS, VALIDATION_SPLIT, Holdout, Plan
 from symint.training.spaces import Space
 from symint.training.studies import SCORED, Study, value_of
 
@@ -34,7 +33,7 @@ LOCK = ".lock"
 @dataclass(frozen=True)
 class Search:
     output: Path
-    corpus: Manifest
+    corpus: Manifest | None  # arithmetic has none
     scratch: Location  # this search's own part of the storage that all nodes share
     studies: dict[str, Study]  # of the models asked for this time
     records: dict[str, optuna.Study]  # of every model that the folder has searched
@@ -43,11 +42,10 @@ class Search:
         return {model: study.get_trials(deepcopy=False) for model, study in self.records.items()}
 
     def holdout(self, model: str) -> Holdout:
-        return Holdout.usual(self.studies[model].space.variant, self.corpus.count("validation") > 0)
+        return Holdout.usual(model, self.corpus.count("validation") > 0) if self.corpus else VALIDATION_SPLIT
 
     def plan(self, model: str, trial: FrozenTrial) -> Plan:
-        space = self.studies[model].space
-        return Plan(space.variant, space.settings(trial.params), self.holdout(model))
+        return Plan(model, self.studies[model].space.settings(trial.params), self.holdout(model))
 
     def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
         return self.scratch / f"{model}.{trial.number}.pt"
@@ -60,23 +58,29 @@ class Search:
             if best is None or trial.number != best.number:
                 self.checkpoint(model, trial).remove()
 
-    def export(self, model: str, data: Data) -> ModelFolder | None:
+    def export(self, model: str, material: Material) -> ModelFolder[Described] | None:
         """Writes the model's best trial into the set; None if no trial has a score."""
         study = self.studies[model]
         if (best := study.best) is None:
             return None
         if not (checkpoint := self.checkpoint(model, best)).is_file():
             raise missing_checkpoint(checkpoint)
-        run = Run(data, self.plan(model, best), checkpoint)
+        run = Run(material.course(self.plan(model, best)), checkpoint)
         return run.export(self.output, search={"trial": best.number, "trials": len(study.trials())})
 
 
 @contextmanager
 def open_search(
-    corpus: Location, output: Path, spaces: Sequence[Space], *, storage: Location | None, study_storage: str, seed: int
+    corpus: Manifest | None,
+    output: Path,
+    spaces: Sequence[Space],
+    *,
+    storage: Location | None,
+    study_storage: str,
+    seed: int,
+    sampler: str,
 ) -> Iterator[Search]:
     """Starts a search in an empty folder, or takes up the one that the folder holds."""
-    manifest = read_manifest(corpus)
     if any(folder.is_file() for folder in (output, *output.parents)):
         raise InputError("output_exists", f"{output} is a file, or inside one: name a folder")
     names = {path.name for path in output.glob("*") if not path.name.startswith(".")}
@@ -92,11 +96,13 @@ def open_search(
     with lock:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         asked = {
-            "data": manifest.digest,
+            "task": "integration" if corpus else "arithmetic",
+            "data": corpus and corpus.digest,
+            "sampler": sampler,
             "seed": seed,
             "storage": storage and str(storage),
             "study storage": _without_secrets(study_storage),
-        } | {f"space for {space.variant.name}": _describe(space) for space in spaces}
+        } | {f"space for {space.model}": _describe(space) for space in spaces}
         identity = _check_unchanged(output, asked)
         database = _open_storage(output, study_storage)
         write_document(output / MANIFEST, "search", FORMAT_VERSION, identity)
@@ -104,16 +110,16 @@ def open_search(
         prefix = f"{identity['id']}-" if "://" in study_storage else ""
         scratch = storage / identity["id"] if storage else Location.of(output) / "checkpoints"
         studies = {
-            space.variant.name: Study(database, prefix + space.variant.name, space, seed + 1000 * index)
+            space.model: Study(database, prefix + space.model, space, seed + 1000 * index, sampler)
             for index, space in enumerate(spaces)
         }
         stored = optuna.get_all_study_names(database)
         records = {
             model: optuna.load_study(study_name=prefix + model, storage=database)
-            for model in VARIANTS
+            for model in DEFAULTS
             if prefix + model in stored
         }
-        yield Search(output, manifest, scratch, studies, records)
+        yield Search(output, corpus, scratch, studies, records)
 
 
 def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:

@@ -10,13 +10,17 @@ from typing import Any, TypeAlias, cast
 import yaml
 
 from symint.errors import InputError
-from symint.neural.variants import VARIANTS, Variant
-from symint.training.settings import DEFAULTS, Holdout, Plan, Settings
+from symint.neural.variants import VARIANTS
+from symint.training.settings import DEFAULTS, Plan, Settings
 
 PRESETS = Path(__file__).parent / "presets"
 
-_TYPES = {item.name: float if item.type is float else int for item in fields(Settings)}
-_SECTIONS = (*DEFAULTS, *VARIANTS)
+_TYPES: dict[str, type] = {
+    item.name: item.type if isinstance(item.type, type) else int  # the others are optional counts
+    for settings in DEFAULTS.values()
+    for item in fields(settings)
+}
+_SECTIONS = ("lstm", "transformer", *DEFAULTS)
 _SEARCH_KEYS = ("trials", "grace_epochs")
 
 
@@ -28,14 +32,15 @@ class Range:
     step: float | None = None
 
 
-Dimension: TypeAlias = float | list[float] | Range  # a fixed value, choices, or a range
+Value: TypeAlias = float | str
+Dimension: TypeAlias = Value | list[Value] | Range  # a fixed value, choices, or a range
 
 
 @dataclass(frozen=True)
 class Space:
     """One model's settings, some of them to be searched."""
 
-    variant: Variant
+    model: str
     dimensions: dict[str, Dimension]
     trials: int = 12
     grace_epochs: int = 1  # before which no trial is stopped
@@ -43,33 +48,36 @@ class Space:
     def settings(self, chosen: Mapping[str, Any]) -> Settings:
         """The fixed values, and the chosen ones over them."""
         fixed: dict[str, Any] = {name: value for name, value in self.dimensions.items() if name not in self.searched}
-        return replace(DEFAULTS[self.variant.network], **fixed | dict(chosen))
+        changes = fixed | dict(chosen)
+        if foreign := sorted(changes.keys() - {item.name for item in fields(DEFAULTS[self.model])}):
+            raise InputError("bad_option", f"{foreign[0]} is a setting of the other task, and not of {self.model}")
+        return replace(DEFAULTS[self.model], **changes)
 
     @property
     def epochs(self) -> int:
-        return cast(int, self.dimensions.get("epochs", DEFAULTS[self.variant.network].epochs))
+        return cast(int, self.dimensions.get("epochs", DEFAULTS[self.model].epochs))
 
     @property
-    def searched(self) -> dict[str, list[float] | Range]:
+    def searched(self) -> dict[str, list[Value] | Range]:
         return {name: value for name, value in self.dimensions.items() if isinstance(value, list | Range)}
 
 
-def preset_path(name: str) -> Path:
-    if name not in (names := sorted(path.stem for path in PRESETS.glob("*.yaml"))):
+def preset_path(task: str, name: str) -> Path:
+    if name not in (names := sorted(path.stem for path in (PRESETS / task).glob("*.yaml"))):
         raise InputError("bad_option", f"the preset must be one of {', '.join(names)}, not {name!r}")
-    return PRESETS / f"{name}.yaml"
+    return PRESETS / task / f"{name}.yaml"
 
 
-def read_space(variant: Variant, *paths: Path) -> Space:
+def read_space(model: str, *paths: Path) -> Space:
     """A later file overrides an earlier one. Within a file, a model's section overrides its network's, and that
     the top level."""
     dimensions: dict[str, Any] = {}
     for path in paths:
         sections = _read_sections(path)
-        for section in ("", variant.network, variant.name):
+        for section in ("", VARIANTS[model].network if model in VARIANTS else "transformer", model):
             dimensions |= sections.get(section, {})
     search = {key: dimensions.pop(key) for key in _SEARCH_KEYS if key in dimensions}
-    space = Space(variant, dimensions, **search)
+    space = Space(model, dimensions, **search)
     _check_extremes(space)
     return space
 
@@ -94,12 +102,12 @@ def _read_sections(path: Path) -> dict[str, dict[str, Dimension]]:
 def _dimension(name: str, given: Any) -> Dimension:
     if name not in (*_TYPES, *_SEARCH_KEYS):
         raise InputError("bad_config", f"unknown key {name!r}; the settings are {', '.join([*_TYPES, *_SEARCH_KEYS])}")
-    if name in ("epochs", *_SEARCH_KEYS) or not isinstance(given, list | dict):
-        if (value := _number(name, given)) < 1 and name in _SEARCH_KEYS:
-            raise InputError("bad_config", f"{name} must be at least 1")
-        return value
-    if isinstance(given, list) and given:
-        return [_number(name, choice) for choice in given]
+    if name in _SEARCH_KEYS and _number(name, given) < 1:
+        raise InputError("bad_config", f"{name} must be at least 1")
+    if isinstance(given, list) and given and name not in ("epochs", *_SEARCH_KEYS):
+        return [_value(name, choice) for choice in given]
+    if name == "epochs" or _TYPES.get(name) not in (int, float) or not isinstance(given, list | dict):
+        return _value(name, given)
     if isinstance(given, dict) and {"low", "high"} <= set(given) <= {"low", "high", "log", "step"}:
         low, high, log = _number(name, given["low"]), _number(name, given["high"]), given.get("log", False)
         step = _number(name, given["step"]) if "step" in given else None
@@ -109,8 +117,16 @@ def _dimension(name: str, given: Any) -> Dimension:
     raise InputError("bad_config", f"{name} must be a number, {expected}")
 
 
+def _value(name: str, given: Any) -> Value:
+    if (kind := _TYPES.get(name)) not in (bool, str):
+        return _number(name, given)
+    if type(given) is not kind:
+        raise InputError("bad_config", f"{name} must be {'true or false' if kind is bool else 'a word'}, not {given!r}")
+    return cast(Value, given)
+
+
 def _number(name: str, given: Any) -> float:
-    kind = _TYPES.get(name, int)
+    kind = float if _TYPES.get(name) is float else int
     with suppress(ValueError):
         return kind(str(given))  # YAML takes 1e-3 for text
     raise InputError("bad_config", f"{name} must be {'a' if kind is float else 'one whole'} number, not {given!r}")
@@ -119,7 +135,7 @@ def _number(name: str, given: Any) -> float:
 def _check_extremes(space: Space) -> None:
     """Finds an impossible setting now, and not in some trial hours later."""
 
-    def extremes(name: str, dimension: list[float] | Range) -> list[float]:
+    def extremes(name: str, dimension: list[Value] | Range) -> list[Value]:
         if isinstance(dimension, list):
             return dimension
         second = min(dimension.high, dimension.low + (dimension.step or (1 if _TYPES[name] is int else 0)))
@@ -131,4 +147,4 @@ def _check_extremes(space: Space) -> None:
     changes = [{name: choice} for name, choices in values.items() for choice in choices]
     changes += [dict(zip(shape, choice, strict=True)) for choice in product(*(values[name] for name in shape))]
     for change in changes:
-        Plan(space.variant, space.settings(first | change), Holdout(0))
+        Plan(space.model, space.settings(first | change))

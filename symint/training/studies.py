@@ -1,6 +1,7 @@
 """A search's record in Optuna: one study for each model. It alone says what has been done, so that a search
 resumes exactly, however its driver ended."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -9,7 +10,7 @@ import optuna
 from optuna.trial import FrozenTrial, TrialState
 
 from symint.training.loop import Epoch
-from symint.training.spaces import Range, Space
+from symint.training.spaces import Range, Space, Value
 
 SCORED = (TrialState.COMPLETE, TrialState.PRUNED)
 
@@ -22,17 +23,24 @@ def objective(epoch: Epoch) -> float:
 class Study:
     """One model's trials. A trial that ASHA stops is stored as pruned."""
 
-    def __init__(self, storage: optuna.storages.BaseStorage, name: str, space: Space, seed: int) -> None:
+    def __init__(
+        self, storage: optuna.storages.BaseStorage, name: str, space: Space, seed: int, sampler: str = "tpe"
+    ) -> None:
         self.space = space
-        # Optuna's own ten random trials would be most of a small search.
-        self.random_trials = min(10, max(1, space.trials // 3))
         self.study = optuna.create_study(storage=storage, study_name=name, direction="maximize", load_if_exists=True)
-        self.study.sampler = optuna.samplers.TPESampler(
-            n_startup_trials=self.random_trials,
-            multivariate=True,
-            constant_liar=True,  # steers away from what is running
-            seed=(seed + len(self.trials())) % 2**32,  # or a resumed search would draw its first trials again
-        )
+        seed = (seed + len(self.trials())) % 2**32  # or a resumed search would draw its first trials again
+        if sampler == "random":
+            self.random_trials = sys.maxsize
+            self.study.sampler = optuna.samplers.RandomSampler(seed)
+        else:
+            # Optuna's own ten random trials would be most of a small search.
+            self.random_trials = min(10, max(1, space.trials // 3))
+            self.study.sampler = optuna.samplers.TPESampler(
+                n_startup_trials=self.random_trials,
+                multivariate=True,
+                constant_liar=True,  # steers away from what is running
+                seed=seed,
+            )
         self._interrupted = [trial.number for trial in self.trials(TrialState.RUNNING)]
 
     def trials(self, *states: TrialState) -> list[FrozenTrial]:
@@ -100,7 +108,7 @@ def value_of(trial: FrozenTrial) -> float:
     return max(trial.intermediate_values.values())
 
 
-def _suggest(trial: optuna.Trial, name: str, dimension: list[float] | Range) -> None:
+def _suggest(trial: optuna.Trial, name: str, dimension: list[Value] | Range) -> None:
     if isinstance(dimension, list):
         trial.suggest_categorical(name, dimension)
     elif isinstance(dimension.low, int):

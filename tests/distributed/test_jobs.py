@@ -10,6 +10,7 @@ LSTM = "lstm-string-polish"
 
 
 @pytest.mark.slow
+@pytest.mark.ray
 def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_path):
     generate_corpus(tmp_path / "alone", max_factors=4, pairs=1300, seed=3)
     for name in ("one", "two"):
@@ -23,6 +24,7 @@ def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_pat
 
 
 @pytest.mark.slow
+@pytest.mark.ray
 def test_folds_on_ray_equal_folds_in_turn(machine, small_corpus, tmp_path):
     cards = []
     machine.environment["OMP_NUM_THREADS"] = "1"

@@ -13,7 +13,7 @@ import pytest
 from symint.neural.variants import VARIANTS
 from tests.support import SYMINT, wait_until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.ray]
 LSTM = "lstm-string-polish"
 
 
@@ -161,3 +161,12 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus
     assert (done.returncode, "time budget is spent" in done.stderr) == (0, True), done.stderr
     assert [row["state"] for row in table(output)] == ["interrupted"]
     assert "another seed" in machine.symint(*command, "--seed", 1).stderr
+
+
+def test_a_random_search_for_a_solver_gives_one_that_calculates(machine, tmp_path):
+    (tmp_path / "tiny.yaml").write_text("{epochs: 1, updates: 20, layers: 1, teacher_forcing: [true, false]}")
+    options = ["--preset", "quick", "--config", tmp_path / "tiny.yaml", "--trials", 2, "--sampler", "random"]
+    done = machine.symint("tune", "--task", "arithmetic", "--output", tmp_path / "search", *options)
+    assert done.returncode == 0, done.stderr
+    assert [(row["model"], row["sampler"]) for row in table(tmp_path / "search")] == [("solver", "random")] * 2
+    assert machine.symint("calculate", "((21-6)*2)", "--models", tmp_path / "search").stdout.endswith("\n30\n")

@@ -101,8 +101,8 @@ class Scripted:
     def __init__(self, *candidates):
         self.candidates = [candidate and parse(candidate) for candidate in candidates]
 
-    def propose(self, integrands, beam):
-        return [self.candidates for _ in integrands]
+    def ask(self, integrands, beam):
+        return lambda: [self.candidates for _ in integrands]
 
 
 def ask(integrand, strategy, **models):

@@ -8,7 +8,7 @@ import torch
 
 from symint.neural.networks import NETWORKS, Shape, TorchBackend
 from symint.neural.runtime import OnnxBackend
-from symint.neural.search import beam_search, greedy_search
+from symint.neural.search import beam_search, greedy_search, sample_search
 from symint.neural.vocabulary import END_INDEX, START_INDEX, pad
 from symint.training.export import export_graphs
 
@@ -71,3 +71,28 @@ def test_a_wide_beam_finds_the_likeliest_sequences(network, sources):
     ranked.sort(key=lambda entry: -entry[0])
     (found,) = beam_search(TorchBackend(network), pad([sources[1]]), 2, len(units))
     assert found[:4] == [decoding for _, decoding in ranked[:4]]
+
+
+def test_samples_come_as_often_as_the_network_says(network, sources):
+    if network.shape.slots > 1:
+        pytest.skip("only string models are sampled")
+    count, tokens = 200_000, range(VOCABULARY)
+    tallies = sample_search(TorchBackend(network), pad(sources[:3]), 2, count, np.random.default_rng(0))
+    going = torch.tensor([[[START_INDEX], [token]] for token in tokens])
+    for source, tally in zip(sources, tallies, strict=False):
+        with torch.no_grad():
+            chances = network(torch.from_numpy(pad([source] * VOCABULARY)), going).softmax(-1)[:, :, 0].numpy()
+        assert sum(times for _, times in tally) == count
+        for decoding, times in tally:
+            first, second = [*(token for (token,) in decoding), END_INDEX, END_INDEX][:2]
+            expected = chances[first, 0, first] * (1 if first == END_INDEX else chances[first, 1, second])
+            assert times / count == pytest.approx(expected, abs=0.005)
+
+
+def test_a_local_encoder_is_blind_ahead_and_beyond_its_reach():
+    torch.manual_seed(0)
+    network = NETWORKS["transformer"](Shape(VOCABULARY, 1, 16, layers=2, heads=2, dropout=0.0, reach=2, local=True))
+    source = torch.full((2, 12, 1), 3)
+    source[1, 3] = 4
+    (_, keys, *_), _ = network.encode(source)
+    assert ((keys[0] - keys[1]).abs().amax((0, 2)) > 1e-6).tolist() == [False] * 3 + [True] * 5 + [False] * 4

@@ -7,7 +7,7 @@ from symint.training.loop import Epoch
 from symint.training.spaces import Range, Space, preset_path, read_space
 from symint.training.studies import Study, objective
 
-LSTM = VARIANTS["lstm-string-polish"]
+LSTM = "lstm-string-polish"
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ LSTM = VARIANTS["lstm-string-polish"]
     ],
 )
 def test_the_paper_preset_holds_the_papers_tuned_values(model, tuned):
-    space = read_space(VARIANTS[model], preset_path("paper"))
+    space = read_space(model, preset_path("integration", "paper"))
     for name, value in zip(
         ("learning_rate", "dropout", "clip", "width", "layers", "weight_decay"), tuned, strict=False
     ):
@@ -28,7 +28,7 @@ def test_the_paper_preset_holds_the_papers_tuned_values(model, tuned):
 
 def test_every_preset_reads_for_every_model():
     epochs = {
-        preset: [read_space(each, preset_path(preset)).epochs for each in VARIANTS.values()]
+        preset: [read_space(each, preset_path("integration", preset)).epochs for each in VARIANTS]
         for preset in ("quick", "cpu", "paper")
     }
     assert epochs["paper"] == [200] * 4 + [600, 600, 300, 300]
@@ -38,7 +38,7 @@ def test_a_file_overrides_the_preset_and_a_model_its_network(tmp_path):
     (tmp_path / "mine.yaml").write_text(
         "learning_rate: 1e-3\nlstm: {width: 10, layers: [1, 2]}\nlstm-string-polish: {width: 12}"
     )
-    space = read_space(LSTM, preset_path("cpu"), tmp_path / "mine.yaml")
+    space = read_space(LSTM, preset_path("integration", "cpu"), tmp_path / "mine.yaml")
     assert [space.dimensions[name] for name in ("learning_rate", "width", "layers")] == [0.001, 12, [1, 2]]
     assert "weight_decay" in space.searched
 
@@ -60,7 +60,7 @@ def test_a_file_overrides_the_preset_and_a_model_its_network(tmp_path):
 def test_a_bad_file_is_a_clear_error(tmp_path, content, cause):
     (tmp_path / "bad.yaml").write_text(content)
     with pytest.raises(InputError, match=cause):
-        read_space(VARIANTS["transformer-string-polish"], tmp_path / "bad.yaml")
+        read_space("transformer-string-polish", tmp_path / "bad.yaml")
 
 
 def epoch(accuracy, loss=1.0):
@@ -85,3 +85,34 @@ def test_tpe_guides_most_trials_however_large_the_cluster():
             study.finish(trial.number, stopped_early=False)
     assert [trial.user_attrs["sampler"] for trial in study.trials()] == ["random"] * 4 + ["TPE"] * 8
     assert len({trial.params["learning_rate"] for trial in study.trials()}) == 12
+
+
+def test_random_search_never_waits_and_never_consults_tpe():
+    space = Space("solver", {"positions": ["label", "sinusoidal"], "learning_rate": Range(1e-4, 1.0)}, trials=9)
+    study = Study(optuna.storages.InMemoryStorage(), "solver", space, seed=0, sampler="random")
+    while study.may_start():
+        study.start()
+    assert [trial.user_attrs["sampler"] for trial in study.trials()] == ["random"] * 9
+    assert {trial.params["positions"] for trial in study.trials()} == {"label", "sinusoidal"}
+
+
+@pytest.mark.parametrize("preset", ["quick", "cpu", "paper"])
+def test_arithmetic_has_presets_of_its_own(preset):
+    assert "width" in read_space("solver", preset_path("arithmetic", preset)).searched
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "cause"),
+    [
+        ("solver", "max_pairs: 5", "other task"),
+        (LSTM, "window: 3", "other task"),
+        ("solver", "positions: [label, rotary]", "positions must be one of"),
+        ("solver", "positions: {low: 1, high: 2}", "must be a word"),
+        ("solver", "teacher_forcing: 0", "true or false"),
+        ("solver", "focus: 6", "from 0 to 5"),
+    ],
+)
+def test_settings_are_checked_against_the_model(tmp_path, model, text, cause):
+    (tmp_path / "bad.yaml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_space(model, tmp_path / "bad.yaml")

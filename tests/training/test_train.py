@@ -6,16 +6,21 @@ import pytest
 import symint
 from symint.corpus.storage import read_pairs
 from symint.neural.variants import VARIANTS
-from symint.training.run import train_model
-from symint.training.settings import Holdout, Plan, Settings
+from symint.training import run
+from symint.training.integration import Integrals
+from symint.training.settings import Holdout, IntegratorSettings, Plan
 from tests.support import run_symint
 
-TINY = Settings(width=16, layers=1, epochs=4, learning_rate=1e-2, dropout=0.1)
+TINY = IntegratorSettings(width=16, layers=1, epochs=4, learning_rate=1e-2, dropout=0.1)
 LSTM = VARIANTS["lstm-string-polish"]
 
 
+def train_model(corpus, *arguments, **options):
+    return run.train_model(Integrals.read(corpus), *arguments, **options)
+
+
 def plan(name=LSTM.name, **changes):
-    return Plan(VARIANTS[name], replace(TINY, **changes), Holdout(0))
+    return Plan(name, replace(TINY, **changes), Holdout(0))
 
 
 @pytest.mark.slow

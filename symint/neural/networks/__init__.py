@@ -6,4 +6,4 @@ from symint.neural.networks.transformer import Transformer
 
 NETWORKS: dict[str, type[Network]] = {"lstm": LSTM, "transformer": Transformer}
 
-__all__ = ["NETWORKS", "Network", "Shape", "TorchBackend"]
+__all__ = ["NETWORKS", "Network", "Shape", "TorchBackend", "Transformer"]

@@ -18,7 +18,16 @@ class Shape:
     layers: int
     heads: int
     dropout: float
+    # The rest is for the Transformer alone.
     expansion: int = 2
+    reach: int = 16  # the encoder learns a bias for each distance up to this, or for 0 none
+    local: bool = False  # the encoder looks only backwards, and no further than its reach
+    focus: int = 0  # each of the decoder's heads attends to this many of the source's units, or for 0 to all
+    given_positions: bool = False  # each unit has one more column, which holds its position
+
+    @property
+    def columns(self) -> int:
+        return self.slots + self.given_positions
 
 
 class Network(nn.Module, ABC):
@@ -35,11 +44,11 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        """From a source (batch, length, slots), the memory and the first cache."""
+        """From a source (batch, length, columns), the memory and the first cache."""
 
     @abstractmethod
     def decode(self, units: Tensor, memory: list[Tensor], cache: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
-        """From units (batch, steps, slots), features (batch, steps, width) and the cache after them."""
+        """From units (batch, steps, columns), features (batch, steps, width) and the cache after them."""
 
     def logits(self, features: Tensor) -> Tensor:
         """One softmax for each slot: (batch, steps, slots, vocabulary)."""

@@ -1,4 +1,4 @@
-"""A pre-norm Transformer. Beside sinusoidal positions, the encoder has a learned bias for each distance, because
+"""A pre-norm Transformer. Beside sinusoidal positions, the encoder can learn a bias for each distance, because
 neighbours in a formula matter wherever in it they stand."""
 
 from collections.abc import Iterable
@@ -7,9 +7,10 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from symint.neural.networks.base import Network, Shape, padding_bias
+from symint.neural.networks.base import Network, Shape, UnitEmbedding, padding_bias
 
-REACH = 16  # distances beyond this share one bias
+CROWDING = 4.0  # the logarithm of the most times that a key is counted in training
+HIDDEN = -1e4  # added to an attention score; finite, so that half precision holds it
 
 
 class Transformer(Network):
@@ -20,17 +21,16 @@ class Transformer(Network):
         self.encoder_norm = nn.LayerNorm(shape.width)
         self.decoder_norm = nn.LayerNorm(shape.width)
         # Heads start out looking left or right in turn, from the nearest tokens to all of them.
-        distances = torch.arange(-REACH, REACH + 1.0)[:, None]
+        distances = torch.arange(-shape.reach, shape.reach + 1.0)[:, None]
         heads = torch.arange(shape.heads)
         centres = 1.5 - 3.0 * (heads % 2)
         self.distance_bias = nn.Parameter(-(distances - centres).abs() * 0.8 * 0.25 ** (heads // 2))
 
     def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        positions = torch.arange(source.shape[1], device=source.device)
-        distances = (positions[None] - positions[:, None]).clamp(-REACH, REACH) + REACH
+        places = torch.arange(source.shape[1], device=source.device)
         padding = padding_bias(source)[:, None]
-        bias = padding + nn.functional.embedding(distances, self.distance_bias).permute(2, 0, 1)
-        states = self.dropout(self.source_embedding(source) + _sinusoids(positions, self.shape.width))
+        bias = padding + self._bias(places[None] - places[:, None]) if self.shape.reach else padding
+        states = self._embed(self.source_embedding, source, places)
         for layer in self.encoder:
             states = layer(states, bias)
         states = self.encoder_norm(states)
@@ -42,9 +42,9 @@ class Transformer(Network):
         """The memory is the padding, then keys and values for each layer; the cache is keys and values too."""
         past = cache[0].shape[2]
         seen = torch.arange(past + units.shape[1], device=units.device)
-        positions = seen[past:]
-        future = (seen[None] > positions[:, None]).float() * -1e4
-        states = self.dropout(self.target_embedding(units) + _sinusoids(positions, self.shape.width))
+        places = seen[past:]
+        future = (seen[None] > places[:, None]).float() * HIDDEN
+        states = self._embed(self.target_embedding, units, places)
         padding, *memory = memory
         extended = []
         for index, layer in enumerate(self.decoder):
@@ -53,18 +53,34 @@ class Transformer(Network):
             extended += layer_cache
         return self.decoder_norm(states), extended
 
+    def _bias(self, distances: Tensor) -> Tensor:
+        """Shape (heads, length, length). Distances beyond the reach share the bias at its edge."""
+        reach = self.shape.reach
+        bias = nn.functional.embedding(distances.clamp(-reach, reach) + reach, self.distance_bias).permute(2, 0, 1)
+        return bias + ((distances < -reach) | (distances > 0)).float() * HIDDEN if self.shape.local else bias
 
-def _sinusoids(positions: Tensor, width: int) -> Tensor:
-    frequencies = 200.0 ** -torch.linspace(0, 1, width // 2, device=positions.device)
-    angles = positions[:, None] * frequencies
+    def _embed(self, embedding: UnitEmbedding, units: Tensor, places: Tensor) -> Tensor:
+        if self.shape.given_positions:
+            states = embedding(units[:, :, :-1]) + _sinusoids(units[:, :, -1], self.shape.width, 10_000.0)
+        else:
+            states = embedding(units) + _sinusoids(places, self.shape.width, 200.0)
+        dropped: Tensor = self.dropout(states)
+        return dropped
+
+
+def _sinusoids(positions: Tensor, width: int, span: float) -> Tensor:
+    """The slowest wave turns by one radian over `span` positions."""
+    frequencies = span ** -torch.linspace(0, 1, width // 2, device=positions.device)
+    angles = positions.unsqueeze(-1) * frequencies
     return torch.cat([angles.sin(), angles.cos()], -1)
 
 
 class _Attention(nn.Module):
     """Keys and values are (batch, heads, length, width / heads), and are computed apart so that they can be kept."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, focus: int = 0) -> None:
         super().__init__()
+        self.focus = focus
         self.heads, self.head_width = shape.heads, shape.width // shape.heads
         self.query, self.key, self.value, self.output = (nn.Linear(shape.width, shape.width) for _ in range(4))
 
@@ -75,8 +91,14 @@ class _Attention(nn.Module):
         return [self._split(self.key(states)), self._split(self.value(states))]
 
     def forward(self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-        scores = self._split(self.query(states) * self.head_width**-0.5) @ keys.transpose(2, 3)
-        mixed: Tensor = self.output(((scores + bias).softmax(-1) @ values).transpose(1, 2).flatten(2))
+        scores = self._split(self.query(states) * self.head_width**-0.5) @ keys.transpose(2, 3) + bias
+        # In a long source, many characters that deserve little attention would together drown the few that matter.
+        # So a focused head trains as if each key stood there a random number of times, and then keeps only the best.
+        if self.focus and self.training:
+            scores = scores + CROWDING * torch.rand_like(scores[:, :, :1])
+        elif self.focus:
+            scores = scores + (scores < scores.topk(self.focus).values[:, :, :, -1:]).float() * HIDDEN
+        mixed: Tensor = self.output((scores.softmax(-1) @ values).transpose(1, 2).flatten(2))
         return mixed
 
 
@@ -104,7 +126,7 @@ class _DecoderLayer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.own_norm, self.own = nn.LayerNorm(shape.width), _Attention(shape)
-        self.source_norm, self.source = nn.LayerNorm(shape.width), _Attention(shape)
+        self.source_norm, self.source = nn.LayerNorm(shape.width), _Attention(shape, shape.focus)
         self.feed_forward = _feed_forward(shape)
         self.dropout = nn.Dropout(shape.dropout)
 

@@ -1,0 +1,70 @@
+"""`symint serve`."""
+
+import errno
+import os
+import socket
+from typing import Any
+
+import click
+
+from symint.cli.support import address_option, no_ray_flag, note, require_extra, uses_ray
+from symint.errors import InputError
+from symint.serving.settings import TOKEN_VARIABLE, Access, Limits, is_loopback, open_sets
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", help=f"Any but loopback needs a token in {TOKEN_VARIABLE}.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@click.option(
+    "--models", multiple=True, metavar="SET", help="A shipped set or a folder. Repeatable; the first is the default."
+)
+@click.option("--allow-anonymous", is_flag=True, help="Let anyone who can reach the host call, with no token.")
+@click.option("--max-timeout", default=Limits.max_timeout, metavar="SECONDS", help="For one integral.")
+@click.option("--max-beam", default=Limits.max_beam)
+@click.option("--max-batch", default=Limits.max_batch, help="Integrands in one request.")
+@click.option("--max-batch-seconds", default=Limits.max_batch_seconds, help="For one request.")
+@click.option("--max-body-bytes", default=Limits.max_body_bytes)
+@click.option("--max-queue", default=Limits.max_queue, help="Requests in a queue; a quarter of it for slow integrals.")
+@address_option
+@no_ray_flag
+def serve(
+    host: str, port: int, models: tuple[str, ...], allow_anonymous: bool, address: str | None, no_ray: bool, **caps: Any
+) -> None:
+    """Serve the HTTP routes and the web page, until Ctrl-C or SIGTERM."""
+    limits = Limits(**caps)
+    access = Access.from_environment(public=not is_loopback(host), anonymous=allow_anonymous)
+    require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", *([] if no_ray else ["ray"])])
+    open_sets(models)  # a wrong folder is an error before Ray starts
+
+    def announce() -> None:
+        note(f"serving on http://{f'[{host}]' if ':' in host else host}:{port}/")
+
+    if not uses_ray(address, no_ray):
+        from symint.serving.standalone import serve_alone
+
+        listener = _listen(host, port)
+        port = listener.getsockname()[1]
+        return serve_alone(listener, models, limits, access, announce)
+
+    from symint.distributed.cluster import connect
+    from symint.serving.cluster import TUNING
+
+    if not (address or os.environ.get("RAY_ADDRESS")):  # else the port is one of the head node's
+        with _listen(host, port) as listener:
+            port = listener.getsockname()[1]
+    note("starting Ray Serve, which takes about half a minute; --no-ray takes two seconds")
+    with connect(address, TUNING):
+        from symint.serving.cluster.launch import serve_on_ray
+
+        return serve_on_ray(host, port, models, limits, access, announce)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError("port_in_use", f"port {port} of {host} is in use: choose another with --port") from None
+        raise InputError("bad_address", f"cannot listen on port {port} of {host}: {error}") from None

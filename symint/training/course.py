@@ -1,0 +1,73 @@
+"""What the training loop needs to know of a task."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from symint.neural.folders import Described
+from symint.neural.networks import Network
+from symint.neural.search import Backend
+from symint.neural.vocabulary import Indices, pad
+from symint.training.settings import Plan
+
+POOLED_BATCHES = 8  # batches whose examples are sorted by length together; more would pad less, and shuffle less
+
+
+class Example(NamedTuple):
+    source: Indices
+    target: Indices  # closed by the end mark
+
+
+class Batch(NamedTuple):
+    """For a network that is given its positions, each part has them in one more column."""
+
+    source: Indices
+    target: Indices
+
+
+class Course(Protocol):
+    """What one model learns, and how it is examined."""
+
+    @property
+    def plan(self) -> Plan: ...
+
+    @property
+    def codec(self) -> Described: ...
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """Whatever, beside the settings, must stay the same for a checkpoint to be taken up."""
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        """The data, as the model's card tells of it."""
+
+    def new_network(self) -> Network: ...
+
+    def training_batches(self, random: np.random.Generator) -> list[Batch]:
+        """One epoch."""
+
+    def validation_batches(self) -> list[Batch]: ...
+
+    def validation_accuracy(self, backend: Backend) -> float: ...
+
+    def test_accuracy(self, backend: Backend) -> float | None:
+        """Asked once, of the finished model. None if there is no test split."""
+
+
+class Material(Protocol):
+    """A task's data. Each model makes its own course of it."""
+
+    def course(self, plan: Plan) -> Course: ...
+
+
+def batches(examples: Sequence[Example], size: int, random: np.random.Generator) -> Iterator[Batch]:
+    """One epoch, shuffled, with sources of like length together."""
+    shuffled = [examples[index] for index in random.permutation(len(examples))]
+    groups = []
+    for start in range(0, len(shuffled), size * POOLED_BATCHES):
+        pool = sorted(shuffled[start : start + size * POOLED_BATCHES], key=lambda example: len(example.source))
+        groups += [pool[first : first + size] for first in range(0, len(pool), size)]
+    for index in random.permutation(len(groups)):
+        yield Batch(*(pad(column) for column in zip(*groups[index], strict=True)))

@@ -1,0 +1,111 @@
+"""The integration task as a course: a corpus's pairs as one model sees them, and how well it does on them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from symint.algebra.expression import Expression
+from symint.algebra.normal_form import NORMAL_FORM_VERSION
+from symint.budget import Budget, OutOfTimeError
+from symint.errors import InputError
+from symint.neural.model import Codec, propose, source_units
+from symint.neural.networks import NETWORKS, Network, Shape
+from symint.neural.search import Backend
+from symint.neural.tokens import END, to_units
+from symint.neural.variants import VARIANTS, Variant
+from symint.neural.vocabulary import Vocabulary
+from symint.training.course import Batch, Example, batches
+from symint.training.data import Data, Problem
+from symint.training.settings import IntegratorSettings, Plan
+from symint.verification.verifier import accepts
+
+VERDICT_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Integrals:
+    """The task's material. A search is given no test problems."""
+
+    data: Data
+    tests: Sequence[Problem] = ()
+
+    @classmethod
+    def read(cls, corpus: str | Path) -> "Integrals":
+        return cls(Data.read(corpus), Data.read(corpus, ["test"]).problems)
+
+    def course(self, plan: Plan) -> "IntegrationCourse":
+        return IntegrationCourse(self, plan)
+
+
+class IntegrationCourse:
+    def __init__(self, material: Integrals, plan: Plan) -> None:
+        corpus = material.data.manifest
+        training, validation = material.data.divide(plan.holdout, cast(IntegratorSettings, plan.settings).max_pairs)
+        self.plan = plan
+        self.codec, examples = encode_problems(VARIANTS[plan.model], training + validation)
+        self.identity = {"data": corpus.digest, "normal_form": NORMAL_FORM_VERSION, **plan.holdout._asdict()}
+        self.origin: dict[str, Any] = {
+            "recipe": corpus.recipe,
+            "digest": corpus.digest,
+            "training_pairs": len(training),
+            "validation_pairs": len(validation),
+            "validation_fold": plan.holdout.fold,
+        }
+        self._training, self._validation = examples[: len(training)], examples[len(training) :]
+        self._examiner, self._tests = Examiner(self.codec, validation), material.tests
+
+    def new_network(self) -> Network:
+        variant, settings = self.codec.variant, self.plan.settings
+        sizes = settings.width, settings.layers, settings.heads, settings.dropout, settings.expansion
+        return NETWORKS[variant.network](Shape(len(self.codec.vocabulary), variant.slots, *sizes))
+
+    def training_batches(self, random: np.random.Generator) -> list[Batch]:
+        return list(batches(self._training, self.plan.settings.batch_size, random))
+
+    def validation_batches(self) -> list[Batch]:
+        return list(batches(self._validation, 128, np.random.default_rng(0)))
+
+    def validation_accuracy(self, backend: Backend) -> float:
+        return self._examiner.accuracy(backend)
+
+    def test_accuracy(self, backend: Backend) -> float | None:
+        return Examiner(self.codec, self._tests).accuracy(backend) if self._tests else None
+
+
+def encode_problems(variant: Variant, problems: Sequence[Problem]) -> tuple[Codec, list[Example]]:
+    """A codec that covers the problems, and each of them as an example."""
+    sources = [source_units(variant, problem.normal) for problem in problems]
+    targets = [[*to_units(problem.antiderivative, variant.slots), (END,) * variant.slots] for problem in problems]
+    vocabulary = Vocabulary.covering(sources + targets)
+    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)))
+    return codec, [Example(*map(vocabulary.encode, both)) for both in zip(sources, targets, strict=True)]
+
+
+class Examiner:
+    """Scores models by the share of problems whose greedy answer the verifier accepts."""
+
+    def __init__(self, codec: Codec, problems: Sequence[Problem]) -> None:
+        self.codec = codec
+        self.problems = problems
+        self._verdicts: dict[tuple[Expression, Expression], bool] = {}  # most answers repeat from epoch to epoch
+
+    def accuracy(self, backend: Backend) -> float:
+        proposals = propose(self.codec, backend, [problem.normal for problem in self.problems], beam=1)
+        solved = sum(
+            self._accepts(problem.integrand, candidate)
+            for problem, candidates in zip(self.problems, proposals, strict=True)
+            for candidate in candidates
+            if candidate is not None
+        )
+        return solved / len(self.problems)
+
+    def _accepts(self, integrand: Expression, candidate: Expression) -> bool:
+        if (integrand, candidate) not in self._verdicts:
+            self._verdicts[integrand, candidate] = False
+            with suppress(OutOfTimeError, InputError), Budget(VERDICT_SECONDS):
+                self._verdicts[integrand, candidate] = accepts(integrand, candidate)
+        return self._verdicts[integrand, candidate]
