@@ -1,0 +1,44 @@
+# The service on a cluster: serve deploy deployments/cluster.yaml
+# symint[serve] must be installed on every node, and SYMINT_TOKEN set where Ray was started on each.
+proxy_location: EveryNode
+http_options:
+  host: 0.0.0.0
+  port: 8000
+logging_config:
+  enable_access_log: false
+  log_level: WARNING
+
+applications:
+  - name: symint
+    route_prefix: /
+    import_path: symint.serving.cluster.application:build
+    args:
+      models: [paper]
+      public: true  # it will not start without a token
+    deployments:
+      # The ensemble parses and verifies, in Python, so it is the first to run short.
+      - name: ensemble
+        ray_actor_options: {num_cpus: 1}
+        autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 32}
+      - name: slow-lane
+        ray_actor_options: {num_cpus: 2}
+        autoscaling_config: {min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
+      - name: arithmetic
+        ray_actor_options: {num_cpus: 0.25}
+        autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
+
+      # This model meets every integral, and the others only those that it fails.
+      - name: lstm-string-polish
+        # For GPU replicas of all eight, set num_gpus to 0.125, and install onnxruntime-gpu on the GPU nodes.
+        ray_actor_options: &resources {num_cpus: 0.5, num_gpus: 0}
+        autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 2}
+      - &model
+        name: lstm-string-irpp
+        ray_actor_options: *resources
+        autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}
+      - {<<: *model, name: lstm-subtree-polish}
+      - {<<: *model, name: lstm-subtree-irpp}
+      - {<<: *model, name: transformer-string-polish}
+      - {<<: *model, name: transformer-string-irpp}
+      - {<<: *model, name: transformer-subtree-polish}
+      - {<<: *model, name: transformer-subtree-irpp}

@@ -1,0 +1,78 @@
+"""Builds the Serve application. The configs in deployments/ name `build`, and `symint serve` calls `bind`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from ray import serve
+from ray.serve import Application, Deployment
+
+from symint.errors import InputError
+from symint.neural.folders import SHIPPED, locate_set
+from symint.serving.cluster import deployments
+from symint.serving.cluster.remote import RemoteSet
+from symint.serving.jobs import THREADS
+from symint.serving.settings import Access, Limits, open_sets
+
+ENSEMBLE = "ensemble"
+QUIET = {"enable_access_log": False, "log_level": "WARNING"}
+CPUS = 0.05  # replicas are mostly idle, and all of them must fit on a small machine
+
+
+def build(arguments: Mapping[str, Any]) -> Application:
+    """Takes a config's `args`: `models`, `public`, `allow_anonymous`, and the names in `Limits`."""
+    known = ["models", "public", "allow_anonymous", *(item.name for item in fields(Limits))]
+    if unknown := [name for name in arguments if name not in known]:
+        raise InputError("bad_option", f"unknown argument {unknown[0]!r}; the names are {', '.join(known)}")
+    caps = dict(arguments)
+    models, public, anonymous = caps.pop("models", []), caps.pop("public", False), caps.pop("allow_anonymous", False)
+    if not isinstance(public, bool) or not isinstance(anonymous, bool):
+        raise InputError("bad_option", "public and allow_anonymous must each be true or false")
+    access = Access.from_environment(public=public, anonymous=anonymous)
+    return bind([models] if isinstance(models, str) else models, Limits(**caps), access)
+
+
+def bind(places: Sequence[str], limits: Limits, access: Access) -> Application:
+    def deploy(kind: Any, name: str, target: int, *arguments: Any, **options: Any) -> Application:
+        """`target` is how many requests at once a replica should have, on average, before another is added."""
+        scaling = {"min_replicas": 1, "max_replicas": 2, "upscale_delay_s": 15, "downscale_delay_s": 60}
+        deployment: Deployment = serve.deployment(
+            kind,
+            name=name,
+            ray_actor_options={"num_cpus": CPUS},
+            autoscaling_config=scaling | {"target_ongoing_requests": target},
+            # More than the service's own queues admit, so that they are what refuses, in JSON, and pings get through.
+            max_ongoing_requests=int(4 * limits.max_queue) + 100,
+            graceful_shutdown_timeout_s=limits.draining_seconds,
+            graceful_shutdown_wait_loop_s=0.2,
+            health_check_period_s=2,
+            logging_config=QUIET,
+            **options,
+        )
+        return deployment.bind(*arguments)
+
+    sets, cards = {}, []
+    for index, (place, model_set) in enumerate(open_sets(places).items()):
+        # A shipped set lies elsewhere on each node, and a replica has another working folder.
+        place = place if (path := locate_set(place)).parent == SHIPPED else str(path)
+        prefix = f"{model_set.name}-" if index else ""
+        handles = {
+            name: deploy(deployments.ModelDeployment, prefix + name, 2, place, name, folder.digest)
+            for name, folder in model_set.models.items()
+        }
+        codecs = {name: folder.codec for name, folder in model_set.models.items()}
+        sets[model_set.name] = RemoteSet(model_set.label, codecs, handles)
+        cards += model_set.cards()
+    return deploy(
+        deployments.EnsembleDeployment,
+        ENSEMBLE,
+        100,
+        sets,
+        deploy(deployments.SlowLaneDeployment, "slow-lane", THREADS // 2, sets),
+        deploy(deployments.ArithmeticDeployment, "arithmetic", 4),
+        cards,
+        limits,
+        access,
+        max_queued_requests=int(limits.max_queue),
+        backpressure_config={"status_code": 429, "retry_after_s": 1},
+    )

@@ -1,0 +1,138 @@
+"""What runs in the replicas."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import ray
+from fastapi import FastAPI
+from ray import serve
+from ray.serve.handle import DeploymentHandle
+
+import symint
+from symint.budget import Budget, OutOfTimeError
+from symint.integration import last_resort
+from symint.integration.proposers import Proposals
+from symint.neural.folders import ModelSet
+from symint.neural.model import propose
+from symint.serving.cluster.meter import RayMeter
+from symint.serving.cluster.remote import Link, Question, RemoteSet
+from symint.serving.jobs import Document, Job, Workshop
+from symint.serving.metrics import Metric
+from symint.serving.service import Service
+from symint.serving.settings import Access, Limits
+
+QUESTIONS_PER_BATCH = 32
+START_SECONDS = 90  # after which the ensemble starts without whatever is still down
+
+Answer: TypeAlias = tuple[Proposals, float]  # with the seconds that it took
+
+
+class _Pingable:
+    async def ping(self) -> None:
+        """Work is done on threads, so this is answered however busy the replica is."""
+
+
+class ModelDeployment(_Pingable):
+    def __init__(self, place: str, name: str, digest: str) -> None:
+        from symint.neural.runtime import OnnxBackend
+
+        folder = ModelSet.open(place).models[name]
+        if folder.digest != digest:
+            raise RuntimeError(f"{folder.path} has changed since the service was deployed: deploy it again")
+        self._codec, self._backend = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
+        self._meter = RayMeter()
+
+    @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
+    async def __call__(self, questions: list[Question]) -> list[Answer]:
+        return await asyncio.to_thread(self._answer, questions)
+
+    def _answer(self, questions: list[Question]) -> list[Answer]:
+        by_beam: dict[int, list[int]] = defaultdict(list)
+        for index, question in enumerate(questions):
+            by_beam[question.beam].append(index)
+        answers = {}
+        for beam, indices in by_beam.items():
+            integrands = [integrand for index in indices for integrand in questions[index].integrands]
+            proposals: Proposals = [[] for _ in integrands]
+            with suppress(OutOfTimeError), Budget(sum(questions[index].seconds for index in indices)) as budget:
+                proposals = propose(self._codec, self._backend, integrands, beam)
+            self._meter.record(Metric.BATCH_SIZE, len(integrands), self._codec.name)
+            remaining = iter(proposals)
+            for index in indices:
+                own = [next(remaining) for _ in questions[index].integrands]
+                answers[index] = own, budget.spent * len(own) / len(integrands)
+        return [answers[index] for index in range(len(questions))]
+
+
+class ArithmeticDeployment(_Pingable):
+    def __init__(self) -> None:
+        symint.calculate("1+1")  # loads the solver
+        self._workshop = Workshop({})
+
+    async def __call__(self, job: Job) -> Any:
+        return await self._workshop.run(job)
+
+
+class SlowLaneDeployment(_Pingable):
+    """The whole engine, in processes of its own, where seconds of Python hold up no quick request."""
+
+    async def __init__(self, sets: Mapping[str, RemoteSet]) -> None:  # type: ignore[misc]
+        meter = RayMeter()
+        self._workshop = Workshop({name: each.connect(meter)[0] for name, each in sets.items()})
+        last_resort.prepare()
+
+    async def __call__(self, job: Job) -> Any:
+        return await self._workshop.run(job)
+
+
+class _ClusterBackend:
+    def __init__(self, sets: Mapping[str, RemoteSet], slow_lane: Link, arithmetic: Link, meter: RayMeter) -> None:
+        connected = {name: each.connect(meter) for name, each in sets.items()}
+        self.ensembles = {name: ensemble for name, (ensemble, _) in connected.items()}
+        self.links = [*(link for _, links in connected.values() for link in links), slow_lane, arithmetic]
+        self._slow_lane, self._arithmetic = slow_lane, arithmetic
+
+    async def run_slowly(self, job: Job) -> Any:
+        return await self._slow_lane.call(job)
+
+    async def run_arithmetic(self, job: Job) -> Any:
+        return await self._arithmetic.call(job)
+
+    async def health(self) -> Document:
+        """A probe must be answered in time, so a slow ping is left to show in the next one."""
+        await asyncio.wait([asyncio.create_task(link.check()) for link in self.links], timeout=0.5)
+        down = [link.name for link in self.links if link.is_down]
+        can_integrate = any(not link.is_down for link in self.links if link is not self._arithmetic)
+        return {"status": "unavailable" if not can_integrate else "degraded" if down else "ok", "down": down}
+
+
+@serve.ingress()
+class EnsembleDeployment:
+    """It is the ingress too, which saves each request a hop."""
+
+    async def __init__(  # type: ignore[misc]
+        self,
+        sets: Mapping[str, RemoteSet],
+        slow_lane: DeploymentHandle[Any],
+        arithmetic: DeploymentHandle[Any],
+        cards: Sequence[Document],
+        limits: Limits,
+        access: Access,
+    ) -> None:
+        meter = RayMeter()
+        backend = _ClusterBackend(sets, Link(slow_lane), Link(arithmetic), meter)
+        self._service, self._access = Service(backend, cards, limits, meter), access
+        # Serve routes nothing here until this returns, /healthz included.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(link.wait_until_up() for link in backend.links)), START_SECONDS)
+
+    async def drain(self) -> None:
+        await self._service.drain()
+
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        from symint.serving.routes import build_app
+
+        return build_app(self._service, self._access)

@@ -1,0 +1,63 @@
+"""Runs the application until it is told to stop. Import this only inside `distributed.cluster.connect`."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ray import serve
+from ray.exceptions import RayError
+from ray.serve.context import _get_global_client
+from ray.serve.exceptions import RayServeException
+
+from symint.errors import InputError
+from symint.serving.cluster.application import ENSEMBLE, QUIET, bind
+from symint.serving.settings import Access, Limits
+
+NAME = "symint"
+
+
+def serve_on_ray(
+    host: str, port: int, places: Sequence[str], limits: Limits, access: Access, on_ready: Callable[[], None]
+) -> None:
+    """On a shared cluster, it takes away only its own application."""
+    logging.getLogger("ray.serve").setLevel(logging.ERROR)
+    application = bind(places, limits, access)
+    if NAME in serve.status().applications:
+        raise InputError("in_use", f"this cluster already serves an application named {NAME}")
+    serve.start(proxy_location="HeadOnly", http_options={"host": host, "port": port}, logging_config=QUIET)
+    # Serve keeps the address that it was first started with, and has no public call that tells it.
+    if (client := _get_global_client()) and (used := (client.http_config.host, client.http_config.port)) != (
+        host,
+        port,
+    ):
+        raise InputError("in_use", f"Serve already runs on this cluster: pass its --host {used[0]} --port {used[1]}")
+    try:
+        serve.run(application, name=NAME, logging_config=QUIET)
+        on_ready()
+        while NAME in serve.status().applications:
+            time.sleep(5)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        asyncio.run(_stop(limits.draining_seconds))
+
+
+async def _stop(seconds: float) -> None:
+    await _drain(seconds)
+    logging.getLogger("ray").setLevel(logging.CRITICAL)  # it would report each actor that it ends as a failure
+    if serve.status().applications.keys() - {NAME}:
+        serve.delete(NAME)
+    else:
+        await serve.shutdown_async()
+
+
+async def _drain(seconds: float) -> None:
+    """Serve's own shutdown ends its proxy at once, and with it the connections of the requests in flight."""
+    application = serve.status().applications.get(NAME)
+    ensemble = application.deployments.get(ENSEMBLE) if application else None
+    if ensemble and "RUNNING" in ensemble.replica_states:
+        with suppress(TimeoutError, RayError, RayServeException):
+            await serve.get_app_handle(NAME).broadcast("drain").results_async(timeout_s=seconds)
+        await asyncio.sleep(0.5)  # for the last answers to pass through the proxy

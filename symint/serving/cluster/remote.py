@@ -1,0 +1,130 @@
+"""Other deployments, as the ensemble sees them: handles that know when they are down."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ray.exceptions import RayError
+from ray.serve.exceptions import RayServeException
+from ray.serve.handle import DeploymentHandle
+
+from symint.algebra.expression import Expression
+from symint.budget import charge, time_left, uncounted
+from symint.integration.proposers import Ensemble, ModelDownError, Proposals
+from symint.neural.model import Codec
+from symint.serving.metrics import Meter, Metric
+from symint.serving.service import UnavailableError
+
+PATIENCE = 1.0  # seconds without an answer, after which a deployment is asked whether it is there
+MODEL_PING_SECONDS = 3.0  # short, since other models can stand in
+PING_SECONDS = 30.0
+
+_FAILURES = (RayError, RayServeException)
+
+
+class Link:
+    """Serve holds a call until there is a replica for it, however long that takes. A link gives up on a deployment
+    that cannot even answer a ping, fails at once while it is down, and keeps pinging until it is back."""
+
+    def __init__(self, handle: DeploymentHandle[Any], ping_seconds: float = PING_SECONDS) -> None:
+        self.name = handle.deployment_name
+        self._handle, self._ping_seconds = handle, ping_seconds
+        self._pinging: asyncio.Task[bool] | None = None
+        self._watching: asyncio.Task[None] | None = None
+
+    @property
+    def is_down(self) -> bool:
+        return self._watching is not None and not self._watching.done()
+
+    async def call(self, *arguments: Any) -> Any:
+        for _ in range(2):  # a replica may die at work, and nothing here has side effects
+            if self.is_down:
+                break
+            with suppress(*_FAILURES):
+                return await self._attempt(arguments)
+        raise UnavailableError(f"the deployment {self.name} is not answering")
+
+    async def _attempt(self, arguments: tuple[Any, ...]) -> Any:
+        response: Any = self._handle.remote(*arguments)
+        answer = asyncio.ensure_future(response)
+        try:
+            while not (await asyncio.wait([answer], timeout=PATIENCE))[0]:
+                checking = asyncio.ensure_future(self.check())
+                await asyncio.wait([answer, checking], return_when=asyncio.FIRST_COMPLETED)
+                if not answer.done() and self.is_down:
+                    raise RayServeException(f"{self.name} is down")
+            return answer.result()
+        finally:
+            if not answer.done():
+                answer.cancel()
+                response.cancel()
+
+    async def check(self) -> bool:
+        """Whether it is up. Callers share one ping."""
+        if self.is_down:
+            return False
+        if self._pinging is None or self._pinging.done():
+            self._pinging = asyncio.create_task(self._ping())
+        if not await asyncio.shield(self._pinging) and not self.is_down:
+            self._watching = asyncio.create_task(self.wait_until_up())
+        return not self.is_down
+
+    async def wait_until_up(self) -> None:
+        while not await self._ping():
+            await asyncio.sleep(0.5)
+
+    async def _ping(self) -> bool:
+        response: Any = self._handle.ping.remote()
+        try:
+            await asyncio.wait_for(asyncio.ensure_future(response), self._ping_seconds)
+        except (TimeoutError, *_FAILURES):
+            response.cancel()
+            return False
+        return True
+
+
+class Question(NamedTuple):
+    integrands: list[Expression]
+    beam: int
+    seconds: float
+
+
+class RemoteModel:
+    """A `Proposer` for the engine's threads. Handles live on the event loop, so each call goes there."""
+
+    def __init__(self, link: Link, codec: Codec, meter: Meter) -> None:
+        self._link, self._codec, self._meter = link, codec, meter
+        self._loop = asyncio.get_running_loop()
+
+    def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
+        proposals: Proposals = [[] for _ in integrands]
+        if not (rows := [row for row, each in enumerate(integrands) if self._codec.read(each) is not None]):
+            return lambda: proposals  # no hop is needed to learn that
+        question = Question([integrands[row] for row in rows], beam, time_left())
+        pending = asyncio.run_coroutine_threadsafe(self._link.call(question), self._loop)
+
+        def wait() -> Proposals:
+            try:
+                with uncounted():  # queueing is no integral's fault, but the model's own work is
+                    answers, seconds = pending.result()
+            except UnavailableError:
+                self._meter.record(Metric.MODEL_MISSES, 1, self._codec.name)
+                raise ModelDownError from None
+            charge(seconds)
+            for row, candidates in zip(rows, answers, strict=True):
+                proposals[row] = candidates
+            return proposals
+
+        return wait
+
+
+class RemoteSet(NamedTuple):
+    label: str
+    codecs: Mapping[str, Codec]
+    handles: Mapping[str, Any]  # applications, which Serve turns into handles
+
+    def connect(self, meter: Meter) -> tuple[Ensemble, list[Link]]:
+        links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
+        models = {name: RemoteModel(link, self.codecs[name], meter) for name, link in links.items()}
+        return Ensemble(self.label, models), list(links.values())

@@ -1,0 +1,30 @@
+// The third tab: arithmetic, one rewrite at a time.
+
+import { actions, badge, card, element, marked } from "./parts.js";
+import { call } from "./server.js";
+
+const MOST_STEPS = 300;
+
+export async function calculate({ expression, unchecked }, signal) {
+  const { value, checked, steps } = await call("calculate", { expression, checked: !unchecked }, { signal });
+  const assurance = checked
+    ? "Exact. The network proposed the steps marked “solver”, and exact arithmetic confirmed each."
+    : "Unchecked: this is the network's own work, and may be wrong.";
+  const outcome =
+    value === null
+      ? card("Halted", element("p", "The network offered no rewrite that fits what is left."), actions())
+      : card("Value", element("p.value", value), element(checked ? "p.quiet" : "p.warning", assurance), actions({ "Copy value": value }));
+  const rows = steps.slice(0, MOST_STEPS).map((step) => element("li", change(step), badge(step.source)));
+  const last = steps.length > MOST_STEPS ? `and ${steps.length - MOST_STEPS} more steps` : steps.at(-1)?.after;
+  return [outcome, steps.length > 0 && card("Steps", element("ol.listing", rows, element("li", element("code", last))))];
+}
+
+/** The text before the step, with the part that the step replaces marked. Numbers are never split. */
+function change(step) {
+  const [before, after] = [step.before, step.after].map((text) => text.match(/[\d.]+|./gs));
+  let [start, kept] = [0, 0];
+  while (start < after.length - 1 && before[start] === after[start]) start += 1;
+  while (start + kept < after.length - 1 && before.at(-1 - kept) === after.at(-1 - kept)) kept += 1;
+  const offset = (count) => before.slice(0, count).join("").length;
+  return marked(step.before, offset(start), offset(before.length - kept));
+}

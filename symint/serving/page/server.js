@@ -1,0 +1,45 @@
+// Calls the service, and asks for its token when it wants one.
+
+export class Refusal extends Error {
+  constructor({ message, column = null }) {
+    super(message);
+    this.column = column;
+  }
+}
+
+/** The route's answer. With a body it is a POST. A `quiet` call never asks for the token. */
+export async function call(route, body, { signal, quiet = false } = {}) {
+  const token = sessionStorage.getItem("token");
+  const response = await fetch(`v1/${route}`, {
+    method: body ? "POST" : "GET",
+    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+    body: body && JSON.stringify(body),
+    signal,
+  }).catch(() => {
+    throw new Refusal({ message: "the server cannot be reached" });
+  });
+  if (response.status === 401 && !quiet && (await askForToken(Boolean(token)))) return call(route, body, { signal });
+  const content = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Refusal(content.error ?? { message: `the server answered ${response.status}` });
+  return content;
+}
+
+function askForToken(wasWrong) {
+  const dialog = document.querySelector("#sign-in");
+  const input = dialog.querySelector("input");
+  dialog.querySelector("label").textContent = wasWrong ? "That token is wrong" : "This server needs its token";
+  dialog.returnValue = input.value = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    const closed = () => {
+      if (dialog.returnValue) sessionStorage.setItem("token", input.value);
+      resolve(Boolean(dialog.returnValue));
+    };
+    dialog.addEventListener("close", closed, { once: true });
+  });
+}
+
+/** The options that integrating and checking share. */
+export function bounds({ variable, assume = "" }) {
+  return { variable: variable?.trim() || null, assume: assume.split(/;|,(?![^(]*\))/).filter((part) => part.trim()) };
+}

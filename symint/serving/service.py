@@ -1,0 +1,191 @@
+"""The service behind the routes: its caps, its bounded queues, and its two lanes.
+
+Most integrals fall to one model in milliseconds. The quick lane coalesces those and gives each only a moment. All that
+it leaves, and any other work that may be slow, goes to the slow lane, where it delays no quick request.
+"""
+
+import asyncio
+import reprlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from typing import Any, Protocol
+
+import symint
+from symint.errors import Failure, InputError
+from symint.integration import views
+from symint.integration.engine import solve_quickly
+from symint.integration.options import DEFAULT_TIMEOUT, Options
+from symint.integration.proposers import Ensemble
+from symint.integration.result import Result
+from symint.serving import schemas
+from symint.serving.coalescing import Coalescer
+from symint.serving.jobs import Call, Document, Integration, Job, Terms
+from symint.serving.metrics import Meter, Metric, record_calculation, record_results
+from symint.serving.settings import Limits
+
+QUICK_BATCH = 64
+QUICK_CHARACTERS = 1_000  # a longer request may be slow even to read
+QUICK_THREADS = 4
+
+
+class BusyError(Exception):
+    """A queue is full."""
+
+
+class UnavailableError(Exception):
+    """The part of the service that was needed is down."""
+
+
+class Backend(Protocol):
+    """Where the work happens: in this process, or in other deployments."""
+
+    @property
+    def ensembles(self) -> Mapping[str, Ensemble]:
+        """By the set's name. The first is the default."""
+
+    async def run_slowly(self, job: Job) -> Any: ...
+
+    async def run_arithmetic(self, job: Call) -> Any: ...
+
+    async def health(self) -> Document: ...
+
+
+class Service:
+    def __init__(self, backend: Backend, cards: Sequence[Document], limits: Limits, meter: Meter) -> None:
+        self.backend, self.limits, self.meter = backend, limits, meter
+        self._cards = cards
+        self._quick_lane = Coalescer(self._solve_quickly, QUICK_BATCH)
+        self._threads = ThreadPoolExecutor(QUICK_THREADS, "quick")
+        self._waiting: Counter[str] = Counter()
+        self._visits = 0
+        self._closing = False
+
+    @contextmanager
+    def visit(self) -> Iterator[None]:
+        """Spans one request."""
+        if self._closing:
+            raise UnavailableError("the server is shutting down")
+        self._visits += 1
+        try:
+            yield
+        finally:
+            self._visits -= 1
+
+    async def drain(self) -> None:
+        """Refuses new requests, and waits for those in flight."""
+        self._closing = True
+        while self._visits:
+            await asyncio.sleep(0.05)
+
+    async def health(self) -> Document:
+        return {"status": "unavailable", "down": []} if self._closing else await self.backend.health()
+
+    def models(self) -> Document:
+        default = next(iter(self.backend.ensembles.values())).label
+        return {"default": default, "models": self._cards, "limits": asdict(self.limits)}
+
+    async def integrate(self, request: schemas.IntegrateRequest) -> Document:
+        length = len(request.integrand) + len(str(request.assume))
+        terms, result = await self._terms(request), None
+        if "models" in terms.options.using and length <= QUICK_CHARACTERS:
+            with self._place_in("quick"):
+                result = await self._quick_lane.submit(terms, request.integrand)
+        if result is None:
+            (result,) = await self._solve_slowly([request.integrand], terms)
+        record_results(self.meter, [result])
+        return result
+
+    async def integrate_batch(self, request: schemas.BatchRequest) -> Document:
+        self._cap("max_batch", "the number of integrands", len(request.integrands))
+        texts = [item for item in request.integrands if isinstance(item, str)]
+        solved = iter(await self._solve_slowly(texts, await self._terms(request)))
+        results = [next(solved) if isinstance(item, str) else _not_text(item) for item in request.integrands]
+        record_results(self.meter, results)
+        return {"results": results}
+
+    async def verify(self, request: schemas.VerifyRequest) -> Document:
+        return await self._call(symint.verify, dict(request) | {"timeout": self._timeout(request.timeout)})
+
+    async def read(self, request: schemas.ReadRequest) -> Document:
+        return await self._call(views.typeset, dict(request))
+
+    async def plot(self, request: schemas.PlotRequest) -> Document:
+        return await self._call(views.plot, dict(request))
+
+    async def calculate(self, request: schemas.CalculateRequest) -> Document:
+        arguments = dict(request)
+        arguments["text"] = arguments.pop("expression")
+        with self._place_in("arithmetic"):
+            calculation = _unless_refused(await self.backend.run_arithmetic(Call(symint.calculate, arguments)))
+        record_calculation(self.meter, calculation)
+        return calculation
+
+    async def _solve_quickly(self, terms: Terms, integrands: list[str]) -> list[Document | None]:
+        def solve() -> list[Document | None]:
+            ensemble = self.backend.ensembles[str(terms.options.models)]
+            return [result.to_dict() if result else None for result in solve_quickly(integrands, *terms, ensemble)]
+
+        self.meter.record(Metric.BATCH_SIZE, len(integrands), "quick lane")
+        return await asyncio.get_running_loop().run_in_executor(self._threads, solve)
+
+    async def _solve_slowly(self, integrands: list[str], terms: Terms) -> list[Document]:
+        with self._place_in("slow", share=0.25):  # each of these may wait for seconds of work
+            self.meter.record(Metric.BATCH_SIZE, len(integrands), "slow lane")
+            return list(await self.backend.run_slowly(Integration(integrands, terms, self.limits.max_batch_seconds)))
+
+    async def _call(self, function: Any, arguments: Document) -> Document:
+        with self._place_in("calls"):
+            return _unless_refused(await self.backend.run_slowly(Call(function, arguments)))
+
+    @contextmanager
+    def _place_in(self, queue: str, share: float = 1.0) -> Iterator[None]:
+        if self._waiting[queue] >= share * self.limits.max_queue:
+            raise BusyError(f"the {queue} queue is full (max_queue): try again shortly")
+        self._waiting[queue] += 1
+        try:
+            yield
+        finally:
+            self._waiting[queue] -= 1
+
+    async def _terms(self, request: schemas.IntegrationOptions) -> Terms:
+        self._cap("max_beam", "beam", request.beam or 1)
+        name = self._set_name(request.models)
+        given = request.model_dump(include={"using", "model", "beam", "strategy", "assume"})
+        check = partial(Options.checked, timeout=self._timeout(request.timeout), models=name, **given)
+        options = await asyncio.to_thread(check) if request.assume else check()  # assumptions are parsed
+        if options.model and options.model not in (models := self.backend.ensembles[name].models):
+            raise InputError("unknown_model", f"the set {name} has no {options.model}; it has {', '.join(models)}")
+        return Terms(request.variable, options)
+
+    def _set_name(self, wanted: str | None) -> str:
+        """Never opens anything: a request chooses among the sets that are loaded."""
+        ensembles = self.backend.ensembles
+        for name, ensemble in ensembles.items():
+            if wanted in (None, name, ensemble.label):
+                return name
+        raise InputError("unknown_models", f"models must name a set that this server holds: {', '.join(ensembles)}")
+
+    def _timeout(self, wanted: float | None) -> float:
+        if wanted is None:
+            return min(DEFAULT_TIMEOUT, self.limits.max_timeout)
+        self._cap("max_timeout", "timeout", wanted)
+        return wanted
+
+    def _cap(self, cap: str, what: str, value: float) -> None:
+        if value > (most := getattr(self.limits, cap)):
+            raise InputError(cap, f"{what} is over this server's cap of {most:g} ({cap})")
+
+
+def _unless_refused(outcome: Document | InputError) -> Document:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
+
+
+def _not_text(item: object) -> Document:
+    error = Failure(code="bad_type", message="an integrand must be text", column=None)
+    return Result(input=reprlib.repr(item), status="invalid", error=error).to_dict()

@@ -1,0 +1,84 @@
+"""The service in one process, without Ray."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import prometheus_client
+import uvicorn
+
+from symint.integration import last_resort
+from symint.integration.proposers import local_ensemble
+from symint.serving.jobs import Document, Job, Workshop
+from symint.serving.metrics import Metric
+from symint.serving.routes import build_app
+from symint.serving.service import Service
+from symint.serving.settings import Access, Limits, open_sets
+
+# Both lanes share one interpreter here, and a quick request needs its lock dozens of times. Python's default would
+# let a slow integral keep it for 5 ms on each.
+SWITCH_SECONDS = 1e-4
+
+
+class LocalBackend:
+    def __init__(self, places: Sequence[str]) -> None:
+        sets = open_sets(places)
+        self.cards = [card for model_set in sets.values() for card in model_set.cards()]
+        self.ensembles = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
+        self._slow_lane, self._arithmetic = Workshop(self.ensembles), Workshop({})
+
+    async def run_slowly(self, job: Job) -> Any:
+        return await self._slow_lane.run(job)
+
+    async def run_arithmetic(self, job: Job) -> Any:
+        return await self._arithmetic.run(job)
+
+    async def health(self) -> Document:
+        return {"status": "ok", "down": []}
+
+
+class LocalMeter:
+    """Its series have the names that Ray would give them, so that one dashboard fits both."""
+
+    def __init__(self) -> None:
+        self._registry = prometheus_client.CollectorRegistry()
+        self._recorders = {metric: self._register(metric) for metric in Metric}
+
+    def _register(self, metric: Metric) -> Callable[[float, tuple[str, ...]], None]:
+        description = f"ray_{metric.series}", metric.description, metric.labels
+        if metric.buckets:
+            histogram = prometheus_client.Histogram(*description, registry=self._registry, buckets=metric.buckets)
+            return lambda value, labels: histogram.labels(*labels).observe(value)
+        counter = prometheus_client.Counter(*description, registry=self._registry)
+        return lambda value, labels: counter.labels(*labels).inc(value)
+
+    def record(self, metric: Metric, value: float, *labels: str) -> None:
+        self._recorders[metric](value, labels)
+
+    def expose(self) -> str:
+        return prometheus_client.generate_latest(self._registry).decode()
+
+
+def serve_alone(
+    listener: socket.socket, places: Sequence[str], limits: Limits, access: Access, on_ready: Callable[[], None]
+) -> None:
+    """Serves until SIGINT or SIGTERM, and then finishes the requests in flight."""
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            on_ready()
+            last_resort.prepare()
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    backend = LocalBackend(places)
+    app = build_app(Service(backend, backend.cards, limits, LocalMeter()), access)
+    config = uvicorn.Config(
+        app, log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=limits.draining_seconds
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
+    with suppress(KeyboardInterrupt):
+        Server(config).run([listener])

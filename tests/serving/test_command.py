@@ -1,0 +1,75 @@
+"""Starting, guarding and stopping `symint serve`."""
+
+import shutil
+import socket
+
+import pytest
+from starlette.testclient import TestClient
+
+from symint.neural.folders import SHIPPED
+from symint.serving.routes import build_app
+from symint.serving.service import Service
+from symint.serving.settings import Access, Limits
+from symint.serving.standalone import LocalBackend, LocalMeter
+from tests.serving.support import EASY, assert_sigterm_finishes_work_and_leaves_nothing, serving
+
+
+@pytest.mark.parametrize("mode", [[], ["--no-ray"]])
+def test_a_port_in_use(machine, mode):
+    with machine.joined(), socket.create_server(("127.0.0.1", 0)) as taken:
+        done = machine.symint("serve", "--port", taken.getsockname()[1], *mode)
+    assert (done.returncode, "is in use" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--host", "0.0.0.0"], "set SYMINT_TOKEN"),
+        (["--host", ""], "set SYMINT_TOKEN"),
+        (["--models", "nowhere"], "nowhere is neither"),
+        (["--models", "paper", "--models", SHIPPED / "paper"], "two model sets"),
+        (["--max-queue", 0], "max_queue must be"),
+    ],
+)
+def test_what_cannot_be_served_is_refused_at_once(machine, options, cause):
+    done = machine.symint("serve", *options)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_a_token_guards_the_work_and_the_metrics_but_not_the_page():
+    with serving("--no-ray", SYMINT_TOKEN="s3cret") as server:
+
+        def statuses(**headers):
+            paths = ["/v1/models", "/metrics", "/", "/healthz", "/openapi.json"]
+            work = server.client.post("/v1/integrate", json={"integrand": EASY}, headers=headers)
+            return [work.status_code, *(server.client.get(path, headers=headers).status_code for path in paths)]
+
+        assert statuses() == statuses(Authorization="Bearer s3cre") == [401, 401, 401, 200, 200, 200]
+        assert statuses(Authorization="bearer s3cret") == [200] * 6
+        assert "s3cret" not in server.log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("caller", "anonymous", "status"), [("192.0.2.1", False, 403), ("192.0.2.1", True, 200), ("::1", False, 200)]
+)
+def test_without_a_token_other_machines_must_be_let_in_by_name(caller, anonymous, status):
+    """The caller's address is only a label here: nothing leaves this process."""
+    app = build_app(Service(LocalBackend([]), [], Limits(), LocalMeter()), Access(None, anonymous))
+    assert TestClient(app, client=(caller, 1)).get("/v1/models").status_code == status
+
+
+def test_a_request_picks_among_the_loaded_sets(tmp_path):
+    shutil.copytree(SHIPPED / "paper" / "lstm-string-irpp", tmp_path / "tuned" / "lstm-string-irpp")
+    with serving("--no-ray", "--models", tmp_path / "tuned", "--models", "paper") as server:
+        assert [server.integrate(EASY, models=name)["model_set"][:6] for name in (None, "paper")] == [
+            "tuned@",
+            "paper@",
+        ]
+        assert server.post("integrate", integrand=EASY, models=str(tmp_path / "tuned")).status_code == 422
+        assert server.post("integrate", integrand=EASY, model="lstm-string-polish").status_code == 422
+
+
+@pytest.mark.slow
+def test_sigterm():
+    with serving("--no-ray") as server:
+        assert_sigterm_finishes_work_and_leaves_nothing(server)

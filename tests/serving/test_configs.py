@@ -1,0 +1,35 @@
+"""The configs in deployments/, checked without starting Ray."""
+
+import pytest
+import yaml
+from ray.serve._private.build_app import build_app
+from ray.serve.schema import ServeDeploySchema
+
+from symint import InputError
+from symint.serving.cluster.application import build
+from tests.support import ROOT
+
+
+def read(name):
+    return ServeDeploySchema.model_validate(yaml.safe_load((ROOT / "deployments" / name).read_text()))
+
+
+def test_the_clusters_config_names_every_deployment_and_needs_a_token(monkeypatch):
+    (application,) = read("cluster.yaml").applications
+    monkeypatch.delenv("SYMINT_TOKEN", raising=False)
+    with pytest.raises(InputError, match="SYMINT_TOKEN"):
+        build(application.args)
+    monkeypatch.setenv("SYMINT_TOKEN", "s3cret")
+    built = build_app(build(application.args), name=application.name).deployments
+    assert {each.name for each in built} == {each.name for each in application.deployments}
+    assert "s3cret" not in repr([each.init_args for each in built])
+
+
+def test_the_laptops_config_stays_on_loopback():
+    assert read("laptop.yaml").http_options.host == "127.0.0.1"
+
+
+@pytest.mark.parametrize("arguments", [{"max_beem": 3}, {"allow_anonymous": "false"}, {"max_queue": "many"}])
+def test_a_wrong_argument_is_named(arguments):
+    with pytest.raises(InputError, match=next(iter(arguments))):
+        build(arguments)

@@ -1,0 +1,126 @@
+"""The service on real Ray Serve. Starting it is slow, so the tests share one, and the last of them stops it."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+
+import pytest
+import yaml
+
+import symint
+from symint.neural.variants import VARIANTS
+from tests.machine import new_machine
+from tests.serving import support
+from tests.serving.support import EASY, Server, free_port, serving
+from tests.support import ROOT, data_rows, wait_until
+
+pytestmark = [pytest.mark.slow, pytest.mark.ray]
+FIRST = next(iter(VARIANTS))
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving(RAY_metrics_report_interval_ms="500") as server:
+        yield server
+
+
+@contextmanager
+def load(request, clients):
+    """Repeats `request` on several threads, and yields the list that their results go to."""
+    results, enough = [], Event()
+
+    def repeat():
+        while not enough.is_set():
+            results.append(request())
+
+    with ThreadPoolExecutor(clients) as threads:
+        running = [threads.submit(repeat) for _ in range(clients)]
+        try:
+            yield results
+        finally:
+            enough.set()
+            for each in running:
+                each.result()
+
+
+def test_all_eight_deployments_answer_as_soon_as_it_is_healthy(server):
+    result = server.integrate(EASY, strategy="all")
+    assert ([candidate["model"] for candidate in result["candidates"]], result["warnings"]) == (list(VARIANTS), [])
+    assert [len(server.replicas(name)) for name in (*VARIANTS, "ensemble", "slow-lane", "arithmetic")] == [1] * 11
+
+
+def test_200_rows_of_the_papers_test_set_give_the_librarys_answers(server):
+    integrands = [row["integrand"] for row in data_rows("kubota_test.csv")[::12][:200]]
+    support.assert_answers_as_the_library(server, integrands, variable="x")
+    support.assert_answers_as_the_library(server, integrands[:30], variable="x", strategy="all")
+
+
+def test_the_slow_lane_and_the_calculator(server):
+    support.assert_answers_as_the_library(server, ["x^2", "1/(", "x^n", "sin(" * 199 + "x" + ")" * 200])
+    assert server.post("verify", integrand="1/x", candidate="log(x)").json()["verdict"] == "proved"
+    assert server.post("calculate", expression="1/3+2*4").json() == symint.calculate("1/3+2*4").to_dict()
+    assert server.post("calculate", expression="1/0").json()["error"]["code"] == "division_by_zero"
+
+
+def test_metrics_come_from_every_deployment(server):
+    server.integrate(EASY)
+    wait_until(
+        lambda: server.metric("batch_size_count", stage=FIRST) and server.metric("candidates_total", model=FIRST)
+    )
+
+
+def test_schemathesis_finds_no_fault(server, tmp_path):
+    support.assert_schemathesis_finds_no_fault(server, tmp_path, examples=10)
+
+
+def test_killing_the_first_models_replica_under_load_fails_no_request(server):
+    with load(lambda: server.integrate(EASY), clients=16) as results:
+        wait_until(lambda: len(results) > 100)
+        (replica,) = server.replicas(FIRST)
+        replica.kill()
+        wait_until(lambda: set(server.replicas(FIRST)) - {replica}, 120)
+        wait_until(lambda: server.integrate(EASY)["warnings"] == [])
+    assert {(result["status"], result["source"]) for result in results} == {("solved", "models")}
+
+
+def test_with_a_model_frozen_the_rest_answer_and_say_so(server):
+    (replica,) = server.replicas(FIRST)
+    replica.suspend()
+    try:
+        result = server.integrate(EASY, strategy="all")
+        assert [candidate["model"] for candidate in result["candidates"]] == list(VARIANTS)[1:]
+        for answer in (result, server.integrate(EASY)):
+            assert (answer["status"], [warning["code"] for warning in answer["warnings"]]) == ("solved", ["model_down"])
+        assert server.client.get("/healthz").json() == {"status": "degraded", "down": [FIRST]}
+    finally:
+        replica.resume()
+    wait_until(lambda: server.client.get("/healthz").json()["status"] == "ok")
+    wait_until(lambda: server.integrate("x^2")["warnings"] == [])
+
+
+def test_sigterm(server):
+    support.assert_sigterm_finishes_work_and_leaves_nothing(server)
+
+
+def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
+    """The shipped config, with one model and no patience, so that it is quick."""
+    config, port = yaml.safe_load((ROOT / "deployments" / "laptop.yaml").read_text()), free_port()
+    scaling = {"min_replicas": 1, "max_replicas": 2, "target_ongoing_requests": 1, "look_back_period_s": 2}
+    scaling |= {"upscale_delay_s": 1, "downscale_delay_s": 3, "metrics_interval_s": 0.5}
+    config["http_options"]["port"] = port
+    config["applications"][0] |= {
+        "args": {"models": str(ROOT / "symint" / "weights" / "paper" / FIRST)},
+        "deployments": [{"name": FIRST, "autoscaling_config": scaling}],
+    }
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    with new_machine() as machine, machine.joined():
+        machine.confine_ray()
+        machine.environment["SPT_NOENV"] = "1"
+        server = Server(machine, [Path(sys.executable).with_name("serve"), "run", tmp_path / "config.yaml"], port)
+        assert len(server.replicas(FIRST)) == 1
+        with load(lambda: server.post("integrate/batch", integrands=[EASY] * 8, beam=32).status_code, 4) as statuses:
+            wait_until(lambda: len(server.replicas(FIRST)) == 2, 120)
+        wait_until(lambda: len(server.replicas(FIRST)) == 1, 120)
+        assert (set(statuses), server.integrate(EASY)["warnings"]) == ({200}, [])

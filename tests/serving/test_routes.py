@@ -1,0 +1,149 @@
+"""The routes over real HTTP, without Ray."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import symint
+from tests.serving.support import (
+    EASY,
+    HANGS,
+    assert_answers_as_the_library,
+    assert_schemathesis_finds_no_fault,
+    serving,
+)
+from tests.support import wait_until
+
+
+@pytest.fixture(scope="module")
+def server():
+    caps = ["--max-timeout", 10, "--max-batch", 20, "--max-body-bytes", 20_000, "--max-beam", 16]
+    with serving("--no-ray", *caps) as server:
+        yield server
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"strategy": "all"}, {"beam": 3, "using": ["models"]}, {"model": "lstm-subtree-irpp"}, {"using": "sympy"}],
+)
+def test_answers_are_the_librarys(server, options):
+    assert_answers_as_the_library(server, [EASY, "sec(t)^2", "x^n", "1/(", "0", "log(0)*x"], **options)
+
+
+def test_the_other_routes(server):
+    claim = {"integrand": "1/x", "candidate": "log(x) + x"}
+    assert server.post("verify", **claim).json() == symint.verify(**claim).to_dict()
+    for checked in (True, False):
+        calculation = server.post("calculate", expression="((21-6)*2)", checked=checked).json()
+        assert calculation == symint.calculate("((21-6)*2)", checked=checked).to_dict()
+    assert server.post("read", expression="t^2").json()["latex"] == "t^{2}"
+    catalogue = server.client.get("/v1/models").json()
+    assert [card["model_set"] for card in catalogue["models"]] == [catalogue["default"]] * 8
+    assert server.integrate(EASY, models=catalogue["default"])["model_set"] == catalogue["default"]
+
+
+def test_a_plot_has_gaps_where_the_integrand_is_not_real(server):
+    plot = server.post("plot", integrand="a/sqrt(x)", antiderivative="2*a*sqrt(x)", start=-4, end=4).json()
+    values = {
+        point: pair for point, *pair in zip(plot["points"], plot["integrand"], plot["antiderivative"], strict=True)
+    }
+    assert (plot["parameters"], values[-1], values[0][0], values[4]) == ({"a": 2}, [None, None], None, [1, 8])
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "code"),
+    [
+        ("integrate", {"integrand": "1/("}, 422, "syntax"),
+        ("integrate", {"integrand": "\ud800"}, 422, None),
+        ("integrate", {"integrand": 3}, 422, "bad_request"),
+        ("integrate", {"integrand": "x", "timeuot": 1}, 422, "bad_request"),
+        ("integrate", {"integrand": "x", "timeout": float("nan")}, 422, "bad_option"),
+        ("integrate", {"integrand": "x", "timeout": 11}, 422, "max_timeout"),
+        ("integrate", {"integrand": "x", "beam": 17}, 422, "max_beam"),
+        ("integrate", {"integrand": "x", "models": "./symint/weights/paper"}, 422, "unknown_models"),
+        ("integrate", {"integrand": "x", "assume": ["x ="]}, 422, None),
+        ("integrate", {"integrand": "x" * 20_000}, 413, "max_body_bytes"),
+        ("integrate", ["x"], 422, "bad_request"),
+        ("integrate", b"{", 400, "bad_json"),
+        ("integrate", b"\xff\xfe\xfd", 400, "bad_json"),
+        ("integrate", b"[" * 10_000, 400, "bad_json"),
+        ("integrate/batch", {"integrands": ["x"] * 21}, 422, "max_batch"),
+        ("verify", {"integrand": "x", "candidate": ")"}, 422, "syntax"),
+        ("verify", {"integrand": "x", "candidate": "x", "timeout": 11}, 422, "max_timeout"),
+        ("calculate", {"expression": "1/0"}, 422, "division_by_zero"),
+        ("calculate", {"expression": "1", "models": "/"}, 422, "bad_request"),
+        ("differentiate", {}, 404, "no_such_route"),
+    ],
+    ids=lambda value: ascii(value)[:40],
+)
+def test_bad_input_is_a_4xx_with_a_message(server, route, body, status, code):
+    response = server.client.post(f"/v1/{route}", content=body if isinstance(body, bytes) else json.dumps(body))
+    error = response.json()["error"]
+    assert (response.status_code, error["code"], bool(error["message"])) == (status, code or error["code"], True)
+
+
+def test_a_body_sent_in_chunks_meets_the_same_cap(server):
+    assert server.client.post("/v1/integrate", content=iter([b" " * 9_000] * 3)).status_code == 413
+
+
+def test_in_a_batch_only_the_bad_items_are_invalid(server):
+    response = server.client.post(
+        "/v1/integrate/batch", content=json.dumps({"integrands": [EASY, None, "1/(", [[1]], "\ud800", "1/x"]})
+    )
+    statuses = [result["status"] for result in response.json()["results"]]
+    assert statuses == ["solved", *["invalid"] * 4, "solved"]
+
+
+def test_no_answer_is_a_200(server):
+    assert server.integrate("x^x", using="models", beam=1)["status"] == "not_found"
+    assert server.integrate(HANGS, timeout=0.3)["status"] == "timeout"
+
+
+def test_another_sites_page_cannot_use_a_server_that_has_no_token(server):
+    response = server.client.post("/v1/integrate", json={"integrand": EASY}, headers={"Sec-Fetch-Site": "cross-site"})
+    assert response.status_code == 403
+
+
+def test_metrics(server):
+    series = [
+        ("requests_total", {"route": "/v1/integrate", "code": "200"}),
+        ("request_seconds_count", {"route": "/v1/calculate"}),
+        ("integrals_total", {"status": "solved", "source": "models"}),
+        ("candidates_total", {"model": "lstm-string-polish", "verdict": "proved"}),
+        ("batch_size_sum", {"stage": "quick lane"}),
+        ("calculations_total", {"status": "solved"}),
+        ("arithmetic_steps_total", {"source": "solver"}),
+    ]
+    before = [server.metric(name, **labels) for name, labels in series]
+    server.integrate(EASY)
+    server.post("calculate", expression="(1+2)*3")
+    after = [server.metric(name, **labels) for name, labels in series]
+    assert [new - old for old, new in zip(before, after, strict=True)] == [1, 1, 1, 1, 1, 1, 2]
+
+
+def test_concurrent_requests_share_batches(server):
+    def counts():
+        return [server.metric(f"batch_size_{part}", stage="quick lane") for part in ("sum", "count")]
+
+    before = counts()
+    with ThreadPoolExecutor(32) as clients:
+        list(clients.map(server.integrate, [EASY] * 128))
+    integrals, batches = (new - old for old, new in zip(before, counts(), strict=True))
+    assert batches < integrals == 128
+
+
+@pytest.mark.slow
+def test_schemathesis_finds_no_fault(server, tmp_path):
+    assert_schemathesis_finds_no_fault(server, tmp_path, examples=50)
+
+
+def test_a_full_slow_lane_refuses_more_and_holds_up_no_quick_request():
+    with serving("--no-ray", "--max-queue", 4, "--max-batch-seconds", 1) as server, ThreadPoolExecutor(1) as client:
+        slow = client.submit(server.post, "integrate/batch", integrands=[HANGS] * 50, timeout=4, using="sympy")
+        wait_until(lambda: server.metric("batch_size_count", stage="slow lane"))
+        refused = server.post("integrate", integrand=HANGS)
+        assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
+        assert (server.integrate(EASY)["status"], slow.done()) == ("solved", False)
+        assert slow.result().json()["results"][-1]["warnings"][0]["code"] == "max_batch_seconds"
+        assert server.integrate("x^2")["status"] == "solved"
