@@ -1,39 +1,126 @@
-"""Splits typed text into numbers, names and punctuation."""
+"""Splits typed text into numbers, words and signs, whether it is plain, Unicode or LaTeX."""
 
 import re
+import unicodedata
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from symint.algebra import names
 from symint.algebra.expression import Rational
 from symint.algebra.limits import MAX_CHARACTERS, MAX_DIGITS, too_long, too_many_digits
+from symint.algebra.typography import FRACTIONS, SIGNS, SPACE, SUBSCRIPTS, SUPERSCRIPTS, flatten
 from symint.errors import InputError
 
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
 _TOKEN = re.compile(
-    rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>{NAME})"
-    r"|(?P<mark>\*\*|[-+*/^(),])|(?P<other>\S)"
+    rf"""\s*(?:
+      (?P<fraction>[0-9]*[{FRACTIONS}])
+    | (?P<number>[0-9]+\.?[0-9]*\*\^[-+]?[0-9]+|{NUMBER})  # Mathematica writes 1.5*^-3
+    | (?P<module>np|numpy|math|sp|sym|sympy)\.(?P<member>{NAME})
+    | (?P<word>[A-Za-z][A-Za-z0-9]*)
+    | (?P<raised>[{SUPERSCRIPTS}]+)
+    | (?P<lowered>[{SUBSCRIPTS}]+)
+    | (?P<styled>\\(?:mathrm|mathit|operatorname|text)\s*\{{\s*(?P<inside>[A-Za-z][A-Za-z0-9]*)\s*\}})
+    | (?P<sign>\\(?:left|right)\s*(?:\||\\vert)|\\\[[A-Z][A-Za-z]+\]|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\S)
+    )""",
+    re.VERBOSE | re.DOTALL,
 )
+# `a{}_{1}` is how the printer writes `a1`, which looks like `a_1` and is another symbol.
+_SUBSCRIPT = re.compile(
+    rf"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)|_\{{(?P<braced>(?:[A-Za-z0-9]|\\_)+)\}}"
+    rf"|\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+)"
+)
+_WHOLE_NAME = re.compile(NAME)
+_DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
+_HINTS = {
+    "=": "give the expression alone, with no '='",
+    "!": "there is no factorial",
+    "°": "angles are in radians",
+    "'": "there is no notation for derivatives",
+}
 
 
 class Token(NamedTuple):
-    kind: str  # "number", "name", "end", or the punctuation itself
+    """It spans the columns from `column` to just before `end`."""
+
+    kind: str
     text: str
     column: int
+    end: int
+
+    def touches(self, following: "Token") -> bool:
+        return self.end == following.column
 
 
-def tokenize(text: str) -> list[Token]:
-    """The tokens of `text`, closed by one of kind "end"."""
+def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
+    """The tokens of `text`, closed by one of kind "end". A word's meaning is still open; a symbol's is not."""
     if len(text) > MAX_CHARACTERS:
         raise too_long()
-    tokens = []
-    for match in _TOKEN.finditer(text):
-        kind, word, column = str(match.lastgroup), match.group(), match.start() + 1
-        if kind == "other":
-            raise InputError("syntax", f"unexpected character {word!r}", column)
-        if kind == "mark":
-            kind = "**" if word == "^" else word
-        tokens.append(Token(kind, word, column))
-    return [*tokens, Token("end", "", len(text) + 1)]
+    flat = flatten(text)
+    start, stop = len(flat) - len(flat.lstrip()), len(flat.rstrip())
+    for opening, closing in _DELIMITERS:
+        if flat.startswith(opening, start) and flat.endswith(closing, start + len(opening), stop):
+            start, stop = start + len(opening), stop - len(closing)
+            break
+    return [*_scan(flat[:stop], start, declared), Token("end", "", len(text) + 1, len(text) + 1)]
+
+
+def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token]:
+    while match := _TOKEN.match(text, position):
+        group, position = str(match.lastgroup), match.end()
+        written = match[0].lstrip()
+        column = position - len(written) + 1
+        if declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position:
+            position = name.end()
+            yield Token("symbol", name[0], column, position + 1)
+        elif group in ("fraction", "raised", "lowered"):
+            pieces = _scan(_spell_out(group, written), 0, declared)
+            yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
+        elif (meaning := _meaning(group, written, match, column)) != SPACE:
+            kind, word = meaning
+            if kind == "word" and word.lower() != "log" and (below := _SUBSCRIPT.match(text, position)):
+                word, position = word + _subscript(below), below.end()
+            yield Token(kind, word, column, position + 1)
+
+
+def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tuple[str, str]:
+    if group == "word":
+        return "word", written
+    if group == "number":
+        return "number", written.replace("*^", "e")
+    if group == "member":
+        member = match["member"]
+        if member in names.CONSTANTS:
+            return "constant", member
+        if member == "cbrt" and match["module"] in ("np", "numpy", "math"):  # theirs is the real root
+            member = "CubeRoot"
+        if member.lower() not in names.CALLABLE:
+            raise InputError("unknown_function", f"unknown function {written!r}", column)
+        return "word", member
+    if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
+        return meaning
+    if group == "styled":
+        return "word", match["inside"]
+    if written[0] == "\\" and written[1:].lower() in names.CALLABLE:
+        return "word", written[1:]
+    what = f"unknown command {written}" if len(written) > 1 else f"unexpected character {written!r}"
+    raise InputError("syntax", f"{what}: {_HINTS[written]}" if written in _HINTS else what, column)
+
+
+def _spell_out(group: str, written: str) -> str:
+    """Raised and lowered characters, and fractions such as 1½, as LaTeX would have them."""
+    if group == "fraction":
+        return f"{{{written[:-1] or 0}+{flatten(unicodedata.normalize('NFKC', written[-1]))}}}"
+    return f"{'^' if group == 'raised' else '_'}{{{flatten(unicodedata.normalize('NFKC', written))}}}"
+
+
+def _subscript(match: re.Match[str]) -> str:
+    if match["lowered"]:
+        return f"_{unicodedata.normalize('NFKC', match['lowered'])}"
+    return match["plain"] or match["joined"] or "_" + match["braced"].replace("\\", "")
 
 
 def exact_value(token: Token) -> Rational:

@@ -7,10 +7,12 @@ from symint.algebra.expression import EULER, IMAGINARY_UNIT, PI, Expression
 from symint.algebra.operators import FUNCTIONS, SHORTHANDS
 from symint.errors import InputError
 
-CONSTANTS: dict[str, Expression] = {"pi": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
-NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "infinity", "Infinity"})
-CALLABLE = {name: name for name, _ in SHORTHANDS} | {
-    spelling: row.name for row in FUNCTIONS.values() for spelling in (row.name, *row.aliases)
+CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
+NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
+INTEGRATING = ("integrate", "integral", "int")
+# By its spelling in lower case, since a function's name is read in any case.
+CALLABLE = {name.lower(): name for name, _ in SHORTHANDS} | {
+    spelling.lower(): row.name for row in FUNCTIONS.values() for spelling in (row.name, *row.aliases)
 }
 # fmt: off
 GREEK = frozenset({
@@ -21,7 +23,6 @@ GREEK = frozenset({
 # fmt: on
 
 _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
-_RUN_TOGETHER = re.compile(rf"({'|'.join(CALLABLE)})([0-9]*[a-z]|[0-9]+)", re.IGNORECASE)
 
 
 def split_subscript(name: str) -> tuple[str, str]:
@@ -34,12 +35,6 @@ def is_plain_symbol(name: str) -> bool:
     """Whether `name` is one Latin or Greek letter, with or without a subscript, and so cannot be a product."""
     stem, _ = split_subscript(name)
     return len(stem) == 1 or stem in GREEK
-
-
-def intended_call(name: str) -> str | None:
-    """`sinx` gives `sin(x)`."""
-    match = _RUN_TOGETHER.fullmatch(name)
-    return match and f"{match[1].lower()}({match[2]})"
 
 
 def choose_variable(symbols: Collection[str]) -> str:

@@ -4,6 +4,7 @@ The layout (signs, what goes under the fraction bar, where parentheses are neede
 its two subclasses only spell the pieces.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
@@ -153,18 +154,22 @@ class _Latex(_Printer):
 
     def name(self, node: Symbol | Constant) -> str:
         if isinstance(node, Constant):
-            return r"\pi" if node is PI else "i"
+            return r"\pi" if node is PI else r"\mathrm{i}"
         stem, subscript = names.split_subscript(node.label)
+        # An empty group shows nothing, and lets the parser tell `a1` from `a_1`.
+        joint = "_" if "_" in node.label else "{}_"
         # A SymPy symbol's name can hold anything, and must not become markup.
-        stem, subscript = ("".join(filter(str.isalnum, part)) for part in (stem, subscript))
+        stem, subscript = "".join(filter(str.isalnum, stem)), re.sub(r"\W", "", subscript).replace("_", r"\_")
         stem = f"\\{stem}" if stem in names.GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
-        return f"{stem}_{{{subscript}}}" if subscript else stem
+        return f"{stem}{joint}{{{subscript}}}" if subscript else stem
 
     def call(self, node: Call, argument: str, superscript: str = "") -> str:
         spelling = FUNCTIONS[node.label].latex or rf"\operatorname{{{node.label}}}"
-        if "%s" in spelling:
-            return "e" if node is EULER else spelling % argument
-        return spelling + superscript + self.group(argument)
+        if "%s" not in spelling:
+            return spelling + superscript + self.group(argument)
+        if node.label != "exp":
+            return spelling % argument
+        return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % argument)
 
     def group(self, text: str) -> str:
         return rf"\left({text}\right)"

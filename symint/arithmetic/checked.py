@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from symint.algebra.typography import flatten
 from symint.arithmetic.grammar import RULES
 from symint.arithmetic.problems import LARGEST
-from symint.arithmetic.reading import Part, plain, read_arithmetic
+from symint.arithmetic.reading import Part, read_arithmetic
 from symint.arithmetic.solver import Solver
 from symint.integration.result import Step
 
@@ -21,7 +22,7 @@ _WITHOUT_GROUPING = str.maketrans("", "", "() \t\n")
 
 def solve_checked(text: str, solver: Callable[[], Solver], random: np.random.Generator) -> tuple[Fraction, list[Step]]:
     """`solver` is called only if there is something to ask it."""
-    text = plain(text)
+    text = flatten(text)
     whole = read_arithmetic(text)
     operations = list(_in_working_order(whole))
     proposals = _propose(solver, [question for part, _ in operations if (question := _question(part))], random)

@@ -6,16 +6,17 @@ factor  = {"+" | "-"} (number | "(" sum ")") [("^" | "**") factor]
 """
 
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symint.algebra.lexer import Token, exact_value, tokenize
-from symint.algebra.limits import MAX_DIGITS, MAX_NESTING, too_deep, too_many_digits
+from symint.algebra.lexer import NAME, NUMBER, Token, exact_value
+from symint.algebra.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, too_deep, too_long, too_many_digits
 from symint.errors import InputError
 
 _TOO_LARGE = 10**MAX_DIGITS
-_TYPOGRAPHY = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{MULTIPLICATION SIGN}\N{MIDDLE DOT}\N{DIVISION SIGN}", "--**/")
+_TOKEN = re.compile(rf"(?P<number>{NUMBER})|(?P<name>{NAME})|(?P<power>\*\*|\^)|\S")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,13 +28,13 @@ class Part:
     operands: tuple["Part", ...] = ()
 
 
-def plain(text: str) -> str:
-    """With typeset signs as they are typed. No character moves."""
-    return text.translate(_TYPOGRAPHY)
-
-
 def read_arithmetic(text: str) -> Part:
-    tokens = tokenize(text)[::-1]
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    tokens = [Token("end", "", len(text) + 1, len(text) + 1)]
+    for match in reversed(list(_TOKEN.finditer(text))):
+        kind = "**" if match["power"] else match.lastgroup or match[0]
+        tokens.append(Token(kind, match[0], match.start() + 1, match.end() + 1))
     if tokens[-1].kind == "end":
         raise InputError("empty", "the expression is empty")
     whole = _sum(tokens, 0)

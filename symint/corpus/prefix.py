@@ -5,11 +5,13 @@ import re
 from symint.algebra.expression import Expression
 from symint.algebra.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.algebra.names import CALLABLE
+from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import formula, parse
 from symint.errors import InputError
 
 _BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
-_UNARY = {"inv": "1/u"} | {f"pow{n}": f"u**{n}" for n in range(2, 6)} | {name: f"{name}(u)" for name in CALLABLE}
+_FUNCTIONS = ["sqrt", "cbrt", *FUNCTIONS, *(spelling for spelling, name in CALLABLE.items() if name in FUNCTIONS)]
+_UNARY = {"inv": "1/u"} | {f"pow{n}": f"u**{n}" for n in range(2, 6)} | {name: f"{name}(u)" for name in _FUNCTIONS}
 # Their files put a count, and the equation Y' - f = 0, around each integrand f.
 _FRAME = re.compile(r"(\d+\|)?(sub Y' )?")
 _INTEGER = re.compile(r"INT([+-])((?: \d)+)(?= |$)")

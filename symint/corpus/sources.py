@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from symint.algebra.names import choose_variable
-from symint.algebra.parser import parse
+from symint.algebra.parser import parse_integral
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.generators import MAX_FACTORS, PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
@@ -57,11 +57,11 @@ def read_fingerprints(path: Path) -> list[str]:
         try:
             if fault:
                 raise InputError("unreadable_file", fault)
-            integrand = parse(cells.get("integrand", ""), [variable] if variable else [], doubts)
-            if merged := [doubt["message"] for doubt in doubts if doubt["code"] == "long_name"]:
+            integrand, named = parse_integral(cells.get("integrand", ""), [variable] if variable else [], doubts)
+            if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
                 raise InputError("ambiguous", merged[0])
             # As in the corpus, `n` alone is a constant and not the variable.
-            identities.append(fingerprint(integrand, variable or choose_variable(integrand.symbols - {"n"})))
+            identities.append(fingerprint(integrand, variable or named or choose_variable(integrand.symbols - {"n"})))
         except InputError as error:
             expected = "expected a column named 'integrand', or one integrand a line"
             raise InputError(error.code, f"{path}, line {line}: {error}; {expected}") from None

@@ -10,7 +10,7 @@ from typing import Any
 from symint.algebra import names
 from symint.algebra.expression import Expression, number
 from symint.algebra.lexer import NAME
-from symint.algebra.parser import parse
+from symint.algebra.parser import parse, parse_integral
 from symint.algebra.relations import Relation, parse_relations
 from symint.errors import InputError, Notice
 from symint.verification.verifier import require_satisfiable
@@ -27,7 +27,7 @@ class Problem:
 
 def read_problem(integrand: Any, variable: Any, assume: Sequence[str]) -> Problem:
     reader = _Reader(variable)
-    return reader.problem(reader.read(integrand), assume)
+    return reader.problem(reader.read(integrand, is_integrand=True), assume)
 
 
 def read_claim(integrand: Any, candidate: Any, variable: Any, assume: Sequence[str]) -> tuple[Problem, Expression]:
@@ -39,7 +39,7 @@ def read_claim(integrand: Any, candidate: Any, variable: Any, assume: Sequence[s
         {"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str)
     ):
         try:
-            parts[role] = reader.read(given)
+            parts[role] = reader.read(given, is_integrand=role == "integrand")
         except InputError as error:
             raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None
     return reader.problem(parts["integrand"], assume, parts["candidate"].symbols), parts["candidate"]
@@ -71,7 +71,11 @@ class _Reader:
             raise InputError("bad_variable", f"the variable must be a name such as 'x', not {variable!r}")
         return variable.strip()
 
-    def read(self, given: Any) -> Expression:
+    def read(self, given: Any, is_integrand: bool) -> Expression:
+        if isinstance(given, str) and is_integrand:
+            expression, bound = parse_integral(given, self.declared, self.warnings)
+            self._bind(bound)
+            return expression
         if isinstance(given, str):
             return parse(given, self.declared, self.warnings)
         if isinstance(given, int | Fraction) and not isinstance(given, bool):
@@ -83,15 +87,21 @@ class _Reader:
         from symint.algebra.sympy_bridge import from_sympy, unwrap_integral
 
         given, bound = unwrap_integral(given)
+        self._bind(bound)
+        return from_sympy(given, self.sympy_symbols)
+
+    def _bind(self, bound: Any) -> None:
+        """Takes the variable from a whole integral."""
         if bound is not None:
             if self.variable not in (None, name := self._name_of(bound)):
                 raise InputError("bad_variable", f"the integral is over {name}, but the variable is {self.variable}")
             self.variable = name
-        return from_sympy(given, self.sympy_symbols)
 
     def problem(self, integrand: Expression, assume: Sequence[str], others: frozenset[str] = frozenset()) -> Problem:
         variable = self.variable or ("x" if "x" in others else names.choose_variable(integrand.symbols))
-        if variable not in self.sympy_symbols and (not re.fullmatch(NAME, variable) or variable in names.CALLABLE):
+        if variable not in self.sympy_symbols and (
+            not re.fullmatch(NAME, variable) or variable.lower() in names.CALLABLE
+        ):
             message = f"{variable!r} cannot name a variable: use a letter, then letters, digits or '_', and no function"
             raise InputError("bad_variable", message)
         assumptions = self._assumptions(assume, integrand.symbols | others | {variable})

@@ -47,7 +47,7 @@ def test_reads(typed, read):
         ("1/2x", "x/2", "ambiguous_product"),
         ("e^2x", "exp(2)*x", "ambiguous_product"),
         ("f(x)", "f*x", "ambiguous_product"),
-        ("xe^x", "xe**x", "long_name"),
+        ("mass*x", "mass*x", "long_name"),
     ],
 )
 def test_warns_where_another_reading_is_likely(typed, read, code):
@@ -68,11 +68,10 @@ def test_warns_where_another_reading_is_likely(typed, read, code):
         ("2 3", "syntax", 3),
         ("1.2.3", "syntax", 4),
         ("sin", "syntax", 1),
-        ("2*sinx", "syntax", 3),
         ("sin(x, 2)", "syntax", 1),
         ("x, 0, 1", "syntax", 2),
         ("x, (x, 0, 1)", "syntax", 2),
-        ('__import__("os")', "syntax", 1),
+        ('__import__("os")', "syntax", 12),
         ("1 + foo(x)", "unknown_function", 5),
         ("gamma(x)", "unknown_function", 1),
         ("x + 1/0", "undefined", 6),
