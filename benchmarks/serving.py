@@ -2,8 +2,9 @@
 
 python benchmarks/serving.py path/to/kubota_test.csv
 
-The empty endpoint has the machine to itself, on a Ray with the same settings. No integrand is sent twice: each pass
-through the file renames the variable. Only solved answers are counted.
+The yardstick is an empty endpoint on Serve as it comes, with the machine to itself. The same endpoint is also timed
+under the settings that symint gives its own Ray. No integrand is sent twice: each pass through the file renames the
+variable. Only solved answers are counted.
 """
 
 import asyncio
@@ -24,6 +25,8 @@ import aiohttp
 import psutil
 
 import symint
+from symint.distributed.cluster import connect
+from symint.serving.cluster import TUNING
 
 CLIENTS, SECONDS, LONE_REQUESTS, BATCH, SOAK = 64, 60, 400, 1_000, 20_000
 HARD = {
@@ -32,11 +35,8 @@ HARD = {
 }
 
 
-def serve_nothing(port: int) -> None:
-    from symint.distributed.cluster import connect
-    from symint.serving.cluster import TUNING
-
-    with connect(None, TUNING), suppress(KeyboardInterrupt):
+def serve_nothing(port: int, tuned: bool) -> None:
+    with connect(None, TUNING if tuned else None), suppress(KeyboardInterrupt):
         from ray import serve
 
         from symint.serving.cluster.application import QUIET
@@ -48,6 +48,16 @@ def serve_nothing(port: int) -> None:
 
         serve.start(http_options={"host": "127.0.0.1", "port": port}, logging_config=QUIET)
         serve.run(Empty.bind(), blocking=True)
+
+
+def serve_behind_the_proxy(port: int) -> None:
+    """As on a cluster."""
+    with connect(None, TUNING):
+        from symint.serving.cluster.launch import serve_on_ray
+        from symint.serving.listening import Address
+        from symint.serving.settings import Access, Limits
+
+        serve_on_ray(Address("127.0.0.1", port), [], Limits(), Access(None, False), lambda: None, behind_proxy=True)
 
 
 def distinct_problems(file: Path) -> Iterator[dict[str, str]]:
@@ -162,10 +172,15 @@ async def main(file: Path) -> None:
         await client.latency()  # warms up
         empty_latency, empty_rate = await client.latency(), await client.rate()
         print(f"  a lone request: {empty_latency:.2f} ms; {CLIENTS} clients: {empty_rate:.0f} a second")
-    print("symint serve --no-ray")
-    async with running(problems, "-m", "symint", "serve", "--no-ray", "--port") as client:
-        await client.latency()
-        print(f"  a lone request: {await client.latency():.2f} ms; {await client.rate(seconds=10):.0f} a second")
+    for name, *command in (
+        ("the same, with symint's settings", __file__, "--tuned"),
+        ("symint behind Serve's proxy", __file__, "--proxy"),
+        ("symint serve --no-ray", "-m", "symint", "serve", "--no-ray", "--port"),
+    ):
+        print(name)
+        async with running(problems, *command) as client:
+            await client.latency()
+            print(f"  a lone request: {await client.latency():.2f} ms; {await client.rate(seconds=10):.0f} a second")
     print("symint serve")
     async with running(problems, "-m", "symint", "serve", "--port") as client:
         await client.latency()
@@ -191,4 +206,12 @@ async def main(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    serve_nothing(int(sys.argv[2])) if sys.argv[1] == "--empty" else asyncio.run(main(Path(sys.argv[1])))
+    match sys.argv[1:]:
+        case ["--empty" | "--tuned" as kind, port]:
+            serve_nothing(int(port), tuned=kind == "--tuned")
+        case ["--proxy", port]:
+            serve_behind_the_proxy(int(port))
+        case [file]:
+            asyncio.run(main(Path(file)))
+        case _:
+            sys.exit(__doc__)

@@ -1,8 +1,9 @@
 """Scores arithmetic systems on the test split, by nesting, as the paper does."""
 
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
@@ -52,10 +53,22 @@ class System:
     nests_right: bool = False
 
 
+@dataclass(frozen=True)
+class _Remembering(Solver):
+    """Gives both combiners the same samples of a text, which makes their comparison exact, and halves its cost."""
+
+    drawn: dict[tuple[str, int], Counter[str]] = field(default_factory=dict)
+
+    def sample(self, texts: Sequence[str], count: int, random: np.random.Generator) -> list[Counter[str]]:
+        if new := [text for text in texts if (text, count) not in self.drawn]:
+            self.drawn.update(zip(((text, count) for text in new), super().sample(new, count, random), strict=True))
+        return [self.drawn[text, count] for text in texts]
+
+
 def systems_of(folders: Mapping[str, ModelFolder[SolverCodec]], featured: str) -> Iterator[System]:
     """Each model alone and under both combiners; the featured one also with each N, and on right-nested input."""
     for name, folder in folders.items():
-        solver = load_solver(folder)
+        solver = _Remembering(folder.codec, load_solver(folder).backend)
         if folder.codec.end_to_end:
             yield System("value", name, "greedy", solver.likeliest)
             continue
@@ -70,7 +83,7 @@ def systems_of(folders: Mapping[str, ModelFolder[SolverCodec]], featured: str) -
 
 
 def score(system: System, nesting: int, batches: int, size: int, seed: int) -> Score:
-    """Every system meets the same problems, and no score depends on which others are asked for."""
+    """Every system meets the same problems, and no model's score depends on which others are asked for."""
     random, rows = np.random.default_rng([seed, nesting]), max(1, CHARACTERS_AT_ONCE // (5 * nesting))
     measures = []
     for batch in range(batches):

@@ -1,14 +1,11 @@
 """`symint serve`."""
 
-import errno
 import os
-import socket
 from typing import Any
 
 import click
 
 from symint.cli.support import address_option, no_ray_flag, note, require_extra, uses_ray
-from symint.errors import InputError
 from symint.serving.settings import TOKEN_VARIABLE, Access, Limits, is_loopback, open_sets
 
 
@@ -36,35 +33,28 @@ def serve(
     require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", *([] if no_ray else ["ray"])])
     open_sets(models)  # a wrong folder is an error before Ray starts
 
+    from symint.serving.listening import Address
+
+    where = Address(host, port)
+
     def announce() -> None:
-        note(f"serving on http://{f'[{host}]' if ':' in host else host}:{port}/")
+        note(f"serving on {where}")
 
     if not uses_ray(address, no_ray):
         from symint.serving.standalone import serve_alone
 
-        listener = _listen(host, port)
-        port = listener.getsockname()[1]
+        listener = where.listen()
+        where = Address(host, listener.getsockname()[1])
         return serve_alone(listener, models, limits, access, announce)
 
     from symint.distributed.cluster import connect
     from symint.serving.cluster import TUNING
 
-    if not (address or os.environ.get("RAY_ADDRESS")):  # else the port is one of the head node's
-        with _listen(host, port) as listener:
-            port = listener.getsockname()[1]
-    note("starting Ray Serve, which takes about half a minute; --no-ray takes two seconds")
+    if is_private := (address or os.environ.get("RAY_ADDRESS") or "local") == "local":
+        with where.listen() as listener:  # a port in use is an error now, and not in half a minute
+            where = Address(host, listener.getsockname()[1])
+    note("starting Ray Serve, which takes about 20 s; --no-ray takes one")
     with connect(address, TUNING):
         from symint.serving.cluster.launch import serve_on_ray
 
-        return serve_on_ray(host, port, models, limits, access, announce)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except (OSError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise InputError("port_in_use", f"port {port} of {host} is in use: choose another with --port") from None
-        raise InputError("bad_address", f"cannot listen on port {port} of {host}: {error}") from None
+        return serve_on_ray(where, models, limits, access, announce, behind_proxy=not is_private)

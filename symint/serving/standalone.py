@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import Any
 
 import prometheus_client
-import uvicorn
 
 from symint.integration import last_resort
 from symint.integration.proposers import local_ensemble
 from symint.serving.jobs import Document, Job, Workshop
+from symint.serving.listening import HttpServer
 from symint.serving.metrics import Metric
 from symint.serving.routes import build_app
 from symint.serving.service import Service
@@ -67,18 +67,10 @@ def serve_alone(
 ) -> None:
     """Serves until SIGINT or SIGTERM, and then finishes the requests in flight."""
 
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            on_ready()
-            last_resort.prepare()
-
     sys.setswitchinterval(SWITCH_SECONDS)
     backend = LocalBackend(places)
     app = build_app(Service(backend, backend.cards, limits, LocalMeter()), access)
-    config = uvicorn.Config(
-        app, log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=limits.draining_seconds
-    )
+    last_resort.prepare()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
     with suppress(KeyboardInterrupt):
-        Server(config).run([listener])
+        HttpServer(app, limits.draining_seconds, on_ready).run([listener])

@@ -96,7 +96,7 @@ MODELS: dict[str, dict[str, Settings]] = {
     "integration": {name: _NETWORKS[variant.network] for name, variant in VARIANTS.items()},
     "arithmetic": {
         "solver": _SOLVER,
-        "end-to-end": replace(_SOLVER, end_to_end=True, epochs=16),
+        "end-to-end": replace(_SOLVER, end_to_end=True, epochs=10),
         "small": replace(_MEDIUM, width=32),
         "medium": _MEDIUM,
         "large": replace(_MEDIUM, width=128),

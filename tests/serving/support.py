@@ -93,15 +93,18 @@ def assert_schemathesis_finds_no_fault(server, folder, examples):
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 
 
-def assert_sigterm_finishes_work_and_leaves_nothing(server):
-    def slow_lane_jobs():
-        return server.metric("batch_size_count", stage="slow lane")
+def start_slow_request(server, client, timeout):
+    """Returns once the server has it."""
+    before = server.metric("batch_size_count", stage="slow lane")
+    in_flight = client.submit(server.integrate, HANGS, timeout=timeout)
+    wait_until(lambda: server.metric("batch_size_count", stage="slow lane") > before)
+    assert not in_flight.done()
+    return in_flight
 
+
+def assert_sigterm_finishes_work_and_leaves_nothing(server):
     with ThreadPoolExecutor(1) as client:
-        before = slow_lane_jobs()
-        in_flight = client.submit(server.integrate, HANGS, timeout=8)
-        wait_until(lambda: slow_lane_jobs() > before)
-        assert not in_flight.done()
+        in_flight = start_slow_request(server, client, timeout=5)
         server.process.terminate()
         assert (in_flight.result()["status"], in_flight.result()["warnings"]) == ("timeout", [])
     assert server.process.wait(120) == 0, server.log.read_text()

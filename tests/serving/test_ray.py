@@ -11,10 +11,11 @@ import yaml
 
 import symint
 from symint.neural.variants import VARIANTS
+from tests.distributed.conftest import Cluster
 from tests.machine import new_machine
 from tests.serving import support
 from tests.serving.support import EASY, Server, free_port, serving
-from tests.support import ROOT, data_rows, wait_until
+from tests.support import ROOT, SYMINT, data_rows, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 FIRST = next(iter(VARIANTS))
@@ -48,7 +49,7 @@ def load(request, clients):
 def test_all_eight_deployments_answer_as_soon_as_it_is_healthy(server):
     result = server.integrate(EASY, strategy="all")
     assert ([candidate["model"] for candidate in result["candidates"]], result["warnings"]) == (list(VARIANTS), [])
-    assert [len(server.replicas(name)) for name in (*VARIANTS, "ensemble", "slow-lane", "arithmetic")] == [1] * 11
+    assert [len(server.replicas(name)) for name in (*VARIANTS, "slow-lane", "arithmetic")] == [1] * 10
 
 
 def test_200_rows_of_the_papers_test_set_give_the_librarys_answers(server):
@@ -61,6 +62,7 @@ def test_the_slow_lane_and_the_calculator(server):
     support.assert_answers_as_the_library(server, ["x^2", "1/(", "x^n", "sin(" * 199 + "x" + ")" * 200])
     assert server.post("verify", integrand="1/x", candidate="log(x)").json()["verdict"] == "proved"
     assert server.post("calculate", expression="1/3+2*4").json() == symint.calculate("1/3+2*4").to_dict()
+    assert len(server.post("calculate", expression="1+" * 2000 + "1").content) > 2**22  # gRPC's usual limit
     assert server.post("calculate", expression="1/0").json()["error"]["code"] == "division_by_zero"
 
 
@@ -93,11 +95,19 @@ def test_with_a_model_frozen_the_rest_answer_and_say_so(server):
         assert [candidate["model"] for candidate in result["candidates"]] == list(VARIANTS)[1:]
         for answer in (result, server.integrate(EASY)):
             assert (answer["status"], [warning["code"] for warning in answer["warnings"]]) == ("solved", ["model_down"])
-        assert server.client.get("/healthz").json() == {"status": "degraded", "down": [FIRST]}
+        wait_until(lambda: server.client.get("/healthz").json() == {"status": "degraded", "down": [FIRST]})
     finally:
         replica.resume()
     wait_until(lambda: server.client.get("/healthz").json()["status"] == "ok")
     wait_until(lambda: server.integrate("x^2")["warnings"] == [])
+
+
+def test_with_the_slow_lane_killed_its_work_is_done_again(server):
+    with ThreadPoolExecutor(1) as client:
+        in_flight = support.start_slow_request(server, client, timeout=4)
+        (replica,) = server.replicas("slow-lane")
+        replica.kill()
+        assert in_flight.result()["status"] == "timeout"
 
 
 def test_sigterm(server):
@@ -124,3 +134,20 @@ def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
             wait_until(lambda: len(server.replicas(FIRST)) == 2, 120)
         wait_until(lambda: len(server.replicas(FIRST)) == 1, 120)
         assert (set(statuses), server.integrate(EASY)["warnings"]) == ({200}, [])
+
+
+def test_on_a_cluster_it_serves_behind_the_proxy_and_leaves_the_cluster_running(machine):
+    cluster, models = Cluster(machine), ROOT / "symint" / "weights" / "paper" / FIRST
+    cluster.ask("add")
+    machine.environment["SYMINT_TOKEN"] = "s3cret"  # the driver's alone: the nodes started without it
+    with machine.joined():
+        port = free_port()
+        server = Server(
+            machine, [*SYMINT, "serve", "--address", cluster.address, "--models", models, "--port", port], port
+        )
+        assert server.post("integrate", integrand=EASY).status_code == 401
+        server.client.headers["Authorization"] = "Bearer s3cret"
+        assert server.integrate(EASY)["antiderivative"] == "x*sin(x)"
+        server.process.terminate()
+        assert server.process.wait(120) == 0, server.log.read_text()
+    assert cluster.ask("add")

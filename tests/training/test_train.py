@@ -84,7 +84,7 @@ def test_nothing_is_replaced_unasked(small_corpus, tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--model", "gpt"], "no model 'gpt'"),
+        (["--model", "gpt"], "no integration model 'gpt'"),
         (["--model", LSTM.name, "--epochs", 0], "epochs must be"),
         (["--model", LSTM.name, "--fold", 10], "not in the range"),
         (["--model", "transformer-string-irpp", "--width", 30], "multiple of"),

@@ -1,5 +1,7 @@
 """Builds the Serve application. The configs in deployments/ name `build`, and `symint serve` calls `bind`."""
 
+import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
@@ -12,6 +14,7 @@ from symint.neural.folders import SHIPPED, locate_set
 from symint.serving.cluster import deployments
 from symint.serving.cluster.remote import RemoteSet
 from symint.serving.jobs import THREADS
+from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits, open_sets
 
 ENSEMBLE = "ensemble"
@@ -32,15 +35,18 @@ def build(arguments: Mapping[str, Any]) -> Application:
     return bind([models] if isinstance(models, str) else models, Limits(**caps), access)
 
 
-def bind(places: Sequence[str], limits: Limits, access: Access) -> Application:
+def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address | None = None) -> Application:
+    """With `direct`, the ensemble's replicas listen there themselves."""
+
     def deploy(kind: Any, name: str, target: int, *arguments: Any, **options: Any) -> Application:
         """`target` is how many requests at once a replica should have, on average, before another is added."""
         scaling = {"min_replicas": 1, "max_replicas": 2, "upscale_delay_s": 15, "downscale_delay_s": 60}
+        if "num_replicas" not in options:
+            options["autoscaling_config"] = scaling | {"target_ongoing_requests": target}
         deployment: Deployment = serve.deployment(
             kind,
             name=name,
             ray_actor_options={"num_cpus": CPUS},
-            autoscaling_config=scaling | {"target_ongoing_requests": target},
             # More than the service's own queues admit, so that they are what refuses, in JSON, and pings get through.
             max_ongoing_requests=int(4 * limits.max_queue) + 100,
             graceful_shutdown_timeout_s=limits.draining_seconds,
@@ -73,6 +79,14 @@ def bind(places: Sequence[str], limits: Limits, access: Access) -> Application:
         cards,
         limits,
         access,
+        direct,
+        # Serve cannot count requests that pass by its proxy, so it cannot scale on them.
+        **({"num_replicas": direct_replicas()} if direct else {}),
         max_queued_requests=int(limits.max_queue),
         backpressure_config={"status_code": 429, "retry_after_s": 1},
     )
+
+
+def direct_replicas() -> int:
+    """One for each core, up to eight. Only Linux shares a port's connections out among processes."""
+    return min(8, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1

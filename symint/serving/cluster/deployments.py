@@ -1,10 +1,11 @@
 """What runs in the replicas."""
 
 import asyncio
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import ray
 from fastapi import FastAPI
@@ -24,7 +25,11 @@ from symint.serving.metrics import Metric
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 
+if TYPE_CHECKING:
+    from symint.serving.listening import Address
+
 QUESTIONS_PER_BATCH = 32
+FEW_HYPOTHESES = 4
 START_SECONDS = 90  # after which the ensemble starts without whatever is still down
 
 Answer: TypeAlias = tuple[Proposals, float]  # with the seconds that it took
@@ -32,7 +37,7 @@ Answer: TypeAlias = tuple[Proposals, float]  # with the seconds that it took
 
 class _Pingable:
     async def ping(self) -> None:
-        """Work is done on threads, so this is answered however busy the replica is."""
+        """Long work is done on threads, so this is answered however busy the replica is."""
 
 
 class ModelDeployment(_Pingable):
@@ -47,6 +52,8 @@ class ModelDeployment(_Pingable):
 
     @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
     async def __call__(self, questions: list[Question]) -> list[Answer]:
+        if sum(len(question.integrands) * question.beam for question in questions) <= FEW_HYPOTHESES:
+            return self._answer(questions)  # in milliseconds, of which a thread would add a tenth
         return await asyncio.to_thread(self._answer, questions)
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
@@ -121,18 +128,24 @@ class EnsembleDeployment:
         cards: Sequence[Document],
         limits: Limits,
         access: Access,
+        direct: "Address | None",
     ) -> None:
+        from symint.serving.listening import HttpServer
+        from symint.serving.routes import build_app
+
         meter = RayMeter()
         backend = _ClusterBackend(sets, Link(slow_lane), Link(arithmetic), meter)
-        self._service, self._access = Service(backend, cards, limits, meter), access
+        self._service = Service(backend, cards, limits, meter)
+        self._app = build_app(self._service, access)
         # Serve routes nothing here until this returns, /healthz included.
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(link.wait_until_up() for link in backend.links)), START_SECONDS)
+        if direct:
+            server = HttpServer(self._app, limits.draining_seconds)
+            self._listening = asyncio.create_task(server.serve([direct.listen(shared=sys.platform == "linux")]))
 
     async def drain(self) -> None:
         await self._service.drain()
 
     def __serve_build_asgi_app__(self) -> FastAPI:
-        from symint.serving.routes import build_app
-
-        return build_app(self._service, self._access)
+        return self._app

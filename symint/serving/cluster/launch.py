@@ -13,26 +13,31 @@ from ray.serve.exceptions import RayServeException
 
 from symint.errors import InputError
 from symint.serving.cluster.application import ENSEMBLE, QUIET, bind
+from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits
 
 NAME = "symint"
 
 
 def serve_on_ray(
-    host: str, port: int, places: Sequence[str], limits: Limits, access: Access, on_ready: Callable[[], None]
+    where: Address,
+    places: Sequence[str],
+    limits: Limits,
+    access: Access,
+    on_ready: Callable[[], None],
+    *,
+    behind_proxy: bool,
 ) -> None:
-    """On a shared cluster, it takes away only its own application."""
+    """Serve's proxy finds the ensemble on any node. On one machine the ensemble can hold the port itself, which is
+    much faster. On a shared cluster, stopping takes away only this application."""
     logging.getLogger("ray.serve").setLevel(logging.ERROR)
-    application = bind(places, limits, access)
+    application = bind(places, limits, access, None if behind_proxy else where)
     if NAME in serve.status().applications:
         raise InputError("in_use", f"this cluster already serves an application named {NAME}")
-    serve.start(proxy_location="HeadOnly", http_options={"host": host, "port": port}, logging_config=QUIET)
-    # Serve keeps the address that it was first started with, and has no public call that tells it.
-    if (client := _get_global_client()) and (used := (client.http_config.host, client.http_config.port)) != (
-        host,
-        port,
-    ):
-        raise InputError("in_use", f"Serve already runs on this cluster: pass its --host {used[0]} --port {used[1]}")
+    if behind_proxy:
+        _start_proxy(where)
+    else:
+        serve.start(proxy_location="Disabled", logging_config=QUIET)
     try:
         serve.run(application, name=NAME, logging_config=QUIET)
         on_ready()
@@ -42,6 +47,13 @@ def serve_on_ray(
         pass
     finally:
         asyncio.run(_stop(limits.draining_seconds))
+
+
+def _start_proxy(where: Address) -> None:
+    serve.start(proxy_location="HeadOnly", http_options=where._asdict(), logging_config=QUIET)
+    # Serve keeps the address that it was first started with, and has no public call that tells it.
+    if (client := _get_global_client()) and (used := (client.http_config.host, client.http_config.port)) != where:
+        raise InputError("in_use", f"Serve already runs on this cluster: pass its --host {used[0]} --port {used[1]}")
 
 
 async def _stop(seconds: float) -> None:
@@ -54,10 +66,10 @@ async def _stop(seconds: float) -> None:
 
 
 async def _drain(seconds: float) -> None:
-    """Serve's own shutdown ends its proxy at once, and with it the connections of the requests in flight."""
+    """Serve's own shutdown would cut the connections of the requests in flight."""
     application = serve.status().applications.get(NAME)
     ensemble = application.deployments.get(ENSEMBLE) if application else None
     if ensemble and "RUNNING" in ensemble.replica_states:
         with suppress(TimeoutError, RayError, RayServeException):
             await serve.get_app_handle(NAME).broadcast("drain").results_async(timeout_s=seconds)
-        await asyncio.sleep(0.5)  # for the last answers to pass through the proxy
+        await asyncio.sleep(0.5)  # for the last answers to reach their callers
