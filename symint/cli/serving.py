@@ -31,6 +31,7 @@ def serve(
     limits = Limits(**caps)
     access = Access.from_environment(public=not is_loopback(host), anonymous=allow_anonymous)
     require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", *([] if no_ray else ["ray"])])
+    models = tuple(map(os.path.expanduser, models))  # now, since a private Ray has another home
     open_sets(models)  # a wrong folder is an error before Ray starts
 
     from symint.serving.listening import Address
