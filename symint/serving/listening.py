@@ -39,6 +39,7 @@ class HttpServer(uvicorn.Server):
                 proxy_headers=False,
                 ws="none",
                 lifespan="off",
+                timeout_keep_alive=90,  # longer than clients keep theirs, or one may send on a connection just closed
                 timeout_graceful_shutdown=draining_seconds,
             )
         )
