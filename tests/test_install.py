@@ -32,5 +32,9 @@ def test_a_light_install_integrates(tmp_path, source):
     for integrand, source in (("sec(x)^2", "models"), ("atan(x)", "sympy")):
         done = run(scripts / "symint", "integrate", integrand, "--json", "--timeout=60", cwd=tmp_path)
         assert json.loads(done.stdout)["source"] == source
+    assert run(scripts / "symint", "calculate", "((21-6)*2)", "--unchecked").stdout.endswith("\n30\n")
+    done = run(scripts / "symint", "serve")
+    assert (done.returncode, "[serve]" in done.stderr) == (2, True)
+    assert list(tmp_path.glob("venv/lib/*/site-packages/symint/serving/page/katex/fonts/*.woff2"))
     done = run(scripts / "symint", "train", "--data=a", "--output=b", "--model=lstm-string-irpp", cwd=tmp_path)
     assert (done.returncode, "[train]" in done.stderr) == (2, True)
