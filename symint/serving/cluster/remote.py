@@ -18,7 +18,8 @@ from symint.serving.service import UnavailableError
 
 PATIENCE = 1.0  # seconds without an answer, after which a deployment is asked whether it is there
 MODEL_PING_SECONDS = 3.0  # short, since other models can stand in
-PING_SECONDS = 30.0
+PING_SECONDS = 60.0  # long enough for a replica to be replaced on a busy machine
+ATTEMPTS = 3  # a replica may die at work, and nothing here has side effects
 
 _FAILURES = (RayError, RayServeException)
 
@@ -38,8 +39,9 @@ class Link:
         return self._watching is not None and not self._watching.done()
 
     async def call(self, *arguments: Any) -> Any:
-        for _ in range(2):  # a replica may die at work, and nothing here has side effects
-            if self.is_down:
+        for attempt in range(ATTEMPTS):
+            # For a moment Serve still routes to a replica that has died, so a retry waits until a ping gets through.
+            if self.is_down or (attempt and not await self.check()):
                 break
             with suppress(*_FAILURES):
                 return await self._attempt(arguments)
@@ -72,15 +74,26 @@ class Link:
 
     async def wait_until_up(self) -> None:
         while not await self._ping():
-            await asyncio.sleep(0.5)
+            pass
 
     async def _ping(self) -> bool:
+        """Only silence shows that a deployment is down. An error comes from one replica, which Serve will replace."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._ping_seconds):
+                while not await self._ping_once():
+                    await asyncio.sleep(0.2)
+                return True
+        return False
+
+    async def _ping_once(self) -> bool:
         response: Any = self._handle.ping.remote()
         try:
-            await asyncio.wait_for(asyncio.ensure_future(response), self._ping_seconds)
-        except (TimeoutError, *_FAILURES):
-            response.cancel()
+            await asyncio.ensure_future(response)
+        except _FAILURES:
             return False
+        except asyncio.CancelledError:
+            response.cancel()
+            raise
         return True
 
 
