@@ -13,7 +13,7 @@ from symint.tables.reading import read_rows
 
 
 def main() -> None:
-    integrands = [row.cells["integrand"] for row in read_rows(Path(sys.argv[1]), ["integrand"])]
+    integrands = [row.text("integrand") for row in read_rows(Path(sys.argv[1]), ["integrand"])]
     models = sys.argv[2] if len(sys.argv) > 2 else "paper"
     runs = {name: {"model": name, "beam": 1} for name in ModelSet.open(models).models}
     for name, options in (runs | {"all, greedy": {"beam": 1}, "all": {}}).items():

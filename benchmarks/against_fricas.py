@@ -42,7 +42,7 @@ def time_fricas(integrands: list[str]) -> tuple[float, int]:
 
 def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    integrands = [row.cells["integrand"] for row in read_rows(Path(sys.argv[1]), ["integrand"])]
+    integrands = [row.text("integrand") for row in read_rows(Path(sys.argv[1]), ["integrand"])]
     timings = {"symint": time_symint(integrands), "FriCAS": time_fricas(integrands)}
     for name, (seconds, answered) in timings.items():
         print(

@@ -45,11 +45,14 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(temporary, ignore_errors=True)
 
 
+def document_bytes(kind: str, version: int, content: Mapping[str, Any]) -> bytes:
+    """JSON that says which format it is in."""
+    return f"{json.dumps({'format': f'symint-{kind}', 'version': version, **content}, indent=1)}\n".encode()
+
+
 def write_document(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:
-    """Writes JSON that says which format it is in."""
     with atomic_file(path) as temporary:
-        document = {"format": f"symint-{kind}", "version": version, **content}
-        temporary.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
+        temporary.write_bytes(document_bytes(kind, version, content))
 
 
 class Readable(Protocol):

@@ -123,6 +123,13 @@ def _subscript(match: re.Match[str]) -> str:
     return match["plain"] or match["joined"] or "_" + match["braced"].replace("\\", "")
 
 
+def reads_whole(name: str) -> bool:
+    """Not `a_{nx}`: it would be printed as `a_nx`, which is a product."""
+    stem, mark, rest = name.partition("_")
+    match = _SUBSCRIPT.match(name, len(stem))
+    return not mark or (match is not None and match[0] == mark + rest)
+
+
 def exact_value(token: Token) -> Rational:
     """The value of a number token. A decimal stands for exactly what is written."""
     digits, _, exponent = token.text.lower().partition("e")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeAlias
 
 from symint.algebra import names
-from symint.algebra.lexer import Token
+from symint.algebra.lexer import Token, reads_whole
 from symint.errors import InputError
 
 Warn: TypeAlias = Callable[[str, str], None]
@@ -30,6 +30,8 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> I
         is_called = following.kind == "(" and following.text != "|" and token.touches(following)
         if is_called and token.text in _SPECIAL_FUNCTIONS and token.text not in declared:
             raise _unknown_function(token)
+        if token.text not in declared and not reads_whole(token.text):
+            raise InputError("syntax", f"the subscript of {token.text} could be a product: shorten it", token.column)
         if kind := _kind(token, declared):
             yield token._replace(kind=kind)
         else:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -30,24 +31,40 @@ def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[st
 _variable = click.option("--variable", metavar="X", help="Default: x if it occurs, else the only symbol.")
 _timeout = click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Loading is not counted.")
 _assume = click.option("--assume", multiple=True, callback=_split, metavar="BOUND", help="Such as 'a > 0'. Repeatable.")
+_ENGINE_OPTIONS = (
+    _variable,
+    _timeout,
+    click.option(
+        "--using",
+        multiple=True,
+        callback=lambda _context, _parameter, names: names or None,
+        metavar="A,B",
+        help=f"Sources, from {','.join(SOURCES)}. Default: all.",
+    ),
+    click.option("--models", metavar="SET", help="A shipped set or a folder."),
+    click.option("--model", metavar="NAME", help="Ask only this model."),
+    click.option("--beam", type=int, metavar="N", help="Candidates for each model. Default: as many as needed."),
+    click.option("--strategy", default="first", metavar="first|all", help="Stop at the first answer, or ask all."),
+    _assume,
+)
+
+
+def engine_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of `symint.integrate`, as flags."""
+    for option in reversed(_ENGINE_OPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command(context_settings=TAKES_EXPRESSIONS)
 @click.argument("expression", metavar="EXPR", callback=not_a_flag)
-@_variable
 @json_flag
 @click.option("--latex", is_flag=True, help="Print the answer as LaTeX.")
 @click.option("--steps", is_flag=True, help="Also say how the answer was found and checked.")
-@_timeout
-@click.option("--using", multiple=True, metavar="A,B", help=f"Sources, from {','.join(SOURCES)}. Default: all.")
-@click.option("--models", metavar="SET", help="A shipped set or a folder.")
-@click.option("--model", metavar="NAME", help="Ask only this model.")
-@click.option("--beam", type=int, metavar="N", help="Candidates for each model. Default: as many as needed.")
-@click.option("--strategy", default="first", metavar="first|all", help="Stop at the first answer, or ask every model.")
-@_assume
-def integrate(expression: str, as_json: bool, latex: bool, steps: bool, using: tuple[str, ...], **options: Any) -> None:
+@engine_options
+def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **options: Any) -> None:
     """Find a verified antiderivative of EXPR, such as 'x e^x'."""
-    (result,) = symint.integrate_many([expression], using=using or None, **options)
+    (result,) = symint.integrate_many([expression], **options)
     if as_json:
         print_json(result.to_dict())
     elif result.status == "solved":

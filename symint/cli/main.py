@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from symint.cli import calculating, cards, evaluating, generating, integrating, serving, training, tuning
+from symint.cli import batching, calculating, cards, evaluating, generating, integrating, serving, training, tuning
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
@@ -16,6 +16,7 @@ from symint.version import __version__
         integrating.integrate,
         integrating.verify,
         calculating.calculate,
+        batching.batch,
         serving.serve,
         generating.generate,
         training.train,

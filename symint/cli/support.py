@@ -19,6 +19,8 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print the whol
 task_option = click.option("--task", type=click.Choice(["integration", "arithmetic"]), default="integration")
 data_option = click.option("--data", metavar="DIR", help="For integration: what `symint generate` wrote.")
 config_option = click.option("--config", type=PATH, metavar="FILE", help="Settings in YAML.")
+column_option = click.option("--column", metavar="NAME|N", help="The integrands' column. Default: found by its name.")
+sheet_option = click.option("--sheet", metavar="NAME", help="Of a workbook that has several.")
 address_option = click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster. Default: RAY_ADDRESS.")
 no_ray_flag = click.option("--no-ray", is_flag=True, help="Do the work in this process.")
 storage_option = click.option("--storage", metavar="PATH|URI", help="For checkpoints; every node must reach it.")

@@ -16,7 +16,7 @@ from symint.budget import Budget, OutOfTimeError
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.prefix import parse_either
 from symint.errors import InputError
-from symint.tables.reading import Row
+from symint.tables.table import Row
 from symint.verification.verifier import accepts
 
 FOLDS = 10
@@ -76,11 +76,11 @@ class PairMaker:
             return Dropped("failed", f"{type(error).__name__}: {error}")
 
     def _imported(self, row: Row) -> Pair | Dropped:
-        split = row.cells.get("split", "").casefold()
+        split = row.text("split").casefold()
         if row.fault or (split and split not in _SPLIT_NAMES):
             return Dropped("unreadable", row.fault or f"the split must be one of {', '.join(SPLITS)}, not {split!r}")
-        declared = [name] if (name := row.cells.get("variable")) else []
-        integrand, answer = (parse_either(row.cells.get(column, ""), declared) for column in PAIR_COLUMNS)
+        declared = [name] if (name := row.text("variable")) else []
+        integrand, answer = (parse_either(row.text(column), declared) for column in PAIR_COLUMNS)
         variable = name or ("x" if "x" in answer.symbols else choose_variable(integrand.symbols or answer.symbols))
         # A symbol that only the antiderivative has is its constant of integration.
         renaming = dict.fromkeys(answer.symbols, ZERO) | {

@@ -52,19 +52,19 @@ def file_source(maker: PairMaker, path: Path) -> Source:
 def read_fingerprints(path: Path) -> list[str]:
     """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
     identities = []
-    for line, cells, fault in read_rows(path, ["integrand"]):
-        variable, doubts = cells.get("variable"), list[Notice]()
+    for row in read_rows(path, ["integrand"]):
+        variable, doubts = row.text("variable"), list[Notice]()
         try:
-            if fault:
-                raise InputError("unreadable_file", fault)
-            integrand, named = parse_integral(cells.get("integrand", ""), [variable] if variable else [], doubts)
+            if row.fault:
+                raise InputError("unreadable_file", row.fault)
+            integrand, named = parse_integral(row.text("integrand"), [variable] if variable else [], doubts)
             if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
                 raise InputError("ambiguous", merged[0])
             # As in the corpus, `n` alone is a constant and not the variable.
             identities.append(fingerprint(integrand, variable or named or choose_variable(integrand.symbols - {"n"})))
         except InputError as error:
             expected = "expected a column named 'integrand', or one integrand a line"
-            raise InputError(error.code, f"{path}, line {line}: {error}; {expected}") from None
+            raise InputError(error.code, f"{path}, line {row.line}: {error}; {expected}") from None
     if not identities:
         raise InputError("empty", f"{path} holds no integrands")
     return identities

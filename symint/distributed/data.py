@@ -31,7 +31,7 @@ WINDOW_SHARDS = 256  # the most that are laid out at once, which keeps memory fl
 
 def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
     """`map`, with shards of jobs running in parallel. Results stream back in order."""
-    _configure()
+    configure()
     remaining = iter(jobs)
 
     def run_shard(shard: dict[str, bytes]) -> dict[str, bytes]:
@@ -66,7 +66,7 @@ _unpacked: dict[str, Data] = {}  # by the corpus's digest; Tune reuses a worker 
 
 def prepare_problems(corpus: Location) -> Dataset:
     """The training and validation pairs in normal form, computed once and held in the object store for all trials."""
-    _configure()
+    configure()
     # Reading each shard here first turns a damaged one into a clear error, and not a failed task.
     files = [shard.path for shard, _ in read_shards(corpus, *LEARNING_SPLITS)]
     if not files:
@@ -87,10 +87,10 @@ def unpack(dataset: Dataset) -> Iterator[Any]:
             yield from pickle.loads(pickled)
 
 
-def _configure() -> None:
+def configure(preserve_order: bool = True) -> None:
     resources_for_a_run(cpus=1, gpus=0)  # without a CPU anywhere, a job would wait for ever
     context = DataContext.get_current()
-    context.execution_options.preserve_order = True
+    context.execution_options.preserve_order = preserve_order
     context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "The maximum number of concurrent tasks")  # advice that a small corpus sets off

@@ -31,6 +31,17 @@ def resources_for_a_run(cpus: float, gpus: float | None) -> Resources:
     return Resources(cpus, gpus)
 
 
+def check_pool(workers: int, gpus: float) -> None:
+    """Ray Data would wait for ever for a pool that cannot start."""
+    resources_for_a_run(1, gpus)
+    autoscaler = state.get_cluster_config()
+    if autoscaler and any(group.max_count for group in autoscaler.node_group_configs):
+        return
+    room = sum(min(node.get("CPU", 0), node.get("GPU", 0) // gpus if gpus else math.inf) for node in _possible_nodes())
+    if workers > room:
+        raise InputError("impossible_resources", f"--min-workers is {workers}, and the cluster has room for {room:g}")
+
+
 def _possible_nodes() -> list[Mapping[str, float]]:
     """The live nodes, and the kinds that an autoscaler may add. Ray has no public call for the latter."""
     autoscaler = state.get_cluster_config()

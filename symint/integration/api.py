@@ -75,10 +75,9 @@ def integrate_many(
     )
     # These bring in NumPy, which `import symint` and `verify` can do without.
     from symint.integration.engine import solve_all
-    from symint.integration.proposers import local_ensemble
+    from symint.integration.proposers import ensemble_for
 
-    ensemble = local_ensemble(options.models) if "models" in options.using else None
-    return list(solve_all(integrands, variable, options, ensemble))
+    return list(solve_all(integrands, variable, options, ensemble_for(options)))
 
 
 def verify(

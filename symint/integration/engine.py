@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 from threading import Event
 from typing import Any
 
@@ -25,8 +25,15 @@ def solve_all(
 ) -> Iterator[Result]:
     """One result for each integrand, in order. Without an ensemble, no model is asked. Once `stop` is set, no more
     work begins, and what is unsolved has timed out."""
-    remaining = iter(integrands)
-    while tasks := [Task(integrand, variable, options, stop) for integrand in islice(remaining, BATCH_SIZE)]:
+    return solve_each(zip(integrands, repeat(variable)), options, ensemble, stop)
+
+
+def solve_each(
+    problems: Iterable[tuple[Any, Any]], options: Options, ensemble: Ensemble | None, stop: Event | None = None
+) -> Iterator[Result]:
+    """Like `solve_all`, for integrands that each come with their variable."""
+    remaining = iter(problems)
+    while tasks := [Task(integrand, variable, options, stop) for integrand, variable in islice(remaining, BATCH_SIZE)]:
         _solve(tasks, options, ensemble)
         yield from (task.result(ensemble.label if ensemble else None) for task in tasks)
 

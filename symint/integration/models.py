@@ -9,7 +9,7 @@ from symint.algebra.normal_form import normal_form
 from symint.algebra.printing import to_text
 from symint.algebra.tidy import shorten
 from symint.budget import Budget, OutOfTimeError
-from symint.errors import InputError, Notice
+from symint.errors import Notice
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.integration.result import Candidate
@@ -21,12 +21,7 @@ MAX_SIZE = 2_000  # nodes; no model reads a normal form that came from more
 
 class ModelSource:
     def __init__(self, ensemble: Ensemble, tasks: Sequence[Task], options: Options) -> None:
-        self._models = ensemble.models
-        if options.model is not None:
-            if options.model not in ensemble.models:
-                message = f"the set {ensemble.label} has no {options.model}; it has {', '.join(ensemble.models)}"
-                raise InputError("unknown_model", message)
-            self._models = {options.model: ensemble.models[options.model]}
+        self._models = ensemble.choose(options.model)
         self._exhaustive = options.strategy == "all"
         self._questions: dict[Task, Expression] = {}
         for task in tasks:

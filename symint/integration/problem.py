@@ -45,6 +45,10 @@ def read_claim(integrand: Any, candidate: Any, variable: Any, assume: Sequence[s
     return reader.problem(parts["integrand"], assume, parts["candidate"].symbols), parts["candidate"]
 
 
+def check_variable(variable: str | None) -> None:
+    read_problem(1, variable, ())
+
+
 def _is_sympy(value: object) -> bool:
     sympy = sys.modules.get("sympy")  # a caller who holds such an object has imported SymPy already
     return sympy is not None and isinstance(value, sympy.Basic)

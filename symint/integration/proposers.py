@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from symint.algebra.expression import Expression
 from symint.budget import uncounted
+from symint.errors import InputError
+from symint.integration.options import Options
 from symint.neural.folders import SHIPPED, ModelFolder, ModelSet, locate_set, manifests
 from symint.neural.model import Codec, propose
 from symint.neural.search import Backend
@@ -30,12 +32,18 @@ class Ensemble(NamedTuple):
     label: str
     models: Mapping[str, Proposer]  # cheapest first
 
+    def choose(self, name: str | None) -> Mapping[str, Proposer]:
+        """That model alone, or all."""
+        if name is not None and name not in self.models:
+            raise InputError("unknown_model", f"the set {self.label} has no {name}; it has {', '.join(self.models)}")
+        return self.models if name is None else {name: self.models[name]}
+
 
 class LocalModel:
     """Loads its weights when it first meets an integrand that it can read."""
 
-    def __init__(self, folder: ModelFolder[Codec]) -> None:
-        self._folder = folder
+    def __init__(self, folder: ModelFolder[Codec], gpu: bool) -> None:
+        self._folder, self._gpu = folder, gpu
         self._loading = threading.Lock()
         self._backend: Backend | None = None
 
@@ -50,18 +58,27 @@ class LocalModel:
             with uncounted(), self._loading:
                 from symint.neural.runtime import OnnxBackend
 
-                self._backend = self._backend or OnnxBackend(self._folder.read_graphs())
+                self._backend = self._backend or OnnxBackend(self._folder.read_graphs(), self._gpu)
         return propose(codec, self._backend, integrands, beam)
 
 
-def local_ensemble(where: str | Path | None) -> Ensemble:
+def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
+    """None if the options ask no model."""
+    if "models" not in options.using:
+        return None
+    ensemble = local_ensemble(options.models, gpu)
+    ensemble.choose(options.model)
+    return ensemble
+
+
+def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:
     """A model set, kept loaded between calls until its files change."""
     path = locate_set(where)
     changed = () if path.parent == SHIPPED else tuple(manifest.stat().st_mtime_ns for manifest in manifests(path))
-    return _open(path, changed)
+    return _open(path, gpu, changed)
 
 
 @lru_cache(maxsize=4)
-def _open(path: Path, _changed: tuple[int, ...]) -> Ensemble:
+def _open(path: Path, gpu: bool, _changed: tuple[int, ...]) -> Ensemble:
     model_set = ModelSet.open(path)
-    return Ensemble(model_set.label, {name: LocalModel(folder) for name, folder in model_set.models.items()})
+    return Ensemble(model_set.label, {name: LocalModel(folder, gpu) for name, folder in model_set.models.items()})

@@ -50,7 +50,11 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON."""
-        return {item.name: deepcopy(getattr(self, item.name)) for item in fields(self) if item.name[0] != "_"}
+        return deepcopy(self.as_plain())
+
+    def as_plain(self) -> dict[str, Any]:
+        """Like `to_dict`, but its lists are the result's own."""
+        return {name: getattr(self, name) for name in FIELDS}
 
     def to_sympy(self) -> Any:
         """The antiderivative, in the caller's own symbols."""
@@ -67,3 +71,6 @@ class Result:
         # A warning's code stands for it, since its message may hold the user's text.
         remarks += [rf"\text{{warning: {warning['code'].replace('_', ' ')}}}" for warning in self.warnings]
         return r"$\displaystyle " + r", \quad ".join([self.latex, *remarks]) + "$"
+
+
+FIELDS = tuple(item.name for item in fields(Result) if not item.name.startswith("_"))

@@ -111,6 +111,12 @@ def locate_set(where: str | Path | None) -> Path:
     return Path(where).expanduser().resolve()
 
 
+def portable_place(where: str | Path | None) -> str:
+    """How to name a set to another node, where a shipped one lies elsewhere and the working folder differs."""
+    path = locate_set(where)
+    return path.name if path.parent == SHIPPED else str(path)
+
+
 def manifests(path: Path) -> list[Path]:
     return [manifest for name in (*VARIANTS, "") if (manifest := path / name / MANIFEST).is_file()]
 

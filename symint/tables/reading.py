@@ -1,110 +1,109 @@
-"""Reads named columns from a file, as people and spreadsheets save them. Rows stream, so a file may exceed memory."""
+"""Opens a user's file or folder, as people and spreadsheets save them."""
 
-import codecs
-import csv
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any, NamedTuple
+import gzip
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, cast
 
 from symint.errors import InputError
+from symint.tables.documents import read_json, read_json_lines
+from symint.tables.locations import Location
+from symint.tables.table import Row, Table, Wanted, tidy_name, unreadable
+from symint.tables.text import decode, read_text
 
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 20  # lines; a title and notes may stand above the header
+STANDARD_INPUT = "-"
+_DELIMITED = (".csv", ".tsv", ".tab")
+_JSON_LINES = (".jsonl", ".ndjson")
+ENDINGS = (".txt", *_DELIMITED, ".xlsx", ".xlsm", ".json", *_JSON_LINES, ".parquet", ".pq")
 
 
-class Row(NamedTuple):
-    """A row that could not be split into its cells has a `fault` instead. Column names are in lower case."""
+def ending_of(name: str) -> str:
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
 
-    line: int
-    cells: dict[str, str]
-    fault: str | None = None
+
+def list_folder(folder: Location) -> Iterator[Location]:
+    """Its files at any depth, with `2` before `10`. Hidden files, markers and Office's locks are left out."""
+
+    def naturally(name: str) -> list[int | str]:
+        return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name.casefold()))]
+
+    for name in sorted(folder.names(), key=naturally):
+        if not name.startswith((".", "~$", "_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")):
+            entry = folder / name
+            yield from list_folder(entry) if entry.is_folder() else [entry]
+
+
+@contextmanager
+def open_table(where: str | Path | Location, wanted: Wanted) -> Iterator[Table]:
+    """One file, or `-`. Its content decides its format, and its name only settles doubts."""
+    name = "standard input" if where == STANDARD_INPUT else str(Location.of(where) if "://" in str(where) else where)
+    with ExitStack() as stack:
+        try:
+            if where == STANDARD_INPUT:
+                file = _copied(sys.stdin.buffer, stack)
+            elif isinstance(where, str | Path) and Path(where).is_fifo():
+                file = _copied(stack.enter_context(Path(where).open("rb")), stack)
+            else:
+                file = stack.enter_context(Location.of(where).open())
+            if _start_of(file).startswith(b"\x1f\x8b"):
+                file = _copied(cast(BinaryIO, gzip.open(file)), stack)  # noqa: SIM115
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+            raise unreadable(f"cannot read {name}: {error.strerror}") from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise unreadable(f"{name} is damaged: {error}") from None
+        yield _read(name, file, wanted)
+
+
+def _copied(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
+    """Telling a format means going back to the start."""
+    file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    shutil.copyfileobj(stream, file)
+    file.seek(0)
+    return file
+
+
+def _start_of(file: BinaryIO) -> bytes:
+    start = bytes(file.read(4096))
+    file.seek(0)
+    return start
+
+
+def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
+    start, ending = _start_of(file), ending_of(name)
+    if start.startswith(b"PAR1") or ending in (".parquet", ".pq"):
+        if not find_spec("pyarrow"):
+            raise InputError("missing_extra", "Parquet needs pyarrow: in symint's folder, run pip install '.[batch]'")
+        from symint.tables.parquet import read_parquet
+
+        return read_parquet(name, file, wanted)
+    if start.startswith(b"PK\3\4"):
+        from symint.tables.workbooks import read_workbook
+
+        return read_workbook(name, file, wanted)
+    if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
+        raise unreadable(f"{name} is an old or locked workbook, or a document: save it as xlsx or CSV")
+    text = decode(name, file, start)
+    opening = text.read(4096).lstrip()
+    text.seek(0)
+    # An integrand may start with a bracket, but not with a bracket and a quotation mark.
+    if ending in _JSON_LINES or (ending != ".json" and re.match(r'\{\s*".*\}\s*\n\s*\{', opening)):
+        return read_json_lines(name, text, wanted)
+    if ending == ".json" or re.match(r'[\[{][\s\[{]*"', opening):
+        return read_json(name, text.read(), wanted)
+    return read_text(name, text, wanted, has_cells=ending in _DELIMITED)
 
 
 def read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows of a CSV, TSV, JSON Lines or Parquet file that has the given columns, and perhaps others.
-
-    Text with no header holds those columns alone, in order, separated by tabs.
-    """
-    try:
-        with path.open("rb") as file:
-            start = file.read(4096)
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise InputError("unreadable_file", f"cannot read {path}: {error.strerror}") from None
-    if start.startswith(b"PAR1"):
-        yield from _read_parquet(path, columns)
-        return
-    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if b"\0" in start and not is_wide:
-        raise InputError("unreadable_file", f"{path} is neither text nor Parquet: save it as CSV in UTF-8")
-    # An expression is ASCII, so a stray byte matters only there, and the parser refuses its replacement.
-    with path.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace") as text:
-        yield from _read_text(path, text, columns)
-
-
-def _read_text(path: Path, text: Iterator[str], columns: Sequence[str]) -> Iterator[Row]:
-    opening = list(islice(text, _HEADER_WITHIN))
-    if "".join(opening).lstrip().startswith("{"):
-        return _read_json_lines(chain(opening, text))
-    for skipped, line in enumerate(opening, 1):
-        for delimiter in _DELIMITERS:
-            header = [cell.strip(" \t\n\"'\xa0").casefold() for cell in line.split(delimiter)]
-            if columns[0] in header:
-                _check_header(path, header, columns)
-                return _read_delimited(path, chain(opening[skipped:], text), skipped, header, delimiter)
-    return _read_bare(chain(opening, text), columns)
-
-
-def _check_header(path: Path, header: list[str], columns: Sequence[str]) -> None:
-    for column in columns:
-        if (count := header.count(column)) != 1:
-            raise InputError("unreadable_file", f"{path} needs one column named {column!r}, and has {count}")
-
-
-def _read_delimited(path: Path, lines: Iterable[str], skipped: int, header: list[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            line, cells = skipped + reader.line_num, [cell.strip() for cell in cells]
-            if any(cells[len(header) :]):
-                yield Row(line, {}, f"more cells than the header has; put quotes round one that holds {delimiter!r}")
-            elif any(cells) and [cell.casefold() for cell in cells] != header:
-                yield Row(line, dict(zip(header, cells, strict=False)))
-    except csv.Error as error:  # after a stray quote, no later row can be trusted
-        raise InputError("unreadable_file", f"{path}, line {skipped + reader.line_num}: {error}") from None
-
-
-def _read_bare(lines: Iterable[str], columns: Sequence[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in line.strip().split("\t")]
-        if len(cells) == len(columns) and any(cells):
-            yield Row(number, dict(zip(columns, cells, strict=True)))
-        elif any(cells):
-            yield Row(number, {}, f"there is no header that names {' and '.join(columns)}")
-
-
-def _read_json_lines(lines: Iterable[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                yield Row(number, _as_cells(json.loads(line)))
-        except (ValueError, AttributeError, RecursionError):
-            yield Row(number, {}, "the line is not a JSON object")
-
-
-def _read_parquet(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(path)
-        _check_header(path, [name.strip().casefold() for name in file.schema_arrow.names], columns)
-        records = (record for batch in file.iter_batches(4096) for record in batch.to_pylist())
-        yield from (Row(number, _as_cells(record)) for number, record in enumerate(records, 1))
-    except (pa.ArrowException, OSError) as error:
-        raise InputError("unreadable_file", f"{path} is damaged: {error}") from None
-
-
-def _as_cells(record: Mapping[str, Any]) -> dict[str, str]:
-    return {name.strip().casefold(): str(value).strip() for name, value in record.items() if value is not None}
+    """The rows of a file that has the given columns, the integrands' first. Text with no header holds those columns
+    alone, separated by tabs."""
+    with open_table(path, Wanted(columns[0], bare=columns)) as table:
+        if missing := [column for column in columns if column not in map(tidy_name, table.headings)]:
+            raise unreadable(f"{path} needs a column named {missing[0]!r}")
+        yield from table.rows

@@ -64,7 +64,7 @@ def test_exclusion_is_by_value(small_corpus, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("x\nsin(x\n", "line 2"), ("", "no integrands"), ("problem\nx\n", "line 1")]
+    ("content", "cause"), [("x\nsin(x\n", "line 2"), ("", "is empty"), ("problem\nx\n", "line 1")]
 )
 def test_an_unreadable_exclusion_stops_the_job(tmp_path, content, cause):
     (tmp_path / "held.txt").write_text(content)

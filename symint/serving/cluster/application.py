@@ -10,7 +10,7 @@ from ray import serve
 from ray.serve import Application, Deployment
 
 from symint.errors import InputError
-from symint.neural.folders import SHIPPED, locate_set
+from symint.neural.folders import portable_place
 from symint.serving.cluster import deployments
 from symint.serving.cluster.remote import RemoteSet
 from symint.serving.jobs import THREADS
@@ -59,8 +59,7 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
 
     sets, cards = {}, []
     for index, (place, model_set) in enumerate(open_sets(places).items()):
-        # A shipped set lies elsewhere on each node, and a replica has another working folder.
-        place = place if (path := locate_set(place)).parent == SHIPPED else str(path)
+        place = portable_place(place)
         prefix = f"{model_set.name}-" if index else ""
         handles = {
             name: deploy(deployments.ModelDeployment, prefix + name, 2, place, name, folder.digest)

@@ -1,0 +1,96 @@
+"""One batch job: what is left to do, and then its output."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+from symint.batch.chunks import Chunk, ChunkSolver, Solved, chunk_size, divide
+from symint.batch.journal import Journal
+from symint.batch.output import Output
+from symint.errors import InputError
+from symint.integration.options import Options
+from symint.integration.proposers import ensemble_for
+from symint.tables.problems import Problems
+
+Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  # in any order
+
+
+class Job:
+    """Takes up what an earlier run of the same job left. Make it while the journal is locked."""
+
+    def __init__(
+        self,
+        problems: Problems,
+        variable: str | None,
+        options: Options,
+        output: Output,
+        journal: Journal,
+        overwrite: bool,
+    ) -> None:
+        self._problems, self._variable, self._options = problems, variable, options
+        self._output, self._journal = output, journal
+        self.ensemble = ensemble_for(options)
+        # The set's label stands for its place, which may differ from run to run.
+        settings = asdict(options) | {"variable": variable, "models": self.ensemble and self.ensemble.label}
+        self._record: dict[str, Any] = {
+            "input": problems.digest,
+            "options": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
+            "chunk_size": chunk_size(problems.count),
+        }
+        if earlier := None if overwrite else self._earlier_run():
+            self._record = earlier
+        else:
+            journal.clear()
+            journal.write(self._record | {"replaces": output.stamps()})
+        self._done = journal.finished(problems.count, self._record["chunk_size"])
+        self.statuses: Counter[str] = sum(self._done.values(), Counter(self._record.get("statuses", {})))
+
+    @property
+    def is_finished(self) -> bool:
+        return "statuses" in self._record
+
+    @property
+    def rows_left(self) -> int:
+        return self._problems.count - self.statuses.total()
+
+    def _earlier_run(self) -> dict[str, Any] | None:
+        earlier, stamps, output = self._journal.read(), self._output.stamps(), self._output.location
+        if earlier is None or ("statuses" in earlier and earlier.get("output") != stamps):
+            if stamps:
+                raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
+            return None
+        before, now = earlier.get("options", {}), self._record["options"]
+        changes = [f"--{name} was {before.get(name)}" for name in now if before.get(name) != now[name]]
+        if changes or earlier.get("input") != self._record["input"]:
+            what = f"the options have changed ({'; '.join(changes)})" if changes else "the input has changed"
+            raise InputError("job_changed", f"{what} since {output} was begun: pass --overwrite to start again")
+        if "statuses" in earlier:
+            self._journal.clear()
+        elif stamps and earlier.get("replaces") not in (stamps, "any"):
+            raise InputError("output_exists", f"{output} has appeared or changed: pass --overwrite to replace it")
+        return earlier
+
+    def in_process(self, chunks: Iterable[Chunk]) -> Generator[Solved, None, None]:
+        try:
+            yield from map(ChunkSolver(self._options, self.ensemble, self._journal), chunks)
+        finally:
+            self._journal.forgive()
+
+    def run(self, runner: Runner, on_progress: Callable[[Counter[str]], None]) -> None:
+        size = self._record["chunk_size"]
+        if self.rows_left:
+            chunks = divide(self._problems, size, self._variable)
+            with closing(runner(chunk for chunk in chunks if chunk.number not in self._done)) as outcomes:
+                for solved in outcomes:
+                    self._journal.save(solved)
+                    self.statuses += solved.statuses
+                    on_progress(solved.statuses)
+        numbers = range(-(-self._problems.count // size))
+        self._journal.write(self._record | {"replaces": "any"})  # a kill may fall between the move and the record
+        results = (result for number in numbers for result in self._journal.results(number))
+        self._output.write(self._problems, results, self._journal.scratch)
+        self._record |= {"statuses": self.statuses, "output": self._output.stamps(), "replaces": None}
+        self._journal.write(self._record)
+        self._journal.clear()

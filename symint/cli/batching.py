@@ -1,0 +1,159 @@
+"""`symint batch`."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from symint.cli.integrating import engine_options
+from symint.cli.support import (
+    Status,
+    address_option,
+    column_option,
+    json_flag,
+    note,
+    print_json,
+    require_extra,
+    sheet_option,
+)
+from symint.errors import InputError
+from symint.integration import result
+from symint.integration.options import Options
+
+if TYPE_CHECKING:
+    from symint.batch.chunks import Chunk, Solved
+    from symint.batch.job import Job, Runner
+
+SMALL = 5_000  # rows that one process solves in about the time that Ray takes to start
+LOG_SECONDS = 30
+
+
+@click.command()
+@click.argument("source", metavar="INPUT")
+@click.option("--output", "-o", required=True, metavar="OUTPUT", help="A .csv, .xlsx, .jsonl or .parquet, or a folder.")
+@column_option
+@sheet_option
+@click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
+@json_flag
+@engine_options
+@click.option("--ray/--no-ray", "ray", default=None, help=f"Default: Ray for over {SMALL:,} rows.")
+@address_option
+@click.option("--min-workers", type=click.IntRange(1), help="Default: 1.")
+@click.option("--max-workers", type=click.IntRange(1), help="Default: one for each CPU.")
+@click.option("--gpus-per-worker", type=click.FloatRange(0, 1), help="Such as 0.25. Default: 0.")
+def batch(
+    source: str,
+    output: str,
+    column: str | None,
+    sheet: str | None,
+    overwrite: bool,
+    as_json: bool,
+    variable: str | None,
+    ray: bool | None,
+    address: str | None,
+    min_workers: int | None,
+    max_workers: int | None,
+    gpus_per_worker: float | None,
+    **settings: Any,
+) -> None:
+    """Integrate every row of INPUT: a file, a folder, a URI, or - for standard input."""
+    from symint.batch.job import Job
+    from symint.batch.journal import Journal
+    from symint.batch.output import Output
+    from symint.integration.problem import check_variable
+    from symint.integration.proposers import ensemble_for
+    from symint.tables.locations import Location
+    from symint.tables.problems import Problems
+    from symint.tables.table import Wanted
+
+    options, target = Options.checked(**settings), Output(output)
+    ensemble_for(options)  # a wrong name is an error before anything is read
+    check_variable(variable)
+    if asks_for_ray := any((address, min_workers, max_workers, gpus_per_worker)):
+        if ray is False:
+            raise InputError("bad_option", "--no-ray does not go with --address, or with the options for workers")
+        if (min_workers or 1) > (max_workers or sys.maxsize):
+            raise InputError("bad_option", "--min-workers is above --max-workers")
+    if ray or asks_for_ray:
+        require_extra("batch", ["ray", "pyarrow"])
+    target.check_apart_from(Location.of("/dev/stdin" if source == "-" else source))
+
+    journal, started = Journal(target.location), time.perf_counter()
+    with Problems(source, Wanted(column, sheet)) as problems:
+        target.check_fits(problems)
+        for remark in problems.remarks:
+            note(f"note: {remark}")
+        with _resumable(), journal.locked():
+            job = Job(problems, variable, options, target, journal, overwrite)
+            if resumed := job.statuses.total():
+                note(
+                    "nothing to do: the output is up to date"
+                    if job.is_finished
+                    else f"resuming: {resumed:,} rows are done"
+                )
+            if ray is None:
+                ray = asks_for_ray or (job.rows_left > SMALL and find_spec("ray") is not None)
+            pool = min_workers or 1, max_workers, gpus_per_worker or 0
+            if not job.is_finished:
+                with _progress(problems.count, resumed) as advance:
+                    job.run(_on_ray(job, options, address, pool) if ray else job.in_process, advance)
+    statuses = {status: job.statuses[status] for status in get_args(result.Status)}
+    if as_json:
+        seconds = round(time.perf_counter() - started, 3)
+        print_json({"rows": problems.count, "resumed": resumed, "statuses": statuses, "seconds": seconds})
+    else:
+        counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items() if count)
+        print(f"{problems.count:,} {'row' if problems.count == 1 else 'rows'} in {target.location}: {counts}")
+
+
+def _on_ray(job: "Job", options: Options, address: str | None, pool: tuple[int, int | None, float]) -> "Runner":
+    from symint.distributed.cluster import connect
+    from symint.neural.folders import portable_place
+
+    options = replace(options, models=portable_place(options.models))
+
+    def run(chunks: Iterable["Chunk"]) -> Generator["Solved", None, None]:
+        # Ray Data would log, as an error, a remark on how it starts its own actors.
+        with connect(address, {"RAY_BACKEND_LOG_LEVEL": "fatal"}):
+            from symint.distributed.batch import Pool, solve_on_ray
+
+            yield from solve_on_ray(chunks, options, job.ensemble and job.ensemble.label, Pool(*pool))
+
+    return run
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    advice = "finished rows are kept, and the same command resumes"
+    try:
+        yield
+    except OSError as error:
+        note(f"error: cannot write: {error}; {advice}")
+        sys.exit(Status.BAD_INPUT if isinstance(error, PermissionError) else Status.FAILURE)
+    except KeyboardInterrupt:
+        note(f"\n{advice}")
+        raise
+
+
+@contextmanager
+def _progress(total: int, done: int) -> Iterator[Callable[[Counter[str]], None]]:
+    """A bar in a terminal, and now and then a line in a log."""
+    logged = time.monotonic()
+
+    def advance(statuses: Counter[str]) -> None:
+        nonlocal logged, done
+        bar.update(statuses.total())
+        done += statuses.total()
+        if bar.hidden and time.monotonic() > logged + LOG_SECONDS:
+            logged = time.monotonic()
+            note(f"{done:,} of {total:,} rows")
+
+    bar = click.progressbar(length=total - done, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty())
+    with bar:
+        yield advance

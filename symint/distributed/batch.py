@@ -1,0 +1,97 @@
+"""Solves a batch job's chunks on Ray Data, in a pool of actors that grows with the work.
+
+Only the driver reads the input and writes results, so the nodes need no shared storage.
+"""
+
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import ray
+import ray.data
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from symint.batch.chunks import Chunk, ChunkSolver, Solved
+from symint.distributed.data import configure, unpack
+from symint.distributed.resources import check_pool
+from symint.errors import InputError
+from symint.integration.options import Options
+from symint.integration.proposers import ensemble_for
+
+WINDOW_CHUNKS = 4_096  # the most that are laid out at once, which keeps memory flat
+
+
+class Pool(NamedTuple):
+    min_workers: int
+    max_workers: int | None
+    gpus: float  # for each worker
+
+
+class Tally:
+    """Attempts that began and never ended."""
+
+    def __init__(self) -> None:
+        self._attempts: Counter[str] = Counter()
+
+    def begin(self, work: str) -> int:
+        self._attempts[work] += 1
+        return self._attempts[work] - 1
+
+    def end(self, work: str) -> None:
+        del self._attempts[work]
+
+
+class Worker:
+    """Ray restarts one that dies, and gives its chunks out again. It is its own solver's `Ledger`."""
+
+    def __init__(self, options: Options, label: str | None, tally: Any) -> None:
+        self._tally = tally
+        self._solver: ChunkSolver | InputError
+        try:
+            ensemble = ensemble_for(options, gpu=bool(ray.get_gpu_ids()))
+            if (ensemble and ensemble.label) != label:
+                raise InputError("unknown_models", f"its models are not the driver's, {label}")
+            self._solver = ChunkSolver(options, ensemble, self)
+        except InputError as error:
+            self._solver = error
+
+    def __call__(self, block: dict[str, bytes]) -> dict[str, bytes]:
+        """An input error goes back as a value, since the driver is where it can be told."""
+        try:
+            outcome = (
+                self._solver if isinstance(self._solver, InputError) else self._solver(pickle.loads(block["pickled"]))
+            )
+        except InputError as error:
+            outcome = error
+        return {"pickled": pickle.dumps([outcome])}
+
+    def begin(self, work: str) -> int:
+        return int(ray.get(self._tally.begin.remote(work)))
+
+    def end(self, work: str) -> None:
+        ray.get(self._tally.end.remote(work))
+
+
+def solve_on_ray(chunks: Iterable[Chunk], options: Options, label: str | None, pool: Pool) -> Iterator[Solved]:
+    check_pool(pool.min_workers, pool.gpus)
+    configure(preserve_order=False)
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    tally = (
+        ray.remote(Tally).options(num_cpus=0, scheduling_strategy=here, max_restarts=-1, max_task_retries=-1).remote()
+    )
+    blocks = ({"pickled": pickle.dumps(chunk)} for chunk in chunks)
+    while window := list(islice(blocks, WINDOW_CHUNKS)):
+        dataset = ray.data.from_items(window, override_num_blocks=len(window)).map(
+            Worker,
+            fn_constructor_args=(options, label, tally),
+            compute=ray.data.ActorPoolStrategy(min_size=pool.min_workers, max_size=pool.max_workers),
+            num_cpus=1,
+            num_gpus=pool.gpus,
+        )
+        del window
+        for outcome in unpack(dataset):
+            if isinstance(outcome, InputError):
+                raise InputError(outcome.code, f"on a worker: {outcome.message}")
+            yield outcome

@@ -1,0 +1,78 @@
+"""A user's table, whatever its format."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from symint.errors import InputError
+
+OPENING_ROWS = 50  # in which the header is looked for; a title and notes may stand above it
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, Any]  # as they were, by their columns' unique names
+    fault: str | None = None  # why its cells cannot be trusted
+
+    def text(self, column: str | None) -> str:
+        """A cell, trimmed, by its column's name in any letter case. Empty if there is none."""
+        if column is None:
+            return ""
+        value = self.cells.get(column)
+        if value is None:
+            wanted = tidy_name(column)
+            value = next((cell for name, cell in self.cells.items() if tidy_name(name) == wanted), None)
+        return as_text(value).strip()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows stream, so a table may exceed memory. They may have cells beyond `headings`."""
+
+    name: str
+    headings: dict[str, str]  # as they were written, by unique name
+    integrand: str  # the name of the integrands' column
+    rows: Iterator[Row]
+    types: Mapping[str, Any] = field(default_factory=dict)  # Arrow's, where the format has them
+    remarks: Sequence[str] = ()  # on what was guessed or passed over
+
+
+class Wanted(NamedTuple):
+    """What the caller knows of a table."""
+
+    column: str | None = None  # the integrands' column: a name, or a number from 1
+    sheet: str | None = None
+    bare: Sequence[str] = ()  # the columns of a table without a header, where they are not to be guessed
+
+
+def unreadable(message: str) -> InputError:
+    return InputError("unreadable_file", message)
+
+
+def as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def tidy_name(heading: Any) -> str:
+    return " ".join(as_text(heading).casefold().split()).strip("\"':*\ufeff\u200b ")
+
+
+def unnamed(index: int) -> str:
+    return f"column_{index + 1}"
+
+
+def unique_names(headings: Iterable[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for index, heading in enumerate(headings):
+        name = heading if heading.strip() else unnamed(index)
+        while name in names:
+            name += f"_{index + 1}"
+        names[name] = None
+    return list(names)

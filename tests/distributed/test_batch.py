@@ -1,0 +1,52 @@
+import json
+from contextlib import suppress
+
+import psutil
+import pytest
+
+import symint
+from tests.batch.support import POISON, crashing_on_poison, records, saved_chunks
+from tests.support import SYMINT, wait_until
+
+pytestmark = [pytest.mark.slow, pytest.mark.ray]
+INTEGRANDS = ["x*cos(x) + sin(x)", "exp(x)*(x + 1)", "sin(", "log(x) + 1"]
+ROWS = 2_400
+
+
+def workers(machine):
+    found = []
+    for process in machine.processes():
+        with suppress(psutil.Error):
+            found += [process] * "".join(process.cmdline()[:1]).startswith("ray::MapWorker")
+    return found
+
+
+def test_the_pool_grows_and_every_row_outlives_killed_workers_and_a_killed_driver(machine, tmp_path):
+    source, output = tmp_path / "in.csv", tmp_path / "out.jsonl"
+    integrands = [POISON if row == ROWS - 50 else INTEGRANDS[row % 4] for row in range(ROWS)]
+    source.write_text("id,integrand\n" + "".join(f"{row},{text}\n" for row, text in enumerate(integrands)))
+    machine.environment |= crashing_on_poison(tmp_path) | {"SPT_NOENV": "1"}
+    command = ["batch", source, "--output", output, "--strategy", "all", "--max-workers", 2, "--json"]
+
+    driver = machine.start(*SYMINT, *command)
+    wait_until(lambda: len(workers(machine)) == 2 and saved_chunks(output), 120)
+    workers(machine)[0].kill()
+    count = len(saved_chunks(output))
+    wait_until(lambda: len(saved_chunks(output)) > count + 4)
+    driver.kill()
+    wait_until(lambda: not workers(machine))
+    saved = len(saved_chunks(output))
+    assert not output.exists()
+
+    done = machine.symint(*command)
+    assert done.returncode == 0, done.stderr
+    assert 16 * saved <= json.loads(done.stdout)["resumed"] < ROWS
+    rows = records(output)
+    assert [(row["id"], row["symint_input"]) for row in rows] == [
+        (str(row), text) for row, text in enumerate(integrands)
+    ]
+    assert rows.pop(ROWS - 50)["symint_error"]["code"] == "worker_died"
+    expected = {each.input: each.to_dict() for each in symint.integrate_many(INTEGRANDS, strategy="all")}
+    for row in rows:
+        ours = {name.removeprefix("symint_"): value for name, value in list(row.items())[2:]}
+        assert ours == expected[row["integrand"]] | {"seconds": ours["seconds"]}
