@@ -4,13 +4,13 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick browser lint weights solvers
+.PHONY: run test quick programs lint weights ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
 
 # A test that starts Ray needs the whole machine. The others share it.
-test: lint browser
+test: lint programs
 	$(BIN)/python -m compileall -q symint
 	$(BIN)/pytest -n 2 --dist loadfile -m "not ray"
 	$(BIN)/pytest -m ray
@@ -18,11 +18,18 @@ test: lint browser
 quick: lint
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
-# The page's tests use the system's Chromium, which root can install from Debian, or else Playwright's own.
-browser: .venv/.full
-	@command -v chromium >/dev/null \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium >/dev/null; } \
-		|| $(BIN)/playwright install chromium
+# The tests use these programs where they are on the path, and root gets them from Debian. Else Playwright brings its
+# own browser, and the tests of the others are skipped.
+PROGRAMS := chromium prometheus shellcheck maxima fricas giac
+MISSING = $(strip $(foreach program,$(PROGRAMS),$(if $(shell command -v $(program)),,$(program))))
+
+programs: .venv/.full
+	@if [ -n "$(MISSING)" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+		$(subst giac,xcas,$(subst maxima,maxima maxima-share,$(MISSING))) >/dev/null; fi
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
+	@docker compose version >/dev/null 2>&1 || [ -d .venv/compose ] || ! command -v micromamba >/dev/null \
+		|| micromamba create --quiet --yes --prefix "$$PWD/.venv/compose" --channel conda-forge docker-compose
 
 lint: .venv/.full
 	$(BIN)/ruff check .
@@ -40,6 +47,13 @@ runs/paper-corpus/corpus.json: | .venv/.full
 
 runs/paper/%/model.json: runs/paper-corpus/corpus.json
 	OMP_NUM_THREADS=1 $(BIN)/symint train --data $(<D) --model $* --config recipes/paper.yaml --output runs/paper
+
+# Retrains the shipped model that reads no normal form, into runs/ablation.
+ablation: runs/paper-corpus/corpus.json
+	$(BIN)/python recipes/respell.py $(<D) runs/respelled.csv
+	$(BIN)/symint generate --from runs/respelled.csv --output runs/respelled --no-ray
+	OMP_NUM_THREADS=1 $(BIN)/symint train --data runs/respelled --model lstm-string-polish \
+		--config recipes/ablation.yaml --output runs/ablation
 
 # Retrains the shipped arithmetic set into runs/arithmetic.
 solvers: $(patsubst symint/weights/%,runs/%/model.json,$(wildcard symint/weights/arithmetic/*))

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from time import perf_counter
 from typing import NamedTuple, Protocol, TypeAlias
 
 from symint.errors import Failure
@@ -27,6 +28,7 @@ class Solved(NamedTuple):
     number: int
     lines: bytes  # a result's JSON on each
     statuses: Counter[str]
+    seconds: float
 
 
 class Ledger(Protocol):
@@ -54,14 +56,16 @@ class ChunkSolver:
 
     def __call__(self, chunk: Chunk) -> Solved:
         """A chunk whose process died goes row by row, so that the row to blame is found."""
-        work = str(chunk.number)
+        work, started = str(chunk.number), perf_counter()
         if self._ledger.begin(work):
             results = [self._solve_alone(f"{work}-{row}", question) for row, question in enumerate(chunk.questions)]
         else:
             results = self._solve(chunk.questions)
         self._ledger.end(work)
         lines = "".join(f"{json.dumps(result.as_plain())}\n" for result in results)
-        return Solved(chunk.number, lines.encode(), Counter(result.status for result in results))
+        return Solved(
+            chunk.number, lines.encode(), Counter(result.status for result in results), perf_counter() - started
+        )
 
     def _solve_alone(self, work: str, question: Question) -> Result:
         if self._ledger.begin(work) >= MAX_DEATHS:

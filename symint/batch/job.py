@@ -29,8 +29,9 @@ class Job:
         journal: Journal,
         overwrite: bool,
     ) -> None:
-        self._problems, self._variable, self._options = problems, variable, options
+        self._problems, self._variable, self.options = problems, variable, options
         self._output, self._journal = output, journal
+        self.name = output.location.name
         self.ensemble = ensemble_for(options)
         # The set's label stands for its place, which may differ from run to run.
         settings = asdict(options) | {"variable": variable, "models": self.ensemble and self.ensemble.label}
@@ -74,7 +75,7 @@ class Job:
 
     def in_process(self, chunks: Iterable[Chunk]) -> Generator[Solved, None, None]:
         try:
-            yield from map(ChunkSolver(self._options, self.ensemble, self._journal), chunks)
+            yield from map(ChunkSolver(self.options, self.ensemble, self._journal), chunks)
         finally:
             self._journal.forgive()
 

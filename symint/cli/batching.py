@@ -68,11 +68,13 @@ def batch(
     from symint.batch.output import Output
     from symint.integration.problem import check_variable
     from symint.integration.proposers import ensemble_for
+    from symint.neural.folders import portable_place
     from symint.tables.locations import Location
     from symint.tables.problems import Problems
     from symint.tables.table import Wanted
 
     options, target = Options.checked(**settings), Output(output)
+    options = replace(options, models=portable_place(options.models))
     ensemble_for(options)  # a wrong name is an error before anything is read
     check_variable(variable)
     if asks_for_ray := any((address, min_workers, max_workers, gpus_per_worker)):
@@ -102,7 +104,7 @@ def batch(
             pool = min_workers or 1, max_workers, gpus_per_worker or 0
             if not job.is_finished:
                 with _progress(problems.count, resumed) as advance:
-                    job.run(_on_ray(job, options, address, pool) if ray else job.in_process, advance)
+                    job.run(_on_ray(job, address, pool) if ray else job.in_process, advance)
     statuses = {status: job.statuses[status] for status in get_args(result.Status)}
     if as_json:
         seconds = round(time.perf_counter() - started, 3)
@@ -112,18 +114,15 @@ def batch(
         print(f"{problems.count:,} {'row' if problems.count == 1 else 'rows'} in {target.location}: {counts}")
 
 
-def _on_ray(job: "Job", options: Options, address: str | None, pool: tuple[int, int | None, float]) -> "Runner":
+def _on_ray(job: "Job", address: str | None, pool: tuple[int, int | None, float]) -> "Runner":
     from symint.distributed.cluster import connect
-    from symint.neural.folders import portable_place
-
-    options = replace(options, models=portable_place(options.models))
 
     def run(chunks: Iterable["Chunk"]) -> Generator["Solved", None, None]:
         # Ray Data would log, as an error, a remark on how it starts its own actors.
         with connect(address, {"RAY_BACKEND_LOG_LEVEL": "fatal"}):
             from symint.distributed.batch import Pool, solve_on_ray
 
-            yield from solve_on_ray(chunks, options, job.ensemble and job.ensemble.label, Pool(*pool))
+            yield from solve_on_ray(job, chunks, Pool(*pool))
 
     return run
 

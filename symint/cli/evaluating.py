@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from symint.algebra.limits import MAX_NESTING
-from symint.cli.support import PATH, json_flag, note, print_json, require_extra
+from symint.cli.support import PATH, json_flag, make_folder, note, print_json, require_extra
 from symint.errors import InputError
 from symint.files import atomic_file, write_document
 
@@ -49,9 +49,7 @@ def evaluate(
         raise InputError("unknown_model", f"there is no model {unknown[0]!r}; the names are {', '.join(folders)}")
     if report:
         require_extra("report")
-        if blocked := next((path for path in (report, *report.parents) if path.is_file()), None):
-            raise InputError("output_exists", f"{blocked} is a file: name a folder")
-        report.mkdir(parents=True, exist_ok=True)
+        make_folder(report)
     featured = next(iter(folders))
     chosen = {name: folders[name] for name in model or folders}
     work = [(system, batch_size) for system in systems_of(chosen, featured)]

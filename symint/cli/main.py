@@ -5,7 +5,18 @@ import sys
 
 import click
 
-from symint.cli import batching, calculating, cards, evaluating, generating, integrating, serving, training, tuning
+from symint.cli import (
+    batching,
+    calculating,
+    cards,
+    dashboards,
+    evaluating,
+    generating,
+    integrating,
+    serving,
+    training,
+    tuning,
+)
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
 from symint.version import __version__
@@ -23,6 +34,7 @@ from symint.version import __version__
         tuning.tune,
         evaluating.evaluate,
         cards.models,
+        dashboards.dashboard,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

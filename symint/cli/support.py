@@ -61,6 +61,13 @@ def check_data(task: str, data: str | None) -> None:
         raise InputError("bad_option", "--task arithmetic draws its own problems, so it does not go with --data")
 
 
+def make_folder(path: Path) -> Path:
+    if blocked := next((each for each in (path, *path.parents) if each.is_file()), None):
+        raise InputError("output_exists", f"{blocked} is a file: name a folder")
+    path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
 def note(message: str) -> None:
     """Anything but a result goes to stderr."""
     print(message, file=sys.stderr, flush=True)

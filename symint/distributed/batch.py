@@ -14,11 +14,14 @@ import ray.data
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from symint.batch.chunks import Chunk, ChunkSolver, Solved
+from symint.batch.job import Job
 from symint.distributed.data import configure, unpack
+from symint.distributed.meter import RayRecorder
 from symint.distributed.resources import check_pool
 from symint.errors import InputError
 from symint.integration.options import Options
 from symint.integration.proposers import ensemble_for
+from symint.monitoring.metrics import Metric
 
 WINDOW_CHUNKS = 4_096  # the most that are laid out at once, which keeps memory flat
 
@@ -74,7 +77,18 @@ class Worker:
         ray.get(self._tally.end.remote(work))
 
 
-def solve_on_ray(chunks: Iterable[Chunk], options: Options, label: str | None, pool: Pool) -> Iterator[Solved]:
+def solve_on_ray(job: Job, chunks: Iterable[Chunk], pool: Pool) -> Iterator[Solved]:
+    with RayRecorder().holding_gauges() as recorder:
+        recorder.record(Metric.JOB_ROWS_LEFT, job.rows_left, job.name)
+        for solved in _solve(chunks, job.options, job.ensemble and job.ensemble.label, pool):
+            yield solved
+            recorder.record(Metric.JOB_ROWS_LEFT, job.rows_left, job.name)
+            recorder.record(Metric.JOB_BUSY_SECONDS, solved.seconds, job.name)
+            for status, count in solved.statuses.items():
+                recorder.record(Metric.JOB_ROWS, count, job.name, status)
+
+
+def _solve(chunks: Iterable[Chunk], options: Options, label: str | None, pool: Pool) -> Iterator[Solved]:
     check_pool(pool.min_workers, pool.gpus)
     configure(preserve_order=False)
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)

@@ -12,18 +12,20 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 from typing import Any
 
-from optuna.trial import FrozenTrial
+from optuna.trial import FrozenTrial, TrialState
 from ray import tune
 from ray.tune.schedulers import ASHAScheduler, FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
+from symint.distributed.meter import RayRecorder
 from symint.distributed.resources import RESTARTS, Resources
 from symint.distributed.trial import run_trial
+from symint.monitoring.metrics import Metric, Recorder
 from symint.training.checkpoints import missing_checkpoint
 from symint.training.course import Material
 from symint.training.loop import Epoch
 from symint.training.search import Search
-from symint.training.studies import Study, objective
+from symint.training.studies import Study, objective, value_of
 
 REDUCTION = 3  # a third of the trials go on at each rung
 
@@ -39,7 +41,8 @@ def run_search(
     if not any(study.unstarted for study in search.studies.values()):
         return
     logging.getLogger("ray.tune").setLevel(logging.CRITICAL)  # failures are recorded in the studies
-    director = _Director(search, on_finish)
+    recorder = RayRecorder()
+    director = _Director(search, on_finish, recorder)
     trainable = tune.with_parameters(run_trial, material=material, resources=resources)
     experiment = search.scratch / "tune"
     tuner = tune.Tuner(
@@ -61,7 +64,8 @@ def run_search(
         ),
     )
     try:
-        with redirect_stdout(io.StringIO()):  # Tune's banner, which would point to the folder removed below
+        # Tune's banner would point to the folder that is removed below.
+        with redirect_stdout(io.StringIO()), recorder.holding_gauges():
             tuner.fit()
     finally:
         experiment.remove()
@@ -70,10 +74,12 @@ def run_search(
 class _Director:
     """Keeps the studies, and decides which trial starts and which stops."""
 
-    def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None]) -> None:
-        self.search, self.on_finish = search, on_finish
+    def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None], recorder: Recorder) -> None:
+        self.search, self.on_finish, self._recorder = search, on_finish, recorder
         self.halvings = {model: _Halving(study) for model, study in search.studies.items()}
         self.running: dict[str, tuple[str, FrozenTrial]] = {}  # by Tune's id
+        for model in search.studies:
+            self._measure(model)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return object, ()  # Tune snapshots its searcher and scheduler, and nothing reads that back
@@ -88,6 +94,7 @@ class _Director:
             return None
         model = max(ready, key=lambda model: studies[model].unstarted)
         self.running[trial_id] = model, (trial := studies[model].start())
+        self._measure(model)
         return {"plan": self.search.plan(model, trial), "checkpoint": self.search.checkpoint(model, trial)}
 
     def hear(self, trial_id: str, result: dict[str, Any]) -> bool:
@@ -102,6 +109,7 @@ class _Director:
             raise missing_checkpoint(checkpoint)
         study, epoch = self.search.studies[model], Epoch(**_section(result, "epoch"))
         study.record(trial.number, epoch, _section(result, "placement"))
+        self._measure(model, epoch)
         if self.halvings[model].goes_on(trial.number, epoch.number, objective(epoch)):
             return True
         study.finish(trial.number, stopped_early=epoch.number < study.space.epochs)
@@ -117,7 +125,19 @@ class _Director:
     def _close(self, trial_id: str) -> None:
         model, trial = self.running.pop(trial_id)
         self.search.discard_losers(model)
+        self._measure(model)
         self.on_finish(model, self.search.studies[model].trials()[trial.number])
+
+    def _measure(self, model: str, latest: Epoch | None = None) -> None:
+        study, labels = self.search.studies[model], (self.search.output.resolve().name, model)
+        for state in TrialState:
+            count = study.unstarted if state == TrialState.WAITING else len(study.trials(state))
+            self._recorder.record(Metric.TRIALS, count, *labels, state.name.lower())
+        if best := study.best:
+            self._recorder.record(Metric.BEST_ACCURACY, max(0, round(value_of(best), 6)), *labels)
+        if latest:
+            self._recorder.record(Metric.TRIAL_EPOCHS, 1, *labels)
+            self._recorder.record(Metric.TRIAL_LOSS, latest.validation_loss, *labels)
 
 
 def _section(result: dict[str, Any], name: str) -> dict[str, Any]:

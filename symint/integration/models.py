@@ -27,7 +27,8 @@ class ModelSource:
         for task in tasks:
             if task.is_open and task.problem.integrand.size <= MAX_SIZE:
                 with task.working(), suppress(*GIVES_UP):
-                    question = normal_form(rename(task.problem.integrand, _names(task)))
+                    question = rename(task.problem.integrand, _names(task))
+                    question = normal_form(question) if ensemble.normalised else question
                     if question is not ZERO:  # any constant that a model hit upon would verify
                         self._questions[task] = question
 

@@ -31,6 +31,7 @@ class Proposer(Protocol):
 class Ensemble(NamedTuple):
     label: str
     models: Mapping[str, Proposer]  # cheapest first
+    normalised: bool = True  # whether they read the normal form
 
     def choose(self, name: str | None) -> Mapping[str, Proposer]:
         """That model alone, or all."""
@@ -81,4 +82,5 @@ def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:
 @lru_cache(maxsize=4)
 def _open(path: Path, gpu: bool, _changed: tuple[int, ...]) -> Ensemble:
     model_set = ModelSet.open(path)
-    return Ensemble(model_set.label, {name: LocalModel(folder, gpu) for name, folder in model_set.models.items()})
+    models = {name: LocalModel(folder, gpu) for name, folder in model_set.models.items()}
+    return Ensemble(model_set.label, models, all(folder.codec.normalised for folder in model_set.models.values()))

@@ -26,6 +26,7 @@ class Codec:
     vocabulary: Vocabulary
     longest_source: int
     longest_target: int
+    normalised: bool = True  # whether it reads the normal form, and not the integrand as it was written
 
     @property
     def name(self) -> str:
@@ -33,15 +34,15 @@ class Codec:
 
     @classmethod
     def restore(cls, document: Mapping[str, Any]) -> Self:
-        if (trained_on := document["normal_form"]) != NORMAL_FORM_VERSION:
+        if (trained_on := document["normal_form"]) not in (None, NORMAL_FORM_VERSION):
             message = f"it was trained on normal form {trained_on}, and this symint has {NORMAL_FORM_VERSION}"
             raise InputError("newer_format", f"{message}: upgrade symint")
         lengths = int(document["longest_source"]), int(document["longest_target"])
-        return cls(find_variant(document["name"]), Vocabulary(document["vocabulary"]), *lengths)
+        return cls(find_variant(document["name"]), Vocabulary(document["vocabulary"]), *lengths, trained_on is not None)
 
     def describe(self) -> dict[str, Any]:
         return {
-            "normal_form": NORMAL_FORM_VERSION,
+            "normal_form": NORMAL_FORM_VERSION if self.normalised else None,
             "longest_source": self.longest_source,
             "longest_target": self.longest_target,
             "vocabulary": self.vocabulary.tokens,

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from symint.errors import Failure
-from symint.serving.metrics import Metric
+from symint.monitoring.metrics import Metric
 from symint.serving.service import Service, UnavailableError
 from symint.serving.settings import TOKEN_VARIABLE, Access, digest, is_loopback
 

@@ -1,42 +1,27 @@
-"""What the service measures. Ray exports these where it runs, and prometheus_client where it does not."""
+"""What the service measures."""
 
 from collections import Counter
-from collections.abc import Iterable
-from enum import Enum
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
+
+from symint.monitoring.metrics import Metric, Recorder
 from symint.serving.jobs import Document
 
-_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0)
-_SIZES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 512.0)
 
-
-class Metric(Enum):
-    """A counter, or with buckets a histogram."""
-
-    REQUESTS = "Requests, by HTTP status", ("route", "code")
-    REQUEST_SECONDS = "Time to answer a request", ("route",), _SECONDS
-    INTEGRALS = "Integrals, by their result's status and source", ("status", "source")
-    CANDIDATES = "Each model's candidates, by verdict", ("model", "verdict")
-    MODEL_MISSES = "Questions that a model could not be asked, because it was down", ("model",)
-    BATCH_SIZE = "Integrals in one batch of a lane or a model", ("stage",), _SIZES
-    CALCULATIONS = "Calculations, solved or halted", ("mode", "status")
-    ARITHMETIC_STEPS = "Steps of arithmetic, by who made them", ("source",)
-
-    def __init__(self, description: str, labels: tuple[str, ...], buckets: tuple[float, ...] = ()) -> None:
-        self.description, self.labels, self.buckets = description, labels, buckets
-
-    @property
-    def series(self) -> str:
-        """Ray puts `ray_` before this."""
-        return f"symint_{self.name.lower()}"
-
-
-class Meter(Protocol):
-    def record(self, metric: Metric, value: float, *labels: str) -> None: ...
-
+class Meter(Recorder, Protocol):
     def expose(self) -> str:
         """The whole service's metrics, in Prometheus's text format. May block."""
+
+
+def expose_health(deployments: Iterable[str], down: Collection[str]) -> str:
+    """Found out for each scrape, so that a model that nobody has asked lately is still seen to be down."""
+    metric, registry = Metric.DEPLOYMENT_UP, CollectorRegistry()
+    gauge = Gauge(str(metric), metric.description, metric.labels, registry=registry)
+    for name in deployments:
+        gauge.labels(name).set(name not in down)
+    return generate_latest(registry).decode()
 
 
 def record_results(meter: Meter, results: Iterable[Document]) -> None:

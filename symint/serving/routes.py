@@ -1,6 +1,5 @@
 """The HTTP application. It is the same with Ray and without."""
 
-import asyncio
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +87,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     @app.get("/metrics", include_in_schema=False)
     async def metrics() -> Response:
-        return Response(await asyncio.to_thread(service.meter.expose), media_type="text/plain; version=0.0.4")
+        return Response(await service.metrics(), media_type="text/plain; version=0.0.4")
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

@@ -21,10 +21,11 @@ from symint.integration.engine import solve_quickly
 from symint.integration.options import DEFAULT_TIMEOUT, Options
 from symint.integration.proposers import Ensemble
 from symint.integration.result import Result
+from symint.monitoring.metrics import Metric
 from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
 from symint.serving.jobs import Call, Document, Integration, Job, Terms
-from symint.serving.metrics import Meter, Metric, record_calculation, record_results
+from symint.serving.metrics import Meter, expose_health, record_calculation, record_results
 from symint.serving.settings import Limits
 
 QUICK_BATCH = 64
@@ -46,6 +47,9 @@ class Backend(Protocol):
     @property
     def ensembles(self) -> Mapping[str, Ensemble]:
         """By the set's name. The first is the default."""
+
+    @property
+    def deployments(self) -> Sequence[str]: ...
 
     async def run_slowly(self, job: Job) -> Any: ...
 
@@ -80,6 +84,10 @@ class Service:
         self._closing = True
         while self._visits:
             await asyncio.sleep(0.05)
+
+    async def metrics(self) -> str:
+        down = (await self.backend.health())["down"]
+        return await asyncio.to_thread(self.meter.expose) + expose_health(self.backend.deployments, down)
 
     async def health(self) -> Document:
         return {"status": "unavailable", "down": []} if self._closing else await self.backend.health()

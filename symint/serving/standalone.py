@@ -11,9 +11,9 @@ import prometheus_client
 
 from symint.integration import last_resort
 from symint.integration.proposers import local_ensemble
+from symint.monitoring.metrics import Metric
 from symint.serving.jobs import Document, Job, Workshop
 from symint.serving.listening import HttpServer
-from symint.serving.metrics import Metric
 from symint.serving.routes import build_app
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits, open_sets
@@ -28,6 +28,7 @@ class LocalBackend:
         sets = open_sets(places)
         self.cards = [card for model_set in sets.values() for card in model_set.cards()]
         self.ensembles = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
+        self.deployments = [name for ensemble in self.ensembles.values() for name in ensemble.models]
         self._slow_lane, self._arithmetic = Workshop(self.ensembles), Workshop({})
 
     async def run_slowly(self, job: Job) -> Any:
@@ -45,7 +46,7 @@ class LocalMeter:
 
     def __init__(self) -> None:
         self._registry = prometheus_client.CollectorRegistry()
-        self._recorders = {metric: self._register(metric) for metric in Metric}
+        self._recorders = {metric: self._register(metric) for metric in Metric if metric.kind != "gauge"}
 
     def _register(self, metric: Metric) -> Callable[[float, tuple[str, ...]], None]:
         description = f"ray_{metric.series}", metric.description, metric.labels

@@ -52,7 +52,7 @@ def _unwrap(name: str, document: dict[str, Any]) -> list[Any]:
 
 def _load(line: str) -> Any:
     try:
-        return json.loads(line.lstrip("\ufeff"))
+        return json.loads(line.strip("\ufeff, \r\n"))
     except (ValueError, RecursionError):
         return _Broken(line.strip())
 

@@ -93,9 +93,11 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     opening = text.read(4096).lstrip()
     text.seek(0)
     # An integrand may start with a bracket, but not with a bracket and a quotation mark.
-    if ending in _JSON_LINES or (ending != ".json" and re.match(r'\{\s*".*\}\s*\n\s*\{', opening)):
+    is_json = re.match(r'[\[{][\s\[{]*"', opening)
+    has_lines = ending in _JSON_LINES and not (is_json and opening.startswith(("[\n", "[\r", "[{", "{\n", "{\r")))
+    if has_lines or re.match(r'\{\s*".*\}\s*\n\{', opening):
         return read_json_lines(name, text, wanted)
-    if ending == ".json" or re.match(r'[\[{][\s\[{]*"', opening):
+    if is_json or ending == ".json":
         return read_json(name, text.read(), wanted)
     return read_text(name, text, wanted, has_cells=ending in _DELIMITED)
 

@@ -24,6 +24,9 @@ class Problem(NamedTuple):
     antiderivative: Expression
     fold: int | None
 
+    def question(self, normalised: bool) -> Expression:
+        return self.normal if normalised else self.integrand
+
     @classmethod
     def from_pair(cls, pair: Pair) -> "Problem":
         integrand = parse(pair.integrand)

@@ -43,10 +43,10 @@ class Integrals:
 
 class IntegrationCourse:
     def __init__(self, material: Integrals, plan: Plan) -> None:
-        corpus = material.data.manifest
-        training, validation = material.data.divide(plan.holdout, cast(IntegratorSettings, plan.settings).max_pairs)
+        corpus, settings = material.data.manifest, cast(IntegratorSettings, plan.settings)
+        training, validation = material.data.divide(plan.holdout, settings.max_pairs)
         self.plan = plan
-        self.codec, examples = encode_problems(VARIANTS[plan.model], training + validation)
+        self.codec, examples = encode_problems(VARIANTS[plan.model], training + validation, settings.normal_form)
         self.identity = {"data": corpus.digest, "normal_form": NORMAL_FORM_VERSION, **plan.holdout._asdict()}
         self.origin: dict[str, Any] = {
             "recipe": corpus.recipe,
@@ -76,12 +76,14 @@ class IntegrationCourse:
         return Examiner(self.codec, self._tests).accuracy(backend) if self._tests else None
 
 
-def encode_problems(variant: Variant, problems: Sequence[Problem]) -> tuple[Codec, list[Example]]:
+def encode_problems(
+    variant: Variant, problems: Sequence[Problem], normalised: bool = True
+) -> tuple[Codec, list[Example]]:
     """A codec that covers the problems, and each of them as an example."""
-    sources = [source_units(variant, problem.normal) for problem in problems]
+    sources = [source_units(variant, problem.question(normalised)) for problem in problems]
     targets = [[*to_units(problem.antiderivative, variant.slots), (END,) * variant.slots] for problem in problems]
     vocabulary = Vocabulary.covering(sources + targets)
-    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)))
+    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), normalised)
     return codec, [Example(*map(vocabulary.encode, both)) for both in zip(sources, targets, strict=True)]
 
 
@@ -94,7 +96,8 @@ class Examiner:
         self._verdicts: dict[tuple[Expression, Expression], bool] = {}  # most answers repeat from epoch to epoch
 
     def accuracy(self, backend: Backend) -> float:
-        proposals = propose(self.codec, backend, [problem.normal for problem in self.problems], beam=1)
+        questions = [problem.question(self.codec.normalised) for problem in self.problems]
+        proposals = propose(self.codec, backend, questions, beam=1)
         solved = sum(
             self._accepts(problem.integrand, candidate)
             for problem, candidates in zip(self.problems, proposals, strict=True)

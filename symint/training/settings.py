@@ -47,6 +47,7 @@ class Settings:
 class IntegratorSettings(Settings):
     label_smoothing: float = 0.02  # keeps the runners-up in a sensible order for beam search
     max_pairs: int | None = None  # train on no more than this many
+    normal_form: bool = True  # else it reads integrands as the corpus spells them
 
     def _requirements(self) -> dict[str, tuple[bool, str]]:
         return super()._requirements() | {"max_pairs": (self.max_pairs is None or self.max_pairs >= 1, "at least 1")}

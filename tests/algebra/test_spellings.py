@@ -99,6 +99,7 @@ integrate x from 0 to 1 => limits
 d/dx x^2 => derivatives
 \frac{dy}{dx} => derivatives
 y = x^2 => no '='
+a_{nx} => could be a product
 sinc(x) => unknown function
 Ei(x) => unknown function
 sin2(x) => unknown function

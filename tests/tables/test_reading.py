@@ -63,6 +63,7 @@ SAVED = {
     "columns.json": json.dumps({"integrand": {"0": "-x²", "1": "log(t, 2)"}, "variable": {"1": "t"}}),
     "rows.json": json.dumps(GRID),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "list.jsonl": json.dumps(RECORDS, indent=1),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
     "table.parquet": parquet(RECORDS),
 }

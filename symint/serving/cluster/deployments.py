@@ -16,12 +16,12 @@ import symint
 from symint.budget import Budget, OutOfTimeError
 from symint.integration import last_resort
 from symint.integration.proposers import Proposals
+from symint.monitoring.metrics import Metric
 from symint.neural.folders import ModelSet
 from symint.neural.model import propose
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSet
 from symint.serving.jobs import Document, Job, Workshop
-from symint.serving.metrics import Metric
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 
@@ -100,6 +100,7 @@ class _ClusterBackend:
         connected = {name: each.connect(meter) for name, each in sets.items()}
         self.ensembles = {name: ensemble for name, (ensemble, _) in connected.items()}
         self.links = [*(link for _, links in connected.values() for link in links), slow_lane, arithmetic]
+        self.deployments = [link.name for link in self.links]
         self._slow_lane, self._arithmetic = slow_lane, arithmetic
 
     async def run_slowly(self, job: Job) -> Any:

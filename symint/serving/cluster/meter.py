@@ -1,27 +1,19 @@
-"""Metrics through Ray, which gathers them from every replica."""
+"""Gathers the metrics of every replica, and of any job on the same cluster."""
 
 import os
 import urllib.request
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import ray
-from ray.util.metrics import Counter, Histogram
 
-from symint.serving.metrics import Metric
+from symint.distributed.meter import RayRecorder
 
 _EXPOSED = ("ray_symint_", "ray_serve_deployment_", "ray_serve_autoscaling_")
 
 
-class RayMeter:
-    def __init__(self) -> None:
-        self._recorders = {metric: _register(metric) for metric in Metric}
-
-    def record(self, metric: Metric, value: float, *labels: str) -> None:
-        self._recorders[metric](value, dict(zip(metric.labels, labels, strict=True)))
-
+class RayMeter(RayRecorder):
     def expose(self) -> str:
         """Every node's share, as one page. So Prometheus needs one target, and never holds Ray's token."""
         families: dict[str, dict[str, None]] = defaultdict(dict)  # the format wants a family's lines together
@@ -32,12 +24,6 @@ class RayMeter:
                 if family.startswith(_EXPOSED):
                     families[family][line] = None
         return "".join(f"{line}\n" for lines in families.values() for line in lines)
-
-
-def _register(metric: Metric) -> Callable[[float, dict[str, str]], None]:
-    if metric.buckets:
-        return Histogram(metric.series, metric.description, list(metric.buckets), metric.labels).observe
-    return Counter(metric.series, metric.description, metric.labels).inc
 
 
 def _scrape(host: str, port: int) -> list[str]:

@@ -12,8 +12,9 @@ from ray.serve.handle import DeploymentHandle
 from symint.algebra.expression import Expression
 from symint.budget import charge, time_left, uncounted
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
+from symint.monitoring.metrics import Metric
 from symint.neural.model import Codec
-from symint.serving.metrics import Meter, Metric
+from symint.serving.metrics import Meter
 from symint.serving.service import UnavailableError
 
 PATIENCE = 1.0  # seconds without an answer, after which a deployment is asked whether it is there
@@ -140,4 +141,5 @@ class RemoteSet(NamedTuple):
     def connect(self, meter: Meter) -> tuple[Ensemble, list[Link]]:
         links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
         models = {name: RemoteModel(link, self.codecs[name], meter) for name, link in links.items()}
-        return Ensemble(self.label, models), list(links.values())
+        normalised = all(codec.normalised for codec in self.codecs.values())
+        return Ensemble(self.label, models, normalised), list(links.values())

@@ -1,0 +1,52 @@
+# For Ray's VM launcher: ray up cluster/aws.yaml
+# Push the images to your registry and name them below. docs/operations.md has the rest.
+cluster_name: symint
+max_workers: 24
+idle_timeout_minutes: 5
+auth_mode: token  # the launcher gives every node the token in your ~/.ray
+
+provider:
+  type: aws
+  region: us-west-2
+auth:
+  ssh_user: ubuntu
+
+docker:
+  image: symint:0.1.0-cpu
+  container_name: symint
+  run_options: [--ulimit nofile=65536:65536]
+
+# The file holds the token that callers of the service must send.
+file_mounts:
+  /home/symint/token: ~/.config/symint/token
+
+head_node_type: head
+available_node_types:
+  head:
+    resources: {CPU: 0}  # it only directs
+    node_config:
+      InstanceType: m6i.xlarge
+      BlockDeviceMappings: &disk [{DeviceName: /dev/sda1, Ebs: {VolumeSize: 150}}]
+  cpu:
+    min_workers: 0
+    max_workers: 16
+    resources: {}
+    node_config: {InstanceType: c6i.4xlarge, BlockDeviceMappings: *disk}
+  gpu:
+    min_workers: 0
+    max_workers: 8
+    resources: {}
+    docker: {worker_image: "symint:0.1.0-cuda"}
+    node_config: {InstanceType: g6.xlarge, BlockDeviceMappings: *disk}
+
+# The autoscaler on the head calls AWS.
+setup_commands: []
+head_setup_commands: [pip install --user boto3]
+
+# The first line ends an earlier start in this node's own container, so that `ray up` can be repeated.
+head_start_ray_commands:
+  - pkill --exact 'raylet|gcs_server' || true
+  - SYMINT_TOKEN=$(cat ~/token) ray start --head --port 6379 --autoscaling-config ~/ray_bootstrap_config.yaml
+worker_start_ray_commands:
+  - pkill --exact raylet || true
+  - SYMINT_TOKEN=$(cat ~/token) ray start --address "$RAY_HEAD_IP:6379"

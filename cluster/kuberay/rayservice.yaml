@@ -1,0 +1,126 @@
+# The service, at symint-serve-svc:8000. docs/operations.md says what to create first.
+apiVersion: ray.io/v1
+kind: RayService
+metadata:
+  name: symint
+spec:
+  # A copy of deployments/cluster.yaml, which a test keeps equal.
+  serveConfigV2: |
+    proxy_location: EveryNode
+    http_options:
+      host: 0.0.0.0
+      port: 8000
+    logging_config:
+      enable_access_log: false
+      log_level: WARNING
+
+    applications:
+      - name: symint
+        route_prefix: /
+        import_path: symint.serving.cluster.application:build
+        args:
+          models: [paper]
+          public: true  # it will not start without a token
+        deployments:
+          # The ensemble parses and verifies, in Python, so it is the first to run short.
+          - name: ensemble
+            ray_actor_options: {num_cpus: 1}
+            autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 32}
+          - name: slow-lane
+            ray_actor_options: {num_cpus: 2}
+            autoscaling_config: {min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
+          - name: arithmetic
+            ray_actor_options: {num_cpus: 0.25}
+            autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
+
+          # This model meets every integral, and the others only those that it fails.
+          - name: lstm-string-polish
+            # For GPU replicas of all eight, set num_gpus to 0.125, and install onnxruntime-gpu on the GPU nodes.
+            ray_actor_options: &resources {num_cpus: 0.5, num_gpus: 0}
+            autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 2}
+          - &model
+            name: lstm-string-irpp
+            ray_actor_options: *resources
+            autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}
+          - {<<: *model, name: lstm-subtree-polish}
+          - {<<: *model, name: lstm-subtree-irpp}
+          - {<<: *model, name: transformer-string-polish}
+          - {<<: *model, name: transformer-string-irpp}
+          - {<<: *model, name: transformer-subtree-polish}
+          - {<<: *model, name: transformer-subtree-irpp}
+  rayClusterConfig:
+    rayVersion: 2.61.0
+    authOptions: {mode: token, secretName: symint-ray}
+    enableInTreeAutoscaling: true
+    autoscalerOptions: {version: v2, idleTimeoutSeconds: 120}
+    headGroupSpec:
+      rayStartParams: {num-cpus: "0"}  # the head only directs
+      template:
+        metadata:
+          labels: {symint/role: service}
+        spec:
+          securityContext: &security {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
+          volumes: &volumes
+            - {name: data, persistentVolumeClaim: {claimName: symint-data}}
+          containers:
+            - &node
+              name: ray
+              image: symint:0.1.0-cpu
+              resources:
+                requests: {cpu: "2", memory: 8Gi}
+                limits: {cpu: "2", memory: 8Gi}
+              volumeMounts: [{name: data, mountPath: /data}]
+              env:
+                - name: SYMINT_TOKEN
+                  valueFrom: {secretKeyRef: {name: symint, key: token}}
+              ports:
+                - {name: gcs-server, containerPort: 6379}
+                - {name: dashboard, containerPort: 8265}
+                - {name: metrics, containerPort: 8080}
+                - {name: serve, containerPort: 8000}
+              livenessProbe: &alive
+                httpGet: {path: /api/healthz, port: 52365}
+                initialDelaySeconds: 30
+                timeoutSeconds: 5
+                failureThreshold: 12
+              readinessProbe: *alive
+    workerGroupSpecs:
+      - groupName: cpu
+        replicas: 2
+        minReplicas: 2
+        maxReplicas: 16
+        rayStartParams: {}
+        template:
+          spec:
+            securityContext: *security
+            volumes: *volumes
+            terminationGracePeriodSeconds: 180  # a request may take 150 s
+            containers:
+              - &worker
+                <<: *node
+                resources:
+                  requests: {cpu: "8", memory: 16Gi}
+                  limits: {cpu: "8", memory: 16Gi}
+                ports:
+                  - {name: metrics, containerPort: 8080}
+                  - {name: serve, containerPort: 8000}
+                readinessProbe:  # requests go only to pods whose proxy is up
+                  httpGet: {path: /-/healthz, port: 8000}
+                  periodSeconds: 5
+                  failureThreshold: 1
+      - groupName: gpu
+        replicas: 0
+        minReplicas: 0
+        maxReplicas: 8
+        rayStartParams: {}
+        template:
+          spec:
+            securityContext: *security
+            volumes: *volumes
+            tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
+            containers:
+              - <<: *worker
+                image: symint:0.1.0-cuda
+                resources:
+                  requests: {cpu: "4", memory: 16Gi, nvidia.com/gpu: 1}
+                  limits: {cpu: "4", memory: 16Gi, nvidia.com/gpu: 1}

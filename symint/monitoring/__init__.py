@@ -1,0 +1,1 @@
+"""What symint measures, and the dashboards that show it."""
