@@ -17,6 +17,7 @@ from symint.algebra.expression import (
 )
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import formula
+from symint.algebra.sharing import memo
 from symint.algebra.signs import Signs
 
 
@@ -49,4 +50,5 @@ def derivative(expression: Expression, variable: str) -> Expression:
                 return formula(rule, u=argument, du=slopes[0])
         return ONE
 
-    return fold(expression, visit)
+    known: dict[Expression, Expression] = memo(("derivative", variable))
+    return fold(expression, visit, known)

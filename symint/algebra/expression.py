@@ -6,10 +6,10 @@ drop a part that could be undefined (`0*log(u)` stays), since the verifier has t
 """
 
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar, cast
-from weakref import WeakValueDictionary
 from zlib import crc32
 
 from symint.algebra.limits import MAX_DIGITS, too_many_digits
@@ -22,6 +22,7 @@ Node = TypeVar("Node", bound="Expression")
 
 _NUMBER_LIMIT = 10**MAX_DIGITS
 _DIGEST_MODULUS = 2**61 - 1
+_SMALL_SIZE = 100
 
 
 class Expression:
@@ -103,36 +104,57 @@ class Call(Expression):
         return self.arguments[0]
 
 
-_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+class _Reference(weakref.ref[Any]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+# A WeakValueDictionary, written out because that class's look-ups took a tenth of all time.
+_interned: dict[tuple[Any, ...], _Reference] = {}
 _interning = threading.RLock()
+_NO_SYMBOLS = frozenset[str]()
 
 
 def _node(kind: type[Node], label: str | Rational, arguments: tuple[Expression, ...] = ()) -> Node:
-    key = (kind, label, arguments)
-    node: Node | None = _interned.get(key)
-    if node is not None:
+    key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
+    node: Node = (reference := _interned.get(key)) and reference()  # type: ignore[assignment]
+    if node:
         return node
     check_time()
     node = kind()
-    symbols: frozenset[str] = frozenset([str(label)] if kind is Symbol else ())
+    symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
     size, digest = 1, crc32(f"{kind.__name__}{label}".encode())
     for argument in arguments:
-        symbols |= argument.symbols
+        if not argument.symbols <= symbols:
+            symbols = symbols | argument.symbols if symbols else argument.symbols
         size += argument.size
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
     with _interning:
-        return cast(Node, _interned.setdefault(key, node))  # another thread may have been first
+        if (reference := _interned.get(key)) and (earlier := reference()):  # another thread was first
+            return cast(Node, earlier)
+        _interned[key] = reference = _Reference(node, _forget)
+        reference.key = key
+    return node
+
+
+def _forget(reference: _Reference, table: dict[Any, _Reference] = _interned, lock: Any = _interning) -> None:
+    """The defaults keep it working while the interpreter shuts down."""
+    with lock:
+        if table.get(reference.key) is reference:
+            del table[reference.key]
 
 
 def _within_limit(value: Rational) -> Rational:
-    if abs(value.numerator) >= _NUMBER_LIMIT or value.denominator >= _NUMBER_LIMIT:
+    """The same value, as an `int` if it is whole."""
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) >= _NUMBER_LIMIT or denominator >= _NUMBER_LIMIT:
         raise too_many_digits()
-    return value
+    return numerator if denominator == 1 else value
 
 
 def number(value: Rational) -> Number:
-    return _node(Number, _within_limit(value.numerator if value.denominator == 1 else value))
+    return (type(value) is int and _SMALL.get(value)) or _node(Number, _within_limit(value))
 
 
 def symbol(name: str) -> Symbol:
@@ -143,6 +165,7 @@ def call(name: str, argument: Expression) -> Call:
     return _node(Call, name, (argument,))
 
 
+_SMALL = {value: _node(Number, value) for value in range(-16, 17)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
 PI, IMAGINARY_UNIT, EULER = _node(Constant, "pi"), _node(Constant, "I"), call("exp", ONE)
 
@@ -151,9 +174,9 @@ def add(*terms: Expression) -> Expression:
     total: Rational = 0
     kept = []
     for term in terms:
-        for part in terms_of(term):
-            if isinstance(part, Number):
-                total = _within_limit(total + part.label)
+        for part in term.arguments if type(term) is Sum else (term,):
+            if type(part) is Number:
+                total = _within_limit(total + part.label) if total else part.label
             else:
                 kept.append(part)
     if total or not kept:
@@ -165,8 +188,8 @@ def multiply(*factors: Expression) -> Expression:
     coefficient: Rational = 1
     kept = []
     for factor in factors:
-        for part in factors_of(factor):
-            if isinstance(part, Number):
+        for part in factor.arguments if type(factor) is Product else (factor,):
+            if type(part) is Number:
                 coefficient = part.label if coefficient == 1 else _within_limit(coefficient * part.label)
             else:
                 kept.append(part)
@@ -248,24 +271,30 @@ def fold(
 ) -> Value:
     """Computes `visit(node, values of its arguments)` from the leaves up, once for each distinct node.
 
-    Nodes in `known` are not entered, and every new value is added to it. The walk uses no recursion, since
-    derivatives of permitted input are deeper than Python's stack, and it honours the time budget.
+    Nodes in `known` are not entered, and every new value is added to it. The walk recurses only within small nodes,
+    since derivatives of permitted input are deeper than Python's stack, and it honours the time budget.
     """
     values = {} if known is None else known
     stack = [root]
     while stack:
-        node = stack[-1]
+        node = stack.pop()
         if node in values:
-            stack.pop()
             continue
-        height = len(stack)
-        for argument in node.arguments:
-            if argument not in values:
-                stack.append(argument)
-        if len(stack) == height:
-            check_time()
-            values[stack.pop()] = visit(node, [values[argument] for argument in node.arguments])
+        check_time()
+        if node.size > _SMALL_SIZE and (waiting := [part for part in node.arguments if part not in values]):
+            stack += node, *waiting
+        else:
+            _fold_small(node, visit, values)
     return values[root]
+
+
+def _fold_small(
+    node: Expression, visit: Callable[[Expression, list[Value]], Value], values: dict[Expression, Value]
+) -> None:
+    for argument in node.arguments[::-1]:
+        if argument not in values:
+            _fold_small(argument, visit, values)
+    values[node] = visit(node, list(map(values.__getitem__, node.arguments)))
 
 
 def nodes(*roots: Expression) -> Iterator[Expression]:

@@ -11,14 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, cast
 
 from flint import fmpz_mpoly_ctx
 
 from symint.algebra import polynomials
 from symint.algebra.expression import (
     IMAGINARY_UNIT,
-    Call,
     Expression,
     Number,
     Power,
@@ -35,6 +34,7 @@ from symint.algebra.expression import (
     split_coefficient,
 )
 from symint.algebra.polynomials import Polynomial, Ratio, TooLargeError
+from symint.algebra.sharing import memo
 
 MAX_GENERATORS = 40
 MAX_EXPANDED_MULTIPLE = 16  # sin(16*x) is written in sin(x) and cos(x); sin(17*x) alone is its own generator
@@ -65,21 +65,23 @@ class Generator(NamedTuple):
 _KINDS = ("root", "sign", "imaginary", "sin", "cos", "other", "exp", "symbol")
 
 
-def _classify(node: Expression) -> tuple[str, Expression, Rational] | None:
+_Kernel: TypeAlias = tuple[str, Expression, Rational]
+
+
+def _classify(node: Expression) -> _Kernel | None:
     """The kind and core of a kernel, and which multiple or power of the core it is."""
-    match node:
-        case Number() | Sum() | Product() | Power(_, Number(int())):
-            return None
-        case Symbol():
-            return "symbol", node, 1
-        case Power(base, Number(exponent)):
-            return "symbol" if isinstance(base, Symbol) else "root", base, exponent
-        case Call("exp" | "sin" | "cos" as kind, argument):
-            multiple, core = split_coefficient(argument)
-            return kind, core, multiple
-        case Call("sign"):
-            return "sign", node, 1
-    return "imaginary" if node is IMAGINARY_UNIT else "other", node, 1
+    kind = type(node)
+    if kind is Product or kind is Sum or kind is Number:
+        return None
+    if kind is Symbol:
+        return "symbol", node, 1
+    if kind is Power and type(node.arguments[1]) is Number:
+        base, exponent = node.arguments[0], node.arguments[1].label
+        return None if type(exponent) is int else ("symbol" if type(base) is Symbol else "root", base, exponent)
+    if node.label in ("exp", "sin", "cos"):
+        multiple, core = split_coefficient(node.arguments[0])
+        return node.label, core, multiple
+    return "sign" if node.label == "sign" else "imaginary" if node is IMAGINARY_UNIT else "other", node, 1
 
 
 def _common_unit(kind: str, multiples: list[Rational]) -> Rational:
@@ -91,49 +93,67 @@ def _common_unit(kind: str, multiples: list[Rational]) -> Rational:
     return numerator if denominator == 1 else Fraction(numerator, denominator)
 
 
+def _kernels_of(expression: Expression, known: dict[Expression, frozenset[Expression]]) -> frozenset[Expression]:
+    def visit(node: Expression, inner: list[frozenset[Expression]]) -> frozenset[Expression]:
+        if (kernel := _classify(node)) is None:
+            return frozenset[Expression]().union(*inner)
+        return inner[0] | {node} if kernel[0] == "root" else frozenset([node])
+
+    return known[expression] if expression in known else fold(expression, visit, known)
+
+
+def _generators_for(kernels: Iterable[Expression]) -> tuple[Generator, ...]:
+    multiples: dict[tuple[str, Expression], list[Rational]] = defaultdict(list)
+    for kind, core, multiple in filter(None, map(_classify, kernels)):
+        for member in ("sin", "cos") if kind in ("sin", "cos") else (kind,):
+            multiples[member, core].append(multiple)
+    if len(multiples) > MAX_GENERATORS:
+        raise TooLargeError
+    order = sorted(multiples, key=lambda key: (_KINDS.index(key[0]), -key[1].size, key[1].digest))
+    return tuple([Generator(kind, core, _common_unit(kind, multiples[kind, core])) for kind, core in order])
+
+
 class Field:
     """The field that holds the given expressions.
 
     Its relations hold wherever no denominator vanishes and each `sign` has a real argument that is not zero.
     """
 
-    def __init__(self, *expressions: Expression) -> None:
-        kernels = self._find_kernels(expressions)
-        multiples: dict[tuple[str, Expression], list[Rational]] = defaultdict(list)
-        for kind, core, multiple in kernels.values():
-            for member in ("sin", "cos") if kind in ("sin", "cos") else (kind,):
-                multiples[member, core].append(multiple)
-        if len(multiples) > MAX_GENERATORS:
-            raise TooLargeError
-        order = sorted(multiples, key=lambda key: (_KINDS.index(key[0]), -key[1].size, key[1].digest))
-        self.generators = [Generator(kind, core, _common_unit(kind, multiples[kind, core])) for kind, core in order]
-        self.index = {key: index for index, key in enumerate(order)}
-        self.context = fmpz_mpoly_ctx.get(("g", max(1, len(order))), "lex")
+    @staticmethod
+    def of(*expressions: Expression) -> "Field":
+        """Within a batch, expressions with the same generators get the same field, and share its work."""
+        known, fields = memo("kernels of"), memo("fields")
+        kernels = frozenset[Expression]().union(*[_kernels_of(expression, known) for expression in expressions])
+        if (field := fields.get(kernels)) is None:
+            generators = _generators_for(kernels)
+            field = fields.get(generators) or Field(generators)
+            field._admit(kernels)
+            fields[kernels] = fields[generators] = field
+        return cast(Field, field)
+
+    def __init__(self, generators: tuple[Generator, ...]) -> None:
+        self.generators = generators
+        self.index = {(kind, core): index for index, (kind, core, _) in enumerate(generators)}
+        self.context = fmpz_mpoly_ctx.get(("g", max(1, len(generators))), "lex")
         self.variables = self.context.gens()
         self.one = self.context.constant(1)
         self.relations: dict[int, Polynomial] = {}
         self._known: dict[Expression, Ratio] = {}
+        self._introduced: dict[int, Ratio] = {}
+        self._values: dict[tuple[int, int], Expression] = {}
 
+    def _admit(self, kernels: Iterable[Expression]) -> None:
         members = defaultdict(list)
-        for kernel, (kind, core, multiple) in kernels.items():
-            members[self.index[kind, core]].append((kernel, multiple))
-        for index in reversed(range(len(order))):  # a root needs the generators of its base, which come after it
-            generator = self._introduce(index)
-            for kernel, multiple in members[index]:
-                self._known[kernel] = self._multiple(index, generator, multiple // self.generators[index].unit)
-
-    @staticmethod
-    def _find_kernels(expressions: Iterable[Expression]) -> dict[Expression, tuple[str, Expression, Rational]]:
-        kernels, seen, stack = {}, set(), list(expressions)
-        while stack:
-            if (node := stack.pop()) in seen:
-                continue
-            seen.add(node)
-            if kernel := _classify(node):
-                kernels[node] = kernel
-            if not kernel or kernel[0] == "root":
-                stack.extend(node.arguments)
-        return kernels
+        for kernel in kernels:
+            if kernel not in self._known:
+                kind, core, multiple = cast(_Kernel, _classify(kernel))
+                members[self.index[kind, core]].append((kernel, multiple))
+        for index in reversed(range(len(self.generators))):  # a root needs the generators of its base, which follow it
+            if index not in self._introduced:
+                self._introduced[index] = self._introduce(index)
+            for kernel, multiple in members.get(index, ()):
+                count = multiple // self.generators[index].unit
+                self._known[kernel] = self._multiple(index, self._introduced[index], count)
 
     def _introduce(self, index: int) -> Ratio:
         """Records a generator's relation, if it has one, and returns its value."""
@@ -178,7 +198,9 @@ class Field:
             return Ratio(self.one * node.label.numerator, self.one * node.label.denominator)
         if isinstance(node, Power):
             return self._power(ratios[0], node.exponent.label)
-        return reduce(Ratio.plus if isinstance(node, Sum) else Ratio.times, ratios)
+        if isinstance(node, Sum):
+            return reduce(Ratio.plus, ratios)
+        return Ratio(*map(polynomials.product_of, zip(*ratios, strict=True)))
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
         for index, relation in reversed(self.relations.items()):
@@ -195,10 +217,13 @@ class Field:
 
     def value(self, index: int, exponent: int = 1) -> Expression:
         """A power of one variable, as an expression."""
-        generator = self.generators[index]
-        if generator.kind == "root" and not (scale := self.convert(generator.core).denominator).is_one():
-            return multiply(generator.raised(exponent), power(self.express(scale), exponent))
-        return generator.raised(exponent)
+        if (value := self._values.get((index, exponent))) is None:
+            generator = self.generators[index]
+            value = generator.raised(exponent)
+            if generator.kind == "root" and not (scale := self.convert(generator.core).denominator).is_one():
+                value = multiply(value, power(self.express(scale), exponent))
+            self._values[index, exponent] = value
+        return value
 
     def express(self, polynomial: Polynomial) -> Expression:
         """A polynomial as a sum of products."""

@@ -40,6 +40,7 @@ from symint.algebra.factoring import Factored, factor
 from symint.algebra.field import Field, UndefinedError
 from symint.algebra.parser import formula
 from symint.algebra.polynomials import Ratio
+from symint.algebra.sharing import memo
 from symint.algebra.signs import Sign, Signs
 
 _SINES = {0: "0", 2: "1/2", 3: "sqrt(2)/2", 4: "sqrt(3)/2", 6: "1"}  # by twelfths of pi
@@ -50,7 +51,7 @@ class Rewriter:
 
     def __init__(self, symbol_signs: Mapping[str, Sign] | None = None) -> None:
         self._signs = Signs(symbol_signs)
-        self._known: dict[Expression, Expression] = {}
+        self._known: dict[Expression, Expression] = memo(("kernels", *(symbol_signs or {}).items()))
 
     def __call__(self, expression: Expression) -> Expression:
         return fold(expression, self._visit, self._known)
@@ -184,7 +185,7 @@ def _is_root(expression: Expression) -> bool:
 
 
 def _factored(expression: Expression) -> Factored:
-    field = Field(expression)
+    field = Field.of(expression)
     return factor(field, field.convert(expression), fully=True)
 
 
@@ -202,7 +203,7 @@ def _expand(expression: Expression) -> tuple[Expression, ...]:
     multiple, core = split_coefficient(expression)
     if multiple and isinstance(core, Symbol):
         return (expression,)
-    field = Field(expression)
+    field = Field.of(expression)
     numerator, denominator = field.convert(expression)
     if numerator.is_zero():
         return (ZERO,)

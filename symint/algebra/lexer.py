@@ -73,7 +73,11 @@ def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token
         group, position = str(match.lastgroup), match.end()
         written = match[0].lstrip()
         column = position - len(written) + 1
-        if declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position:
+        if group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
+            yield Token(*sign, column, position + 1)
+        elif (
+            declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position
+        ):
             position = name.end()
             yield Token("symbol", name[0], column, position + 1)
         elif group in ("fraction", "raised", "lowered"):
@@ -126,8 +130,7 @@ def _subscript(match: re.Match[str]) -> str:
 def reads_whole(name: str) -> bool:
     """Not `a_{nx}`: it would be printed as `a_nx`, which is a product."""
     stem, mark, rest = name.partition("_")
-    match = _SUBSCRIPT.match(name, len(stem))
-    return not mark or (match is not None and match[0] == mark + rest)
+    return not mark or ((match := _SUBSCRIPT.match(name, len(stem))) is not None and match[0] == mark + rest)
 
 
 def exact_value(token: Token) -> Rational:

@@ -22,7 +22,7 @@ def normal_form(expression: Expression) -> Expression:
     """Raises `TooLargeError` or `UndefinedError` where there is none."""
     expression = Rewriter({"x": Sign.POSITIVE})(to_primitives(expression))
     while True:
-        field = Field(expression)
+        field = Field.of(expression)
         ratio = _rationalised(field, field.convert(expression))
         if (doubled := _double_an_angle(field, ratio)) is None:
             return factor(field, ratio, fully=False).expression()

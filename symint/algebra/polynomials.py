@@ -5,9 +5,12 @@ instead of starting something that could outlast a deadline.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import mul
 from typing import NamedTuple
 
+from flint import fmpz
 from flint import fmpz_mpoly as Polynomial  # noqa: N812
 
 from symint.budget import check_time
@@ -17,6 +20,7 @@ __all__ = ["Polynomial", "Ratio", "TooLargeError", "factorise", "norm", "power",
 MAX_PRODUCT_TERMS = 100_000
 MAX_COEFFICIENT_BITS = 12_000
 MAX_DEGREE = 240
+MAX_UNCHECKED = 12
 MAX_GCD_TERMS = 2_000
 MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE = 100, 30
 
@@ -32,7 +36,7 @@ def _require(affordable: bool) -> None:
 
 
 def _bits(polynomial: Polynomial) -> int:
-    return max((coefficient.bit_length() for coefficient in polynomial.coeffs()), default=0)
+    return max(map(fmpz.bit_length, polynomial.coeffs()), default=0)
 
 
 def _terms_in_power(polynomial: Polynomial, exponent: int) -> int:
@@ -41,11 +45,22 @@ def _terms_in_power(polynomial: Polynomial, exponent: int) -> int:
 
 
 def product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if left.is_one():
+        return right
     _require(len(left) * len(right) <= MAX_PRODUCT_TERMS)
     result = left * right
     _require(result.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
     if len(result) > 8:
         _require(len(result) <= 5 * MAX_GCD_TERMS and _bits(result) <= MAX_COEFFICIENT_BITS)
+    return result
+
+
+def product_of(factors: Sequence[Polynomial]) -> Polynomial:
+    """A few monomials are cheap to multiply whatever they hold, so they share one check."""
+    if len(factors) > MAX_UNCHECKED or max(map(len, factors)) > 1:
+        return reduce(product, sorted(factors, key=len))
+    result = reduce(mul, factors)
+    _require(result.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
     return result
 
 

@@ -28,6 +28,7 @@ from symint.algebra.expression import (
     split_exponent,
 )
 from symint.algebra.operators import FUNCTIONS
+from symint.algebra.sharing import memo
 
 
 def to_text(expression: Expression) -> str:
@@ -47,7 +48,7 @@ def _is_atom(node: Expression) -> bool:
 class _Printer(ABC):
     def print(self, expression: Expression) -> str:
         self.symbols = expression.symbols
-        self.printed: dict[Expression, str] = {}
+        self.printed: dict[Expression, str] = memo((type(self), "e" in self.symbols, "E" in self.symbols))
         return fold(expression, self._visit, self.printed)
 
     def _visit(self, node: Expression, parts: list[str]) -> str:

@@ -6,6 +6,7 @@ from enum import Enum
 
 from symint.algebra.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
 from symint.algebra.operators import FUNCTIONS
+from symint.algebra.sharing import memo
 
 
 class Sign(Enum):
@@ -16,14 +17,16 @@ class Sign(Enum):
     REAL = 0
     UNKNOWN = None
 
+    __hash__ = object.__hash__  # Enum's own is slow
+
 
 class Signs:
     def __init__(self, symbols: Mapping[str, Sign] | None = None) -> None:
         self._symbols = symbols or {}
-        self._known: dict[Expression, Sign] = {}
+        self._known: dict[Expression, Sign] = memo(("signs", *self._symbols.items()))
 
     def of(self, expression: Expression) -> Sign:
-        return fold(expression, self._visit, self._known)
+        return self._known.get(expression) or fold(expression, self._visit, self._known)
 
     def is_real(self, expression: Expression) -> bool:
         return self.of(expression) is not Sign.UNKNOWN

@@ -15,6 +15,7 @@ from symint.algebra.expression import (
     split_exponent,
 )
 from symint.algebra.operators import FUNCTIONS
+from symint.algebra.sharing import memo
 
 _RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
 
@@ -31,7 +32,8 @@ def order_factors(expression: Expression, variable: str) -> Expression:
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         return rebuild(node, sorted(arguments, key=rank) if isinstance(node, Product) else arguments)
 
-    return fold(expression, visit)
+    known: dict[Expression, Expression] = memo(("ordered", variable))
+    return fold(expression, visit, known)
 
 
 def shorten(expression: Expression, variable: str) -> Expression:

@@ -33,7 +33,7 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> I
         if token.text not in declared and not reads_whole(token.text):
             raise InputError("syntax", f"the subscript of {token.text} could be a product: shorten it", token.column)
         if kind := _kind(token, declared):
-            yield token._replace(kind=kind)
+            yield Token(kind, *token[1:])
         else:
             yield from _several(token, is_called, declared, warn)
 

@@ -6,6 +6,7 @@ from itertools import islice, repeat
 from threading import Event
 from typing import Any
 
+from symint.algebra.sharing import sharing
 from symint.integration import last_resort
 from symint.integration.models import ModelSource
 from symint.integration.options import Options
@@ -14,7 +15,7 @@ from symint.integration.result import Result
 from symint.integration.task import Task
 from symint.verification.verifier import require_defined
 
-BATCH_SIZE = 512
+BATCH_SIZE = 1_024
 MOMENT = 0.1  # seconds
 WIDER_BEAMS = (4, 16)
 WIDENING_SHARE = 0.25  # of the timeout, past which the rest is left to SymPy
@@ -33,11 +34,15 @@ def solve_each(
 ) -> Iterator[Result]:
     """Like `solve_all`, for integrands that each come with their variable."""
     remaining = iter(problems)
-    while tasks := [Task(integrand, variable, options, stop) for integrand, variable in islice(remaining, BATCH_SIZE)]:
-        _solve(tasks, options, ensemble)
-        yield from (task.result(ensemble.label if ensemble else None) for task in tasks)
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        with sharing():
+            tasks = [Task(integrand, variable, options, stop) for integrand, variable in batch]
+            _solve(tasks, options, ensemble)
+            results = [task.result(ensemble.label if ensemble else None) for task in tasks]
+        yield from results
 
 
+@sharing()
 def solve_quickly(
     integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble
 ) -> list[Result | None]:

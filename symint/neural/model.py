@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from symint.algebra.expression import Expression
-from symint.algebra.normal_form import NORMAL_FORM_VERSION
+from symint.algebra.normal_form import NORMAL_FORM_VERSION, normal_form
 from symint.errors import InputError
 from symint.neural.search import Backend, Decoding, beam_search, greedy_search
 from symint.neural.tokens import MalformedError, Unit, from_units, to_units
@@ -47,6 +47,10 @@ class Codec:
             "longest_target": self.longest_target,
             "vocabulary": self.vocabulary.tokens,
         }
+
+    def view(self, integrand: Expression) -> Expression:
+        """The spelling that the model was trained on."""
+        return normal_form(integrand) if self.normalised else integrand
 
     def read(self, integrand: Expression) -> Indices | None:
         """None if the integrand is too long for the model, or outside its vocabulary."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from symint.errors import InputError
 from symint.neural.search import Scores, State
@@ -13,21 +14,22 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 
 
+def open_session(graph: bytes, gpu: bool = False) -> Any:
+    if gpu and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
+        raise InputError("missing_extra", "to run models on a GPU, install onnxruntime-gpu in place of onnxruntime")
+    options = onnxruntime.SessionOptions()
+    # The graphs are too small to gain from threads, and idle ones would spin.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"])
+
+
 class OnnxBackend:
     """The encoder graph gives the memory and then the cache. The decoder graph takes the last units and all of
     those, and gives log-probabilities and the next cache. Safe to share between threads."""
 
     def __init__(self, graphs: Sequence[bytes], gpu: bool = False) -> None:
-        if gpu and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
-            raise InputError("missing_extra", "to run models on a GPU, install onnxruntime-gpu in place of onnxruntime")
-        providers = ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"]
-        options = onnxruntime.SessionOptions()
-        # The graphs are too small to gain from threads, and idle ones would spin.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        self._encoder, self._decoder = (
-            onnxruntime.InferenceSession(graph, options, providers=providers) for graph in graphs
-        )
+        self._encoder, self._decoder = (open_session(graph, gpu) for graph in graphs)
         self._inputs = [argument.name for argument in self._decoder.get_inputs()]
 
     def start(self, source: Indices) -> State:

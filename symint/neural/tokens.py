@@ -28,6 +28,7 @@ from symint.algebra.expression import (
     symbol,
 )
 from symint.algebra.operators import FUNCTIONS
+from symint.algebra.sharing import memo
 from symint.errors import InputError
 
 Unit: TypeAlias = tuple[str, ...]
@@ -47,14 +48,14 @@ class _Tree(NamedTuple):
 
 def to_units(expression: Expression, slots: int, reverse: bool = False) -> list[Unit]:
     """In Polish order, or reverse Polish. A unit is one token, or with three slots (node, left child, right child)."""
-    return _traverse(fold(expression, _to_tree), slots, reverse)
+    return _traverse(fold(expression, _to_tree, memo("tokens")), slots, reverse)
 
 
 def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:
     """The inverse of `to_units`."""
     stack: list[tuple[str, Expression]] = []
     for token, *children in units if reverse else reversed(units):
-        arity = 2 if token in _BINARY else int(token in FUNCTIONS)
+        arity = arity_of(token)
         if len(stack) < arity:
             raise MalformedError
         operands = [stack.pop() for _ in range(arity)][:: -1 if reverse else 1]
@@ -67,6 +68,10 @@ def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:
     if len(stack) != 1:
         raise MalformedError
     return stack[0][1]
+
+
+def arity_of(token: str) -> int:
+    return 2 if token in _BINARY else int(token in FUNCTIONS)
 
 
 def _to_tree(node: Expression, children: list[_Tree]) -> _Tree:

@@ -12,6 +12,7 @@ from flint import acb, arb, ctx, fmpq
 
 from symint.algebra.expression import PI, Call, Expression, Number, Power, Product, Rational, Sum, Symbol, fold
 from symint.algebra.operators import FUNCTIONS
+from symint.algebra.sharing import memo
 from symint.budget import check_time
 
 Point: TypeAlias = Mapping[str, Fraction]
@@ -55,6 +56,15 @@ class Evaluator:
                 check_time()
                 values.append(operation([values[argument] for argument in arguments], point))
         return [values[position] for position in self._results]
+
+
+def value_at(expression: Expression, point: Point, bits: int) -> acb:
+    """For one point, at which a batch evaluates many expressions."""
+    known: dict[Expression, acb] = memo(
+        ("balls", bits, *[(name, value.as_integer_ratio()) for name, value in point.items()])
+    )
+    with precision(bits):
+        return fold(expression, lambda node, balls: _operation(node)(balls, point), known)
 
 
 def _operation(node: Expression) -> Operation:

@@ -9,19 +9,21 @@ from fractions import Fraction
 
 from flint import arb
 
+from symint.algebra.expression import symbol
 from symint.algebra.primitives import edges, poles
-from symint.algebra.signs import Signs
+from symint.algebra.signs import Sign, Signs
 from symint.errors import Notice
-from symint.verification.balls import Evaluator, Point
+from symint.verification.balls import Evaluator, Point, value_at
 from symint.verification.claim import Claim
 from symint.verification.sampling import Sampler
 
 MAX_SETTINGS = 4
+_LEFT, *_ELSEWHERE = (Fraction(numerator, 2**12) for numerator in (-2987, 5303, 7525, 9747))
 _STEP_BITS = 36  # a jump is sought across this small a step, which still spans the error in a break's place
 
 
 def cautions(claim: Claim) -> list[Notice]:
-    if not edges(claim.candidate) and Signs().is_real(claim.candidate):
+    if (not edges(claim.candidate) and Signs().is_real(claim.candidate)) or _lives_on_the_right(claim):
         return []
     inspection = _Inspection(claim)
     settings = inspection.sampler.settings(claim.parameters, claim.edges, spreads=[1])
@@ -30,6 +32,17 @@ def cautions(claim: Claim) -> list[Notice]:
         for notice in inspection.along_the_line(setting):
             found.setdefault(notice["code"], notice)
     return list(found.values())
+
+
+def _lives_on_the_right(claim: Claim) -> bool:
+    """The common case of `log(x)` and roots of `x`: nothing happens but at 0, the integrand is not real to the left
+    of it, and the answer is real to the right."""
+    variable = claim.variable
+    if claim.edges != (symbol(variable),) or not Signs({variable: Sign.POSITIVE}).is_real(claim.candidate):
+        return False
+    point = {name: _ELSEWHERE[rank % len(_ELSEWHERE)] for rank, name in enumerate(sorted(claim.parameters))}
+    ball = value_at(claim.integrand, point | {variable: _LEFT}, 64)
+    return ball.is_finite() and not ball.imag.contains(0)
 
 
 class _Inspection:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from symint.algebra.derivative import derivative
 from symint.algebra.expression import Expression, Number, nodes
@@ -19,15 +20,17 @@ class Claim:
     variable: str
     assumptions: tuple[Relation, ...]
     edges: tuple[Expression, ...]  # of the integrand and the candidate
-    fineness: int
 
     @classmethod
     def of(
         cls, integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation]
     ) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
-        bits = fineness(*both, *(relation.expression for relation in assumptions))
-        return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(edges(*both)), bits)
+        return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(edges(*both)))
+
+    @cached_property
+    def fineness(self) -> int:
+        return fineness(self.integrand, self.candidate, *(relation.expression for relation in self.assumptions))
 
     @property
     def parameters(self) -> frozenset[str]:

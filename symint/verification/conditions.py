@@ -63,7 +63,7 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
         if not expression.symbols - {variable}:
             continue
         try:
-            field = Field(kernels := rewrite(expression))
+            field = Field.of(kernels := rewrite(expression))
             parts = bases(
                 base for base, count in factor(field, field.convert(kernels), fully=True).factors() if count > 0
             )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from symint.algebra import polynomials
 from symint.algebra.expression import (
     PI,
+    ZERO,
     Call,
     Constant,
     Expression,
@@ -48,9 +49,9 @@ def reduce_difference(claim: Claim) -> Reduction:
     guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.slope), *claim.edges)))
     try:
         difference = rewrite(subtract(claim.slope, claim.integrand))
-        field = Field(difference)
+        field = Field.of(difference)
         ratio = field.convert(difference)
-        residual = factor(field, ratio, fully=False).expression()
+        residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
     except GIVES_UP:
         return Reduction(proved=False)
     try:
@@ -65,7 +66,7 @@ def is_undefined(expression: Expression) -> bool:
     rewrite = Rewriter()
     for pole in poles(expression):
         try:
-            if Field(kernels := rewrite(pole)).convert(kernels).numerator.is_zero():
+            if Field.of(kernels := rewrite(pole)).convert(kernels).numerator.is_zero():
                 return True
         except GIVES_UP:
             continue
@@ -79,7 +80,7 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression) -> bool:
             return value != 0
         case Symbol() | Constant() | Call("exp") | Call("sin" | "cos" | "log", Symbol()):
             return True
-    field = Field(kernels := rewrite(guard))
+    field = Field.of(kernels := rewrite(guard))
     numerator = field.convert(kernels).numerator
     if numerator.is_zero():
         return False

@@ -20,6 +20,7 @@ from symint.verification.sampling import Sampler
 from symint.verification.verdict import Verification
 
 MAX_RESTRICTIONS = 3  # rounds of narrowing the parameters and checking afresh
+SMALL = 250  # nodes
 _PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]
 
 
@@ -36,7 +37,7 @@ def judge(
         warnings = cautions(claim)
     except OutOfTimeError:
         warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
-    return replace(verification, conditions=list(map(str, conditions)), warnings=warnings, relations=tuple(conditions))
+    return Verification(verification.verdict, None, list(map(str, conditions)), warnings, tuple(conditions))
 
 
 def accepts(integrand: Expression, candidate: Expression) -> bool:
@@ -60,11 +61,13 @@ def require_satisfiable(assumptions: tuple[Relation, ...]) -> None:
 
 def _decide(claim: Claim) -> tuple[Verification, Claim]:
     """The verdict, and the claim with whatever restrictions it turned out to need."""
-    if witness := _probe(claim):
+    # The cheaper test goes first: algebra on a small claim, and a probe on a large one.
+    reduction = reduce_difference(claim) if claim.slope.size + claim.integrand.size <= SMALL else None
+    if not (reduction and reduction.proved) and (witness := _probe(claim)):
         return _refuted(witness), claim
     first_witness = None
     for _ in range(MAX_RESTRICTIONS + 1):
-        reduction = reduce_difference(claim)
+        reduction = reduction or reduce_difference(claim)
         if reduction.proved:
             return Verification("proved"), claim
         sampler = Sampler(claim.assumptions, claim.fineness)
@@ -77,12 +80,12 @@ def _decide(claim: Claim) -> tuple[Verification, Claim]:
         first_witness = first_witness or next((s.witness for s in surveys if s.witness and s.real == any_real), None)
         if not (restriction := separating(surveys, dividers(claim), sampler.bits)):
             break
-        claim = replace(claim, assumptions=(*claim.assumptions, *restriction))
+        claim, reduction = replace(claim, assumptions=(*claim.assumptions, *restriction)), None
     return (_refuted(first_witness) if first_witness else Verification("undecided")), claim
 
 
 def _probe(claim: Claim) -> Point | None:
-    """Most wrong candidates fail at the first point tried, which spares the algebra."""
+    """Most wrong candidates fail at the first point tried."""
     if claim.branching:  # a restriction on these could still save the candidate
         return None
     comparison = Comparison(claim)
