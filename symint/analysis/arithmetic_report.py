@@ -3,10 +3,13 @@
 import csv
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symint.analysis.arithmetic_scores import SAMPLES, Goal, Score, Spread
-from symint.files import atomic_file
+from symint.analysis.grids import Grid
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Tables 1 to 5 of Petruzzellis et al., "A Hybrid System for Systematic Generalization in Simple Arithmetic Problems".
 PUBLISHED = Path(__file__).with_name("arithmetic_published.csv")
@@ -39,29 +42,27 @@ def published_rows(goal: Goal, measure: Measure) -> Rows:
     }
 
 
-def write_tables(scores: Sequence[Score]) -> str:
-    """In Markdown. A cell is the mean and the standard deviation over the batches, in percent."""
-    nestings, tables = sorted({score["nesting"] for score in scores}), []
-    for goal, goal_title in _GOALS.items():
-        for measure, measure_title in _MEASURES.items():
-            if rows := measured_rows(scores, goal, measure):
-                table = _markdown(rows | published_rows(goal, measure), nestings)
-                tables.append(f"## {goal_title}: {measure_title}, %\n\n{table}\n")
-    return "\n".join(tables)
+def arithmetic_grids(scores: Sequence[Score]) -> list[Grid]:
+    """A cell is the mean and the standard deviation over the batches, in percent."""
+    nestings = sorted({score["nesting"] for score in scores})
+    return [
+        _grid(f"{goal_title}: {measure_title}, %", rows | published_rows(goal, measure), nestings)
+        for goal, goal_title in _GOALS.items()
+        for measure, measure_title in _MEASURES.items()
+        if (rows := measured_rows(scores, goal, measure))
+    ]
 
 
-def _markdown(rows: Rows, nestings: Sequence[int]) -> str:
-    lines = [["nesting", *map(str, nestings)]] + [
+def _grid(title: str, rows: Rows, nestings: Sequence[int]) -> Grid:
+    lines = [
         [name, *("{:.1f}±{:.1f}".format(*cells[nesting]) if nesting in cells else "" for nesting in nestings)]
         for name, cells in rows.items()
         if cells.keys() & nestings
     ]
-    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return Grid(title, ["nesting", *map(str, nestings)], lines)
 
 
-def draw_figure(scores: Sequence[Score], path: Path) -> None:
+def draw_figure(scores: Sequence[Score]) -> "Figure":
     """Sequence accuracy against nesting: the solvers alone on the left, and whole systems on the right."""
     from matplotlib.figure import Figure
 
@@ -88,5 +89,4 @@ def draw_figure(scores: Sequence[Score], path: Path) -> None:
         axes.set(title=_GOALS[goal], xlabel="nesting", ylabel="sequence accuracy, %", ylim=(-3, 103))
         axes.grid(alpha=0.25)
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2, fontsize=8, frameon=False)
-    with atomic_file(path) as temporary:
-        figure.savefig(temporary, format="png", dpi=90)
+    return figure

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from random import Random
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from symint.arithmetic.hybrid import solve_unchecked
 from symint.arithmetic.problems import Problem, draw_problem
 from symint.arithmetic.solver import Solver, SolverCodec
 from symint.arithmetic.solvers import load_solver
+from symint.errors import InputError
 from symint.neural.folders import ModelFolder
 
 SAMPLE_COUNTS = (1, 20, 40, 60, 80, 100)
@@ -42,6 +43,20 @@ class Score(TypedDict):
     sequence: Spread
     character: Spread
     halted: Spread
+
+
+def restore_scores(document: Mapping[str, Any], origin: object) -> list[Score]:
+    """From their JSON."""
+    try:
+        spreads = [
+            {name: Spread(*each[name]) for name in ("sequence", "character", "halted")} for each in document["scores"]
+        ]
+        scores = [{name: each[name] for name in Score.__annotations__} for each in document["scores"]]
+    except (KeyError, TypeError) as error:
+        raise InputError("damaged_file", f"{origin} is damaged: {error!r}") from None
+    if not scores:
+        raise InputError("damaged_file", f"{origin} holds no scores")
+    return [cast(Score, each | spread) for each, spread in zip(scores, spreads, strict=True)]
 
 
 @dataclass(frozen=True)

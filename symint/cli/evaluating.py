@@ -1,34 +1,158 @@
 """`symint evaluate`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from symint.algebra.limits import MAX_NESTING
-from symint.cli.support import PATH, json_flag, make_folder, note, print_json, require_extra
+from symint.cli.support import (
+    PATH,
+    column_option,
+    json_flag,
+    make_folder,
+    note,
+    print_json,
+    require_extra,
+    sheet_option,
+    task_option,
+)
 from symint.errors import InputError
-from symint.files import atomic_file, write_document
+from symint.files import atomic_file, read_document, write_document
+from symint.integration.options import DEFAULT_TIMEOUT, Options
+
+if TYPE_CHECKING:
+    from symint.analysis.arithmetic_scores import Score
 
 NESTINGS = tuple(range(1, 11))
 DEEP = 50  # slow, so by default only the first system of all meets it
 LANGUAGE_BATCH = 10  # as in the paper
+ARITHMETIC_SCORES = "arithmetic.json"
+_ONLY_FOR = {
+    "integration": ("file", "peers", "using", "timeout", "variable", "column", "sheet", "rows", "answered"),
+    "arithmetic": ("language_model", "nesting", "batches", "batch_size"),
+}
 
 
 @click.command()
-@click.option("--task", type=click.Choice(["arithmetic"]), required=True)
-@click.option("--models", metavar="DIR", help="A folder of solvers. Default: the shipped ones.")
-@click.option("--model", multiple=True, metavar="NAME", help="Score only this one. Repeatable.")
-@click.option("--language-model", metavar="NAME", help="Also this causal model, from Hugging Face or a folder.")
-@click.option("--nesting", type=click.IntRange(1, MAX_NESTING), multiple=True, help="Repeatable. Default: 1 to 10, 50.")
-@click.option("--batches", type=click.IntRange(1), default=10)
-@click.option(
-    "--batch-size", type=click.IntRange(1), default=100, help=f"A language model's is {LANGUAGE_BATCH} at most."
-)
+@click.argument("file", required=False)
+@task_option
+@click.option("--models", metavar="SET|DIR", help="Default: the best shipped set.")
+@click.option("--model", multiple=True, metavar="NAME", help="Score only this one alone. Repeatable.")
+@click.option("--peers", default="", metavar="NAMES", help="Any of sympy,maxima,fricas,giac.")
+@click.option("--using", metavar="SOURCES", help="The sources to add in turn. Default: all.")
+@click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="For each integral, in each system.")
+@click.option("--variable", metavar="X", help="For rows that name none.")
+@column_option
+@sheet_option
+@click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
+@click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
+@click.option("--language-model", metavar="NAME", help="Arithmetic: also this causal model, by name or folder.")
+@click.option("--nesting", type=click.IntRange(1, MAX_NESTING), multiple=True, help="Arithmetic. Default: 1 to 10, 50.")
+@click.option("--batches", type=click.IntRange(1), default=10, help="Arithmetic.")
+@click.option("--batch-size", type=click.IntRange(1), default=100, help="Arithmetic.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the problems and the samples.")
 @json_flag
-@click.option("--report", type=PATH, metavar="DIR", help="Also write the scores, tables and figure here.")
-def evaluate(
-    task: str,
+@click.option("--report", type=PATH, metavar="DIR", help="Also write the scores, tables and figures here.")
+@click.pass_context
+def evaluate(context: click.Context, /, task: str, **options: Any) -> None:
+    """Score models beside the published figures, on FILE: whatever `batch` reads, or a corpus's test split."""
+    (other,) = set(_ONLY_FOR) - {task}
+    for name in _ONLY_FOR[other]:
+        if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+            flag = "FILE" if name == "file" else f"--{name.replace('_', '-')}"
+            raise InputError("bad_option", f"{flag} is for --task {other}")
+        del options[name]
+    if options["report"]:
+        require_extra("report")
+    if task == "integration":
+        _evaluate_integration(**options)
+    else:
+        _evaluate_arithmetic(**options)
+
+
+def _evaluate_integration(
+    file: str | None,
+    models: str | None,
+    model: tuple[str, ...],
+    peers: str,
+    using: str | None,
+    timeout: float,
+    variable: str | None,
+    column: str | None,
+    sheet: str | None,
+    as_json: bool,
+    report: Path | None,
+    **sample: Any,
+) -> None:
+    from symint.analysis import integration_grids as grids
+    from symint.analysis.evaluation import evaluate
+    from symint.analysis.findings import findings_on_mistakes
+    from symint.analysis.grids import to_markdown
+    from symint.analysis.peers import open_peer
+    from symint.analysis.questions import read_examination
+    from symint.integration.problem import check_variable
+    from symint.neural.folders import ModelSet
+    from symint.tables.table import Wanted
+
+    if file is None:
+        raise InputError("bad_option", "FILE is missing: name a file of integrands, or a corpus")
+    options = Options.checked(
+        timeout=timeout, using=using, models=models, model=None, beam=None, strategy="first", assume=None
+    )
+    check_variable(variable)
+    model_set = ModelSet.open(models)
+    opened = [open_peer(name.strip().lower()) for name in dict.fromkeys(peers.split(",")) if name.strip()]
+    examination = read_examination(file, Wanted(column, sheet), variable, **sample)
+    for remark in examination.remarks:
+        note(f"note: {remark}")
+    arithmetic = _arithmetic_for(make_folder(report)) if report else []
+    evaluation = evaluate(examination, options, model, opened, note)
+    if as_json:
+        print_json(evaluation)
+    else:
+        makers = grids.models_grid, grids.sources_grid, grids.peers_grid, grids.ablation_grid, grids.overlap_grid
+        tables = [make(evaluation) for make in (*makers, grids.kinds_grid)]
+        print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
+        print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
+    if report:
+        from symint.analysis.report import write_report
+
+        note(f"wrote {write_report(report, evaluation, model_set, arithmetic)}")
+
+
+def _arithmetic_for(report: Path) -> list["Score"]:
+    """The scores that `--task arithmetic` left in the folder, or else a small run of the shipped solver."""
+    from symint.analysis.arithmetic_scores import restore_scores
+
+    if (saved := report / ARITHMETIC_SCORES).exists():
+        return restore_scores(read_document(saved, "scores", 1), saved)
+    return _score_arithmetic(None, ("solver",), None, (1, 2, 3, 5, 10), batches=4, batch_size=10, seed=0)
+
+
+def _evaluate_arithmetic(as_json: bool, report: Path | None, **options: Any) -> None:
+    from symint.analysis.arithmetic_report import arithmetic_grids, draw_figure
+    from symint.analysis.grids import to_markdown
+    from symint.analysis.pictures import save_picture
+
+    if report:
+        make_folder(report)
+    scores = _score_arithmetic(**options)
+    tables = to_markdown(arithmetic_grids(scores))
+    document = {"task": "arithmetic", "seed": options["seed"], "scores": scores}
+    if as_json:
+        print_json(document)
+    else:
+        print(tables, end="")
+    if report:
+        write_document(report / ARITHMETIC_SCORES, "scores", 1, document)
+        with atomic_file(report / "arithmetic.md") as temporary:
+            temporary.write_text(tables, encoding="utf-8")
+        save_picture(draw_figure(scores), report / "arithmetic.png")
+
+
+def _score_arithmetic(
     models: str | None,
     model: tuple[str, ...],
     language_model: str | None,
@@ -36,20 +160,13 @@ def evaluate(
     batches: int,
     batch_size: int,
     seed: int,
-    as_json: bool,
-    report: Path | None,
-) -> None:
-    """Score models on the test split, beside the published figures."""
-    from symint.analysis.arithmetic_report import draw_figure, write_tables
+) -> list["Score"]:
     from symint.analysis.arithmetic_scores import SAMPLES, System, score, systems_of
     from symint.arithmetic.solvers import open_solvers
 
     folders = open_solvers(models).models
     if unknown := [name for name in model if name not in folders]:
         raise InputError("unknown_model", f"there is no model {unknown[0]!r}; the names are {', '.join(folders)}")
-    if report:
-        require_extra("report")
-        make_folder(report)
     featured = next(iter(folders))
     chosen = {name: folders[name] for name in model or folders}
     work = [(system, batch_size) for system in systems_of(chosen, featured)]
@@ -67,13 +184,4 @@ def evaluate(
         headline = (system.goal, system.model, system.variant) == ("value", featured, f"N={SAMPLES}")
         levels = sorted(set(nesting)) or ([*NESTINGS, DEEP] if headline else NESTINGS)
         scores += [score(system, level, batches, size, seed) for level in levels]
-    tables, document = write_tables(scores), {"task": task, "seed": seed, "scores": scores}
-    if as_json:
-        print_json(document)
-    else:
-        print(tables, end="")
-    if report:
-        write_document(report / "arithmetic.json", "scores", 1, document)
-        with atomic_file(report / "arithmetic.md") as temporary:
-            temporary.write_text(tables, encoding="utf-8")
-        draw_figure(scores, report / "arithmetic.png")
+    return scores

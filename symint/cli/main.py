@@ -6,6 +6,7 @@ import sys
 import click
 
 from symint.cli import (
+    attending,
     batching,
     calculating,
     cards,
@@ -33,6 +34,7 @@ from symint.version import __version__
         training.train,
         tuning.tune,
         evaluating.evaluate,
+        attending.attention,
         cards.models,
         dashboards.dashboard,
     ],

@@ -29,7 +29,7 @@ gpus_option = click.option("--gpus-per-trial", type=float, help="Such as 1 or 0.
 
 _EXTRAS = {
     "train": ("torch", "onnx", "pyarrow", "yaml"),
-    "report": ("matplotlib",),
+    "report": ("jinja2", "matplotlib", "onnx"),
     "language": ("torch", "transformers"),
 }
 # Unknown options reach the arguments, so that `-cos(x)` can. Even -h cannot be an option: `-sinh(x)` holds it.

@@ -1,0 +1,98 @@
+"""Scores a model set, the engine's sources and the peers on one set of questions."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import TypedDict
+
+from symint.analysis.mistakes import Mistake, Overlap, Shape, describe_mistake, overlap, shape_of
+from symint.analysis.peers import Peer
+from symint.analysis.questions import Examination, Question
+from symint.analysis.scores import SOLVED, Attempt, Score, run_singly, run_together, score
+from symint.integration.options import SOURCES, Options
+from symint.integration.proposers import local_ensemble
+from symint.neural.folders import SHIPPED
+
+FORMAT_VERSION = 1
+ABLATION = SHIPPED / "ablations" / "no-normal-form"
+SINGLY = "symint, one call each"
+
+
+class Evaluation(TypedDict):
+    problems: str
+    rows: int
+    remarks: list[str]
+    model_set: str
+    timeout: float
+    models: list[Score]  # each alone and greedy, and then all of them
+    sources: list[Score]  # each added in turn, and then all of them in single calls
+    ablation: list[Score]  # with the normal form, and without
+    peers: list[Score]
+    overlap: Overlap
+    mistakes: list[Mistake]
+    shapes: list[Shape]  # of every problem
+
+
+def evaluate(
+    examination: Examination, options: Options, only: Sequence[str], peers: Sequence[Peer], tell: Callable[[str], None]
+) -> Evaluation:
+    """`only` narrows the models that are scored alone."""
+    questions, ensemble = examination.questions, local_ensemble(options.models)
+    names = [name for chosen in only for name in ensemble.choose(chosen)] or list(ensemble.models)
+    greedy = replace(options, using=("models",), beam=1)
+
+    def scored(system: str, run: Callable[[], list[Attempt]]) -> Score:
+        tell(f"scoring {system}")
+        attempts = run()
+        for row, attempt in enumerate(attempts):
+            answers[row] = answers[row] or attempt.answer
+        return score(system, questions, attempts)
+
+    def together(system: str, chosen: Options) -> Score:
+        return scored(system, lambda: run_together(questions, chosen)[1])
+
+    answers = [question.reference for question in questions]
+    using = [source for source in SOURCES if source in options.using]
+    sources = [
+        together(" + ".join(using[:count]), replace(options, using=tuple(using[:count])))
+        for count in range(1, len(using) + 1)
+    ]
+    sources.append(scored(SINGLY, lambda: run_singly(questions, options)))
+
+    models, mistakes = [], []
+    for name in dict.fromkeys(names):
+        tell(f"scoring {name}")
+        results, attempts = run_together(questions, replace(greedy, model=name))
+        models.append(score(name, questions, attempts))
+        mistakes += [
+            describe_mistake(name, row, questions[row], result, answers[row])
+            for row, result in enumerate(results)
+            if result.status != SOLVED
+        ]
+    models.append(together("all models", greedy))
+
+    (ablated,) = local_ensemble(ABLATION).models
+    ablation = [
+        together(f"{ablated}, with the normal form", replace(greedy, models="paper", model=ablated)),
+        together(f"{ablated}, without it", replace(greedy, models=ABLATION, model=ablated)),
+    ]
+    return Evaluation(
+        problems=examination.name,
+        rows=len(questions),
+        remarks=examination.remarks,
+        model_set=ensemble.label,
+        timeout=options.timeout,
+        models=models,
+        sources=sources,
+        ablation=ablation,
+        peers=[score_peer(peer, questions, options.timeout, tell) for peer in peers],
+        overlap=overlap({name: {each["row"] for each in mistakes if each["model"] == name} for name in names}),
+        mistakes=mistakes,
+        shapes=list(map(shape_of, questions, answers)),
+    )
+
+
+def score_peer(peer: Peer, questions: Sequence[Question], seconds: float, tell: Callable[[str], None]) -> Score:
+    tell(f"scoring {peer.title}")
+    with closing(peer):
+        return score(peer.title, questions, [peer.attempt(question, seconds) for question in questions])
