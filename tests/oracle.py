@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import dropwhile
 
 import mpmath
 
@@ -17,6 +18,10 @@ FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
 _NAMES = {name: getattr(mpmath, name) for name in FUNCTIONS} | {
     "Abs": abs,
     "conjugate": mpmath.conj,
+    **{name: getattr(mpmath, name.lower()) for name in ("floor", "erf", "erfi", "fresnels", "fresnelc")},
+    **{name: getattr(mpmath, name.lower()) for name in ("Ei", "li", "Si", "Ci")},
+    "polylog": lambda order, argument: mpmath.polylog(int(order), argument),
+    "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
     "pi": mpmath.pi,
     "E": mpmath.e,
     "I": mpmath.j,
@@ -26,7 +31,13 @@ _NAMES = {name: getattr(mpmath, name) for name in FUNCTIONS} | {
 
 @lru_cache(maxsize=256)
 def _compiled(text):
+    text = re.sub(r"RootSum\(([^,]*), Lambda\((\w+), ", r"RootSum(lambda \2: \1, (lambda \2: ", text)
     return compile(re.sub(r"(?<![\w.])(\d+\.?\d*)", r"mpf('\1')", text), "<expression>", "eval")
+
+
+def _roots(polynomial):
+    coefficients = [mpmath.nint(each) for each in mpmath.taylor(polynomial, 0, 24)][::-1]
+    return mpmath.polyroots(list(dropwhile(lambda each: not each, coefficients)), maxsteps=500, extraprec=200)
 
 
 def _exact(number):

@@ -8,12 +8,14 @@ from symint.algebra.expression import (
     Expression,
     Power,
     Product,
+    RootSum,
     Sum,
     add,
     call,
     fold,
     multiply,
     power,
+    rebuild,
 )
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import formula
@@ -48,6 +50,8 @@ def derivative(expression: Expression, variable: str) -> Expression:
                 row = FUNCTIONS[name]
                 rule = row.real_derivative if row.real_derivative and signs.is_real(argument) else row.derivative
                 return formula(rule, u=argument, du=slopes[0])
+            case RootSum():
+                return rebuild(node, slopes)
         return ONE
 
     known: dict[Expression, Expression] = memo(("derivative", variable))

@@ -7,7 +7,7 @@ drop a part that could be undefined (`0*log(u)` stays), since the verifier has t
 
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar, cast
 from zlib import crc32
@@ -104,6 +104,26 @@ class Call(Expression):
         return self.arguments[0]
 
 
+class RootSum(Expression):
+    """The sum of `body` over the roots of a polynomial, each of which `ROOT` stands for in turn. The label holds the
+    polynomial's whole coefficients, lowest first. It has no repeated root, and 0 is not one."""
+
+    __slots__ = ()
+    label: tuple[int, ...]
+
+    @property
+    def body(self) -> Expression:
+        return self.arguments[0]
+
+
+class Root(Expression):
+    """One root of such a polynomial, by its coefficients and FLINT's index. Only the verifier meets these."""
+
+    __slots__ = ()
+    __match_args__ = ("label",)
+    label: tuple[tuple[int, ...], int]
+
+
 class _Reference(weakref.ref[Any]):
     __slots__ = ("key",)
     key: tuple[Any, ...]
@@ -115,7 +135,7 @@ _interning = threading.RLock()
 _NO_SYMBOLS = frozenset[str]()
 
 
-def _node(kind: type[Node], label: str | Rational, arguments: tuple[Expression, ...] = ()) -> Node:
+def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] = ()) -> Node:
     key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
     node: Node = (reference := _interned.get(key)) and reference()  # type: ignore[assignment]
     if node:
@@ -165,9 +185,18 @@ def call(name: str, argument: Expression) -> Call:
     return _node(Call, name, (argument,))
 
 
+def root_sum(coefficients: tuple[int, ...], body: Expression) -> RootSum:
+    return _node(RootSum, coefficients, (body,))
+
+
+def root(coefficients: tuple[int, ...], index: int) -> Root:
+    return _node(Root, (coefficients, index))
+
+
 _SMALL = {value: _node(Number, value) for value in range(-16, 17)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
 PI, IMAGINARY_UNIT, EULER = _node(Constant, "pi"), _node(Constant, "I"), call("exp", ONE)
+ROOT = _node(Constant, "root")
 
 
 def add(*terms: Expression) -> Expression:
@@ -253,8 +282,10 @@ def factors_of(expression: Expression) -> tuple[Expression, ...]:
 
 def split_coefficient(expression: Expression) -> tuple[Rational, Expression]:
     """`3*x*y` gives (3, `x*y`), and `3` gives (3, `1`)."""
-    first, *others = factors_of(expression)
-    return (first.label, multiply(*others)) if isinstance(first, Number) else (1, expression)
+    if type(expression) is Product and type(first := expression.arguments[0]) is Number:
+        others = expression.arguments[1:]
+        return first.label, others[0] if len(others) == 1 else _node(Product, "", others)
+    return (expression.label, ONE) if type(expression) is Number else (1, expression)
 
 
 def split_exponent(expression: Expression) -> tuple[Expression, Rational]:
@@ -265,7 +296,7 @@ def split_exponent(expression: Expression) -> tuple[Expression, Rational]:
 
 
 def fold(
-    root: Expression,
+    top: Expression,
     visit: Callable[[Expression, list[Value]], Value],
     known: dict[Expression, Value] | None = None,
 ) -> Value:
@@ -275,7 +306,7 @@ def fold(
     since derivatives of permitted input are deeper than Python's stack, and it honours the time budget.
     """
     values = {} if known is None else known
-    stack = [root]
+    stack = [top]
     while stack:
         node = stack.pop()
         if node in values:
@@ -285,7 +316,7 @@ def fold(
             stack += node, *waiting
         else:
             _fold_small(node, visit, values)
-    return values[root]
+    return values[top]
 
 
 def _fold_small(
@@ -297,11 +328,11 @@ def _fold_small(
     values[node] = visit(node, list(map(values.__getitem__, node.arguments)))
 
 
-def nodes(*roots: Expression) -> Iterator[Expression]:
+def nodes(*tops: Expression) -> Iterator[Expression]:
     """Each distinct node once, arguments before the nodes that use them."""
     seen: dict[Expression, None] = {}
-    for root in roots:
-        fold(root, lambda _node, _arguments: None, seen)
+    for top in tops:
+        fold(top, lambda _node, _arguments: None, seen)
     return iter(seen)
 
 
@@ -315,12 +346,17 @@ def rebuild(node: Expression, arguments: Sequence[Expression]) -> Expression:
         return multiply(*arguments)
     if isinstance(node, Power):
         return power(*arguments)
-    return call(node.label, *arguments)
+    return _node(type(node), node.label, tuple(arguments))
 
 
 def substitute(expression: Expression, replacements: Mapping[str, Expression]) -> Expression:
     """Replaces symbols, all at once."""
     return fold(expression, rebuild, {symbol(name): value for name, value in replacements.items()})
+
+
+def replace(expression: Expression, replacements: Mapping[Expression, Expression]) -> Expression:
+    """Replaces whole nodes, all at once."""
+    return fold(expression, rebuild, dict(replacements))
 
 
 def rename(expression: Expression, names: Mapping[str, str]) -> Expression:

@@ -71,7 +71,7 @@ class Rewriter:
             case "log":
                 return self._log(argument)
             case "sin" | "cos":
-                sine, cosine = reduce(_add_angles, map(_sine_and_cosine, _expand(argument)))
+                sine, cosine = reduce(_add_angles, map(sine_and_cosine, _expand(argument)))
                 return sine if node.label == "sin" else cosine
             case "Abs" | "sign":
                 return self._modulus_or_sign(node.label, argument)
@@ -88,7 +88,7 @@ class Rewriter:
                 factors.append(self._power(core.argument, coefficient))
             elif factors_of(term).count(IMAGINARY_UNIT) == 1:
                 angle = multiply(*(part for part in factors_of(term) if part is not IMAGINARY_UNIT))
-                sine, cosine = _sine_and_cosine(angle)
+                sine, cosine = sine_and_cosine(angle)
                 factors.append(add(cosine, multiply(IMAGINARY_UNIT, sine)))
             elif term is not ZERO:
                 factors.append(call("exp", term))
@@ -161,7 +161,7 @@ class Rewriter:
         factored = _factored(expression)
         if not factored.coefficient:
             return [(ZERO, 1)]
-        positive: list[tuple[Expression, int]] = [*_primes(abs(factored.coefficient))]
+        positive: list[tuple[Expression, int]] = [*primes(abs(factored.coefficient))]
         others: list[Expression] = [MINUS_ONE] if factored.coefficient < 0 else []
         for base, exponent in factored.factors():
             sign = self._signs.of(base)
@@ -189,7 +189,7 @@ def _factored(expression: Expression) -> Factored:
     return factor(field, field.convert(expression), fully=True)
 
 
-def _primes(value: Fraction) -> list[tuple[Number, int]]:
+def primes(value: Fraction) -> list[tuple[Number, int]]:
     """Small prime factors, and whatever is left as one more."""
     return [
         (number(int(prime)), side * int(count))
@@ -211,7 +211,7 @@ def _expand(expression: Expression) -> tuple[Expression, ...]:
     return tuple(factor(field, Ratio(term, denominator).cancelled(), fully=False).expression() for term in terms)
 
 
-def _sine_and_cosine(angle: Expression) -> tuple[Expression, Expression]:
+def sine_and_cosine(angle: Expression) -> tuple[Expression, Expression]:
     coefficient, core = split_coefficient(angle)
     twelfths = coefficient * 12
     if (core is PI or angle is ZERO) and (twelfths % 2 == 0 or twelfths % 3 == 0):

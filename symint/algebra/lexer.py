@@ -85,7 +85,12 @@ def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token
             yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
         elif (meaning := _meaning(group, written, match, column)) != SPACE:
             kind, word = meaning
-            if kind == "word" and word.lower() != "log" and (below := _SUBSCRIPT.match(text, position)):
+            if (
+                kind == "word"
+                and word.lower() != "log"
+                and word != "Li"
+                and (below := _SUBSCRIPT.match(text, position))
+            ):
                 word, position = word + _subscript(below), below.end()
             yield Token(kind, word, column, position + 1)
 
@@ -101,14 +106,14 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
             return "constant", member
         if member == "cbrt" and match["module"] in ("np", "numpy", "math"):  # theirs is the real root
             member = "CubeRoot"
-        if member.lower() not in names.CALLABLE:
+        if not names.function_named(member):
             raise InputError("unknown_function", f"unknown function {written!r}", column)
         return "word", member
     if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
         return meaning
     if group == "styled":
         return "word", match["inside"]
-    if written[0] == "\\" and written[1:].lower() in names.CALLABLE:
+    if written[0] == "\\" and names.function_named(written[1:]):
         return "word", written[1:]
     what = f"unknown command {written}" if len(written) > 1 else f"unexpected character {written!r}"
     raise InputError("syntax", f"{what}: {_HINTS[written]}" if written in _HINTS else what, column)

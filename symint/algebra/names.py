@@ -11,9 +11,13 @@ CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e
 NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
 INTEGRATING = ("integrate", "integral", "int")
 # By its spelling in lower case, since a function's name is read in any case.
-CALLABLE = {name.lower(): name for name, _ in SHORTHANDS} | {
-    spelling.lower(): row.name for row in FUNCTIONS.values() for spelling in (row.name, *row.aliases)
+CALLABLE = {name.lower(): name for name in ("polylog", "RootSum", *(name for name, _ in SHORTHANDS))} | {
+    spelling.lower(): row.name
+    for row in FUNCTIONS.values()
+    for spelling in (row.name, *row.aliases)[not row.is_word :]
+    if not row.family
 }
+EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
 # fmt: off
 GREEK = frozenset({
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -23,6 +27,10 @@ GREEK = frozenset({
 # fmt: on
 
 _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
+
+
+def function_named(word: str) -> str | None:
+    return word if word in EXACTLY_SPELLED else CALLABLE.get(word.lower())
 
 
 def split_subscript(name: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [
 from collections.abc import Callable, Collection
 from functools import cache
 
-from symint.algebra import names
+from symint.algebra import names, root_sums
 from symint.algebra.expression import (
     MINUS_ONE,
     Expression,
@@ -26,7 +26,7 @@ from symint.algebra.expression import (
 from symint.algebra.integrals import unwrap
 from symint.algebra.lexer import Token, exact_value, tokenize
 from symint.algebra.limits import MAX_NESTING, too_deep
-from symint.algebra.operators import FUNCTIONS, SHORTHANDS
+from symint.algebra.operators import FUNCTIONS, MAX_ORDER, SHORTHANDS
 from symint.algebra.words import resolve
 from symint.errors import InputError, Notice
 
@@ -52,6 +52,12 @@ def parse_integral(
 def formula(text: str, **values: Expression) -> Expression:
     """One of symint's own formulas, with expressions in place of its symbols."""
     return substitute(_template(text, frozenset(values)), values)
+
+
+def polylogarithm(order: Expression, argument: Expression) -> Expression:
+    if order.label not in range(1, MAX_ORDER + 1):
+        raise InputError("unsupported", f"the order of polylog must be a whole number from 1 to {MAX_ORDER}")
+    return formula("-log(1 - u)", u=argument) if order.label == 1 else call(f"polylog{order.label}", argument)
 
 
 @cache
@@ -201,7 +207,9 @@ class _Parser:
         return _build(token, lambda: power(radicand, power(degree, MINUS_ONE)))
 
     def _function(self, token: Token, depth: int) -> Expression:
-        name, base, exponent = names.CALLABLE[token.text.lower()], list[Expression](), None
+        name, base, exponent = str(names.function_named(token.text)), list[Expression](), None
+        if name == "RootSum":
+            return self._root_sum(token, depth + 1)
         while (sign := self.ahead.kind) in ("_", "**") and not (base if sign == "_" else exponent):
             if self._take().kind == "_":
                 base = [self._factor(depth + 1, raised=False)]
@@ -221,6 +229,25 @@ class _Parser:
             raise InputError("syntax", f"{token.text} needs an argument, as in {token.text}(x)", token.column)
         value = _call(token, name, arguments + base)
         return value if exponent is None else _build(token, power, value, exponent)
+
+    def _root_sum(self, token: Token, depth: int) -> Expression:
+        """`RootSum(p, Lambda(z, body))`, or as it is typeset, `RootSum(p, z ↦ body)`."""
+
+        def expect(*kinds: str) -> list[Token]:
+            taken = [self._take() for _ in kinds]
+            if tuple(each.kind for each in taken) != kinds:
+                raise InputError("syntax", "write it as RootSum(z**3 + z + 1, Lambda(z, ...))", token.column)
+            return taken
+
+        expect("(")
+        self.brackets.append("(")
+        polynomial = self._sum(depth + 1)
+        is_lambda = expect(",") and self.ahead.text == "Lambda"
+        bound = expect("symbol", "(", "symbol", ",")[2] if is_lambda else expect("symbol", "maps")[0]
+        body = self._sum(depth + 1)
+        self.brackets.pop()
+        expect(*")" * (1 + is_lambda))
+        return _build(token, root_sums.bind, polynomial, bound.text, body)
 
     def _bare_argument(self, function: Token, depth: int) -> Expression:
         """As in `sin 2x cos x`: the factors up to the variable, or up to the next function."""
@@ -251,6 +278,8 @@ class _Parser:
 def _call(token: Token, name: str, arguments: list[Expression]) -> Expression:
     if shorthand := SHORTHANDS.get((name, len(arguments))):
         return _build(token, lambda: formula(shorthand, **dict(zip("uv", arguments, strict=False))))
+    if name in ("polylog", "Li") and len(arguments) == 2:
+        return _build(token, polylogarithm, *arguments[:: 1 if name == "polylog" else -1])
     if name in FUNCTIONS and len(arguments) == 1:
         return call(name, arguments[0])
     raise InputError("syntax", f"wrong number of arguments for {token.text}: {len(arguments)}", token.column)

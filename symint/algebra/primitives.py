@@ -10,6 +10,7 @@ from symint.algebra.expression import (
     Expression,
     Number,
     Power,
+    RootSum,
     factors_of,
     fold,
     rebuild,
@@ -17,6 +18,7 @@ from symint.algebra.expression import (
 )
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import formula
+from symint.algebra.root_sums import written_out
 from symint.algebra.sharing import memo
 
 
@@ -30,6 +32,8 @@ def to_primitives(expression: Expression) -> Expression:
             known[argument] = argument
             definition = row.at_zero if row.at_zero and argument is ZERO else row.definition
             return fold(formula(definition, u=argument), visit, known)
+        if isinstance(node, RootSum):
+            return written_out(node.label, *arguments)
         return rebuild(node, arguments)
 
     return fold(expression, visit, known)

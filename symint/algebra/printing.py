@@ -9,10 +9,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symint.algebra import names
+from symint.algebra import names, root_sums
 from symint.algebra.expression import (
     EULER,
     PI,
+    ROOT,
     Call,
     Constant,
     Expression,
@@ -20,12 +21,15 @@ from symint.algebra.expression import (
     Power,
     Product,
     Rational,
+    Root,
+    RootSum,
     Sum,
     Symbol,
     factors_of,
     fold,
     number,
     split_exponent,
+    symbol,
 )
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.sharing import memo
@@ -42,19 +46,26 @@ def to_latex(expression: Expression) -> str:
 def _is_atom(node: Expression) -> bool:
     if isinstance(node, Number):
         return isinstance(node.label, int) and node.label >= 0
-    return isinstance(node, Symbol | Constant | Call)
+    return isinstance(node, Symbol | Constant | Call | RootSum)
 
 
 class _Printer(ABC):
     def print(self, expression: Expression) -> str:
         self.symbols = expression.symbols
-        self.printed: dict[Expression, str] = memo((type(self), "e" in self.symbols, "E" in self.symbols))
+        self.bound = root_sums.free_name(self.symbols) if "z" in self.symbols else "z"  # a RootSum's variable
+        clashes = "e" in self.symbols, "E" in self.symbols, self.bound
+        self.printed: dict[Expression, str] = memo((type(self), *clashes))
         return fold(expression, self._visit, self.printed)
 
     def _visit(self, node: Expression, parts: list[str]) -> str:
         match node:
             case Symbol() | Constant():
-                return self.name(node)
+                return self.name(symbol(self.bound) if node is ROOT else node)
+            case RootSum():
+                polynomial = fold(root_sums.polynomial_of(node, ROOT), self._visit, self.printed)
+                return self.root_sum(polynomial, self.printed[ROOT], parts[0])
+            case Root((coefficients, index)):
+                return f"(root {index} of {coefficients})"
             case Call():
                 return self.call(node, parts[0])
             case Sum():
@@ -109,6 +120,8 @@ class _Printer(ABC):
     @abstractmethod
     def call(self, node: Call, argument: str) -> str: ...
     @abstractmethod
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str: ...
+    @abstractmethod
     def group(self, text: str) -> str: ...
     @abstractmethod
     def product(self, parts: list[str]) -> str: ...
@@ -129,7 +142,12 @@ class _Text(_Printer):
         return node.label
 
     def call(self, node: Call, argument: str) -> str:
+        if family := FUNCTIONS[node.label].family:
+            return "{}({}, {})".format(*family, argument)
         return "E" if node is EULER and "E" not in self.symbols else f"{node.label}({argument})"
+
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
+        return f"RootSum({polynomial}, Lambda({bound}, {body}))"
 
     def group(self, text: str) -> str:
         return f"({text})"
@@ -171,6 +189,9 @@ class _Latex(_Printer):
         if node.label != "exp":
             return spelling % argument
         return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % argument)
+
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
+        return r"\operatorname{RootSum}" + self.group(rf"{polynomial}, {bound} \mapsto {body}")
 
     def group(self, text: str) -> str:
         return rf"\left({text}\right)"

@@ -3,10 +3,14 @@
 Only pure functions of a node are kept, never a verdict or an answer, and nothing outlives the batch.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+Arguments = TypeVarTuple("Arguments")
+Value = TypeVar("Value")
 
 MAX_ENTRIES = 50_000  # in one memo; a long search must not fill memory
 MAX_MEMOS = 2_000
@@ -33,3 +37,16 @@ def memo(purpose: Hashable) -> dict[Any, Any]:
             memos.clear()
         found = memos[purpose] = {}
     return found
+
+
+def shared(function: Callable[[*Arguments], Value]) -> Callable[[*Arguments], Value]:
+    """Within a batch, a pure function is worked out once for the same arguments."""
+
+    @wraps(function)
+    def remembering(*arguments: *Arguments) -> Value:
+        known: dict[tuple[*Arguments], Value] = memo(function)
+        if (value := known.get(arguments)) is None:
+            value = known[arguments] = function(*arguments)
+        return value
+
+    return remembering

@@ -11,11 +11,13 @@ from symint.algebra.expression import (
     EULER,
     IMAGINARY_UNIT,
     PI,
+    ROOT,
     Call,
     Constant,
     Expression,
     Number,
     Product,
+    RootSum,
     Sum,
     Symbol,
     add,
@@ -29,12 +31,15 @@ from symint.algebra.expression import (
 )
 from symint.algebra.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.algebra.operators import FUNCTIONS
-from symint.algebra.parser import parse
+from symint.algebra.parser import parse, polylogarithm
 from symint.algebra.relations import Relation
+from symint.algebra.root_sums import bind
 from symint.errors import InputError
 
 _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER}
-_FUNCTION_NAMES = {getattr(sympy, name): name for name in FUNCTIONS}
+_FUNCTION_NAMES = {getattr(sympy, name): name for name, row in FUNCTIONS.items() if not row.family}
+_COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
+_BOUND = sympy.Dummy("z")
 _BOUNDS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
@@ -48,7 +53,11 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case Symbol(name):
                 return symbols[name] if name in symbols else sympy.Symbol(name)
             case Constant(name):
-                return getattr(sympy, name)
+                return _BOUND if node is ROOT else getattr(sympy, name)
+            case RootSum():
+                return sympy.RootSum(sympy.Poly(node.label[::-1], _BOUND), sympy.Lambda(_BOUND, *arguments))
+            case Call(name) if family := FUNCTIONS[name].family:
+                return getattr(sympy, family[0])(family[1], *arguments)
             case Call(name):
                 return getattr(sympy, name)(*arguments)
             case Sum():
@@ -67,19 +76,25 @@ def from_sympy(root: Any, symbols: dict[str, Any]) -> Expression:
     while stack:
         node, depth, entered = stack.pop()
         if entered:
-            arguments = [done.pop() for _ in node.args]
+            arguments = [done.pop() for _ in _children(node)]
             done.append(_combine(node, arguments))
+            if isinstance(node, sympy.RootSum):
+                symbols.pop(str(_BOUND), None)
             continue
         if (count := count + 1) > MAX_CHARACTERS:
             raise too_long()
         if depth > MAX_NESTING:
             raise too_deep()
-        if isinstance(node, sympy.Add | sympy.Mul | sympy.Pow) or type(node) in _FUNCTION_NAMES:
+        if isinstance(node, (*_COMPOSITE, sympy.RootSum)) or type(node) in _FUNCTION_NAMES:
             stack.append((node, depth, True))
-            stack += [(argument, depth + _nests(node, argument), False) for argument in node.args]
+            stack += [(argument, depth + _nests(node, argument), False) for argument in _children(node)]
         else:
             done.append(_leaf(node, symbols))
     return done[0]
+
+
+def _children(node: Any) -> Any:
+    return (node.poly.as_expr(_BOUND), node.fun(_BOUND)) if isinstance(node, sympy.RootSum) else node.args
 
 
 def _nests(parent: Any, child: Any) -> bool:
@@ -88,6 +103,10 @@ def _nests(parent: Any, child: Any) -> bool:
 
 
 def _combine(node: Any, arguments: list[Expression]) -> Expression:
+    if isinstance(node, sympy.RootSum):
+        return bind(arguments[0], str(_BOUND), arguments[1])
+    if isinstance(node, sympy.polylog):
+        return polylogarithm(*arguments)
     if name := _FUNCTION_NAMES.get(type(node)):
         calls: list[Expression] = [call(name, argument) for argument in arguments]
         return reduce(divide, calls)  # only `log` can have two

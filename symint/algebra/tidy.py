@@ -1,10 +1,9 @@
-"""Respellings that make a product read as it would in a textbook. They never change a value."""
+"""Respellings that make a product read as it would in a textbook. They change no value that was defined."""
 
 from symint.algebra.expression import (
     Call,
     Expression,
     Product,
-    Rational,
     Sum,
     call,
     factors_of,
@@ -14,7 +13,7 @@ from symint.algebra.expression import (
     rebuild,
     split_exponent,
 )
-from symint.algebra.operators import FUNCTIONS
+from symint.algebra.operators import FUNCTIONS, QUOTIENTS
 from symint.algebra.sharing import memo
 
 _RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
@@ -37,19 +36,18 @@ def order_factors(expression: Expression, variable: str) -> Expression:
 
 
 def shorten(expression: Expression, variable: str) -> Expression:
-    """Writes a product's quotients of sines and cosines as `tan`, `cot`, `sec` and `csc`."""
+    """Writes a product's sines and cosines of one angle, and their quotients, with no negative power."""
     others = []
-    angles: dict[Expression, dict[str, Rational]] = {}
+    angles: dict[tuple[Expression, str], list[int]] = {}
     for factor in factors_of(expression):
         base, exponent = split_exponent(factor)
-        is_circular = isinstance(base, Call) and base.label in ("sin", "cos") and isinstance(exponent, int)
-        if is_circular and base.label not in (exponents := angles.setdefault(base.arguments[0], {})):
-            exponents[base.label] = exponent
+        if isinstance(base, Call) and isinstance(exponent, int) and (name := base.label.removesuffix("h")) in QUOTIENTS:
+            counts = angles.setdefault((base.argument, base.label[len(name) :]), [0, 0])
+            counts[:] = (count + exponent * each for count, each in zip(counts, QUOTIENTS[name], strict=True))
         else:
             others.append(factor)
-    for angle, exponents in angles.items():
-        sines, cosines = exponents.get("sin", 0), exponents.get("cos", 0)
+    for (angle, kind), (sines, cosines) in angles.items():
         tangents = max(0, min(sines, -cosines)) - max(0, min(-sines, cosines))
-        counts = {("sin", "csc"): sines - tangents, ("cos", "sec"): cosines + tangents, ("tan", "cot"): tangents}
-        others += [power(call(pair[count < 0], angle), max(count, -count)) for pair, count in counts.items() if count]
+        powers = {("sin", "csc"): sines - tangents, ("cos", "sec"): cosines + tangents, ("tan", "cot"): tangents}
+        others += [power(call(pair[count < 0] + kind, angle), abs(count)) for pair, count in powers.items() if count]
     return order_factors(multiply(*others), variable)

@@ -66,6 +66,7 @@ SIGNS: dict[str, tuple[str, str]] = {
     **_spelled("radical", "2", r"\sqrt √"),
     **_spelled("radical", "3", "∛"),
     **_spelled("radical", "4", "∜"),
+    **_spelled("maps", "↦", r"\mapsto ↦"),
     **_spelled("integral", "∫", r"\int ∫"),
     **_spelled("word", "conjugate", r"\overline"),
     **_spelled("word", "oo", r"\infty ∞ \[Infinity]"),

@@ -42,7 +42,7 @@ def _kind(token: Token, declared: Collection[str]) -> str | None:
     word = token.text
     if word in declared:
         return "symbol"
-    if word.lower() in names.CALLABLE:
+    if names.function_named(word):
         return "function"
     if word in names.CONSTANTS:
         return "constant"
@@ -55,7 +55,7 @@ def _kind(token: Token, declared: Collection[str]) -> str | None:
 
 def _several(token: Token, is_called: bool, declared: Collection[str], warn: Warn) -> list[Token]:
     pieces = _split(token, declared)
-    # Before a bracket, `sinc` and `Ei` are functions that symint lacks, and `ax` is still a product.
+    # Before a bracket, `sinc` and `Ai` are functions that symint lacks, and `ax` is still a product.
     ends_in_variable = pieces and pieces[-1].text in ("x", *declared) and _longest_run(pieces) < _LONGEST_PRODUCT
     if is_called and not (pieces and (pieces[-1].kind == "function" or ends_in_variable)):
         raise _unknown_function(token)

@@ -136,7 +136,7 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
     ours = {
         "conditions": pa.list_(pa.string()),
         "warnings": pa.list_(record("code", "message")),
-        "steps": pa.list_(record("rule", "before", "after", "source")),
+        "steps": pa.list_(record("rule", "before", "after", "source", "latex")),
         "error": record("code", "message", column=pa.int64()),
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),

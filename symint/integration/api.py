@@ -32,7 +32,7 @@ def integrate(
         integrand: Text such as "x e^x", or a SymPy expression.
         variable: A name or a SymPy symbol. By default `x` if it occurs or nothing does, else the only symbol.
         timeout: Seconds of work, not counting the loading of models and of SymPy.
-        using: Which sources may answer: "models", "sympy". By default all, or "models" if `model` is given.
+        using: Which sources may answer: "models", "fit", "rules", "sympy". By default all, or with `model`, "models".
         models: A shipped set's name, or a folder written by `symint train`.
         model: Ask only this model, such as "lstm-string-polish".
         beam: Candidates for each model. 1 is greedy; by default the beam widens as needed.

@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from symint.algebra.sharing import sharing
-from symint.integration import last_resort
+from symint.integration import last_resort, rules
 from symint.integration.models import ModelSource
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
@@ -18,7 +18,8 @@ from symint.verification.verifier import require_defined
 BATCH_SIZE = 1_024
 MOMENT = 0.1  # seconds
 WIDER_BEAMS = (4, 16)
-WIDENING_SHARE = 0.25  # of the timeout, past which the rest is left to SymPy
+# Shares of the timeout. Past each, that stage gives way to the next, if there is one.
+EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.55, 0.65
 
 
 def solve_all(
@@ -44,40 +45,55 @@ def solve_each(
 
 @sharing()
 def solve_quickly(
-    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble
+    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
 ) -> list[Result | None]:
     """What `solve_all` would give, for each integral that its first round settles in a moment, and else None."""
     options = replace(options, timeout=min(options.timeout, MOMENT))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
-    ModelSource(ensemble, tasks, options).ask(tasks, options.beam or 1, cheapest_only=True)
-    results = [task.result(ensemble.label) for task in tasks]
+    _first_round(tasks, options, ensemble and ModelSource(ensemble, options))
+    results = [task.result(ensemble.label if ensemble else None) for task in tasks]
     return [
         result if result.status == "invalid" or (task.answer and task.is_running) else None
         for task, result in zip(tasks, results, strict=True)
     ]
 
 
+def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
+    """The cheapest models, and the rules that are quick and sure."""
+    if models:
+        models.ask_first(tasks, options.beam or 1)
+    for task in _open(tasks):
+        with task.working():
+            # A verified answer shows that the integrand is defined, so only the rest pay for this check.
+            require_defined(task.problem.integrand)
+            if "rules" in options.using:
+                rules.ask(task, rules.NEAR, reserve=task.budget.seconds * (1 - EASY_SHARE))
+
+
 def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
-    models = ModelSource(ensemble, tasks, options) if ensemble else None
+    models = ModelSource(ensemble, options) if ensemble else None
+    _first_round(tasks, options, models)
     if models:
         models.ask(tasks, options.beam or 1)
 
-    # A verified answer shows that the integrand is defined, so only the rest pay for this check.
-    for task in _open(tasks):
-        with task.working():
-            require_defined(task.problem.integrand)
-
     falls_back = "sympy" in options.using
+    for task in _open(tasks) if "rules" in options.using else ():
+        with task.working():
+            reserve = options.timeout * (1 - RULES_SHARE if falls_back else 0.1)
+            rules.ask(task, rules.FAR, reserve, models.guess if models else None)
+    if models:
+        models.fit(tasks)
+
     if falls_back and any(_open(tasks)):
         last_resort.prepare()  # SymPy loads while the beams widen
     if models and options.beam is None:
         limit = options.timeout * (WIDENING_SHARE if falls_back else 1)
         for beam in WIDER_BEAMS:
-            models.ask([task for task in tasks if task.budget.spent < limit], beam)
-    if falls_back:
-        for task in _open(tasks):
-            with task.working():
-                last_resort.ask(task)
+            models.ask(in_time := [task for task in tasks if task.budget.spent < limit], beam)
+            models.fit(in_time)
+    for task in _open(tasks) if falls_back else ():
+        with task.working():
+            last_resort.ask(task)
 
 
 def _open(tasks: Sequence[Task]) -> Iterator[Task]:

@@ -1,5 +1,7 @@
-"""The source `models`: asks an ensemble about a batch of tasks, and offers the tasks what it proposes."""
+"""The sources `models` and `fit`: asks an ensemble about a batch of tasks, and offers the tasks what comes of it."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -9,41 +11,93 @@ from symint.algebra.normal_form import normal_form
 from symint.algebra.printing import to_text
 from symint.algebra.tidy import shorten
 from symint.budget import Budget, OutOfTimeError
-from symint.errors import Notice
+from symint.errors import InputError, Notice
+from symint.integration.fit import fit
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.integration.result import Candidate
 from symint.integration.task import Task
 from symint.verification.exact import GIVES_UP
+from symint.verification.verifier import accepts
 
+FIRST_MODELS = 2  # one slips on about one familiar integral in a thousand
+SHORT = 16  # nodes
 MAX_SIZE = 2_000  # nodes; no model reads a normal form that came from more
 
 
 class ModelSource:
-    def __init__(self, ensemble: Ensemble, tasks: Sequence[Task], options: Options) -> None:
-        self._models = ensemble.choose(options.model)
-        self._exhaustive = options.strategy == "all"
-        self._questions: dict[Task, Expression] = {}
-        for task in tasks:
-            if task.is_open and task.problem.integrand.size <= MAX_SIZE:
-                with task.working(), suppress(*GIVES_UP):
-                    question = rename(task.problem.integrand, _names(task))
-                    question = normal_form(question) if ensemble.normalised else question
-                    if question is not ZERO:  # any constant that a model hit upon would verify
-                        self._questions[task] = question
+    def __init__(self, ensemble: Ensemble, options: Options) -> None:
+        self._ensemble, self._models = ensemble, ensemble.choose(options.model)
+        self._options, self._exhaustive = options, options.strategy == "all"
+        self._questions: dict[Task, Expression | None] = {}
+        self._asked: set[tuple[Task, str, int]] = set()
+        self._pools: dict[Task, dict[Expression, None]] = defaultdict(dict)  # each task's candidates, in x
 
-    def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
+    def ask_first(self, tasks: Sequence[Task], beam: int) -> None:
+        """Only about what looks like their training. A short integrand, which the rules would be quick with, is put
+        to the cheapest models alone."""
+        if self._exhaustive:
+            return self.ask(tasks, beam)
+        questions = ((task, self._question_of(task)) for task in tasks if task.is_open)
+        familiar = [task for task, question in questions if question and self._ensemble.is_familiar(question)]
+        self.ask(familiar, beam, FIRST_MODELS)
+        return self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
+
+    def ask(self, tasks: Sequence[Task], beam: int, most: float = math.inf) -> None:
         """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
-        waiting = [task for task in tasks if task.is_open and task in self._questions]
+        waiting = [task for task in tasks if task.is_open and self._question_of(task)]
         for wave in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
-            if not (waiting := [task for task in waiting if task.is_open]):
-                return
-            questions = [self._questions[task] for task in waiting]
-            with Budget(sum(task.budget.remaining for task in waiting)):
+            waiting = [task for task in waiting if task.is_open]
+            if not (fresh := [task for task in waiting if (task, wave[0], beam) not in self._asked]):
+                continue
+            self._asked.update((task, wave[0], beam) for task in fresh)
+            questions = [question for task in fresh if (question := self._questions[task])]
+            with Budget(sum(task.budget.remaining for task in fresh)):
                 pending = {name: self._models[name].ask(questions, beam) for name in wave}
-            heard = [self._hear(name, answer, waiting) for name, answer in pending.items()]
-            if cheapest_only and any(heard):
+            heard = [self._hear(name, answer, fresh) for name, answer in pending.items()]
+            if (most := most - any(heard)) <= 0:
                 return
+
+    def fit(self, tasks: Sequence[Task]) -> None:
+        """To all that the models have proposed so far."""
+        for task in tasks:
+            if task.is_open and self._pools[task] and "fit" in self._options.using:
+                with task.working():
+                    if (fitted := fit(rename(task.problem.integrand, _names(task)), self._pools[task])) is not None:
+                        task.offer(_in_callers_names(fitted, task), "fit")
+
+    def guess(self, integrands: Sequence[Expression]) -> list[tuple[Expression, str] | None]:
+        """For the rules' open integrals, in x: a verified antiderivative and its source, or None."""
+        questions = {each: question for each in integrands if (question := self._question(each))}
+        pools: dict[Expression, dict[Expression, None]] = {integrand: {} for integrand in questions}
+        for answer in [model.ask(list(questions.values()), 1) for model in self._models.values() if questions]:
+            with suppress(ModelDownError):
+                for pool, candidates in zip(pools.values(), answer(), strict=True):
+                    pool.update(dict.fromkeys(filter(None, candidates)))
+        return [self._verified(integrand, list(pools.get(integrand, ()))) for integrand in integrands]
+
+    def _verified(self, integrand: Expression, pool: list[Expression]) -> tuple[Expression, str] | None:
+        with suppress(InputError):
+            for candidate in pool if "models" in self._options.using else ():
+                if accepts(integrand, candidate):
+                    return candidate, "models"
+            if "fit" in self._options.using and (fitted := fit(integrand, pool)) and accepts(integrand, fitted):
+                return fitted, "fit"
+        return None
+
+    def _question_of(self, task: Task) -> Expression | None:
+        if task not in self._questions:
+            self._questions[task] = None
+            with task.working():
+                self._questions[task] = self._question(rename(task.problem.integrand, _names(task)))
+        return self._questions[task]
+
+    def _question(self, integrand: Expression) -> Expression | None:
+        with suppress(*GIVES_UP):
+            if integrand.size <= MAX_SIZE:
+                question = normal_form(integrand) if self._ensemble.normalised else integrand
+                return None if question is ZERO else question  # any constant that a model hit upon would verify
+        return None
 
     def _hear(self, model: str, answer: Callable[[], Proposals], tasks: Sequence[Task]) -> bool:
         """False if the model is down."""
@@ -64,12 +118,13 @@ class ModelSource:
         return True
 
     def _offer(self, task: Task, model: str, candidates: list[Expression | None]) -> None:
-        callers_names = {standard: own for own, standard in _names(task).items()}
         for candidate in candidates:
             entry = Candidate(model=model, expression=None, verdict="refuted")
             if candidate is not None:
-                candidate = shorten(rename(candidate, callers_names), task.problem.variable)
-                entry = Candidate(model=model, expression=to_text(candidate), verdict=task.offer(candidate, "models"))
+                self._pools[task][candidate] = None
+                candidate = _in_callers_names(candidate, task)
+                verdict = task.offer(candidate, "models") if "models" in self._options.using else task.check(candidate)
+                entry = Candidate(model=model, expression=to_text(candidate), verdict=verdict)
             if entry not in task.candidates:  # a wider beam repeats a narrower one
                 task.candidates.append(entry)
             if task.answer and not self._exhaustive:
@@ -78,3 +133,7 @@ class ModelSource:
 
 def _names(task: Task) -> dict[str, str]:
     return standard_names(task.problem.integrand.symbols, task.problem.variable)
+
+
+def _in_callers_names(candidate: Expression, task: Task) -> Expression:
+    return shorten(rename(candidate, {standard: own for own, standard in _names(task).items()}), task.problem.variable)

@@ -11,7 +11,7 @@ from symint.algebra.relations import parse_relations
 from symint.errors import InputError
 from symint.neural.variants import find_variant
 
-SOURCES = ("models", "sympy")
+SOURCES = ("models", "fit", "rules", "sympy")
 STRATEGIES = ("first", "all")
 DEFAULT_TIMEOUT = 5.0
 MAX_BEAM = 128
@@ -27,6 +27,10 @@ class Options:
     strategy: str
     assume: tuple[str, ...]
 
+    @property
+    def asks_models(self) -> bool:
+        return "models" in self.using or "fit" in self.using
+
     @classmethod
     def checked(
         cls, *, timeout: Any, using: Any, models: Any, model: Any, beam: Any, strategy: Any, assume: Any
@@ -36,7 +40,7 @@ class Options:
         sources = tuple(name.strip() for item in _texts("using", using) for name in item.split(","))
         if not sources or not set(sources) <= set(SOURCES):
             raise _bad("using", f"one or more of {', '.join(SOURCES)}", using)
-        if model is not None and find_variant(model) and "models" not in sources:
+        if model is not None and find_variant(model) and not {"models", "fit"} & set(sources):
             raise InputError("bad_option", f"model names {model}, but using leaves out 'models'")
         if models is not None and not (isinstance(models, str | Path) and str(models) and "\0" not in str(models)):
             raise _bad("models", "a shipped set's name or a folder", models)

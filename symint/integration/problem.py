@@ -103,9 +103,7 @@ class _Reader:
 
     def problem(self, integrand: Expression, assume: Sequence[str], others: frozenset[str] = frozenset()) -> Problem:
         variable = self.variable or ("x" if "x" in others else names.choose_variable(integrand.symbols))
-        if variable not in self.sympy_symbols and (
-            not re.fullmatch(NAME, variable) or variable.lower() in names.CALLABLE
-        ):
+        if variable not in self.sympy_symbols and (not re.fullmatch(NAME, variable) or names.function_named(variable)):
             message = f"{variable!r} cannot name a variable: use a letter, then letters, digits or '_', and no function"
             raise InputError("bad_variable", message)
         assumptions = self._assumptions(assume, integrand.symbols | others | {variable})

@@ -1,7 +1,7 @@
 """How the engine talks to models, and the models that run in this process."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
@@ -10,6 +10,7 @@ from symint.algebra.expression import Expression
 from symint.budget import uncounted
 from symint.errors import InputError
 from symint.integration.options import Options
+from symint.neural.familiarity import links_in
 from symint.neural.folders import SHIPPED, ModelFolder, ModelSet, locate_set, manifests
 from symint.neural.model import Codec, propose
 from symint.neural.search import Backend
@@ -32,6 +33,15 @@ class Ensemble(NamedTuple):
     label: str
     models: Mapping[str, Proposer]  # cheapest first
     normalised: bool = True  # whether they read the normal form
+    links: frozenset[str] | None = None  # of the integrands that they were trained on, if those are known
+
+    @classmethod
+    def of(cls, label: str, models: Mapping[str, Proposer], codecs: Iterable[Codec]) -> "Ensemble":
+        first = next(iter(codecs))
+        return cls(label, models, first.normalised, first.links)
+
+    def is_familiar(self, question: Expression) -> bool:
+        return self.links is None or links_in(question) <= self.links
 
     def choose(self, name: str | None) -> Mapping[str, Proposer]:
         """That model alone, or all."""
@@ -65,7 +75,7 @@ class LocalModel:
 
 def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
     """None if the options ask no model."""
-    if "models" not in options.using:
+    if not options.asks_models:
         return None
     ensemble = local_ensemble(options.models, gpu)
     ensemble.choose(options.model)
@@ -83,4 +93,4 @@ def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:
 def _open(path: Path, gpu: bool, _changed: tuple[int, ...]) -> Ensemble:
     model_set = ModelSet.open(path)
     models = {name: LocalModel(folder, gpu) for name, folder in model_set.models.items()}
-    return Ensemble(model_set.label, models, all(folder.codec.normalised for folder in model_set.models.values()))
+    return Ensemble.of(model_set.label, models, (folder.codec for folder in model_set.models.values()))

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from symint.algebra.expression import Expression
 from symint.algebra.relations import Relation
@@ -25,6 +25,7 @@ class Step(TypedDict):
     before: str
     after: str
     source: str
+    latex: NotRequired[str]  # of an integral's step, as an equation
 
 
 @dataclass(frozen=True, kw_only=True)

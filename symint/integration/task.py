@@ -1,18 +1,20 @@
 """One integral on its way through the engine."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event
 from typing import Any, NamedTuple
 
 from symint.algebra.expression import Expression
-from symint.algebra.printing import to_latex, to_text
+from symint.algebra.printing import to_text
+from symint.algebra.relations import Relation
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import Failure, InputError, Notice
 from symint.integration.options import Options
 from symint.integration.problem import Problem, read_problem
-from symint.integration.result import Candidate, Result, Status
+from symint.integration.result import Candidate, Result, Status, Step
+from symint.integration.steps import GUESSES, Written, integral, step
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
 
@@ -28,11 +30,12 @@ class Answer(NamedTuple):
     source: str
 
     @property
-    def complexity(self) -> tuple[int, int, bool]:
-        """An answer with fewer restrictions and warnings is simpler, whatever its size."""
+    def complexity(self) -> tuple[int, int, int, bool]:
+        """An answer with fewer warnings, or else fewer restrictions, is simpler, whatever its size."""
         verification = self.verification
         return (
-            len(verification.conditions) + len(verification.warnings),
+            len(verification.warnings),
+            len(verification.conditions),
             self.expression.size,
             verification.verdict != "proved",
         )
@@ -49,9 +52,10 @@ class Task:
         self.answer: Answer | None = None
         self.candidates: list[Candidate] = []
         self.warnings: list[Notice] = []
+        self.steps: list[Step] = []
         self._stopped: Status | None = None
         self._error: Failure | None = None
-        self._verdicts: dict[Expression, Verdict] = {}
+        self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
         self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
         self._read: dict[str, Any] = {}
         # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
@@ -87,18 +91,28 @@ class Task:
             message = f"{type(error).__name__}: {error}"
             self._stopped, self._error = "error", Failure(code="internal", message=message, column=None)
 
-    def offer(self, candidate: Expression, source: str) -> Verdict:
-        """Verifies a candidate, and keeps it if it is the simplest accepted one so far."""
-        if candidate not in self._verdicts:
+    def offer(self, candidate: Expression, source: str, provided: Sequence[Relation] = ()) -> Verdict:
+        """Verifies a candidate, and keeps it if it is the simplest accepted one so far. `provided` narrows the claim,
+        and is listed among the conditions."""
+        verification = self._judge(candidate, tuple(provided))
+        answer = Answer(candidate, verification, source)
+        if verification and (self.answer is None or answer.complexity < self.answer.complexity):
+            self.answer = answer
+        return verification.verdict
+
+    def check(self, candidate: Expression) -> Verdict:
+        """The verdict on a candidate whose source may not answer."""
+        return self._judge(candidate, ()).verdict
+
+    def _judge(self, candidate: Expression, provided: tuple[Relation, ...]) -> Verification:
+        if (verification := self._verifications.get((candidate, provided))) is None:
+            problem = self.problem
             try:
-                verification = judge(self.problem.integrand, candidate, self.problem.variable, self.problem.assumptions)
+                verification = judge(problem.integrand, candidate, problem.variable, problem.assumptions, provided)
             except InputError:  # the candidate passes a limit, which is not the caller's fault
                 verification = Verification("undecided")
-            self._verdicts[candidate] = verification.verdict
-            answer = Answer(candidate, verification, source)
-            if verification and (self.answer is None or answer.complexity < self.answer.complexity):
-                self.answer = answer
-        return self._verdicts[candidate]
+            self._verifications[candidate, provided] = verification
+        return verification
 
     def result(self, model_set: str | None) -> Result:
         found: dict[str, Any] = {"warnings": self.warnings}
@@ -106,12 +120,14 @@ class Task:
             found |= {"status": self._stopped or ("not_found" if self.is_running else "timeout"), "error": self._error}
         else:
             expression, verification, source = self.answer
+            written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)
             found |= {
                 "status": "solved",
-                "antiderivative": to_text(expression),
-                "latex": to_latex(expression),
+                "antiderivative": written.text,
+                "latex": written.latex,
                 "verification": verification.verdict,
                 "source": source,
+                "steps": self.steps or [step(GUESSES.get(source, "found by the rules"), whole, written, source)],
                 "conditions": verification.conditions,
                 "warnings": self.warnings + verification.warnings,
                 "_expression": expression,

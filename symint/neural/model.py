@@ -27,6 +27,7 @@ class Codec:
     longest_source: int
     longest_target: int
     normalised: bool = True  # whether it reads the normal form, and not the integrand as it was written
+    links: frozenset[str] | None = None  # those of its training integrands, if they were recorded
 
     @property
     def name(self) -> str:
@@ -38,7 +39,9 @@ class Codec:
             message = f"it was trained on normal form {trained_on}, and this symint has {NORMAL_FORM_VERSION}"
             raise InputError("newer_format", f"{message}: upgrade symint")
         lengths = int(document["longest_source"]), int(document["longest_target"])
-        return cls(find_variant(document["name"]), Vocabulary(document["vocabulary"]), *lengths, trained_on is not None)
+        links = frozenset(map(str, document["links"])) if document.get("links") else None
+        vocabulary = Vocabulary(document["vocabulary"])
+        return cls(find_variant(document["name"]), vocabulary, *lengths, trained_on is not None, links)
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -46,6 +49,7 @@ class Codec:
             "longest_source": self.longest_source,
             "longest_target": self.longest_target,
             "vocabulary": self.vocabulary.tokens,
+            "links": self.links and sorted(self.links),
         }
 
     def view(self, integrand: Expression) -> Expression:

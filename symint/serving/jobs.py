@@ -64,7 +64,7 @@ class Workshop:
 
     def _integrate(self, job: Integration, stop: Event) -> list[Document]:
         variable, options = job.terms
-        ensemble = self._ensembles[str(options.models)] if "models" in options.using else None
+        ensemble = self._ensembles[str(options.models)] if options.asks_models else None
         results = [result.to_dict() for result in solve_all(job.integrands, variable, options, ensemble, stop)]
         message = f"the request reached the server's cap of {job.seconds:g} s (max_batch_seconds): send this one again"
         for result in results:

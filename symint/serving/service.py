@@ -99,7 +99,7 @@ class Service:
     async def integrate(self, request: schemas.IntegrateRequest) -> Document:
         length = len(request.integrand) + len(str(request.assume))
         terms, result = await self._terms(request), None
-        if "models" in terms.options.using and length <= QUICK_CHARACTERS:
+        if terms.options.using != ("sympy",) and length <= QUICK_CHARACTERS:
             with self._place_in("quick"):
                 result = await self._quick_lane.submit(terms, request.integrand)
         if result is None:
@@ -134,7 +134,7 @@ class Service:
 
     async def _solve_quickly(self, terms: Terms, integrands: list[str]) -> list[Document | None]:
         def solve() -> list[Document | None]:
-            ensemble = self.backend.ensembles[str(terms.options.models)]
+            ensemble = self.backend.ensembles[str(terms.options.models)] if terms.options.asks_models else None
             return [result.to_dict() if result else None for result in solve_quickly(integrands, *terms, ensemble)]
 
         self.meter.record(Metric.BATCH_SIZE, len(integrands), "quick lane")

@@ -12,6 +12,7 @@ from symint.algebra.expression import Expression
 from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError
+from symint.neural.familiarity import links_in
 from symint.neural.model import Codec, propose, source_units
 from symint.neural.networks import NETWORKS, Network, Shape
 from symint.neural.search import Backend
@@ -83,7 +84,8 @@ def encode_problems(
     sources = [source_units(variant, problem.question(normalised)) for problem in problems]
     targets = [[*to_units(problem.antiderivative, variant.slots), (END,) * variant.slots] for problem in problems]
     vocabulary = Vocabulary.covering(sources + targets)
-    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), normalised)
+    links = frozenset[str]().union(*(links_in(problem.question(normalised)) for problem in problems))
+    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), normalised, links)
     return codec, [Example(*map(vocabulary.encode, both)) for both in zip(sources, targets, strict=True)]
 
 

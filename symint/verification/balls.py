@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq, fmpz_poly
 
-from symint.algebra.expression import PI, Call, Expression, Number, Power, Product, Rational, Sum, Symbol, fold
+from symint.algebra.expression import PI, Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.sharing import memo
 from symint.budget import check_time
@@ -79,14 +79,27 @@ def _operation(node: Expression) -> Operation:
         case Symbol(name):
             return lambda _, point: _ball(point[name])
         case Call(name):
-            method = getattr(acb, str(FUNCTIONS[name].ball))
+            method = ball_function(name)
             return lambda balls, _: acb(method(balls[0])) if balls[0].is_finite() else UNDEFINED
+        case Root((coefficients, index)):
+            return lambda *_: _roots(coefficients, ctx.prec)[index]
         case Power(_, Number(Fraction(denominator=2, numerator=halves))):
             # This way a negative base gives an exactly imaginary ball, and later branch cuts stay decidable.
             return lambda balls, _: balls[0].sqrt() ** halves
         case Power():
             return lambda balls, _: balls[0] ** balls[1] if all(map(acb.is_finite, balls)) else UNDEFINED
     return lambda *_: acb.pi() if node is PI else acb(0, 1)
+
+
+def ball_function(name: str) -> Callable[[acb], acb | arb]:
+    function = FUNCTIONS[name].ball
+    return function if callable(function) else getattr(acb, str(function))
+
+
+@lru_cache(maxsize=32)
+def _roots(coefficients: tuple[int, ...], _bits: int) -> list[acb]:
+    """All roots are summed, so it does no harm if their order changes with the precision."""
+    return [root for root, _ in cast(list[tuple[acb, int]], fmpz_poly(list(coefficients)).complex_roots())]
 
 
 def _ball(value: Rational) -> acb:

@@ -15,7 +15,20 @@ from typing import cast
 from flint import acb, arb, fmpq, fmpq_poly
 
 from symint.algebra.derivative import derivative
-from symint.algebra.expression import Call, Expression, Number, Power, Product, Sum, Symbol, fold
+from symint.algebra.expression import (
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Sum,
+    Symbol,
+    fold,
+    multiply,
+    power,
+    split_exponent,
+)
+from symint.algebra.signs import Signs
 from symint.verification.balls import Evaluator, Point, precision, sign_of
 
 MAX_DEGREE, MAX_HEIGHT = 24, 8_000  # of a polynomial that is solved natively; the height is degree times bits
@@ -46,6 +59,8 @@ class BreakFinder:
         for expression in expressions:
             if name not in expression.symbols or isinstance(expression, Symbol) or expression.label == "exp":
                 continue
+            while isinstance(expression, Call) and expression.label == "Abs" and Signs().is_real(expression.argument):
+                expression = expression.argument  # which vanishes and turns at the same places
             key = expression, name, tuple(others[other] for other in sorted(expression.symbols - {name}))
             if key not in self._found:
                 self._found[key] = self._find(expression, name, others, breaks)
@@ -55,6 +70,10 @@ class BreakFinder:
     def _find(self, expression: Expression, name: str, others: Point, known: set[Fraction]) -> list[Fraction]:
         if (polynomial := _as_polynomial(expression, name, others)) is not None:
             return self._real_roots(polynomial) + self._real_roots(polynomial.derivative())
+        if isinstance(expression, Product) and (ratio := _as_ratio(expression, name, others)):
+            above, below = ratio
+            slope = above.derivative() * below - above * below.derivative()
+            return [root for each in (above, below, slope) for root in self._real_roots(each)]
         # An inner function may be real only on a narrow stretch, so look closely at the breaks found so far.
         beside = [place * (1 + Fraction(side, 2**40)) for place in known if place for side in (-1, 1)]
         turns = _Scan(derivative(expression, name), name, others, self.bits).changes(_GRID + beside)
@@ -72,6 +91,13 @@ class BreakFinder:
 def _midpoint(ball: arb) -> Fraction:
     mantissa, exponent = ball.mid().man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def _as_ratio(product: Product, name: str, others: Point) -> tuple[fmpq_poly, fmpq_poly] | None:
+    powers = list(map(split_exponent, product.arguments))
+    sides = [multiply(*(power(base, side * count) for base, count in powers if side * count > 0)) for side in (1, -1)]
+    above, below = (_as_polynomial(side, name, others) for side in sides)
+    return None if above is None or below is None else (above, below)
 
 
 def _as_polynomial(expression: Expression, name: str, others: Point) -> fmpq_poly | None:

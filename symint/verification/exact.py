@@ -18,6 +18,7 @@ from symint.algebra.expression import (
     Expression,
     Number,
     Power,
+    Root,
     Sum,
     Symbol,
     nodes,
@@ -110,7 +111,7 @@ def _are_independent(generators: Iterable[Generator]) -> bool:
     functions = [generator for generator in transcendental if generator.core.symbols]
     if len(functions) == 1:
         kind, core, _ = functions[0]
-        if kind == "other" and core.label in ("Abs", "conjugate"):
+        if kind == "other" and core.label in ("Abs", "conjugate", "floor"):
             return False
         return _is_rational_function(core.arguments[0] if kind == "other" else core)
     return all(
@@ -130,7 +131,8 @@ def _is_transcendental_number(generator: Generator) -> bool:
 def _is_rational_function(expression: Expression) -> bool:
     """The rewriter has cancelled it, so if it holds a symbol it is not constant."""
     return not any(
-        isinstance(node, Call | Constant) or (isinstance(node, Power) and not isinstance(node.exponent.label, int))
+        isinstance(node, Call | Constant | Root)
+        or (isinstance(node, Power) and not isinstance(node.exponent.label, int))
         for node in nodes(expression)
     )
 

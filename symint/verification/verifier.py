@@ -25,14 +25,20 @@ _PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]
 
 
 def judge(
-    integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation] = ()
+    integrand: Expression,
+    candidate: Expression,
+    variable: str,
+    assumptions: Sequence[Relation] = (),
+    provided: Sequence[Relation] = (),
 ) -> Verification:
-    """The verdict, with its conditions and warnings. Raises `OutOfTimeError` if the budget ends before a verdict."""
-    stated = Claim.of(integrand, candidate, variable, assumptions)
-    verification, claim = _decide(stated)
+    """The verdict, with its conditions, `provided` among them, and warnings. Raises `OutOfTimeError` if the budget
+    ends before a verdict."""
+    if provided:
+        require_satisfiable((*assumptions, *provided))
+    verification, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
     if not verification:
         return verification
-    conditions = [*claim.assumptions[len(stated.assumptions) :], *exclusions(claim)]
+    conditions = [*claim.assumptions[len(assumptions) :], *exclusions(claim)]
     try:
         warnings = cautions(claim)
     except OutOfTimeError:

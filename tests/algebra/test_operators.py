@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from symint.algebra.derivative import derivative
+from symint.algebra.expression import call
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.parser import parse
 from symint.algebra.primitives import to_primitives
@@ -16,9 +17,13 @@ ARGUMENTS = ["x", "I*x", "(x + I)/2"]
 PLACES = [Fraction(place) for place in ("-2.7", "-0.4", "0.6", "3.1")]
 
 
+def calls_of(name):
+    return [to_text(call(name, parse(argument))) for argument in ARGUMENTS]
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_values_are_on_the_principal_branch(name):
-    for text in (f"{name}({argument})" for argument in ARGUMENTS):
+    for text in calls_of(name):
         for place in PLACES:
             (ball,) = Evaluator(to_primitives(parse(text)))({"x": place}, 100)
             assert complex(ball) == pytest.approx(complex(oracle.value(text, {"x": place}))), (text, place)
@@ -26,7 +31,7 @@ def test_values_are_on_the_principal_branch(name):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_derivatives_hold_along_the_real_line(name):
-    for text in (f"{name}({argument})" for argument in ARGUMENTS):
+    for text in calls_of(name):
         slope = to_text(derivative(parse(text), "x"))
         assert not [place for place in PLACES if oracle.differs(slope, text, {"x": place})], text
 

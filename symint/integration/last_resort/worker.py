@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import sys
@@ -22,14 +23,17 @@ def integrate(request: dict[str, Any]) -> list[str]:
     symbols = {name: sympy.Symbol(name, **{fact: True}) for name, fact in request["symbols"].items()}
     integrand = to_sympy(parse(request["integrand"], symbols), symbols)
     answer = sympy.integrate(integrand, symbols["x"], manual=request["manual"] or None)
-    # SymPy adds steps to keep an answer continuous. symint has no `floor`, so the verifier warns of the jumps instead.
-    answer = answer.replace(sympy.floor, lambda _: sympy.S.Zero)
     branches = [answer]
     if answer.has(sympy.Piecewise):
         folded = sympy.piecewise_fold(answer)
         pieces = folded.args if isinstance(folded, sympy.Piecewise) else [(folded, True)]
         branches = [*_joined(pieces), *(branch for branch, _ in pieces)]
-    return [str(branch) for branch in branches[:MAX_BRANCHES] if not branch.has(sympy.Integral)]
+    return [_spelled(branch) for branch in branches[:MAX_BRANCHES] if not branch.has(sympy.Integral)]
+
+
+def _spelled(answer: Any) -> str:
+    """The parser has no names like `_t`, which SymPy gives to the variable of a RootSum."""
+    return re.sub(r"\b_[a-z]\b", "z", str(answer))
 
 
 def _joined(pieces: Any) -> list[Any]:

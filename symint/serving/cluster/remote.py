@@ -141,5 +141,4 @@ class RemoteSet(NamedTuple):
     def connect(self, meter: Meter) -> tuple[Ensemble, list[Link]]:
         links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
         models = {name: RemoteModel(link, self.codecs[name], meter) for name, link in links.items()}
-        normalised = all(codec.normalised for codec in self.codecs.values())
-        return Ensemble(self.label, models, normalised), list(links.values())
+        return Ensemble.of(self.label, models, self.codecs.values()), list(links.values())

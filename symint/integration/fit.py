@@ -1,0 +1,84 @@
+"""The source `fit`: pools the terms of the models' candidates, and solves for their coefficients."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from flint import acb
+
+from symint.algebra.collecting import collect, expand, split_constant, times, total
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import Expression, number, symbol, terms_of
+from symint.algebra.field import Field
+from symint.algebra.kernels import Rewriter
+from symint.algebra.primitives import to_primitives
+from symint.algebra.scalars import Constants
+from symint.algebra.signs import Sign
+from symint.verification.balls import Evaluator, is_nonzero, precision
+from symint.verification.exact import GIVES_UP
+
+MAX_TERMS = 48
+SPARE_POINTS = 3
+BITS = 640
+X = symbol("x")
+
+
+def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression | None:
+    """A sum of the candidates' terms, in `x`, that has the integrand as its derivative where x is small and
+    positive. Earlier candidates are preferred."""
+    with suppress(*GIVES_UP):
+        terms = list(dict.fromkeys(term for candidate in candidates for term in _terms(candidate)))[:MAX_TERMS]
+        slopes = [derivative(to_primitives(term), "x") for term in terms]
+        if weights := _numeric_weights(to_primitives(integrand), slopes):
+            exact = _exact_weights(to_primitives(integrand), [slopes[index] for index in weights])
+            chosen = zip(exact or map(_as_fraction, weights.values()), weights, strict=True)
+            return total(*(times(weight, terms[index]) for weight, index in chosen))
+    return None
+
+
+def _terms(candidate: Expression) -> list[Expression]:
+    with suppress(*GIVES_UP):
+        terms = terms_of(expand(collect(candidate), "x", powers=False))
+        return [split_constant(term, X)[1] for term in terms if "x" in term.symbols]
+    return []
+
+
+def _numeric_weights(integrand: Expression, slopes: Sequence[Expression]) -> dict[int, acb] | None:
+    """Which terms are needed, by elimination on values. Most pools have no solution, and exact algebra on a whole
+    pool would be slow to say so."""
+    evaluate = Evaluator(*slopes, integrand)
+    names = sorted(integrand.symbols.union(*(slope.symbols for slope in slopes)) - {"x"})
+    setting = {name: Fraction(5303 + 2222 * rank, 2**12) for rank, name in enumerate(names)}
+    count = len(slopes) + SPARE_POINTS
+    rows = [evaluate(setting | {"x": Fraction(101, 1024) + Fraction(5 * row, 7 * count)}, BITS) for row in range(count)]
+    pivots: dict[int, list[acb]] = {}
+    with precision(BITS):
+        for column in range(len(slopes)):
+            if all(row[column].is_finite() for row in rows) and is_nonzero(rows[0][column]):
+                first = rows.pop(0)
+                pivot = [each / first[column] for each in first]
+                for row in (*rows, *pivots.values()):
+                    scale = row[column]
+                    row[column:] = [
+                        each - scale * other for each, other in zip(row[column:], pivot[column:], strict=True)
+                    ]
+                pivots[column] = pivot
+    if any(is_nonzero(row[-1]) or not row[-1].rad() < 1e-20 for row in rows):
+        return None
+    return {column: row[-1] for column, row in pivots.items() if is_nonzero(row[-1])}
+
+
+def _exact_weights(integrand: Expression, slopes: Sequence[Expression]) -> list[Expression] | None:
+    rewrite = Rewriter(dict.fromkeys(integrand.symbols | {"x"}, Sign.POSITIVE))
+    with suppress(*GIVES_UP):
+        field = Field.of(*(kernels := [rewrite(each) for each in (integrand, *slopes)]))
+        target, *parts = map(field.convert, kernels)
+        constants = Constants(field, "x")
+        if weights := constants.combination(target, parts):
+            return [constants.express(weights.get(index, constants.zero)) for index in range(len(slopes))]
+    return None
+
+
+def _as_fraction(weight: acb) -> Expression:
+    """For terms that are related in a way that exact algebra does not know."""
+    return number(Fraction(float(weight.real.mid())).limit_denominator(10**6))

@@ -1,0 +1,77 @@
+"""Every rule, in the order in which the search tries it."""
+
+from typing import NamedTuple
+
+from symint.integration.rules import (
+    absolute,
+    hermite,
+    linearity,
+    parts,
+    quadratic_roots,
+    radicals,
+    rational,
+    risch_norman,
+    special,
+    substitution,
+    table,
+    trigonometric,
+)
+from symint.integration.rules.moves import Rule
+
+
+class Entry(NamedTuple):
+    name: str  # as a step shows it
+    rule: Rule
+    delay: float  # how long the search puts off trying it: the slow, and those that give long answers, wait
+    risk: float = 0  # how much further from the front it puts the integrals that it leaves
+    is_final: bool = False  # once it applies, no other rule could do better
+
+
+# fmt: off
+CATALOGUE = (
+    Entry("constant factor",                 linearity.constant_factor,             0, is_final=True),
+    Entry("power rule",                      table.power_rule,                      0),
+    Entry("term by term",                    linearity.term_by_term,                0),
+    Entry("standard form",                   table.standard_form,                   0),
+    Entry("absolute value",                  absolute.by_sign,                      1),
+    Entry("substitution",                    substitution.by_inspection,            1),
+    Entry("linear substitution",             substitution.linear,                   1),
+    Entry("multiply out",                    linearity.multiply_out_polynomial,     2),
+    Entry("complete the square",             rational.quadratic_denominator,        2),
+    Entry("partial fractions",               rational.into_partial_fractions,       2),
+    Entry("Hermite reduction",               hermite.of_a_rational_function,        2),
+    Entry("logarithms by residues",          rational.by_residues,                  3),
+    Entry("factor over the reals",           rational.real_factors,                 3),
+    Entry("roots on a circle",               rational.roots_on_a_circle,            3),
+    Entry("trigonometric substitution",      trigonometric.powers,                  3),
+    Entry("reduction formula",               trigonometric.reduction_formula,       3),
+    Entry("complete the square",             quadratic_roots.standard_form,         3),
+    Entry("special function",                special.special_function,              3),
+    Entry("parts, twice",                    parts.with_a_cycle,                    3),
+    Entry("product to sum",                  trigonometric.product_to_sum,          3),
+    Entry("parts",                           parts.usual_choice,                    3, 0.5),
+    Entry("radical substitution",            radicals.root_of_a_line,               4, 1),
+    Entry("simplify roots",                  radicals.simplify_roots,               4, 0.5),
+    Entry("Hermite reduction",               hermite.of_a_product,                  4, 0.5),
+    Entry("linear substitution",             trigonometric.common_angle,            4),
+    Entry("trigonometric substitution",      trigonometric.by_symmetry,             4, 1),
+    Entry("exponential substitution",        substitution.exponential,              5, 1),
+    Entry("multiply out",                    linearity.multiply_out,                5, 1),
+    Entry("partial fractions",               linearity.split_rational_factor,       5, 1),
+    Entry("substitution",                    substitution.after_cancelling,         6, 1),
+    Entry("tangent half-angle substitution", trigonometric.half_angle,              6, 2),
+    Entry("radical substitution",            radicals.root_of_a_quotient,           6, 1),
+    Entry("sum over the roots",              rational.over_the_roots,               7),
+    Entry("common denominator",              linearity.one_fraction,                7, 2),
+    Entry("rationalise and split",           linearity.rationalise,                 7, 2),
+    Entry("Risch-Norman",                    risch_norman.parallel,                 8, 1),
+    Entry("term by term",                    linearity.set_aside_easy_terms,        8),
+    Entry("inverse substitution",            substitution.inverse_function,         8, 2),
+    Entry("reciprocal substitution",         substitution.reciprocal,               8, 2),
+    Entry("radical substitution",            radicals.rational_over_the_root,       8, 1),
+    Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),
+    Entry("trigonometric substitution",      quadratic_roots.trigonometric,         10, 3),
+    Entry("parts",                           parts.any_choice,                      10, 4),
+    Entry("constant between steps",          absolute.floor_factor,                 10),
+)
+# fmt: on

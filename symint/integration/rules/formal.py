@@ -1,0 +1,185 @@
+"""Changes of variable that take roots apart as if every factor were positive, and then mend the sign.
+
+sqrt(u*v) = sqrt(u)*sqrt(v) and sqrt(u**2) = u hold near one chosen place. Elsewhere they can be wrong only by a
+factor that is constant on intervals, such as sign(x), and such a factor passes through an integral.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+
+from symint.algebra.collecting import (
+    applied,
+    base_and_exponent,
+    collect,
+    expand,
+    negated,
+    quotient,
+    raised,
+    recollect,
+    replaced,
+    times,
+)
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Rational,
+    Symbol,
+    factors_of,
+    fold,
+    number,
+    rename,
+    split_exponent,
+)
+from symint.algebra.quotients import together
+from symint.integration.rules.moves import Move, Moves, X, parts_of
+from symint.integration.rules.samples import Samples, Values, are_close, is_real
+from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
+
+UNRELIABLE = 0.12  # the share of samples that rounding may spoil
+
+
+def constant_root(constant: Expression, order: int, samples: Samples) -> Expression:
+    """A short root of a constant: `2*a*sqrt(b)` for the square root of `4*a**2*b`."""
+    outside, inside = [], []
+    for factor in factors_of(constant if isinstance(constant, Number) else together(constant)):
+        base, count = split_exponent(factor)
+        whole = count // order if base.symbols and isinstance(count, int) else 0
+        is_negative = whole and order % 2 == 0 and samples.values(base)[0].real < 0
+        if isinstance(base, Symbol) and order > 2 and samples.leaning(base) > 0:
+            outside.append(raised(base, Fraction(count, order)))
+        else:
+            outside.append(raised(negated(base) if is_negative else base, whole))
+            inside.append(raised(base, count - whole * order))
+    radicand = times(*inside)
+    return times(*outside, raised(min(expand(radicand), radicand, key=lambda each: each.size), Fraction(1, order)))
+
+
+class Formal:
+    """Simplifies roots in a way that is right near `place`."""
+
+    def __init__(self, samples: Samples, place: complex) -> None:
+        self._samples, self._place = samples, np.array([place], dtype=complex)
+        self.taken_positive: list[Expression] = []
+
+    def __call__(self, expression: Expression) -> Expression:
+        split = self.split(expression)
+        if is_rational(split):
+            return together(split)
+        merged = fold(_shortest(split), _merge_roots)
+        return merged if merged is split else _shortest(merged)
+
+    def split(self, expression: Expression) -> Expression:
+        """Each radicand becomes an irreducible factor."""
+        return fold(expression, self._visit)
+
+    def _visit(self, node: Expression, arguments: list[Expression]) -> Expression:
+        if isinstance(node, Call) and varies(node):
+            return applied(node.label, min(*arguments, together(arguments[0]), key=lambda each: each.size))
+        if not (isinstance(node, Power) and varies(arguments[0])) or isinstance(arguments[1].label, int):
+            return recollect(node, arguments)
+        constant, powers = [], []
+        for factor in factors_of(together(arguments[0])):
+            base, count = base_and_exponent(factor)
+            if not varies(factor):
+                constant.append(factor)
+                continue
+            if isinstance(count.label, int) and self._samples.values(base, self._place)[0].real < 0:
+                base = negated(base)
+                constant.append(raised(MINUS_ONE, count))
+            self.taken_positive.append(base)
+            powers.append(raised(base, times(count, arguments[1])))
+        return times(self._constant_power(times(*constant), arguments[1]), *powers)
+
+    def _constant_power(self, constant: Expression, exponent: Expression) -> Expression:
+        if not isinstance(exponent, Number):
+            return raised(constant, exponent)
+        return raised(constant_root(constant, exponent.label.denominator, self._samples), exponent.label.numerator)
+
+
+def _shortest(expression: Expression) -> Expression:
+    joined = together(expression)
+    return joined if degree(joined) <= ALGEBRAIC or joined.size <= expression.size else expression
+
+
+def _merge_roots(node: Expression, arguments: list[Expression]) -> Expression:
+    node = recollect(node, arguments)
+    if not isinstance(node, Product):
+        return node
+    others, radicands = [], defaultdict[Rational, list[Expression]](list)
+    for factor in node.arguments:
+        base, exponent = split_exponent(factor)
+        whole, part = divmod(exponent, 1) if varies(base) else (exponent, 0)
+        others.append(raised(base, whole))
+        radicands[part] += [base] * bool(part)
+    if all(len(bases) < 2 for bases in radicands.values()):
+        return node
+    return times(*others, *(raised(expand(times(*bases)), part) for part, bases in radicands.items()))
+
+
+def reference_place(integrand: Expression, at: Expression, samples: Samples) -> complex:
+    """A value of `at` at an ordinary point of the domain, and if possible a real one."""
+    values, domain = samples.values(at), samples.domain(integrand)
+    return complex(values[np.argmax(real if (real := domain & is_real(values)).any() else domain)])
+
+
+def change_variable(
+    integrand: Expression,
+    samples: Samples,
+    at: Expression,
+    images: Mapping[Expression, Expression],
+    slope: Expression,
+    signs: Sequence[Expression] = (),
+) -> Moves:
+    """For u = `at`, where `images` gives parts of the integrand in u, and `slope` is dx/du. `signs` are the
+    functions of x that the images take to be positive."""
+    changed = times(replaced(integrand, images), slope)
+    if varies(changed):
+        return
+    formal = Formal(samples, reference_place(integrand, at, samples))
+    changed = formal(collect(rename(changed, {"u": "x"})))
+    suspects = [X, *signs, *(composed(each, at) for each in formal.taken_positive)]
+    if (factor := _lost_factor(integrand, changed, at, suspects, samples)) is not None:
+        yield Move(ZERO, parts_of(changed, coefficient=factor, at=at))
+
+
+def composed(outer: Expression, inner: Expression) -> Expression:
+    return outer if inner is X else replaced(outer, {X: inner})
+
+
+def _lost_factor(
+    integrand: Expression, changed: Expression, at: Expression, suspects: Sequence[Expression], samples: Samples
+) -> Expression | None:
+    """The integrand over changed(at)*at', if that is constant on intervals."""
+    slope = derivative(at, "x")
+    with np.errstate(all="ignore"):
+        ratios = samples.values(integrand) / (samples.values(changed, samples.values(at)) * samples.values(slope))
+    usable = samples.domain(integrand) & np.isfinite(ratios) & (ratios != 0)
+    reliable = usable & are_close(abs(ratios), 1)
+    if reliable.sum() <= (1 - UNRELIABLE) * usable.sum():
+        return None
+    ratios = np.round(ratios[reliable], 4)
+    if (ratios == 1).all():
+        return ONE
+    suspects = sorted(dict.fromkeys(suspects), key=lambda each: each.size)[:8]
+    sides = {each: _sides(samples.values(each)[reliable]) for each in suspects}
+    for chosen in (group for count in range(4) for group in combinations(suspects, count)):
+        product = np.prod([sides[each] for each in chosen], axis=0)
+        for side in (1, -1):
+            if (ratios == side * product).all():
+                return times(number(side), *(applied("sign", each) for each in chosen))
+    return together(quotient(integrand, times(composed(changed, at), collect(slope))))
+
+
+def _sides(values: Values) -> Values:
+    return np.where(is_real(values), np.sign(values.real), np.nan)

@@ -1,0 +1,83 @@
+"""Hermite's reduction, for a rational function times anything whose logarithmic derivative is rational."""
+
+import math
+
+from symint.algebra.collecting import applied, base_and_exponent, collect, quotient, raised, times, total
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import Expression, Number, factors_of
+from symint.algebra.quotients import together
+from symint.algebra.univariate import Poly, Ring
+from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
+from symint.integration.rules.shapes import is_rational, varies
+
+
+def of_a_rational_function(integrand: Expression, context: Context) -> Moves:
+    """∫p/q**k = s/q**(k - 1) + ∫r/q."""
+    if is_rational(integrand):
+        yield from _reduce(integrand)
+
+
+def of_a_product(integrand: Expression, context: Context) -> Moves:
+    """∫R*H = S*H + ∫T*H, where T has simple poles and a low degree. H holds exponentials and roots."""
+    if not is_rational(integrand):
+        yield from _reduce(integrand)
+
+
+def _reduce(integrand: Expression) -> Moves:
+    if (split := _split(integrand)) is None:
+        return
+    rational, kernel, growth = split
+    ring = Ring(X, rational, growth)
+    numerator, factors = ring.factored(rational)
+    above, below = ring.fraction(growth)
+
+    def image(guess: Poly) -> Poly:
+        """(guess*below*H)'/H."""
+        return (guess * below).derivative() + guess * above
+
+    found: list[Expression] = []
+    denominator = math.prod((factor**count for factor, count in factors), start=ring.one)
+    for factor, count in factors:
+        cofactor, (rest, remainder) = denominator // factor**count, divmod(below, factor)
+
+        def image_over(guess: Poly, order: int) -> Poly:
+            """The numerator of the same for guess/factor**order."""
+            if remainder:
+                return image(guess) * factor - guess * below * factor.derivative() * order
+            return image(guess) - guess * rest * factor.derivative() * order
+
+        # Where H is singular too, even a simple pole can go.
+        while (order := count - bool(remainder)) and (lead := cofactor * image_over(ring.one, order) % factor):
+            guess = numerator.over(lead, factor)
+            numerator, count = (numerator - cofactor * image_over(guess, order)) // factor, count - 1
+            found.append(ring.express_over(guess * below, factor, order))
+        denominator = cofactor * factor**count
+
+    whole, numerator = divmod(numerator, denominator)
+    guesses = ring.one * 0
+    for degree in reversed(range(whole.degree + 2 if whole else 0)):
+        if (column := image(ring.x**degree)) and (scale := whole[column.degree] / column.leading):
+            whole, guesses = whole - column * scale, guesses + ring.x**degree * scale
+    if (known := together(total(*found, ring.express(guesses * below)))).label != 0:
+        left = together(ring.express_over(numerator + whole * denominator, denominator))
+        yield Move(times(known, kernel), parts_of(times(left, kernel)))
+
+
+def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] | None:
+    """R, H and H'/H. The exponent of a root is left between -1 and 0."""
+    rational, kernel, growth = [], [], []
+    for factor in factors_of(integrand):
+        base, exponent = base_and_exponent(factor)
+        if is_rational(factor):
+            rational.append(factor)
+        elif not varies(base) and is_rational(exponent):
+            kernel.append(factor)
+            growth.append(times(applied("log", base), collect(derivative(exponent, "x"))))
+        elif is_rational(base) and not varies(exponent):
+            whole = math.ceil(exponent.label) if isinstance(exponent, Number) else 0
+            rational.append(raised(base, whole))
+            kernel.append(root := quotient(factor, raised(base, whole)))
+            growth.append(quotient(times(base_and_exponent(root)[1], collect(derivative(base, "x"))), base))
+        else:
+            return None
+    return times(*rational), times(*kernel), total(*growth)

@@ -1,0 +1,79 @@
+"""Rules that split an integrand, or spell it another way."""
+
+from collections import defaultdict
+
+from symint.algebra.angles import in_sines
+from symint.algebra.collecting import expand, split_constant, times, total
+from symint.algebra.expression import ONE, ZERO, Expression, Sum, terms_of
+from symint.algebra.polynomials import Ratio
+from symint.algebra.quotients import as_fraction, express, rationalised, together
+from symint.algebra.univariate import partial_fractions
+from symint.integration.rules.moves import Context, Moves, X, rewritten
+from symint.integration.rules.shapes import factored, is_polynomial, is_rational, split_rational, varies
+
+
+def constant_factor(integrand: Expression, _: Context) -> Moves:
+    """∫c*f = c*∫f."""
+    if varies(integrand) and split_constant(integrand, X)[0] is not ONE:
+        yield rewritten(integrand)
+
+
+def term_by_term(integrand: Expression, _: Context) -> Moves:
+    """∫(f + g) = ∫f + ∫g."""
+    if isinstance(integrand, Sum):
+        yield rewritten(*integrand.arguments)
+
+
+def multiply_out_polynomial(integrand: Expression, context: Context) -> Moves:
+    """As `multiply_out`, where it is sure to work."""
+    if is_polynomial(integrand):
+        yield from multiply_out(integrand, context)
+
+
+def multiply_out(integrand: Expression, _: Context) -> Moves:
+    """∫(f + g)*h = ∫f*h + ∫g*h."""
+    if (expanded := expand(integrand, "x")) is not integrand:
+        yield rewritten(*terms_of(expanded))
+
+
+def set_aside_easy_terms(integrand: Expression, context: Context) -> Moves:
+    """∫(f + g + h) = ∫f + ∫(g + h), for g and h that may have an integral only together."""
+    if isinstance(integrand, Sum):
+        easy = [term for term in integrand.arguments if context.solve(term) is not None]
+        if easy and len(hard := [term for term in integrand.arguments if term not in easy]) > 1:
+            yield rewritten(*easy, total(*hard))
+
+
+def one_fraction(integrand: Expression, _: Context) -> Moves:
+    """Cancels what a common denominator and sin² + cos² = 1 allow."""
+    if not is_rational(integrand) and (joined := together(integrand)) not in (integrand, in_sines(integrand)):
+        yield rewritten(joined)
+
+
+def split_rational_factor(integrand: Expression, _: Context) -> Moves:
+    """∫(p/q)*g, term by term in the partial fractions of p/q."""
+    rational, rest = split_rational(integrand)
+    if rest is ONE or is_polynomial(rational):
+        return
+    ring, numerator, factors = factored(rational)
+    whole, numerators = partial_fractions(numerator, factors)
+    terms = [ring.express_over(above, *below) for above, below in zip(numerators, factors, strict=True)]
+    if len(terms := [term for term in (ring.express(whole), *terms) if term is not ZERO]) > 1:
+        yield rewritten(*(times(term, rest) for term in terms))
+
+
+def rationalise(integrand: Expression, _: Context) -> Moves:
+    """p/(a + b*√r) = p*(a - b*√r)/(a² - b²*r), with one term for each product of roots and other functions."""
+    if is_rational(integrand):
+        return
+    field, ratio = as_fraction(integrand)
+    if any(generator.kind == "root" for generator in field.generators):
+        ratio = rationalised(field, ratio)
+    kernels = [index for index, each in enumerate(field.generators) if varies(each.core) and each.kind != "symbol"]
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], int]] = defaultdict(dict)
+    for exponents, coefficient in ratio.numerator.terms():
+        groups[tuple(int(exponents[index]) for index in kernels)][tuple(map(int, exponents))] = int(coefficient)
+    numerators = map(field.context.from_dict, groups.values())
+    terms = [express(field, Ratio(numerator, ratio.denominator).cancelled()) for numerator in numerators]
+    if terms != [integrand]:
+        yield rewritten(*terms)

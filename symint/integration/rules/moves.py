@@ -1,0 +1,52 @@
+"""What a rule is given, and what it returns."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol, TypeAlias
+
+from symint.algebra.collecting import collect, split_constant, times
+from symint.algebra.expression import ONE, ZERO, Expression, symbol
+from symint.algebra.parser import formula
+from symint.integration.rules.samples import Samples
+
+X, U = symbol("x"), symbol("u")  # `u` lives only while a substitution is being made
+
+
+class Part(NamedTuple):
+    """`coefficient*G(at)`, where G is an antiderivative of `integrand`. The coefficient is constant on intervals."""
+
+    coefficient: Expression
+    integrand: Expression
+    at: Expression
+
+
+class Move(NamedTuple):
+    """The integral is `known` plus the parts. `lemmas` are integrands that were solved on the way."""
+
+    known: Expression
+    parts: tuple[Part, ...] = ()
+    lemmas: tuple[Expression, ...] = ()
+
+
+class Context(Protocol):
+    samples: Samples
+
+    def solve(self, integrand: Expression) -> Expression | None:
+        """An antiderivative, if one is easy to find."""
+
+
+Moves: TypeAlias = Iterator[Move]
+Rule: TypeAlias = Callable[[Expression, Context], Moves]
+
+
+def parts_of(*integrands: Expression, coefficient: Expression = ONE, at: Expression = X) -> tuple[Part, ...]:
+    split = (split_constant(integrand, X) for integrand in integrands if integrand is not ZERO)
+    return tuple(Part(times(coefficient, constant), core, at) for constant, core in split)
+
+
+def rewritten(*terms: Expression) -> Move:
+    """The integrand is their sum."""
+    return Move(ZERO, parts_of(*terms))
+
+
+def filled(text: str, **values: Expression) -> Expression:
+    return collect(formula(text, **values))

@@ -1,0 +1,80 @@
+"""Integration by parts."""
+
+from collections.abc import Iterator
+
+from symint.algebra.angles import FAMILIES, family_of
+from symint.algebra.collecting import base_and_exponent, collect, negated, quotient, times, total
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import MINUS_ONE, ONE, Call, Expression, factors_of, multiply
+from symint.algebra.quotients import together
+from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
+from symint.integration.rules.shapes import (
+    ALGEBRAIC,
+    degree,
+    is_exponential,
+    is_polynomial,
+    varies,
+)
+
+
+def usual_choice(integrand: Expression, context: Context) -> Moves:
+    """∫u dv = u*v - ∫v du, for u a logarithm or an inverse function, or else a polynomial."""
+    factors = factors_of(integrand)
+    chosen = [factor for factor in factors if _simplifies(factor)]
+    if not chosen and degree(integrand) > ALGEBRAIC:
+        chosen = [factor for factor in factors if is_polynomial(factor)]
+    if chosen and (move := _by_parts(integrand, multiply(*chosen), context)):
+        yield move
+
+
+def any_choice(integrand: Expression, context: Context) -> Moves:
+    """The same, for u any one factor that is not algebraic."""
+    for factor in factors_of(integrand):
+        if degree(factor) > ALGEBRAIC and (move := _by_parts(integrand, factor, context)):
+            yield move
+
+
+def _simplifies(factor: Expression) -> bool:
+    base, count = base_and_exponent(factor)
+    is_inverse = isinstance(base, Call) and varies(base) and base.label not in (*FAMILIES, "Abs", "sign", "floor")
+    return is_inverse and isinstance(count.label, int) and count.label > 0
+
+
+def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | None:
+    if (v := context.solve(dv := quotient(integrand, u))) is None:
+        return None
+    du = collect(derivative(u, "x"))
+    du = min(du, together(du), key=lambda each: each.size) if du.size > 8 else du
+    return Move(times(u, v), parts_of(times(v, du), coefficient=MINUS_ONE), (dv,))
+
+
+def with_a_cycle(integrand: Expression, context: Context) -> Moves:
+    """If parts, twice, give I = g + c*I for a constant c, then I = g/(1 - c)."""
+    for u in _waves(integrand):
+        if not (first := _by_parts(integrand, u, context)) or len(first.parts) != 1:
+            continue
+        scale, middle, _ = first.parts[0]
+        for second in filter(None, (_by_parts(middle, wave, context) for wave in _waves(middle))):
+            if len(second.parts) != 1:
+                continue
+            other_scale, last, _ = second.parts[0]
+            if varies(ratio := times(scale, other_scale, quotient(last, integrand))) or ratio is ONE:
+                continue
+            known = quotient(total(first.known, times(scale, second.known)), together(total(ONE, negated(ratio))))
+            yield Move(known, (), (*first.lemmas, *second.lemmas))
+            return
+
+
+def _repeats(other: Expression, wave: Expression) -> bool:
+    return is_exponential(other) or family_of(other) not in (None, family_of(wave))
+
+
+def _waves(integrand: Expression) -> Iterator[Expression]:
+    """A sine or cosine that stands alone, or with powers of x and exponentials."""
+    factors = factors_of(integrand)
+    for factor in factors:
+        others = (other for other in factors if other is not factor)
+        if factor.label in ("sin", "cos", "sinh", "cosh") and isinstance(factor, Call):
+            is_inner = degree(factor.argument) > ALGEBRAIC
+            if all(base_and_exponent(each)[0] is X if is_inner else _repeats(each, factor) for each in others):
+                yield factor

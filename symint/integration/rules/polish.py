@@ -1,0 +1,211 @@
+"""Writes a raw antiderivative as a teacher would. It may change by a constant on each interval, and the verifier
+checks whatever comes out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from symint.algebra.angles import family_of, in_single_angles
+from symint.algebra.collecting import (
+    applied,
+    expand,
+    looks_negative,
+    negated,
+    quotient,
+    raised,
+    recollect,
+    split_constant,
+    times,
+    total,
+)
+from symint.algebra.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Power,
+    Sum,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    number,
+    rebuild,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.algebra.quotients import together
+from symint.algebra.signs import Sign, Signs
+from symint.integration.rules.moves import X, filled
+from symint.integration.rules.samples import Samples, Values, are_close, is_real
+from symint.integration.rules.shapes import (
+    ALGEBRAIC,
+    calls,
+    common_measure,
+    degree,
+    is_rational,
+    radicals,
+    varies,
+    varying_nodes,
+)
+from symint.integration.rules.spelling import length, shortest, simplest, spellings, with_common_factor
+from symint.verification.exact import GIVES_UP
+
+MAX_SIZE = 3_000
+
+
+class Polisher:
+    def __init__(self, integrand: Expression, samples: Samples) -> None:
+        self._integrand, self._samples = integrand, samples
+        self._own = varying_nodes(integrand)  # these keep their spelling
+
+    def short(self, answer: Expression) -> Expression:
+        with suppress(*GIVES_UP):
+            if answer.size <= MAX_SIZE:
+                terms = list(filter(varies, terms_of(expand(fold(answer, self._tidy), "x", powers=False))))
+                logarithms = [term for term in terms if self._is_new(split_constant(term, X)[1], "log")]
+                return total(self._logarithms(logarithms), _grouped([term for term in terms if term not in logarithms]))
+        return answer
+
+    def real(self, answer: Expression, *, sampled: bool = True) -> Expression:
+        """With `Abs` in each logarithm of its own that needs it: by the samples, or else wherever it might."""
+
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            if not self._is_new(node, "log", "Ci") or Signs().of(arguments[0]) is Sign.POSITIVE:
+                return rebuild(node, arguments)
+            if sampled and (side := self._side(node.arguments[0])):
+                return call(node.label, negated(arguments[0]) if side < 0 else arguments[0])
+            is_complex = not is_real(self._on_domain(node.arguments[0])).all()
+            return call(node.label, arguments[0] if is_complex else applied("Abs", arguments[0]))
+
+        return fold(answer, visit) if calls(answer, "log", "Ci") and not calls(answer, "polylog2") else answer
+
+    def _on_domain(self, expression: Expression) -> Values:
+        values = self._samples.values(expression)[self._samples.domain(self._integrand)]
+        return values[np.isfinite(values)]
+
+    def _side(self, expression: Expression) -> int:
+        """1 or -1 if it has that sign at every sample of the domain, and else 0."""
+        values = self._on_domain(expression)
+        signs = set(np.sign(values.real)) - {0}
+        return int(signs.pop()) if len(signs) == 1 and is_real(values).all() else 0
+
+    def _is_new(self, node: Expression, *names: str) -> bool:
+        return isinstance(node, Call) and node.label in names and varies(node) and node not in self._own
+
+    def _tidy(self, node: Expression, arguments: list[Expression]) -> Expression:
+        if not varies(node) or node in self._own:
+            return node
+        if isinstance(node, Power) and not isinstance(node.exponent.label, int):
+            return raised(self._as_given(arguments[0], radicals(self._integrand)), arguments[1])
+        if not isinstance(node, Call):
+            return recollect(node, arguments)
+        argument = self._as_given(arguments[0], (each.argument for each in calls(self._integrand, node.label)))
+        if (node.label, argument.label) in (("atan", "tan"), ("atanh", "tanh")) and isinstance(argument, Call):
+            return argument.argument
+        if node.label == "sign" and (side := self._side(argument)):
+            return number(side)
+        if not family_of(node):
+            return applied(node.label, argument if argument in self._own else _argument(argument))
+        is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
+        return in_single_angles(applied(node.label, argument)) if is_of_inverse else applied(node.label, argument)
+
+    def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
+        """A substitution and its undoing leave the integrand's own parts in other spellings."""
+        if expression not in self._own:
+            domain = self._samples.domain(self._integrand)
+            for each in given:
+                if are_close(self._samples.values(expression), self._samples.values(each))[domain].all():
+                    return each
+        return expression
+
+    def _logarithms(self, terms: list[Expression]) -> Expression:
+        """Splits and joins them, whichever is shorter."""
+        whole, split = defaultdict[Expression, list[Expression]](list), defaultdict[Expression, list[Expression]](list)
+        for weight, logarithm in (split_constant(term, X) for term in terms):
+            whole[argument := _without_content(logarithm.arguments[0])].append(weight)
+            for base, count in map(
+                split_exponent, factors_of(argument if degree(argument) < 3 else together(argument))
+            ):
+                split[base] += [times(weight, number(count))] * varies(base)
+        choices = [{base: simplest(total(*weights)) for base, weights in each.items()} for each in (whole, split)]
+        return shortest(map(self._joined, choices[: 1 + (choices[0] != choices[1])]))
+
+    def _joined(self, weights: dict[Expression, Expression]) -> Expression:
+        """c*log(a) - c*log(b) is c*log(a/b), or 2*c*atanh((a - b)/(a + b)) where a/b has one sign."""
+        groups: dict[Expression, list[Expression]] = defaultdict(list)
+        for base, weight in weights.items():
+            is_negative = looks_negative(weight)
+            groups[negated(weight) if is_negative else weight].append(raised(base, -1 if is_negative else 1))
+        return total(*(self._of_one_weight(weight, each) for weight, each in groups.items() if weight is not ZERO))
+
+    def _of_one_weight(self, weight: Expression, factors: list[Expression]) -> Expression:
+        powers = list(map(split_exponent, factors))
+        choices = [total(*(times(weight, number(count), applied("log", base)) for base, count in powers))]
+        if len(factors) == 1:
+            return choices[0]
+        sides = [[base for base, count in powers if count == side] for side in (1, -1)]
+        above, below = (simplest(times(*side)) for side in sides)
+        joined = shortest(spellings(quotient(above, below)))
+        choices.append(times(weight, applied("log", joined)))
+        if all(sides) and (side := self._side(joined)):
+            tangent = together(filled("(a - s*b)/(a + s*b)", a=above, b=below, s=number(side)))
+            choices.append(times(number(2), weight, applied("atanh", tangent)))
+        for first, second in product(*sides) if len(factors) > 2 else ():
+            if not isinstance(total(first, negated(second)), Sum):  # such as 1 + u and 1 - u
+                pair = [first, raised(second, -1)]
+                rest = [each for each in factors if each not in pair]
+                choices.append(total(self._of_one_weight(weight, pair), self._of_one_weight(weight, rest)))
+                break
+        return shortest(choices)
+
+
+def _argument(expression: Expression) -> Expression:
+    return shortest(spellings(expression)) if expression.size > 5 else expression
+
+
+def _without_content(argument: Expression) -> Expression:
+    argument = split_constant(argument, X)[1]
+    content = common_measure(split_coefficient(term)[0] for term in terms_of(argument))
+    return total(quotient(argument, number(content))) if isinstance(argument, Sum) else argument
+
+
+def _grouped(terms: list[Expression]) -> Expression:
+    """Terms that share their logarithms and inverse functions are brought together, if that is shorter."""
+    groups: dict[Expression, list[Expression]] = defaultdict(list)
+    for term in terms:
+        groups[multiply(*filter(_is_kernel, factors_of(term)))].append(term)
+    parts = []
+    for kernel, members in groups.items():
+        joined = _coefficient([quotient(member, kernel) for member in members], drops_constant=kernel is ONE)
+        parts.append(shortest([total(*members), times(kernel, joined)]))
+    whole = total(*parts)
+    return factored if length(factored := with_common_factor(whole)) < 0.8 * length(whole) else whole
+
+
+def _is_kernel(factor: Expression) -> bool:
+    base = split_exponent(factor)[0]
+    return varies(base) and isinstance(base, Call) and not family_of(base) and base.label != "exp"
+
+
+def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
+    """Terms with the same irrational factors make one fraction, and perhaps all of them do."""
+
+    def simplified(*members: Expression) -> Expression:
+        best = simplest(total(*members))
+        if drops_constant and isinstance(expanded := expand(best) if degree(best) < 12 else best, Sum):
+            return shortest([total(*filter(varies, expanded.arguments)), best])
+        return best
+
+    groups: dict[Expression, list[Expression]] = defaultdict(list)
+    for term in terms:
+        powers = ((base, count) for base, count in map(split_exponent, factors_of(term)) if varies(base))
+        groups[times(*(raised(base, count % 1 if is_rational(base) else count) for base, count in powers))].append(term)
+    apart = total(*(simplified(*members) for members in groups.values()))
+    if len(groups) == 1 or (with_common_factor(apart) is apart and apart.size < 30):
+        return apart
+    return min(apart, simplified(apart), key=lambda each: length(each) * (1 if each is apart else 1.15))

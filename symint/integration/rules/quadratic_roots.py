@@ -1,0 +1,129 @@
+"""Integrands with the square root, y, of a quadratic."""
+
+from typing import NamedTuple
+
+from symint.algebra.collecting import collect, negated, raised, times, total
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import HALF, ZERO, Expression, number, split_exponent
+from symint.algebra.quotients import together
+from symint.algebra.scalars import solve
+from symint.algebra.univariate import Ring
+from symint.integration.rules.formal import change_variable, constant_root
+from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
+from symint.integration.rules.samples import Samples
+from symint.integration.rules.shapes import coefficients, is_rational, radicals, varying_nodes
+
+
+class Quadratic(NamedTuple):
+    radicand: Expression
+    a: Expression
+    b: Expression
+    c: Expression
+
+    @property
+    def discriminant(self) -> Expression:
+        return together(self.fill("b**2 - 4*a*c"))
+
+    def fill(self, text: str, **more: Expression) -> Expression:
+        return filled(text, a=self.a, b=self.b, c=self.c, y=raised(self.radicand, HALF), **more)
+
+
+def _quadratics(integrand: Expression) -> list[Quadratic]:
+    roots = [(base, coefficients(base, 2)) for base, order in radicals(integrand).items() if order == 2]
+    return [Quadratic(base, *found) for base, found in roots if found]
+
+
+def standard_form(integrand: Expression, context: Context) -> Moves:
+    """∫1/y and ∫1/((x - p)*y), by completing the square. For a quadratic q, ∫(A*x + B)/(q*y) by u = (x + m)/y."""
+    for quadratic in _quadratics(integrand):
+        rational = times(integrand, raised(quadratic.radicand, HALF))
+        if not is_rational(rational) or quadratic.discriminant is ZERO:
+            continue
+        ring = Ring(X, rational, quadratic.radicand)
+        above, factors = ring.factored(rational)
+        if not factors and above.degree == 0:
+            yield Move(times(ring.express(above), _over_the_root(quadratic, context.samples)))
+        elif len(factors) == 1 and factors[0][1] == 1 and above.degree < (below := factors[0][0]).degree:
+            if below.degree == 1:
+                scale, pole = map(ring.constants.express, (above[0] / below[1], -below[0] / below[1]))
+                if answer := _over_a_line(quadratic, pole, context.samples):
+                    yield Move(times(scale, answer))
+            elif below.degree == 2:
+                yield from _over_a_quadratic(quadratic, ring.express(above), ring.express(below), context.samples)
+
+
+def _over_the_root(quadratic: Quadratic, samples: Samples) -> Expression:
+    side, spread = samples.leaning(quadratic.a) or 1, samples.leaning(quadratic.discriminant)
+    root = constant_root(times(number(side), quadratic.a), 2, samples)
+    if side > 0 and spread >= 0:
+        return quadratic.fill("log(x + b/(2*a) + y/r)/r", r=root)
+    width = constant_root(times(number(-side), quadratic.discriminant), 2, samples)
+    return quadratic.fill("asinh((2*a*x + b)/w)/r" if side > 0 else "asin((-2*a*x - b)/w)/r", r=root, w=width)
+
+
+def _over_a_line(quadratic: Quadratic, pole: Expression, samples: Samples) -> Expression | None:
+    """With h the radicand's value at the pole, line² - 4*h*y² is the discriminant times a square."""
+    if (height := together(quadratic.fill("a*p**2 + b*p + c", p=pole))) is ZERO:
+        return None
+    side = samples.leaning(height) or 1
+    line = quadratic.fill("2*h + (2*a*p + b)*(x - p)", h=height, p=pole)
+    ratio = quadratic.fill("v/(2*r*y)", v=line, r=(root := constant_root(times(number(side), height), 2, samples)))
+    if side > 0:
+        return filled("-atanh(u)/r", u=raised(ratio, -1 if samples.leaning(quadratic.discriminant) > 0 else 1), r=root)
+    return filled("-atan(1/u)/r" if "x" not in together(line).symbols else "atan(u)/r", u=ratio, r=root)
+
+
+def _over_a_quadratic(quadratic: Quadratic, above: Expression, below: Expression, samples: Samples) -> Moves:
+    """For two values of k, below = k*y² + m*line². Then u = line/y has du/(k + m*u²) = partner*dx/(below*y)."""
+    first, second, third = coefficients(below, 2) or ()
+    values = {"p": first, "q": second, "r": third}
+    middle = quadratic.fill("b*q - 2*a*r - 2*c*p", **values)
+    spread = together(filled("m**2 - d*(q**2 - 4*p*r)", m=middle, d=quadratic.discriminant, **values))
+    if spread is ZERO:
+        return
+    root = constant_root(spread, 2, samples)
+    ring = Ring(X, above, below, quadratic.radicand, root)
+    radicand, partners, changes = ring.polynomial(quadratic.radicand), [], []
+    for signed in (root, negated(root)):
+        k = ring.constants.of(total(middle, signed)) / ring.constants.of(quadratic.discriminant)
+        square = ring.polynomial(below) - radicand * k
+        line = ring.x + square[1] / (square[2] * 2) if square.degree == 2 else ring.one
+        partners.append(dict((line.derivative() * radicand - line * radicand.derivative() / 2).terms()))
+        changed = raised(ring.express(ring.x**2 * square.leading + k), -1)
+        changes.append((changed, quadratic.fill("v/y", v=ring.express(line))))
+    if weights := solve(dict(ring.polynomial(above).terms()), partners, ring.constants.one):
+        scales = {index: ring.constants.express(weight) for index, weight in weights.items()}
+        parts = (
+            parts_of(changes[index][0], coefficient=scale, at=changes[index][1]) for index, scale in scales.items()
+        )
+        yield Move(ZERO, tuple(part for each in parts for part in each))
+
+
+def trigonometric(integrand: Expression, context: Context) -> Moves:
+    """x + b/(2*a) = w*sin(u), w*tan(u) or w*sec(u), whichever makes the radicand a square."""
+    for quadratic in _quadratics(integrand):
+        if (square := together(quadratic.fill("d/(4*a**2)", d=quadratic.discriminant))) is ZERO:
+            continue
+        side = context.samples.leaning(square) or 1
+        name = "tan" if side < 0 else "sin" if context.samples.leaning(quadratic.a) < 0 else "sec"
+        width = constant_root(times(number(side), square), 2, context.samples)
+        at, image = (quadratic.fill(text, w=width) for text in (f"a{name}((x + b/(2*a))/w)", f"w*{name}(u) - b/(2*a)"))
+        slope = collect(derivative(image, "u"))
+        yield from change_variable(integrand, context.samples, at, {at: U, X: image}, slope, at.arguments)
+
+
+def euler(integrand: Expression, context: Context) -> Moves:
+    """u = y + √a*x, or u = (y - √c)/x, makes both x and y rational."""
+    for quadratic in _quadratics(integrand):
+        if context.samples.leaning(quadratic.a) >= 0:
+            root, texts = quadratic.a, ("y + r*x", "(u**2 - c)/(2*r*u + b)", "u - r*v")
+        elif context.samples.leaning(quadratic.c) >= 0 and quadratic.c is not ZERO:
+            root, texts = quadratic.c, ("(y - r)/x", "(2*r*u - b)/(a - u**2)", "u*v + r")
+        else:
+            continue
+        root = constant_root(root, 2, context.samples)
+        at, image = (quadratic.fill(text, r=root) for text in texts[:2])
+        y = together(quadratic.fill(texts[2], r=root, v=image))
+        powers = ((node, *split_exponent(node)) for node in varying_nodes(integrand))
+        images = {node: raised(y, 2 * count) for node, base, count in powers if base is quadratic.radicand}
+        yield from change_variable(integrand, context.samples, at, images | {X: image}, collect(derivative(image, "u")))

@@ -1,0 +1,158 @@
+"""A best-first search over the rules. An integral is solved once all the parts of any one of its moves are."""
+
+import heapq
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from symint.algebra.collecting import times, total
+from symint.algebra.expression import Expression
+from symint.budget import time_left
+from symint.integration.rules.catalogue import CATALOGUE
+from symint.integration.rules.formal import composed
+from symint.integration.rules.moves import Move
+from symint.integration.rules.samples import Samples
+from symint.integration.rules.shapes import is_rational
+from symint.verification.exact import GIVES_UP
+
+EASY = 7.5  # how far a rule's own sub-search goes
+MAX_NESTING = 2  # of such sub-searches
+MAX_SIZE = 1_500
+NODES_PER_DELAY = 12  # an integrand that has grown by this many nodes waits one step longer
+
+# For each integrand, a verified antiderivative with its source, or None.
+Guesser: TypeAlias = Callable[[Sequence[Expression]], Sequence[tuple[Expression, str] | None]]
+
+
+class Solution(NamedTuple):
+    rule: str
+    source: str
+    move: Move
+    answer: Expression
+
+
+@dataclass(eq=False)
+class Goal:
+    integrand: Expression
+    solution: Solution | None = None
+    moves: dict[int, list[Move]] = field(default_factory=dict)  # by the rule's place in the catalogue
+    users: list[tuple["Goal", str, Move]] = field(default_factory=list)
+
+
+class Search:
+    """`banned` holds pairs of an integrand and a rule's name, whose step the verifier has refused. The search stops
+    when only `reserve` seconds are left."""
+
+    def __init__(self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float) -> None:
+        self.samples, self._banned, self.reserve = samples, banned, reserve
+        self.goals: dict[Expression, Goal] = {}
+        self._nesting = 0
+
+    def goal(self, integrand: Expression) -> Goal:
+        return self.goals.get(integrand) or self.goals.setdefault(integrand, Goal(integrand))
+
+    def solve(self, integrand: Expression) -> Expression | None:
+        goal = self.goal(integrand)
+        if self._nesting < MAX_NESTING:
+            self._nesting += 1
+            try:
+                Frontier(self, goal).advance(EASY)
+            finally:
+                self._nesting -= 1
+        return goal.solution.answer if goal.solution else None
+
+    def moves(self, goal: Goal, index: int) -> list[Move]:
+        if index not in goal.moves:
+            entry, moves = CATALOGUE[index], goal.moves.setdefault(index, [])
+            if (goal.integrand, entry.name) not in self._banned:
+                with suppress(*GIVES_UP):
+                    moves += entry.rule(goal.integrand, self)
+            for move in moves:
+                for part in move.parts:
+                    self.goal(part.integrand).users.append((goal, entry.name, move))
+                self.settle(goal, entry.name, move)
+        return goal.moves[index]
+
+    def settle(self, goal: Goal, rule: str, move: Move, source: str = "rules") -> None:
+        """If the move is complete, it solves its goal, and perhaps those that wait for that."""
+        waiting = [(goal, rule, move)]
+        while waiting:
+            goal, rule, move = waiting.pop()
+            solutions = [solution for part in move.parts if (solution := self.goals[part.integrand].solution)]
+            if goal.solution or len(solutions) < len(move.parts):
+                continue
+            try:
+                terms = [
+                    times(part.coefficient, composed(solution.answer, part.at))
+                    for part, solution in zip(move.parts, solutions, strict=True)
+                ]
+                goal.solution, source = Solution(rule, source, move, total(move.known, *terms)), "rules"
+            except GIVES_UP:
+                continue
+            waiting += goal.users
+
+    def derivation(self, root: Goal) -> Iterator[tuple[Expression, Solution]]:
+        """Each integrand that the solution rests on, once, in the order in which a person would meet it."""
+        waiting, seen = [root], set[Goal]()
+        while waiting:
+            if (goal := waiting.pop()) not in seen and goal.solution:
+                seen.add(goal)
+                yield goal.integrand, goal.solution
+                needed = [*goal.solution.move.lemmas, *(part.integrand for part in goal.solution.move.parts)]
+                waiting += [self.goals[integrand] for integrand in reversed(needed)]
+
+
+class Frontier:
+    """The rules still to be tried for one root. Each open goal waits with the next rule of the catalogue."""
+
+    def __init__(self, search: Search, root: Goal) -> None:
+        self._search, self._root = search, root
+        self._heap: list[tuple[float, int, float, int, Goal]] = []
+        self._order = count(0, -1)  # among equals the newest goes first, which finishes one line before another
+        self.distances: dict[Goal, float] = {}
+        self._admit(root, 0)
+
+    def _admit(self, goal: Goal, distance: float) -> None:
+        if goal not in self.distances and not goal.solution and goal.integrand.size <= MAX_SIZE:
+            self.distances[goal] = distance
+            self._queue(goal, distance, 0)
+
+    def _queue(self, goal: Goal, distance: float, index: int) -> None:
+        if index < len(CATALOGUE):
+            heapq.heappush(self._heap, (distance + CATALOGUE[index].delay, next(self._order), distance, index, goal))
+
+    def advance(self, limit: float) -> None:
+        while (
+            self._heap and self._heap[0][0] <= limit and not self._root.solution and time_left() >= self._search.reserve
+        ):
+            _, _, distance, index, goal = heapq.heappop(self._heap)
+            if not self.is_wanted(goal):
+                del self.distances[goal]
+                continue
+            entry, moves = CATALOGUE[index], self._search.moves(goal, index)
+            if not (moves and entry.is_final):
+                self._queue(goal, distance, index + 1)
+            for part in (part for move in moves[::-1] for part in move.parts[::-1]):
+                growth = max(0, part.integrand.size - goal.integrand.size) / NODES_PER_DELAY
+                further = 0 if is_rational(part.integrand) else entry.risk + growth
+                self._admit(self._search.goal(part.integrand), distance + further)
+
+    def is_wanted(self, goal: Goal) -> bool:
+        """Whether a chain of unsolved goals leads from it to the root."""
+        waiting, seen = [goal], set[Goal]()
+        while waiting:
+            if (goal := waiting.pop()) not in seen and not goal.solution:
+                if goal is self._root:
+                    return True
+                seen.add(goal)
+                waiting += [user for user, _, _ in goal.users]
+        return False
+
+    def open_goals(self) -> list[Goal]:
+        """Nearest first, without the root."""
+        return sorted(
+            (goal for goal in self.distances if goal is not self._root and self.is_wanted(goal)),
+            key=self.distances.__getitem__,
+        )

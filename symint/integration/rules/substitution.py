@@ -1,0 +1,172 @@
+"""Substitutions that suit any kind of integrand."""
+
+from fractions import Fraction
+
+from symint.algebra.angles import in_sines
+from symint.algebra.collecting import (
+    applied,
+    base_and_exponent,
+    collect,
+    expand,
+    quotient,
+    raised,
+    recollect,
+    replaced,
+    times,
+    total,
+)
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Sum,
+    factors_of,
+    fold,
+    number,
+    rename,
+    split_coefficient,
+    split_exponent,
+)
+from symint.algebra.operators import QUOTIENTS
+from symint.algebra.quotients import in_kernels, together
+from symint.algebra.sharing import shared
+from symint.integration.rules.formal import change_variable
+from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
+from symint.integration.rules.shapes import calls, coefficients, common_measure, degree, varies, varying_nodes
+
+MAX_CANDIDATES = 24
+_INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
+
+
+def linear(integrand: Expression, _: Context) -> Moves:
+    """∫f(a*x + b) dx = ∫f(u) du/a."""
+    changes = []
+    nested = (part for node in varying_nodes(integrand) if isinstance(node, Call | Power) for part in node.arguments)
+    for line in [part for part in dict.fromkeys(nested) if part is not X and degree(part) == 1][:MAX_CANDIDATES]:
+        if found := coefficients(line, 1):
+            image = filled("(u - b)/a", a=found[0], b=found[1])
+            changed = fold(integrand, _recollect_lines, {line: U, X: total(image)})
+            changes += parts_of(_in_x(changed), coefficient=raised(found[0], -1), at=line)
+    if changes and (best := min(changes, key=lambda part: part.integrand.size)).integrand.size < integrand.size - 1:
+        yield Move(ZERO, (best,))
+
+
+def _recollect_lines(node: Expression, arguments: list[Expression]) -> Expression:
+    node = recollect(node, arguments)
+    return min(node, expand(node), key=lambda each: each.size) if isinstance(node, Sum) and node.size < 40 else node
+
+
+def _in_x(expression: Expression) -> Expression:
+    return collect(rename(expression, {"u": "x"}))
+
+
+def by_inspection(integrand: Expression, _: Context) -> Moves:
+    """∫f(g(x))*g'(x) dx = ∫f(u) du, where g' stands in the integrand as it is."""
+    return _best_of(integrand, cancelling=False)
+
+
+def after_cancelling(integrand: Expression, _: Context) -> Moves:
+    """The same, where g' shows only in a common fraction."""
+    return _best_of(integrand, cancelling=True)
+
+
+def _best_of(integrand: Expression, cancelling: bool) -> Moves:
+    changes = []
+    for inner in _inner_functions(integrand):
+        changed = _with_u(
+            quotient(_primitive(_with_u(integrand, inner)), _primitive(collect(derivative(inner, "x")))), inner
+        )
+        if cancelling and varies(changed):
+            changed = _with_u(together(changed), inner)
+        if not varies(changed):
+            changes += parts_of(_in_x(changed), at=inner)
+    for part in sorted(changes, key=lambda part: (part.integrand.size, part.at.size))[:2]:
+        if part.integrand.size <= integrand.size:
+            yield Move(ZERO, (part,))
+
+
+def _inner_functions(integrand: Expression) -> list[Expression]:
+    """Arguments, bases and factors, and the power of x that x**m*f(x**n) calls for. Whole powers and multiples of
+    those would do no better, but for a whole power that is itself an argument or a term."""
+    inner = [node for node in varying_nodes(integrand)[:-1] if degree(node) != 1]
+    nested = {part for node in inner for part in node.arguments}
+    exponents = [count for base, count in map(split_exponent, nested) if base is X and isinstance(count, int)]
+    own = sum(count for base, count in map(split_exponent, factors_of(integrand)) if base is X)
+    powers = {raised(X, common_measure([count, own + 1])) for count in exponents if isinstance(own, int)} - {X}
+    plain = {
+        node
+        for node in inner
+        if split_coefficient(node)[0] == 1
+        and (node in nested or not isinstance(count := split_exponent(node)[1], int) or count == 1)
+    }
+    return sorted(plain | powers, key=lambda each: (each.size, each.digest))[:MAX_CANDIDATES]
+
+
+def _with_u(expression: Expression, inner: Expression) -> Expression:
+    """Puts u for the inner function, and powers of u for its whole powers."""
+    base, exponent = base_and_exponent(inner)
+    images = {inner: U}
+    if exponent is not ONE:
+        for node in varying_nodes(expression):
+            other_base, other_exponent = base_and_exponent(node)
+            if other_base is base and isinstance(count := _ratio(other_exponent, exponent).label, int):
+                images[node] = raised(U, count)
+    return replaced(expression, images)
+
+
+def _ratio(first: Expression, second: Expression) -> Expression:
+    if isinstance(first, Number) and isinstance(second, Number):
+        return number(Fraction(first.label) / second.label)
+    return quotient(first, second) if not isinstance(first, Sum) else quotient(_primitive(first), _primitive(second))
+
+
+@shared
+def _primitive(product: Expression) -> Expression:
+    """With numbers taken out of its sums, so that `2*x + 2` cancels `x + 1`."""
+    factors = []
+    for base, count in map(split_exponent, factors_of(in_sines(product))):
+        scale = split_coefficient(base.arguments[0])[0] if isinstance(base, Sum) and isinstance(count, int) else 1
+        if scale != 1 and varies(base):
+            base = times(number(scale), total(quotient(base, number(scale))))
+        factors.append(raised(base, count))
+    return times(*factors)
+
+
+def exponential(integrand: Expression, context: Context) -> Moves:
+    """u = exp(a*x), where each exponential is a power of that."""
+    kernels = in_kernels(integrand)
+    exponentials = {
+        node: split_coefficient(node.argument) for node in calls(kernels, "exp") if degree(node.argument) == 1
+    }
+    if len(cores := {core for _, core in exponentials.values()}) != 1:
+        return
+    multiples = [multiple for multiple, _ in exponentials.values()]
+    unit = common_measure(multiples) * (-1 if max(multiples) < 0 else 1)
+    exponent = times(number(unit), *cores)
+    slope = quotient(exponent, X)
+    images: dict[Expression, Expression] = {node: raised(U, each / unit) for node, (each, _) in exponentials.items()}
+    images[X] = filled("log(u)/a", a=slope)
+    yield from change_variable(kernels, context.samples, applied("exp", exponent), images, filled("1/(a*u)", a=slope))
+
+
+def inverse_function(integrand: Expression, context: Context) -> Moves:
+    """u = log(a*x + b), or asin(a*x + b) and its like, so that x is a plain function of u."""
+    for node in calls(integrand, *_INVERSES):
+        if found := coefficients(node.argument, 1):
+            image = filled(f"({_INVERSES[node.label]}(u) - b)/a", a=found[0], b=found[1])
+            slope = collect(derivative(image, "u"))
+            yield from change_variable(integrand, context.samples, node, {node: U, X: image}, slope, [node.argument])
+
+
+def reciprocal(integrand: Expression, context: Context) -> Moves:
+    """u = 1/(a*x + b), where a function's argument has that pole."""
+    arguments = [node.argument for node in varying_nodes(integrand) if isinstance(node, Call)]
+    powers = (split_exponent(node) for argument in arguments for node in varying_nodes(argument))
+    for line in dict.fromkeys(base for base, count in powers if count < 0):
+        if found := coefficients(line, 1):
+            image, slope = (filled(text, a=found[0], b=found[1]) for text in ("(1/u - b)/a", "-1/(a*u**2)"))
+            yield from change_variable(integrand, context.samples, raised(line, -1), {X: image}, slope)

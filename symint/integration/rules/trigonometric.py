@@ -1,0 +1,122 @@
+"""Circular and hyperbolic functions of a linear argument."""
+
+from typing import NamedTuple
+
+from symint.algebra.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
+from symint.algebra.collecting import applied, raised, times
+from symint.algebra.expression import (
+    ZERO,
+    Expression,
+    factors_of,
+    fold,
+    number,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.integration.rules.formal import change_variable, composed
+from symint.integration.rules.moves import Context, Move, Moves, X, filled, parts_of, rewritten
+from symint.integration.rules.shapes import (
+    common_measure,
+    degree,
+    radicals,
+    slope_of,
+    varying_nodes,
+)
+
+# What u stands for; then the sine, the cosine and dx/du in u, where cosine**2 = 1 + k*sine**2.
+_SUBSTITUTIONS = {
+    "sine": ("{0}(x)", "u", "sqrt(1 + k*u**2)", "1/sqrt(1 + k*u**2)"),
+    "cosine": ("{1}(x)", "sqrt(k*u**2 - k)", "u", "k/sqrt(k*u**2 - k)"),
+    "tangent": ("{2}(x)", "u/sqrt(1 - k*u**2)", "1/sqrt(1 - k*u**2)", "1/(1 - k*u**2)"),
+    "half": ("{2}(x/2)", "2*u/(1 - k*u**2)", "(1 + k*u**2)/(1 - k*u**2)", "2/(1 - k*u**2)"),
+}
+
+
+class Monomial(NamedTuple):
+    family: Family
+    sines: int
+    cosines: int
+
+    def expression(self, more_sines: int = 0, more_cosines: int = 0) -> Expression:
+        sine, cosine = applied(self.family.sine, X), applied(self.family.cosine, X)
+        return times(raised(sine, self.sines + more_sines), raised(cosine, self.cosines + more_cosines))
+
+
+def _monomial(integrand: Expression) -> Monomial | None:
+    counts = dict(map(split_exponent, factors_of(split_coefficient(in_sines(integrand))[1])))
+    family = family_of(next(iter(counts)))
+    if family is None or not all(isinstance(count, int) for count in counts.values()):
+        return None
+    sines, cosines = (int(counts.pop(applied(name, X), 0)) for name in family[:2])
+    return None if counts else Monomial(family, sines, cosines)
+
+
+def _waves(integrand: Expression) -> list[Expression]:
+    return [node for node in varying_nodes(integrand) if family_of(node)]
+
+
+def powers(integrand: Expression, context: Context) -> Moves:
+    """sin**m*cos**n is rational in cos if m is odd, in sin if n is odd, and in tan if m + n is even."""
+    is_low = all(wave.arguments[0] in (X, times(number(2), X)) for wave in _waves(integrand))
+    if is_low and (monomial := _monomial(in_single_angles(integrand))):
+        _, sines, cosines = monomial
+        counts = ((sines, "cosine"), (cosines, "sine"))
+        odd = [(count < 0, count, name) for count, name in counts if count % 2 and count >= -1]
+        if odd or ((sines + cosines) % 2 == 0 and min(sines, cosines) < 0):
+            yield from _substitute(integrand, context, min(odd)[2] if odd else "tangent")
+
+
+def reduction_formula(integrand: Expression, _: Context) -> Moves:
+    """(n + 1)*I(m, n) = (m + n + 2)*I(m, n + 2) - sin**(m + 1)*cos**(n + 1), where I(m, n) = ∫sin**m*cos**n, and its
+    twin that raises m."""
+    if not (monomial := _monomial(integrand)) or min(monomial[1:]) >= -1:
+        return
+    family, sines, cosines = monomial
+    step, scale = ((0, 2), -1 - cosines) if cosines < -1 else ((2, 0), sines + 1)
+    weight = -(sines + cosines + 2) * (1 if cosines < -1 else family.sign)
+    rest = times(number(weight), raised(number(scale), -1), monomial.expression(*step))
+    yield Move(times(raised(number(scale), -1), monomial.expression(1, 1)), parts_of(rest))
+
+
+def product_to_sum(integrand: Expression, _: Context) -> Moves:
+    """2*sin(a)*cos(b) = sin(a + b) + sin(a - b), and its like, which also lower a square."""
+    bases = [(base, count) for base, count in map(split_exponent, varying_nodes(in_sines(integrand)))]
+    is_polynomial = all((isinstance(count, int) and count > 0) or not _waves(base) for base, count in bases)
+    if _waves(integrand) and is_polynomial and (lowered := products_to_sums(integrand, "x")) is not in_sines(integrand):
+        yield rewritten(*terms_of(lowered))
+
+
+def common_angle(integrand: Expression, _: Context) -> Moves:
+    """u = a*x, where each angle is a whole multiple of that, plus a constant."""
+    slopes = [slope_of(wave.arguments[0]) for wave in _waves(integrand)]
+    if slopes and all(slopes):
+        multiples, cores = zip(*map(split_coefficient, filter(None, slopes)), strict=True)
+        if len(set(cores)) == 1 and (angle := times(number(common_measure(multiples)), cores[0], X)) is not X:
+            inverse = times(X, X, raised(angle, -1))
+            yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=times(X, raised(angle, -1)), at=angle))
+
+
+def by_symmetry(integrand: Expression, context: Context) -> Moves:
+    """Bioche's rules: u = sin(x), cos(x) or tan(x), whichever brings in no new root."""
+    moves = [move for name in ("sine", "cosine", "tangent") for move in _substitute(integrand, context, name)]
+    allowed = len(radicals(integrand))
+    fitting = [move for move in moves if move.parts and len(radicals(move.parts[0].integrand)) <= allowed]
+    yield from sorted(fitting, key=lambda move: move.parts[0].integrand.size + move.parts[0].coefficient.size)
+
+
+def half_angle(integrand: Expression, context: Context) -> Moves:
+    """u = tan(x/2) makes both the sine and the cosine rational."""
+    return _substitute(integrand, context, "half")
+
+
+def _substitute(integrand: Expression, context: Context, name: str) -> Moves:
+    waves = _waves(integrand)
+    has_bare_x = fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(waves, False))
+    if has_bare_x or not waves or any(degree(wave.arguments[0]) != 1 for wave in waves):
+        return
+    if not (family := family_of(waves[0])):
+        return
+    at, sine, cosine, slope = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
+    images = {applied(family.sine, X): sine, applied(family.cosine, X): cosine}
+    yield from change_variable(in_single_angles(integrand), context.samples, at, images, slope, list(images))

@@ -1,0 +1,33 @@
+"""One step of a derivation, in SymPy's syntax and in LaTeX."""
+
+from typing import NamedTuple
+
+from symint.algebra.expression import Expression, Sum, symbol
+from symint.algebra.printing import to_latex, to_text
+from symint.integration.result import Step
+
+# The rule of a step that was not derived, by its source.
+GUESSES = {
+    "models": "guessed by a model, and checked by differentiating",
+    "fit": "terms guessed by the models, coefficients solved for, and checked by differentiating",
+    "sympy": "found by SymPy, and checked by differentiating",
+}
+
+
+class Written(NamedTuple):
+    text: str
+    latex: str
+
+    @classmethod
+    def of(cls, expression: Expression) -> "Written":
+        return cls(to_text(expression), to_latex(expression))
+
+
+def integral(integrand: Expression, variable: str) -> Written:
+    text, latex = Written.of(integrand)
+    latex = rf"\left({latex}\right)" if isinstance(integrand, Sum) else latex
+    return Written(f"Integral({text}, {variable})", rf"\int {latex} \, d{to_latex(symbol(variable))}")
+
+
+def step(rule: str, before: Written, after: Written, source: str) -> Step:
+    return Step(rule=rule, before=before.text, after=after.text, source=source, latex=f"{before.latex} = {after.latex}")
