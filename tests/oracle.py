@@ -41,7 +41,7 @@ def _roots(polynomial):
 
 
 def _exact(number):
-    if isinstance(number, mpmath.mpf):
+    if isinstance(number, mpmath.mpf | mpmath.mpc):
         return number
     return mpmath.mpf(Fraction(number).numerator) / Fraction(number).denominator
 
@@ -54,6 +54,13 @@ def value(text, point, digits=DIGITS):
         except (ZeroDivisionError, OverflowError, ValueError):
             return None
         return result if mpmath.isfinite(result) else None
+
+
+def slope(text, point, variable="x"):
+    with mpmath.workdps(DIGITS):
+        step = mpmath.mpf(10) ** -(DIGITS // 3)
+        before, after = (value(text, point | {variable: _exact(point[variable]) + side}) for side in (-step, step))
+        return (after - before) / (2 * step)
 
 
 def is_real(text, point):

@@ -29,7 +29,7 @@ def test_a_light_install_integrates(tmp_path, source):
 
     installed = {package["name"] for package in json.loads(run(scripts / "pip", "list", "--format=json").stdout)}
     assert not installed & {"torch", "ray"}
-    for integrand, source in (("sec(x)^2", "models"), ("atan(x)", "sympy")):
+    for integrand, source in (("sec(x)^2", "models"), ("atan(x)", "rules")):
         done = run(scripts / "symint", "integrate", integrand, "--json", "--timeout=60", cwd=tmp_path)
         assert json.loads(done.stdout)["source"] == source
     assert run(scripts / "symint", "calculate", "((21-6)*2)", "--unchecked").stdout.endswith("\n30\n")

@@ -63,10 +63,12 @@ def in_single_angles(expression: Expression) -> Expression:
         angles = []
         for term in terms_of(expand(arguments[0])):
             multiple, core = split_coefficient(term)
-            is_whole = isinstance(multiple, int) and bool(core.symbols)
-            if is_whole and abs(multiple) > MAX_MULTIPLE:
+            if not (isinstance(multiple, int) and core.symbols):
+                angles.append(term)
+            elif abs(multiple) <= MAX_MULTIPLE:
+                angles += [core if multiple > 0 else negated(core)] * abs(multiple)
+            else:
                 raise TooLargeError
-            angles += [core if multiple > 0 else negated(core)] * int(abs(multiple)) if is_whole else [term]
         return add_angles(family, angles)[node.label == family.cosine]
 
     known: dict[Expression, Expression] = memo("in single angles")

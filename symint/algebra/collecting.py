@@ -44,7 +44,7 @@ from symint.algebra.sharing import memo, shared
 from symint.algebra.signs import Sign, Signs
 from symint.algebra.values import known_value
 
-MAX_TERMS = 600
+MAX_TERMS, MAX_EXPONENT = 600, 60
 
 
 def collect(expression: Expression) -> Expression:
@@ -175,7 +175,7 @@ def raised(base: Expression, exponent: Expression | Rational) -> Expression:
             return times(*[raised(part, exponent) for part in (*free, rest)])
     elif inner is not base:
         is_positive = (inner is EULER or signs.of(inner) is Sign.POSITIVE) and signs.is_real(inner_exponent)
-        if is_whole or is_positive or (isinstance(inner_exponent, Number) and abs(inner_exponent.label) < 1):
+        if is_whole or is_positive or (isinstance(inner_exponent, Number) and -1 < inner_exponent.label < 1):
             return raised(inner, times(inner_exponent, exponent))
     elif is_whole and base.label in ("Abs", "sign") and base.arguments and signs.is_real(base.arguments[0]):
         if base.label == "sign":
@@ -237,7 +237,9 @@ def expand(expression: Expression, within: str | None = None, *, powers: bool = 
         if isinstance(node, Product) and any(isinstance(split_exponent(part)[0], Sum) for part in node.arguments):
             return _multiplied_out([terms(part) for part in node.arguments])
         if powers and isinstance(base, Sum) and isinstance(exponent, int) and exponent > 1:
-            return _multiplied_out([terms(base)] * min(exponent, MAX_TERMS + 1))
+            if exponent > MAX_EXPONENT:
+                raise TooLargeError
+            return _multiplied_out([terms(base)] * exponent)
         return [node]
 
     return expression if len(found := terms(expression)) == 1 and found[0] is expression else total(*found)

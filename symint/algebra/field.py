@@ -196,11 +196,13 @@ class Field:
     def _visit(self, node: Expression, ratios: list[Ratio]) -> Ratio:
         if isinstance(node, Number):
             return Ratio(self.one * node.label.numerator, self.one * node.label.denominator)
-        if isinstance(node, Power):
+        if isinstance(node, Product):
+            return Ratio(*map(polynomials.product_of, zip(*ratios, strict=True)))
+        if isinstance(node, Power) and isinstance(node.exponent.label, int):
             return self._power(ratios[0], node.exponent.label)
         if isinstance(node, Sum):
             return reduce(Ratio.plus, ratios)
-        return Ratio(*map(polynomials.product_of, zip(*ratios, strict=True)))
+        raise TooLargeError  # a kernel that the field was not made for
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
         for index, relation in reversed(self.relations.items()):

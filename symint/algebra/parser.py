@@ -242,7 +242,8 @@ class _Parser:
         expect("(")
         self.brackets.append("(")
         polynomial = self._sum(depth + 1)
-        is_lambda = expect(",") and self.ahead.text == "Lambda"
+        expect(",")
+        is_lambda = self.ahead.text == "Lambda"
         bound = expect("symbol", "(", "symbol", ",")[2] if is_lambda else expect("symbol", "maps")[0]
         body = self._sum(depth + 1)
         self.brackets.pop()

@@ -116,7 +116,10 @@ def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial,
     if not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE):
         yield polynomial, 1
     elif fully:
-        yield from ((factor, int(count)) for factor, count in polynomial.factor()[1])
+        try:
+            yield from ((factor, int(count)) for factor, count in polynomial.factor()[1])
+        except OverflowError:  # python-flint sorts the factors by a comparison that long coefficients break
+            yield polynomial, 1
     else:
         merged: dict[int, Polynomial] = {}
         for factor, count in polynomial.factor_squarefree()[1]:

@@ -80,7 +80,7 @@ def express(field: Field, ratio: Ratio, fully: bool = True) -> Expression:
             continue
         radicand = field.convert(generator.core)
         for count in (1, -1):
-            while len(radicand.numerator) > 1 and ratio[count < 0] % radicand.numerator == 0:
+            while len(radicand.numerator) > 1 and (ratio[count < 0] % radicand.numerator).is_zero():
                 ratio = ratio.times(radicand.to_power(-count)).cancelled()
                 absorbed.append(raised(collect(generator.core), count))
     return times(collect(factor(field, ratio, fully).expression()), *absorbed)

@@ -24,8 +24,10 @@ class Element:
     __slots__ = ("field", "ratio")
 
     def __init__(self, field: Field, ratio: Ratio) -> None:
-        self.field = field
-        self.ratio = Ratio(*map(field.reduce, ratio)).cancelled() if field.relations else ratio.cancelled()
+        ratio = Ratio(*map(field.reduce, ratio)) if field.relations else ratio
+        if ratio.denominator.is_zero():
+            raise UndefinedError
+        self.field, self.ratio = field, ratio.cancelled()
 
     def _ratio_of(self, other: "Element | int") -> Ratio:
         return other.ratio if isinstance(other, Element) else Ratio(self.field.one * other, self.field.one)

@@ -70,7 +70,7 @@ class Poly:
         return Poly(result, self.zero)
 
     def __truediv__(self, scalar: Scalar) -> "Poly":
-        return self * ((self.zero + 1) / scalar)
+        return self * self._lifted((self.zero + 1) / scalar)
 
     def __pow__(self, exponent: int) -> "Poly":
         result = self._lifted(1)

@@ -10,6 +10,7 @@ from symint.algebra.expression import (
     Expression,
     Number,
     Power,
+    Rational,
     call,
     multiply,
     number,
@@ -49,7 +50,7 @@ def known_value(name: str, argument: Expression) -> Expression | None:
         return _AT_ZERO[name]
     if name in QUOTIENTS and (argument is ZERO or split_coefficient(argument)[1] is PI):
         sine, cosine = sine_and_cosine(argument)
-        return None if isinstance(sine, Call) else _quotient(name, sine, cosine)
+        return _acute(name, split_coefficient(argument)[0]) if isinstance(sine, Call) else _quotient(name, sine, cosine)
     if circular in QUOTIENTS and isinstance(argument, Call) and argument.label in _TRIANGLES:
         if argument.label.endswith("h") != name.endswith("h"):
             return None
@@ -57,7 +58,7 @@ def known_value(name: str, argument: Expression) -> Expression | None:
     if name == "log" and isinstance(argument, Call) and argument.label == "exp" and Signs().is_real(argument.argument):
         return argument.argument
     if name == "log" and isinstance(argument, Power) and Signs().is_real(argument.exponent):
-        is_root = isinstance(argument.exponent, Number) and abs(argument.exponent.label) < 1
+        is_root = isinstance(argument.exponent, Number) and -1 < argument.exponent.label < 1
         is_exponential = not argument.base.symbols and Signs().of(argument.base) is Sign.POSITIVE
         return multiply(argument.exponent, call("log", argument.base)) if is_root or is_exponential else None
     if name == "Ei" and isinstance(argument, Call) and argument.label == "log":
@@ -65,6 +66,16 @@ def known_value(name: str, argument: Expression) -> Expression | None:
     if name in ("Abs", "sign") and (side := Signs().of(argument).value):
         return multiply(number(side), argument) if name == "Abs" else number(side * (argument is not ZERO))
     return _special_values().get(call(name, argument))
+
+
+def _acute(name: str, half_turns: Rational) -> Expression | None:
+    """The same value, by an angle in the first quadrant."""
+    if 0 < 2 * half_turns < 1:
+        return None
+    wholes, part = divmod(half_turns, 1)
+    sines, cosines = QUOTIENTS[name]
+    flips = wholes * (sines + cosines) + (2 * part > 1) * cosines
+    return multiply(number(-1 if flips % 2 else 1), call(name, multiply(number(min(part, 1 - part)), PI)))
 
 
 def _quotient(name: str, sine: Expression, cosine: Expression) -> Expression:

@@ -11,6 +11,7 @@ from symint.analysis.mistakes import Mistake, of_side
 from symint.analysis.statistics import chance_of_excess
 
 SIGNIFICANT = 0.05
+NOTICEABLE = 0.1  # as a share of the first layer's value
 
 
 class Finding(NamedTuple):
@@ -120,14 +121,17 @@ def findings_on_attention(studies: Sequence[Mapping[str, Any]]) -> Iterator[Find
         if (heads := study["heads"]) and len(heads["entropy"]) > 1:
             within, entropies = heads["divergence_within_layer"], list(map(mean, heads["entropy"]))
             claim = f"The heads of {name} are more alike in deeper layers."
-            yield _observed(claim, f"divergence by layer: {_series(within)}", within[-1] < within[0])
+            yield _trend(claim, "divergence", within, -1)
             claim = f"The entropy of {name} rises with the layer."
-            yield _observed(claim, f"bits by layer: {_series(entropies)}", entropies[-1] > entropies[0])
+            yield _trend(claim, "bits", entropies, 1)
 
 
 def _observed(claim: str, evidence: str, holds: bool) -> Finding:
     return Finding(claim, evidence, "agrees" if holds else "differs")
 
 
-def _series(values: Sequence[float]) -> str:
-    return ", ".join(f"{value:.2f}" for value in values)
+def _trend(claim: str, measure: str, values: Sequence[float], direction: int) -> Finding:
+    evidence = f"{measure} by layer: {', '.join(f'{value:.2f}' for value in values)}"
+    if abs(change := values[-1] - values[0]) <= NOTICEABLE * values[0]:
+        return Finding(claim, f"{evidence}, which is level", "differs")
+    return _observed(claim, evidence, change * direction > 0)

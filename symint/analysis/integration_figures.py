@@ -43,7 +43,8 @@ def draw_overlap(evaluation: Evaluation) -> Figure:
     pairs.set_yticks(range(len(names)), names, fontsize=8)
     pairs.set_title("problems that both models miss", fontsize=10)
     times.bar_label(times.bar(list(map(str, overlap["missed_by"])), list(overlap["missed_by"].values())))
-    times.set(xlabel="models that miss it", ylabel="problems")
+    times.set(xlabel="models that miss it", ylabel="problems", ylim=(0, None))
+    times.yaxis.get_major_locator().set_params(integer=True)
     return figure
 
 

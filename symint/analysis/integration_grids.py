@@ -73,8 +73,8 @@ def ablation_grid(evaluation: Evaluation) -> Grid:
     note = (
         "These are two shipped models with the same settings and pairs. The second was trained on SymPy's simplified "
         "spelling of each integrand, and reads each problem as it is written. On its own test split, in that spelling, "
-        f"it solves {100 * ablated['scores']['test_accuracy']:.2f}%. That is the like of the paper's task, whose training and "
-        "test problems were both in Mathematica's spelling."
+        f"it solves {ablated['scores']['test_accuracy']:.2%}. That is like the paper's task, whose training "
+        "and test problems were both in Mathematica's spelling."
     )
     return Grid("With and without the normal form", ["model", *_ACCURACY], rows, note)
 

@@ -113,10 +113,10 @@ def _print_conditions(conditions: list[str]) -> None:
 
 
 def _print_account(result: symint.Result) -> None:
-    finders = [
-        candidate["model"] for candidate in result.candidates if candidate["expression"] == result.antiderivative
-    ]
+    finders = [each["model"] for each in result.candidates if each["expression"] == result.antiderivative]
     checks = {"proved": "proved by exact algebra", "numeric": "checked to 60 digits in ball arithmetic"}
     print(f"read as: {result.integrand}, in {result.variable}")
-    print(f"proposed whole by: {', '.join(finders) or result.source}")
+    for count, step in enumerate(result.steps, 1):
+        names = f" ({', '.join(finders)})" if result.source == "models" and finders else ""
+        print(f"{count}. {step['rule']}{names}\n   {step['before']} = {step['after']}")
     print(f"its derivative is the integrand: {checks[str(result.verification)]}")

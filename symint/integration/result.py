@@ -65,6 +65,13 @@ class Result:
 
         return to_sympy(self._expression, self._sympy_symbols)
 
+    def _repr_markdown_(self) -> str | None:
+        """A notebook shows the steps of a derivation above the answer."""
+        if len(self.steps) < 2:
+            return None
+        lines = [rf"1. {step['rule']}: $\displaystyle {step.get('latex')}$" for step in self.steps]
+        return "\n".join([*lines, "", str(self._repr_latex_())])
+
     def _repr_latex_(self) -> str | None:
         if self.latex is None:
             return None

@@ -101,7 +101,7 @@ d/dx x^2 => derivatives
 y = x^2 => no '='
 a_{nx} => could be a product
 sinc(x) => unknown function
-Ei(x) => unknown function
+Ai(x) => unknown function
 sin2(x) => unknown function
 np.gamma(x) => unknown function
 ArcTan[x, 2] => number of arguments

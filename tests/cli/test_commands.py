@@ -70,3 +70,9 @@ def test_steps_name_the_model():
 def test_models_lists_every_card():
     rows = run_symint("models").stdout.splitlines()[1:]
     assert [row.split()[1] for row in rows] == list(VARIANTS)
+
+
+def test_steps_show_the_derivation():
+    lines = run_symint("integrate", "t*cos(t)", "--steps").stdout.splitlines()
+    assert lines[1:3] == ["1. parts", "   Integral(t*cos(t), t) = t*sin(t) - Integral(sin(t), t)"]
+    assert lines[-1] == "t*sin(t) + cos(t)"

@@ -37,7 +37,15 @@ def test_the_result_shape():
         "source": "models",
         "conditions": [],
         "warnings": [],
-        "steps": [],
+        "steps": [
+            {
+                "rule": "guessed by a model, and checked by differentiating",
+                "before": "Integral((x + 1)*exp(x), x)",
+                "after": "x*exp(x)",
+                "source": "models",
+                "latex": r"\int \left(x + 1\right) e^{x} \, dx = x e^{x}",
+            }
+        ],
         "error": None,
         "candidates": [{"model": "lstm-string-polish", "expression": "x*exp(x)", "verdict": "proved"}],
     }

@@ -32,7 +32,7 @@ def descendants():
 
 
 def test_what_no_model_solves_goes_to_sympy():
-    result = symint.integrate("x e^x", timeout=60)
+    result = symint.integrate("x e^x", using=["models", "sympy"], timeout=60)
     assert (result.antiderivative, result.source, result.verification) == ("(x - 1)*exp(x)", "sympy", "proved")
     assert {candidate["verdict"] for candidate in result.candidates} == {"refuted"}
 
@@ -52,9 +52,14 @@ def test_a_notebook_shows_the_conditions():
     assert symint.integrate("x^n", **SYMPY)._repr_latex_() == r"$\displaystyle \frac{x^{n + 1}}{n + 1}, \quad n \ne -1$"
 
 
-def test_an_answer_that_sympy_writes_with_floor_comes_with_a_warning():
+def test_sympys_steps_against_jumps_are_kept():
     result = symint.integrate("1/(5 + 3*cos(x))", **SYMPY)
-    assert (result.antiderivative, result.warnings[0]["code"]) == ("atan(tan(x/2)/2)/2", "discontinuous")
+    assert ("floor" in result.antiderivative, result.warnings) == (True, [])
+
+
+@pytest.mark.parametrize(("integrand", "name"), [("exp(-x^2)", "erf"), ("1/(x^5 - x + 1)", "RootSum")])
+def test_its_special_functions_are_checked(integrand, name):
+    assert name in symint.integrate(integrand, **SYMPY).antiderivative
 
 
 def test_zero_integrates_to_zero():
@@ -66,9 +71,9 @@ def test_assumptions_reach_sympy():
 
 
 def test_an_answer_that_cannot_be_checked_is_withheld():
-    result = symint.integrate("exp(-x^2)", **SYMPY)
+    result = symint.integrate("exp(-x^3)", **SYMPY)
     assert (result.status, result.antiderivative) == ("not_found", None)
-    assert "erf" in result.warnings[0]["message"]
+    assert "gamma" in result.warnings[0]["message"]
 
 
 def test_the_deadline_kills_the_work_from_any_thread():
@@ -108,7 +113,7 @@ def test_works_in_forked_daemon_processes():
 def test_works_from_a_script_without_a_main_guard_and_from_an_event_loop(tmp_path):
     (tmp_path / "script.py").write_text(
         "import asyncio, symint\n"
-        "async def cell(): return symint.integrate('x^2', timeout=60).antiderivative\n"
+        "async def cell(): return symint.integrate('x^2', using='sympy', timeout=60).antiderivative\n"
         "print(asyncio.run(cell()))\n"
     )
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, timeout=120)
@@ -116,7 +121,7 @@ def test_works_from_a_script_without_a_main_guard_and_from_an_event_loop(tmp_pat
 
 
 def test_a_killed_caller_leaves_nothing_behind():
-    caller = psutil.Popen([sys.executable, "-c", f"import symint; symint.integrate({HANGS_SYMPY!r}, timeout=600)"])
+    caller = psutil.Popen([sys.executable, "-c", f"import symint; symint.integrate({HANGS_SYMPY!r}, **{SYMPY})"])
     wait_until(lambda: len(caller.children(recursive=True)) == 2 and busy(caller.children(recursive=True)))
     left = caller.children(recursive=True)
     caller.kill()

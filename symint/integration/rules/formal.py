@@ -51,12 +51,15 @@ UNRELIABLE = 0.12  # the share of samples that rounding may spoil
 
 def constant_root(constant: Expression, order: int, samples: Samples) -> Expression:
     """A short root of a constant: `2*a*sqrt(b)` for the square root of `4*a**2*b`."""
-    outside, inside = [], []
+    outside, inside = list[Expression](), list[Expression]()
     for factor in factors_of(constant if isinstance(constant, Number) else together(constant)):
         base, count = split_exponent(factor)
         whole = count // order if base.symbols and isinstance(count, int) else 0
         is_negative = whole and order % 2 == 0 and samples.values(base)[0].real < 0
-        if isinstance(base, Symbol) and order > 2 and samples.leaning(base) > 0:
+        if isinstance(factor, Number) and factor.label:
+            outside.append(raised(number(max(factor.label, -factor.label)), Fraction(1, order)))
+            inside.append(MINUS_ONE if factor.label < 0 else ONE)
+        elif isinstance(base, Symbol) and order > 2 and samples.leaning(base) > 0:
             outside.append(raised(base, Fraction(count, order)))
         else:
             outside.append(raised(negated(base) if is_negative else base, whole))

@@ -4,20 +4,20 @@ import math
 
 from symint.algebra.collecting import applied, base_and_exponent, collect, quotient, raised, times, total
 from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression, Number, factors_of
+from symint.algebra.expression import ZERO, Expression, Number, factors_of
 from symint.algebra.quotients import together
 from symint.algebra.univariate import Poly, Ring
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
-from symint.integration.rules.shapes import is_rational, varies
+from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 
 
-def of_a_rational_function(integrand: Expression, context: Context) -> Moves:
+def of_a_rational_function(integrand: Expression, _: Context) -> Moves:
     """∫p/q**k = s/q**(k - 1) + ∫r/q."""
     if is_rational(integrand):
         yield from _reduce(integrand)
 
 
-def of_a_product(integrand: Expression, context: Context) -> Moves:
+def of_a_product(integrand: Expression, _: Context) -> Moves:
     """∫R*H = S*H + ∫T*H, where T has simple poles and a low degree. H holds exponentials and roots."""
     if not is_rational(integrand):
         yield from _reduce(integrand)
@@ -35,32 +35,33 @@ def _reduce(integrand: Expression) -> Moves:
         """(guess*below*H)'/H."""
         return (guess * below).derivative() + guess * above
 
+    def image_over(guess: Poly, factor: Poly, order: int) -> Poly:
+        """The numerator of the same for guess/factor**order."""
+        rest, remainder = divmod(below, factor)
+        if remainder:
+            return image(guess) * factor - guess * below * factor.derivative() * order
+        return image(guess) - guess * rest * factor.derivative() * order
+
     found: list[Expression] = []
     denominator = math.prod((factor**count for factor, count in factors), start=ring.one)
     for factor, count in factors:
-        cofactor, (rest, remainder) = denominator // factor**count, divmod(below, factor)
-
-        def image_over(guess: Poly, order: int) -> Poly:
-            """The numerator of the same for guess/factor**order."""
-            if remainder:
-                return image(guess) * factor - guess * below * factor.derivative() * order
-            return image(guess) - guess * rest * factor.derivative() * order
-
         # Where H is singular too, even a simple pole can go.
-        while (order := count - bool(remainder)) and (lead := cofactor * image_over(ring.one, order) % factor):
+        cofactor, stays = denominator // factor**count, bool(below % factor)
+        while (order := count - stays) and (lead := cofactor * image_over(ring.one, factor, order) % factor):
             guess = numerator.over(lead, factor)
-            numerator, count = (numerator - cofactor * image_over(guess, order)) // factor, count - 1
+            numerator, count = (numerator - cofactor * image_over(guess, factor, order)) // factor, count - 1
             found.append(ring.express_over(guess * below, factor, order))
         denominator = cofactor * factor**count
 
     whole, numerator = divmod(numerator, denominator)
     guesses = ring.one * 0
-    for degree in reversed(range(whole.degree + 2 if whole else 0)):
-        if (column := image(ring.x**degree)) and (scale := whole[column.degree] / column.leading):
-            whole, guesses = whole - column * scale, guesses + ring.x**degree * scale
-    if (known := together(total(*found, ring.express(guesses * below)))).label != 0:
+    for power in reversed(range(whole.degree + 2 if whole else 0)):
+        if (column := image(ring.x**power)) and (scale := whole[column.degree] / column.leading):
+            whole, guesses = whole - column * scale, guesses + ring.x**power * scale
+    if (known := together(total(*found, ring.express(guesses * below)))) is not ZERO:
         left = together(ring.express_over(numerator + whole * denominator, denominator))
-        yield Move(times(known, kernel), parts_of(times(left, kernel)))
+        known = together(times(known, kernel)) if degree(kernel) == ALGEBRAIC else times(known, kernel)
+        yield Move(known, parts_of(times(left, kernel)))
 
 
 def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] | None:

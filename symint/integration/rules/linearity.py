@@ -3,13 +3,25 @@
 from collections import defaultdict
 
 from symint.algebra.angles import in_sines
-from symint.algebra.collecting import expand, split_constant, times, total
-from symint.algebra.expression import ONE, ZERO, Expression, Sum, terms_of
+from symint.algebra.collecting import base_and_exponent, expand, split_constant, times, total
+from symint.algebra.expression import ONE, ZERO, Call, Expression, Power, Sum, terms_of
 from symint.algebra.polynomials import Ratio
 from symint.algebra.quotients import as_fraction, express, rationalised, together
 from symint.algebra.univariate import partial_fractions
 from symint.integration.rules.moves import Context, Moves, X, rewritten
-from symint.integration.rules.shapes import factored, is_polynomial, is_rational, split_rational, varies
+from symint.integration.rules.shapes import (
+    degree,
+    factored,
+    is_exponential,
+    is_polynomial,
+    is_rational,
+    split_rational,
+    varies,
+    varying_nodes,
+)
+
+MAX_SURE_POWER = 60
+_ENTIRE = ("", "exp", "sin", "cos", "sinh", "cosh")  # a power has no name
 
 
 def constant_factor(integrand: Expression, _: Context) -> Moves:
@@ -24,9 +36,15 @@ def term_by_term(integrand: Expression, _: Context) -> Moves:
         yield rewritten(*integrand.arguments)
 
 
-def multiply_out_polynomial(integrand: Expression, context: Context) -> Moves:
-    """As `multiply_out`, where it is sure to work."""
-    if is_polynomial(integrand):
+def multiply_out_surely(integrand: Expression, context: Context) -> Moves:
+    """As `multiply_out`, where that leaves only powers of x, or those times exponentials and waves."""
+    inner = varying_nodes(integrand)
+    powers = [base_and_exponent(node) for node in inner if isinstance(node, Power) and not is_exponential(node)]
+    functions = [node for node in inner if isinstance(node, Call) or is_exponential(node)]
+    if not all((base is X and not functions) or exponent.label in range(MAX_SURE_POWER) for base, exponent in powers):
+        return
+    are_plain = all(node.label in _ENTIRE and degree(node.arguments[-1]) == 1 for node in functions)
+    if not functions or (are_plain and any(isinstance(node, Sum) and not is_polynomial(node) for node in inner)):
         yield from multiply_out(integrand, context)
 
 

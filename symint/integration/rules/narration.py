@@ -37,7 +37,7 @@ def write_steps(
             move = Move(Polisher(integrand, search.samples).real(move.known))
         own = {**names, "x": variable}
         before = integral(given if integrand is root.integrand else _shown(integrand, own), variable)
-        steps.append(step(rule, before, _after(move, own, following), source))
+        steps.append(step(rule, before, write_move(move, own, following), source))
     return [*steps, step("put together and simplify", *whole, "rules")]
 
 
@@ -45,7 +45,7 @@ def _shown(expression: Expression, names: Mapping[str, str]) -> Expression:
     return rename(spelled(expression), names)
 
 
-def _after(move: Move, names: Mapping[str, str], new_variable: str) -> Written:
+def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Written:
     known = _shown(move.known, names)
     terms = [] if known is ZERO and move.parts else [Written.of(known)]
     for coefficient, integrand, at in move.parts:

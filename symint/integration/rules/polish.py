@@ -28,6 +28,7 @@ from symint.algebra.expression import (
     Expression,
     Power,
     Sum,
+    add,
     call,
     factors_of,
     fold,
@@ -88,6 +89,9 @@ class Polisher:
         values = self._samples.values(expression)[self._samples.domain(self._integrand)]
         return values[np.isfinite(values)]
 
+    def _is_constant(self, expression: Expression) -> bool:
+        return len(values := self._on_domain(expression).real) > 4 and bool(np.ptp(values) < 1e-9)
+
     def _side(self, expression: Expression) -> int:
         """1 or -1 if it has that sign at every sample of the domain, and else 0."""
         values = self._on_domain(expression)
@@ -125,6 +129,8 @@ class Polisher:
 
     def _logarithms(self, terms: list[Expression]) -> Expression:
         """Splits and joins them, whichever is shorter."""
+        if len(terms) > 1 and calls(add(*terms), "sin", "cos", "tan") and self._is_constant(add(*terms)):
+            return ZERO  # by an identity between a whole angle and its half
         whole, split = defaultdict[Expression, list[Expression]](list), defaultdict[Expression, list[Expression]](list)
         for weight, logarithm in (split_constant(term, X) for term in terms):
             whole[argument := _without_content(logarithm.arguments[0])].append(weight)
@@ -197,7 +203,7 @@ def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
 
     def simplified(*members: Expression) -> Expression:
         best = simplest(total(*members))
-        if drops_constant and isinstance(expanded := expand(best) if degree(best) < 12 else best, Sum):
+        if drops_constant and isinstance(expanded := expand(best) if degree(best) < 5 else best, Sum):
             return shortest([total(*filter(varies, expanded.arguments)), best])
         return best
 
@@ -206,6 +212,6 @@ def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
         powers = ((base, count) for base, count in map(split_exponent, factors_of(term)) if varies(base))
         groups[times(*(raised(base, count % 1 if is_rational(base) else count) for base, count in powers))].append(term)
     apart = total(*(simplified(*members) for members in groups.values()))
-    if len(groups) == 1 or (with_common_factor(apart) is apart and apart.size < 30):
+    if len(groups) == 1 or (with_common_factor(apart) is apart and apart.size < 14):
         return apart
     return min(apart, simplified(apart), key=lambda each: length(each) * (1 if each is apart else 1.15))

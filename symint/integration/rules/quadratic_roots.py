@@ -75,8 +75,7 @@ def _over_a_line(quadratic: Quadratic, pole: Expression, samples: Samples) -> Ex
 
 def _over_a_quadratic(quadratic: Quadratic, above: Expression, below: Expression, samples: Samples) -> Moves:
     """For two values of k, below = k*y² + m*line². Then u = line/y has du/(k + m*u²) = partner*dx/(below*y)."""
-    first, second, third = coefficients(below, 2) or ()
-    values = {"p": first, "q": second, "r": third}
+    values = dict(zip("pqr", coefficients(below, 2) or (), strict=True))
     middle = quadratic.fill("b*q - 2*a*r - 2*c*p", **values)
     spread = together(filled("m**2 - d*(q**2 - 4*p*r)", m=middle, d=quadratic.discriminant, **values))
     if spread is ZERO:

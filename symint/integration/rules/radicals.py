@@ -7,15 +7,16 @@ from itertools import product
 
 from symint.algebra.collecting import collect, quotient, raised, times
 from symint.algebra.derivative import derivative
-from symint.algebra.expression import ONE, ZERO, Expression, factors_of, number, split_exponent
+from symint.algebra.expression import HALF, ONE, ZERO, Expression, factors_of, number, split_exponent
 from symint.algebra.quotients import together
 from symint.algebra.scalars import solve
 from symint.algebra.univariate import Poly, Ring
 from symint.integration.rules.formal import Formal, change_variable, reference_place
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
-from symint.integration.rules.shapes import coefficients, degree, is_rational, radicals, varying_nodes
+from symint.integration.rules.shapes import coefficients, degree, is_polynomial, is_rational, radicals, varying_nodes
 
 MAX_ORDER = 60
+MAX_PERIOD = 12
 
 
 def simplify_roots(integrand: Expression, context: Context) -> Moves:
@@ -97,4 +98,29 @@ def _outer_function(whole: Expression, inner: Expression, order: int) -> Express
         return None
     zero = ring.constants.zero
     polynomials = (Poly((side.get(each, zero) for each in range(degree + 1)), zero) for side in sides if side)
-    return ring.express_over(*(each(ring.x**order) for each in polynomials))
+    above, below = (each(ring.x**order) for each in polynomials)
+    return ring.express_over(above, below)
+
+
+def by_continued_fraction(integrand: Expression, _: Context) -> Moves:
+    """Abel: if a² - b²*y² is constant for polynomials a and b, then ∫(a'/b)/y = log(a + b*y). The continued
+    fraction of y finds them."""
+    for radicand, order in radicals(integrand).items():
+        above = times(integrand, y := raised(radicand, HALF))
+        if order != 2 or degree(radicand) not in (4, 6, 8) or not is_polynomial(above) or integrand.symbols != {"x"}:
+            continue
+        ring = Ring(X, above, radicand)
+        square, numerator = ring.polynomial(radicand), ring.polynomial(above)
+        leading, square = square.leading, square / square.leading
+        whole = ring.x ** (square.degree // 2)
+        for _step in range(square.degree):  # Newton's method, for the polynomial part of the root
+            whole += (square - whole**2) // (whole * 2)
+        shift, scale, (a, earlier_a), (b, earlier_b) = whole * 0, ring.one, (ring.one, whole * 0), (whole * 0, ring.one)
+        for _step in range(MAX_PERIOD):
+            term = (whole + shift) // scale
+            a, earlier_a, b, earlier_b, shift = term * a + earlier_a, a, term * b + earlier_b, b, term * scale - shift
+            if (scale := (square - shift**2) // scale).degree <= 0:
+                break
+        if scale.degree == 0 and (weight := divmod(numerator * b, a.derivative()))[0].degree == 0 and not weight[1]:
+            values = dict(zip("abw", map(ring.express, (a / a.leading, b / a.leading, weight[0])), strict=True))
+            yield Move(filled("w*log(a + b*y/sqrt(c))/sqrt(c)", y=y, c=ring.constants.express(leading), **values))

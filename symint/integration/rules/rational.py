@@ -19,6 +19,7 @@ from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 
 MAX_BINOMIAL_DEGREE = 30
+_WAVES = ("cos", "sin")
 
 
 class Simple(NamedTuple):
@@ -56,14 +57,9 @@ def into_partial_fractions(integrand: Expression, _: Context) -> Moves:
             terms.append(ring.express_over(digit, factor, count))
             count -= 1
         terms.append(ring.express_over(above, factor, count))
-    move = rewritten(*terms)
-    if (
-        len(move.parts) != 1
-        or move.parts[0].integrand.size < integrand.size
-        or factors == []
-        or factors[0][0].degree == 1
-    ):
-        yield move
+    is_one_fraction = len(factors) == 1 and factors[0][0].degree > 1 and not whole
+    if not is_one_fraction:
+        yield rewritten(*terms)
 
 
 @_on_simple_fractions
@@ -178,7 +174,7 @@ def _resolvent_root(fraction: Simple, quartic: Poly, samples: Samples) -> Expres
 
 @_on_simple_fractions
 def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
-    """The roots of z**n = c are r*exp(I*t), and at each the residue of z**m/(z**n - c) is (r*exp(I*t))**(m + 1)/(n*c)."""
+    """A factor of z**n - c has roots r*exp(I*t), and each conjugate pair gives a logarithm and an arctangent."""
     ring, above, below = fraction
     for shift in (below[below.degree - 1] / below.degree, below.zero):
         centred, z = below(ring.x - shift), ring.express(ring.x + shift)
@@ -187,27 +183,27 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
             break
     else:
         return
-    cofactor, constant = divmod(ring.x**order, centred)
-    numerator = above(ring.x - shift) * cofactor / (constant[0] * order)
-    side = samples.leaning(fraction.constant(constant[0])) or 1
-    radius = constant_root(fraction.constant(constant[0] * side), order, samples)
+    constant = (ring.x**order % centred)[0]
+    residue = above(ring.x - shift).over(centred.derivative(), centred)
+    side = samples.leaning(fraction.constant(constant)) or 1
+    radius = constant_root(fraction.constant(constant * side), order, samples)
+
+    def part_of(polynomial: Poly, wave: str, angle: Expression) -> Expression:
+        """The real or imaginary part of its value at a point of the circle."""
+        powers = ((fraction.constant(each), number(degree)) for degree, each in polynomial.terms())
+        return total(*(filled(f"p*r**m*{wave}(m*t)", p=each, r=radius, m=degree, t=angle) for each, degree in powers))
+
     terms = []
     for turn in range(side < 0, order + 1, 2):
         angle = times(number(Fraction(turn, order)), PI)
-        real, imaginary = (
-            total(
-                *(
-                    filled(f"p*r**m*{wave}(m*t)", p=fraction.constant(each), r=radius, m=number(degree + 1), t=angle)
-                    for degree, each in numerator.terms()
-                )
+        if order == below.degree or all(
+            abs(samples.values(part_of(centred, wave, angle))[0]) < 1e-9 for wave in _WAVES
+        ):
+            pair = "a*log(z**2 - 2*r*cos(t)*z + r**2) - 2*b*atan((z - r*cos(t))/(r*sin(t)))"
+            real, imaginary = (part_of(residue, wave, angle) for wave in _WAVES)
+            terms.append(
+                filled(pair if turn % order else "a*log(z - r*cos(t))", a=real, b=imaginary, z=z, r=radius, t=angle)
             )
-            for wave in ("cos", "sin")
-        )
-        if abs(samples.values(total(real, times(PI, imaginary)))[0]) < 1e-12 and cofactor.degree:
-            continue
-        pair = "a*log(z**2 - 2*r*cos(t)*z + r**2) - 2*b*atan((z - r*cos(t))/(r*sin(t)))"
-        text = pair if turn % order else "a*log(z - r*cos(t))"
-        terms.append(filled(text, a=real, b=imaginary, z=z, r=radius, t=angle))
     yield Move(total(*terms))
 
 

@@ -73,7 +73,7 @@ class _Tower:
         field, factors = self.field, self._factors(self.target.denominator)
         below = field.one
         for factor, count in factors:
-            is_special = self._kinds(factor) & {"root", "sin", "cos"} or self.slope(factor) % factor == 0
+            is_special = self._kinds(factor) & {"root", "sin", "cos"} or (self.slope(factor) % factor).is_zero()
             below = polynomials.product(below, polynomials.power(factor, count - (not (slack or is_special))))
         closed, open_ = self._extras([factor for factor, _ in (*factors, *self._factors(self.scale))])
 

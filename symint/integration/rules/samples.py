@@ -89,7 +89,7 @@ def _evaluate(expression: Expression, point: dict[str, Any], known: dict[Express
             case Sum():
                 return reduce(np.add, parts)
             case Number(value):
-                return np.complex128(value if abs(value) < 1e300 else np.inf)
+                return np.complex128(value if -1e300 < value < 1e300 else np.inf)
             case Symbol(name):
                 return point[name]
             case Power(_, Number(int(exponent))) if abs(exponent) < 100:
@@ -117,5 +117,5 @@ def _function(name: str) -> Callable[[Values], Any]:
 
     if name == "floor":
         return lambda values: np.floor(values.real)
-    spellings = (getattr(np, spelling, None) for spelling in (name, *FUNCTIONS[name].aliases))
+    spellings = (getattr(np, spelling, None) for spelling in (name.lower(), *FUNCTIONS[name].aliases))
     return next(filter(None, spellings), np.vectorize(by_flint, otypes=[complex]))

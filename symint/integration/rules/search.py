@@ -48,14 +48,16 @@ class Search:
     def __init__(self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float) -> None:
         self.samples, self._banned, self.reserve = samples, banned, reserve
         self.goals: dict[Expression, Goal] = {}
-        self._nesting = 0
+        self._nesting = self._refusals = 0
 
     def goal(self, integrand: Expression) -> Goal:
         return self.goals.get(integrand) or self.goals.setdefault(integrand, Goal(integrand))
 
     def solve(self, integrand: Expression) -> Expression | None:
         goal = self.goal(integrand)
-        if self._nesting < MAX_NESTING:
+        if self._nesting == MAX_NESTING:
+            self._refusals += 1
+        else:
             self._nesting += 1
             try:
                 Frontier(self, goal).advance(EASY)
@@ -64,16 +66,19 @@ class Search:
         return goal.solution.answer if goal.solution else None
 
     def moves(self, goal: Goal, index: int) -> list[Move]:
-        if index not in goal.moves:
-            entry, moves = CATALOGUE[index], goal.moves.setdefault(index, [])
-            if (goal.integrand, entry.name) not in self._banned:
-                with suppress(*GIVES_UP):
-                    moves += entry.rule(goal.integrand, self)
-            for move in moves:
-                for part in move.parts:
-                    self.goal(part.integrand).users.append((goal, entry.name, move))
-                self.settle(goal, entry.name, move)
-        return goal.moves[index]
+        entry, refusals = CATALOGUE[index], self._refusals
+        if index in goal.moves or (goal.integrand, entry.name) in self._banned:
+            return goal.moves.get(index, [])
+        moves = goal.moves[index] = []
+        with suppress(*GIVES_UP):
+            moves += entry.rule(goal.integrand, self)
+        if not moves and self._nesting and self._refusals > refusals:
+            del goal.moves[index]  # nearer the surface, it may be allowed the sub-search that it needs
+        for move in moves:
+            for part in move.parts:
+                self.goal(part.integrand).users.append((goal, entry.name, move))
+            self.settle(goal, entry.name, move)
+        return moves
 
     def settle(self, goal: Goal, rule: str, move: Move, source: str = "rules") -> None:
         """If the move is complete, it solves its goal, and perhaps those that wait for that."""

@@ -67,7 +67,8 @@ def coefficients(expression: Expression, order: int) -> list[Expression] | None:
     found: list[Expression] = [ZERO] * (order + 1)
     for term in terms_of(expand(expression, "x")):
         constant, monomial = split_constant(term, X)
-        found[place] = total(found[place := order - int(degree(monomial))], constant)
+        place = order - int(degree(monomial))
+        found[place] = total(found[place], constant)
     return None if found[0] is ZERO else found
 
 

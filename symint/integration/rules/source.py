@@ -1,5 +1,6 @@
 """Runs the search for a task, and offers the task the best spelling of what it finds."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from symint.algebra.collecting import collect
@@ -62,47 +63,48 @@ class _Attempt:
 
     def offer(self) -> bool:
         """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
-        assert self._root.solution
-        task, polisher, raw = self._task, Polisher(self._integrand, self._samples), self._root.solution.answer
-        steps = list(self._search.derivation(self._root))
-        source = "+".join(dict.fromkeys(["rules", *(solution.source for _, solution in steps)]))
+        task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
+        solutions = [solution for _, solution in self._search.derivation(root)]
+        raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
 
-        def offer(answer: Expression, provided: list[Relation] | None = None) -> None:
-            task.offer(rename(spelled(answer), self._callers_names), source, provided or ())
+        def offer(answer: Expression, provided: list[Relation]) -> bool:
+            task.offer(written := rename(spelled(answer), self._callers_names), source, provided)
+            if task.answer and task.answer.expression is written:
+                task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
+            return task.answer is not None
 
         def warns(code: str) -> bool:
             return task.answer is not None and any(each["code"] == code for each in task.answer.verification.warnings)
 
-        for spelling in dict.fromkeys([polisher.short(raw), raw]):
-            offer(best := polisher.real(spelling))
-            if warns("not_real"):
-                offer(best := polisher.real(spelling, sampled=False))
-            if not task.answer:
-                offer(best := spelling)
-            if task.answer:
-                break
-        else:
+        if not (accepted := next((each for each in self._choices(polisher, raw) if offer(*each[1:])), None)):
             return False
-        provided = self._radicands(best) if warns("not_real") else []
-        if provided:
-            offer(best, provided)
+        spelling, best, provided = accepted
+        if warns("not_real"):
+            offer(best := polisher.real(spelling, sampled=False), provided)
         if warns("discontinuous"):
             with suppress(*GIVES_UP):
                 offer(polisher.short(without_jumps(best, self._samples)), provided)
-        given, answer = task.problem.integrand, task.answer.expression
-        task.steps = write_steps(self._search, self._root, given, answer, self._callers_names)
         return True
+
+    def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
+        """A spelling, the same as it is to be offered, and its conditions."""
+        for spelling in (polisher.short(raw), raw):
+            for offered in (polisher.real(spelling), spelling):
+                yield spelling, offered, self._radicands(offered)
+                yield spelling, offered, []
 
     def _radicands(self, answer: Expression) -> list[Relation]:
         """That the constants whose roots the answer brings in are positive."""
         own = set(nodes(self._integrand))
         roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
         bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
-        unsure = [base for base in dict.fromkeys(bases) if not Signs().of(base).value]
+        unsure = [
+            base for base in dict.fromkeys(bases) if not Signs().of(base).value and self._samples.leaning(base) >= 0
+        ]
         return [Relation(rename(base, self._callers_names), ">") for base in unsure]
 
     def ban_the_faulty_step(self) -> None:
-        """The innermost whose result the verifier refuses. It may be right for real values, and be needed for others."""
+        """The innermost whose result the verifier refuses. It may hold for real values, and be needed for others."""
         for integrand, solution in reversed(list(self._search.derivation(self._root))):
             with suppress(InputError):
                 if integrand is not self._integrand and judge(integrand, solution.answer, "x"):

@@ -17,6 +17,7 @@ from symint.algebra.expression import (
     factors_of,
     fold,
     multiply,
+    nodes,
     number,
     power,
     rebuild,
@@ -62,7 +63,8 @@ def simplest(expression: Expression) -> Expression:
 def spellings(expression: Expression) -> Iterator[Expression]:
     yield expression
     with suppress(*GIVES_UP):
-        yield expand(expression)
+        is_high = any(split_exponent(node)[1] > 4 and node.size > 3 for node in nodes(expression))
+        yield expand(expression, powers=not is_high)
     with suppress(*GIVES_UP):
         yield (joined := together(expression))
         if not is_polynomial(joined) and joined.size > 24:
@@ -97,9 +99,15 @@ def _spelled(node: Expression, arguments: list[Expression]) -> Expression:
     factors, denominator = list(factors_of(node)), split_coefficient(node)[0].denominator
     for factor in factors_of(node):
         base, exponent = split_exponent(factor)
-        if isinstance(factor, Call) and factor.label == "sign" and factor.argument in factors:
+        if isinstance(factor, Call) and factor.label == "sign" and call("Abs", factor.argument) in factors:
             factors.remove(factor)
-            factors[factors.index(factor.argument)] = call("Abs", factor.argument)
+            factors[factors.index(call("Abs", factor.argument))] = factor.argument
+        elif isinstance(factor, Call) and factor.label == "sign":
+            for other in factors_of(node):
+                if (found := split_exponent(other))[0] is factor.argument and found[1] in range(1, 100):
+                    factors.remove(factor)
+                    rest = [power(factor.argument, found[1] - 1)] * (found[1] > 1)
+                    factors[factors.index(other)] = multiply(*rest, call("Abs", factor.argument))
         elif isinstance(base, Number) and exponent == Fraction(1, 2) and denominator % base.label == 0:
             factors[factors.index(factor)] = multiply(base, power(base, -exponent))
     return shorten(multiply(*factors), "x")

@@ -35,24 +35,32 @@ from symint.algebra.operators import QUOTIENTS
 from symint.algebra.quotients import in_kernels, together
 from symint.algebra.sharing import shared
 from symint.integration.rules.formal import change_variable
-from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, Part, U, X, filled, parts_of
 from symint.integration.rules.shapes import calls, coefficients, common_measure, degree, varies, varying_nodes
 
 MAX_CANDIDATES = 24
+ENDLESS = 5  # the burden of a root or a symbolic power
 _INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
 
 
 def linear(integrand: Expression, _: Context) -> Moves:
     """∫f(a*x + b) dx = ∫f(u) du/a."""
-    changes = []
+    changes: list[Part] = []
     nested = (part for node in varying_nodes(integrand) if isinstance(node, Call | Power) for part in node.arguments)
     for line in [part for part in dict.fromkeys(nested) if part is not X and degree(part) == 1][:MAX_CANDIDATES]:
         if found := coefficients(line, 1):
             image = filled("(u - b)/a", a=found[0], b=found[1])
             changed = fold(integrand, _recollect_lines, {line: U, X: total(image)})
             changes += parts_of(_in_x(changed), coefficient=raised(found[0], -1), at=line)
-    if changes and (best := min(changes, key=lambda part: part.integrand.size)).integrand.size < integrand.size - 1:
+    best = min(changes, key=lambda part: _burden(part.integrand), default=None)
+    if best and _burden(best.integrand) < _burden(integrand) - 1:
         yield Move(ZERO, (best,))
+
+
+def _burden(integrand: Expression) -> float:
+    """Its size, and more for each power of a sum that is hard to multiply out."""
+    exponents = (each.label for base, each in map(base_and_exponent, factors_of(integrand)) if isinstance(base, Sum))
+    return integrand.size + sum(max(0, each - 2) if isinstance(each, int) else ENDLESS for each in exponents)
 
 
 def _recollect_lines(node: Expression, arguments: list[Expression]) -> Expression:
@@ -75,7 +83,7 @@ def after_cancelling(integrand: Expression, _: Context) -> Moves:
 
 
 def _best_of(integrand: Expression, cancelling: bool) -> Moves:
-    changes = []
+    changes: list[Part] = []
     for inner in _inner_functions(integrand):
         changed = _with_u(
             quotient(_primitive(_with_u(integrand, inner)), _primitive(collect(derivative(inner, "x")))), inner
@@ -109,7 +117,7 @@ def _inner_functions(integrand: Expression) -> list[Expression]:
 def _with_u(expression: Expression, inner: Expression) -> Expression:
     """Puts u for the inner function, and powers of u for its whole powers."""
     base, exponent = base_and_exponent(inner)
-    images = {inner: U}
+    images: dict[Expression, Expression] = {inner: U}
     if exponent is not ONE:
         for node in varying_nodes(expression):
             other_base, other_exponent = base_and_exponent(node)

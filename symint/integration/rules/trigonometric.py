@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from symint.algebra.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
-from symint.algebra.collecting import applied, raised, times
+from symint.algebra.collecting import applied, expand, raised, times
 from symint.algebra.expression import (
     ZERO,
     Expression,
@@ -61,10 +61,12 @@ def powers(integrand: Expression, context: Context) -> Moves:
     is_low = all(wave.arguments[0] in (X, times(number(2), X)) for wave in _waves(integrand))
     if is_low and (monomial := _monomial(in_single_angles(integrand))):
         _, sines, cosines = monomial
-        counts = ((sines, "cosine"), (cosines, "sine"))
-        odd = [(count < 0, count, name) for count, name in counts if count % 2 and count >= -1]
-        if odd or ((sines + cosines) % 2 == 0 and min(sines, cosines) < 0):
-            yield from _substitute(integrand, context, min(odd)[2] if odd else "tangent")
+        odd = sorted((count, name) for count, name in ((sines, "cosine"), (cosines, "sine")) if count % 2)
+        names = [name for count, name in odd if count > 0]
+        names += ["tangent"] * ((sines + cosines) % 2 == 0 and min(sines, cosines) < 0)
+        names += [name for count, name in odd if count == -1]
+        if names:
+            yield from _substitute(integrand, context, names[0])
 
 
 def reduction_formula(integrand: Expression, _: Context) -> Moves:
@@ -83,7 +85,9 @@ def product_to_sum(integrand: Expression, _: Context) -> Moves:
     """2*sin(a)*cos(b) = sin(a + b) + sin(a - b), and its like, which also lower a square."""
     bases = [(base, count) for base, count in map(split_exponent, varying_nodes(in_sines(integrand)))]
     is_polynomial = all((isinstance(count, int) and count > 0) or not _waves(base) for base, count in bases)
-    if _waves(integrand) and is_polynomial and (lowered := products_to_sums(integrand, "x")) is not in_sines(integrand):
+    if not (_waves(integrand) and is_polynomial):
+        return
+    if (lowered := products_to_sums(integrand, "x")) is not expand(in_sines(integrand), "x"):
         yield rewritten(*terms_of(lowered))
 
 

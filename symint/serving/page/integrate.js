@@ -40,16 +40,13 @@ function answer(result, reading) {
 
 function steps(result) {
   const line = (label, ...content) => element("li", element("span", ...content), element("span.quiet", label));
-  const finder = { models: "A neural model", sympy: "SymPy" }[result.source] ?? `The source ${result.source}`;
-  const derivation = result.steps.map(({ rule, before, after, source }) =>
-    line(`${rule}, by ${source}`, element("code", before), " becomes ", element("code", after)),
-  );
+  const derivation = result.steps.map(({ rule, before, after, latex }) => line(rule, math(latex, `${before} = ${after}`)));
   return card(
     "Steps",
     element(
       "ol.listing",
       line("read", element("code", result.integrand), ", in ", element("code", result.variable)),
-      derivation.length ? derivation : line("proposed", `${finder} gave `, element("code", result.antiderivative), " whole"),
+      derivation,
       line("checked", "It was differentiated, and compared with the integrand"),
     ),
   );

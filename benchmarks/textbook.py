@@ -1,0 +1,98 @@
+"""The textbook and reported problems: rates on the development and the scoring rows, an mpmath check of every answer
+and step, and on the calculus rows the time against FriCAS, the size against the book, and changed problems.
+
+python -m benchmarks.textbook FOLDER
+"""
+
+import csv
+import re
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+from statistics import mean, median
+
+import symint
+from symint.algebra.parser import parse
+from symint.analysis.evaluation import score_peer
+from symint.analysis.peers import open_peer
+from symint.analysis.questions import Question
+from tests import oracle
+from tests.derivations import parameters_for, step_holds
+
+FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv")
+Row = dict[str, str]
+
+
+def solve(row: Row, using: list[str] | None = None) -> tuple[symint.Result, float]:
+    started = time.perf_counter()
+    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=using)
+    return result, time.perf_counter() - started
+
+
+def referee(result: symint.Result) -> Counter[str]:
+    parameters = parameters_for(result)
+    is_right = oracle.is_antiderivative(result.integrand, result.antiderivative, result.variable, **parameters)
+    faulty = [step for step in result.steps if not step_holds(step, parameters)]
+    if faulty or not is_right:
+        print(f"  disputed: {result.input}: {faulty or result.antiderivative}")
+    return Counter(
+        {"answers": 1, "wrong answers": not is_right, "steps": len(result.steps), "wrong steps": len(faulty)}
+    )
+
+
+def changed(rows: list[Row]) -> dict[str, list[Row]]:
+    def replaced(row: Row, text: str) -> str:
+        return re.sub(rf"\b{row['variable']}\b", text, row["integrand"])
+
+    others = Random(0).sample(rows, len(rows))
+    return {
+        "scaled": [row | {"integrand": f"-7*({row['integrand']})/3"} for row in rows],
+        "3*x + 1": [row | {"integrand": replaced(row, f"(3*{row['variable']} + 1)")} for row in rows],
+        "renamed": [{"integrand": replaced(row, "theta"), "variable": "theta"} for row in rows],
+        "added": [
+            {"integrand": f"{replaced(row, 'theta')} + ({replaced(other, 'theta')})", "variable": "theta"}
+            for row, other in zip(rows, others, strict=True)
+        ],
+    }
+
+
+def on_calculus(rows: list[Row]) -> None:
+    results, seconds = zip(*map(solve, rows), strict=True)
+    questions = [Question("", row["variable"], parse(row["integrand"], [row["variable"]]), None) for row in rows]
+    fricas = score_peer(open_peer("fricas"), questions, 5, lambda _: None)
+    print(f"  median {1000 * median(seconds):.1f} ms, FriCAS's {fricas['median_ms']:.1f}; FriCAS {fricas['outcomes']}")
+    sizes = [
+        parse(result.antiderivative).size / parse(row["antiderivative"]).size
+        for row, result in zip(rows, results, strict=True)
+        if result.antiderivative
+    ]
+    print(f"  size against the book: median {median(sizes):.2f}, under twice {mean(size < 2 for size in sizes):.1%}")
+
+
+def main() -> None:
+    checked, solved_rows = Counter[str](), []
+    for name in FILES:
+        with (Path(sys.argv[1]) / name).open(encoding="utf-8") as file:
+            every = list(csv.DictReader(file))
+        for half, start in (("development", 0), ("scoring", 1)):
+            rows = [row for row in every[start::2] if row["antiderivative"]]
+            own = [solve(row, ["models", "fit", "rules"])[0] for row in rows]
+            whole = [result if result.antiderivative else solve(row)[0] for row, result in zip(rows, own, strict=True)]
+            counts = [sum(result.status == "solved" for result in results) for results in (own, whole)]
+            warnings = Counter(
+                warning["code"] for result in whole if result.antiderivative for warning in result.warnings
+            )
+            print(f"{name}, {half}: of {len(rows)}, {counts[0]} without SymPy and {counts[1]} with; {dict(warnings)}")
+            checked += sum((referee(result) for result in whole if result.antiderivative), Counter[str]())
+            solved_rows += [row for row, result in zip(rows, own, strict=True) if result.antiderivative]
+        if name == FILES[0]:
+            on_calculus([row for row in every if row["antiderivative"]])
+    print(f"mpmath: {dict(checked)}")
+    for change, rows in changed(solved_rows).items():
+        print(f"{change}: {mean(solve(row)[0].status == 'solved' for row in rows):.1%} of {len(rows)} stay solved")
+
+
+if __name__ == "__main__":
+    main()

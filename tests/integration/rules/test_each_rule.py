@@ -1,0 +1,92 @@
+"""Each rule alone, on one integrand, with its move checked as an identity by mpmath."""
+
+from fractions import Fraction
+
+import pytest
+
+from symint.algebra.collecting import collect
+from symint.algebra.parser import parse
+from symint.algebra.printing import to_text
+from symint.integration.rules.catalogue import CATALOGUE
+from symint.integration.rules.narration import write_move
+from symint.integration.rules.samples import Samples
+from symint.integration.rules.search import Search
+from tests.derivations import step_holds
+
+RULES = {f"{entry.rule.__module__.rpartition('.')[2]}.{entry.rule.__name__}": entry.rule for entry in CATALOGUE}
+CASES = {
+    "linearity.constant_factor": ["3*n*sin(x)"],
+    "linearity.term_by_term": ["x + 2*sin(x) - 1"],
+    "linearity.multiply_out_surely": ["(x**2 + 1)**3", "sqrt(x)*(x + 1)**2", "exp(x)*(sin(x) + x)"],
+    "linearity.multiply_out": ["(x + log(x))**2"],
+    "linearity.split_rational_factor": ["log(x)/(x**2 + x)"],
+    "linearity.set_aside_easy_terms": ["x + x**x + x**x*log(x)"],
+    "linearity.one_fraction": ["sin(2*x)/cos(x)"],
+    "linearity.rationalise": ["1/(sqrt(x) + sqrt(x + 1))"],
+    "table.power_rule": ["n", "(2*x + 1)**n", "1/(3 - x)"],
+    "table.standard_form": ["sec(2*x + 1)", "csc(x)*cot(x)", "2**x*exp(3*x)", "csch(n*x)", "1/log(x + 1)", "floor(x)"],
+    "special.special_function": [
+        *("exp(x - n*x**2)", "exp(x**2/9)", "sin(x**2 - 1)", "cos(x**2 + x)", "exp(2*x)/(x + 1)"),
+        *("sin(2*x + 1)/(x - 3)", "cos(x)/(2*x + 1)", "log(x + 1)/x", "log(x)/(x + 30)", "polylog(2, x/30)/x"),
+    ],
+    "absolute.by_sign": ["x*Abs(x - 1)", "exp(-Abs(2*x + 1))", "1/(3 + x + Abs(x**2 - 1))"],
+    "absolute.floor_factor": ["x*floor(x)"],
+    "substitution.linear": ["x*(2*x + 1)**40", "sin(3*x + 1)**2*cos(3*x + 1)**2"],
+    "substitution.by_inspection": ["x*exp(x**2)", "(x + 1)/(x**2 + 2*x + 2)**3", "x**(n - 1)*sin(x**n)"],
+    "substitution.after_cancelling": ["sin(2*x)*exp(sin(x))"],
+    "substitution.exponential": ["1/(exp(x/2) + exp(x/3))", "1/(2 + cosh(x))", "x/(2**x + 1)"],
+    "substitution.inverse_function": ["sqrt(log(x))", "exp(asin(x))", "x*asec(x)"],
+    "substitution.reciprocal": ["exp(1/(x + 1))"],
+    "rational.into_partial_fractions": ["x**5/((x - 1)**2*(x**2 + n))"],
+    "rational.quadratic_denominator": ["(3*x + 1)/(2*x**2 + x + 1)", "1/(x**2 - 2)"],
+    "rational.by_residues": ["(x**4 - 3*x**2 + 6)/(x**6 - 5*x**4 + 5*x**2 + 4)", "(3*x**2 + 1)/(x**3 + x + 1)"],
+    "rational.real_factors": ["1/(x**4 + 1)", "x/(x**4 - 4*x**2 + 1)", "1/(x**4 - 4*x - 1)"],
+    "rational.roots_on_a_circle": ["1/(x**3 + n)", "x/((x + 1)**5 - 2)", "1/(x**6 + x**3 + 1)"],
+    "rational.over_the_roots": ["x/(x**5 - x + 1)"],
+    "hermite.of_a_rational_function": ["(x + 1)/(x**2 + x + 1)**3"],
+    "hermite.of_a_product": ["x**4/(1 - x**2)**(5/2)", "exp(x)/x**3", "x**2*(x + 1)**n", "1/(x**3*sqrt(x**2 + 1))"],
+    "trigonometric.powers": ["sin(x)**3*cos(x)**2", "sec(x)**6", "sinh(x)**2*cosh(x)**3"],
+    "trigonometric.reduction_formula": ["sec(x)**3", "csc(x)**5", "csch(x)**3", "sech(x)**3*tanh(x)**2"],
+    "trigonometric.product_to_sum": ["sin(3*x)*cos(n*x)", "sin(x)**4", "sinh(x)**2*cosh(2*x)"],
+    "trigonometric.common_angle": ["sin(x/2)/(1 + cos(x/3 + 1))"],
+    "trigonometric.by_symmetry": ["1/(1 + tan(x))", "sqrt(1 + sin(x))", "tanh(x)/(2 + cosh(x))"],
+    "trigonometric.half_angle": ["1/(2 + cos(x))", "1/(3 + sinh(x))"],
+    "quadratic_roots.standard_form": [
+        *("1/sqrt(5 - 4*x - x**2)", "1/sqrt(2*x**2 + 1)", "1/sqrt(x**2 - 1)", "1/(x*sqrt(x**2 - 1))"),
+        *("1/((x + 1)*sqrt(x**2 + 1))", "1/(x*sqrt(9 - x**2))", "(x + 2)/((x**2 + 1)*sqrt(x**2 + x + 3))"),
+    ],
+    "quadratic_roots.trigonometric": ["x**2*sqrt(9 - x**2)", "sqrt(x**2 + 4)", "sqrt(x**2 - 1)/x"],
+    "quadratic_roots.euler": ["1/(x + sqrt(x**2 + x + 1))", "1/(1 + sqrt(1 - x - x**2))"],
+    "radicals.simplify_roots": ["sqrt(x**4 + x**2)", "sqrt(x - 1)*sqrt(x + 1)"],
+    "radicals.root_of_a_line": ["1/(sqrt(x) + x**(1/3))", "x/(1 + sqrt(2*x + 1))"],
+    "radicals.root_of_a_quotient": ["((x + 1)/(x - 1))**(1/3)"],
+    "radicals.rational_over_the_root": ["1/(1 + x**3)**(1/3)", "(x**2 - 1)/((x**2 + 1)*sqrt(x**4 + 1))"],
+    "radicals.by_continued_fraction": ["(3*x + 1)/sqrt(x**4 + 2*x**3 + x**2 + 4*x)"],
+    "parts.usual_choice": ["x**2*cos(x)", "x*atan(x)"],
+    "parts.any_choice": ["exp(x)*tan(x)"],
+    "parts.with_a_cycle": ["exp(n*x)*sin(3*x)", "x*cos(log(x))"],
+    "risch_norman.parallel": [
+        "x**x*(log(x) + 1)",
+        "exp(x)*(1 + sin(x))/(1 + cos(x))",
+        "x*exp(x)/(x + 1)**2 + 1/(x**2 + 1)",
+    ],
+}
+
+
+def test_every_rule_has_a_case():
+    assert set(CASES) == set(RULES)
+
+
+@pytest.mark.parametrize(("name", "text"), [(name, text) for name, texts in CASES.items() for text in texts])
+def test_the_move_is_an_identity(name, text):
+    integrand = collect(parse(text))
+    moves = list(RULES[name](integrand, Search(Samples(integrand, ()), (), 0)))
+    assert moves
+    for move in moves:
+        step = {"before": f"Integral({to_text(integrand)}, x)", "after": write_move(move, {"x": "x"}, "u").text}
+        assert step_holds(step, {"n": Fraction(17, 10)}), step
+
+
+@pytest.mark.parametrize("after", ["x*sin(x) + Integral(sin(x), x)", "Subs(Integral(cos(u), u), u, x**2)", "sin(x)"])
+def test_the_referee_refuses_a_wrong_step(after):
+    assert not step_holds({"before": "Integral(x*cos(x), x)", "after": after}, {})
