@@ -111,6 +111,8 @@ def base_and_exponent(factor: Expression) -> tuple[Expression, Expression]:
 
 @shared
 def times(*factors: Expression) -> Expression:
+    if len(factors) == 2 and type(factors[0]) is Number and factors[0] is not ZERO and type(factors[1]) is not Power:
+        return multiply(*factors)
     coefficient: Rational = 1
     surds: list[tuple[Rational, Rational]] = []
     alike: dict[Expression, list[Expression]] = defaultdict(list)
@@ -254,6 +256,7 @@ def _multiplied_out(sums: list[list[Expression]]) -> list[Expression]:
     return list(result)
 
 
+@shared
 def split_constant(expression: Expression, variable: Symbol) -> tuple[Expression, Expression]:
     """The factors without the variable, and those with it."""
     factors = factors_of(expression)

@@ -214,6 +214,8 @@ def add(*terms: Expression) -> Expression:
 
 
 def multiply(*factors: Expression) -> Expression:
+    if len(factors) == 1:
+        return factors[0]
     coefficient: Rational = 1
     kept = []
     for factor in factors:
@@ -306,6 +308,8 @@ def fold(
     since derivatives of permitted input are deeper than Python's stack, and it honours the time budget.
     """
     values = {} if known is None else known
+    if top in values:
+        return values[top]
     stack = [top]
     while stack:
         node = stack.pop()
@@ -322,10 +326,13 @@ def fold(
 def _fold_small(
     node: Expression, visit: Callable[[Expression, list[Value]], Value], values: dict[Expression, Value]
 ) -> None:
-    for argument in node.arguments[::-1]:
+    if not (arguments := node.arguments):
+        values[node] = visit(node, [])
+        return
+    for argument in arguments[::-1]:
         if argument not in values:
             _fold_small(argument, visit, values)
-    values[node] = visit(node, list(map(values.__getitem__, node.arguments)))
+    values[node] = visit(node, [*map(values.__getitem__, arguments)])
 
 
 def nodes(*tops: Expression) -> Iterator[Expression]:

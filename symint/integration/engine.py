@@ -59,7 +59,7 @@ def solve_quickly(
 
 
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
-    """The cheapest models, and the rules that are quick and sure."""
+    """The models where they are at home, and the rules that are quick and sure."""
     if models:
         models.ask_first(tasks, options.beam or 1)
     for task in _open(tasks):

@@ -1,6 +1,5 @@
 """The sources `models` and `fit`: asks an ensemble about a batch of tasks, and offers the tasks what comes of it."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,10 +16,10 @@ from symint.integration.options import Options
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.integration.result import Candidate
 from symint.integration.task import Task
+from symint.neural.familiarity import LASTING_LINKS, links_in
 from symint.verification.exact import GIVES_UP
 from symint.verification.verifier import accepts
 
-FIRST_MODELS = 2  # one slips on about one familiar integral in a thousand
 SHORT = 16  # nodes
 MAX_SIZE = 2_000  # nodes; no model reads a normal form that came from more
 
@@ -35,19 +34,21 @@ class ModelSource:
 
     def ask_first(self, tasks: Sequence[Task], beam: int) -> None:
         """Only about what looks like their training. A short integrand, which the rules would be quick with, is put
-        to the cheapest models alone."""
+        to the cheapest model alone."""
         if self._exhaustive:
             return self.ask(tasks, beam)
-        questions = ((task, self._question_of(task)) for task in tasks if task.is_open)
+        questions = ((task, self._question_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))
         familiar = [task for task, question in questions if question and self._ensemble.is_familiar(question)]
-        self.ask(familiar, beam, FIRST_MODELS)
+        self.ask(familiar, beam, cheapest_only=True)
         return self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
 
-    def ask(self, tasks: Sequence[Task], beam: int, most: float = math.inf) -> None:
+    def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
         """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
         waiting = [task for task in tasks if task.is_open and self._question_of(task)]
         for wave in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
             waiting = [task for task in waiting if task.is_open]
+            if not waiting:
+                return
             if not (fresh := [task for task in waiting if (task, wave[0], beam) not in self._asked]):
                 continue
             self._asked.update((task, wave[0], beam) for task in fresh)
@@ -55,7 +56,7 @@ class ModelSource:
             with Budget(sum(task.budget.remaining for task in fresh)):
                 pending = {name: self._models[name].ask(questions, beam) for name in wave}
             heard = [self._hear(name, answer, fresh) for name, answer in pending.items()]
-            if (most := most - any(heard)) <= 0:
+            if cheapest_only and any(heard):
                 return
 
     def fit(self, tasks: Sequence[Task]) -> None:
@@ -84,6 +85,11 @@ class ModelSource:
             if "fit" in self._options.using and (fitted := fit(integrand, pool)) and accepts(integrand, fitted):
                 return fitted, "fit"
         return None
+
+    def _may_be_familiar(self, task: Task) -> bool:
+        """A look at the sums, which saves most textbook problems the cost of a normal form."""
+        links = self._ensemble.links
+        return links is None or links_in(task.problem.integrand).intersection(LASTING_LINKS) <= links
 
     def _question_of(self, task: Task) -> Expression | None:
         if task not in self._questions:

@@ -3,6 +3,8 @@
 from symint.algebra.expression import Expression, Number, Power, Symbol, fold
 from symint.algebra.sharing import memo
 
+LASTING_LINKS = ("Reciprocal Sum", "Root Sum", "log Sum")  # a normal form seldom removes these
+
 
 def links_in(expression: Expression) -> frozenset[str]:
     """Each kind of node with each kind of argument that it has, such as "sin Sum"."""

@@ -9,8 +9,20 @@ from fractions import Fraction
 
 from flint import arb
 
-from symint.algebra.expression import symbol
-from symint.algebra.primitives import edges, poles
+from symint.algebra.expression import (
+    Call,
+    Expression,
+    Number,
+    Power,
+    Sum,
+    Symbol,
+    nodes,
+    split_coefficient,
+    split_exponent,
+    symbol,
+)
+from symint.algebra.operators import FUNCTIONS
+from symint.algebra.primitives import poles
 from symint.algebra.signs import Sign, Signs
 from symint.errors import Notice
 from symint.verification.balls import Evaluator, Point, value_at
@@ -23,7 +35,7 @@ _STEP_BITS = 36  # a jump is sought across this small a step, which still spans 
 
 
 def cautions(claim: Claim) -> list[Notice]:
-    if (not edges(claim.candidate) and Signs().is_real(claim.candidate)) or _lives_on_the_right(claim):
+    if _is_tame(claim.candidate) or _lives_on_the_right(claim):
         return []
     inspection = _Inspection(claim)
     settings = inspection.sampler.settings(claim.parameters, claim.edges, spreads=[1])
@@ -32,6 +44,41 @@ def cautions(claim: Claim) -> list[Notice]:
         for notice in inspection.along_the_line(setting):
             found.setdefault(notice["code"], notice)
     return list(found.values())
+
+
+def _is_tame(candidate: Expression) -> bool:
+    """Whether its shape shows that it is real, and continuous wherever it is bounded."""
+    known: dict[Expression, bool] = {}
+    for node in nodes(candidate):
+        inner = node.arguments
+        if not node.symbols:
+            known[node] = Signs().is_real(node)
+        elif isinstance(node, Call) and node.label == "log" and inner[0].label == "Abs" and inner[0].arguments:
+            known[node] = known[inner[0].arguments[0]]
+        elif isinstance(node, Call) and node.label in ("atan", "asinh"):
+            known[node] = known[inner[0]] and not any(pole.symbols for pole in poles(inner[0]))
+        elif (node.label == "log" and inner) or (isinstance(node, Power) and not isinstance(node.exponent.label, int)):
+            known[node] = _is_definite(inner[0]) and all(map(known.get, inner))
+        else:
+            is_smooth = not isinstance(node, Call) or not FUNCTIONS[node.label].edges
+            known[node] = is_smooth and all(map(known.get, inner))
+    return known[candidate]
+
+
+def _is_definite(expression: Expression) -> bool:
+    """Whether it is a sum that never reaches zero: of a positive number and squares, or a quadratic with no root."""
+    if not isinstance(expression, Sum) or not isinstance(last := expression.arguments[-1], Number) or last.label < 0:
+        return False
+    if Signs().of(expression) is Sign.POSITIVE:
+        return not poles(expression)
+    terms = {
+        split_exponent(core): coefficient for coefficient, core in map(split_coefficient, expression.arguments[:-1])
+    }
+    base = next(iter(terms))[0]
+    is_quadratic = (
+        isinstance(base, Symbol) and terms.keys() == {(base, 1), (base, 2)} and len(expression.arguments) == 3
+    )
+    return is_quadratic and terms[base, 1] ** 2 < 4 * terms[base, 2] * last.label
 
 
 def _lives_on_the_right(claim: Claim) -> bool:

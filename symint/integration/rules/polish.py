@@ -48,6 +48,7 @@ from symint.integration.rules.shapes import (
     calls,
     common_measure,
     degree,
+    is_polynomial,
     is_rational,
     radicals,
     varies,
@@ -131,6 +132,8 @@ class Polisher:
         """Splits and joins them, whichever is shorter."""
         if len(terms) > 1 and calls(add(*terms), "sin", "cos", "tan") and self._is_constant(add(*terms)):
             return ZERO  # by an identity between a whole angle and its half
+        if not terms:
+            return ZERO
         whole, split = defaultdict[Expression, list[Expression]](list), defaultdict[Expression, list[Expression]](list)
         for weight, logarithm in (split_constant(term, X) for term in terms):
             whole[argument := _without_content(logarithm.arguments[0])].append(weight)
@@ -187,6 +190,9 @@ def _grouped(terms: list[Expression]) -> Expression:
         groups[multiply(*filter(_is_kernel, factors_of(term)))].append(term)
     parts = []
     for kernel, members in groups.items():
+        if len(members) == 1 and members[0].size < 14 and not is_polynomial(members[0]):
+            parts += members
+            continue
         joined = _coefficient([quotient(member, kernel) for member in members], drops_constant=kernel is ONE)
         parts.append(shortest([total(*members), times(kernel, joined)]))
     whole = total(*parts)

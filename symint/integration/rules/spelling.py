@@ -23,6 +23,7 @@ from symint.algebra.expression import (
     rebuild,
     split_coefficient,
     split_exponent,
+    terms_of,
 )
 from symint.algebra.quotients import together
 from symint.algebra.sharing import memo, shared
@@ -56,6 +57,9 @@ def shortest(choices: Iterable[Expression]) -> Expression:
 @shared
 def simplest(expression: Expression) -> Expression:
     if not any(isinstance(split_exponent(factor)[0], Sum) for factor in factors_of(expression)):
+        return expression
+    monomials = (split_exponent(split_coefficient(term)[1]) for term in terms_of(expression))
+    if all(not base.arguments and count > 0 for base, count in monomials):
         return expression
     return min(spellings(expression), key=lambda each: length(each) * (1 if isinstance(each, Sum) else PLAINNESS))
 

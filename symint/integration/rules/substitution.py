@@ -36,7 +36,15 @@ from symint.algebra.quotients import in_kernels, together
 from symint.algebra.sharing import shared
 from symint.integration.rules.formal import change_variable
 from symint.integration.rules.moves import Context, Move, Moves, Part, U, X, filled, parts_of
-from symint.integration.rules.shapes import calls, coefficients, common_measure, degree, varies, varying_nodes
+from symint.integration.rules.shapes import (
+    calls,
+    coefficients,
+    common_measure,
+    degree,
+    is_polynomial,
+    varies,
+    varying_nodes,
+)
 
 MAX_CANDIDATES = 24
 ENDLESS = 5  # the burden of a root or a symbolic power
@@ -85,9 +93,15 @@ def after_cancelling(integrand: Expression, _: Context) -> Moves:
 def _best_of(integrand: Expression, cancelling: bool) -> Moves:
     changes: list[Part] = []
     for inner in _inner_functions(integrand):
-        changed = _with_u(
-            quotient(_primitive(_with_u(integrand, inner)), _primitive(collect(derivative(inner, "x")))), inner
-        )
+        if not cancelling and not _may_cancel(integrand, inner):
+            continue
+        slope = _primitive(collect(derivative(inner, "x")))
+        # A sum in g' must stand in the integrand too. That rules out most choices at little cost.
+        sums = {part for part in factors_of(slope) if isinstance(part, Sum) and varies(part)}
+        if sums and not cancelling and not sums <= set(factors_of(_primitive(integrand))):
+            continue
+        changed = quotient(_primitive(_with_u(integrand, inner)), slope)
+        changed = _with_u(changed, inner) if varies(changed) and type(inner) is not Sum else changed
         if cancelling and varies(changed):
             changed = _with_u(together(changed), inner)
         if not varies(changed):
@@ -97,21 +111,28 @@ def _best_of(integrand: Expression, cancelling: bool) -> Moves:
             yield Move(ZERO, (part,))
 
 
+def _may_cancel(integrand: Expression, inner: Expression) -> bool:
+    """By degrees alone: a polynomial's derivative is a product of the factors that do not hold the polynomial."""
+    if not (isinstance(inner, Sum) and is_polynomial(inner)):
+        return True
+    others = [split_exponent(factor) for factor in factors_of(integrand) if inner not in varying_nodes(factor)]
+    return sum(degree(base) * count for base, count in others) == degree(inner) - 1
+
+
 def _inner_functions(integrand: Expression) -> list[Expression]:
-    """Arguments, bases and factors, and the power of x that x**m*f(x**n) calls for. Whole powers and multiples of
-    those would do no better, but for a whole power that is itself an argument or a term."""
+    """Arguments, bases and factors, and the power of x that x**m*f(x**n) calls for. Multiples and whole powers of
+    those would do no better, unless they are arguments themselves."""
     inner = [node for node in varying_nodes(integrand)[:-1] if degree(node) != 1]
     nested = {part for node in inner for part in node.arguments}
-    exponents = [count for base, count in map(split_exponent, nested) if base is X and isinstance(count, int)]
+    exponents = [count for base, count in map(split_exponent, nested - {X}) if base is X and type(count) is int]
     own = sum(count for base, count in map(split_exponent, factors_of(integrand)) if base is X)
-    powers = {raised(X, common_measure([count, own + 1])) for count in exponents if isinstance(own, int)} - {X}
-    plain = {
-        node
-        for node in inner
-        if split_coefficient(node)[0] == 1
-        and (node in nested or not isinstance(count := split_exponent(node)[1], int) or count == 1)
-    }
-    return sorted(plain | powers, key=lambda each: (each.size, each.digest))[:MAX_CANDIDATES]
+    candidates = {raised(X, common_measure([own + 1, *exponents]))} - {X} if exponents and type(own) is int else set()
+    for node in inner:
+        base, count = split_exponent(node)
+        is_redundant = (base is X and count > 0 and type(count) is int) or (count != 1 and node not in nested)
+        if split_coefficient(node)[0] == 1 and not is_redundant:
+            candidates.add(node)
+    return sorted(candidates, key=lambda each: (each.size, each.digest))[:MAX_CANDIDATES]
 
 
 def _with_u(expression: Expression, inner: Expression) -> Expression:

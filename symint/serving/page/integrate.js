@@ -44,7 +44,7 @@ function steps(result) {
   return card(
     "Steps",
     element(
-      "ol.listing",
+      "ol.listing.steps",
       line("read", element("code", result.integrand), ", in ", element("code", result.variable)),
       derivation,
       line("checked", "It was differentiated, and compared with the integrand"),
