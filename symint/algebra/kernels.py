@@ -5,7 +5,6 @@ symbols that have the given signs. The verifier's proofs rest on that: add no ru
 """
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import reduce
 
 from flint import fmpz
@@ -189,7 +188,7 @@ def _factored(expression: Expression) -> Factored:
     return factor(field, field.convert(expression), fully=True)
 
 
-def primes(value: Fraction) -> list[tuple[Number, int]]:
+def primes(value: Rational) -> list[tuple[Number, int]]:
     """Small prime factors, and whatever is left as one more."""
     return [
         (number(int(prime)), side * int(count))

@@ -1,7 +1,9 @@
 """Brings a collected expression into a `Field`, and back as one fraction. Unlike the verifier's rewriter, this keeps
 roots, logarithms and inverse functions as they are written."""
 
+import math
 from collections.abc import Iterable
+from fractions import Fraction
 
 from symint.algebra.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of, in_sines
 from symint.algebra.collecting import applied, collect, expand, raised, times
@@ -17,12 +19,14 @@ from symint.algebra.expression import (
     fold,
     multiply,
     negate,
+    number,
     power,
     rebuild,
     terms_of,
 )
 from symint.algebra.factoring import factor
 from symint.algebra.field import Field
+from symint.algebra.kernels import primes
 from symint.algebra.polynomials import Ratio
 from symint.algebra.sharing import memo, shared
 
@@ -37,7 +41,7 @@ def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
     if isinstance(node, Power) and not isinstance(node.exponent, Number):
         terms = terms_of(expand(node.exponent))
         whole = [_in_kernels(power(node.base, term), [arguments[0], term]) for term in terms if type(term) is Number]
-        logarithm = applied("log", node.base)
+        logarithm = _logarithm(node.base)
         return multiply(*whole, _exponential(times(term, logarithm) for term in terms if type(term) is not Number))
     if isinstance(node, Power) and not isinstance(node.exponent.label, int) and node.base.arguments:
         field = Field.of(arguments[0])
@@ -55,6 +59,15 @@ def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
         falling = power(rising, -1)
         return multiply(HALF, add(rising, negate(falling) if node.label == "sinh" else falling))
     return rising
+
+
+def _logarithm(base: Expression) -> Expression:
+    """That of 8 is 3*log(2), so that 8**x is a power of 2**x."""
+    if not (isinstance(base, Number) and base.label > 0):
+        return applied("log", base)
+    powers = primes(Fraction(base.label))
+    order = math.gcd(*(count for _, count in powers))
+    return times(number(order), applied("log", multiply(*(power(prime, count // order) for prime, count in powers))))
 
 
 def _exponential(terms: Iterable[Expression]) -> Expression:

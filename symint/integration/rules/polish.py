@@ -84,7 +84,14 @@ class Polisher:
             is_complex = not is_real(self._on_domain(node.arguments[0])).all()
             return call(node.label, arguments[0] if is_complex else applied("Abs", arguments[0]))
 
-        return fold(answer, visit) if calls(answer, "log", "Ci") and not calls(answer, "polylog2") else answer
+        if not calls(answer, "log", "Ci") or calls(answer, "polylog2"):
+            return answer
+        answer = fold(answer, visit)
+        # As a term by itself, even one of the integrand's own logarithms can take an `Abs`.
+        own = () if sampled else calls(self._integrand, "log")
+        given: dict[Expression, Expression] = {each: call("log", call("Abs", each.argument)) for each in own}
+        terms = (split_constant(term, X) for term in terms_of(answer))
+        return add(*(multiply(weight, given.get(core, core)) for weight, core in terms)) if given else answer
 
     def _on_domain(self, expression: Expression) -> Values:
         values = self._samples.values(expression)[self._samples.domain(self._integrand)]

@@ -68,8 +68,10 @@ def _over_a_line(quadratic: Quadratic, pole: Expression, samples: Samples) -> Ex
     side = samples.leaning(height) or 1
     line = quadratic.fill("2*h + (2*a*p + b)*(x - p)", h=height, p=pole)
     ratio = quadratic.fill("v/(2*r*y)", v=line, r=(root := constant_root(times(number(side), height), 2, samples)))
+    if side > 0 and (spread := samples.leaning(quadratic.discriminant)):
+        return filled("-atanh(u)/r", u=raised(ratio, -spread), r=root)
     if side > 0:
-        return filled("-atanh(u)/r", u=raised(ratio, -1 if samples.leaning(quadratic.discriminant) > 0 else 1), r=root)
+        return quadratic.fill("-log((v + 2*r*y)/(x - p))/r", v=line, r=root, p=pole)
     return filled("-atan(1/u)/r" if "x" not in together(line).symbols else "atan(u)/r", u=ratio, r=root)
 
 

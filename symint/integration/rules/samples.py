@@ -38,6 +38,7 @@ class Samples:
     def _allowed(self, names: Sequence[str]) -> dict[str, Values]:
         random = np.random.default_rng(0)
         drawn = np.exp(random.uniform(-1.5, 1.5, (len(names), SETTINGS))).astype(complex)
+        drawn[:, 0].sort()  # people mostly mean a < b
         for signs in (1, random.choice([-1, 1], drawn.shape), random.uniform(-30, 30, drawn.shape)):
             settings = dict(zip(names, drawn * signs, strict=True))
             if (kept := self._holds(settings, SETTINGS)).any():

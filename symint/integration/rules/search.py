@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from symint.algebra.collecting import times, total
-from symint.algebra.expression import Expression
+from symint.algebra.expression import Expression, terms_of
 from symint.budget import time_left
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.formal import composed
@@ -120,7 +120,8 @@ class Frontier:
         self._admit(root, 0)
 
     def _admit(self, goal: Goal, distance: float) -> None:
-        if goal not in self.distances and not goal.solution and goal.integrand.size <= MAX_SIZE:
+        fits = max(term.size for term in terms_of(goal.integrand)) <= MAX_SIZE
+        if goal not in self.distances and not goal.solution and fits:
             self.distances[goal] = distance
             self._queue(goal, distance, 0)
 

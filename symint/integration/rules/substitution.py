@@ -1,5 +1,6 @@
 """Substitutions that suit any kind of integrand."""
 
+from collections import defaultdict
 from fractions import Fraction
 
 from symint.algebra.angles import in_sines
@@ -23,6 +24,7 @@ from symint.algebra.expression import (
     Expression,
     Number,
     Power,
+    Rational,
     Sum,
     factors_of,
     fold,
@@ -31,6 +33,7 @@ from symint.algebra.expression import (
     split_coefficient,
     split_exponent,
 )
+from symint.algebra.kernels import primes
 from symint.algebra.operators import QUOTIENTS
 from symint.algebra.quotients import in_kernels, together
 from symint.algebra.sharing import shared
@@ -42,6 +45,7 @@ from symint.integration.rules.shapes import (
     common_measure,
     degree,
     is_polynomial,
+    slope_of,
     varies,
     varying_nodes,
 )
@@ -127,6 +131,9 @@ def _inner_functions(integrand: Expression) -> list[Expression]:
     exponents = [count for base, count in map(split_exponent, nested - {X}) if base is X and type(count) is int]
     own = sum(count for base, count in map(split_exponent, factors_of(integrand)) if base is X)
     candidates = {raised(X, common_measure([own + 1, *exponents]))} - {X} if exponents and type(own) is int else set()
+    for base, exponent in map(base_and_exponent, factors_of(integrand)):
+        if base is X and exponent.symbols and not varies(exponent):
+            candidates.add(raised(X, total(exponent, ONE)))
     for node in inner:
         base, count = split_exponent(node)
         is_redundant = (base is X and count > 0 and type(count) is int) or (count != 1 and node not in nested)
@@ -166,20 +173,42 @@ def _primitive(product: Expression) -> Expression:
 
 
 def exponential(integrand: Expression, context: Context) -> Moves:
-    """u = exp(a*x), where each exponential is a power of that."""
-    kernels = in_kernels(integrand)
-    exponentials = {
-        node: split_coefficient(node.argument) for node in calls(kernels, "exp") if degree(node.argument) == 1
-    }
-    if len(cores := {core for _, core in exponentials.values()}) != 1:
+    """u = exp(a*x), where each exponential is a power of that; or u = exp(a*x - b*x), where the integrand depends on
+    two exponentials through their quotient alone."""
+    kernels = in_kernels(_in_prime_bases(integrand))
+    families: dict[Expression, dict[Expression, Rational]] = defaultdict(dict)
+    for node in calls(kernels, "exp"):
+        if degree(node.argument) == 1:
+            multiple, core = split_coefficient(node.argument)
+            families[core][node] = multiple
+    if len(families) not in (1, 2):
         return
-    multiples = [multiple for multiple, _ in exponentials.values()]
-    unit = common_measure(multiples) * (-1 if max(multiples) < 0 else 1)
-    exponent = times(number(unit), *cores)
-    slope = quotient(exponent, X)
-    images: dict[Expression, Expression] = {node: raised(U, each / unit) for node, (each, _) in exponentials.items()}
-    images[X] = filled("log(u)/a", a=slope)
-    yield from change_variable(kernels, context.samples, applied("exp", exponent), images, filled("1/(a*u)", a=slope))
+    (core, first), *others = families.items()
+    unit = common_measure(first.values()) * (-1 if max(first.values()) < 0 else 1)
+    exponent = times(number(unit), core)
+    images = {node: raised(U, multiple / unit) for node, multiple in first.items()}
+    for other_core, second in others:
+        exponent = total(exponent, times(number(-common_measure(second.values())), other_core))
+        images |= dict.fromkeys(second, ONE)
+    if slope := slope_of(exponent):
+        images[X], change = (filled(text, a=slope) for text in ("log(u)/a", "1/(a*u)"))
+        yield from change_variable(kernels, context.samples, applied("exp", exponent), images, change)
+
+
+def _is_whole(base: Expression) -> bool:
+    return isinstance(base.label, int) and base.label > 1
+
+
+def _in_prime_bases(integrand: Expression) -> Expression:
+    """6**x is 2**x*3**x, which helps only among other bases."""
+    powers = [node for node in varying_nodes(integrand) if isinstance(node, Power) and _is_whole(node.base)]
+    if len({node.base for node in powers}) < 3:
+        return integrand
+    images = {
+        node: times(*(raised(prime, times(number(count), node.exponent)) for prime, count in primes(node.base.label)))
+        for node in powers
+    }
+    return replaced(integrand, images)
 
 
 def inverse_function(integrand: Expression, context: Context) -> Moves:

@@ -21,6 +21,7 @@ from symint.integration.rules.shapes import (
     degree,
     radicals,
     slope_of,
+    varies,
     varying_nodes,
 )
 
@@ -106,7 +107,7 @@ def by_symmetry(integrand: Expression, context: Context) -> Moves:
     moves = [move for name in ("sine", "cosine", "tangent") for move in _substitute(integrand, context, name)]
     allowed = len(radicals(integrand))
     fitting = [move for move in moves if move.parts and len(radicals(move.parts[0].integrand)) <= allowed]
-    yield from sorted(fitting, key=lambda move: move.parts[0].integrand.size + move.parts[0].coefficient.size)
+    yield from sorted(fitting, key=lambda move: (varies(move.parts[0].coefficient), move.parts[0].integrand.size))
 
 
 def half_angle(integrand: Expression, context: Context) -> Moves:
