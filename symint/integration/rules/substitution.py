@@ -204,7 +204,7 @@ def _in_prime_bases(integrand: Expression) -> Expression:
     powers = [node for node in varying_nodes(integrand) if isinstance(node, Power) and _is_whole(node.base)]
     if len({node.base for node in powers}) < 3:
         return integrand
-    images = {
+    images: dict[Expression, Expression] = {
         node: times(*(raised(prime, times(number(count), node.exponent)) for prime, count in primes(node.base.label)))
         for node in powers
     }
