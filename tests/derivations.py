@@ -48,12 +48,17 @@ def step_holds(step, parameters):
     known, parts = _slope(step["after"], variable, [*parameters, variable])
     points = [parameters | {variable: place} for place in oracle.PLACES]
     defined = [point for point in points if oracle.value(integrand, point) is not None]
-    for point in [point for point in defined if oracle.is_real(integrand, point)] or defined:
-        with oracle.mpmath.workdps(oracle.DIGITS):
-            terms = [oracle.slope(known, point, variable), -oracle.value(integrand, point)]
+
+    def differs(point, digits):
+        with oracle.mpmath.workdps(digits):
+            terms = [oracle.slope(known, point, variable, digits), -oracle.value(integrand, point, digits)]
             for coefficient, inner, bound, at in parts:
-                value = oracle.value(inner, parameters | {bound: oracle.value(at, point)})
-                terms.append(oracle.value(coefficient, point) * value * oracle.slope(at, point, variable))
-            if abs(sum(terms)) > 1e-30 * (1 + sum(map(abs, terms))):
-                return False
-    return True
+                value = oracle.value(inner, parameters | {bound: oracle.value(at, point, digits)}, digits)
+                terms.append(
+                    oracle.value(coefficient, point, digits) * value * oracle.slope(at, point, variable, digits)
+                )
+            return abs(sum(terms)) > 1e-30 * (1 + sum(map(abs, terms)))
+
+    # A function that grows very fast needs a second look, with a far smaller step.
+    real = [point for point in defined if oracle.is_real(integrand, point)]
+    return not any(differs(point, oracle.DIGITS) and differs(point, 8 * oracle.DIGITS) for point in real or defined)

@@ -56,10 +56,11 @@ def value(text, point, digits=DIGITS):
         return result if mpmath.isfinite(result) else None
 
 
-def slope(text, point, variable="x"):
-    with mpmath.workdps(DIGITS):
-        step = mpmath.mpf(10) ** -(DIGITS // 3)
-        before, after = (value(text, point | {variable: _exact(point[variable]) + side}) for side in (-step, step))
+def slope(text, point, variable="x", digits=DIGITS):
+    with mpmath.workdps(digits):
+        step = mpmath.mpf(10) ** -(digits // 3)
+        places = (point | {variable: _exact(point[variable]) + side} for side in (-step, step))
+        before, after = (value(text, place, digits) for place in places)
         return (after - before) / (2 * step)
 
 

@@ -91,6 +91,11 @@ def test_steps_are_in_the_callers_symbols_and_sympy_reads_them():
     assert result._repr_markdown_().count("1. ") == len(result.steps)
 
 
+def test_a_sum_over_complex_roots_takes_no_absolute_value_in_its_step():
+    steps = symint.integrate("1/x + x/(x^4 + x + 1)", **RULES).steps
+    assert [step_holds(step, {}) for step in steps] == [True] * 4
+
+
 def test_what_has_no_answer_ends_by_itself():
     assert symint.integrate("1/sqrt(1 + x^5)", **RULES).status == "not_found"
 
