@@ -87,7 +87,8 @@ class Polisher:
 
         if not calls(answer, "log", "Ci") or calls(answer, "polylog2"):
             return answer
-        answer = fold(answer, visit, {node: node for node in varying_nodes(answer) if isinstance(node, RootSum)})
+        kept: dict[Expression, Expression] = {node: node for node in varying_nodes(answer) if isinstance(node, RootSum)}
+        answer = fold(answer, visit, kept)
         # As a term by itself, even one of the integrand's own logarithms can take an `Abs`.
         own = () if sampled else calls(self._integrand, "log")
         given: dict[Expression, Expression] = {each: call("log", call("Abs", each.argument)) for each in own}
