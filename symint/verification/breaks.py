@@ -68,7 +68,7 @@ class BreakFinder:
         return sorted(breaks)
 
     def _find(self, expression: Expression, name: str, others: Point, known: set[Fraction]) -> list[Fraction]:
-        if (polynomial := _as_polynomial(expression, name, others)) is not None:
+        if (polynomial := as_polynomial(expression, name, others)) is not None:
             return self._real_roots(polynomial) + self._real_roots(polynomial.derivative())
         if isinstance(expression, Product) and (ratio := _as_ratio(expression, name, others)):
             above, below = ratio
@@ -85,10 +85,10 @@ class BreakFinder:
             return []
         with precision(self.bits):
             roots = cast(list[tuple[acb, int]], polynomial.complex_roots())
-        return [_midpoint(root.real) for root, _ in roots if root.imag.is_zero()]
+        return [midpoint(root.real) for root, _ in roots if root.imag.is_zero()]
 
 
-def _midpoint(ball: arb) -> Fraction:
+def midpoint(ball: arb) -> Fraction:
     mantissa, exponent = ball.mid().man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
 
@@ -96,11 +96,11 @@ def _midpoint(ball: arb) -> Fraction:
 def _as_ratio(product: Product, name: str, others: Point) -> tuple[fmpq_poly, fmpq_poly] | None:
     powers = list(map(split_exponent, product.arguments))
     sides = [multiply(*(power(base, side * count) for base, count in powers if side * count > 0)) for side in (1, -1)]
-    above, below = (_as_polynomial(side, name, others) for side in sides)
+    above, below = (as_polynomial(side, name, others) for side in sides)
     return None if above is None or below is None else (above, below)
 
 
-def _as_polynomial(expression: Expression, name: str, others: Point) -> fmpq_poly | None:
+def as_polynomial(expression: Expression, name: str, others: Point) -> fmpq_poly | None:
     def height(polynomial: fmpq_poly) -> int:
         return int(polynomial.numer().height_bits() + polynomial.denom().bit_length())
 

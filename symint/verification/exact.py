@@ -7,6 +7,7 @@ for that (`sqrt(x**2) - x` is, and vanishes for all positive x), so `_vanishes_r
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from symint.algebra import polynomials
@@ -31,6 +32,7 @@ from symint.algebra.polynomials import Polynomial, TooLargeError
 from symint.algebra.primitives import poles
 from symint.algebra.relations import symbol_signs
 from symint.errors import InputError
+from symint.verification.analytic import is_nonzero_on_each_piece
 from symint.verification.claim import Claim
 
 # Algebra that outgrows its bounds, or the limit on digits, settles nothing.
@@ -55,10 +57,7 @@ def reduce_difference(claim: Claim) -> Reduction:
         residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
     except GIVES_UP:
         return Reduction(proved=False)
-    try:
-        proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard) for guard in guards)
-    except GIVES_UP:
-        proved = False
+    proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard, claim.variable) for guard in guards)
     return Reduction(proved, residual, guards)
 
 
@@ -74,14 +73,21 @@ def is_undefined(expression: Expression) -> bool:
     return False
 
 
-def _vanishes_rarely(rewrite: Rewriter, guard: Expression) -> bool:
+def _vanishes_rarely(rewrite: Rewriter, guard: Expression, variable: str) -> bool:
     """Whether the guard is certainly nonzero, for generic parameters and apart from isolated points."""
     match guard:
         case Number(value):
             return value != 0
         case Symbol() | Constant() | Call("exp") | Call("sin" | "cos" | "log", Symbol()):
             return True
-    field = Field.of(kernels := rewrite(guard))
+    with suppress(*GIVES_UP):
+        if _is_algebraically_nonzero(rewrite(guard)):
+            return True
+    return is_nonzero_on_each_piece(guard, variable)
+
+
+def _is_algebraically_nonzero(kernels: Expression) -> bool:
+    field = Field.of(kernels)
     numerator = field.convert(kernels).numerator
     if numerator.is_zero():
         return False

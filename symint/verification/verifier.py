@@ -51,6 +51,11 @@ def accepts(integrand: Expression, candidate: Expression) -> bool:
     return _decide(Claim.of(integrand, candidate, "x", ()))[0].accepted
 
 
+def proves(integrand: Expression, candidate: Expression) -> bool:
+    """Whether exact algebra alone accepts a candidate in `x`."""
+    return reduce_difference(Claim.of(integrand, candidate, "x", ())).proved
+
+
 def require_defined(integrand: Expression) -> None:
     if is_undefined(to_primitives(integrand)):
         raise InputError("undefined", "the integrand is undefined: it divides by zero, or takes its logarithm")

@@ -223,3 +223,22 @@ def test_what_is_accepted_stops_being_so_with_a_tiny_error(candidate):
     except symint.InputError:
         assume(False)
     assert not symint.verify(integrand, f"{candidate} + x/10^40", "x")
+
+
+@pytest.mark.parametrize(
+    ("guard", "is_proved"),
+    [
+        ("sin(exp(x)) + atan(x)*erf(x)", True),
+        ("log(x^2 - 1) + sin(exp(x))", True),
+        ("(sqrt(x^2) - x)*exp(sin(x)) + sin(exp(x))*(Abs(x) - x)", False),
+        ("atan(x) + atan(1/x) - pi/2", False),
+        ("Abs(x^2 - 1e-40) + x^2 - 1e-40 + 0*sin(exp(x))", False),
+        ("asin(sin(x)) - x", False),
+        ("log(exp(I*x)) - I*x", False),
+        ("Abs(a) - a + 0*sin(exp(x))", False),
+        ("floor(x) - 7", False),
+    ],
+)
+def test_a_denominator_must_be_shown_not_to_vanish_on_any_interval(guard, is_proved):
+    verification = symint.verify("1", f"x + 0/({guard})")
+    assert (verification.verdict == "proved" and not verification.conditions) is is_proved
