@@ -217,6 +217,15 @@ class Field:
             raise UndefinedError
         return Ratio(self.reduce(numerator), denominator).cancelled()
 
+    def absorb(self, expression: Expression) -> Ratio:
+        """Like `convert`, for an expression that may have other powers and multiples of the same generators."""
+        kernels = _kernels_of(expression, memo("kernels of"))
+        for kind, core, multiple in filter(None, map(_classify, kernels.difference(self._known))):
+            if (kind, core) not in self.index or multiple % self.generators[self.index[kind, core]].unit:
+                raise TooLargeError
+        self._admit(kernels)
+        return self.convert(expression)
+
     def value(self, index: int, exponent: int = 1) -> Expression:
         """A power of one variable, as an expression."""
         if (value := self._values.get((index, exponent))) is None:

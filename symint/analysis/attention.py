@@ -18,7 +18,9 @@ from symint.neural.model import SLACK, Codec
 from symint.neural.runtime import OnnxBackend, open_session
 from symint.neural.search import Scores, State, greedy_search
 from symint.neural.tokens import END, Unit
+from symint.neural.views import show
 from symint.neural.vocabulary import Indices
+from symint.sketching import write_sketch
 from symint.verification.exact import GIVES_UP
 
 
@@ -64,10 +66,12 @@ def _softmaxes_of(graph: bytes) -> Any:
 
 def read_attention(folder: ModelFolder[Codec], text: str, variable: str | None = None) -> Reading:
     problem, codec = read_problem(text, variable, ()), folder.codec
+    integrand = rename(problem.integrand, standard_names(problem.integrand.symbols, problem.variable))
+    write = write_sketch if codec.view == "sketch" else to_text
     try:
-        question = codec.view(rename(problem.integrand, standard_names(problem.integrand.symbols, problem.variable)))
+        question = show(codec.view, integrand).question
     except GIVES_UP:
-        raise InputError("unsupported", "the integrand is undefined, or too large for its normal form") from None
+        raise InputError("unsupported", "the integrand is undefined, or too large to show to a model") from None
     if (source := codec.read(question)) is None:
         raise InputError("unsupported", f"{codec.name} cannot read this integrand: it is too long, or has new tokens")
     recorder = _Recorder(folder.read_graphs())
@@ -76,8 +80,8 @@ def read_attention(folder: ModelFolder[Codec], text: str, variable: str | None =
         raise InputError("unsupported", f"{codec.name} writes nothing for this integrand")
     proposed = codec.write(decoding)
     return Reading(
-        to_text(question),
-        to_text(proposed) if proposed else None,
+        write(question),
+        write(proposed) if proposed else None,
         [_label(unit) for unit in codec.vocabulary.decode(source)],
         [_label(unit) for unit in codec.vocabulary.decode(decoding)],
         np.array(recorder.steps[: len(decoding)], dtype=float),

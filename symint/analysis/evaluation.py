@@ -1,6 +1,6 @@
 """Scores a model set, the engine's sources and the peers on one set of questions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import TypedDict
@@ -15,7 +15,7 @@ from symint.neural.folders import SHIPPED
 
 FORMAT_VERSION = 1
 ABLATION = SHIPPED / "ablations" / "no-normal-form"
-SINGLY = "symint, one call each"
+SINGLY, FITTED = "symint, one call each", "models + fit"
 
 
 class Evaluation(TypedDict):
@@ -26,6 +26,7 @@ class Evaluation(TypedDict):
     timeout: float
     models: list[Score]  # each alone and greedy, and then all of them
     sources: list[Score]  # each added in turn, and then all of them in single calls
+    groups: list[Score]  # of the models with `fit`, on parts of the problems
     ablation: list[Score]  # with the normal form, and without
     peers: list[Score]
     overlap: Overlap
@@ -34,16 +35,21 @@ class Evaluation(TypedDict):
 
 
 def evaluate(
-    examination: Examination, options: Options, only: Sequence[str], peers: Sequence[Peer], tell: Callable[[str], None]
+    examination: Examination,
+    options: Options,
+    only: Sequence[str],
+    peers: Sequence[Peer],
+    groups: Mapping[str, Sequence[int]],
+    tell: Callable[[str], None],
 ) -> Evaluation:
     """`only` narrows the models that are scored alone."""
     questions, ensemble = examination.questions, local_ensemble(options.models)
     names = [name for chosen in only for name in ensemble.choose(chosen)] or list(ensemble.models)
-    greedy = replace(options, using=("models",), beam=1)
+    greedy = replace(options, using=("models", "fit") if ensemble.view == "sketch" else ("models",), beam=1)
 
     def scored(system: str, run: Callable[[], list[Attempt]]) -> Score:
         tell(f"scoring {system}")
-        attempts = run()
+        attempts = runs[system] = run()
         for row, attempt in enumerate(attempts):
             answers[row] = answers[row] or attempt.answer
         return score(system, questions, attempts)
@@ -51,6 +57,7 @@ def evaluate(
     def together(system: str, chosen: Options) -> Score:
         return scored(system, lambda: run_together(questions, chosen)[1])
 
+    runs: dict[str, list[Attempt]] = {}
     answers = [question.reference for question in questions]
     using = [source for source in SOURCES if source in options.using]
     sources = [
@@ -58,6 +65,9 @@ def evaluate(
         for count in range(1, len(using) + 1)
     ]
     sources.append(scored(SINGLY, lambda: run_singly(questions, options)))
+
+    if groups and FITTED not in runs:
+        together(FITTED, replace(options, using=("models", "fit")))
 
     models, mistakes = [], []
     for name in dict.fromkeys(names):
@@ -73,8 +83,8 @@ def evaluate(
 
     (ablated,) = local_ensemble(ABLATION).models
     ablation = [
-        together(f"{ablated}, with the normal form", replace(greedy, models="paper", model=ablated)),
-        together(f"{ablated}, without it", replace(greedy, models=ABLATION, model=ablated)),
+        together(f"{ablated}, with the normal form", replace(greedy, using=("models",), models="paper", model=ablated)),
+        together(f"{ablated}, without it", replace(greedy, using=("models",), models=ABLATION, model=ablated)),
     ]
     return Evaluation(
         problems=examination.name,
@@ -84,6 +94,10 @@ def evaluate(
         timeout=options.timeout,
         models=models,
         sources=sources,
+        groups=[
+            score(name, [questions[row] for row in rows], [runs[FITTED][row] for row in rows])
+            for name, rows in groups.items()
+        ],
         ablation=ablation,
         peers=[score_peer(peer, questions, options.timeout, tell) for peer in peers],
         overlap=overlap({name: {each["row"] for each in mistakes if each["model"] == name} for name in names}),

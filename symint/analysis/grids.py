@@ -19,4 +19,4 @@ class Grid(NamedTuple):
 
 
 def to_markdown(grids: Sequence[Grid]) -> str:
-    return "\n".join(grid.markdown() for grid in grids)
+    return "\n".join(grid.markdown() for grid in grids if grid.rows)

@@ -42,6 +42,13 @@ def sources_grid(evaluation: Evaluation) -> Grid:
     return Grid("Each source added in turn", ["sources", *_ACCURACY, *_TIME, *_SIZE], rows, note)
 
 
+def groups_grid(evaluation: Evaluation) -> Grid:
+    rows = [
+        [score["system"], f"{sum(score['outcomes'].values()):,}", *_accuracy(score)] for score in evaluation["groups"]
+    ]
+    return Grid("The models with fit, on parts of the problems", ["part", "problems", *_ACCURACY], rows)
+
+
 def peers_grid(evaluation: Evaluation) -> Grid:
     others = OUTCOMES[1:]
     header = ["system", *_ACCURACY, *(outcome.replace("_", " ") for outcome in others), *_TIME, _SIZE[0]]

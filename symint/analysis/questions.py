@@ -1,10 +1,15 @@
 """The problems to be scored: a user's file, or a corpus's test split."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from symint.algebra.expression import Expression
+from symint.algebra.expression import Expression, rename
+from symint.algebra.names import standard_names
+from symint.algebra.parser import parse
+from symint.corpus.skeleton import skeleton
 from symint.errors import InputError
 from symint.integration.problem import read_claim, read_problem
 from symint.tables.locations import Location
@@ -20,6 +25,7 @@ class Question(NamedTuple):
     variable: str
     integrand: Expression
     reference: Expression | None
+    kind: str | None = None  # in a corpus that has kinds
 
 
 class _Given(NamedTuple):
@@ -27,6 +33,7 @@ class _Given(NamedTuple):
     variable: str | None
     reference: str
     fault: str | None = None
+    kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,13 +66,30 @@ def read_examination(
     return Examination("standard input" if where == STANDARD_INPUT else Location.of(where).name, questions, remarks)
 
 
+def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str, list[int]]:
+    """The rows of each kind, and those whose skeleton is, and is not, among a corpus's training pairs."""
+    groups = defaultdict(list)
+    for row, question in enumerate(questions):
+        if question.kind:
+            groups[f"kind: {question.kind}"].append(row)
+    if trained_on:
+        from symint.corpus.storage import read_shards
+
+        shards = (table["integrand"].to_pylist() for _, table in read_shards(trained_on, "train"))
+        known = {skeleton(parse(integrand)) for shard in shards for integrand in shard}
+        for row, question in enumerate(questions):
+            integrand = rename(question.integrand, standard_names(question.integrand.symbols, question.variable))
+            groups[f"skeleton: {'in training' if skeleton(integrand) in known else 'new'}"].append(row)
+    return dict(sorted(groups.items()))
+
+
 def _read(where: str, wanted: Wanted) -> tuple[list[_Given], list[str]]:
     if where != STANDARD_INPUT and (Location.of(where) / "corpus.json").is_file():
         from symint.corpus.storage import read_pairs
 
         if not (pairs := read_pairs(where, "test")):
             raise InputError("empty", f"the corpus {where} has no test split")
-        return [_Given(pair.integrand, "x", pair.antiderivative) for pair in pairs], []
+        return [_Given(pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
     with Problems(where, wanted) as problems:
         given = [_Given(entry.integrand, entry.variable, _reference(entry.cells), entry.fault) for entry in problems]
         return given, problems.remarks
@@ -82,4 +106,4 @@ def _question(row: _Given, variable: str | None) -> Question:
         problem, reference = read_claim(row.text, row.reference, row.variable or variable, ())
     except InputError:  # without a reference there is no size to compare with, and nothing more is lost
         problem, reference = read_problem(row.text, row.variable or variable, ()), None
-    return Question(row.text, problem.variable, problem.integrand, reference)
+    return Question(row.text, problem.variable, problem.integrand, reference, row.kind)

@@ -42,7 +42,10 @@ def write_report(folder: Path, evaluation: Evaluation, models: ModelSet[Codec], 
     sections: dict[str, list[Any]] = {
         "Accuracy and time": [
             picture("accuracy", draw_accuracy(evaluation)),
-            *(grid(evaluation) for grid in (grids.models_grid, grids.sources_grid, grids.peers_grid)),
+            *(
+                grid(evaluation)
+                for grid in (grids.models_grid, grids.sources_grid, grids.groups_grid, grids.peers_grid)
+            ),
             grids.ablation_grid(evaluation),
         ],
         "Findings": [grids.findings_grid(findings)],

@@ -30,7 +30,18 @@ DEEP = 50  # slow, so by default only the first system of all meets it
 LANGUAGE_BATCH = 10  # as in the paper
 ARITHMETIC_SCORES = "arithmetic.json"
 _ONLY_FOR = {
-    "integration": ("file", "peers", "using", "timeout", "variable", "column", "sheet", "rows", "answered"),
+    "integration": (
+        "file",
+        "peers",
+        "using",
+        "timeout",
+        "variable",
+        "column",
+        "sheet",
+        "rows",
+        "answered",
+        "trained_on",
+    ),
     "arithmetic": ("language_model", "nesting", "batches", "batch_size"),
 }
 
@@ -48,6 +59,7 @@ _ONLY_FOR = {
 @sheet_option
 @click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
 @click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
+@click.option("--trained-on", metavar="DIR", help="Score the rows apart whose skeleton is in this corpus.")
 @click.option("--language-model", metavar="NAME", help="Arithmetic: also this causal model, by name or folder.")
 @click.option("--nesting", type=click.IntRange(1, MAX_NESTING), multiple=True, help="Arithmetic. Default: 1 to 10, 50.")
 @click.option("--batches", type=click.IntRange(1), default=10, help="Arithmetic.")
@@ -82,6 +94,7 @@ def _evaluate_integration(
     variable: str | None,
     column: str | None,
     sheet: str | None,
+    trained_on: str | None,
     as_json: bool,
     report: Path | None,
     **sample: Any,
@@ -91,7 +104,7 @@ def _evaluate_integration(
     from symint.analysis.findings import findings_on_mistakes
     from symint.analysis.grids import to_markdown
     from symint.analysis.peers import open_peer
-    from symint.analysis.questions import read_examination
+    from symint.analysis.questions import groups_of, read_examination
     from symint.integration.problem import check_variable
     from symint.neural.folders import ModelSet
     from symint.tables.table import Wanted
@@ -108,12 +121,12 @@ def _evaluate_integration(
     for remark in examination.remarks:
         note(f"note: {remark}")
     arithmetic = _arithmetic_for(make_folder(report)) if report else []
-    evaluation = evaluate(examination, options, model, opened, note)
+    evaluation = evaluate(examination, options, model, opened, groups_of(examination.questions, trained_on), note)
     if as_json:
         print_json(evaluation)
     else:
-        makers = grids.models_grid, grids.sources_grid, grids.peers_grid, grids.ablation_grid, grids.overlap_grid
-        tables = [make(evaluation) for make in (*makers, grids.kinds_grid)]
+        makers = grids.models_grid, grids.sources_grid, grids.groups_grid, grids.peers_grid, grids.ablation_grid
+        tables = [make(evaluation) for make in (*makers, grids.overlap_grid, grids.kinds_grid)]
         print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:

@@ -11,16 +11,17 @@ from symint.corpus.generators import MAX_FACTORS
 
 @click.command()
 @click.option("--output", required=True, metavar="DIR", help="The folder or URI to write.")
+@click.option("--corpus", type=click.Choice(["paper", "general"]), default="paper", help="Which generators.")
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
 @click.option("--max-factors", type=click.IntRange(1, MAX_FACTORS), help="Default: 5, or what --pairs needs.")
 @click.option("--pairs", type=click.IntRange(1), help="Stop at this many pairs. Default: all.")
 @click.option("--seed", default=0, help="Decides the sample, the split and the folds.")
-@click.option("--test-share", default=0.2, help="The share of pairs in the test split.")
+@click.option("--test-share", type=float, help="The test split's share. Default: 0.2, or 0.05 if general.")
 @click.option("--pair-timeout", default=5.0, metavar="SECONDS", help="Drop a pair that takes longer.")
 @address_option
 @no_ray_flag
-def generate(output: str, address: str | None, no_ray: bool, **options: Any) -> None:
+def generate(output: str, corpus: str, address: str | None, no_ray: bool, **options: Any) -> None:
     """Write a corpus of verified pairs."""
     require_extra("train", ["pyarrow", "rich"])
     from rich.console import Console
@@ -29,6 +30,7 @@ def generate(output: str, address: str | None, no_ray: bool, **options: Any) -> 
     from symint.corpus.generate import describe, generate_corpus, map_in_process
     from symint.corpus.storage import REJECTED
     from symint.distributed.cluster import connect
+    from symint.integration.rules import antiderivative
 
     def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
         with connect(address):  # only now, so that a bad option does not wait for Ray
@@ -41,11 +43,14 @@ def generate(output: str, address: str | None, no_ray: bool, **options: Any) -> 
         manifest = generate_corpus(
             output,
             **options,
+            solve=antiderivative if corpus == "general" else None,
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
             on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
     counts = {split: manifest.count(split) for split in manifest.shards}
     print(f"pairs: {describe(counts)}")
+    if manifest.kinds:
+        print(f"kinds: {describe(manifest.kinds)}")
     if manifest.dropped:
         print(f"dropped: {describe(manifest.dropped)}")
     if options["imported"] and set(manifest.dropped) - {"duplicate", "excluded"}:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from symint.corpus.pairs import SPLITS, Pair
 
-_COLUMNS = "integrand, antiderivative, fingerprint, split, fold"
+_COLUMNS = "integrand, antiderivative, fingerprint, split, fold, kind, question, sketch"
 
 
 class Collection:
@@ -26,7 +26,7 @@ class Collection:
         if known and known[0] != pair.split:
             self.overlap["/".join(sorted([known[0], pair.split], key=SPLITS.index))] += 1
         if not known or SPLITS.index(pair.split) > SPLITS.index(known[0]):
-            self._database.execute("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?)", astuple(pair))
+            self._database.execute("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(pair))
         self.size += not known
         return not known
 

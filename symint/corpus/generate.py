@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from symint.corpus.collection import Collection
+from symint.corpus.general import Solver
 from symint.corpus.pairs import Dropped, PairMaker
-from symint.corpus.sources import file_source, paper_source, read_fingerprints
+from symint.corpus.sources import file_source, general_source, paper_source, read_fingerprints
 from symint.corpus.storage import REJECTED, Manifest, new_corpus, write_pairs
 from symint.errors import InputError
 from symint.tables.locations import Location
@@ -26,16 +27,21 @@ def generate_corpus(
     output: str | Path,
     *,
     imported: Path | None = None,
+    solve: Solver | None = None,
     exclude: Sequence[Path] = (),
     seed: int = 0,
-    test_share: float = 0.2,
+    test_share: float | None = None,
     max_factors: int | None = None,
     pairs: int | None = None,
     pair_timeout: float = 5.0,
     mapper: Mapper = map_in_process,
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
 ) -> Manifest:
-    """From the paper's space, or the file `imported`, less each pair whose integrand is in an `exclude` file."""
+    """From the paper's space, or the file `imported`, or with a solver the general generators; less each pair whose
+    integrand is in an `exclude` file."""
+    test_share = (0.05 if solve else 0.2) if test_share is None else test_share
+    if solve and (imported or max_factors or not pairs):
+        raise InputError("bad_option", "--corpus general needs --pairs, and does not go with --from or --max-factors")
     if not 0 <= test_share < 1:
         raise InputError("bad_option", f"the test share must be from 0 to below 1, not {test_share}")
     if not pair_timeout > 0:
@@ -44,7 +50,10 @@ def generate_corpus(
         raise InputError("bad_option", "--max-factors is about generated pairs, and does not go with --from")
     excluded = {identity for path in exclude for identity in read_fingerprints(path)}
     maker = PairMaker(seed, test_share, pair_timeout)
-    source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
+    if solve:
+        source = general_source(maker, solve)
+    else:
+        source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
     recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}
 
     dropped, first_fault = Counter[str](), ""

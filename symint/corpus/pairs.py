@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,11 +16,16 @@ from symint.algebra.printing import to_text
 from symint.budget import Budget, OutOfTimeError
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.prefix import parse_either
+from symint.corpus.skeleton import skeleton
 from symint.errors import InputError
+from symint.sketching import Sketch, sketch_answer, write_sketch
 from symint.tables.table import Row
-from symint.verification.verifier import accepts
+from symint.verification.exact import GIVES_UP
+from symint.verification.verifier import accepts, proves
 
 FOLDS = 10
+VALIDATION_SHARE = 0.02  # of the skeletons of the `general` corpus
+NUMERIC_SHARE = 0.1  # of its pairs may be verified in ball arithmetic, which takes twenty times as long as a proof
 PAIR_COLUMNS = ("integrand", "antiderivative")
 SPLITS = ("train", "validation", "test")
 _SPLIT_NAMES = {name: name for name in SPLITS} | {"training": "train", "testing": "test"}
@@ -35,6 +41,10 @@ class Pair:
     fingerprint: str
     split: str
     fold: int | None
+    # In the `general` corpus alone. A pair that a sketch cannot express has a kind, and lacks one sketch or both.
+    kind: str | None = None
+    question: str | None = None
+    sketch: str | None = None
 
 
 class Dropped(NamedTuple):
@@ -56,13 +66,13 @@ class PairMaker:
                 return Dropped("constant")
             return self._verified(normal_form(derivative(function, "x")), function, None)
 
-        return self._attempt(make)
+        return self.attempt(make)
 
     def from_row(self, row: Row) -> Pair | Dropped:
-        outcome = self._attempt(lambda: self._imported(row))
+        outcome = self.attempt(lambda: self._imported(row))
         return outcome._replace(line=row.line) if isinstance(outcome, Dropped) else outcome
 
-    def _attempt(self, make: Callable[[], Pair | Dropped]) -> Pair | Dropped:
+    def attempt(self, make: Callable[[], Pair | Dropped]) -> Pair | Dropped:
         try:
             with Budget(self.seconds):
                 return make()
@@ -74,6 +84,26 @@ class PairMaker:
             return Dropped("without a normal form", "the integrand is too large, or undefined for positive x")
         except Exception as error:  # one pair must not end a job of millions
             return Dropped("failed", f"{type(error).__name__}: {error}")
+
+    def sketched(self, integrand: Expression, antiderivative: Expression, kind: str) -> Pair | Dropped:
+        """Its skeleton decides its split, so that no test differs from a training pair in its numbers alone."""
+        identity = fingerprint(integrand)
+        is_patient = self._drawn(identity)[0] < NUMERIC_SHARE
+        if not (accepts if is_patient else proves)(integrand, antiderivative):
+            return Dropped("unverified" if is_patient else "unproved")
+        place, fold = self._drawn(skeleton(integrand))
+        split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
+        sketches: list[str] = []
+        with suppress(*GIVES_UP):
+            sketches.append(write_sketch((sketch := Sketch(integrand)).question))
+            sketches.append(write_sketch(sketch_answer(sketch, integrand, antiderivative)))
+        texts = to_text(integrand), to_text(antiderivative), identity
+        return Pair(*texts, split, fold if split == "train" else None, kind, *sketches)
+
+    def _drawn(self, identity: str) -> tuple[float, int]:
+        """A place from 0 to 1, and a fold."""
+        digest = hashlib.blake2b(f"{self.seed}:{identity}".encode(), digest_size=16).digest()
+        return int.from_bytes(digest[:8]) / 2**64, int.from_bytes(digest[8:]) % FOLDS
 
     def _imported(self, row: Row) -> Pair | Dropped:
         split = row.text("split").casefold()
@@ -93,8 +123,6 @@ class PairMaker:
     def _verified(self, integrand: Expression, antiderivative: Expression, split: str | None) -> Pair | Dropped:
         if not accepts(integrand, antiderivative):
             return Dropped("unverified", "the verifier does not accept the antiderivative")
-        identity = fingerprint(integrand)
-        digest = hashlib.blake2b(f"{self.seed}:{identity}".encode(), digest_size=16).digest()
-        split = split or ("test" if int.from_bytes(digest[:8]) < self.test_share * 2**64 else "train")
-        fold = int.from_bytes(digest[8:]) % FOLDS if split == "train" else None
-        return Pair(to_text(integrand), to_text(antiderivative), identity, split, fold)
+        place, fold = self._drawn(identity := fingerprint(integrand))
+        split = split or ("test" if place < self.test_share else "train")
+        return Pair(to_text(integrand), to_text(antiderivative), identity, split, fold if split == "train" else None)

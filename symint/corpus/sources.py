@@ -1,4 +1,4 @@
-"""Where a corpus's pairs come from: the paper's function space, or a researcher's file."""
+"""Where a corpus's pairs come from: the paper's function space, the general generators, or a researcher's file."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from symint.algebra.names import choose_variable
 from symint.algebra.parser import parse_integral
 from symint.corpus.fingerprint import fingerprint
+from symint.corpus.general import GeneralMaker, Solver, general_jobs
 from symint.corpus.generators import MAX_FACTORS, PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
 from symint.errors import InputError, Notice
+from symint.sketching import SKETCH_VERSION
 from symint.tables.reading import read_rows
 
 SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative
@@ -40,6 +42,12 @@ def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, e
     return Source(
         partial(maker.from_function, paper_function), jobs, size, {"generator": "paper", "max_factors": max_factors}
     )
+
+
+def general_source(maker: PairMaker, solve: Solver) -> Source:
+    """It never runs out."""
+    recipe = {"generator": "general", "sketch": SKETCH_VERSION}
+    return Source(GeneralMaker(maker, solve), general_jobs(maker.seed), None, recipe)
 
 
 def file_source(maker: PairMaker, path: Path) -> Source:

@@ -2,9 +2,10 @@
 
 import hashlib
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,10 @@ from symint.tables.locations import Location
 FORMAT_VERSION = 1
 MANIFEST = "corpus.json"
 REJECTED = "rejected.jsonl"
+OPTIONAL = ("kind", "question", "sketch")  # the last columns
 SHARD_ROWS = 10_000
 SCHEMA = pa.schema(
-    [*((name, pa.string()) for name in ("integrand", "antiderivative", "fingerprint", "split")), ("fold", pa.int8())],
+    [(item.name, pa.int8() if item.name == "fold" else pa.string()) for item in fields(Pair)],
     metadata={"format": "symint-corpus", "version": str(FORMAT_VERSION)},
 )
 
@@ -33,6 +35,7 @@ class Manifest:
     overlap: dict[str, int]  # by the two splits that an integrand was given in
     shards: dict[str, dict[str, int]]  # for each split, the rows in each file
     digest: str  # of the rows, so that a checkpoint can tell whether its data has changed
+    kinds: dict[str, int] = field(default_factory=dict)  # the pairs of each, in the `general` corpus
 
     def count(self, split: str) -> int:
         return sum(self.shards[split].values())
@@ -65,7 +68,7 @@ def write_pairs(
 ) -> Manifest:
     shards: dict[str, dict[str, int]] = {split: {} for split in SPLITS}
     waiting: dict[str, list[dict[str, Any]]] = {split: [] for split in SPLITS}
-    digest = hashlib.blake2b(digest_size=8)
+    digest, kinds = hashlib.blake2b(digest_size=8), Counter[str | None]()
 
     def flush(split: str) -> None:
         name = f"{split}-{len(shards[split]):05}.parquet"
@@ -74,12 +77,15 @@ def write_pairs(
 
     for pair in pairs:
         waiting[pair.split].append(row := asdict(pair))
-        digest.update(repr(row).encode())
+        digest.update(repr(row if pair.kind else dict(list(row.items())[: -len(OPTIONAL)])).encode())
+        kinds[pair.kind] += 1
         if len(waiting[pair.split]) == SHARD_ROWS:
             flush(pair.split)
     for split in filter(waiting.get, SPLITS):
         flush(split)
-    manifest = Manifest(recipe, dropped, overlap, shards, digest.hexdigest())
+    manifest = Manifest(
+        recipe, dropped, overlap, shards, digest.hexdigest(), {kind: n for kind, n in kinds.items() if kind}
+    )
     write_document(folder / MANIFEST, "corpus", FORMAT_VERSION, asdict(manifest))
     return manifest
 
@@ -102,7 +108,8 @@ def read_shards(where: str | Path | Location, *splits: str) -> Iterator[tuple[Lo
         shard = location / name
         try:
             file = pq.ParquetFile(pa.BufferReader(shard.read_bytes()), page_checksum_verification=True)
-            table = file.read(use_threads=False).select(SCHEMA.names)
+            names = [name for name in SCHEMA.names if name not in OPTIONAL or name in file.schema_arrow.names]
+            table = file.read(use_threads=False).select(names)
         except (OSError, KeyError, pa.ArrowException) as error:
             raise InputError("damaged_file", f"{shard} is missing or damaged: {error}") from None
         if len(table) != rows:

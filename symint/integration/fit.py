@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from flint import acb
+from flint import arb
 
 from symint.algebra.collecting import collect, expand, split_constant, times, total
 from symint.algebra.derivative import derivative
@@ -14,12 +14,10 @@ from symint.algebra.kernels import Rewriter
 from symint.algebra.primitives import to_primitives
 from symint.algebra.scalars import Constants
 from symint.algebra.signs import Sign
-from symint.verification.balls import Evaluator, is_nonzero, precision
 from symint.verification.exact import GIVES_UP
+from symint.verification.spans import weights_of
 
-MAX_TERMS = 48
-SPARE_POINTS = 3
-BITS = 640
+MAX_TERMS = 64
 X = symbol("x")
 
 
@@ -29,7 +27,8 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
     with suppress(*GIVES_UP):
         terms = list(dict.fromkeys(term for candidate in candidates for term in _terms(candidate)))[:MAX_TERMS]
         slopes = [derivative(to_primitives(term), "x") for term in terms]
-        if weights := _numeric_weights(to_primitives(integrand), slopes):
+        # Most pools have no solution, and exact algebra on a whole pool would be slow to say so.
+        if weights := weights_of(to_primitives(integrand), slopes):
             exact = _exact_weights(to_primitives(integrand), [slopes[index] for index in weights])
             chosen = zip(exact or map(_as_fraction, weights.values()), weights, strict=True)
             return total(*(times(weight, terms[index]) for weight, index in chosen))
@@ -43,31 +42,6 @@ def _terms(candidate: Expression) -> list[Expression]:
     return []
 
 
-def _numeric_weights(integrand: Expression, slopes: Sequence[Expression]) -> dict[int, acb] | None:
-    """Which terms are needed, by elimination on values. Most pools have no solution, and exact algebra on a whole
-    pool would be slow to say so."""
-    evaluate = Evaluator(*slopes, integrand)
-    names = sorted(integrand.symbols.union(*(slope.symbols for slope in slopes)) - {"x"})
-    setting = {name: Fraction(5303 + 2222 * rank, 2**12) for rank, name in enumerate(names)}
-    count = len(slopes) + SPARE_POINTS
-    rows = [evaluate(setting | {"x": Fraction(101, 1024) + Fraction(5 * row, 7 * count)}, BITS) for row in range(count)]
-    pivots: dict[int, list[acb]] = {}
-    with precision(BITS):
-        for column in range(len(slopes)):
-            if all(row[column].is_finite() for row in rows) and is_nonzero(rows[0][column]):
-                first = rows.pop(0)
-                pivot = [each / first[column] for each in first]
-                for row in (*rows, *pivots.values()):
-                    scale = row[column]
-                    row[column:] = [
-                        each - scale * other for each, other in zip(row[column:], pivot[column:], strict=True)
-                    ]
-                pivots[column] = pivot
-    if any(is_nonzero(row[-1]) or not row[-1].rad() < 1e-20 for row in rows):
-        return None
-    return {column: row[-1] for column, row in pivots.items() if is_nonzero(row[-1])}
-
-
 def _exact_weights(integrand: Expression, slopes: Sequence[Expression]) -> list[Expression] | None:
     rewrite = Rewriter(dict.fromkeys(integrand.symbols | {"x"}, Sign.POSITIVE))
     with suppress(*GIVES_UP):
@@ -79,6 +53,6 @@ def _exact_weights(integrand: Expression, slopes: Sequence[Expression]) -> list[
     return None
 
 
-def _as_fraction(weight: acb) -> Expression:
+def _as_fraction(weight: arb) -> Expression:
     """For terms that are related in a way that exact algebra does not know."""
-    return number(Fraction(float(weight.real.mid())).limit_denominator(10**6))
+    return number(Fraction(float(weight.mid())).limit_denominator(10**6))

@@ -14,6 +14,7 @@ from symint.neural.familiarity import links_in
 from symint.neural.folders import SHIPPED, ModelFolder, ModelSet, locate_set, manifests
 from symint.neural.model import Codec, propose
 from symint.neural.search import Backend
+from symint.neural.views import View
 
 # For each integrand, up to `beam` candidates, likeliest first. None is a malformed one.
 Proposals: TypeAlias = list[list[Expression | None]]
@@ -25,20 +26,20 @@ class ModelDownError(Exception):
 
 class Proposer(Protocol):
     def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
-        """Puts a question about integrands in normal form. The function returned waits for the answer, so that
+        """Puts a question about integrands, in its view. The function returned waits for the answer, so that
         models that run elsewhere can all be asked before any is waited for. It may raise `ModelDownError`."""
 
 
 class Ensemble(NamedTuple):
     label: str
     models: Mapping[str, Proposer]  # cheapest first
-    normalised: bool = True  # whether they read the normal form
+    view: View = "normal form"
     links: frozenset[str] | None = None  # of the integrands that they were trained on, if those are known
 
     @classmethod
     def of(cls, label: str, models: Mapping[str, Proposer], codecs: Iterable[Codec]) -> "Ensemble":
         first = next(iter(codecs))
-        return cls(label, models, first.normalised, first.links)
+        return cls(label, models, first.view, first.links)
 
     def is_familiar(self, question: Expression) -> bool:
         return self.links is None or links_in(question) <= self.links

@@ -89,8 +89,10 @@ class ModelSet(Generic[CodecT]):
             raise InputError(
                 "unknown_models", f"{where} is neither a shipped set ({shipped}) nor a folder of integration models"
             )
-        if len({model.codec.normalised for model in models}) > 1:
-            raise InputError("unknown_models", f"{where} mixes models with and without the normal form: part them")
+        if len({model.codec.view for model in models}) > 1:
+            raise InputError(
+                "unknown_models", f"{where} mixes models that read integrands in different ways: part them"
+            )
         return ModelSet(path.name, {model.codec.name: model for model in models})
 
     def cards(self) -> list[dict[str, Any]]:

@@ -5,15 +5,21 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from symint.algebra.expression import Expression
-from symint.algebra.normal_form import NORMAL_FORM_VERSION, normal_form
+from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
-from symint.neural.search import Backend, Decoding, beam_search, greedy_search
-from symint.neural.tokens import MalformedError, Unit, from_units, to_units
+from symint.neural.search import Backend, Decoding, WellFormed, beam_search, greedy_search
+from symint.neural.tokens import MalformedError, Unit, arity_of, from_units, to_units
 from symint.neural.variants import Variant, find_variant
+from symint.neural.views import View
 from symint.neural.vocabulary import Indices, Vocabulary, pad
+from symint.sketching import SKETCH_VERSION
 
 HYPOTHESES_PER_BATCH = 128
 SLACK = 2  # a model reads and writes up to this many times the length that it was trained on
+_VERSIONED_VIEWS: tuple[tuple[View, str, int], ...] = (
+    ("normal form", "normal_form", NORMAL_FORM_VERSION),
+    ("sketch", "sketch", SKETCH_VERSION),
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Codec:
     vocabulary: Vocabulary
     longest_source: int
     longest_target: int
-    normalised: bool = True  # whether it reads the normal form, and not the integrand as it was written
+    view: View = "normal form"
     links: frozenset[str] | None = None  # those of its training integrands, if they were recorded
 
     @property
@@ -35,26 +41,25 @@ class Codec:
 
     @classmethod
     def restore(cls, document: Mapping[str, Any]) -> Self:
-        if (trained_on := document["normal_form"]) not in (None, NORMAL_FORM_VERSION):
-            message = f"it was trained on normal form {trained_on}, and this symint has {NORMAL_FORM_VERSION}"
-            raise InputError("newer_format", f"{message}: upgrade symint")
+        view: View = "written"
+        for name, key, current in _VERSIONED_VIEWS:
+            if (trained_on := document.get(key)) not in (None, current):
+                message = f"it was trained on {name} {trained_on}, and this symint has {current}"
+                raise InputError("newer_format", f"{message}: upgrade symint")
+            view = view if trained_on is None else name
         lengths = int(document["longest_source"]), int(document["longest_target"])
         links = frozenset(map(str, document["links"])) if document.get("links") else None
         vocabulary = Vocabulary(document["vocabulary"])
-        return cls(find_variant(document["name"]), vocabulary, *lengths, trained_on is not None, links)
+        return cls(find_variant(document["name"]), vocabulary, *lengths, view, links)
 
     def describe(self) -> dict[str, Any]:
         return {
-            "normal_form": NORMAL_FORM_VERSION if self.normalised else None,
+            **{key: current if name == self.view else None for name, key, current in _VERSIONED_VIEWS},
             "longest_source": self.longest_source,
             "longest_target": self.longest_target,
             "vocabulary": self.vocabulary.tokens,
             "links": self.links and sorted(self.links),
         }
-
-    def view(self, integrand: Expression) -> Expression:
-        """The spelling that the model was trained on."""
-        return normal_form(integrand) if self.normalised else integrand
 
     def read(self, integrand: Expression) -> Indices | None:
         """None if the integrand is too long for the model, or outside its vocabulary."""
@@ -69,7 +74,9 @@ class Codec:
     def write(self, decoding: Decoding) -> Expression | None:
         """None if the decoding is malformed."""
         try:
-            return from_units(self.vocabulary.decode(decoding))
+            units = self.vocabulary.decode(decoding)
+            # A subtree's slots for its children only repeat what later units say. A sketch is not refused over them.
+            return from_units([unit[:1] for unit in units] if self.view == "sketch" else units)
         except MalformedError:
             return None
 
@@ -81,8 +88,10 @@ def source_units(variant: Variant, integrand: Expression) -> list[Unit]:
 def propose(
     codec: Codec, backend: Backend, integrands: Sequence[Expression], beam: int
 ) -> list[list[Expression | None]]:
-    """For each integrand in normal form, up to `beam` candidates, likeliest first. None is a malformed one."""
+    """For each integrand, in the model's view, up to `beam` candidates, likeliest first. None is a malformed one."""
     sources = {row: source for row, integrand in enumerate(integrands) if (source := codec.read(integrand)) is not None}
+    if codec.view == "sketch":
+        backend = WellFormed(backend, [arity_of(token) for token in codec.vocabulary.tokens])
     by_length = sorted(sources, key=lambda row: len(sources[row]))
     size, max_length = max(1, HYPOTHESES_PER_BATCH // beam), SLACK * codec.longest_target
     candidates: list[list[Expression | None]] = [[] for _ in integrands]

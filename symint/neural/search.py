@@ -1,5 +1,6 @@
 """Greedy search, beam search and sampling, in batches, over any back end that can encode and take one cached step."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -19,6 +20,26 @@ class Backend(Protocol):
 
     def step(self, units: Indices, state: State) -> tuple[Scores, State]:
         """From the last units, (batch, 1, slots), the next ones' log-probabilities, (batch, slots, vocabulary)."""
+
+
+class WellFormed:
+    """Lets a back end write only whole trees in Polish order, by counting the operands that are still owed."""
+
+    def __init__(self, backend: Backend, arities: Sequence[int]) -> None:
+        self._backend, self._changes = backend, np.array(arities) - 1
+        self._changes[START_INDEX] = 0
+        self._is_node = np.arange(len(arities)) > END_INDEX
+        self._is_end = np.arange(len(arities)) == END_INDEX
+
+    def start(self, source: Indices) -> State:
+        return [np.ones(len(source), dtype=np.int64), *self._backend.start(source)]
+
+    def step(self, units: Indices, state: State) -> tuple[Scores, State]:
+        owed = state[0] + self._changes[units[:, 0, 0]]
+        scores, inner = self._backend.step(units, state[1:])
+        scores = scores.copy()
+        scores[:, 0][~np.where(owed[:, None] > 0, self._is_node, self._is_end)] = -np.inf
+        return scores, [owed, *inner]
 
 
 def greedy_search(backend: Backend, source: Indices, max_length: int) -> list[Decoding]:

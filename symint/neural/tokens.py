@@ -30,6 +30,7 @@ from symint.algebra.expression import (
 from symint.algebra.operators import FUNCTIONS
 from symint.algebra.sharing import memo
 from symint.errors import InputError
+from symint.sketching import LEAF_TOKENS, UNARY_TOKENS
 
 Unit: TypeAlias = tuple[str, ...]
 
@@ -71,7 +72,12 @@ def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:
 
 
 def arity_of(token: str) -> int:
-    return 2 if token in _BINARY else int(token in FUNCTIONS)
+    return 2 if token in _BINARY else int(token in FUNCTIONS or token in UNARY_TOKENS)
+
+
+def sketch_tokens() -> list[str]:
+    """All that a sketch can hold."""
+    return [*_BINARY, *FUNCTIONS, *UNARY_TOKENS, *LEAF_TOKENS, *_LEAVES]
 
 
 def _to_tree(node: Expression, children: list[_Tree]) -> _Tree:

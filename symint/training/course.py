@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from symint.neural.folders import Described
-from symint.neural.networks import Network
+from symint.neural.model import Codec
+from symint.neural.networks import NETWORKS, Network, Shape
 from symint.neural.search import Backend
 from symint.neural.vocabulary import Indices, pad
-from symint.training.settings import Plan
+from symint.training.settings import Plan, Settings
 
 POOLED_BATCHES = 8  # batches whose examples are sorted by length together; more would pad less, and shuffle less
 
@@ -62,12 +63,19 @@ class Material(Protocol):
     def course(self, plan: Plan) -> Course: ...
 
 
-def batches(examples: Sequence[Example], size: int, random: np.random.Generator) -> Iterator[Batch]:
+def new_integrator(codec: Codec, settings: Settings) -> Network:
+    sizes = settings.width, settings.layers, settings.heads, settings.dropout, settings.expansion
+    return NETWORKS[codec.variant.network](Shape(len(codec.vocabulary), codec.variant.slots, *sizes))
+
+
+def batches(
+    examples: Sequence[Example], size: int, random: np.random.Generator, pooled: int = POOLED_BATCHES
+) -> Iterator[Batch]:
     """One epoch, shuffled, with sources of like length together."""
     shuffled = [examples[index] for index in random.permutation(len(examples))]
     groups = []
-    for start in range(0, len(shuffled), size * POOLED_BATCHES):
-        pool = sorted(shuffled[start : start + size * POOLED_BATCHES], key=lambda example: len(example.source))
+    for start in range(0, len(shuffled), size * pooled):
+        pool = sorted(shuffled[start : start + size * pooled], key=lambda example: len(example.source))
         groups += [pool[first : first + size] for first in range(0, len(pool), size)]
     for index in random.permutation(len(groups)):
         yield Batch(*(pad(column) for column in zip(*groups[index], strict=True)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symint.algebra.expression import Expression
 from symint.algebra.normal_form import normal_form
@@ -12,6 +12,7 @@ from symint.algebra.tidy import order_factors
 from symint.corpus.pairs import Pair
 from symint.corpus.storage import Manifest, read_manifest, read_pairs
 from symint.errors import InputError
+from symint.sketching import SKETCH_VERSION
 from symint.tables.locations import Location
 from symint.training.settings import Holdout
 
@@ -28,7 +29,10 @@ class Problem(NamedTuple):
         return self.normal if normalised else self.integrand
 
     @classmethod
-    def from_pair(cls, pair: Pair) -> "Problem":
+    def from_pair(cls, pair: Pair) -> "Problem | Pair":
+        """A pair of the `general` corpus is ready as it is."""
+        if pair.kind:
+            return pair
         integrand = parse(pair.integrand)
         return cls(integrand, normal_form(integrand), order_factors(parse(pair.antiderivative), "x"), pair.fold)
 
@@ -36,13 +40,23 @@ class Problem(NamedTuple):
 @dataclass(frozen=True)
 class Data:
     manifest: Manifest
-    problems: Sequence[Problem]
+    problems: Sequence[Problem | Pair]
 
     @classmethod
     def read(cls, corpus: str | Path | Location, splits: Sequence[str] = LEARNING_SPLITS) -> "Data":
         return cls(read_manifest(corpus), [Problem.from_pair(pair) for pair in read_pairs(corpus, *splits)])
 
-    def divide(self, holdout: Holdout, max_pairs: int | None = None) -> tuple[list[Problem], list[Problem]]:
+    def __post_init__(self) -> None:
+        if (version := self.manifest.recipe.get("sketch", SKETCH_VERSION)) != SKETCH_VERSION:
+            message = f"the corpus has sketches of version {version}, and this symint has {SKETCH_VERSION}"
+            raise InputError("newer_format", f"{message}: upgrade symint")
+
+    def origin(self, training: int, validation: int, holdout: Holdout) -> dict[str, Any]:
+        """For a model's card."""
+        counts = {"training_pairs": training, "validation_pairs": validation, "validation_fold": holdout.fold}
+        return {"recipe": self.manifest.recipe, "digest": self.manifest.digest, **counts}
+
+    def divide(self, holdout: Holdout, max_pairs: int | None = None) -> list[list[Problem | Pair]]:
         """The problems to train on, thinned evenly to `max_pairs`, and those to validate on."""
         validation = [problem for problem in self.problems if holdout.validates(problem.fold)]
         training = [
@@ -54,4 +68,4 @@ class Data:
             )
             raise InputError("too_few_pairs", f"{message}, and both need some: use a larger corpus")
         count = min(len(training), max_pairs or len(training))
-        return [training[index * len(training) // count] for index in range(count)], validation
+        return [[training[index * len(training) // count] for index in range(count)], validation]

@@ -11,17 +11,20 @@ import numpy as np
 from symint.algebra.expression import Expression
 from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.budget import Budget, OutOfTimeError
+from symint.corpus.pairs import Pair
 from symint.errors import InputError
 from symint.neural.familiarity import links_in
 from symint.neural.model import Codec, propose, source_units
-from symint.neural.networks import NETWORKS, Network, Shape
+from symint.neural.networks import Network
 from symint.neural.search import Backend
 from symint.neural.tokens import END, to_units
 from symint.neural.variants import VARIANTS, Variant
+from symint.neural.views import View
 from symint.neural.vocabulary import Vocabulary
-from symint.training.course import Batch, Example, batches
+from symint.training.course import Batch, Course, Example, batches, new_integrator
 from symint.training.data import Data, Problem
 from symint.training.settings import IntegratorSettings, Plan
+from symint.training.sketches import SketchCourse
 from symint.verification.verifier import accepts
 
 VERDICT_SECONDS = 5.0
@@ -32,37 +35,31 @@ class Integrals:
     """The task's material. A search is given no test problems."""
 
     data: Data
-    tests: Sequence[Problem] = ()
+    tests: Sequence[Problem | Pair] = ()
 
     @classmethod
     def read(cls, corpus: str | Path) -> "Integrals":
         return cls(Data.read(corpus), Data.read(corpus, ["test"]).problems)
 
-    def course(self, plan: Plan) -> "IntegrationCourse":
+    def course(self, plan: Plan) -> Course:
+        if self.data.manifest.kinds:
+            return SketchCourse(self.data, cast(list[Pair], self.tests), plan)
         return IntegrationCourse(self, plan)
 
 
 class IntegrationCourse:
     def __init__(self, material: Integrals, plan: Plan) -> None:
         corpus, settings = material.data.manifest, cast(IntegratorSettings, plan.settings)
-        training, validation = material.data.divide(plan.holdout, settings.max_pairs)
+        training, validation = cast(list[list[Problem]], material.data.divide(plan.holdout, settings.max_pairs))
         self.plan = plan
         self.codec, examples = encode_problems(VARIANTS[plan.model], training + validation, settings.normal_form)
         self.identity = {"data": corpus.digest, "normal_form": NORMAL_FORM_VERSION, **plan.holdout._asdict()}
-        self.origin: dict[str, Any] = {
-            "recipe": corpus.recipe,
-            "digest": corpus.digest,
-            "training_pairs": len(training),
-            "validation_pairs": len(validation),
-            "validation_fold": plan.holdout.fold,
-        }
+        self.origin: dict[str, Any] = material.data.origin(len(training), len(validation), plan.holdout)
         self._training, self._validation = examples[: len(training)], examples[len(training) :]
-        self._examiner, self._tests = Examiner(self.codec, validation), material.tests
+        self._examiner, self._tests = Examiner(self.codec, validation), cast(list[Problem], material.tests)
 
     def new_network(self) -> Network:
-        variant, settings = self.codec.variant, self.plan.settings
-        sizes = settings.width, settings.layers, settings.heads, settings.dropout, settings.expansion
-        return NETWORKS[variant.network](Shape(len(self.codec.vocabulary), variant.slots, *sizes))
+        return new_integrator(self.codec, self.plan.settings)
 
     def training_batches(self, random: np.random.Generator) -> list[Batch]:
         return list(batches(self._training, self.plan.settings.batch_size, random))
@@ -85,7 +82,8 @@ def encode_problems(
     targets = [[*to_units(problem.antiderivative, variant.slots), (END,) * variant.slots] for problem in problems]
     vocabulary = Vocabulary.covering(sources + targets)
     links = frozenset[str]().union(*(links_in(problem.question(normalised)) for problem in problems))
-    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), normalised, links)
+    view: View = "normal form" if normalised else "written"
+    codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), view, links)
     return codec, [Example(*map(vocabulary.encode, both)) for both in zip(sources, targets, strict=True)]
 
 
@@ -98,7 +96,7 @@ class Examiner:
         self._verdicts: dict[tuple[Expression, Expression], bool] = {}  # most answers repeat from epoch to epoch
 
     def accuracy(self, backend: Backend) -> float:
-        questions = [problem.question(self.codec.normalised) for problem in self.problems]
+        questions = [problem.question(self.codec.view == "normal form") for problem in self.problems]
         proposals = propose(self.codec, backend, questions, beam=1)
         solved = sum(
             self._accepts(problem.integrand, candidate)

@@ -48,7 +48,7 @@ class Trainer:
         others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
         groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
-        # Mixed precision on a GPU. On a CPU, the scaler and `autocast` do nothing.
+        # Mixed precision on a GPU. On a CPU, the scaler does nothing.
         self.scaler = torch.GradScaler(enabled=self.device.type == "cuda")
         self.trained_on: dict[str, Any] = {}
         self.history: list[Epoch] = []
@@ -106,7 +106,8 @@ class Trainer:
         wanted, previous = target[:, :, :slots], target.clone()  # any positions stay where they are
         previous[:, 0, :slots], previous[:, 1:, :slots] = START_INDEX, wanted[:, :-1]
         # Autocast's cache would hand the second pass weights that were cast without their gradients.
-        with torch.autocast(self.device.type, enabled=self.scaler.is_enabled(), cache_enabled=False):
+        is_mixed = self.scaler.is_enabled() or self.settings.bfloat16
+        with torch.autocast(self.device.type, enabled=is_mixed, cache_enabled=False):
             memory, cache = self.network.encode(source)
             if not teacher_forcing:
                 self._replace_with_own_outputs(previous, memory, cache)

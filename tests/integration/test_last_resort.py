@@ -92,7 +92,10 @@ def test_a_timeout_spoils_no_other_row():
 
 def test_survives_its_workers_being_killed():
     symint.integrate("x^2", **SYMPY)
-    workers = [process for process in descendants() if "last_resort" in " ".join(process.cmdline())]
+    commands = {
+        process: process.as_dict(["cmdline"])["cmdline"] or () for process in descendants()
+    }  # zombies have none
+    workers = [process for process, command in commands.items() if "last_resort" in " ".join(command)]
     for process in workers:
         process.kill()
     wait_until(lambda: not [process for process in descendants() if process in workers])

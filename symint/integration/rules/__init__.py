@@ -4,6 +4,6 @@ Within this package the variable is always `x`, parameters are `n`, `n1`..., and
 A rule is a function from an integrand to the moves that it allows. Its docstring is its identity.
 """
 
-from symint.integration.rules.source import FAR, NEAR, ask
+from symint.integration.rules.source import FAR, NEAR, antiderivative, ask, spellings_of
 
-__all__ = ["FAR", "NEAR", "ask"]
+__all__ = ["FAR", "NEAR", "antiderivative", "ask", "spellings_of"]

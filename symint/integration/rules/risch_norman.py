@@ -80,7 +80,7 @@ class _Tower:
         growths = (Ratio(self.slope(each), polynomials.product(each, self.scale)) for each in closed)
         extras = [
             *(rationalised(field, each) for each in growths),
-            *(field.convert(in_kernels(each)) for each in open_),
+            *(field.absorb(in_kernels(each)) for each in open_),
         ]
         general = Ratio(field.one, polynomials.product(polynomials.power(below, 2), self.scale))
         common = common_denominator([self.target, general, *extras])

@@ -1,6 +1,7 @@
 """A best-first search over the rules. An integral is solved once all the parts of any one of its moves are."""
 
 import heapq
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -43,12 +44,18 @@ class Goal:
 
 class Search:
     """`banned` holds pairs of an integrand and a rule's name, whose step the verifier has refused. The search stops
-    when only `reserve` seconds are left."""
+    when only `reserve` seconds are left, or when it has tried `effort` rules."""
 
-    def __init__(self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float) -> None:
-        self.samples, self._banned, self.reserve = samples, banned, reserve
+    def __init__(
+        self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float, effort: float = math.inf
+    ) -> None:
+        self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
         self.goals: dict[Expression, Goal] = {}
         self._nesting = self._refusals = 0
+
+    @property
+    def may_go_on(self) -> bool:
+        return self._effort > 0 and time_left() >= self._reserve
 
     def goal(self, integrand: Expression) -> Goal:
         return self.goals.get(integrand) or self.goals.setdefault(integrand, Goal(integrand))
@@ -70,6 +77,7 @@ class Search:
         if index in goal.moves or (goal.integrand, entry.name) in self._banned:
             return goal.moves.get(index, [])
         moves = goal.moves[index] = []
+        self._effort -= 1
         with suppress(*GIVES_UP):
             moves += entry.rule(goal.integrand, self)
         if not moves and self._nesting and self._refusals > refusals:
@@ -130,9 +138,7 @@ class Frontier:
             heapq.heappush(self._heap, (distance + CATALOGUE[index].delay, next(self._order), distance, index, goal))
 
     def advance(self, limit: float) -> None:
-        while (
-            self._heap and self._heap[0][0] <= limit and not self._root.solution and time_left() >= self._search.reserve
-        ):
+        while self._heap and self._heap[0][0] <= limit and not self._root.solution and self._search.may_go_on:
             _, _, distance, index, goal = heapq.heappop(self._heap)
             if not self.is_wanted(goal):
                 del self.distances[goal]

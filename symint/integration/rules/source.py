@@ -24,6 +24,7 @@ from symint.verification.verifier import judge
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
 GUESS_AT = 9  # the delay after which the open integrals go to the models
+SHORT_SEARCH = 160  # rules tried
 MAX_GUESSES = 16
 MAX_ATTEMPTS = 4
 
@@ -36,6 +37,21 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
             if not attempt.search(reach, reserve, guess) or attempt.offer():
                 return
             attempt.ban_the_faulty_step()
+
+
+def antiderivative(integrand: Expression) -> Expression | None:
+    """Unverified, of a collected integrand in x, if a short search finds one. The clock plays no part in that."""
+    search = Search(Samples(integrand, ()), (), 0, effort=SHORT_SEARCH)
+    Frontier(search, root := search.goal(integrand)).advance(NEAR)
+    return root.solution and root.solution.answer
+
+
+def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
+    """Another source's answer, in x, as the rules would write it, and then as it is."""
+    with suppress(*GIVES_UP):
+        polisher = Polisher(collected := collect(integrand), Samples(collected, ()))
+        return [spelled(polisher.real(polisher.short(answer))), answer]
+    return [answer]
 
 
 class _Attempt:

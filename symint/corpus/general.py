@@ -1,0 +1,96 @@
+"""The `general` corpus: four kinds of pair, so that no one generator's habits are all that a model learns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, cycle
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from symint.algebra.collecting import collect, negated, replaced, split_constant, times, total
+from symint.algebra.derivative import derivative
+from symint.algebra.expression import Expression, call, power
+from symint.algebra.normal_form import normal_form
+from symint.algebra.sharing import sharing
+from symint.corpus.generators import PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
+from symint.corpus.pairs import Dropped, Pair, PairMaker
+from symint.corpus.random_functions import X, pick, random_function, short_integrand
+
+# From an integrand in x, an antiderivative that need not be verified, or None. It must not depend on the clock.
+Solver: TypeAlias = Callable[[Expression], Expression | None]
+
+# One round of jobs. Many forward ones have no answer, and the paper's space soon runs out.
+ROUND = ("backward", "forward", "substitution", "backward", "forward", "parts", "backward", "substitution", "paper")
+KINDS = {"parts": "derived", "substitution": "derived"}
+KNOWN_PAIRS = 6_000  # that substitution draws on
+MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer
+
+
+class Job(NamedTuple):
+    method: str
+    number: int
+
+
+def general_jobs(seed: int) -> Iterator[Job]:
+    paper = scattered(paper_space_size(PAPER_MAX_FACTORS), seed)
+    for number, method in zip(count(), cycle(ROUND)):
+        if method != "paper":
+            yield Job(method, number)
+        elif (index := next(paper, None)) is not None:
+            yield Job(method, index)
+
+
+@dataclass(frozen=True)
+class GeneralMaker:
+    maker: PairMaker
+    solve: Solver
+
+    @sharing()
+    def __call__(self, job: Job) -> Pair | Dropped:
+        def make() -> Pair | Dropped:
+            if (found := self._draw(job)) is None:
+                return Dropped("unsolved")
+            if "x" not in found[1].symbols:
+                return Dropped("constant")
+            if job.method != "paper" and (found[0].size > MAX_SIZE or found[1].size > 2 * MAX_SIZE):
+                return Dropped("too long")
+            return self.maker.sketched(*found, KINDS.get(job.method, job.method))
+
+        return self.maker.attempt(make)
+
+    def _draw(self, job: Job) -> tuple[Expression, Expression] | None:
+        random = Random(f"{self.maker.seed}:{job.number}")
+        match job.method:
+            case "paper":
+                return normal_form(derivative(function := paper_function(job.number), "x")), function
+            case "backward":
+                function = collect(random_function(random, pick(random, {1: 1, 2: 4, 3: 5, 4: 3})))
+                return _slope(function), function
+            case "forward":
+                return _solved(self.solve, collect(short_integrand(random)))
+            case "substitution":
+                if (known := _known_pair(self.solve, self.maker.seed, random.randrange(KNOWN_PAIRS))) is None:
+                    return None
+                inner = collect(random_function(random, pick(random, {0: 1, 1: 4, 2: 1})))
+                return times(replaced(known[0], {X: inner}), _slope(inner)), replaced(known[1], {X: inner})
+        # From the pair for u'*v, the one for u*v'.
+        name = pick(random, {"log": 4, "atan": 2, "asin": 2, "acos": 0.5, "asinh": 0.3, "atanh": 0.3, "asec": 0.3})
+        u = collect(power(call(name, random_function(random, pick(random, {0: 5, 1: 1}))), pick(random, {1: 6, 2: 1})))
+        v = split_constant(collect(random_function(random, pick(random, {0: 2, 1: 3}))), X)[1]
+        known = _solved(self.solve, times(_slope(u), v))
+        return known and (times(u, _slope(v)), total(times(u, v), negated(known[1])))
+
+
+def _slope(function: Expression) -> Expression:
+    return collect(derivative(function, "x"))
+
+
+def _solved(solve: Solver, integrand: Expression) -> tuple[Expression, Expression] | None:
+    return None if (answer := solve(integrand)) is None else (integrand, answer)
+
+
+@cache
+def _known_pair(solve: Solver, seed: int, number: int) -> tuple[Expression, Expression] | None:
+    random = Random(f"{seed}:known:{number}")
+    integrands = (collect(short_integrand(random)) for _ in range(20))
+    return next(filter(None, (_solved(solve, each) for each in integrands if each.size <= 12)), None)

@@ -1,0 +1,23 @@
+"""An integrand with its numbers and parameters blanked, so that `sin(2*x)` and `a*sin(3*x)` count as one problem."""
+
+import hashlib
+
+from symint.algebra.angles import in_sines
+from symint.algebra.collecting import collect
+from symint.algebra.expression import Expression, Product, Sum, fold
+
+
+def skeleton(integrand: Expression) -> str:
+    """A digest, of an integrand in `x`. Exponents are blanked too, and the order of terms and factors is lost."""
+    return hashlib.blake2b(fold(in_sines(collect(integrand)), _blanked).encode(), digest_size=8).hexdigest()
+
+
+def _blanked(node: Expression, parts: list[str]) -> str:
+    if "x" not in node.symbols:
+        return "c"
+    if isinstance(node, Product):
+        parts = sorted(part for part in parts if part != "c")
+    elif isinstance(node, Sum):
+        parts = sorted([part for part in parts if part != "c"] + ["c"] * ("c" in parts))
+    is_bare = isinstance(node, Product) and len(parts) == 1
+    return parts[0] if is_bare else f"{node.label or type(node).__name__}({','.join(parts)})"
