@@ -11,7 +11,7 @@ import time
 import tracemalloc
 from collections import Counter
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from types import FrameType
 
 import symint
@@ -77,6 +77,17 @@ def profile(integrands: list[str]) -> Counter[str]:
     return samples
 
 
+def scaling() -> None:
+    """The small time is the mean over the large list's ten parts, so both see the same problems and the same load."""
+    indices = scattered(paper_space_size(5), seed=0)
+    functions = (paper_function(next(indices)) for _ in range(12_000))
+    large = [to_text(derivative(function, "x")) for function in functions if "x" in function.symbols][:11_000]
+    parts = [large[start::10] for start in range(10)]
+    before, whole, after = [timed(part)[0] for part in parts[:5]], timed(large)[0], [timed(part)[0] for part in parts[5:]]
+    print(f"ten times the rows: {whole / mean(before + after):.1f} times the time", end=", ", flush=True)
+    print(f"{working_memory(large) / working_memory(parts[0]):.2f} times the working memory")
+
+
 def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     path, sample = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 100
@@ -96,13 +107,7 @@ def main() -> None:
             f"{name}: mean {peer['mean_ms']:.1f} ms, median {peer['median_ms']:.1f}; ratios {ratios}", peer["outcomes"]
         )
 
-    indices = scattered(paper_space_size(5), seed=0)
-    functions = (paper_function(next(indices)) for _ in range(12_000))
-    many = [to_text(derivative(function, "x")) for function in functions if "x" in function.symbols][:11_000]
-    small, large = many[:1_100], many
-    print(f"ten times the rows: {timed(large)[0] / timed(small)[0]:.1f} times the time", end=", ")
-    print(f"{working_memory(large) / working_memory(small):.2f} times the working memory")
-
+    scaling()
     shares = profile(integrands)
     print(", ".join(f"{stage} {count / shares.total():.0%}" for stage, count in shares.most_common()))
 

@@ -8,7 +8,7 @@ import torch
 
 from symint.neural.networks import NETWORKS, Shape, TorchBackend
 from symint.neural.runtime import OnnxBackend
-from symint.neural.search import beam_search, greedy_search, sample_search
+from symint.neural.search import WellFormed, beam_search, greedy_search, sample_search
 from symint.neural.vocabulary import END_INDEX, START_INDEX, pad
 from symint.training.export import export_graphs
 
@@ -96,3 +96,26 @@ def test_a_local_encoder_is_blind_ahead_and_beyond_its_reach():
     source[1, 3] = 4
     (_, keys, *_), _ = network.encode(source)
     assert ((keys[0] - keys[1]).abs().amax((0, 2)) > 1e-6).tolist() == [False] * 3 + [True] * 5 + [False] * 4
+
+
+class Babbler:
+    """Would write operators for ever, or else stop at once."""
+
+    def __init__(self, scores):
+        self.scores = np.array(scores, dtype=np.float32)
+
+    def start(self, source):
+        return [np.zeros(len(source))]
+
+    def step(self, units, state):
+        scores = np.tile(self.scores, (len(units), 1, 1))
+        scores[state[0] >= 2, :, 3] = -9
+        return scores, [state[0] + 1]
+
+
+def test_a_constrained_search_ends_when_its_tree_is_whole_and_no_sooner():
+    arities, source = [0, 0, 0, 2, 0], np.zeros((1, 1, 1), dtype=np.int64)
+    backend = WellFormed(Babbler([0, 0, 0, -1, -2]), arities)
+    assert greedy_search(backend, source, 9) == [[[3], [3], [4], [4], [4]]]
+    for decoding in beam_search(backend, source, 9, 3)[0]:
+        assert sum(arities[token] - 1 for (token,) in decoding) == -1
