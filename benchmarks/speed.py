@@ -83,7 +83,11 @@ def scaling() -> None:
     functions = (paper_function(next(indices)) for _ in range(12_000))
     large = [to_text(derivative(function, "x")) for function in functions if "x" in function.symbols][:11_000]
     parts = [large[start::10] for start in range(10)]
-    before, whole, after = [timed(part)[0] for part in parts[:5]], timed(large)[0], [timed(part)[0] for part in parts[5:]]
+    before, whole, after = (
+        [timed(part)[0] for part in parts[:5]],
+        timed(large)[0],
+        [timed(part)[0] for part in parts[5:]],
+    )
     print(f"ten times the rows: {whole / mean(before + after):.1f} times the time", end=", ", flush=True)
     print(f"{working_memory(large) / working_memory(parts[0]):.2f} times the working memory")
 

@@ -98,9 +98,11 @@ class Kernels:
 
     def _scaled(self, kind: str, argument: Expression) -> Expression:
         multiple, core = _content(argument)
-        for denominator, unit in product((1, 2), self._units.get((kind, core), ())):
+        units = self._units.get((kind, core), [])
+        highest = MAX_MULTIPLE if len(units) == 1 else MAX_RATIO - 2  # beyond that it is more likely a sum of two
+        for denominator, unit in product((1, 2), units):
             count = Fraction(multiple) / unit
-            if count.denominator == denominator and abs(count) <= MAX_MULTIPLE:
+            if count.denominator == denominator and abs(count) <= highest:
                 return multiply(number(count), self._symbol(total(times(number(unit), core))))
         raise UnsketchableError
 

@@ -23,7 +23,7 @@ class Settings:
     clip: float = 1.0
     label_smoothing: float = 0.0
     teacher_forcing: bool = True  # else the decoder goes on from its own outputs
-    bfloat16: bool = False  # on a CPU, which is about twice as fast where it has those instructions, and else slower
+    bfloat16: bool = False  # on a CPU; slower where it lacks those instructions
     seed: int = 0
 
     def __post_init__(self) -> None:

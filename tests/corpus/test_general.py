@@ -46,7 +46,9 @@ def test_a_model_trained_on_it_solves_with_numbers_that_it_never_saw(corpus, tmp
     result = symint.integrate("83*cos(97*x)", models=tmp_path, using=["models", "fit"], timeout=60)
     assert (result.antiderivative, result.source) == ("83*sin(97*x)/97", "fit")
 
-    done = run_symint("evaluate", corpus, "--models", tmp_path, "--using", "models,fit", "--trained-on", corpus, "--json", "--rows", 6)
+    done = run_symint(
+        "evaluate", corpus, "--models", tmp_path, "--using", "models,fit", "--trained-on", corpus, "--json", "--rows", 6
+    )
     groups = [score["system"] for score in json.loads(done.stdout)["groups"]]
     assert ("skeleton: new" in groups, "skeleton: in training" in groups, groups[0][:5]) == (True, False, "kind:")
 
