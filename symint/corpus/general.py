@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count, cycle
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -19,8 +19,8 @@ from symint.corpus.random_functions import X, pick, random_function, short_integ
 # From an integrand in x, an antiderivative that need not be verified, or None. It must not depend on the clock.
 Solver: TypeAlias = Callable[[Expression], Expression | None]
 
-# One round of jobs. Many forward ones have no answer, and the paper's space soon runs out.
-ROUND = ("backward", "forward", "substitution", "backward", "forward", "parts", "backward", "substitution", "paper")
+# One round of jobs. A forward pair costs four backward ones, parts soon repeats itself, and the paper's space runs out.
+ROUND = (*("backward", "forward", "backward", "substitution") * 4, "backward", "parts", "backward", "paper")
 KINDS = {"parts": "derived", "substitution": "derived"}
 KNOWN_PAIRS = 6_000  # that substitution draws on
 MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer
@@ -85,6 +85,7 @@ def _slope(function: Expression) -> Expression:
     return collect(derivative(function, "x"))
 
 
+@lru_cache(maxsize=30_000)  # short integrands come up again and again
 def _solved(solve: Solver, integrand: Expression) -> tuple[Expression, Expression] | None:
     return None if (answer := solve(integrand)) is None else (integrand, answer)
 
