@@ -20,7 +20,8 @@ _memos: ContextVar[dict[Hashable, dict[Any, Any]] | None] = ContextVar("memos", 
 
 @contextmanager
 def sharing() -> Iterator[None]:
-    outer = _memos.set({})
+    """Opens a batch, or joins the one that is open."""
+    outer = _memos.set({} if (memos := _memos.get()) is None else memos)
     try:
         yield
     finally:

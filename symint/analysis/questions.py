@@ -75,8 +75,11 @@ def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str
     if trained_on:
         from symint.corpus.storage import read_shards
 
-        shards = (table["integrand"].to_pylist() for _, table in read_shards(trained_on, "train"))
-        known = {skeleton(parse(integrand)) for shard in shards for integrand in shard}
+        known = {
+            row.get("skeleton") or skeleton(parse(row["integrand"]))
+            for _, table in read_shards(trained_on, "train")
+            for row in table.to_pylist()
+        }
         for row, question in enumerate(questions):
             integrand = rename(question.integrand, standard_names(question.integrand.symbols, question.variable))
             groups[f"skeleton: {'in training' if skeleton(integrand) in known else 'new'}"].append(row)

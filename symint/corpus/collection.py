@@ -3,12 +3,13 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import fields
 from pathlib import Path
 
 from symint.corpus.pairs import SPLITS, Pair
 
-_COLUMNS = "integrand, antiderivative, fingerprint, split, fold, kind, question, sketch"
+_COLUMNS = ", ".join(item.name for item in fields(Pair))
+_VALUES = ", ".join(f":{item.name}" for item in fields(Pair))
 
 
 class Collection:
@@ -26,7 +27,7 @@ class Collection:
         if known and known[0] != pair.split:
             self.overlap["/".join(sorted([known[0], pair.split], key=SPLITS.index))] += 1
         if not known or SPLITS.index(pair.split) > SPLITS.index(known[0]):
-            self._database.execute("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(pair))
+            self._database.execute(f"INSERT OR REPLACE INTO pairs VALUES ({_VALUES})", vars(pair))
         self.size += not known
         return not known
 

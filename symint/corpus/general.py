@@ -20,7 +20,8 @@ from symint.corpus.random_functions import X, pick, random_function, short_integ
 Solver: TypeAlias = Callable[[Expression], Expression | None]
 
 # One round of jobs. A forward pair costs four backward ones, parts soon repeats itself, and the paper's space runs out.
-ROUND = (*("backward", "forward", "backward", "substitution") * 4, "backward", "parts", "backward", "paper")
+_BACKWARD = ("backward",) * 4
+ROUND = (*(*_BACKWARD, "forward", "substitution") * 6, *_BACKWARD, "forward", "parts", "paper")
 KINDS = {"parts": "derived", "substitution": "derived"}
 KNOWN_PAIRS = 6_000  # that substitution draws on
 MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer

@@ -43,6 +43,7 @@ class Pair:
     fold: int | None
     # In the `general` corpus alone. A pair that a sketch cannot express has a kind, and lacks one sketch or both.
     kind: str | None = None
+    skeleton: str | None = None
     question: str | None = None
     sketch: str | None = None
 
@@ -91,14 +92,14 @@ class PairMaker:
         is_patient = self._drawn(identity)[0] < NUMERIC_SHARE
         if not (accepts if is_patient else proves)(integrand, antiderivative):
             return Dropped("unverified" if is_patient else "unproved")
-        place, fold = self._drawn(skeleton(integrand))
+        place, fold = self._drawn(blanked := skeleton(integrand))
         split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
         sketches: list[str] = []
         with suppress(*GIVES_UP):
             sketches.append(write_sketch((sketch := Sketch(integrand)).question))
             sketches.append(write_sketch(sketch_answer(sketch, integrand, antiderivative)))
         texts = to_text(integrand), to_text(antiderivative), identity
-        return Pair(*texts, split, fold if split == "train" else None, kind, *sketches)
+        return Pair(*texts, split, fold if split == "train" else None, kind, blanked, *sketches)
 
     def _drawn(self, identity: str) -> tuple[float, int]:
         """A place from 0 to 1, and a fold."""

@@ -20,7 +20,7 @@ from symint.tables.locations import Location
 FORMAT_VERSION = 1
 MANIFEST = "corpus.json"
 REJECTED = "rejected.jsonl"
-OPTIONAL = ("kind", "question", "sketch")  # the last columns
+OPTIONAL = ("kind", "skeleton", "question", "sketch")  # the last columns
 SHARD_ROWS = 10_000
 SCHEMA = pa.schema(
     [(item.name, pa.int8() if item.name == "fold" else pa.string()) for item in fields(Pair)],
@@ -76,7 +76,7 @@ def write_pairs(
         shards[split][name], waiting[split] = len(waiting[split]), []
 
     for pair in pairs:
-        waiting[pair.split].append(row := asdict(pair))
+        waiting[pair.split].append(row := vars(pair))
         digest.update(repr(row if pair.kind else dict(list(row.items())[: -len(OPTIONAL)])).encode())
         kinds[pair.kind] += 1
         if len(waiting[pair.split]) == SHARD_ROWS:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, cast
 import ray.data
 from ray.data import DataContext, Dataset
 
+from symint.algebra.sharing import sharing
 from symint.corpus.pairs import Pair
 from symint.corpus.storage import Manifest, read_shards
 from symint.distributed.resources import resources_for_a_run
@@ -35,7 +36,8 @@ def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator
     remaining = iter(jobs)
 
     def run_shard(shard: dict[str, bytes]) -> dict[str, bytes]:
-        return {"pickled": pickle.dumps([function(job) for job in pickle.loads(shard["pickled"])])}
+        with sharing():
+            return {"pickled": pickle.dumps([function(job) for job in pickle.loads(shard["pickled"])])}
 
     shards = ({"pickled": pickle.dumps(shard)} for shard in iter(lambda: list(islice(remaining, SHARD_JOBS)), []))
     while window := list(islice(shards, WINDOW_SHARDS)):

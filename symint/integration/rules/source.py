@@ -24,7 +24,7 @@ from symint.verification.verifier import judge
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
 GUESS_AT = 9  # the delay after which the open integrals go to the models
-SHORT_SEARCH = 160  # rules tried
+SHORT_SEARCH = 100  # rules tried
 MAX_GUESSES = 16
 MAX_ATTEMPTS = 4
 
