@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--output", required=True, type=PATH, metavar="DIR", help="The search's folder; it becomes a model set.")
 @click.option("--model", multiple=True, metavar="NAME", help="Repeatable. Default: all eight, or the solver.")
 @click.option("--trials", type=click.IntRange(1), help="For each model. Default: the preset's.")
-@click.option("--preset", default="cpu", metavar="quick|cpu|paper", help="The search space.")
+@click.option("--preset", default="cpu", metavar="quick|cpu|general|paper", help="The search space.")
 @click.option("--sampler", type=click.Choice(["tpe", "random"]), default="tpe", help="How trials are chosen.")
 @support.config_option
 @click.option("--time-budget", metavar="TIME", help="Stop after this long: 600, 45m, 12h.")

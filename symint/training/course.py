@@ -1,6 +1,6 @@
 """What the training loop needs to know of a task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -68,14 +68,17 @@ def new_integrator(codec: Codec, settings: Settings) -> Network:
     return NETWORKS[codec.variant.network](Shape(len(codec.vocabulary), codec.variant.slots, *sizes))
 
 
-def batches(
-    examples: Sequence[Example], size: int, random: np.random.Generator, pooled: int = POOLED_BATCHES
-) -> Iterator[Batch]:
-    """One epoch, shuffled, with sources of like length together."""
+def batches(examples: Sequence[Example], size: int, random: np.random.Generator, strata: int = 1) -> Iterator[Batch]:
+    """One epoch, shuffled, with sources of like length together. Where targets vary much, most of a batch would be
+    padding, so that many `strata` of pools are first sorted by their targets' length."""
     shuffled = [examples[index] for index in random.permutation(len(examples))]
-    groups = []
-    for start in range(0, len(shuffled), size * pooled):
-        pool = sorted(shuffled[start : start + size * pooled], key=lambda example: len(example.source))
-        groups += [pool[first : first + size] for first in range(0, len(pool), size)]
+    if strata > 1:
+        shuffled = _sorted_in_runs(shuffled, size * POOLED_BATCHES * strata, lambda example: len(example.target))
+    shuffled = _sorted_in_runs(shuffled, size * POOLED_BATCHES, lambda example: len(example.source))
+    groups = [shuffled[first : first + size] for first in range(0, len(shuffled), size)]
     for index in random.permutation(len(groups)):
         yield Batch(*(pad(column) for column in zip(*groups[index], strict=True)))
+
+
+def _sorted_in_runs(examples: list[Example], run: int, key: Callable[[Example], int]) -> list[Example]:
+    return [each for first in range(0, len(examples), run) for each in sorted(examples[first : first + run], key=key)]

@@ -11,9 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from symint.errors import InputError
-from symint.neural.networks import TorchBackend
+from symint.neural.networks import Network, TorchBackend
 from symint.neural.vocabulary import PAD_INDEX, START_INDEX
 from symint.training.course import Batch, Course
+from symint.training.settings import Settings
 
 WARM_UP = 0.05  # share of the steps
 
@@ -32,7 +33,7 @@ class Epoch:
 
 
 class Trainer:
-    """Trains with AdamW under a warm-up and a linear decay, and keeps the weights of the epoch that validates best.
+    """Trains under a warm-up and a linear decay, and keeps the weights of the epoch that validates best.
 
     All randomness in an epoch comes from the seed and the epoch's number, so a resumed run repeats an unbroken one.
     """
@@ -42,12 +43,8 @@ class Trainer:
         self.settings = settings = course.plan.settings
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         torch.manual_seed(settings.seed)
-        self.network = network = course.new_network().to(self.device)
-        matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
-        matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'
-        others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
-        groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
+        self.network = course.new_network().to(self.device)
+        self.optimizers = _optimizers(self.network, settings)
         # Mixed precision on a GPU. On a CPU, the scaler does nothing.
         self.scaler = torch.GradScaler(enabled=self.device.type == "cuda")
         self.trained_on: dict[str, Any] = {}
@@ -82,14 +79,16 @@ class Trainer:
         total = torch.zeros((), device=self.device)
         for step, batch in enumerate(epoch):
             progress = (number - 1 + (step + 0.5) / len(epoch)) / self.settings.epochs
-            for group in self.optimizer.param_groups:
+            for group in (group for optimizer in self.optimizers for group in optimizer.param_groups):
                 group["lr"] = self.settings.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
             loss = self._loss(batch, self.settings.label_smoothing, self.settings.teacher_forcing)
-            self.optimizer.zero_grad()
+            self.network.zero_grad()
             torch.autograd.backward(self.scaler.scale(loss))
-            self.scaler.unscale_(self.optimizer)
+            for optimizer in self.optimizers:
+                self.scaler.unscale_(optimizer)
             nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip, foreach=True)
-            self.scaler.step(self.optimizer)
+            for optimizer in self.optimizers:
+                self.scaler.step(optimizer)
             self.scaler.update()
             total += loss.detach()
         return float(total) / len(epoch)
@@ -124,7 +123,7 @@ class Trainer:
     def state_dict(self) -> dict[str, Any]:
         return {
             "network": self.network.state_dict(),
-            "optimizer": self.optimizer.state_dict(),
+            "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
             "history": [asdict(epoch) for epoch in self.history],
             "best_weights": self.best_weights,
             "trained_on": self.trained_on,
@@ -132,6 +131,22 @@ class Trainer:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
-        self.optimizer.load_state_dict(state["optimizer"])
+        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
         self.history = [Epoch(**epoch) for epoch in state["history"]]
         self.best_weights, self.trained_on = state["best_weights"], state["trained_on"]
+
+
+def _optimizers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
+    """Only matrices decay. Muon, if it is asked for, takes the hidden ones, and AdamW has all the rest."""
+    matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
+    matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'
+    others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
+    optimizers: list[torch.optim.Optimizer] = []
+    if settings.muon:
+        hidden = [matrix for matrix in matrices if matrix is not network.output.weight]
+        # Scaled to the size of AdamW's steps, so that the two share a learning rate.
+        optimizers.append(torch.optim.Muon(hidden, weight_decay=settings.weight_decay, adjust_lr_fn="match_rms_adamw"))
+        matrices = [network.output.weight]
+    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
+    return [torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True), *optimizers]

@@ -31,6 +31,7 @@ Item = TypeVar("Item")
 
 LONGEST_SOURCE, LONGEST_TARGET = 80, 64  # tokens
 LEAST_SHARE = 0.08  # of an epoch, up to which a rare kind is repeated
+STRATA = 16
 EXAMINED = 400  # pairs, of a split that may hold tens of thousands
 VERDICT_SECONDS = 2.0
 
@@ -75,10 +76,10 @@ class SketchCourse:
     def training_batches(self, random: np.random.Generator) -> list[Batch]:
         least = LEAST_SHARE * sum(map(len, self._training.values()))
         examples = [each for kind in self._training.values() for each in kind * max(1, round(least / len(kind)))]
-        return list(batches(examples, self.plan.settings.batch_size, random, pooled=40))
+        return list(batches(examples, self.plan.settings.batch_size, random, STRATA))
 
     def validation_batches(self) -> list[Batch]:
-        return list(batches(self._validation, 128, np.random.default_rng(0)))
+        return list(batches(self._validation, 128, np.random.default_rng(0), STRATA))
 
     def validation_accuracy(self, backend: Backend) -> float:
         return self._examiner.accuracy(backend)

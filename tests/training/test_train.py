@@ -44,18 +44,18 @@ def test_runs_into_one_folder_form_a_set_that_integrates(small_corpus, tmp_path)
         assert card["scores"]["validation_accuracy"] == sum(validated) / len(validated)
 
 
-@pytest.mark.parametrize("name", ["lstm-string-irpp", "transformer-subtree-polish"])
-def test_a_resumed_run_equals_an_unbroken_one(small_corpus, tmp_path, name):
+@pytest.mark.parametrize(("name", "muon"), [("lstm-string-irpp", False), ("transformer-subtree-polish", True)])
+def test_a_resumed_run_equals_an_unbroken_one(small_corpus, tmp_path, name, muon):
     def interrupt(epoch):
         if epoch.number == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train_model(small_corpus, tmp_path / "broken", plan(name), on_epoch=interrupt)
+        train_model(small_corpus, tmp_path / "broken", plan(name, muon=muon), on_epoch=interrupt)
     epochs = []
-    resumed = train_model(small_corpus, tmp_path / "broken", plan(name), on_epoch=epochs.append)
+    resumed = train_model(small_corpus, tmp_path / "broken", plan(name, muon=muon), on_epoch=epochs.append)
     assert [epoch.number for epoch in epochs] == [3, 4]
-    assert resumed.digest == train_model(small_corpus, tmp_path / "whole", plan(name)).digest
+    assert resumed.digest == train_model(small_corpus, tmp_path / "whole", plan(name, muon=muon)).digest
 
 
 def test_the_best_epoch_is_kept(small_corpus, tmp_path):
