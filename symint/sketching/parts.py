@@ -238,8 +238,15 @@ def _divide_out(field: Field, polynomial: Polynomial, divisor: Polynomial) -> tu
             whole, below = rationalised(field, Ratio(polynomial, divisor))
             if not below.is_constant():
                 break
+            # Such as x + sqrt(x**2 + 1), whose reciprocal is a polynomial too, so that it divides anything for ever.
+            if whole.total_degree() >= polynomial.total_degree() and _is_unit(field, divisor):
+                break
         polynomial, count = whole, count + 1
     return polynomial, count
+
+
+def _is_unit(field: Field, polynomial: Polynomial) -> bool:
+    return bool(rationalised(field, Ratio(field.one, polynomial)).denominator.is_constant())
 
 
 def _signs_of(field: Field, ratio: Ratio) -> list[Expression]:

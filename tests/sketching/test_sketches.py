@@ -2,6 +2,7 @@ import pytest
 
 from symint import InputError
 from symint.algebra.parser import parse
+from symint.budget import Budget
 from symint.integration.fit import fit
 from symint.sketching import Sketch, UnsketchableError, fill, read_sketch, sketch_answer, write_sketch
 from symint.verification.verifier import accepts
@@ -28,6 +29,12 @@ def test_numbers_and_spelling_leave_the_question_as_it_is(texts):
 def test_what_changes_the_answers_form_changes_the_question():
     texts = ["1/sqrt(x**2 + 2)", "1/sqrt(x**2 - 2)", "1/sqrt(2 - x**2)", "sin(x)*cos(2*x)", "sin(x)*cos(31*x)"]
     assert len(set(map(question, texts))) == len(texts)
+
+
+@pytest.mark.parametrize("text", ["x*log(x + sqrt(1 + x**2))/sqrt(1 + x**2)", "(x + 2)/(sqrt(x + 1) + sqrt(x))**3"])
+def test_a_part_that_divides_everything_is_not_divided_out_for_ever(text):
+    with Budget(30):
+        assert question(text) == question(f"5*{text}")
 
 
 def test_the_text_is_fixed_by_the_version():
