@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick programs lint weights ablation solvers
+.PHONY: run test quick programs lint weights general ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
@@ -37,7 +37,7 @@ lint: .venv/.full
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Retrains the shipped set into runs/paper. TEST_SET names the paper's test problems, to be left out.
+# Retrains the shipped `paper` set into runs/paper. TEST_SET names the paper's test problems, to be left out.
 MODELS := $(foreach network,lstm transformer,$(foreach unit,string subtree,$(network)-$(unit)-polish $(network)-$(unit)-irpp))
 
 weights: $(MODELS:%=runs/paper/%/model.json)
@@ -47,6 +47,20 @@ runs/paper-corpus/corpus.json: | .venv/.full
 
 runs/paper/%/model.json: runs/paper-corpus/corpus.json
 	OMP_NUM_THREADS=1 $(BIN)/symint train --data $(<D) --model $* --config recipes/paper.yaml --output runs/paper
+
+# Retrains the shipped `general` set into runs/general, less the problems in the files EXCLUDE.
+PAIRS ?= 300000
+RECIPE ?= recipes/general.yaml
+THREADS ?= 1
+
+general: $(MODELS:%=runs/general/%/model.json)
+
+runs/general-corpus/corpus.json: | .venv/.full
+	$(BIN)/symint generate --corpus general --pairs $(PAIRS) --pair-timeout 1 --output $(@D) \
+		$(EXCLUDE:%=--exclude %) $(ADDRESS:%=--address %)
+
+runs/general/%/model.json: runs/general-corpus/corpus.json
+	OMP_NUM_THREADS=$(THREADS) $(BIN)/symint train --data $(<D) --model $* --config $(RECIPE) --output runs/general
 
 # Retrains the shipped model that reads no normal form, into runs/ablation.
 ablation: runs/paper-corpus/corpus.json

@@ -13,7 +13,6 @@ applications:
     route_prefix: /
     import_path: symint.serving.cluster.application:build
     args:
-      models: [paper]
       public: true  # it will not start without a token
     deployments:
       # The ensemble parses and verifies, in Python, so it is the first to run short.

@@ -12,5 +12,3 @@ applications:
   - name: symint
     route_prefix: /
     import_path: symint.serving.cluster.application:build
-    args:
-      models: [paper]

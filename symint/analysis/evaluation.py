@@ -9,12 +9,15 @@ from symint.analysis.mistakes import Mistake, Overlap, Shape, describe_mistake, 
 from symint.analysis.peers import Peer
 from symint.analysis.questions import Examination, Question
 from symint.analysis.scores import SOLVED, Attempt, Score, run_singly, run_together, score
+from symint.integration.models import ModelSource
 from symint.integration.options import SOURCES, Options
 from symint.integration.proposers import local_ensemble
-from symint.neural.folders import SHIPPED
+from symint.integration.task import Task
+from symint.neural.folders import DEFAULT_SET, SHIPPED, SPECIALIST
 
 FORMAT_VERSION = 1
 ABLATION = SHIPPED / "ablations" / "no-normal-form"
+SAMPLE = 200
 SINGLY, FITTED = "symint, one call each", "models + fit"
 
 
@@ -43,9 +46,11 @@ def evaluate(
     tell: Callable[[str], None],
 ) -> Evaluation:
     """`only` narrows the models that are scored alone."""
-    questions, ensemble = examination.questions, local_ensemble(options.models)
+    questions = examination.questions
+    ensemble = local_ensemble(studied := options.models or _suited_set(questions, options))
     names = [name for chosen in only for name in ensemble.choose(chosen)] or list(ensemble.models)
-    greedy = replace(options, using=("models", "fit") if ensemble.view == "sketch" else ("models",), beam=1)
+    needed = ("models", "fit") if ensemble.view == "sketch" else ("models",)
+    greedy = replace(options, models=studied, using=needed, beam=1)
 
     def scored(system: str, run: Callable[[], list[Attempt]]) -> Score:
         tell(f"scoring {system}")
@@ -104,6 +109,13 @@ def evaluate(
         mistakes=mistakes,
         shapes=list(map(shape_of, questions, answers)),
     )
+
+
+def _suited_set(questions: Sequence[Question], options: Options) -> str:
+    """The shipped set that the default engine turns to for most of the questions."""
+    tasks = [Task(question.text, question.variable, options) for question in questions[:: len(questions) // SAMPLE + 1]]
+    familiar = ModelSource(local_ensemble(SPECIALIST), options).familiar(tasks)
+    return SPECIALIST if 2 * len(familiar) > len(tasks) else DEFAULT_SET
 
 
 def score_peer(peer: Peer, questions: Sequence[Question], seconds: float, tell: Callable[[str], None]) -> Score:

@@ -33,8 +33,8 @@ class Job:
         self._output, self._journal = output, journal
         self.name = output.location.name
         self.ensemble = ensemble_for(options)
-        # The set's label stands for its place, which may differ from run to run.
-        settings = asdict(options) | {"variable": variable, "models": self.ensemble and self.ensemble.label}
+        # The models' identity stands for their place, which may differ from run to run.
+        settings = asdict(options) | {"variable": variable, "models": self.ensemble and self.ensemble.identity}
         self._record: dict[str, Any] = {
             "input": problems.digest,
             "options": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},

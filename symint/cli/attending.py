@@ -11,10 +11,10 @@ from symint.cli.support import PATH, TAKES_EXPRESSIONS, make_folder, not_a_flag,
 @click.argument("first", metavar="EXPR", callback=not_a_flag)
 @click.argument("second", metavar="[EXPR2]", default="", callback=not_a_flag)
 @click.option("--model", required=True, metavar="NAME", help="Such as transformer-string-polish.")
-@click.option("--models", metavar="SET|DIR", help="Default: the best shipped set.")
+@click.option("--models", default="paper", metavar="SET|DIR", help="A shipped set or a folder.")
 @click.option("--variable", metavar="X")
 @click.option("--output", required=True, type=PATH, metavar="DIR", help="For the pictures and their numbers.")
-def attention(first: str, second: str, model: str, models: str | None, variable: str | None, output: Path) -> None:
+def attention(first: str, second: str, model: str, models: str, variable: str | None, output: Path) -> None:
     """Draw where a model looks as it integrates EXPR, and how that differs for EXPR2."""
     require_extra("report")
     from symint.analysis.attention import study_attention

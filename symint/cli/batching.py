@@ -74,7 +74,7 @@ def batch(
     from symint.tables.table import Wanted
 
     options, target = Options.checked(**settings), Output(output)
-    options = replace(options, models=portable_place(options.models))
+    options = replace(options, models=options.models and portable_place(options.models))
     ensemble_for(options)  # a wrong name is an error before anything is read
     check_variable(variable)
     if asks_for_ray := any((address, min_workers, max_workers, gpus_per_worker)):

@@ -49,7 +49,7 @@ _ONLY_FOR = {
 @click.command()
 @click.argument("file", required=False)
 @task_option
-@click.option("--models", metavar="SET|DIR", help="Default: the best shipped set.")
+@click.option("--models", metavar="SET|DIR", help="Default: the shipped set that suits the problems.")
 @click.option("--model", multiple=True, metavar="NAME", help="Score only this one alone. Repeatable.")
 @click.option("--peers", default="", metavar="NAMES", help="Any of sympy,maxima,fricas,giac.")
 @click.option("--using", metavar="SOURCES", help="The sources to add in turn. Default: all.")
@@ -115,13 +115,14 @@ def _evaluate_integration(
         timeout=timeout, using=using, models=models, model=None, beam=None, strategy="first", assume=None
     )
     check_variable(variable)
-    model_set = ModelSet.open(models)
+    ModelSet.open(models)  # a wrong name is an error before anything is read
     opened = [open_peer(name.strip().lower()) for name in dict.fromkeys(peers.split(",")) if name.strip()]
     examination = read_examination(file, Wanted(column, sheet), variable, **sample)
     for remark in examination.remarks:
         note(f"note: {remark}")
     arithmetic = _arithmetic_for(make_folder(report)) if report else []
     evaluation = evaluate(examination, options, model, opened, groups_of(examination.questions, trained_on), note)
+    model_set = ModelSet.open(models or evaluation["model_set"].partition("@")[0])
     if as_json:
         print_json(evaluation)
     else:

@@ -117,6 +117,6 @@ def _print_account(result: symint.Result) -> None:
     checks = {"proved": "proved by exact algebra", "numeric": "checked to 60 digits in ball arithmetic"}
     print(f"read as: {result.integrand}, in {result.variable}")
     for count, step in enumerate(result.steps, 1):
-        names = f" ({', '.join(finders)})" if result.source == "models" and finders else ""
+        names = f" ({', '.join(finders)})" if result.source in ("models", "fit") and finders else ""
         print(f"{count}. {step['rule']}{names}\n   {step['before']} = {step['after']}")
     print(f"its derivative is the integrand: {checks[str(result.verification)]}")

@@ -49,13 +49,13 @@ class Tally:
 class Worker:
     """Ray restarts one that dies, and gives its chunks out again. It is its own solver's `Ledger`."""
 
-    def __init__(self, options: Options, label: str | None, tally: Any) -> None:
+    def __init__(self, options: Options, identity: str | None, tally: Any) -> None:
         self._tally = tally
         self._solver: ChunkSolver | InputError
         try:
             ensemble = ensemble_for(options, gpu=bool(ray.get_gpu_ids()))
-            if (ensemble and ensemble.label) != label:
-                raise InputError("unknown_models", f"its models are not the driver's, {label}")
+            if (ensemble and ensemble.identity) != identity:
+                raise InputError("unknown_models", f"its models are not the driver's, {identity}")
             self._solver = ChunkSolver(options, ensemble, self)
         except InputError as error:
             self._solver = error
@@ -80,7 +80,7 @@ class Worker:
 def solve_on_ray(job: Job, chunks: Iterable[Chunk], pool: Pool) -> Iterator[Solved]:
     with RayRecorder().holding_gauges() as recorder:
         recorder.record(Metric.JOB_ROWS_LEFT, job.rows_left, job.name)
-        for solved in _solve(chunks, job.options, job.ensemble and job.ensemble.label, pool):
+        for solved in _solve(chunks, job.options, job.ensemble and job.ensemble.identity, pool):
             yield solved
             recorder.record(Metric.JOB_ROWS_LEFT, job.rows_left, job.name)
             recorder.record(Metric.JOB_BUSY_SECONDS, solved.seconds, job.name)
@@ -88,7 +88,7 @@ def solve_on_ray(job: Job, chunks: Iterable[Chunk], pool: Pool) -> Iterator[Solv
                 recorder.record(Metric.JOB_ROWS, count, job.name, status)
 
 
-def _solve(chunks: Iterable[Chunk], options: Options, label: str | None, pool: Pool) -> Iterator[Solved]:
+def _solve(chunks: Iterable[Chunk], options: Options, identity: str | None, pool: Pool) -> Iterator[Solved]:
     check_pool(pool.min_workers, pool.gpus)
     configure(preserve_order=False)
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
@@ -99,7 +99,7 @@ def _solve(chunks: Iterable[Chunk], options: Options, label: str | None, pool: P
     while window := list(islice(blocks, WINDOW_CHUNKS)):
         dataset = ray.data.from_items(window, override_num_blocks=len(window)).map(
             Worker,
-            fn_constructor_args=(options, label, tally),
+            fn_constructor_args=(options, identity, tally),
             compute=ray.data.ActorPoolStrategy(min_size=pool.min_workers, max_size=pool.max_workers),
             num_cpus=1,
             num_gpus=pool.gpus,

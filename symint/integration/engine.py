@@ -74,7 +74,7 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
     models = ModelSource(ensemble, options) if ensemble else None
     _first_round(tasks, options, models)
     if models:
-        models.ask(tasks, options.beam or 1)
+        models.ask_the_rest(tasks, options.beam or 1)
 
     falls_back = "sympy" in options.using
     for task in _open(tasks) if "rules" in options.using else ():

@@ -35,6 +35,14 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
     return None
 
 
+def needs_no_fitting(integrand: Expression, candidate: Expression) -> bool:
+    """Whether the candidate is right as it stands where x is small and positive, for one setting of the parameters."""
+    with suppress(*GIVES_UP):
+        weights = weights_of(to_primitives(integrand), [derivative(to_primitives(candidate), "x")])
+        return bool(weights and weights[0].contains(1))
+    return False
+
+
 def _terms(candidate: Expression) -> list[Expression]:
     with suppress(*GIVES_UP):
         terms = terms_of(expand(collect(candidate), "x", powers=False))

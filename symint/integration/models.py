@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from symint.algebra.expression import ZERO, Expression, add, rename
 from symint.algebra.names import standard_names
@@ -11,7 +12,7 @@ from symint.algebra.tidy import shorten
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError, Notice
 from symint.integration import rules
-from symint.integration.fit import fit
+from symint.integration.fit import fit, needs_no_fitting
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.integration.result import Candidate
@@ -19,6 +20,7 @@ from symint.integration.task import Task
 from symint.neural.familiarity import LASTING_LINKS, links_in
 from symint.neural.views import Shown, show
 from symint.verification.exact import GIVES_UP
+from symint.verification.verdict import ACCEPTED, Verdict
 from symint.verification.verifier import accepts
 
 SHORT = 16  # nodes
@@ -31,19 +33,29 @@ class ModelSource:
         self._options, self._exhaustive = options, options.strategy == "all"
         self._shown: dict[Task, Shown | None] = {}
         self._asked: set[tuple[Task, str, int]] = set()
-        self._fitted: set[tuple[Task, frozenset[Expression]]] = set()
+        self._fitted: dict[tuple[Task, frozenset[Expression]], Expression | None] = {}
         self._pools: dict[Task, Counter[Expression]] = defaultdict(Counter)  # each task's terms, in x, with their votes
+        self._specialist = ensemble.specialist and ModelSource(ensemble.specialist, options)
 
     def ask_first(self, tasks: Sequence[Task], beam: int) -> None:
         """Only about what looks like their training. A short integrand, which the rules would be quick with, is put
         to the cheapest model alone. Models that sketch know no speciality, and wait for the quick rules."""
+        if self._specialist:
+            self._specialist.ask_first(self._specialist.familiar(tasks) if self._exhaustive else tasks, beam)
         if self._exhaustive:
             self.ask(tasks, beam)
         elif self._ensemble.view != "sketch":
-            shown = ((task, self._shown_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))
-            familiar = [task for task, each in shown if each and self._ensemble.is_familiar(each.question)]
-            self.ask(familiar, beam, cheapest_only=True)
+            self.ask(familiar := self.familiar(tasks), beam, cheapest_only=True)
             self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
+
+    def ask_the_rest(self, tasks: Sequence[Task], beam: int) -> None:
+        if self._specialist:
+            self._specialist.ask(self._specialist.familiar(tasks), beam)
+        self.ask(tasks, beam)
+
+    def familiar(self, tasks: Sequence[Task]) -> list[Task]:
+        shown = ((task, self._shown_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))
+        return [task for task, each in shown if each and self._ensemble.is_familiar(each.question)]
 
     def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
         """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
@@ -86,7 +98,7 @@ class ModelSource:
     def _verified(self, integrand: Expression, pool: list[Expression]) -> tuple[Expression, str] | None:
         with suppress(InputError):
             for candidate in pool[: len(self._models)] if "models" in self._options.using else ():
-                if accepts(integrand, candidate):
+                if needs_no_fitting(integrand, candidate) and accepts(integrand, candidate):
                     return candidate, "models"
             if "fit" in self._options.using and (fitted := fit(integrand, pool)) and accepts(integrand, fitted):
                 return fitted, "fit"
@@ -130,29 +142,44 @@ class ModelSource:
         return True
 
     def _offer(self, task: Task, model: str, candidates: list[list[Expression]]) -> None:
+        def record(candidate: Expression | None, verdict: Verdict) -> None:
+            entry = Candidate(model=model, expression=to_text(candidate) if candidate else None, verdict=verdict)
+            task.record(entry, self._ensemble.label)
+
         for terms in candidates:
-            entry = Candidate(model=model, expression=None, verdict="refuted")
-            if terms:
-                self._pools[task].update(terms)
-                candidate = _in_callers_names(add(*terms), task)
-                verdict = task.offer(candidate, "models") if "models" in self._options.using else task.check(candidate)
-                entry = Candidate(model=model, expression=to_text(candidate), verdict=verdict)
-            if entry not in task.candidates:  # a wider beam repeats a narrower one
-                task.candidates.append(entry)
+            if not terms:
+                record(None, "refuted")
+                continue
+            self._pools[task].update(terms)
+            candidate = _in_callers_names(add(*terms), task)
+            if not self._deserves_a_verdict(task, add(*terms)):
+                record(candidate, "undecided")
+            elif "models" in self._options.using:
+                record(candidate, task.offer(candidate, "models"))
+            else:
+                record(candidate, task.check(candidate))
             if task.answer and not self._exhaustive:
                 return
-        if self._ensemble.view == "sketch" and not task.answer:  # a sketch is made to be fitted, so that does not wait
-            self._fit(task, [term for terms in candidates for term in terms])
+        # A sketch is made to be fitted, so that does not wait.
+        if self._ensemble.view == "sketch" and (fitted := self._fit(task, list(chain(*candidates)))):
+            record(fitted, task.check(fitted))
 
-    def _fit(self, task: Task, terms: list[Expression]) -> None:
-        if "fit" not in self._options.using or (task, key := frozenset(terms)) in self._fitted:
-            return
-        self._fitted.add((task, key))
-        integrand = rename(task.problem.integrand, _names(task))
-        if (fitted := fit(integrand, terms)) is not None:
-            for spelling in rules.spellings_of(fitted, integrand):
-                if not task.answer:
-                    task.offer(_in_callers_names(spelling, task), "fit")
+    def _deserves_a_verdict(self, task: Task, candidate: Expression) -> bool:
+        """An unfitted sketch is seldom right, and to refute it for every range of the parameters can take seconds."""
+        if self._ensemble.view != "sketch" or task.problem.integrand.symbols <= {task.problem.variable}:
+            return True
+        return needs_no_fitting(rename(task.problem.integrand, _names(task)), candidate)
+
+    def _fit(self, task: Task, terms: list[Expression]) -> Expression | None:
+        """The fitted answer, if the verifier accepts it."""
+        if "fit" in self._options.using and (key := (task, frozenset(terms))) not in self._fitted:
+            self._fitted[key] = None
+            integrand = rename(task.problem.integrand, _names(task))
+            for spelling in rules.spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
+                if task.offer(written := _in_callers_names(spelling, task), "fit") in ACCEPTED:
+                    self._fitted[key] = written
+                    break
+        return self._fitted.get((task, frozenset(terms)))
 
 
 def _terms(shown: Shown, candidate: Expression | None) -> list[Expression]:

@@ -11,7 +11,7 @@ from symint.budget import uncounted
 from symint.errors import InputError
 from symint.integration.options import Options
 from symint.neural.familiarity import links_in
-from symint.neural.folders import SHIPPED, ModelFolder, ModelSet, locate_set, manifests
+from symint.neural.folders import SHIPPED, SPECIALIST, ModelFolder, ModelSet, locate_set, manifests
 from symint.neural.model import Codec, propose
 from symint.neural.search import Backend
 from symint.neural.views import View
@@ -35,11 +35,17 @@ class Ensemble(NamedTuple):
     models: Mapping[str, Proposer]  # cheapest first
     view: View = "normal form"
     links: frozenset[str] | None = None  # of the integrands that they were trained on, if those are known
+    specialist: "Ensemble | None" = None  # asked first about what is familiar to it
 
     @classmethod
     def of(cls, label: str, models: Mapping[str, Proposer], codecs: Iterable[Codec]) -> "Ensemble":
         first = next(iter(codecs))
         return cls(label, models, first.view, first.links)
+
+    @property
+    def identity(self) -> str:
+        """It changes with any weights that could be asked."""
+        return f"{self.label}+{self.specialist.label}" if self.specialist else self.label
 
     def is_familiar(self, question: Expression) -> bool:
         return self.links is None or links_in(question) <= self.links
@@ -80,7 +86,7 @@ def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
         return None
     ensemble = local_ensemble(options.models, gpu)
     ensemble.choose(options.model)
-    return ensemble
+    return ensemble if options.models else ensemble._replace(specialist=local_ensemble(SPECIALIST, gpu))
 
 
 def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:

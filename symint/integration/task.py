@@ -51,6 +51,7 @@ class Task:
         self.budget = Budget(options.timeout)
         self.answer: Answer | None = None
         self.candidates: list[Candidate] = []
+        self._proposed_by: str | None = None  # the set whose candidates those are
         self.warnings: list[Notice] = []
         self.steps: list[Step] = []
         self._stopped: Status | None = None
@@ -100,6 +101,13 @@ class Task:
             self.answer = answer
         return verification.verdict
 
+    def record(self, candidate: Candidate, model_set: str) -> None:
+        """A result tells of one set, the last that was heard. Sets share their models' names."""
+        if model_set != self._proposed_by:
+            self._proposed_by, self.candidates = model_set, []
+        if candidate not in self.candidates:  # a wider beam repeats a narrower one
+            self.candidates.append(candidate)
+
     def check(self, candidate: Expression) -> Verdict:
         """The verdict on a candidate whose source may not answer."""
         return self._judge(candidate, ()).verdict
@@ -134,7 +142,7 @@ class Task:
                 "_relations": verification.relations,
                 "_sympy_symbols": self.problem.sympy_symbols,
             }
-        seconds = round(self.budget.spent, 6)
+        seconds, model_set = round(self.budget.spent, 6), self._proposed_by or model_set
         return Result(
             input=self._input, model_set=model_set, seconds=seconds, candidates=self.candidates, **self._read, **found
         )

@@ -16,7 +16,8 @@ MANIFEST = "model.json"
 GRAPHS = ("encoder.onnx", "decoder.onnx")
 
 SHIPPED = Path(__file__).parent.parent / "weights"
-DEFAULT_SET = "paper"
+DEFAULT_SET = "general"
+SPECIALIST = "paper"  # several times quicker on its own ground, so where no set is named it is asked first there
 
 
 class Described(Protocol):
@@ -115,7 +116,7 @@ def locate_set(where: str | Path | None) -> Path:
     return Path(where).expanduser().resolve()
 
 
-def portable_place(where: str | Path | None) -> str:
+def portable_place(where: str | Path) -> str:
     """How to name a set to another node, where a shipped one lies elsewhere and the working folder differs."""
     path = locate_set(where)
     return path.name if path.parent == SHIPPED else str(path)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,17 +12,37 @@ from symint.errors import InputError, Notice
 from symint.integration.engine import solve_all
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
+from symint.neural.folders import SPECIALIST
 
 THREADS = 8
 
 Document: TypeAlias = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Ensembles:
+    """The loaded sets. The first is the default."""
+
+    by_name: Mapping[str, Ensemble]
+    has_specialist: bool = False  # as in the library, where the operator named no set
+
+    @property
+    def default(self) -> Ensemble:
+        first = next(iter(self.by_name.values()))
+        return first._replace(specialist=self.by_name[SPECIALIST]) if self.has_specialist else first
+
+    def named(self, name: str | Path | None) -> Ensemble:
+        return self.default if name is None else self.by_name[str(name)]
+
+    def asked_by(self, options: Options) -> Ensemble | None:
+        return self.named(options.models) if options.asks_models else None
+
+
 class Terms(NamedTuple):
     """How integrals are to be solved. Requests with equal terms can share a batch."""
 
     variable: str | None
-    options: Options  # its `models` is the name of a loaded set
+    options: Options  # its `models` is the name of a loaded set, or None for the default
 
 
 @dataclass(frozen=True)
@@ -45,7 +66,7 @@ Job: TypeAlias = Integration | Call
 class Workshop:
     """Runs jobs on threads. Calls have their own, so that they never queue behind hard integrals."""
 
-    def __init__(self, ensembles: Mapping[str, Ensemble]) -> None:
+    def __init__(self, ensembles: Ensembles) -> None:
         self._ensembles = ensembles
         self._integrating = ThreadPoolExecutor(THREADS, "integrating")
         self._calling = ThreadPoolExecutor(THREADS // 2, "calling")
@@ -64,7 +85,7 @@ class Workshop:
 
     def _integrate(self, job: Integration, stop: Event) -> list[Document]:
         variable, options = job.terms
-        ensemble = self._ensembles[str(options.models)] if options.asks_models else None
+        ensemble = self._ensembles.asked_by(options)
         results = [result.to_dict() for result in solve_all(job.integrands, variable, options, ensemble, stop)]
         message = f"the request reached the server's cap of {job.seconds:g} s (max_batch_seconds): send this one again"
         for result in results:

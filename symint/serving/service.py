@@ -7,7 +7,7 @@ it leaves, and any other work that may be slow, goes to the slow lane, where it 
 import asyncio
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -19,12 +19,11 @@ from symint.errors import Failure, InputError
 from symint.integration import views
 from symint.integration.engine import solve_quickly
 from symint.integration.options import DEFAULT_TIMEOUT, Options
-from symint.integration.proposers import Ensemble
 from symint.integration.result import Result
 from symint.monitoring.metrics import Metric
 from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
-from symint.serving.jobs import Call, Document, Integration, Job, Terms
+from symint.serving.jobs import Call, Document, Ensembles, Integration, Job, Terms
 from symint.serving.metrics import Meter, expose_health, record_calculation, record_results
 from symint.serving.settings import Limits
 
@@ -45,8 +44,7 @@ class Backend(Protocol):
     """Where the work happens: in this process, or in other deployments."""
 
     @property
-    def ensembles(self) -> Mapping[str, Ensemble]:
-        """By the set's name. The first is the default."""
+    def ensembles(self) -> Ensembles: ...
 
     @property
     def deployments(self) -> Sequence[str]: ...
@@ -93,7 +91,7 @@ class Service:
         return {"status": "unavailable", "down": []} if self._closing else await self.backend.health()
 
     def models(self) -> Document:
-        default = next(iter(self.backend.ensembles.values())).label
+        default = self.backend.ensembles.default.label
         return {"default": default, "models": self._cards, "limits": asdict(self.limits)}
 
     async def integrate(self, request: schemas.IntegrateRequest) -> Document:
@@ -134,7 +132,7 @@ class Service:
 
     async def _solve_quickly(self, terms: Terms, integrands: list[str]) -> list[Document | None]:
         def solve() -> list[Document | None]:
-            ensemble = self.backend.ensembles[str(terms.options.models)] if terms.options.asks_models else None
+            ensemble = self.backend.ensembles.asked_by(terms.options)
             return [result.to_dict() if result else None for result in solve_quickly(integrands, *terms, ensemble)]
 
         self.meter.record(Metric.BATCH_SIZE, len(integrands), "quick lane")
@@ -165,15 +163,15 @@ class Service:
         given = request.model_dump(include={"using", "model", "beam", "strategy", "assume"})
         check = partial(Options.checked, timeout=self._timeout(request.timeout), models=name, **given)
         options = await asyncio.to_thread(check) if request.assume else check()  # assumptions are parsed
-        if options.model and options.model not in (models := self.backend.ensembles[name].models):
-            raise InputError("unknown_model", f"the set {name} has no {options.model}; it has {', '.join(models)}")
+        self.backend.ensembles.named(name).choose(options.model)
         return Terms(request.variable, options)
 
-    def _set_name(self, wanted: str | None) -> str:
+    def _set_name(self, wanted: str | None) -> str | None:
         """Never opens anything: a request chooses among the sets that are loaded."""
-        ensembles = self.backend.ensembles
-        for name, ensemble in ensembles.items():
-            if wanted in (None, name, ensemble.label):
+        if wanted is None:
+            return None
+        for name, ensemble in (ensembles := self.backend.ensembles.by_name).items():
+            if wanted in (name, ensemble.label):
                 return name
         raise InputError("unknown_models", f"models must name a set that this server holds: {', '.join(ensembles)}")
 

@@ -70,10 +70,10 @@ def is_loopback(host: str) -> bool:
 
 
 def open_sets(places: Sequence[str]) -> "dict[str, ModelSet[Codec]]":
-    """By the place that each came from. The first is the default."""
-    from symint.neural.folders import DEFAULT_SET, ModelSet  # and NumPy, which `symint --help` does without
+    """By the place that each came from. The first is the default. No places stand for the library's default."""
+    from symint.neural.folders import DEFAULT_SET, SPECIALIST, ModelSet  # and NumPy, which `symint --help` does without
 
-    sets = {place: ModelSet.open(place) for place in places or [DEFAULT_SET]}
+    sets = {place: ModelSet.open(place) for place in places or [DEFAULT_SET, SPECIALIST]}
     for folder in (folder for model_set in sets.values() for folder in model_set.models.values()):
         folder.read_graphs()  # damaged weights are an error now, and not in some request
     names = [model_set.name for model_set in sets.values()]

@@ -12,7 +12,7 @@ import prometheus_client
 from symint.integration import last_resort
 from symint.integration.proposers import local_ensemble
 from symint.monitoring.metrics import Metric
-from symint.serving.jobs import Document, Job, Workshop
+from symint.serving.jobs import Document, Ensembles, Job, Workshop
 from symint.serving.listening import HttpServer
 from symint.serving.routes import build_app
 from symint.serving.service import Service
@@ -27,9 +27,10 @@ class LocalBackend:
     def __init__(self, places: Sequence[str]) -> None:
         sets = open_sets(places)
         self.cards = [card for model_set in sets.values() for card in model_set.cards()]
-        self.ensembles = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
-        self.deployments = [name for ensemble in self.ensembles.values() for name in ensemble.models]
-        self._slow_lane, self._arithmetic = Workshop(self.ensembles), Workshop({})
+        by_name = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
+        self.ensembles = Ensembles(by_name, has_specialist=not places)
+        self.deployments = list(dict.fromkeys(name for ensemble in by_name.values() for name in ensemble.models))
+        self._slow_lane, self._arithmetic = Workshop(self.ensembles), Workshop(Ensembles({}))
 
     async def run_slowly(self, job: Job) -> Any:
         return await self._slow_lane.run(job)

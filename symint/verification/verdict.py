@@ -8,6 +8,7 @@ from symint.algebra.relations import Relation
 from symint.errors import Notice
 
 Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]
+ACCEPTED: tuple[Verdict, ...] = ("proved", "numeric")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Verification:
 
     @property
     def accepted(self) -> bool:
-        return self.verdict in ("proved", "numeric")
+        return self.verdict in ACCEPTED
 
     def __bool__(self) -> bool:
         return self.accepted

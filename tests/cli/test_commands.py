@@ -69,7 +69,8 @@ def test_steps_name_the_model():
 
 def test_models_lists_every_card():
     rows = run_symint("models").stdout.splitlines()[1:]
-    assert [row.split()[1] for row in rows] == list(VARIANTS)
+    listed = [(row.partition("@")[0], row.split()[1]) for row in rows]
+    assert listed == [(model_set, name) for model_set in ("general", "paper") for name in VARIANTS]
 
 
 def test_steps_show_the_derivation():

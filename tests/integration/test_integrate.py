@@ -99,7 +99,7 @@ def test_one_model_is_asked_alone():
 
 @pytest.mark.parametrize("integrand", ["atan(x)", "a*b*x", "(x + a + b + c + d)^200", "1/(Abs(x) - x)"])
 def test_outside_the_vocabulary_is_not_an_error(integrand):
-    result = symint.integrate(integrand, **MODELS)
+    result = symint.integrate(integrand, models="paper", **MODELS)
     assert (result.status, result.error, result.candidates) == ("not_found", None, [])
 
 

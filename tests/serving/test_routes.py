@@ -39,7 +39,8 @@ def test_the_other_routes(server):
         assert calculation == symint.calculate("((21-6)*2)", checked=checked).to_dict()
     assert server.post("read", expression="t^2").json()["latex"] == "t^{2}"
     catalogue = server.client.get("/v1/models").json()
-    assert [card["model_set"] for card in catalogue["models"]] == [catalogue["default"]] * 8
+    labels = [card["model_set"] for card in catalogue["models"]]
+    assert labels == [catalogue["default"]] * 8 + [symint.integrate(EASY, models="paper").model_set] * 8
     assert server.integrate(EASY, models=catalogue["default"])["model_set"] == catalogue["default"]
 
 

@@ -1,11 +1,15 @@
+from dataclasses import asdict
+
 import optuna
 import pytest
 
 from symint import InputError
+from symint.neural.folders import ModelSet
 from symint.neural.variants import VARIANTS
 from symint.training.loop import Epoch
 from symint.training.spaces import Range, Space, preset_path, read_space
 from symint.training.studies import Study, objective
+from tests.support import ROOT
 
 LSTM = "lstm-string-polish"
 
@@ -29,9 +33,22 @@ def test_the_paper_preset_holds_the_papers_tuned_values(model, tuned):
 def test_every_preset_reads_for_every_model():
     epochs = {
         preset: [read_space(each, preset_path("integration", preset)).epochs for each in VARIANTS]
-        for preset in ("quick", "cpu", "paper")
+        for preset in ("quick", "cpu", "general", "paper")
     }
     assert epochs["paper"] == [200] * 4 + [600, 600, 300, 300]
+
+
+@pytest.mark.parametrize("name", ["paper", "general"])
+def test_a_shipped_set_has_the_settings_of_its_recipe(name):
+    for model, folder in ModelSet.open(name).models.items():
+        settings = asdict(read_space(model, ROOT / "recipes" / f"{name}.yaml").settings({}))
+        assert settings | folder.card["settings"] == settings
+
+
+def test_the_large_recipe_gives_each_model_more_width_than_the_shipped_one():
+    for model, folder in ModelSet.open("general").models.items():
+        large = read_space(model, ROOT / "recipes" / "general-large.yaml").settings({})
+        assert large.width > folder.card["settings"]["width"]
 
 
 def test_a_file_overrides_the_preset_and_a_model_its_network(tmp_path):

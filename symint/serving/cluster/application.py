@@ -11,8 +11,9 @@ from ray.serve import Application, Deployment
 
 from symint.errors import InputError
 from symint.neural.folders import portable_place
+from symint.neural.variants import VARIANTS
 from symint.serving.cluster import deployments
-from symint.serving.cluster.remote import RemoteSet
+from symint.serving.cluster.remote import RemoteSet, RemoteSets
 from symint.serving.jobs import THREADS
 from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits, open_sets
@@ -57,17 +58,18 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
         )
         return deployment.bind(*arguments)
 
-    sets, cards = {}, []
-    for index, (place, model_set) in enumerate(open_sets(places).items()):
-        place = portable_place(place)
-        prefix = f"{model_set.name}-" if index else ""
-        handles = {
-            name: deploy(deployments.ModelDeployment, prefix + name, 2, place, name, folder.digest)
-            for name, folder in model_set.models.items()
-        }
-        codecs = {name: folder.codec for name, folder in model_set.models.items()}
-        sets[model_set.name] = RemoteSet(model_set.label, codecs, handles)
-        cards += model_set.cards()
+    opened = {portable_place(place): model_set for place, model_set in open_sets(places).items()}
+    handles = {
+        name: deploy(deployments.ModelDeployment, name, 2, name, labels)
+        for name in VARIANTS
+        if (labels := {place: each.label for place, each in opened.items() if name in each.models})
+    }
+    remote = {
+        each.name: RemoteSet(each.label, {name: folder.codec for name, folder in each.models.items()})
+        for each in opened.values()
+    }
+    sets = RemoteSets(remote, not places, handles)
+    cards = [card for model_set in opened.values() for card in model_set.cards()]
     return deploy(
         deployments.EnsembleDeployment,
         ENSEMBLE,

@@ -20,8 +20,8 @@ from symint.monitoring.metrics import Metric
 from symint.neural.folders import ModelSet
 from symint.neural.model import propose
 from symint.serving.cluster.meter import RayMeter
-from symint.serving.cluster.remote import Link, Question, RemoteSet
-from symint.serving.jobs import Document, Job, Workshop
+from symint.serving.cluster.remote import Link, Question, RemoteSets
+from symint.serving.jobs import Document, Ensembles, Job, Workshop
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 
@@ -41,14 +41,16 @@ class _Pingable:
 
 
 class ModelDeployment(_Pingable):
-    def __init__(self, place: str, name: str, digest: str) -> None:
+    def __init__(self, name: str, labels: Mapping[str, str]) -> None:
+        """Holds the model of this name from each set. `labels` gives the label that the set at each place must have."""
         from symint.neural.runtime import OnnxBackend
 
-        folder = ModelSet.open(place).models[name]
-        if folder.digest != digest:
-            raise RuntimeError(f"{folder.path} has changed since the service was deployed: deploy it again")
-        self._codec, self._backend = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
-        self._meter = RayMeter()
+        self._name, self._meter, self._models = name, RayMeter(), {}
+        for place, label in labels.items():
+            if (model_set := ModelSet.open(place)).label != label:
+                raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")
+            folder = model_set.models[name]
+            self._models[label] = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
 
     @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
     async def __call__(self, questions: list[Question]) -> list[Answer]:
@@ -57,16 +59,16 @@ class ModelDeployment(_Pingable):
         return await asyncio.to_thread(self._answer, questions)
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
-        by_beam: dict[int, list[int]] = defaultdict(list)
+        alike: dict[tuple[str, int], list[int]] = defaultdict(list)
         for index, question in enumerate(questions):
-            by_beam[question.beam].append(index)
+            alike[question.model_set, question.beam].append(index)
         answers = {}
-        for beam, indices in by_beam.items():
+        for (model_set, beam), indices in alike.items():
             integrands = [integrand for index in indices for integrand in questions[index].integrands]
             proposals: Proposals = [[] for _ in integrands]
             with suppress(OutOfTimeError), Budget(sum(questions[index].seconds for index in indices)) as budget:
-                proposals = propose(self._codec, self._backend, integrands, beam)
-            self._meter.record(Metric.BATCH_SIZE, len(integrands), self._codec.name)
+                proposals = propose(*self._models[model_set], integrands, beam)
+            self._meter.record(Metric.BATCH_SIZE, len(integrands), self._name)
             remaining = iter(proposals)
             for index in indices:
                 own = [next(remaining) for _ in questions[index].integrands]
@@ -77,7 +79,7 @@ class ModelDeployment(_Pingable):
 class ArithmeticDeployment(_Pingable):
     def __init__(self) -> None:
         symint.calculate("1+1")  # loads the solver
-        self._workshop = Workshop({})
+        self._workshop = Workshop(Ensembles({}))
 
     async def __call__(self, job: Job) -> Any:
         return await self._workshop.run(job)
@@ -86,9 +88,8 @@ class ArithmeticDeployment(_Pingable):
 class SlowLaneDeployment(_Pingable):
     """The whole engine, in processes of its own, where seconds of Python hold up no quick request."""
 
-    async def __init__(self, sets: Mapping[str, RemoteSet]) -> None:  # type: ignore[misc]
-        meter = RayMeter()
-        self._workshop = Workshop({name: each.connect(meter)[0] for name, each in sets.items()})
+    async def __init__(self, sets: RemoteSets) -> None:  # type: ignore[misc]
+        self._workshop = Workshop(sets.connect(RayMeter())[0])
         last_resort.prepare()
 
     async def __call__(self, job: Job) -> Any:
@@ -96,10 +97,9 @@ class SlowLaneDeployment(_Pingable):
 
 
 class _ClusterBackend:
-    def __init__(self, sets: Mapping[str, RemoteSet], slow_lane: Link, arithmetic: Link, meter: RayMeter) -> None:
-        connected = {name: each.connect(meter) for name, each in sets.items()}
-        self.ensembles = {name: ensemble for name, (ensemble, _) in connected.items()}
-        self.links = [*(link for _, links in connected.values() for link in links), slow_lane, arithmetic]
+    def __init__(self, sets: RemoteSets, slow_lane: Link, arithmetic: Link, meter: RayMeter) -> None:
+        self.ensembles, links = sets.connect(meter)
+        self.links = [*links, slow_lane, arithmetic]
         self.deployments = [link.name for link in self.links]
         self._slow_lane, self._arithmetic = slow_lane, arithmetic
 
@@ -123,7 +123,7 @@ class EnsembleDeployment:
 
     async def __init__(  # type: ignore[misc]
         self,
-        sets: Mapping[str, RemoteSet],
+        sets: RemoteSets,
         slow_lane: DeploymentHandle[Any],
         arithmetic: DeploymentHandle[Any],
         cards: Sequence[Document],

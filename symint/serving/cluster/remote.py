@@ -14,6 +14,7 @@ from symint.budget import charge, time_left, uncounted
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.monitoring.metrics import Metric
 from symint.neural.model import Codec
+from symint.serving.jobs import Ensembles
 from symint.serving.metrics import Meter
 from symint.serving.service import UnavailableError
 
@@ -99,6 +100,7 @@ class Link:
 
 
 class Question(NamedTuple):
+    model_set: str  # its label
     integrands: list[Expression]
     beam: int
     seconds: float
@@ -107,15 +109,15 @@ class Question(NamedTuple):
 class RemoteModel:
     """A `Proposer` for the engine's threads. Handles live on the event loop, so each call goes there."""
 
-    def __init__(self, link: Link, codec: Codec, meter: Meter) -> None:
-        self._link, self._codec, self._meter = link, codec, meter
+    def __init__(self, link: Link, model_set: str, codec: Codec, meter: Meter) -> None:
+        self._link, self._model_set, self._codec, self._meter = link, model_set, codec, meter
         self._loop = asyncio.get_running_loop()
 
     def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
         proposals: Proposals = [[] for _ in integrands]
         if not (rows := [row for row, each in enumerate(integrands) if self._codec.read(each) is not None]):
             return lambda: proposals  # no hop is needed to learn that
-        question = Question([integrands[row] for row in rows], beam, time_left())
+        question = Question(self._model_set, [integrands[row] for row in rows], beam, time_left())
         pending = asyncio.run_coroutine_threadsafe(self._link.call(question), self._loop)
 
         def wait() -> Proposals:
@@ -136,9 +138,20 @@ class RemoteModel:
 class RemoteSet(NamedTuple):
     label: str
     codecs: Mapping[str, Codec]
+
+    def through(self, links: Mapping[str, Link], meter: Meter) -> Ensemble:
+        models = {name: RemoteModel(links[name], self.label, codec, meter) for name, codec in self.codecs.items()}
+        return Ensemble.of(self.label, models, self.codecs.values())
+
+
+class RemoteSets(NamedTuple):
+    """A deployment holds the model of its name from every set, so another set costs no more processes."""
+
+    by_name: Mapping[str, RemoteSet]
+    has_specialist: bool
     handles: Mapping[str, Any]  # applications, which Serve turns into handles
 
-    def connect(self, meter: Meter) -> tuple[Ensemble, list[Link]]:
+    def connect(self, meter: Meter) -> tuple[Ensembles, list[Link]]:
         links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
-        models = {name: RemoteModel(link, self.codecs[name], meter) for name, link in links.items()}
-        return Ensemble.of(self.label, models, self.codecs.values()), list(links.values())
+        by_name = {name: each.through(links, meter) for name, each in self.by_name.items()}
+        return Ensembles(by_name, self.has_specialist), list(links.values())
