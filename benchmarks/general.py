@@ -105,7 +105,7 @@ def main() -> None:
         if file != corpus:
             change_coefficients([questions[row] for row in sorted(fitted)])
             compare_models(questions)
-            ablate(questions, fitted)
+        ablate(questions, fitted)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from symint.neural.folders import ModelSet
 from symint.training.integration import Integrals
@@ -31,7 +31,8 @@ def plot(cards: list[dict[str, Any]], file: Path) -> None:
     for axes, (label, values) in zip(figure.subplots(1, 2, sharey=True), costs.items(), strict=True):
         axes.semilogx(values, accuracies, marker="o")
         axes.set(xlabel=label, ylim=(0, 1))
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.set_xticks(values, [f"{value:,.0f}" for value in values])
+        axes.minorticks_off()
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.3)
     figure.suptitle(f"{MODEL}: greedy and fitted, on the test split")
