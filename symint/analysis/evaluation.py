@@ -9,10 +9,8 @@ from symint.analysis.mistakes import Mistake, Overlap, Shape, describe_mistake, 
 from symint.analysis.peers import Peer
 from symint.analysis.questions import Examination, Question
 from symint.analysis.scores import SOLVED, Attempt, Score, run_singly, run_together, score
-from symint.integration.models import ModelSource
 from symint.integration.options import SOURCES, Options
 from symint.integration.proposers import local_ensemble
-from symint.integration.task import Task
 from symint.neural.folders import DEFAULT_SET, SHIPPED, SPECIALIST
 
 FORMAT_VERSION = 1
@@ -112,10 +110,10 @@ def evaluate(
 
 
 def _suited_set(questions: Sequence[Question], options: Options) -> str:
-    """The shipped set that the default engine turns to for most of the questions."""
-    tasks = [Task(question.text, question.variable, options) for question in questions[:: len(questions) // SAMPLE + 1]]
-    familiar = ModelSource(local_ensemble(SPECIALIST), options).familiar(tasks)
-    return SPECIALIST if 2 * len(familiar) > len(tasks) else DEFAULT_SET
+    """The specialist if it solves most of a sample, and else the default."""
+    sample = questions[:: len(questions) // SAMPLE + 1]
+    results, _ = run_together(sample, replace(options, models=SPECIALIST, using=("models",), beam=1))
+    return SPECIALIST if 2 * sum(result.status == SOLVED for result in results) > len(sample) else DEFAULT_SET
 
 
 def score_peer(peer: Peer, questions: Sequence[Question], seconds: float, tell: Callable[[str], None]) -> Score:

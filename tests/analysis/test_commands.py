@@ -42,6 +42,14 @@ def test_evaluate_scores_a_corpus_test_split(small_corpus):
     assert re.search(r"\| lstm-string-irpp +\| [45] ", done.stdout)
 
 
+@pytest.mark.parametrize(("integrand", "model_set"), [("x*cos(x) + sin(x)", "paper"), ("x*cos(x)", "general")])
+def test_evaluate_studies_the_set_that_suits_the_problems(tmp_path, integrand, model_set):
+    (tmp_path / "one.txt").write_text(integrand)
+    done = run_symint("evaluate", tmp_path / "one.txt", "--model", "lstm-string-polish", "--using", "rules", "--json")
+    scores = json.loads(done.stdout)
+    assert (scores["model_set"].partition("@")[0], scores["models"][0]["solved"]) == (model_set, 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
