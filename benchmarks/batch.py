@@ -14,10 +14,10 @@ from statistics import median
 
 import psutil
 
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import rename
-from symint.algebra.printing import to_text
 from symint.corpus.generators import paper_function, paper_space_size, scattered
+from symint.expression import rename
+from symint.expression.derivative import derivative
+from symint.syntax.printing import to_text
 
 SYMINT = [sys.executable, "-m", "symint"]
 NAMES = "abcdfghkmnpqrstuvw"

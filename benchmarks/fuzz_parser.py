@@ -10,10 +10,10 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["symint"]):
-    from symint.algebra import names, typography
-    from symint.algebra.parser import parse_integral
-    from symint.algebra.printing import to_latex, to_text
     from symint.errors import InputError
+    from symint.syntax import names, typography
+    from symint.syntax.parser import parse_integral
+    from symint.syntax.printing import to_latex, to_text
 
 # A byte picks a whole piece of notation, which a fuzzer would take hours to spell by chance.
 PIECES = [

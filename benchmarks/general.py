@@ -9,12 +9,12 @@ import sys
 from collections.abc import Collection, Sequence
 from random import Random
 
-from symint.algebra.expression import Expression, Number, Power, multiply, number, rebuild, substitute, symbol
-from symint.algebra.printing import to_text
 from symint.analysis.questions import Question, groups_of, read_examination
 from symint.analysis.scores import SOLVED, run_together
+from symint.expression import Expression, Number, Power, multiply, number, rebuild, substitute, symbol
 from symint.integration.options import DEFAULT_TIMEOUT, SOURCES, Options
 from symint.neural.variants import VARIANTS
+from symint.syntax.printing import to_text
 from symint.tables.table import Wanted
 
 PER_KIND, CHANGED = 300, 200  # rows in a sample

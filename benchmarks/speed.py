@@ -15,12 +15,12 @@ from statistics import mean, median
 from types import FrameType
 
 import symint
-from symint.algebra.derivative import derivative
-from symint.algebra.printing import to_text
 from symint.analysis.evaluation import score_peer
 from symint.analysis.peers import PEERS, open_peer
 from symint.analysis.questions import read_examination
 from symint.corpus.generators import paper_function, paper_space_size, scattered
+from symint.expression.derivative import derivative
+from symint.syntax.printing import to_text
 from symint.tables.table import Wanted
 
 # A sample belongs to the innermost of these functions that is running.

@@ -14,10 +14,10 @@ from random import Random
 from statistics import mean, median
 
 import symint
-from symint.algebra.parser import parse
 from symint.analysis.evaluation import score_peer
 from symint.analysis.peers import open_peer
 from symint.analysis.questions import Question
+from symint.syntax.parser import parse
 from tests import oracle
 from tests.derivations import parameters_for, step_holds
 

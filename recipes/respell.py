@@ -11,10 +11,10 @@ from pathlib import Path
 
 import sympy
 
-from symint.algebra.parser import parse
-from symint.algebra.sympy_bridge import to_sympy
 from symint.corpus.storage import read_pairs
 from symint.files import atomic_file
+from symint.syntax.parser import parse
+from symint.syntax.sympy_bridge import to_sympy
 
 if __name__ == "__main__":
     corpus, output = sys.argv[1:]

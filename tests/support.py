@@ -10,7 +10,7 @@ import pytest
 from hypothesis import strategies as st
 
 from symint import InputError
-from symint.algebra.parser import parse
+from symint.syntax.parser import parse
 from tests.oracle import FUNCTIONS
 
 ROOT = Path(__file__).parent.parent

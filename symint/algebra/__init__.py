@@ -1,1 +1,1 @@
-"""Expressions: the tree, the operator table, reading, printing, derivatives and normal forms."""
+"""Import paths that an earlier release's manual named. The code is in `symint.expression`."""

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import onnx
 
-from symint.algebra.expression import rename
-from symint.algebra.names import standard_names
-from symint.algebra.printing import to_text
 from symint.analysis.statistics import Array, entropy, jensen_shannon, scale_to_plane
 from symint.errors import InputError
+from symint.expression import rename
+from symint.expression.limits import GIVES_UP
 from symint.integration.problem import read_problem
 from symint.neural.folders import ModelFolder
 from symint.neural.model import SLACK, Codec
@@ -21,7 +20,8 @@ from symint.neural.tokens import END, Unit
 from symint.neural.views import show
 from symint.neural.vocabulary import Indices
 from symint.sketching import write_sketch
-from symint.verification.exact import GIVES_UP
+from symint.syntax.names import standard_names
+from symint.syntax.printing import to_text
 
 
 class Reading(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, TypeAlias, TypedDict
 
-from symint.algebra.expression import Expression, Product, Sum, rename
-from symint.algebra.names import standard_names
-from symint.algebra.normal_form import normal_form
-from symint.algebra.parser import parse
 from symint.analysis.questions import Question
+from symint.domains.normal_form import normal_form
+from symint.expression import Expression, Product, Sum, rename
+from symint.expression.limits import GIVES_UP
 from symint.integration.result import Result
 from symint.neural.tokens import arity_of, to_units
 from symint.neural.variants import VARIANTS, Variant
-from symint.verification.exact import GIVES_UP
+from symint.syntax.names import standard_names
+from symint.syntax.parser import parse
 
 Kind: TypeAlias = Literal["malformed", "one node wrong", "other", "not read"]
 

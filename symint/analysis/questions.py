@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from symint.algebra.expression import Expression, rename
-from symint.algebra.names import standard_names
-from symint.algebra.parser import parse
 from symint.corpus.skeleton import skeleton
 from symint.errors import InputError
+from symint.expression import Expression, rename
 from symint.integration.problem import read_claim, read_problem
+from symint.syntax.names import standard_names
+from symint.syntax.parser import parse
 from symint.tables.locations import Location
 from symint.tables.problems import Problems
 from symint.tables.reading import STANDARD_INPUT

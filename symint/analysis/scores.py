@@ -6,9 +6,9 @@ from statistics import mean, median
 from time import perf_counter
 from typing import NamedTuple, TypedDict
 
-from symint.algebra.expression import Expression
 from symint.analysis.questions import Question
 from symint.analysis.statistics import wilson_interval
+from symint.expression import Expression
 from symint.integration.engine import solve_each
 from symint.integration.options import Options
 from symint.integration.proposers import ensemble_for

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from symint.algebra.typography import flatten
 from symint.arithmetic.grammar import RULES
 from symint.arithmetic.problems import LARGEST
 from symint.arithmetic.reading import Part, read_arithmetic
 from symint.arithmetic.solver import Solver
 from symint.integration.result import Step
+from symint.syntax.typography import flatten
 
 QUESTIONS_PER_BATCH = 256
 MUCH_LONGER = 100  # characters

@@ -7,8 +7,8 @@ rewrite    = number "_" "(" number sign number ")"
 import re
 from typing import NamedTuple
 
-from symint.algebra.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.errors import InputError
+from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 
 RULES = {"+": "add", "-": "subtract", "*": "multiply"}
 

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symint.algebra.lexer import NAME, NUMBER, Token, exact_value
-from symint.algebra.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, too_deep, too_long, too_many_digits
 from symint.errors import InputError
+from symint.expression.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, too_deep, too_long, too_many_digits
+from symint.syntax.lexer import NAME, NUMBER, Token, exact_value
 
 _TOO_LARGE = 10**MAX_DIGITS
 _TOKEN = re.compile(rf"(?P<number>{NUMBER})|(?P<name>{NAME})|(?P<power>\*\*|\^)|\S")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from symint.algebra.limits import MAX_NESTING
 from symint.cli.support import (
     PATH,
     column_option,
@@ -19,6 +18,7 @@ from symint.cli.support import (
     task_option,
 )
 from symint.errors import InputError
+from symint.expression.limits import MAX_NESTING
 from symint.files import atomic_file, read_document, write_document
 from symint.integration.options import DEFAULT_TIMEOUT, Options
 

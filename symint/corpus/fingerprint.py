@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from flint import acb
 
-from symint.algebra.expression import Expression
-from symint.algebra.primitives import to_primitives
-from symint.verification.balls import Evaluator, is_nonzero, precision
+from symint.expression import Expression
+from symint.expression.primitives import to_primitives
+from symint.numerics.balls import Evaluator, is_nonzero, precision
 
 _PLACES = (Fraction(3677, 10007), Fraction(13001, 10009), Fraction(27103, 10037))
 

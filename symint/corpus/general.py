@@ -7,14 +7,14 @@ from itertools import count, cycle
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from symint.algebra.collecting import collect, negated, replaced, split_constant, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression, call, power
-from symint.algebra.normal_form import normal_form
-from symint.algebra.sharing import sharing
 from symint.corpus.generators import PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import Dropped, Pair, PairMaker
 from symint.corpus.random_functions import X, pick, random_function, short_integrand
+from symint.domains.normal_form import normal_form
+from symint.expression import Expression, call, power
+from symint.expression.collecting import collect, negated, replaced, split_constant, times, total
+from symint.expression.derivative import derivative
+from symint.expression.sharing import sharing
 
 # From an integrand in x, an antiderivative that need not be verified, or None. It must not depend on the clock.
 Solver: TypeAlias = Callable[[Expression], Expression | None]

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations_with_replacement
 from random import Random
 
-from symint.algebra.expression import Expression, Rational, call, multiply, number, power, symbol
+from symint.expression import Expression, Rational, call, multiply, number, power, symbol
 
 PAPER_MAX_FACTORS = 5
 MAX_FACTORS = 16

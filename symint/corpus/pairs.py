@@ -6,21 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import ZERO, Expression, substitute, symbol
-from symint.algebra.field import UndefinedError
-from symint.algebra.names import choose_variable, standard_names
-from symint.algebra.normal_form import normal_form
-from symint.algebra.polynomials import TooLargeError
-from symint.algebra.printing import to_text
 from symint.budget import Budget, OutOfTimeError
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.prefix import parse_either
 from symint.corpus.skeleton import skeleton
+from symint.domains.normal_form import normal_form
 from symint.errors import InputError
+from symint.expression import ZERO, Expression, substitute, symbol
+from symint.expression.derivative import derivative
+from symint.expression.limits import GIVES_UP, TooLargeError, UndefinedError
 from symint.sketching import Sketch, sketch_answer, write_sketch
+from symint.syntax.names import choose_variable, standard_names
+from symint.syntax.printing import to_text
 from symint.tables.table import Row
-from symint.verification.exact import GIVES_UP
 from symint.verification.verifier import accepts, proves
 
 FOLDS = 10

@@ -2,12 +2,13 @@
 
 import re
 
-from symint.algebra.expression import Expression
-from symint.algebra.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
-from symint.algebra.names import CALLABLE
-from symint.algebra.operators import FUNCTIONS
-from symint.algebra.parser import formula, parse
 from symint.errors import InputError
+from symint.expression import Expression
+from symint.expression.formulas import formula
+from symint.expression.functions import FUNCTIONS
+from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
+from symint.syntax.names import CALLABLE
+from symint.syntax.parser import parse
 
 _BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
 _FUNCTIONS = ["sqrt", "cbrt", *FUNCTIONS, *(spelling for spelling, name in CALLABLE.items() if name in FUNCTIONS)]

@@ -5,8 +5,8 @@ from fractions import Fraction
 from random import Random
 from typing import TypeVar
 
-from symint.algebra.expression import ONE, Expression, Rational, add, call, multiply, number, power, symbol
-from symint.algebra.operators import FUNCTIONS
+from symint.expression import ONE, Expression, Rational, add, call, multiply, number, power, symbol
+from symint.expression.functions import FUNCTIONS
 
 Choice = TypeVar("Choice")
 

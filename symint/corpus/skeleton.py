@@ -2,9 +2,9 @@
 
 import hashlib
 
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import collect
-from symint.algebra.expression import Expression, Product, Sum, fold
+from symint.expression import Expression, Product, Sum, fold
+from symint.expression.angles import in_sines
+from symint.expression.collecting import collect
 
 
 def skeleton(integrand: Expression) -> str:

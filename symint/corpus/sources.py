@@ -6,14 +6,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symint.algebra.names import choose_variable
-from symint.algebra.parser import parse_integral
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.general import GeneralMaker, Solver, general_jobs
 from symint.corpus.generators import MAX_FACTORS, PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
 from symint.errors import InputError, Notice
 from symint.sketching import SKETCH_VERSION
+from symint.syntax.names import choose_variable
+from symint.syntax.parser import parse_integral
 from symint.tables.reading import read_rows
 
 SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative

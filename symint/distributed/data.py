@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, cast
 import ray.data
 from ray.data import DataContext, Dataset
 
-from symint.algebra.sharing import sharing
 from symint.corpus.pairs import Pair
 from symint.corpus.storage import Manifest, read_shards
 from symint.distributed.resources import resources_for_a_run
 from symint.errors import InputError
+from symint.expression.sharing import sharing
 from symint.tables.locations import Location
 from symint.training.data import LEARNING_SPLITS, Data, Problem
 from symint.training.settings import Plan

@@ -6,7 +6,7 @@ from itertools import islice, repeat
 from threading import Event
 from typing import Any
 
-from symint.algebra.sharing import sharing
+from symint.expression.sharing import sharing
 from symint.integration import last_resort, rules
 from symint.integration.models import ModelSource
 from symint.integration.options import Options

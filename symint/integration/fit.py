@@ -6,16 +6,16 @@ from fractions import Fraction
 
 from flint import arb
 
-from symint.algebra.collecting import collect, expand, split_constant, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression, number, symbol, terms_of
-from symint.algebra.field import Field
-from symint.algebra.kernels import Rewriter
-from symint.algebra.primitives import to_primitives
-from symint.algebra.scalars import Constants
-from symint.algebra.signs import Sign
-from symint.verification.exact import GIVES_UP
-from symint.verification.spans import weights_of
+from symint.domains.field import Field
+from symint.domains.kernels import Rewriter
+from symint.domains.scalars import Constants
+from symint.expression import Expression, number, symbol, terms_of
+from symint.expression.collecting import collect, expand, split_constant, times, total
+from symint.expression.derivative import derivative
+from symint.expression.limits import GIVES_UP
+from symint.expression.primitives import to_primitives
+from symint.expression.signs import Sign
+from symint.numerics.spans import weights_of
 
 MAX_TERMS = 64
 X = symbol("x")

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from symint.algebra.expression import ZERO, Expression, add, rename
-from symint.algebra.names import standard_names
-from symint.algebra.printing import to_text
-from symint.algebra.tidy import shorten
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError, Notice
+from symint.expression import ZERO, Expression, add, rename
+from symint.expression.limits import GIVES_UP
+from symint.expression.tidy import shorten
 from symint.integration import rules
 from symint.integration.fit import fit, needs_no_fitting
 from symint.integration.options import Options
@@ -19,7 +18,8 @@ from symint.integration.result import Candidate
 from symint.integration.task import Task
 from symint.neural.familiarity import LASTING_LINKS, links_in
 from symint.neural.views import Shown, show
-from symint.verification.exact import GIVES_UP
+from symint.syntax.names import standard_names
+from symint.syntax.printing import to_text
 from symint.verification.verdict import ACCEPTED, Verdict
 from symint.verification.verifier import accepts
 

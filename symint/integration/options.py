@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from symint.algebra.relations import parse_relations
+from symint.assumptions.relations import parse_relations
 from symint.errors import InputError
 from symint.neural.variants import find_variant
 

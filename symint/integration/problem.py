@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from symint.algebra import names
-from symint.algebra.expression import Expression, number
-from symint.algebra.lexer import NAME
-from symint.algebra.parser import parse, parse_integral
-from symint.algebra.relations import Relation, parse_relations
+from symint.assumptions.declared import declared_bounds
+from symint.assumptions.relations import Relation, parse_relations
 from symint.errors import InputError, Notice
+from symint.expression import Expression, number
+from symint.syntax import names
+from symint.syntax.lexer import NAME
+from symint.syntax.parser import parse, parse_integral
 from symint.verification.verifier import require_satisfiable
 
 
@@ -66,7 +67,7 @@ class _Reader:
 
     def _name_of(self, variable: Any) -> str:
         if _is_sympy(variable) and variable.is_Symbol:
-            from symint.algebra.sympy_bridge import register
+            from symint.syntax.sympy_bridge import register
 
             return register(variable, self.sympy_symbols)
         if isinstance(variable, tuple | list) or (_is_sympy(variable) and type(variable).__name__ == "Tuple"):
@@ -88,7 +89,7 @@ class _Reader:
             return parse(str(given))
         if not _is_sympy(given):
             raise InputError("bad_type", f"expected text or a SymPy expression, not {type(given).__name__}")
-        from symint.algebra.sympy_bridge import from_sympy, unwrap_integral
+        from symint.syntax.sympy_bridge import from_sympy, unwrap_integral
 
         given, bound = unwrap_integral(given)
         self._bind(bound)
@@ -112,8 +113,6 @@ class _Reader:
     def _assumptions(self, assume: Sequence[str], used: frozenset[str]) -> tuple[Relation, ...]:
         relations = [relation for text in assume for relation in parse_relations(text, self.declared)]
         if self.sympy_symbols:
-            from symint.algebra.sympy_bridge import declared_bounds
-
             relations += declared_bounds(self.sympy_symbols)
         if relations:
             require_satisfiable(tuple(relations))

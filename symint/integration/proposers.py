@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
-from symint.algebra.expression import Expression
 from symint.budget import uncounted
 from symint.errors import InputError
+from symint.expression import Expression
 from symint.integration.options import Options
 from symint.neural.familiarity import links_in
 from symint.neural.folders import SHIPPED, SPECIALIST, ModelFolder, ModelSet, locate_set, manifests

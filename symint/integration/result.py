@@ -4,9 +4,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from symint.algebra.expression import Expression
-from symint.algebra.relations import Relation
+from symint.assumptions.relations import Relation
 from symint.errors import Failure, InputError, Notice
+from symint.expression import Expression
 from symint.verification.verdict import Verdict
 
 Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error"]
@@ -61,7 +61,7 @@ class Result:
         """The antiderivative, in the caller's own symbols."""
         if self._expression is None:
             raise InputError("no_answer", f"there is no antiderivative to convert: the status is {self.status}")
-        from symint.algebra.sympy_bridge import to_sympy
+        from symint.syntax.sympy_bridge import to_sympy
 
         return to_sympy(self._expression, self._sympy_symbols)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from symint.algebra.expression import Expression, Sum, symbol
-from symint.algebra.printing import to_latex, to_text
+from symint.expression import Expression, Sum, symbol
 from symint.integration.result import Step
+from symint.syntax.printing import to_latex, to_text
 
 # The rule of a step that was not derived, by its source.
 GUESSES = {

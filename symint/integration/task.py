@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Any, NamedTuple
 
-from symint.algebra.expression import Expression
-from symint.algebra.printing import to_text
-from symint.algebra.relations import Relation
+from symint.assumptions.relations import Relation
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import Failure, InputError, Notice
+from symint.expression import Expression
 from symint.integration.options import Options
 from symint.integration.problem import Problem, read_problem
 from symint.integration.result import Candidate, Result, Status, Step
 from symint.integration.steps import GUESSES, Written, integral, step
+from symint.syntax.printing import to_text
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
 

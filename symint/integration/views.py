@@ -6,13 +6,13 @@ from typing import Any
 
 from flint import acb
 
-from symint.algebra.expression import symbol
-from symint.algebra.primitives import to_primitives
-from symint.algebra.printing import to_latex, to_text
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError
+from symint.expression import symbol
+from symint.expression.primitives import to_primitives
 from symint.integration.problem import read_claim, read_problem
-from symint.verification.balls import Evaluator
+from symint.numerics.balls import Evaluator
+from symint.syntax.printing import to_latex, to_text
 
 POINTS = 401
 BITS = 128

@@ -1,7 +1,7 @@
 """Whether an integrand looks like those that a model was trained on. It only decides how early the model is asked."""
 
-from symint.algebra.expression import Expression, Number, Power, Symbol, fold
-from symint.algebra.sharing import memo
+from symint.expression import Expression, Number, Power, Symbol, fold
+from symint.expression.sharing import memo
 
 LASTING_LINKS = ("Reciprocal Sum", "Root Sum", "log Sum")  # a normal form seldom removes these
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from symint.algebra.expression import Expression
-from symint.algebra.normal_form import NORMAL_FORM_VERSION
+from symint.domains.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
+from symint.expression import Expression
 from symint.neural.search import Backend, Decoding, WellFormed, beam_search, greedy_search
 from symint.neural.tokens import MalformedError, Unit, arity_of, from_units, to_units
 from symint.neural.variants import Variant, find_variant

@@ -10,7 +10,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
-from symint.algebra.expression import (
+from symint.errors import InputError
+from symint.expression import (
     IMAGINARY_UNIT,
     PI,
     Expression,
@@ -27,9 +28,8 @@ from symint.algebra.expression import (
     power,
     symbol,
 )
-from symint.algebra.operators import FUNCTIONS
-from symint.algebra.sharing import memo
-from symint.errors import InputError
+from symint.expression.functions import FUNCTIONS
+from symint.expression.sharing import memo
 from symint.sketching import LEAF_TOKENS, UNARY_TOKENS
 
 Unit: TypeAlias = tuple[str, ...]

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from symint.algebra.expression import Expression
-from symint.algebra.normal_form import normal_form
+from symint.domains.normal_form import normal_form
+from symint.expression import Expression
 from symint.sketching import Sketch, fill
 
 View: TypeAlias = Literal["written", "normal form", "sketch"]

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from symint.algebra.angles import family_of, in_sines
-from symint.algebra.collecting import collect, expand
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import (
+from symint.expression import (
     HALF,
     Call,
     Expression,
@@ -21,13 +18,16 @@ from symint.algebra.expression import (
     symbol,
     terms_of,
 )
-from symint.algebra.parser import formula
-from symint.algebra.primitives import to_primitives
+from symint.expression.angles import family_of, in_sines
+from symint.expression.collecting import collect, expand
+from symint.expression.derivative import derivative
+from symint.expression.formulas import formula
+from symint.expression.limits import GIVES_UP
+from symint.expression.primitives import to_primitives
+from symint.numerics.spans import weights_of
 from symint.sketching.filling import value_of
 from symint.sketching.kernels import UnsketchableError, varies
 from symint.sketching.parts import UNARY_TOKENS, Sketch, X
-from symint.verification.exact import GIVES_UP
-from symint.verification.spans import weights_of
 
 _INTEGRALS = {"exp": ("Ei",), "sin": ("Si", "Ci"), "cos": ("Si", "Ci")}
 

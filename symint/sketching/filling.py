@@ -4,12 +4,12 @@ import math
 from fractions import Fraction
 from itertools import product
 
-from symint.algebra import polynomials
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import collect, quotient, raised, times
-from symint.algebra.expression import Call, Expression, Product, Sum, Symbol, fold, number, rebuild
-from symint.algebra.factoring import factor
-from symint.algebra.polynomials import Ratio
+from symint.domains import polynomials
+from symint.domains.factoring import factor
+from symint.domains.polynomials import Ratio
+from symint.expression import Call, Expression, Product, Sum, Symbol, fold, number, rebuild
+from symint.expression.angles import in_sines
+from symint.expression.collecting import collect, quotient, raised, times
 from symint.sketching.kernels import UnsketchableError, varies
 from symint.sketching.parts import UNARY_TOKENS, Sketch, X
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
 
-from symint.algebra.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of
-from symint.algebra.collecting import applied, collect, expand, looks_negative, quotient, times, total
-from symint.algebra.expression import (
+from symint.domains.field import Field
+from symint.expression import (
     HALF,
     Call,
     Expression,
@@ -30,8 +29,9 @@ from symint.algebra.expression import (
     symbol,
     terms_of,
 )
-from symint.algebra.field import Field
-from symint.algebra.polynomials import TooLargeError
+from symint.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of
+from symint.expression.collecting import applied, collect, expand, looks_negative, quotient, times, total
+from symint.expression.limits import TooLargeError
 
 MAX_RATIO = 6  # angles that are further apart than this, as multiples of a common one, count as unrelated
 MAX_MULTIPLE = 16

@@ -4,10 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from symint.algebra import polynomials
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import collect
-from symint.algebra.expression import (
+from symint.domains import polynomials
+from symint.domains.factoring import factor
+from symint.domains.field import Field
+from symint.domains.polynomials import Polynomial, Ratio
+from symint.domains.quotients import rationalised
+from symint.expression import (
     ONE,
     Call,
     Expression,
@@ -24,11 +26,10 @@ from symint.algebra.expression import (
     split_exponent,
     symbol,
 )
-from symint.algebra.factoring import factor
-from symint.algebra.field import Field
-from symint.algebra.parser import formula
-from symint.algebra.polynomials import Polynomial, Ratio
-from symint.algebra.quotients import rationalised
+from symint.expression.angles import in_sines
+from symint.expression.collecting import collect
+from symint.expression.formulas import formula
+from symint.expression.limits import TooLargeError
 from symint.sketching.kernels import Kernels, UnsketchableError, varies
 
 # Any change to what a sketch looks like spoils trained models and stored corpora. Raise this with it.
@@ -154,7 +155,7 @@ class Sketch:
         if part not in self._aliases:
             try:
                 part_ratio = field.absorb(part)
-            except polynomials.TooLargeError:
+            except TooLargeError:
                 raise UnsketchableError from None
             self._aliases[part] = next((each for each in self.parts if field.absorb(each) == part_ratio), part)
         if (part := self._aliases[part]) not in self.parts:

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from symint.algebra.expression import Expression, Power, Product, Sum, add, call, fold, multiply, number, power, symbol
 from symint.errors import InputError
+from symint.expression import Expression, Power, Product, Sum, add, call, fold, multiply, number, power, symbol
 from symint.sketching.parts import LEAF_TOKENS
 
 _SIGNS = {Sum: "+", Product: "*", Power: "^"}

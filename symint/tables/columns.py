@@ -6,9 +6,9 @@ from datetime import date, time
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from symint.algebra.expression import Symbol
-from symint.algebra.parser import parse_integral
 from symint.errors import InputError, Notice
+from symint.expression import Symbol
+from symint.syntax.parser import parse_integral
 from symint.tables.table import (
     OPENING_ROWS,
     Row,

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symint.algebra.expression import Expression
-from symint.algebra.normal_form import normal_form
-from symint.algebra.parser import parse
-from symint.algebra.tidy import order_factors
 from symint.corpus.pairs import Pair
 from symint.corpus.storage import Manifest, read_manifest, read_pairs
+from symint.domains.normal_form import normal_form
 from symint.errors import InputError
+from symint.expression import Expression
+from symint.expression.tidy import order_factors
 from symint.sketching import SKETCH_VERSION
+from symint.syntax.parser import parse
 from symint.tables.locations import Location
 from symint.training.settings import Holdout
 

@@ -8,11 +8,11 @@ from typing import Any, cast
 
 import numpy as np
 
-from symint.algebra.expression import Expression
-from symint.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.budget import Budget, OutOfTimeError
 from symint.corpus.pairs import Pair
+from symint.domains.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
+from symint.expression import Expression
 from symint.neural.familiarity import links_in
 from symint.neural.model import Codec, propose, source_units
 from symint.neural.networks import Network

@@ -7,11 +7,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from symint.algebra.parser import parse
-from symint.algebra.sharing import sharing
 from symint.budget import Budget, OutOfTimeError
 from symint.corpus.pairs import Pair
 from symint.errors import InputError
+from symint.expression.limits import GIVES_UP
+from symint.expression.sharing import sharing
 from symint.integration.fit import fit
 from symint.neural.model import Codec, propose
 from symint.neural.networks import Network
@@ -21,10 +21,10 @@ from symint.neural.variants import VARIANTS
 from symint.neural.views import Shown, show
 from symint.neural.vocabulary import Vocabulary
 from symint.sketching import SKETCH_VERSION, read_sketch
+from symint.syntax.parser import parse
 from symint.training.course import Batch, Example, batches, new_integrator
 from symint.training.data import Data
 from symint.training.settings import IntegratorSettings, Plan
-from symint.verification.exact import GIVES_UP
 from symint.verification.verifier import accepts
 
 Item = TypeVar("Item")

@@ -11,10 +11,10 @@ from typing import cast
 
 from flint import acb, fmpq_poly
 
-from symint.algebra.expression import Call, Expression, Number, Sum
-from symint.algebra.primitives import edges, poles
-from symint.algebra.signs import Sign, Signs
-from symint.verification.balls import Evaluator, is_nonzero, precision
+from symint.expression import Call, Expression, Number, Sum
+from symint.expression.primitives import cuts, poles
+from symint.expression.signs import Sign, Signs
+from symint.numerics.balls import Evaluator, is_nonzero, precision
 from symint.verification.breaks import as_polynomial, midpoint
 
 BITS = 128
@@ -24,7 +24,7 @@ MAX_DEGREE = 12
 def is_nonzero_on_each_piece(function: Expression, variable: str) -> bool:
     """False means only that this method does not show it."""
     product = fmpq_poly([0, 1])
-    for edge in edges(function):
+    for edge in cuts(function):
         if edge.symbols and not _is_always_positive(edge):
             if edge.symbols != {variable} or (polynomial := as_polynomial(edge, variable, {})) is None:
                 return False

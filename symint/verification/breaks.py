@@ -14,8 +14,7 @@ from typing import cast
 
 from flint import acb, arb, fmpq, fmpq_poly
 
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import (
+from symint.expression import (
     Call,
     Expression,
     Number,
@@ -28,8 +27,9 @@ from symint.algebra.expression import (
     power,
     split_exponent,
 )
-from symint.algebra.signs import Signs
-from symint.verification.balls import Evaluator, Point, precision, sign_of
+from symint.expression.derivative import derivative
+from symint.expression.signs import Signs
+from symint.numerics.balls import Evaluator, Point, precision, sign_of
 
 MAX_DEGREE, MAX_HEIGHT = 24, 8_000  # of a polynomial that is solved natively; the height is degree times bits
 MAX_CHANGES = 10  # of a periodic function's endless zeros, those nearest to magnitude 1

@@ -9,7 +9,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from symint.algebra.expression import (
+from symint.errors import Notice
+from symint.expression import (
     Call,
     Expression,
     Number,
@@ -21,11 +22,9 @@ from symint.algebra.expression import (
     split_exponent,
     symbol,
 )
-from symint.algebra.operators import FUNCTIONS
-from symint.algebra.primitives import poles
-from symint.algebra.signs import Sign, Signs
-from symint.errors import Notice
-from symint.verification.balls import Evaluator, Point, value_at
+from symint.expression.primitives import poles
+from symint.expression.signs import Sign, Signs
+from symint.numerics.balls import Evaluator, Point, value_at
 from symint.verification.claim import Claim
 from symint.verification.sampling import Sampler
 
@@ -60,7 +59,7 @@ def _is_tame(candidate: Expression) -> bool:
         elif (node.label == "log" and inner) or (isinstance(node, Power) and not isinstance(node.exponent.label, int)):
             known[node] = _is_definite(inner[0]) and all(map(known.get, inner))
         else:
-            is_smooth = not isinstance(node, Call) or not FUNCTIONS[node.label].edges
+            is_smooth = not isinstance(node, Call) or not node.function.cuts
             known[node] = is_smooth and all(map(known.get, inner))
     return known[candidate]
 

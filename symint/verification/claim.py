@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression, Number, nodes
-from symint.algebra.primitives import edges, to_primitives
-from symint.algebra.relations import Relation
+from symint.assumptions.relations import Relation
+from symint.expression import Expression, Number, nodes
+from symint.expression.derivative import derivative
+from symint.expression.primitives import cuts, to_primitives
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Claim:
         cls, integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation]
     ) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
-        return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(edges(*both)))
+        return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(cuts(*both)))
 
     @cached_property
     def fineness(self) -> int:

@@ -3,29 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symint.algebra.expression import (
-    ONE,
-    ZERO,
-    Call,
-    Expression,
-    Symbol,
-    add,
-    substitute,
-    subtract,
-    symbol,
-    terms_of,
-)
-from symint.algebra.factoring import factor
-from symint.algebra.field import Field, UndefinedError
-from symint.algebra.kernels import Rewriter
-from symint.algebra.primitives import bases, poles
-from symint.algebra.relations import Relation, symbol_signs
-from symint.algebra.signs import Signs
+from symint.assumptions.relations import Relation, symbol_signs
 from symint.budget import check_time
+from symint.domains.factoring import factor
+from symint.domains.field import Field
+from symint.domains.kernels import Rewriter
 from symint.errors import InputError
-from symint.verification.balls import Evaluator, sign_of
+from symint.expression import ONE, ZERO, Call, Expression, Symbol, add, substitute, subtract, symbol, terms_of
+from symint.expression.limits import GIVES_UP, UndefinedError
+from symint.expression.primitives import bases, poles
+from symint.expression.signs import Signs
+from symint.numerics.balls import Evaluator, sign_of
 from symint.verification.claim import Claim
-from symint.verification.exact import GIVES_UP
 from symint.verification.numeric import Finding, Survey
 
 MAX_INEQUALITIES = 3  # in one restriction, beyond which only "all are positive" is tried

@@ -10,33 +10,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from symint.algebra import polynomials
-from symint.algebra.expression import (
-    PI,
-    ZERO,
-    Call,
-    Constant,
-    Expression,
-    Number,
-    Power,
-    Root,
-    Sum,
-    Symbol,
-    nodes,
-    subtract,
-)
-from symint.algebra.factoring import factor
-from symint.algebra.field import Field, Generator, UndefinedError
-from symint.algebra.kernels import Rewriter
-from symint.algebra.polynomials import Polynomial, TooLargeError
-from symint.algebra.primitives import poles
-from symint.algebra.relations import symbol_signs
-from symint.errors import InputError
+from symint.assumptions.relations import symbol_signs
+from symint.domains import polynomials
+from symint.domains.factoring import factor
+from symint.domains.field import Field, Generator
+from symint.domains.kernels import Rewriter
+from symint.domains.polynomials import Polynomial
+from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes, subtract
+from symint.expression.limits import GIVES_UP
+from symint.expression.primitives import poles
 from symint.verification.analytic import is_nonzero_on_each_piece
 from symint.verification.claim import Claim
-
-# Algebra that outgrows its bounds, or the limit on digits, settles nothing.
-GIVES_UP = (TooLargeError, UndefinedError, InputError)
 
 
 class Reduction(NamedTuple):

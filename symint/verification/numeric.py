@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from flint import acb, arb
 
-from symint.algebra.expression import ZERO, Call, Expression, Power, nodes, subtract
-from symint.algebra.primitives import bases, edges, poles
-from symint.verification.balls import Evaluator, Point, is_nonzero
+from symint.expression import ZERO, Call, Expression, Power, nodes, subtract
+from symint.expression.primitives import bases, cuts, poles
+from symint.numerics.balls import Evaluator, Point, is_nonzero
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction, is_undefined
 from symint.verification.sampling import Sampler
@@ -147,7 +147,7 @@ def watched_arguments(claim: Claim) -> list[Expression]:
     """Everything whose zeros deserve a look: poles, edges, and each inner argument. Inner ones come first."""
     both = claim.integrand, claim.candidate
     arguments = bases(node.arguments[-1] for node in nodes(*both) if isinstance(node, Call | Power))
-    watched = dict.fromkeys(poles(*both) + edges(*both) + arguments)
+    watched = dict.fromkeys(poles(*both) + cuts(*both) + arguments)
     return sorted((expression for expression in watched if expression.symbols), key=lambda expression: expression.size)
 
 

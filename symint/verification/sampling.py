@@ -8,10 +8,10 @@ from itertools import chain, pairwise, zip_longest
 from random import Random
 from typing import NamedTuple
 
-from symint.algebra.expression import Expression
-from symint.algebra.primitives import edges, poles, to_primitives
-from symint.algebra.relations import Relation
-from symint.verification.balls import Evaluator, Point, sign_of
+from symint.assumptions.relations import Relation
+from symint.expression import Expression
+from symint.expression.primitives import cuts, poles, to_primitives
+from symint.numerics.balls import Evaluator, Point, sign_of
 from symint.verification.breaks import BreakFinder
 
 MAX_SETTINGS = 24
@@ -36,7 +36,7 @@ class Sampler:
             (to_primitives(relation.expression), relation.side) for relation in assumptions if relation.side
         ]
         bounds = [bound for bound, _ in self._bounds]
-        self._limits = [*poles(*bounds), *edges(*bounds), *bounds] if bounds else []
+        self._limits = [*poles(*bounds), *cuts(*bounds), *bounds] if bounds else []
         self.bits = 96 + 2 * fineness
         self._closeness = Fraction(1, 2 ** max(36, fineness + 8))
         self._breaks = BreakFinder(self.bits)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from symint.algebra.relations import Relation
+from symint.assumptions.relations import Relation
 from symint.errors import Notice
 
 Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]

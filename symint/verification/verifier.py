@@ -5,12 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from symint.algebra.expression import Expression
-from symint.algebra.primitives import to_primitives
-from symint.algebra.relations import Relation
+from symint.assumptions.relations import Relation
 from symint.budget import OutOfTimeError
 from symint.errors import InputError, Notice
-from symint.verification.balls import Point
+from symint.expression import Expression
+from symint.expression.primitives import to_primitives
+from symint.numerics.balls import Point
 from symint.verification.cautions import cautions
 from symint.verification.claim import Claim, fineness
 from symint.verification.conditions import dividers, exclusions, separating

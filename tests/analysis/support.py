@@ -1,5 +1,5 @@
-from symint.algebra.parser import parse
 from symint.analysis.questions import Question
+from symint.syntax.parser import parse
 
 
 def question(text, reference=None):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from symint.algebra.parser import parse
 from symint.analysis.attention import align, compare_heads
 from symint.analysis.findings import compare_samples
 from symint.analysis.mistakes import differ_in_one_node, overlap, shape_of
 from symint.analysis.peers.running import judge_answer
 from symint.analysis.scores import Attempt, score
 from symint.analysis.statistics import entropy, jensen_shannon, scale_to_plane, wilson_interval
+from symint.syntax.parser import parse
 from tests.analysis.support import question
 
 

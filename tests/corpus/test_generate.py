@@ -4,13 +4,13 @@ import shutil
 import pytest
 
 from symint import InputError
-from symint.algebra.parser import parse
 from symint.corpus.fingerprint import fingerprint
 from symint.corpus.generate import generate_corpus
 from symint.corpus.generators import paper_function, paper_space_size
 from symint.corpus.pairs import PairMaker
 from symint.corpus.sources import paper_source
 from symint.corpus.storage import read_manifest, read_pairs
+from symint.syntax.parser import parse
 from tests import oracle
 from tests.support import run_symint
 

@@ -1,13 +1,13 @@
 import pytest
 
 import symint
-from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
-from symint.algebra.sharing import sharing
+from symint.expression.sharing import sharing
 from symint.integration import rules
 from symint.integration.fit import fit
 from symint.integration.options import Options
 from symint.integration.task import Task
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ import pytest
 import sympy
 
 import symint
-from symint.algebra.parser import parse
 from symint.integration.engine import solve_all
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
 from symint.neural.variants import VARIANTS
+from symint.syntax.parser import parse
 from tests import oracle
 from tests.support import data_rows
 

@@ -1,10 +1,10 @@
 import pytest
 
 from symint import InputError
-from symint.algebra.parser import parse
 from symint.budget import Budget
 from symint.integration.fit import fit
 from symint.sketching import Sketch, UnsketchableError, fill, read_sketch, sketch_answer, write_sketch
+from symint.syntax.parser import parse
 from symint.verification.verifier import accepts
 
 

@@ -8,18 +8,18 @@ from contextlib import suppress
 from statistics import median
 from time import perf_counter
 
-from symint.algebra.expression import Expression, rename, symbol
-from symint.algebra.names import standard_names
-from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
-from symint.algebra.relations import Relation
 from symint.analysis.peers.console import Console, CrashError, SilenceError
 from symint.analysis.peers.dialects import DIALECTS, Dialect
 from symint.analysis.questions import Question
 from symint.analysis.scores import SOLVED, Attempt
+from symint.assumptions.relations import Relation
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError, Notice
+from symint.expression import Expression, rename, symbol
 from symint.integration.last_resort.workers import borrow_worker
+from symint.syntax.names import standard_names
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 from symint.verification.verifier import judge
 
 PEERS = ("sympy", *DIALECTS)

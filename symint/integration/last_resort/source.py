@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from symint.algebra.expression import Call, Expression, nodes, rename
-from symint.algebra.names import standard_names
-from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
-from symint.algebra.relations import symbol_signs
+from symint.assumptions.relations import symbol_signs
 from symint.errors import InputError, Notice
+from symint.expression import Call, Expression, nodes, rename
 from symint.integration.last_resort.workers import borrow_worker
 from symint.integration.problem import Problem
 from symint.integration.task import Task
+from symint.syntax.names import standard_names
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 
 
 def ask(task: Task) -> None:

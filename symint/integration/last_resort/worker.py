@@ -11,8 +11,8 @@ from typing import Any
 
 import sympy
 
-from symint.algebra.parser import parse
-from symint.algebra.sympy_bridge import to_sympy
+from symint.syntax.parser import parse
+from symint.syntax.sympy_bridge import to_sympy
 
 MAX_MEMORY = 4 * 2**30
 MAX_BRANCHES = 6

@@ -1,8 +1,8 @@
 """Absolute values, and other steps."""
 
-from symint.algebra.collecting import applied, negated, quotient, replaced, times, total
-from symint.algebra.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, factors_of, multiply
-from symint.algebra.quotients import together
+from symint.domains.quotients import together
+from symint.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, factors_of, multiply
+from symint.expression.collecting import applied, negated, quotient, replaced, times, total
 from symint.integration.rules.moves import Context, Move, Moves, X, filled, parts_of
 from symint.integration.rules.samples import is_real
 from symint.integration.rules.shapes import calls, coefficients

@@ -2,21 +2,11 @@
 
 from collections.abc import Iterator
 
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import applied, expand, negated, replaced, split_constant, times, total
-from symint.algebra.expression import (
-    MINUS_ONE,
-    ONE,
-    PI,
-    Call,
-    Expression,
-    factors_of,
-    number,
-    split_exponent,
-    terms_of,
-)
-from symint.algebra.quotients import together
-from symint.algebra.univariate import Ring
+from symint.domains.quotients import together
+from symint.domains.univariate import Ring
+from symint.expression import MINUS_ONE, ONE, PI, Call, Expression, factors_of, number, split_exponent, terms_of
+from symint.expression.angles import in_sines
+from symint.expression.collecting import applied, expand, negated, replaced, split_constant, times, total
 from symint.integration.rules.formal import composed, constant_root
 from symint.integration.rules.moves import U, X, filled
 from symint.integration.rules.samples import Samples

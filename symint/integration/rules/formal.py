@@ -11,20 +11,8 @@ from itertools import combinations
 
 import numpy as np
 
-from symint.algebra.collecting import (
-    applied,
-    base_and_exponent,
-    collect,
-    expand,
-    negated,
-    quotient,
-    raised,
-    recollect,
-    replaced,
-    times,
-)
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import (
+from symint.domains.quotients import together
+from symint.expression import (
     MINUS_ONE,
     ONE,
     ZERO,
@@ -41,7 +29,19 @@ from symint.algebra.expression import (
     rename,
     split_exponent,
 )
-from symint.algebra.quotients import together
+from symint.expression.collecting import (
+    applied,
+    base_and_exponent,
+    collect,
+    expand,
+    negated,
+    quotient,
+    raised,
+    recollect,
+    replaced,
+    times,
+)
+from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Move, Moves, X, parts_of
 from symint.integration.rules.samples import Samples, Values, are_close, is_real
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies

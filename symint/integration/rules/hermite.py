@@ -2,11 +2,11 @@
 
 import math
 
-from symint.algebra.collecting import applied, base_and_exponent, collect, quotient, raised, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import ZERO, Expression, Number, factors_of
-from symint.algebra.quotients import together
-from symint.algebra.univariate import Poly, Ring
+from symint.domains.quotients import together
+from symint.domains.univariate import Poly, Ring
+from symint.expression import ZERO, Expression, Number, factors_of
+from symint.expression.collecting import applied, base_and_exponent, collect, quotient, raised, times, total
+from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 

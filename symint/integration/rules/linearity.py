@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import base_and_exponent, expand, split_constant, times, total
-from symint.algebra.expression import ONE, ZERO, Call, Expression, Power, Sum, terms_of
-from symint.algebra.polynomials import Ratio
-from symint.algebra.quotients import as_fraction, express, rationalised, together
-from symint.algebra.univariate import partial_fractions
+from symint.domains.polynomials import Ratio
+from symint.domains.quotients import as_fraction, express, rationalised, together
+from symint.domains.univariate import partial_fractions
+from symint.expression import ONE, ZERO, Call, Expression, Power, Sum, terms_of
+from symint.expression.angles import in_sines
+from symint.expression.collecting import base_and_exponent, expand, split_constant, times, total
 from symint.integration.rules.moves import Context, Moves, X, rewritten
 from symint.integration.rules.shapes import (
     degree,

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeAlias
 
-from symint.algebra.collecting import collect, split_constant, times
-from symint.algebra.expression import ONE, ZERO, Expression, symbol
-from symint.algebra.parser import formula
+from symint.expression import ONE, ZERO, Expression, symbol
+from symint.expression.collecting import collect, split_constant, times
+from symint.expression.formulas import formula
 from symint.integration.rules.samples import Samples
 
 X, U = symbol("x"), symbol("u")  # `u` lives only while a substitution is being made

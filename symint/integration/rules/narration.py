@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from symint.algebra.expression import ZERO, Expression, Sum, rename, symbol
-from symint.algebra.printing import to_latex, to_text
+from symint.expression import ZERO, Expression, Sum, rename, symbol
 from symint.integration.result import Step
 from symint.integration.rules.moves import Move, X
 from symint.integration.rules.polish import Polisher
 from symint.integration.rules.search import Goal, Search
 from symint.integration.rules.spelling import spelled
 from symint.integration.steps import Written, integral, step
+from symint.syntax.printing import to_latex, to_text
 
 _LETTERS = "uvwtsrpq"
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from symint.algebra.angles import FAMILIES, family_of
-from symint.algebra.collecting import base_and_exponent, collect, negated, quotient, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import MINUS_ONE, ONE, Call, Expression, factors_of, multiply
-from symint.algebra.quotients import together
+from symint.domains.quotients import together
+from symint.expression import MINUS_ONE, ONE, Call, Expression, factors_of, multiply
+from symint.expression.angles import FAMILIES, family_of
+from symint.expression.collecting import base_and_exponent, collect, negated, quotient, times, total
+from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import (
     ALGEBRAIC,

@@ -8,20 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from symint.algebra.angles import family_of, in_single_angles
-from symint.algebra.collecting import (
-    applied,
-    expand,
-    looks_negative,
-    negated,
-    quotient,
-    raised,
-    recollect,
-    split_constant,
-    times,
-    total,
-)
-from symint.algebra.expression import (
+from symint.domains.quotients import together
+from symint.expression import (
     ONE,
     ZERO,
     Call,
@@ -40,8 +28,21 @@ from symint.algebra.expression import (
     split_exponent,
     terms_of,
 )
-from symint.algebra.quotients import together
-from symint.algebra.signs import Sign, Signs
+from symint.expression.angles import family_of, in_single_angles
+from symint.expression.collecting import (
+    applied,
+    expand,
+    looks_negative,
+    negated,
+    quotient,
+    raised,
+    recollect,
+    split_constant,
+    times,
+    total,
+)
+from symint.expression.limits import GIVES_UP
+from symint.expression.signs import Sign, Signs
 from symint.integration.rules.moves import X, filled
 from symint.integration.rules.samples import Samples, Values, are_close, is_real
 from symint.integration.rules.shapes import (
@@ -56,7 +57,6 @@ from symint.integration.rules.shapes import (
     varying_nodes,
 )
 from symint.integration.rules.spelling import length, shortest, simplest, spellings, with_common_factor
-from symint.verification.exact import GIVES_UP
 
 MAX_SIZE = 3_000
 

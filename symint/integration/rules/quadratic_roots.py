@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from symint.algebra.collecting import collect, negated, raised, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import HALF, ZERO, Expression, number, split_exponent
-from symint.algebra.quotients import together
-from symint.algebra.scalars import solve
-from symint.algebra.univariate import Ring
+from symint.domains.quotients import together
+from symint.domains.scalars import solve
+from symint.domains.univariate import Ring
+from symint.expression import HALF, ZERO, Expression, number, split_exponent
+from symint.expression.collecting import collect, negated, raised, times, total
+from symint.expression.derivative import derivative
 from symint.integration.rules.formal import change_variable, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
 from symint.integration.rules.samples import Samples

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from flint import fmpq_poly
 
-from symint.algebra import root_sums
-from symint.algebra.collecting import applied, negated, quotient, raised, times, total
-from symint.algebra.expression import PI, ROOT, ZERO, Expression, number, root_sum
-from symint.algebra.quotients import together
-from symint.algebra.scalars import Scalar, solve
-from symint.algebra.univariate import Poly, Ring, partial_fractions
+from symint.domains.quotients import together
+from symint.domains.scalars import Scalar, solve
+from symint.domains.univariate import Poly, Ring, partial_fractions
+from symint.expression import PI, ROOT, ZERO, Expression, number, root_sum, root_sums
+from symint.expression.collecting import applied, negated, quotient, raised, times, total
 from symint.integration.rules.formal import composed, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, Rule, X, filled, rewritten
 from symint.integration.rules.samples import Samples

@@ -7,14 +7,15 @@ from itertools import product
 
 from flint.utils.flint_exceptions import DomainError
 
-from symint.algebra import polynomials
-from symint.algebra.collecting import applied, collect, raised, times, total
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import Expression
-from symint.algebra.field import Field
-from symint.algebra.polynomials import Polynomial, Ratio, TooLargeError
-from symint.algebra.quotients import in_kernels, rationalised, together
-from symint.algebra.scalars import Constants, common_denominator, solve
+from symint.domains import polynomials
+from symint.domains.field import Field
+from symint.domains.polynomials import Polynomial, Ratio
+from symint.domains.quotients import in_kernels, rationalised, together
+from symint.domains.scalars import Constants, common_denominator, solve
+from symint.expression import Expression
+from symint.expression.collecting import applied, collect, raised, times, total
+from symint.expression.derivative import derivative
+from symint.expression.limits import TooLargeError
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import degree, is_polynomial, is_rational, varies
 

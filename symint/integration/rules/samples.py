@@ -8,11 +8,11 @@ import numpy as np
 from flint import acb
 from numpy.typing import NDArray
 
-from symint.algebra.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
-from symint.algebra.operators import FUNCTIONS
-from symint.algebra.primitives import to_primitives
-from symint.algebra.relations import Relation
-from symint.verification.balls import ball_function, precision
+from symint.assumptions.relations import Relation
+from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
+from symint.expression.functions import FUNCTIONS
+from symint.expression.primitives import to_primitives
+from symint.numerics.balls import ball_function, precision
 
 Values: TypeAlias = NDArray[np.complex128]
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from symint.algebra.collecting import times, total
-from symint.algebra.expression import Expression, terms_of
 from symint.budget import time_left
+from symint.expression import Expression, terms_of
+from symint.expression.collecting import times, total
+from symint.expression.limits import GIVES_UP
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import is_rational
-from symint.verification.exact import GIVES_UP
 
 EASY = 7.5  # how far a rule's own sub-search goes
 MAX_NESTING = 2  # of such sub-searches

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from symint.algebra.collecting import applied, base_and_exponent, expand, split_constant, times, total
-from symint.algebra.expression import (
+from symint.domains.univariate import Poly, Ring
+from symint.expression import (
     ZERO,
     Call,
     Expression,
@@ -21,8 +21,8 @@ from symint.algebra.expression import (
     split_exponent,
     terms_of,
 )
-from symint.algebra.sharing import memo, shared
-from symint.algebra.univariate import Poly, Ring
+from symint.expression.collecting import applied, base_and_exponent, expand, split_constant, times, total
+from symint.expression.sharing import memo, shared
 from symint.integration.rules.moves import X
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree

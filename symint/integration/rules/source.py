@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symint.algebra.collecting import collect
-from symint.algebra.expression import Expression, Power, nodes, rename
-from symint.algebra.names import standard_names
-from symint.algebra.relations import Relation
-from symint.algebra.signs import Signs
+from symint.assumptions.relations import Relation
 from symint.errors import InputError
+from symint.expression import Expression, Power, nodes, rename
+from symint.expression.collecting import collect
+from symint.expression.limits import GIVES_UP
+from symint.expression.signs import Signs
 from symint.integration.rules.continuity import without_jumps
 from symint.integration.rules.moves import Move
 from symint.integration.rules.narration import write_steps
@@ -19,7 +19,7 @@ from symint.integration.rules.shapes import varies
 from symint.integration.rules.spelling import spelled
 from symint.integration.steps import GUESSES
 from symint.integration.task import Task
-from symint.verification.exact import GIVES_UP
+from symint.syntax.names import standard_names
 from symint.verification.verifier import judge
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays

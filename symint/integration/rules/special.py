@@ -1,9 +1,9 @@
 """The integrals that define the special functions."""
 
-from symint.algebra.angles import CIRCULAR, family_of
-from symint.algebra.collecting import times
-from symint.algebra.expression import ONE, ZERO, Call, Expression, factors_of, number, split_exponent
-from symint.algebra.operators import FUNCTIONS, MAX_ORDER
+from symint.expression import ONE, ZERO, Call, Expression, factors_of, number, split_exponent
+from symint.expression.angles import CIRCULAR, family_of
+from symint.expression.collecting import times
+from symint.expression.functions import FUNCTIONS, MAX_ORDER
 from symint.integration.rules.formal import constant_root
 from symint.integration.rules.moves import Context, Move, Moves, filled
 from symint.integration.rules.shapes import coefficients, degree, exponent_of
@@ -58,8 +58,8 @@ def _over_a_line(function: Expression, c: Expression, d: Expression) -> Expressi
     if name in _OVER_A_LINE:
         return filled(f"({_OVER_A_LINE[name]})/c", **values)
     if name == "log" and values["p"] is not ZERO:
-        text = "-polylog(2, -z)" if values["p"] is ONE else "log(u)*log(-z/p) + polylog(2, u/p)"
+        text = "-polylog2(-z)" if values["p"] is ONE else "log(u)*log(-z/p) + polylog2(u/p)"
         return filled(f"({text})/c", u=argument, **values)
     if (family := FUNCTIONS[name].family) and family[1] < MAX_ORDER and values["p"] is ZERO:
-        return filled(f"polylog({family[1] + 1}, z)/c", **values)
+        return filled(f"polylog{family[1] + 1}(z)/c", **values)
     return None

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from symint.algebra.collecting import expand, quotient, raised, times, total
-from symint.algebra.expression import (
+from symint.domains.quotients import together
+from symint.expression import (
     HALF,
     Call,
     Expression,
@@ -25,11 +25,11 @@ from symint.algebra.expression import (
     split_exponent,
     terms_of,
 )
-from symint.algebra.quotients import together
-from symint.algebra.sharing import memo, shared
-from symint.algebra.tidy import shorten
+from symint.expression.collecting import expand, quotient, raised, times, total
+from symint.expression.limits import GIVES_UP
+from symint.expression.sharing import memo, shared
+from symint.expression.tidy import shorten
 from symint.integration.rules.shapes import common_measure, is_polynomial
-from symint.verification.exact import GIVES_UP
 
 PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a little shorter
 

@@ -3,21 +3,8 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import (
-    applied,
-    base_and_exponent,
-    collect,
-    expand,
-    quotient,
-    raised,
-    recollect,
-    replaced,
-    times,
-    total,
-)
-from symint.algebra.derivative import derivative
-from symint.algebra.expression import (
+from symint.domains.quotients import in_kernels, together
+from symint.expression import (
     ONE,
     ZERO,
     Call,
@@ -33,10 +20,23 @@ from symint.algebra.expression import (
     split_coefficient,
     split_exponent,
 )
-from symint.algebra.kernels import primes
-from symint.algebra.operators import QUOTIENTS
-from symint.algebra.quotients import in_kernels, together
-from symint.algebra.sharing import shared
+from symint.expression.angles import in_sines
+from symint.expression.collecting import (
+    applied,
+    base_and_exponent,
+    collect,
+    expand,
+    quotient,
+    raised,
+    recollect,
+    replaced,
+    times,
+    total,
+)
+from symint.expression.derivative import derivative
+from symint.expression.functions import QUOTIENTS
+from symint.expression.sharing import shared
+from symint.expression.values import primes
 from symint.integration.rules.formal import change_variable
 from symint.integration.rules.moves import Context, Move, Moves, Part, U, X, filled, parts_of
 from symint.integration.rules.shapes import (

@@ -2,13 +2,9 @@
 
 from functools import cache
 
-from symint.algebra.angles import in_sines
-from symint.algebra.collecting import base_and_exponent, quotient, replaced, times
-from symint.algebra.expression import (
-    MINUS_ONE,
-    Call,
-    Expression,
-)
+from symint.expression import MINUS_ONE, Call, Expression
+from symint.expression.angles import in_sines
+from symint.expression.collecting import base_and_exponent, quotient, replaced, times
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled
 from symint.integration.rules.shapes import exponent_of, slope_of, varies, varying_nodes
 

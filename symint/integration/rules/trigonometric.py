@@ -2,18 +2,9 @@
 
 from typing import NamedTuple
 
-from symint.algebra.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
-from symint.algebra.collecting import applied, expand, raised, times
-from symint.algebra.expression import (
-    ZERO,
-    Expression,
-    factors_of,
-    fold,
-    number,
-    split_coefficient,
-    split_exponent,
-    terms_of,
-)
+from symint.expression import ZERO, Expression, factors_of, fold, number, split_coefficient, split_exponent, terms_of
+from symint.expression.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
+from symint.expression.collecting import applied, expand, raised, times
 from symint.integration.rules.formal import change_variable, composed
 from symint.integration.rules.moves import Context, Move, Moves, X, filled, parts_of, rewritten
 from symint.integration.rules.shapes import (

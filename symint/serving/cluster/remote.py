@@ -9,8 +9,8 @@ from ray.exceptions import RayError
 from ray.serve.exceptions import RayServeException
 from ray.serve.handle import DeploymentHandle
 
-from symint.algebra.expression import Expression
 from symint.budget import charge, time_left, uncounted
+from symint.expression import Expression
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.monitoring.metrics import Metric
 from symint.neural.model import Codec

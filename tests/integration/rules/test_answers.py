@@ -5,9 +5,9 @@ import sympy
 from hypothesis import given, settings
 
 import symint
-from symint.algebra.derivative import derivative
-from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
+from symint.expression.derivative import derivative
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 from tests import oracle
 from tests.derivations import parameters_for, step_holds
 from tests.support import data_rows, texts

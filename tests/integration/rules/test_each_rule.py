@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from symint.algebra.collecting import collect
-from symint.algebra.parser import parse
-from symint.algebra.printing import to_text
+from symint.expression.collecting import collect
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.narration import write_move
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.search import Search
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 from tests.derivations import step_holds
 
 RULES = {f"{entry.rule.__module__.rpartition('.')[2]}.{entry.rule.__name__}": entry.rule for entry in CATALOGUE}

@@ -1,0 +1,75 @@
+"""Inequalities: what a caller assumes, and what an answer needs."""
+
+import re
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.errors import InputError
+from symint.expression import Expression, Symbol, add, multiply, negate, number, split_coefficient, terms_of
+from symint.expression.signs import Sign, Signs
+from symint.syntax.parser import parse
+from symint.syntax.printing import to_latex, to_text
+
+_COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
+_LATEX = {">=": r"\ge", "<=": r"\le", "!=": r"\ne"}
+_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!="}
+
+
+class Relation(NamedTuple):
+    """`expression` compared with zero."""
+
+    expression: Expression
+    operator: str
+
+    @property
+    def side(self) -> int:
+        """The sign that the expression must have, or 0 if either will do."""
+        return {">": 1, "<": -1, "!": 0}[self.operator[0]]
+
+    def solved(self) -> tuple[Expression, str, Expression]:
+        """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""
+        terms = sorted(map(split_coefficient, terms_of(self.expression)), key=lambda term: to_text(term[1]))
+        varying = [term for term in terms if term[1].symbols] or terms
+        leading = varying[0][0]
+        scale = Fraction(leading if len(varying) == 1 and leading else -1 if leading < 0 else 1)
+        left = [term for term in varying if term[0] * scale > 0]
+        return (
+            add(*(multiply(number(factor / scale), core) for factor, core in left)),
+            self.operator if scale > 0 else _FLIPPED[self.operator],
+            add(*(multiply(number(-factor / scale), core) for factor, core in terms if (factor, core) not in left)),
+        )
+
+    def to_latex(self) -> str:
+        left, operator, right = self.solved()
+        return f"{to_latex(left)} {_LATEX.get(operator, operator)} {to_latex(right)}"
+
+    def __str__(self) -> str:
+        left, operator, right = self.solved()
+        return f"{to_text(left)} {operator} {to_text(right)}"
+
+
+def parse_relations(text: str, declared: Collection[str] = ()) -> list[Relation]:
+    """Reads `t > 0`, `n != -1` or a chain such as `0 < x <= pi/2`."""
+    pieces = _COMPARISON.split(text)
+    if len(pieces) == 1 or not set(pieces[1::2]) <= set(_FLIPPED):
+        raise InputError("bad_assumption", f"an assumption is an inequality such as 'a > 0', not {text!r}")
+    try:
+        sides = [parse(piece, declared) for piece in pieces[::2]]
+    except InputError as error:
+        raise InputError("bad_assumption", f"in the assumption {text!r}: {error.message}") from None
+    return [
+        Relation(add(left, *map(negate, terms_of(right))), operator)
+        for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
+    ]
+
+
+def symbol_signs(relations: Iterable[Relation]) -> dict[str, Sign]:
+    """The signs that plain bounds give their symbols: `a > 2` makes `a` positive."""
+    signs = {}
+    for relation in relations:
+        left, operator, bound = relation.solved()
+        side = Relation(left, operator).side
+        if isinstance(left, Symbol) and side and Signs().of(multiply(number(side), bound)) is Sign.POSITIVE:
+            signs[left.label] = Sign(side)
+    return signs

@@ -1,0 +1,1 @@
+"""How a function behaves along the real line."""

@@ -1,0 +1,1 @@
+"""Exact computation: polynomials, fields of kernels, and linear systems."""

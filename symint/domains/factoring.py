@@ -1,0 +1,61 @@
+"""Writes an element of a field as a number times powers of generators and of polynomials."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.domains import polynomials
+from symint.domains.field import Field
+from symint.domains.polynomials import Polynomial, Ratio
+from symint.expression import Expression, multiply, number, power
+
+
+class Factored(NamedTuple):
+    field: Field
+    coefficient: Fraction
+    monomial: dict[int, int]  # generator's index -> exponent
+    polynomials: list[tuple[Polynomial, int]]
+
+    def factors(self) -> list[tuple[Expression, int]]:
+        """Everything but the coefficient, as (base, exponent)."""
+        generators = [(self.field.value(index), exponent) for index, exponent in self.monomial.items()]
+        return generators + [(self.field.express(factor), exponent) for factor, exponent in self.polynomials]
+
+    def expression(self) -> Expression:
+        return multiply(
+            number(self.coefficient),
+            *(self.field.value(index, exponent) for index, exponent in self.monomial.items()),
+            *(power(self.field.express(factor), exponent) for factor, exponent in self.polynomials),
+        )
+
+
+def factor(field: Field, ratio: Ratio, fully: bool) -> Factored:
+    """Into irreducible polynomials if `fully`, else only as far as multiplicities differ."""
+    if ratio.numerator.is_zero():
+        return Factored(field, Fraction(0), {}, [])
+    coefficient, monomial, factors = Fraction(1), Counter[int](), []
+    for polynomial, side in ((ratio.numerator, 1), (ratio.denominator, -1)):
+        for index, generator in enumerate(field.generators):
+            if generator.kind == "sin":
+                polynomial, count = _divide_out_sine(field, polynomial, index)
+                monomial[index] += side * count
+        content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+        coefficient *= Fraction(int(content.leading_coefficient())) ** side
+        monomial.update({index: side * int(exponent) for index, exponent in enumerate(content.degrees())})
+        factors += [(part, side * count) for part, count in polynomials.factorise(polynomial / content, fully)]
+    exponents = {index: monomial[index] for index in sorted(monomial, reverse=True) if monomial[index]}
+    return Factored(field, coefficient, exponents, factors)
+
+
+def _divide_out_sine(field: Field, polynomial: Polynomial, index: int) -> tuple[Polynomial, int]:
+    """Finds the powers of a sine that reduction has hidden as 1 - cos**2."""
+    sine = field.variables[index]
+    sine_squared = sine**2 - field.relations[index]
+    count = 0
+    while len(polynomial) > 1 and polynomial.total_degree() <= polynomials.MAX_DEGREE:
+        even = polynomial.subs({index: 0})
+        quotient, rest = divmod(even, sine_squared)
+        if not rest.is_zero():
+            break
+        polynomial, count = (polynomial - even) / sine + quotient * sine, count + 1
+    return polynomial, count

@@ -1,0 +1,152 @@
+"""Fractions of integer polynomials, on python-flint.
+
+A native call cannot be interrupted, so each operation here first bounds its cost, and raises `TooLargeError`
+instead of starting something that could outlast a deadline.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import mul
+from typing import NamedTuple
+
+from flint import fmpz
+from flint import fmpz_mpoly as Polynomial  # noqa: N812
+
+from symint.budget import check_time
+from symint.expression.limits import TooLargeError
+
+__all__ = ["Polynomial", "Ratio", "factorise", "norm", "power", "product", "remainder"]
+
+MAX_PRODUCT_TERMS = 100_000
+MAX_COEFFICIENT_BITS = 12_000
+MAX_DEGREE = 240
+MAX_UNCHECKED = 12
+MAX_GCD_TERMS = 2_000
+MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE = 100, 30
+
+
+def _require(affordable: bool) -> None:
+    check_time()
+    if not affordable:
+        raise TooLargeError
+
+
+def _bits(polynomial: Polynomial) -> int:
+    return max(map(fmpz.bit_length, polynomial.coeffs()), default=0)
+
+
+def _terms_in_power(polynomial: Polynomial, exponent: int) -> int:
+    _require(len(polynomial) == 1 or exponent <= MAX_DEGREE)
+    return math.comb(len(polynomial) + exponent - 1, exponent)
+
+
+def product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if left.is_one():
+        return right
+    _require(len(left) * len(right) <= MAX_PRODUCT_TERMS)
+    result = left * right
+    _require(result.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
+    if len(result) > 8:
+        _require(len(result) <= 5 * MAX_GCD_TERMS and _bits(result) <= MAX_COEFFICIENT_BITS)
+    return result
+
+
+def product_of(factors: Sequence[Polynomial]) -> Polynomial:
+    """A few monomials are cheap to multiply whatever they hold, so they share one check."""
+    if len(factors) > MAX_UNCHECKED or max(map(len, factors)) > 1:
+        return reduce(product, sorted(factors, key=len))
+    result = reduce(mul, factors)
+    _require(result.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
+    return result
+
+
+def power(base: Polynomial, exponent: int) -> Polynomial:
+    if exponent == 1:
+        return base
+    _require(exponent < 2**30 and (_bits(base) - 1) * exponent <= MAX_COEFFICIENT_BITS)
+    if len(base) <= 1:
+        return base**exponent
+    _require(base.total_degree() * exponent <= 2 * MAX_DEGREE)
+    root = power(base, exponent // 2) if exponent else base**0
+    square = product(root, root)
+    return product(square, base) if exponent % 2 else square
+
+
+def _is_small(polynomial: Polynomial, terms: int, degree: int) -> bool:
+    """The cost of a gcd or a factorisation grows with the terms, the degree and the coefficients alike."""
+    cost = len(polynomial) * int(polynomial.total_degree()) * (1 + _bits(polynomial) // 200)
+    return len(polynomial) <= terms and polynomial.total_degree() <= degree and cost <= terms * degree // 4
+
+
+def gcd(left: Polynomial, right: Polynomial) -> Polynomial:
+    if len(left) > 1 and len(right) > 1:
+        _require(_is_small(left, MAX_GCD_TERMS, MAX_DEGREE) and _is_small(right, MAX_GCD_TERMS, MAX_DEGREE))
+    return left.gcd(right)
+
+
+def remainder(polynomial: Polynomial, relation: Polynomial, generator: int) -> Polynomial:
+    """Reduces by a relation whose leading term is a power of one generator."""
+    steps = int(polynomial.degrees()[generator] // relation.degrees()[generator])
+    if steps <= 0:
+        return polynomial
+    _require(steps <= MAX_DEGREE and _bits(relation) * steps <= MAX_COEFFICIENT_BITS)
+    _require(len(polynomial) * math.comb(len(relation) + steps - 2, steps) <= MAX_PRODUCT_TERMS)
+    return polynomial % relation
+
+
+def norm(polynomial: Polynomial, relation: Polynomial, generator: int) -> Polynomial:
+    """Eliminates a generator. The result vanishes wherever the polynomial does."""
+    degree, order = int(polynomial.degrees()[generator]), int(relation.degrees()[generator])
+    if degree <= 0:
+        return polynomial
+    _require(order <= 6 and _terms_in_power(polynomial, order) * _terms_in_power(relation, degree) <= 20_000)
+    _require((_bits(polynomial) + _bits(relation)) * order <= MAX_COEFFICIENT_BITS)
+    return polynomial.resultant(relation, generator)
+
+
+def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:
+    """Factors of a primitive polynomial with a positive leading term: irreducible ones, or one for each
+    multiplicity. A large polynomial comes back whole."""
+    if polynomial.is_one():
+        return
+    if not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE):
+        yield polynomial, 1
+    elif fully:
+        try:
+            yield from ((factor, int(count)) for factor, count in polynomial.factor()[1])
+        except OverflowError:  # python-flint sorts the factors by a comparison that long coefficients break
+            yield polynomial, 1
+    else:
+        merged: dict[int, Polynomial] = {}
+        for factor, count in polynomial.factor_squarefree()[1]:
+            merged[int(count)] = factor * merged.get(int(count), 1)
+        yield from ((factor, count) for count, factor in sorted(merged.items()))
+
+
+class Ratio(NamedTuple):
+    """A fraction that is brought to lowest terms only on request."""
+
+    numerator: Polynomial
+    denominator: Polynomial
+
+    def plus(self, other: "Ratio") -> "Ratio":
+        if self.denominator == other.denominator:
+            return Ratio(self.numerator + other.numerator, self.denominator)
+        common = gcd(self.denominator, other.denominator)
+        mine, theirs = self.denominator / common, other.denominator / common
+        numerator = product(self.numerator, theirs) + product(other.numerator, mine)
+        return Ratio(numerator, product(self.denominator, theirs))
+
+    def times(self, other: "Ratio") -> "Ratio":
+        return Ratio(product(self.numerator, other.numerator), product(self.denominator, other.denominator))
+
+    def to_power(self, exponent: int) -> "Ratio":
+        numerator, denominator = self if exponent >= 0 else reversed(self)
+        return Ratio(power(numerator, abs(exponent)), power(denominator, abs(exponent)))
+
+    def cancelled(self) -> "Ratio":
+        common = gcd(self.numerator, self.denominator)
+        if self.denominator.leading_coefficient() < 0:
+            common = -common
+        return Ratio(self.numerator / common, self.denominator / common)

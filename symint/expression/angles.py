@@ -1,0 +1,120 @@
+"""Identities of the circular functions, and of the hyperbolic ones, which differ from them only in a sign."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symint.expression import (
+    HALF,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    factors_of,
+    fold,
+    number,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.expression.collecting import applied, expand, negated, raised, recollect, times, total
+from symint.expression.functions import QUOTIENTS
+from symint.expression.limits import TooLargeError
+from symint.expression.sharing import memo
+
+MAX_MULTIPLE = 24
+
+
+class Family(NamedTuple):
+    """cosine**2 = 1 + sign*sine**2."""
+
+    sine: str
+    cosine: str
+    tangent: str
+    sign: int
+
+
+CIRCULAR, HYPERBOLIC = Family("sin", "cos", "tan", -1), Family("sinh", "cosh", "tanh", 1)
+FAMILIES = dict.fromkeys(QUOTIENTS, CIRCULAR) | {f"{name}h": HYPERBOLIC for name in QUOTIENTS}
+
+
+def family_of(node: Expression) -> Family | None:
+    return FAMILIES.get(node.label) if isinstance(node, Call) else None
+
+
+def in_sines(expression: Expression) -> Expression:
+    """Writes the four quotients in sines and cosines."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if (family := family_of(node)) is None:
+            return recollect(node, arguments)
+        counts = zip(family[:2], QUOTIENTS[node.label.removesuffix("h")], strict=True)
+        return times(*(raised(applied(name, *arguments), count) for name, count in counts if count))
+
+    known: dict[Expression, Expression] = memo("in sines")
+    return fold(expression, visit, known)
+
+
+def in_single_angles(expression: Expression) -> Expression:
+    """Writes sines and cosines of sums and whole multiples in those of their parts."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if (family := family_of(node)) is None:
+            return recollect(node, arguments)
+        angles = []
+        for term in terms_of(expand(arguments[0])):
+            multiple, core = split_coefficient(term)
+            if not (isinstance(multiple, int) and core.symbols):
+                angles.append(term)
+            elif abs(multiple) <= MAX_MULTIPLE:
+                angles += [core if multiple > 0 else negated(core)] * abs(multiple)
+            else:
+                raise TooLargeError
+        return add_angles(family, angles)[node.label == family.cosine]
+
+    known: dict[Expression, Expression] = memo("in single angles")
+    return fold(in_sines(expression), visit, known)
+
+
+def add_angles(family: Family, angles: Sequence[Expression]) -> tuple[Expression, Expression]:
+    """The sine and cosine of their sum."""
+    sine: Expression = ZERO
+    cosine: Expression = ONE
+    for angle in angles:
+        other_sine, other_cosine = applied(family.sine, angle), applied(family.cosine, angle)
+        sine, cosine = (
+            expand(total(times(sine, other_cosine), times(cosine, other_sine))),
+            expand(total(times(cosine, other_cosine), times(number(family.sign), sine, other_sine))),
+        )
+    return sine, cosine
+
+
+def products_to_sums(expression: Expression, variable: str) -> Expression:
+    """Leaves each term with at most one sine or cosine of the variable from each family above the line."""
+    done, waiting = [], [expand(in_sines(expression), variable)]
+    while waiting:
+        lowered = [(term, _lowered(term, variable)) for term in terms_of(total(*waiting))]
+        done += [term for term, lower in lowered if lower is None]
+        waiting = [lower for _, lower in lowered if lower is not None]
+    return total(*done)
+
+
+def _lowered(term: Expression, variable: str) -> Expression | None:
+    """The term with the product of two of its waves written as a sum, or None if it has no two."""
+    for family in (CIRCULAR, HYPERBOLIC):
+        waves = [
+            base
+            for base, count in map(split_exponent, factors_of(term))
+            if family_of(base) is family and variable in base.symbols and isinstance(count, int)
+            for _ in range(min(count, 2))
+        ]
+        if len(waves) > 1:
+            first, second = sorted(waves[:2], key=lambda wave: wave.label != family.sine)
+            (one,), (other,) = first.arguments, second.arguments
+            name = family.cosine if first.label == second.label else family.sine
+            signs = (family.sign, -family.sign) if second.label == family.sine else (1, 1)
+            rest = times(HALF, term, raised(first, -1), raised(second, -1))
+            angles = total(one, other), total(one, negated(other))
+            return total(
+                *(times(number(sign), rest, applied(name, angle)) for sign, angle in zip(signs, angles, strict=True))
+            )
+    return None

@@ -1,0 +1,265 @@
+"""Collects like terms and like factors, and puts them in one order.
+
+Each identity holds on principal branches wherever its left side is defined. Unlike the tree's own constructors,
+these cancel `u - u` and `u/u`, so the result may be defined where the original was not.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from symint.expression import (
+    EULER,
+    HALF,
+    IMAGINARY_UNIT,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Rational,
+    Sum,
+    Symbol,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    number,
+    power,
+    rebuild,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.expression.functions import spec_of
+from symint.expression.limits import TooLargeError
+from symint.expression.sharing import memo, shared
+from symint.expression.signs import Sign, Signs
+from symint.expression.values import known_value, primes
+
+MAX_TERMS, MAX_EXPONENT = 600, 60
+
+
+def collect(expression: Expression) -> Expression:
+    known: dict[Expression, Expression] = memo("collected")
+    return known.get(expression) or fold(expression, _collect, known)
+
+
+def replaced(expression: Expression, images: Mapping[Expression, Expression]) -> Expression:
+    """Replaces whole nodes of a collected expression by collected ones."""
+    return fold(expression, recollect, dict(images))
+
+
+def recollect(node: Expression, arguments: list[Expression]) -> Expression:
+    """A collected node with other arguments, which are collected too."""
+    return node if tuple(arguments) == node.arguments else _collect(node, arguments)
+
+
+def _collect(node: Expression, arguments: list[Expression]) -> Expression:
+    if isinstance(node, Sum):
+        return total(*arguments)
+    if isinstance(node, Product):
+        return times(*arguments)
+    if isinstance(node, Power):
+        return raised(*arguments)
+    return applied(node.label, *arguments) if isinstance(node, Call) else rebuild(node, arguments)
+
+
+@shared
+def total(*terms: Expression) -> Expression:
+    if len(terms) == 1 and type(terms[0]) is not Product:
+        return terms[0]
+    coefficients: dict[Expression, Rational] = defaultdict(int)
+    waiting: list[tuple[Rational, Expression]] = [(1, term) for term in terms]
+    while waiting:
+        scale, term = waiting.pop()
+        coefficient, core = split_coefficient(term)
+        if isinstance(core, Sum):
+            waiting += [(scale * coefficient, inner) for inner in core.arguments]
+        else:
+            coefficients[core] += scale * coefficient
+    cores = sorted(filter(coefficients.get, coefficients), key=_place)
+    return add(*(multiply(number(coefficients[core]), core) for core in cores))
+
+
+@shared
+def _place(core: Expression) -> tuple[Any, ...]:
+    """Falling powers of x, then of other things, and constants last."""
+    powers = [(base, exponent) for base, exponent in map(split_exponent, factors_of(core)) if "x" in base.symbols]
+    degrees = sum(exponent for base, exponent in powers if not base.arguments), sum(exponent for _, exponent in powers)
+    return not powers, -degrees[0], -degrees[1], *_rank(core)
+
+
+def _rank(part: Expression) -> tuple[Any, ...]:
+    return "x" in part.symbols, sorted(part.symbols) or ["~"], part.size, part.digest
+
+
+def base_and_exponent(factor: Expression) -> tuple[Expression, Expression]:
+    if isinstance(factor, Power):
+        return factor.base, factor.exponent
+    if factor is IMAGINARY_UNIT:
+        return MINUS_ONE, HALF
+    return (EULER, factor.arguments[0]) if factor.label == "exp" and isinstance(factor, Call) else (factor, ONE)
+
+
+@shared
+def times(*factors: Expression) -> Expression:
+    if len(factors) == 2 and type(factors[0]) is Number and factors[0] is not ZERO and type(factors[1]) is not Power:
+        return multiply(*factors)
+    coefficient: Rational = 1
+    surds: list[tuple[Rational, Rational]] = []
+    alike: dict[Expression, list[Expression]] = defaultdict(list)
+    for part in factors_of(multiply(*factors)):
+        base, exponent = base_and_exponent(part)
+        if isinstance(part, Number):
+            coefficient = part.label
+        elif isinstance(base, Number) and isinstance(exponent, Number) and base.label:
+            surds.append((base.label, exponent.label))
+        else:
+            alike[base].append(part)
+    if not coefficient:
+        return ZERO
+    merged = [
+        parts[0] if len(parts) == 1 else raised(base, total(*(base_and_exponent(part)[1] for part in parts)))
+        for base, parts in alike.items()
+    ]
+    scale = multiply(number(coefficient), _surd(surds)) if surds else number(coefficient)
+    if any(
+        base_and_exponent(part)[0] is not base or type(part) is Product
+        for base, part in zip(alike, merged, strict=True)
+    ):
+        return times(scale, *merged)
+    return multiply(scale, *sorted(merged, key=_rank))
+
+
+def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
+    """A product of roots of numbers, as a number times roots of whole numbers with no factor in common."""
+    exponents: dict[int, Rational] = defaultdict(int)
+    for base, exponent in powers:
+        for prime, count in [*primes(abs(Fraction(base))), *[(MINUS_ONE, 1)] * (base < 0)]:
+            exponents[int(prime.label)] += count * exponent
+    wholes, radicands = [], defaultdict[tuple[Rational, bool], int](lambda: 1)
+    for base, exponent in exponents.items():
+        whole, part = divmod(exponent, 1)
+        wholes.append(power(number(base), whole))
+        if part:
+            radicands[part, base < 0] *= base
+    roots = [power(number(radicand), part) for (part, _), radicand in sorted(radicands.items())]
+    return multiply(*wholes, *(IMAGINARY_UNIT if root.arguments == (MINUS_ONE, HALF) else root for root in roots))
+
+
+@shared
+def raised(base: Expression, exponent: Expression | Rational) -> Expression:
+    exponent = total(exponent) if isinstance(exponent, Expression) else number(exponent)
+    if exponent is ZERO or base is ONE:
+        return ONE
+    if exponent is ONE:
+        return base
+    if base is EULER:
+        return applied("exp", exponent)
+    if isinstance(base, Symbol):
+        return power(base, exponent)
+    is_whole, signs = isinstance(exponent.label, int), Signs()
+    inner, inner_exponent = base_and_exponent(base)
+    if isinstance(base, Number):
+        return times(power(base, exponent))
+    if isinstance(base, Product):
+        free = [part for part in base.arguments if is_whole or _is_plainly_positive(part)]
+        if free:
+            rest = multiply(*(part for part in base.arguments if part not in free))
+            return times(*[raised(part, exponent) for part in (*free, rest)])
+    elif inner is not base:
+        is_positive = (inner is EULER or signs.of(inner) is Sign.POSITIVE) and signs.is_real(inner_exponent)
+        if is_whole or is_positive or (isinstance(inner_exponent, Number) and -1 < inner_exponent.label < 1):
+            return raised(inner, times(inner_exponent, exponent))
+    elif is_whole and base.label in ("Abs", "sign") and base.arguments and signs.is_real(base.arguments[0]):
+        if base.label == "sign":
+            return base if exponent.label % 2 else ONE
+        if exponent.label % 2 == 0:
+            return raised(base.arguments[0], exponent)
+    return power(base, exponent)
+
+
+def _is_plainly_positive(factor: Expression) -> bool:
+    base, exponent = base_and_exponent(factor)
+    return (base is EULER or (isinstance(base, Number) and base.label > 0)) and Signs().is_real(exponent)
+
+
+def quotient(numerator: Expression, denominator: Expression) -> Expression:
+    return times(numerator, raised(denominator, MINUS_ONE))
+
+
+def negated(expression: Expression) -> Expression:
+    return total(times(MINUS_ONE, expression))
+
+
+def looks_negative(expression: Expression) -> bool:
+    """True of exactly one of u and -u."""
+    return split_coefficient(terms_of(expression)[0])[0] < 0
+
+
+@shared
+def applied(name: str, argument: Expression, *others: Expression) -> Expression:
+    if others:
+        return call(name, *map(total, (argument, *others)))
+    argument = total(argument)
+    if (parity := spec_of(name).parity) and looks_negative(argument):
+        mirrored = applied(name, negated(argument))
+        return mirrored if parity == "even" else times(MINUS_ONE, mirrored)
+    if name == "exp" and any(map(_logarithm_in, terms_of(argument))):
+        powers = [
+            raised(logarithm.arguments[0], quotient(term, logarithm))
+            for term in terms_of(argument)
+            if (logarithm := _logarithm_in(term))
+        ]
+        return times(*powers, applied("exp", total(*(term for term in terms_of(argument) if not _logarithm_in(term)))))
+    return call(name, argument) if (value := known_value(name, argument)) is None else collect(value)
+
+
+def _logarithm_in(term: Expression) -> Expression | None:
+    logarithms = [part for part in factors_of(term) if isinstance(part, Call) and part.label == "log"]
+    return min(logarithms, key=lambda part: "x" in part.symbols, default=None)
+
+
+def expand(expression: Expression, within: str | None = None, *, powers: bool = True) -> Expression:
+    """Multiplies out products of sums, and if asked their whole powers; `within` a symbol, only sums that hold it.
+    The arguments of functions stay as they are."""
+
+    def terms(node: Expression) -> list[Expression]:
+        base, exponent = split_exponent(node)
+        if within and within not in node.symbols:
+            return [node]
+        if isinstance(node, Sum):
+            return [term for part in node.arguments for term in terms(part)]
+        if isinstance(node, Product) and any(isinstance(split_exponent(part)[0], Sum) for part in node.arguments):
+            return _multiplied_out([terms(part) for part in node.arguments])
+        if powers and isinstance(base, Sum) and isinstance(exponent, int) and exponent > 1:
+            if exponent > MAX_EXPONENT:
+                raise TooLargeError
+            return _multiplied_out([terms(base)] * exponent)
+        return [node]
+
+    return expression if len(found := terms(expression)) == 1 and found[0] is expression else total(*found)
+
+
+def _multiplied_out(sums: list[list[Expression]]) -> list[Expression]:
+    result: tuple[Expression, ...] = (times(*(each[0] for each in sums if len(each) == 1)),)
+    for following in (each for each in sums if len(each) > 1):
+        if len(result) * len(following) > MAX_TERMS:
+            raise TooLargeError
+        result = terms_of(total(*(times(*pair) for pair in product(result, following))))
+    return list(result)
+
+
+@shared
+def split_constant(expression: Expression, variable: Symbol) -> tuple[Expression, Expression]:
+    """The factors without the variable, and those with it."""
+    factors = factors_of(expression)
+    constant = multiply(*(part for part in factors if variable.label not in part.symbols))
+    return constant, multiply(*(part for part in factors if variable.label in part.symbols))

@@ -1,0 +1,64 @@
+"""Reads the formulas in symint's own source, such as `"exp(u)/u"`. Users' text goes through `syntax` instead."""
+
+import ast
+from collections.abc import Callable
+from functools import cache
+
+from symint.expression.functions import ARGUMENTS, SHORTHANDS
+from symint.expression.traversal import substitute
+from symint.expression.tree import (
+    IMAGINARY_UNIT,
+    PI,
+    Call,
+    Expression,
+    add,
+    call,
+    divide,
+    multiply,
+    number,
+    power,
+    subtract,
+    symbol,
+)
+
+_OPERATORS: dict[type, Callable[[Expression, Expression], Expression]] = {
+    ast.Add: add,
+    ast.Sub: subtract,
+    ast.Mult: multiply,
+    ast.Div: divide,
+    ast.Pow: power,
+}
+_CONSTANTS = {"pi": PI, "I": IMAGINARY_UNIT}
+
+
+def formula(text: str, **values: Expression) -> Expression:
+    """The formula, with expressions in place of its symbols."""
+    return substitute(_template(text), values)
+
+
+def fill(text: str, node: Call) -> Expression:
+    """A formula of a function's spec, at the arguments of one call."""
+    return formula(text, **dict(zip(ARGUMENTS, node.arguments, strict=False)))
+
+
+@cache
+def _template(text: str) -> Expression:
+    return _read(ast.parse(text, mode="eval").body)
+
+
+def _read(node: ast.expr) -> Expression:
+    match node:
+        case ast.Constant(int(value)):
+            return number(value)
+        case ast.Name(name):
+            return _CONSTANTS.get(name) or symbol(name)
+        case ast.UnaryOp(sign, operand):
+            return -_read(operand) if isinstance(sign, ast.USub) else _read(operand)
+        case ast.BinOp(left, operator, right):
+            return _OPERATORS[type(operator)](_read(left), _read(right))
+        case ast.Call(ast.Name(name), operands):
+            arguments = list(map(_read, operands))
+            if shorthand := SHORTHANDS.get((name, len(arguments))):
+                return formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False)))
+            return call(name, *arguments)
+    raise ValueError(f"not a formula: {ast.unparse(node)}")

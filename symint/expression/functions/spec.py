@@ -1,0 +1,42 @@
+"""The record that holds every fact about a function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+ARGUMENTS = ("u", "v", "w")  # what a formula calls the arguments, in order
+
+
+@dataclass(frozen=True)
+class FunctionSpec:
+    """Formulas are text in SymPy's syntax. They hold on SymPy's principal branches, branch cuts included.
+
+    A function either has a `definition` in terms of others, or is *primitive* and says how python-flint evaluates it.
+    The verifier sees primitives only, so only they need the facts from `ball` to `inverse`.
+    """
+
+    name: str
+    partials: tuple[str, ...]  # the derivative by each argument
+    definition: str | None = None
+    at_zero: str | None = None  # the value at 0, where the definition would divide by it
+    complex_derivative: str | None = None  # in `u` and its derivative `du`, if `partials` need a real argument
+    values: Mapping[int | Fraction, str] = field(default_factory=dict)  # closed forms, by the argument
+    parity: Literal["odd", "even"] | None = None
+
+    ball: str | Callable[..., Any] | None = None  # a method of `acb`, or a function of such balls
+    poles: tuple[str, ...] = ()  # it is undefined where one of these is zero
+    cuts: tuple[str, ...] = ()  # it is analytic except where one of these is zero, or crosses the real axis
+    is_step: bool = False  # it jumps where one of its `cuts` is zero
+    real_on: tuple[int | None, int | None] | None = None  # the real arguments that give a real value, if not all do
+    bounds: tuple[str | None, str | None] = (None, None)  # the least and greatest of its real values
+    inverse: str | None = None  # the real argument at which it has the value `u`, if there is at most one
+
+    latex: str | None = None  # a command, or a pattern with %s; the default is \operatorname
+    aliases: tuple[str, ...] = ()
+    is_word: bool = True  # else its name, like `Si`, could be a product, and is read only exactly as it is spelled
+    family: tuple[str, int] | None = None  # it is written as a function of two arguments, this number first
+
+    @property
+    def arity(self) -> int:
+        return len(self.partials)

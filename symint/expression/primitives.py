@@ -1,0 +1,79 @@
+"""Reduces an expression to the table's primitive functions, and lists the places where those are not analytic."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from symint.expression import ZERO, Call, Expression, Number, Power, RootSum, factors_of, fold, rebuild, split_exponent
+from symint.expression.formulas import fill
+from symint.expression.root_sums import written_out
+from symint.expression.sharing import memo
+
+
+def to_primitives(expression: Expression) -> Expression:
+    """Replaces each defined function by its definition: `tan(u)` becomes `sin(u)/cos(u)`."""
+    known: dict[Expression, Expression] = memo("primitives")
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if isinstance(node, RootSum):
+            return written_out(node.label, *arguments)
+        node = rebuild(node, arguments)
+        if isinstance(node, Call) and (definition := node.function.definition):
+            known.update(zip(arguments, arguments, strict=True))
+            at_zero = node.function.at_zero if node.argument is ZERO else None
+            return fold(fill(at_zero or definition, node), visit, known)
+        return node
+
+    return fold(expression, visit, known)
+
+
+class _Singularities(NamedTuple):
+    poles: tuple[Expression, ...]
+    cuts: tuple[Expression, ...]
+
+
+_NONE = _Singularities((), ())
+
+
+def poles(*expressions: Expression) -> list[Expression]:
+    """The factors at whose zeros expressions of primitives are undefined."""
+    return list(dict.fromkeys([pole for each in _singularities(expressions) for pole in each.poles]))
+
+
+def cuts(*expressions: Expression) -> list[Expression]:
+    """The factors at whose zeros and poles expressions of primitives may bend, jump or turn complex."""
+    return list(dict.fromkeys([cut for each in _singularities(expressions) for cut in each.cuts]))
+
+
+def _singularities(expressions: Iterable[Expression]) -> list[_Singularities]:
+    known = memo("singularities")
+    return [known.get(expression) or fold(expression, _gather, known) for expression in expressions]
+
+
+def _gather(node: Expression, inner: list[_Singularities]) -> _Singularities:
+    found = [each for each in inner[::-1] if each is not _NONE]
+    if any(own := (own_poles(node), own_cuts(node))):
+        found.append(_Singularities(*(tuple(bases(each)) for each in own)))
+    if len(found) < 2:
+        return found[0] if found else _NONE
+    all_poles, all_cuts = zip(*found, strict=True)
+    return _Singularities(tuple(dict.fromkeys(chain(*all_poles))), tuple(dict.fromkeys(chain(*all_cuts))))
+
+
+def own_poles(node: Expression) -> list[Expression]:
+    """Those of the node itself, and not of its arguments. They are not split into factors."""
+    if isinstance(node, Power) and not (isinstance(node.exponent, Number) and node.exponent.label >= 0):
+        return [node.base]
+    return [fill(text, node) for text in node.function.poles] if isinstance(node, Call) else []
+
+
+def own_cuts(node: Expression) -> list[Expression]:
+    """Those of the node itself, and not of its arguments. They are not split into factors."""
+    if isinstance(node, Power) and not isinstance(node.exponent.label, int):
+        return [node.base]
+    return [fill(text, node) for text in node.function.cuts] if isinstance(node, Call) else []
+
+
+def bases(products: Iterable[Expression]) -> list[Expression]:
+    """The distinct factors, less their numeric exponents. A product vanishes only where one of them does."""
+    return list(dict.fromkeys(split_exponent(factor)[0] for product in products for factor in factors_of(product)))

@@ -1,0 +1,52 @@
+"""What an expression's shape alone says about its sign, given that every symbol is real."""
+
+import math
+from collections.abc import Mapping
+from enum import Enum
+
+from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
+from symint.expression.sharing import memo
+
+
+class Sign(Enum):
+    """Holds wherever the expression is defined. Zero counts as positive, and as negative."""
+
+    POSITIVE = 1
+    NEGATIVE = -1
+    REAL = 0
+    UNKNOWN = None
+
+    __hash__ = object.__hash__  # Enum's own is slow
+
+
+class Signs:
+    def __init__(self, symbols: Mapping[str, Sign] | None = None) -> None:
+        self._symbols = symbols or {}
+        self._known: dict[Expression, Sign] = memo(("signs", *self._symbols.items()))
+
+    def of(self, expression: Expression) -> Sign:
+        return self._known.get(expression) or fold(expression, self._visit, self._known)
+
+    def is_real(self, expression: Expression) -> bool:
+        return self.of(expression) is not Sign.UNKNOWN
+
+    def _visit(self, node: Expression, signs: list[Sign]) -> Sign:
+        if Sign.UNKNOWN in signs:
+            return Sign.UNKNOWN
+        match node:
+            case Number(value):
+                return Sign.NEGATIVE if value < 0 else Sign.POSITIVE
+            case Symbol(name):
+                return self._symbols.get(name, Sign.REAL)
+            case Sum():
+                return signs[0] if len(set(signs)) == 1 else Sign.REAL
+            case Product():
+                return Sign(math.prod(sign.value or 0 for sign in signs))
+            case Power() if signs[0] is Sign.POSITIVE:
+                return Sign.POSITIVE
+            case Power(_, Number(int(exponent))):
+                return signs[0] if exponent % 2 else Sign.POSITIVE
+            case Call() if not (function := node.function).definition:
+                if function.real_on is None or (function.real_on == (0, None) and signs[0] is Sign.POSITIVE):
+                    return Sign.POSITIVE if function.bounds[0] == "0" else Sign.REAL
+        return Sign.POSITIVE if node is PI else Sign.UNKNOWN

@@ -1,0 +1,350 @@
+"""The expression tree and its constructors.
+
+Nodes are immutable and interned: equal trees are the same object, so `is` compares them and a dictionary keyed by
+node does shared work once. Build them with the lower-case constructors, or the operators that call those. They flatten
+and fold numbers, but never drop a part that could be undefined (`0*log(u)` stays), since the verifier has to see it.
+"""
+
+import threading
+import weakref
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeVar, cast
+from zlib import crc32
+
+from symint.budget import check_time
+from symint.errors import InputError
+from symint.expression.functions import FunctionSpec, spec_of
+from symint.expression.limits import MAX_DIGITS, too_many_digits
+
+Rational: TypeAlias = int | Fraction
+Node = TypeVar("Node", bound="Expression")
+
+_NUMBER_LIMIT = 10**MAX_DIGITS
+_DIGEST_MODULUS = 2**61 - 1
+
+
+class Expression:
+    """`size` counts the nodes as written out. `digest` orders nodes in the same way in every process."""
+
+    __slots__ = ("__weakref__", "arguments", "digest", "label", "size", "symbols")
+    label: Any
+    arguments: tuple["Expression", ...]
+    symbols: frozenset[str]
+    size: int
+    digest: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _node, (type(self), self.label, self.arguments)
+
+    def __repr__(self) -> str:
+        parts = ([] if self.label == "" else [str(self.label)]) + [repr(argument) for argument in self.arguments]
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def __add__(self, other: "Operand") -> "Expression":
+        return add(self, _lifted(other))
+
+    def __radd__(self, other: Rational) -> "Expression":
+        return add(number(other), self)
+
+    def __sub__(self, other: "Operand") -> "Expression":
+        return subtract(self, _lifted(other))
+
+    def __rsub__(self, other: Rational) -> "Expression":
+        return subtract(number(other), self)
+
+    def __mul__(self, other: "Operand") -> "Expression":
+        return multiply(self, _lifted(other))
+
+    def __rmul__(self, other: Rational) -> "Expression":
+        return multiply(number(other), self)
+
+    def __truediv__(self, other: "Operand") -> "Expression":
+        return divide(self, _lifted(other))
+
+    def __rtruediv__(self, other: Rational) -> "Expression":
+        return divide(number(other), self)
+
+    def __pow__(self, exponent: "Operand") -> "Expression":
+        return power(self, exponent)
+
+    def __neg__(self) -> "Expression":
+        return negate(self)
+
+
+Operand: TypeAlias = Expression | Rational
+
+
+class Number(Expression):
+    __slots__ = ()
+    __match_args__ = ("label",)
+    label: Rational
+
+
+class Symbol(Expression):
+    __slots__ = ()
+    __match_args__ = ("label",)
+    label: str
+
+
+class Constant(Expression):
+    """`pi` or `I`. Euler's number is `exp(1)`."""
+
+    __slots__ = ()
+    __match_args__ = ("label",)
+    label: str
+
+
+class Sum(Expression):
+    """Two or more terms, with at most one number, last."""
+
+    __slots__ = ()
+    __match_args__ = ("arguments",)
+
+
+class Product(Expression):
+    """Two or more factors, with at most one number, first."""
+
+    __slots__ = ()
+    __match_args__ = ("arguments",)
+
+
+class Power(Expression):
+    """A principal power. Roots and quotients are powers too."""
+
+    __slots__ = ()
+    __match_args__ = ("base", "exponent")
+
+    @property
+    def base(self) -> Expression:
+        return self.arguments[0]
+
+    @property
+    def exponent(self) -> Expression:
+        return self.arguments[1]
+
+
+class Call(Expression):
+    """A function of one or more arguments. The label is the function's name."""
+
+    __slots__ = ()
+    __match_args__ = ("label", "argument")
+    label: str
+
+    @property
+    def function(self) -> FunctionSpec:
+        return spec_of(self.label)
+
+    @property
+    def argument(self) -> Expression:
+        """The first, and for most functions the only one."""
+        return self.arguments[0]
+
+
+class RootSum(Expression):
+    """The sum of `body` over the roots of a polynomial, each of which `ROOT` stands for in turn. The label holds the
+    polynomial's whole coefficients, lowest first. It has no repeated root, and 0 is not one."""
+
+    __slots__ = ()
+    label: tuple[int, ...]
+
+    @property
+    def body(self) -> Expression:
+        return self.arguments[0]
+
+
+class Root(Expression):
+    """One root of such a polynomial, by its coefficients and FLINT's index. Only the verifier meets these."""
+
+    __slots__ = ()
+    __match_args__ = ("label",)
+    label: tuple[tuple[int, ...], int]
+
+
+class _Reference(weakref.ref[Any]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+# A WeakValueDictionary, written out because that class's look-ups took a tenth of all time.
+_interned: dict[tuple[Any, ...], _Reference] = {}
+_interning = threading.RLock()
+_NO_SYMBOLS = frozenset[str]()
+
+
+def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] = ()) -> Node:
+    key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
+    node: Node = (reference := _interned.get(key)) and reference()  # type: ignore[assignment]
+    if node:
+        return node
+    check_time()
+    node = kind()
+    symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
+    size, digest = 1, crc32(f"{kind.__name__}{label}".encode())
+    for argument in arguments:
+        if not argument.symbols <= symbols:
+            symbols = symbols | argument.symbols if symbols else argument.symbols
+        size += argument.size
+        digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
+    node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
+    with _interning:
+        if (reference := _interned.get(key)) and (earlier := reference()):  # another thread was first
+            return cast(Node, earlier)
+        _interned[key] = reference = _Reference(node, _forget)
+        reference.key = key
+    return node
+
+
+def _forget(reference: _Reference, table: dict[Any, _Reference] = _interned, lock: Any = _interning) -> None:
+    """The defaults keep it working while the interpreter shuts down."""
+    with lock:
+        if table.get(reference.key) is reference:
+            del table[reference.key]
+
+
+def _within_limit(value: Rational) -> Rational:
+    """The same value, as an `int` if it is whole."""
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) >= _NUMBER_LIMIT or denominator >= _NUMBER_LIMIT:
+        raise too_many_digits()
+    return numerator if denominator == 1 else value
+
+
+def number(value: Rational) -> Number:
+    return (type(value) is int and _SMALL.get(value)) or _node(Number, _within_limit(value))
+
+
+def symbol(name: str) -> Symbol:
+    return _node(Symbol, name)
+
+
+def _lifted(value: Operand) -> Expression:
+    return value if isinstance(value, Expression) else number(value)
+
+
+def call(name: str, *arguments: Expression) -> Call:
+    return _node(Call, name, arguments)
+
+
+def root_sum(coefficients: tuple[int, ...], body: Expression) -> RootSum:
+    return _node(RootSum, coefficients, (body,))
+
+
+def root(coefficients: tuple[int, ...], index: int) -> Root:
+    return _node(Root, (coefficients, index))
+
+
+_SMALL = {value: _node(Number, value) for value in range(-16, 17)}
+ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
+PI, IMAGINARY_UNIT, EULER = _node(Constant, "pi"), _node(Constant, "I"), call("exp", ONE)
+ROOT = _node(Constant, "root")
+
+
+def add(*terms: Expression) -> Expression:
+    total: Rational = 0
+    kept = []
+    for term in terms:
+        for part in term.arguments if type(term) is Sum else (term,):
+            if type(part) is Number:
+                total = _within_limit(total + part.label) if total else part.label
+            else:
+                kept.append(part)
+    if total or not kept:
+        kept.append(number(total))
+    return kept[0] if len(kept) == 1 else _node(Sum, "", tuple(kept))
+
+
+def multiply(*factors: Expression) -> Expression:
+    if len(factors) == 1:
+        return factors[0]
+    coefficient: Rational = 1
+    kept = []
+    for factor in factors:
+        for part in factor.arguments if type(factor) is Product else (factor,):
+            if type(part) is Number:
+                coefficient = part.label if coefficient == 1 else _within_limit(coefficient * part.label)
+            else:
+                kept.append(part)
+    if coefficient != 1 or not kept:
+        kept.insert(0, number(coefficient))
+    return kept[0] if len(kept) == 1 else _node(Product, "", tuple(kept))
+
+
+def power(base: Expression, exponent: Operand) -> Expression:
+    exponent = _lifted(exponent)
+    if exponent is ONE:
+        return base
+    if base is EULER:
+        return call("exp", exponent)
+    if isinstance(exponent, Number):
+        value = exponent.label
+        if isinstance(base, Number):
+            return _power_of_number(base, exponent)
+        if isinstance(value, int) and value != 0:
+            if isinstance(base, Product):
+                return multiply(*(power(factor, exponent) for factor in base.arguments))
+            # 1/(1/u) keeps its shape, because it is undefined where u is zero.
+            if isinstance(base, Power) and isinstance(base.exponent, Number) and max(value, base.exponent.label) > 0:
+                return power(base.base, base.exponent.label * value)
+    return _node(Power, "", (base, exponent))
+
+
+def _power_of_number(base: Number, exponent: Number) -> Expression:
+    if base is ZERO and exponent.label < 0:
+        raise InputError("undefined", "division by zero")
+    if base is ONE or (base is ZERO and exponent.label > 0):
+        return base
+    bits = max(abs(base.label.numerator), base.label.denominator).bit_length() - 1
+    if bits * abs(exponent.label.numerator) > _NUMBER_LIMIT.bit_length() * exponent.label.denominator:
+        raise too_many_digits()
+    if isinstance(exponent.label, int):
+        return number(Fraction(base.label) ** exponent.label)
+    return _node(Power, "", (base, exponent))
+
+
+def negate(expression: Expression) -> Expression:
+    return multiply(MINUS_ONE, expression)
+
+
+def subtract(left: Expression, right: Expression) -> Expression:
+    return add(left, negate(right))
+
+
+def divide(numerator: Expression, denominator: Expression) -> Expression:
+    return multiply(numerator, power(denominator, MINUS_ONE))
+
+
+def terms_of(expression: Expression) -> tuple[Expression, ...]:
+    return expression.arguments if isinstance(expression, Sum) else (expression,)
+
+
+def factors_of(expression: Expression) -> tuple[Expression, ...]:
+    return expression.arguments if isinstance(expression, Product) else (expression,)
+
+
+def split_coefficient(expression: Expression) -> tuple[Rational, Expression]:
+    """`3*x*y` gives (3, `x*y`), and `3` gives (3, `1`)."""
+    if type(expression) is Product and type(first := expression.arguments[0]) is Number:
+        others = expression.arguments[1:]
+        return first.label, others[0] if len(others) == 1 else _node(Product, "", others)
+    return (expression.label, ONE) if type(expression) is Number else (1, expression)
+
+
+def split_exponent(expression: Expression) -> tuple[Expression, Rational]:
+    """`u**3` gives (`u`, 3), and anything without a numeric exponent gives (itself, 1)."""
+    if isinstance(expression, Power) and isinstance(expression.exponent, Number):
+        return expression.base, expression.exponent.label
+    return expression, 1
+
+
+def rebuild(node: Expression, arguments: Sequence[Expression]) -> Expression:
+    """`node` with other arguments."""
+    if tuple(arguments) == node.arguments:
+        return node
+    if isinstance(node, Sum):
+        return add(*arguments)
+    if isinstance(node, Product):
+        return multiply(*arguments)
+    if isinstance(node, Power):
+        return power(*arguments)
+    return _node(type(node), node.label, tuple(arguments))

@@ -1,0 +1,1 @@
+"""The values of expressions, in ball arithmetic, and their real zeros."""

@@ -1,0 +1,1 @@
+"""How an expression is written: reading, printing, and the bridge to SymPy."""

@@ -1,0 +1,147 @@
+"""Splits typed text into numbers, words and signs, whether it is plain, Unicode or LaTeX."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.errors import InputError
+from symint.expression import Rational
+from symint.expression.limits import MAX_CHARACTERS, MAX_DIGITS, too_long, too_many_digits
+from symint.syntax import names
+from symint.syntax.typography import FRACTIONS, SIGNS, SPACE, SUBSCRIPTS, SUPERSCRIPTS, flatten
+
+NAME = r"[A-Za-z][A-Za-z0-9_]*"
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+_TOKEN = re.compile(
+    rf"""\s*(?:
+      (?P<fraction>[0-9]*[{FRACTIONS}])
+    | (?P<number>[0-9]+\.?[0-9]*\*\^[-+]?[0-9]+|{NUMBER})  # Mathematica writes 1.5*^-3
+    | (?P<module>np|numpy|math|sp|sym|sympy)\.(?P<member>{NAME})
+    | (?P<word>[A-Za-z][A-Za-z0-9]*)
+    | (?P<raised>[{SUPERSCRIPTS}]+)
+    | (?P<lowered>[{SUBSCRIPTS}]+)
+    | (?P<styled>\\(?:mathrm|mathit|operatorname|text)\s*\{{\s*(?P<inside>[A-Za-z][A-Za-z0-9]*)\s*\}})
+    | (?P<sign>\\(?:left|right)\s*(?:\||\\vert)|\\\[[A-Z][A-Za-z]+\]|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\S)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+# `a{}_{1}` is how the printer writes `a1`, which looks like `a_1` and is another symbol.
+_SUBSCRIPT = re.compile(
+    rf"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)|_\{{(?P<braced>(?:[A-Za-z0-9]|\\_)+)\}}"
+    rf"|\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+)"
+)
+_WHOLE_NAME = re.compile(NAME)
+_DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
+_HINTS = {
+    "=": "give the expression alone, with no '='",
+    "!": "there is no factorial",
+    "°": "angles are in radians",
+    "'": "there is no notation for derivatives",
+}
+
+
+class Token(NamedTuple):
+    """It spans the columns from `column` to just before `end`."""
+
+    kind: str
+    text: str
+    column: int
+    end: int
+
+    def touches(self, following: "Token") -> bool:
+        return self.end == following.column
+
+
+def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
+    """The tokens of `text`, closed by one of kind "end". A word's meaning is still open; a symbol's is not."""
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    flat = flatten(text)
+    start, stop = len(flat) - len(flat.lstrip()), len(flat.rstrip())
+    for opening, closing in _DELIMITERS:
+        if flat.startswith(opening, start) and flat.endswith(closing, start + len(opening), stop):
+            start, stop = start + len(opening), stop - len(closing)
+            break
+    return [*_scan(flat[:stop], start, declared), Token("end", "", len(text) + 1, len(text) + 1)]
+
+
+def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token]:
+    while match := _TOKEN.match(text, position):
+        group, position = str(match.lastgroup), match.end()
+        written = match[0].lstrip()
+        column = position - len(written) + 1
+        if group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
+            yield Token(*sign, column, position + 1)
+        elif (
+            declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position
+        ):
+            position = name.end()
+            yield Token("symbol", name[0], column, position + 1)
+        elif group in ("fraction", "raised", "lowered"):
+            pieces = _scan(_spell_out(group, written), 0, declared)
+            yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
+        elif (meaning := _meaning(group, written, match, column)) != SPACE:
+            kind, word = meaning
+            if (
+                kind == "word"
+                and word.lower() != "log"
+                and word != "Li"
+                and (below := _SUBSCRIPT.match(text, position))
+            ):
+                word, position = word + _subscript(below), below.end()
+            yield Token(kind, word, column, position + 1)
+
+
+def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tuple[str, str]:
+    if group == "word":
+        return "word", written
+    if group == "number":
+        return "number", written.replace("*^", "e")
+    if group == "member":
+        member = match["member"]
+        if member in names.CONSTANTS:
+            return "constant", member
+        if member == "cbrt" and match["module"] in ("np", "numpy", "math"):  # theirs is the real root
+            member = "CubeRoot"
+        if not names.function_named(member):
+            raise InputError("unknown_function", f"unknown function {written!r}", column)
+        return "word", member
+    if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
+        return meaning
+    if group == "styled":
+        return "word", match["inside"]
+    if written[0] == "\\" and names.function_named(written[1:]):
+        return "word", written[1:]
+    what = f"unknown command {written}" if len(written) > 1 else f"unexpected character {written!r}"
+    raise InputError("syntax", f"{what}: {_HINTS[written]}" if written in _HINTS else what, column)
+
+
+def _spell_out(group: str, written: str) -> str:
+    """Raised and lowered characters, and fractions such as 1½, as LaTeX would have them."""
+    if group == "fraction":
+        return f"{{{written[:-1] or 0}+{flatten(unicodedata.normalize('NFKC', written[-1]))}}}"
+    return f"{'^' if group == 'raised' else '_'}{{{flatten(unicodedata.normalize('NFKC', written))}}}"
+
+
+def _subscript(match: re.Match[str]) -> str:
+    if match["lowered"]:
+        return f"_{unicodedata.normalize('NFKC', match['lowered'])}"
+    return match["plain"] or match["joined"] or "_" + match["braced"].replace("\\", "")
+
+
+def reads_whole(name: str) -> bool:
+    """Not `a_{nx}`: it would be printed as `a_nx`, which is a product."""
+    stem, mark, rest = name.partition("_")
+    return not mark or ((match := _SUBSCRIPT.match(name, len(stem))) is not None and match[0] == mark + rest)
+
+
+def exact_value(token: Token) -> Rational:
+    """The value of a number token. A decimal stands for exactly what is written."""
+    digits, _, exponent = token.text.lower().partition("e")
+    # Checked on the text, because converting 1e999999999 would not finish.
+    if len(digits.replace(".", "")) > MAX_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > 2 * MAX_DIGITS:
+        raise too_many_digits(token.column)
+    return int(token.text) if token.text.isdigit() else Fraction(token.text)

@@ -1,0 +1,220 @@
+"""Prints expressions as text in SymPy's syntax, and as LaTeX.
+
+The layout (signs, what goes under the fraction bar, where parentheses are needed) is decided once, in `_Printer`;
+its two subclasses only spell the pieces.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+
+from symint.expression import (
+    EULER,
+    PI,
+    ROOT,
+    Call,
+    Constant,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Rational,
+    Root,
+    RootSum,
+    Sum,
+    Symbol,
+    factors_of,
+    fold,
+    number,
+    root_sums,
+    split_exponent,
+    symbol,
+)
+from symint.expression.functions import FUNCTIONS
+from symint.expression.sharing import memo
+from symint.syntax import names
+
+
+def to_text(expression: Expression) -> str:
+    return _Text().print(expression)
+
+
+def to_latex(expression: Expression) -> str:
+    return _Latex().print(expression)
+
+
+def _is_atom(node: Expression) -> bool:
+    if isinstance(node, Number):
+        return isinstance(node.label, int) and node.label >= 0
+    return isinstance(node, Symbol | Constant | Call | RootSum)
+
+
+class _Printer(ABC):
+    def print(self, expression: Expression) -> str:
+        self.symbols = expression.symbols
+        self.bound = root_sums.free_name(self.symbols) if "z" in self.symbols else "z"  # a RootSum's variable
+        clashes = "e" in self.symbols, "E" in self.symbols, self.bound
+        self.printed: dict[Expression, str] = memo((type(self), *clashes))
+        return fold(expression, self._visit, self.printed)
+
+    def _visit(self, node: Expression, parts: list[str]) -> str:
+        match node:
+            case Symbol() | Constant():
+                return self.name(symbol(self.bound) if node is ROOT else node)
+            case RootSum():
+                polynomial = fold(root_sums.polynomial_of(node, ROOT), self._visit, self.printed)
+                return self.root_sum(polynomial, self.printed[ROOT], parts[0])
+            case Root((coefficients, index)):
+                return f"(root {index} of {coefficients})"
+            case Call():
+                return self.call(node, parts[0])
+            case Sum():
+                if parts[0].startswith("-") and len(parts) == 2:
+                    parts.sort(key=lambda part: part.startswith("-"))  # 1 - x, not -x + 1
+                return parts[0] + "".join(f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in parts[1:])
+            case Power(base, exponent) if not isinstance(exponent, Number):
+                return self.power(base, exponent, parts[1])
+        return self._quotient(factors_of(node))
+
+    def _quotient(self, factors: Sequence[Expression]) -> str:
+        sign = ""
+        above: list[tuple[Expression, Rational]] = []
+        below: list[tuple[Expression, Rational]] = []
+        for factor in factors:
+            if isinstance(factor, Number):
+                sign = "-" if factor.label < 0 else ""
+                for side, value in ((above, abs(factor.label.numerator)), (below, factor.label.denominator)):
+                    if value != 1:
+                        self.printed[whole := number(value)] = str(value)
+                        side.append((whole, 1))
+            else:
+                base, exponent = split_exponent(factor)
+                if exponent < 0:
+                    below.append((base, -exponent))
+                else:
+                    above.append((base, exponent))
+        numerator = self._side(above, alone=bool(below))
+        return sign + (self.fraction(numerator, self._side(below, alone=True), len(below)) if below else numerator)
+
+    def _side(self, factors: list[tuple[Expression, Rational]], alone: bool) -> str:
+        """One side of a fraction. `alone` says that the bar already groups it."""
+        parts = []
+        for base, exponent in factors:
+            if exponent == 1:
+                needs_group = isinstance(base, Sum | Product) or split_exponent(base)[1] < 0
+                bare = not needs_group or (self.bar_groups and alone and len(factors) == 1)
+                parts.append(self.printed[base] if bare else self.group(self.printed[base]))
+            elif isinstance(exponent, Fraction) and exponent.numerator == 1 and self.has_root(exponent.denominator):
+                parts.append(self.root(self.printed[base], exponent.denominator))
+            else:
+                parts.append(self.power(base, number(exponent), str(exponent)))
+        return self.product(parts) or "1"
+
+    def operand(self, node: Expression, text: str) -> str:
+        return text if _is_atom(node) else self.group(text)
+
+    bar_groups: bool
+
+    @abstractmethod
+    def name(self, node: Symbol | Constant) -> str: ...
+    @abstractmethod
+    def call(self, node: Call, argument: str) -> str: ...
+    @abstractmethod
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str: ...
+    @abstractmethod
+    def group(self, text: str) -> str: ...
+    @abstractmethod
+    def product(self, parts: list[str]) -> str: ...
+    @abstractmethod
+    def fraction(self, numerator: str, denominator: str, factors_below: int) -> str: ...
+    @abstractmethod
+    def power(self, base: Expression, exponent: Expression, exponent_text: str) -> str: ...
+    @abstractmethod
+    def has_root(self, degree: int) -> bool: ...
+    @abstractmethod
+    def root(self, radicand: str, degree: int) -> str: ...
+
+
+class _Text(_Printer):
+    bar_groups = False
+
+    def name(self, node: Symbol | Constant) -> str:
+        return node.label
+
+    def call(self, node: Call, argument: str) -> str:
+        if family := FUNCTIONS[node.label].family:
+            return "{}({}, {})".format(*family, argument)
+        return "E" if node is EULER and "E" not in self.symbols else f"{node.label}({argument})"
+
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
+        return f"RootSum({polynomial}, Lambda({bound}, {body}))"
+
+    def group(self, text: str) -> str:
+        return f"({text})"
+
+    def product(self, parts: list[str]) -> str:
+        return "*".join(parts)
+
+    def fraction(self, numerator: str, denominator: str, factors_below: int) -> str:
+        return f"{numerator}/{denominator if factors_below == 1 else self.group(denominator)}"
+
+    def power(self, base: Expression, exponent: Expression, exponent_text: str) -> str:
+        return f"{self.operand(base, self.printed[base])}**{self.operand(exponent, exponent_text)}"
+
+    def has_root(self, degree: int) -> bool:
+        return degree == 2
+
+    def root(self, radicand: str, degree: int) -> str:
+        return f"sqrt({radicand})"
+
+
+class _Latex(_Printer):
+    bar_groups = True
+
+    def name(self, node: Symbol | Constant) -> str:
+        if isinstance(node, Constant):
+            return r"\pi" if node is PI else r"\mathrm{i}"
+        stem, subscript = names.split_subscript(node.label)
+        # An empty group shows nothing, and lets the parser tell `a1` from `a_1`.
+        joint = "_" if "_" in node.label else "{}_"
+        # A SymPy symbol's name can hold anything, and must not become markup.
+        stem, subscript = "".join(filter(str.isalnum, stem)), re.sub(r"\W", "", subscript).replace("_", r"\_")
+        stem = f"\\{stem}" if stem in names.GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+        return f"{stem}{joint}{{{subscript}}}" if subscript else stem
+
+    def call(self, node: Call, argument: str, superscript: str = "") -> str:
+        spelling = FUNCTIONS[node.label].latex or rf"\operatorname{{{node.label}}}"
+        if "%s" not in spelling:
+            return spelling + superscript + self.group(argument)
+        if node.label != "exp":
+            return spelling % argument
+        return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % argument)
+
+    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
+        return r"\operatorname{RootSum}" + self.group(rf"{polynomial}, {bound} \mapsto {body}")
+
+    def group(self, text: str) -> str:
+        return rf"\left({text}\right)"
+
+    def product(self, parts: list[str]) -> str:
+        spaced = [(r" \cdot " if part[0].isdigit() else " ") + part for part in parts[1:]]
+        return "".join(parts[:1] + spaced)
+
+    def fraction(self, numerator: str, denominator: str, factors_below: int) -> str:
+        return rf"\frac{{{numerator}}}{{{denominator}}}"
+
+    def power(self, base: Expression, exponent: Expression, exponent_text: str) -> str:
+        superscript = f"^{{{exponent_text}}}"
+        if isinstance(base, Call):
+            if base.label == "exp":
+                return self.group(self.printed[base]) + superscript
+            if "%s" not in (FUNCTIONS[base.label].latex or "") and exponent_text.isdigit():
+                return self.call(base, self.printed[base.argument], superscript)
+        return self.operand(base, self.printed[base]) + superscript
+
+    def has_root(self, degree: int) -> bool:
+        return degree < 10
+
+    def root(self, radicand: str, degree: int) -> str:
+        return rf"\sqrt{{{radicand}}}" if degree == 2 else rf"\sqrt[{degree}]{{{radicand}}}"
