@@ -30,7 +30,7 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
     from symint.corpus.generate import describe, generate_corpus, map_in_process
     from symint.corpus.storage import REJECTED
     from symint.distributed.cluster import connect
-    from symint.integration.rules import antiderivative
+    from symint.integration.search import antiderivative
 
     def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
         with connect(address):  # only now, so that a bad option does not wait for Ray

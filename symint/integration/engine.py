@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from symint.expression.sharing import sharing
-from symint.integration import last_resort, rules
+from symint.integration import last_resort, search
 from symint.integration.models import ModelSource
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
@@ -67,7 +67,7 @@ def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | 
             # A verified answer shows that the integrand is defined, so only the rest pay for this check.
             require_defined(task.problem.integrand)
             if "rules" in options.using:
-                rules.ask(task, rules.NEAR, reserve=task.budget.seconds * (1 - EASY_SHARE))
+                search.ask(task, search.NEAR, reserve=task.budget.seconds * (1 - EASY_SHARE))
 
 
 def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
@@ -80,7 +80,7 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
     for task in _open(tasks) if "rules" in options.using else ():
         with task.working():
             reserve = options.timeout * (1 - RULES_SHARE if falls_back else 0.1)
-            rules.ask(task, rules.FAR, reserve, models.guess if models else None)
+            search.ask(task, search.FAR, reserve, models.guess if models else None)
     if models:
         models.fit(tasks)
 

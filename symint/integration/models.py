@@ -10,7 +10,7 @@ from symint.errors import InputError, Notice
 from symint.expression import ZERO, Expression, add, rename
 from symint.expression.limits import GIVES_UP
 from symint.expression.tidy import shorten
-from symint.integration import rules
+from symint.integration import search
 from symint.integration.fit import fit, needs_no_fitting
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
@@ -175,7 +175,7 @@ class ModelSource:
         if "fit" in self._options.using and (key := (task, frozenset(terms))) not in self._fitted:
             self._fitted[key] = None
             integrand = rename(task.problem.integrand, _names(task))
-            for spelling in rules.spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
+            for spelling in search.spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
                 if task.offer(written := _in_callers_names(spelling, task), "fit") in ACCEPTED:
                     self._fitted[key] = written
                     break

@@ -2,7 +2,7 @@ import pytest
 
 import symint
 from symint.expression.sharing import sharing
-from symint.integration import rules
+from symint.integration import search
 from symint.integration.fit import fit
 from symint.integration.options import Options
 from symint.integration.task import Task
@@ -48,12 +48,12 @@ def test_an_open_integral_goes_to_the_models_and_its_step_says_so():
 
     task = Task("cos(x) + x**(x + 1)", None, options)
     with sharing(), task.working():
-        rules.ask(task, 9, guess=guess)
+        search.ask(task, 9, guess=guess)
     assert len(asked) == 1 and hard in asked[0] and task.answer is None
 
     task = Task("3*x**x*(1 + log(x))", None, options)
     with sharing(), task.working():
-        rules.ask(task, 0, guess=guess)
+        search.ask(task, 0, guess=guess)
     result = task.result(None)
     assert (result.antiderivative, result.source) == ("3*x**x", "rules+models")
     assert [step["source"] for step in result.steps if "guessed" in step["rule"]] == ["models"]
@@ -63,5 +63,5 @@ def test_a_wrong_guess_never_becomes_an_answer():
     options = Options.checked(timeout=60, using=None, models=None, model=None, beam=None, strategy="first", assume=None)
     task = Task("3*x**x", None, options)
     with sharing(), task.working():
-        rules.ask(task, 0, guess=lambda integrands: [(parse("x**x"), "models")] * len(integrands))
+        search.ask(task, 0, guess=lambda integrands: [(parse("x**x"), "models")] * len(integrands))
     assert task.result(None).status == "not_found"

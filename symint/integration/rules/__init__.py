@@ -1,9 +1,6 @@
-"""The source `rules`: rewrites an integral by exact steps until its parts are in a table.
+"""The rules of integration. A rule is a function from an integrand to the moves that it allows, and its docstring is
+its identity.
 
-Within this package the variable is always `x`, parameters are `n`, `n1`..., and every expression is collected.
-A rule is a function from an integrand to the moves that it allows. Its docstring is its identity.
+Here, and in `search` and `simplify`, the variable is always `x`, parameters are `n`, `n1`..., and every expression is
+collected.
 """
-
-from symint.integration.rules.source import FAR, NEAR, antiderivative, ask, spellings_of
-
-__all__ = ["FAR", "NEAR", "antiderivative", "ask", "spellings_of"]

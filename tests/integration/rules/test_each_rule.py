@@ -6,9 +6,9 @@ import pytest
 
 from symint.expression.collecting import collect
 from symint.integration.rules.catalogue import CATALOGUE
-from symint.integration.rules.narration import write_move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.search import Search
+from symint.integration.search.best_first import Search
+from symint.integration.search.narration import write_move
 from symint.syntax.parser import parse
 from symint.syntax.printing import to_text
 from tests.derivations import step_holds

@@ -56,7 +56,7 @@ from symint.integration.rules.shapes import (
     varies,
     varying_nodes,
 )
-from symint.integration.rules.spelling import length, shortest, simplest, spellings, with_common_factor
+from symint.integration.simplify.spelling import length, shortest, simplest, spellings, with_common_factor
 
 MAX_SIZE = 3_000
 

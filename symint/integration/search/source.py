@@ -9,14 +9,14 @@ from symint.expression import Expression, Power, nodes, rename
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Signs
-from symint.integration.rules.continuity import without_jumps
 from symint.integration.rules.moves import Move
-from symint.integration.rules.narration import write_steps
-from symint.integration.rules.polish import Polisher
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.search import Frontier, Guesser, Search
 from symint.integration.rules.shapes import varies
-from symint.integration.rules.spelling import spelled
+from symint.integration.search.best_first import Frontier, Guesser, Search
+from symint.integration.search.narration import write_steps
+from symint.integration.simplify.continuity import without_jumps
+from symint.integration.simplify.polish import Polisher
+from symint.integration.simplify.spelling import spelled
 from symint.integration.steps import GUESSES
 from symint.integration.task import Task
 from symint.syntax.names import standard_names

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from symint.expression import ZERO, Expression, Sum, rename, symbol
 from symint.integration.result import Step
 from symint.integration.rules.moves import Move, X
-from symint.integration.rules.polish import Polisher
-from symint.integration.rules.search import Goal, Search
-from symint.integration.rules.spelling import spelled
+from symint.integration.search.best_first import Goal, Search
+from symint.integration.simplify.polish import Polisher
+from symint.integration.simplify.spelling import spelled
 from symint.integration.steps import Written, integral, step
 from symint.syntax.printing import to_latex, to_text
 
