@@ -4,7 +4,6 @@ Every identity here holds on principal branches wherever its left side is define
 symbols that have the given signs. The verifier's proofs rest on that: add no rule that is only usually true.
 """
 
-from collections.abc import Mapping
 from functools import reduce
 
 from symint.domains.factoring import Factored, factor
@@ -44,9 +43,9 @@ from symint.expression.values import primes, sine_and_cosine
 class Rewriter:
     """Call it on expressions made of primitives. It remembers its work, so use one for related expressions."""
 
-    def __init__(self, symbol_signs: Mapping[str, Sign] | None = None) -> None:
-        self._signs = Signs(symbol_signs)
-        self._known: dict[Expression, Expression] = memo(("kernels", *(symbol_signs or {}).items()))
+    def __init__(self, signs: Signs | None = None) -> None:
+        self._signs = signs or Signs()
+        self._known: dict[Expression, Expression] = memo(("kernels", self._signs.key))
 
     def __call__(self, expression: Expression) -> Expression:
         return fold(expression, self._visit, self._known)
@@ -59,7 +58,7 @@ class Rewriter:
             return self._power(base, exponent.label)
         if not isinstance(node, Call):
             return rebuild(node, arguments)
-        (argument,) = arguments
+        argument = arguments[0]
         match node.label:
             case "exp":
                 return self._exp(argument)
@@ -72,7 +71,7 @@ class Rewriter:
                 return self._modulus_or_sign(node.label, argument)
             case "conjugate":
                 return argument if self._signs.is_real(argument) else call("conjugate", argument)
-        return call(node.label, _factored(argument).expression())
+        return call(node.label, *(_factored(each).expression() for each in arguments))
 
     def _exp(self, argument: Expression) -> Expression:
         """exp(a + b) = exp(a)*exp(b); exp(c*log(u)) = u**c; exp(I*t) = cos(t) + I*sin(t)."""

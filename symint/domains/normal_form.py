@@ -13,7 +13,7 @@ from symint.expression import Expression, add, divide, multiply, number, power
 from symint.expression.formulas import formula
 from symint.expression.limits import UndefinedError
 from symint.expression.primitives import to_primitives
-from symint.expression.signs import Sign
+from symint.expression.signs import Sign, Signs
 
 # Any change to what `normal_form` returns spoils trained models. Raise this with it, and keep the old form for them.
 NORMAL_FORM_VERSION = 1
@@ -21,7 +21,7 @@ NORMAL_FORM_VERSION = 1
 
 def normal_form(expression: Expression) -> Expression:
     """Raises `TooLargeError` or `UndefinedError` where there is none."""
-    expression = Rewriter({"x": Sign.POSITIVE})(to_primitives(expression))
+    expression = Rewriter(Signs({"x": Sign.POSITIVE}))(to_primitives(expression))
     while True:
         field = Field.of(expression)
         ratio = _rationalised(field, field.convert(expression))

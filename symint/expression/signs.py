@@ -1,7 +1,7 @@
 """What an expression's shape alone says about its sign, given that every symbol is real."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from enum import Enum
 
 from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
@@ -20,9 +20,12 @@ class Sign(Enum):
 
 
 class Signs:
+    """Two of these with the same `key` give the same answers, and share their memos."""
+
     def __init__(self, symbols: Mapping[str, Sign] | None = None) -> None:
         self._symbols = symbols or {}
-        self._known: dict[Expression, Sign] = memo(("signs", *self._symbols.items()))
+        self.key: Hashable = tuple(self._symbols.items())
+        self._known: dict[Expression, Sign] = memo(("signs", self.key))
 
     def of(self, expression: Expression) -> Sign:
         return self._known.get(expression) or fold(expression, self._visit, self._known)

@@ -14,7 +14,7 @@ from symint.expression.collecting import collect, expand, split_constant, times,
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
-from symint.expression.signs import Sign
+from symint.expression.signs import Sign, Signs
 from symint.numerics.spans import weights_of
 
 MAX_TERMS = 64
@@ -51,7 +51,7 @@ def _terms(candidate: Expression) -> list[Expression]:
 
 
 def _exact_weights(integrand: Expression, slopes: Sequence[Expression]) -> list[Expression] | None:
-    rewrite = Rewriter(dict.fromkeys(integrand.symbols | {"x"}, Sign.POSITIVE))
+    rewrite = Rewriter(Signs(dict.fromkeys(integrand.symbols | {"x"}, Sign.POSITIVE)))
     with suppress(*GIVES_UP):
         field = Field.of(*(kernels := [rewrite(each) for each in (integrand, *slopes)]))
         target, *parts = map(field.convert, kernels)

@@ -19,6 +19,7 @@ from symint.domains.polynomials import Polynomial
 from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes, subtract
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import poles
+from symint.expression.signs import Signs
 from symint.verification.analytic import is_nonzero_on_each_piece
 from symint.verification.claim import Claim
 
@@ -32,7 +33,7 @@ class Reduction(NamedTuple):
 
 
 def reduce_difference(claim: Claim) -> Reduction:
-    rewrite = Rewriter(symbol_signs(claim.assumptions))
+    rewrite = Rewriter(Signs(symbol_signs(claim.assumptions)))
     guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.slope), *claim.edges)))
     try:
         difference = rewrite(subtract(claim.slope, claim.integrand))
