@@ -18,8 +18,7 @@ from symint.analysis.evaluation import score_peer
 from symint.analysis.peers import open_peer
 from symint.analysis.questions import Question
 from symint.syntax.parser import parse
-from tests import oracle
-from tests.derivations import parameters_for, step_holds
+from tests.derivations import is_right, settings_for, step_holds
 
 FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv")
 Row = dict[str, str]
@@ -32,14 +31,12 @@ def solve(row: Row, using: list[str] | None = None) -> tuple[symint.Result, floa
 
 
 def referee(result: symint.Result) -> Counter[str]:
-    parameters = parameters_for(result)
-    is_right = oracle.is_antiderivative(result.integrand, result.antiderivative, result.variable, **parameters)
-    faulty = [step for step in result.steps if not step_holds(step, parameters)]
-    if faulty or not is_right:
-        print(f"  disputed: {result.input}: {faulty or result.antiderivative}")
-    return Counter(
-        {"answers": 1, "wrong answers": not is_right, "steps": len(result.steps), "wrong steps": len(faulty)}
-    )
+    settings = settings_for(result.integrand, result.variable, result.conditions)
+    wrong = [each for each in settings if not is_right(result.integrand, result.antiderivative, result.variable, each)]
+    faulty = [step for step in result.steps if not step_holds(step, settings[0])]
+    if faulty or wrong:
+        print(f"  disputed: {result.input}: {faulty or (result.antiderivative, wrong[0])}")
+    return Counter({"answers": 1, "wrong answers": bool(wrong), "steps": len(result.steps), "wrong steps": len(faulty)})
 
 
 def changed(rows: list[Row]) -> dict[str, list[Row]]:

@@ -1,12 +1,13 @@
 """Checks a derivation's steps with SymPy and mpmath, and nothing of symint's."""
 
-import re
 from fractions import Fraction
+from itertools import islice
 from random import Random
 
 import sympy
 
 from tests import oracle
+from tests.settings import draw_setting, meets, parameters_in
 
 
 def _slope(text, variable, symbols):
@@ -27,19 +28,28 @@ def _slope(text, variable, symbols):
     return str(sympy.Add(*known)), slopes
 
 
-def parameters_for(result):
-    """Positive values that meet the result's conditions, and if possible make the integrand real somewhere."""
-    names = sorted(set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", result.integrand)) - {result.variable, "pi", "E", "I"})
-    random, fallback = Random(0), None
-    for attempt in range(300):
-        signs = (1,) if attempt < 200 else (1, -1)
-        values = {name: Fraction(random.randrange(20, 400), 97) * random.choice(signs) for name in names}
-        symbols = {name: sympy.Rational(value) for name, value in values.items()}
-        if all(sympy.parse_expr(condition, symbols) for condition in result.conditions):
-            fallback = fallback or values
-            if not names or any(oracle.is_real(result.integrand, values | {result.variable: x}) for x in oracle.PLACES):
-                return values
-    return fallback
+def settings_for(integrand, variable, conditions, count=4):
+    """Values of the parameters that meet the conditions: one of ordinary size, and then some of either sign
+    and any size. If any of them makes the integrand real somewhere, all do."""
+    names = parameters_in(integrand, variable)
+    if not names:
+        return [{}]
+
+    def is_somewhere_real(setting):
+        return any(oracle.is_real(integrand, setting | {variable: x}) for x in oracle.PLACES)
+
+    random = Random(0)
+    ordinary = ({name: Fraction(random.randrange(20, 400), 97) for name in names} for _ in range(20))
+    ordinary = [each for each in ordinary if all(meets(each, condition) for condition in conditions)]
+    wide = list(filter(None, (draw_setting(names, conditions, random) for _ in range(4 * count))))
+    real = [*islice(filter(is_somewhere_real, ordinary), 1), *islice(filter(is_somewhere_real, wide), count - 1)]
+    return real or [*ordinary, *wide][:1]
+
+
+def is_right(integrand, answer, variable, setting):
+    """An answer claims nothing for parameters that leave it undefined for every x."""
+    is_undefined = all(oracle.value(answer, setting | {variable: x}) is None for x in oracle.PLACES)
+    return is_undefined or oracle.is_antiderivative(integrand, answer, variable, **setting)
 
 
 def step_holds(step, parameters):

@@ -1,8 +1,10 @@
 """An mpmath check that shares no code with symint: Python evaluates the text, and differences give the slope."""
 
+import ast
+import operator
 import re
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import dropwhile
 
 import mpmath
@@ -15,24 +17,76 @@ _CIRCULAR = ["sin", "cos", "tan", "cot", "sec", "csc"]
 FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
     f"{inverse}{name}{hyperbolic}" for name in _CIRCULAR for inverse in ("", "a") for hyperbolic in ("", "h")
 ]
-_NAMES = {name: getattr(mpmath, name) for name in FUNCTIONS} | {
-    "Abs": abs,
-    "conjugate": mpmath.conj,
-    **{name: getattr(mpmath, name.lower()) for name in ("floor", "erf", "erfi", "fresnels", "fresnelc")},
-    **{name: getattr(mpmath, name.lower()) for name in ("Ei", "li", "Si", "Ci")},
-    "polylog": lambda order, argument: mpmath.polylog(int(order), argument),
-    "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
-    "pi": mpmath.pi,
-    "E": mpmath.e,
-    "I": mpmath.j,
-    "mpf": mpmath.mpf,
-}
+_OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci"]
+_OTHERS += ["sinc", "gamma", "factorial", "binomial"]
+_IN_FLOATS = {
+    "exp",
+    "log",
+    "sqrt",
+    "sign",
+    "floor",
+    "atan",
+    "sinh",
+    "cosh",
+    *_CIRCULAR,
+}  # `mpmath.fp` lacks some others
+UNDEFINED = ArithmeticError, ValueError, TypeError  # the last is for comparing numbers that are not real
 
 
-@lru_cache(maxsize=256)
+@cache
+def _names(context):
+    functions = {name: getattr(context if name in _IN_FLOATS else mpmath, name.lower()) for name in FUNCTIONS + _OTHERS}
+    return functions | {
+        "Abs": abs,
+        "Max": max,
+        "Min": min,
+        "Heaviside": lambda argument, at_zero=0.5: context.mpf(at_zero if argument == 0 else int(argument > 0)),
+        "ceiling": context.ceil,
+        "conjugate": context.conj,
+        "polylog": lambda order, argument: context.polylog(int(order), argument),
+        "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
+        "Eq": operator.eq,
+        "Ne": operator.ne,
+        "pi": context.pi,
+        "E": context.e,
+        "I": context.j,
+        "nan": context.nan,
+        "mpf": context.mpf,
+    }
+
+
+class _Branches(ast.NodeTransformer):
+    """Makes `Piecewise` evaluate only the branch that applies."""
+
+    def visit_Call(self, node):
+        if self.generic_visit(node).func.id != "Piecewise":
+            return node
+        result = ast.Name("nan", ast.Load())
+        for branch, condition in (piece.elts for piece in reversed(node.args)):
+            result = ast.IfExp(condition, branch, result)
+        return result
+
+
+@lru_cache(maxsize=1024)
 def _compiled(text):
     text = re.sub(r"RootSum\(([^,]*), Lambda\((\w+), ", r"RootSum(lambda \2: \1, (lambda \2: ", text)
-    return compile(re.sub(r"(?<![\w.])(\d+\.?\d*)", r"mpf('\1')", text), "<expression>", "eval")
+    text = re.sub(r"(?<![\w.])(\d+\.?\d*(e-?\d+)?)", r"mpf('\1')", text)
+    return compile(ast.fix_missing_locations(_Branches().visit(ast.parse(text, mode="eval"))), "<expression>", "eval")
+
+
+def function(text, setting, context=mpmath.mp):
+    """The text as a function of x, which is NaN where it is undefined. `mpmath.fp` makes it one of floats."""
+    code = _compiled(text)
+    names = _names(context) | {name: context.mpf(each.numerator) / each.denominator for name, each in setting.items()}
+
+    def at(x):
+        names["x"] = x
+        try:
+            return eval(code, names)
+        except UNDEFINED:
+            return context.nan
+
+    return at
 
 
 def _roots(polynomial):
@@ -50,8 +104,9 @@ def value(text, point, digits=DIGITS):
     """None where the expression is undefined."""
     with mpmath.workdps(digits):
         try:
-            result = +eval(_compiled(text), _NAMES | {name: _exact(number) for name, number in point.items()})
-        except (ZeroDivisionError, OverflowError, ValueError):
+            names = _names(mpmath.mp) | {name: _exact(number) for name, number in point.items()}
+            result = +eval(_compiled(text), names)
+        except UNDEFINED:
             return None
         return result if mpmath.isfinite(result) else None
 

@@ -8,6 +8,7 @@ import pytest
 
 import symint
 from tests import oracle
+from tests.derivations import is_right, settings_for
 from tests.support import data_rows
 
 SWAPS = [
@@ -61,7 +62,8 @@ def test_decides_textbook_answers(name):
         verdicts[verification.verdict] += 1
         if verification.verdict == "refuted":
             assert oracle.differs(*claim, verification.witness, row["variable"]), row["id"]
-        elif verification and set(re.findall(r"\b[a-zA-DF-Z]\w*\b(?!\()", "+".join(claim))) <= {row["variable"], "pi"}:
-            assert oracle.is_antiderivative(*claim, row["variable"]), row["id"]
+        elif verification:
+            for setting in settings_for(row["integrand"], row["variable"], verification.conditions, count=3):
+                assert is_right(*claim, row["variable"], setting), (row["id"], setting)
     print(verdicts)
     assert verdicts["undecided"] <= verdicts.total() / 100

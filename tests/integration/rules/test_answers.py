@@ -9,7 +9,7 @@ from symint.expression.derivative import derivative
 from symint.syntax.parser import parse
 from symint.syntax.printing import to_text
 from tests import oracle
-from tests.derivations import parameters_for, step_holds
+from tests.derivations import is_right, settings_for, step_holds
 from tests.support import data_rows, texts
 
 RULES = {"using": ["rules"], "timeout": 60}
@@ -120,8 +120,10 @@ def test_development_rows_and_every_step_of_them(name, share):
     solved = [result for result in results if result.status == "solved"]
     assert len(solved) >= share * len(rows)
     for result in solved:
-        parameters = parameters_for(result)
-        assert all(step_holds(step, parameters) for step in result.steps), result.input
+        settings = settings_for(result.integrand, result.variable, result.conditions)
+        assert all(step_holds(step, settings[0]) for step in result.steps), result.input
+        for setting in settings:
+            assert is_right(result.integrand, result.antiderivative, result.variable, setting), (result.input, setting)
 
 
 @pytest.mark.slow
