@@ -5,13 +5,13 @@ import re
 from symint.errors import InputError
 from symint.expression import Expression
 from symint.expression.formulas import formula
-from symint.expression.functions import FUNCTIONS
+from symint.expression.functions import VERSION_1
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.syntax.names import CALLABLE
 from symint.syntax.parser import parse
 
 _BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
-_FUNCTIONS = ["sqrt", "cbrt", *FUNCTIONS, *(spelling for spelling, name in CALLABLE.items() if name in FUNCTIONS)]
+_FUNCTIONS = ["sqrt", "cbrt", *VERSION_1, *(spelling for spelling, name in CALLABLE.items() if name in VERSION_1)]
 _UNARY = {"inv": "1/u"} | {f"pow{n}": f"u**{n}" for n in range(2, 6)} | {name: f"{name}(u)" for name in _FUNCTIONS}
 # Their files put a count, and the equation Y' - f = 0, around each integrand f.
 _FRAME = re.compile(r"(\d+\|)?(sub Y' )?")

@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from symint.expression import ONE, Expression, Rational, add, call, multiply, number, power, symbol
-from symint.expression.functions import FUNCTIONS
+from symint.expression.functions import FUNCTIONS, VERSION_1
 
 Choice = TypeVar("Choice")
 
@@ -14,7 +14,7 @@ X = symbol("x")
 _COMMON = {"exp": 40, "log": 30, "sin": 30, "cos": 30, "tan": 10, "atan": 8, "asin": 6, "sec": 6, "cot": 4, "csc": 4}
 _COMMON |= {"sinh": 3, "cosh": 3, "acos": 2, "tanh": 2}
 # A step has no derivative to learn from, and the conjugate of a real function is itself.
-_WHOLE_TABLE = {name: _COMMON.get(name, 0.1 if row.family else 0.6) for name, row in FUNCTIONS.items()}
+_WHOLE_TABLE = {name: _COMMON.get(name, 0.1 if FUNCTIONS[name].family else 0.6) for name in VERSION_1}
 _WHOLE_TABLE |= dict.fromkeys(("floor", "sign", "conjugate"), 0)
 _EXPONENTS: dict[Rational, float] = {-1: 10, 2: 6, Fraction(1, 2): 7, Fraction(-1, 2): 5, -2: 3, 3: 2, -3: 1}
 _EXPONENTS |= {

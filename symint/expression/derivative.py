@@ -17,7 +17,7 @@ from symint.expression import (
     power,
     rebuild,
 )
-from symint.expression.formulas import fill, formula
+from symint.expression.formulas import fill, formula, paired
 from symint.expression.sharing import memo
 from symint.expression.signs import Signs
 
@@ -45,6 +45,11 @@ def derivative(expression: Expression, variable: str) -> Expression:
                 if slopes[1] is not ZERO:
                     terms.append(multiply(node, call("log", base), slopes[1]))
                 return add(*terms)
+            case Call("Piecewise"):
+                slopes[1::2] = node.arguments[1::2]
+                return rebuild(node, slopes)
+            case Call() if (pair := paired(node)) is not node:
+                return fold(pair, visit, known)
             case Call():
                 return _chain_rule(node, slopes, signs)
             case RootSum():

@@ -38,7 +38,16 @@ def formula(text: str, **values: Expression) -> Expression:
 
 def fill(text: str, node: Call) -> Expression:
     """A formula of a function's spec, at the arguments of one call."""
-    return formula(text, **dict(zip(ARGUMENTS, node.arguments, strict=False)))
+    return formula(text, **dict(zip(ARGUMENTS, paired(node).arguments, strict=False)))
+
+
+def paired(node: Call) -> Call:
+    """A call of an associative function, with two arguments: `Max(a, b, c)` is `Max(a, Max(b, c))`."""
+    if not node.function.is_associative or len(node.arguments) == 2:
+        return node
+    middle = len(node.arguments) // 2
+    halves = node.arguments[:middle], node.arguments[middle:]
+    return call(node.label, *(call(node.label, *half) if len(half) > 1 else half[0] for half in halves))
 
 
 @cache

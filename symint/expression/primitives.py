@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from symint.expression import ZERO, Call, Expression, Number, Power, RootSum, factors_of, fold, rebuild, split_exponent
 from symint.expression.formulas import fill
+from symint.expression.functions import PIECEWISE_NAMES
+from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
 from symint.expression.sharing import memo
+from symint.expression.signs import Signs
 
 
 def to_primitives(expression: Expression) -> Expression:
@@ -18,13 +21,38 @@ def to_primitives(expression: Expression) -> Expression:
         if isinstance(node, RootSum):
             return written_out(node.label, *arguments)
         node = rebuild(node, arguments)
-        if isinstance(node, Call) and (definition := node.function.definition):
+        if isinstance(node, Call) and (definition := definition_of(node)):
             known.update(zip(arguments, arguments, strict=True))
-            at_zero = node.function.at_zero if node.argument is ZERO else None
-            return fold(fill(at_zero or definition, node), visit, known)
+            return fold(definition, visit, known)
         return node
 
     return fold(expression, visit, known)
+
+
+def to_steps(expression: Expression) -> Expression:
+    """Replaces only the functions that are defined piece by piece, such as `Max`, by `sign`, `Abs` and `floor`."""
+    known: dict[Expression, Expression] = memo("steps")
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = rebuild(node, arguments)
+        if isinstance(node, Call) and node.label in PIECEWISE_NAMES and (definition := definition_of(node)):
+            known.update(zip(arguments, arguments, strict=True))
+            return fold(definition, visit, known)
+        return node
+
+    return fold(expression, visit, known)
+
+
+def definition_of(node: Call) -> Expression | None:
+    """The call in terms of other functions, or None for a primitive."""
+    function = node.function
+    if node.label == "Piecewise":
+        return as_sum(node)
+    if function.at_zero and node.argument is ZERO:
+        return fill(function.at_zero, node)
+    if function.complex_definition and not all(map(Signs().is_real, node.arguments)):
+        return fill(function.complex_definition, node)
+    return fill(function.definition, node) if function.definition else None
 
 
 class _Singularities(NamedTuple):

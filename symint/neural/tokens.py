@@ -28,7 +28,7 @@ from symint.expression import (
     power,
     symbol,
 )
-from symint.expression.functions import FUNCTIONS
+from symint.expression.functions import VERSION_1
 from symint.expression.sharing import memo
 from symint.sketching import LEAF_TOKENS, UNARY_TOKENS
 
@@ -72,12 +72,12 @@ def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:
 
 
 def arity_of(token: str) -> int:
-    return 2 if token in _BINARY else int(token in FUNCTIONS or token in UNARY_TOKENS)
+    return 2 if token in _BINARY else int(token in VERSION_1 or token in UNARY_TOKENS)
 
 
 def sketch_tokens() -> list[str]:
     """All that a sketch can hold."""
-    return [*_BINARY, *FUNCTIONS, *UNARY_TOKENS, *LEAF_TOKENS, *_LEAVES]
+    return [*_BINARY, *VERSION_1, *UNARY_TOKENS, *LEAF_TOKENS, *_LEAVES]
 
 
 def _to_tree(node: Expression, children: list[_Tree]) -> _Tree:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from symint.errors import InputError
 from symint.expression import Rational
 from symint.expression.limits import MAX_CHARACTERS, MAX_DIGITS, too_long, too_many_digits
 from symint.syntax import names
-from symint.syntax.typography import FRACTIONS, SIGNS, SPACE, SUBSCRIPTS, SUPERSCRIPTS, flatten
+from symint.syntax.typography import FRACTIONS, LOGIC, SIGNS, SPACE, SUBSCRIPTS, SUPERSCRIPTS, flatten
 
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -24,7 +24,8 @@ _TOKEN = re.compile(
     | (?P<raised>[{SUPERSCRIPTS}]+)
     | (?P<lowered>[{SUBSCRIPTS}]+)
     | (?P<styled>\\(?:mathrm|mathit|operatorname|text)\s*\{{\s*(?P<inside>[A-Za-z][A-Za-z0-9]*)\s*\}})
-    | (?P<sign>\\(?:left|right)\s*(?:\||\\vert)|\\\[[A-Z][A-Za-z]+\]|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\S)
+    | (?P<sign>\\(?:left|right)\s*(?:\||\\vert)|\\(?:begin|end)\s*\{{[a-z]+\}}|[<>=!]=|&&
+        |\\\[[A-Z][A-Za-z]+\]|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -35,9 +36,12 @@ _SUBSCRIPT = re.compile(
 )
 _WHOLE_NAME = re.compile(NAME)
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
+_PIECEWISE = re.compile(r"piecewise[(\[]", re.IGNORECASE)
+_CASES = re.compile(r"\\begin\s*\{d?cases")
+NOT_A_NUMBER = "a condition is not a number; for 1 where it holds, write Piecewise((1, x > 0), (0, True))"
 _HINTS = {
+    **dict.fromkeys(("<", ">", "<=", ">=", "==", "!=", "≤", "≥", "≠"), NOT_A_NUMBER),
     "=": "give the expression alone, with no '='",
-    "!": "there is no factorial",
     "°": "angles are in radians",
     "'": "there is no notation for derivatives",
 }
@@ -65,15 +69,18 @@ def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
         if flat.startswith(opening, start) and flat.endswith(closing, start + len(opening), stop):
             start, stop = start + len(opening), stop - len(closing)
             break
-    return [*_scan(flat[:stop], start, declared), Token("end", "", len(text) + 1, len(text) + 1)]
+    logic = LOGIC | {"~": ("Not", "~")} if _PIECEWISE.search(flat) else LOGIC if _CASES.search(flat) else {}
+    return [*_scan(flat[:stop], start, declared, logic), Token("end", "", len(text) + 1, len(text) + 1)]
 
 
-def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token]:
+def _scan(text: str, position: int, declared: Collection[str], logic: Mapping[str, tuple[str, str]]) -> Iterator[Token]:
     while match := _TOKEN.match(text, position):
         group, position = str(match.lastgroup), match.end()
         written = match[0].lstrip()
         column = position - len(written) + 1
-        if group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
+        if logic and (word := match["inside"] or written) in logic and word not in declared:
+            yield Token(*logic[word], column, position + 1)
+        elif group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
             yield Token(*sign, column, position + 1)
         elif (
             declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position
@@ -81,7 +88,7 @@ def _scan(text: str, position: int, declared: Collection[str]) -> Iterator[Token
             position = name.end()
             yield Token("symbol", name[0], column, position + 1)
         elif group in ("fraction", "raised", "lowered"):
-            pieces = _scan(_spell_out(group, written), 0, declared)
+            pieces = _scan(_spell_out(group, written), 0, declared, {})
             yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
         elif (meaning := _meaning(group, written, match, column)) != SPACE:
             kind, word = meaning
@@ -106,17 +113,26 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
             return "constant", member
         if member == "cbrt" and match["module"] in ("np", "numpy", "math"):  # theirs is the real root
             member = "CubeRoot"
-        if not names.function_named(member):
+        if member == "sinc" and match["module"] in ("np", "numpy"):
+            member = "normalized_sinc"
+        if not names.function_called(member):
             raise InputError("unknown_function", f"unknown function {written!r}", column)
-        return "word", member
+        return _function(member)
     if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
         return meaning
     if group == "styled":
-        return "word", match["inside"]
-    if written[0] == "\\" and names.function_named(written[1:]):
-        return "word", written[1:]
-    what = f"unknown command {written}" if len(written) > 1 else f"unexpected character {written!r}"
+        is_function = written.startswith(r"\operatorname") and names.function_called(match["inside"])
+        return _function(match["inside"]) if is_function else ("word", match["inside"])
+    if written[0] == "\\" and names.function_called(written[1:]):
+        return _function(written[1:])
+    is_command = len(written) > 1 and written not in _HINTS
+    what = f"unknown command {written}" if is_command else f"unexpected character {written[0]!r}"
     raise InputError("syntax", f"{what}: {_HINTS[written]}" if written in _HINTS else what, column)
+
+
+def _function(word: str) -> tuple[str, str]:
+    """For a word that is marked as a function. A reserved name is known to be one without the mark."""
+    return "word" if names.function_named(word) else "function", word
 
 
 def _spell_out(group: str, written: str) -> str:

@@ -5,19 +5,28 @@ from collections.abc import Collection
 
 from symint.errors import InputError
 from symint.expression import EULER, IMAGINARY_UNIT, PI, Expression
-from symint.expression.functions import FUNCTIONS, SHORTHANDS
+from symint.expression.functions import FUNCTIONS, SHORTHANDS, VERSION_1
 
 CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
 NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
 INTEGRATING = ("integrate", "integral", "int")
+# These names are functions wherever they stand, as in `sinx`. Any other is one only directly before a bracket, so that
+# a new function never changes how `gamma*x` or `max*x` is read.
+_RESERVED = [FUNCTIONS[name] for name in VERSION_1]
+# fmt: off
+_RESERVED_SHORTHANDS = (
+    "polylog", "RootSum", "sqrt", "cbrt", "root", "log", "log2", "log10", "Rational", "CubeRoot", "pow", "power",
+    "square", "exp2", "expm1", "log1p", "erfc",
+)
+# fmt: on
 # By its spelling in lower case, since a function's name is read in any case.
-CALLABLE = {name.lower(): name for name in ("polylog", "RootSum", *(name for name, _ in SHORTHANDS))} | {
+CALLABLE = {name.lower(): name for name in _RESERVED_SHORTHANDS} | {
     spelling.lower(): row.name
-    for row in FUNCTIONS.values()
+    for row in _RESERVED
     for spelling in (row.name, *row.aliases)[not row.is_word :]
     if not row.family
 }
-EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
+EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in _RESERVED if not row.is_word)})
 # fmt: off
 GREEK = frozenset({
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -31,6 +40,20 @@ _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
 
 def function_named(word: str) -> str | None:
     return word if word in EXACTLY_SPELLED else CALLABLE.get(word.lower())
+
+
+def function_called(word: str) -> str | None:
+    """The function that a word names if a bracket follows it."""
+    if name := function_named(word):
+        return name
+    spellings = [(name, name) for name, _ in SHORTHANDS]
+    spellings += [
+        (spelling, row.name)
+        for row in FUNCTIONS.values()
+        if row.name not in VERSION_1
+        for spelling in (row.name, *row.aliases)
+    ]
+    return next((name for spelling, name in spellings if spelling.lower() == word.lower()), None)
 
 
 def split_subscript(name: str) -> tuple[str, str]:

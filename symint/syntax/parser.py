@@ -7,7 +7,7 @@ atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [
         | function ["_" atom] ["^" atom] (bracketed | factor {factor})
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from symint.errors import InputError, Notice
 from symint.expression import (
@@ -23,16 +23,19 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.formulas import formula
-from symint.expression.functions import FUNCTIONS, MAX_ORDER, SHORTHANDS
+from symint.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHANDS
 from symint.expression.limits import MAX_NESTING, too_deep
 from symint.syntax import names
+from symint.syntax.cursor import CLOSING, Cursor, build, unexpected
 from symint.syntax.integrals import unwrap
 from symint.syntax.lexer import Token, exact_value, tokenize
+from symint.syntax.piecewise import PiecewiseReader
+from symint.syntax.typography import CASES
 from symint.syntax.words import resolve
 
 _NAMES = ("symbol", "constant")
 _JUXTAPOSED = (*_NAMES, "function", "fraction", "radical", "(")  # a product with one of these needs no sign
-_CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
+_ENCLOSING = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}  # brackets that are functions
 
 
 def parse(text: str, declared: Collection[str] = (), warnings: list[Notice] | None = None) -> Expression:
@@ -55,15 +58,15 @@ def polylogarithm(order: Expression, argument: Expression) -> Expression:
     return formula("-log(1 - u)", u=argument) if order.label == 1 else call(f"polylog{order.label}", argument)
 
 
-class _Parser:
+class _Parser(Cursor):
     """Recursive descent in four frames a level at most, so that the nesting limit fits Python's stack."""
 
     def __init__(self, warnings: list[Notice] | None) -> None:
         self.warnings = [] if warnings is None else warnings
 
     def read(self, tokens: list[Token], declared: Collection[str]) -> Expression:
-        self.tokens = list(resolve(tokens, declared, self.warn))[::-1]
-        self.declared, self.last, self.brackets = declared, self.ahead, [""]
+        self.start(resolve(tokens, declared, self.warn))
+        self.declared = declared
         if self.ahead.kind == "end":
             raise InputError("empty", "the expression is empty")
         try:
@@ -71,7 +74,7 @@ class _Parser:
         except RecursionError:  # the caller's own stack was deep already
             raise too_deep() from None
         if self.ahead.kind != "end":
-            raise _unexpected(self.ahead)
+            raise unexpected(self.ahead)
         for name in sorted(expression.symbols.difference(declared)):
             if name == "i":
                 self.warn("ambiguous_name", "i was read as a real symbol; the imaginary unit is I")
@@ -83,20 +86,13 @@ class _Parser:
         if (notice := Notice(code=code, message=message)) not in self.warnings:
             self.warnings.append(notice)
 
-    @property
-    def ahead(self) -> Token:
-        return self.tokens[-1]
-
-    def _take(self) -> Token:
-        self.last = self.tokens.pop() if len(self.tokens) > 1 else self.ahead
-        return self.last
-
     def _outside(self, part: str) -> None:
         self.warn("ambiguous_product", f"the factor at column {self.ahead.column} was read as outside the {part}")
 
     def _is_juxtaposed(self) -> bool:
-        """Between bars, a bar after an operand closes them."""
-        return self.ahead.kind in _JUXTAPOSED or (self.ahead.kind == "|" and self.brackets[-1] != "bars")
+        """Between bars, a bar after an operand closes them. In a condition it means "or"."""
+        kind = self.ahead.kind
+        return kind in _JUXTAPOSED or (kind == "|" and self.brackets[-1] not in ("bars", "condition"))
 
     def _sum(self, depth: int) -> Expression:
         first, terms = self.ahead, list[Expression]()
@@ -104,16 +100,16 @@ class _Parser:
             start, divides, factors = self.ahead, None, list[Expression]()
             while True:
                 factor = self._factor(depth)
-                factors.append(_build(divides, power, factor, MINUS_ONE) if divides else factor)
+                factors.append(build(divides, power, factor, MINUS_ONE) if divides else factor)
                 if self.ahead.kind in ("*", "/"):
-                    divides = self.last if self._take().kind == "/" else None
+                    divides = self.last if self.take().kind == "/" else None
                 elif self._is_juxtaposed():
                     self._doubt_juxtaposition(divides)
                     divides = None
                 else:
                     break
-            terms.append(factors[0] if len(factors) == 1 else _build(start, multiply, *factors))
-        return terms[0] if len(terms) == 1 else _build(first, add, *terms)
+            terms.append(factors[0] if len(factors) == 1 else build(start, multiply, *factors))
+        return terms[0] if len(terms) == 1 else build(first, add, *terms)
 
     def _doubt_juxtaposition(self, divides: Token | None) -> None:
         last, ahead = self.last, self.ahead
@@ -122,9 +118,7 @@ class _Parser:
             self._outside("denominator")
         elif last.kind == "symbol" and ahead.kind == "(" and last.touches(ahead) and ahead.text in "([":
             if ahead.text == "[" or last.text not in ("x", *self.declared):
-                self.warn(
-                    "ambiguous_product", f"{last.text}{ahead.text}...{_CLOSING[ahead.text]} was read as a product"
-                )
+                self.warn("ambiguous_product", f"{last.text}{ahead.text}...{CLOSING[ahead.text]} was read as a product")
         elif last.kind == "number" and coming == ["fraction", "(", "number", ")", "(", "number", ")"]:
             self.warn("ambiguous_product", f"the fraction at column {ahead.column} was read as a factor, and not added")
         elif coming[:2] in (["|", "+"], ["|", "-"]):
@@ -136,46 +130,44 @@ class _Parser:
             raise too_deep(self.ahead.column)
         negative = False
         while self.ahead.kind in ("+", "-"):
-            negative ^= self._take().kind == "-"
+            negative ^= self.take().kind == "-"
         if self.ahead.kind in ("(", "|"):
             (value,) = self._bracketed(depth)
-        elif (token := self._take()).kind == "number":
-            value = _build(token, number, exact_value(token))
+        elif (token := self.take()).kind == "number":
+            value = build(token, number, exact_value(token))
         elif token.kind in _NAMES:
             value = symbol(token.text) if token.kind == "symbol" else names.CONSTANTS[token.text]
         elif token.kind == "function":
             value = self._function(token, depth)
         elif token.kind == "fraction":
             above, below = (self._latex_argument(depth), self._latex_argument(depth))
-            value = _build(token, lambda: multiply(above, power(below, MINUS_ONE)))
+            value = build(token, lambda: multiply(above, power(below, MINUS_ONE)))
         elif token.kind == "radical":
             value = self._radical(token, depth)
         else:
-            raise _unexpected(token)
+            raise unexpected(token)
 
         if raised and self.ahead.kind == "**":
-            operator, is_bare = self._take(), self.ahead.kind != "("
+            operator, is_bare = self.take(), self.ahead.kind != "("
             exponent = self._factor(depth + 1)
             runs_on = self._is_juxtaposed() and self.last.touches(self.ahead) and self.ahead.text != "{"
             # Nobody writes x^1/2 to halve x.
             if is_bare and (runs_on or (self.ahead.kind == "/" and exponent.label in (1, -1))):
                 self._outside("exponent")
-            value = _build(operator, power, value, exponent)
+            value = build(operator, power, value, exponent)
         return negate(value) if negative else value
 
     def _bracketed(self, depth: int, commas: bool = False) -> list[Expression]:
-        opening = self._take()
+        if self.ahead.text == CASES:
+            return [PiecewiseReader(self, self._sum).cases(depth + 2)]
+        opening = self.take()
         self.brackets.append("bars" if opening.kind == "|" else opening.text)
         parts = [self._sum(depth + 1)]
-        while commas and self.ahead.kind == ",":
-            self._take()
+        while commas and opening.text not in _ENCLOSING and self.accept(","):
             parts.append(self._sum(depth + 1))
         self.brackets.pop()
-        if (closing := self._take()).kind == "end":
-            raise InputError("syntax", f"this {opening.text!r} is never closed", opening.column)
-        if closing.kind not in (")", "|") or closing.text != opening.text:
-            raise _unexpected(closing)
-        return [call("Abs", parts[0])] if opening.text == "|" else parts
+        self.close(opening)
+        return [call(_ENCLOSING[opening.text], *parts)] if opening.text in _ENCLOSING else parts
 
     def _latex_argument(self, depth: int) -> Expression:
         """A group, or one character, as in `\\frac12`."""
@@ -194,14 +186,16 @@ class _Parser:
             radicand = self._factor(depth + 1)
             if self._is_juxtaposed() and self.last.touches(self.ahead):
                 self._outside("root")
-        return _build(token, lambda: power(radicand, power(degree, MINUS_ONE)))
+        return build(token, lambda: power(radicand, power(degree, MINUS_ONE)))
 
     def _function(self, token: Token, depth: int) -> Expression:
-        name, base, exponent = str(names.function_named(token.text)), list[Expression](), None
+        name, base, exponent = str(names.function_called(token.text)), list[Expression](), None
         if name == "RootSum":
             return self._root_sum(token, depth + 1)
+        if name == "Piecewise":
+            return PiecewiseReader(self, self._sum).call(token, depth + 2)
         while (sign := self.ahead.kind) in ("_", "**") and not (base if sign == "_" else exponent):
-            if self._take().kind == "_":
+            if self.take().kind == "_":
                 base = [self._factor(depth + 1, raised=False)]
             else:
                 exponent = self._factor(depth + 1, raised=False)
@@ -210,7 +204,7 @@ class _Parser:
         elif exponent is MINUS_ONE:
             self.warn("ambiguous_power", f"{token.text}^-1 was read as 1/{token.text}, and not as its inverse")
 
-        if self.ahead.kind == "(" and self.ahead.text != "|":
+        if self.ahead.kind == "(" and self.ahead.text in "([{":
             base_first = self.ahead.text == "[" and name == "log"  # Mathematica's Log[b, x]
             arguments = self._bracketed(depth, commas=True)[:: -1 if base_first else 1]
         elif self.ahead.kind in ("number", "-", "|", *_JUXTAPOSED):
@@ -218,13 +212,13 @@ class _Parser:
         else:
             raise InputError("syntax", f"{token.text} needs an argument, as in {token.text}(x)", token.column)
         value = _call(token, name, arguments + base)
-        return value if exponent is None else _build(token, power, value, exponent)
+        return value if exponent is None else build(token, power, value, exponent)
 
     def _root_sum(self, token: Token, depth: int) -> Expression:
         """`RootSum(p, Lambda(z, body))`, or as it is typeset, `RootSum(p, z ↦ body)`."""
 
         def expect(*kinds: str) -> list[Token]:
-            taken = [self._take() for _ in kinds]
+            taken = [self.take() for _ in kinds]
             if tuple(each.kind for each in taken) != kinds:
                 raise InputError("syntax", "write it as RootSum(z**3 + z + 1, Lambda(z, ...))", token.column)
             return taken
@@ -238,7 +232,7 @@ class _Parser:
         body = self._sum(depth + 1)
         self.brackets.pop()
         expect(*")" * (1 + is_lambda))
-        return _build(token, root_sums.bind, polynomial, bound.text, body)
+        return build(token, root_sums.bind, polynomial, bound.text, body)
 
     def _bare_argument(self, function: Token, depth: int) -> Expression:
         """As in `sin 2x cos x`: the factors up to the variable, or up to the next function."""
@@ -259,7 +253,7 @@ class _Parser:
                 )
             if not belongs:
                 return argument
-            argument = _build(start, multiply, argument, self._factor(depth))
+            argument = build(start, multiply, argument, self._factor(depth))
         halves = self.ahead.kind == "/" and self.tokens[-2].kind == "number"
         if halves or (self.ahead.kind in ("*", "/") and not argument.symbols):
             self._outside(function.text)
@@ -268,28 +262,11 @@ class _Parser:
 
 def _call(token: Token, name: str, arguments: list[Expression]) -> Expression:
     if shorthand := SHORTHANDS.get((name, len(arguments))):
-        return _build(token, lambda: formula(shorthand, **dict(zip("uv", arguments, strict=False))))
+        return build(token, lambda: formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False))))
     if name in ("polylog", "Li") and len(arguments) == 2:
-        return _build(token, polylogarithm, *arguments[:: 1 if name == "polylog" else -1])
-    if name in FUNCTIONS and len(arguments) == 1:
-        return call(name, arguments[0])
+        return build(token, polylogarithm, *arguments[:: 1 if name == "polylog" else -1])
+    if (function := FUNCTIONS.get(name)) and function.is_associative:
+        return call(name, *arguments) if len(arguments) > 1 else arguments[0]
+    if function and len(arguments) == function.arity:
+        return call(name, *arguments)
     raise InputError("syntax", f"wrong number of arguments for {token.text}: {len(arguments)}", token.column)
-
-
-def _build(token: Token, constructor: Callable[..., Expression], *arguments: object) -> Expression:
-    """Calls a constructor, and pins any error that it raises to `token`."""
-    try:
-        return constructor(*arguments)
-    except InputError as error:
-        raise InputError(error.code, error.message, token.column) from None
-
-
-def _unexpected(token: Token) -> InputError:
-    messages = {
-        "end": "the expression ends too early",
-        "number": f"an operator is missing before {token.text}",
-        ",": "unexpected ','; give the integrand alone, with no limits of integration, and '.' in decimals",
-        ")": f"unexpected {_CLOSING.get(token.text)!r}",
-        "integral": "unexpected '∫'; give one integral, with nothing before it",
-    }
-    return InputError("syntax", messages.get(token.kind, f"unexpected {token.text!r}"), token.column)

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from symint.expression import (
     EULER,
+    ONE,
     PI,
     ROOT,
     Call,
@@ -31,7 +32,8 @@ from symint.expression import (
     split_exponent,
     symbol,
 )
-from symint.expression.functions import FUNCTIONS
+from symint.expression.functions import CONDITION_NAMES, CONNECTIVES
+from symint.expression.piecewise import branches
 from symint.expression.sharing import memo
 from symint.syntax import names
 
@@ -67,8 +69,15 @@ class _Printer(ABC):
                 return self.root_sum(polynomial, self.printed[ROOT], parts[0])
             case Root((coefficients, index)):
                 return f"(root {index} of {coefficients})"
+            case Call("Piecewise"):
+                pairs = branches(node.arguments)
+                return self.piecewise([(self.printed[value], self._truth(condition)) for value, condition in pairs])
+            case Call(name) if name in CONNECTIVES:
+                return self.condition(node, [self.group(self._truth(part)) for part in node.arguments])
+            case Call(name) if name in CONDITION_NAMES:
+                return self.condition(node, parts)
             case Call():
-                return self.call(node, parts[0])
+                return self.call(node, parts)
             case Sum():
                 if parts[0].startswith("-") and len(parts) == 2:
                     parts.sort(key=lambda part: part.startswith("-"))  # 1 - x, not -x + 1
@@ -76,6 +85,9 @@ class _Printer(ABC):
             case Power(base, exponent) if not isinstance(exponent, Number):
                 return self.power(base, exponent, parts[1])
         return self._quotient(factors_of(node))
+
+    def _truth(self, condition: Expression) -> str:
+        return self.word(str(condition is ONE)) if isinstance(condition, Number) else self.printed[condition]
 
     def _quotient(self, factors: Sequence[Expression]) -> str:
         sign = ""
@@ -119,7 +131,13 @@ class _Printer(ABC):
     @abstractmethod
     def name(self, node: Symbol | Constant) -> str: ...
     @abstractmethod
-    def call(self, node: Call, argument: str) -> str: ...
+    def word(self, text: str) -> str: ...
+    @abstractmethod
+    def call(self, node: Call, arguments: list[str]) -> str: ...
+    @abstractmethod
+    def condition(self, node: Call, arguments: list[str]) -> str: ...
+    @abstractmethod
+    def piecewise(self, pairs: list[tuple[str, str]]) -> str: ...
     @abstractmethod
     def root_sum(self, polynomial: str, bound: str, body: str) -> str: ...
     @abstractmethod
@@ -142,10 +160,21 @@ class _Text(_Printer):
     def name(self, node: Symbol | Constant) -> str:
         return node.label
 
-    def call(self, node: Call, argument: str) -> str:
-        if family := FUNCTIONS[node.label].family:
-            return "{}({}, {})".format(*family, argument)
-        return "E" if node is EULER and "E" not in self.symbols else f"{node.label}({argument})"
+    def word(self, text: str) -> str:
+        return text
+
+    def call(self, node: Call, arguments: list[str]) -> str:
+        if family := node.function.family:
+            return "{}({}, {})".format(*family, *arguments)
+        return "E" if node is EULER and "E" not in self.symbols else f"{node.label}({', '.join(arguments)})"
+
+    def condition(self, node: Call, arguments: list[str]) -> str:
+        if not (operator := node.function.operator):
+            return self.call(node, arguments)
+        return f" {operator} ".join(arguments) if len(arguments) > 1 else operator + arguments[0]
+
+    def piecewise(self, pairs: list[tuple[str, str]]) -> str:
+        return "Piecewise" + self.group(", ".join(f"({value}, {condition})" for value, condition in pairs))
 
     def root_sum(self, polynomial: str, bound: str, body: str) -> str:
         return f"RootSum({polynomial}, Lambda({bound}, {body}))"
@@ -183,13 +212,25 @@ class _Latex(_Printer):
         stem = f"\\{stem}" if stem in names.GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
         return f"{stem}{joint}{{{subscript}}}" if subscript else stem
 
-    def call(self, node: Call, argument: str, superscript: str = "") -> str:
-        spelling = FUNCTIONS[node.label].latex or rf"\operatorname{{{node.label}}}"
+    def word(self, text: str) -> str:
+        return rf"\text{{{text}}}"
+
+    def condition(self, node: Call, arguments: list[str]) -> str:
+        operator = node.function.latex
+        return f" {operator} ".join(arguments) if len(arguments) > 1 else f"{operator} {arguments[0]}"
+
+    def piecewise(self, pairs: list[tuple[str, str]]) -> str:
+        headings = {self.word("True"): self.word("otherwise")}
+        rows = [f"{value} & " + headings.get(condition, self.word("if ") + condition) for value, condition in pairs]
+        return self.group(r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}")
+
+    def call(self, node: Call, arguments: list[str], superscript: str = "") -> str:
+        spelling = node.function.latex or rf"\operatorname{{{node.label}}}"
         if "%s" not in spelling:
-            return spelling + superscript + self.group(argument)
+            return spelling + superscript + self.group(", ".join(arguments))
         if node.label != "exp":
-            return spelling % argument
-        return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % argument)
+            return spelling % tuple(arguments)
+        return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % arguments[0])
 
     def root_sum(self, polynomial: str, bound: str, body: str) -> str:
         return r"\operatorname{RootSum}" + self.group(rf"{polynomial}, {bound} \mapsto {body}")
@@ -209,8 +250,8 @@ class _Latex(_Printer):
         if isinstance(base, Call):
             if base.label == "exp":
                 return self.group(self.printed[base]) + superscript
-            if "%s" not in (FUNCTIONS[base.label].latex or "") and exponent_text.isdigit():
-                return self.call(base, self.printed[base.argument], superscript)
+            if base.label != "Piecewise" and "%s" not in (base.function.latex or "") and exponent_text.isdigit():
+                return self.call(base, [self.printed[argument] for argument in base.arguments], superscript)
         return self.operand(base, self.printed[base]) + superscript
 
     def has_root(self, degree: int) -> bool:

@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 import sympy
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symint.errors import InputError
 from symint.expression import (
     EULER,
+    HALF,
     IMAGINARY_UNIT,
+    ONE,
     PI,
     ROOT,
+    ZERO,
     Call,
     Constant,
     Expression,
@@ -23,20 +26,22 @@ from symint.expression import (
     Symbol,
     add,
     call,
-    divide,
     fold,
     multiply,
     number,
     power,
     symbol,
 )
-from symint.expression.functions import FUNCTIONS
+from symint.expression.formulas import formula
+from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.expression.root_sums import bind
+from symint.syntax.lexer import NOT_A_NUMBER
 from symint.syntax.parser import parse, polylogarithm
 
-_CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER}
+_CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true: ONE, sympy.false: ZERO}
 _FUNCTION_NAMES = {getattr(sympy, name): name for name, row in FUNCTIONS.items() if not row.family}
+_FUNCTION_NAMES |= {getattr(sympy, name): name for name in CONDITION_NAMES}
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 _BOUND = sympy.Dummy("z")
 
@@ -54,8 +59,12 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return _BOUND if node is ROOT else getattr(sympy, name)
             case RootSum():
                 return sympy.RootSum(sympy.Poly(node.label[::-1], _BOUND), sympy.Lambda(_BOUND, *arguments))
-            case Call(name) if family := FUNCTIONS[name].family:
+            case Call(name) if family := node.function.family:
                 return getattr(sympy, family[0])(family[1], *arguments)
+            case Call("Piecewise"):
+                return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
+            case Call(name) if name in CONNECTIVES:
+                return getattr(sympy, name)(*map(_truth, arguments))
             case Call(name):
                 return getattr(sympy, name)(*arguments)
             case Sum():
@@ -67,8 +76,14 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
     return fold(expression, visit)
 
 
+def _truth(condition: Any) -> Any:
+    return bool(condition) if condition.is_Number else condition
+
+
 def from_sympy(root: Any, symbols: dict[str, Any]) -> Expression:
     """Adds each symbol that it meets to `symbols`. The limits are those of typed text, with a node for a character."""
+    if isinstance(root, Boolean) and not root.is_Symbol:
+        raise InputError("unsupported", NOT_A_NUMBER)
     done: list[Expression] = []
     stack, count = [(root, 0, False)], 0
     while stack:
@@ -92,7 +107,17 @@ def from_sympy(root: Any, symbols: dict[str, Any]) -> Expression:
 
 
 def _children(node: Any) -> Any:
+    if isinstance(node, sympy.Piecewise):
+        if not all(_is_condition(condition) for _, condition in node.args):
+            raise InputError("unsupported", "a condition of Piecewise must be made of comparisons, such as x > 0")
+        return [part for value, condition in node.args for part in (value, condition)]
     return (node.poly.as_expr(_BOUND), node.fun(_BOUND)) if isinstance(node, sympy.RootSum) else node.args
+
+
+def _is_condition(node: Any) -> bool:
+    if type(node).__name__ in CONNECTIVES:
+        return all(map(_is_condition, node.args))
+    return bool(node.is_Relational) or node in (sympy.true, sympy.false)
 
 
 def _nests(parent: Any, child: Any) -> bool:
@@ -105,9 +130,13 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
         return bind(arguments[0], str(_BOUND), arguments[1])
     if isinstance(node, sympy.polylog):
         return polylogarithm(*arguments)
+    if isinstance(node, sympy.Heaviside):
+        place, at_zero = arguments
+        return call("Heaviside", place) if at_zero is HALF else formula("Heaviside(u, v)", u=place, v=at_zero)
+    if isinstance(node, sympy.log) and len(arguments) == 2:
+        return call("log", arguments[0]) / call("log", arguments[1])
     if name := _FUNCTION_NAMES.get(type(node)):
-        calls: list[Expression] = [call(name, argument) for argument in arguments]
-        return reduce(divide, calls)  # only `log` can have two
+        return call(name, *arguments)
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
 
 
@@ -118,7 +147,7 @@ def _leaf(node: Any, symbols: dict[str, Any]) -> Expression:
         return number(Fraction(int(node.p), int(node.q)))
     if isinstance(node, sympy.Float):
         return parse(str(node))  # the decimal that its owner sees
-    if isinstance(node, sympy.Atom) and node in _CONSTANTS:
+    if isinstance(node, sympy.Atom | BooleanAtom) and node in _CONSTANTS:
         return _CONSTANTS[node]
     if getattr(node, "is_Atom", False) and node.is_number and not node.is_finite:
         raise InputError("undefined", f"{node} is not a finite number")

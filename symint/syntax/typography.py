@@ -3,6 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
+from symint.expression.functions import CONDITION_NAMES
 from symint.syntax.names import GREEK
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᵏᵐⁿᵖʳˢᵗᵘᵛˣʸᶻ"
@@ -46,10 +47,11 @@ def _spelled(kind: str, text: str, spellings: str) -> dict[str, tuple[str, str]]
 
 
 SPACE = ("space", "")
+CASES = r"\begin{cases}"
 
 # A bracket's text is its opening form, so that a pair can be matched.
 SIGNS: dict[str, tuple[str, str]] = {
-    **{sign: (sign, sign) for sign in "+-,|_;"},
+    **{sign: (sign, sign) for sign in "+-,|_;!"},
     **_spelled("*", "*", r"* .* \cdot \times \ast"),
     **_spelled("/", "/", r"/ ./ \div"),
     **_spelled("**", "^", "** ^ .^"),
@@ -61,6 +63,12 @@ SIGNS: dict[str, tuple[str, str]] = {
     **_spelled(")", "{", "}"),
     **_spelled("(", "|", r"\left| \lvert \left\vert"),
     **_spelled(")", "|", r"\right| \rvert \right\vert"),
+    **_spelled("(", "⌊", r"⌊ \lfloor"),
+    **_spelled(")", "⌊", r"⌋ \rfloor"),
+    **_spelled("(", "⌈", r"⌈ \lceil"),
+    **_spelled(")", "⌈", r"⌉ \rceil"),
+    **_spelled("(", CASES, r"\begin{cases} \begin{dcases}"),
+    **_spelled(")", CASES, r"\end{cases} \end{dcases}"),
     **_spelled("|", "|", r"\vert \mid"),
     **_spelled("fraction", r"\frac", r"\frac \dfrac \tfrac \cfrac"),
     **_spelled("radical", "2", r"\sqrt √"),
@@ -80,4 +88,24 @@ SIGNS: dict[str, tuple[str, str]] = {
     **_spelled(*SPACE, r"\, \; \: \! ~ \quad \qquad \displaystyle \textstyle \limits \left \right"),
     "\\ ": SPACE,
     **{f"\\{size}{side}": SPACE for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
+}
+
+# These have a meaning only in a text that holds `Piecewise` or `cases`. Elsewhere `or` is a product.
+LOGIC: dict[str, tuple[str, str]] = {
+    **_spelled("comparison", "Lt", r"< \lt"),
+    **_spelled("comparison", "Gt", r"> \gt"),
+    **_spelled("comparison", "Le", r"<= ≤ \le \leq \leqslant"),
+    **_spelled("comparison", "Ge", r">= ≥ \ge \geq \geqslant"),
+    **_spelled("comparison", "Ne", r"!= ≠ \ne \neq"),
+    **_spelled("comparison", "Eq", "== ="),
+    **{name: ("condition", name) for name in CONDITION_NAMES},
+    **_spelled("&", "&", "&"),
+    **_spelled("And", "and", r"&& and ∧ \land \wedge"),
+    **_spelled("Or", "or", r"or \lor \vee"),
+    "\N{LOGICAL OR}": ("Or", "or"),
+    **_spelled("Not", "not", r"not ¬ \lnot \neg"),
+    **_spelled("truth", "True", "True true otherwise else"),
+    **_spelled("truth", "False", "False false"),
+    **_spelled("if", "if", "if for when"),
+    **_spelled("row", "\\\\", "\\\\"),
 }

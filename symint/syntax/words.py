@@ -27,7 +27,10 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> I
             yield token
             continue
         following = tokens[index + 1]
-        is_called = following.kind == "(" and following.text != "|" and token.touches(following)
+        is_called = following.kind == "(" and following.text in "([{" and token.touches(following)
+        if is_called and token.text not in declared and names.function_called(token.text):
+            yield token._replace(kind="function")
+            continue
         if is_called and token.text in _SPECIAL_FUNCTIONS and token.text not in declared:
             raise _unknown_function(token)
         if token.text not in declared and not reads_whole(token.text):

@@ -6,7 +6,7 @@ import pytest
 
 from symint.expression import call
 from symint.expression.derivative import derivative
-from symint.expression.functions import FUNCTIONS
+from symint.expression.functions import VERSION_1
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import Evaluator
 from symint.syntax.parser import parse
@@ -21,7 +21,7 @@ def calls_of(name):
     return [to_text(call(name, parse(argument))) for argument in ARGUMENTS]
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", VERSION_1)
 def test_values_are_on_the_principal_branch(name):
     for text in calls_of(name):
         for place in PLACES:
@@ -29,7 +29,7 @@ def test_values_are_on_the_principal_branch(name):
             assert complex(ball) == pytest.approx(complex(oracle.value(text, {"x": place}))), (text, place)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", VERSION_1)
 def test_derivatives_hold_along_the_real_line(name):
     for text in calls_of(name):
         slope = to_text(derivative(parse(text), "x"))

@@ -100,7 +100,7 @@ d/dx x^2 => derivatives
 \frac{dy}{dx} => derivatives
 y = x^2 => no '='
 a_{nx} => could be a product
-sinc(x) => unknown function
+airyai(x) => unknown function
 Ai(x) => unknown function
 sin2(x) => unknown function
 np.gamma(x) => unknown function

@@ -3,11 +3,36 @@
 from symint.expression.functions.elementary import ELEMENTARY, QUOTIENTS
 from symint.expression.functions.spec import ARGUMENTS, FunctionSpec
 from symint.expression.functions.special import MAX_ORDER, SPECIAL
-from symint.expression.functions.steps import STEPS
+from symint.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, PIECEWISE
 
-__all__ = ["ARGUMENTS", "FUNCTIONS", "MAX_ORDER", "QUOTIENTS", "SHORTHANDS", "FunctionSpec", "spec_of"]
+__all__ = [
+    "ARGUMENTS",
+    "CONDITION_NAMES",
+    "CONNECTIVES",
+    "FUNCTIONS",
+    "MAX_ORDER",
+    "PIECEWISE_NAMES",
+    "QUOTIENTS",
+    "SHORTHANDS",
+    "VERSION_1",
+    "FunctionSpec",
+    "spec_of",
+]
 
-FUNCTIONS = {function.name: function for function in (*ELEMENTARY, *STEPS, *SPECIAL)}
+FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *PIECEWISE)}
+_CONDITIONS = {condition.name: condition for condition in CONDITIONS}
+CONDITION_NAMES = frozenset(_CONDITIONS)
+PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
+
+# The functions that version 1 of the corpora and models knows, in the order of their tokens. This never grows.
+# fmt: off
+VERSION_1 = (
+    "exp", "log", "Abs", "sign", "conjugate", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth",
+    "sech", "csch", "asin", "acos", "atan", "acot", "asec", "acsc", "asinh", "acosh", "atanh", "acoth", "asech",
+    "acsch", "floor", "erf", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci",
+    *(f"polylog{order}" for order in range(2, 10)),
+)
+# fmt: on
 
 # Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
 SHORTHANDS = {
@@ -26,8 +51,11 @@ SHORTHANDS = {
     ("expm1", 1): "exp(u) - 1",
     ("log1p", 1): "log(1 + u)",
     ("erfc", 1): "1 - erf(u)",
+    ("Heaviside", 2): "Piecewise(0, Lt(u, 0), v, Eq(u, 0), 1, 1)",
+    ("UnitStep", 1): "Heaviside(u, 1)",
+    ("normalized_sinc", 1): "sinc(pi*u)",
 }
 
 
 def spec_of(name: str) -> FunctionSpec:
-    return FUNCTIONS[name]
+    return FUNCTIONS.get(name) or _CONDITIONS[name]

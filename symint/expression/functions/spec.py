@@ -19,10 +19,13 @@ class FunctionSpec:
     name: str
     partials: tuple[str, ...]  # the derivative by each argument
     definition: str | None = None
+    complex_definition: str | None = None  # if `definition` needs real arguments
     at_zero: str | None = None  # the value at 0, where the definition would divide by it
     complex_derivative: str | None = None  # in `u` and its derivative `du`, if `partials` need a real argument
     values: Mapping[int | Fraction, str] = field(default_factory=dict)  # closed forms, by the argument
     parity: Literal["odd", "even"] | None = None
+    is_associative: bool = False  # it takes any number of arguments, and its formulas are for two
+    is_unknown: bool = False  # a caller's own function: its `ball` gives the values of just one such function
 
     ball: str | Callable[..., Any] | None = None  # a method of `acb`, or a function of such balls
     poles: tuple[str, ...] = ()  # it is undefined where one of these is zero
@@ -33,6 +36,7 @@ class FunctionSpec:
     inverse: str | None = None  # the real argument at which it has the value `u`, if there is at most one
 
     latex: str | None = None  # a command, or a pattern with %s; the default is \operatorname
+    operator: str | None = None  # the sign that text has in place of its name
     aliases: tuple[str, ...] = ()
     is_word: bool = True  # else its name, like `Si`, could be a product, and is read only exactly as it is spelled
     family: tuple[str, int] | None = None  # it is written as a function of two arguments, this number first

@@ -1,0 +1,64 @@
+"""`Piecewise` as a sum of its values, each times a factor that is 1 where that value is chosen and 0 elsewhere."""
+
+from collections.abc import Sequence
+
+from symint.expression import HALF, ONE, ZERO, Call, Expression, Number, Power, Sum, add, fold, number, rebuild
+from symint.expression.formulas import fill
+from symint.expression.signs import Sign, Signs
+
+
+def branches(arguments: Sequence[Expression]) -> list[tuple[Expression, Expression]]:
+    """The arguments of `Piecewise` as pairs of a value and its condition."""
+    return list(zip(arguments[::2], arguments[1::2], strict=True))
+
+
+def as_sum(node: Call) -> Expression:
+    """The first condition that holds chooses the value. Where none holds, the sum divides by zero."""
+    terms = []
+    reached: Expression = ONE  # 1 where no earlier condition holds
+    for value, condition in branches(node.arguments):
+        if condition is ZERO:
+            continue
+        holds = _confined(condition, reached)
+        terms.append(ZERO if value is ZERO else reached * holds * _confined(value, reached * holds))
+        if condition is ONE:
+            return add(*terms)
+        reached = reached * (1 - holds)
+    return add(*terms) / (1 - reached)
+
+
+def _confined(expression: Expression, indicator: Expression) -> Expression:
+    """The same value where the indicator is 1, and a finite real one where it is 0.
+
+    A branch that is not chosen must not make the sum undefined. So there, each part that could be undefined or
+    complex is given a harmless argument.
+    """
+
+    def switched(argument: Expression, harmless: Expression) -> Expression:
+        return indicator * argument + (1 - indicator) * harmless
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if isinstance(node, Power) and _is_partial_power(node):
+            arguments[0] = switched(arguments[0], ONE)
+        elif isinstance(node, Call) and _is_partial_call(node):
+            least, _ = node.function.real_on or (None, None)
+            arguments[-1] = switched(arguments[-1], number(least or 0) + HALF)
+        return rebuild(node, arguments)
+
+    return expression if indicator is ONE else fold(expression, visit)
+
+
+def _is_partial_power(node: Power) -> bool:
+    if isinstance(node.exponent, Number) and node.exponent.label > 0:
+        return not isinstance(node.exponent.label, int) and Signs().of(node.base) is not Sign.POSITIVE
+    return not _exceeds_zero(node.base)
+
+
+def _is_partial_call(node: Call) -> bool:
+    function = node.function
+    return bool(function.real_on) or not all(_exceeds_zero(fill(pole, node)) for pole in function.poles)
+
+
+def _exceeds_zero(expression: Expression) -> bool:
+    constant = expression.arguments[-1] if isinstance(expression, Sum) else expression
+    return isinstance(constant, Number) and constant.label > 0 and Signs().of(expression) is Sign.POSITIVE
