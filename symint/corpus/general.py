@@ -12,7 +12,7 @@ from symint.corpus.pairs import Dropped, Pair, PairMaker
 from symint.corpus.random_functions import X, pick, random_function, short_integrand
 from symint.domains.normal_form import normal_form
 from symint.expression import Expression, call, power
-from symint.expression.collecting import collect, negated, replaced, split_constant, times, total
+from symint.expression.collecting import collect, replaced, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.sharing import sharing
 
@@ -73,13 +73,13 @@ class GeneralMaker:
                 if (known := _known_pair(self.solve, self.maker.seed, random.randrange(KNOWN_PAIRS))) is None:
                     return None
                 inner = collect(random_function(random, pick(random, {0: 1, 1: 4, 2: 1})))
-                return times(replaced(known[0], {X: inner}), _slope(inner)), replaced(known[1], {X: inner})
+                return collect(replaced(known[0], {X: inner}) * _slope(inner)), replaced(known[1], {X: inner})
         # From the pair for u'*v, the one for u*v'.
         name = pick(random, {"log": 4, "atan": 2, "asin": 2, "acos": 0.5, "asinh": 0.3, "atanh": 0.3, "asec": 0.3})
         u = collect(power(call(name, random_function(random, pick(random, {0: 5, 1: 1}))), pick(random, {1: 6, 2: 1})))
         v = split_constant(collect(random_function(random, pick(random, {0: 2, 1: 3}))), X)[1]
-        known = _solved(self.solve, times(_slope(u), v))
-        return known and (times(u, _slope(v)), total(times(u, v), negated(known[1])))
+        known = _solved(self.solve, collect(_slope(u) * v))
+        return known and (collect(u * _slope(v)), collect(u * v - known[1]))
 
 
 def _slope(function: Expression) -> Expression:

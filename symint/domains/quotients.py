@@ -20,13 +20,12 @@ from symint.expression import (
     fold,
     multiply,
     negate,
-    number,
     power,
     rebuild,
     terms_of,
 )
 from symint.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of, in_sines
-from symint.expression.collecting import applied, collect, expand, raised, times
+from symint.expression.collecting import collect, expand
 from symint.expression.sharing import memo, shared
 from symint.expression.values import primes
 
@@ -42,7 +41,7 @@ def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
         terms = terms_of(expand(node.exponent))
         whole = [_in_kernels(power(node.base, term), [arguments[0], term]) for term in terms if type(term) is Number]
         logarithm = _logarithm(node.base)
-        return multiply(*whole, _exponential(times(term, logarithm) for term in terms if type(term) is not Number))
+        return multiply(*whole, _exponential(collect(term * logarithm) for term in terms if type(term) is not Number))
     if isinstance(node, Power) and not isinstance(node.exponent.label, int) and node.base.arguments:
         field = Field.of(arguments[0])
         return power(divide(*map(field.express, field.convert(arguments[0]))), node.exponent)
@@ -64,10 +63,10 @@ def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
 def _logarithm(base: Expression) -> Expression:
     """That of 8 is 3*log(2), so that 8**x is a power of 2**x."""
     if not (isinstance(base, Number) and base.label > 0):
-        return applied("log", base)
+        return collect(call("log", base))
     powers = primes(Fraction(base.label))
     order = math.gcd(*(count for _, count in powers))
-    return times(number(order), applied("log", multiply(*(power(prime, count // order) for prime, count in powers))))
+    return collect(order * call("log", multiply(*(power(prime, count // order) for prime, count in powers))))
 
 
 def _exponential(terms: Iterable[Expression]) -> Expression:
@@ -82,7 +81,7 @@ def as_fraction(expression: Expression) -> tuple[Field, Ratio]:
 @shared
 def together(expression: Expression) -> Expression:
     """One fraction in lowest terms, factored."""
-    return express(*as_fraction(expression))
+    return express(*as_fraction(collect(expression)))
 
 
 def express(field: Field, ratio: Ratio, fully: bool = True) -> Expression:
@@ -95,8 +94,8 @@ def express(field: Field, ratio: Ratio, fully: bool = True) -> Expression:
         for count in (1, -1):
             while len(radicand.numerator) > 1 and (ratio[count < 0] % radicand.numerator).is_zero():
                 ratio = ratio.times(radicand.to_power(-count)).cancelled()
-                absorbed.append(raised(collect(generator.core), count))
-    return times(collect(factor(field, ratio, fully).expression()), *absorbed)
+                absorbed.append(collect(generator.core**count))
+    return collect(multiply(factor(field, ratio, fully).expression(), *absorbed))
 
 
 def rationalised(field: Field, ratio: Ratio) -> Ratio:

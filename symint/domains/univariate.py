@@ -11,8 +11,8 @@ from symint.domains.field import Field
 from symint.domains.polynomials import MAX_DEGREE, Polynomial
 from symint.domains.quotients import in_kernels
 from symint.domains.scalars import Constants, Scalar, require_short
-from symint.expression import Expression, Symbol, nodes, split_exponent
-from symint.expression.collecting import quotient, raised, times, total
+from symint.expression import Expression, Symbol, add, nodes, split_exponent
+from symint.expression.collecting import collect, distribute
 from symint.expression.limits import TooLargeError, UndefinedError
 
 MAX_FACTOR_HEIGHT = 6_000  # degree times bits
@@ -181,14 +181,14 @@ class Ring:
 
     def express(self, polynomial: Poly) -> Expression:
         terms = polynomial.terms()
-        return total(*(times(self.constants.express(each), raised(self.variable, degree)) for degree, each in terms))
+        return distribute(add(*(self.constants.express(each) * self.variable**degree for degree, each in terms)))
 
     def express_over(self, numerator: Poly, denominator: Poly, count: int = 1) -> Expression:
         """With the numerator's leading coefficient in front."""
         if not numerator:
             return self.express(numerator)
-        above = times(self.constants.express(numerator.leading), self.express(numerator / numerator.leading))
-        return quotient(above, raised(self.express(denominator), count))
+        above = collect(self.constants.express(numerator.leading) * self.express(numerator / numerator.leading))
+        return collect(above / self.express(denominator) ** count)
 
 
 def partial_fractions(numerator: Poly, factors: list[tuple[Poly, int]]) -> tuple[Poly, list[Poly]]:

@@ -9,14 +9,16 @@ from symint.expression import (
     ZERO,
     Call,
     Expression,
+    add,
+    call,
     factors_of,
     fold,
-    number,
+    multiply,
     split_coefficient,
     split_exponent,
     terms_of,
 )
-from symint.expression.collecting import applied, expand, negated, raised, recollect, times, total
+from symint.expression.collecting import collect, distribute, expand, recollect
 from symint.expression.functions import QUOTIENTS
 from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
@@ -48,7 +50,7 @@ def in_sines(expression: Expression) -> Expression:
         if (family := family_of(node)) is None:
             return recollect(node, arguments)
         counts = zip(family[:2], QUOTIENTS[node.label.removesuffix("h")], strict=True)
-        return times(*(raised(applied(name, *arguments), count) for name, count in counts if count))
+        return collect(multiply(*(call(name, *arguments) ** count for name, count in counts if count)))
 
     known: dict[Expression, Expression] = memo("in sines")
     return fold(expression, visit, known)
@@ -66,7 +68,7 @@ def in_single_angles(expression: Expression) -> Expression:
             if not (isinstance(multiple, int) and core.symbols):
                 angles.append(term)
             elif abs(multiple) <= MAX_MULTIPLE:
-                angles += [core if multiple > 0 else negated(core)] * abs(multiple)
+                angles += [core if multiple > 0 else distribute(-core)] * abs(multiple)
             else:
                 raise TooLargeError
         return add_angles(family, angles)[node.label == family.cosine]
@@ -80,10 +82,10 @@ def add_angles(family: Family, angles: Sequence[Expression]) -> tuple[Expression
     sine: Expression = ZERO
     cosine: Expression = ONE
     for angle in angles:
-        other_sine, other_cosine = applied(family.sine, angle), applied(family.cosine, angle)
+        other_sine, other_cosine = collect(call(family.sine, angle)), collect(call(family.cosine, angle))
         sine, cosine = (
-            expand(total(times(sine, other_cosine), times(cosine, other_sine))),
-            expand(total(times(cosine, other_cosine), times(number(family.sign), sine, other_sine))),
+            expand(sine * other_cosine + cosine * other_sine),
+            expand(cosine * other_cosine + family.sign * sine * other_sine),
         )
     return sine, cosine
 
@@ -92,10 +94,10 @@ def products_to_sums(expression: Expression, variable: str) -> Expression:
     """Leaves each term with at most one sine or cosine of the variable from each family above the line."""
     done, waiting = [], [expand(in_sines(expression), variable)]
     while waiting:
-        lowered = [(term, _lowered(term, variable)) for term in terms_of(total(*waiting))]
+        lowered = [(term, _lowered(term, variable)) for term in terms_of(distribute(add(*waiting)))]
         done += [term for term, lower in lowered if lower is None]
         waiting = [lower for _, lower in lowered if lower is not None]
-    return total(*done)
+    return distribute(add(*done))
 
 
 def _lowered(term: Expression, variable: str) -> Expression | None:
@@ -112,9 +114,9 @@ def _lowered(term: Expression, variable: str) -> Expression | None:
             (one,), (other,) = first.arguments, second.arguments
             name = family.cosine if first.label == second.label else family.sine
             signs = (family.sign, -family.sign) if second.label == family.sine else (1, 1)
-            rest = times(HALF, term, raised(first, -1), raised(second, -1))
-            angles = total(one, other), total(one, negated(other))
-            return total(
-                *(times(number(sign), rest, applied(name, angle)) for sign, angle in zip(signs, angles, strict=True))
+            rest = collect(HALF * term / first / second)
+            angles = collect(one + other), collect(one - other)
+            return distribute(
+                add(*(sign * rest * call(name, angle) for sign, angle in zip(signs, angles, strict=True)))
             )
     return None

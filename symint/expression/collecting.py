@@ -1,12 +1,13 @@
-"""Collects like terms and like factors, and puts them in one order.
+"""The normaliser: `collect` gathers like terms and like factors, and puts them in one order.
 
-Each identity holds on principal branches wherever its left side is defined. Unlike the tree's own constructors,
-these cancel `u - u` and `u/u`, so the result may be defined where the original was not.
+Each identity holds on principal branches wherever its left side is defined. Unlike the tree's constructors,
+`collect` cancels `u - u` and `u/u`, so the result may be defined where the original was not.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import cmp_to_key
 from itertools import product
 from typing import Any
 
@@ -47,13 +48,21 @@ MAX_TERMS, MAX_EXPONENT = 600, 60
 
 
 def collect(expression: Expression) -> Expression:
+    """A result is remembered as its own collected form, so only the new parts of an expression are visited."""
     known: dict[Expression, Expression] = memo("collected")
-    return known.get(expression) or fold(expression, _collect, known)
+    if (result := known.get(expression)) is None:
+        result = _remembered(fold(expression, _collect, known))
+    return result
+
+
+def distribute(expression: Expression) -> Expression:
+    """Collects, and multiplies a number into a sum. `collect` does that only where the product is itself a term."""
+    return _remembered(_sum(collect(expression)))
 
 
 def replaced(expression: Expression, images: Mapping[Expression, Expression]) -> Expression:
-    """Replaces whole nodes of a collected expression by collected ones."""
-    return fold(expression, recollect, dict(images))
+    """Replaces whole nodes of a collected expression, and collects what changes."""
+    return fold(expression, recollect, {node: collect(image) for node, image in images.items()})
 
 
 def recollect(node: Expression, arguments: list[Expression]) -> Expression:
@@ -61,18 +70,23 @@ def recollect(node: Expression, arguments: list[Expression]) -> Expression:
     return node if tuple(arguments) == node.arguments else _collect(node, arguments)
 
 
+def _remembered(collected: Expression) -> Expression:
+    memo("collected")[collected] = collected
+    return collected
+
+
 def _collect(node: Expression, arguments: list[Expression]) -> Expression:
     if isinstance(node, Sum):
-        return total(*arguments)
+        return _sum(*arguments)
     if isinstance(node, Product):
-        return times(*arguments)
+        return _product(*arguments)
     if isinstance(node, Power):
-        return raised(*arguments)
-    return applied(node.label, *arguments) if isinstance(node, Call) else rebuild(node, arguments)
+        return _power(*arguments)
+    return _call(node.label, *arguments) if isinstance(node, Call) else rebuild(node, arguments)
 
 
 @shared
-def total(*terms: Expression) -> Expression:
+def _sum(*terms: Expression) -> Expression:
     if len(terms) == 1 and type(terms[0]) is not Product:
         return terms[0]
     coefficients: dict[Expression, Rational] = defaultdict(int)
@@ -93,7 +107,18 @@ def _place(core: Expression) -> tuple[Any, ...]:
     """Falling powers of x, then of other things, and constants last."""
     powers = [(base, exponent) for base, exponent in map(split_exponent, factors_of(core)) if "x" in base.symbols]
     degrees = sum(exponent for base, exponent in powers if not base.arguments), sum(exponent for _, exponent in powers)
-    return not powers, -degrees[0], -degrees[1], *_rank(core)
+    return not powers, -degrees[0], -degrees[1], *_rank(core), _by_parts(core)
+
+
+@cmp_to_key
+def _by_parts(first: Expression, second: Expression) -> int:
+    """Orders terms with equal digests, such as sin(x)/cos(x) and cos(x)/sin(x), by the first parts that differ."""
+    while first.digest == second.digest:
+        pairs = zip(first.arguments, second.arguments, strict=False)
+        if (pair := next((each for each in pairs if each[0] is not each[1]), None)) is None:
+            break
+        first, second = pair
+    return first.digest - second.digest
 
 
 def _rank(part: Expression) -> tuple[Any, ...]:
@@ -109,7 +134,7 @@ def base_and_exponent(factor: Expression) -> tuple[Expression, Expression]:
 
 
 @shared
-def times(*factors: Expression) -> Expression:
+def _product(*factors: Expression) -> Expression:
     if len(factors) == 2 and type(factors[0]) is Number and factors[0] is not ZERO and type(factors[1]) is not Power:
         return multiply(*factors)
     coefficient: Rational = 1
@@ -126,7 +151,7 @@ def times(*factors: Expression) -> Expression:
     if not coefficient:
         return ZERO
     merged = [
-        parts[0] if len(parts) == 1 else raised(base, total(*(base_and_exponent(part)[1] for part in parts)))
+        parts[0] if len(parts) == 1 else _power(base, _sum(*(base_and_exponent(part)[1] for part in parts)))
         for base, parts in alike.items()
     ]
     scale = multiply(number(coefficient), _surd(surds)) if surds else number(coefficient)
@@ -134,16 +159,18 @@ def times(*factors: Expression) -> Expression:
         base_and_exponent(part)[0] is not base or type(part) is Product
         for base, part in zip(alike, merged, strict=True)
     ):
-        return times(scale, *merged)
+        return _product(scale, *merged)
     return multiply(scale, *sorted(merged, key=_rank))
 
 
 def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
-    """A product of roots of numbers, as a number times roots of whole numbers with no factor in common."""
+    """A product of roots of numbers, as a number _product roots of whole numbers with no factor in common."""
     exponents: dict[int, Rational] = defaultdict(int)
     for base, exponent in powers:
-        for prime, count in [*primes(abs(Fraction(base))), *[(MINUS_ONE, 1)] * (base < 0)]:
+        for prime, count in primes(abs(Fraction(base))):
             exponents[int(prime.label)] += count * exponent
+        if base < 0:
+            exponents[-1] += exponent
     wholes, radicands = [], defaultdict[tuple[Rational, bool], int](lambda: 1)
     for base, exponent in exponents.items():
         whole, part = divmod(exponent, 1)
@@ -155,34 +182,34 @@ def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
 
 
 @shared
-def raised(base: Expression, exponent: Expression | Rational) -> Expression:
-    exponent = total(exponent) if isinstance(exponent, Expression) else number(exponent)
+def _power(base: Expression, exponent: Expression | Rational) -> Expression:
+    exponent = _sum(exponent) if isinstance(exponent, Expression) else number(exponent)
     if exponent is ZERO or base is ONE:
         return ONE
     if exponent is ONE:
         return base
     if base is EULER:
-        return applied("exp", exponent)
+        return _call("exp", exponent)
     if isinstance(base, Symbol):
         return power(base, exponent)
     is_whole, signs = isinstance(exponent.label, int), Signs()
     inner, inner_exponent = base_and_exponent(base)
     if isinstance(base, Number):
-        return times(power(base, exponent))
+        return _product(power(base, exponent))
     if isinstance(base, Product):
         free = [part for part in base.arguments if is_whole or _is_plainly_positive(part)]
         if free:
             rest = multiply(*(part for part in base.arguments if part not in free))
-            return times(*[raised(part, exponent) for part in (*free, rest)])
+            return _product(*[_power(part, exponent) for part in (*free, rest)])
     elif inner is not base:
         is_positive = (inner is EULER or signs.of(inner) is Sign.POSITIVE) and signs.is_real(inner_exponent)
         if is_whole or is_positive or (isinstance(inner_exponent, Number) and -1 < inner_exponent.label < 1):
-            return raised(inner, times(inner_exponent, exponent))
+            return _power(inner, _product(inner_exponent, exponent))
     elif is_whole and base.label in ("Abs", "sign") and base.arguments and signs.is_real(base.arguments[0]):
         if base.label == "sign":
             return base if exponent.label % 2 else ONE
         if exponent.label % 2 == 0:
-            return raised(base.arguments[0], exponent)
+            return _power(base.arguments[0], exponent)
     return power(base, exponent)
 
 
@@ -191,34 +218,26 @@ def _is_plainly_positive(factor: Expression) -> bool:
     return (base is EULER or (isinstance(base, Number) and base.label > 0)) and Signs().is_real(exponent)
 
 
-def quotient(numerator: Expression, denominator: Expression) -> Expression:
-    return times(numerator, raised(denominator, MINUS_ONE))
-
-
-def negated(expression: Expression) -> Expression:
-    return total(times(MINUS_ONE, expression))
-
-
 def looks_negative(expression: Expression) -> bool:
     """True of exactly one of u and -u."""
     return split_coefficient(terms_of(expression)[0])[0] < 0
 
 
 @shared
-def applied(name: str, argument: Expression, *others: Expression) -> Expression:
+def _call(name: str, argument: Expression, *others: Expression) -> Expression:
     if others:
-        return call(name, *map(total, (argument, *others)))
-    argument = total(argument)
+        return call(name, *map(_sum, (argument, *others)))
+    argument = _sum(argument)
     if (parity := spec_of(name).parity) and looks_negative(argument):
-        mirrored = applied(name, negated(argument))
-        return mirrored if parity == "even" else times(MINUS_ONE, mirrored)
+        mirrored = _call(name, _sum(_product(MINUS_ONE, argument)))
+        return mirrored if parity == "even" else _product(MINUS_ONE, mirrored)
     if name == "exp" and any(map(_logarithm_in, terms_of(argument))):
         powers = [
-            raised(logarithm.arguments[0], quotient(term, logarithm))
+            _power(logarithm.arguments[0], _product(term, _power(logarithm, -1)))
             for term in terms_of(argument)
             if (logarithm := _logarithm_in(term))
         ]
-        return times(*powers, applied("exp", total(*(term for term in terms_of(argument) if not _logarithm_in(term)))))
+        return _product(*powers, _call("exp", _sum(*(term for term in terms_of(argument) if not _logarithm_in(term)))))
     return call(name, argument) if (value := known_value(name, argument)) is None else collect(value)
 
 
@@ -228,8 +247,8 @@ def _logarithm_in(term: Expression) -> Expression | None:
 
 
 def expand(expression: Expression, within: str | None = None, *, powers: bool = True) -> Expression:
-    """Multiplies out products of sums, and if asked their whole powers; `within` a symbol, only sums that hold it.
-    The arguments of functions stay as they are."""
+    """Collects, and multiplies out products of sums, and if asked their whole powers. `within` names a symbol that
+    those sums must hold. The arguments of functions stay as they are."""
 
     def terms(node: Expression) -> list[Expression]:
         base, exponent = split_exponent(node)
@@ -245,15 +264,16 @@ def expand(expression: Expression, within: str | None = None, *, powers: bool = 
             return _multiplied_out([terms(base)] * exponent)
         return [node]
 
-    return expression if len(found := terms(expression)) == 1 and found[0] is expression else total(*found)
+    found = terms(expression := collect(expression))
+    return expression if found == [expression] else _remembered(_sum(*found))
 
 
 def _multiplied_out(sums: list[list[Expression]]) -> list[Expression]:
-    result: tuple[Expression, ...] = (times(*(each[0] for each in sums if len(each) == 1)),)
+    result: tuple[Expression, ...] = (_product(*(each[0] for each in sums if len(each) == 1)),)
     for following in (each for each in sums if len(each) > 1):
         if len(result) * len(following) > MAX_TERMS:
             raise TooLargeError
-        result = terms_of(total(*(times(*pair) for pair in product(result, following))))
+        result = terms_of(_sum(*(_product(*pair) for pair in product(result, following))))
     return list(result)
 
 
@@ -263,3 +283,14 @@ def split_constant(expression: Expression, variable: Symbol) -> tuple[Expression
     factors = factors_of(expression)
     constant = multiply(*(part for part in factors if variable.label not in part.symbols))
     return constant, multiply(*(part for part in factors if variable.label in part.symbols))
+
+
+total, times, raised, applied = _sum, _product, _power, _call
+
+
+def quotient(numerator: Expression, denominator: Expression) -> Expression:
+    return _product(numerator, _power(denominator, MINUS_ONE))
+
+
+def negated(expression: Expression) -> Expression:
+    return _sum(_product(MINUS_ONE, expression))

@@ -9,8 +9,8 @@ from flint import arb
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
 from symint.domains.scalars import Constants
-from symint.expression import Expression, number, symbol, terms_of
-from symint.expression.collecting import collect, expand, split_constant, times, total
+from symint.expression import Expression, add, number, symbol, terms_of
+from symint.expression.collecting import collect, distribute, expand, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
@@ -31,7 +31,7 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
         if weights := weights_of(to_primitives(integrand), slopes):
             exact = _exact_weights(to_primitives(integrand), [slopes[index] for index in weights])
             chosen = zip(exact or map(_as_fraction, weights.values()), weights, strict=True)
-            return total(*(times(weight, terms[index]) for weight, index in chosen))
+            return distribute(add(*(weight * terms[index] for weight, index in chosen)))
     return None
 
 

@@ -7,9 +7,9 @@ from itertools import product
 from symint.domains import polynomials
 from symint.domains.factoring import factor
 from symint.domains.polynomials import Ratio
-from symint.expression import Call, Expression, Product, Sum, Symbol, fold, number, rebuild
+from symint.expression import Call, Expression, Product, Sum, Symbol, fold, multiply, number, rebuild
 from symint.expression.angles import in_sines
-from symint.expression.collecting import collect, quotient, raised, times
+from symint.expression.collecting import collect
 from symint.sketching.kernels import UnsketchableError, varies
 from symint.sketching.parts import UNARY_TOKENS, Sketch, X
 
@@ -26,9 +26,9 @@ def fill(sketch: Sketch, answer: Expression) -> list[Expression]:
             found = [terms(each) for each in node.arguments]
             if math.prod(map(len, found)) > MAX_TERMS:
                 raise UnsketchableError
-            return [times(*each) for each in product(*found)]
+            return [collect(multiply(*each)) for each in product(*found)]
         if node.label in UNARY_TOKENS and node.label[0] == "p":
-            return [raised(value_of(sketch, node.arguments[0]), count) for count in range(int(node.label[1:]) + 1)]
+            return [collect(value_of(sketch, node.arguments[0]) ** count) for count in range(int(node.label[1:]) + 1)]
         return [value_of(sketch, node)]
 
     return [term for term in dict.fromkeys(terms(answer)) if varies(term)]
@@ -81,11 +81,11 @@ def _standardised(sketch: Sketch, part: Expression, variable: Expression) -> Exp
     if a.is_zero() or (discriminant := field.reduce(b * b - 4 * a * c)).is_zero():
         raise UnsketchableError
     factored = factor(field, Ratio(discriminant, field.one), fully=False)
-    outside, inside = [raised(number(abs(factored.coefficient)), Fraction(1, 2))], []
+    outside, inside = [collect(number(abs(factored.coefficient)) ** Fraction(1, 2))], []
     for base, count in factored.factors():
         if count % 2 and varies(base):
             raise UnsketchableError
-        outside.append(raised(base := sketch.kernels.reveal(base), count // 2))
-        inside.append(raised(base, count % 2))
+        outside.append(collect((base := sketch.kernels.reveal(base)) ** (count // 2)))
+        inside.append(collect(base ** (count % 2)))
     above = sketch.kernels.reveal(field.express(2 * a * field.variables[index] ** step + b))
-    return quotient(above, times(*outside, raised(times(*inside), Fraction(1, 2))))
+    return collect(above / multiply(*outside, multiply(*inside) ** Fraction(1, 2)))

@@ -30,7 +30,7 @@ from symint.expression import (
     terms_of,
 )
 from symint.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of
-from symint.expression.collecting import applied, collect, expand, looks_negative, quotient, times, total
+from symint.expression.collecting import collect, distribute, expand, looks_negative
 from symint.expression.limits import TooLargeError
 
 MAX_RATIO = 6  # angles that are further apart than this, as multiples of a common one, count as unrelated
@@ -103,7 +103,7 @@ class Kernels:
         for denominator, unit in product((1, 2), units):
             count = Fraction(multiple) / unit
             if count.denominator == denominator and abs(count) <= highest:
-                return multiply(number(count), self._symbol(total(times(number(unit), core))))
+                return multiply(number(count), self._symbol(distribute(unit * core)))
         raise UnsketchableError
 
     def _angles(self, angle: Expression) -> list[Expression]:
@@ -112,14 +112,11 @@ class Kernels:
             return [self._scaled("sin", angle)]
         except UnsketchableError:
             own = [
-                times(number(unit), core)
-                for (kind, core), units in self._units.items()
-                for unit in units
-                if kind == "sin"
+                collect(unit * core) for (kind, core), units in self._units.items() for unit in units if kind == "sin"
             ]
             for pair, counts in product(combinations(own, 2), product((1, -1, 2, -2), repeat=2)):
-                parts = [total(times(number(count), each)) for count, each in zip(counts, pair, strict=True)]
-                if total(*parts) is angle:
+                parts = [distribute(count * each) for count, each in zip(counts, pair, strict=True)]
+                if distribute(add(*parts)) is angle:
                     return [self._scaled("sin", part) for part in parts]
             raise
 
@@ -132,7 +129,7 @@ def _scalable(node: Expression) -> Iterator[tuple[str, Expression]]:
         yield from (("exp", term) for term in terms_of(expand(node.arguments[0], powers=False)) if varies(term))
     elif isinstance(node, Power) and not isinstance(node.exponent, Number):
         terms = (term for term in terms_of(expand(node.exponent)) if not isinstance(term, Number))
-        yield from (("exp", each) for term in terms if varies(each := times(term, applied("log", node.base))))
+        yield from (("exp", each) for term in terms if varies(each := collect(term * call("log", node.base))))
 
 
 def _constant_part(node: Expression, base: Expression) -> Expression:
@@ -150,4 +147,4 @@ def _constant_part(node: Expression, base: Expression) -> Expression:
 def _content(argument: Expression) -> tuple[Rational, Expression]:
     above, below = zip(*(split_coefficient(term)[0].as_integer_ratio() for term in terms_of(argument)), strict=True)
     content = Fraction(math.gcd(*above), math.lcm(*below)) * (-1 if looks_negative(argument) else 1)
-    return content, total(quotient(argument, number(content)))
+    return content, distribute(argument / content)

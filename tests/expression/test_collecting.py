@@ -5,7 +5,7 @@ from hypothesis import given
 
 from symint.domains.quotients import together
 from symint.expression.angles import in_single_angles, products_to_sums
-from symint.expression.collecting import collect, expand
+from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP
 from symint.syntax.parser import parse
 from symint.syntax.printing import to_text
@@ -27,6 +27,25 @@ from tests.support import texts
 )
 def test_collects(text, collected):
     assert to_text(collect(parse(text))) == collected
+
+
+def test_a_number_is_multiplied_into_a_sum_only_on_request():
+    product = parse("2*(x + 1)")
+    assert (to_text(collect(product)), to_text(distribute(product))) == ("2*(x + 1)", "2*x + 2")
+
+
+def test_the_order_of_terms_does_not_matter():
+    first, second = parse("sin(x)/cos(x)"), parse("cos(x)/sin(x)")
+    assert collect(first + second) is collect(second + first)
+
+
+@given(text=texts(("sin", "cos", "tan", "exp", "log", "sqrt", "Abs")))
+def test_a_collected_expression_is_its_own_collected_form(text):
+    try:
+        collected = collect(parse(text))
+    except GIVES_UP:
+        return
+    assert collect(collected) is collected
 
 
 @pytest.mark.parametrize(

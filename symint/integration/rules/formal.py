@@ -23,23 +23,21 @@ from symint.expression import (
     Product,
     Rational,
     Symbol,
+    call,
     factors_of,
     fold,
+    multiply,
     number,
     rename,
     split_exponent,
 )
 from symint.expression.collecting import (
-    applied,
     base_and_exponent,
     collect,
+    distribute,
     expand,
-    negated,
-    quotient,
-    raised,
     recollect,
     replaced,
-    times,
 )
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Move, Moves, X, parts_of
@@ -51,21 +49,23 @@ UNRELIABLE = 0.12  # the share of samples that rounding may spoil
 
 def constant_root(constant: Expression, order: int, samples: Samples) -> Expression:
     """A short root of a constant: `2*a*sqrt(b)` for the square root of `4*a**2*b`."""
-    outside, inside = list[Expression](), list[Expression]()
+    constant, outside, inside = collect(constant), list[Expression](), list[Expression]()
     for factor in factors_of(constant if isinstance(constant, Number) else together(constant)):
         base, count = split_exponent(factor)
         whole = count // order if base.symbols and isinstance(count, int) else 0
         is_negative = whole and order % 2 == 0 and samples.values(base)[0].real < 0
         if isinstance(factor, Number) and factor.label:
-            outside.append(raised(number(max(factor.label, -factor.label)), Fraction(1, order)))
+            outside.append(collect(number(max(factor.label, -factor.label)) ** Fraction(1, order)))
             inside.append(MINUS_ONE if factor.label < 0 else ONE)
         elif isinstance(base, Symbol) and order > 2 and samples.leaning(base) > 0:
-            outside.append(raised(base, Fraction(count, order)))
+            outside.append(collect(base ** Fraction(count, order)))
         else:
-            outside.append(raised(negated(base) if is_negative else base, whole))
-            inside.append(raised(base, count - whole * order))
-    radicand = times(*inside)
-    return times(*outside, raised(min(expand(radicand), radicand, key=lambda each: each.size), Fraction(1, order)))
+            outside.append(collect((distribute(-base) if is_negative else base) ** whole))
+            inside.append(collect(base ** (count - whole * order)))
+    radicand = collect(multiply(*inside))
+    return collect(
+        multiply(*outside, min(expand(radicand), radicand, key=lambda each: each.size) ** Fraction(1, order))
+    )
 
 
 class Formal:
@@ -88,7 +88,7 @@ class Formal:
 
     def _visit(self, node: Expression, arguments: list[Expression]) -> Expression:
         if isinstance(node, Call) and varies(node):
-            return applied(node.label, min(*arguments, together(arguments[0]), key=lambda each: each.size))
+            return collect(call(node.label, min(*arguments, together(arguments[0]), key=lambda each: each.size)))
         if not (isinstance(node, Power) and varies(arguments[0])) or isinstance(arguments[1].label, int):
             return recollect(node, arguments)
         constant, powers = [], []
@@ -98,16 +98,16 @@ class Formal:
                 constant.append(factor)
                 continue
             if isinstance(count.label, int) and self._samples.values(base, self._place)[0].real < 0:
-                base = negated(base)
-                constant.append(raised(MINUS_ONE, count))
+                base = distribute(-base)
+                constant.append(collect(MINUS_ONE**count))
             self.taken_positive.append(base)
-            powers.append(raised(base, times(count, arguments[1])))
-        return times(self._constant_power(times(*constant), arguments[1]), *powers)
+            powers.append(collect(base ** (count * arguments[1])))
+        return collect(multiply(self._constant_power(collect(multiply(*constant)), arguments[1]), *powers))
 
     def _constant_power(self, constant: Expression, exponent: Expression) -> Expression:
         if not isinstance(exponent, Number):
-            return raised(constant, exponent)
-        return raised(constant_root(constant, exponent.label.denominator, self._samples), exponent.label.numerator)
+            return collect(constant**exponent)
+        return collect(constant_root(constant, exponent.label.denominator, self._samples) ** exponent.label.numerator)
 
 
 def _shortest(expression: Expression) -> Expression:
@@ -123,11 +123,11 @@ def _merge_roots(node: Expression, arguments: list[Expression]) -> Expression:
     for factor in node.arguments:
         base, exponent = split_exponent(factor)
         whole, part = divmod(exponent, 1) if varies(base) else (exponent, 0)
-        others.append(raised(base, whole))
+        others.append(collect(base**whole))
         radicands[part] += [base] * bool(part)
     if all(len(bases) < 2 for bases in radicands.values()):
         return node
-    return times(*others, *(raised(expand(times(*bases)), part) for part, bases in radicands.items()))
+    return collect(multiply(*others, *(expand(collect(multiply(*bases))) ** part for part, bases in radicands.items())))
 
 
 def reference_place(integrand: Expression, at: Expression, samples: Samples) -> complex:
@@ -146,7 +146,7 @@ def change_variable(
 ) -> Moves:
     """For u = `at`, where `images` gives parts of the integrand in u, and `slope` is dx/du. `signs` are the
     functions of x that the images take to be positive."""
-    changed = times(replaced(integrand, images), slope)
+    changed = collect(replaced(integrand, images) * slope)
     if varies(changed):
         return
     formal = Formal(samples, reference_place(integrand, at, samples))
@@ -180,8 +180,8 @@ def _lost_factor(
         product = np.prod([sides[each] for each in chosen], axis=0)
         for side in (1, -1):
             if (ratios == side * product).all():
-                return times(number(side), *(applied("sign", each) for each in chosen))
-    return together(quotient(integrand, times(composed(changed, at), collect(slope))))
+                return collect(multiply(number(side), *(call("sign", each) for each in chosen)))
+    return together(integrand / (composed(changed, at) * slope))
 
 
 def _sides(values: Values) -> Values:

@@ -4,8 +4,8 @@ import math
 
 from symint.domains.quotients import together
 from symint.domains.univariate import Poly, Ring
-from symint.expression import ZERO, Expression, Number, factors_of
-from symint.expression.collecting import applied, base_and_exponent, collect, quotient, raised, times, total
+from symint.expression import ZERO, Expression, Number, add, call, factors_of, multiply
+from symint.expression.collecting import base_and_exponent, collect, distribute
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
@@ -58,10 +58,10 @@ def _reduce(integrand: Expression) -> Moves:
     for power in reversed(range(whole.degree + 2 if whole else 0)):
         if (column := image(ring.x**power)) and (scale := whole[column.degree] / column.leading):
             whole, guesses = whole - column * scale, guesses + ring.x**power * scale
-    if (known := together(total(*found, ring.express(guesses * below)))) is not ZERO:
+    if (known := together(distribute(add(*found, ring.express(guesses * below))))) is not ZERO:
         left = together(ring.express_over(numerator + whole * denominator, denominator))
-        known = together(times(known, kernel)) if degree(kernel) == ALGEBRAIC else times(known, kernel)
-        yield Move(known, parts_of(times(left, kernel)))
+        known = together(known * kernel) if degree(kernel) == ALGEBRAIC else collect(known * kernel)
+        yield Move(known, parts_of(left * kernel))
 
 
 def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] | None:
@@ -73,12 +73,12 @@ def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] |
             rational.append(factor)
         elif not varies(base) and is_rational(exponent):
             kernel.append(factor)
-            growth.append(times(applied("log", base), collect(derivative(exponent, "x"))))
+            growth.append(collect(call("log", base) * derivative(exponent, "x")))
         elif is_rational(base) and not varies(exponent):
             whole = math.ceil(exponent.label) if isinstance(exponent, Number) else 0
-            rational.append(raised(base, whole))
-            kernel.append(root := quotient(factor, raised(base, whole)))
-            growth.append(quotient(times(base_and_exponent(root)[1], collect(derivative(base, "x"))), base))
+            rational.append(collect(base**whole))
+            kernel.append(root := collect(factor / base**whole))
+            growth.append(collect(base_and_exponent(root)[1] * derivative(base, "x") / base))
         else:
             return None
-    return times(*rational), times(*kernel), total(*growth)
+    return collect(multiply(*rational)), collect(multiply(*kernel)), distribute(add(*growth))

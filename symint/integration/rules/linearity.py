@@ -5,9 +5,9 @@ from collections import defaultdict
 from symint.domains.polynomials import Ratio
 from symint.domains.quotients import as_fraction, express, rationalised, together
 from symint.domains.univariate import partial_fractions
-from symint.expression import ONE, ZERO, Call, Expression, Power, Sum, terms_of
+from symint.expression import ONE, ZERO, Call, Expression, Power, Sum, add, terms_of
 from symint.expression.angles import in_sines
-from symint.expression.collecting import base_and_exponent, expand, split_constant, times, total
+from symint.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
 from symint.integration.rules.moves import Context, Moves, X, rewritten
 from symint.integration.rules.shapes import (
     degree,
@@ -59,7 +59,7 @@ def set_aside_easy_terms(integrand: Expression, context: Context) -> Moves:
     if isinstance(integrand, Sum):
         easy = [term for term in integrand.arguments if context.solve(term) is not None]
         if easy and len(hard := [term for term in integrand.arguments if term not in easy]) > 1:
-            yield rewritten(*easy, total(*hard))
+            yield rewritten(*easy, distribute(add(*hard)))
 
 
 def one_fraction(integrand: Expression, _: Context) -> Moves:
@@ -77,7 +77,7 @@ def split_rational_factor(integrand: Expression, _: Context) -> Moves:
     whole, numerators = partial_fractions(numerator, factors)
     terms = [ring.express_over(above, *below) for above, below in zip(numerators, factors, strict=True)]
     if len(terms := [term for term in (ring.express(whole), *terms) if term is not ZERO]) > 1:
-        yield rewritten(*(times(term, rest) for term in terms))
+        yield rewritten(*(collect(term * rest) for term in terms))
 
 
 def rationalise(integrand: Expression, _: Context) -> Moves:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeAlias
 
 from symint.expression import ONE, ZERO, Expression, symbol
-from symint.expression.collecting import collect, split_constant, times
+from symint.expression.collecting import collect, split_constant
 from symint.expression.formulas import formula
 from symint.integration.rules.samples import Samples
 
@@ -39,8 +39,8 @@ Rule: TypeAlias = Callable[[Expression, Context], Moves]
 
 
 def parts_of(*integrands: Expression, coefficient: Expression = ONE, at: Expression = X) -> tuple[Part, ...]:
-    split = (split_constant(integrand, X) for integrand in integrands if integrand is not ZERO)
-    return tuple(Part(times(coefficient, constant), core, at) for constant, core in split)
+    split = (split_constant(each, X) for each in map(collect, integrands) if each is not ZERO)
+    return tuple(Part(collect(coefficient * constant), core, at) for constant, core in split)
 
 
 def rewritten(*terms: Expression) -> Move:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symint.domains.quotients import together
 from symint.expression import MINUS_ONE, ONE, Call, Expression, factors_of, multiply
 from symint.expression.angles import FAMILIES, family_of
-from symint.expression.collecting import base_and_exponent, collect, negated, quotient, times, total
+from symint.expression.collecting import base_and_exponent, collect
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import (
@@ -41,11 +41,11 @@ def _simplifies(factor: Expression) -> bool:
 
 
 def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | None:
-    if (v := context.solve(dv := quotient(integrand, u))) is None:
+    if (v := context.solve(dv := collect(integrand / u))) is None:
         return None
     du = collect(derivative(u, "x"))
     du = min(du, together(du), key=lambda each: each.size) if du.size > 8 else du
-    return Move(times(u, v), parts_of(times(v, du), coefficient=MINUS_ONE), (dv,))
+    return Move(collect(u * v), parts_of(v * du, coefficient=MINUS_ONE), (dv,))
 
 
 def with_a_cycle(integrand: Expression, context: Context) -> Moves:
@@ -58,9 +58,9 @@ def with_a_cycle(integrand: Expression, context: Context) -> Moves:
             if len(second.parts) != 1:
                 continue
             other_scale, last, _ = second.parts[0]
-            if varies(ratio := times(scale, other_scale, quotient(last, integrand))) or ratio is ONE:
+            if varies(ratio := collect(scale * other_scale * last / integrand)) or ratio is ONE:
                 continue
-            known = quotient(total(first.known, times(scale, second.known)), together(total(ONE, negated(ratio))))
+            known = collect((first.known + scale * second.known) / together(collect(ONE - ratio)))
             yield Move(known, (), (*first.lemmas, *second.lemmas))
             return
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from symint.domains.quotients import together
 from symint.domains.scalars import solve
 from symint.domains.univariate import Ring
-from symint.expression import HALF, ZERO, Expression, number, split_exponent
-from symint.expression.collecting import collect, negated, raised, times, total
+from symint.expression import HALF, ZERO, Expression, split_exponent
+from symint.expression.collecting import collect, distribute
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import change_variable, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
@@ -25,7 +25,7 @@ class Quadratic(NamedTuple):
         return together(self.fill("b**2 - 4*a*c"))
 
     def fill(self, text: str, **more: Expression) -> Expression:
-        return filled(text, a=self.a, b=self.b, c=self.c, y=raised(self.radicand, HALF), **more)
+        return filled(text, a=self.a, b=self.b, c=self.c, y=collect(self.radicand**HALF), **more)
 
 
 def _quadratics(integrand: Expression) -> list[Quadratic]:
@@ -36,28 +36,28 @@ def _quadratics(integrand: Expression) -> list[Quadratic]:
 def standard_form(integrand: Expression, context: Context) -> Moves:
     """∫1/y and ∫1/((x - p)*y), by completing the square. For a quadratic q, ∫(A*x + B)/(q*y) by u = (x + m)/y."""
     for quadratic in _quadratics(integrand):
-        rational = times(integrand, raised(quadratic.radicand, HALF))
+        rational = collect(integrand * quadratic.radicand**HALF)
         if not is_rational(rational) or quadratic.discriminant is ZERO:
             continue
         ring = Ring(X, rational, quadratic.radicand)
         above, factors = ring.factored(rational)
         if not factors and above.degree == 0:
-            yield Move(times(ring.express(above), _over_the_root(quadratic, context.samples)))
+            yield Move(collect(ring.express(above) * _over_the_root(quadratic, context.samples)))
         elif len(factors) == 1 and factors[0][1] == 1 and above.degree < (below := factors[0][0]).degree:
             if below.degree == 1:
                 scale, pole = map(ring.constants.express, (above[0] / below[1], -below[0] / below[1]))
                 if answer := _over_a_line(quadratic, pole, context.samples):
-                    yield Move(times(scale, answer))
+                    yield Move(collect(scale * answer))
             elif below.degree == 2:
                 yield from _over_a_quadratic(quadratic, ring.express(above), ring.express(below), context.samples)
 
 
 def _over_the_root(quadratic: Quadratic, samples: Samples) -> Expression:
     side, spread = samples.leaning(quadratic.a) or 1, samples.leaning(quadratic.discriminant)
-    root = constant_root(times(number(side), quadratic.a), 2, samples)
+    root = constant_root(side * quadratic.a, 2, samples)
     if side > 0 and spread >= 0:
         return quadratic.fill("log(x + b/(2*a) + y/r)/r", r=root)
-    width = constant_root(times(number(-side), quadratic.discriminant), 2, samples)
+    width = constant_root(-side * quadratic.discriminant, 2, samples)
     return quadratic.fill("asinh((2*a*x + b)/w)/r" if side > 0 else "asin((-2*a*x - b)/w)/r", r=root, w=width)
 
 
@@ -67,9 +67,9 @@ def _over_a_line(quadratic: Quadratic, pole: Expression, samples: Samples) -> Ex
         return None
     side = samples.leaning(height) or 1
     line = quadratic.fill("2*h + (2*a*p + b)*(x - p)", h=height, p=pole)
-    ratio = quadratic.fill("v/(2*r*y)", v=line, r=(root := constant_root(times(number(side), height), 2, samples)))
+    ratio = quadratic.fill("v/(2*r*y)", v=line, r=(root := constant_root(side * height, 2, samples)))
     if side > 0 and (spread := samples.leaning(quadratic.discriminant)):
-        return filled("-atanh(u)/r", u=raised(ratio, -spread), r=root)
+        return filled("-atanh(u)/r", u=collect(ratio ** (-spread)), r=root)
     if side > 0:
         return quadratic.fill("-log((v + 2*r*y)/(x - p))/r", v=line, r=root, p=pole)
     return filled("-atan(1/u)/r" if "x" not in together(line).symbols else "atan(u)/r", u=ratio, r=root)
@@ -85,12 +85,12 @@ def _over_a_quadratic(quadratic: Quadratic, above: Expression, below: Expression
     root = constant_root(spread, 2, samples)
     ring = Ring(X, above, below, quadratic.radicand, root)
     radicand, partners, changes = ring.polynomial(quadratic.radicand), [], []
-    for signed in (root, negated(root)):
-        k = ring.constants.of(total(middle, signed)) / ring.constants.of(quadratic.discriminant)
+    for signed in (root, distribute(-root)):
+        k = ring.constants.of(collect(middle + signed)) / ring.constants.of(quadratic.discriminant)
         square = ring.polynomial(below) - radicand * k
         line = ring.x + square[1] / (square[2] * 2) if square.degree == 2 else ring.one
         partners.append(dict((line.derivative() * radicand - line * radicand.derivative() / 2).terms()))
-        changed = raised(ring.express(ring.x**2 * square.leading + k), -1)
+        changed = collect(ring.express(ring.x**2 * square.leading + k) ** (-1))
         changes.append((changed, quadratic.fill("v/y", v=ring.express(line))))
     if weights := solve(dict(ring.polynomial(above).terms()), partners, ring.constants.one):
         scales = {index: ring.constants.express(weight) for index, weight in weights.items()}
@@ -107,7 +107,7 @@ def trigonometric(integrand: Expression, context: Context) -> Moves:
             continue
         side = context.samples.leaning(square) or 1
         name = "tan" if side < 0 else "sin" if context.samples.leaning(quadratic.a) < 0 else "sec"
-        width = constant_root(times(number(side), square), 2, context.samples)
+        width = constant_root(side * square, 2, context.samples)
         at, image = (quadratic.fill(text, w=width) for text in (f"a{name}((x + b/(2*a))/w)", f"w*{name}(u) - b/(2*a)"))
         slope = collect(derivative(image, "u"))
         yield from change_variable(integrand, context.samples, at, {at: U, X: image}, slope, at.arguments)
@@ -126,5 +126,5 @@ def euler(integrand: Expression, context: Context) -> Moves:
         at, image = (quadratic.fill(text, r=root) for text in texts[:2])
         y = together(quadratic.fill(texts[2], r=root, v=image))
         powers = ((node, *split_exponent(node)) for node in varying_nodes(integrand))
-        images = {node: raised(y, 2 * count) for node, base, count in powers if base is quadratic.radicand}
+        images = {node: collect(y ** (2 * count)) for node, base, count in powers if base is quadratic.radicand}
         yield from change_variable(integrand, context.samples, at, images | {X: image}, collect(derivative(image, "u")))

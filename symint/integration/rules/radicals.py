@@ -9,7 +9,7 @@ from symint.domains.quotients import together
 from symint.domains.scalars import solve
 from symint.domains.univariate import Poly, Ring
 from symint.expression import HALF, ONE, ZERO, Expression, factors_of, number, split_exponent
-from symint.expression.collecting import collect, quotient, raised, times
+from symint.expression.collecting import collect
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import Formal, change_variable, reference_place
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
@@ -35,8 +35,8 @@ def root_of_a_line(integrand: Expression, context: Context) -> Moves:
             a, b = found
             image, slope = (filled(text, a=a, b=b, n=number(order)) for text in ("(u**n - b)/a", "n*u**(n - 1)/a"))
             powers = ((node, *split_exponent(node)) for node in varying_nodes(integrand))
-            images = {node: raised(U, order * count) for node, base, count in powers if base is line}
-            at = raised(line, Fraction(1, order))
+            images = {node: collect(U ** (order * count)) for node, base, count in powers if base is line}
+            at = collect(line ** Fraction(1, order))
             yield from change_variable(integrand, context.samples, at, {X: image} | images, slope)
 
 
@@ -62,17 +62,17 @@ def rational_over_the_root(integrand: Expression, _: Context) -> Moves:
     if len(roots) != 1:
         return
     ((radicand, order),) = roots.items()
-    root = raised(radicand, Fraction(1, order))
-    count = next((count for count in range(1, order) if is_rational(times(integrand, raised(root, count)))), None)
+    root = collect(radicand ** Fraction(1, order))
+    count = next((count for count in range(1, order) if is_rational(collect(integrand * root**count))), None)
     if count is None or order > 6 or not is_rational(radicand):
         return
-    rational = times(integrand, raised(root, count))
+    rational = collect(integrand * root**count)
     for multiplier in _multipliers(rational, radicand):
         # The integrand over u' is u**(count - 1) times a rational function of x, which must be one of u**order.
-        inner = quotient(raised(multiplier, order), radicand)
-        growth = quotient(collect(derivative(inner, "x")), times(number(order), inner))
-        if outer := _outer_function(quotient(rational, times(raised(multiplier, count), growth)), inner, order):
-            yield Move(ZERO, parts_of(times(raised(X, count - 1), outer), at=quotient(multiplier, root)))
+        inner = collect(multiplier**order / radicand)
+        growth = collect(derivative(inner, "x") / (order * inner))
+        if outer := _outer_function(collect(rational / (multiplier**count * growth)), inner, order):
+            yield Move(ZERO, parts_of(X ** (count - 1) * outer, at=collect(multiplier / root)))
             return
 
 
@@ -81,8 +81,8 @@ def _multipliers(rational: Expression, radicand: Expression) -> Iterator[Express
     usual = map(filled, ("x", "x + 1", "x - 1", "x**2 + 1", "x**2 - 1"))
     pool = [each for each in dict.fromkeys([X, *factors, *usual]) if 1 <= degree(each) <= 2]
     lines = [each for each in pool if degree(each) == 1]
-    above = [*pool, ONE, *(times(first, second) for first, second in product(lines, lines))]
-    return iter(dict.fromkeys(quotient(each, below) for below in (ONE, *lines) for each in above))
+    above = [*pool, ONE, *(collect(first * second) for first, second in product(lines, lines))]
+    return iter(dict.fromkeys(collect(each / below) for below in (ONE, *lines) for each in above))
 
 
 def _outer_function(whole: Expression, inner: Expression, order: int) -> Expression | None:
@@ -106,7 +106,7 @@ def by_continued_fraction(integrand: Expression, _: Context) -> Moves:
     """Abel: if a² - b²*y² is constant for polynomials a and b, then ∫(a'/b)/y = log(a + b*y). The continued
     fraction of y finds them."""
     for radicand, order in radicals(integrand).items():
-        above = times(integrand, y := raised(radicand, HALF))
+        above = collect(integrand * (y := collect(radicand**HALF)))
         if order != 2 or degree(radicand) not in (4, 6, 8) or not is_polynomial(above) or integrand.symbols != {"x"}:
             continue
         ring = Ring(X, above, radicand)

@@ -10,8 +10,8 @@ from flint import fmpq_poly
 from symint.domains.quotients import together
 from symint.domains.scalars import Scalar, solve
 from symint.domains.univariate import Poly, Ring, partial_fractions
-from symint.expression import PI, ROOT, ZERO, Expression, number, root_sum, root_sums
-from symint.expression.collecting import applied, negated, quotient, raised, times, total
+from symint.expression import PI, ROOT, ZERO, Expression, add, call, multiply, number, root_sum, root_sums
+from symint.expression.collecting import collect, distribute
 from symint.integration.rules.formal import composed, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, Rule, X, filled, rewritten
 from symint.integration.rules.samples import Samples
@@ -49,7 +49,7 @@ def into_partial_fractions(integrand: Expression, _: Context) -> Moves:
         return
     ring, numerator, factors = factored(integrand)
     whole, numerators = partial_fractions(numerator, factors)
-    terms = [times(ring.constants.express(each), raised(X, degree)) for degree, each in whole.terms()[::-1]]
+    terms = [collect(ring.constants.express(each) * X**degree) for degree, each in whole.terms()[::-1]]
     for above, (factor, count) in zip(numerators, factors, strict=True):
         while above and factor.degree == 1:
             above, digit = divmod(above, factor)
@@ -69,7 +69,7 @@ def quadratic_denominator(fraction: Simple, samples: Samples) -> Moves:
         return
     square = fraction.constant(below[0] - below[1] ** 2 / 4)
     side = samples.leaning(square) or 1
-    values = {"z": ring.express(ring.x + below[1] / 2), "r": constant_root(times(number(side), square), 2, samples)}
+    values = {"z": ring.express(ring.x + below[1] / 2), "r": constant_root(side * square, 2, samples)}
     rest = "-1/z" if square is ZERO else "atan(z/r)/r" if side > 0 else "log((z - r)/(z + r))/(2*r)"
     weights = {"p": fraction.constant(above[1] / 2), "q": fraction.constant(above[0] - above[1] * below[1] / 2)}
     yield Move(filled(f"p*log(v) + q*{rest}", v=ring.express(below), **values, **weights))
@@ -81,9 +81,9 @@ def by_residues(fraction: Simple, samples: Samples) -> Moves:
     Rioboo's method turns a complex pair into arctangents of polynomials, which never jump."""
     ring, above, below = fraction
     residue, one, half = above.over(below.derivative(), below), ring.constants.one, below.degree // 2
-    logarithm = applied("log", ring.express(below))
+    logarithm = collect(call("log", ring.express(below)))
     if residue.degree == 0:
-        yield Move(times(fraction.constant(residue[0]), logarithm))
+        yield Move(collect(fraction.constant(residue[0]) * logarithm))
         return
     relation = solve(_vector(residue**2 % below), map(_vector, (ring.one, residue)), one)
     if below.degree < 4 or relation is None:
@@ -97,15 +97,15 @@ def by_residues(fraction: Simple, samples: Samples) -> Moves:
         return
     real, other = (Poly((weights.get(start + each, one * 0) for each in range(half)), one * 0) for start in (0, half))
     side = samples.leaning(spread) or -1
-    root = constant_root(times(number(side), spread), 2, samples)
-    first, second = ring.express(real + ring.x**half), times(root, ring.express(other))
+    root = constant_root(side * spread, 2, samples)
+    first, second = ring.express(real + ring.x**half), collect(root * ring.express(other))
     if side > 0:
         pair = filled("log((a + b)/(a - b))", a=first, b=second)
     else:
         wider = Ring(X, first, second)
         arguments = _arctangents(wider.polynomial(first), wider.polynomial(second))
-        pair = total(*(filled("2*atan(u)", u=wider.express(each)) for each in arguments))
-    yield Move(total(times(fraction.constant(mean), logarithm), times(root, pair)))
+        pair = distribute(add(*(filled("2*atan(u)", u=wider.express(each)) for each in arguments)))
+    yield Move(collect(fraction.constant(mean) * logarithm + root * pair))
 
 
 def _vector(polynomial: Poly) -> dict[int, Scalar]:
@@ -148,7 +148,7 @@ def real_factors(fraction: Simple, samples: Samples) -> Moves:
         texts = [f"z**2 + {sign}*k*z + (p + k**2)/2 - {sign}*q/(2*k)" for sign in ("1", "(-1)")]
     if texts:
         factors = [_by_powers(filled(text, z=z, p=p, q=q, r=r, k=k)) for text in texts]
-        yield rewritten(quotient(ring.express(above), times(*factors)))
+        yield rewritten(ring.express(above) / multiply(*factors))
 
 
 def _by_powers(polynomial: Expression) -> Expression:
@@ -165,7 +165,9 @@ def _centred(fraction: Simple) -> tuple[Poly, Expression]:
 
 def _resolvent_root(fraction: Simple, quartic: Poly, samples: Samples) -> Expression | None:
     r, q, p = quartic.coefficients[:3]
-    resolvent = raised(fraction.ring.express(Poly([-q * q, p * p - 4 * r, 2 * p, quartic.leading], quartic.zero)), -1)
+    resolvent = collect(
+        fraction.ring.express(Poly([-q * q, p * p - 4 * r, 2 * p, quartic.leading], quartic.zero)) ** (-1)
+    )
     ring = Ring(X, resolvent)
     roots = (ring.constants.express(-each[0] / each[1]) for each, _ in ring.factored(resolvent)[1] if each.degree == 1)
     return next((root for root in roots if samples.leaning(root) >= 0), None)
@@ -190,11 +192,13 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
     def part_of(polynomial: Poly, wave: str, angle: Expression) -> Expression:
         """The real or imaginary part of its value at a point of the circle."""
         powers = ((fraction.constant(each), number(degree)) for degree, each in polynomial.terms())
-        return total(*(filled(f"p*r**m*{wave}(m*t)", p=each, r=radius, m=degree, t=angle) for each, degree in powers))
+        return distribute(
+            add(*(filled(f"p*r**m*{wave}(m*t)", p=each, r=radius, m=degree, t=angle) for each, degree in powers))
+        )
 
     terms = []
     for turn in range(side < 0, order + 1, 2):
-        angle = times(number(Fraction(turn, order)), PI)
+        angle = collect(Fraction(turn, order) * PI)
         if order == below.degree or all(
             abs(samples.values(part_of(centred, wave, angle))[0]) < 1e-9 for wave in _WAVES
         ):
@@ -203,7 +207,7 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
             terms.append(
                 filled(pair if turn % order else "a*log(z - r*cos(t))", a=real, b=imaginary, z=z, r=radius, t=angle)
             )
-    yield Move(total(*terms))
+    yield Move(distribute(add(*terms)))
 
 
 @_on_simple_fractions
@@ -214,6 +218,4 @@ def over_the_roots(fraction: Simple, _: Samples) -> Moves:
         whole = fmpq_poly(list(below)).numer()
         if whole.height_bits() < root_sums.MAX_BITS:
             residue = composed(together(ring.express_over(above, below.derivative())), ROOT)
-            yield Move(
-                root_sum(tuple(map(int, whole.coeffs())), times(residue, applied("log", total(X, negated(ROOT)))))
-            )
+            yield Move(root_sum(tuple(map(int, whole.coeffs())), collect(residue * call("log", X - ROOT))))

@@ -12,8 +12,8 @@ from symint.domains.field import Field
 from symint.domains.polynomials import Polynomial, Ratio
 from symint.domains.quotients import in_kernels, rationalised, together
 from symint.domains.scalars import Constants, common_denominator, solve
-from symint.expression import Expression
-from symint.expression.collecting import applied, collect, raised, times, total
+from symint.expression import Expression, add, call
+from symint.expression.collecting import collect, distribute
 from symint.expression.derivative import derivative
 from symint.expression.limits import TooLargeError
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
@@ -103,18 +103,18 @@ class _Tower:
 
         def weighted(start: int, terms: list[Expression]) -> list[Expression]:
             used = ((weights.get(index), term) for index, term in enumerate(terms, start))
-            return [times(self.constants.express(weight), term) for weight, term in used if weight]
+            return [collect(self.constants.express(weight) * term) for weight, term in used if weight]
 
         def written(polynomial: Polynomial) -> Expression:
             return collect(field.express(polynomial))
 
-        logarithms = weighted(0, [applied("log", written(each)) for each in closed])
+        logarithms = weighted(0, [collect(call("log", written(each))) for each in closed])
         numerator = [
-            times(self.constants.express(weights[index]), written(each))
+            collect(self.constants.express(weights[index]) * written(each))
             for index, each in enumerate(monomials, len(closed))
             if index in weights
         ]
-        known = total(together(times(total(*numerator), raised(written(below), -1))), *logarithms)
+        known = distribute(add(together(collect(distribute(add(*numerator)) / written(below))), *logarithms))
         return Move(known, parts_of(*weighted(len(closed) + len(monomials), open_)))
 
     def _extras(self, factors: list[Polynomial]) -> tuple[list[Polynomial], list[Expression]]:
@@ -123,7 +123,7 @@ class _Tower:
         closed = [each for each in factors if self._kinds(each) != {"exp"} or len(each) > 1]
         written = [collect(field.express(each)) for each in closed]
         poles = [each for each in dict.fromkeys(written) if is_polynomial(each) and varies(each)]
-        fractions = [times(raised(X, power), raised(each, -1)) for each in poles for power in range(int(degree(each)))]
+        fractions = [collect(X**power / each) for each in poles for power in range(int(degree(each)))]
         open_ = list(fractions)
         for index in self.constants.varying:
             kind, core, unit = field.generators[index]
@@ -132,8 +132,8 @@ class _Tower:
             elif kind == "root" and unit.denominator == 2 and degree(core) > 2:
                 closed += [field.variables[index] + side * each for each in self._near_roots(index) for side in (1, -1)]
             elif kind == "root" and unit.denominator == 2:
-                inverse = raised(collect(core), -unit)
-                open_ += [inverse, *(times(each, inverse) for each in fractions)]
+                inverse = collect(core ** (-unit))
+                open_ += [inverse, *(collect(each * inverse) for each in fractions)]
         return closed, open_
 
     def _near_roots(self, index: int) -> Iterator[Polynomial]:

@@ -14,6 +14,8 @@ from symint.expression import (
     Product,
     Rational,
     Sum,
+    add,
+    call,
     factors_of,
     fold,
     multiply,
@@ -21,7 +23,12 @@ from symint.expression import (
     split_exponent,
     terms_of,
 )
-from symint.expression.collecting import applied, base_and_exponent, expand, split_constant, times, total
+from symint.expression.collecting import (
+    base_and_exponent,
+    distribute,
+    expand,
+    split_constant,
+)
 from symint.expression.sharing import memo, shared
 from symint.integration.rules.moves import X
 
@@ -68,7 +75,7 @@ def coefficients(expression: Expression, order: int) -> list[Expression] | None:
     for term in terms_of(expand(expression, "x")):
         constant, monomial = split_constant(term, X)
         place = order - int(degree(monomial))
-        found[place] = total(found[place], constant)
+        found[place] = distribute(found[place] + constant)
     return None if found[0] is ZERO else found
 
 
@@ -119,7 +126,7 @@ def exponent_of(product: Expression) -> Expression | None:
     if not all(map(is_exponential, factors_of(product))):
         return None
     powers = map(base_and_exponent, factors_of(product))
-    return total(*(times(exponent, applied("log", base)) for base, exponent in powers))
+    return distribute(add(*(exponent * call("log", base) for base, exponent in powers)))
 
 
 def common_measure(numbers: Iterable[Rational]) -> Fraction:

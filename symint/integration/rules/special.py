@@ -1,8 +1,8 @@
 """The integrals that define the special functions."""
 
-from symint.expression import ONE, ZERO, Call, Expression, factors_of, number, split_exponent
+from symint.expression import ONE, ZERO, Call, Expression, factors_of, split_exponent
 from symint.expression.angles import CIRCULAR, family_of
-from symint.expression.collecting import times
+from symint.expression.collecting import collect
 from symint.expression.functions import FUNCTIONS, MAX_ORDER
 from symint.integration.rules.formal import constant_root
 from symint.integration.rules.moves import Context, Move, Moves, filled
@@ -15,7 +15,7 @@ def special_function(integrand: Expression, context: Context) -> Moves:
     if not below:
         answer = _of_a_quadratic(integrand, context)
     elif len(below) == 1 and (line := coefficients(below[0], 1)):
-        answer = _over_a_line(times(integrand, below[0]), *line)
+        answer = _over_a_line(collect(integrand * below[0]), *line)
     else:
         return
     if answer is not None:
@@ -34,7 +34,7 @@ def _of_a_quadratic(function: Expression, context: Context) -> Expression | None
         return None
     a, b, c = found
     side = context.samples.leaning(a) or 1
-    root = constant_root(times(number(side), a), 2, context.samples)
+    root = constant_root(side * a, 2, context.samples)
     values = {"r": root, "z": filled("x + b/(2*a)", a=a, b=b), "p": filled("c - b**2/(4*a)", a=a, b=b, c=c)}
     if name == "exp":
         return filled(f"sqrt(pi)*exp(p)*{'erfi' if side > 0 else 'erf'}(r*z)/(2*r)", **values)

@@ -13,8 +13,10 @@ from symint.expression import (
     Power,
     Rational,
     Sum,
+    call,
     factors_of,
     fold,
+    multiply,
     number,
     rename,
     split_coefficient,
@@ -22,16 +24,12 @@ from symint.expression import (
 )
 from symint.expression.angles import in_sines
 from symint.expression.collecting import (
-    applied,
     base_and_exponent,
     collect,
+    distribute,
     expand,
-    quotient,
-    raised,
     recollect,
     replaced,
-    times,
-    total,
 )
 from symint.expression.derivative import derivative
 from symint.expression.functions import QUOTIENTS
@@ -62,8 +60,8 @@ def linear(integrand: Expression, _: Context) -> Moves:
     for line in [part for part in dict.fromkeys(nested) if part is not X and degree(part) == 1][:MAX_CANDIDATES]:
         if found := coefficients(line, 1):
             image = filled("(u - b)/a", a=found[0], b=found[1])
-            changed = fold(integrand, _recollect_lines, {line: U, X: total(image)})
-            changes += parts_of(_in_x(changed), coefficient=raised(found[0], -1), at=line)
+            changed = fold(integrand, _recollect_lines, {line: U, X: distribute(image)})
+            changes += parts_of(_in_x(changed), coefficient=collect(found[0] ** (-1)), at=line)
     best = min(changes, key=lambda part: _burden(part.integrand), default=None)
     if best and _burden(best.integrand) < _burden(integrand) - 1:
         yield Move(ZERO, (best,))
@@ -104,7 +102,7 @@ def _best_of(integrand: Expression, cancelling: bool) -> Moves:
         sums = {part for part in factors_of(slope) if isinstance(part, Sum) and varies(part)}
         if sums and not cancelling and not sums <= set(factors_of(_primitive(integrand))):
             continue
-        changed = quotient(_primitive(_with_u(integrand, inner)), slope)
+        changed = collect(_primitive(_with_u(integrand, inner)) / slope)
         changed = _with_u(changed, inner) if varies(changed) and type(inner) is not Sum else changed
         if cancelling and varies(changed):
             changed = _with_u(together(changed), inner)
@@ -130,10 +128,12 @@ def _inner_functions(integrand: Expression) -> list[Expression]:
     nested = {part for node in inner for part in node.arguments}
     exponents = [count for base, count in map(split_exponent, nested - {X}) if base is X and type(count) is int]
     own = sum(count for base, count in map(split_exponent, factors_of(integrand)) if base is X)
-    candidates = {raised(X, common_measure([own + 1, *exponents]))} - {X} if exponents and type(own) is int else set()
+    candidates = (
+        {collect(X ** common_measure([own + 1, *exponents]))} - {X} if exponents and type(own) is int else set()
+    )
     for base, exponent in map(base_and_exponent, factors_of(integrand)):
         if base is X and exponent.symbols and not varies(exponent):
-            candidates.add(raised(X, total(exponent, ONE)))
+            candidates.add(collect(X ** (exponent + ONE)))
     for node in inner:
         base, count = split_exponent(node)
         is_redundant = (base is X and count > 0 and type(count) is int) or (count != 1 and node not in nested)
@@ -150,14 +150,14 @@ def _with_u(expression: Expression, inner: Expression) -> Expression:
         for node in varying_nodes(expression):
             other_base, other_exponent = base_and_exponent(node)
             if other_base is base and isinstance(count := _ratio(other_exponent, exponent).label, int):
-                images[node] = raised(U, count)
+                images[node] = collect(U**count)
     return replaced(expression, images)
 
 
 def _ratio(first: Expression, second: Expression) -> Expression:
     if isinstance(first, Number) and isinstance(second, Number):
         return number(Fraction(first.label) / second.label)
-    return quotient(first, second) if not isinstance(first, Sum) else quotient(_primitive(first), _primitive(second))
+    return collect(first / second) if not isinstance(first, Sum) else collect(_primitive(first) / _primitive(second))
 
 
 @shared
@@ -167,9 +167,9 @@ def _primitive(product: Expression) -> Expression:
     for base, count in map(split_exponent, factors_of(in_sines(product))):
         scale = split_coefficient(base.arguments[0])[0] if isinstance(base, Sum) and isinstance(count, int) else 1
         if scale != 1 and varies(base):
-            base = times(number(scale), total(quotient(base, number(scale))))
-        factors.append(raised(base, count))
-    return times(*factors)
+            base = collect(scale * distribute(base / scale))
+        factors.append(collect(base**count))
+    return collect(multiply(*factors))
 
 
 def exponential(integrand: Expression, context: Context) -> Moves:
@@ -185,14 +185,14 @@ def exponential(integrand: Expression, context: Context) -> Moves:
         return
     (core, first), *others = families.items()
     unit = common_measure(first.values()) * (-1 if max(first.values()) < 0 else 1)
-    exponent = times(number(unit), core)
-    images = {node: raised(U, multiple / unit) for node, multiple in first.items()}
+    exponent = collect(unit * core)
+    images = {node: collect(U ** (multiple / unit)) for node, multiple in first.items()}
     for other_core, second in others:
-        exponent = total(exponent, times(number(-common_measure(second.values())), other_core))
+        exponent = collect(exponent + -common_measure(second.values()) * other_core)
         images |= dict.fromkeys(second, ONE)
     if slope := slope_of(exponent):
         images[X], change = (filled(text, a=slope) for text in ("log(u)/a", "1/(a*u)"))
-        yield from change_variable(kernels, context.samples, applied("exp", exponent), images, change)
+        yield from change_variable(kernels, context.samples, collect(call("exp", exponent)), images, change)
 
 
 def _is_whole(base: Expression) -> bool:
@@ -205,7 +205,7 @@ def _in_prime_bases(integrand: Expression) -> Expression:
     if len({node.base for node in powers}) < 3:
         return integrand
     images: dict[Expression, Expression] = {
-        node: times(*(raised(prime, times(number(count), node.exponent)) for prime, count in primes(node.base.label)))
+        node: collect(multiply(*(prime ** (count * node.exponent) for prime, count in primes(node.base.label))))
         for node in powers
     }
     return replaced(integrand, images)
@@ -227,4 +227,4 @@ def reciprocal(integrand: Expression, context: Context) -> Moves:
     for line in dict.fromkeys(base for base, count in powers if count < 0):
         if found := coefficients(line, 1):
             image, slope = (filled(text, a=found[0], b=found[1]) for text in ("(1/u - b)/a", "-1/(a*u**2)"))
-            yield from change_variable(integrand, context.samples, raised(line, -1), {X: image}, slope)
+            yield from change_variable(integrand, context.samples, collect(line ** (-1)), {X: image}, slope)

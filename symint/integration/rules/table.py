@@ -4,7 +4,7 @@ from functools import cache
 
 from symint.expression import MINUS_ONE, Call, Expression
 from symint.expression.angles import in_sines
-from symint.expression.collecting import base_and_exponent, quotient, replaced, times
+from symint.expression.collecting import base_and_exponent, collect, replaced
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled
 from symint.integration.rules.shapes import exponent_of, slope_of, varies, varying_nodes
 
@@ -41,7 +41,7 @@ def power_rule(integrand: Expression, _: Context) -> Moves:
     """∫c = c*x; ∫(a*x + b)**n = (a*x + b)**(n + 1)/(a*(n + 1)), or for n = -1, log(a*x + b)/a."""
     base, exponent = base_and_exponent(integrand)
     if not varies(integrand):
-        yield Move(times(integrand, X))
+        yield Move(collect(integrand * X))
     elif not varies(exponent) and (slope := slope_of(base)):
         text = "log(u)/a" if exponent is MINUS_ONE else "u**(n + 1)/(a*(n + 1))"
         yield Move(filled(text, u=base, n=exponent, a=slope))
@@ -51,10 +51,10 @@ def standard_form(integrand: Expression, _: Context) -> Moves:
     """∫f(a*x + b) = F(a*x + b)/a, for f in the table, or a product of exponentials."""
     if (exponent := exponent_of(integrand)) is not None:
         if slope := slope_of(exponent):
-            yield Move(quotient(integrand, slope))
+            yield Move(collect(integrand / slope))
         return
     arguments = {node.argument for node in varying_nodes(integrand) if isinstance(node, Call)}
     if len(arguments) == 1 and (slope := slope_of(argument := arguments.pop())):
         answer = _forms().get(in_sines(replaced(integrand, {argument: U})))
         if answer is not None:
-            yield Move(quotient(replaced(answer, {U: argument}), slope))
+            yield Move(collect(replaced(answer, {U: argument}) / slope))

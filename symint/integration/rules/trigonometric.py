@@ -2,9 +2,19 @@
 
 from typing import NamedTuple
 
-from symint.expression import ZERO, Expression, factors_of, fold, number, split_coefficient, split_exponent, terms_of
+from symint.expression import (
+    ZERO,
+    Expression,
+    call,
+    factors_of,
+    fold,
+    number,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
 from symint.expression.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
-from symint.expression.collecting import applied, expand, raised, times
+from symint.expression.collecting import collect, expand
 from symint.integration.rules.formal import change_variable, composed
 from symint.integration.rules.moves import Context, Move, Moves, X, filled, parts_of, rewritten
 from symint.integration.rules.shapes import (
@@ -31,8 +41,8 @@ class Monomial(NamedTuple):
     cosines: int
 
     def expression(self, more_sines: int = 0, more_cosines: int = 0) -> Expression:
-        sine, cosine = applied(self.family.sine, X), applied(self.family.cosine, X)
-        return times(raised(sine, self.sines + more_sines), raised(cosine, self.cosines + more_cosines))
+        sine, cosine = collect(call(self.family.sine, X)), collect(call(self.family.cosine, X))
+        return collect(sine ** (self.sines + more_sines) * cosine ** (self.cosines + more_cosines))
 
 
 def _monomial(integrand: Expression) -> Monomial | None:
@@ -40,7 +50,7 @@ def _monomial(integrand: Expression) -> Monomial | None:
     family = family_of(next(iter(counts)))
     if family is None or not all(isinstance(count, int) for count in counts.values()):
         return None
-    sines, cosines = (int(counts.pop(applied(name, X), 0)) for name in family[:2])
+    sines, cosines = (int(counts.pop(collect(call(name, X)), 0)) for name in family[:2])
     return None if counts else Monomial(family, sines, cosines)
 
 
@@ -50,7 +60,7 @@ def _waves(integrand: Expression) -> list[Expression]:
 
 def powers(integrand: Expression, context: Context) -> Moves:
     """sin**m*cos**n is rational in cos if m is odd, in sin if n is odd, and in tan if m + n is even."""
-    is_low = all(wave.arguments[0] in (X, times(number(2), X)) for wave in _waves(integrand))
+    is_low = all(wave.arguments[0] in (X, collect(2 * X)) for wave in _waves(integrand))
     if is_low and (monomial := _monomial(in_single_angles(integrand))):
         _, sines, cosines = monomial
         odd = sorted((count, name) for count, name in ((sines, "cosine"), (cosines, "sine")) if count % 2)
@@ -69,8 +79,8 @@ def reduction_formula(integrand: Expression, _: Context) -> Moves:
     family, sines, cosines = monomial
     step, scale = ((0, 2), -1 - cosines) if cosines < -1 else ((2, 0), sines + 1)
     weight = -(sines + cosines + 2) * (1 if cosines < -1 else family.sign)
-    rest = times(number(weight), raised(number(scale), -1), monomial.expression(*step))
-    yield Move(times(raised(number(scale), -1), monomial.expression(1, 1)), parts_of(rest))
+    rest = collect(number(weight) / scale * monomial.expression(*step))
+    yield Move(collect(number(scale) ** (-1) * monomial.expression(1, 1)), parts_of(rest))
 
 
 def product_to_sum(integrand: Expression, _: Context) -> Moves:
@@ -88,9 +98,9 @@ def common_angle(integrand: Expression, _: Context) -> Moves:
     slopes = [slope_of(wave.arguments[0]) for wave in _waves(integrand)]
     if slopes and all(slopes):
         multiples, cores = zip(*map(split_coefficient, filter(None, slopes)), strict=True)
-        if len(set(cores)) == 1 and (angle := times(number(common_measure(multiples)), cores[0], X)) is not X:
-            inverse = times(X, X, raised(angle, -1))
-            yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=times(X, raised(angle, -1)), at=angle))
+        if len(set(cores)) == 1 and (angle := collect(common_measure(multiples) * cores[0] * X)) is not X:
+            inverse = collect(X * X / angle)
+            yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=collect(X / angle), at=angle))
 
 
 def by_symmetry(integrand: Expression, context: Context) -> Moves:
@@ -114,5 +124,5 @@ def _substitute(integrand: Expression, context: Context, name: str) -> Moves:
     if not (family := family_of(waves[0])):
         return
     at, sine, cosine, slope = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
-    images = {applied(family.sine, X): sine, applied(family.cosine, X): cosine}
+    images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}
     yield from change_variable(in_single_angles(integrand), context.samples, at, images, slope, list(images))

@@ -9,8 +9,8 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from symint.budget import time_left
-from symint.expression import Expression, terms_of
-from symint.expression.collecting import times, total
+from symint.expression import Expression, add, terms_of
+from symint.expression.collecting import collect, distribute
 from symint.expression.limits import GIVES_UP
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.formal import composed
@@ -98,10 +98,10 @@ class Search:
                 continue
             try:
                 terms = [
-                    times(part.coefficient, composed(solution.answer, part.at))
+                    collect(part.coefficient * composed(solution.answer, part.at))
                     for part, solution in zip(move.parts, solutions, strict=True)
                 ]
-                goal.solution, source = Solution(rule, source, move, total(move.known, *terms)), "rules"
+                goal.solution, source = Solution(rule, source, move, distribute(add(move.known, *terms))), "rules"
             except GIVES_UP:
                 continue
             waiting += goal.users
