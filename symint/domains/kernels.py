@@ -45,7 +45,7 @@ class Rewriter:
 
     def __init__(self, signs: Signs | None = None) -> None:
         self._signs = signs or Signs()
-        self._known: dict[Expression, Expression] = memo(("kernels", self._signs.key))
+        self._known: dict[Expression, Expression] = memo((type(self), self._signs.key))
 
     def __call__(self, expression: Expression) -> Expression:
         return fold(expression, self._visit, self._known)
@@ -65,13 +65,16 @@ class Rewriter:
             case "log":
                 return self._log(argument)
             case "sin" | "cos":
-                sine, cosine = reduce(_add_angles, map(sine_and_cosine, _expand(argument)))
+                sine, cosine = self._sine_and_cosine(argument)
                 return sine if node.label == "sin" else cosine
             case "Abs" | "sign":
                 return self._modulus_or_sign(node.label, argument)
             case "conjugate":
                 return argument if self._signs.is_real(argument) else call("conjugate", argument)
         return call(node.label, *(_factored(each).expression() for each in arguments))
+
+    def _sine_and_cosine(self, angle: Expression) -> tuple[Expression, Expression]:
+        return reduce(_add_angles, map(sine_and_cosine, _expand(angle)))
 
     def _exp(self, argument: Expression) -> Expression:
         """exp(a + b) = exp(a)*exp(b); exp(c*log(u)) = u**c; exp(I*t) = cos(t) + I*sin(t)."""
@@ -172,6 +175,13 @@ class Rewriter:
 
     def _is_real_exponential(self, expression: Expression) -> bool:
         return isinstance(expression, Call) and expression.label == "exp" and self._signs.is_real(expression.argument)
+
+
+class WholeAngleRewriter(Rewriter):
+    """Leaves `sin(a + b*x)` as one kernel, whose zeros are then easy to find."""
+
+    def _sine_and_cosine(self, angle: Expression) -> tuple[Expression, Expression]:
+        return sine_and_cosine(_factored(angle).expression()) if angle.symbols else super()._sine_and_cosine(angle)
 
 
 def _is_root(expression: Expression) -> bool:

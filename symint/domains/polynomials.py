@@ -16,13 +16,14 @@ from flint import fmpz_mpoly as Polynomial  # noqa: N812
 from symint.budget import check_time
 from symint.expression.limits import TooLargeError
 
-__all__ = ["Polynomial", "Ratio", "factorise", "norm", "power", "product", "remainder"]
+__all__ = ["Polynomial", "Ratio"]
 
 MAX_PRODUCT_TERMS = 100_000
 MAX_COEFFICIENT_BITS = 12_000
 MAX_DEGREE = 240
 MAX_UNCHECKED = 12
 MAX_GCD_TERMS = 2_000
+MAX_RESULTANT_TERMS = 20_000
 MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE = 100, 30
 
 
@@ -100,9 +101,53 @@ def norm(polynomial: Polynomial, relation: Polynomial, generator: int) -> Polyno
     degree, order = int(polynomial.degrees()[generator]), int(relation.degrees()[generator])
     if degree <= 0:
         return polynomial
-    _require(order <= 6 and _terms_in_power(polynomial, order) * _terms_in_power(relation, degree) <= 20_000)
+    _require(
+        order <= 6 and _terms_in_power(polynomial, order) * _terms_in_power(relation, degree) <= MAX_RESULTANT_TERMS
+    )
     _require((_bits(polynomial) + _bits(relation)) * order <= MAX_COEFFICIENT_BITS)
     return polynomial.resultant(relation, generator)
+
+
+def coefficients(polynomial: Polynomial, generator: int) -> list[Polynomial]:
+    """Of each power of one generator, from the constant one up."""
+    _require((degree := int(polynomial.degrees()[generator])) <= MAX_DEGREE)
+    variable, found = polynomial.context().gen(generator), []
+    for _ in range(degree + 1):
+        polynomial, constant = divmod(polynomial, variable)
+        found.append(constant)
+    return found
+
+
+def resultant(left: Polynomial, right: Polynomial, generator: int) -> Polynomial:
+    """It vanishes where the two have a common root in that generator."""
+    degrees = int(left.degrees()[generator]), int(right.degrees()[generator])
+    dense = math.prod(
+        1 + int(mine) * degrees[1] + int(theirs) * degrees[0]
+        for index, (mine, theirs) in enumerate(zip(left.degrees(), right.degrees(), strict=True))
+        if index != generator
+    )
+    sparse = _terms_in_power(left, degrees[1]) * _terms_in_power(right, degrees[0])
+    _require(sum(degrees) <= MAX_FACTOR_DEGREE and min(dense, sparse) <= MAX_RESULTANT_TERMS)
+    _require(_bits(left) * degrees[1] + _bits(right) * degrees[0] <= MAX_COEFFICIENT_BITS)
+    return left.resultant(right, generator)
+
+
+def discriminant(polynomial: Polynomial, generator: int) -> Polynomial:
+    """Times the leading coefficient. It vanishes where two roots in that generator meet."""
+    return resultant(polynomial, polynomial.derivative(generator), generator)
+
+
+def generators_in(polynomial: Polynomial) -> list[int]:
+    return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
+
+
+def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
+    """Without numbers or multiplicities. They are irreducible, unless the polynomial is large."""
+    if polynomial.is_zero():
+        return []
+    content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+    generators = [polynomial.context().gen(index) for index in generators_in(content)]
+    return generators + [factor for factor, _ in factorise(polynomial / content, fully=True)]
 
 
 def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:

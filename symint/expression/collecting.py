@@ -38,8 +38,9 @@ from symint.expression import (
     split_exponent,
     terms_of,
 )
-from symint.expression.functions import spec_of
+from symint.expression.functions import CONNECTIVES, spec_of
 from symint.expression.limits import TooLargeError
+from symint.expression.piecewise import without_constant_conditions
 from symint.expression.sharing import memo, shared
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import known_value, primes
@@ -164,7 +165,7 @@ def _product(*factors: Expression) -> Expression:
 
 
 def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
-    """A product of roots of numbers, as a number _product roots of whole numbers with no factor in common."""
+    """A product of roots of numbers, as a number times roots of whole numbers with no factor in common."""
     exponents: dict[int, Rational] = defaultdict(int)
     for base, exponent in powers:
         for prime, count in primes(abs(Fraction(base))):
@@ -225,6 +226,8 @@ def looks_negative(expression: Expression) -> bool:
 
 @shared
 def _call(name: str, argument: Expression, *others: Expression) -> Expression:
+    if name == "Piecewise" or name in CONNECTIVES:
+        return without_constant_conditions(name, [*map(_sum, (argument, *others))])
     if others:
         return call(name, *map(_sum, (argument, *others)))
     argument = _sum(argument)
@@ -283,14 +286,3 @@ def split_constant(expression: Expression, variable: Symbol) -> tuple[Expression
     factors = factors_of(expression)
     constant = multiply(*(part for part in factors if variable.label not in part.symbols))
     return constant, multiply(*(part for part in factors if variable.label in part.symbols))
-
-
-total, times, raised, applied = _sum, _product, _power, _call
-
-
-def quotient(numerator: Expression, denominator: Expression) -> Expression:
-    return _product(numerator, _power(denominator, MINUS_ONE))
-
-
-def negated(expression: Expression) -> Expression:
-    return _sum(_product(MINUS_ONE, expression))

@@ -19,6 +19,11 @@ class UndefinedError(Exception):
 GIVES_UP = (TooLargeError, UndefinedError, InputError)
 
 
+def is_too_large(error: Exception) -> bool:
+    """Whether a size bound stopped the work. That says nothing about whether there is an answer."""
+    return isinstance(error, TooLargeError) or (isinstance(error, InputError) and error.code == "too_many_digits")
+
+
 def too_long() -> InputError:
     return InputError("too_long", f"the expression is longer than the limit of {MAX_CHARACTERS:,} characters")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symint.expression import HALF, ONE, ZERO, Call, Expression, Number, Power, Sum, add, fold, number, rebuild
+from symint.expression import HALF, ONE, ZERO, Call, Expression, Number, Power, Sum, add, call, fold, number, rebuild
 from symint.expression.formulas import fill
 from symint.expression.signs import Sign, Signs
 
@@ -10,6 +10,21 @@ from symint.expression.signs import Sign, Signs
 def branches(arguments: Sequence[Expression]) -> list[tuple[Expression, Expression]]:
     """The arguments of `Piecewise` as pairs of a value and its condition."""
     return list(zip(arguments[::2], arguments[1::2], strict=True))
+
+
+def without_constant_conditions(name: str, arguments: Sequence[Expression]) -> Expression:
+    """A call of `Piecewise`, `And`, `Or` or `Not`, less what is plainly true or false in it."""
+    if name == "Not":
+        return 1 - arguments[0] if isinstance(arguments[0], Number) else call(name, *arguments)
+    if name != "Piecewise":
+        neutral, decisive = (ONE, ZERO) if name == "And" else (ZERO, ONE)
+        kept = [each for each in arguments if each is not neutral] or [neutral]
+        return decisive if decisive in kept else call(name, *kept) if len(kept) > 1 else kept[0]
+    kept = []
+    for value, condition in branches(arguments):
+        if condition is not ZERO and ONE not in kept[1::2]:
+            kept += [value, condition]
+    return kept[0] if kept[1:2] == [ONE] else call(name, *(kept or arguments))
 
 
 def as_sum(node: Call) -> Expression:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from symint.expression import ZERO, Call, Expression, Number, Power, RootSum, factors_of, fold, rebuild, split_exponent
 from symint.expression.formulas import fill
-from symint.expression.functions import PIECEWISE_NAMES
 from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
 from symint.expression.sharing import memo
@@ -22,20 +21,6 @@ def to_primitives(expression: Expression) -> Expression:
             return written_out(node.label, *arguments)
         node = rebuild(node, arguments)
         if isinstance(node, Call) and (definition := definition_of(node)):
-            known.update(zip(arguments, arguments, strict=True))
-            return fold(definition, visit, known)
-        return node
-
-    return fold(expression, visit, known)
-
-
-def to_steps(expression: Expression) -> Expression:
-    """Replaces only the functions that are defined piece by piece, such as `Max`, by `sign`, `Abs` and `floor`."""
-    known: dict[Expression, Expression] = memo("steps")
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        node = rebuild(node, arguments)
-        if isinstance(node, Call) and node.label in PIECEWISE_NAMES and (definition := definition_of(node)):
             known.update(zip(arguments, arguments, strict=True))
             return fold(definition, visit, known)
         return node
@@ -92,7 +77,8 @@ def own_poles(node: Expression) -> list[Expression]:
     """Those of the node itself, and not of its arguments. They are not split into factors."""
     if isinstance(node, Power) and not (isinstance(node.exponent, Number) and node.exponent.label >= 0):
         return [node.base]
-    return [fill(text, node) for text in node.function.poles] if isinstance(node, Call) else []
+    found = [fill(text, node) for text in node.function.poles] if isinstance(node, Call) else []
+    return [pole.argument if isinstance(pole, Call) and pole.label == "Abs" else pole for pole in found]
 
 
 def own_cuts(node: Expression) -> list[Expression]:

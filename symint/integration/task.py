@@ -30,10 +30,11 @@ class Answer(NamedTuple):
     source: str
 
     @property
-    def complexity(self) -> tuple[int, int, int, bool]:
-        """An answer with fewer warnings, or else fewer restrictions, is simpler, whatever its size."""
+    def complexity(self) -> tuple[bool, int, int, int, bool]:
+        """A continuous answer is simpler, whatever its size. So is one with fewer warnings, or fewer conditions."""
         verification = self.verification
         return (
+            any(warning["code"] == "discontinuous" for warning in verification.warnings),
             len(verification.warnings),
             len(verification.conditions),
             self.expression.size,
@@ -54,6 +55,7 @@ class Task:
         self._proposed_by: str | None = None  # the set whose candidates those are
         self.warnings: list[Notice] = []
         self.steps: list[Step] = []
+        self.was_too_large = False  # whether a size bound stopped a source
         self._stopped: Status | None = None
         self._error: Failure | None = None
         self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
@@ -126,6 +128,9 @@ class Task:
         found: dict[str, Any] = {"warnings": self.warnings}
         if self.answer is None:
             found |= {"status": self._stopped or ("not_found" if self.is_running else "timeout"), "error": self._error}
+            if self.was_too_large and not self._error:
+                message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
+                found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
         else:
             expression, verification, source = self.answer
             written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)

@@ -13,11 +13,13 @@ from flint import acb, arb, ctx, fmpq, fmpz_poly
 from symint.budget import check_time
 from symint.expression import PI, Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold
 from symint.expression.functions import spec_of
+from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
 
 Point: TypeAlias = Mapping[str, Fraction]
-Operation: TypeAlias = Callable[[list[acb], Point], acb]
+Operation: TypeAlias = Callable[[list[acb], Mapping[str, Fraction | arb]], acb]
 
+MAX_MAGNITUDE = 20_000  # bits before or after the point, in a ball that becomes a fraction
 UNDEFINED = acb(arb("nan"), arb("nan"))
 
 # python-flint keeps one working precision for the whole process.
@@ -48,14 +50,21 @@ class Evaluator:
         self._steps.append((_operation(node), arguments))
         return len(self._steps) - 1
 
-    def __call__(self, point: Point, bits: int) -> list[acb]:
+    def __call__(self, point: Mapping[str, Fraction | arb], bits: int) -> list[acb]:
         """A ball that is not finite may mean undefined, too large, or too close to a pole for this precision."""
+        return self.results(self.parts(point, bits))
+
+    def results(self, parts: list[acb]) -> list[acb]:
+        return [parts[position] for position in self._results]
+
+    def parts(self, point: Mapping[str, Fraction | arb], bits: int) -> list[acb]:
+        """The value of every node."""
         values: list[acb] = []
         with precision(bits):
             for operation, arguments in self._steps:
                 check_time()
                 values.append(operation([values[argument] for argument in arguments], point))
-        return [values[position] for position in self._results]
+        return values
 
 
 def value_at(expression: Expression, point: Point, bits: int) -> acb:
@@ -75,9 +84,9 @@ def _operation(node: Expression) -> Operation:
         case Sum():
             return lambda balls, _: reduce(add, balls)
         case Number(value):
-            return lambda *_: _ball(value)
+            return lambda *_: to_ball(value)
         case Symbol(name):
-            return lambda _, point: _ball(point[name])
+            return lambda _, point: to_ball(point[name])
         case Call(name):
             method = ball_function(name)
             return lambda balls, _: acb(method(*balls)) if all(map(acb.is_finite, balls)) else UNDEFINED
@@ -92,8 +101,16 @@ def _operation(node: Expression) -> Operation:
 
 
 def ball_function(name: str) -> Callable[..., acb | arb]:
-    function = spec_of(name).ball
-    return function if callable(function) else getattr(acb, str(function))
+    function = spec_of(name)
+    method: Callable[..., acb | arb] = function.ball if callable(function.ball) else getattr(acb, str(function.ball))
+    if (limit := function.max_bits) is None:
+        return method
+
+    def limited(*balls: acb) -> acb | arb:
+        with precision(min(ctx.prec, limit)):
+            return method(*balls)
+
+    return limited
 
 
 @lru_cache(maxsize=32)
@@ -102,8 +119,23 @@ def _roots(coefficients: tuple[int, ...], _bits: int) -> list[acb]:
     return [root for root, _ in cast(list[tuple[acb, int]], fmpz_poly(list(coefficients)).complex_roots())]
 
 
-def _ball(value: Rational) -> acb:
-    return acb(value if isinstance(value, int) else fmpq(value.numerator, value.denominator))
+def to_ball(value: Rational | arb) -> acb:
+    return acb(fmpq(value.numerator, value.denominator) if isinstance(value, Fraction) else value)
+
+
+def midpoint(ball: arb) -> Fraction:
+    mantissa, exponent = ball.mid().man_exp()
+    if abs(exponent + mantissa.bit_length()) > MAX_MAGNITUDE:
+        raise TooLargeError
+    return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def magnitude(ball: acb) -> int:
+    """About the binary logarithm of its size. It is 0 for a ball that is not finite, or holds zero."""
+    if not is_nonzero(ball):
+        return 0
+    mantissa, exponent = ball.abs_upper().man_exp()
+    return int(exponent) + mantissa.bit_length()
 
 
 def sign_of(part: arb) -> int:

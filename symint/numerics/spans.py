@@ -8,6 +8,7 @@ from flint import arb, arb_mat
 from symint.budget import check_time
 from symint.expression import Expression
 from symint.numerics.balls import Evaluator, precision, sign_of
+from symint.numerics.points import generic_setting
 
 SPARE_POINTS = 2
 START, WIDTH = Fraction(309, 1024), Fraction(1, 4)  # a short stretch, in which a root seldom changes its branch
@@ -17,8 +18,8 @@ def weights_of(target: Expression, functions: Sequence[Expression]) -> dict[int,
     """The real weights that are not zero, by index, for fixed positive parameters. Earlier functions are preferred.
     All are made of primitives, in `x`."""
     evaluate = Evaluator(*functions, target)
-    names = sorted(target.symbols.union(*(each.symbols for each in functions)) - {"x"})
-    setting = {name: Fraction(5303 + 2222 * rank, 2**12) for rank, name in enumerate(names)}
+    names = target.symbols.union(*(each.symbols for each in functions)) - {"x"}
+    setting = generic_setting(names)
     last, bits = len(functions), 192 + 16 * len(functions)
     places = (START + WIDTH * Fraction(row, last + SPARE_POINTS) for row in range(last + SPARE_POINTS))
     values = [evaluate(setting | {"x": place}, bits) for place in places]

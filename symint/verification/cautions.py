@@ -1,142 +1,120 @@
-"""Warnings about a right answer: it is not real, or it jumps, where the integrand is real and continuous.
+"""Warnings about a right answer: it is not real where the integrand is, or it jumps where the integrand is bounded.
 
-They rest on samples, and never change a verdict.
+They never change a verdict.
 """
 
 from collections.abc import Iterator
 from decimal import Context
 from fractions import Fraction
 
-from flint import arb
-
+from symint.assumptions.cells import Cells
 from symint.errors import Notice
-from symint.expression import (
-    Call,
-    Expression,
-    Number,
-    Power,
-    Sum,
-    Symbol,
-    nodes,
-    split_coefficient,
-    split_exponent,
-    symbol,
-)
+from symint.expression import Call, Expression, Power, fold, symbol
 from symint.expression.primitives import poles
+from symint.expression.sharing import memo
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, Point, value_at
+from symint.numerics.points import generic_setting
+from symint.syntax.printing import to_text
+from symint.verification import special_cases
 from symint.verification.claim import Claim
-from symint.verification.sampling import Sampler
+from symint.verification.jumps import JumpFinder, jump_sources
 
-MAX_SETTINGS = 4
-_LEFT, *_ELSEWHERE = (Fraction(numerator, 2**12) for numerator in (-2987, 5303, 7525, 9747))
-_STEP_BITS = 36  # a jump is sought across this small a step, which still spans the error in a break's place
+MAX_SETTINGS = 32
+_LEFT = Fraction(-2987, 2**12)
 
 
 def cautions(claim: Claim) -> list[Notice]:
-    if _is_tame(claim.candidate) or _lives_on_the_right(claim):
+    if _is_tame(claim) or _lives_on_the_right(claim):
         return []
-    inspection = _Inspection(claim)
-    settings = inspection.sampler.settings(claim.parameters, claim.edges, spreads=[1])
     found: dict[str, Notice] = {}
-    for setting in settings[: MAX_SETTINGS if claim.branching else 1]:
-        for notice in inspection.along_the_line(setting):
-            found.setdefault(notice["code"], notice)
+    for notice in _inspect(claim, {}):
+        found.setdefault(notice["code"], notice)
+    for values in special_cases.whole_exponents(claim) if "discontinuous" not in found else ():
+        if (case := special_cases.case_of(claim, values)) and jump_sources(case.candidate, claim.variable):
+            jumps = (notice for notice in _inspect(case, values) if notice["code"] == "discontinuous")
+            if notice := next(jumps, None):
+                return [*found.values(), notice]
     return list(found.values())
 
 
-def _is_tame(candidate: Expression) -> bool:
-    """Whether its shape shows that it is real, and continuous wherever it is bounded."""
-    known: dict[Expression, bool] = {}
-    for node in nodes(candidate):
-        inner = node.arguments
-        if not node.symbols:
-            known[node] = Signs().is_real(node)
-        elif isinstance(node, Call) and node.label == "log" and inner[0].label == "Abs" and inner[0].arguments:
-            known[node] = known[inner[0].arguments[0]]
-        elif isinstance(node, Call) and node.label in ("atan", "asinh"):
-            known[node] = known[inner[0]] and not any(pole.symbols for pole in poles(inner[0]))
-        elif (node.label == "log" and inner) or (isinstance(node, Power) and not isinstance(node.exponent.label, int)):
-            known[node] = _is_definite(inner[0]) and all(map(known.get, inner))
-        else:
-            is_smooth = not isinstance(node, Call) or not node.function.cuts
-            known[node] = is_smooth and all(map(known.get, inner))
-    return known[candidate]
+def _is_tame(claim: Claim) -> bool:
+    """Whether the candidate's shape shows that it is real, and continuous wherever it is bounded."""
+    assumptions = claim.assumptions
 
-
-def _is_definite(expression: Expression) -> bool:
-    """Whether it is a sum that never reaches zero: of a positive number and squares, or a quadratic with no root."""
-    if not isinstance(expression, Sum) or not isinstance(last := expression.arguments[-1], Number) or last.label < 0:
+    def is_positive(expression: Expression) -> bool:
+        if assumptions.bounds.keeps_one_sign(expression):
+            return assumptions.sign(expression) is Sign.POSITIVE and not poles(expression)
         return False
-    if Signs().of(expression) is Sign.POSITIVE:
-        return not poles(expression)
-    terms = {
-        split_exponent(core): coefficient for coefficient, core in map(split_coefficient, expression.arguments[:-1])
-    }
-    base = next(iter(terms))[0]
-    is_quadratic = (
-        isinstance(base, Symbol) and terms.keys() == {(base, 1), (base, 2)} and len(expression.arguments) == 3
-    )
-    return is_quadratic and terms[base, 1] ** 2 < 4 * terms[base, 2] * last.label
+
+    def visit(node: Expression, inner: list[bool]) -> bool:
+        if claim.variable not in node.symbols:
+            return assumptions.signs.is_real(node)
+        match node:
+            case Call("log", Call("Abs", argument)):
+                return known[argument]
+            case Call("log", argument) | Power(argument) if node.label or not isinstance(node.arguments[1].label, int):
+                return all(inner) and is_positive(argument)
+            case Call(_, argument):
+                is_smooth = node.label in ("atan", "asinh") or not node.function.cuts
+                may_hide_pole = all(node.function.bounds) or node.label in ("exp", "asinh")
+                return all(inner) and is_smooth and not (may_hide_pole and _has_pole(argument, claim.variable))
+        return all(inner)
+
+    known: dict[Expression, bool] = memo(("tame", claim.variable, assumptions.relations))
+    return fold(claim.candidate, visit, known)
+
+
+def _has_pole(expression: Expression, variable: str) -> bool:
+    return any(variable in pole.symbols for pole in poles(expression))
 
 
 def _lives_on_the_right(claim: Claim) -> bool:
     """The common case of `log(x)` and roots of `x`: nothing happens but at 0, the integrand is not real to the left
     of it, and the answer is real to the right."""
     variable = claim.variable
-    if claim.edges != (symbol(variable),) or not Signs({variable: Sign.POSITIVE}).is_real(claim.candidate):
+    if claim.cuts != (symbol(variable),) or not Signs({variable: Sign.POSITIVE}).is_real(claim.candidate):
         return False
-    point = {name: _ELSEWHERE[rank % len(_ELSEWHERE)] for rank, name in enumerate(sorted(claim.parameters))}
-    ball = value_at(claim.integrand, point | {variable: _LEFT}, 64)
+    if any(source is not claim.cuts[0] or claim.parameters for source in jump_sources(claim.candidate, variable)):
+        return False
+    ball = value_at(claim.integrand, generic_setting(claim.parameters) | {variable: _LEFT}, 64)
     return ball.is_finite() and not ball.imag.contains(0)
 
 
-class _Inspection:
-    def __init__(self, claim: Claim) -> None:
-        self.claim = claim
-        self.sampler = Sampler(claim.assumptions, claim.fineness)
-        self.bits = self.sampler.bits + 8 * _STEP_BITS
-        self.integrand, self.candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
+def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
+    """`values` are those that have been put into the claim."""
+    variable, both = claim.variable, (claim.integrand, claim.candidate)
+    sources = jump_sources(claim.candidate, variable)
+    cells = Cells([*claim.cuts, *poles(claim.candidate)], claim.assumptions, variable, both, MAX_SETTINGS)
+    integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)
 
-    def along_the_line(self, setting: Point) -> Iterator[Notice]:
-        variable = self.claim.variable
-        real_pieces = []
-        for piece in self.sampler.pieces(variable, [*poles(*self.claim.edges), *self.claim.edges], setting):
-            point = {**setting, variable: self.sampler.inside(piece)}
-            if self._real_integrand(point) is not None:
-                real_pieces.append(piece)
-                # F' is real here, so the imaginary part is constant on the piece, and one point tells.
-                if not self.candidate(point, self.bits)[0].imag.contains(0):
-                    message = f"the answer is not real at {self._describe(point)}, though the integrand is"
+    def describe(point: Point) -> str:
+        numbers = [f"{name} = {_decimal(point[name])}" for name in (variable, *sorted(claim.branching))]
+        return ", ".join(numbers + [f"{name} = {to_text(value)}" for name, value in values.items()])
+
+    is_real = is_continuous = True
+    for setting in cells.settings:
+        line = cells.line(setting)
+        for piece in cells.pieces(line, setting) if is_real else ():
+            point = {**setting, variable: piece.inside(cells.random)}
+            # F' is real here, so the imaginary part is constant on the piece, and one point tells.
+            if not candidate(point, cells.bits)[0].imag.contains(0):
+                (ball,) = integrand(point, cells.bits)
+                if ball.is_finite() and ball.imag.contains(0):
+                    message = f"the answer is not real at {describe(point)}, though the integrand is"
                     yield Notice(code="not_real", message=message)
-        ends = {piece.high for piece in real_pieces}
-        for place in (piece.low for piece in real_pieces if piece.low in ends):
-            if place is not None and self._jumps(setting, place):
-                where = self._describe({**setting, variable: place})
-                yield Notice(
-                    code="discontinuous", message=f"the answer jumps at {where}, where the integrand is continuous"
-                )
-                return
-
-    def _real_integrand(self, point: Point) -> arb | None:
-        (ball,) = self.integrand(point, self.bits)
-        return ball.real if ball.is_finite() and ball.imag.contains(0) else None
-
-    def _jumps(self, setting: Point, place: Fraction) -> bool:
-        step = max(abs(place), Fraction(1)) / 2**_STEP_BITS
-        left, right, *farther = ({**setting, self.claim.variable: place + count * step} for count in (-1, 1, -256, 256))
-        before, after = (self.candidate(point, self.bits)[0] for point in (left, right))
-        if (height := self._real_integrand(left)) is None:
-            return False
-        scale = 1 + abs(height)
-        if not (after - before).abs_lower() > 64 * scale * arb(step.numerator) / step.denominator:
-            return False
-        nearby = [self._real_integrand(point) for point in (right, *farther)]
-        return all(value is not None and abs(value - height) < scale / 50 for value in nearby)
-
-    def _describe(self, point: Point) -> str:
-        names = [self.claim.variable, *sorted(self.claim.branching)]
-        return ", ".join(f"{name} = {_decimal(point[name])}" for name in names)
+                    is_real = False
+                    break
+        if is_continuous and (place := finder.first_jump(line, setting)) is not None:
+            where = describe({**setting, variable: place})
+            yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is bounded")
+            is_continuous = False
+        if is_continuous and (source := next((each for each in sources if each in line.unlocated), None)):
+            message = f"the answer may jump where {to_text(source)} is zero, and not all such places were found"
+            yield Notice(code="discontinuous", message=message)
+            is_continuous = False
+        if not (is_real or is_continuous):
+            return
 
 
 def _decimal(value: Fraction) -> str:

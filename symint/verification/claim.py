@@ -1,49 +1,58 @@
 """The statement that the verifier judges."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from symint.assumptions.cells import fineness
+from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
-from symint.expression import Expression, Number, nodes
+from symint.expression import Call, Expression, nodes, substitute
 from symint.expression.derivative import derivative
 from symint.expression.primitives import cuts, to_primitives
 
 
 @dataclass(frozen=True)
 class Claim:
-    """The candidate's derivative, `slope`, equals the integrand. All three are made of primitives."""
+    """The candidate's `derivative` equals the integrand. All three are made of primitives."""
 
     integrand: Expression
     candidate: Expression
-    slope: Expression
+    derivative: Expression
     variable: str
-    assumptions: tuple[Relation, ...]
-    edges: tuple[Expression, ...]  # of the integrand and the candidate
+    assumptions: Assumptions
+    cuts: tuple[Expression, ...]  # of the integrand and the candidate
 
     @classmethod
-    def of(
-        cls, integrand: Expression, candidate: Expression, variable: str, assumptions: Sequence[Relation]
-    ) -> "Claim":
+    def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
-        return cls(*both, derivative(both[1], variable), variable, tuple(assumptions), tuple(cuts(*both)))
+        return cls(*both, derivative(both[1], variable), variable, Assumptions.of(relations), tuple(cuts(*both)))
+
+    def given(self, *relations: Relation) -> "Claim":
+        return replace(self, assumptions=self.assumptions.given(*relations))
+
+    def at(self, values: Mapping[str, Expression]) -> "Claim":
+        """With values for some parameters. Raises `InputError` if that divides by zero."""
+        relations = [each.mapped(lambda side: substitute(side, values)) for each in self.assumptions.comparisons]
+        relations += [each for each in self.assumptions.memberships if each.expression.label not in values]
+        return Claim.of(
+            substitute(self.integrand, values), substitute(self.candidate, values), self.variable, relations
+        )
 
     @cached_property
     def fineness(self) -> int:
-        return fineness(self.integrand, self.candidate, *(relation.expression for relation in self.assumptions))
+        return fineness(self.integrand, self.candidate, *self.assumptions.compared)
 
     @property
     def parameters(self) -> frozenset[str]:
-        assumed = (relation.expression.symbols for relation in self.assumptions)
+        assumed = (each.symbols for each in self.assumptions.compared)
         return self.integrand.symbols.union(self.candidate.symbols, *assumed) - {self.variable}
 
     @property
     def branching(self) -> frozenset[str]:
         """The parameters under a root, logarithm or the like. The claim is analytic in all others."""
-        return frozenset[str]().union(*(edge.symbols for edge in self.edges)) - {self.variable}
+        return frozenset[str]().union(*(cut.symbols for cut in self.cuts)) - {self.variable}
 
-
-def fineness(*expressions: Expression) -> int:
-    """The bits in the longest number, and so how narrow a feature the expressions can describe."""
-    numbers = (node.label for node in nodes(*expressions) if isinstance(node, Number))
-    return max((abs(value.numerator) | value.denominator for value in numbers), default=0).bit_length()
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [node for node in nodes(self.integrand, self.candidate) if isinstance(node, Call)]

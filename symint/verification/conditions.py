@@ -3,46 +3,76 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from symint.assumptions.cells import Cells
+from symint.assumptions.questions import Assumptions, Truth
 from symint.assumptions.relations import Relation, symbol_signs
 from symint.budget import check_time
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
-from symint.errors import InputError
-from symint.expression import ONE, ZERO, Call, Expression, Symbol, add, substitute, subtract, symbol, terms_of
+from symint.expression import ONE, Call, Expression, Symbol, add, subtract, symbol
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import bases, poles
-from symint.expression.signs import Signs
+from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, sign_of
 from symint.verification.claim import Claim
-from symint.verification.numeric import Finding, Survey
+from symint.verification.exact import reduce_with
+from symint.verification.numeric import Finding
+from symint.verification.surveys import Survey
+from symint.verification.verdict import Verdict
 
 MAX_INEQUALITIES = 3  # in one restriction, beyond which only "all are positive" is tried
+MAX_DIVIDERS = 18
+
+
+def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relation]) -> list[Relation] | None:
+    """Those that the assumptions and the others do not imply. None if they rule one out."""
+    kept = list(dict.fromkeys(conditions))
+    for condition in kept[::-1]:
+        if not condition.is_comparison:
+            if Relation(condition.expression, "nonreal") in assumptions:
+                return None
+            continue
+        others = [each for each in kept if each != condition and each.is_comparison]
+        if condition.side:  # `a > 0` stays beside `sqrt(a) > b`, which makes no sense without it
+            others = [each for each in others if Signs().is_real(each.expression)]
+        truth = Assumptions.of([*assumptions, *others]).ask(condition)
+        if truth is Truth.FALSE:
+            return None
+        if truth is Truth.TRUE:
+            kept.remove(condition)
+    return kept
+
+
+def realness(claim: Claim, verdict: Verdict) -> list[Relation]:
+    """That symbols which may be complex are real, unless the proof holds without that, or a bound says so."""
+    relations = claim.assumptions.relations
+    loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
+    loose &= claim.integrand.symbols | claim.candidate.symbols
+    loose -= {claim.variable, *(each.expression.label for each in relations if each.operator in ("real", "integer"))}
+    if not loose:
+        return []
+    loose -= {left.label for left, *_ in (each.solved() for each in relations if each.side) if isinstance(left, Symbol)}
+    # The derivative was taken for real arguments of these functions.
+    needed = {name for node in claim.calls if node.function.complex_derivative for name in node.symbols} & loose
+    if verdict != "proved":
+        needed = loose
+    elif doubtful := (loose - needed) & claim.branching:
+        signs = Signs(symbol_signs(relations) | dict.fromkeys(doubtful, Sign.UNKNOWN))
+        needed |= set() if reduce_with(Rewriter(signs), claim).proved else doubtful
+    return [Relation(symbol(name), "real") for name in sorted(needed)]
 
 
 def exclusions(claim: Claim) -> list[Relation]:
     """The isolated values, such as n = -1, at which the candidate is undefined though the integrand is not."""
     if not claim.candidate.symbols - {claim.variable}:
         return []
-    known = poles(claim.integrand) + [
-        bound.expression for bound in claim.assumptions if bound.operator not in ("<=", ">=")
-    ]
+    known = poles(claim.integrand)
     needed = [pole for pole in poles(claim.candidate) if pole not in known]
     if not needed:
         return []
     excluded = set(_parameter_factors(known, claim.variable))
-    signed = symbol_signs(bound for bound in claim.assumptions if bound.operator in ("<", ">"))
-    signs = Signs(signed)
-
-    def never_zero(expression: Expression) -> bool:
-        """Its terms have one sign, and one of them is a product of things that are never zero."""
-        return bool(signs.of(expression).value) and any(
-            all(not base.symbols or base.label in ("exp", *signed) for base in bases([term]))
-            for term in terms_of(expression)
-        )
-
-    factors = dict.fromkeys(_parameter_factors(needed, claim.variable))
-    return [Relation(part, "!=") for part in factors if part not in excluded and not never_zero(part)]
+    return [Relation(part, "!=") for part in _parameter_factors(needed, claim.variable) if part not in excluded]
 
 
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:
@@ -71,31 +101,37 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                         yield part
 
 
-def dividers(claim: Claim) -> list[Expression]:
+def narrowing(claim: Claim, cells: Cells, surveys: Sequence[Survey]) -> list[Relation]:
+    """Inequalities that leave out the settings that do not agree, or else leave fewer cells to find."""
+    # A restriction to where the integrand is never real would be no answer to anyone's question.
+    any_real = any(survey.is_real for survey in surveys)
+    passing = {row for row, each in enumerate(surveys) if each.finding is Finding.AGREES and each.is_real == any_real}
+    if not passing or not claim.branching:
+        return []
+    if any(survey.finding is not Finding.AGREES for survey in surveys):
+        return _separating(surveys, passing, _dividers(claim, cells), cells.bits)
+    setting, signs = surveys[min(passing)].setting, claim.assumptions.signs
+    unsigned = [symbol(name) for name in sorted(claim.branching) if not signs.of(symbol(name)).value]
+    return [Relation(each, ">" if setting[each.label] > 0 else "<") for each in unsigned]
+
+
+def _dividers(claim: Claim, cells: Cells) -> list[Expression]:
     """Expressions in the parameters whose signs may decide whether the claim holds, simplest first."""
     names = [symbol(name) for name in sorted(claim.branching)]
-    inner: list[Expression] = []
-    for edge in claim.edges:
-        try:
-            inner += _parameter_factors([substitute(edge, {claim.variable: ZERO})], claim.variable)
-        except InputError:  # the edge has a pole at 0
-            continue
     sizes = [combine(*pair) for pair in combinations(names[:3], 2) for combine in (subtract, add)]
-    return list(dict.fromkeys([*names, *inner, *sizes]))
+    return list(dict.fromkeys([*names, *cells.dividers, *sizes]))[:MAX_DIVIDERS]
 
 
-def separating(surveys: Sequence[Survey], dividers: Sequence[Expression], bits: int) -> list[Relation] | None:
-    """The fewest inequalities that leave out each setting that differs, and keep one that agrees."""
+def _separating(
+    surveys: Sequence[Survey], passing: set[int], dividers: Sequence[Expression], bits: int
+) -> list[Relation]:
+    """The fewest inequalities that leave out each setting that does not agree, and keep one that passes."""
     evaluate = Evaluator(*dividers)
     signs = [
-        [sign_of(ball.real) * ball.imag.contains(0) for ball in evaluate(survey.setting, bits)] for survey in surveys
+        [sign_of(ball.real) if ball.imag.contains(0) else 0 for ball in evaluate(survey.setting, bits)]
+        for survey in surveys
     ]
-    failing = {row for row, survey in enumerate(surveys) if survey.finding is Finding.DIFFERS}
-    # A restriction to where the integrand is never real would be no answer to anyone's question.
-    any_real = any(survey.real for survey in surveys)
-    passing = {
-        row for row, survey in enumerate(surveys) if survey.finding is Finding.AGREES and survey.real == any_real
-    }
+    failing = {row for row, survey in enumerate(surveys) if survey.finding is not Finding.AGREES}
     keeps = {
         Relation(divider, operator): {row for row, found in enumerate(signs) if found[column] == side}
         for operator, side in ((">", 1), ("<", -1))
@@ -112,4 +148,4 @@ def separating(surveys: Sequence[Survey], dividers: Sequence[Expression], bits: 
                 best, most = list(choice), kept & passing
         if best:
             return best
-    return None
+    return []

@@ -10,18 +10,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from symint.assumptions.relations import symbol_signs
+from symint.assumptions.cells import Cells
 from symint.domains import polynomials
 from symint.domains.factoring import factor
 from symint.domains.field import Field, Generator
 from symint.domains.kernels import Rewriter
-from symint.domains.polynomials import Polynomial
+from symint.domains.polynomials import Polynomial, generators_in
 from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes, subtract
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import poles
-from symint.expression.signs import Signs
-from symint.verification.analytic import is_nonzero_on_each_piece
+from symint.expression.primitives import cuts, poles
+from symint.numerics.balls import Evaluator, is_nonzero
 from symint.verification.claim import Claim
+
+MAX_SETTINGS = 32
 
 
 class Reduction(NamedTuple):
@@ -32,17 +33,22 @@ class Reduction(NamedTuple):
     guards: tuple[Expression, ...] = ()
 
 
-def reduce_difference(claim: Claim) -> Reduction:
-    rewrite = Rewriter(Signs(symbol_signs(claim.assumptions)))
-    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.slope), *claim.edges)))
+def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
+    """`deeply` works out the sign of each factor under a root or a modulus, where else only its shape is looked at."""
+    rewrite = Rewriter(claim.assumptions.decided_signs if deeply else claim.assumptions.signs)
+    return reduce_with(rewrite, claim)
+
+
+def reduce_with(rewrite: Rewriter, claim: Claim) -> Reduction:
+    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.derivative), *claim.cuts)))
     try:
-        difference = rewrite(subtract(claim.slope, claim.integrand))
+        difference = rewrite(subtract(claim.derivative, claim.integrand))
         field = Field.of(difference)
         ratio = field.convert(difference)
         residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
     except GIVES_UP:
         return Reduction(proved=False)
-    proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard, claim.variable) for guard in guards)
+    proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard, claim) for guard in guards)
     return Reduction(proved, residual, guards)
 
 
@@ -58,7 +64,7 @@ def is_undefined(expression: Expression) -> bool:
     return False
 
 
-def _vanishes_rarely(rewrite: Rewriter, guard: Expression, variable: str) -> bool:
+def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool:
     """Whether the guard is certainly nonzero, for generic parameters and apart from isolated points."""
     match guard:
         case Number(value):
@@ -68,7 +74,21 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, variable: str) -> boo
     with suppress(*GIVES_UP):
         if _is_algebraically_nonzero(rewrite(guard)):
             return True
-    return is_nonzero_on_each_piece(guard, variable)
+    return _is_nonzero_in_each_cell(guard, claim)
+
+
+def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
+    """The guard is analytic in a cell. By the identity theorem, one value that is not zero is then enough."""
+    cells, evaluate = Cells(cuts(guard), claim.assumptions, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
+    if any(_is_periodic(edge) for edge in cells.edges):
+        return False  # there are endlessly many cells
+    points = cells.points() if cells.is_exact else []
+    are_nonzero = (is_nonzero(*evaluate(point, cells.bits)) and cells.are_valid_at(point) for point in points)
+    return cells.is_exact and all(are_nonzero)
+
+
+def _is_periodic(boundary: Expression) -> bool:
+    return any(isinstance(node, Call) and node.label == "cos" and node.symbols for node in nodes(boundary))
 
 
 def _is_algebraically_nonzero(kernels: Expression) -> bool:
@@ -77,19 +97,15 @@ def _is_algebraically_nonzero(kernels: Expression) -> bool:
     if numerator.is_zero():
         return False
     monomial = numerator.term_content()
-    parts = [field.variables[index] for index in _used(monomial) if field.generators[index].kind != "exp"]
+    parts = [field.variables[index] for index in generators_in(monomial) if field.generators[index].kind != "exp"]
     return all(_is_nonzero_function(field, part) for part in (*parts, numerator / monomial))
-
-
-def _used(polynomial: Polynomial) -> list[int]:
-    return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
 def _is_nonzero_function(field: Field, polynomial: Polynomial) -> bool:
     """A nonzero polynomial in algebraically independent functions is a nonzero function on every interval."""
     for index in sorted(field.relations):
         polynomial = polynomials.norm(polynomial, field.relations[index], index)
-    return not polynomial.is_zero() and _are_independent(field.generators[index] for index in _used(polynomial))
+    return not polynomial.is_zero() and _are_independent(field.generators[index] for index in generators_in(polynomial))
 
 
 def _are_independent(generators: Iterable[Generator]) -> bool:

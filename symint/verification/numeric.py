@@ -1,7 +1,6 @@
-"""Compares F' with f in ball arithmetic, at one point and along the whole line."""
+"""Compares F' with f at one point, in ball arithmetic."""
 
 import math
-from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
@@ -9,14 +8,15 @@ from typing import NamedTuple
 
 from flint import acb, arb
 
-from symint.expression import ZERO, Call, Expression, Power, nodes, subtract
-from symint.expression.primitives import bases, cuts, poles
-from symint.numerics.balls import Evaluator, Point, is_nonzero
+from symint.expression import ZERO, Call, nodes
+from symint.expression.formulas import fill
+from symint.expression.primitives import poles, to_primitives
+from symint.numerics.balls import Evaluator, Point, is_nonzero, magnitude
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction, is_undefined
-from symint.verification.sampling import Sampler
 
-TIGHT = arb(10) ** -60
+AGREEMENT = 200  # bits, which are 60 digits
+BASE_BITS, MAX_BITS = 448, 16_384
 PLAIN = 1e-6
 
 
@@ -35,76 +35,75 @@ class Value(Enum):
     UNKNOWN = auto()
 
 
-class Survey(NamedTuple):
-    """The comparison along the line, for one setting of the parameters."""
-
-    setting: Point
+class Sample(NamedTuple):
+    point: Point
+    value: Value
     finding: Finding
-    real: bool  # whether the integrand is real somewhere
-    witness: Point | None = None
+    gap: float = 0  # where it differs: by how much, in relation to 1 + |f|
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether anyone could confirm the difference in floating point."""
+        return self.gap > PLAIN
 
 
 class Comparison:
     def __init__(self, claim: Claim, reduction: Reduction | None = None) -> None:
-        self._claim = claim
-        self._reduction = reduction
-        self._integrand = Evaluator(claim.integrand)
-        self._difference = Evaluator(claim.integrand, claim.candidate, subtract(claim.slope, claim.integrand))
-        bits = 320 + 2 * claim.fineness
-        self._precisions = bits, bits + 1_000, bits + 5_000
+        self._claim, self._reduction = claim, reduction
+        self._bits = BASE_BITS + 2 * claim.fineness
+        difference = claim.derivative - claim.integrand
+        # Where a function is very flat, as erf is at 100, only its derivative shows how near it is to its limit.
+        calls = [node for node in nodes(difference) if isinstance(node, Call) and all(node.function.bounds)]
+        partials = [to_primitives(fill(text, node)) for node in calls for text in node.function.partials]
+        self._terms = Evaluator(claim.integrand, difference, *partials)
+        self._candidate = Evaluator(claim.candidate)
 
-    def value(self, point: Point) -> Value:
-        for bits in self._precisions:
-            (ball,) = self._integrand(point, bits)
-            if ball.is_finite() and not ball.imag.contains(0):
-                return Value.COMPLEX
-            if ball.is_finite() and ball.imag.is_zero():
-                return Value.REAL
-        if not ball.is_finite():
-            return Value.INFINITE
-        return Value.REAL if ball.imag.rad() <= TIGHT * (1 + ball.abs_lower()) else Value.UNKNOWN
+    def at(self, point: Point, is_patient: bool = False) -> Sample:
+        """Only a patient comparison goes to the highest precision when even that cannot show agreement."""
+        sample = self._at(point, is_patient)
+        if sample.finding is not Finding.DIFFERS:
+            return sample
+        # Isolated points are excused, so a difference counts only if it is also there right beside the point.
+        variable, nudge = self._claim.variable, 1 + Fraction(1, 2 ** (80 + 2 * self._claim.fineness))
+        return sample._replace(finding=self._at({**point, variable: point[variable] * nudge}, is_patient).finding)
 
-    def compare(self, point: Point) -> Finding:
-        """A difference counts only if it is also there right beside the point, since isolated points are excused."""
-        finding = self._compare(point)
-        if finding is not Finding.DIFFERS:
-            return finding
-        variable = self._claim.variable
-        nudge = 1 + Fraction(1, 2 ** (80 + 2 * self._claim.fineness))
-        return self._compare({**point, variable: point[variable] * nudge})
-
-    def _compare(self, point: Point) -> Finding:
-        for bits in self._precisions:
-            integrand, candidate, difference = self._difference(point, bits)
-            if is_nonzero(difference):
-                return Finding.DIFFERS
-            if candidate.is_finite() and _is_tight(difference, integrand.abs_upper().min(arb(1))):
+    def _at(self, point: Point, is_patient: bool) -> Sample:
+        parts = self._terms.parts(point, self._bits)
+        sizes = [0, *map(magnitude, parts)]
+        # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
+        depth = AGREEMENT - min(sizes) + min(-2 * min(sizes), 600)
+        tolerance, needed = arb(2) ** -min(depth, 2 * MAX_BITS), depth + max(sizes) + 64
+        ladder = [self._bits]
+        if is_patient or needed <= MAX_BITS:
+            ladder += [min(bits, MAX_BITS) for bits in (needed, 2 * needed + 1_000) if bits > self._bits]
+        for bits in dict.fromkeys(ladder):
+            integrand, difference, *_ = self._terms.results(parts) if bits == self._bits else self._terms(point, bits)
+            value = _value(integrand, tolerance)
+            if value is not Value.UNKNOWN and (is_nonzero(difference) or _is_within(difference, tolerance)):
                 break
-        else:
-            if not candidate.is_finite():
-                at_pole = self._is_undefined or any(ball.is_zero() for ball in self._poles(point, bits))
-                return Finding.DIFFERS if at_pole else Finding.UNKNOWN
-            if not _is_tight(difference, integrand.abs_lower().max(arb(1))):
-                return Finding.UNKNOWN
+        if not integrand.is_finite():
+            at_pole = any(ball.is_finite() and ball.contains(0) for ball in self._integrand_poles(point, bits))
+            return Sample(point, Value.INFINITE if at_pole else Value.UNKNOWN, Finding.UNKNOWN)
+        if is_nonzero(difference):
+            return Sample(point, value, Finding.DIFFERS, float(difference.abs_lower() / (1 + integrand.abs_upper())))
+        if not any(self._candidate(point, each)[0].is_finite() for each in (self._bits, self._bits + 2_000)):
+            at_pole = self._is_undefined or any(ball.is_zero() for ball in self._candidate_poles(point, bits))
+            return Sample(point, value, Finding.DIFFERS if at_pole else Finding.UNKNOWN, math.inf)
         # Algebra has cancelled the large terms, so the residual shows errors far below the working precision.
         if self._residual and all(map(is_nonzero, self._residual(point, bits))):
-            return Finding.DIFFERS
-        return Finding.AGREES
-
-    def is_plain(self, witness: Point) -> bool:
-        """Whether anyone could confirm the witness in floating point."""
-        return self._gap(witness) > PLAIN
-
-    def _gap(self, witness: Point) -> float:
-        integrand, candidate, difference = self._difference(witness, self._precisions[1])
-        return float(difference.abs_lower() / (1 + integrand.abs_upper())) if candidate.is_finite() else math.inf
+            return Sample(point, value, Finding.DIFFERS)
+        return Sample(point, value, Finding.AGREES if _is_within(difference, tolerance) else Finding.UNKNOWN)
 
     @cached_property
     def _is_undefined(self) -> bool:
         return is_undefined(self._claim.candidate)
 
     @cached_property
-    def _poles(self) -> Evaluator:
+    def _integrand_poles(self) -> Evaluator:
+        return Evaluator(*poles(self._claim.integrand))
+
+    @cached_property
+    def _candidate_poles(self) -> Evaluator:
         return Evaluator(*poles(self._claim.candidate))
 
     @cached_property
@@ -113,43 +112,14 @@ class Comparison:
             return None
         return Evaluator(self._reduction.residual, *self._reduction.guards)
 
-    def survey(self, sampler: Sampler, watched: Sequence[Expression], setting: Point) -> Survey | None:
-        """Everything is analytic within a piece, so each piece of the domain needs one point that agrees, and none
-        that differs. None if this setting leaves no domain."""
-        variable = self._claim.variable
-        pieces = [
-            [(point := {**setting, variable: place}, self.value(point)) for place in sampler.across(piece)]
-            for piece in sampler.pieces(variable, watched, setting)
-        ]
-        values = {value for piece in pieces for _, value in piece}
-        if values <= {Value.INFINITE}:
-            return None
-        domain = Value.REAL if Value.REAL in values else Value.COMPLEX
-        settled = domain in values
-        faint = []
-        for piece in pieces:
-            agreed = False
-            for point in (point for point, value in piece if value is domain):
-                if (finding := self.compare(point)) is Finding.DIFFERS:
-                    if self.is_plain(point):
-                        return Survey(setting, finding, domain is Value.REAL, point)
-                    faint.append(point)
-                agreed |= finding is Finding.AGREES
-            kinds = {value for _, value in piece}
-            if not agreed and (domain in kinds or (Value.UNKNOWN in kinds and Value.COMPLEX not in kinds)):
-                settled = False
-        if faint:
-            return Survey(setting, Finding.DIFFERS, domain is Value.REAL, max(faint, key=self._gap))
-        return Survey(setting, Finding.AGREES if settled else Finding.UNKNOWN, domain is Value.REAL)
+
+def _value(integrand: acb, tolerance: arb) -> Value:
+    if not integrand.is_finite():
+        return Value.UNKNOWN
+    if not integrand.imag.contains(0):
+        return Value.COMPLEX
+    return Value.REAL if integrand.imag.rad() <= tolerance else Value.UNKNOWN
 
 
-def watched_arguments(claim: Claim) -> list[Expression]:
-    """Everything whose zeros deserve a look: poles, edges, and each inner argument. Inner ones come first."""
-    both = claim.integrand, claim.candidate
-    arguments = bases(node.arguments[-1] for node in nodes(*both) if isinstance(node, Call | Power))
-    watched = dict.fromkeys(poles(*both) + cuts(*both) + arguments)
-    return sorted((expression for expression in watched if expression.symbols), key=lambda expression: expression.size)
-
-
-def _is_tight(ball: acb, scale: arb) -> bool:
-    return ball.is_finite() and bool(ball.rad() <= TIGHT * scale)
+def _is_within(ball: acb, tolerance: arb) -> bool:
+    return ball.is_finite() and bool(ball.rad() <= tolerance)

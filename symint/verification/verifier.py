@@ -1,29 +1,42 @@
 """Decides whether a candidate is an antiderivative. docs/verification.md says what each verdict means."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
+from symint.assumptions.cells import Cells
+from symint.assumptions.facts import Facts
 from symint.assumptions.relations import Relation
 from symint.budget import OutOfTimeError
 from symint.errors import InputError, Notice
 from symint.expression import Expression
 from symint.expression.primitives import to_primitives
+from symint.expression.sharing import sharing
 from symint.numerics.balls import Point
+from symint.numerics.points import generic_setting
+from symint.verification import special_cases
 from symint.verification.cautions import cautions
-from symint.verification.claim import Claim, fineness
-from symint.verification.conditions import dividers, exclusions, separating
+from symint.verification.claim import Claim
+from symint.verification.conditions import exclusions, narrowing, realness, without_implied
 from symint.verification.exact import is_undefined, reduce_difference
-from symint.verification.numeric import Comparison, Finding, Survey, Value, watched_arguments
-from symint.verification.sampling import Sampler
-from symint.verification.verdict import Verification
+from symint.verification.numeric import Comparison, Finding, Value
+from symint.verification.surveys import Surveyor
+from symint.verification.verdict import ACCEPTED, Verdict, Verification
 
 MAX_RESTRICTIONS = 3  # rounds of narrowing the parameters and checking afresh
 SMALL = 250  # nodes
 _PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]
 
 
+class _Outcome(NamedTuple):
+    verdict: Verdict
+    witness: Point | None = None
+    restriction: Sequence[Relation] = ()  # under which a claim that is not accepted might be
+    has_excuse: bool = False  # whether it rests on the integrand's not being real somewhere
+
+
+@sharing()
 def judge(
     integrand: Expression,
     candidate: Expression,
@@ -35,24 +48,28 @@ def judge(
     ends before a verdict."""
     if provided:
         require_satisfiable((*assumptions, *provided))
-    verification, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
-    if not verification:
-        return verification
-    conditions = [*claim.assumptions[len(assumptions) :], *exclusions(claim)]
+    outcome, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
+    if outcome.verdict not in ACCEPTED:
+        witness = outcome.witness and {name: _plain(value) for name, value in sorted(outcome.witness.items())}
+        return Verification(outcome.verdict, witness or None)
+    needed = [*claim.assumptions.relations[len(assumptions) :], *exclusions(claim), *realness(claim, outcome.verdict)]
+    if (conditions := without_implied(needed, assumptions)) is None:
+        return Verification("undecided")
     try:
         warnings = cautions(claim)
     except OutOfTimeError:
         warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
-    return Verification(verification.verdict, None, list(map(str, conditions)), warnings, tuple(conditions))
+    return Verification(outcome.verdict, None, list(map(str, conditions)), warnings, tuple(conditions))
 
 
+@sharing()
 def accepts(integrand: Expression, candidate: Expression) -> bool:
     """Whether `judge` accepts a candidate in `x`, without the cost of describing it."""
-    return _decide(Claim.of(integrand, candidate, "x", ()))[0].accepted
+    return _decide(Claim.of(integrand, candidate, "x", ()))[0].verdict in ACCEPTED
 
 
 def proves(integrand: Expression, candidate: Expression) -> bool:
-    """Whether exact algebra alone accepts a candidate in `x`."""
+    """Whether exact algebra alone accepts a candidate in `x`, for generic parameters."""
     return reduce_difference(Claim.of(integrand, candidate, "x", ())).proved
 
 
@@ -63,62 +80,83 @@ def require_defined(integrand: Expression) -> None:
 
 @lru_cache(maxsize=64)  # a batch repeats its assumptions on every row
 def require_satisfiable(assumptions: tuple[Relation, ...]) -> None:
-    names = frozenset[str]().union(*(relation.expression.symbols for relation in assumptions))
-    sampler = Sampler(assumptions, fineness(*(relation.expression for relation in assumptions)))
-    if not any(map(sampler.allows, sampler.settings(names, [], spreads=[1, 3, 12]))):
+    facts = Facts(assumptions)
+    if not (facts.allow({}, 256) and Cells((), facts, "").settings):
         stated = ", ".join(map(str, assumptions))
         raise InputError("bad_assumption", f"found no interval on which the assumptions all hold: {stated}")
 
 
-def _decide(claim: Claim) -> tuple[Verification, Claim]:
-    """The verdict, and the claim with whatever restrictions it turned out to need."""
-    # The cheaper test goes first: algebra on a small claim, and a probe on a large one.
-    reduction = reduce_difference(claim) if claim.slope.size + claim.integrand.size <= SMALL else None
-    if not (reduction and reduction.proved) and (witness := _probe(claim)):
-        return _refuted(witness), claim
-    first_witness = None
-    for _ in range(MAX_RESTRICTIONS + 1):
-        reduction = reduction or reduce_difference(claim)
-        if reduction.proved:
-            return Verification("proved"), claim
-        sampler = Sampler(claim.assumptions, claim.fineness)
-        surveys = _survey_all(claim, Comparison(claim, reduction), sampler)
-        findings = {survey.finding for survey in surveys}
-        if Finding.DIFFERS not in findings:
-            return Verification("numeric" if findings == {Finding.AGREES} else "undecided"), claim
-        # Where the integrand is real for some settings, only those make a convincing witness.
-        any_real = any(survey.real for survey in surveys)
-        first_witness = first_witness or next((s.witness for s in surveys if s.witness and s.real == any_real), None)
-        if not (restriction := separating(surveys, dividers(claim), sampler.bits)):
+def _decide(claim: Claim) -> tuple[_Outcome, Claim]:
+    """The outcome, and the claim with whatever restrictions it turned out to need."""
+    first = outcome = _examine(claim)
+    for _ in range(MAX_RESTRICTIONS):
+        if not outcome.restriction:
             break
-        claim, reduction = replace(claim, assumptions=(*claim.assumptions, *restriction)), None
-    return (_refuted(first_witness) if first_witness else Verification("undecided")), claim
+        outcome = _examine(claim := claim.given(*outcome.restriction))
+    if outcome.verdict not in ACCEPTED:
+        return (first if first.witness else outcome), claim
+    return _with_special_cases(outcome, claim) if claim.parameters else (outcome, claim)
+
+
+def _examine(claim: Claim) -> _Outcome:
+    """For the parameters in open cells."""
+    # The cheaper test goes first: algebra on a small claim, and a probe on a large one.
+    reduction = reduce_difference(claim) if claim.derivative.size + claim.integrand.size <= SMALL else None
+    if not (reduction and reduction.proved) and (witness := _probe(claim)):
+        return _Outcome("refuted", witness)
+    reduction = reduction or reduce_difference(claim)
+    if reduction.proved:
+        return _Outcome("proved")
+    surveyor = Surveyor(claim, reduction)
+    surveys = surveyor.surveys()
+    # Samples of an unknown function are those of one example, so they can refute and no more.
+    is_complete = surveyor.cells.is_exact and not any(node.function.is_unknown for node in claim.calls)
+    if is_complete and {survey.finding for survey in surveys} == {Finding.AGREES}:
+        return _Outcome("numeric", has_excuse=any(survey.has_excuse for survey in surveys))
+    restriction = narrowing(claim, surveyor.cells, surveys)
+    if (
+        not is_complete
+        and not any(survey.witness for survey in surveys)
+        and reduce_difference(claim, deeply=True).proved
+    ):
+        return _Outcome("proved")
+    # Where the integrand is real for some settings, only those make a convincing witness.
+    any_real = any(survey.is_real for survey in surveys)
+    failing = next((survey for survey in surveys if survey.witness and survey.is_real == any_real), None)
+    if failing and (sample := surveyor.plainest(failing)):
+        return _Outcome("refuted", sample.point, restriction)
+    return _Outcome("undecided", None, restriction)
 
 
 def _probe(claim: Claim) -> Point | None:
     """Most wrong candidates fail at the first point tried."""
-    if claim.branching:  # a restriction on these could still save the candidate
+    if claim.branching or claim.assumptions.integers:  # a restriction could save it, or the point be ruled out
         return None
-    comparison = Comparison(claim)
-    setting = {name: Fraction(5303 + 2222 * rank, 2**12) for rank, name in enumerate(sorted(claim.parameters))}
+    comparison, setting = Comparison(claim), generic_setting(claim.parameters)
     for place in _PROBES:
         point = {**setting, claim.variable: place}
-        if (not claim.assumptions or Sampler(claim.assumptions).allows(point)) and comparison.value(
-            point
-        ) is Value.REAL:
-            return point if comparison.compare(point) is Finding.DIFFERS and comparison.is_plain(point) else None
+        if claim.assumptions.allow(point, 128) and (sample := comparison.at(point)).value is Value.REAL:
+            return point if sample.finding is Finding.DIFFERS and sample.is_plain else None
     return None
 
 
-def _survey_all(claim: Claim, comparison: Comparison, sampler: Sampler) -> list[Survey]:
-    watched = watched_arguments(claim)
-    settings = sampler.settings(claim.parameters, dividers(claim), spreads=[1, 6] if claim.parameters else [1])
-    surveys = (comparison.survey(sampler, watched, setting) for setting in settings)
-    return [survey for survey in surveys if survey is not None]
+def _with_special_cases(outcome: _Outcome, claim: Claim) -> tuple[_Outcome, Claim]:
+    """Checks the values between the cells. A condition can leave out a zero, but not all whole numbers."""
+    for values in special_cases.whole_exponents(claim) if outcome.has_excuse else ():
+        if (failure := _failure_at(claim, values)) is not None:
+            numbers = {name: Fraction(value.label) for name, value in values.items() if not value.arguments}
+            return _Outcome(failure.verdict, failure.witness and {**failure.witness, **numbers}), claim
+    loci = special_cases.vanishing_steps(claim, ["sign"] if outcome.verdict == "proved" else ["sign", "floor"])
+    if outcome.has_excuse:
+        loci += special_cases.vanishing_coefficients(claim)
+    failing = [locus for locus in loci if locus.values is None or _failure_at(claim, locus.values)]
+    return outcome, claim.given(*dict.fromkeys(locus.exclusion for locus in failing))
 
 
-def _refuted(witness: Point) -> Verification:
-    return Verification("refuted", witness={name: _plain(value) for name, value in witness.items()})
+def _failure_at(claim: Claim, values: special_cases.Values) -> _Outcome | None:
+    if (case := special_cases.case_of(claim, values)) is None or (outcome := _examine(case)).verdict in ACCEPTED:
+        return None
+    return outcome if outcome.witness or Cells((), case.assumptions, "").settings else None
 
 
 def _plain(value: Fraction) -> float | Fraction:

@@ -10,7 +10,7 @@ _QUARTER_TURNS = ("-pi/2", "pi/2")
 # fmt: off
 ELEMENTARY = (
     FunctionSpec("exp", ("exp(u)",), values={0: "1"}, ball="exp", bounds=("0", None), inverse="log(u)",
-                 latex="e^{%s}"),
+                 has_zeros=False, latex="e^{%s}"),
     FunctionSpec("log", ("1/u",), values={1: "0"}, ball="log", poles=("u",), cuts=("u",), real_on=(0, None),
                  inverse="exp(u)", latex=r"\log", aliases=("ln",)),
     FunctionSpec("Abs", ("sign(u)",), complex_derivative=_MODULUS, parity="even", ball="__abs__", cuts=("u",),

@@ -28,12 +28,14 @@ class FunctionSpec:
     is_unknown: bool = False  # a caller's own function: its `ball` gives the values of just one such function
 
     ball: str | Callable[..., Any] | None = None  # a method of `acb`, or a function of such balls
+    max_bits: int | None = None  # the highest precision at which `ball` is quick, if it can be slow
+    has_zeros: bool = True
     poles: tuple[str, ...] = ()  # it is undefined where one of these is zero
     cuts: tuple[str, ...] = ()  # it is analytic except where one of these is zero, or crosses the real axis
     is_step: bool = False  # it jumps where one of its `cuts` is zero
     real_on: tuple[int | None, int | None] | None = None  # the real arguments that give a real value, if not all do
     bounds: tuple[str | None, str | None] = (None, None)  # the least and greatest of its real values
-    inverse: str | None = None  # the real argument at which it has the value `u`, if there is at most one
+    inverse: str | None = None  # if it rises with its real argument: the least one at which it has the value `u`
 
     latex: str | None = None  # a command, or a pattern with %s; the default is \operatorname
     operator: str | None = None  # the sign that text has in place of its name

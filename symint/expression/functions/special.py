@@ -19,7 +19,7 @@ SPECIAL = (
     FunctionSpec("Ci", ("cos(u)/u",), ball="ci", poles=("u",), cuts=("u",), real_on=(0, None),
                  aliases=("CosIntegral",), is_word=False),
     *(FunctionSpec(f"polylog{order}", ("-log(1 - u)/u" if order == 2 else f"polylog{order - 1}(u)/u",),
-                   ball=methodcaller("polylog", order), cuts=("u - 1",), real_on=(None, 1),
+                   ball=methodcaller("polylog", order), max_bits=1_500, cuts=("u - 1",), real_on=(None, 1),
                    latex=rf"\operatorname{{Li}}_{{{order}}}", family=("polylog", order))
       for order in range(2, MAX_ORDER + 1)),
 )

@@ -10,7 +10,7 @@ def _floor(ball: Any) -> Any:
     return ball.real_floor() + 1j * (-1j * ball).real_floor()
 
 
-FLOOR = FunctionSpec("floor", ("0",), ball=_floor, cuts=("sin(pi*u)",), is_step=True)
+FLOOR = FunctionSpec("floor", ("0",), ball=_floor, cuts=("sin(pi*u)",), is_step=True, inverse="u")
 
 # fmt: off
 # Each definition is in `sign`, `Abs` and `floor`, and is right at the break too.

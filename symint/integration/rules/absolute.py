@@ -1,11 +1,25 @@
 """Absolute values, and other steps."""
 
 from symint.domains.quotients import together
-from symint.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, factors_of, multiply
-from symint.expression.collecting import applied, negated, quotient, replaced, times, total
-from symint.integration.rules.moves import Context, Move, Moves, X, filled, parts_of
+from symint.expression import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    call,
+    factors_of,
+    multiply,
+    nodes,
+    replace,
+)
+from symint.expression.collecting import collect, distribute, replaced
+from symint.expression.piecewise import branches
+from symint.expression.primitives import definition_of
+from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of, rewritten
 from symint.integration.rules.samples import is_real
-from symint.integration.rules.shapes import calls, coefficients
+from symint.integration.rules.shapes import calls, coefficients, varies
 
 
 def by_sign(integrand: Expression, context: Context) -> Moves:
@@ -16,25 +30,52 @@ def by_sign(integrand: Expression, context: Context) -> Moves:
     argument = found[0].argument
     if not is_real(context.samples.values(argument))[context.samples.domain(integrand)].all():
         return
-    sign, modulus = applied("sign", argument), applied("Abs", argument)
+    sign, modulus = collect(call("sign", argument)), collect(call("Abs", argument))
     sides = ONE, MINUS_ONE
-    above, below = (replaced(integrand, {sign: side, modulus: total(times(side, argument))}) for side in sides)
-    if together(total(above, below)) is ZERO:
+    above, below = (replaced(integrand, {sign: side, modulus: distribute(side * argument)}) for side in sides)
+    if together(distribute(above + below)) is ZERO:
         yield Move(ZERO, parts_of(above, coefficient=sign))
         return
     if line := coefficients(argument, 1):
         places = (filled("(s*x - b)/a", s=side, a=line[0], b=line[1]) for side in sides)
-        right, left = (replaced(each, {X: total(place)}) for each, place in zip((above, below), places, strict=True))
+        right, left = (
+            replaced(each, {X: distribute(place)}) for each, place in zip((above, below), places, strict=True)
+        )
         if right is left:
-            yield Move(ZERO, parts_of(right, coefficient=quotient(sign, line[0]), at=modulus))
+            yield Move(ZERO, parts_of(right, coefficient=collect(sign / line[0]), at=modulus))
             return
-    halves = [times(HALF, total(ONE, each)) for each in (sign, negated(sign))]
+    halves = [collect(HALF * distribute(ONE + each)) for each in (sign, distribute(-sign))]
     yield Move(ZERO, parts_of(above, coefficient=halves[0]) + parts_of(below, coefficient=halves[1]))
 
 
 def floor_factor(integrand: Expression, _: Context) -> Moves:
-    """∫floor(g)*f = floor(g)*∫f, between the steps."""
-    steps = [factor for factor in factors_of(integrand) if factor in calls(factor, "floor")]
+    """∫g(floor(h))*f = g(floor(h))*∫f, between the steps."""
+    frozen = dict.fromkeys(calls(integrand, "floor"), U)
+    steps = [factor for factor in factors_of(integrand) if varies(factor) and not varies(replace(factor, frozen))]
     if steps:
         rest = multiply(*(factor for factor in factors_of(integrand) if factor not in steps))
         yield Move(ZERO, parts_of(rest, coefficient=multiply(*steps)))
+
+
+def by_definition(integrand: Expression, _: Context) -> Moves:
+    """Writes `Heaviside`, `Max`, `Min` and `ceiling` in `sign`, `Abs` and `floor`, and sinc(u) as sin(u)/u."""
+    if not (found := calls(integrand, "Heaviside", "Max", "Min", "ceiling", "sinc")):
+        return
+    inner = found[0]
+    image = filled("sin(u)/u", u=inner.argument) if inner.label == "sinc" else definition_of(inner)
+    yield rewritten(replaced(integrand, {inner: image or inner}))
+
+
+def branch_by_branch(integrand: Expression, context: Context) -> Moves:
+    """∫f(Piecewise((g, c), (h, d))) = Piecewise((∫f(g), c), (∫f(h), d)), between the breaks."""
+    found = (node for node in nodes(integrand) if isinstance(node, Call) and node.label == "Piecewise" and varies(node))
+    if (outer := max(found, key=lambda node: node.size, default=None)) is None:
+        return
+    values, conditions = zip(*branches(outer.arguments), strict=True)
+    integrands = [replaced(integrand, {outer: value}) for value in values]
+    answers = []
+    for each, condition in zip(integrands, conditions, strict=True):
+        if (answer := context.solve(each)) is None:
+            return
+        answers += [answer, condition]
+    yield Move(collect(call("Piecewise", *answers)), (), tuple(integrands))

@@ -33,6 +33,9 @@ CATALOGUE = (
     Entry("power rule",                      table.power_rule,                      0),
     Entry("term by term",                    linearity.term_by_term,                0),
     Entry("standard form",                   table.standard_form,                   0),
+    Entry("branch by branch",                absolute.branch_by_branch,             0, is_final=True),
+    Entry("definition",                      absolute.by_definition,                0, is_final=True),
+    Entry("constant between steps",          absolute.floor_factor,                 1),
     Entry("absolute value",                  absolute.by_sign,                      1),
     Entry("substitution",                    substitution.by_inspection,            1),
     Entry("linear substitution",             substitution.linear,                   1),
@@ -73,6 +76,5 @@ CATALOGUE = (
     Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,         10, 3),
     Entry("parts",                           parts.any_choice,                      10, 4),
-    Entry("constant between steps",          absolute.floor_factor,                 10),
 )
 # fmt: on

@@ -41,8 +41,9 @@ from symint.expression.collecting import (
 )
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Move, Moves, X, parts_of
-from symint.integration.rules.samples import Samples, Values, are_close, is_real
+from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
+from symint.numerics.floats import Values
 
 UNRELIABLE = 0.12  # the share of samples that rounding may spoil
 
@@ -57,7 +58,7 @@ def constant_root(constant: Expression, order: int, samples: Samples) -> Express
         if isinstance(factor, Number) and factor.label:
             outside.append(collect(number(max(factor.label, -factor.label)) ** Fraction(1, order)))
             inside.append(MINUS_ONE if factor.label < 0 else ONE)
-        elif isinstance(base, Symbol) and order > 2 and samples.leaning(base) > 0:
+        elif isinstance(base, Symbol) and order > 2 and samples.usual_sign(base) > 0:
             outside.append(collect(base ** Fraction(count, order)))
         else:
             outside.append(collect((distribute(-base) if is_negative else base) ** whole))

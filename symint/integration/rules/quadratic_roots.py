@@ -53,7 +53,7 @@ def standard_form(integrand: Expression, context: Context) -> Moves:
 
 
 def _over_the_root(quadratic: Quadratic, samples: Samples) -> Expression:
-    side, spread = samples.leaning(quadratic.a) or 1, samples.leaning(quadratic.discriminant)
+    side, spread = samples.usual_sign(quadratic.a, unknown=1), samples.usual_sign(quadratic.discriminant)
     root = constant_root(side * quadratic.a, 2, samples)
     if side > 0 and spread >= 0:
         return quadratic.fill("log(x + b/(2*a) + y/r)/r", r=root)
@@ -65,10 +65,10 @@ def _over_a_line(quadratic: Quadratic, pole: Expression, samples: Samples) -> Ex
     """With h the radicand's value at the pole, line² - 4*h*y² is the discriminant times a square."""
     if (height := together(quadratic.fill("a*p**2 + b*p + c", p=pole))) is ZERO:
         return None
-    side = samples.leaning(height) or 1
+    side = samples.usual_sign(height, unknown=1)
     line = quadratic.fill("2*h + (2*a*p + b)*(x - p)", h=height, p=pole)
     ratio = quadratic.fill("v/(2*r*y)", v=line, r=(root := constant_root(side * height, 2, samples)))
-    if side > 0 and (spread := samples.leaning(quadratic.discriminant)):
+    if side > 0 and (spread := samples.usual_sign(quadratic.discriminant)):
         return filled("-atanh(u)/r", u=collect(ratio ** (-spread)), r=root)
     if side > 0:
         return quadratic.fill("-log((v + 2*r*y)/(x - p))/r", v=line, r=root, p=pole)
@@ -105,8 +105,8 @@ def trigonometric(integrand: Expression, context: Context) -> Moves:
     for quadratic in _quadratics(integrand):
         if (square := together(quadratic.fill("d/(4*a**2)", d=quadratic.discriminant))) is ZERO:
             continue
-        side = context.samples.leaning(square) or 1
-        name = "tan" if side < 0 else "sin" if context.samples.leaning(quadratic.a) < 0 else "sec"
+        side = context.samples.usual_sign(square, unknown=1)
+        name = "tan" if side < 0 else "sin" if context.samples.usual_sign(quadratic.a) < 0 else "sec"
         width = constant_root(side * square, 2, context.samples)
         at, image = (quadratic.fill(text, w=width) for text in (f"a{name}((x + b/(2*a))/w)", f"w*{name}(u) - b/(2*a)"))
         slope = collect(derivative(image, "u"))
@@ -116,9 +116,9 @@ def trigonometric(integrand: Expression, context: Context) -> Moves:
 def euler(integrand: Expression, context: Context) -> Moves:
     """u = y + √a*x, or u = (y - √c)/x, makes both x and y rational."""
     for quadratic in _quadratics(integrand):
-        if context.samples.leaning(quadratic.a) >= 0:
+        if context.samples.usual_sign(quadratic.a) >= 0:
             root, texts = quadratic.a, ("y + r*x", "(u**2 - c)/(2*r*u + b)", "u - r*v")
-        elif context.samples.leaning(quadratic.c) >= 0 and quadratic.c is not ZERO:
+        elif context.samples.usual_sign(quadratic.c) >= 0 and quadratic.c is not ZERO:
             root, texts = quadratic.c, ("(y - r)/x", "(2*r*u - b)/(a - u**2)", "u*v + r")
         else:
             continue

@@ -68,7 +68,7 @@ def quadratic_denominator(fraction: Simple, samples: Samples) -> Moves:
     if below.degree != 2:
         return
     square = fraction.constant(below[0] - below[1] ** 2 / 4)
-    side = samples.leaning(square) or 1
+    side = samples.usual_sign(square, unknown=1)
     values = {"z": ring.express(ring.x + below[1] / 2), "r": constant_root(side * square, 2, samples)}
     rest = "-1/z" if square is ZERO else "atan(z/r)/r" if side > 0 else "log((z - r)/(z + r))/(2*r)"
     weights = {"p": fraction.constant(above[1] / 2), "q": fraction.constant(above[0] - above[1] * below[1] / 2)}
@@ -96,7 +96,7 @@ def by_residues(fraction: Simple, samples: Samples) -> Moves:
     if (weights := solve(_vector(-(ring.x**half)), map(_vector, columns), one)) is None:
         return
     real, other = (Poly((weights.get(start + each, one * 0) for each in range(half)), one * 0) for start in (0, half))
-    side = samples.leaning(spread) or -1
+    side = samples.usual_sign(spread, unknown=-1)
     root = constant_root(side * spread, 2, samples)
     first, second = ring.express(real + ring.x**half), collect(root * ring.express(other))
     if side > 0:
@@ -137,7 +137,9 @@ def real_factors(fraction: Simple, samples: Samples) -> Moves:
     texts = None
     if {degree for degree, _ in centred.terms()} <= {0, half, 2 * half}:
         discriminant = fraction.constant(centred[half] ** 2 - 4 * centred[0])
-        if samples.leaning(discriminant) > 0 or (samples.leaning(discriminant) == 0 and samples.leaning(r) <= 0):
+        if samples.usual_sign(discriminant) > 0 or (
+            samples.usual_sign(discriminant) == 0 and samples.usual_sign(r) <= 0
+        ):
             k, texts = constant_root(discriminant, 2, samples), [f"z**{half} + (p {sign} k)/2" for sign in "+-"]
         elif half % 2 == 0:
             r = constant_root(r, 2, samples)
@@ -170,7 +172,7 @@ def _resolvent_root(fraction: Simple, quartic: Poly, samples: Samples) -> Expres
     )
     ring = Ring(X, resolvent)
     roots = (ring.constants.express(-each[0] / each[1]) for each, _ in ring.factored(resolvent)[1] if each.degree == 1)
-    return next((root for root in roots if samples.leaning(root) >= 0), None)
+    return next((root for root in roots if samples.usual_sign(root) >= 0), None)
 
 
 @_on_simple_fractions
@@ -186,7 +188,7 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
         return
     constant = (ring.x**order % centred)[0]
     residue = above(ring.x - shift).over(centred.derivative(), centred)
-    side = samples.leaning(fraction.constant(constant)) or 1
+    side = samples.usual_sign(fraction.constant(constant), unknown=1)
     radius = constant_root(fraction.constant(constant * side), order, samples)
 
     def part_of(polynomial: Poly, wave: str, angle: Expression) -> Expression:

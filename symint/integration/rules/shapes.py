@@ -79,7 +79,7 @@ def coefficients(expression: Expression, order: int) -> list[Expression] | None:
     return None if found[0] is ZERO else found
 
 
-def slope_of(expression: Expression) -> Expression | None:
+def linear_coefficient(expression: Expression) -> Expression | None:
     """Of a linear expression."""
     return found[0] if (found := coefficients(expression, 1)) else None
 

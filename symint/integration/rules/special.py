@@ -33,7 +33,7 @@ def _of_a_quadratic(function: Expression, context: Context) -> Expression | None
     if name not in ("exp", "sin", "cos") or not (found := coefficients(argument, 2)):
         return None
     a, b, c = found
-    side = context.samples.leaning(a) or 1
+    side = context.samples.usual_sign(a, unknown=1)
     root = constant_root(side * a, 2, context.samples)
     values = {"r": root, "z": filled("x + b/(2*a)", a=a, b=b), "p": filled("c - b**2/(4*a)", a=a, b=b, c=c)}
     if name == "exp":

@@ -43,7 +43,7 @@ from symint.integration.rules.shapes import (
     common_measure,
     degree,
     is_polynomial,
-    slope_of,
+    linear_coefficient,
     varies,
     varying_nodes,
 )
@@ -190,7 +190,7 @@ def exponential(integrand: Expression, context: Context) -> Moves:
     for other_core, second in others:
         exponent = collect(exponent + -common_measure(second.values()) * other_core)
         images |= dict.fromkeys(second, ONE)
-    if slope := slope_of(exponent):
+    if slope := linear_coefficient(exponent):
         images[X], change = (filled(text, a=slope) for text in ("log(u)/a", "1/(a*u)"))
         yield from change_variable(kernels, context.samples, collect(call("exp", exponent)), images, change)
 

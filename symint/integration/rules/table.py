@@ -6,7 +6,7 @@ from symint.expression import MINUS_ONE, Call, Expression
 from symint.expression.angles import in_sines
 from symint.expression.collecting import base_and_exponent, collect, replaced
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled
-from symint.integration.rules.shapes import exponent_of, slope_of, varies, varying_nodes
+from symint.integration.rules.shapes import exponent_of, linear_coefficient, varies, varying_nodes
 
 STANDARD_FORMS = {
     "sin(u)": "-cos(u)",
@@ -42,7 +42,7 @@ def power_rule(integrand: Expression, _: Context) -> Moves:
     base, exponent = base_and_exponent(integrand)
     if not varies(integrand):
         yield Move(collect(integrand * X))
-    elif not varies(exponent) and (slope := slope_of(base)):
+    elif not varies(exponent) and (slope := linear_coefficient(base)):
         text = "log(u)/a" if exponent is MINUS_ONE else "u**(n + 1)/(a*(n + 1))"
         yield Move(filled(text, u=base, n=exponent, a=slope))
 
@@ -50,11 +50,11 @@ def power_rule(integrand: Expression, _: Context) -> Moves:
 def standard_form(integrand: Expression, _: Context) -> Moves:
     """∫f(a*x + b) = F(a*x + b)/a, for f in the table, or a product of exponentials."""
     if (exponent := exponent_of(integrand)) is not None:
-        if slope := slope_of(exponent):
+        if slope := linear_coefficient(exponent):
             yield Move(collect(integrand / slope))
         return
     arguments = {node.argument for node in varying_nodes(integrand) if isinstance(node, Call)}
-    if len(arguments) == 1 and (slope := slope_of(argument := arguments.pop())):
+    if len(arguments) == 1 and (slope := linear_coefficient(argument := arguments.pop())):
         answer = _forms().get(in_sines(replaced(integrand, {argument: U})))
         if answer is not None:
             yield Move(collect(replaced(answer, {U: argument}) / slope))

@@ -20,8 +20,8 @@ from symint.integration.rules.moves import Context, Move, Moves, X, filled, part
 from symint.integration.rules.shapes import (
     common_measure,
     degree,
+    linear_coefficient,
     radicals,
-    slope_of,
     varies,
     varying_nodes,
 )
@@ -95,7 +95,7 @@ def product_to_sum(integrand: Expression, _: Context) -> Moves:
 
 def common_angle(integrand: Expression, _: Context) -> Moves:
     """u = a*x, where each angle is a whole multiple of that, plus a constant."""
-    slopes = [slope_of(wave.arguments[0]) for wave in _waves(integrand)]
+    slopes = [linear_coefficient(wave.arguments[0]) for wave in _waves(integrand)]
     if slopes and all(slopes):
         multiples, cores = zip(*map(split_coefficient, filter(None, slopes)), strict=True)
         if len(set(cores)) == 1 and (angle := collect(common_measure(multiples) * cores[0] * X)) is not X:

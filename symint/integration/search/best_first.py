@@ -3,7 +3,6 @@
 import heapq
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, TypeAlias
@@ -11,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from symint.budget import time_left
 from symint.expression import Expression, add, terms_of
 from symint.expression.collecting import collect, distribute
-from symint.expression.limits import GIVES_UP
+from symint.expression.limits import GIVES_UP, is_too_large
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
@@ -19,6 +18,7 @@ from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import is_rational
 
 EASY = 7.5  # how far a rule's own sub-search goes
+SURE = 3  # the longest delay of a rule that succeeds whenever it applies
 MAX_NESTING = 2  # of such sub-searches
 MAX_SIZE = 1_500
 NODES_PER_DELAY = 12  # an integrand that has grown by this many nodes waits one step longer
@@ -52,6 +52,7 @@ class Search:
         self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
         self.goals: dict[Expression, Goal] = {}
         self._nesting = self._refusals = 0
+        self.was_too_large = False  # whether a size bound stopped a step that would most likely have succeeded
 
     @property
     def may_go_on(self) -> bool:
@@ -78,8 +79,10 @@ class Search:
             return goal.moves.get(index, [])
         moves = goal.moves[index] = []
         self._effort -= 1
-        with suppress(*GIVES_UP):
+        try:
             moves += entry.rule(goal.integrand, self)
+        except GIVES_UP as error:
+            self.was_too_large |= is_too_large(error) and entry.delay <= SURE
         if not moves and self._nesting and self._refusals > refusals:
             del goal.moves[index]  # nearer the surface, it may be allowed the sub-search that it needs
         for move in moves:
@@ -102,7 +105,8 @@ class Search:
                     for part, solution in zip(move.parts, solutions, strict=True)
                 ]
                 goal.solution, source = Solution(rule, source, move, distribute(add(move.known, *terms))), "rules"
-            except GIVES_UP:
+            except GIVES_UP as error:
+                self.was_too_large |= is_too_large(error)
                 continue
             waiting += goal.users
 
@@ -129,6 +133,7 @@ class Frontier:
 
     def _admit(self, goal: Goal, distance: float) -> None:
         fits = max(term.size for term in terms_of(goal.integrand)) <= MAX_SIZE
+        self._search.was_too_large |= not fits and goal is self._root
         if goal not in self.distances and not goal.solution and fits:
             self.distances[goal] = distance
             self._queue(goal, distance, 0)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from symint.assumptions.questions import Assumptions
+from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.errors import InputError
 from symint.expression import Expression, Power, nodes, rename
 from symint.expression.collecting import collect
-from symint.expression.limits import GIVES_UP
+from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
@@ -17,6 +19,7 @@ from symint.integration.search.narration import write_steps
 from symint.integration.simplify.continuity import without_jumps
 from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
+from symint.integration.simplify.steps import into_branches, with_given_steps
 from symint.integration.steps import GUESSES
 from symint.integration.task import Task
 from symint.syntax.names import standard_names
@@ -31,12 +34,14 @@ MAX_ATTEMPTS = 4
 
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
     """Searches as far as `reach`, or until only `reserve` seconds are left."""
-    with suppress(*GIVES_UP):
+    try:
         attempt = _Attempt(task)
         for _ in range(MAX_ATTEMPTS):
             if not attempt.search(reach, reserve, guess) or attempt.offer():
                 return
             attempt.ban_the_faulty_step()
+    except GIVES_UP as error:
+        task.was_too_large |= is_too_large(error)
 
 
 def antiderivative(integrand: Expression) -> Expression | None:
@@ -60,9 +65,9 @@ class _Attempt:
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
         names = standard_names(used, problem.variable)
         self._callers_names = {standard: own for own, standard in names.items()}
-        self._integrand = collect(rename(problem.integrand, names))
-        assumptions = [Relation(rename(each.expression, names), each.operator) for each in problem.assumptions]
-        self._samples = Samples(self._integrand, assumptions)
+        relations = [each.mapped(lambda side: rename(side, names)) for each in problem.assumptions]
+        self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
+        self._samples = Samples(self._integrand, relations)
         self._banned: set[tuple[Expression, str]] = set()
 
     def search(self, reach: float, reserve: float, guess: Guesser | None) -> bool:
@@ -75,6 +80,7 @@ class _Attempt:
                 if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
                     search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
         frontier.advance(reach)
+        self._task.was_too_large |= search.was_too_large
         return root.solution is not None
 
     def offer(self) -> bool:
@@ -84,7 +90,9 @@ class _Attempt:
         raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
 
         def offer(answer: Expression, provided: list[Relation]) -> bool:
-            task.offer(written := rename(spelled(answer), self._callers_names), source, provided)
+            answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
+            conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
+            task.offer(written := rename(spelled(answer), self._callers_names), source, conditions)
             if task.answer and task.answer.expression is written:
                 task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None
@@ -99,7 +107,8 @@ class _Attempt:
             offer(best := polisher.real(spelling, sampled=False), provided)
         if warns("discontinuous"):
             with suppress(*GIVES_UP):
-                offer(polisher.short(without_jumps(best, self._samples)), provided)
+                continuous = without_jumps(best, self._samples.assumptions.given(*provided))
+                offer(into_branches(polisher.short(continuous)), provided)
         return True
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
@@ -115,9 +124,9 @@ class _Attempt:
         roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
         bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
         unsure = [
-            base for base in dict.fromkeys(bases) if not Signs().of(base).value and self._samples.leaning(base) >= 0
+            base for base in dict.fromkeys(bases) if not Signs().of(base).value and self._samples.usual_sign(base) >= 0
         ]
-        return [Relation(rename(base, self._callers_names), ">") for base in unsure]
+        return [Relation(base, ">") for base in unsure]
 
     def ban_the_faulty_step(self) -> None:
         """The innermost whose result the verifier refuses. It may hold for real values, and be needed for others."""

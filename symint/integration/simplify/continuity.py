@@ -1,87 +1,214 @@
-"""Adds steps to an antiderivative that cancel its jumps. The verifier's warnings say whether that worked."""
+"""Adds steps to an antiderivative that cancel its jumps. The verifier's warnings say whether that worked.
 
-from collections.abc import Iterator
+An answer jumps because of a *switch*: a call such as `sign(u)` or `atan(1/u)`, which has two values on the two sides
+of a zero of u. The jump is the difference of the answer's values there (Jeffrey, Labahn, von Mohrenschildt and Rich,
+*Integration of the signum, piecewise and related functions*, 1997). Periodic jumps are summed in closed form.
+"""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from symint.assumptions.questions import Assumptions
+from symint.assumptions.refine import refine
+from symint.assumptions.relations import Relation
+from symint.calculus.sums import antidifference
+from symint.calculus.zeros import Zero, real_zeros
 from symint.domains.quotients import together
-from symint.domains.univariate import Ring
-from symint.expression import MINUS_ONE, ONE, PI, Call, Expression, factors_of, number, split_exponent, terms_of
-from symint.expression.angles import in_sines
-from symint.expression.collecting import applied, expand, negated, replaced, split_constant, times, total
-from symint.integration.rules.formal import composed, constant_root
-from symint.integration.rules.moves import U, X, filled
-from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import calls, coefficients, is_rational, slope_of, varies
+from symint.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Power,
+    Product,
+    Sum,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    split_exponent,
+    symbol,
+)
+from symint.expression.angles import CIRCULAR, family_of
+from symint.expression.collecting import collect, distribute, expand, recollect, replaced
+from symint.expression.limits import GIVES_UP, UndefinedError
+from symint.expression.primitives import to_primitives
+from symint.expression.signs import Sign
+from symint.integration.rules.formal import composed
+from symint.integration.rules.moves import X, filled
+from symint.integration.rules.shapes import calls, coefficients, varies, varying_nodes
+from symint.verification.exact import is_undefined
+
+K = symbol("k'")  # counts periodic jumps
+_SIGNED = (Sign.REAL, Sign.NEGATIVE)
+_Images: TypeAlias = Mapping[Expression, Expression]
+
+# Each switch has the first value where its function is just above zero, and the second just below.
+# fmt: off
+_SWITCHES = {
+    "sign": ("u", "1", "-1"), "Heaviside": ("u", "1", "0"), "acot": ("u", "pi/2", "-pi/2"),
+    "atan": ("1/u", "pi/2", "-pi/2"), "erf": ("1/u", "1", "-1"), "tanh": ("1/u", "1", "-1"),
+    "Gt": ("u - v", "1", "0"), "Ge": ("u - v", "1", "0"), "Lt": ("u - v", "0", "1"), "Le": ("u - v", "0", "1"),
+}
+_AS_SQUARES = {
+    "1 + cos(u)": "2*cos(u/2)**2", "1 - cos(u)": "2*sin(u/2)**2",
+    "1 + sin(u)": "(sin(u/2) + cos(u/2))**2", "1 - sin(u)": "(sin(u/2) - cos(u/2))**2",
+    "cosh(u) - 1": "2*sinh(u/2)**2",
+}
+# fmt: on
 
 
-def without_jumps(answer: Expression, samples: Samples) -> Expression:
-    steps = [step for term in terms_of(expand(answer, "x", powers=False)) for step in _arctangent_steps(term, samples)]
-    for sign in calls(answer, "sign"):
-        steps += _sign_steps(answer, sign, samples)
-    return total(answer, *steps)
+class _Switch(NamedTuple):
+    """Near a zero of one factor, the sign of the call's function is that of factor**count*cofactor."""
+
+    node: Call
+    count: int
+    cofactor: Expression
 
 
-def _arctangent_steps(term: Expression, samples: Samples) -> Iterator[Expression]:
-    """atan(r(tan(t))) falls by pi at each pole of tan, if r grows like an odd power. So does atan(p/q) at a simple
-    zero of q, if p/q' is negative there."""
-    weight, core = split_constant(term, X)
-    if core.label != "atan" or not core.arguments:
-        return
-    argument = core.arguments[0]
-    tangents = [each for each in calls(argument, "tan", "sin", "cos") if slope_of(each.argument)]
-    if not tangents:
-        for base, count in map(split_exponent, factors_of(together(argument))):
-            for place in _zeros(base, samples) if count == -1 else ():
-                beside = samples.values(argument, samples.values(place)[:1] + 1e-7)[0].real
-                yield filled("s*pi*w*sign(x - p)/2", s=number(-1 if beside > 0 else 1), w=weight, p=place)
-        return
-    angle = tangents[0].argument
-    images = {applied("sin", angle): U, applied("cos", angle): ONE}
-    rational = together(replaced(in_sines(argument), images))
-    if varies(rational) or not is_rational(rational := replaced(rational, {U: X})):
-        return
-    ring = Ring(X, rational)
-    above, below = ring.fraction(rational)
-    if above.degree > below.degree and (above.degree - below.degree) % 2:
-        factors = map(split_exponent, factors_of(ring.constants.express(above.leading / below.leading)))
-        leading = times(*(base for base, count in factors if count % 2 == 1))  # a root is positive, if it is real
-        yield filled("pi*w*sign(a)*floor(t/pi + 1/2)", w=weight, a=leading, t=angle)
+def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
+    answer = fold(collect(answer), _with_explicit_signs)
+    repair, steps = _Repair(answer, assumptions), []
+    for factor, switches in _switches(answer).items():
+        with suppress(*GIVES_UP):  # the answer is unbounded there, so the integrand is too
+            steps += repair.at_zeros(factor, switches)
+    for floor in calls(answer, "floor"):
+        with suppress(*GIVES_UP):
+            steps += repair.at_integers(floor)
+    return distribute(add(answer, *steps))
 
 
-def _sign_steps(answer: Expression, sign: Call, samples: Samples) -> Iterator[Expression]:
-    """At a zero of its argument, the answer jumps by its value for the sign 1 less that for the sign -1."""
-    above, below = (replaced(answer, {sign: side}) for side in (ONE, MINUS_ONE))
-    gap, argument = total(above, negated(below)), sign.argument
-
-    def jump(place: Expression) -> Expression:
-        rises = samples.values(argument, samples.values(place)[:1] + 1e-7)[0].real > 0
-        return together(composed(gap if rises else negated(gap), place))
-
-    if argument.label in ("sin", "cos") and (line := coefficients(angle := argument.arguments[0], 1)):
-        zeros = [filled(f"({turn} - {int(argument.label == 'cos')}/2)*pi") for turn in (0, 1)]
-        jumps = [jump(filled("(z - b)/a", z=zero, a=line[0], b=line[1])) for zero in zeros]
-        for zero, height in zip(zeros, jumps[:1] if jumps[0] is jumps[1] else jumps, strict=False):
-            period = PI if jumps[0] is jumps[1] else times(number(2), PI)
-            yield filled("-h*floor(t/p - z/p)", h=height, t=angle, z=zero, p=period)
-        return
-    for base, count in map(split_exponent, factors_of(together(argument))):
-        for place in _zeros(base, samples) if count > 0 and count % 2 else ():
-            yield filled("-h*sign(x - p)/2", h=jump(place), p=place)
+def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expression:
+    """1/Abs(u) and 1/sqrt(u**2) hide a switch, since a factor u above the line can cancel their pole."""
+    node = recollect(node, arguments)
+    base, exponent = split_exponent(node)
+    if exponent >= 0 or not varies(base):
+        return node
+    if isinstance(base, Call) and base.label == "Abs" and isinstance(exponent, int):
+        return filled("(u*sign(u))**n", u=base.argument, n=exponent * ONE)
+    if exponent.denominator != 2:
+        return node
+    powers = [split_exponent(factor) for factor in factors_of(_with_squares(base))]
+    halves = [(each, count // 2) for each, count in powers if varies(each) and isinstance(count, int) and count > 1]
+    root = collect(multiply(*((each * call("sign", each)) ** count for each, count in halves)))
+    rest = collect(multiply(*(each**count for each, count in powers)) / root**2)
+    return collect(root ** (2 * exponent) * rest**exponent) if halves else node
 
 
-def _zeros(factor: Expression, samples: Samples) -> list[Expression]:
-    """The real ones, of a line, a quadratic, a logarithm or an exponential less a constant."""
-    if line := coefficients(factor, 1):
-        return [filled("-b/a", a=line[0], b=line[1])]
-    if found := coefficients(factor, 2):
-        values = dict(zip("abc", found, strict=True))
-        if samples.leaning(discriminant := filled("b**2 - 4*a*c", **values)) > 0:
-            root = constant_root(discriminant, 2, samples)
-            return [total(filled(f"({side}r - b)/(2*a)", r=root, **values)) for side in "+-"]
-    for inner in calls(factor, "exp", "log")[:1]:
-        outer = replaced(factor, {inner: U})
-        if not varies(outer) and (line := coefficients(inner.argument, 1)):
-            inverse = "log" if inner.label == "exp" else "exp"
-            places = _zeros(replaced(outer, {U: X}), samples)
-            places = [place for place in places if inverse == "exp" or samples.leaning(place) > 0]
-            return [filled(f"({inverse}(p) - b)/a", p=place, a=line[0], b=line[1]) for place in places]
-    return []
+def _with_squares(radicand: Expression) -> Expression:
+    for wave in calls(radicand, "sin", "cos", "cosh"):
+        for text, square in _AS_SQUARES.items():
+            if wave.label + "(" in text and not varies(ratio := _factored(radicand / filled(text, u=wave.argument))):
+                return collect(ratio * filled(square, u=wave.argument))
+    return _factored(radicand)
+
+
+def _factored(function: Expression) -> Expression:
+    """As `together`, but an angle such as a*x + b stays whole."""
+    waves = (node for node in varying_nodes(function) if family_of(node) is CIRCULAR)
+    if (
+        not (line := next(filter(None, (coefficients(wave.arguments[0], 1) for wave in waves)), None))
+        or line[1] is ZERO
+    ):
+        return together(function)
+    inverse, angle = (filled(text, a=line[0], b=line[1]) for text in ("(x - b)/a", "a*x + b"))
+    return composed(together(composed(function, inverse)), angle)
+
+
+def _switches(answer: Expression) -> dict[Expression, list[_Switch]]:
+    """By the factor at whose zeros they switch."""
+    found = defaultdict(list)
+    for node in calls(answer, *_SWITCHES):
+        function = _factored(filled(_SWITCHES[node.label][0], **dict(zip("uv", node.arguments, strict=False))))
+        for factor in filter(varies, factors_of(function)):
+            base, count = split_exponent(factor)
+            if isinstance(count, int) and (count > 0 or node.label in ("sign", "Heaviside")):
+                found[base].append(_Switch(node, count, collect(function / factor)))
+    return found
+
+
+class _Repair:
+    def __init__(self, answer: Expression, assumptions: Assumptions) -> None:
+        self._answer, self._assumptions = answer, assumptions.given(Relation(K, "integer"))
+
+    def at_zeros(self, factor: Expression, switches: list[_Switch]) -> Iterator[Expression]:
+        zeros = real_zeros(factor, X, self._assumptions) or []
+        if zeros and zeros[0].period:
+            yield from self._periodic_steps(zeros, switches)
+            return
+        for zero in zeros:
+            gap = self._gap(switches, zero.place)
+            if len(zeros) == 1:  # where the factor has no zero its sign is constant, and does no harm
+                yield collect(-gap * call("sign", factor) / 2)
+            else:
+                yield collect(-gap * zero.exists * zero.direction * call("sign", X - zero.place) / 2)
+
+    def _periodic_steps(self, zeros: list[Zero], switches: list[_Switch]) -> Iterator[Expression]:
+        """Each zero is met again after each period. Two that are half a period apart may make one sequence."""
+        sequences = []
+        for zero in zeros:
+            period = zero.period or ONE
+            rise = self._tidy(zero.direction * call("sign", period) * zero.exists)
+            sequences.append((zero.place, period, self._tidy(rise * self._gap(switches, zero.place + K * period))))
+        if len(sequences) == 2:
+            (first, period, jump), (second, _, other) = sequences
+            is_halfway = together(second - first - period / 2) is ZERO
+            if is_halfway and together(replaced(jump, {K: K + Fraction(1, 2)}) - other) is ZERO:
+                sequences = [(first, period / 2, replaced(jump, {K: K / 2}))]
+        for place, period, jump in sequences:
+            if (total := antidifference(jump, K)) is not None:
+                yield replaced(collect(-total), {K: call("floor", expand((X - place) / period))})
+
+    def at_integers(self, floor: Call) -> Iterator[Expression]:
+        zeros = real_zeros(collect(floor.argument - K), X, self._assumptions) or []
+        if len(zeros) == 1 and not zeros[0].period:
+            gap = self._difference({floor: K}, {floor: K - 1}, zeros[0].place)
+            if (total := antidifference(gap, K)) is not None:
+                yield replaced(collect(-total), {K: floor})
+
+    def _gap(self, switches: list[_Switch], place: Expression) -> Expression:
+        """The answer where the factor is just above zero, less where it is just below."""
+        sides: list[dict[Expression, Expression]] = [{}, {}]
+        for node, count, cofactor in switches:
+            above, below = map(filled, _SWITCHES[node.label][1:])
+            sign = self._tidy(call("sign", self._at(cofactor, place)))
+            for side, images in zip((1, (-1) ** abs(count)), sides, strict=True):
+                images[node] = distribute((above + below + side * sign * (above - below)) / 2)
+        return self._difference(sides[0], sides[1], place)
+
+    def _difference(self, after: _Images, before: _Images, place: Expression) -> Expression:
+        """Of the answer at the place, with one set of values for some of its calls and with another."""
+        difference = expand(replaced(self._answer, after) - replaced(self._answer, before), "x", powers=False)
+        try:
+            return self._at(difference, place)
+        except GIVES_UP:  # a pole may cancel
+            return self._at(_factored(difference), place)
+
+    def _at(self, function: Expression, place: Expression) -> Expression:
+        """Raises `UndefinedError` at a pole. The value is real even at a place outside the function's domain."""
+
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            if not varies(node) or isinstance(node, Sum | Product):
+                return recollect(node, arguments)
+            arguments = [min(each, together(each), key=lambda spelling: spelling.size) for each in arguments]
+            if isinstance(node, Power) and arguments[0] is ZERO and arguments[1].symbols:
+                return ZERO  # for any other value, the integrand is unbounded
+            if isinstance(node, Power) and arguments[1].symbols and self._assumptions.sign(arguments[0]) in _SIGNED:
+                # The real part, which is the whole value wherever the integrand is real.
+                return self._tidy(filled("Abs(u)**v*cos(pi*v*Heaviside(-u))", u=arguments[0], v=arguments[1]))
+            if node.label == "log" or isinstance(split_exponent(node)[1], Fraction):
+                is_real = self._assumptions.sign(arguments[0]) is not Sign.UNKNOWN
+                arguments[0] = collect(call("Abs", arguments[0])) if is_real else arguments[0]
+            return self._tidy(recollect(node, arguments))
+
+        value = fold(function, visit, {X: collect(place)})
+        if is_undefined(to_primitives(value)):
+            raise UndefinedError
+        return min(value, together(value), key=lambda spelling: spelling.size)
+
+    def _tidy(self, constant: Expression) -> Expression:
+        return refine(collect(constant), self._assumptions)

@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from symint.calculus.domain import sign_on_domain
 from symint.domains.quotients import together
 from symint.expression import (
     ONE,
@@ -30,21 +31,17 @@ from symint.expression import (
 )
 from symint.expression.angles import family_of, in_single_angles
 from symint.expression.collecting import (
-    applied,
+    collect,
+    distribute,
     expand,
     looks_negative,
-    negated,
-    quotient,
-    raised,
     recollect,
     split_constant,
-    times,
-    total,
 )
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Sign, Signs
 from symint.integration.rules.moves import X, filled
-from symint.integration.rules.samples import Samples, Values, are_close, is_real
+from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
     ALGEBRAIC,
     calls,
@@ -57,6 +54,7 @@ from symint.integration.rules.shapes import (
     varying_nodes,
 )
 from symint.integration.simplify.spelling import length, shortest, simplest, spellings, with_common_factor
+from symint.numerics.floats import Values
 
 MAX_SIZE = 3_000
 
@@ -71,7 +69,9 @@ class Polisher:
             if answer.size <= MAX_SIZE:
                 terms = list(filter(varies, terms_of(expand(fold(answer, self._tidy), "x", powers=False))))
                 logarithms = [term for term in terms if self._is_new(split_constant(term, X)[1], "log")]
-                return total(self._logarithms(logarithms), _grouped([term for term in terms if term not in logarithms]))
+                return distribute(
+                    self._logarithms(logarithms) + _grouped([term for term in terms if term not in logarithms])
+                )
         return answer
 
     def real(self, answer: Expression, *, sampled: bool = True) -> Expression:
@@ -81,9 +81,9 @@ class Polisher:
             if not self._is_new(node, "log", "Ci") or Signs().of(arguments[0]) is Sign.POSITIVE:
                 return rebuild(node, arguments)
             if sampled and (side := self._side(node.arguments[0])):
-                return call(node.label, negated(arguments[0]) if side < 0 else arguments[0])
+                return call(node.label, distribute(-arguments[0]) if side < 0 else arguments[0])
             is_complex = not is_real(self._on_domain(node.arguments[0])).all()
-            return call(node.label, arguments[0] if is_complex else applied("Abs", arguments[0]))
+            return call(node.label, arguments[0] if is_complex else collect(call("Abs", arguments[0])))
 
         if not calls(answer, "log", "Ci") or calls(answer, "polylog2"):
             return answer
@@ -108,6 +108,12 @@ class Polisher:
         signs = set(np.sign(values.real)) - {0}
         return int(signs.pop()) if len(signs) == 1 and is_real(values).all() else 0
 
+    def _certain_side(self, expression: Expression) -> int:
+        """The samples only say whether the question is worth asking."""
+        if not self._side(expression):
+            return 0
+        return sign_on_domain(expression, self._integrand, "x", self._samples.assumptions).value or 0
+
     def _is_new(self, node: Expression, *names: str) -> bool:
         return isinstance(node, Call) and node.label in names and varies(node) and node not in self._own
 
@@ -115,18 +121,22 @@ class Polisher:
         if not varies(node) or node in self._own:
             return node
         if isinstance(node, Power) and not isinstance(node.exponent.label, int):
-            return raised(self._as_given(arguments[0], radicals(self._integrand)), arguments[1])
-        if not isinstance(node, Call):
+            return collect(self._as_given(arguments[0], radicals(self._integrand)) ** arguments[1])
+        if not isinstance(node, Call) or len(arguments) > 1:
             return recollect(node, arguments)
         argument = self._as_given(arguments[0], (each.argument for each in calls(self._integrand, node.label)))
         if (node.label, argument.label) in (("atan", "tan"), ("atanh", "tanh")) and isinstance(argument, Call):
             return argument.argument
-        if node.label == "sign" and (side := self._side(argument)):
+        if node.label == "sign" and (side := self._certain_side(argument)):
             return number(side)
         if not family_of(node):
-            return applied(node.label, argument if argument in self._own else _argument(argument))
+            return collect(call(node.label, argument if argument in self._own else _argument(argument)))
         is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
-        return in_single_angles(applied(node.label, argument)) if is_of_inverse else applied(node.label, argument)
+        return (
+            in_single_angles(collect(call(node.label, argument)))
+            if is_of_inverse
+            else collect(call(node.label, argument))
+        )
 
     def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
         """A substitution and its undoing leave the integrand's own parts in other spellings."""
@@ -149,8 +159,10 @@ class Polisher:
             for base, count in map(
                 split_exponent, factors_of(argument if degree(argument) < 3 else together(argument))
             ):
-                split[base] += [times(weight, number(count))] * varies(base)
-        choices = [{base: simplest(total(*weights)) for base, weights in each.items()} for each in (whole, split)]
+                split[base] += [collect(weight * count)] if varies(base) else []
+        choices = [
+            {base: simplest(distribute(add(*weights))) for base, weights in each.items()} for each in (whole, split)
+        ]
         return shortest(map(self._joined, choices[: 1 + (choices[0] != choices[1])]))
 
     def _joined(self, weights: dict[Expression, Expression]) -> Expression:
@@ -158,26 +170,28 @@ class Polisher:
         groups: dict[Expression, list[Expression]] = defaultdict(list)
         for base, weight in weights.items():
             is_negative = looks_negative(weight)
-            groups[negated(weight) if is_negative else weight].append(raised(base, -1 if is_negative else 1))
-        return total(*(self._of_one_weight(weight, each) for weight, each in groups.items() if weight is not ZERO))
+            groups[distribute(-weight) if is_negative else weight].append(collect(base ** (-1 if is_negative else 1)))
+        return distribute(
+            add(*(self._of_one_weight(weight, each) for weight, each in groups.items() if weight is not ZERO))
+        )
 
     def _of_one_weight(self, weight: Expression, factors: list[Expression]) -> Expression:
         powers = list(map(split_exponent, factors))
-        choices = [total(*(times(weight, number(count), applied("log", base)) for base, count in powers))]
+        choices = [distribute(add(*(collect(weight * number(count) * call("log", base)) for base, count in powers)))]
         if len(factors) == 1:
             return choices[0]
         sides = [[base for base, count in powers if count == side] for side in (1, -1)]
-        above, below = (simplest(times(*side)) for side in sides)
-        joined = shortest(spellings(quotient(above, below)))
-        choices.append(times(weight, applied("log", joined)))
+        above, below = (simplest(collect(multiply(*side))) for side in sides)
+        joined = shortest(spellings(collect(above / below)))
+        choices.append(collect(weight * call("log", joined)))
         if all(sides) and (side := self._side(joined)):
             tangent = together(filled("(a - s*b)/(a + s*b)", a=above, b=below, s=number(side)))
-            choices.append(times(number(2), weight, applied("atanh", tangent)))
+            choices.append(collect(2 * weight * call("atanh", tangent)))
         for first, second in product(*sides) if len(factors) > 2 else ():
-            if not isinstance(total(first, negated(second)), Sum):  # such as 1 + u and 1 - u
-                pair = [first, raised(second, -1)]
+            if not isinstance(distribute(first + distribute(-second)), Sum):  # such as 1 + u and 1 - u
+                pair = [first, collect(second ** (-1))]
                 rest = [each for each in factors if each not in pair]
-                choices.append(total(self._of_one_weight(weight, pair), self._of_one_weight(weight, rest)))
+                choices.append(distribute(self._of_one_weight(weight, pair) + self._of_one_weight(weight, rest)))
                 break
         return shortest(choices)
 
@@ -189,7 +203,7 @@ def _argument(expression: Expression) -> Expression:
 def _without_content(argument: Expression) -> Expression:
     argument = split_constant(argument, X)[1]
     content = common_measure(split_coefficient(term)[0] for term in terms_of(argument))
-    return total(quotient(argument, number(content))) if isinstance(argument, Sum) else argument
+    return distribute(argument / number(content)) if isinstance(argument, Sum) else argument
 
 
 def _grouped(terms: list[Expression]) -> Expression:
@@ -202,9 +216,9 @@ def _grouped(terms: list[Expression]) -> Expression:
         if len(members) == 1 and members[0].size < 14 and not is_polynomial(members[0]):
             parts += members
             continue
-        joined = _coefficient([quotient(member, kernel) for member in members], drops_constant=kernel is ONE)
-        parts.append(shortest([total(*members), times(kernel, joined)]))
-    whole = total(*parts)
+        joined = _coefficient([collect(member / kernel) for member in members], drops_constant=kernel is ONE)
+        parts.append(shortest([distribute(add(*members)), collect(kernel * joined)]))
+    whole = distribute(add(*parts))
     return factored if length(factored := with_common_factor(whole)) < 0.8 * length(whole) else whole
 
 
@@ -217,16 +231,18 @@ def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
     """Terms with the same irrational factors make one fraction, and perhaps all of them do."""
 
     def simplified(*members: Expression) -> Expression:
-        best = simplest(total(*members))
+        best = simplest(distribute(add(*members)))
         if drops_constant and isinstance(expanded := expand(best) if degree(best) < 5 else best, Sum):
-            return shortest([total(*filter(varies, expanded.arguments)), best])
+            return shortest([distribute(add(*filter(varies, expanded.arguments))), best])
         return best
 
     groups: dict[Expression, list[Expression]] = defaultdict(list)
     for term in terms:
         powers = ((base, count) for base, count in map(split_exponent, factors_of(term)) if varies(base))
-        groups[times(*(raised(base, count % 1 if is_rational(base) else count) for base, count in powers))].append(term)
-    apart = total(*(simplified(*members) for members in groups.values()))
+        groups[
+            collect(multiply(*(collect(base ** (count % 1 if is_rational(base) else count)) for base, count in powers)))
+        ].append(term)
+    apart = distribute(add(*(simplified(*members) for members in groups.values())))
     if len(groups) == 1 or (with_common_factor(apart) is apart and apart.size < 14):
         return apart
     return min(apart, simplified(apart), key=lambda each: length(each) * (1 if each is apart else 1.15))

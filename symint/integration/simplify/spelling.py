@@ -7,12 +7,14 @@ from fractions import Fraction
 from symint.domains.quotients import together
 from symint.expression import (
     HALF,
+    ONE,
     Call,
     Expression,
     Number,
     Power,
     Product,
     Sum,
+    add,
     call,
     factors_of,
     fold,
@@ -25,7 +27,7 @@ from symint.expression import (
     split_exponent,
     terms_of,
 )
-from symint.expression.collecting import expand, quotient, raised, times, total
+from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP
 from symint.expression.sharing import memo, shared
 from symint.expression.tidy import shorten
@@ -84,9 +86,9 @@ def with_common_factor(expression: Expression) -> Expression:
     bases = [base for base in first if all(base in other for other in others)]
     if not bases:
         return expression
-    lowest = (raised(base, min(each[base] for each in (first, *others))) for base in bases)
-    common = times(number(common_measure(coefficients)), *lowest)
-    return times(common, total(*(quotient(term, common) for term in expression.arguments)))
+    lowest = (collect(base ** min(each[base] for each in (first, *others))) for base in bases)
+    common = collect(multiply(number(common_measure(coefficients)), *lowest))
+    return collect(common * distribute(add(*(collect(term / common) for term in expression.arguments))))
 
 
 def spelled(expression: Expression) -> Expression:
@@ -110,8 +112,9 @@ def _spelled(node: Expression, arguments: list[Expression]) -> Expression:
             for other in factors_of(node):
                 if (found := split_exponent(other))[0] is factor.argument and found[1] in range(1, 100):
                     factors.remove(factor)
-                    rest = [power(factor.argument, found[1] - 1)] * (found[1] > 1)
-                    factors[factors.index(other)] = multiply(*rest, call("Abs", factor.argument))
+                    rest = power(factor.argument, found[1] - 1) if found[1] > 1 else ONE
+                    factors[factors.index(other)] = rest * call("Abs", factor.argument)
+                    break
         elif isinstance(base, Number) and exponent == Fraction(1, 2) and denominator % base.label == 0:
             factors[factors.index(factor)] = multiply(base, power(base, -exponent))
     return shorten(multiply(*factors), "x")

@@ -1,0 +1,33 @@
+"""What holds on an integrand's domain: the places where it is real."""
+
+from symint.assumptions.cells import Cells
+from symint.assumptions.questions import Assumptions
+from symint.expression import Expression, Power, nodes
+from symint.expression.primitives import cuts, to_primitives
+from symint.expression.sharing import shared
+from symint.expression.signs import Sign
+from symint.numerics.balls import Evaluator, sign_of
+
+MAX_SETTINGS = 32
+
+
+@shared
+def exponent_symbols(expression: Expression, variable: str) -> frozenset[str]:
+    """The parameters in exponents. At whole values of them, powers of negative numbers are real."""
+    exponents = (node.exponent for node in nodes(expression) if isinstance(node, Power))
+    return frozenset[str]().union(*(each.symbols for each in exponents if variable not in each.symbols))
+
+
+def sign_on_domain(expression: Expression, integrand: Expression, variable: str, assumptions: Assumptions) -> Sign:
+    """The sign that an expression has wherever the integrand is real, for all parameters that the assumptions allow."""
+    sign = assumptions.sign(expression)
+    if sign.value or exponent_symbols(integrand, variable):
+        return sign
+    both = to_primitives(expression), to_primitives(integrand)
+    cells = Cells([both[0], *cuts(both[1])], assumptions, variable, both, MAX_SETTINGS)
+    evaluate, sides = Evaluator(*both), set()
+    for point in cells.points():
+        value, height = evaluate(point, cells.bits)
+        if height.imag.contains(0):
+            sides.add(sign_of(value.real) if value.imag.contains(0) and cells.are_valid_at(point) else 0)
+    return Sign(sides.pop()) if cells.is_exact and sides in ({1}, {-1}) else sign

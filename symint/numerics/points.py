@@ -1,0 +1,64 @@
+"""Points that are special in no way, and the intervals that they are drawn from."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+_SCALES = [Fraction(2) ** bits for bits in (-1, 0, 1, -2, 2, 3, -4, 5, 8, -9, 13, 20, -20)]
+_RANDOM_BITS = 36  # enough to rule out a coincidence such as a + d = b + c, and few enough for a float
+_FAR_INTEGER = 19
+
+
+def generic_setting(names: Iterable[str]) -> dict[str, Fraction]:
+    """Values between 1 and 3 with no simple relation among them. The same names always get the same values."""
+    random = Random(0)
+    return {name: 1 + Fraction(random.getrandbits(_RANDOM_BITS) | 1, 2 ** (_RANDOM_BITS - 1)) for name in sorted(names)}
+
+
+class Piece(NamedTuple):
+    """An open interval on one side of zero. A missing end is infinite."""
+
+    low: Fraction | None
+    high: Fraction | None
+
+    @property
+    def inner_end(self) -> Fraction:
+        """The end that is nearer to zero."""
+        return min((end for end in self if end is not None), key=abs)
+
+    @property
+    def side(self) -> int:
+        return 1 if self.inner_end == self.low else -1
+
+    def holds(self, place: Fraction) -> bool:
+        return (self.low is None or self.low < place) and (self.high is None or place < self.high)
+
+    def inside(self, random: Random) -> Fraction:
+        """A generic place of an ordinary size."""
+        reach = max(Fraction(2), abs(self.inner_end) / 4)
+        if self.low is not None and self.high is not None:
+            reach = min(reach, self.high - self.low)
+        return _part_way(self.inner_end, self.side * reach, random)
+
+    def across(self, random: Random) -> list[Fraction]:
+        """Places all over it: two of an ordinary size, then one for each magnitude, then one close to each end."""
+        scattered = [_part_way(Fraction(0), self.side * scale, random) for scale in _SCALES]
+        ends = [(end, inward) for end, inward in zip(self, (1, -1), strict=True) if end is not None]
+        close = [_part_way(end, inward * Fraction(abs(end) or 1, 2**36), random) for end, inward in ends]
+        return [self.inside(random), self.inside(random), *filter(self.holds, scattered + close)]
+
+    def integers(self) -> list[Fraction]:
+        """Its ends if they are whole, the whole numbers next to them, and one that is further in."""
+        ends = [end for end in self if end is not None]
+        near = {Fraction(round(end) + step) for end in ends for step in range(-2, 3)}
+        near.add(Fraction(round(self.inner_end) + self.side * _FAR_INTEGER))
+        return sorted((whole for whole in near if self.holds(whole) or whole in ends), key=lambda each: abs(each - 2))
+
+
+def _part_way(start: Fraction, reach: Fraction, random: Random) -> Fraction:
+    """From 1/4 to 7/8 of the way from `start` to `start + reach`. Its denominator is a power of 2."""
+    place = start + reach * Fraction(random.uniform(0.25, 0.875))
+    step = Fraction(2) ** (reach.numerator.bit_length() - reach.denominator.bit_length() - _RANDOM_BITS)
+    return (math.floor(place / step) | 1) * step

@@ -1,0 +1,93 @@
+"""Finds where an antiderivative jumps though its integrand is real and bounded.
+
+Across a short step h, a continuous F changes by at most h times the size of f. The step is far below every scale in
+the problem, so the test does not depend on how large f is, or how small the jump.
+"""
+
+from fractions import Fraction
+
+from flint import acb, arb
+
+from symint.assumptions.cells import Cells
+from symint.assumptions.lines import Line
+from symint.expression import Call, Expression, Sum, nodes
+from symint.expression.primitives import bases, own_cuts, poles
+from symint.numerics.balls import Evaluator, Point, magnitude, midpoint, precision, to_ball
+from symint.verification.claim import Claim
+
+STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
+MAX_SPREAD = 2_000
+APPROACH = 2**24  # the integrand is bounded if it does not grow while the step shrinks this many times
+
+
+def jump_sources(candidate: Expression, variable: str) -> list[Expression]:
+    """The expressions at whose zeros the candidate jumps as a rule: those of steps, and poles in bounded functions."""
+    found = []
+    for node in nodes(candidate):
+        if isinstance(node, Call) and node.function.is_step:
+            found += bases(own_cuts(node))
+        if isinstance(node, Call) and all(node.function.bounds) and node.label not in ("sin", "cos"):
+            found += poles(*node.arguments)
+    return [each for each in dict.fromkeys(found) if variable in each.symbols]
+
+
+class JumpFinder:
+    def __init__(self, claim: Claim, cells: Cells) -> None:
+        self._claim, self._cells = claim, cells
+        self._integrand, self._candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
+        self._sums = [node.arguments for node in nodes(claim.integrand) if isinstance(node, Sum)]
+        self._terms = Evaluator(*(term for terms in self._sums for term in terms))
+
+    def first_jump(self, line: Line, setting: Point) -> Fraction | None:
+        """The one nearest to zero."""
+        steps = self._steps(line, setting)
+        lacking = max(
+            (magnitude(acb(place.rad())) - magnitude(to_ball(step)) for place, step in steps if place.rad()),
+            default=-99,
+        )
+        if lacking > -16 and not line.unlocated:
+            steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + lacking + 16)), setting)
+        for place, step in sorted(steps, key=lambda each: (abs(each[0].mid()), each[0] < 0)):
+            if self._jumps(setting, midpoint(place), max(step, 256 * midpoint(place.rad()))):
+                return midpoint(place)
+        return None
+
+    def _steps(self, line: Line, setting: Point) -> list[tuple[arb, Fraction]]:
+        """Each break, with the step to take across it."""
+        places, found = list(map(midpoint, line.breaks)), []
+        for index, place in enumerate(places):
+            neighbours = places[max(0, index - 1) : index] + places[index + 1 : index + 2]
+            room = min([Fraction(1), *(abs(place - other) for other in neighbours)])
+            bits = STEP_BITS + self._claim.fineness + room.denominator.bit_length() - room.numerator.bit_length()
+            spread = self._spread({**setting, self._claim.variable: place + room / 2**16})
+            found.append((line.breaks[index], Fraction(1, 2 ** (bits + spread))))
+        return found
+
+    def _spread(self, point: Point) -> int:
+        """The bits between the largest and the smallest term of any sum in the integrand."""
+        sizes = map(magnitude, self._terms(point, 128))
+        groups = ([next(sizes) for _ in terms] for terms in self._sums)
+        return min(MAX_SPREAD, max((max(group) - min(group) for group in groups), default=0))
+
+    def _jumps(self, setting: Point, place: Fraction, step: Fraction) -> bool:
+        def beside(distance: Fraction) -> list[Point]:
+            return [{**setting, self._claim.variable: place + side * distance} for side in (-1, 1)]
+
+        bits = self._cells.bits + 3 * step.denominator.bit_length()
+        if not all(self._cells.facts.allow(point, bits) for point in beside(step)):
+            return False
+        near = []
+        for point in beside(step):
+            near += self._integrand(point, bits)
+            if not (near[-1].is_finite() and near[-1].imag.contains(0)):
+                return False
+        for attempt in (bits, 4 * bits):
+            before, after = (self._candidate(point, attempt)[0] for point in beside(step))
+            with precision(attempt):
+                gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())
+            if gap.abs_upper() <= allowed or gap.abs_lower() > allowed:
+                break
+        if not gap.abs_lower() > allowed:
+            return False
+        far = [self._integrand(point, bits)[0] for point in beside(step * APPROACH)]
+        return all(mine.abs_lower() <= 1.001 * theirs.abs_upper() for mine, theirs in zip(near, far, strict=True))

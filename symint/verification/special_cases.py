@@ -1,0 +1,138 @@
+"""Values of the parameters that fill no open cell, and at which a claim can fail though it holds all around them.
+
+That happens in two ways. The argument of a step is zero for every x, as in `sign(a*x)` at a = 0. Or the integrand
+becomes real where it was excused for being complex, as `x**m` does at whole m, and `a*sqrt(x)` at a = 0.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import cycle
+from typing import NamedTuple
+
+from symint.assumptions.boundaries import boundaries, univariate
+from symint.assumptions.questions import Truth
+from symint.assumptions.relations import Relation
+from symint.domains.field import Field
+from symint.domains.scalars import Constants
+from symint.expression import Expression, Number, Power, Sum, nodes, number, split_exponent, substitute, symbol
+from symint.expression.collecting import collect
+from symint.expression.limits import GIVES_UP
+from symint.expression.primitives import own_cuts
+from symint.expression.signs import Sign
+from symint.verification.claim import Claim
+from symint.verification.exact import is_undefined
+
+Values = dict[str, Expression]
+
+
+class Locus(NamedTuple):
+    """Where some expressions in the parameters all vanish."""
+
+    exclusion: Relation  # a condition that leaves it out
+    values: Values | None  # that put the parameters on it, if its equations could be solved
+
+
+def case_of(claim: Claim, values: Values) -> Claim | None:
+    """The claim at these values. None if they are not allowed, or either side is undefined at them."""
+    integers = (value for name, value in values.items() if name in claim.assumptions.integers)
+    if any(isinstance(value.label, Fraction) for value in integers):
+        return None
+    try:
+        case = claim.at(values)
+    except GIVES_UP:
+        return None
+    is_allowed = case.assumptions.allow({}, 192 + 4 * case.fineness)
+    return case if is_allowed and not is_undefined(case.integrand) and not is_undefined(case.candidate) else None
+
+
+def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
+    """Of the step functions with these names."""
+    arguments = [cut for node in claim.calls if node.label in names for cut in own_cuts(node)]
+    return _loci(claim, (each for each in arguments if each.symbols - {claim.variable}))
+
+
+def vanishing_coefficients(claim: Claim) -> list[Locus]:
+    """Of each parameter of the integrand, and each sum of them in it."""
+    constants = (node for node in nodes(claim.integrand) if node.symbols and claim.variable not in node.symbols)
+    return _loci(claim, (node for node in constants if isinstance(node, Sum) or not node.arguments))
+
+
+def _loci(claim: Claim, expressions: Iterable[Expression]) -> list[Locus]:
+    systems: dict[tuple[Expression, ...], None] = {}
+    for expression in expressions:
+        try:
+            factors = boundaries(expression, claim.assumptions.signs, crossings=False)
+            systems |= dict.fromkeys(_coefficients(factor, claim.variable) for factor in factors)
+        except GIVES_UP:
+            if claim.variable not in expression.symbols:
+                systems[expression,] = None
+    return [
+        Locus(Relation(system[0], "!="), _solved(system))
+        for system in systems
+        if not any(claim.assumptions.ask(Relation(each, "!=")) is Truth.TRUE for each in system)
+    ]
+
+
+def _coefficients(boundary: Expression, variable: str) -> tuple[Expression, ...]:
+    """It is zero for every value of the variable only if these all are."""
+    constants = Constants(field := Field.of(boundary), variable)
+    return tuple(map(constants.express, constants.coefficients(field.convert(boundary).numerator).values()))
+
+
+def _solved(equations: Sequence[Expression], right: Fraction | int = 0) -> Values | None:
+    """One symbol for each equation, in which it is linear with a numeric coefficient."""
+    values: Values = {}
+    for equation in equations:
+        equation = collect(substitute(equation, values) - right)
+        if not equation.symbols:
+            continue
+        for name in sorted(equation.symbols):
+            with suppress(*GIVES_UP):
+                form = univariate(split_exponent(equation)[0], name)
+                if form.is_line and isinstance(form.coefficients[1], Number):
+                    solution = {name: collect(-form.coefficients[0] / form.coefficients[1])}
+                    values = {other: collect(substitute(value, solution)) for other, value in values.items()} | solution
+                    break
+        else:
+            return None
+    return values
+
+
+def whole_exponents(claim: Claim) -> Iterator[Values]:
+    """Numbers for the parameters in exponents, that make powers of negative numbers real: even and odd ones, and
+    fractions that can cancel the integrand's own roots."""
+    powers = [node for node in nodes(claim.integrand) if isinstance(node, Power)]
+    free = (node for node in powers if node.exponent.symbols and claim.variable not in node.exponent.symbols)
+    exponents = [node.exponent for node in free if claim.assumptions.signs.of(node.base) is not Sign.POSITIVE]
+    if not (exponents := list(dict.fromkeys(exponents))):
+        return
+    orders = {node.exponent.label.denominator for node in powers if isinstance(node.exponent, Number)}
+    fractions = [(Fraction(part, order),) for order in sorted(orders) if order <= 4 for part in range(1, order)]
+    seen = []
+    for offsets in ((0,), (1,), (0, 1), (1, 0), (-5,), *fractions):
+        values: Values = {}
+        for exponent, offset in zip(exponents, cycle(offsets)):
+            values |= _making(collect(substitute(exponent, values)), offset, claim)
+        if values not in seen:
+            seen.append(values)
+            yield values
+
+
+def _making(exponent: Expression, offset: Fraction | int, claim: Claim) -> Values:
+    """Numbers for its symbols that make the exponent a small even number plus the offset, within its bounds."""
+    *others, last = sorted(exponent.symbols) or [""]
+    values: Values = {name: number(_even_within(symbol(name), claim) + 1) for name in others}
+    if not last:
+        return {}
+    target = _even_within(exponent, claim) + offset
+    with suppress(*GIVES_UP):
+        if solution := _solved([substitute(exponent, values)], target):
+            return values | solution
+    return values | {last: number(target)}
+
+
+def _even_within(expression: Expression, claim: Claim) -> int:
+    low, high, _ = claim.assumptions.bounds(expression) or (0, math.inf, False)
+    return 2 * math.floor(low / 2) + 2 if low >= 2 else 2 * math.ceil(high / 2) - 2 if high <= 3 else 2

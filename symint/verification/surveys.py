@@ -1,0 +1,99 @@
+"""Compares F' with f in every cell on which their difference is analytic."""
+
+from typing import NamedTuple
+
+from symint.assumptions.cells import Cells
+from symint.expression import Call, Expression, Power, nodes
+from symint.expression.derivative import derivative
+from symint.expression.primitives import bases, cuts, poles
+from symint.numerics.balls import Point
+from symint.numerics.points import Piece
+from symint.verification.claim import Claim
+from symint.verification.exact import Reduction
+from symint.verification.numeric import Comparison, Finding, Sample, Value
+
+SAMPLES = 2  # that must agree, in one cell
+MAX_INEXACT_SETTINGS = 24  # these can only refute, or suggest a condition
+
+
+class Survey(NamedTuple):
+    """The comparison along the line, for one setting of the parameters."""
+
+    setting: Point
+    finding: Finding
+    is_real: bool  # whether the integrand is real somewhere
+    witness: Sample | None = None
+    has_excuse: bool = False  # whether the two may differ somewhere, but the integrand is not real there
+
+
+class Surveyor:
+    def __init__(self, claim: Claim, reduction: Reduction | None) -> None:
+        self._claim, self._comparison = claim, Comparison(claim, reduction)
+        # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
+        branches = cuts(claim.integrand, claim.derivative, *poles(claim.candidate))
+        within = claim.integrand, claim.candidate
+        self.cells = Cells(branches, claim.assumptions, claim.variable, within)
+
+    def surveys(self) -> list[Survey]:
+        """One for each setting at which the integrand is defined."""
+        found = []
+        for count, setting in enumerate(self.cells.settings):
+            if count >= MAX_INEXACT_SETTINGS and not self.cells.is_exact:
+                break
+            if survey := self._survey(setting, closely=False):
+                found.append(
+                    self._survey(setting, closely=True) or survey if survey.finding is Finding.UNKNOWN else survey
+                )
+        return found
+
+    def plainest(self, survey: Survey) -> Sample | None:
+        """A witness that shows in floating point, if there is one."""
+        if survey.witness and not survey.witness.is_plain and (again := self._survey(survey.setting, closely=True)):
+            return again.witness or survey.witness
+        return survey.witness
+
+    def _survey(self, setting: Point, closely: bool) -> Survey | None:
+        line = self.cells.line(setting, self._inner_arguments() if closely else poles(self._claim.candidate))
+        pieces = []
+        for piece in self.cells.pieces(line, setting):
+            pieces.append(samples := self._samples(piece, setting, everywhere=closely or bool(line.unlocated)))
+            if _is_conclusive(samples[-1]):
+                return Survey(setting, Finding.DIFFERS, True, samples[-1])
+        everything = [sample for samples in pieces for sample in samples]
+        if all(sample.value is Value.INFINITE for sample in everything):
+            return None
+        is_real = any(sample.value is Value.REAL for sample in everything)
+        domain = Value.REAL if is_real else Value.COMPLEX
+        if differing := [each for each in everything if each.value is domain and each.finding is Finding.DIFFERS]:
+            return Survey(setting, Finding.DIFFERS, is_real, max(differing, key=lambda sample: sample.gap))
+        is_settled = all(self._is_settled(samples, domain) for samples in pieces)
+        has_excuse = not all(any(each.finding is Finding.AGREES for each in samples) for samples in pieces)
+        return Survey(setting, Finding.AGREES if is_settled else Finding.UNKNOWN, is_real, has_excuse=has_excuse)
+
+    def _samples(self, piece: Piece, setting: Point, everywhere: bool) -> list[Sample]:
+        samples: list[Sample] = []
+        for place in piece.across(self.cells.random):
+            samples.append(self._comparison.at({**setting, self._claim.variable: place}, is_patient=not samples))
+            clear = sum(
+                each.finding is Finding.AGREES or each.value in (Value.COMPLEX, Value.INFINITE) for each in samples
+            )
+            if _is_conclusive(samples[-1]) or (clear == SAMPLES and not everywhere):
+                break
+        return samples
+
+    def _is_settled(self, samples: list[Sample], domain: Value) -> bool:
+        """Whether the piece agrees, or lies outside the domain."""
+        if agreeing := [each for each in samples if each.value is domain and each.finding is Finding.AGREES]:
+            return self.cells.are_valid_at(agreeing[0].point)
+        values = {sample.value for sample in samples}
+        return domain not in values and (Value.COMPLEX in values or values == {Value.INFINITE})
+
+    def _inner_arguments(self) -> list[Expression]:
+        """A narrow feature, such as the peak of exp(-10**6*(x - 3)**2), lies at a zero or a turning point of one."""
+        both = self._claim.integrand, self._claim.candidate
+        arguments = bases(node.arguments[-1] for node in nodes(*both) if isinstance(node, Call | Power))
+        return [*poles(*both), *arguments, *(derivative(each, self._claim.variable) for each in arguments)]
+
+
+def _is_conclusive(sample: Sample) -> bool:
+    return sample.value is Value.REAL and sample.finding is Finding.DIFFERS and sample.is_plain
