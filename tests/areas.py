@@ -40,14 +40,14 @@ class Report(NamedTuple):
     witness: str = ""
 
 
-FAILURES = ("wrong derivative", "unwarned jump")
-CHECKED = ("right", "warned, no jump seen", "warned jump", *FAILURES)
+CHECKED = ("right", "warned, no jump seen", "warned jump", "wrong derivative", "unwarned jump")
+FAILURES = ("wrong derivative", "unwarned jump", "error")
 
 
 def referee(integrand, result, random, assume=()):
     """Judges a result for an integrand in x, at settings that meet `assume` and the result's conditions."""
     if result.status != "solved":
-        return Report(result.status)
+        return Report(result.status, witness=str(result.error or ""))
     conditions = [*assume, *result.conditions]
     names = parameters_in(" ".join([integrand, *assume]).replace(" integer", "").replace(" real", ""))
     findings, witnesses, straddling = Counter(), {}, 0
@@ -151,7 +151,10 @@ class Comparison:
 
     def _compare_precisely(self, low, high, digits, grid):
         with mp.workdps(DIGITS):
-            cuts = [mp.mpf(low), *self.breaks(low, high, mp, grid), mp.mpf(high)]
+            # The coarse grid can fall in step with a periodic function. This one then sees too many breaks.
+            if (inner := self.breaks(low, high, mp, grid, limit=grid // 8)) is None:
+                return Finding.UNCHECKED
+            cuts = [mp.mpf(low), *inner, mp.mpf(high)]
             integrand = oracle.function(self._integrand, self._setting)
             if not all(_is_real_and_bounded(integrand, piece) for piece in pairwise(cuts)):
                 return Finding.UNCHECKED

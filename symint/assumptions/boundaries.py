@@ -33,6 +33,11 @@ MAX_CONJUGATES = 64
 LEVEL = symbol("value'")  # no caller's symbol has such a name
 
 
+def field_of(*expressions: Expression) -> Field:
+    """In it cos(15*x) is a generator, and not a polynomial of degree 15 in cos(x)."""
+    return Field.of(*expressions, max_multiple=0)
+
+
 def boundaries(expression: Expression, signs: Signs, crossings: bool) -> tuple[Expression, ...]:
     """For its zeros and poles, and if asked for the places where it crosses the real axis. It is made of primitives."""
     known: dict[tuple[Expression, bool], tuple[Expression, ...]] = memo(("boundaries", signs.key))
@@ -55,9 +60,9 @@ def _with_roots_for_moduli(node: Expression, arguments: list[Expression]) -> Exp
 class _Elimination:
     def __init__(self, kernels: Expression) -> None:
         # A field has no relation for the root of a symbol. A copy of the symbol gives it one: sqrt(x)**2 = x'.
-        rooted = [each.core.label for each in Field.of(kernels).generators if each.kind == "symbol" and each.unit < 1]
+        rooted = [each.core.label for each in field_of(kernels).generators if each.kind == "symbol" and each.unit < 1]
         self._originals = {f"{name}'": name for name in rooted}
-        self._field = field = Field.of(kernels, LEVEL, *map(symbol, self._originals))
+        self._field = field = field_of(kernels, LEVEL, *map(symbol, self._originals))
         self._ratio, self._level = field.convert(kernels), field.index["symbol", LEVEL]
         self._relations = dict(sorted(field.relations.items()))
         for copy, name in self._originals.items():
@@ -66,7 +71,7 @@ class _Elimination:
             self._relations[index] = power - field.variables[field.index["symbol", symbol(copy)]]
 
     def boundaries(self, crossings: bool) -> tuple[Expression, ...]:
-        found, algebraic = [], []
+        found, algebraic = list[Polynomial](), []
         for side in self._ratio:
             for factor in polynomials.distinct_factors(side):
                 found += self._zeros(factor)
@@ -123,9 +128,9 @@ class Univariate(NamedTuple):
 @shared
 def univariate(boundary: Expression, name: str) -> Univariate:
     """Raises `TooLargeError` if it depends on the symbol in several ways, as `x + sin(x)` does."""
-    if not isinstance(boundary, Sum) and split_exponent(boundary)[1] == 1 and boundary.label != "cos":
+    if not isinstance(boundary, Sum) and split_exponent(boundary)[1] == 1:
         return Univariate(boundary, (ZERO, ONE))
-    field = Field.of(boundary)
+    field = field_of(boundary)
     polynomial = field.convert(boundary).numerator
     index = sole_generator(field, polynomial, name)
     return Univariate(field.value(index), tuple(map(field.express, polynomials.coefficients(polynomial, index))))

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import zip_longest
 from random import Random
 
-from symint.assumptions.boundaries import boundaries
+from symint.assumptions.boundaries import boundaries, univariate
 from symint.assumptions.facts import Facts
 from symint.assumptions.lines import Line, locate, with_scanned
 from symint.assumptions.projection import projection
@@ -42,7 +43,7 @@ class Cells:
         self._watched, self._limit = list(dict.fromkeys(watched)), limit
         everything = [*self._watched, *within, *facts.compared]
         self._names = facts.integers.union(*(each.symbols for each in everything)) - {variable}
-        self._angles = [node.argument for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
+        self._angles = [node.arguments[0] for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
         self.bits = 192 + 4 * fineness(*everything)
         self.random = Random(0)  # seeded, so that a verdict never changes from run to run
         self._edges: dict[Expression, Expression] = {}  # each boundary, with an expression that needs it
@@ -58,7 +59,8 @@ class Cells:
             if not part.symbols or (not is_limit and self.facts.bounds.keeps_one_sign(part)):
                 continue
             try:
-                found = boundaries(part, Signs() if is_limit else self.facts.signs, crossings=True)
+                signs = Signs() if is_limit else self.facts.signs
+                found = (part,) if self._is_line_with_roots(part) else boundaries(part, signs, crossings=True)
             except UndefinedError:
                 continue
             except GIVES_UP:
@@ -68,6 +70,18 @@ class Cells:
             for edge in found:
                 if is_limit or not self.facts.bounds.keeps_one_sign(edge):
                     self._edges.setdefault(edge, part)
+
+    def _is_line_with_roots(self, expression: Expression) -> bool:
+        """Such as x - sqrt(a**2 + 1). It has one zero, and eliminating the root would only add others."""
+        inner = cuts(expression)
+        if not inner or self.variable not in expression.symbols or any(self.variable in cut.symbols for cut in inner):
+            return False
+        with suppress(*GIVES_UP):
+            is_polynomial = not any(self.variable in pole.symbols for pole in poles(expression))
+            return (
+                is_polynomial and self.facts.signs.is_real(expression) and univariate(expression, self.variable).is_line
+            )
+        return False
 
     @cached_property
     def _levels(self) -> dict[str, list[Expression]]:
@@ -131,7 +145,7 @@ class Cells:
     def line(self, setting: Point, hints: Iterable[Expression] = (), bits: int = 0) -> Line:
         """Of the variable. The line is also cut at such zeros of the hints as are easy to find."""
         edges = [edge for edge in self._edges if self.variable in edge.symbols]
-        extra = []
+        extra: list[Expression] = []
         for hint in hints:
             try:
                 extra += boundaries(hint, self.facts.signs, crossings=False)

@@ -157,9 +157,9 @@ class _Solver:
     def _period(self, angle: Expression, point: Mapping[str, Fraction | arb]) -> int:
         """In turns of this angle."""
         place = {**point, self._name: Fraction(5303, 4096)}
-        own, period = self._slope(angle, place), 1
+        own, period = self._frequency(angle, place), 1
         for other in (*self._angles, *self._other_angles):
-            if not is_nonzero(ratio := self._slope(other, place) / own):
+            if not is_nonzero(ratio := self._frequency(other, place) / own):
                 continue
             fraction = midpoint(ratio.real).limit_denominator(2**16)
             if (ratio * fraction.denominator).contains(fraction.numerator):
@@ -169,5 +169,5 @@ class _Solver:
         self.is_complete &= period <= MAX_TURNS
         return period if period <= MAX_TURNS else 2
 
-    def _slope(self, angle: Expression, place: Mapping[str, Fraction | arb]) -> acb:
+    def _frequency(self, angle: Expression, place: Mapping[str, Fraction | arb]) -> acb:
         return _evaluator(derivative(angle, self._name))(place, self._bits)[0]

@@ -9,9 +9,8 @@ from contextlib import suppress
 from functools import reduce
 from itertools import combinations
 
-from symint.assumptions.boundaries import LEVEL, boundaries, sole_generator, univariate
+from symint.assumptions.boundaries import LEVEL, boundaries, field_of, sole_generator, univariate
 from symint.domains import polynomials
-from symint.domains.field import Field
 from symint.errors import InputError
 from symint.expression import Call, Expression, Symbol, substitute
 from symint.expression.formulas import formula
@@ -25,7 +24,7 @@ def projection(edges: Sequence[Expression], name: str) -> Iterator[Expression | 
     for group in (*combinations(edges, 1), *combinations(edges, 2)):
         if any(each.symbols != {name} for each in group):
             try:
-                yield from _own(*group, name) if len(group) == 1 else _meeting(*group, name)
+                yield from _own(group[0], name) if len(group) == 1 else _meeting(group[0], group[-1], name)
             except TooLargeError:
                 yield None
 
@@ -36,19 +35,19 @@ def _own(boundary: Expression, name: str) -> list[Expression]:
     generator, coefficients = univariate(boundary, name)
     found = [coefficients[-1], discriminant(boundary, name)] if len(coefficients) > 2 else [coefficients[-1]]
     if isinstance(generator, Call):
-        found += _slopes(generator, name)
+        found += _linear_coefficients(generator, name)
         limits = [formula(text) for text in generator.function.bounds if text]
         found += [reduce(lambda value, each: value * limit + each, coefficients[::-1]) for limit in limits]
     return found
 
 
 def discriminant(boundary: Expression, name: str) -> Expression:
-    field = Field.of(boundary)
+    field = field_of(boundary)
     polynomial = field.convert(boundary).numerator
     return field.express(polynomials.discriminant(polynomial, sole_generator(field, polynomial, name)))
 
 
-def _slopes(kernel: Call, name: str) -> list[Expression]:
+def _linear_coefficients(kernel: Call, name: str) -> list[Expression]:
     """Where none of these is zero, the kernel's argument runs once through all real values."""
     if not (kernel.function.inverse or kernel.label == "cos") or kernel.function.is_step:
         raise TooLargeError
@@ -58,7 +57,7 @@ def _slopes(kernel: Call, name: str) -> list[Expression]:
     inner, coefficients = univariate(levels[0], name)
     if len(coefficients) != 2 or LEVEL.label in coefficients[1].symbols or inner.label not in (name, "log"):
         raise TooLargeError
-    return [coefficients[1], *(_slopes(inner, name) if isinstance(inner, Call) else ())]
+    return [coefficients[1], *(_linear_coefficients(inner, name) if isinstance(inner, Call) else ())]
 
 
 @shared
@@ -69,7 +68,7 @@ def _meeting(first: Expression, second: Expression, name: str) -> list[Expressio
             with suppress(InputError):  # the other has a pole there, so its zeros stay clear
                 return [substitute(other, {name: -form.coefficients[0] / form.coefficients[1]})]
             return []
-    field = Field.of(first, second)
+    field = field_of(first, second)
     both = [field.convert(each).numerator for each in (first, second)]
     if (index := sole_generator(field, both[0], name)) != sole_generator(field, both[1], name):
         raise TooLargeError

@@ -10,12 +10,12 @@ from symint.assumptions.boundaries import boundaries, univariate
 from symint.assumptions.cells import Cells
 from symint.assumptions.facts import Facts
 from symint.assumptions.projection import discriminant
-from symint.assumptions.relations import Relation, symbol_signs
+from symint.assumptions.relations import Relation, bearing_on, symbol_signs
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter, WholeAngleRewriter
-from symint.domains.quotients import together
-from symint.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes
+from symint.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
+from symint.expression.collecting import collect
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, to_primitives
@@ -118,11 +118,7 @@ class Assumptions(Facts):
         return Cells(watched, self, variable, limit=MAX_SETTINGS)
 
     def _about(self, expression: Expression) -> "Assumptions":
-        """The comparisons that bear on its symbols, directly or through others."""
-        symbols, kept = expression.symbols, list[Relation]()
-        while len(found := [each for each in self.comparisons if each.expression.symbols & symbols]) > len(kept):
-            symbols, kept = symbols.union(*(each.expression.symbols for each in found)), found
-        return Assumptions.of(kept)
+        return Assumptions.of(bearing_on(expression.symbols, self.comparisons))
 
     def _is_nonzero(self, expression: Expression) -> bool:
         if (interval := self.bounds(expression)) and interval.is_nonzero:
@@ -161,6 +157,14 @@ class Assumptions(Facts):
                 self._nonzero[boundary] = False
         return self._nonzero[boundary]
 
+    def _rules_out(self, name: str, value: Expression) -> bool:
+        """Whether one assumption alone forbids this value of a symbol."""
+        if name in self.integers and isinstance(value.label, Fraction):
+            return True
+        relations = (each for each in self.comparisons if name in each.expression.symbols)
+        at_value = (each.mapped(lambda side: substitute(side, {name: value})) for each in relations)
+        return any(Assumptions.of().ask(each) is Truth.FALSE for each in at_value)
+
     def _has_no_zero(self, boundary: Expression) -> bool:
         """Whether a boundary cannot touch zero."""
         if (interval := self.bounds(boundary)) and interval.is_nonzero:
@@ -168,10 +172,12 @@ class Assumptions(Facts):
         about = self._about(boundary)
         for name in sorted(boundary.symbols):
             form = univariate(boundary, name)
-            if name in self.integers and form.is_line and len(boundary.symbols) == 1:
-                root = together(-form.coefficients[0] / form.coefficients[1])
-                if isinstance(root, Number):
-                    return not isinstance(root.label, int) or not about.allow({name: Fraction(root.label)}, 256)
+            if (
+                form.is_line
+                and isinstance(form.coefficients[1], Number)
+                and self._rules_out(name, collect(-form.coefficients[0] / form.coefficients[1]))
+            ):
+                return True
             if not about.relations and len(form.coefficients) % 2 == 0 and isinstance(form.generator, Symbol):
                 return False  # its degree is odd
         if not about.sign(boundary).value or not all(each.excludes_zero for each in about.relations):

@@ -29,7 +29,7 @@ from symint.expression.signs import Sign
 
 def refine(expression: Expression, assumptions: Assumptions, *, always: bool = False) -> Expression:
     """Without any assumptions it is left as it is, unless `always` asks for what its shape alone allows."""
-    if not (assumptions.relations or always):
+    if not (assumptions.comparisons or assumptions.integers or always):
         return expression
     with suppress(*GIVES_UP):
         return fold(expression, _Refiner(assumptions).visit)

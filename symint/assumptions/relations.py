@@ -1,7 +1,7 @@
 """Statements about symbols: what a caller assumes, and what an answer needs."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from symint.expression import ZERO, Expression, Symbol, add, multiply, negate, n
 from symint.expression.signs import Sign, Signs
 from symint.syntax.parser import parse
 from symint.syntax.printing import to_latex, to_text
+from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 
 _COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
 _LATEX = {">=": r"\ge", "<=": r"\le", "!=": r"\ne"}
@@ -70,12 +71,14 @@ class Relation(NamedTuple):
         return f"{to_text(left)} {operator} {to_text(right)}" if self.is_comparison else f"{to_text(left)} {operator}"
 
 
-def parse_relations(text: str, declared: Collection[str] = ()) -> list[Relation]:
+def parse_relations(
+    text: str, declared: Collection[str] = (), vocabulary: Vocabulary = NOTHING_DECLARED
+) -> list[Relation]:
     """Reads `t > 0`, `n != -1`, a chain such as `0 < x <= pi/2`, or `n integer`."""
 
     def read(piece: str) -> Expression:
         try:
-            return parse(piece, declared)
+            return parse(piece, declared, None, vocabulary)
         except InputError as error:
             raise InputError("bad_assumption", f"in the assumption {text!r}: {error.message}") from None
 
@@ -93,6 +96,14 @@ def parse_relations(text: str, declared: Collection[str] = ()) -> list[Relation]
         Relation(add(left, *map(negate, terms_of(right))), operator)
         for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
     ]
+
+
+def bearing_on(symbols: frozenset[str], relations: Sequence[Relation]) -> list[Relation]:
+    """The relations that hold one of the symbols, or a symbol of another such relation."""
+    kept: list[Relation] = []
+    while len(found := [each for each in relations if each.expression.symbols & symbols]) > len(kept):
+        symbols, kept = symbols.union(*(each.expression.symbols for each in found)), found
+    return kept
 
 
 def symbol_signs(relations: Iterable[Relation]) -> dict[str, Sign]:

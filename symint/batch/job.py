@@ -62,7 +62,8 @@ class Job:
             if stamps:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
-        before, now = earlier.get("options", {}), self._record["options"]
+        # The first release had no options `symbols` and `functions`.
+        before, now = {"symbols": [], "functions": []} | earlier.get("options", {}), self._record["options"]
         changes = [f"--{name} was {before.get(name)}" for name in now if before.get(name) != now[name]]
         if changes or earlier.get("input") != self._record["input"]:
             what = f"the options have changed ({'; '.join(changes)})" if changes else "the input has changed"

@@ -78,7 +78,7 @@ class Output:
             self.location.replace_with(draft)
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
-        own = [*FIELDS, *["file"] * problems.is_folder, *["row"] * (self._ending == _FOLDER)]
+        own = [*FIELDS, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
         added = [PREFIX + name for name in own]
         names = [_apart(name, added, problems) for name in problems.columns] + added
         headings = [

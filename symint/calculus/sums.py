@@ -31,7 +31,7 @@ def _of_product(degree: int, rest: Expression, index: Symbol) -> Expression | No
     if rest is ONE:
         guess = collect(index ** (degree + 1) / (degree + 1))
         error = expand(guess - replaced(guess, {index: index - 1}) - index**degree)
-    elif (inner := _of_exponential_or_wave(rest, index)) is not None:
+    elif (inner := _of_exponential_or_sinusoid(rest, index)) is not None:
         guess = collect(index**degree * inner)
         error = expand((index**degree - (index - 1) ** degree) * replaced(inner, {index: index - 1}), index.label)
     else:
@@ -41,7 +41,7 @@ def _of_product(degree: int, rest: Expression, index: Symbol) -> Expression | No
     return None if (lower := antidifference(error, index)) is None else guess - lower
 
 
-def _of_exponential_or_wave(function: Expression, index: Symbol) -> Expression | None:
+def _of_exponential_or_sinusoid(function: Expression, index: Symbol) -> Expression | None:
     if function.label in ("sin", "cos") and function.arguments:
         if (line := coefficients(function.arguments[0], index)) is None or len(line) != 2:
             return None

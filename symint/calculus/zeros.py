@@ -55,7 +55,7 @@ def _zeros(function: Expression, variable: Symbol, assumptions: Assumptions) -> 
         return _of_polynomial(found, assumptions)
     kernels = [node for node in nodes(function) if variable.label in node.symbols and _is_kernel(node)]
     if {kernel.label for kernel in kernels} <= {"sin", "cos"} and len({each.arguments for each in kernels}) == 1:
-        return _of_wave(function, kernels[0].arguments[0], variable)
+        return _of_sinusoid(function, kernels[0].arguments[0], variable)
     outer = replaced(function, {kernels[-1]: _KERNEL}) if kernels else function
     if variable.label in outer.symbols or (levels := _zeros(outer, _KERNEL, assumptions)) is None:
         return None
@@ -122,7 +122,7 @@ def _inverted(
     return None
 
 
-def _of_wave(function: Expression, angle: Expression, variable: Symbol) -> list[Zero] | None:
+def _of_sinusoid(function: Expression, angle: Expression, variable: Symbol) -> list[Zero] | None:
     """p*sin(t) + q*cos(t) + r, where t is a line."""
     sine, cosine, line = formula("sin(t)", t=angle), formula("cos(t)", t=angle), coefficients(angle, variable)
     r, with_sine, with_cosine = (

@@ -30,7 +30,11 @@ def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[st
 
 _variable = click.option("--variable", metavar="X", help="Default: x if it occurs, else the only symbol.")
 _timeout = click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Loading is not counted.")
-_assume = click.option("--assume", multiple=True, callback=_split, metavar="BOUND", help="Such as 'a > 0'. Repeatable.")
+_assume = click.option(
+    "--assume", multiple=True, callback=_split, metavar="FACT", help="Such as 'a > 0' or 'n integer'. Repeatable."
+)
+_symbols = click.option("--symbols", multiple=True, metavar="A,B", help="Names to read as plain symbols, such as e,RC.")
+_functions = click.option("--functions", multiple=True, metavar="F,G", help="Names of unknown functions.")
 _ENGINE_OPTIONS = (
     _variable,
     _timeout,
@@ -46,6 +50,8 @@ _ENGINE_OPTIONS = (
     click.option("--beam", type=int, metavar="N", help="Candidates for each model. Default: as many as needed."),
     click.option("--strategy", default="first", metavar="first|all", help="Stop at the first answer, or ask all."),
     _assume,
+    _symbols,
+    _functions,
 )
 
 
@@ -89,6 +95,8 @@ def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **option
 @json_flag
 @_timeout
 @_assume
+@_symbols
+@_functions
 def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
     """Check anyone's antiderivative."""
     try:

@@ -66,23 +66,23 @@ class GeneralMaker:
                 return normal_form(derivative(function := paper_function(job.number), "x")), function
             case "backward":
                 function = collect(random_function(random, pick(random, {1: 1, 2: 4, 3: 5, 4: 3})))
-                return _slope(function), function
+                return _derivative(function), function
             case "forward":
                 return _solved(self.solve, collect(short_integrand(random)))
             case "substitution":
                 if (known := _known_pair(self.solve, self.maker.seed, random.randrange(KNOWN_PAIRS))) is None:
                     return None
                 inner = collect(random_function(random, pick(random, {0: 1, 1: 4, 2: 1})))
-                return collect(replaced(known[0], {X: inner}) * _slope(inner)), replaced(known[1], {X: inner})
+                return collect(replaced(known[0], {X: inner}) * _derivative(inner)), replaced(known[1], {X: inner})
         # From the pair for u'*v, the one for u*v'.
         name = pick(random, {"log": 4, "atan": 2, "asin": 2, "acos": 0.5, "asinh": 0.3, "atanh": 0.3, "asec": 0.3})
         u = collect(power(call(name, random_function(random, pick(random, {0: 5, 1: 1}))), pick(random, {1: 6, 2: 1})))
         v = split_constant(collect(random_function(random, pick(random, {0: 2, 1: 3}))), X)[1]
-        known = _solved(self.solve, collect(_slope(u) * v))
-        return known and (collect(u * _slope(v)), collect(u * v - known[1]))
+        known = _solved(self.solve, collect(_derivative(u) * v))
+        return known and (collect(u * _derivative(v)), collect(u * v - known[1]))
 
 
-def _slope(function: Expression) -> Expression:
+def _derivative(function: Expression) -> Expression:
     return collect(derivative(function, "x"))
 
 

@@ -12,7 +12,11 @@ from symint.syntax.parser import parse
 
 _BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
 _FUNCTIONS = ["sqrt", "cbrt", *VERSION_1, *(spelling for spelling, name in CALLABLE.items() if name in VERSION_1)]
-_UNARY = {"inv": "1/u"} | {f"pow{n}": f"u**{n}" for n in range(2, 6)} | {name: f"{name}(u)" for name in _FUNCTIONS}
+_UNARY = (
+    {"inv": "1/u"}
+    | {f"pow{n}": f"u**{n}" for n in range(2, 6)}
+    | {name: f"{CALLABLE.get(name, name)}(u)" for name in _FUNCTIONS}
+)
 # Their files put a count, and the equation Y' - f = 0, around each integrand f.
 _FRAME = re.compile(r"(\d+\|)?(sub Y' )?")
 _INTEGER = re.compile(r"INT([+-])((?: \d)+)(?= |$)")

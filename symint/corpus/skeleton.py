@@ -18,6 +18,6 @@ def _blanked(node: Expression, parts: list[str]) -> str:
     if isinstance(node, Product):
         parts = sorted(part for part in parts if part != "c")
     elif isinstance(node, Sum):
-        parts = sorted([part for part in parts if part != "c"] + ["c"] * ("c" in parts))
+        parts = sorted([part for part in parts if part != "c"] + (["c"] if "c" in parts else []))
     is_bare = isinstance(node, Product) and len(parts) == 1
     return parts[0] if is_bare else f"{node.label or type(node).__name__}({','.join(parts)})"

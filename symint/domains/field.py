@@ -81,10 +81,10 @@ def _classify(node: Expression) -> _Kernel | None:
     return "sign" if node.label == "sign" else "imaginary" if node is IMAGINARY_UNIT else "other", node, 1
 
 
-def _common_unit(kind: str, multiples: list[Rational]) -> Rational:
+def _common_unit(kind: str, multiples: list[Rational], max_multiple: int) -> Rational:
     denominator = math.lcm(*(multiple.denominator for multiple in multiples))
     numerator = math.gcd(*(multiple.numerator for multiple in multiples))
-    is_low = denominator == 1 and all(abs(multiple.numerator) <= MAX_EXPANDED_MULTIPLE for multiple in multiples)
+    is_low = denominator == 1 and all(abs(multiple.numerator) <= max_multiple for multiple in multiples)
     if is_low or kind in ("symbol", "root"):
         numerator = 1
     return numerator if denominator == 1 else Fraction(numerator, denominator)
@@ -99,7 +99,7 @@ def _kernels_of(expression: Expression, known: dict[Expression, frozenset[Expres
     return known[expression] if expression in known else fold(expression, visit, known)
 
 
-def _generators_for(kernels: Iterable[Expression]) -> tuple[Generator, ...]:
+def _generators_for(kernels: Iterable[Expression], max_multiple: int) -> tuple[Generator, ...]:
     multiples: dict[tuple[str, Expression], list[Rational]] = defaultdict(list)
     for kind, core, multiple in filter(None, map(_classify, kernels)):
         for member in ("sin", "cos") if kind in ("sin", "cos") else (kind,):
@@ -107,7 +107,9 @@ def _generators_for(kernels: Iterable[Expression]) -> tuple[Generator, ...]:
     if len(multiples) > MAX_GENERATORS:
         raise TooLargeError
     order = sorted(multiples, key=lambda key: (_KINDS.index(key[0]), -key[1].size, key[1].digest))
-    return tuple([Generator(kind, core, _common_unit(kind, multiples[kind, core])) for kind, core in order])
+    return tuple(
+        [Generator(kind, core, _common_unit(kind, multiples[kind, core], max_multiple)) for kind, core in order]
+    )
 
 
 class Field:
@@ -117,12 +119,15 @@ class Field:
     """
 
     @staticmethod
-    def of(*expressions: Expression) -> "Field":
-        """Within a batch, expressions with the same generators get the same field, and share its work."""
-        known, fields = memo("kernels of"), memo("fields")
+    def of(*expressions: Expression, max_multiple: int = MAX_EXPANDED_MULTIPLE) -> "Field":
+        """Within a batch, expressions with the same generators get the same field, and share its work.
+
+        With `max_multiple` 0, each angle and exponent is the greatest that the expressions have in common.
+        """
+        known, fields = memo("kernels of"), memo(("fields", max_multiple))
         kernels = frozenset[Expression]().union(*[_kernels_of(expression, known) for expression in expressions])
         if (field := fields.get(kernels)) is None:
-            generators = _generators_for(kernels)
+            generators = _generators_for(kernels, max_multiple)
             field = fields.get(generators) or Field(generators)
             field._admit(kernels)
             fields[kernels] = fields[generators] = field

@@ -45,7 +45,7 @@ class Rewriter:
 
     def __init__(self, signs: Signs | None = None) -> None:
         self._signs = signs or Signs()
-        self._known: dict[Expression, Expression] = memo((type(self), self._signs.key))
+        self._known: dict[Expression, Expression] = memo((type(self).__name__, self._signs.key))
 
     def __call__(self, expression: Expression) -> Expression:
         return fold(expression, self._visit, self._known)

@@ -31,7 +31,7 @@ from symint.expression.values import primes
 
 
 def in_kernels(expression: Expression) -> Expression:
-    """Every exponential and wave gets an argument of one term, and every radicand one spelling."""
+    """Every exponential and sine or cosine gets an argument of one term, and every radicand one spelling."""
     known: dict[Expression, Expression] = memo("in kernels")
     return fold(in_sines(expression), _in_kernels, known)
 

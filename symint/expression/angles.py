@@ -101,16 +101,16 @@ def products_to_sums(expression: Expression, variable: str) -> Expression:
 
 
 def _lowered(term: Expression, variable: str) -> Expression | None:
-    """The term with the product of two of its waves written as a sum, or None if it has no two."""
+    """The term with the product of two of its sines and cosines written as a sum, or None if it has no two."""
     for family in (CIRCULAR, HYPERBOLIC):
-        waves = [
+        sinusoids = [
             base
             for base, count in map(split_exponent, factors_of(term))
             if family_of(base) is family and variable in base.symbols and isinstance(count, int)
             for _ in range(min(count, 2))
         ]
-        if len(waves) > 1:
-            first, second = sorted(waves[:2], key=lambda wave: wave.label != family.sine)
+        if len(sinusoids) > 1:
+            first, second = sorted(sinusoids[:2], key=lambda each: each.label != family.sine)
             (one,), (other,) = first.arguments, second.arguments
             name = family.cosine if first.label == second.label else family.sine
             signs = (family.sign, -family.sign) if second.label == family.sine else (1, 1)

@@ -38,6 +38,7 @@ from symint.expression import (
     split_exponent,
     terms_of,
 )
+from symint.expression.formulas import special_case
 from symint.expression.functions import CONNECTIVES, spec_of
 from symint.expression.limits import TooLargeError
 from symint.expression.piecewise import without_constant_conditions
@@ -228,6 +229,8 @@ def looks_negative(expression: Expression) -> bool:
 def _call(name: str, argument: Expression, *others: Expression) -> Expression:
     if name == "Piecewise" or name in CONNECTIVES:
         return without_constant_conditions(name, [*map(_sum, (argument, *others))])
+    if spec_of(name).special_case and (simpler := special_case(call(name, argument, *others))):
+        return collect(simpler)
     if others:
         return call(name, *map(_sum, (argument, *others)))
     argument = _sum(argument)

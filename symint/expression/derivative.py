@@ -1,5 +1,6 @@
 """Differentiation with respect to a real variable."""
 
+from symint.errors import InputError
 from symint.expression import (
     MINUS_ONE,
     ONE,
@@ -18,6 +19,7 @@ from symint.expression import (
     rebuild,
 )
 from symint.expression.formulas import fill, formula, paired
+from symint.expression.functions.unknown import Unknown
 from symint.expression.sharing import memo
 from symint.expression.signs import Signs
 
@@ -67,5 +69,13 @@ def _chain_rule(node: Call, rates: list[Expression], signs: Signs) -> Expression
     if function.complex_derivative and not signs.is_real(node.argument):
         return formula(function.complex_derivative, u=node.argument, du=rates[0])
     moving = [index for index, rate in enumerate(rates) if rate is not ZERO]
-    partials = {index: fill(function.partials[index], node) for index in moving}
+    partials = {index: _partial(node, index) for index in moving}
     return add(*(rates[index] * partial for index, partial in partials.items() if partial is not ZERO))
+
+
+def _partial(node: Call, index: int) -> Expression:
+    if unknown := Unknown.of(node.label):
+        return call(unknown.differentiated(index).label, *node.arguments)
+    if not (text := node.function.partials[index]):
+        raise InputError("unsupported", f"argument {index + 1} of {node.label} must not hold the variable")
+    return fill(text, node)

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from symint.expression.functions import ARGUMENTS, SHORTHANDS
 from symint.expression.traversal import substitute
@@ -11,6 +11,7 @@ from symint.expression.tree import (
     PI,
     Call,
     Expression,
+    Number,
     add,
     call,
     divide,
@@ -41,6 +42,13 @@ def fill(text: str, node: Call) -> Expression:
     return formula(text, **dict(zip(ARGUMENTS, paired(node).arguments, strict=False)))
 
 
+def special_case(node: Call) -> Expression | None:
+    """The simpler formula that its function has for these arguments, if there is one."""
+    numbers = (each.label if isinstance(each, Number) else None for each in node.arguments)
+    text = node.function.special_case(*numbers) if node.function.special_case else None
+    return None if text is None else fill(text, node)
+
+
 def paired(node: Call) -> Call:
     """A call of an associative function, with two arguments: `Max(a, b, c)` is `Max(a, Max(b, c))`."""
     if not node.function.is_associative or len(node.arguments) == 2:
@@ -50,7 +58,7 @@ def paired(node: Call) -> Call:
     return call(node.label, *(call(node.label, *half) if len(half) > 1 else half[0] for half in halves))
 
 
-@cache
+@lru_cache(maxsize=4_096)
 def _template(text: str) -> Expression:
     return _read(ast.parse(text, mode="eval").body)
 

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from symint.expression import ZERO, Call, Expression, Number, Power, RootSum, factors_of, fold, rebuild, split_exponent
-from symint.expression.formulas import fill
+from symint.expression.formulas import fill, special_case
 from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
 from symint.expression.sharing import memo
@@ -33,6 +33,8 @@ def definition_of(node: Call) -> Expression | None:
     function = node.function
     if node.label == "Piecewise":
         return as_sum(node)
+    if function.special_case and (value := special_case(node)):
+        return value
     if function.at_zero and node.argument is ZERO:
         return fill(function.at_zero, node)
     if function.complex_definition and not all(map(Signs().is_real, node.arguments)):

@@ -26,7 +26,7 @@ def order_factors(expression: Expression, variable: str) -> Expression:
         base, _ = split_exponent(factor)
         if variable not in base.symbols:
             return 0, 0
-        return (2, _RANKS[base.label]) if isinstance(base, Call) else (1, isinstance(base, Sum))
+        return (2, _RANKS.get(base.label, len(_RANKS))) if isinstance(base, Call) else (1, isinstance(base, Sum))
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         return rebuild(node, sorted(arguments, key=rank) if isinstance(node, Product) else arguments)

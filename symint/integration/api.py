@@ -7,7 +7,7 @@ from typing import Any
 
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError, Notice
-from symint.integration.options import DEFAULT_TIMEOUT, Options, checked_assume, checked_timeout
+from symint.integration.options import DEFAULT_TIMEOUT, Options, checked_assume, checked_timeout, checked_vocabulary
 from symint.integration.problem import read_claim
 from symint.integration.result import Result
 from symint.verification.verdict import Verification
@@ -25,6 +25,8 @@ def integrate(
     beam: int | None = None,
     strategy: str = "first",
     assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
 ) -> Result:
     """Finds a verified antiderivative. Raises `InputError` for bad input; finding none is a result.
 
@@ -37,7 +39,9 @@ def integrate(
         model: Ask only this model, such as "lstm-string-polish".
         beam: Candidates for each model. 1 is greedy; by default the beam widens as needed.
         strategy: "first" stops at the first verified answer; "all" asks every model and returns the simplest.
-        assume: Inequalities such as "a > 0" or "0 < x < pi".
+        assume: Such as "a > 0", "0 < x < pi", "a > b" or "n integer".
+        symbols: Names to read as plain symbols, whatever else they could mean, such as "e", "I" or "RC".
+        functions: Names of unknown functions, such as "f" in "f'(x) exp(f(x))".
     """
     (result,) = integrate_many(
         [integrand],
@@ -49,6 +53,8 @@ def integrate(
         beam=beam,
         strategy=strategy,
         assume=assume,
+        symbols=symbols,
+        functions=functions,
     )
     if result.status == "invalid" and result.error:
         raise InputError(**result.error)
@@ -66,12 +72,22 @@ def integrate_many(
     beam: int | None = None,
     strategy: str = "first",
     assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
 ) -> list[Result]:
     """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
     if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
         raise InputError("bad_type", f"expected a list of integrands, not {type(integrands).__name__}")
     options = Options.checked(
-        timeout=timeout, using=using, models=models, model=model, beam=beam, strategy=strategy, assume=assume
+        timeout=timeout,
+        using=using,
+        models=models,
+        model=model,
+        beam=beam,
+        strategy=strategy,
+        assume=assume,
+        symbols=symbols,
+        functions=functions,
     )
     # These bring in NumPy, which `import symint` and `verify` can do without.
     from symint.integration.engine import solve_all
@@ -87,16 +103,21 @@ def verify(
     *,
     timeout: float = DEFAULT_TIMEOUT,
     assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
 ) -> Verification:
     """Checks anyone's antiderivative. The result is true if it is accepted; running out of time is `undecided`."""
-    budget, assumptions = Budget(checked_timeout(timeout)), checked_assume(assume)
+    vocabulary = checked_vocabulary(symbols, functions)
+    budget, assumptions = Budget(checked_timeout(timeout)), checked_assume(assume, vocabulary)
     warnings = []
     try:
         with budget:
-            problem, expression = read_claim(integrand, candidate, variable, assumptions)
+            problem, expression = read_claim(integrand, candidate, variable, assumptions, vocabulary)
             warnings = problem.warnings
             require_defined(problem.integrand)
             verification = judge(problem.integrand, expression, problem.variable, problem.assumptions)
+            if verification.verdict == "refuted" and problem.has_opaque_constants:
+                verification = Verification("undecided")  # the witness may give one a value that it cannot have
     except OutOfTimeError:
         verification = Verification(
             "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout} s")]

@@ -51,6 +51,7 @@ def solve_quickly(
     options = replace(options, timeout=min(options.timeout, MOMENT))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
     _first_round(tasks, options, ensemble and ModelSource(ensemble, options))
+    _finish(tasks, options)
     results = [task.result(ensemble.label if ensemble else None) for task in tasks]
     return [
         result if result.status == "invalid" or (task.answer and task.is_running) else None
@@ -59,7 +60,7 @@ def solve_quickly(
 
 
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
-    """The models where they are at home, and the rules that are quick and sure."""
+    """First ask the `paper` models, if the integrand resembles their training data. Then try the cheap rules."""
     if models:
         models.ask_first(tasks, options.beam or 1)
     for task in _open(tasks):
@@ -94,6 +95,14 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
     for task in _open(tasks) if falls_back else ():
         with task.working():
             last_resort.ask(task)
+    _finish(tasks, options)
+
+
+def _finish(tasks: Sequence[Task], options: Options) -> None:
+    for task in tasks if "rules" in options.using else ():
+        if task.answer and task.answer.verification.warnings and task.is_running:
+            with task.working():
+                search.make_continuous(task)
 
 
 def _open(tasks: Sequence[Task]) -> Iterator[Task]:

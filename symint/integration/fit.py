@@ -26,10 +26,10 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
     positive. Earlier candidates are preferred."""
     with suppress(*GIVES_UP):
         terms = list(dict.fromkeys(term for candidate in candidates for term in _terms(candidate)))[:MAX_TERMS]
-        slopes = [derivative(to_primitives(term), "x") for term in terms]
+        derivatives = [derivative(to_primitives(term), "x") for term in terms]
         # Most pools have no solution, and exact algebra on a whole pool would be slow to say so.
-        if weights := weights_of(to_primitives(integrand), slopes):
-            exact = _exact_weights(to_primitives(integrand), [slopes[index] for index in weights])
+        if weights := weights_of(to_primitives(integrand), derivatives):
+            exact = _exact_weights(to_primitives(integrand), [derivatives[index] for index in weights])
             chosen = zip(exact or map(_as_fraction, weights.values()), weights, strict=True)
             return distribute(add(*(weight * terms[index] for weight, index in chosen)))
     return None
@@ -50,14 +50,14 @@ def _terms(candidate: Expression) -> list[Expression]:
     return []
 
 
-def _exact_weights(integrand: Expression, slopes: Sequence[Expression]) -> list[Expression] | None:
+def _exact_weights(integrand: Expression, derivatives: Sequence[Expression]) -> list[Expression] | None:
     rewrite = Rewriter(Signs(dict.fromkeys(integrand.symbols | {"x"}, Sign.POSITIVE)))
     with suppress(*GIVES_UP):
-        field = Field.of(*(kernels := [rewrite(each) for each in (integrand, *slopes)]))
+        field = Field.of(*(kernels := [rewrite(each) for each in (integrand, *derivatives)]))
         target, *parts = map(field.convert, kernels)
         constants = Constants(field, "x")
         if weights := constants.combination(target, parts):
-            return [constants.express(weights.get(index, constants.zero)) for index in range(len(slopes))]
+            return [constants.express(weights.get(index, constants.zero)) for index in range(len(derivatives))]
     return None
 
 

@@ -60,17 +60,17 @@ class ModelSource:
     def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
         """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
         waiting = {task: shown for task in tasks if task.is_open and (shown := self._shown_of(task))}
-        for wave in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
+        for group in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
             if not (waiting := {task: shown for task, shown in waiting.items() if task.is_open}):
                 return
             if not (
-                fresh := {task: each for task, each in waiting.items() if (task, wave[0], beam) not in self._asked}
+                fresh := {task: each for task, each in waiting.items() if (task, group[0], beam) not in self._asked}
             ):
                 continue
-            self._asked.update((task, wave[0], beam) for task in fresh)
+            self._asked.update((task, group[0], beam) for task in fresh)
             with Budget(sum(task.budget.remaining for task in fresh)):
                 pending = {
-                    name: self._models[name].ask([each.question for each in fresh.values()], beam) for name in wave
+                    name: self._models[name].ask([each.question for each in fresh.values()], beam) for name in group
                 }
             heard = [self._hear(name, answer, fresh) for name, answer in pending.items()]
             if cheapest_only and any(heard):
@@ -132,7 +132,8 @@ class ModelSource:
         except ModelDownError:
             warning = Notice(code="model_down", message=f"the model {model} is not answering, and was left out")
             for task in tasks:
-                task.warnings += [warning] * (warning not in task.warnings)
+                if warning not in task.warnings:
+                    task.warnings.append(warning)
             return False
         for (task, shown), candidates in zip(tasks.items(), proposals, strict=True):
             if task.is_running:

@@ -10,6 +10,7 @@ from typing import Any
 from symint.assumptions.relations import parse_relations
 from symint.errors import InputError
 from symint.neural.variants import find_variant
+from symint.syntax.vocabulary import Vocabulary
 
 SOURCES = ("models", "fit", "rules", "sympy")
 STRATEGIES = ("first", "all")
@@ -26,6 +27,12 @@ class Options:
     beam: int | None
     strategy: str
     assume: tuple[str, ...]
+    symbols: tuple[str, ...] = ()
+    functions: tuple[str, ...] = ()
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(frozenset(self.symbols), frozenset(self.functions))
 
     @property
     def asks_models(self) -> bool:
@@ -33,7 +40,17 @@ class Options:
 
     @classmethod
     def checked(
-        cls, *, timeout: Any, using: Any, models: Any, model: Any, beam: Any, strategy: Any, assume: Any
+        cls,
+        *,
+        timeout: Any,
+        using: Any,
+        models: Any,
+        model: Any,
+        beam: Any,
+        strategy: Any,
+        assume: Any,
+        symbols: Any = None,
+        functions: Any = None,
     ) -> "Options":
         if using is None:
             using = SOURCES if model is None else ["models"]
@@ -48,9 +65,9 @@ class Options:
             raise _bad("beam", f"a whole number from 1 to {MAX_BEAM}", beam)
         if strategy not in STRATEGIES:
             raise _bad("strategy", " or ".join(map(repr, STRATEGIES)), strategy)
-        return cls(
-            checked_timeout(timeout), sources, models, model, beam and int(beam), strategy, checked_assume(assume)
-        )
+        vocabulary = checked_vocabulary(symbols, functions)
+        reading = checked_assume(assume, vocabulary), *(tuple(sorted(names)) for names in vocabulary)
+        return cls(checked_timeout(timeout), sources, models, model, beam and int(beam), strategy, *reading)
 
 
 def checked_timeout(timeout: Any) -> float:
@@ -59,10 +76,21 @@ def checked_timeout(timeout: Any) -> float:
     return float(min(timeout, 1e6))  # waits cannot be endless on every platform
 
 
-def checked_assume(assume: Any) -> tuple[str, ...]:
+def checked_vocabulary(symbols: Any, functions: Any) -> Vocabulary:
+    return Vocabulary.of(_names("symbols", symbols), _names("functions", functions))
+
+
+def _names(option: str, given: Any) -> list[str]:
+    """One text may hold several, between commas or spaces. A SymPy symbol or function counts as its name."""
+    items = [] if given is None else given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    texts = _texts(option, [getattr(item, "name", item) for item in items])
+    return [name for text in texts for name in text.replace(",", " ").split()]
+
+
+def checked_assume(assume: Any, vocabulary: Vocabulary) -> tuple[str, ...]:
     texts = _texts("assume", () if assume is None else assume)
     for text in texts:
-        parse_relations(text)
+        parse_relations(text, (), vocabulary)
     return texts
 
 

@@ -64,7 +64,7 @@ class Task:
         # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
         self.budget.seconds = max(options.timeout, READING_SECONDS)
         with self.working():
-            self.problem = read_problem(given, variable, options.assume)
+            self.problem = read_problem(given, variable, options.assume, options.vocabulary)
             self.warnings += self.problem.warnings
             self._read = {"integrand": to_text(self.problem.integrand), "variable": self.problem.variable}
             if not isinstance(given, str):
@@ -140,7 +140,8 @@ class Task:
                 "latex": written.latex,
                 "verification": verification.verdict,
                 "source": source,
-                "steps": self.steps or [step(GUESSES.get(source, "found by the rules"), whole, written, source)],
+                "steps": self.steps
+                or [step(GUESSES.get(source.partition("+")[0], "found by the rules"), whole, written, source)],
                 "conditions": verification.conditions,
                 "warnings": self.warnings + verification.warnings,
                 "_expression": expression,

@@ -10,6 +10,7 @@ from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError
 from symint.expression import symbol
 from symint.expression.primitives import to_primitives
+from symint.integration.options import checked_vocabulary
 from symint.integration.problem import read_claim, read_problem
 from symint.numerics.balls import Evaluator
 from symint.syntax.printing import to_latex, to_text
@@ -19,10 +20,10 @@ BITS = 128
 SECONDS = 2.0
 
 
-def typeset(expression: str, variable: str | None = None) -> dict[str, Any]:
+def typeset(expression: str, variable: str | None = None, symbols: Any = None, functions: Any = None) -> dict[str, Any]:
     try:
         with Budget(SECONDS):
-            problem = read_problem(expression, variable, ())
+            problem = read_problem(expression, variable, (), checked_vocabulary(symbols, functions))
             return {
                 "expression": to_text(problem.integrand),
                 "latex": to_latex(problem.integrand),
@@ -33,14 +34,16 @@ def typeset(expression: str, variable: str | None = None) -> dict[str, Any]:
         raise _too_large() from None
 
 
-def plot(integrand: str, antiderivative: str, variable: str | None, start: float, end: float) -> dict[str, Any]:
+def plot(
+    integrand: str, antiderivative: str, variable: str | None, start: float, end: float, symbols: Any = None
+) -> dict[str, Any]:
     """f and F at evenly spaced points, and None where f is not real. Any other symbols are set to 2, 3, 4..."""
     if start >= end:
         raise InputError("bad_option", "a plot's start must be below its end")
     points = [Fraction(start) + Fraction(end - start) * index / (POINTS - 1) for index in range(POINTS)]
     try:
         with Budget(SECONDS):
-            problem, answer = read_claim(integrand, antiderivative, variable, ())
+            problem, answer = read_claim(integrand, antiderivative, variable, (), checked_vocabulary(symbols, None))
             others = sorted((problem.integrand.symbols | answer.symbols) - {problem.variable})
             parameters = {name: value for value, name in enumerate(others, 2)}
             fixed = {name: Fraction(value) for name, value in parameters.items()}
@@ -50,10 +53,10 @@ def plot(integrand: str, antiderivative: str, variable: str | None, start: float
         raise _too_large() from None
     # Where f is real, F's imaginary part is only a constant of integration.
     rows = [map(_real_part, pair) if pair[0].imag.contains(0) else (None, None) for pair in balls]
-    slopes, heights = map(list, zip(*rows, strict=True))
+    integrands, heights = map(list, zip(*rows, strict=True))
     return {
         "points": list(map(float, points)),
-        "integrand": slopes,
+        "integrand": integrands,
         "antiderivative": heights,
         "parameters": parameters,
     }

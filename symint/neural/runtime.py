@@ -21,7 +21,8 @@ def open_session(graph: bytes, gpu: bool = False) -> Any:
     # The graphs are too small to gain from threads, and idle ones would spin.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"])
+    providers = ["CUDAExecutionProvider", "CPUExecutionProvider"] if gpu else ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(graph, options, providers)
 
 
 class OnnxBackend:

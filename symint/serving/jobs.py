@@ -63,7 +63,7 @@ class Call:
 Job: TypeAlias = Integration | Call
 
 
-class Workshop:
+class JobRunner:
     """Runs jobs on threads. Calls have their own, so that they never queue behind hard integrals."""
 
     def __init__(self, ensembles: Ensembles) -> None:

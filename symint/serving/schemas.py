@@ -11,10 +11,16 @@ class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)  # a misspelt option must not be ignored
 
 
+_Symbols = Annotated[list[str] | str | None, Field(description="Names to read as plain symbols, such as `e` or `RC`")]
+_Functions = Annotated[list[str] | str | None, Field(description="Names of unknown functions, such as `f` in `f'(x)`")]
+
+
 class _Bounded(Request):
     variable: str | None = Field(None, description="Default: x if it occurs or nothing does, else the only symbol")
     timeout: float | None = Field(None, description="Seconds for each integral. Default: 5, or the server's cap")
-    assume: list[str] | str | None = Field(None, description="Bounds, such as `a > 0`")
+    assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `n integer`")
+    symbols: _Symbols = None
+    functions: _Functions = None
 
 
 class IntegrationOptions(_Bounded):
@@ -49,6 +55,8 @@ class CalculateRequest(Request):
 class ReadRequest(Request):
     expression: str = Field(examples=["x e^x"])
     variable: str | None = None
+    symbols: _Symbols = None
+    functions: _Functions = None
 
 
 _Bound = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -58,6 +66,7 @@ class PlotRequest(Request):
     integrand: str = Field(examples=["cos(x)"])
     antiderivative: str = Field(examples=["sin(x)"])
     variable: str | None = None
+    symbols: _Symbols = None
     start: _Bound = -5
     end: _Bound = 5
 

@@ -95,7 +95,7 @@ class Service:
         return {"default": default, "models": self._cards, "limits": asdict(self.limits)}
 
     async def integrate(self, request: schemas.IntegrateRequest) -> Document:
-        length = len(request.integrand) + len(str(request.assume))
+        length = len(request.integrand) + len(str([request.assume, request.symbols, request.functions]))
         terms, result = await self._terms(request), None
         if terms.options.using != ("sympy",) and length <= QUICK_CHARACTERS:
             with self._place_in("quick"):
@@ -160,9 +160,10 @@ class Service:
     async def _terms(self, request: schemas.IntegrationOptions) -> Terms:
         self._cap("max_beam", "beam", request.beam or 1)
         name = self._set_name(request.models)
-        given = request.model_dump(include={"using", "model", "beam", "strategy", "assume"})
+        given = request.model_dump(include={"using", "model", "beam", "strategy", "assume", "symbols", "functions"})
         check = partial(Options.checked, timeout=self._timeout(request.timeout), models=name, **given)
-        options = await asyncio.to_thread(check) if request.assume else check()  # assumptions are parsed
+        is_parsed = request.assume or request.symbols or request.functions
+        options = await asyncio.to_thread(check) if is_parsed else check()
         self.backend.ensembles.named(name).choose(options.model)
         return Terms(request.variable, options)
 

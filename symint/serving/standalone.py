@@ -12,7 +12,7 @@ import prometheus_client
 from symint.integration import last_resort
 from symint.integration.proposers import local_ensemble
 from symint.monitoring.metrics import Metric
-from symint.serving.jobs import Document, Ensembles, Job, Workshop
+from symint.serving.jobs import Document, Ensembles, Job, JobRunner
 from symint.serving.listening import HttpServer
 from symint.serving.routes import build_app
 from symint.serving.service import Service
@@ -30,7 +30,7 @@ class LocalBackend:
         by_name = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
         self.ensembles = Ensembles(by_name, has_specialist=not places)
         self.deployments = list(dict.fromkeys(name for ensemble in by_name.values() for name in ensemble.models))
-        self._slow_lane, self._arithmetic = Workshop(self.ensembles), Workshop(Ensembles({}))
+        self._slow_lane, self._arithmetic = JobRunner(self.ensembles), JobRunner(Ensembles({}))
 
     async def run_slowly(self, job: Job) -> Any:
         return await self._slow_lane.run(job)

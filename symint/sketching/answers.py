@@ -60,14 +60,14 @@ def _is_inverse(factor: Expression) -> bool:
 
 def _new_functions(sketch: Sketch, wanted: Expression) -> list[Expression]:
     """Logarithms and their like that together have the same derivative as `wanted`."""
-    choices, slopes = [], []
+    choices, derivatives = [], []
     target = derivative(to_primitives(wanted), "x")
     for stage in (_logarithms, _of_quadratics):
         for choice in stage(sketch):
             with suppress(*GIVES_UP):
-                slopes.append(derivative(to_primitives(value_of(sketch, choice)), "x"))
+                derivatives.append(derivative(to_primitives(value_of(sketch, choice)), "x"))
                 choices.append(choice)
-        if weights := weights_of(target, slopes):
+        if weights := weights_of(target, derivatives):
             return [choices[index] for index in weights]
     raise UnsketchableError
 

@@ -77,7 +77,8 @@ class Sketch:
         for companion in companions:
             named = len(self.parts)
             written = self.write(field, field.absorb(companion))
-            question = multiply(question, *[call("also", written)] * (len(self.parts) > named))
+            if len(self.parts) > named:
+                question = multiply(question, call("also", written))
         self.question = self._introduced(question)
         self._is_closed = True
 
@@ -261,4 +262,4 @@ def _signs_of(field: Field, ratio: Ratio) -> list[Expression]:
     vanishes = len({each > 0 for each in coefficients}) > 1
     if degrees == [2, 1, 0]:
         vanishes = coefficients[1] ** 2 > 4 * coefficients[0] * coefficients[2]
-    return [symbol("falling" if coefficients[0] < 0 else "rising")] * vanishes
+    return [symbol("falling" if coefficients[0] < 0 else "rising")] if vanishes else []

@@ -50,6 +50,7 @@ def unexpected(token: Token) -> InputError:
         ",": "unexpected ','; give the integrand alone, with no limits of integration, and '.' in decimals",
         ")": f"unexpected '{CLOSING.get(token.text)}'",
         "integral": "unexpected '∫'; give one integral, with nothing before it",
+        "prime": "a prime needs a function, as in f'(x), whose name is in functions= (--functions)",
         **dict.fromkeys(("comparison", "condition", "truth"), NOT_A_NUMBER),
     }
     return InputError("syntax", messages.get(token.kind, f"unexpected {token.text!r}"), token.column)

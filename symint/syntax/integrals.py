@@ -52,7 +52,7 @@ def _without_differential(
         before = [token.kind for token in body[max(0, start - 2) : start]]
         after = [token.kind for token in body[stop : stop + 2]]
         if before[-1:] == ["/"] or (before == [")", "("] and body[start - 1].text == "{" and after[:1] == [")"]):
-            raise InputError("unsupported", "there is no notation for derivatives", body[start].column)
+            raise InputError("unsupported", "write derivatives as f'(x) or Derivative(f(x), x)", body[start].column)
         multiplies = not before or before[-1] in (*_OPERAND_ENDS, "*")
         ends_group = depths[start] == 1 and after == [")", "("]
         opening = next((index for index in range(start, 0, -1) if depths[index] == 0), 0) if ends_group else 0
@@ -75,7 +75,8 @@ def _without_differential(
             warn("differential", f"d{variable} was read as the differential of {variable}, and not as a factor")
         return body[: start - 1] + body[stop:], variable
     needs_one = (not start or body[start - 1].kind == "(") and (stop == len(body) or body[stop].kind in ("/", ")", "*"))
-    return body[:start] + [body[start]._replace(kind="number", text="1")] * needs_one + body[stop:], variable
+    one = [body[start]._replace(kind="number", text="1")] if needs_one else []
+    return body[:start] + one + body[stop:], variable
 
 
 def _candidates(body: list[Token], has_sign: bool, declared: Collection[str]) -> Iterator[_Differential]:

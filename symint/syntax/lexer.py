@@ -20,6 +20,8 @@ _TOKEN = re.compile(
       (?P<fraction>[0-9]*[{FRACTIONS}])
     | (?P<number>[0-9]+\.?[0-9]*\*\^[-+]?[0-9]+|{NUMBER})  # Mathematica writes 1.5*^-3
     | (?P<module>np|numpy|math|sp|sym|sympy)\.(?P<member>{NAME})
+    | (?P<primes>\^\s*(?:\\prime|\{{(?:\s*\\prime)+\s*\}}))
+    | (?P<gamma>\\Gamma(?=\\left\())  # a product with the letter is typeset with a space
     | (?P<word>[A-Za-z][A-Za-z0-9]*)
     | (?P<raised>[{SUPERSCRIPTS}]+)
     | (?P<lowered>[{SUBSCRIPTS}]+)
@@ -43,7 +45,6 @@ _HINTS = {
     **dict.fromkeys(("<", ">", "<=", ">=", "==", "!=", "≤", "≥", "≠"), NOT_A_NUMBER),
     "=": "give the expression alone, with no '='",
     "°": "angles are in radians",
-    "'": "there is no notation for derivatives",
 }
 
 
@@ -105,6 +106,10 @@ def _scan(text: str, position: int, declared: Collection[str], logic: Mapping[st
 def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tuple[str, str]:
     if group == "word":
         return "word", written
+    if group == "primes":
+        return "prime", "'" * written.count("prime")
+    if group == "gamma":
+        return "function", "gamma"
     if group == "number":
         return "number", written.replace("*^", "e")
     if group == "member":
@@ -121,6 +126,8 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
     if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
         return meaning
     if group == "styled":
+        if match["inside"] in ("Derivative", "Subs"):
+            return "operator", match["inside"]
         is_function = written.startswith(r"\operatorname") and names.function_called(match["inside"])
         return _function(match["inside"]) if is_function else ("word", match["inside"])
     if written[0] == "\\" and names.function_called(written[1:]):

@@ -34,6 +34,7 @@ GREEK = frozenset({
     "Gamma", "Delta", "Theta", "Lambda", "Xi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
 })
 # fmt: on
+LETTERS = GREEK | {"hbar"}  # the names that LaTeX has a command for
 
 _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
 
@@ -65,7 +66,7 @@ def split_subscript(name: str) -> tuple[str, str]:
 def is_plain_symbol(name: str) -> bool:
     """Whether `name` is one Latin or Greek letter, with or without a subscript, and so cannot be a product."""
     stem, _ = split_subscript(name)
-    return len(stem) == 1 or stem in GREEK
+    return len(stem) == 1 or stem in LETTERS
 
 
 def choose_variable(symbols: Collection[str]) -> str:

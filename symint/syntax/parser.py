@@ -2,7 +2,7 @@
 
 sum     = product {("+" | "-") product}
 product = factor {["*" | "/"] factor}
-factor  = {"+" | "-"} atom ["^" factor]
+factor  = {"+" | "-"} atom ["!"] ["^" factor]
 atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [index] factor
         | function ["_" atom] ["^" atom] (bracketed | factor {factor})
 """
@@ -15,6 +15,7 @@ from symint.expression import (
     Expression,
     add,
     call,
+    divide,
     multiply,
     negate,
     number,
@@ -27,29 +28,52 @@ from symint.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHA
 from symint.expression.limits import MAX_NESTING, too_deep
 from symint.syntax import names
 from symint.syntax.cursor import CLOSING, Cursor, build, unexpected
+from symint.syntax.derivatives import DerivativeReader
+from symint.syntax.doubts import doubtful_names
 from symint.syntax.integrals import unwrap
 from symint.syntax.lexer import Token, exact_value, tokenize
 from symint.syntax.piecewise import PiecewiseReader
 from symint.syntax.typography import CASES
-from symint.syntax.words import resolve
+from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
+from symint.syntax.words import resolve, with_vocabulary
 
 _NAMES = ("symbol", "constant")
-_JUXTAPOSED = (*_NAMES, "function", "fraction", "radical", "(")  # a product with one of these needs no sign
+_CALLED = ("function", "unknown", "operator")
+_JUXTAPOSED = (*_NAMES, *_CALLED, "fraction", "binomial", "radical", "(")  # a product with one of these needs no sign
+_EULER = (("constant", "e"), ("constant", "E"))
 _ENCLOSING = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}  # brackets that are functions
 
 
-def parse(text: str, declared: Collection[str] = (), warnings: list[Notice] | None = None) -> Expression:
-    """Reads `text`. Names in `declared` are symbols whatever they look like; doubtful readings go to `warnings`."""
-    return _Parser(warnings).read(tokenize(text, declared), declared)
+def parse(
+    text: str,
+    declared: Collection[str] = (),
+    warnings: list[Notice] | None = None,
+    vocabulary: Vocabulary = NOTHING_DECLARED,
+) -> Expression:
+    """Reads `text`. Doubtful readings go to `warnings`.
+
+    Names in `declared` are symbols whatever they look like, and may be the variable. Those in the vocabulary's
+    `symbols` are parameters, so `sin a x` takes in both factors.
+    """
+    return _Parser(warnings, vocabulary).read(_tokens(text, declared, vocabulary), declared)
 
 
 def parse_integral(
-    text: str, declared: Collection[str] = (), warnings: list[Notice] | None = None
+    text: str,
+    declared: Collection[str] = (),
+    warnings: list[Notice] | None = None,
+    vocabulary: Vocabulary = NOTHING_DECLARED,
 ) -> tuple[Expression, str | None]:
     """Like `parse`, but the text may be a whole integral. Gives the integrand, and the variable if it is named."""
-    parser = _Parser(warnings)
-    tokens, variable = unwrap(tokenize(text, declared), declared, parser.warn)
+    parser = _Parser(warnings, vocabulary)
+    tokens, variable = unwrap(_tokens(text, declared, vocabulary), declared, parser.warn)
     return parser.read(tokens, {*declared, variable} if variable else declared), variable
+
+
+def _tokens(text: str, declared: Collection[str], vocabulary: Vocabulary) -> list[Token]:
+    if vocabulary == NOTHING_DECLARED:
+        return tokenize(text, declared)
+    return with_vocabulary(tokenize(text, {*declared, *vocabulary.symbols, *vocabulary.functions}), vocabulary)
 
 
 def polylogarithm(order: Expression, argument: Expression) -> Expression:
@@ -61,11 +85,11 @@ def polylogarithm(order: Expression, argument: Expression) -> Expression:
 class _Parser(Cursor):
     """Recursive descent in four frames a level at most, so that the nesting limit fits Python's stack."""
 
-    def __init__(self, warnings: list[Notice] | None) -> None:
-        self.warnings = [] if warnings is None else warnings
+    def __init__(self, warnings: list[Notice] | None, vocabulary: Vocabulary) -> None:
+        self.warnings, self.vocabulary = [] if warnings is None else warnings, vocabulary
 
     def read(self, tokens: list[Token], declared: Collection[str]) -> Expression:
-        self.start(resolve(tokens, declared, self.warn))
+        self.start(tokens := list(resolve(tokens, declared, self.vocabulary, self.warn)))
         self.declared = declared
         if self.ahead.kind == "end":
             raise InputError("empty", "the expression is empty")
@@ -75,11 +99,8 @@ class _Parser(Cursor):
             raise too_deep() from None
         if self.ahead.kind != "end":
             raise unexpected(self.ahead)
-        for name in sorted(expression.symbols.difference(declared)):
-            if name == "i":
-                self.warn("ambiguous_name", "i was read as a real symbol; the imaginary unit is I")
-            elif name[1:].isdigit() and name[0] == "x" and "x" in expression.symbols:
-                self.warn("ambiguous_name", f"{name} was read as a symbol of its own; for a power, write x^{name[1:]}")
+        for message in doubtful_names(expression, tokens, {*declared, *self.vocabulary.symbols}):
+            self.warn("ambiguous_name", message)
         return expression
 
     def warn(self, code: str, message: str) -> None:
@@ -117,8 +138,12 @@ class _Parser(Cursor):
         if divides and last.touches(ahead):
             self._outside("denominator")
         elif last.kind == "symbol" and ahead.kind == "(" and last.touches(ahead) and ahead.text in "([":
-            if ahead.text == "[" or last.text not in ("x", *self.declared):
-                self.warn("ambiguous_product", f"{last.text}{ahead.text}...{CLOSING[ahead.text]} was read as a product")
+            if ahead.text == "[" or last.text not in ("x", *self.declared, *self.vocabulary.symbols):
+                written = f"{last.text}{ahead.text}...{CLOSING[ahead.text]}"
+                self.warn(
+                    "ambiguous_product",
+                    f"{written} was read as a product; for a function, name it in functions= (--functions)",
+                )
         elif last.kind == "number" and coming == ["fraction", "(", "number", ")", "(", "number", ")"]:
             self.warn("ambiguous_product", f"the fraction at column {ahead.column} was read as a factor, and not added")
         elif coming[:2] in (["|", "+"], ["|", "-"]):
@@ -139,14 +164,22 @@ class _Parser(Cursor):
             value = symbol(token.text) if token.kind == "symbol" else names.CONSTANTS[token.text]
         elif token.kind == "function":
             value = self._function(token, depth)
-        elif token.kind == "fraction":
+        elif token.kind == "unknown":
+            value = DerivativeReader(self, self._sum).unknown(token, depth + 1)
+        elif token.kind == "operator":
+            value = DerivativeReader(self, self._sum).operator(token, depth + 1)
+        elif token.kind in ("fraction", "binomial"):
             above, below = (self._latex_argument(depth), self._latex_argument(depth))
-            value = build(token, lambda: multiply(above, power(below, MINUS_ONE)))
+            value = build(token, divide, above, below) if token.kind == "fraction" else call("binomial", above, below)
         elif token.kind == "radical":
             value = self._radical(token, depth)
         else:
             raise unexpected(token)
 
+        if self.accept("!"):
+            if self.ahead.kind == "!":
+                raise InputError("unsupported", "symint has no double factorial", self.last.column)
+            value = call("factorial", value)
         if raised and self.ahead.kind == "**":
             operator, is_bare = self.take(), self.ahead.kind != "("
             exponent = self._factor(depth + 1)
@@ -237,7 +270,7 @@ class _Parser(Cursor):
     def _bare_argument(self, function: Token, depth: int) -> Expression:
         """As in `sin 2x cos x`: the factors up to the variable, or up to the next function."""
         start, argument = self.ahead, self._factor(depth)
-        while self._is_juxtaposed() and self.ahead.kind != "function" and self.ahead.text not in ("e", "E"):
+        while self._is_juxtaposed() and self.ahead.kind not in _CALLED and self.ahead[:2] not in _EULER:
             ahead, is_spaced = self.ahead, not self.last.touches(self.ahead)
             has_variable = bool(argument.symbols & {"x", *self.declared})
             if ahead.kind in _NAMES:

@@ -8,6 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, count
 
 from symint.expression import (
     EULER,
@@ -33,9 +34,12 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.functions import CONDITION_NAMES, CONNECTIVES
+from symint.expression.functions.unknown import Unknown
 from symint.expression.piecewise import branches
 from symint.expression.sharing import memo
 from symint.syntax import names
+
+MAX_PRIMES = 3
 
 
 def to_text(expression: Expression) -> str:
@@ -56,7 +60,7 @@ class _Printer(ABC):
     def print(self, expression: Expression) -> str:
         self.symbols = expression.symbols
         self.bound = root_sums.free_name(self.symbols) if "z" in self.symbols else "z"  # a RootSum's variable
-        clashes = "e" in self.symbols, "E" in self.symbols, self.bound
+        clashes = self.symbols.intersection(names.CONSTANTS), self.bound
         self.printed: dict[Expression, str] = memo((type(self), *clashes))
         return fold(expression, self._visit, self.printed)
 
@@ -76,6 +80,8 @@ class _Printer(ABC):
                 return self.condition(node, [self.group(self._truth(part)) for part in node.arguments])
             case Call(name) if name in CONDITION_NAMES:
                 return self.condition(node, parts)
+            case Call(label) if unknown := Unknown.of(label):
+                return self.unknown(unknown, node.arguments, parts)
             case Call():
                 return self.call(node, parts)
             case Sum():
@@ -123,6 +129,26 @@ class _Printer(ABC):
                 parts.append(self.power(base, number(exponent), str(exponent)))
         return self.product(parts) or "1"
 
+    def unknown(self, function: Unknown, arguments: Sequence[Expression], parts: list[str]) -> str:
+        """In SymPy's form, which differentiates by a symbol. Any other argument is put in afterwards, by `Subs`."""
+        fresh = (name for name in chain("z", (f"z{index}" for index in count(1))) if name not in self.symbols)
+        inner, orders, substitutions = list(parts), [], {}
+        for index, (argument, order) in enumerate(zip(arguments, function.orders, strict=True)):
+            is_plain = isinstance(argument, Symbol) and sum(argument.label in each.symbols for each in arguments) == 1
+            if order and not is_plain:
+                inner[index] = self.name(symbol(next(fresh)))
+                substitutions[inner[index]] = parts[index]
+            if order:
+                orders.append(inner[index] if order == 1 else self.group(f"{inner[index]}, {order}"))
+        text = self.name(symbol(function.name)) + self.group(", ".join(inner))
+        text = self.operator("Derivative", text, *orders) if orders else text
+        for name, value in substitutions.items():
+            text = self.operator("Subs", text, name, value)
+        return text
+
+    def operator(self, name: str, *parts: str) -> str:
+        return name + self.group(", ".join(parts))
+
     def operand(self, node: Expression, text: str) -> str:
         return text if _is_atom(node) else self.group(text)
 
@@ -158,6 +184,8 @@ class _Text(_Printer):
     bar_groups = False
 
     def name(self, node: Symbol | Constant) -> str:
+        if isinstance(node, Constant) and node.label in self.symbols:  # a caller's symbol has its name
+            return "acos(-1)" if node is PI else "sqrt(-1)"
         return node.label
 
     def word(self, text: str) -> str:
@@ -204,16 +232,26 @@ class _Latex(_Printer):
     def name(self, node: Symbol | Constant) -> str:
         if isinstance(node, Constant):
             return r"\pi" if node is PI else r"\mathrm{i}"
+        if "(" in node.label or "[" in node.label:  # a constant such as f(y) or c[1]
+            return r"\mathit{" + re.sub(r"[^\w()\[\],.+*/ -]", "", node.label).replace("_", r"\_") + "}"
         stem, subscript = names.split_subscript(node.label)
         # An empty group shows nothing, and lets the parser tell `a1` from `a_1`.
         joint = "_" if "_" in node.label else "{}_"
         # A SymPy symbol's name can hold anything, and must not become markup.
         stem, subscript = "".join(filter(str.isalnum, stem)), re.sub(r"\W", "", subscript).replace("_", r"\_")
-        stem = f"\\{stem}" if stem in names.GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+        stem = f"\\{stem}" if stem in names.LETTERS else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
         return f"{stem}{joint}{{{subscript}}}" if subscript else stem
 
     def word(self, text: str) -> str:
         return rf"\text{{{text}}}"
+
+    def unknown(self, function: Unknown, arguments: Sequence[Expression], parts: list[str]) -> str:
+        if len(parts) > 1 or function.orders[0] > MAX_PRIMES:
+            return super().unknown(function, arguments, parts)
+        return self.name(symbol(function.name)) + "'" * function.orders[0] + self.group(parts[0])
+
+    def operator(self, name: str, *parts: str) -> str:
+        return super().operator(rf"\operatorname{{{name}}}", *parts)
 
     def condition(self, node: Call, arguments: list[str]) -> str:
         operator = node.function.latex
@@ -250,7 +288,8 @@ class _Latex(_Printer):
         if isinstance(base, Call):
             if base.label == "exp":
                 return self.group(self.printed[base]) + superscript
-            if base.label != "Piecewise" and "%s" not in (base.function.latex or "") and exponent_text.isdigit():
+            is_plain = base.label != "Piecewise" and not base.function.is_unknown and base.label != "gamma"
+            if is_plain and "%s" not in (base.function.latex or "") and exponent_text.isdigit():
                 return self.call(base, [self.printed[argument] for argument in base.arguments], superscript)
         return self.operand(base, self.printed[base]) + superscript
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symint.errors import InputError
@@ -30,12 +31,15 @@ from symint.expression import (
     multiply,
     number,
     power,
+    substitute,
     symbol,
 )
 from symint.expression.formulas import formula
-from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
+from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS, MAX_ORDER
+from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.expression.root_sums import bind
+from symint.syntax.derivatives import differentiated
 from symint.syntax.lexer import NOT_A_NUMBER
 from symint.syntax.parser import parse, polylogarithm
 
@@ -43,6 +47,7 @@ _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true:
 _FUNCTION_NAMES = {getattr(sympy, name): name for name, row in FUNCTIONS.items() if not row.family}
 _FUNCTION_NAMES |= {getattr(sympy, name): name for name in CONDITION_NAMES}
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
+_OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
 _BOUND = sympy.Dummy("z")
 
 
@@ -54,11 +59,16 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case Number(value):
                 return sympy.Rational(value.numerator, value.denominator)
             case Symbol(name):
-                return symbols[name] if name in symbols else sympy.Symbol(name)
+                given = symbols[name] if name in symbols else sympy.Symbol(name)
+                return to_sympy(given, symbols) if isinstance(given, Expression) else given
             case Constant(name):
                 return _BOUND if node is ROOT else getattr(sympy, name)
             case RootSum():
                 return sympy.RootSum(sympy.Poly(node.label[::-1], _BOUND), sympy.Lambda(_BOUND, *arguments))
+            case Call(label) if unknown := Unknown.of(label):
+                return _derivative_of(
+                    symbols.get(MARK + unknown.name) or sympy.Function(unknown.name), unknown, arguments
+                )
             case Call(name) if family := node.function.family:
                 return getattr(sympy, family[0])(family[1], *arguments)
             case Call("Piecewise"):
@@ -76,12 +86,24 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
     return fold(expression, visit)
 
 
+def _derivative_of(function: Any, unknown: Unknown, arguments: list[Any]) -> Any:
+    if not any(unknown.orders):
+        return function(*arguments)
+    slots = [sympy.Dummy("z") for _ in arguments]
+    value = function(*slots).diff(*((slot, order) for slot, order in zip(slots, unknown.orders, strict=True) if order))
+    return sympy.Subs(value, slots, arguments).doit(deep=False)
+
+
 def _truth(condition: Any) -> Any:
     return bool(condition) if condition.is_Number else condition
 
 
-def from_sympy(root: Any, symbols: dict[str, Any]) -> Expression:
-    """Adds each symbol that it meets to `symbols`. The limits are those of typed text, with a node for a character."""
+def from_sympy(root: Any, symbols: dict[str, Any], variable: str = "x") -> Expression:
+    """The limits are those of typed text, with a node for a character.
+
+    A part that symint does not know becomes a symbol with that part's text as its name, if it is free of the variable.
+    Each symbol that is met is added to `symbols`, and so is each unknown function, with `MARK` before its name.
+    """
     if isinstance(root, Boolean) and not root.is_Symbol:
         raise InputError("unsupported", NOT_A_NUMBER)
     done: list[Expression] = []
@@ -91,25 +113,50 @@ def from_sympy(root: Any, symbols: dict[str, Any]) -> Expression:
         if entered:
             arguments = [done.pop() for _ in _children(node)]
             done.append(_combine(node, arguments))
-            if isinstance(node, sympy.RootSum):
-                symbols.pop(str(_BOUND), None)
+            if isinstance(node, sympy.RootSum | sympy.Subs):
+                for bound in node.variables if isinstance(node, sympy.Subs) else [_BOUND]:
+                    if bound not in root.free_symbols:
+                        symbols.pop(str(bound), None)
+            elif isinstance(node, AppliedUndef):
+                symbols[MARK + node.name] = node.func
             continue
         if (count := count + 1) > MAX_CHARACTERS:
             raise too_long()
         if depth > MAX_NESTING:
             raise too_deep()
-        if isinstance(node, (*_COMPOSITE, sympy.RootSum)) or type(node) in _FUNCTION_NAMES:
+        if _is_known(node) or (isinstance(node, _OF_UNKNOWN_FUNCTIONS) and _varies(node, root, variable)):
             stack.append((node, depth, True))
             stack += [(argument, depth + _nests(node, argument), False) for argument in _children(node)]
         else:
-            done.append(_leaf(node, symbols))
+            done.append(_leaf(node, root, symbols, variable))
     return done[0]
 
 
-def _children(node: Any) -> Any:
+def _is_known(node: Any) -> bool:
     if isinstance(node, sympy.Piecewise):
-        if not all(_is_condition(condition) for _, condition in node.args):
-            raise InputError("unsupported", "a condition of Piecewise must be made of comparisons, such as x > 0")
+        return all(_is_condition(condition) for _, condition in node.args)
+    if isinstance(node, sympy.polylog):
+        return node.args[0] in range(1, MAX_ORDER + 1)
+    return isinstance(node, (*_COMPOSITE, sympy.RootSum)) or type(node) in _FUNCTION_NAMES
+
+
+def _varies(node: Any, root: Any, variable: str) -> bool:
+    """Whether it holds the variable, or a symbol that is bound or differentiated by somewhere around it."""
+    moving = {
+        each
+        for derivative in root.atoms(sympy.Derivative)
+        if derivative.has(node) and derivative != node
+        for each in derivative.variables
+    }
+    return any(str(each) == variable or each in moving or each not in root.free_symbols for each in node.free_symbols)
+
+
+def _children(node: Any) -> Any:
+    if isinstance(node, sympy.Derivative):
+        return [node.expr, *(part for pair in node.variable_count for part in pair)]
+    if isinstance(node, sympy.Subs):
+        return [node.expr, *node.variables, *node.point]
+    if isinstance(node, sympy.Piecewise):
         return [part for value, condition in node.args for part in (value, condition)]
     return (node.poly.as_expr(_BOUND), node.fun(_BOUND)) if isinstance(node, sympy.RootSum) else node.args
 
@@ -128,6 +175,14 @@ def _nests(parent: Any, child: Any) -> bool:
 def _combine(node: Any, arguments: list[Expression]) -> Expression:
     if isinstance(node, sympy.RootSum):
         return bind(arguments[0], str(_BOUND), arguments[1])
+    if isinstance(node, AppliedUndef):
+        return call(Unknown(node.name, (0,) * len(arguments)).label, *arguments)
+    if isinstance(node, sympy.Derivative):
+        if not all(each.is_Symbol for each, _ in node.variable_count):
+            raise InputError("unsupported", "a derivative must be by a symbol")
+        return differentiated(arguments[0], zip(arguments[1::2], arguments[2::2], strict=True))
+    if isinstance(node, sympy.Subs):
+        return substitute(arguments[0], dict(zip(map(str, node.variables), arguments[-len(node.point) :], strict=True)))
     if isinstance(node, sympy.polylog):
         return polylogarithm(*arguments)
     if isinstance(node, sympy.Heaviside):
@@ -140,8 +195,8 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
 
 
-def _leaf(node: Any, symbols: dict[str, Any]) -> Expression:
-    if isinstance(node, sympy.Symbol):
+def _leaf(node: Any, root: Any, symbols: dict[str, Any], variable: str) -> Expression:
+    if isinstance(node, sympy.Symbol) or (node.is_Symbol and str(node) == variable):
         return symbol(register(node, symbols))
     if isinstance(node, sympy.Rational):
         return number(Fraction(int(node.p), int(node.q)))
@@ -151,6 +206,12 @@ def _leaf(node: Any, symbols: dict[str, Any]) -> Expression:
         return _CONSTANTS[node]
     if getattr(node, "is_Atom", False) and node.is_number and not node.is_finite:
         raise InputError("undefined", f"{node} is not a finite number")
+    if isinstance(node, sympy.Expr) and not node.is_Matrix and not _varies(node, root, variable):
+        return symbol(register(node, symbols))
+    if isinstance(node, sympy.Piecewise):
+        raise InputError("unsupported", "a condition of Piecewise must be made of comparisons, such as x > 0")
+    if isinstance(node, sympy.polylog):
+        raise InputError("unsupported", f"the order of polylog must be a whole number from 1 to {MAX_ORDER}")
     raise InputError("unsupported", f"symint does not know SymPy's {type(node).__name__}")
 
 
@@ -159,8 +220,8 @@ def register(given: Any, symbols: dict[str, Any]) -> str:
     name = str(given)
     if symbols.setdefault(name, given) != given:
         raise InputError("ambiguous_variable", f"two different SymPy symbols are both named {name}")
-    if given.is_real is False:
-        raise InputError("unsupported", f"symbols stand for real numbers, and {name} is declared not to be one")
+    if given.is_commutative is False or given.is_finite is False:
+        raise InputError("unsupported", f"symbols stand for finite numbers, and {name} is declared not to be one")
     return name
 
 

@@ -1,12 +1,14 @@
 """Decides what each word is: a function, a constant, a symbol, or several run together, as in `xlnx` and `ax`."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from symint.errors import InputError
 from symint.syntax import names
+from symint.syntax.derivatives import OPERATORS
 from symint.syntax.lexer import Token, reads_whole
+from symint.syntax.vocabulary import Vocabulary
 
 Warn: TypeAlias = Callable[[str, str], None]
 
@@ -20,7 +22,16 @@ _PIECE = re.compile(
 )
 
 
-def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> Iterator[Token]:
+def with_vocabulary(tokens: Iterable[Token], vocabulary: Vocabulary) -> list[Token]:
+    """The same tokens, with the caller's own names of kind "symbol" or "unknown"."""
+    kinds = dict.fromkeys(vocabulary.symbols, "symbol") | dict.fromkeys(vocabulary.functions, "unknown")
+    return [
+        token._replace(kind=kinds[token.text]) if token.text in kinds and token.kind in ("word", "symbol") else token
+        for token in tokens
+    ]
+
+
+def resolve(tokens: Sequence[Token], declared: Collection[str], vocabulary: Vocabulary, warn: Warn) -> Iterator[Token]:
     """The same tokens, with each word turned into some of kind "function", "constant", "symbol" and "number"."""
     for index, token in enumerate(tokens):
         if token.kind not in ("word", "upright"):
@@ -28,7 +39,12 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> I
             continue
         following = tokens[index + 1]
         is_called = following.kind == "(" and following.text in "([{" and token.touches(following)
-        if is_called and token.text not in declared and names.function_called(token.text):
+        # A small gamma that was typeset as a letter is not the gamma function.
+        is_letter = token.text == "gamma" and token.end - token.column != len("gamma")
+        if is_called and token.text not in declared and token.text in OPERATORS:
+            yield token._replace(kind="operator")
+            continue
+        if is_called and token.text not in declared and names.function_called(token.text) and not is_letter:
             yield token._replace(kind="function")
             continue
         if is_called and token.text in _SPECIAL_FUNCTIONS and token.text not in declared:
@@ -38,7 +54,11 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], warn: Warn) -> I
         if kind := _kind(token, declared):
             yield Token(kind, *token[1:])
         else:
-            yield from _several(token, is_called, declared, warn)
+            pieces = _several(token, is_called, declared, vocabulary, warn)
+            yield from with_vocabulary(
+                (each._replace(kind="symbol") if each.text in vocabulary.symbols else each for each in pieces),
+                vocabulary,
+            )
 
 
 def _kind(token: Token, declared: Collection[str]) -> str | None:
@@ -56,11 +76,15 @@ def _kind(token: Token, declared: Collection[str]) -> str | None:
     return "symbol" if names.is_plain_symbol(word) else None
 
 
-def _several(token: Token, is_called: bool, declared: Collection[str], warn: Warn) -> list[Token]:
+def _several(
+    token: Token, is_called: bool, declared: Collection[str], vocabulary: Vocabulary, warn: Warn
+) -> list[Token]:
     pieces = _split(token, declared)
-    # Before a bracket, `sinc` and `Ai` are functions that symint lacks, and `ax` is still a product.
+    # Before a bracket, `sn` and `Ai` are functions that symint lacks, and `ax` is still a product.
     ends_in_variable = pieces and pieces[-1].text in ("x", *declared) and _longest_run(pieces) < _LONGEST_PRODUCT
-    if is_called and not (pieces and (pieces[-1].kind == "function" or ends_in_variable)):
+    if is_called and not (
+        pieces and (pieces[-1].kind == "function" or pieces[-1].text in vocabulary.functions or ends_in_variable)
+    ):
         raise _unknown_function(token)
     if not pieces and split_differential(token, declared):
         raise InputError("unsupported", "give one integral alone, with its differential at the end", token.column)
@@ -69,7 +93,11 @@ def _several(token: Token, is_called: bool, declared: Collection[str], warn: War
         return [token._replace(kind="symbol")]
     is_plain = any(piece.kind == "function" for piece in pieces) and _longest_run(pieces) <= 1
     if not is_plain or token.text.lower().startswith(("log2", "log10")):
-        warn("run_together", f"{token.text!r} was read as {' '.join(piece.text for piece in pieces)!r}")
+        reading = " ".join(piece.text for piece in pieces)
+        warn(
+            "run_together",
+            f"{token.text!r} was read as {reading!r}; if it is one symbol, name it in symbols= (--symbols)",
+        )
     return pieces
 
 
@@ -103,5 +131,5 @@ def _longest_run(pieces: Sequence[Token]) -> int:
 
 
 def _unknown_function(token: Token) -> InputError:
-    message = f"unknown function {token.text!r}; for a product, write '*' between the factors"
+    message = f"unknown function {token.text!r}; if it stands for any function, name it in functions= (--functions)"
     return InputError("unknown_function", message, token.column)

@@ -30,12 +30,19 @@ def cautions(claim: Claim) -> list[Notice]:
     found: dict[str, Notice] = {}
     for notice in _inspect(claim, {}):
         found.setdefault(notice["code"], notice)
-    for values in special_cases.whole_exponents(claim) if "discontinuous" not in found else ():
+    for values in _special_values(claim) if claim.parameters and "discontinuous" not in found else ():
         if (case := special_cases.case_of(claim, values)) and jump_sources(case.candidate, claim.variable):
             jumps = (notice for notice in _inspect(case, values) if notice["code"] == "discontinuous")
-            if notice := next(jumps, None):
-                return [*found.values(), notice]
+            if jump := next(jumps, None):
+                return [*found.values(), jump]
     return list(found.values())
+
+
+def _special_values(claim: Claim) -> Iterator[special_cases.Values]:
+    """Whole exponents make the domain larger, and a step in the parameters has a value of its own at its break."""
+    yield from special_cases.whole_exponents(claim)
+    if jump_sources(claim.candidate, claim.variable):
+        yield from filter(None, (locus.values for locus in special_cases.vanishing_steps(claim, ["sign"])))
 
 
 def _is_tame(claim: Claim) -> bool:

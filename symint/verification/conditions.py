@@ -5,12 +5,14 @@ from itertools import combinations
 
 from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions, Truth
+from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation, symbol_signs
 from symint.budget import check_time
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
-from symint.expression import ONE, Call, Expression, Symbol, add, subtract, symbol
+from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
+from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import bases, poles
 from symint.expression.signs import Sign, Signs
@@ -19,7 +21,6 @@ from symint.verification.claim import Claim
 from symint.verification.exact import reduce_with
 from symint.verification.numeric import Finding
 from symint.verification.surveys import Survey
-from symint.verification.verdict import Verdict
 
 MAX_INEQUALITIES = 3  # in one restriction, beyond which only "all are positive" is tried
 MAX_DIVIDERS = 18
@@ -36,7 +37,10 @@ def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relati
         others = [each for each in kept if each != condition and each.is_comparison]
         if condition.side:  # `a > 0` stays beside `sqrt(a) > b`, which makes no sense without it
             others = [each for each in others if Signs().is_real(each.expression)]
-        truth = Assumptions.of([*assumptions, *others]).ask(condition)
+        known = Assumptions.of([*assumptions, *others])
+        truth = known.ask(
+            Relation(refine(collect(condition.expression), known), condition.operator) if known.integers else condition
+        )
         if truth is Truth.FALSE:
             return None
         if truth is Truth.TRUE:
@@ -44,8 +48,12 @@ def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relati
     return kept
 
 
-def realness(claim: Claim, verdict: Verdict) -> list[Relation]:
-    """That symbols which may be complex are real, unless the proof holds without that, or a bound says so."""
+def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:
+    """That symbols which may be complex are real, unless the claim holds without that, or a bound says so.
+
+    `holds_everywhere` says that F' = f also where f is not real. Then it extends to complex values of the
+    parameters in which it is analytic.
+    """
     relations = claim.assumptions.relations
     loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
     loose &= claim.integrand.symbols | claim.candidate.symbols
@@ -55,7 +63,7 @@ def realness(claim: Claim, verdict: Verdict) -> list[Relation]:
     loose -= {left.label for left, *_ in (each.solved() for each in relations if each.side) if isinstance(left, Symbol)}
     # The derivative was taken for real arguments of these functions.
     needed = {name for node in claim.calls if node.function.complex_derivative for name in node.symbols} & loose
-    if verdict != "proved":
+    if not holds_everywhere:
         needed = loose
     elif doubtful := (loose - needed) & claim.branching:
         signs = Signs(symbol_signs(relations) | dict.fromkeys(doubtful, Sign.UNKNOWN))
@@ -68,7 +76,8 @@ def exclusions(claim: Claim) -> list[Relation]:
     if not claim.candidate.symbols - {claim.variable}:
         return []
     known = poles(claim.integrand)
-    needed = [pole for pole in poles(claim.candidate) if pole not in known]
+    bounded = ((pole, claim.assumptions.bounds(pole)) for pole in poles(claim.candidate) if pole not in known)
+    needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
         return []
     excluded = set(_parameter_factors(known, claim.variable))
@@ -95,6 +104,8 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                 match part:
                     case Call("log", argument):
                         yield subtract(argument, ONE)
+                    case Sum((Call("exp", argument), Number(-1))) if Signs().is_real(argument):
+                        yield from _parameter_factors([argument], variable)
                     case Call("sign", argument):
                         yield argument
                     case _:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symint.assumptions.cells import Cells
+from symint.assumptions.questions import Assumptions
 from symint.domains import polynomials
 from symint.domains.factoring import factor
 from symint.domains.field import Field, Generator
@@ -79,7 +80,8 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool
 
 def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
     """The guard is analytic in a cell. By the identity theorem, one value that is not zero is then enough."""
-    cells, evaluate = Cells(cuts(guard), claim.assumptions, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
+    reals = Assumptions.of(claim.assumptions.comparisons)  # a pole at one whole value is only a condition
+    cells, evaluate = Cells(cuts(guard), reals, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
     if any(_is_periodic(edge) for edge in cells.edges):
         return False  # there are endlessly many cells
     points = cells.points() if cells.is_exact else []

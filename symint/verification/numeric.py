@@ -87,12 +87,20 @@ class Comparison:
         if is_nonzero(difference):
             return Sample(point, value, Finding.DIFFERS, float(difference.abs_lower() / (1 + integrand.abs_upper())))
         if not any(self._candidate(point, each)[0].is_finite() for each in (self._bits, self._bits + 2_000)):
-            at_pole = self._is_undefined or any(ball.is_zero() for ball in self._candidate_poles(point, bits))
-            return Sample(point, value, Finding.DIFFERS if at_pole else Finding.UNKNOWN, math.inf)
+            return self._without_candidate(point, value, bits)
         # Algebra has cancelled the large terms, so the residual shows errors far below the working precision.
         if self._residual and all(map(is_nonzero, self._residual(point, bits))):
             return Sample(point, value, Finding.DIFFERS)
         return Sample(point, value, Finding.AGREES if _is_within(difference, tolerance) else Finding.UNKNOWN)
+
+    def _without_candidate(self, point: Point, value: Value, bits: int) -> Sample:
+        """The candidate is not finite here. That is excused only at a whole value that a condition will leave out."""
+        balls = zip(poles(self._claim.candidate), self._candidate_poles(point, bits), strict=True)
+        met = [pole.symbols for pole, ball in balls if ball.is_zero()]
+        integers, variable = self._claim.assumptions.integers, self._claim.variable
+        if not self._is_undefined and any(symbols & integers and variable not in symbols for symbols in met):
+            return Sample(point, Value.INFINITE, Finding.UNKNOWN)
+        return Sample(point, value, Finding.DIFFERS if met or self._is_undefined else Finding.UNKNOWN, math.inf)
 
     @cached_property
     def _is_undefined(self) -> bool:

@@ -16,7 +16,7 @@ from symint.assumptions.questions import Truth
 from symint.assumptions.relations import Relation
 from symint.domains.field import Field
 from symint.domains.scalars import Constants
-from symint.expression import Expression, Number, Power, Sum, nodes, number, split_exponent, substitute, symbol
+from symint.expression import Expression, Number, Power, Sum, nodes, number, replace, split_exponent, substitute, symbol
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import own_cuts
@@ -51,6 +51,17 @@ def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
     """Of the step functions with these names."""
     arguments = [cut for node in claim.calls if node.label in names for cut in own_cuts(node)]
     return _loci(claim, (each for each in arguments if each.symbols - {claim.variable}))
+
+
+def with_free_signs(claim: Claim) -> Claim:
+    """The claim with a new parameter in place of each sign of a constant that is outside any root or modulus."""
+    inside = set(nodes(*claim.cuts))
+    signs = [node for node in claim.calls if node.label == "sign" and claim.variable not in node.symbols]
+    images: dict[Expression, Expression] = {
+        node: symbol(f"sign'{index}") for index, node in enumerate(signs) if node not in inside
+    }
+    both = replace(claim.integrand, images), replace(claim.candidate, images)
+    return Claim.of(*both, claim.variable, claim.assumptions.relations)
 
 
 def vanishing_coefficients(claim: Claim) -> list[Locus]:

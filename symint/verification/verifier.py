@@ -50,9 +50,13 @@ def judge(
         require_satisfiable((*assumptions, *provided))
     outcome, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
     if outcome.verdict not in ACCEPTED:
-        witness = outcome.witness and {name: _plain(value) for name, value in sorted(outcome.witness.items())}
+        witness = {name: _plain(value) for name, value in (outcome.witness or {}).items()}
         return Verification(outcome.verdict, witness or None)
-    needed = [*claim.assumptions.relations[len(assumptions) :], *exclusions(claim), *realness(claim, outcome.verdict)]
+    needed = [
+        *claim.assumptions.relations[len(assumptions) :],
+        *exclusions(claim),
+        *realness(claim, not outcome.has_excuse),
+    ]
     if (conditions := without_implied(needed, assumptions)) is None:
         return Verification("undecided")
     try:
@@ -146,7 +150,13 @@ def _with_special_cases(outcome: _Outcome, claim: Claim) -> tuple[_Outcome, Clai
         if (failure := _failure_at(claim, values)) is not None:
             numbers = {name: Fraction(value.label) for name, value in values.items() if not value.arguments}
             return _Outcome(failure.verdict, failure.witness and {**failure.witness, **numbers}), claim
-    loci = special_cases.vanishing_steps(claim, ["sign"] if outcome.verdict == "proved" else ["sign", "floor"])
+    # A proof takes sign(u)**2 to be 1, but assumes nothing of `floor`. It may not need the signs of constants at all.
+    if outcome.verdict != "proved":
+        loci = special_cases.vanishing_steps(claim, ["sign", "floor"])
+    elif (loci := special_cases.vanishing_steps(claim, ["sign"])) and reduce_difference(
+        freed := special_cases.with_free_signs(claim)
+    ).proved:
+        loci = special_cases.vanishing_steps(freed, ["sign"])
     if outcome.has_excuse:
         loci += special_cases.vanishing_coefficients(claim)
     failing = [locus for locus in loci if locus.values is None or _failure_at(claim, locus.values)]

@@ -1,9 +1,11 @@
 """The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
 
 from symint.expression.functions.elementary import ELEMENTARY, QUOTIENTS
+from symint.expression.functions.gamma import GAMMA
 from symint.expression.functions.spec import ARGUMENTS, FunctionSpec
 from symint.expression.functions.special import MAX_ORDER, SPECIAL
 from symint.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, PIECEWISE
+from symint.expression.functions.unknown import Unknown, unknown_spec
 
 __all__ = [
     "ARGUMENTS",
@@ -19,7 +21,7 @@ __all__ = [
     "spec_of",
 ]
 
-FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *PIECEWISE)}
+FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *GAMMA, *PIECEWISE)}
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
@@ -52,10 +54,13 @@ SHORTHANDS = {
     ("log1p", 1): "log(1 + u)",
     ("erfc", 1): "1 - erf(u)",
     ("Heaviside", 2): "Piecewise(0, Lt(u, 0), v, Eq(u, 0), 1, 1)",
+    ("digamma", 1): "polygamma(0, u)",
     ("UnitStep", 1): "Heaviside(u, 1)",
     ("normalized_sinc", 1): "sinc(pi*u)",
 }
 
 
 def spec_of(name: str) -> FunctionSpec:
-    return FUNCTIONS.get(name) or _CONDITIONS[name]
+    if function := FUNCTIONS.get(name):
+        return function
+    return unknown_spec(unknown) if (unknown := Unknown.of(name)) else _CONDITIONS[name]

@@ -17,12 +17,13 @@ class FunctionSpec:
     """
 
     name: str
-    partials: tuple[str, ...]  # the derivative by each argument
+    partials: tuple[str, ...]  # the derivative by each argument; empty where there is no formula
     definition: str | None = None
     complex_definition: str | None = None  # if `definition` needs real arguments
     at_zero: str | None = None  # the value at 0, where the definition would divide by it
     complex_derivative: str | None = None  # in `u` and its derivative `du`, if `partials` need a real argument
     values: Mapping[int | Fraction, str] = field(default_factory=dict)  # closed forms, by the argument
+    special_case: Callable[..., str | None] | None = None  # a formula, if the arguments' numbers allow a simpler one
     parity: Literal["odd", "even"] | None = None
     is_associative: bool = False  # it takes any number of arguments, and its formulas are for two
     is_unknown: bool = False  # a caller's own function: its `ball` gives the values of just one such function

@@ -15,6 +15,8 @@ from symint.syntax.printing import to_text
 
 
 def ask(task: Task) -> None:
+    if task.problem.has_unknown_functions:
+        return
     names = standard_names(task.problem.integrand.symbols, task.problem.variable)
     callers_names = {standard: own for own, standard in names.items()}
     setback = None

@@ -50,7 +50,7 @@ def by_sign(integrand: Expression, context: Context) -> Moves:
 
 def floor_factor(integrand: Expression, _: Context) -> Moves:
     """∫g(floor(h))*f = g(floor(h))*∫f, between the steps."""
-    frozen = dict.fromkeys(calls(integrand, "floor"), U)
+    frozen: dict[Expression, Expression] = dict.fromkeys(calls(integrand, "floor"), U)
     steps = [factor for factor in factors_of(integrand) if varies(factor) and not varies(replace(factor, frozen))]
     if steps:
         rest = multiply(*(factor for factor in factors_of(integrand) if factor not in steps))

@@ -15,6 +15,7 @@ from symint.integration.rules import (
     substitution,
     table,
     trigonometric,
+    unknown,
 )
 from symint.integration.rules.moves import Rule
 
@@ -36,6 +37,7 @@ CATALOGUE = (
     Entry("branch by branch",                absolute.branch_by_branch,             0, is_final=True),
     Entry("definition",                      absolute.by_definition,                0, is_final=True),
     Entry("constant between steps",          absolute.floor_factor,                 1),
+    Entry("parts",                           unknown.highest_derivative,            1),
     Entry("absolute value",                  absolute.by_sign,                      1),
     Entry("substitution",                    substitution.by_inspection,            1),
     Entry("linear substitution",             substitution.linear,                   1),

@@ -88,7 +88,7 @@ class Formal:
         return fold(expression, self._visit)
 
     def _visit(self, node: Expression, arguments: list[Expression]) -> Expression:
-        if isinstance(node, Call) and varies(node):
+        if isinstance(node, Call) and varies(node) and len(arguments) == 1:
             return collect(call(node.label, min(*arguments, together(arguments[0]), key=lambda each: each.size)))
         if not (isinstance(node, Power) and varies(arguments[0])) or isinstance(arguments[1].label, int):
             return recollect(node, arguments)
@@ -125,7 +125,8 @@ def _merge_roots(node: Expression, arguments: list[Expression]) -> Expression:
         base, exponent = split_exponent(factor)
         whole, part = divmod(exponent, 1) if varies(base) else (exponent, 0)
         others.append(collect(base**whole))
-        radicands[part] += [base] * bool(part)
+        if part:
+            radicands[part].append(base)
     if all(len(bases) < 2 for bases in radicands.values()):
         return node
     return collect(multiply(*others, *(expand(collect(multiply(*bases))) ** part for part, bases in radicands.items())))
@@ -142,12 +143,12 @@ def change_variable(
     samples: Samples,
     at: Expression,
     images: Mapping[Expression, Expression],
-    slope: Expression,
+    dx_du: Expression,
     signs: Sequence[Expression] = (),
 ) -> Moves:
-    """For u = `at`, where `images` gives parts of the integrand in u, and `slope` is dx/du. `signs` are the
+    """For u = `at`, where `images` gives parts of the integrand in u, and `dx_du` is dx/du. `signs` are the
     functions of x that the images take to be positive."""
-    changed = collect(replaced(integrand, images) * slope)
+    changed = collect(replaced(integrand, images) * dx_du)
     if varies(changed):
         return
     formal = Formal(samples, reference_place(integrand, at, samples))
@@ -165,9 +166,9 @@ def _lost_factor(
     integrand: Expression, changed: Expression, at: Expression, suspects: Sequence[Expression], samples: Samples
 ) -> Expression | None:
     """The integrand over changed(at)*at', if that is constant on intervals."""
-    slope = derivative(at, "x")
+    du_dx = derivative(at, "x")
     with np.errstate(all="ignore"):
-        ratios = samples.values(integrand) / (samples.values(changed, samples.values(at)) * samples.values(slope))
+        ratios = samples.values(integrand) / (samples.values(changed, samples.values(at)) * samples.values(du_dx))
     usable = samples.domain(integrand) & np.isfinite(ratios) & (ratios != 0)
     reliable = usable & are_close(abs(ratios), 1)
     if reliable.sum() <= (1 - UNRELIABLE) * usable.sum():
@@ -182,7 +183,7 @@ def _lost_factor(
         for side in (1, -1):
             if (ratios == side * product).all():
                 return collect(multiply(number(side), *(call("sign", each) for each in chosen)))
-    return together(integrand / (composed(changed, at) * slope))
+    return together(integrand / (composed(changed, at) * du_dx))
 
 
 def _sides(values: Values) -> Values:

@@ -37,7 +37,7 @@ def term_by_term(integrand: Expression, _: Context) -> Moves:
 
 
 def multiply_out_surely(integrand: Expression, context: Context) -> Moves:
-    """As `multiply_out`, where that leaves only powers of x, or those times exponentials and waves."""
+    """As `multiply_out`, where that leaves only powers of x, or those times exponentials and sines."""
     inner = varying_nodes(integrand)
     powers = [base_and_exponent(node) for node in inner if isinstance(node, Power) and not is_exponential(node)]
     functions = [node for node in inner if isinstance(node, Call) or is_exponential(node)]

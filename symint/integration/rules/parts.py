@@ -7,6 +7,7 @@ from symint.expression import MINUS_ONE, ONE, Call, Expression, factors_of, mult
 from symint.expression.angles import FAMILIES, family_of
 from symint.expression.collecting import base_and_exponent, collect
 from symint.expression.derivative import derivative
+from symint.expression.functions.unknown import MARK
 from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
 from symint.integration.rules.shapes import (
     ALGEBRAIC,
@@ -37,7 +38,7 @@ def any_choice(integrand: Expression, context: Context) -> Moves:
 def _simplifies(factor: Expression) -> bool:
     base, count = base_and_exponent(factor)
     is_inverse = isinstance(base, Call) and varies(base) and base.label not in (*FAMILIES, "Abs", "sign", "floor")
-    return is_inverse and isinstance(count.label, int) and count.label > 0
+    return is_inverse and not base.label.startswith(MARK) and isinstance(count.label, int) and count.label > 0
 
 
 def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | None:
@@ -50,11 +51,11 @@ def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | 
 
 def with_a_cycle(integrand: Expression, context: Context) -> Moves:
     """If parts, twice, give I = g + c*I for a constant c, then I = g/(1 - c)."""
-    for u in _waves(integrand):
+    for u in _sinusoids(integrand):
         if not (first := _by_parts(integrand, u, context)) or len(first.parts) != 1:
             continue
         scale, middle, _ = first.parts[0]
-        for second in filter(None, (_by_parts(middle, wave, context) for wave in _waves(middle))):
+        for second in filter(None, (_by_parts(middle, sinusoid, context) for sinusoid in _sinusoids(middle))):
             if len(second.parts) != 1:
                 continue
             other_scale, last, _ = second.parts[0]
@@ -65,11 +66,11 @@ def with_a_cycle(integrand: Expression, context: Context) -> Moves:
             return
 
 
-def _repeats(other: Expression, wave: Expression) -> bool:
-    return is_exponential(other) or family_of(other) not in (None, family_of(wave))
+def _repeats(other: Expression, sinusoid: Expression) -> bool:
+    return is_exponential(other) or family_of(other) not in (None, family_of(sinusoid))
 
 
-def _waves(integrand: Expression) -> Iterator[Expression]:
+def _sinusoids(integrand: Expression) -> Iterator[Expression]:
     """A sine or cosine that stands alone, or with powers of x and exponentials."""
     factors = factors_of(integrand)
     for factor in factors:

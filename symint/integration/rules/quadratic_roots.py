@@ -109,8 +109,8 @@ def trigonometric(integrand: Expression, context: Context) -> Moves:
         name = "tan" if side < 0 else "sin" if context.samples.usual_sign(quadratic.a) < 0 else "sec"
         width = constant_root(side * square, 2, context.samples)
         at, image = (quadratic.fill(text, w=width) for text in (f"a{name}((x + b/(2*a))/w)", f"w*{name}(u) - b/(2*a)"))
-        slope = collect(derivative(image, "u"))
-        yield from change_variable(integrand, context.samples, at, {at: U, X: image}, slope, at.arguments)
+        dx_du = collect(derivative(image, "u"))
+        yield from change_variable(integrand, context.samples, at, {at: U, X: image}, dx_du, at.arguments)
 
 
 def euler(integrand: Expression, context: Context) -> Moves:

@@ -33,11 +33,11 @@ def root_of_a_line(integrand: Expression, context: Context) -> Moves:
     for line, order in list(radicals(integrand).items())[:3]:
         if order <= MAX_ORDER and (found := coefficients(line, 1)):
             a, b = found
-            image, slope = (filled(text, a=a, b=b, n=number(order)) for text in ("(u**n - b)/a", "n*u**(n - 1)/a"))
+            image, dx_du = (filled(text, a=a, b=b, n=number(order)) for text in ("(u**n - b)/a", "n*u**(n - 1)/a"))
             powers = ((node, *split_exponent(node)) for node in varying_nodes(integrand))
             images = {node: collect(U ** (order * count)) for node, base, count in powers if base is line}
             at = collect(line ** Fraction(1, order))
-            yield from change_variable(integrand, context.samples, at, {X: image} | images, slope)
+            yield from change_variable(integrand, context.samples, at, {X: image} | images, dx_du)
 
 
 def root_of_a_quotient(integrand: Expression, context: Context) -> Moves:

@@ -18,7 +18,7 @@ from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 
 MAX_BINOMIAL_DEGREE = 30
-_WAVES = ("cos", "sin")
+_PARTS = ("cos", "sin")
 
 
 class Simple(NamedTuple):
@@ -191,21 +191,21 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
     side = samples.usual_sign(fraction.constant(constant), unknown=1)
     radius = constant_root(fraction.constant(constant * side), order, samples)
 
-    def part_of(polynomial: Poly, wave: str, angle: Expression) -> Expression:
+    def part_of(polynomial: Poly, name: str, angle: Expression) -> Expression:
         """The real or imaginary part of its value at a point of the circle."""
         powers = ((fraction.constant(each), number(degree)) for degree, each in polynomial.terms())
         return distribute(
-            add(*(filled(f"p*r**m*{wave}(m*t)", p=each, r=radius, m=degree, t=angle) for each, degree in powers))
+            add(*(filled(f"p*r**m*{name}(m*t)", p=each, r=radius, m=degree, t=angle) for each, degree in powers))
         )
 
     terms = []
     for turn in range(side < 0, order + 1, 2):
         angle = collect(Fraction(turn, order) * PI)
         if order == below.degree or all(
-            abs(samples.values(part_of(centred, wave, angle))[0]) < 1e-9 for wave in _WAVES
+            abs(samples.values(part_of(centred, name, angle))[0]) < 1e-9 for name in _PARTS
         ):
             pair = "a*log(z**2 - 2*r*cos(t)*z + r**2) - 2*b*atan((z - r*cos(t))/(r*sin(t)))"
-            real, imaginary = (part_of(residue, wave, angle) for wave in _WAVES)
+            real, imaginary = (part_of(residue, name, angle) for name in _PARTS)
             terms.append(
                 filled(pair if turn % order else "a*log(z - r*cos(t))", a=real, b=imaginary, z=z, r=radius, t=angle)
             )

@@ -35,7 +35,7 @@ def parallel(integrand: Expression, _: Context) -> Moves:
 
 
 class _Tower:
-    """A field that is closed under differentiation. `slope` gives a polynomial's derivative times `scale`."""
+    """A field that is closed under differentiation. `derive` gives a polynomial's derivative times `scale`."""
 
     def __init__(self, integrand: Expression) -> None:
         members, before = [X, integrand], None
@@ -44,18 +44,18 @@ class _Tower:
             if len(self.constants.varying) > MAX_GENERATORS:
                 raise TooLargeError
             values = {index: collect(field.value(index)) for index in self.constants.varying}
-            slopes = {index: in_kernels(collect(derivative(value, "x"))) for index, value in values.items()}
-            members += slopes.values()
+            derivatives = {index: in_kernels(collect(derivative(value, "x"))) for index, value in values.items()}
+            members += derivatives.values()
         self.field, self.target = field, field.convert(integrand)
         self.constants = Constants(field, "x")
-        ratios = {index: field.convert(slope) for index, slope in slopes.items()}
+        ratios = {index: field.convert(each) for index, each in derivatives.items()}
         self.scale = common_denominator(ratios.values())
-        self.slopes = {
+        self.derivatives = {
             index: polynomials.product(above, self.scale / below) for index, (above, below) in ratios.items()
         }
 
-    def slope(self, polynomial: Polynomial) -> Polynomial:
-        terms = (polynomials.product(polynomial.derivative(index), each) for index, each in self.slopes.items())
+    def derive(self, polynomial: Polynomial) -> Polynomial:
+        terms = (polynomials.product(polynomial.derivative(index), each) for index, each in self.derivatives.items())
         return self.field.reduce(sum(terms, self.field.one * 0))
 
     def _factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
@@ -74,26 +74,26 @@ class _Tower:
         field, factors = self.field, self._factors(self.target.denominator)
         below = field.one
         for factor, count in factors:
-            is_special = self._kinds(factor) & {"root", "sin", "cos"} or (self.slope(factor) % factor).is_zero()
+            is_special = self._kinds(factor) & {"root", "sin", "cos"} or (self.derive(factor) % factor).is_zero()
             below = polynomials.product(below, polynomials.power(factor, count - (not (slack or is_special))))
         closed, open_ = self._extras([factor for factor, _ in (*factors, *self._factors(self.scale))])
 
-        growths = (Ratio(self.slope(each), polynomials.product(each, self.scale)) for each in closed)
+        growths = (Ratio(self.derive(each), polynomials.product(each, self.scale)) for each in closed)
         extras = [
             *(rationalised(field, each) for each in growths),
             *(field.absorb(in_kernels(each)) for each in open_),
         ]
         general = Ratio(field.one, polynomials.product(polynomials.power(below, 2), self.scale))
         common = common_denominator([self.target, general, *extras])
-        lift, below_slope = common / general.denominator, self.slope(below)
-        plain, moving = polynomials.product(below, lift), polynomials.product(below_slope, lift)
+        lift, below_derived = common / general.denominator, self.derive(below)
+        plain, moving = polynomials.product(below, lift), polynomials.product(below_derived, lift)
 
         def vector(numerator: Polynomial) -> dict[tuple[int, ...], object]:
             return self.constants.coefficients(field.reduce(numerator))
 
         def columns() -> Iterator[dict[tuple[int, ...], object]]:
             yield from (vector(polynomials.product(above, common / each)) for above, each in extras[: len(closed)])
-            yield from (vector(polynomials.product(self.slope(each), plain) - each * moving) for each in monomials)
+            yield from (vector(polynomials.product(self.derive(each), plain) - each * moving) for each in monomials)
             yield from (vector(polynomials.product(above, common / each)) for above, each in extras[len(closed) :])
 
         monomials = self._monomials(below, slack)

@@ -3,7 +3,7 @@
 from symint.expression import ONE, ZERO, Call, Expression, factors_of, split_exponent
 from symint.expression.angles import CIRCULAR, family_of
 from symint.expression.collecting import collect
-from symint.expression.functions import FUNCTIONS, MAX_ORDER
+from symint.expression.functions import MAX_ORDER, spec_of
 from symint.integration.rules.formal import constant_root
 from symint.integration.rules.moves import Context, Move, Moves, filled
 from symint.integration.rules.shapes import coefficients, degree, exponent_of
@@ -22,14 +22,14 @@ def special_function(integrand: Expression, context: Context) -> Moves:
         yield Move(answer)
 
 
-def _wave_or_exponent(function: Expression) -> tuple[str, Expression]:
+def _sinusoid_or_exponent(function: Expression) -> tuple[str, Expression]:
     if family_of(function) is CIRCULAR:
         return function.label, function.arguments[0]
     return ("exp", exponent) if (exponent := exponent_of(function)) is not None else ("", ONE)
 
 
 def _of_a_quadratic(function: Expression, context: Context) -> Expression | None:
-    name, argument = _wave_or_exponent(function)
+    name, argument = _sinusoid_or_exponent(function)
     if name not in ("exp", "sin", "cos") or not (found := coefficients(argument, 2)):
         return None
     a, b, c = found
@@ -39,8 +39,8 @@ def _of_a_quadratic(function: Expression, context: Context) -> Expression | None
     if name == "exp":
         return filled(f"sqrt(pi)*exp(p)*{'erfi' if side > 0 else 'erf'}(r*z)/(2*r)", **values)
     sine, cosine = f"({side})*fresnels(sqrt(2/pi)*r*z)", "fresnelc(sqrt(2/pi)*r*z)"
-    waves = f"cos(p)*{sine} + sin(p)*{cosine}" if name == "sin" else f"cos(p)*{cosine} - sin(p)*{sine}"
-    return filled(f"sqrt(pi/2)*({waves})/r", **values)
+    combined = f"cos(p)*{sine} + sin(p)*{cosine}" if name == "sin" else f"cos(p)*{cosine} - sin(p)*{sine}"
+    return filled(f"sqrt(pi/2)*({combined})/r", **values)
 
 
 _OVER_A_LINE = {"exp": "exp(p)*Ei(z)", "sin": "cos(p)*Si(z) + sin(p)*Ci(z)", "cos": "cos(p)*Ci(z) - sin(p)*Si(z)"}
@@ -48,10 +48,10 @@ _OVER_A_LINE = {"exp": "exp(p)*Ei(z)", "sin": "cos(p)*Si(z) + sin(p)*Ci(z)", "co
 
 def _over_a_line(function: Expression, c: Expression, d: Expression) -> Expression | None:
     """∫function/(c*x + d). At the line's zero, the function's argument is p."""
-    name, argument = _wave_or_exponent(function)
+    name, argument = _sinusoid_or_exponent(function)
     if not name and isinstance(function, Call):
         name, argument = function.label, function.argument
-    if not (found := coefficients(argument, 1)):
+    if not name or not (found := coefficients(argument, 1)):
         return None
     a, b = found
     values = {"z": filled("a*x + a*d/c", a=a, c=c, d=d), "p": filled("b - a*d/c", a=a, b=b, c=c, d=d), "c": c}
@@ -60,6 +60,6 @@ def _over_a_line(function: Expression, c: Expression, d: Expression) -> Expressi
     if name == "log" and values["p"] is not ZERO:
         text = "-polylog2(-z)" if values["p"] is ONE else "log(u)*log(-z/p) + polylog2(u/p)"
         return filled(f"({text})/c", u=argument, **values)
-    if (family := FUNCTIONS[name].family) and family[1] < MAX_ORDER and values["p"] is ZERO:
+    if (family := spec_of(name).family) and family[1] < MAX_ORDER and values["p"] is ZERO:
         return filled(f"polylog{family[1] + 1}(z)/c", **values)
     return None

@@ -49,7 +49,7 @@ from symint.integration.rules.shapes import (
 )
 
 MAX_CANDIDATES = 24
-ENDLESS = 5  # the burden of a root or a symbolic power
+ENDLESS = 5  # the complexity of a root or a symbolic power
 _INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
 
 
@@ -62,12 +62,12 @@ def linear(integrand: Expression, _: Context) -> Moves:
             image = filled("(u - b)/a", a=found[0], b=found[1])
             changed = fold(integrand, _recollect_lines, {line: U, X: distribute(image)})
             changes += parts_of(_in_x(changed), coefficient=collect(found[0] ** (-1)), at=line)
-    best = min(changes, key=lambda part: _burden(part.integrand), default=None)
-    if best and _burden(best.integrand) < _burden(integrand) - 1:
+    best = min(changes, key=lambda part: _complexity(part.integrand), default=None)
+    if best and _complexity(best.integrand) < _complexity(integrand) - 1:
         yield Move(ZERO, (best,))
 
 
-def _burden(integrand: Expression) -> float:
+def _complexity(integrand: Expression) -> float:
     """Its size, and more for each power of a sum that is hard to multiply out."""
     exponents = (each.label for base, each in map(base_and_exponent, factors_of(integrand)) if isinstance(base, Sum))
     return integrand.size + sum(max(0, each - 2) if isinstance(each, int) else ENDLESS for each in exponents)
@@ -97,12 +97,12 @@ def _best_of(integrand: Expression, cancelling: bool) -> Moves:
     for inner in _inner_functions(integrand):
         if not cancelling and not _may_cancel(integrand, inner):
             continue
-        slope = _primitive(collect(derivative(inner, "x")))
+        du_dx = _primitive(collect(derivative(inner, "x")))
         # A sum in g' must stand in the integrand too. That rules out most choices at little cost.
-        sums = {part for part in factors_of(slope) if isinstance(part, Sum) and varies(part)}
+        sums = {part for part in factors_of(du_dx) if isinstance(part, Sum) and varies(part)}
         if sums and not cancelling and not sums <= set(factors_of(_primitive(integrand))):
             continue
-        changed = collect(_primitive(_with_u(integrand, inner)) / slope)
+        changed = collect(_primitive(_with_u(integrand, inner)) / du_dx)
         changed = _with_u(changed, inner) if varies(changed) and type(inner) is not Sum else changed
         if cancelling and varies(changed):
             changed = _with_u(together(changed), inner)
@@ -190,8 +190,8 @@ def exponential(integrand: Expression, context: Context) -> Moves:
     for other_core, second in others:
         exponent = collect(exponent + -common_measure(second.values()) * other_core)
         images |= dict.fromkeys(second, ONE)
-    if slope := linear_coefficient(exponent):
-        images[X], change = (filled(text, a=slope) for text in ("log(u)/a", "1/(a*u)"))
+    if rate := linear_coefficient(exponent):
+        images[X], change = (filled(text, a=rate) for text in ("log(u)/a", "1/(a*u)"))
         yield from change_variable(kernels, context.samples, collect(call("exp", exponent)), images, change)
 
 
@@ -216,8 +216,8 @@ def inverse_function(integrand: Expression, context: Context) -> Moves:
     for node in calls(integrand, *_INVERSES):
         if found := coefficients(node.argument, 1):
             image = filled(f"({_INVERSES[node.label]}(u) - b)/a", a=found[0], b=found[1])
-            slope = collect(derivative(image, "u"))
-            yield from change_variable(integrand, context.samples, node, {node: U, X: image}, slope, [node.argument])
+            dx_du = collect(derivative(image, "u"))
+            yield from change_variable(integrand, context.samples, node, {node: U, X: image}, dx_du, [node.argument])
 
 
 def reciprocal(integrand: Expression, context: Context) -> Moves:
@@ -226,5 +226,5 @@ def reciprocal(integrand: Expression, context: Context) -> Moves:
     powers = (split_exponent(node) for argument in arguments for node in varying_nodes(argument))
     for line in dict.fromkeys(base for base, count in powers if count < 0):
         if found := coefficients(line, 1):
-            image, slope = (filled(text, a=found[0], b=found[1]) for text in ("(1/u - b)/a", "-1/(a*u**2)"))
-            yield from change_variable(integrand, context.samples, collect(line ** (-1)), {X: image}, slope)
+            image, dx_du = (filled(text, a=found[0], b=found[1]) for text in ("(1/u - b)/a", "-1/(a*u**2)"))
+            yield from change_variable(integrand, context.samples, collect(line ** (-1)), {X: image}, dx_du)

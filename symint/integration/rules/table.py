@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from symint.expression import MINUS_ONE, Call, Expression
+from symint.expression import MINUS_ONE, Call, Expression, Sum
 from symint.expression.angles import in_sines
 from symint.expression.collecting import base_and_exponent, collect, replaced
 from symint.integration.rules.moves import Context, Move, Moves, U, X, filled
@@ -28,6 +28,8 @@ STANDARD_FORMS = {
     "sech(u)**2": "tanh(u)",
     "csch(u)**2": "-coth(u)",
     "1/log(u)": "li(u)",
+    "polygamma(0, u)": "log(gamma(u))",
+    "polygamma(1, u)": "polygamma(0, u)",
     "floor(u)": "floor(u)*(u - floor(u)/2 - 1/2)",
 }
 
@@ -42,19 +44,19 @@ def power_rule(integrand: Expression, _: Context) -> Moves:
     base, exponent = base_and_exponent(integrand)
     if not varies(integrand):
         yield Move(collect(integrand * X))
-    elif not varies(exponent) and (slope := linear_coefficient(base)):
+    elif not isinstance(integrand, Sum) and not varies(exponent) and (a := linear_coefficient(base)):
         text = "log(u)/a" if exponent is MINUS_ONE else "u**(n + 1)/(a*(n + 1))"
-        yield Move(filled(text, u=base, n=exponent, a=slope))
+        yield Move(filled(text, u=base, n=exponent, a=a))
 
 
 def standard_form(integrand: Expression, _: Context) -> Moves:
     """∫f(a*x + b) = F(a*x + b)/a, for f in the table, or a product of exponentials."""
     if (exponent := exponent_of(integrand)) is not None:
-        if slope := linear_coefficient(exponent):
-            yield Move(collect(integrand / slope))
+        if a := linear_coefficient(exponent):
+            yield Move(collect(integrand / a))
         return
-    arguments = {node.argument for node in varying_nodes(integrand) if isinstance(node, Call)}
-    if len(arguments) == 1 and (slope := linear_coefficient(argument := arguments.pop())):
+    arguments = {node.arguments[-1] for node in varying_nodes(integrand) if isinstance(node, Call)}
+    if len(arguments) == 1 and (a := linear_coefficient(argument := arguments.pop())):
         answer = _forms().get(in_sines(replaced(integrand, {argument: U})))
         if answer is not None:
-            yield Move(collect(replaced(answer, {U: argument}) / slope))
+            yield Move(collect(replaced(answer, {U: argument}) / a))

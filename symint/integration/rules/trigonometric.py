@@ -54,18 +54,19 @@ def _monomial(integrand: Expression) -> Monomial | None:
     return None if counts else Monomial(family, sines, cosines)
 
 
-def _waves(integrand: Expression) -> list[Expression]:
+def _trigonometric_calls(integrand: Expression) -> list[Expression]:
     return [node for node in varying_nodes(integrand) if family_of(node)]
 
 
 def powers(integrand: Expression, context: Context) -> Moves:
     """sin**m*cos**n is rational in cos if m is odd, in sin if n is odd, and in tan if m + n is even."""
-    is_low = all(wave.arguments[0] in (X, collect(2 * X)) for wave in _waves(integrand))
+    is_low = all(node.arguments[0] in (X, collect(2 * X)) for node in _trigonometric_calls(integrand))
     if is_low and (monomial := _monomial(in_single_angles(integrand))):
         _, sines, cosines = monomial
         odd = sorted((count, name) for count, name in ((sines, "cosine"), (cosines, "sine")) if count % 2)
         names = [name for count, name in odd if count > 0]
-        names += ["tangent"] * ((sines + cosines) % 2 == 0 and min(sines, cosines) < 0)
+        if (sines + cosines) % 2 == 0 and min(sines, cosines) < 0:
+            names.append("tangent")
         names += [name for count, name in odd if count == -1]
         if names:
             yield from _substitute(integrand, context, names[0])
@@ -86,8 +87,10 @@ def reduction_formula(integrand: Expression, _: Context) -> Moves:
 def product_to_sum(integrand: Expression, _: Context) -> Moves:
     """2*sin(a)*cos(b) = sin(a + b) + sin(a - b), and its like, which also lower a square."""
     bases = [(base, count) for base, count in map(split_exponent, varying_nodes(in_sines(integrand)))]
-    is_polynomial = all((isinstance(count, int) and count > 0) or not _waves(base) for base, count in bases)
-    if not (_waves(integrand) and is_polynomial):
+    is_polynomial = all(
+        (isinstance(count, int) and count > 0) or not _trigonometric_calls(base) for base, count in bases
+    )
+    if not (_trigonometric_calls(integrand) and is_polynomial):
         return
     if (lowered := products_to_sums(integrand, "x")) is not expand(in_sines(integrand), "x"):
         yield rewritten(*terms_of(lowered))
@@ -95,9 +98,9 @@ def product_to_sum(integrand: Expression, _: Context) -> Moves:
 
 def common_angle(integrand: Expression, _: Context) -> Moves:
     """u = a*x, where each angle is a whole multiple of that, plus a constant."""
-    slopes = [linear_coefficient(wave.arguments[0]) for wave in _waves(integrand)]
-    if slopes and all(slopes):
-        multiples, cores = zip(*map(split_coefficient, filter(None, slopes)), strict=True)
+    frequencies = [linear_coefficient(node.arguments[0]) for node in _trigonometric_calls(integrand)]
+    if frequencies and all(frequencies):
+        multiples, cores = zip(*map(split_coefficient, filter(None, frequencies)), strict=True)
         if len(set(cores)) == 1 and (angle := collect(common_measure(multiples) * cores[0] * X)) is not X:
             inverse = collect(X * X / angle)
             yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=collect(X / angle), at=angle))
@@ -117,12 +120,12 @@ def half_angle(integrand: Expression, context: Context) -> Moves:
 
 
 def _substitute(integrand: Expression, context: Context, name: str) -> Moves:
-    waves = _waves(integrand)
-    has_bare_x = fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(waves, False))
-    if has_bare_x or not waves or any(degree(wave.arguments[0]) != 1 for wave in waves):
+    found = _trigonometric_calls(integrand)
+    has_bare_x = fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False))
+    if has_bare_x or not found or any(degree(node.arguments[0]) != 1 for node in found):
         return
-    if not (family := family_of(waves[0])):
+    if not (family := family_of(found[0])):
         return
-    at, sine, cosine, slope = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
+    at, sine, cosine, dx_du = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
     images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}
-    yield from change_variable(in_single_angles(integrand), context.samples, at, images, slope, list(images))
+    yield from change_variable(in_single_angles(integrand), context.samples, at, images, dx_du, list(images))

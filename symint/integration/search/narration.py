@@ -60,7 +60,7 @@ def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Writt
 
 def _scaled(coefficient: Expression, part: Written) -> Written:
     if coefficient.label in (1, -1):
-        return Written(*("-" * (coefficient.label < 0) + each for each in part))
+        return Written(*(f"-{each}" if coefficient.label < 0 else each for each in part))
     text, latex = Written.of(coefficient)
     if isinstance(coefficient, Sum):
         text, latex = f"({text})", rf"\left({latex}\right)"

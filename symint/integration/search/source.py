@@ -21,7 +21,7 @@ from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
 from symint.integration.simplify.steps import into_branches, with_given_steps
 from symint.integration.steps import GUESSES
-from symint.integration.task import Task
+from symint.integration.task import Answer, Task
 from symint.syntax.names import standard_names
 from symint.verification.verifier import judge
 
@@ -42,6 +42,17 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
             attempt.ban_the_faulty_step()
     except GIVES_UP as error:
         task.was_too_large |= is_too_large(error)
+
+
+def make_continuous(task: Task) -> None:
+    """Offers another source's answer again, with steps that cancel its jumps."""
+    if task.answer and "rules" not in task.answer.source and _warns(task, "discontinuous"):
+        with suppress(*GIVES_UP):
+            _Attempt(task).repair(task.answer)
+
+
+def _warns(task: Task, code: str) -> bool:
+    return task.answer is not None and any(each["code"] == code for each in task.answer.verification.warnings)
 
 
 def antiderivative(integrand: Expression) -> Expression | None:
@@ -97,19 +108,25 @@ class _Attempt:
                 task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None
 
-        def warns(code: str) -> bool:
-            return task.answer is not None and any(each["code"] == code for each in task.answer.verification.warnings)
-
         if not (accepted := next((each for each in self._choices(polisher, raw) if offer(*each[1:])), None)):
             return False
         spelling, best, provided = accepted
-        if warns("not_real"):
+        if _warns(task, "not_real"):
             offer(best := polisher.real(spelling, sampled=False), provided)
-        if warns("discontinuous"):
+        if _warns(task, "discontinuous"):
             with suppress(*GIVES_UP):
                 continuous = without_jumps(best, self._samples.assumptions.given(*provided))
                 offer(into_branches(polisher.short(continuous)), provided)
         return True
+
+    def repair(self, answer: Answer) -> None:
+        names = {own: standard for standard, own in self._callers_names.items()}
+        conditions = [each for each in answer.verification.relations if each.side]
+        known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
+        continuous = Polisher(self._integrand, self._samples).short(
+            without_jumps(rename(answer.expression, names), known)
+        )
+        self._task.offer(rename(spelled(continuous), self._callers_names), f"{answer.source}+rules", conditions)
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """A spelling, the same as it is to be offered, and its conditions."""

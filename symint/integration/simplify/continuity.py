@@ -30,6 +30,7 @@ from symint.expression import (
     factors_of,
     fold,
     multiply,
+    split_coefficient,
     split_exponent,
     symbol,
 )
@@ -56,23 +57,23 @@ _SWITCHES = {
 }
 _AS_SQUARES = {
     "1 + cos(u)": "2*cos(u/2)**2", "1 - cos(u)": "2*sin(u/2)**2",
-    "1 + sin(u)": "(sin(u/2) + cos(u/2))**2", "1 - sin(u)": "(sin(u/2) - cos(u/2))**2",
+    "1 + sin(u)": "2*sin(u/2 + pi/4)**2", "1 - sin(u)": "2*cos(u/2 + pi/4)**2",
     "cosh(u) - 1": "2*sinh(u/2)**2",
 }
 # fmt: on
 
 
 class _Switch(NamedTuple):
-    """Near a zero of one factor, the sign of the call's function is that of factor**count*cofactor."""
+    """Near a zero of one factor, the sign of the call's function is that of factor**order*cofactor."""
 
     node: Call
-    count: int
+    order: int
     cofactor: Expression
 
 
 def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
     answer = fold(collect(answer), _with_explicit_signs)
-    repair, steps = _Repair(answer, assumptions), []
+    repair, steps = _Repair(answer, assumptions), list[Expression]()
     for factor, switches in _switches(answer).items():
         with suppress(*GIVES_UP):  # the answer is unbounded there, so the integrand is too
             steps += repair.at_zeros(factor, switches)
@@ -85,6 +86,10 @@ def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
 def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expression:
     """1/Abs(u) and 1/sqrt(u**2) hide a switch, since a factor u above the line can cancel their pole."""
     node = recollect(node, arguments)
+    if isinstance(node, Call) and node.label == "sign":
+        return collect(
+            call("sign", multiply(*(each for each in factors_of(node.argument) if each not in calls(each, "Abs"))))
+        )
     base, exponent = split_exponent(node)
     if exponent >= 0 or not varies(base):
         return node
@@ -100,20 +105,20 @@ def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expre
 
 
 def _with_squares(radicand: Expression) -> Expression:
-    for wave in calls(radicand, "sin", "cos", "cosh"):
+    for sinusoid in calls(radicand, "sin", "cos", "cosh"):
         for text, square in _AS_SQUARES.items():
-            if wave.label + "(" in text and not varies(ratio := _factored(radicand / filled(text, u=wave.argument))):
-                return collect(ratio * filled(square, u=wave.argument))
+            if sinusoid.label + "(" in text and not varies(
+                ratio := _factored(radicand / filled(text, u=sinusoid.argument))
+            ):
+                return collect(ratio * filled(square, u=sinusoid.argument))
     return _factored(radicand)
 
 
 def _factored(function: Expression) -> Expression:
-    """As `together`, but an angle such as a*x + b stays whole."""
-    waves = (node for node in varying_nodes(function) if family_of(node) is CIRCULAR)
-    if (
-        not (line := next(filter(None, (coefficients(wave.arguments[0], 1) for wave in waves)), None))
-        or line[1] is ZERO
-    ):
+    """As `together`, but an angle such as 2*x or a*x + b stays whole."""
+    circular = (node for node in varying_nodes(function) if family_of(node) is CIRCULAR)
+    lines = [line for node in circular if (line := coefficients(node.arguments[0], 1))]
+    if not (line := min(lines, key=lambda each: split_coefficient(each[0])[0] ** 2, default=None)):
         return together(function)
     inverse, angle = (filled(text, a=line[0], b=line[1]) for text in ("(x - b)/a", "a*x + b"))
     return composed(together(composed(function, inverse)), angle)
@@ -142,7 +147,8 @@ class _Repair:
             return
         for zero in zeros:
             gap = self._gap(switches, zero.place)
-            if len(zeros) == 1:  # where the factor has no zero its sign is constant, and does no harm
+            if len(zeros) == 1 and self._assumptions.sign(factor) is not Sign.UNKNOWN:
+                # If the factor has no zero after all, its sign is constant and does no harm.
                 yield collect(-gap * call("sign", factor) / 2)
             else:
                 yield collect(-gap * zero.exists * zero.direction * call("sign", X - zero.place) / 2)
@@ -173,10 +179,10 @@ class _Repair:
     def _gap(self, switches: list[_Switch], place: Expression) -> Expression:
         """The answer where the factor is just above zero, less where it is just below."""
         sides: list[dict[Expression, Expression]] = [{}, {}]
-        for node, count, cofactor in switches:
+        for node, order, cofactor in switches:
             above, below = map(filled, _SWITCHES[node.label][1:])
             sign = self._tidy(call("sign", self._at(cofactor, place)))
-            for side, images in zip((1, (-1) ** abs(count)), sides, strict=True):
+            for side, images in zip((1, (-1) ** abs(order)), sides, strict=True):
                 images[node] = distribute((above + below + side * sign * (above - below)) / 2)
         return self._difference(sides[0], sides[1], place)
 

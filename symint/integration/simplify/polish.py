@@ -132,11 +132,8 @@ class Polisher:
         if not family_of(node):
             return collect(call(node.label, argument if argument in self._own else _argument(argument)))
         is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
-        return (
-            in_single_angles(collect(call(node.label, argument)))
-            if is_of_inverse
-            else collect(call(node.label, argument))
-        )
+        value = collect(call(node.label, argument))
+        return in_single_angles(value) if is_of_inverse else value
 
     def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
         """A substitution and its undoing leave the integrand's own parts in other spellings."""
@@ -177,10 +174,10 @@ class Polisher:
 
     def _of_one_weight(self, weight: Expression, factors: list[Expression]) -> Expression:
         powers = list(map(split_exponent, factors))
-        choices = [distribute(add(*(collect(weight * number(count) * call("log", base)) for base, count in powers)))]
+        choices = [distribute(add(*(collect(weight * count * call("log", base)) for base, count in powers)))]
         if len(factors) == 1:
             return choices[0]
-        sides = [[base for base, count in powers if count == side] for side in (1, -1)]
+        sides = [[base ** abs(count) for base, count in powers if count * side > 0] for side in (1, -1)]
         above, below = (simplest(collect(multiply(*side))) for side in sides)
         joined = shortest(spellings(collect(above / below)))
         choices.append(collect(weight * call("log", joined)))
@@ -188,8 +185,10 @@ class Polisher:
             tangent = together(filled("(a - s*b)/(a + s*b)", a=above, b=below, s=number(side)))
             choices.append(collect(2 * weight * call("atanh", tangent)))
         for first, second in product(*sides) if len(factors) > 2 else ():
-            if not isinstance(distribute(first + distribute(-second)), Sum):  # such as 1 + u and 1 - u
-                pair = [first, collect(second ** (-1))]
+            if not isinstance(distribute(first - second), Sum):  # such as 1 + u and 1 - u
+                pair = [first, collect(second**-1)]
+                if not set(pair) <= set(factors):
+                    continue
                 rest = [each for each in factors if each not in pair]
                 choices.append(distribute(self._of_one_weight(weight, pair) + self._of_one_weight(weight, rest)))
                 break

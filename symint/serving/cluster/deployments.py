@@ -21,7 +21,7 @@ from symint.neural.folders import ModelSet
 from symint.neural.model import propose
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSets
-from symint.serving.jobs import Document, Ensembles, Job, Workshop
+from symint.serving.jobs import Document, Ensembles, Job, JobRunner
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 
@@ -79,21 +79,21 @@ class ModelDeployment(_Pingable):
 class ArithmeticDeployment(_Pingable):
     def __init__(self) -> None:
         symint.calculate("1+1")  # loads the solver
-        self._workshop = Workshop(Ensembles({}))
+        self._runner = JobRunner(Ensembles({}))
 
     async def __call__(self, job: Job) -> Any:
-        return await self._workshop.run(job)
+        return await self._runner.run(job)
 
 
 class SlowLaneDeployment(_Pingable):
     """The whole engine, in processes of its own, where seconds of Python hold up no quick request."""
 
     async def __init__(self, sets: RemoteSets) -> None:  # type: ignore[misc]
-        self._workshop = Workshop(sets.connect(RayMeter())[0])
+        self._runner = JobRunner(sets.connect(RayMeter())[0])
         last_resort.prepare()
 
     async def __call__(self, job: Job) -> Any:
-        return await self._workshop.run(job)
+        return await self._runner.run(job)
 
 
 class _ClusterBackend:

@@ -1,0 +1,45 @@
+"""The gamma function, and those that are defined by it."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from symint.expression.functions.spec import FunctionSpec
+
+MAX_EXPANDED = 400  # the factorial of this is within the limit on digits
+MAX_FACTORS = 60
+
+
+def _gamma_of(value: Any) -> str | None:
+    if not (isinstance(value, int | Fraction) and value.denominator <= 2 and abs(value.numerator) <= MAX_EXPANDED):
+        return None
+    if isinstance(value, int):
+        return str(math.factorial(value - 1)) if value > 0 else "1/0"
+    count = abs(math.floor(value))
+    ratio = Fraction(math.factorial(2 * count), 4**count * math.factorial(count))
+    return f"({ratio if value > 0 else (-1) ** count / ratio})*sqrt(pi)"
+
+
+def _binomial_of(_: Any, below: Any) -> str | None:
+    """A polynomial, which also holds where the gamma functions have poles."""
+    if not isinstance(below, int) or below > MAX_FACTORS:
+        return None
+    return "*".join(["1", *(f"(u - {step})/{step + 1}" for step in range(below))]) if below >= 0 else "0"
+
+
+def _polygamma(order: Any, argument: Any) -> Any:
+    return argument.polygamma(order)
+
+
+# fmt: off
+GAMMA = (
+    FunctionSpec("gamma", ("gamma(u)*polygamma(0, u)",), special_case=_gamma_of, ball="gamma", has_zeros=False,
+                 poles=("1/gamma(u)",), latex=r"\Gamma"),
+    FunctionSpec("factorial", ("gamma(u + 1)*polygamma(0, u + 1)",), "gamma(u + 1)",
+                 special_case=lambda value: _gamma_of(value + 1) if isinstance(value, int | Fraction) else None),
+    FunctionSpec("binomial", ("binomial(u, v)*(polygamma(0, u + 1) - polygamma(0, u - v + 1))",
+                              "binomial(u, v)*(polygamma(0, u - v + 1) - polygamma(0, v + 1))"),
+                 "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))", special_case=_binomial_of, latex=r"\binom{%s}{%s}"),
+    FunctionSpec("polygamma", ("", "polygamma(u + 1, v)"), ball=_polygamma, max_bits=3_000, poles=("1/gamma(v)",)),
+)
+# fmt: on
