@@ -17,12 +17,10 @@ from symint.expression import (
     ZERO,
     Call,
     Expression,
-    Sum,
     Symbol,
     fold,
     rebuild,
     rename,
-    split_exponent,
     symbol,
 )
 from symint.expression.limits import TooLargeError
@@ -128,7 +126,7 @@ class Univariate(NamedTuple):
 @shared
 def univariate(boundary: Expression, name: str) -> Univariate:
     """Raises `TooLargeError` if it depends on the symbol in several ways, as `x + sin(x)` does."""
-    if not isinstance(boundary, Sum) and split_exponent(boundary)[1] == 1:
+    if isinstance(boundary, Symbol) or (isinstance(boundary, Call) and boundary.label != "sin"):
         return Univariate(boundary, (ZERO, ONE))
     field = field_of(boundary)
     polynomial = field.convert(boundary).numerator

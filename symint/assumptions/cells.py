@@ -37,10 +37,14 @@ class Cells:
         variable: str,
         within: Sequence[Expression] = (),
         limit: int = MAX_SETTINGS,
+        scans: int = 0,
     ) -> None:
-        """`within` are the expressions that will be evaluated in the cells."""
+        """`within` are the expressions that will be evaluated in the cells. `limit` bounds the number of settings.
+
+        Where zeros cannot be located exactly, up to `scans` searches look for them. That never makes the cells exact.
+        """
         self.facts, self.variable, self.is_exact = facts, variable, True
-        self._watched, self._limit = list(dict.fromkeys(watched)), limit
+        self._watched, self._limit, self._scans = list(dict.fromkeys(watched)), limit, scans
         everything = [*self._watched, *within, *facts.compared]
         self._names = facts.integers.union(*(each.symbols for each in everything)) - {variable}
         self._angles = [node.arguments[0] for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
@@ -164,7 +168,8 @@ class Cells:
         missed += [each for each in self._unsolved if name in each.symbols and each.symbols <= given]
         self.is_exact &= not missed
         missed = sorted(dict.fromkeys(missed), key=lambda each: each.size)
-        return with_scanned(line, missed, name, others, bits)._replace(unlocated=frozenset(missed))
+        scanned, self._scans = missed[: self._scans], max(0, self._scans - len(missed))
+        return with_scanned(line, scanned, name, others, bits)._replace(unlocated=frozenset(missed))
 
     def pieces(self, line: Line, setting: Point) -> list[Piece]:
         """Those that the facts allow."""
@@ -174,12 +179,14 @@ class Cells:
         return [piece for piece, point in points if self.facts.allow(point, self.bits, self.variable)]
 
     def points(self) -> list[Point]:
-        """One in each cell."""
-        return [
-            {**setting, self.variable: piece.inside(self.random)}
-            for setting in self.settings
-            for piece in self.pieces(self.line(setting), setting)
-        ]
+        """One in each cell, or none if the cells are not exact."""
+        points = []
+        for setting in self.settings if self.is_exact else ():
+            line = self.line(setting)
+            if not self.is_exact:
+                return []
+            points += [{**setting, self.variable: piece.inside(self.random)} for piece in self.pieces(line, setting)]
+        return points
 
     def are_valid_at(self, point: Point) -> bool:
         """The boundaries were found by taking kernels, and the arguments of moduli, to be real. Are they, here?"""

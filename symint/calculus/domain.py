@@ -2,20 +2,24 @@
 
 from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions
-from symint.expression import Expression, Power, nodes
+from symint.expression import Expression, Power, fold
 from symint.expression.primitives import cuts, to_primitives
-from symint.expression.sharing import shared
+from symint.expression.sharing import memo
 from symint.expression.signs import Sign
 from symint.numerics.balls import Evaluator, sign_of
 
 MAX_SETTINGS = 32
 
 
-@shared
 def exponent_symbols(expression: Expression, variable: str) -> frozenset[str]:
     """The parameters in exponents. At whole values of them, powers of negative numbers are real."""
-    exponents = (node.exponent for node in nodes(expression) if isinstance(node, Power))
-    return frozenset[str]().union(*(each.symbols for each in exponents if variable not in each.symbols))
+
+    def visit(node: Expression, inner: list[frozenset[str]]) -> frozenset[str]:
+        is_constant_power = isinstance(node, Power) and variable not in node.exponent.symbols
+        return (node.arguments[1].symbols if is_constant_power else frozenset[str]()).union(*inner)
+
+    known: dict[Expression, frozenset[str]] = memo(("exponent symbols", variable))
+    return fold(expression, visit, known)
 
 
 def sign_on_domain(expression: Expression, integrand: Expression, variable: str, assumptions: Assumptions) -> Sign:

@@ -3,8 +3,8 @@
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
-from symint.calculus.zeros import coefficients
 from symint.domains.quotients import together
+from symint.domains.univariate import coefficients_in
 from symint.expression import ONE, ZERO, Expression, Symbol, add, factors_of, multiply, split_exponent, terms_of
 from symint.expression.collecting import collect, expand, replaced, split_constant
 from symint.expression.formulas import formula
@@ -43,7 +43,7 @@ def _of_product(degree: int, rest: Expression, index: Symbol) -> Expression | No
 
 def _of_exponential_or_sinusoid(function: Expression, index: Symbol) -> Expression | None:
     if function.label in ("sin", "cos") and function.arguments:
-        if (line := coefficients(function.arguments[0], index)) is None or len(line) != 2:
+        if (line := coefficients_in(function.arguments[0], index)) is None or len(line) != 2:
             return None
         text = "-cos(t + h/2)" if function.label == "sin" else "sin(t + h/2)"
         return formula(f"{text}/(2*sin(h/2))", t=function.arguments[0], h=line[1])

@@ -7,11 +7,10 @@ from symint.assumptions.questions import Assumptions, Truth
 from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.domains.quotients import together
-from symint.domains.univariate import Ring
+from symint.domains.univariate import coefficients_in
 from symint.expression import ONE, PI, ZERO, Call, Expression, Number, Power, Symbol, nodes, symbol
 from symint.expression.collecting import collect, distribute, replaced
 from symint.expression.formulas import formula
-from symint.expression.limits import GIVES_UP
 
 _KERNEL = symbol("kernel'")
 
@@ -23,18 +22,6 @@ class Zero(NamedTuple):
     direction: Expression  # 1 if the function rises there, and -1 if it falls
     exists: Expression = ONE  # 1 for the parameters at which it is a zero, and else 0
     period: Expression | None = None
-
-
-def coefficients(expression: Expression, variable: Symbol) -> list[Expression] | None:
-    """Of a polynomial in the variable, from the constant one up."""
-    try:
-        ring = Ring(variable, expression)
-        if len(ring.constants.varying) > 1 or ring.field.value(ring.constants.varying[0]) is not variable:
-            return None
-        above, below = ring.fraction(expression)
-    except GIVES_UP:
-        return None
-    return [ring.constants.express(each) for each in above // below] if below.degree == 0 else None
 
 
 def real_zeros(function: Expression, variable: Symbol, assumptions: Assumptions) -> list[Zero] | None:
@@ -51,7 +38,7 @@ def real_zeros(function: Expression, variable: Symbol, assumptions: Assumptions)
 
 
 def _zeros(function: Expression, variable: Symbol, assumptions: Assumptions) -> list[Zero] | None:
-    if (found := coefficients(function, variable)) is not None:
+    if (found := coefficients_in(function, variable)) is not None:
         return _of_polynomial(found, assumptions)
     kernels = [node for node in nodes(function) if variable.label in node.symbols and _is_kernel(node)]
     if {kernel.label for kernel in kernels} <= {"sin", "cos"} and len({each.arguments for each in kernels}) == 1:
@@ -124,7 +111,7 @@ def _inverted(
 
 def _of_sinusoid(function: Expression, angle: Expression, variable: Symbol) -> list[Zero] | None:
     """p*sin(t) + q*cos(t) + r, where t is a line."""
-    sine, cosine, line = formula("sin(t)", t=angle), formula("cos(t)", t=angle), coefficients(angle, variable)
+    sine, cosine, line = formula("sin(t)", t=angle), formula("cos(t)", t=angle), coefficients_in(angle, variable)
     r, with_sine, with_cosine = (
         replaced(function, {sine: first, cosine: second}) for first, second in ((ZERO, ZERO), (ONE, ZERO), (ZERO, ONE))
     )

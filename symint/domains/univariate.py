@@ -13,7 +13,7 @@ from symint.domains.quotients import in_kernels
 from symint.domains.scalars import Constants, Scalar, require_short
 from symint.expression import Expression, Symbol, add, nodes, split_exponent
 from symint.expression.collecting import collect, distribute
-from symint.expression.limits import TooLargeError, UndefinedError
+from symint.expression.limits import GIVES_UP, TooLargeError, UndefinedError
 
 MAX_FACTOR_HEIGHT = 6_000  # degree times bits
 
@@ -189,6 +189,18 @@ class Ring:
             return self.express(numerator)
         above = collect(self.constants.express(numerator.leading) * self.express(numerator / numerator.leading))
         return collect(above / self.express(denominator) ** count)
+
+
+def coefficients_in(expression: Expression, variable: Symbol) -> list[Expression] | None:
+    """Of a polynomial in the variable, from the constant one up. None for anything else."""
+    try:
+        ring = Ring(variable, expression)
+        if len(ring.constants.varying) > 1 or ring.field.value(ring.constants.varying[0]) is not variable:
+            return None
+        above, below = ring.fraction(expression)
+    except GIVES_UP:
+        return None
+    return [ring.constants.express(each) for each in above // below] if below.degree == 0 else None
 
 
 def partial_fractions(numerator: Poly, factors: list[tuple[Poly, int]]) -> tuple[Poly, list[Poly]]:

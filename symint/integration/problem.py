@@ -87,6 +87,8 @@ class _Reader:
     @property
     def vocabulary(self) -> Vocabulary:
         """A SymPy `Function` is declared for the text that goes with it."""
+        if not self.sympy_symbols:
+            return self._vocabulary
         functions = {name[1:] for name in self.sympy_symbols if name.startswith(MARK)}
         return self._vocabulary._replace(functions=self._vocabulary.functions | functions)
 

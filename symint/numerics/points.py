@@ -1,8 +1,9 @@
 """Points that are special in no way, and the intervals that they are drawn from."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ _RANDOM_BITS = 36  # enough to rule out a coincidence such as a + d = b + c, and
 _FAR_INTEGER = 19
 
 
-def generic_setting(names: Iterable[str]) -> dict[str, Fraction]:
+@lru_cache(maxsize=64)
+def generic_setting(names: frozenset[str]) -> Mapping[str, Fraction]:
     """Values between 1 and 3 with no simple relation among them. The same names always get the same values."""
     random = Random(0)
     return {name: 1 + Fraction(random.getrandbits(_RANDOM_BITS) | 1, 2 ** (_RANDOM_BITS - 1)) for name in sorted(names)}

@@ -14,6 +14,7 @@ from symint.expression.limits import TooLargeError
 from symint.numerics.balls import Evaluator, Point, midpoint, sign_of, to_ball
 
 MAX_DEGREE, MAX_HEIGHT = 40, 20_000  # of a polynomial that is solved natively; the height is degree times bits
+MAX_COST = 600_000  # the square of that degree, times the bits of precision
 MAX_CHANGES = 10  # of a periodic function's endless zeros, a scan gives those nearest to magnitude 1
 BISECTIONS = 56
 
@@ -36,7 +37,12 @@ def real_roots(coefficients: Sequence[acb]) -> list[arb]:
     polynomial = acb_poly(list(coefficients))
     if (degree := polynomial.degree()) < 1:
         return []
-    if degree > MAX_DEGREE or polynomial[degree].contains(0) or not all(map(acb.is_finite, coefficients)):
+    if (
+        degree > MAX_DEGREE
+        or degree**2 * ctx.prec > MAX_COST
+        or polynomial[degree].contains(0)
+        or not all(map(acb.is_finite, coefficients))
+    ):
         raise TooLargeError
     if degree == 1:
         roots = [-polynomial[0] / polynomial[1]]

@@ -22,7 +22,7 @@ def weights_of(target: Expression, functions: Sequence[Expression]) -> dict[int,
     setting = generic_setting(names)
     last, bits = len(functions), 192 + 16 * len(functions)
     places = (START + WIDTH * Fraction(row, last + SPARE_POINTS) for row in range(last + SPARE_POINTS))
-    values = [evaluate(setting | {"x": place}, bits) for place in places]
+    values = [evaluate({**setting, "x": place}, bits) for place in places]
     usable = [column for column in range(last + 1) if all(row[column].is_finite() for row in values)]
     if last not in usable:
         return None

@@ -8,6 +8,7 @@ from decimal import Context
 from fractions import Fraction
 
 from symint.assumptions.cells import Cells
+from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
 from symint.expression import Call, Expression, Power, fold, symbol
 from symint.expression.primitives import poles
@@ -20,7 +21,7 @@ from symint.verification import special_cases
 from symint.verification.claim import Claim
 from symint.verification.jumps import JumpFinder, jump_sources
 
-MAX_SETTINGS = 32
+MAX_SETTINGS, MAX_SCANS = 32, 4
 _LEFT = Fraction(-2987, 2**12)
 
 
@@ -82,9 +83,9 @@ def _lives_on_the_right(claim: Claim) -> bool:
     variable = claim.variable
     if claim.cuts != (symbol(variable),) or not Signs({variable: Sign.POSITIVE}).is_real(claim.candidate):
         return False
-    if any(source is not claim.cuts[0] or claim.parameters for source in jump_sources(claim.candidate, variable)):
-        return False
-    ball = value_at(claim.integrand, generic_setting(claim.parameters) | {variable: _LEFT}, 64)
+    if claim.parameters and exponent_symbols(claim.integrand, variable):
+        return False  # at a whole exponent it is real on the left too
+    ball = value_at(claim.integrand, {**generic_setting(claim.parameters), variable: _LEFT}, 64)
     return ball.is_finite() and not ball.imag.contains(0)
 
 
@@ -92,7 +93,7 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
     """`values` are those that have been put into the claim."""
     variable, both = claim.variable, (claim.integrand, claim.candidate)
     sources = jump_sources(claim.candidate, variable)
-    cells = Cells([*claim.cuts, *poles(claim.candidate)], claim.assumptions, variable, both, MAX_SETTINGS)
+    cells = Cells([*claim.cuts, *poles(claim.candidate)], claim.assumptions, variable, both, MAX_SETTINGS, MAX_SCANS)
     integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)
 
     def describe(point: Point) -> str:

@@ -12,14 +12,16 @@ from typing import NamedTuple
 
 from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions
+from symint.assumptions.refine import refine
 from symint.domains import polynomials
 from symint.domains.factoring import factor
 from symint.domains.field import Field, Generator
 from symint.domains.kernels import Rewriter
 from symint.domains.polynomials import Polynomial, generators_in
-from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes, subtract
+from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes
+from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import cuts, poles
+from symint.expression.primitives import cuts, poles, to_primitives
 from symint.numerics.balls import Evaluator, is_nonzero
 from symint.verification.claim import Claim
 
@@ -43,7 +45,7 @@ def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
 def reduce_with(rewrite: Rewriter, claim: Claim) -> Reduction:
     guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.derivative), *claim.cuts)))
     try:
-        difference = rewrite(subtract(claim.derivative, claim.integrand))
+        difference = rewrite(_with_integers(claim.derivative - claim.integrand, claim.assumptions))
         field = Field.of(difference)
         ratio = field.convert(difference)
         residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
@@ -51,6 +53,14 @@ def reduce_with(rewrite: Rewriter, claim: Claim) -> Reduction:
         return Reduction(proved=False)
     proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard, claim) for guard in guards)
     return Reduction(proved, residual, guards)
+
+
+def _with_integers(difference: Expression, assumptions: Assumptions) -> Expression:
+    """sin(pi*n) becomes 0, and cos(pi*n) becomes (-1)**n. The second pass takes (-1)**(2*n) to 1."""
+    if not assumptions.integers:
+        return difference
+    whole = Assumptions.of(assumptions.memberships)
+    return to_primitives(refine(refine(collect(difference), whole), whole))
 
 
 def is_undefined(expression: Expression) -> bool:
@@ -84,7 +94,7 @@ def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
     cells, evaluate = Cells(cuts(guard), reals, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
     if any(_is_periodic(edge) for edge in cells.edges):
         return False  # there are endlessly many cells
-    points = cells.points() if cells.is_exact else []
+    points = cells.points()
     are_nonzero = (is_nonzero(*evaluate(point, cells.bits)) and cells.are_valid_at(point) for point in points)
     return cells.is_exact and all(are_nonzero)
 

@@ -14,6 +14,7 @@ from symint.expression import Call, Expression, Sum, nodes
 from symint.expression.primitives import bases, own_cuts, poles
 from symint.numerics.balls import Evaluator, Point, magnitude, midpoint, precision, to_ball
 from symint.verification.claim import Claim
+from symint.verification.numeric import MAX_BITS
 
 STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
 MAX_SPREAD = 2_000
@@ -35,7 +36,7 @@ class JumpFinder:
     def __init__(self, claim: Claim, cells: Cells) -> None:
         self._claim, self._cells = claim, cells
         self._integrand, self._candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
-        self._sums = [node.arguments for node in nodes(claim.integrand) if isinstance(node, Sum)]
+        self._sums = [node.arguments for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Sum)]
         self._terms = Evaluator(*(term for terms in self._sums for term in terms))
 
     def first_jump(self, line: Line, setting: Point) -> Fraction | None:
@@ -64,7 +65,7 @@ class JumpFinder:
         return found
 
     def _spread(self, point: Point) -> int:
-        """The bits between the largest and the smallest term of any sum in the integrand."""
+        """The bits between the largest and the smallest term of any sum in the claim."""
         sizes = map(magnitude, self._terms(point, 128))
         groups = ([next(sizes) for _ in terms] for terms in self._sums)
         return min(MAX_SPREAD, max((max(group) - min(group) for group in groups), default=0))
@@ -81,7 +82,7 @@ class JumpFinder:
             near += self._integrand(point, bits)
             if not (near[-1].is_finite() and near[-1].imag.contains(0)):
                 return False
-        for attempt in (bits, 4 * bits):
+        for attempt in (bits, max(bits, min(4 * bits, MAX_BITS))):
             before, after = (self._candidate(point, attempt)[0] for point in beside(step))
             with precision(attempt):
                 gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())

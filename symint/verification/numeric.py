@@ -55,7 +55,11 @@ class Comparison:
         # Where a function is very flat, as erf is at 100, only its derivative shows how near it is to its limit.
         calls = [node for node in nodes(difference) if isinstance(node, Call) and all(node.function.bounds)]
         partials = [to_primitives(fill(text, node)) for node in calls for text in node.function.partials]
-        self._terms = Evaluator(claim.integrand, difference, *partials)
+        never_zero = [
+            node for node in nodes(difference, *partials) if isinstance(node, Call) and not node.function.has_zeros
+        ]
+        self._terms = Evaluator(claim.integrand, difference, *never_zero, *partials)
+        self._never_zero = slice(2, 2 + len(never_zero))
         self._candidate = Evaluator(claim.candidate)
 
     def at(self, point: Point, is_patient: bool = False) -> Sample:
@@ -72,7 +76,9 @@ class Comparison:
         sizes = [0, *map(magnitude, parts)]
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
         depth = AGREEMENT - min(sizes) + min(-2 * min(sizes), 600)
-        tolerance, needed = arb(2) ** -min(depth, 2 * MAX_BITS), depth + max(sizes) + 64
+        tolerance, needed = arb(2) ** -depth, depth + max(sizes) + 64
+        if not all(map(is_nonzero, self._terms.results(parts)[self._never_zero])):
+            tolerance = arb(0)  # a part is too small even to have a size
         ladder = [self._bits]
         if is_patient or needed <= MAX_BITS:
             ladder += [min(bits, MAX_BITS) for bits in (needed, 2 * needed + 1_000) if bits > self._bits]

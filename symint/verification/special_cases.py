@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import cycle
+from itertools import compress, cycle
 from typing import NamedTuple
 
 from symint.assumptions.boundaries import boundaries, univariate
@@ -16,7 +16,20 @@ from symint.assumptions.questions import Truth
 from symint.assumptions.relations import Relation
 from symint.domains.field import Field
 from symint.domains.scalars import Constants
-from symint.expression import Expression, Number, Power, Sum, nodes, number, replace, split_exponent, substitute, symbol
+from symint.expression import (
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    factors_of,
+    nodes,
+    number,
+    replace,
+    split_exponent,
+    substitute,
+    symbol,
+)
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import own_cuts
@@ -50,7 +63,7 @@ def case_of(claim: Claim, values: Values) -> Claim | None:
 def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
     """Of the step functions with these names."""
     arguments = [cut for node in claim.calls if node.label in names for cut in own_cuts(node)]
-    return _loci(claim, (each for each in arguments if each.symbols - {claim.variable}))
+    return _loci(claim, _systems(claim, (each for each in arguments if each.symbols - {claim.variable})))
 
 
 def with_free_signs(claim: Claim) -> Claim:
@@ -65,23 +78,46 @@ def with_free_signs(claim: Claim) -> Claim:
 
 
 def vanishing_coefficients(claim: Claim) -> list[Locus]:
-    """Of each parameter of the integrand, and each sum of them in it."""
+    """Of each parameter of the integrand, of each sum or function of them in it, and of all its complex terms."""
     constants = (node for node in nodes(claim.integrand) if node.symbols and claim.variable not in node.symbols)
-    return _loci(claim, (node for node in constants if isinstance(node, Sum) or not node.arguments))
+    factors = [factor for factor in factors_of(claim.integrand) if factor.arguments]  # with these, all of it vanishes
+    systems = _systems(
+        claim, (node for node in constants if not isinstance(node, Product | Power) and node not in factors)
+    )
+    with suppress(*GIVES_UP):
+        systems.append(_complex_terms(claim))
+    return _loci(claim, filter(None, systems))
 
 
-def _loci(claim: Claim, expressions: Iterable[Expression]) -> list[Locus]:
-    systems: dict[tuple[Expression, ...], None] = {}
+def _complex_terms(claim: Claim) -> tuple[Expression, ...]:
+    """The coefficients of those terms of the integrand's numerator that may not be real, if others are."""
+    constants = Constants(field := Field.of(claim.integrand), claim.variable)
+    may_be_complex = [not claim.assumptions.signs.is_real(field.value(index)) for index in constants.varying]
+    terms = constants.coefficients(field.convert(claim.integrand).numerator)
+    found = [each for powers, each in terms.items() if any(compress(powers, may_be_complex))]
+    return tuple(map(constants.express, found)) if len(found) < len(terms) else ()
+
+
+def _systems(claim: Claim, expressions: Iterable[Expression]) -> list[tuple[Expression, ...]]:
+    """Sets of equations in the parameters. An expression is zero for every x only where one of those holds."""
+    systems: list[tuple[Expression, ...]] = []
     for expression in expressions:
+        is_constant = claim.variable not in expression.symbols
+        if is_constant and any(isinstance(node, Call) and node.symbols for node in nodes(expression)):
+            systems.append((expression,))
+            continue
         try:
             factors = boundaries(expression, claim.assumptions.signs, crossings=False)
-            systems |= dict.fromkeys(_coefficients(factor, claim.variable) for factor in factors)
+            systems += [_coefficients(factor, claim.variable) for factor in factors]
         except GIVES_UP:
-            if claim.variable not in expression.symbols:
-                systems[expression,] = None
+            systems += [(expression,)] if is_constant else []
+    return systems
+
+
+def _loci(claim: Claim, systems: Iterable[tuple[Expression, ...]]) -> list[Locus]:
     return [
         Locus(Relation(system[0], "!="), _solved(system))
-        for system in systems
+        for system in dict.fromkeys(systems)
         if not any(claim.assumptions.ask(Relation(each, "!=")) is Truth.TRUE for each in system)
     ]
 
@@ -93,7 +129,7 @@ def _coefficients(boundary: Expression, variable: str) -> tuple[Expression, ...]
 
 
 def _solved(equations: Sequence[Expression], right: Fraction | int = 0) -> Values | None:
-    """One symbol for each equation, in which it is linear with a numeric coefficient."""
+    """One symbol for each equation, in which it is linear with a coefficient that has no symbols."""
     values: Values = {}
     for equation in equations:
         equation = collect(substitute(equation, values) - right)
@@ -102,7 +138,7 @@ def _solved(equations: Sequence[Expression], right: Fraction | int = 0) -> Value
         for name in sorted(equation.symbols):
             with suppress(*GIVES_UP):
                 form = univariate(split_exponent(equation)[0], name)
-                if form.is_line and isinstance(form.coefficients[1], Number):
+                if form.is_line and not form.coefficients[1].symbols:
                     solution = {name: collect(-form.coefficients[0] / form.coefficients[1])}
                     values = {other: collect(substitute(value, solution)) for other, value in values.items()} | solution
                     break

@@ -13,6 +13,7 @@ from symint.verification.exact import Reduction
 from symint.verification.numeric import Comparison, Finding, Sample, Value
 
 SAMPLES = 2  # that must agree, in one cell
+MAX_SCANS = 24
 MAX_INEXACT_SETTINGS = 24  # these can only refute, or suggest a condition
 
 
@@ -32,7 +33,7 @@ class Surveyor:
         # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
         branches = cuts(claim.integrand, claim.derivative, *poles(claim.candidate))
         within = claim.integrand, claim.candidate
-        self.cells = Cells(branches, claim.assumptions, claim.variable, within)
+        self.cells = Cells(branches, claim.assumptions, claim.variable, within, scans=MAX_SCANS)
 
     def surveys(self) -> list[Survey]:
         """One for each setting at which the integrand is defined."""

@@ -21,7 +21,7 @@ from symint.verification.claim import Claim
 from symint.verification.conditions import exclusions, narrowing, realness, without_implied
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.numeric import Comparison, Finding, Value
-from symint.verification.surveys import Surveyor
+from symint.verification.surveys import MAX_SCANS, Surveyor
 from symint.verification.verdict import ACCEPTED, Verdict, Verification
 
 MAX_RESTRICTIONS = 3  # rounds of narrowing the parameters and checking afresh
@@ -84,10 +84,13 @@ def require_defined(integrand: Expression) -> None:
 
 @lru_cache(maxsize=64)  # a batch repeats its assumptions on every row
 def require_satisfiable(assumptions: tuple[Relation, ...]) -> None:
-    facts = Facts(assumptions)
-    if not (facts.allow({}, 256) and Cells((), facts, "").settings):
+    if not _has_solutions(Facts(assumptions)):
         stated = ", ".join(map(str, assumptions))
         raise InputError("bad_assumption", f"found no interval on which the assumptions all hold: {stated}")
+
+
+def _has_solutions(facts: Facts) -> bool:
+    return facts.allow({}, 256) and bool(Cells((), facts, variable="", scans=MAX_SCANS).settings)
 
 
 def _decide(claim: Claim) -> tuple[_Outcome, Claim]:
@@ -99,7 +102,7 @@ def _decide(claim: Claim) -> tuple[_Outcome, Claim]:
         outcome = _examine(claim := claim.given(*outcome.restriction))
     if outcome.verdict not in ACCEPTED:
         return (first if first.witness else outcome), claim
-    return _with_special_cases(outcome, claim) if claim.parameters else (outcome, claim)
+    return _with_special_cases(outcome, claim) if outcome.has_excuse or claim.branching else (outcome, claim)
 
 
 def _examine(claim: Claim) -> _Outcome:
@@ -116,6 +119,10 @@ def _examine(claim: Claim) -> _Outcome:
     # Samples of an unknown function are those of one example, so they can refute and no more.
     is_complete = surveyor.cells.is_exact and not any(node.function.is_unknown for node in claim.calls)
     if is_complete and {survey.finding for survey in surveys} == {Finding.AGREES}:
+        if claim.assumptions.integers:  # agreement at a few whole numbers is no evidence for all of them
+            reals = Claim.of(claim.integrand, claim.candidate, claim.variable, claim.assumptions.comparisons)
+            if _examine(reals).verdict not in ACCEPTED:
+                return _Outcome("undecided")
         return _Outcome("numeric", has_excuse=any(survey.has_excuse for survey in surveys))
     restriction = narrowing(claim, surveyor.cells, surveys)
     if (
@@ -166,7 +173,7 @@ def _with_special_cases(outcome: _Outcome, claim: Claim) -> tuple[_Outcome, Clai
 def _failure_at(claim: Claim, values: special_cases.Values) -> _Outcome | None:
     if (case := special_cases.case_of(claim, values)) is None or (outcome := _examine(case)).verdict in ACCEPTED:
         return None
-    return outcome if outcome.witness or Cells((), case.assumptions, "").settings else None
+    return outcome if outcome.witness or _has_solutions(case.assumptions) else None
 
 
 def _plain(value: Fraction) -> float | Fraction:

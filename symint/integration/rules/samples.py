@@ -53,10 +53,13 @@ class Samples:
         values = evaluate(expression, point, self._known if places is None else {})
         return np.broadcast_to(values, point["x"].shape)
 
-    def domain(self, integrand: Expression) -> NDArray[np.bool_]:
-        """Where an antiderivative must hold. The assumptions on x are about the whole problem alone."""
+    def domain(self, integrand: Expression, whole_exponents: bool = True) -> NDArray[np.bool_]:
+        """Where an antiderivative must hold. The assumptions on x are about the whole problem alone.
+
+        With `whole_exponents`, that includes the places where it is real only if the exponents are whole.
+        """
         real = is_real(values := self.values(integrand))
-        if whole := dict.fromkeys(exponent_symbols(integrand, "x"), np.complex128(12)):
+        if whole_exponents and (whole := dict.fromkeys(exponent_symbols(integrand, "x"), np.complex128(12))):
             real = real | is_real(evaluate(integrand, self._parameters | whole | {"x": PLACES}, {}))
         domain = real if real.any() else np.isfinite(values)
         if integrand is self._integrand and self.assumptions.comparisons:

@@ -75,7 +75,7 @@ def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
     answer = fold(collect(answer), _with_explicit_signs)
     repair, steps = _Repair(answer, assumptions), list[Expression]()
     for factor, switches in _switches(answer).items():
-        with suppress(*GIVES_UP):  # the answer is unbounded there, so the integrand is too
+        with suppress(*GIVES_UP):
             steps += repair.at_zeros(factor, switches)
     for floor in calls(answer, "floor"):
         with suppress(*GIVES_UP):
@@ -141,25 +141,27 @@ class _Repair:
         self._answer, self._assumptions = answer, assumptions.given(Relation(K, "integer"))
 
     def at_zeros(self, factor: Expression, switches: list[_Switch]) -> Iterator[Expression]:
-        zeros = real_zeros(factor, X, self._assumptions) or []
-        if zeros and zeros[0].period:
-            yield from self._periodic_steps(zeros, switches)
-            return
+        zeros, gaps = real_zeros(factor, X, self._assumptions) or [], []
         for zero in zeros:
-            gap = self._gap(switches, zero.place)
-            if len(zeros) == 1 and self._assumptions.sign(factor) is not Sign.UNKNOWN:
-                # If the factor has no zero after all, its sign is constant and does no harm.
-                yield collect(-gap * call("sign", factor) / 2)
-            else:
+            with suppress(*GIVES_UP):  # the answer is unbounded there, so the integrand is too
+                gaps.append((zero, self._gap(switches, zero.place + K * zero.period if zero.period else zero.place)))
+        if zeros and zeros[0].period:
+            yield from self._periodic_steps(gaps)
+        elif len(zeros) == 1 and self._assumptions.sign(factor) is not Sign.UNKNOWN:
+            # If the factor has no zero after all, its sign is constant and does no harm.
+            yield from (collect(-gap * call("sign", factor) / 2) for _, gap in gaps)
+        else:
+            for zero, gap in gaps:
                 yield collect(-gap * zero.exists * zero.direction * call("sign", X - zero.place) / 2)
 
-    def _periodic_steps(self, zeros: list[Zero], switches: list[_Switch]) -> Iterator[Expression]:
+    def _periodic_steps(self, gaps: list[tuple[Zero, Expression]]) -> Iterator[Expression]:
         """Each zero is met again after each period. Two that are half a period apart may make one sequence."""
         sequences = []
-        for zero in zeros:
+        for zero, gap in gaps:
             period = zero.period or ONE
-            rise = self._tidy(zero.direction * call("sign", period) * zero.exists)
-            sequences.append((zero.place, period, self._tidy(rise * self._gap(switches, zero.place + K * period))))
+            sequences.append(
+                (zero.place, period, self._tidy(zero.direction * call("sign", period) * zero.exists * gap))
+            )
         if len(sequences) == 2:
             (first, period, jump), (second, _, other) = sequences
             is_halfway = together(second - first - period / 2) is ZERO

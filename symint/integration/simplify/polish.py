@@ -96,7 +96,7 @@ class Polisher:
         return add(*(multiply(weight, given.get(core, core)) for weight, core in terms)) if given else answer
 
     def _on_domain(self, expression: Expression) -> Values:
-        values = self._samples.values(expression)[self._samples.domain(self._integrand)]
+        values = self._samples.values(expression)[self._samples.domain(self._integrand, whole_exponents=False)]
         return values[np.isfinite(values)]
 
     def _is_constant(self, expression: Expression) -> bool:
@@ -177,7 +177,7 @@ class Polisher:
         choices = [distribute(add(*(collect(weight * count * call("log", base)) for base, count in powers)))]
         if len(factors) == 1:
             return choices[0]
-        sides = [[base ** abs(count) for base, count in powers if count * side > 0] for side in (1, -1)]
+        sides = [[base ** (count * side) for base, count in powers if count * side > 0] for side in (1, -1)]
         above, below = (simplest(collect(multiply(*side))) for side in sides)
         joined = shortest(spellings(collect(above / below)))
         choices.append(collect(weight * call("log", joined)))
