@@ -161,7 +161,8 @@ class Comparison:
             area, size, error = _quadrature(integrand, cuts, mp)
         with mp.workdps(4 * digits):
             gap = abs(self._rise(low, high) - area)
-        if gap <= TOLERANCE * size:
+        # Where the integrand is zero throughout, the answer's terms still leave their rounding errors.
+        if gap <= TOLERANCE * size + mp.mpf(10) ** -(2 * digits):
             return Finding.AGREES
         if any(
             self._slope_differs(piece, digits) and self._slope_differs(piece, 4 * digits) for piece in pairwise(cuts)

@@ -180,7 +180,7 @@ class Cells:
 
     def points(self) -> list[Point]:
         """One in each cell, or none if the cells are not exact."""
-        points = []
+        points: list[Point] = []
         for setting in self.settings if self.is_exact else ():
             line = self.line(setting)
             if not self.is_exact:

@@ -10,7 +10,7 @@ from flint import acb, arb
 
 from symint.assumptions.boundaries import LEVEL, boundaries, univariate
 from symint.expression import Call, Expression, nodes
-from symint.expression.derivative import derivative
+from symint.expression.derivative import primitive_derivative
 from symint.expression.formulas import formula
 from symint.expression.limits import GIVES_UP, TooLargeError
 from symint.expression.sharing import shared
@@ -170,4 +170,4 @@ class _Solver:
         return period if period <= MAX_TURNS else 2
 
     def _frequency(self, angle: Expression, place: Mapping[str, Fraction | arb]) -> acb:
-        return _evaluator(derivative(angle, self._name))(place, self._bits)[0]
+        return _evaluator(primitive_derivative(angle, self._name))(place, self._bits)[0]

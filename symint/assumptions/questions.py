@@ -16,7 +16,7 @@ from symint.domains.field import Field
 from symint.domains.kernels import Rewriter, WholeAngleRewriter
 from symint.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
 from symint.expression.collecting import collect
-from symint.expression.derivative import derivative
+from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, to_primitives
 from symint.expression.sharing import shared
@@ -185,7 +185,7 @@ class Assumptions(Facts):
         # The region is open and the sign never changes. So a zero would be one of every partial derivative too.
         if isinstance(form.generator, Symbol) and all(isinstance(each, Number) for each in form.coefficients):
             return not _is_zero(discriminant(boundary, name))
-        partials = (derivative(boundary, name) for name in sorted(boundary.symbols))
+        partials = (primitive_derivative(boundary, name) for name in sorted(boundary.symbols))
         return any(each.size < boundary.size and about._is_nonzero(each) for each in partials)
 
 

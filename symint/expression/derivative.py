@@ -20,6 +20,7 @@ from symint.expression import (
 )
 from symint.expression.formulas import fill, formula, paired
 from symint.expression.functions.unknown import Unknown
+from symint.expression.primitives import to_primitives
 from symint.expression.sharing import memo
 from symint.expression.signs import Signs
 
@@ -62,6 +63,11 @@ def derivative(expression: Expression, variable: str) -> Expression:
 
     known: dict[Expression, Expression] = memo(("derivative", variable))
     return fold(expression, visit, known)
+
+
+def primitive_derivative(expression: Expression, variable: str) -> Expression:
+    """In primitives. The derivative of a primitive may hold other functions, as that of Shi holds sinh."""
+    return to_primitives(derivative(expression, variable))
 
 
 def _chain_rule(node: Call, rates: list[Expression], signs: Signs) -> Expression:

@@ -11,7 +11,7 @@ from symint.domains.kernels import Rewriter
 from symint.domains.scalars import Constants
 from symint.expression import Expression, add, number, symbol, terms_of
 from symint.expression.collecting import collect, distribute, expand, split_constant
-from symint.expression.derivative import derivative
+from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
@@ -26,7 +26,7 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
     positive. Earlier candidates are preferred."""
     with suppress(*GIVES_UP):
         terms = list(dict.fromkeys(term for candidate in candidates for term in _terms(candidate)))[:MAX_TERMS]
-        derivatives = [derivative(to_primitives(term), "x") for term in terms]
+        derivatives = [primitive_derivative(to_primitives(term), "x") for term in terms]
         # Most pools have no solution, and exact algebra on a whole pool would be slow to say so.
         if weights := weights_of(to_primitives(integrand), derivatives):
             exact = _exact_weights(to_primitives(integrand), [derivatives[index] for index in weights])
@@ -38,7 +38,7 @@ def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression |
 def needs_no_fitting(integrand: Expression, candidate: Expression) -> bool:
     """Whether the candidate is right as it stands where x is small and positive, for one setting of the parameters."""
     with suppress(*GIVES_UP):
-        weights = weights_of(to_primitives(integrand), [derivative(to_primitives(candidate), "x")])
+        weights = weights_of(to_primitives(integrand), [primitive_derivative(to_primitives(candidate), "x")])
         return bool(weights and weights[0].contains(1))
     return False
 

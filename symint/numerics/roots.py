@@ -9,7 +9,7 @@ from typing import cast
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
 
 from symint.expression import Expression
-from symint.expression.derivative import derivative
+from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import TooLargeError
 from symint.numerics.balls import Evaluator, Point, midpoint, sign_of, to_ball
 
@@ -66,7 +66,7 @@ def scanned_zeros(expression: Expression, name: str, others: Point, known: Seque
     A turning point lies between any two zeros, so this also finds zeros that only touch, or that stand close together.
     """
     grid = _GRID + [place * (1 + Fraction(side, 2**40)) for place in known if place for side in (-1, 1)]
-    turns = _Scan(derivative(expression, name), name, others, bits).changes(grid)
+    turns = _Scan(primitive_derivative(expression, name), name, others, bits).changes(grid)
     zeros = _Scan(expression, name, others, bits).changes(grid + turns)
     return [to_ball(place).real * arb(1, 2.0 ** (6 - BISECTIONS)) for place in turns + zeros]
 

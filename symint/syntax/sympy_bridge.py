@@ -44,8 +44,7 @@ from symint.syntax.lexer import NOT_A_NUMBER
 from symint.syntax.parser import parse, polylogarithm
 
 _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true: ONE, sympy.false: ZERO}
-_FUNCTION_NAMES = {getattr(sympy, name): name for name, row in FUNCTIONS.items() if not row.family}
-_FUNCTION_NAMES |= {getattr(sympy, name): name for name in CONDITION_NAMES}
+_RELATIONS = {getattr(sympy, name): name for name in CONDITION_NAMES}  # `Lt` is an alias of a class
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 _OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
 _BOUND = sympy.Dummy("z")
@@ -132,12 +131,18 @@ def from_sympy(root: Any, symbols: dict[str, Any], variable: str = "x") -> Expre
     return done[0]
 
 
+def _function_name(node: Any) -> str | None:
+    """The name of symint's function, if the node is a call of SymPy's own function of that name."""
+    name = _RELATIONS.get(type(node), type(node).__name__)
+    return name if (name in FUNCTIONS or name in CONDITION_NAMES) and type(node) is getattr(sympy, name, None) else None
+
+
 def _is_known(node: Any) -> bool:
     if isinstance(node, sympy.Piecewise):
         return all(_is_condition(condition) for _, condition in node.args)
     if isinstance(node, sympy.polylog):
         return node.args[0] in range(1, MAX_ORDER + 1)
-    return isinstance(node, (*_COMPOSITE, sympy.RootSum)) or type(node) in _FUNCTION_NAMES
+    return isinstance(node, (*_COMPOSITE, sympy.RootSum)) or _function_name(node) is not None
 
 
 def _varies(node: Any, root: Any, variable: str) -> bool:
@@ -190,7 +195,7 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
         return call("Heaviside", place) if at_zero is HALF else formula("Heaviside(u, v)", u=place, v=at_zero)
     if isinstance(node, sympy.log) and len(arguments) == 2:
         return call("log", arguments[0]) / call("log", arguments[1])
-    if name := _FUNCTION_NAMES.get(type(node)):
+    if name := _function_name(node):
         return call(name, *arguments)
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
 

@@ -8,7 +8,7 @@ from symint.assumptions.cells import fineness
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
 from symint.expression import Call, Expression, nodes, substitute
-from symint.expression.derivative import derivative
+from symint.expression.derivative import primitive_derivative
 from symint.expression.primitives import cuts, to_primitives
 
 
@@ -26,7 +26,9 @@ class Claim:
     @classmethod
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
-        return cls(*both, derivative(both[1], variable), variable, Assumptions.of(relations), tuple(cuts(*both)))
+        return cls(
+            *both, primitive_derivative(both[1], variable), variable, Assumptions.of(relations), tuple(cuts(*both))
+        )
 
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))

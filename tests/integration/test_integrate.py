@@ -156,7 +156,7 @@ def test_a_batch_keeps_its_order_and_survives_bad_items():
         ([float("nan")], {}, "undefined"),
         (["x", ("x", 0, 1)], {}, "unsupported"),
         ([sympy.Integral(x, (x, 0, 1))], {}, "unsupported"),
-        ([sympy.Function("f")(x)], {}, "unsupported"),
+        ([sympy.besselj(0, x)], {}, "unsupported"),
         ([sympy.oo * x], {}, "undefined"),
         ([sympy.Integer(10) ** 1000 * x], {}, "too_many_digits"),
         ([x + sympy.Symbol("x", positive=True)], {}, "ambiguous_variable"),

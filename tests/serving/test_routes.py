@@ -31,6 +31,13 @@ def test_answers_are_the_librarys(server, options):
     assert_answers_as_the_library(server, [EASY, "sec(t)^2", "x^n", "1/(", "0", "log(0)*x"], **options)
 
 
+def test_symbols_and_functions(server):
+    names = {"symbols": ["e"], "functions": "f"}
+    assert server.integrate("e f'(x)", **names)["antiderivative"] == "e*f(x)"
+    assert server.post("verify", integrand="e f'(x)", candidate="e f(x)", **names).json()["verdict"] == "proved"
+    assert server.post("read", expression="e f'(x)", **names).json()["expression"] == "e*Derivative(f(x), x)"
+
+
 def test_the_other_routes(server):
     claim = {"integrand": "1/x", "candidate": "log(x) + x"}
     assert server.post("verify", **claim).json() == symint.verify(**claim).to_dict()

@@ -74,7 +74,12 @@ def test_an_answer_gives_the_area_across_the_places_where_a_formula_would_jump(i
 
 
 def test_a_jump_that_stays_is_warned_of():
-    assert symint.integrate("x*Abs(cos(x))", **RULES).warnings[0]["code"] == "discontinuous"
+    assert symint.integrate("Abs(x^3 + x - 1)", **RULES).warnings[0]["code"] == "discontinuous"
+
+
+def test_a_size_bound_is_not_taken_for_no_answer():
+    result = symint.integrate("1/(x^500 + x + 1)", **RULES)
+    assert (result.status, [each["code"] for each in result.warnings]) == ("not_found", ["too_large"])
 
 
 def test_steps_are_in_the_callers_symbols_and_sympy_reads_them():

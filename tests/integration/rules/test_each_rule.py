@@ -30,7 +30,9 @@ CASES = {
         *("sin(2*x + 1)/(x - 3)", "cos(x)/(2*x + 1)", "log(x + 1)/x", "log(x)/(x + 30)", "polylog(2, x/30)/x"),
     ],
     "absolute.by_sign": ["x*Abs(x - 1)", "exp(-Abs(2*x + 1))", "1/(3 + x + Abs(x**2 - 1))"],
-    "absolute.floor_factor": ["x*floor(x)"],
+    "absolute.floor_factor": ["x*floor(x)", "exp(floor(x))*sin(x)"],
+    "absolute.by_definition": ["x*Heaviside(x - 1)", "Max(x, 1, x**2)", "ceiling(x)", "sinc(2*x)"],
+    "absolute.branch_by_branch": ["x*Piecewise((1, x < 1), (log(x), True))"],
     "substitution.linear": ["x*(2*x + 1)**40", "sin(3*x + 1)**2*cos(3*x + 1)**2"],
     "substitution.by_inspection": ["x*exp(x**2)", "(x + 1)/(x**2 + 2*x + 2)**3", "x**(n - 1)/(1 + x**(2*n))"],
     "substitution.after_cancelling": ["sin(2*x)*exp(sin(x))"],
@@ -74,7 +76,8 @@ CASES = {
 
 
 def test_every_rule_has_a_case():
-    assert set(CASES) == set(RULES)
+    # mpmath has no values for an unknown function, so SymPy checks that rule in `test_names.py`.
+    assert {*CASES, "unknown.highest_derivative"} == set(RULES)
 
 
 @pytest.mark.parametrize(("name", "text"), [(name, text) for name, texts in CASES.items() for text in texts])

@@ -1,0 +1,101 @@
+"""Claims that hold at most sample points, and are false."""
+
+import pytest
+import sympy
+
+import symint
+from tests import oracle
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate", "assume"),
+    [
+        ("Abs(x^2 + a*x + 9)", "x^3/3 + a*x^2/2 + 9*x", ["a > 7"]),
+        ("Abs(floor(x) - 1000)", "1000*x - floor(x)*(x - floor(x)/2 - 1/2)", []),
+        ("sign(cos(x/10^6) + 1/2)", "x", []),
+        ("sign(atan(x) + 1.5707)", "x", []),
+        ("sign(erf(x) + 1 - 10^(-30))", "x", []),
+        ("Abs(sin(x) + sin(101*x/100) + 1.9999)", "1.9999*x - cos(x) - 100*cos(101*x/100)/101", []),
+        ("x^m*Abs(x)", "x^(m + 2)/(m + 2)", []),
+        ("x^m*Abs(x)", "x^(m + 2)/(m + 2)", ["m > 100"]),
+        ("x^(m/3)*Abs(x)", "x^(m/3 + 2)/(m/3 + 2)", []),
+        ("x^m*sqrt(x)*Abs(x)", "x^(m + 5/2)/(m + 5/2)", []),
+        ("(a + b*x)^m*Abs(a + b*x)", "(a + b*x)^(m + 2)/(b*(m + 2))", []),
+        ("cos(pi*n/3)^2", "x", ["n integer"]),
+    ],
+)
+def test_refuted_with_a_witness_that_mpmath_confirms(integrand, candidate, assume):
+    verification = symint.verify(integrand, candidate, "x", assume=assume)
+    assert verification.verdict == "refuted"
+    assert oracle.differs(*(text.replace("^", "**") for text in (integrand, candidate)), verification.witness)
+
+
+@pytest.mark.parametrize(
+    "tiny", ["erfc(100)", "1 - tanh(1000)", "exp(-exp(20))", "sin(10^(-100)) - 10^(-100)", "atan(10^100) - pi/2"]
+)
+def test_a_tiny_number_is_not_zero(tiny):
+    assert symint.verify(tiny, "0").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate", "assume"),
+    [
+        ("erfc(1000)", "0", []),
+        ("erfc(10^400)", "0", []),
+        ("Abs(sin(x) + sin(pi*x) + 19/10)", "19*x/10 - cos(x) - cos(pi*x)/pi", []),
+        ("sign(10^50 - log(log(x)))", "x", ["x > 3"]),
+        ("sin(pi*n*(n^2 - 1)*(n^2 - 4)*(n^2 - 361)/7)", "0", ["n integer"]),
+        ("1", "x + 1/sin(pi*n)", ["n integer"]),
+    ],
+)
+def test_what_is_false_beyond_reach_is_not_accepted(integrand, candidate, assume):
+    assert not symint.verify(integrand, candidate, "x", assume=assume)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate", "conditions"),
+    [
+        ("sign(x^2 + a*x + 9)", "x", ["a > -6", "a < 6"]),
+        ("Abs(x^2 + a*x + b)", "x^3/3 + a*x^2/2 + b*x", ["a**2 < 4*b"]),
+        ("Abs(x^4 + a*x + b)", "x^5/5 + a*x^2/2 + b*x", ["27*a**4 < 256*b**3"]),
+        ("Abs(a*sin(x) + 10)", "10*x - a*cos(x)", ["a > -10", "a < 10"]),
+        ("Abs(sin(x) + sin(pi*x) + 3)", "3*x - cos(x) - cos(pi*x)/pi", []),
+        ("sign(a*x)^2", "x", ["a != 0"]),
+        ("(a - b)*log(x) + Abs(x)", "(a - b)*(x*log(x) - x) + x^2/2", ["a != b"]),
+        ("a*sqrt(x) + b*log(x) + Abs(x)", "2*a*x^(3/2)/3 + b*(x*log(x) - x) + x^2/2", ["b != 0"]),
+        ("sin(a)*sqrt(x^3)", "2*sin(a)*x^(5/2)/5", []),
+    ],
+)
+def test_conditions_leave_out_all_that_fails(integrand, candidate, conditions):
+    verification = symint.verify(integrand, candidate, "x")
+    assert (verification.accepted, verification.conditions) == (True, conditions)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate"),
+    [
+        ("1 + exp(-x)*Abs(x - 1000)", "x + (999 - x)*exp(-x)*sign(x - 1000)"),
+        ("1", "x + exp(-1000)*sign(x - 1)"),
+        ("1", "x + 10^(-300)*sign(x - 10^200)"),
+        ("1", "x + sign(exp(x) + x - 5)"),
+        ("1", "-I*log(exp(I*x))"),
+        ("sign(x - 1)", "x*sign(x - 1)"),
+        ("x/Abs(x)", "(x^2 + x)/Abs(x)"),
+        ("1/(1 + x^2)", "atan((x + a)/(1 - a*x))"),
+        ("x^n*sign(x + 1)", "x^(n + 1)*sign(x + 1)/(n + 1)"),
+        ("1", "x + (1 - sign(a)^2)*sign(x)"),
+    ],
+)
+def test_a_jump_is_seen_at_any_scale(integrand, candidate):
+    verification = symint.verify(integrand, candidate, "x")
+    assert (verification.accepted, [each["code"] for each in verification.warnings]) == (True, ["discontinuous"])
+
+
+@pytest.mark.parametrize("facts", [{}, {"complex": True}])
+def test_a_sympy_symbol_is_real_only_if_it_says_so(facts):
+    x, c = sympy.Symbol("x"), sympy.Symbol("c", **facts)
+    assert symint.integrate(abs(c) ** 2 * x, x).conditions == ["c real"]
+    assert symint.integrate(abs(c) ** 2 * x, x, assume=["c real"]).conditions == []
+    assert symint.verify(sympy.sqrt(c**2), abs(c) * x, x).conditions == ["c real"]
+    assert symint.integrate(sympy.exp(c * x), x).conditions == ["c != 0"]
+    assert not symint.verify(abs(w := sympy.Symbol("w", imaginary=True)) ** 2, w**2 * x, x)
