@@ -23,6 +23,7 @@ from symint.expression import (
     rename,
     symbol,
 )
+from symint.expression.collecting import collect
 from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo, shared
 from symint.expression.signs import Signs
@@ -121,6 +122,13 @@ class Univariate(NamedTuple):
     @property
     def is_line(self) -> bool:
         return isinstance(self.generator, Symbol) and len(self.coefficients) == 2
+
+    @property
+    def sole_root(self) -> Expression | None:
+        """Of a line whose leading coefficient has no symbols, and so is never zero."""
+        if not self.is_line or self.coefficients[1].symbols:
+            return None
+        return collect(-self.coefficients[0] / self.coefficients[1])
 
 
 @shared

@@ -15,7 +15,6 @@ from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter, WholeAngleRewriter
 from symint.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
-from symint.expression.collecting import collect
 from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, to_primitives
@@ -98,12 +97,12 @@ class Assumptions(Facts):
             sign = interval.sign
         if sign.value or not expression.symbols or expression.size > MAX_SIZE:
             return sign
-        if any(isinstance(node, Call) and node.function.is_step for node in nodes(expression)):
+        if _has_step(expression):
             return sign  # a step can have another sign on the border between two cells
         return self._sign_in_cells(expression) or sign
 
     def _sign_in_cells(self, expression: Expression) -> Sign | None:
-        cells = self._about(expression).cells([expression], max(expression.symbols))
+        cells = self._cells_of(expression)
         evaluate, sides = Evaluator(expression), set()
         for point in cells.points():
             (ball,) = evaluate(point, cells.bits)
@@ -114,8 +113,8 @@ class Assumptions(Facts):
             return None
         return Sign(sides.pop()) if len(sides) == 1 else Sign.REAL
 
-    def cells(self, watched: Iterable[Expression], variable: str) -> Cells:
-        return Cells(watched, self, variable, limit=MAX_SETTINGS)
+    def _cells_of(self, expression: Expression) -> Cells:
+        return Cells([expression], self._about(expression), max(expression.symbols), limit=MAX_SETTINGS)
 
     def _about(self, expression: Expression) -> "Assumptions":
         return Assumptions.of(bearing_on(expression.symbols, self.comparisons))
@@ -142,11 +141,9 @@ class Assumptions(Facts):
         return (is_plain or self._is_nonzero_in_cells(expression)) and all(map(self._never_vanishes, factors))
 
     def _is_nonzero_in_cells(self, expression: Expression) -> bool:
-        if not expression.symbols or any(
-            isinstance(each, Call) and each.function.is_step for each in nodes(expression)
-        ):
+        if not expression.symbols or _has_step(expression):
             return False
-        cells, evaluate = self._about(expression).cells([expression], max(expression.symbols)), Evaluator(expression)
+        cells, evaluate = self._cells_of(expression), Evaluator(expression)
         return all(not evaluate(point, cells.bits)[0].contains(0) for point in cells.points()) and cells.is_exact
 
     def _never_vanishes(self, boundary: Expression) -> bool:
@@ -172,11 +169,7 @@ class Assumptions(Facts):
         about = self._about(boundary)
         for name in sorted(boundary.symbols):
             form = univariate(boundary, name)
-            if (
-                form.is_line
-                and isinstance(form.coefficients[1], Number)
-                and self._rules_out(name, collect(-form.coefficients[0] / form.coefficients[1]))
-            ):
+            if (root := form.sole_root) and self._rules_out(name, root):
                 return True
             if not about.relations and len(form.coefficients) % 2 == 0 and isinstance(form.generator, Symbol):
                 return False  # its degree is odd
@@ -214,6 +207,10 @@ def _factors(expression: Expression) -> list[Expression]:
         return [expression]
     parts = bases(base for base, count in factored.factors() if count > 0) if factored.coefficient else [ZERO]
     return [part.argument if isinstance(part, Call) and part.label in ("Abs", "sign") else part for part in parts]
+
+
+def _has_step(expression: Expression) -> bool:
+    return any(isinstance(node, Call) and node.function.is_step for node in nodes(expression))
 
 
 def _has_conjugates(expression: Expression) -> bool:

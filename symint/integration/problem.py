@@ -122,8 +122,7 @@ class _Reader:
 
         given, bound = unwrap_integral(given)
         self._bind(bound)
-        free = [str(each) for each in given.free_symbols]
-        return from_sympy(given, self.sympy_symbols, self.variable or (free[0] if len(free) == 1 else "x"))
+        return from_sympy(given, self.sympy_symbols, self.variable)
 
     def _bind(self, bound: Any) -> None:
         """Takes the variable from a whole integral."""
@@ -140,31 +139,36 @@ class _Reader:
         if variable in self.vocabulary.functions or not (is_declared or _can_name_a_variable(variable)):
             message = f"{variable!r} cannot name a variable: use a letter, then letters, digits or '_', and no function"
             raise InputError("bad_variable", message)
+        for name in self.sympy_symbols.keys() & (integrand.symbols | answer.symbols) - {variable}:
+            if variable in self._free_in(name):
+                raise InputError("ambiguous_variable", f"{name} was read as a constant: name the variable")
         relations = [each for text in assume for each in parse_relations(text, self.declared, self.vocabulary)]
         declared = self._declared(variable, integrand, answer)
         if self.vocabulary.functions:
             integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
             relations = [each.mapped(lambda side: self._with_constants(side, variable)) for each in relations]
         used = integrand.symbols | answer.symbols | {variable}
-        assumptions = self._relevant(relations, variable, used) + [
-            each for each in declared if each.expression.symbols & used
-        ]
+        assumptions = [*self._relevant(relations, variable, used), *bearing_on(used, declared)]
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
         return Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols), answer
 
     def _only_symbol(self, integrand: Expression) -> str:
         """A name in the option `symbols` is the variable only if there is no other."""
-        return names.choose_variable(integrand.symbols - (self._vocabulary.symbols - {"x"}) or integrand.symbols)
+        symbols = frozenset[str]().union(*map(self._free_in, integrand.symbols))
+        return names.choose_variable(symbols - (self._vocabulary.symbols - {"x"}) or symbols)
+
+    def _free_in(self, name: str) -> set[str]:
+        """The caller's symbols in one of ours, which may stand for a part such as `besselj(0, y)`."""
+        return set(map(str, self.sympy_symbols[name].free_symbols)) if name in self.sympy_symbols else {name}
 
     def _with_constants(self, expression: Expression, variable: str) -> Expression:
         """An unknown function of parameters alone, such as f(y), is a parameter too."""
-        constants = [node for node in nodes(expression) if node.arguments and Unknown.of(node.label)]
-        images: dict[Expression, Expression] = {
-            node: symbol(to_text(node)) for node in constants if variable not in node.symbols
-        }
-        for node, image in images.items():
-            self.sympy_symbols.setdefault(image.label, node)
+        images: dict[Expression, Expression] = {}
+        for node in nodes(expression):
+            if node.arguments and Unknown.of(node.label) and variable not in node.symbols:
+                images[node] = symbol(name := to_text(node))
+                self.sympy_symbols.setdefault(name, node)
         return replace(expression, images)
 
     def _declared(self, variable: str, *expressions: Expression) -> list[Relation]:

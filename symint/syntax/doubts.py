@@ -38,19 +38,16 @@ def _is_like_a_quantity(expression: Expression, has_parameters: bool) -> bool:
     """A current or a moment of inertia is squared, divided by, or a factor of the whole or of a product such as I*R.
     The imaginary unit is rarely any of those, and is often in an exponent."""
     parts = list(nodes(expression))
-    if any(
-        isinstance(node, Power) and node.base is IMAGINARY_UNIT and node.exponent.label in (2, 3, 4) for node in parts
-    ):
+    if any(IMAGINARY_UNIT**exponent in parts for exponent in (2, 3, 4)):
         return True
-    exponents = [
-        node.arguments[-1]
-        for node in parts
-        if isinstance(node, Power) or (isinstance(node, Call) and node.label == "exp")
-    ]
+    exponents = [node.arguments[-1] for node in parts if isinstance(node, Power) or _is_exponential(node)]
     if not has_parameters or IMAGINARY_UNIT in nodes(*exponents):
         return False
     products = [node.arguments for node in parts if isinstance(node, Product) and IMAGINARY_UNIT in node.arguments]
-    is_beside_capital = any(
-        isinstance(factor, Symbol) and factor.label[0].isupper() for each in products for factor in each
-    )
+    neighbours = [factor.label for factors in products for factor in factors if isinstance(factor, Symbol)]
+    is_beside_capital = any(name[0].isupper() for name in neighbours)
     return is_beside_capital or IMAGINARY_UNIT in factors_of(expression) or IMAGINARY_UNIT**-1 in parts
+
+
+def _is_exponential(node: Expression) -> bool:
+    return isinstance(node, Call) and node.label == "exp"

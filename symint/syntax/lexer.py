@@ -88,6 +88,8 @@ def _scan(text: str, position: int, declared: Collection[str], logic: Mapping[st
         ):
             position = name.end()
             yield Token("symbol", name[0], column, position + 1)
+        elif group == "gamma":
+            yield Token(*(("word", "Gamma") if "Gamma" in declared else ("function", "gamma")), column, position + 1)
         elif group in ("fraction", "raised", "lowered"):
             pieces = _scan(_spell_out(group, written), 0, declared, {})
             yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
@@ -108,8 +110,6 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
         return "word", written
     if group == "primes":
         return "prime", "'" * written.count("prime")
-    if group == "gamma":
-        return "function", "gamma"
     if group == "number":
         return "number", written.replace("*^", "e")
     if group == "member":

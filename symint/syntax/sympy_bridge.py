@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -47,6 +48,10 @@ _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true:
 _RELATIONS = {getattr(sympy, name): name for name in CONDITION_NAMES}  # `Lt` is an alias of a class
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 _OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
+_NEEDS = {
+    sympy.Piecewise: "a condition of Piecewise must be made of comparisons, such as x > 0",
+    sympy.polylog: f"the order of polylog must be a whole number from 1 to {MAX_ORDER}",
+}
 _BOUND = sympy.Dummy("z")
 
 
@@ -65,9 +70,8 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case RootSum():
                 return sympy.RootSum(sympy.Poly(node.label[::-1], _BOUND), sympy.Lambda(_BOUND, *arguments))
             case Call(label) if unknown := Unknown.of(label):
-                return _derivative_of(
-                    symbols.get(MARK + unknown.name) or sympy.Function(unknown.name), unknown, arguments
-                )
+                function = symbols.get(MARK + unknown.name) or sympy.Function(unknown.name)
+                return _derivative_of(function, unknown, arguments)
             case Call(name) if family := node.function.family:
                 return getattr(sympy, family[0])(family[1], *arguments)
             case Call("Piecewise"):
@@ -97,38 +101,86 @@ def _truth(condition: Any) -> Any:
     return bool(condition) if condition.is_Number else condition
 
 
-def from_sympy(root: Any, symbols: dict[str, Any], variable: str = "x") -> Expression:
-    """The limits are those of typed text, with a node for a character.
+def from_sympy(root: Any, symbols: dict[str, Any], variable: str | None = None) -> Expression:
+    """A part that symint does not know becomes a symbol with that part's text as its name, if it is free of the
+    variable. By default the variable is the only symbol, or else x.
 
-    A part that symint does not know becomes a symbol with that part's text as its name, if it is free of the variable.
     Each symbol that is met is added to `symbols`, and so is each unknown function, with `MARK` before its name.
     """
     if isinstance(root, Boolean) and not root.is_Symbol:
         raise InputError("unsupported", NOT_A_NUMBER)
-    done: list[Expression] = []
-    stack, count = [(root, 0, False)], 0
+    _require_small(root)
+    try:
+        return _Converter(root, symbols, variable).convert()
+    except RecursionError:  # in SymPy's own methods
+        raise too_deep() from None
+
+
+def _require_small(root: Any) -> None:
+    """The limits are those of typed text, with a node for a character."""
+    stack, count = [(root, 0)], 0
     while stack:
-        node, depth, entered = stack.pop()
-        if entered:
-            arguments = [done.pop() for _ in _children(node)]
-            done.append(_combine(node, arguments))
-            if isinstance(node, sympy.RootSum | sympy.Subs):
-                for bound in node.variables if isinstance(node, sympy.Subs) else [_BOUND]:
-                    if bound not in root.free_symbols:
-                        symbols.pop(str(bound), None)
-            elif isinstance(node, AppliedUndef):
-                symbols[MARK + node.name] = node.func
-            continue
+        node, depth = stack.pop()
         if (count := count + 1) > MAX_CHARACTERS:
             raise too_long()
         if depth > MAX_NESTING:
             raise too_deep()
-        if _is_known(node) or (isinstance(node, _OF_UNKNOWN_FUNCTIONS) and _varies(node, root, variable)):
-            stack.append((node, depth, True))
-            stack += [(argument, depth + _nests(node, argument), False) for argument in _children(node)]
-        else:
-            done.append(_leaf(node, root, symbols, variable))
-    return done[0]
+        stack += [(argument, depth + _nests(node, argument)) for argument in _children(node)]
+
+
+class _Converter:
+    def __init__(self, root: Any, symbols: dict[str, Any], variable: str | None) -> None:
+        self._root, self._symbols, self._variable = root, symbols, variable
+
+    def convert(self) -> Expression:
+        done: list[Expression] = []
+        stack = [(self._root, False)]
+        while stack:
+            node, entered = stack.pop()
+            if entered:
+                done.append(_combine(node, [done.pop() for _ in _children(node)]))
+                self._leave(node)
+            elif _is_known(node) or (isinstance(node, _OF_UNKNOWN_FUNCTIONS) and self._varies(node)):
+                stack += [(node, True), *((argument, False) for argument in _children(node))]
+            else:
+                done.append(self._leaf(node))
+        return done[0]
+
+    def _leave(self, node: Any) -> None:
+        if isinstance(node, AppliedUndef):
+            self._symbols[MARK + node.name] = node.func
+        elif isinstance(node, sympy.RootSum):
+            self._symbols.pop(str(_BOUND), None)
+        elif isinstance(node, sympy.Subs):
+            for bound in set(node.variables) - self._root.free_symbols:
+                self._symbols.pop(str(bound), None)
+
+    @cached_property
+    def _fixed(self) -> set[Any]:
+        """The symbols that are neither the variable, nor bound, nor differentiated by in a part that varies."""
+        free = self._root.free_symbols
+        variable = self._variable or (str(*free) if len(free) == 1 else "x")
+        varying = (each for each in self._root.atoms(sympy.Derivative) if variable in map(str, each.free_symbols))
+        moving = {by for each in varying for by in each.variables}
+        return {each for each in free if str(each) != variable and each not in moving}
+
+    def _varies(self, node: Any) -> bool:
+        return not node.free_symbols <= self._fixed
+
+    def _leaf(self, node: Any) -> Expression:
+        if isinstance(node, sympy.Symbol) or (node.is_Symbol and str(node) == self._variable):
+            return symbol(register(node, self._symbols))
+        if isinstance(node, sympy.Rational):
+            return number(Fraction(int(node.p), int(node.q)))
+        if isinstance(node, sympy.Float):
+            return parse(str(node))  # the decimal that its owner sees
+        if isinstance(node, sympy.Atom | BooleanAtom) and node in _CONSTANTS:
+            return _CONSTANTS[node]
+        if getattr(node, "is_Atom", False) and node.is_number and not node.is_finite:
+            raise InputError("undefined", f"{node} is not a finite number")
+        if isinstance(node, sympy.Expr) and not node.is_Matrix and not self._varies(node):
+            return symbol(register(node, self._symbols))
+        raise InputError("unsupported", _NEEDS.get(type(node), f"symint does not know SymPy's {type(node).__name__}"))
 
 
 def _function_name(node: Any) -> str | None:
@@ -143,17 +195,6 @@ def _is_known(node: Any) -> bool:
     if isinstance(node, sympy.polylog):
         return node.args[0] in range(1, MAX_ORDER + 1)
     return isinstance(node, (*_COMPOSITE, sympy.RootSum)) or _function_name(node) is not None
-
-
-def _varies(node: Any, root: Any, variable: str) -> bool:
-    """Whether it holds the variable, or a symbol that is bound or differentiated by somewhere around it."""
-    moving = {
-        each
-        for derivative in root.atoms(sympy.Derivative)
-        if derivative.has(node) and derivative != node
-        for each in derivative.variables
-    }
-    return any(str(each) == variable or each in moving or each not in root.free_symbols for each in node.free_symbols)
 
 
 def _children(node: Any) -> Any:
@@ -198,26 +239,6 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
     if name := _function_name(node):
         return call(name, *arguments)
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
-
-
-def _leaf(node: Any, root: Any, symbols: dict[str, Any], variable: str) -> Expression:
-    if isinstance(node, sympy.Symbol) or (node.is_Symbol and str(node) == variable):
-        return symbol(register(node, symbols))
-    if isinstance(node, sympy.Rational):
-        return number(Fraction(int(node.p), int(node.q)))
-    if isinstance(node, sympy.Float):
-        return parse(str(node))  # the decimal that its owner sees
-    if isinstance(node, sympy.Atom | BooleanAtom) and node in _CONSTANTS:
-        return _CONSTANTS[node]
-    if getattr(node, "is_Atom", False) and node.is_number and not node.is_finite:
-        raise InputError("undefined", f"{node} is not a finite number")
-    if isinstance(node, sympy.Expr) and not node.is_Matrix and not _varies(node, root, variable):
-        return symbol(register(node, symbols))
-    if isinstance(node, sympy.Piecewise):
-        raise InputError("unsupported", "a condition of Piecewise must be made of comparisons, such as x > 0")
-    if isinstance(node, sympy.polylog):
-        raise InputError("unsupported", f"the order of polylog must be a whole number from 1 to {MAX_ORDER}")
-    raise InputError("unsupported", f"symint does not know SymPy's {type(node).__name__}")
 
 
 def register(given: Any, symbols: dict[str, Any]) -> str:

@@ -15,18 +15,17 @@ class Vocabulary(NamedTuple):
     @classmethod
     def of(cls, symbols: Sequence[str], functions: Sequence[str]) -> "Vocabulary":
         """A name may be typeset, as `ω` and `\\hbar` are."""
-        vocabulary = cls(
-            *(
-                frozenset(_name(option, text) for text in texts)
-                for option, texts in zip(cls._fields, (symbols, functions), strict=True)
-            )
-        )
+        vocabulary = cls(_names("symbols", symbols), _names("functions", functions))
         if both := vocabulary.symbols & vocabulary.functions:
             raise InputError("bad_option", f"{min(both)} is named in both symbols and functions")
         return vocabulary
 
 
 NOTHING_DECLARED = Vocabulary()
+
+
+def _names(option: str, texts: Sequence[str]) -> frozenset[str]:
+    return frozenset(_name(option, text) for text in texts)
 
 
 def _name(option: str, text: str) -> str:

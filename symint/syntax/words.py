@@ -54,11 +54,7 @@ def resolve(tokens: Sequence[Token], declared: Collection[str], vocabulary: Voca
         if kind := _kind(token, declared):
             yield Token(kind, *token[1:])
         else:
-            pieces = _several(token, is_called, declared, vocabulary, warn)
-            yield from with_vocabulary(
-                (each._replace(kind="symbol") if each.text in vocabulary.symbols else each for each in pieces),
-                vocabulary,
-            )
+            yield from with_vocabulary(_several(token, is_called, declared, vocabulary, warn), vocabulary)
 
 
 def _kind(token: Token, declared: Collection[str]) -> str | None:
@@ -79,7 +75,7 @@ def _kind(token: Token, declared: Collection[str]) -> str | None:
 def _several(
     token: Token, is_called: bool, declared: Collection[str], vocabulary: Vocabulary, warn: Warn
 ) -> list[Token]:
-    pieces = _split(token, declared)
+    pieces = _split(token, declared, vocabulary.symbols)
     # Before a bracket, `sn` and `Ai` are functions that symint lacks, and `ax` is still a product.
     ends_in_variable = pieces and pieces[-1].text in ("x", *declared) and _longest_run(pieces) < _LONGEST_PRODUCT
     if is_called and not (
@@ -101,7 +97,7 @@ def _several(
     return pieces
 
 
-def _split(token: Token, declared: Collection[str]) -> list[Token]:
+def _split(token: Token, declared: Collection[str], symbols: Collection[str] = ()) -> list[Token]:
     """The pieces of a word that looks run together, or else none."""
     pieces, position = [], 0
     while match := _PIECE.match(token.text, position):
@@ -110,7 +106,9 @@ def _split(token: Token, declared: Collection[str]) -> list[Token]:
             if text:
                 start, end = (min(token.column + offset, token.end) for offset in match.span(group))
                 piece = Token(group, text, start, token.end if match.end(group) == len(token.text) else end)
-                pieces.append(piece._replace(kind=_kind(piece, declared) or "symbol") if group == "letter" else piece)
+                pieces.append(
+                    piece._replace(kind=_kind(piece, {*declared, *symbols}) or "symbol") if group == "letter" else piece
+                )
     longest = _longest_run(pieces)
     has_variable = any(piece.text in ("x", *declared) for piece in pieces)
     fits = longest < _LONGEST_PRODUCT or (longest == _LONGEST_PRODUCT and has_variable)

@@ -33,6 +33,10 @@ class Claim:
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))
 
+    def over_the_reals(self) -> "Claim":
+        """Without the assumption that any parameter is whole."""
+        return replace(self, assumptions=Assumptions.of(self.assumptions.comparisons))
+
     def at(self, values: Mapping[str, Expression]) -> "Claim":
         """With values for some parameters. Raises `InputError` if that divides by zero."""
         relations = [each.mapped(lambda side: substitute(side, values)) for each in self.assumptions.comparisons]

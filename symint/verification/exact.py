@@ -90,7 +90,7 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool
 
 def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
     """The guard is analytic in a cell. By the identity theorem, one value that is not zero is then enough."""
-    reals = Assumptions.of(claim.assumptions.comparisons)  # a pole at one whole value is only a condition
+    reals = claim.over_the_reals().assumptions  # a pole at one whole value is only a condition
     cells, evaluate = Cells(cuts(guard), reals, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
     if any(_is_periodic(edge) for edge in cells.edges):
         return False  # there are endlessly many cells

@@ -76,7 +76,7 @@ class Comparison:
         sizes = [0, *map(magnitude, parts)]
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
         depth = AGREEMENT - min(sizes) + min(-2 * min(sizes), 600)
-        tolerance, needed = arb(2) ** -depth, depth + max(sizes) + 64
+        tolerance, needed = arb((1, -depth)), depth + max(sizes) + 64
         if not all(map(is_nonzero, self._terms.results(parts)[self._never_zero])):
             tolerance = arb(0)  # a part is too small even to have a size
         ladder = [self._bits]

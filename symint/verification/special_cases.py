@@ -137,9 +137,8 @@ def _solved(equations: Sequence[Expression], right: Fraction | int = 0) -> Value
             continue
         for name in sorted(equation.symbols):
             with suppress(*GIVES_UP):
-                form = univariate(split_exponent(equation)[0], name)
-                if form.is_line and not form.coefficients[1].symbols:
-                    solution = {name: collect(-form.coefficients[0] / form.coefficients[1])}
+                if root := univariate(split_exponent(equation)[0], name).sole_root:
+                    solution = {name: root}
                     values = {other: collect(substitute(value, solution)) for other, value in values.items()} | solution
                     break
         else:

@@ -6,7 +6,7 @@ from symint.assumptions.cells import Cells
 from symint.expression import Call, Expression, Power, nodes
 from symint.expression.derivative import derivative
 from symint.expression.primitives import bases, cuts, poles
-from symint.numerics.balls import Point
+from symint.numerics.balls import Evaluator, Point, is_nonzero
 from symint.numerics.points import Piece
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction
@@ -28,10 +28,16 @@ class Survey(NamedTuple):
 
 
 class Surveyor:
-    def __init__(self, claim: Claim, reduction: Reduction | None) -> None:
+    def __init__(self, claim: Claim, reduction: Reduction, by_residual: bool = False) -> None:
+        """`by_residual` cuts where the residual and its guards branch. That leaves out whatever algebra cancelled."""
         self._claim, self._comparison = claim, Comparison(claim, reduction)
+        # The residual is the difference only where no guard is zero.
+        self._guards = Evaluator(*reduction.guards if by_residual else ())
+        difference = (
+            (reduction.residual, *reduction.guards) if by_residual and reduction.residual else (claim.derivative,)
+        )
         # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
-        branches = cuts(claim.integrand, claim.derivative, *poles(claim.candidate))
+        branches = cuts(claim.integrand, *difference, *poles(claim.candidate))
         within = claim.integrand, claim.candidate
         self.cells = Cells(branches, claim.assumptions, claim.variable, within, scans=MAX_SCANS)
 
@@ -85,7 +91,8 @@ class Surveyor:
     def _is_settled(self, samples: list[Sample], domain: Value) -> bool:
         """Whether the piece agrees, or lies outside the domain."""
         if agreeing := [each for each in samples if each.value is domain and each.finding is Finding.AGREES]:
-            return self.cells.are_valid_at(agreeing[0].point)
+            point = agreeing[0].point
+            return self.cells.are_valid_at(point) and all(map(is_nonzero, self._guards(point, self.cells.bits)))
         values = {sample.value for sample in samples}
         return domain not in values and (Value.COMPLEX in values or values == {Value.INFINITE})
 

@@ -140,6 +140,14 @@ def test_whatever_is_free_of_the_variable_is_a_constant(constant):
     assert (result.to_sympy(), result.conditions) == (constant * sympy.sin(x), [])
 
 
+def test_a_constant_is_never_taken_for_the_variable():
+    assert symint.integrate(sympy.EulerGamma * y).to_sympy() == sympy.EulerGamma * y**2 / 2
+    for options in ({}, {"symbols": "a"}):
+        with pytest.raises(symint.InputError) as raised:
+            symint.integrate(sympy.besselj(sympy.Symbol("a"), y), **options)
+        assert raised.value.code == "ambiguous_variable"
+
+
 def test_a_constant_keeps_its_value():
     assert symint.integrate(1 / (x**2 + sympy.zeta(3)), x).conditions == []
     assert symint.verify(sympy.zeta(2, evaluate=False), sympy.pi**2 * x / 6, x).verdict != "refuted"

@@ -123,10 +123,9 @@ class _Attempt:
         names = {own: standard for standard, own in self._callers_names.items()}
         conditions = [each for each in answer.verification.relations if each.side]
         known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
-        continuous = Polisher(self._integrand, self._samples).short(
-            without_jumps(rename(answer.expression, names), known)
-        )
-        self._task.offer(rename(spelled(continuous), self._callers_names), f"{answer.source}+rules", conditions)
+        continuous = without_jumps(rename(answer.expression, names), known)
+        short = Polisher(self._integrand, self._samples).short(continuous)
+        self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """A spelling, the same as it is to be offered, and its conditions."""

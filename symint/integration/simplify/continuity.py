@@ -56,9 +56,9 @@ _SWITCHES = {
     "Gt": ("u - v", "1", "0"), "Ge": ("u - v", "1", "0"), "Lt": ("u - v", "0", "1"), "Le": ("u - v", "0", "1"),
 }
 _AS_SQUARES = {
-    "1 + cos(u)": "2*cos(u/2)**2", "1 - cos(u)": "2*sin(u/2)**2",
-    "1 + sin(u)": "2*sin(u/2 + pi/4)**2", "1 - sin(u)": "2*cos(u/2 + pi/4)**2",
-    "cosh(u) - 1": "2*sinh(u/2)**2",
+    "cos": {"1 + cos(u)": "2*cos(u/2)**2", "1 - cos(u)": "2*sin(u/2)**2"},
+    "sin": {"1 + sin(u)": "2*sin(u/2 + pi/4)**2", "1 - sin(u)": "2*cos(u/2 + pi/4)**2"},
+    "cosh": {"cosh(u) - 1": "2*sinh(u/2)**2"},
 }
 # fmt: on
 
@@ -87,9 +87,8 @@ def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expre
     """1/Abs(u) and 1/sqrt(u**2) hide a switch, since a factor u above the line can cancel their pole."""
     node = recollect(node, arguments)
     if isinstance(node, Call) and node.label == "sign":
-        return collect(
-            call("sign", multiply(*(each for each in factors_of(node.argument) if each not in calls(each, "Abs"))))
-        )
+        signed = (factor for factor in factors_of(node.argument) if factor not in calls(factor, "Abs"))
+        return collect(call("sign", multiply(*signed)))
     base, exponent = split_exponent(node)
     if exponent >= 0 or not varies(base):
         return node
@@ -105,11 +104,9 @@ def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expre
 
 
 def _with_squares(radicand: Expression) -> Expression:
-    for sinusoid in calls(radicand, "sin", "cos", "cosh"):
-        for text, square in _AS_SQUARES.items():
-            if sinusoid.label + "(" in text and not varies(
-                ratio := _factored(radicand / filled(text, u=sinusoid.argument))
-            ):
+    for sinusoid in calls(radicand, *_AS_SQUARES):
+        for text, square in _AS_SQUARES[sinusoid.label].items():
+            if not varies(ratio := _factored(radicand / filled(text, u=sinusoid.argument))):
                 return collect(ratio * filled(square, u=sinusoid.argument))
     return _factored(radicand)
 
@@ -159,9 +156,8 @@ class _Repair:
         sequences = []
         for zero, gap in gaps:
             period = zero.period or ONE
-            sequences.append(
-                (zero.place, period, self._tidy(zero.direction * call("sign", period) * zero.exists * gap))
-            )
+            jump = self._tidy(zero.direction * call("sign", period) * zero.exists * gap)
+            sequences.append((zero.place, period, jump))
         if len(sequences) == 2:
             (first, period, jump), (second, _, other) = sequences
             is_halfway = together(second - first - period / 2) is ZERO

@@ -1,0 +1,78 @@
+"""Judges a claim as it stands, for the parameters in open cells: by algebra, or else in ball arithmetic."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.assumptions.relations import Relation
+from symint.numerics.balls import Point
+from symint.numerics.points import generic_setting
+from symint.verification.claim import Claim
+from symint.verification.conditions import narrowing
+from symint.verification.exact import reduce_difference
+from symint.verification.numeric import Comparison, Finding, Value
+from symint.verification.surveys import Surveyor
+from symint.verification.verdict import ACCEPTED, Verdict
+
+SMALL = 250  # nodes
+_PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    witness: Point | None = None
+    restriction: Sequence[Relation] = ()  # under which a claim that is not accepted might be
+    has_excuse: bool = False  # whether it rests on the integrand's not being real somewhere
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.verdict in ACCEPTED
+
+
+def examine(claim: Claim) -> Outcome:
+    # The cheaper test goes first: algebra on a small claim, and a probe on a large one.
+    reduction = reduce_difference(claim) if claim.derivative.size + claim.integrand.size <= SMALL else None
+    if not (reduction and reduction.proved) and (witness := _probe(claim)):
+        return Outcome("refuted", witness)
+    reduction = reduction or reduce_difference(claim)
+    if reduction.proved:
+        return Outcome("proved")
+    outcome = _survey(claim, surveyor := Surveyor(claim, reduction))
+    if outcome.verdict == "undecided" and reduction.residual and not surveyor.cells.is_exact:
+        again = Surveyor(claim, reduction, by_residual=True)
+        if again.cells.settings and again.cells.is_exact and (second := _survey(claim, again)).is_accepted:
+            return second
+    return outcome
+
+
+def _probe(claim: Claim) -> Point | None:
+    """Most wrong candidates fail at the first point tried."""
+    if claim.branching or claim.assumptions.integers:  # a restriction could save it, or the point be ruled out
+        return None
+    comparison, setting = Comparison(claim), generic_setting(claim.parameters)
+    for place in _PROBES:
+        point = {**setting, claim.variable: place}
+        if claim.assumptions.allow(point, 128) and (sample := comparison.at(point)).value is Value.REAL:
+            return point if sample.finding is Finding.DIFFERS and sample.is_plain else None
+    return None
+
+
+def _survey(claim: Claim, surveyor: Surveyor) -> Outcome:
+    surveys = surveyor.surveys()
+    # Samples of an unknown function are those of one example, so they can refute and no more.
+    is_complete = surveyor.cells.is_exact and not any(node.function.is_unknown for node in claim.calls)
+    if is_complete and {survey.finding for survey in surveys} == {Finding.AGREES}:
+        # Agreement at a few whole numbers is no evidence for all of them, so it must hold between them too.
+        if claim.assumptions.integers and not examine(claim.over_the_reals()).is_accepted:
+            return Outcome("undecided")
+        return Outcome("numeric", has_excuse=any(survey.has_excuse for survey in surveys))
+    has_witness = any(survey.witness for survey in surveys)
+    if not is_complete and not has_witness and reduce_difference(claim, deeply=True).proved:
+        return Outcome("proved")
+    # Where the integrand is real for some settings, only those make a convincing witness.
+    any_real = any(survey.is_real for survey in surveys)
+    failing = next((survey for survey in surveys if survey.witness and survey.is_real == any_real), None)
+    restriction = narrowing(claim, surveyor.cells, surveys)
+    if failing and (sample := surveyor.plainest(failing)):
+        return Outcome("refuted", sample.point, restriction)
+    return Outcome("undecided", None, restriction)
