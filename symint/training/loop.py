@@ -82,16 +82,21 @@ class Trainer:
             for group in (group for optimizer in self.optimizers for group in optimizer.param_groups):
                 group["lr"] = self.settings.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
             loss = self._loss(batch, self.settings.label_smoothing, self.settings.teacher_forcing)
-            self.network.zero_grad()
-            torch.autograd.backward(self.scaler.scale(loss))
-            for optimizer in self.optimizers:
-                self.scaler.unscale_(optimizer)
-            nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip, foreach=True)
-            for optimizer in self.optimizers:
-                self.scaler.step(optimizer)
-            self.scaler.update()
+            self._update(loss)
             total += loss.detach()
         return float(total) / len(epoch)
+
+    def _update(self, loss: Tensor) -> None:
+        self.network.zero_grad()
+        torch.autograd.backward(self.scaler.scale(loss))
+        for optimizer in self.optimizers:
+            self.scaler.unscale_(optimizer)
+        norm = nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip, foreach=True)
+        # Clipping spreads an overflow to every gradient, and the scaler would skip only the optimiser that had it.
+        if not self.scaler.is_enabled() or norm.isfinite():
+            for optimizer in self.optimizers:
+                self.scaler.step(optimizer)
+        self.scaler.update()
 
     def _validation_loss(self) -> float:
         self.network.eval()
@@ -124,6 +129,7 @@ class Trainer:
         return {
             "network": self.network.state_dict(),
             "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
+            "scaler": self.scaler.state_dict(),
             "history": [asdict(epoch) for epoch in self.history],
             "best_weights": self.best_weights,
             "trained_on": self.trained_on,
@@ -133,6 +139,8 @@ class Trainer:
         self.network.load_state_dict(state["network"])
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
+        if state.get("scaler"):  # a checkpoint from a CPU has none
+            self.scaler.load_state_dict(state["scaler"])
         self.history = [Epoch(**epoch) for epoch in state["history"]]
         self.best_weights, self.trained_on = state["best_weights"], state["trained_on"]
 

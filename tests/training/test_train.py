@@ -2,12 +2,14 @@ import json
 from dataclasses import replace
 
 import pytest
+import torch
 
 import symint
 from symint.corpus.storage import read_pairs
 from symint.neural.variants import VARIANTS
 from symint.training import run
 from symint.training.integration import Integrals
+from symint.training.loop import Trainer
 from symint.training.settings import Holdout, IntegratorSettings, Plan
 from tests.support import run_symint
 
@@ -56,6 +58,31 @@ def test_a_resumed_run_equals_an_unbroken_one(small_corpus, tmp_path, name, muon
     resumed = train_model(small_corpus, tmp_path / "broken", plan(name, muon=muon), on_epoch=epochs.append)
     assert [epoch.number for epoch in epochs] == [3, 4]
     assert resumed.digest == train_model(small_corpus, tmp_path / "whole", plan(name, muon=muon)).digest
+
+
+def scaling_trainer(corpus):
+    """A trainer that scales its loss on any device, as it does on a GPU."""
+    trainer = Trainer(Integrals.read(corpus).course(plan(muon=True)))
+    trainer.scaler = torch.GradScaler(trainer.device.type)
+    return trainer
+
+
+@pytest.mark.parametrize("overflow", [torch.inf, torch.nan])
+def test_an_overflow_in_one_optimiser_skips_the_step_of_both(small_corpus, overflow):
+    trainer = scaling_trainer(small_corpus)
+    before = [weight.clone() for weight in trainer.network.parameters()]
+    trainer.network.output.bias.register_hook(lambda gradient: gradient + overflow)
+    next(trainer.run())
+    assert all(map(torch.equal, before, trainer.network.parameters()))
+
+
+def test_the_loss_scale_is_resumed(small_corpus):
+    first, second = scaling_trainer(small_corpus), scaling_trainer(small_corpus)
+    first.network.output.bias.register_hook(lambda gradient: gradient + torch.inf)
+    next(first.run())
+    assert first.scaler.get_scale() < second.scaler.get_scale()
+    second.load_state_dict(first.state_dict())
+    assert first.scaler.get_scale() == second.scaler.get_scale()
 
 
 def test_the_best_epoch_is_kept(small_corpus, tmp_path):
