@@ -19,6 +19,7 @@ with atheris.instrument_imports(include=["symint"]):
 PIECES = [
     *"xxxxadeity0112 .(){}[]|^_/-+*,$²⁻ˣ₁½𝑥",
     *("dx", "int", "of", "np.", r"\mathit", r"\operatorname", "1e9", "*^", "sin", "log", "Log", "ln", "{}_"),
+    *("gamma(", "Max(", "Derivative(", "Subs(", r"\Gamma\left("),
     *sorted(names.CALLABLE)[::4],
     *sorted(sign for sign, (kind, _) in typography.SIGNS.items() if kind != "word"),
     *("θ", r"\gamma", r"\overline"),

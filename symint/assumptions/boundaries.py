@@ -110,6 +110,8 @@ class _Elimination:
                 if (conjugates := conjugates * relation.degrees()[index]) > MAX_CONJUGATES:
                     raise TooLargeError
                 polynomial = polynomials.norm(polynomial, relation, index)
+                if factors := polynomials.distinct_factors(polynomial):  # repeated ones would only grow further
+                    polynomial = polynomials.product_of(factors)
         return polynomial
 
 

@@ -164,7 +164,8 @@ class Cells:
         given = {name, *others}
         angles = [angle for angle in self._angles if name in angle.symbols and angle.symbols <= given]
         line = locate(edges, name, others, bits, angles, extra)
-        missed = [self._edges[edge] for edge in edges if edge in line.unlocated]
+        unlocated = ((edge, self._edges[edge]) for edge in edges if edge in line.unlocated)
+        missed = [source if source.symbols <= given else edge for edge, source in unlocated]
         missed += [each for each in self._unsolved if name in each.symbols and each.symbols <= given]
         self.is_exact &= not missed
         missed = sorted(dict.fromkeys(missed), key=lambda each: each.size)

@@ -147,7 +147,10 @@ def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
         return []
     content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
     generators = [polynomial.context().gen(index) for index in generators_in(content)]
-    return generators + [factor for factor, _ in factorise(polynomial / content, fully=True)]
+    parts = [polynomial / content]
+    if not _is_small(parts[0], MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE) and _is_small(parts[0], MAX_GCD_TERMS, MAX_DEGREE):
+        parts = [part for part, _ in parts[0].factor_squarefree()[1]]
+    return generators + [factor for part in parts for factor, _ in factorise(part, fully=True)]
 
 
 def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:

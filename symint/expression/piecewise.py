@@ -2,7 +2,22 @@
 
 from collections.abc import Sequence
 
-from symint.expression import HALF, ONE, ZERO, Call, Expression, Number, Power, Sum, add, call, fold, number, rebuild
+from symint.expression import (
+    HALF,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Sum,
+    add,
+    call,
+    fold,
+    nodes,
+    number,
+    rebuild,
+)
 from symint.expression.formulas import fill
 from symint.expression.signs import Sign, Signs
 
@@ -77,3 +92,9 @@ def _is_partial_call(node: Call) -> bool:
 def _exceeds_zero(expression: Expression) -> bool:
     constant = expression.arguments[-1] if isinstance(expression, Sum) else expression
     return isinstance(constant, Number) and constant.label > 0 and Signs().of(expression) is Sign.POSITIVE
+
+
+def with_each_branch(expression: Expression) -> list[Expression]:
+    """The expression, and the value of each branch of a `Piecewise` in it."""
+    found = (node for node in nodes(expression) if isinstance(node, Call) and node.label == "Piecewise")
+    return [expression, *(value for node in found for value in node.arguments[::2])]

@@ -28,16 +28,11 @@ class Problem:
     assumptions: tuple[Relation, ...]
     warnings: list[Notice]  # about how it was read
     sympy_symbols: dict[str, Any]  # the caller's own, by name, and the constants such as f(y) that became symbols
+    has_opaque_constants: bool = False  # whether some symbol stands for a part that cannot take just any value
 
     @property
     def has_unknown_functions(self) -> bool:
         return any(Unknown.of(node.label) for node in nodes(self.integrand) if node.arguments)
-
-    @property
-    def has_opaque_constants(self) -> bool:
-        """Whether some symbol stands for a part such as `zeta(3)`, and so cannot take just any value."""
-        given = (each for name, each in self.sympy_symbols.items() if _is_sympy(each) and not name.startswith(MARK))
-        return any(not each.is_Symbol and type(type(each)).__name__ != "UndefinedFunction" for each in given)
 
 
 def read_problem(
@@ -151,7 +146,16 @@ class _Reader:
         assumptions = [*self._relevant(relations, variable, used), *bearing_on(used, declared)]
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
-        return Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols), answer
+        is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
+        return Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque), answer
+
+    def _has_opaque_constants(self, *expressions: Expression) -> bool:
+        """`zeta(3)` has one value. `f(y)` can have any, unless another call of an unknown function is tied to it."""
+        given = (each for name, each in self.sympy_symbols.items() if not name.startswith(MARK))
+        parts = [each for each in given if not getattr(each, "is_Symbol", False)]
+        calls = [node for node in nodes(*expressions) if node.arguments and Unknown.of(node.label)]
+        is_free = len(parts) == 1 and not calls and (not _is_sympy(parts[0]) or hasattr(parts[0].func, "name"))
+        return bool(parts) and not is_free
 
     def _only_symbol(self, integrand: Expression) -> str:
         """A name in the option `symbols` is the variable only if there is no other."""

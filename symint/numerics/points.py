@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ _FAR_INTEGER = 19
 
 @lru_cache(maxsize=64)
 def generic_setting(names: frozenset[str]) -> Mapping[str, Fraction]:
-    """Values between 1 and 3 with no simple relation among them. The same names always get the same values."""
+    """Values of an ordinary size that rise in alphabetical order, with no simple relation among them."""
     random = Random(0)
-    return {name: 1 + Fraction(random.getrandbits(_RANDOM_BITS) | 1, 2 ** (_RANDOM_BITS - 1)) for name in sorted(names)}
+    starts = (Fraction(5 + 2 * rank, 4) for rank in count())
+    return {name: _part_way(start, Fraction(1, 4), random) for name, start in zip(sorted(names), starts, strict=False)}
 
 
 class Piece(NamedTuple):

@@ -29,6 +29,7 @@ from symint.expression import (
 from symint.expression.angles import in_sines
 from symint.expression.collecting import collect
 from symint.expression.formulas import formula
+from symint.expression.functions import VERSION_1
 from symint.expression.limits import TooLargeError
 from symint.sketching.kernels import Kernels, UnsketchableError, varies
 
@@ -57,6 +58,8 @@ class Sketch:
 
     def __init__(self, integrand: Expression) -> None:
         integrand = in_sines(collect(integrand))
+        if any(isinstance(node, Call) and varies(node) and node.label not in VERSION_1 for node in nodes(integrand)):
+            raise UnsketchableError
         self.kernels = kernels = Kernels(integrand)
         whole, arguments = kernels.hide(integrand), list[Expression]()
         inverses = (node for node in nodes(integrand) if isinstance(node, Call) and varies(node))

@@ -165,7 +165,7 @@ class _Parser(Cursor):
         elif token.kind == "function":
             value = self._function(token, depth)
         elif token.kind == "unknown":
-            value = DerivativeReader(self, self._sum).unknown(token, depth + 1)
+            value = DerivativeReader(self, self._sum).unknown(token, depth)
         elif token.kind == "operator":
             value = DerivativeReader(self, self._sum).operator(token, depth + 1)
         elif token.kind in ("fraction", "binomial"):

@@ -37,6 +37,7 @@ from symint.expression import (
 )
 from symint.expression.formulas import formula
 from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS, MAX_ORDER
+from symint.expression.functions.gamma import GAMMA, MAX_EXPANDED
 from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.expression.root_sums import bind
@@ -78,6 +79,10 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
             case Call(name) if name in CONNECTIVES:
                 return getattr(sympy, name)(*map(_truth, arguments))
+            case Call(name) if node.function in GAMMA and any(
+                each.is_Rational and abs(each) > MAX_EXPANDED for each in arguments
+            ):
+                return getattr(sympy, name)(*arguments, evaluate=False)  # SymPy would work out every digit
             case Call(name):
                 return getattr(sympy, name)(*arguments)
             case Sum():

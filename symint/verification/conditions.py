@@ -11,10 +11,11 @@ from symint.budget import check_time
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
-from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
+from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, nodes, subtract, symbol
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, UndefinedError
-from symint.expression.primitives import bases, poles
+from symint.expression.piecewise import with_each_branch
+from symint.expression.primitives import bases, poles, to_primitives
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, sign_of
 from symint.verification.claim import Claim
@@ -71,12 +72,15 @@ def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:
     return [Relation(symbol(name), "real") for name in sorted(needed)]
 
 
-def exclusions(claim: Claim) -> list[Relation]:
-    """The isolated values, such as n = -1, at which the candidate is undefined though the integrand is not."""
+def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> list[Relation]:
+    """The isolated values, such as n = -1, at which the candidate is undefined though the integrand is not.
+
+    Those two are as they were written. In primitives, the pole of a branch of `Piecewise` is no longer a factor.
+    """
     if not claim.candidate.symbols - {claim.variable}:
         return []
-    known = poles(claim.integrand)
-    bounded = ((pole, claim.assumptions.bounds(pole)) for pole in poles(claim.candidate) if pole not in known)
+    known = _poles(integrand)
+    bounded = ((pole, claim.assumptions.bounds(pole)) for pole in _poles(candidate) if pole not in known)
     needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
         return []
@@ -84,8 +88,15 @@ def exclusions(claim: Claim) -> list[Relation]:
     return [Relation(part, "!=") for part in _parameter_factors(needed, claim.variable) if part not in excluded]
 
 
+def _poles(expression: Expression) -> list[Expression]:
+    return poles(*map(to_primitives, with_each_branch(expression)))
+
+
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:
-    """The irreducible factors that hold parameters, and not the variable."""
+    """The irreducible factors that hold parameters, and not the variable.
+
+    Those with steps in them are left out. They are zero on whole regions, which the verifier has dealt with.
+    """
     rewrite = Rewriter()
     for expression in expressions:
         if not expression.symbols - {variable}:
@@ -108,7 +119,7 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                         yield from _parameter_factors([argument], variable)
                     case Call("sign", argument):
                         yield argument
-                    case _:
+                    case _ if not any(isinstance(node, Call) and node.function.is_step for node in nodes(part)):
                         yield part
 
 

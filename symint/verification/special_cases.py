@@ -1,7 +1,8 @@
 """Values of the parameters that fill no open cell, and at which a claim can fail though it holds all around them.
 
-That happens in two ways. The argument of a step is zero for every x, as in `sign(a*x)` at a = 0. Or the integrand
-becomes real where it was excused for being complex, as `x**m` does at whole m, and `a*sqrt(x)` at a = 0.
+That happens in three ways. The argument of a step is zero for every x, as in `sign(a*x)` at a = 0. A pole of the
+candidate fills an interval. Or the integrand becomes real where it was excused for being complex,
+as `x**m` does at whole m, and `a*sqrt(x)` at a = 0.
 """
 
 import math
@@ -22,6 +23,7 @@ from symint.expression import (
     Number,
     Power,
     Product,
+    Sum,
     factors_of,
     nodes,
     number,
@@ -32,7 +34,7 @@ from symint.expression import (
 )
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import own_cuts
+from symint.expression.primitives import own_cuts, poles
 from symint.expression.signs import Sign
 from symint.verification.claim import Claim
 from symint.verification.exact import is_undefined
@@ -64,6 +66,21 @@ def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
     """Of the step functions with these names."""
     arguments = [cut for node in claim.calls if node.label in names for cut in own_cuts(node)]
     return _loci(claim, _systems(claim, (each for each in arguments if each.symbols - {claim.variable})))
+
+
+def vanishing_poles(claim: Claim) -> list[Locus]:
+    """Where a pole of the candidate with roots in it may fill an interval, as x + sqrt(x**2 + a) does at a = 0."""
+    new = set(poles(claim.candidate)).difference(poles(claim.integrand))
+    rooted = [
+        pole for pole in poles(claim.candidate) if pole in new and isinstance(pole, Sum) and _has_root(pole, claim)
+    ]
+    return _loci(claim, (system for system in _systems(claim, rooted) if len(system) == 1))
+
+
+def _has_root(expression: Expression, claim: Claim) -> bool:
+    """Of something that holds both the variable and a parameter."""
+    roots = (node for node in nodes(expression) if isinstance(split_exponent(node)[1], Fraction))
+    return any(claim.variable in root.symbols and len(root.symbols) > 1 for root in roots)
 
 
 def with_free_signs(claim: Claim) -> Claim:

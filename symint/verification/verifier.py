@@ -42,7 +42,7 @@ def judge(
         return Verification(outcome.verdict, witness or None)
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
-        *exclusions(claim),
+        *exclusions(claim, integrand, candidate),
         *realness(claim, not outcome.has_excuse),
     ]
     if (conditions := without_implied(needed, assumptions)) is None:
@@ -100,6 +100,7 @@ def _with_special_cases(outcome: Outcome, claim: Claim) -> tuple[Outcome, Claim]
             numbers = {name: Fraction(value.label) for name, value in values.items() if not value.arguments}
             return Outcome(failure.verdict, failure.witness and {**failure.witness, **numbers}), claim
     loci = _vanishing_steps(claim, is_proved=outcome.verdict == "proved")
+    loci += special_cases.vanishing_poles(claim)
     if outcome.has_excuse:
         loci += special_cases.vanishing_coefficients(claim)
     failing = [locus for locus in loci if locus.values is None or _failure_at(claim, locus.values)]

@@ -65,6 +65,12 @@ def test_integrating(page):
     expect(outcome(other).locator(".answer annotation")).to_contain_text(r"= x \sin")
 
 
+def test_symbols_and_functions(page, server):
+    page.goto(f"{server.url}/#integrate?integrand=e+f'(x)&symbols=e&functions=f")
+    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"= e f\left(x\right)")
+    expect(page.locator("#integrate input[name=symbols]")).to_be_visible()
+
+
 def test_conditions_and_a_long_answer_fit_a_phone(page):
     page.set_viewport_size({"width": 340, "height": 700})
     page.locator("#integrand").fill("x^n + x^5*exp(x) + 1/(x^2 + 1)")

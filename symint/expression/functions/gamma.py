@@ -28,7 +28,8 @@ def _binomial_of(_: Any, below: Any) -> str | None:
 
 
 def _polygamma(order: Any, argument: Any) -> Any:
-    return argument.polygamma(order)
+    """Of a small whole order. Libraries differ on other orders, and a huge one would not finish."""
+    return argument.polygamma(order) if any(order == whole for whole in range(MAX_FACTORS)) else math.nan
 
 
 # fmt: off

@@ -49,14 +49,14 @@ function failure({ message, column }, { integrand, candidate, expression }) {
 /** Typesets each formula of a form as the server reads it. */
 function preview(form) {
   for (const place of form.querySelectorAll(".reading")) {
-    const { [place.dataset.reads]: expression, variable = null } = fieldsOf(form);
+    const { [place.dataset.reads]: expression, variable = null, symbols, functions } = fieldsOf(form);
     const signal = supersede(place);
     setTimeout(async () => {
       let shown = [];
       try {
         if (expression && !signal.aborted) {
           // An answer's own symbols need not settle the variable.
-          const question = { expression, variable: variable ?? (place.dataset.as ? null : "x") };
+          const question = { expression, variable: variable ?? (place.dataset.as ? null : "x"), symbols, functions };
           const reading = await call("read", question, { signal, quiet: true });
           shown = [math(place.dataset.as ? integral(reading) : reading.latex, reading.expression), ...remarks(reading)];
         }
@@ -78,7 +78,8 @@ function followAddress() {
     if (input.type === "checkbox") input.checked = fields.has(input.name);
     else input.value = fields.get(input.name) ?? "";
   }
-  if (fields.has("variable") || fields.has("assume")) form.querySelector("details")?.setAttribute("open", "");
+  const hasOptions = ["variable", "assume", "symbols", "functions"].some((option) => fields.has(option));
+  if (hasOptions) form.querySelector("details")?.setAttribute("open", "");
   preview(form);
   if (form.checkValidity()) answer(panelOf(tab));
 }

@@ -12,12 +12,13 @@ const NO_ANSWER = {
 export async function integrate(fields, signal) {
   const result = await call("integrate", { integrand: fields.integrand, strategy: "all", ...bounds(fields) }, { signal });
   const { integrand, antiderivative, variable } = result;
+  const { symbols, functions } = fields;
   // The answer stands even if one of these is refused.
   const extra = (route, body) => call(route, body, { signal }).catch(() => null);
   const [catalogue, reading, plot] = await Promise.all([
     extra("models"),
-    extra("read", { expression: fields.integrand, variable }),
-    antiderivative && extra("plot", { integrand, antiderivative, variable }),
+    extra("read", { expression: fields.integrand, variable, symbols, functions }),
+    antiderivative && !functions && extra("plot", { integrand, antiderivative, variable, symbols }),
   ]);
   if (!antiderivative) {
     return [card("No answer", element("p", NO_ANSWER[result.status]), remarks(result), actions()), models(result, catalogue)];

@@ -40,6 +40,7 @@ function askForToken(wasWrong) {
 }
 
 /** The options that integrating and checking share. */
-export function bounds({ variable, assume = "" }) {
-  return { variable: variable?.trim() || null, assume: assume.split(/;|,(?![^(]*\))/).filter((part) => part.trim()) };
+export function bounds({ variable, assume = "", symbols, functions }) {
+  const facts = assume.split(/;|,(?![^(]*\))/).filter((part) => part.trim());
+  return { variable: variable?.trim() || null, assume: facts, symbols, functions };
 }
