@@ -17,7 +17,7 @@ from symint.domains.kernels import Rewriter, WholeAngleRewriter
 from symint.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
 from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import bases, to_primitives
+from symint.expression.primitives import bases, has_step, to_primitives
 from symint.expression.sharing import shared
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, sign_of
@@ -97,7 +97,7 @@ class Assumptions(Facts):
             sign = interval.sign
         if sign.value or not expression.symbols or expression.size > MAX_SIZE:
             return sign
-        if _has_step(expression):
+        if has_step(expression):
             return sign  # a step can have another sign on the border between two cells
         return self._sign_in_cells(expression) or sign
 
@@ -141,7 +141,7 @@ class Assumptions(Facts):
         return (is_plain or self._is_nonzero_in_cells(expression)) and all(map(self._never_vanishes, factors))
 
     def _is_nonzero_in_cells(self, expression: Expression) -> bool:
-        if not expression.symbols or _has_step(expression):
+        if not expression.symbols or has_step(expression):
             return False
         cells, evaluate = self._cells_of(expression), Evaluator(expression)
         return all(not evaluate(point, cells.bits)[0].contains(0) for point in cells.points()) and cells.is_exact
@@ -207,10 +207,6 @@ def _factors(expression: Expression) -> list[Expression]:
         return [expression]
     parts = bases(base for base, count in factored.factors() if count > 0) if factored.coefficient else [ZERO]
     return [part.argument if isinstance(part, Call) and part.label in ("Abs", "sign") else part for part in parts]
-
-
-def _has_step(expression: Expression) -> bool:
-    return any(isinstance(node, Call) and node.function.is_step for node in nodes(expression))
 
 
 def _has_conjugates(expression: Expression) -> bool:

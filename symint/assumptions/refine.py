@@ -90,23 +90,23 @@ class _Refiner:
             side = self._assumptions.sign(argument - node.arguments[1]).value
             return node.arguments[(side > 0) != (name == "Max")] if side else None
         if name in COMPARISONS:
-            return {Truth.TRUE: ONE, Truth.FALSE: ZERO}.get(
-                self._holds(argument - node.arguments[1], COMPARISONS[name])
-            )
+            truth = self._holds(argument - node.arguments[1], COMPARISONS[name])
+            return {Truth.TRUE: ONE, Truth.FALSE: ZERO}.get(truth)
         return None
 
     def _modulus_or_sign(self, name: str, argument: Expression) -> Expression:
         """Both are multiplicative, so each factor whose sign is known comes out."""
         outside, inside = [], []
         for factor in factors_of(argument):
-            side = self._assumptions.sign(factor).value
-            if not side or (name == "sign" and self._holds(split_exponent(factor)[0], "!=") is not Truth.TRUE):
-                base, count = split_exponent(factor)
-                inside.append(
-                    base if name == "sign" and count % 2 == 1 and self._assumptions.signs.is_real(base) else factor
-                )
+            side, (base, count) = self._assumptions.sign(factor).value, split_exponent(factor)
+            if side and name == "Abs":
+                outside.append(side * factor)
+            elif side and self._holds(base, "!=") is Truth.TRUE:
+                outside.append(number(side))
+            elif name == "sign" and count % 2 == 1 and self._assumptions.signs.is_real(base):
+                inside.append(base)
             else:
-                outside.append(side * factor if name == "Abs" else number(side))
+                inside.append(factor)
         return multiply(*outside, call(name, multiply(*inside)))
 
     def _without_half_turns(self, name: str, angle: Expression) -> Expression | None:

@@ -8,7 +8,7 @@ from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.domains.quotients import together
 from symint.domains.univariate import coefficients_in
-from symint.expression import ONE, PI, ZERO, Call, Expression, Number, Power, Symbol, nodes, symbol
+from symint.expression import MINUS_ONE, ONE, PI, ZERO, Call, Expression, Number, Power, Symbol, nodes, symbol
 from symint.expression.collecting import collect, distribute, replaced
 from symint.expression.formulas import formula
 
@@ -50,13 +50,11 @@ def _zeros(function: Expression, variable: Symbol, assumptions: Assumptions) -> 
     for level in levels:
         if (equations := _inverted(kernels[-1], level.place, variable)) is None:
             return None
-        for equation, direction, exists in equations:
+        for equation, direction, is_reached in equations:
             if (inner := _zeros(collect(equation), variable, assumptions)) is None:
                 return None
-            factors = level.direction * direction, level.exists * exists
-            zeros += [
-                Zero(each.place, each.direction * factors[0], each.exists * factors[1], each.period) for each in inner
-            ]
+            rising, exists = level.direction * direction, level.exists * is_reached
+            zeros += [Zero(each.place, each.direction * rising, each.exists * exists, each.period) for each in inner]
     return zeros
 
 
@@ -77,11 +75,8 @@ def _of_polynomial(found: list[Expression], assumptions: Assumptions) -> list[Ze
     if degree > 2:
         return None
     values["d"] = distribute(formula("b**2 - 4*a*c", **values))
-    places = (formula(f"({sign}sqrt(Abs(d)) - b)/(2*a)", **values) for sign in "+-")
-    return [
-        Zero(place, side * ONE, _if_positive(values["d"], assumptions))
-        for place, side in zip(places, (1, -1), strict=True)
-    ]
+    exists = _if_positive(values["d"], assumptions)
+    return [Zero(formula("(s*sqrt(Abs(d)) - b)/(2*a)", s=side, **values), side, exists) for side in (ONE, MINUS_ONE)]
 
 
 def _if_positive(constant: Expression, assumptions: Assumptions) -> Expression:
@@ -89,9 +84,7 @@ def _if_positive(constant: Expression, assumptions: Assumptions) -> Expression:
     return formula("Heaviside(u)", u=constant) if truth is Truth.UNKNOWN else ONE if truth is Truth.TRUE else ZERO
 
 
-def _inverted(
-    kernel: Expression, level: Expression, variable: Symbol
-) -> list[tuple[Expression, Expression, Expression]] | None:
+def _inverted(kernel: Expression, level: Expression, variable: Symbol) -> list[tuple[Expression, ...]] | None:
     """Functions that vanish where the kernel has this value. Each comes with 1 if the kernel rises with it or else -1,
     and with 1 if the kernel can have that value or else 0."""
     inner, positive, size = kernel.arguments[0], formula("Heaviside(u)", u=level), formula("Abs(u)", u=level)
@@ -103,7 +96,7 @@ def _inverted(
         case Call("log" | "asinh"):
             return [(inner - formula(str(kernel.function.inverse), u=level), ONE, ONE)]
         case Power(_, Number(exponent)):
-            return [(inner - size ** (1 / Fraction(exponent)), ONE if exponent > 0 else -ONE, positive)]
+            return [(inner - size ** (1 / Fraction(exponent)), ONE if exponent > 0 else MINUS_ONE, positive)]
         case Power(base, exponent) if variable.label not in base.symbols and level is not ZERO:
             return [(exponent * formula("log(u)", u=base) - formula("log(u)", u=size), ONE, positive)]
     return None
@@ -119,9 +112,9 @@ def _of_sinusoid(function: Expression, angle: Expression, variable: Symbol) -> l
     if line is None or len(line) != 2 or together(p * sine + q * cosine + r - function) is not ZERO:
         return None
     # It is size*sin(t + phase) + r.
-    size, phase = (
-        (q, PI / 2) if p is ZERO else (formula(text, p=p, u=q / p) for text in ("p*sqrt(1 + u**2)", "atan(u)"))
-    )
+    size, phase = q, PI / 2
+    if p is not ZERO:
+        size, phase = p * formula("sqrt(1 + u**2)", u=q / p), formula("atan(u)", u=q / p)
     level = together(-r / size)
     exists = formula("Heaviside(1 - u**2)", u=level)
     if distribute(1 - level**2) is ZERO:

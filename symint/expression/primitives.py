@@ -4,7 +4,19 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from symint.expression import ZERO, Call, Expression, Number, Power, RootSum, factors_of, fold, rebuild, split_exponent
+from symint.expression import (
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    RootSum,
+    factors_of,
+    fold,
+    nodes,
+    rebuild,
+    split_exponent,
+)
 from symint.expression.formulas import fill, special_case
 from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
@@ -88,6 +100,10 @@ def own_cuts(node: Expression) -> list[Expression]:
     if isinstance(node, Power) and not isinstance(node.exponent.label, int):
         return [node.base]
     return [fill(text, node) for text in node.function.cuts] if isinstance(node, Call) else []
+
+
+def has_step(expression: Expression) -> bool:
+    return any(isinstance(node, Call) and node.function.is_step for node in nodes(expression))
 
 
 def bases(products: Iterable[Expression]) -> list[Expression]:

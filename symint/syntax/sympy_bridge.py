@@ -79,9 +79,7 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
             case Call(name) if name in CONNECTIVES:
                 return getattr(sympy, name)(*map(_truth, arguments))
-            case Call(name) if node.function in GAMMA and any(
-                each.is_Rational and abs(each) > MAX_EXPANDED for each in arguments
-            ):
+            case Call(name) if node.function in GAMMA and any(map(_is_large, arguments)):
                 return getattr(sympy, name)(*arguments, evaluate=False)  # SymPy would work out every digit
             case Call(name):
                 return getattr(sympy, name)(*arguments)
@@ -100,6 +98,10 @@ def _derivative_of(function: Any, unknown: Unknown, arguments: list[Any]) -> Any
     slots = [sympy.Dummy("z") for _ in arguments]
     value = function(*slots).diff(*((slot, order) for slot, order in zip(slots, unknown.orders, strict=True) if order))
     return sympy.Subs(value, slots, arguments).doit(deep=False)
+
+
+def _is_large(argument: Any) -> bool:
+    return bool(argument.is_Rational and abs(argument) > MAX_EXPANDED)
 
 
 def _truth(condition: Any) -> Any:

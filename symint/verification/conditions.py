@@ -11,11 +11,11 @@ from symint.budget import check_time
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
-from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, nodes, subtract, symbol
+from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.piecewise import with_each_branch
-from symint.expression.primitives import bases, poles, to_primitives
+from symint.expression.primitives import bases, has_step, poles, to_primitives
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, sign_of
 from symint.verification.claim import Claim
@@ -39,9 +39,8 @@ def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relati
         if condition.side:  # `a > 0` stays beside `sqrt(a) > b`, which makes no sense without it
             others = [each for each in others if Signs().is_real(each.expression)]
         known = Assumptions.of([*assumptions, *others])
-        truth = known.ask(
-            Relation(refine(collect(condition.expression), known), condition.operator) if known.integers else condition
-        )
+        expression = refine(collect(condition.expression), known) if known.integers else condition.expression
+        truth = known.ask(Relation(expression, condition.operator))
         if truth is Truth.FALSE:
             return None
         if truth is Truth.TRUE:
@@ -68,7 +67,8 @@ def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:
         needed = loose
     elif doubtful := (loose - needed) & claim.branching:
         signs = Signs(symbol_signs(relations) | dict.fromkeys(doubtful, Sign.UNKNOWN))
-        needed |= set() if reduce_with(Rewriter(signs), claim).proved else doubtful
+        if not reduce_with(Rewriter(signs), claim.over_the_reals()).proved:
+            needed |= doubtful
     return [Relation(symbol(name), "real") for name in sorted(needed)]
 
 
@@ -89,14 +89,13 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
 
 
 def _poles(expression: Expression) -> list[Expression]:
-    return poles(*map(to_primitives, with_each_branch(expression)))
+    """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
+    found = poles(*map(to_primitives, with_each_branch(expression)))
+    return [pole for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
 
 
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:
-    """The irreducible factors that hold parameters, and not the variable.
-
-    Those with steps in them are left out. They are zero on whole regions, which the verifier has dealt with.
-    """
+    """The irreducible factors that hold parameters, and not the variable."""
     rewrite = Rewriter()
     for expression in expressions:
         if not expression.symbols - {variable}:
@@ -119,7 +118,7 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                         yield from _parameter_factors([argument], variable)
                     case Call("sign", argument):
                         yield argument
-                    case _ if not any(isinstance(node, Call) and node.function.is_step for node in nodes(part)):
+                    case _:
                         yield part
 
 

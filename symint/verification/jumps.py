@@ -42,12 +42,10 @@ class JumpFinder:
     def first_jump(self, line: Line, setting: Point) -> Fraction | None:
         """The one nearest to zero."""
         steps = self._steps(line, setting)
-        lacking = max(
-            (magnitude(acb(place.rad())) - magnitude(to_ball(step)) for place, step in steps if place.rad()),
-            default=-99,
-        )
-        if lacking > -16 and not line.unlocated:
-            steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + lacking + 16)), setting)
+        # Each break must be known to 16 bits below its step.
+        lacking = [16 + magnitude(acb(place.rad())) - magnitude(to_ball(step)) for place, step in steps if place.rad()]
+        if max(lacking, default=0) > 0 and not line.unlocated:
+            steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + max(lacking))), setting)
         for place, step in sorted(steps, key=lambda each: (abs(each[0].mid()), each[0] < 0)):
             if self._jumps(setting, midpoint(place), max(step, 256 * midpoint(place.rad()))):
                 return midpoint(place)

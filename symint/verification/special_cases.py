@@ -1,8 +1,8 @@
 """Values of the parameters that fill no open cell, and at which a claim can fail though it holds all around them.
 
 That happens in three ways. The argument of a step is zero for every x, as in `sign(a*x)` at a = 0. A pole of the
-candidate fills an interval. Or the integrand becomes real where it was excused for being complex,
-as `x**m` does at whole m, and `a*sqrt(x)` at a = 0.
+candidate fills an interval. Or the integrand becomes real where it was excused for being complex, as `x**m` does at
+whole m, and `a*sqrt(x)` at a = 0.
 """
 
 import math
@@ -34,7 +34,7 @@ from symint.expression import (
 )
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import own_cuts, poles
+from symint.expression.primitives import has_step, own_cuts, poles
 from symint.expression.signs import Sign
 from symint.verification.claim import Claim
 from symint.verification.exact import is_undefined
@@ -70,10 +70,8 @@ def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
 
 def vanishing_poles(claim: Claim) -> list[Locus]:
     """Where a pole of the candidate with roots in it may fill an interval, as x + sqrt(x**2 + a) does at a = 0."""
-    new = set(poles(claim.candidate)).difference(poles(claim.integrand))
-    rooted = [
-        pole for pole in poles(claim.candidate) if pole in new and isinstance(pole, Sum) and _has_root(pole, claim)
-    ]
+    sums = (pole for pole in poles(claim.candidate) if isinstance(pole, Sum))
+    rooted = [pole for pole in sums if _has_root(pole, claim) and pole not in poles(claim.integrand)]
     return _loci(claim, (system for system in _systems(claim, rooted) if len(system) == 1))
 
 
@@ -87,9 +85,8 @@ def with_free_signs(claim: Claim) -> Claim:
     """The claim with a new parameter in place of each sign of a constant that is outside any root or modulus."""
     inside = set(nodes(*claim.cuts))
     signs = [node for node in claim.calls if node.label == "sign" and claim.variable not in node.symbols]
-    images: dict[Expression, Expression] = {
-        node: symbol(f"sign'{index}") for index, node in enumerate(signs) if node not in inside
-    }
+    free: list[Expression] = [node for node in signs if node not in inside]
+    images = {node: symbol(f"sign'{index}") for index, node in enumerate(free)}
     both = replace(claim.integrand, images), replace(claim.candidate, images)
     return Claim.of(*both, claim.variable, claim.assumptions.relations)
 
@@ -98,12 +95,12 @@ def vanishing_coefficients(claim: Claim) -> list[Locus]:
     """Of each parameter of the integrand, of each sum or function of them in it, and of all its complex terms."""
     constants = (node for node in nodes(claim.integrand) if node.symbols and claim.variable not in node.symbols)
     factors = [factor for factor in factors_of(claim.integrand) if factor.arguments]  # with these, all of it vanishes
-    systems = _systems(
-        claim, (node for node in constants if not isinstance(node, Product | Power) and node not in factors)
-    )
+    coefficients = (node for node in constants if not isinstance(node, Product | Power) and node not in factors)
+    systems = _systems(claim, coefficients)
     with suppress(*GIVES_UP):
         systems.append(_complex_terms(claim))
-    return _loci(claim, filter(None, systems))
+    # A step is constant in a cell, so its zeros are whole cells, which have been sampled.
+    return _loci(claim, (system for system in systems if system and not any(map(has_step, system))))
 
 
 def _complex_terms(claim: Claim) -> tuple[Expression, ...]:
@@ -185,10 +182,10 @@ def whole_exponents(claim: Claim) -> Iterator[Values]:
 
 def _making(exponent: Expression, offset: Fraction | int, claim: Claim) -> Values:
     """Numbers for its symbols that make the exponent a small even number plus the offset, within its bounds."""
-    *others, last = sorted(exponent.symbols) or [""]
-    values: Values = {name: number(_even_within(symbol(name), claim) + 1) for name in others}
-    if not last:
+    if not exponent.symbols:
         return {}
+    *others, last = sorted(exponent.symbols)
+    values: Values = {name: number(_even_within(symbol(name), claim) + 1) for name in others}
     target = _even_within(exponent, claim) + offset
     with suppress(*GIVES_UP):
         if solution := _solved([substitute(exponent, values)], target):

@@ -33,9 +33,9 @@ class Surveyor:
         self._claim, self._comparison = claim, Comparison(claim, reduction)
         # The residual is the difference only where no guard is zero.
         self._guards = Evaluator(*reduction.guards if by_residual else ())
-        difference = (
-            (reduction.residual, *reduction.guards) if by_residual and reduction.residual else (claim.derivative,)
-        )
+        difference = [claim.derivative]
+        if by_residual and reduction.residual:
+            difference = [reduction.residual, *reduction.guards]
         # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
         branches = cuts(claim.integrand, *difference, *poles(claim.candidate))
         within = claim.integrand, claim.candidate
@@ -47,10 +47,11 @@ class Surveyor:
         for count, setting in enumerate(self.cells.settings):
             if count >= MAX_INEXACT_SETTINGS and not self.cells.is_exact:
                 break
-            if survey := self._survey(setting, closely=False):
-                found.append(
-                    self._survey(setting, closely=True) or survey if survey.finding is Finding.UNKNOWN else survey
-                )
+            survey = self._survey(setting, closely=False)
+            if survey and survey.finding is Finding.UNKNOWN:
+                survey = self._survey(setting, closely=True)
+            if survey:
+                found.append(survey)
         return found
 
     def plainest(self, survey: Survey) -> Sample | None:
@@ -81,10 +82,7 @@ class Surveyor:
         samples: list[Sample] = []
         for place in piece.across(self.cells.random):
             samples.append(self._comparison.at({**setting, self._claim.variable: place}, is_patient=not samples))
-            clear = sum(
-                each.finding is Finding.AGREES or each.value in (Value.COMPLEX, Value.INFINITE) for each in samples
-            )
-            if _is_conclusive(samples[-1]) or (clear == SAMPLES and not everywhere):
+            if _is_conclusive(samples[-1]) or (sum(map(_is_clear, samples)) == SAMPLES and not everywhere):
                 break
         return samples
 
@@ -105,3 +103,7 @@ class Surveyor:
 
 def _is_conclusive(sample: Sample) -> bool:
     return sample.value is Value.REAL and sample.finding is Finding.DIFFERS and sample.is_plain
+
+
+def _is_clear(sample: Sample) -> bool:
+    return sample.finding is Finding.AGREES or sample.value in (Value.COMPLEX, Value.INFINITE)

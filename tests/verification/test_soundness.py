@@ -65,6 +65,8 @@ def test_what_is_false_beyond_reach_is_not_accepted(integrand, candidate, assume
         ("a*sqrt(x) + b*log(x) + Abs(x)", "2*a*x^(3/2)/3 + b*(x*log(x) - x) + x^2/2", ["b != 0"]),
         ("1/sqrt(x^2 + a*x + 1)", "log(Abs(2*x + a + 2*sqrt(x^2 + a*x + 1)))", ["a != 2", "a != -2"]),
         ("Piecewise((1, x < 0), (exp(a*x), True))", "Piecewise((x, x < 0), ((exp(a*x) - 1)/a, True))", ["a != 0"]),
+        ("x*sinc(a*x)", "-cos(a*x)/a^2", ["a != 0"]),
+        ("Piecewise((3, a > 1), (2, x > a))", "Piecewise((3*x, a > 1), (2*x, x > a))", []),
         ("sin(a)*sqrt(x^3)", "2*sin(a)*x^(5/2)/5", []),
     ],
 )

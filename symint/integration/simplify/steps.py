@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import COMPARISONS, Relation
-from symint.expression import ONE, Call, Expression, add, call, terms_of
+from symint.expression import Call, Expression, add, call, number, terms_of
 from symint.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.expression.piecewise import branches
 from symint.integration.rules.moves import X, filled
@@ -35,12 +35,12 @@ def into_branches(answer: Expression) -> Expression:
     rest = collect(add(*(factor * core for factor, core in terms if core is not piecewise)))
     values = []
     for (value, _), known in zip(branches(piecewise.arguments), _known_in_branches(piecewise), strict=True):
-        sides = {sign: known.sign(sign.argument).value for sign in calls(rest, "sign")}
-        if not all(sides.values()):
-            return answer
-        values.append(
-            distribute(weight * value + replaced(rest, {sign: (side or 0) * ONE for sign, side in sides.items()}))
-        )
+        sides: dict[Expression, Expression] = {}
+        for sign in calls(rest, "sign"):
+            if not (side := known.sign(sign.argument).value):
+                return answer
+            sides[sign] = number(side)
+        values.append(distribute(weight * value + replaced(rest, sides)))
     constant = add(*(term for term in terms_of(values[0]) if not varies(term)))
     pairs = zip(values, piecewise.arguments[1::2], strict=True)
     return collect(call("Piecewise", *(part for value, condition in pairs for part in (value - constant, condition))))
