@@ -1,5 +1,7 @@
 """Differentiation with respect to a real variable."""
 
+from functools import cache
+
 from symint.errors import InputError
 from symint.expression import (
     MINUS_ONE,
@@ -25,7 +27,7 @@ from symint.expression.sharing import memo
 from symint.expression.signs import Signs
 
 
-def derivative(expression: Expression, variable: str) -> Expression:
+def derivative(expression: Expression, variable: str, in_primitives: bool = False) -> Expression:
     """The derivative, unsimplified. It is right wherever the expression is smooth and the result is defined."""
     signs = Signs()
 
@@ -56,27 +58,34 @@ def derivative(expression: Expression, variable: str) -> Expression:
             case Call() if (pair := paired(node)) is not node:
                 return fold(pair, visit, known)
             case Call():
-                return _chain_rule(node, rates, signs)
+                return _chain_rule(node, rates, signs, in_primitives)
             case RootSum():
                 return rebuild(node, rates)
         return ONE
 
-    known: dict[Expression, Expression] = memo(("derivative", variable))
+    known: dict[Expression, Expression] = memo(("derivative", variable, in_primitives))
     return fold(expression, visit, known)
 
 
 def primitive_derivative(expression: Expression, variable: str) -> Expression:
-    """In primitives. The derivative of a primitive may hold other functions, as that of Shi holds sinh."""
-    return to_primitives(derivative(expression, variable))
+    """Of an expression of primitives, in primitives. A spec's formula may hold others, as Shi's holds sinh."""
+    return derivative(expression, variable, in_primitives=True)
 
 
-def _chain_rule(node: Call, rates: list[Expression], signs: Signs) -> Expression:
+def _chain_rule(node: Call, rates: list[Expression], signs: Signs, in_primitives: bool) -> Expression:
     function = node.function
     if function.complex_derivative and not signs.is_real(node.argument):
         return formula(function.complex_derivative, u=node.argument, du=rates[0])
     moving = [index for index, rate in enumerate(rates) if rate is not ZERO]
     partials = {index: _partial(node, index) for index in moving}
+    if in_primitives and not all(map(_is_in_primitives, function.partials)):
+        partials = {index: to_primitives(partial) for index, partial in partials.items()}
     return add(*(rates[index] * partial for index, partial in partials.items() if partial is not ZERO))
+
+
+@cache
+def _is_in_primitives(text: str) -> bool:
+    return not text or to_primitives(template := formula(text)) is template
 
 
 def _partial(node: Call, index: int) -> Expression:

@@ -10,7 +10,7 @@ from typing import Any
 from symint.assumptions.relations import parse_relations
 from symint.errors import InputError
 from symint.neural.variants import find_variant
-from symint.syntax.vocabulary import Vocabulary
+from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 
 SOURCES = ("models", "fit", "rules", "sympy")
 STRATEGIES = ("first", "all")
@@ -77,6 +77,8 @@ def checked_timeout(timeout: Any) -> float:
 
 
 def checked_vocabulary(symbols: Any, functions: Any) -> Vocabulary:
+    if symbols is None and functions is None:
+        return NOTHING_DECLARED
     return Vocabulary.of(_names("symbols", symbols), _names("functions", functions))
 
 

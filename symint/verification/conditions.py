@@ -79,8 +79,10 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
     """
     if not claim.candidate.symbols - {claim.variable}:
         return []
+    if not (own := [pole for pole in _poles(candidate) if pole.symbols - {claim.variable}]):
+        return []
     known = _poles(integrand)
-    bounded = ((pole, claim.assumptions.bounds(pole)) for pole in _poles(candidate) if pole not in known)
+    bounded = ((pole, claim.assumptions.bounds(pole)) for pole in own if pole not in known)
     needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
         return []
