@@ -50,7 +50,7 @@ class Cells:
         self._angles = [node.arguments[0] for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
         self.bits = 192 + 4 * fineness(*everything)
         self.random = Random(0)  # seeded, so that a verdict never changes from run to run
-        self._edges: dict[Expression, Expression] = {}  # each boundary, with an expression that needs it
+        self._edges: dict[Expression, list[Expression]] = {}  # each boundary, with the expressions that need it
         self._unsolved: list[Expression] = []  # expressions whose boundaries are not known
         for compared in facts.compared:
             self._add(compared, is_required=True)
@@ -73,7 +73,7 @@ class Cells:
                 continue
             for edge in found:
                 if is_limit or not self.facts.bounds.keeps_one_sign(edge):
-                    self._edges.setdefault(edge, part)
+                    self._edges.setdefault(edge, []).append(part)
 
     def _is_line_with_roots(self, expression: Expression) -> bool:
         """Such as x - sqrt(a**2 + 1). It has one zero, and eliminating the root would only add others."""
@@ -164,7 +164,7 @@ class Cells:
         given = {name, *others}
         angles = [angle for angle in self._angles if name in angle.symbols and angle.symbols <= given]
         line = locate(edges, name, others, bits, angles, extra)
-        unlocated = ((edge, self._edges[edge]) for edge in edges if edge in line.unlocated)
+        unlocated = ((edge, source) for edge in edges if edge in line.unlocated for source in self._edges[edge])
         missed = [source if source.symbols <= given else edge for edge, source in unlocated]
         missed += [each for each in self._unsolved if name in each.symbols and each.symbols <= given]
         self.is_exact &= not missed

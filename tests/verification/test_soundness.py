@@ -82,6 +82,7 @@ def test_conditions_leave_out_all_that_fails(integrand, candidate, conditions):
         ("1", "x + exp(-1000)*sign(x - 1)"),
         ("1", "x + 10^(-300)*sign(x - 10^200)"),
         ("1", "x + sign(exp(x) + x - 5)"),
+        ("Abs(exp(x) - x)", "(x^2/2 - exp(x))*sign(x - exp(x))"),  # it has none, but that is not shown
         ("1", "-I*log(exp(I*x))"),
         ("sign(x - 1)", "x*sign(x - 1)"),
         ("x/Abs(x)", "(x^2 + x)/Abs(x)"),
