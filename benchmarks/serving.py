@@ -132,10 +132,13 @@ class Client:
         await asyncio.sleep(seconds)
         return latency, seconds
 
+    def processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
     def memory(self) -> float:
         """GiB of all its processes, with shared pages shared out."""
         total = 0
-        for process in (self.process, *self.process.children(recursive=True)):
+        for process in self.processes():
             with suppress(psutil.Error):
                 total += process.memory_full_info().pss
         return total / 2**30
@@ -160,7 +163,8 @@ async def running(problems: Iterator[dict[str, str]], *command: str) -> AsyncIte
             print(f"  ready in {time.perf_counter() - started:.1f} s")
             yield Client(session, process, problems)
     finally:
-        process.terminate()
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
         process.wait()
 
 

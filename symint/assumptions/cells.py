@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 from itertools import zip_longest
 from random import Random
 
@@ -12,6 +11,7 @@ from symint.assumptions.boundaries import boundaries, univariate
 from symint.assumptions.facts import Facts
 from symint.assumptions.lines import Line, locate, with_scanned
 from symint.assumptions.projection import projection
+from symint.caching import cached_property
 from symint.expression import Call, Expression, Number, nodes, symbol
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import cuts, poles

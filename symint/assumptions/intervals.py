@@ -12,7 +12,8 @@ from symint.expression.formulas import formula
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign
-from symint.numerics.balls import midpoint, precision, value_at
+from symint.numerics.balls import midpoint, value_at
+from symint.numerics.precision import precision
 
 End: TypeAlias = Fraction | float  # a float is infinite
 

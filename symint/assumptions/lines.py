@@ -15,8 +15,9 @@ from symint.expression.formulas import formula
 from symint.expression.limits import GIVES_UP, TooLargeError
 from symint.expression.sharing import shared
 from symint.expression.signs import Signs
-from symint.numerics.balls import Evaluator, Point, is_nonzero, midpoint, precision, sign_of
+from symint.numerics.balls import Evaluator, Point, is_nonzero, midpoint, sign_of
 from symint.numerics.points import Piece
+from symint.numerics.precision import precision
 from symint.numerics.roots import real_roots, scanned_zeros
 
 MAX_TURNS = 24  # of one angle, in the period that all angles share

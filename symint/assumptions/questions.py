@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
 from typing import NoReturn
 
 from symint.assumptions.boundaries import boundaries, univariate
@@ -11,6 +10,7 @@ from symint.assumptions.cells import Cells
 from symint.assumptions.facts import Facts
 from symint.assumptions.projection import discriminant
 from symint.assumptions.relations import Relation, bearing_on, symbol_signs
+from symint.caching import cached_property
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter, WholeAngleRewriter

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from symint.batch.chunks import Chunk, ChunkSolver, Solved, chunk_size, divide
+from symint.batch.destination import move_in, stamps, unused_beside
 from symint.batch.journal import Journal
 from symint.batch.output import Output
 from symint.errors import InputError
@@ -44,7 +45,8 @@ class Job:
             self._record = earlier
         else:
             journal.clear()
-            journal.write(self._record | {"replaces": output.stamps()})
+            journal.write(self._record | {"replaces": stamps(output.location)})
+        self._replaces = stamps(output.location)
         self._done = journal.finished(problems.count, self._record["chunk_size"])
         self.statuses: Counter[str] = sum(self._done.values(), Counter(self._record.get("statuses", {})))
 
@@ -57,9 +59,10 @@ class Job:
         return self._problems.count - self.statuses.total()
 
     def _earlier_run(self) -> dict[str, Any] | None:
-        earlier, stamps, output = self._journal.read(), self._output.stamps(), self._output.location
-        if earlier is None or ("statuses" in earlier and earlier.get("output") != stamps):
-            if stamps:
+        earlier, output = self._journal.read(), self._output.location
+        present = stamps(output)
+        if earlier is None or ("statuses" in earlier and earlier.get("output") != present):
+            if present:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
         # The first release had no options `symbols` and `functions`.
@@ -70,8 +73,9 @@ class Job:
             raise InputError("job_changed", f"{what} since {output} was begun: pass --overwrite to start again")
         if "statuses" in earlier:
             self._journal.clear()
-        elif stamps and earlier.get("replaces") not in (stamps, "any"):
-            raise InputError("output_exists", f"{output} has appeared or changed: pass --overwrite to replace it")
+        elif present and earlier.get("replaces") not in (present, "any"):
+            advice = "move it away to resume, or pass --overwrite to start again and replace it"
+            raise InputError("output_exists", f"{output} has appeared or changed: {advice}")
         return earlier
 
     def in_process(self, chunks: Iterable[Chunk]) -> Generator[Solved, None, None]:
@@ -89,10 +93,18 @@ class Job:
                     self._journal.save(solved)
                     self.statuses += solved.statuses
                     on_progress(solved.statuses)
-        numbers = range(-(-self._problems.count // size))
-        self._journal.write(self._record | {"replaces": "any"})  # a kill may fall between the move and the record
+        self._finish()
+
+    def _finish(self) -> None:
+        output, numbers = self._output.location, range(-(-self._problems.count // self._record["chunk_size"]))
         results = (result for number in numbers for result in self._journal.results(number))
-        self._output.write(self._problems, results, self._journal.scratch)
-        self._record |= {"statuses": self.statuses, "output": self._output.stamps(), "replaces": None}
+        with self._output.drafted(self._problems, results, self._journal.scratch) as draft:
+            if stamps(output) not in ([], self._replaces):
+                move_in(draft, other := unused_beside(output))
+                message = f"{output} appeared or changed during the run, and was kept; the results are in {other}"
+                raise InputError("output_exists", message)
+            self._journal.write(self._record | {"replaces": "any"})  # a kill may fall between the move and the record
+            move_in(draft, output)
+        self._record |= {"statuses": self.statuses, "output": stamps(output), "replaces": None}
         self._journal.write(self._record)
         self._journal.clear()

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
@@ -30,6 +31,8 @@ _BRACKETS = {"integrand": "({})", "antiderivative": "({})", "latex": "{{{}}}"}
 class Output:
     def __init__(self, where: str) -> None:
         self.location = Location.of(where)
+        if "/" not in self.location.path:
+            raise InputError("bad_option", f"--output {self.location} is a whole bucket: name a file or folder in it")
         is_folder = where.endswith(("/", os.sep)) or self.location.is_folder()
         self._ending = _FOLDER if is_folder else PurePosixPath(self.location.name.lower()).suffix
         if self._ending not in _ENDINGS or where in ("", "-"):
@@ -44,11 +47,8 @@ class Output:
 
     def check_apart_from(self, source: Location) -> None:
         paths = [path for path in (source.local, self.location.local) if path and path.exists()]
-        if (
-            source.holds(self.location)
-            or self.location.holds(source)
-            or (len(paths) == 2 and paths[0].samefile(paths[1]))
-        ):
+        outer, inner = sorted(f"{str(each).rstrip('/')}/" for each in (source, self.location))
+        if inner.startswith(outer) or (len(paths) == 2 and paths[0].samefile(paths[1])):
             raise InputError("bad_option", f"the output {self.location} would replace or join the input: name another")
         if others := [name for name in self.location.names() if not _SHARD.fullmatch(name) and name != ".DS_Store"]:
             raise InputError(
@@ -63,19 +63,15 @@ class Output:
             message = f"xlsx holds {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns, and the input has {size}"
             raise InputError("too_many_rows", f"{message}: write CSV or Parquet")
 
-    def stamps(self) -> list[list[int]]:
-        """Empty if there is no output."""
-        files = [self.location] if self.location.is_file() else [self.location / name for name in self.location.names()]
-        return [list(file.stamp()) for file in files]
-
-    def write(self, problems: Problems, results: Iterable[Mapping[str, Any]], scratch: Location) -> None:
-        """It is made in `scratch`, which the next run clears if this one is killed, and then moved."""
+    @contextmanager
+    def drafted(self, problems: Problems, results: Iterable[Mapping[str, Any]], scratch: Location) -> Iterator[Path]:
+        """The whole output, in `scratch`, which the next run clears if this one is killed."""
         scratch.remove()
         if scratch.local:
             scratch.local.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=scratch.local) as temporary:
             self._write(draft := Path(temporary) / "output", problems, results)
-            self.location.replace_with(draft)
+            yield draft
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
         own = [*FIELDS, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]

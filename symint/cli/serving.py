@@ -22,6 +22,7 @@ from symint.serving.settings import TOKEN_VARIABLE, Access, Limits, is_loopback,
 @click.option("--max-batch-seconds", default=Limits.max_batch_seconds, help="For one request.")
 @click.option("--max-body-bytes", default=Limits.max_body_bytes)
 @click.option("--max-queue", default=Limits.max_queue, help="Requests in a queue; a quarter of it for slow integrals.")
+@click.option("--max-drain-seconds", default=Limits.max_drain_seconds, help="For requests in flight, after SIGTERM.")
 @address_option
 @no_ray_flag
 def serve(

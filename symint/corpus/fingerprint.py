@@ -7,7 +7,8 @@ from flint import acb
 
 from symint.expression import Expression
 from symint.expression.primitives import to_primitives
-from symint.numerics.balls import Evaluator, is_nonzero, precision
+from symint.numerics.balls import Evaluator, is_nonzero
+from symint.numerics.precision import precision
 
 _PLACES = (Fraction(3677, 10007), Fraction(13001, 10009), Fraction(27103, 10037))
 

@@ -1,9 +1,9 @@
 """Takes batches of integrals through the sources, cheapest first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, repeat
-from threading import Event
 from typing import Any
 
 from symint.expression.sharing import sharing
@@ -23,21 +23,18 @@ EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.55, 0.65
 
 
 def solve_all(
-    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None, stop: Event | None = None
+    integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
 ) -> Iterator[Result]:
-    """One result for each integrand, in order. Without an ensemble, no model is asked. Once `stop` is set, no more
-    work begins, and what is unsolved has timed out."""
-    return solve_each(zip(integrands, repeat(variable)), options, ensemble, stop)
+    """One result for each integrand, in order. Without an ensemble, no model is asked."""
+    return solve_each(zip(integrands, repeat(variable)), options, ensemble)
 
 
-def solve_each(
-    problems: Iterable[tuple[Any, Any]], options: Options, ensemble: Ensemble | None, stop: Event | None = None
-) -> Iterator[Result]:
+def solve_each(problems: Iterable[tuple[Any, Any]], options: Options, ensemble: Ensemble | None) -> Iterator[Result]:
     """Like `solve_all`, for integrands that each come with their variable."""
     remaining = iter(problems)
     while batch := list(islice(remaining, BATCH_SIZE)):
         with sharing():
-            tasks = [Task(integrand, variable, options, stop) for integrand, variable in batch]
+            tasks = [Task(integrand, variable, options) for integrand, variable in batch]
             _solve(tasks, options, ensemble)
             results = [task.result(ensemble.label if ensemble else None) for task in tasks]
         yield from results
@@ -46,17 +43,28 @@ def solve_each(
 @sharing()
 def solve_quickly(
     integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
-) -> list[Result | None]:
-    """What `solve_all` would give, for each integral that its first round settles in a moment, and else None."""
+) -> list[Result | Callable[[], Result | None]]:
+    """What `solve_all` would give, for each integral that its first round settles in a moment.
+
+    Only the cheapest model is asked here, about all of them together. For an integral that it leaves, there is a
+    function that does the rest of the round, so that none waits for another. That gives None if the moment passes.
+    """
     options = replace(options, timeout=min(options.timeout, MOMENT))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
-    _first_round(tasks, options, ensemble and ModelSource(ensemble, options))
-    _finish(tasks, options)
-    results = [task.result(ensemble.label if ensemble else None) for task in tasks]
-    return [
-        result if result.status == "invalid" or (task.answer and task.is_running) else None
-        for task, result in zip(tasks, results, strict=True)
-    ]
+    if models := ensemble and ModelSource(ensemble, options):
+        models.ask_first(tasks, options.beam or 1, cheapest_only=True)
+
+    def settled(task: Task) -> Result | None:
+        result = task.result(ensemble.label if ensemble else None)
+        return result if result.status == "invalid" or (task.answer and task.is_running) else None
+
+    @sharing()
+    def go_on(task: Task) -> Result | None:
+        _first_round([task], options, models)
+        _finish([task], options)
+        return settled(task)
+
+    return [(not (task.is_open or _has_flaws(task)) and settled(task)) or partial(go_on, task) for task in tasks]
 
 
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
@@ -100,9 +108,13 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
 
 def _finish(tasks: Sequence[Task], options: Options) -> None:
     for task in tasks if "rules" in options.using else ():
-        if task.answer and task.answer.verification.warnings and task.is_running:
+        if _has_flaws(task) and task.is_running:
             with task.working():
                 search.make_continuous(task)
+
+
+def _has_flaws(task: Task) -> bool:
+    return bool(task.answer and task.answer.verification.warnings)
 
 
 def _open(tasks: Sequence[Task]) -> Iterator[Task]:

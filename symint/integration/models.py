@@ -37,16 +37,18 @@ class ModelSource:
         self._pools: dict[Task, Counter[Expression]] = defaultdict(Counter)  # each task's terms, in x, with their votes
         self._specialist = ensemble.specialist and ModelSource(ensemble.specialist, options)
 
-    def ask_first(self, tasks: Sequence[Task], beam: int) -> None:
+    def ask_first(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
         """Only about what looks like their training. A short integrand, which the rules would be quick with, is put
         to the cheapest model alone. Models that sketch know no speciality, and wait for the quick rules."""
         if self._specialist:
-            self._specialist.ask_first(self._specialist.familiar(tasks) if self._exhaustive else tasks, beam)
+            its_own = self._specialist.familiar(tasks) if self._exhaustive else tasks
+            self._specialist.ask_first(its_own, beam, cheapest_only=cheapest_only)
         if self._exhaustive:
             self.ask(tasks, beam)
         elif self._ensemble.view != "sketch":
             self.ask(familiar := self.familiar(tasks), beam, cheapest_only=True)
-            self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
+            if not cheapest_only:
+                self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
 
     def ask_the_rest(self, tasks: Sequence[Task], beam: int) -> None:
         if self._specialist:
@@ -63,9 +65,10 @@ class ModelSource:
         for group in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
             if not (waiting := {task: shown for task, shown in waiting.items() if task.is_open}):
                 return
-            if not (
-                fresh := {task: each for task, each in waiting.items() if (task, group[0], beam) not in self._asked}
-            ):
+            fresh = {task: each for task, each in waiting.items() if (task, group[0], beam) not in self._asked}
+            if not fresh and cheapest_only:
+                return
+            if not fresh:
                 continue
             self._asked.update((task, group[0], beam) for task in fresh)
             with Budget(sum(task.budget.remaining for task in fresh)):

@@ -3,11 +3,10 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from threading import Event
 from typing import Any, NamedTuple
 
 from symint.assumptions.relations import Relation
-from symint.budget import Budget, OutOfTimeError
+from symint.budget import Budget, OutOfTimeError, is_stopped
 from symint.errors import Failure, InputError, Notice
 from symint.expression import Expression
 from symint.integration.options import Options
@@ -20,7 +19,6 @@ from symint.verification.verifier import judge
 
 READING_SECONDS = 1.0
 
-_NEVER = Event()
 _log = logging.getLogger(__name__)
 
 
@@ -47,8 +45,7 @@ class Task:
 
     problem: Problem  # missing if the input could not be read, in which case the task is never open
 
-    def __init__(self, given: Any, variable: Any, options: Options, stop: Event | None = None) -> None:
-        self._stop = stop or _NEVER
+    def __init__(self, given: Any, variable: Any, options: Options) -> None:
         self.budget = Budget(options.timeout)
         self.answer: Answer | None = None
         self.candidates: list[Candidate] = []
@@ -73,7 +70,7 @@ class Task:
 
     @property
     def is_running(self) -> bool:
-        return self._stopped is None and self.budget.remaining > 0 and not self._stop.is_set()
+        return self._stopped is None and self.budget.remaining > 0 and not is_stopped()
 
     @property
     def is_open(self) -> bool:

@@ -1,8 +1,6 @@
 """Rigorous evaluation: each result is a complex ball that contains the true value."""
 
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul
@@ -15,27 +13,13 @@ from symint.expression import PI, Call, Expression, Number, Power, Product, Rati
 from symint.expression.functions import spec_of
 from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
+from symint.numerics.precision import precision
 
 Point: TypeAlias = Mapping[str, Fraction]
 Operation: TypeAlias = Callable[[list[acb], Mapping[str, Fraction | arb]], acb]
 
 MAX_MAGNITUDE = 20_000  # bits before or after the point, in a ball that becomes a fraction
 UNDEFINED = acb(arb("nan"), arb("nan"))
-
-# python-flint keeps one working precision for the whole process.
-_precision_lock = threading.RLock()
-
-
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    while not _precision_lock.acquire(timeout=0.01):
-        check_time()
-    previous, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = previous
-        _precision_lock.release()
 
 
 class Evaluator:

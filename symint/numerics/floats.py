@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
 from symint.expression.functions import spec_of
 from symint.expression.primitives import to_primitives
-from symint.numerics.balls import ball_function, precision
+from symint.numerics.balls import ball_function
+from symint.numerics.precision import precision
 
 Values: TypeAlias = NDArray[np.complex128]
 

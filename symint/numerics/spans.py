@@ -7,8 +7,9 @@ from flint import arb, arb_mat
 
 from symint.budget import check_time
 from symint.expression import Expression
-from symint.numerics.balls import Evaluator, precision, sign_of
+from symint.numerics.balls import Evaluator, sign_of
 from symint.numerics.points import generic_setting
+from symint.numerics.precision import precision
 
 SPARE_POINTS = 2
 START, WIDTH = Fraction(309, 1024), Fraction(1, 4)  # a short stretch, in which a root seldom changes its branch

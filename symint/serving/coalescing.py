@@ -31,7 +31,9 @@ class Coalescer(Generic[Key, Item, Outcome]):
     async def _drain(self, key: Key) -> None:
         queue = self._queues[key]
         while queue:
-            batch = [queue.popleft() for _ in range(min(len(queue), self._largest))]
+            taken = [queue.popleft() for _ in range(min(len(queue), self._largest))]
+            if not (batch := [(item, future) for item, future in taken if not future.cancelled()]):
+                continue
             try:
                 outcomes = await self._work(key, [item for item, _ in batch])
             except Exception as error:

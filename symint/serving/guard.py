@@ -1,10 +1,11 @@
-"""What every request passes first: who may call, how much they may send, and the count and the clock."""
+"""What every request passes first: who may call, how much they may send, and whether they are still there."""
 
+import asyncio
 import hmac
 import json
 import logging
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Collection, Mapping
 from typing import Any
 
 from starlette.datastructures import Headers
@@ -51,7 +52,7 @@ class Guard:
             await send(message)
 
         try:
-            with self._service.visit():
+            async with self._service.visit():
                 await self._pass_on(scope, receive, noting_status)
         except UnavailableError as error:
             await refuse(503, "unavailable", str(error), headers=RETRY_AFTER)(scope, receive, noting_status)
@@ -83,7 +84,8 @@ class Guard:
 
         # A body is JSON whatever its sender calls it, so that a plain `curl -d` works.
         headers = [header for header in scope["headers"] if header[0] != b"content-type"]
-        return await self._app({**scope, "headers": [*headers, (b"content-type", b"application/json")]}, replay, send)
+        scope = {**scope, "headers": [*headers, (b"content-type", b"application/json")]}
+        return await _until_hang_up(self._app(scope, replay, send), receive)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
@@ -102,3 +104,22 @@ class Guard:
         if scope["method"] == "POST" and headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
             return refuse(403, "forbidden", "a page from another site may not use this server")
         return None
+
+
+async def _until_hang_up(answering: Awaitable[None], receive: Receive) -> None:
+    """Once the body has been read, the only message that can come says that the client has left."""
+
+    async def watch() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        deadline.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(watch())
+            await answering
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+    finally:
+        watching.cancel()

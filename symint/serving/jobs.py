@@ -1,20 +1,21 @@
 """Work that may take seconds. Each job is plain data, so it runs on a thread here or in another deployment alike."""
 
-import asyncio
+import math
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import Any, NamedTuple, TypeAlias
 
+from symint.budget import Budget, is_stopped
 from symint.errors import InputError, Notice
 from symint.integration.engine import solve_all
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
 from symint.neural.folders import SPECIALIST
+from symint.serving.scheduling import Scheduler
 
-THREADS = 8
+SYMPY_NICENESS = 19  # many of its processes may be busy, and none is in a hurry
 
 Document: TypeAlias = dict[str, Any]
 
@@ -64,39 +65,30 @@ Job: TypeAlias = Integration | Call
 
 
 class JobRunner:
-    """Runs jobs on threads. Calls have their own, so that they never queue behind hard integrals."""
-
-    def __init__(self, ensembles: Ensembles) -> None:
-        self._ensembles = ensembles
-        self._integrating = ThreadPoolExecutor(THREADS, "integrating")
-        self._calling = ThreadPoolExecutor(THREADS // 2, "calling")
+    def __init__(self, ensembles: Ensembles, scheduler: Scheduler) -> None:
+        self._ensembles, self._scheduler = ensembles, scheduler
 
     async def run(self, job: Job) -> Any:
         """Bad input is returned as an `InputError`, since Ray would log a raised one as a fault."""
-        loop, stop = asyncio.get_running_loop(), Event()
         if isinstance(job, Call):
-            return await loop.run_in_executor(self._calling, _call, job)
-        cap = loop.call_later(job.seconds, stop.set)
-        try:
-            return await loop.run_in_executor(self._integrating, self._integrate, job, stop)
-        finally:
-            cap.cancel()
-            stop.set()  # if the caller has hung up, the thread is still at work
+            return await self._scheduler.run(partial(_call, job))
+        return await self._scheduler.run(partial(self._integrate, job), job.seconds)
 
-    def _integrate(self, job: Integration, stop: Event) -> list[Document]:
+    def _integrate(self, job: Integration) -> list[Document]:
         variable, options = job.terms
         ensemble = self._ensembles.asked_by(options)
-        results = [result.to_dict() for result in solve_all(job.integrands, variable, options, ensemble, stop)]
+        results = [result.to_dict() for result in solve_all(job.integrands, variable, options, ensemble)]
         message = f"the request reached the server's cap of {job.seconds:g} s (max_batch_seconds): send this one again"
         for result in results:
-            if stop.is_set() and result["status"] == "timeout" and result["seconds"] < options.timeout:
+            if is_stopped() and result["status"] == "timeout" and result["seconds"] < options.timeout:
                 result["warnings"].append(Notice(code="max_batch_seconds", message=message))
         return results
 
 
 def _call(job: Call) -> Document | InputError:
     try:
-        outcome = job.function(**job.arguments)
+        with Budget(math.inf):  # only work under a budget can be paused and stopped
+            outcome = job.function(**job.arguments)
     except InputError as error:
         return error
     return outcome if isinstance(outcome, dict) else dict(outcome.to_dict())

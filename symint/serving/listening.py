@@ -1,6 +1,7 @@
 """Opens a port, and serves the application on it with uvicorn."""
 
 import errno
+import math
 import socket
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from symint.errors import InputError
+from symint.serving.service import Service
 
 
 class Address(NamedTuple):
@@ -31,7 +33,7 @@ class Address(NamedTuple):
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, app: ASGIApp, draining_seconds: int, on_ready: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, app: ASGIApp, service: Service, on_ready: Callable[[], None] = lambda: None) -> None:
         super().__init__(
             uvicorn.Config(
                 app,
@@ -40,11 +42,15 @@ class HttpServer(uvicorn.Server):
                 ws="none",
                 lifespan="off",
                 timeout_keep_alive=90,  # longer than clients keep theirs, or one may send on a connection just closed
-                timeout_graceful_shutdown=draining_seconds,
+                timeout_graceful_shutdown=math.ceil(service.limits.max_drain_seconds) + 1,  # for a slow reader
             )
         )
-        self._on_ready = on_ready
+        self._service, self._on_ready = service, on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._service.close()
+        await super().shutdown(sockets)

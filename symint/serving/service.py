@@ -1,15 +1,14 @@
 """The service behind the routes: its caps, its bounded queues, and its two lanes.
 
-Most integrals fall to one model in milliseconds. The quick lane coalesces those and gives each only a moment. All that
-it leaves, and any other work that may be slow, goes to the slow lane, where it delays no quick request.
+Most integrals fall to one model in milliseconds. The quick lane asks it about concurrent requests together, and then
+gives each that is left a moment of its own. All other work goes to the slow lane.
 """
 
 import asyncio
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import asdict
 from functools import partial
 from typing import Any, Protocol
@@ -25,11 +24,11 @@ from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
 from symint.serving.jobs import Call, Document, Ensembles, Integration, Job, Terms
 from symint.serving.metrics import Meter, expose_health, record_calculation, record_results
+from symint.serving.scheduling import Scheduler
 from symint.serving.settings import Limits
 
 QUICK_BATCH = 64
 QUICK_CHARACTERS = 1_000  # a longer request may be slow even to read
-QUICK_THREADS = 4
 
 
 class BusyError(Exception):
@@ -47,6 +46,10 @@ class Backend(Protocol):
     def ensembles(self) -> Ensembles: ...
 
     @property
+    def scheduler(self) -> Scheduler:
+        """This process's."""
+
+    @property
     def deployments(self) -> Sequence[str]: ...
 
     async def run_slowly(self, job: Job) -> Any: ...
@@ -60,26 +63,36 @@ class Service:
     def __init__(self, backend: Backend, cards: Sequence[Document], limits: Limits, meter: Meter) -> None:
         self.backend, self.limits, self.meter = backend, limits, meter
         self._cards = cards
-        self._quick_lane = Coalescer(self._solve_quickly, QUICK_BATCH)
-        self._threads = ThreadPoolExecutor(QUICK_THREADS, "quick")
+        self._quick_lane = Coalescer(self._begin_quickly, QUICK_BATCH)
         self._waiting: Counter[str] = Counter()
-        self._visits = 0
+        self._visits: set[asyncio.Timeout] = set()
         self._closing = False
 
-    @contextmanager
-    def visit(self) -> Iterator[None]:
+    @asynccontextmanager
+    async def visit(self) -> AsyncIterator[None]:
         """Spans one request."""
-        if self._closing:
-            raise UnavailableError("the server is shutting down")
-        self._visits += 1
-        try:
-            yield
-        finally:
-            self._visits -= 1
+        if not self._closing:
+            try:
+                async with asyncio.timeout(None) as deadline:
+                    self._visits.add(deadline)
+                    yield
+                return
+            except TimeoutError:
+                if not deadline.expired():
+                    raise
+            finally:
+                self._visits.remove(deadline)
+        raise UnavailableError("the server is shutting down")
+
+    def close(self) -> None:
+        """Refuses new requests, and gives those in flight `max_drain_seconds` to finish."""
+        if not self._closing:
+            self._closing = True
+            for deadline in self._visits:
+                deadline.reschedule(asyncio.get_running_loop().time() + self.limits.max_drain_seconds)
 
     async def drain(self) -> None:
-        """Refuses new requests, and waits for those in flight."""
-        self._closing = True
+        self.close()
         while self._visits:
             await asyncio.sleep(0.05)
 
@@ -98,8 +111,7 @@ class Service:
         length = len(request.integrand) + len(str([request.assume, request.symbols, request.functions]))
         terms, result = await self._terms(request), None
         if terms.options.using != ("sympy",) and length <= QUICK_CHARACTERS:
-            with self._place_in("quick"):
-                result = await self._quick_lane.submit(terms, request.integrand)
+            result = await self._solve_quickly(request.integrand, terms)
         if result is None:
             (result,) = await self._solve_slowly([request.integrand], terms)
         record_results(self.meter, [result])
@@ -130,13 +142,16 @@ class Service:
         record_calculation(self.meter, calculation)
         return calculation
 
-    async def _solve_quickly(self, terms: Terms, integrands: list[str]) -> list[Document | None]:
-        def solve() -> list[Document | None]:
-            ensemble = self.backend.ensembles.asked_by(terms.options)
-            return [result.to_dict() if result else None for result in solve_quickly(integrands, *terms, ensemble)]
+    async def _solve_quickly(self, integrand: str, terms: Terms) -> Document | None:
+        with self._place_in("quick"):
+            outcome = await self._quick_lane.submit(terms, integrand)
+            result = await self.backend.scheduler.run(outcome) if callable(outcome) else outcome
+        return result.to_dict() if result else None
 
+    async def _begin_quickly(self, terms: Terms, integrands: list[str]) -> list[Result | Callable[[], Result | None]]:
         self.meter.record(Metric.BATCH_SIZE, len(integrands), "quick lane")
-        return await asyncio.get_running_loop().run_in_executor(self._threads, solve)
+        ensemble = self.backend.ensembles.asked_by(terms.options)
+        return await self.backend.scheduler.run(partial(solve_quickly, integrands, *terms, ensemble))
 
     async def _solve_slowly(self, integrands: list[str], terms: Terms) -> list[Document]:
         with self._place_in("slow", share=0.25):  # each of these may wait for seconds of work

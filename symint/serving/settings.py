@@ -27,6 +27,7 @@ class Limits:
     max_batch_seconds: float = 120.0
     max_body_bytes: int = 1_000_000
     max_queue: int = 256
+    max_drain_seconds: float = 6.0  # for requests in flight, once the service is told to stop
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():

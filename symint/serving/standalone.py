@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,15 +11,12 @@ import prometheus_client
 from symint.integration import last_resort
 from symint.integration.proposers import local_ensemble
 from symint.monitoring.metrics import Metric
-from symint.serving.jobs import Document, Ensembles, Job, JobRunner
+from symint.serving.jobs import SYMPY_NICENESS, Document, Ensembles, Job, JobRunner
 from symint.serving.listening import HttpServer
 from symint.serving.routes import build_app
+from symint.serving.scheduling import Scheduler
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits, open_sets
-
-# Both lanes share one interpreter here, and a quick request needs its lock dozens of times. Python's default would
-# let a slow integral keep it for 5 ms on each.
-SWITCH_SECONDS = 1e-4
 
 
 class LocalBackend:
@@ -30,13 +26,14 @@ class LocalBackend:
         by_name = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
         self.ensembles = Ensembles(by_name, has_specialist=not places)
         self.deployments = list(dict.fromkeys(name for ensemble in by_name.values() for name in ensemble.models))
-        self._slow_lane, self._arithmetic = JobRunner(self.ensembles), JobRunner(Ensembles({}))
+        self.scheduler = Scheduler()
+        self._runner = JobRunner(self.ensembles, self.scheduler)
 
     async def run_slowly(self, job: Job) -> Any:
-        return await self._slow_lane.run(job)
+        return await self._runner.run(job)
 
     async def run_arithmetic(self, job: Job) -> Any:
-        return await self._arithmetic.run(job)
+        return await self._runner.run(job)
 
     async def health(self) -> Document:
         return {"status": "ok", "down": []}
@@ -67,12 +64,10 @@ class LocalMeter:
 def serve_alone(
     listener: socket.socket, places: Sequence[str], limits: Limits, access: Access, on_ready: Callable[[], None]
 ) -> None:
-    """Serves until SIGINT or SIGTERM, and then finishes the requests in flight."""
-
-    sys.setswitchinterval(SWITCH_SECONDS)
+    """Serves until SIGINT or SIGTERM, and then drains."""
     backend = LocalBackend(places)
-    app = build_app(Service(backend, backend.cards, limits, LocalMeter()), access)
-    last_resort.prepare()
+    service = Service(backend, backend.cards, limits, LocalMeter())
+    last_resort.prepare(SYMPY_NICENESS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
     with suppress(KeyboardInterrupt):
-        HttpServer(app, limits.draining_seconds, on_ready).run([listener])
+        HttpServer(build_app(service, access), service, on_ready).run([listener])

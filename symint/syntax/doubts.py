@@ -1,5 +1,6 @@
-"""Warnings about single letters that were read in one way, and are often meant in another."""
+"""Warnings about letters and numbers that were read in one way, and are often meant in another."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from symint.expression import IMAGINARY_UNIT, Call, Expression, Power, Product, Symbol, factors_of, nodes
@@ -7,13 +8,16 @@ from symint.syntax.lexer import Token
 
 AS_SYMBOL = "if it is a symbol, name it in symbols= (--symbols)"
 
+_DAY, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
+_DATE = re.compile(rf"{_DAY}([-/]){_DAY}\1(?:{_YEAR}|\d\d)|{_YEAR}([-/]){_DAY}\2{_DAY}")
+
 
 def doubtful_names(expression: Expression, tokens: Sequence[Token], declared: Collection[str]) -> Iterator[str]:
     """`declared` holds the variable, if that is known, and the caller's symbols."""
     for name in sorted(expression.symbols.difference(declared)):
         if name in ("i", "j"):
             yield f"{name} was read as a real symbol; the imaginary unit is I; {AS_SYMBOL}"
-        elif name[1:].isdigit() and name[0] == "x" and "x" in expression.symbols:
+        elif name[1:].isdigit() and name[0] == "x" and _could_be_a_power(expression.symbols):
             yield f"{name} was read as a symbol of its own; for a power, write x^{name[1:]}"
     # A letter that is one column wide was typed plainly. `%e` and `\mathrm{i}` leave no doubt.
     plain = [index for index, each in enumerate(tokens) if each.kind == "constant" and each.end == each.column + 1]
@@ -24,6 +28,22 @@ def doubtful_names(expression: Expression, tokens: Sequence[Token], declared: Co
             yield f"{letter} was read as Euler's number; {AS_SYMBOL}"
     if any(tokens[index].text == "I" for index in plain) and _is_like_a_quantity(expression, has_parameters):
         yield f"I was read as the imaginary unit; {AS_SYMBOL}"
+
+
+def doubtful_numbers(tokens: Sequence[Token]) -> Iterator[str]:
+    """`tokens` are those of a whole expression."""
+    first, second = tokens[:2]
+    if first.kind != "number":
+        return
+    if len(tokens) == 6 and _DATE.fullmatch(text := "".join(token.text for token in tokens)):
+        yield f"{text} looks like a date, and was read as arithmetic; in a spreadsheet, format the column as text"
+    elif first.text.endswith(".") and not first.touches(second) and second.kind not in ("*", "/", "**", "end"):
+        yield f"{first.text} was read as part of the expression; if it numbers an item of a list, leave it out"
+
+
+def _could_be_a_power(names: Collection[str]) -> bool:
+    """Beside x0 or x1, x2 is one of a family of names."""
+    return "x" in names or not ("x0" in names or "x1" in names)
 
 
 def _use(tokens: Sequence[Token], index: int) -> str:

@@ -29,7 +29,7 @@ from symint.expression.limits import MAX_NESTING, too_deep
 from symint.syntax import names
 from symint.syntax.cursor import CLOSING, Cursor, build, unexpected
 from symint.syntax.derivatives import DerivativeReader
-from symint.syntax.doubts import doubtful_names
+from symint.syntax.doubts import doubtful_names, doubtful_numbers
 from symint.syntax.integrals import unwrap
 from symint.syntax.lexer import Token, exact_value, tokenize
 from symint.syntax.piecewise import PiecewiseReader
@@ -101,6 +101,8 @@ class _Parser(Cursor):
             raise unexpected(self.ahead)
         for message in doubtful_names(expression, tokens, {*declared, *self.vocabulary.symbols}):
             self.warn("ambiguous_name", message)
+        for message in doubtful_numbers(tokens):
+            self.warn("ambiguous_number", message)
         return expression
 
     def warn(self, code: str, message: str) -> None:
@@ -244,6 +246,8 @@ class _Parser(Cursor):
             arguments = [self._bare_argument(token, depth + 1)]
         else:
             raise InputError("syntax", f"{token.text} needs an argument, as in {token.text}(x)", token.column)
+        if token.text.lower() == "ln" and len(arguments) == 2:
+            self.warn("ambiguous_number", "the part after the comma in ln(...) was read as a base; write 1,5 as 1.5")
         value = _call(token, name, arguments + base)
         return value if exponent is None else build(token, power, value, exponent)
 

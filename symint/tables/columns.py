@@ -120,7 +120,7 @@ def from_grid(name: str, lines: Iterable[Line], wanted: Wanted, *, delimiter: st
     used = [bool(heading) or any(_has(cells, index) for _, cells in body) for index, heading in enumerate(headings)]
     shown = {key: heading if start else key for key, heading, use in zip(names, headings, used, strict=True) if use}
     rows = _rows(chain(body, filled), names, shown, names[column], headings if start else None, delimiter)
-    return Table(name, shown, names[column], rows, remarks=remarks)
+    return Table(name, shown, names[column], rows, remarks=remarks, delimiter=delimiter)
 
 
 def _below_words(opening: Sequence[Line]) -> int:

@@ -1,21 +1,16 @@
-"""A file or folder on this machine, or at any URI that pyarrow opens. Only the latter needs pyarrow."""
+"""A file or folder on this machine, or at any URI that pyarrow opens. fsspec gives both one interface."""
 
-import os
-import shutil
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self, cast
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, Self, cast
+
+from fsspec import AbstractFileSystem
+from fsspec.implementations.arrow import ArrowFSWrapper
+from fsspec.implementations.local import LocalFileSystem
 
 from symint.errors import InputError
 from symint.files import atomic_file
-
-
-class Stamp(NamedTuple):
-    """Changes when a file does."""
-
-    size: int
-    modified: int
 
 
 @dataclass(frozen=True)
@@ -23,7 +18,7 @@ class Location:
     """It can be sent to another process. A local path is made absolute for that."""
 
     path: str
-    filesystem: Any = None  # pyarrow's, for a remote one
+    store: AbstractFileSystem = field(default_factory=LocalFileSystem)
 
     @staticmethod
     def of(where: "str | Path | Location") -> "Location":
@@ -37,12 +32,15 @@ class Location:
         except ImportError:
             raise InputError("missing_extra", f"a {scheme} URI needs pyarrow: pip install '.[batch]'") from None
         try:
-            filesystem, path = fs.FileSystem.from_uri(str(where))
+            arrow, path = fs.FileSystem.from_uri(str(where))
         except (ArrowException, OSError, ImportError) as error:
             raise InputError("bad_location", f"cannot open a {scheme} URI: {error}") from None
-        return (
-            Location.of(path) if isinstance(filesystem, fs.LocalFileSystem) else _Remote(path.rstrip("/"), filesystem)
-        )
+        return Location.of(path) if arrow.type_name == "local" else Location(path.rstrip("/"), ArrowFSWrapper(arrow))
+
+    @property
+    def filesystem(self) -> Any:
+        """pyarrow's, which Ray takes. None on this machine."""
+        return getattr(self.store, "fs", None)
 
     @property
     def local(self) -> Path | None:
@@ -60,98 +58,40 @@ class Location:
         return replace(self, path=f"{self.path}/{name}")
 
     def __str__(self) -> str:
-        return self.path
-
-    def holds(self, other: "Location") -> bool:
-        """Whether `other` is this, or lies somewhere inside it."""
-        return f"{other}/".startswith(f"{str(self).rstrip('/')}/")
+        """Without the URI's query or user, which may hold a secret."""
+        return self.path if self.local else f"{self.store.protocol}://{self.path}"
 
     def is_file(self) -> bool:
-        return Path(self.path).is_file()
+        return self._kind() == "file"
 
     def is_folder(self) -> bool:
-        return Path(self.path).is_dir()
+        return self._kind() == "directory"
 
-    def stamp(self) -> Stamp:
-        status = Path(self.path).stat()
-        return Stamp(status.st_size, status.st_mtime_ns)
+    def _kind(self) -> str | None:
+        """fsspec's `isfile` would take a store that does not answer for a file that is missing."""
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return str(self.store.info(self.path)["type"])
+        return None
 
     def names(self) -> list[str]:
         """What the folder holds; nothing if it does not exist."""
-        return sorted(entry.name for entry in Path(self.path).glob("*"))
+        return sorted(PurePosixPath(entry).name for entry in self.store.ls(self.path)) if self.is_folder() else []
 
     def open(self) -> BinaryIO:
-        return Path(self.path).open("rb")
+        return cast(BinaryIO, self.store.open(self.path))
 
     def read_bytes(self) -> bytes:
-        with self.open() as stream:
-            return bytes(stream.read())
+        return bytes(self.store.cat_file(self.path))
 
     def write_bytes(self, content: bytes) -> None:
-        """Whole or not at all."""
-        Path(self.path).parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(Path(self.path)) as temporary:
-            temporary.write_bytes(content)
-
-    def replace_with(self, draft: Path) -> None:
-        """Moves a finished file or folder here, from the same file system."""
-        for file in draft.iterdir() if draft.is_dir() else [draft]:
-            with file.open("rb+") as written:
-                os.fsync(written.fileno())
-        if self.is_folder():
-            Path(self.path).rename(draft.with_name("replaced"))
-        draft.replace(self.path)
+        """Whole or not at all. An object store shows a file only once it is closed."""
+        self.store.makedirs(self.parent.path, exist_ok=True)
+        if self.local:
+            with atomic_file(self.local) as temporary:
+                temporary.write_bytes(content)
+        else:
+            self.store.pipe_file(self.path, content)
 
     def remove(self) -> None:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self.path) if self.is_folder() else Path(self.path).unlink()
-
-
-class _Remote(Location):
-    def __str__(self) -> str:
-        """Without the URI's query or user, which may hold a secret."""
-        return f"{self.filesystem.type_name}://{self.path}"
-
-    def is_file(self) -> bool:
-        return bool(self.filesystem.get_file_info(self.path).is_file)
-
-    def is_folder(self) -> bool:
-        return bool(self.filesystem.get_file_info(self.path).type.name == "Directory")
-
-    def stamp(self) -> Stamp:
-        status = self.filesystem.get_file_info(self.path)
-        return Stamp(status.size, status.mtime_ns)
-
-    def names(self) -> list[str]:
-        from pyarrow.fs import FileSelector
-
-        found = self.filesystem.get_file_info(FileSelector(self.path, allow_not_found=True))
-        return sorted(entry.base_name for entry in found)
-
-    def open(self) -> BinaryIO:
-        return cast(BinaryIO, self.filesystem.open_input_file(self.path))
-
-    def write_bytes(self, content: bytes) -> None:
-        with self._create() as stream:
-            stream.write(content)
-
-    def replace_with(self, draft: Path) -> None:
-        """A store cannot move a folder, so there the files appear one by one."""
-        if draft.is_dir():
-            self.remove()
-            for file in sorted(draft.iterdir()):
-                (self / file.name).replace_with(file)
-            return
-        partial = self.parent / f".{self.name}.partial"  # a stream that is cut short still closes
-        with draft.open("rb") as source, partial._create() as stream:
-            shutil.copyfileobj(source, stream)
-        self.filesystem.move(partial.path, self.path)
-
-    def _create(self) -> Any:
-        """An object store shows a file only once it is closed."""
-        self.filesystem.create_dir(self.parent.path)
-        return self.filesystem.open_output_stream(self.path, compression=None)
-
-    def remove(self) -> None:
-        with suppress(FileNotFoundError):
-            (self.filesystem.delete_file if self.is_file() else self.filesystem.delete_dir)(self.path)
+        if self._kind():
+            self.store.rm(self.path, recursive=True)

@@ -1,6 +1,8 @@
 """Reads and writes Parquet."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
@@ -24,16 +26,25 @@ _TYPES = {
 }
 
 
+@dataclass(frozen=True)
+class _Moment:
+    """A date or time that Python cannot hold: one past the year 9999, or with nanoseconds."""
+
+    text: str
+    ticks: int
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def read_parquet(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     def rows() -> Iterator[Row]:
         try:
-            groups = (
-                zip(*map(pa.Array.to_pylist, each.columns), strict=True) for each in parquet.iter_batches(GROUP_ROWS)
-            )
+            groups = (zip(*map(_values, each.columns), strict=True) for each in parquet.iter_batches(GROUP_ROWS))
             for number, values in enumerate((values for group in groups for values in group), 1):
                 yield Row(number, dict(zip(names, values, strict=True)))
-        except (pa.ArrowException, OSError, ValueError) as error:
-            raise unreadable(f"{name} is damaged: {error}") from None
+        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+            raise unreadable(f"{name} is damaged, or holds a value that cannot be read: {error}") from None
 
     try:
         parquet = pq.ParquetFile(file)
@@ -43,6 +54,16 @@ def read_parquet(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     names = unique_names(schema.names)
     headings, types = (dict(zip(names, facts, strict=True)) for facts in (schema.names, schema.types))
     return Table(name, headings, names[choose_column(name, schema.names, wanted)], rows(), types)
+
+
+def _values(array: Any) -> list[Any]:
+    if not pa.types.is_temporal(array.type):
+        return list(array.to_pylist())
+    with suppress(OverflowError, ValueError):
+        if pa.array(values := array.to_pylist(), array.type).equals(array):
+            return list(values)
+    texts = array.cast(pa.string()).to_pylist()
+    return [text and _Moment(text, scalar.value) for text, scalar in zip(texts, array, strict=True)]
 
 
 def type_holding(kinds: Iterable[type]) -> Any:
@@ -69,6 +90,8 @@ def _storable(value: Any, as_string: bool = False) -> Any:
     """JSON can hold half of a surrogate pair, and UTF-8 cannot."""
     if isinstance(value, str) or (as_string and value is not None):
         return as_text(value).encode(errors="backslashreplace").decode()
+    if isinstance(value, _Moment):
+        return value.ticks
     if isinstance(value, dict):
         return {key: _storable(part) for key, part in value.items()}
     return [_storable(part) for part in value] if isinstance(value, list) else value

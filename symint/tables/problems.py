@@ -2,22 +2,21 @@
 
 import hashlib
 import pickle
-import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from symint.errors import InputError
+from symint.syntax.worksheets import Worksheet
 from symint.tables.locations import Location
 from symint.tables.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
-from symint.tables.table import Row, Table, Wanted, tidy_name, unreadable
+from symint.tables.table import OPENING_ROWS, Row, Table, Wanted, tidy_name, unreadable
 
 _PAGE_ROWS = 1_024
 _VARIABLE_NAMES = ("variable", "var", "wrt")
-_FORMULA_MARKS = re.compile(r"^(?:'(?=[-+=@]))?=?")  # a spreadsheet's, or those that keep a cell from being a formula
 
 
 class Entry(NamedTuple):
@@ -93,21 +92,26 @@ class Problems:
         self.remarks += table.remarks
         for name, heading in table.headings.items():
             self.columns.setdefault(name, Column(heading)).declared.add(table.types.get(name))
-        variable = _variable_column(table)
-        while rows := list(islice(table.rows, _PAGE_ROWS)):
-            page = [self._entry(row, table.integrand, variable, file) for row in rows]
+        variable, opening = _variable_column(table), list(islice(table.rows, OPENING_ROWS))
+        # Spreadsheets part cells with semicolons where the comma is the decimal mark.
+        sheet = Worksheet([row.text(table.integrand) for row in opening], has_decimal_commas=table.delimiter == ";")
+        remaining = chain(opening, table.rows)
+        while rows := list(islice(remaining, _PAGE_ROWS)):
+            page = [
+                self._entry(row, sheet.as_meant(row.text(table.integrand), row.line), variable, file) for row in rows
+            ]
             self._digest.update(ascii(page).encode())
             self._pages.append(self._spool.tell())
             pickle.dump(page, self._spool)
             self.count += len(page)
+        self.remarks += [f"{table.name}, from line {line}: {guess}" for guess, line in sheet.guesses.items()]
 
     def _entry(self, row: Row, integrand: str, variable: str, file: str | None) -> tuple[Any, ...]:
         for name, value in row.cells.items():
             column = self.columns.get(name) or self.columns.setdefault(name, Column(name))
             if value is not None:
                 column.kinds.add(str if isinstance(value, int) and abs(value) > 2**53 else type(value))
-        text = _FORMULA_MARKS.sub("", row.text(integrand), count=1)
-        return text, row.text(variable) or None, row.fault, row.cells, file
+        return integrand, row.text(variable) or None, row.fault, row.cells, file
 
 
 def _variable_column(table: Table) -> str:

@@ -36,6 +36,7 @@ class Table:
     rows: Iterator[Row]
     types: Mapping[str, Any] = field(default_factory=dict)  # Arrow's, where the format has them
     remarks: Sequence[str] = ()  # on what was guessed or passed over
+    delimiter: str | None = None
 
 
 class Wanted(NamedTuple):

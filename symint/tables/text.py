@@ -1,6 +1,5 @@
 """Reads text: one integrand a line, or cells between commas, semicolons, tabs or bars."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,10 +8,13 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
+import charset_normalizer
+
 from symint.errors import InputError
 from symint.tables.columns import Line, find_header, from_grid
 from symint.tables.table import OPENING_ROWS, Row, Table, Wanted, unreadable
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = ",;\t|"
 _OPENING_LINES = 20 * OPENING_ROWS  # some are empty
 _GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
@@ -20,24 +22,13 @@ _GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
 csv.field_size_limit(2**31 - 1)  # a huge cell is its own row's problem
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("symint-windows-1252", _as_windows_1252)
-
-
-def decode(name: str, file: BinaryIO, start: bytes) -> TextIO:
-    """UTF-16, or UTF-8 in which whatever is not valid is Windows-1252."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and start[2:4] != b"\0\0":
-        return io.TextIOWrapper(file, "utf-16", "replace", newline="")
-    for encoding, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
-        if high.count(0) > 0.8 * len(high) and 0 not in low:
-            return io.TextIOWrapper(file, encoding, "replace", newline="")
-    if 0 in start:
-        raise unreadable(f"{name} is neither text, xlsx nor Parquet: save it as CSV in UTF-8")
-    return io.TextIOWrapper(file, "utf-8-sig", "symint-windows-1252", newline="")
+def decode(name: str, file: BinaryIO) -> TextIO:
+    # No sample is judged as prose: formulas look garbled to charset-normalizer, which then misreads clean UTF-8.
+    match = charset_normalizer.from_fp(file, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
+    if match is None or "\0" in str(match):
+        raise unreadable(f"{name} is neither text in an encoding that symint reads, xlsx nor Parquet: save it in UTF-8")
+    file.seek(0)
+    return io.TextIOWrapper(file, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, newline="")
 
 
 def read_text(name: str, text: Iterator[str], wanted: Wanted, *, has_cells: bool) -> Table:

@@ -5,40 +5,41 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.styles import Font
-from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from symint.errors import InputError
 from symint.tables.columns import Line, find_header, from_grid
 from symint.tables.table import OPENING_ROWS, Table, Wanted, as_text, is_blank, unreadable
 
-MAX_CELL = 32_767  # characters
+MAX_CELL = 32_767  # UTF-16 code units
 _CUT = " [cut: xlsx holds no more in a cell]"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# ECMA-376 writes these as _xHHHH_: what XML cannot hold, and the start of text that looks like such a code.
+_TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_", re.IGNORECASE)
+_SCRIPTS = {"superscript": "^({})", "subscript": "_{{{}}}"}
 
 
 def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
-            values, formulas = (openpyxl.load_workbook(file, read_only=True, data_only=only) for only in (True, False))
+            book = openpyxl.load_workbook(file, read_only=True, rich_text=True)
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise unreadable(f"{name} is not an xlsx workbook, or is damaged: {error}") from None
 
-    def lines(title: str) -> Iterator[Line]:
-        return _lines(name, values[title], formulas[title])
-
-    titles = [sheet.title for sheet in values.worksheets if wanted.sheet or sheet.sheet_state == "visible"]
+    titles = [sheet.title for sheet in book.worksheets if wanted.sheet or sheet.sheet_state == "visible"]
     if wanted.sheet:
         if not (chosen := [title for title in titles if title.casefold() == wanted.sheet.casefold()]):
             raise unreadable(f"{name} has no sheet {wanted.sheet!r}; it has {', '.join(map(repr, titles))}")
     else:
-        openings = {title: opening for title in titles if (opening := list(islice(lines(title), OPENING_ROWS)))}
+        openings = {title: top for title in titles if (top := list(islice(_lines(name, book[title]), OPENING_ROWS)))}
         chosen = [title for title, opening in openings.items() if find_header(opening, wanted)] or list(openings)
     if not chosen:
         raise InputError("empty", f"{name} is empty")
@@ -46,24 +47,39 @@ def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         raise unreadable(
             f"{name}: the integrands could be in sheet {' or '.join(map(repr, chosen))}: say which with --sheet"
         )
-    return from_grid(name, lines(chosen[0]), wanted)
+    return from_grid(name, _lines(name, book[chosen[0]]), wanted)
 
 
-def _lines(name: str, values: Any, formulas: Any) -> Iterator[Line]:
-    """Typing `-cos(x)` makes a formula that has no value, so there the formula's own text is the cell."""
-    for sheet in (values, formulas):
-        sheet.reset_dimensions()  # some programs record a wrong size
+def _lines(name: str, sheet: Any) -> Iterator[Line]:
     try:
-        for number, both in enumerate(zip(values.values, formulas.values, strict=True), 1):
-            cells = [typed if _has_failed(value) else value for value, typed in zip(*both, strict=True)]
-            if not all(map(is_blank, cells)):
-                yield number, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+        for (number, values), (_, typed) in zip(_parse(sheet, False), _parse(sheet, True), strict=True):
+            cells = {a["column"]: _cell(a["value"], b["value"]) for a, b in zip(values, typed, strict=True)}
+            if not all(map(is_blank, cells.values())):
+                yield number, [cells.get(column + 1) for column in range(max(cells))]
     except Exception as error:
         raise unreadable(f"{name} is damaged: {error}") from None
 
 
-def _has_failed(value: Any) -> bool:
-    return value is None or value in ("#NAME?", "#VALUE!")
+def _parse(sheet: Any, as_typed: bool) -> Iterator[Any]:
+    """openpyxl's public way to stream a sheet drops the formatting inside a cell."""
+    book = sheet.parent
+    formats = book.epoch, book._date_formats, book._timedelta_formats
+    with sheet._get_source() as source:
+        yield from WorkSheetParser(source, sheet._shared_strings, not as_typed, *formats, rich_text=as_typed).parse()
+
+
+def _cell(value: Any, typed: Any) -> Any:
+    """Typing `-cos(x)` makes a formula that has no value, so there the formula's own text is the cell."""
+    if isinstance(typed, CellRichText):
+        runs = ((script, "".join(map(str, parts))) for script, parts in groupby(typed, _script))
+        value = "".join(script.format(run) if script and run.strip() else run for script, run in runs)
+    elif value in (None, "#NAME?", "#VALUE!"):
+        value = typed
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
+
+
+def _script(run: Any) -> str | None:
+    return None if isinstance(run, str) else _SCRIPTS.get(getattr(run.font, "vertAlign", ""))
 
 
 def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -82,12 +98,16 @@ def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[
 def _is_native(value: Any) -> bool:
     if isinstance(value, int | float):
         return abs(value) < 10**15 if isinstance(value, int) else math.isfinite(value)
-    return value is None or (isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None))
+    if isinstance(value, date | time):  # Excel has no time zones, and shows a date before 1900 as ####
+        return not getattr(value, "tzinfo", None) and getattr(value, "year", 1900) >= 1900
+    return value is None or (isinstance(value, timedelta) and value.days >= 0)
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
-    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-    cell = WriteOnlyCell(sheet, text if len(text) <= MAX_CELL else text[: MAX_CELL - len(_CUT)] + _CUT)
+    text = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    if len(units := text.encode("utf-16-le")) > 2 * MAX_CELL:
+        text = units[: 2 * (MAX_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+    cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
     if text.startswith(("=", "+", "-", "@")):
         cell.quotePrefix = True  # so it stays text when someone edits it, too

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from symint.assumptions.cells import fineness
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
+from symint.caching import cached_property
 from symint.expression import Call, Expression, nodes, substitute
 from symint.expression.derivative import primitive_derivative
 from symint.expression.primitives import cuts, to_primitives

@@ -12,7 +12,8 @@ from symint.assumptions.cells import Cells
 from symint.assumptions.lines import Line
 from symint.expression import Call, Expression, Sum, nodes
 from symint.expression.primitives import bases, own_cuts, poles
-from symint.numerics.balls import Evaluator, Point, magnitude, midpoint, precision, to_ball
+from symint.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
+from symint.numerics.precision import precision
 from symint.verification.claim import Claim
 from symint.verification.numeric import MAX_BITS
 

@@ -3,11 +3,11 @@
 import math
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from flint import acb, arb
 
+from symint.caching import cached_property
 from symint.expression import ZERO, Call, nodes
 from symint.expression.formulas import fill
 from symint.expression.primitives import poles, to_primitives

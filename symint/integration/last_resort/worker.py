@@ -1,10 +1,11 @@
-"""The SymPy process. It imports SymPy once and forks a solver, so that replacing a killed solver takes no time."""
+"""The SymPy process. It imports SymPy once and forks solvers, so that each new one takes no time to start."""
 
+import gc
 import json
 import os
 import re
-import select
 import signal
+import socket
 import sys
 from contextlib import suppress
 from typing import Any
@@ -44,57 +45,44 @@ def _joined(pieces: Any) -> list[Any]:
     return [(first + second) / 2 + sympy.factor((first - second) / 2 * sympy.sign(condition.gts - condition.lts))]
 
 
-def serve() -> None:
-    _send({"ready": os.getpid()})
-    for line in sys.stdin:
-        try:
-            request = json.loads(line)
-            if request["for"] != os.getpid():  # left unread by a solver that was killed
-                continue
-        except (ValueError, TypeError, KeyError):
-            continue
-        try:
-            answers = integrate(request)
-        except Exception:  # SymPy gives up by raising almost anything
-            answers = []
-        _send({"answers": answers})
+def serve(requests: int, replies: int) -> None:
+    """Answers on one descriptor until the other closes."""
+    with os.fdopen(requests) as lines, os.fdopen(replies, "w") as output:
+        print(os.getpid(), file=output, flush=True)
+        for line in lines:
+            try:
+                answers = integrate(json.loads(line))
+            except Exception:  # SymPy gives up by raising almost anything
+                answers = []
+            print(json.dumps(answers), file=output, flush=True)
 
 
-def _send(message: dict[str, Any]) -> None:
-    print(f"\n{json.dumps(message)}", flush=True)
-
-
-def supervise() -> None:
-    """Keeps one solver running until the caller hangs up, and never leaves one behind."""
+def fork_solvers(niceness: int) -> None:
+    """One for each pair of descriptors that arrives. When the caller hangs up, it leaves none behind."""
     import resource
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    while True:
-        solver_alive, held_by_solver = os.pipe()
-        if (solver := os.fork()) == 0:
+    os.nice(niceness)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then clears away those that have ended
+    gc.freeze()  # or a solver's first collection would copy all the memory that it shares
+    caller = socket.socket(fileno=sys.stdin.fileno())
+    while descriptors := socket.recv_fds(caller, 1, 2)[1]:
+        if os.fork() == 0:
             try:
+                caller.close()
                 with suppress(ValueError, OSError):
                     resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-                serve()
+                serve(*descriptors)
             finally:
                 os._exit(0)
-        try:
-            os.close(held_by_solver)
-            hang_ups = select.poll()
-            for descriptor in (sys.stdin.fileno(), solver_alive):
-                hang_ups.register(descriptor, select.POLLHUP)
-            if sys.stdin.fileno() in dict(hang_ups.poll()):
-                return
-        finally:
-            os.kill(solver, signal.SIGKILL)
-            os.waitpid(solver, 0)
-            os.close(solver_alive)
+        for descriptor in descriptors:
+            os.close(descriptor)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":
     # SymPy imports much of itself on first use. Doing that here keeps it off every solver's clock.
     integrate({"integrand": "x*sin(x) + 1/(x**2 + 1)", "symbols": {"x": "real"}, "manual": False})
-    if hasattr(os, "fork"):
-        supervise()
+    if sys.platform == "win32":
+        serve(sys.stdin.fileno(), sys.stdout.fileno())
     else:
-        serve()
+        fork_solvers(int(sys.argv[1]))

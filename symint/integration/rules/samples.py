@@ -1,7 +1,7 @@
 """Floating-point values at a few dozen places. They steer the search, and decide nothing: the verifier does."""
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
+from symint.caching import cached_property
 from symint.calculus.domain import exponent_symbols
 from symint.expression import Expression, Number, symbol
 from symint.numerics.floats import NOISE, Values, evaluate

@@ -14,7 +14,6 @@ from symint.neural.folders import portable_place
 from symint.neural.variants import VARIANTS
 from symint.serving.cluster import deployments
 from symint.serving.cluster.remote import RemoteSet, RemoteSets
-from symint.serving.jobs import THREADS
 from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits, open_sets
 
@@ -75,7 +74,7 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
         ENSEMBLE,
         100,
         sets,
-        deploy(deployments.SlowLaneDeployment, "slow-lane", THREADS // 2, sets),
+        deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets),
         deploy(deployments.ArithmeticDeployment, "arithmetic", 4),
         cards,
         limits,

@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import ray
@@ -21,15 +22,16 @@ from symint.neural.folders import ModelSet
 from symint.neural.model import propose
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSets
-from symint.serving.jobs import Document, Ensembles, Job, JobRunner
-from symint.serving.service import Service
+from symint.serving.jobs import SYMPY_NICENESS, Document, Ensembles, Job, JobRunner
+from symint.serving.scheduling import Scheduler
+from symint.serving.service import QUICK_BATCH, Service
 from symint.serving.settings import Access, Limits
 
 if TYPE_CHECKING:
     from symint.serving.listening import Address
 
 QUESTIONS_PER_BATCH = 32
-FEW_HYPOTHESES = 4
+FEW_INTEGRANDS = 4
 START_SECONDS = 90  # after which the ensemble starts without whatever is still down
 
 Answer: TypeAlias = tuple[Proposals, float]  # with the seconds that it took
@@ -46,17 +48,24 @@ class ModelDeployment(_Pingable):
         from symint.neural.runtime import OnnxBackend
 
         self._name, self._meter, self._models = name, RayMeter(), {}
+        self._scheduler = Scheduler()
         for place, label in labels.items():
             if (model_set := ModelSet.open(place)).label != label:
                 raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")
             folder = model_set.models[name]
             self._models[label] = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
 
+    async def __call__(self, question: Question) -> Answer:
+        """A large question is a job of its own, which holds up no other and ends if its caller leaves."""
+        if question.beam > 1 or len(question.integrands) > QUICK_BATCH:
+            return (await self._scheduler.run(partial(self._answer, [question])))[0]
+        return await self._answer_together(question)
+
     @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
-    async def __call__(self, questions: list[Question]) -> list[Answer]:
-        if sum(len(question.integrands) * question.beam for question in questions) <= FEW_HYPOTHESES:
+    async def _answer_together(self, questions: list[Question]) -> list[Answer]:
+        if sum(len(question.integrands) for question in questions) <= FEW_INTEGRANDS:
             return self._answer(questions)  # in milliseconds, of which a thread would add a tenth
-        return await asyncio.to_thread(self._answer, questions)
+        return await self._scheduler.run(partial(self._answer, questions))
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
         alike: dict[tuple[str, int], list[int]] = defaultdict(list)
@@ -79,7 +88,7 @@ class ModelDeployment(_Pingable):
 class ArithmeticDeployment(_Pingable):
     def __init__(self) -> None:
         symint.calculate("1+1")  # loads the solver
-        self._runner = JobRunner(Ensembles({}))
+        self._runner = JobRunner(Ensembles({}), Scheduler())
 
     async def __call__(self, job: Job) -> Any:
         return await self._runner.run(job)
@@ -89,8 +98,8 @@ class SlowLaneDeployment(_Pingable):
     """The whole engine, in processes of its own, where seconds of Python hold up no quick request."""
 
     async def __init__(self, sets: RemoteSets) -> None:  # type: ignore[misc]
-        self._runner = JobRunner(sets.connect(RayMeter())[0])
-        last_resort.prepare()
+        self._runner = JobRunner(sets.connect(RayMeter())[0], Scheduler())
+        last_resort.prepare(SYMPY_NICENESS)
 
     async def __call__(self, job: Job) -> Any:
         return await self._runner.run(job)
@@ -99,6 +108,7 @@ class SlowLaneDeployment(_Pingable):
 class _ClusterBackend:
     def __init__(self, sets: RemoteSets, slow_lane: Link, arithmetic: Link, meter: RayMeter) -> None:
         self.ensembles, links = sets.connect(meter)
+        self.scheduler = Scheduler()
         self.links = [*links, slow_lane, arithmetic]
         self.deployments = [link.name for link in self.links]
         self._slow_lane, self._arithmetic = slow_lane, arithmetic
@@ -142,7 +152,7 @@ class EnsembleDeployment:
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(link.wait_until_up() for link in backend.links)), START_SECONDS)
         if direct:
-            server = HttpServer(self._app, limits.draining_seconds)
+            server = HttpServer(self._app, self._service)
             self._listening = asyncio.create_task(server.serve([direct.listen(shared=sys.platform == "linux")]))
 
     async def drain(self) -> None:

@@ -46,7 +46,7 @@ def serve_on_ray(
     except KeyboardInterrupt:
         pass
     finally:
-        asyncio.run(_stop(limits.draining_seconds))
+        asyncio.run(_stop(limits.max_drain_seconds + 1, is_private=not behind_proxy))
 
 
 def _start_proxy(where: Address) -> None:
@@ -56,9 +56,11 @@ def _start_proxy(where: Address) -> None:
         raise InputError("in_use", f"Serve already runs on this cluster: pass its --host {used[0]} --port {used[1]}")
 
 
-async def _stop(seconds: float) -> None:
+async def _stop(seconds: float, is_private: bool) -> None:
     await _drain(seconds)
     logging.getLogger("ray").setLevel(logging.CRITICAL)  # it would report each actor that it ends as a failure
+    if is_private:  # the whole of Ray ends next, much sooner than Serve would end its replicas
+        return
     if serve.status().applications.keys() - {NAME}:
         serve.delete(NAME)
     else:

@@ -2,11 +2,14 @@
 
 import os
 import urllib.request
-from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import ray
+from prometheus_client import CollectorRegistry, Metric, generate_latest
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.registry import Collector
 
 from symint.distributed.meter import RayRecorder
 
@@ -16,25 +19,32 @@ _EXPOSED = ("ray_symint_", "ray_serve_deployment_", "ray_serve_autoscaling_")
 class RayMeter(RayRecorder):
     def expose(self) -> str:
         """Every node's share, as one page. So Prometheus needs one target, and never holds Ray's token."""
-        families: dict[str, dict[str, None]] = defaultdict(dict)  # the format wants a family's lines together
+        registry = CollectorRegistry()
+        registry.register(_AllNodes())
+        return generate_latest(registry).decode()
+
+
+class _AllNodes(Collector):
+    def collect(self) -> Iterable[Metric]:
+        families: dict[str, Metric] = {}
         for node in (node for node in ray.nodes() if node["Alive"]):
-            family = ""
-            for line in _scrape(node["NodeManagerAddress"], node["MetricsExportPort"]):
-                family = line.split()[2] if line.startswith(("# HELP ", "# TYPE ")) else family
-                if family.startswith(_EXPOSED):
-                    families[family][line] = None
-        return "".join(f"{line}\n" for lines in families.values() for line in lines)
+            for family in text_string_to_metric_families(
+                _scrape(node["NodeManagerAddress"], node["MetricsExportPort"])
+            ):
+                if family.name.startswith(_EXPOSED) and families.setdefault(family.name, family) is not family:
+                    families[family.name].samples += family.samples
+        return families.values()
 
 
-def _scrape(host: str, port: int) -> list[str]:
+def _scrape(host: str, port: int) -> str:
     address = f"[{host}]" if ":" in host else host
     request = urllib.request.Request(f"http://{address}:{port}/metrics")
     if token := _ray_token():
         request.add_header("Authorization", f"Bearer {token}")
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # the token must not reach a proxy
     with suppress(OSError), direct.open(request, timeout=5) as response:  # one lost node must not hide the rest
-        return list(response.read().decode().splitlines())
-    return []
+        return str(response.read().decode())
+    return ""
 
 
 def _ray_token() -> str:

@@ -9,7 +9,7 @@ from ray.exceptions import RayError
 from ray.serve.exceptions import RayServeException
 from ray.serve.handle import DeploymentHandle
 
-from symint.budget import charge, time_left, uncounted
+from symint.budget import charge, time_left, uncounted, wait_for
 from symint.expression import Expression
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.monitoring.metrics import Metric
@@ -123,10 +123,12 @@ class RemoteModel:
         def wait() -> Proposals:
             try:
                 with uncounted():  # queueing is no integral's fault, but the model's own work is
-                    answers, seconds = pending.result()
+                    answers, seconds = wait_for(pending.result, TimeoutError)
             except UnavailableError:
                 self._meter.record(Metric.MODEL_MISSES, 1, self._codec.name)
                 raise ModelDownError from None
+            finally:
+                pending.cancel()  # if the work was stopped, so is the model's
             charge(seconds)
             for row, candidates in zip(rows, answers, strict=True):
                 proposals[row] = candidates
