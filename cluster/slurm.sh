@@ -7,7 +7,7 @@
 #SBATCH --nodes=4
 #SBATCH --ntasks-per-node=1
 #SBATCH --cpus-per-task=16
-#SBATCH --mem=32G
+#SBATCH --mem-per-cpu=4G
 #SBATCH --time=12:00:00
 #SBATCH --requeue
 set -euo pipefail
@@ -26,13 +26,22 @@ export RAY_AUTH_TOKEN RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=http:
 # Ray's processes get a home of their own. Without this file in it, Ray asks cloud metadata addresses where it runs.
 ray_home=$(mktemp -d "$PWD/.symint-ray.XXXXXX")
 echo '{}' >"$ray_home/ray_bootstrap_config.yaml"
+mkdir "$ray_home/.config"
+for name in .aws .azure .boto .config/gcloud .hadoop .s3cfg; do # so that workers can still open a bucket
+    if [[ -e $HOME/$name ]]; then ln -s "$HOME/$name" "$ray_home/$name"; fi
+done
 steps=()
 trap 'kill "${steps[@]}" 2>/dev/null || true; wait; rm -rf "$ray_home"' EXIT
+
+# Ray would size itself by the whole node's memory, and not by the job's share.
+bytes=$((${SLURM_MEM_PER_NODE:-$((SLURM_MEM_PER_CPU * SLURM_CPUS_PER_TASK))} * 1024 * 1024))
+memory=()
+if ((bytes)); then memory=(--object-store-memory=$((bytes / 10)) --memory=$((bytes * 9 / 10))); fi
 
 start_ray() {
     srun --overlap --nodes=1 --ntasks=1 --cpus-per-task="$SLURM_CPUS_PER_TASK" --nodelist="$1" \
         env HOME="$ray_home" PYTHONUSERBASE="${PYTHONUSERBASE:-$HOME/.local}" \
-        ray start --block --num-cpus="$SLURM_CPUS_PER_TASK" "${@:2}" &
+        ray start --block --num-cpus="$SLURM_CPUS_PER_TASK" "${memory[@]}" "${@:2}" &
     steps+=($!)
 }
 
@@ -48,5 +57,5 @@ for node in "${nodes[@]:1}"; do
     start_ray "$node" --address="$RAY_ADDRESS"
 done
 
-# This script runs on the first node, beside the head. Workers join as they come up.
+# This script runs on the first node, beside the head. It waits for any workers that it needs.
 "$@"

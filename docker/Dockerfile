@@ -22,10 +22,14 @@ RUN docker/install.sh "$FLAVOR" && rm -r symint
 # Without ray_bootstrap_config.yaml, Ray asks cloud metadata addresses where it runs.
 RUN useradd --create-home --uid 1000 symint \
     && echo '{}' > /home/symint/ray_bootstrap_config.yaml \
-    && install --directory --owner symint /data
+    && install --directory --owner symint /data /home/symint/.ray
 USER 1000
 WORKDIR /data
-ENV RAY_USAGE_STATS_ENABLED=0 \
+# Ray's VM launcher reads HOME from the image, and puts Ray's token under it.
+# With its JIT on, torch would need a C compiler to train a Transformer on a GPU.
+ENV HOME=/home/symint \
+    TORCH_DISABLE_NATIVE_JIT=1 \
+    RAY_USAGE_STATS_ENABLED=0 \
     RAY_USAGE_STATS_REPORT_URL=http://127.0.0.1:1/ \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility
 

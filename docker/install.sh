@@ -17,7 +17,7 @@ install() { pip install --no-cache-dir --constraint docker/constraints.txt "$@";
 if [[ $index ]]; then
     install --no-deps --index-url "$index" "$(pinned torch)"
 fi
-install "$(pinned torch)" ".[train,batch,serve,dashboard,report]"
+install "$(pinned torch)" ".[train,batch,serve,databases,dashboard,report]"
 
 if [[ $flavor == cuda ]]; then # the two packages hold the same module
     pip uninstall --yes onnxruntime

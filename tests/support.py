@@ -4,8 +4,10 @@ import csv
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 from hypothesis import strategies as st
 
@@ -39,6 +41,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return result
+
+
+def answers(client, url):
+    with suppress(httpx.TransportError):
+        return client.get(url).status_code == 200
 
 
 def _is_readable(text):

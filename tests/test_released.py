@@ -97,7 +97,6 @@ def test_the_checkpoint_resumes_at_its_last_epoch(stored):
 
 
 @pytest.mark.slow
-@pytest.mark.ray
 def test_the_search_resumes_with_its_trial(stored, machine):
     trials = (stored / "search" / "trials.csv").read_text()
     options = ["--preset", "quick", "--trials", 1, "--model", LSTM]

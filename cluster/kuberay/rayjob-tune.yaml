@@ -61,8 +61,8 @@ spec:
               - &worker
                 <<: *node
                 resources:
-                  requests: {cpu: "8", memory: 16Gi}
-                  limits: {cpu: "8", memory: 16Gi}
+                  requests: {cpu: "8", memory: 32Gi}  # a trial's worker grows to 3 GB
+                  limits: {cpu: "8", memory: 32Gi}
                 ports:
                   - {name: metrics, containerPort: 8080}
       - groupName: gpu

@@ -84,15 +84,16 @@ class Job:
         finally:
             self._journal.forgive()
 
-    def run(self, runner: Runner, on_progress: Callable[[Counter[str]], None]) -> None:
+    def run(self, runner: Runner, on_progress: Callable[[int, int], None]) -> None:
         size = self._record["chunk_size"]
         if self.rows_left:
+            on_progress(self.statuses.total(), self._problems.count)
             chunks = divide(self._problems, size, self._variable)
             with closing(runner(chunk for chunk in chunks if chunk.number not in self._done)) as outcomes:
                 for solved in outcomes:
                     self._journal.save(solved)
                     self.statuses += solved.statuses
-                    on_progress(solved.statuses)
+                    on_progress(self.statuses.total(), self._problems.count)
         self._finish()
 
     def _finish(self) -> None:

@@ -2,8 +2,7 @@
 
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from symint.cli.integrating import engine_options
+from symint.cli.progress import progress
 from symint.cli.support import (
     Status,
     address_option,
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from symint.batch.job import Job, Runner
 
 SMALL = 5_000  # rows that one process solves in about the time that Ray takes to start
-LOG_SECONDS = 30
 
 
 @click.command()
@@ -103,8 +102,8 @@ def batch(
                 ray = asks_for_ray or (job.rows_left > SMALL and find_spec("ray") is not None)
             pool = min_workers or 1, max_workers, gpus_per_worker or 0
             if not job.is_finished:
-                with _progress(problems.count, resumed) as advance:
-                    job.run(_on_ray(job, address, pool) if ray else job.in_process, advance)
+                with progress("rows") as show:
+                    job.run(_on_ray(job, address, pool) if ray else job.in_process, show)
     statuses = {status: job.statuses[status] for status in get_args(result.Status)}
     if as_json:
         seconds = round(time.perf_counter() - started, 3)
@@ -138,21 +137,3 @@ def _resumable() -> Iterator[None]:
     except KeyboardInterrupt:
         note(f"\n{advice}")
         raise
-
-
-@contextmanager
-def _progress(total: int, done: int) -> Iterator[Callable[[Counter[str]], None]]:
-    """A bar in a terminal, and now and then a line in a log."""
-    logged = time.monotonic()
-
-    def advance(statuses: Counter[str]) -> None:
-        nonlocal logged, done
-        bar.update(statuses.total())
-        done += statuses.total()
-        if bar.hidden and time.monotonic() > logged + LOG_SECONDS:
-            logged = time.monotonic()
-            note(f"{done:,} of {total:,} rows")
-
-    bar = click.progressbar(length=total - done, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty())
-    with bar:
-        yield advance

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from symint.cli.progress import progress
 from symint.cli.support import PATH, address_option, no_ray_flag, note, require_extra, uses_ray
 from symint.corpus.generators import MAX_FACTORS
 
@@ -23,10 +24,7 @@ from symint.corpus.generators import MAX_FACTORS
 @no_ray_flag
 def generate(output: str, corpus: str, address: str | None, no_ray: bool, **options: Any) -> None:
     """Write a corpus of verified pairs."""
-    require_extra("train", ["pyarrow", "rich"])
-    from rich.console import Console
-    from rich.progress import Progress
-
+    require_extra("train", ["pyarrow"])
     from symint.corpus.generate import describe, generate_corpus, map_in_process
     from symint.corpus.storage import REJECTED
     from symint.distributed.cluster import connect
@@ -38,14 +36,13 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
 
             yield from map_on_ray(function, jobs)
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Making pairs", total=None)
+    with progress("pairs") as show:
         manifest = generate_corpus(
             output,
             **options,
             solve=antiderivative if corpus == "general" else None,
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
-            on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
+            on_progress=show,
         )
     counts = {split: manifest.count(split) for split in manifest.shards}
     print(f"pairs: {describe(counts)}")

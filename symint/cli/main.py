@@ -1,5 +1,7 @@
 """The entry point. Commands import what they need when they run, so that each starts quickly."""
 
+import gc
+import io
 import os
 import sys
 
@@ -46,6 +48,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console's encoding may lack the letters of a file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands(prog_name="symint", standalone_mode=False)
     except click.UsageError as error:
@@ -62,3 +66,5 @@ def main() -> None:
             raise
         note(f"error: {type(error).__name__}: {error} (set SYMINT_DEBUG=1 for a traceback)")
         sys.exit(Status.FAILURE)
+    finally:
+        gc.freeze()  # Python's last collection would take over a second once torch or Ray is loaded

@@ -69,21 +69,24 @@ def tune(
     spaces = [read_space(name, preset_path(task, preset), *filter(None, [config])) for name in names]
     spaces = [replace(space, trials=trials or space.trials) for space in spaces]
     corpus, shared = read_manifest(data) if data else None, Location.of(storage) if storage else None
-    with (
-        open_search(
-            corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed, sampler=sampler
-        ) as search,
-        connect(address),
-    ):
-        from symint.distributed.resources import resources_for_a_run
-        from symint.distributed.tuning import run_search
+    with open_search(
+        corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed, sampler=sampler
+    ) as search:
+        if remaining := sum(study.unstarted for study in search.studies.values()):
+            with connect(address):
+                from symint.distributed.material import Shared
+                from symint.distributed.resources import resources_for_a_run
+                from symint.distributed.tuning import run_search
+
+                resources = resources_for_a_run(cpus_per_trial, gpus_per_trial)
+                material = _prepare(search, data, on_ray=True)
+                note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
+                run_search(search, Shared(material), resources, seconds, _show_trial)
+        else:
+            note("0 trials to run")
+            material = _prepare(search, data, on_ray=False)
         from symint.training.search_report import write_report
 
-        resources = resources_for_a_run(cpus_per_trial, gpus_per_trial)
-        material = _prepare(search, data)
-        remaining = sum(study.unstarted for study in search.studies.values())
-        note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
-        run_search(search, material, resources, seconds, _show_trial)
         write_report(output, search.trials())
         folders = {name: search.export(name, material) for name in search.studies}
 
@@ -98,17 +101,24 @@ def tune(
     sys.exit(Status.DONE if all(folders.values()) else Status.NO_ANSWER)
 
 
-def _prepare(search: "Search", data: str | None) -> "Material":
-    from symint.distributed.data import SharedIntegrals, prepare_problems
+def _prepare(search: "Search", data: str | None, on_ray: bool) -> "Material":
     from symint.tables.locations import Location
     from symint.training.arithmetic import Drills
+    from symint.training.data import Data
+    from symint.training.integration import Integrals
 
     if data is None or search.corpus is None:
         return Drills()
-    material = SharedIntegrals(search.corpus, prepare_problems(Location.of(data)))
+    # One shard cannot be shared out, and a Ray Data job takes seconds to start.
+    if on_ray and len(search.corpus.shards["train"]) > 1:
+        from symint.distributed.data import prepare_problems
+
+        problems = Data(search.corpus, prepare_problems(Location.of(data)))
+    else:
+        problems = Data.read(data)
     for name in search.studies:
-        material.data.divide(search.holdout(name))  # a corpus too small is an error now, and not in every trial
-    return material
+        problems.divide(search.holdout(name))  # a corpus too small is an error now, and not in every trial
+    return Integrals(problems)
 
 
 def _seconds(text: str) -> float:
@@ -119,9 +129,11 @@ def _seconds(text: str) -> float:
 
 
 def _show_trial(model: str, trial: Any) -> None:
+    from symint.training.studies import epochs_of
+
     if failure := trial.user_attrs.get("failure"):
         note(f"{model}: trial {trial.number} failed: {failure}")
         return
-    epochs = trial.user_attrs["epochs"]
+    epochs = epochs_of(trial)
     accuracy = max(epoch["validation_accuracy"] for epoch in epochs)
     note(f"{model}: trial {trial.number} ended at epoch {len(epochs)}, {accuracy:.2%} of validation verified")

@@ -17,7 +17,7 @@ from symint.batch.chunks import Chunk, ChunkSolver, Solved
 from symint.batch.job import Job
 from symint.distributed.data import configure, unpack
 from symint.distributed.meter import RayRecorder
-from symint.distributed.resources import check_pool
+from symint.distributed.resources import Resources, check_room
 from symint.errors import InputError
 from symint.integration.options import Options
 from symint.integration.proposers import ensemble_for
@@ -89,7 +89,7 @@ def solve_on_ray(job: Job, chunks: Iterable[Chunk], pool: Pool) -> Iterator[Solv
 
 
 def _solve(chunks: Iterable[Chunk], options: Options, identity: str | None, pool: Pool) -> Iterator[Solved]:
-    check_pool(pool.min_workers, pool.gpus)
+    check_room("each worker", Resources(1, pool.gpus), pool.min_workers)
     configure(preserve_order=False)
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     tally = (

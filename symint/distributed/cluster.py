@@ -27,6 +27,7 @@ _ALWAYS = {
     "TUNE_DISABLE_SIGINT_HANDLER": "1",  # a search resumes from its study, and needs no last snapshot
     "TUNE_WARN_INSUFFICENT_RESOURCE_THRESHOLD_S": "3600",
 }
+_PRIVATE = "symint-private"  # a label on the node
 _CLOUD_SETTINGS = (".aws", ".azure", ".boto", ".config/gcloud", ".hadoop", ".s3cfg")
 
 
@@ -47,7 +48,7 @@ def connect(address: str | None = None, settings: Mapping[str, str] | None = Non
             scratch = tempfile.TemporaryDirectory(prefix="symint-", dir=parent, ignore_cleanup_errors=True)
             home = Path(stack.enter_context(scratch))
             stack.enter_context(_environment({**(settings or {}), **os.environ, **_make_private(home)}))
-            options: dict[str, Any] = {"include_dashboard": False, "_temp_dir": str(home)}
+            options: dict[str, Any] = {"include_dashboard": False, "labels": {_PRIVATE: "1"}, "_temp_dir": str(home)}
         else:
             _check_reachable(address)
             options = {}
@@ -63,6 +64,13 @@ def connect(address: str | None = None, settings: Mapping[str, str] | None = Non
         yield
 
 
+def is_private() -> bool:
+    """Whether `connect` started the Ray that is in use."""
+    import ray
+
+    return _PRIVATE in ray.get_runtime_context().get_node_labels()
+
+
 def _make_private(home: Path) -> dict[str, str]:
     # Without this file Ray asks cloud metadata addresses where it is, even with usage reports turned off.
     (home / "ray_bootstrap_config.yaml").write_text("{}\n")
@@ -73,6 +81,7 @@ def _make_private(home: Path) -> dict[str, str]:
                 (home / name).symlink_to(original)
     return {
         "HOME": str(home),
+        "USERPROFILE": str(home),  # the home on Windows
         "PYTHONUSERBASE": site.getuserbase(),  # packages from `pip install --user` stay visible
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # binds to loopback, on Linux too

@@ -20,7 +20,7 @@ def run_folds(resources: Resources, data: Data, folds: Sequence[Fold]) -> Iterat
     def run(data: Data, plan: Plan, checkpoint: Location) -> Epoch | InputError:
         torch.set_num_threads(math.ceil(resources.cpus))
         try:
-            return train_fold(data, plan, checkpoint)
+            return train_fold(data, plan, checkpoint, gpu=bool(ray.get_gpu_ids()))
         except InputError as error:  # returned, because Ray would wrap a raised one in its traceback
             return error
 

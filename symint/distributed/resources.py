@@ -1,15 +1,25 @@
-"""What one training run asks of the cluster, and whether the cluster can ever give it."""
+"""What work asks of the cluster, and whether the cluster has it.
 
+A private Ray never grows, so what it lacks is an error. A joined cluster may have an autoscaler, and Ray does not tell
+which nodes that can add, so there the work waits.
+"""
+
+import logging
 import math
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import ray
-from ray._private.state import state
 
+from symint.distributed.cluster import is_private
 from symint.errors import InputError
 
 RESTARTS = 3  # of a run whose worker dies; each goes on from the checkpoint
+
+_NOT_NVIDIA = re.compile(r"accelerator_type:(AMD|Intel|Apple|MXC|M\d(-|$))")  # Ray counts these as GPUs too
+
+_log = logging.getLogger(__name__)
 
 
 class Resources(NamedTuple):
@@ -18,33 +28,43 @@ class Resources(NamedTuple):
 
 
 def resources_for_a_run(cpus: float, gpus: float | None) -> Resources:
-    """`gpus` defaults to one if the cluster has any, or can scale up to them."""
-    nodes = _possible_nodes()
+    """`gpus` defaults to one if a live node has one that torch can use."""
     if gpus is None:
-        gpus = float(any(node.get("GPU") for node in nodes))
+        gpus = float(_has_cuda())
+        if not gpus and not is_private():
+            _log.warning("note: no live node has an NVIDIA GPU; if an autoscaler can add one, pass --gpus-per-trial")
     if not (0 < cpus < math.inf and 0 <= gpus < math.inf) or any(amount > 1 and amount % 1 for amount in (cpus, gpus)):
         raise InputError("bad_option", "a run needs above 0 CPUs and at least 0 GPUs, and whole ones if more than one")
-    if not any(node.get("CPU", 0) >= cpus and node.get("GPU", 0) >= gpus for node in nodes):
-        shapes = sorted({f"{node.get('CPU', 0):g} CPUs and {node.get('GPU', 0):g} GPUs" for node in nodes})
-        message = f"each run asks for {cpus:g} CPUs and {gpus:g} GPUs, and no node of this cluster can ever have that"
-        raise InputError("impossible_resources", f"{message}: its nodes have {'; '.join(shapes)}")
+    check_room("each run", Resources(cpus, gpus))
     return Resources(cpus, gpus)
 
 
-def check_pool(workers: int, gpus: float) -> None:
-    """Ray Data would wait for ever for a pool that cannot start."""
-    resources_for_a_run(1, gpus)
-    autoscaler = state.get_cluster_config()
-    if autoscaler and any(group.max_count for group in autoscaler.node_group_configs):
+def check_room(who: str, each: Resources, count: int = 1) -> None:
+    """Ray would wait without a word."""
+    nodes = _live_nodes()
+    room = sum(
+        int(min(node.get(kind, 0) / amount for kind, amount in zip(("CPU", "GPU"), each, strict=True) if amount))
+        for node in nodes
+    )
+    if room >= count:
         return
-    room = sum(min(node.get("CPU", 0), node.get("GPU", 0) // gpus if gpus else math.inf) for node in _possible_nodes())
-    if workers > room:
-        raise InputError("impossible_resources", f"--min-workers is {workers}, and the cluster has room for {room:g}")
+    asked = f"{who} asks for {each.cpus:g} CPUs and {each.gpus:g} GPUs"
+    shapes = "; ".join(sorted({f"{node.get('CPU', 0):g} CPUs and {node.get('GPU', 0):g} GPUs" for node in nodes}))
+    if is_private():
+        lack = f"it has room for {room} and not {count}" if room else "no node of this cluster can ever have that"
+        raise InputError("impossible_resources", f"{asked}, and {lack}: its nodes have {shapes}")
+    lack = f"the live nodes have room for {room} and not {count} (they have {shapes})"
+    _log.warning("warning: %s, and %s; waiting for an autoscaler or an operator to add more", asked, lack)
 
 
-def _possible_nodes() -> list[Mapping[str, float]]:
-    """The live nodes, and the kinds that an autoscaler may add. Ray has no public call for the latter."""
-    autoscaler = state.get_cluster_config()
-    groups = autoscaler.node_group_configs if autoscaler else []
-    live = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    return live + [dict(group.resources) for group in groups if group.max_count]
+def _has_cuda() -> bool:
+    nodes = [node for node in _live_nodes() if node.get("GPU")]
+    if nodes and is_private():
+        import torch
+
+        return torch.cuda.is_available()
+    return any(not any(map(_NOT_NVIDIA.match, node)) for node in nodes)
+
+
+def _live_nodes() -> list[Mapping[str, float]]:
+    return [node["Resources"] for node in ray.nodes() if node["Alive"]]

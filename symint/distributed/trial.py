@@ -18,16 +18,16 @@ from symint.training.run import Run
 def run_trial(config: dict[str, Any], material: Material, resources: Resources) -> None:
     """Reports each epoch, or one failure. A trial that fails by its own settings would only fail again if retried."""
     torch.set_num_threads(math.ceil(resources.cpus))
-    placement = {
-        "node": ray.get_runtime_context().get_node_id()[:8],
-        "gpus": resources.gpus if ray.get_gpu_ids() else 0,
-    }
+    has_gpu = bool(ray.get_gpu_ids())
+    placement = {"node": ray.get_runtime_context().get_node_id()[:8], "gpus": resources.gpus if has_gpu else 0}
     try:
-        run = Run(material.course(config["plan"]), config["checkpoint"])
+        run = Run(material.course(config["plan"]), config["checkpoint"], has_gpu)
         # After a restart, the last epoch may have been saved and never reported.
         for epoch in chain(run.trainer.history[-1:], run.epochs()):
             tune.report({"epoch": asdict(epoch), "placement": placement})
     except InputError as error:
-        tune.report({"failure": error.message})
+        tune.report({"failure": error.message, "code": error.code, "placement": placement})
     except (MemoryError, RuntimeError) as error:  # torch's ways of running out of memory
+        if has_gpu:  # a neighbour may have the memory, or CUDA be broken in this process, so Tune retries in a new one
+            raise
         tune.report({"failure": f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"})

@@ -1,33 +1,32 @@
 """Runs a search's studies side by side in one Ray Tune experiment.
 
-Tune takes one searcher and one scheduler, so these two share out the work: each model has its own study and its
-own ASHA. Tune's `OptunaSearch` and `Tuner.restore` are not used. They resume from a periodic snapshot, which repeats
-trials that finished after it, and they store a stopped trial as complete.
+Tune takes one searcher and one scheduler, so these two share out the work: each model has its own study, with its own
+TPE and ASHA. Tune's `OptunaSearch`, `ASHAScheduler` and `Tuner.restore` are not used. They resume from a periodic
+snapshot, which repeats trials that finished after it, and they store a stopped trial as complete.
 """
 
 import io
 import logging
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from types import SimpleNamespace
 from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
-from ray.tune.schedulers import ASHAScheduler, FIFOScheduler, TrialScheduler
+from ray.tune.schedulers import FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
+from symint.distributed.cluster import is_private
 from symint.distributed.meter import RayRecorder
 from symint.distributed.resources import RESTARTS, Resources
 from symint.distributed.trial import run_trial
+from symint.errors import InputError
 from symint.monitoring.metrics import Metric, Recorder
 from symint.training.checkpoints import missing_checkpoint
 from symint.training.course import Material
 from symint.training.loop import Epoch
 from symint.training.search import Search
-from symint.training.studies import Study, objective, value_of
-
-REDUCTION = 3  # a third of the trials go on at each rung
+from symint.training.studies import value_of
 
 
 def run_search(
@@ -38,8 +37,7 @@ def run_search(
     on_finish: Callable[[str, FrozenTrial], None],
 ) -> None:
     """Runs the trials that remain, until they are done or the time is spent."""
-    if not any(study.unstarted for study in search.studies.values()):
-        return
+    remaining = sum(study.unstarted for study in search.studies.values())
     logging.getLogger("ray.tune").setLevel(logging.CRITICAL)  # failures are recorded in the studies
     recorder = RayRecorder()
     director = _Director(search, on_finish, recorder)
@@ -51,6 +49,8 @@ def run_search(
             search_alg=_Searcher(director),
             scheduler=_Scheduler(director),
             num_samples=-1,
+            # Without a number, Tune keeps one trial waiting, and an autoscaler adds one node at a time.
+            max_concurrent_trials=None if is_private() else remaining,
             time_budget_s=time_budget,
             reuse_actors=True,
             trial_dirname_creator=lambda trial: trial.trial_id,
@@ -76,7 +76,6 @@ class _Director:
 
     def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None], recorder: Recorder) -> None:
         self.search, self.on_finish, self._recorder = search, on_finish, recorder
-        self.halvings = {model: _Halving(study) for model, study in search.studies.items()}
         self.running: dict[str, tuple[str, FrozenTrial]] = {}  # by Tune's id
         for model in search.studies:
             self._measure(model)
@@ -101,6 +100,8 @@ class _Director:
         """Records a result, and says whether the trial goes on."""
         if trial_id not in self.running:
             return False
+        if result.get("code") == "unusable_gpu":  # no fault of the trial's, which is left to resume
+            raise InputError("unusable_gpu", f"on node-{result['placement/node']}, {result['failure']}")
         if "failure" in result:
             self.fail(trial_id, result["failure"])
             return False
@@ -110,7 +111,7 @@ class _Director:
         study, epoch = self.search.studies[model], Epoch(**_section(result, "epoch"))
         study.record(trial.number, epoch, _section(result, "placement"))
         self._measure(model, epoch)
-        if self.halvings[model].goes_on(trial.number, epoch.number, objective(epoch)):
+        if epoch.number < study.space.epochs and not study.should_stop(trial.number):
             return True
         study.finish(trial.number, stopped_early=epoch.number < study.space.epochs)
         self._close(trial_id)
@@ -143,23 +144,6 @@ class _Director:
 def _section(result: dict[str, Any], name: str) -> dict[str, Any]:
     """Tune flattens nested results."""
     return {key.partition("/")[2]: value for key, value in result.items() if key.startswith(f"{name}/")}
-
-
-class _Halving:
-    """One study's ASHA. It is keyed by the study's own trial numbers, and starts from what the study has seen."""
-
-    def __init__(self, study: Study) -> None:
-        epochs, grace = study.space.epochs, study.space.grace_epochs
-        self._asha: Any = ASHAScheduler("epoch", "objective", "max", epochs, min(grace, epochs), REDUCTION)
-        for trial in study.trials():
-            for epoch, value in sorted(trial.intermediate_values.items()):
-                self.goes_on(trial.number, epoch, value)
-
-    def goes_on(self, number: int, epoch: int, value: float) -> bool:
-        trial = SimpleNamespace(trial_id=number)
-        self._asha.on_trial_add(None, trial)
-        decision = self._asha.on_trial_result(None, trial, {"epoch": epoch, "objective": value})
-        return bool(decision == TrialScheduler.CONTINUE)
 
 
 class _Searcher(Searcher):

@@ -63,7 +63,12 @@ class LocalModel:
     def __init__(self, folder: ModelFolder[Codec], gpu: bool) -> None:
         self._folder, self._gpu = folder, gpu
         self._loading = threading.Lock()
-        self._backend: Backend | None = None
+        self._backend = self._load() if gpu else None  # a GPU that cannot be used is an error before any work
+
+    def _load(self) -> Backend:
+        from symint.neural.runtime import OnnxBackend
+
+        return OnnxBackend(self._folder.read_graphs(), self._gpu)
 
     def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
         return partial(self._propose, integrands, beam)
@@ -74,9 +79,7 @@ class LocalModel:
             if all(codec.read(integrand) is None for integrand in integrands):
                 return [[] for _ in integrands]
             with uncounted(), self._loading:
-                from symint.neural.runtime import OnnxBackend
-
-                self._backend = self._backend or OnnxBackend(self._folder.read_graphs(), self._gpu)
+                self._backend = self._backend or self._load()
         return propose(codec, self._backend, integrands, beam)
 
 

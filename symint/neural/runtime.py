@@ -13,16 +13,25 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
 
 def open_session(graph: bytes, gpu: bool = False) -> Any:
-    if gpu and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
-        raise InputError("missing_extra", "to run models on a GPU, install onnxruntime-gpu in place of onnxruntime")
     options = onnxruntime.SessionOptions()
     # The graphs are too small to gain from threads, and idle ones would spin.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    providers = ["CUDAExecutionProvider", "CPUExecutionProvider"] if gpu else ["CPUExecutionProvider"]
-    return onnxruntime.InferenceSession(graph, options, providers)
+    if not gpu:
+        return onnxruntime.InferenceSession(graph, options, [_CPU])
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise InputError("missing_extra", "to run models on a GPU, install onnxruntime-gpu in place of onnxruntime")
+    onnxruntime.preload_dlls()  # CUDA's libraries come from pip, and are not on the loader's path
+    session = onnxruntime.InferenceSession(graph, options, [_CUDA, _CPU])
+    if _CUDA not in session.get_providers():  # ONNX Runtime has fallen back to the CPU, and only logged it
+        advice = "it needs NVIDIA's driver 580 or later, and the CUDA libraries that torch's CUDA build installs"
+        raise InputError("unusable_gpu", f"ONNX Runtime cannot use the GPU that it was given: {advice}")
+    session.disable_fallback()
+    return session
 
 
 class OnnxBackend:

@@ -32,9 +32,10 @@ class Location:
         except ImportError:
             raise InputError("missing_extra", f"a {scheme} URI needs pyarrow: pip install '.[batch]'") from None
         try:
-            arrow, path = fs.FileSystem.from_uri(str(where))
+            arrow, path = fs.FileSystem.from_uri(uri := str(where).replace(" ", "%20"))
         except (ArrowException, OSError, ImportError) as error:
-            raise InputError("bad_location", f"cannot open a {scheme} URI: {error}") from None
+            cause = str(error).replace(uri, "...")  # it may hold a secret
+            raise InputError("bad_location", f"cannot open a {scheme} URI: {cause}") from None
         return Location.of(path) if arrow.type_name == "local" else Location(path.rstrip("/"), ArrowFSWrapper(arrow))
 
     @property

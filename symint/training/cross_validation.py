@@ -19,8 +19,8 @@ Fold: TypeAlias = tuple[Plan, Location]
 FoldRunner: TypeAlias = Callable[[Data, Sequence[Fold]], Iterable[tuple[int, Epoch]]]
 
 
-def train_fold(data: Data, plan: Plan, checkpoint: Location) -> Epoch:
-    run = Run(Integrals(data).course(plan), checkpoint)
+def train_fold(data: Data, plan: Plan, checkpoint: Location, gpu: bool | None = None) -> Epoch:
+    run = Run(Integrals(data).course(plan), checkpoint, gpu)
     for _ in run.epochs():
         pass
     return run.trainer.best
@@ -61,4 +61,5 @@ def cross_validate(
     summary = {"accuracies": accuracies, "mean": statistics.mean(accuracies), "deviation": statistics.stdev(accuracies)}
     winner = max(range(count), key=lambda fold: results[fold].merit)
     plan, checkpoint = folds[winner]
-    return Run(Integrals(data, tests.problems).course(plan), checkpoint).export(output, cross_validation=summary)
+    run = Run(Integrals(data, tests.problems).course(plan), checkpoint, gpu=False)
+    return run.export(output, cross_validation=summary)

@@ -10,10 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from symint.caching import cached_property
 from symint.errors import InputError
 from symint.neural.networks import Network, TorchBackend
 from symint.neural.vocabulary import PAD_INDEX, START_INDEX
 from symint.training.course import Batch, Course
+from symint.training.devices import training_device
 from symint.training.settings import Settings
 
 WARM_UP = 0.05  # share of the steps
@@ -38,18 +40,26 @@ class Trainer:
     All randomness in an epoch comes from the seed and the epoch's number, so a resumed run repeats an unbroken one.
     """
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, gpu: bool | None = None) -> None:
         self.course = course
         self.settings = settings = course.plan.settings
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = training_device(gpu)
         torch.manual_seed(settings.seed)
         self.network = course.new_network().to(self.device)
-        self.optimizers = _optimizers(self.network, settings)
+        self._saved_optimizers: list[dict[str, Any]] = []
         # Mixed precision on a GPU. On a CPU, the scaler does nothing.
         self.scaler = torch.GradScaler(enabled=self.device.type == "cuda")
         self.trained_on: dict[str, Any] = {}
         self.history: list[Epoch] = []
         self.best_weights: dict[str, Tensor] = {}
+
+    @cached_property
+    def optimizers(self) -> list[torch.optim.Optimizer]:
+        """Made when first used: that loads torch's compiler, for two seconds, and an export needs none."""
+        optimizers = _optimizers(self.network, self.settings)
+        for optimizer, saved in zip(optimizers, self._saved_optimizers, strict=False):
+            optimizer.load_state_dict(saved)
+        return optimizers
 
     @property
     def best(self) -> Epoch:
@@ -137,8 +147,7 @@ class Trainer:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
-        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
+        self._saved_optimizers = state["optimizers"]
         if state.get("scaler"):  # a checkpoint from a CPU has none
             self.scaler.load_state_dict(state["scaler"])
         self.history = [Epoch(**epoch) for epoch in state["history"]]

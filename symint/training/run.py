@@ -10,11 +10,9 @@ import torch
 
 from symint.errors import InputError
 from symint.neural.folders import GRAPHS, MANIFEST, Described, ModelFolder, write_model
-from symint.neural.runtime import OnnxBackend
 from symint.tables.locations import Location
 from symint.training.checkpoints import restore_checkpoint, save_checkpoint
 from symint.training.course import Course, Material
-from symint.training.export import export_graphs
 from symint.training.loop import Epoch, Trainer
 from symint.training.settings import Plan
 from symint.version import __version__
@@ -23,8 +21,8 @@ from symint.version import __version__
 class Run:
     """Takes up where its checkpoint left off, if there is one. `train`, each fold and each trial all run this."""
 
-    def __init__(self, course: Course, checkpoint: Location) -> None:
-        self.trainer = Trainer(course)
+    def __init__(self, course: Course, checkpoint: Location, gpu: bool | None = None) -> None:
+        self.trainer = Trainer(course, gpu)
         self._checkpoint = checkpoint
         self._identity = course.identity | asdict(course.plan.settings)
         if checkpoint.is_file():
@@ -38,6 +36,9 @@ class Run:
 
     def export(self, output: Path, **more: Any) -> ModelFolder[Described]:
         """Writes the best epoch into the set `output`. `more` goes on the card."""
+        from symint.neural.runtime import OnnxBackend  # ONNX takes a second to load, and a trial never exports
+        from symint.training.export import export_graphs
+
         trainer, course = self.trainer, self.trainer.course
         trainer.network.load_state_dict(trainer.best_weights)
         graphs = export_graphs(trainer.network)

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import filelock
 import optuna
-from optuna.storages.journal import JournalFileBackend, JournalStorage
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
 from optuna.trial import FrozenTrial, TrialState
 
 from symint.corpus.storage import Manifest
@@ -65,7 +66,7 @@ class Search:
             return None
         if not (checkpoint := self.checkpoint(model, best)).is_file():
             raise missing_checkpoint(checkpoint)
-        run = Run(material.course(self.plan(model, best)), checkpoint)
+        run = Run(material.course(self.plan(model, best)), checkpoint, gpu=False)
         return run.export(self.output, search={"trial": best.number, "trials": len(study.trials())})
 
 
@@ -146,8 +147,15 @@ def _open_storage(output: Path, kind: str) -> optuna.storages.BaseStorage:
         if kind == "journal":
             file = str(output / "optuna.log")
             Path(f"{file}.lock").unlink(missing_ok=True)  # left by a killed driver, since this one holds the folder
-            return JournalStorage(JournalFileBackend(file))
-        return optuna.storages.RDBStorage(f"sqlite:///{output.resolve() / 'optuna.db'}" if kind == "sqlite" else kind)
+            # The default lock is a link, which needs a privilege on Windows.
+            return JournalStorage(JournalFileBackend(file, JournalFileOpenLock(file)))
+        url = f"sqlite:///{quote(str(output.resolve() / 'optuna.db'))}" if kind == "sqlite" else kind
+        # A server may drop the connection during a long epoch.
+        return optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
     except Exception as error:  # each database driver has its own errors, and their texts may hold the password
-        cause = type(error.__cause__ or error).__name__
-        raise InputError("bad_storage", f"cannot open the study storage {_without_secrets(kind)}: {cause}") from None
+        cause = error.__cause__ or error
+        problem = f"cannot open the study storage {_without_secrets(kind)}"
+        if isinstance(cause, ImportError):
+            advice = "in symint's folder, pip install '.[databases]' serves postgresql:// and mysql+pymysql://"
+            raise InputError("missing_extra", f"{problem}: the driver {cause.name} is missing; {advice}") from None
+        raise InputError("bad_storage", f"{problem}: {type(cause).__name__}") from None

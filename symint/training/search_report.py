@@ -13,6 +13,7 @@ from optuna.distributions import BaseDistribution, FloatDistribution, IntDistrib
 from optuna.trial import FrozenTrial
 
 from symint.files import atomic_file
+from symint.training.studies import epochs_of
 
 _STATES = {"COMPLETE": "complete", "PRUNED": "stopped", "FAIL": "failed", "RUNNING": "interrupted"}
 _COLOURS = {"random": "tab:gray", "TPE": "tab:blue"}
@@ -40,7 +41,7 @@ def write_report(output: Path, studies: Mapping[str, Sequence[FrozenTrial]]) -> 
 
 
 def _row(model: str, trial: FrozenTrial) -> dict[str, Any]:
-    epochs = trial.user_attrs.get("epochs", [])
+    epochs = epochs_of(trial)
     best: dict[str, Any] = max(
         epochs, key=lambda epoch: (epoch["validation_accuracy"], -epoch["validation_loss"]), default={}
     )

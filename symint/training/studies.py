@@ -4,6 +4,8 @@ resumes exactly, however its driver ended."""
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
+from itertools import count, takewhile
 from typing import Any
 
 import optuna
@@ -13,6 +15,8 @@ from symint.training.loop import Epoch
 from symint.training.spaces import Range, Space, Value
 
 SCORED = (TrialState.COMPLETE, TrialState.PRUNED)
+REDUCTION = 3  # a third of the trials go on at each rung
+PAGE_EPOCHS = 200  # in one user attribute, of which MySQL stores 65,535 bytes
 
 
 def objective(epoch: Epoch) -> float:
@@ -27,7 +31,11 @@ class Study:
         self, storage: optuna.storages.BaseStorage, name: str, space: Space, seed: int, sampler: str = "tpe"
     ) -> None:
         self.space = space
-        self.study = optuna.create_study(storage=storage, study_name=name, direction="maximize", load_if_exists=True)
+        asha = optuna.pruners.SuccessiveHalvingPruner(space.grace_epochs, REDUCTION)
+        self.study = optuna.create_study(
+            storage=storage, study_name=name, pruner=asha, direction="maximize", load_if_exists=True
+        )
+        self._trial_id = partial(storage.get_trial_id_from_study_id_trial_number, storage.get_study_id_from_name(name))
         seed = (seed + len(self.trials())) % 2**32  # or a resumed search would draw its first trials again
         if sampler == "random":
             self.random_trials = sys.maxsize
@@ -83,12 +91,16 @@ class Study:
     def record(self, number: int, epoch: Epoch, placement: Mapping[str, Any]) -> None:
         trial, earlier = self._open(number), self.trials()[number]
         if epoch.number not in earlier.intermediate_values:
-            epochs = [
-                *earlier.user_attrs.get("epochs", [])[: len(earlier.intermediate_values)],
-                asdict(epoch) | dict(placement),
-            ]
-            trial.set_user_attr("epochs", epochs)
+            name = _pages(earlier)[-1]
+            if len(earlier.user_attrs.get(name, ())) >= PAGE_EPOCHS:
+                name = _page_name(len(_pages(earlier)))
+            if len(epochs_of(earlier)) <= len(earlier.intermediate_values):  # a kill may fall between the two writes
+                trial.set_user_attr(name, [*earlier.user_attrs.get(name, ()), asdict(epoch) | dict(placement)])
             trial.report(objective(epoch), epoch.number)
+
+    def should_stop(self, number: int) -> bool:
+        """ASHA's verdict on the trial's last epoch."""
+        return self._open(number).should_prune()
 
     def finish(self, number: int, stopped_early: bool) -> None:
         if stopped_early:
@@ -101,11 +113,24 @@ class Study:
         self.study.tell(number, state=TrialState.FAIL)
 
     def _open(self, number: int) -> optuna.Trial:
-        return optuna.Trial(self.study, self.trials()[number]._trial_id)
+        return optuna.Trial(self.study, self._trial_id(number))
 
 
 def value_of(trial: FrozenTrial) -> float:
     return max(trial.intermediate_values.values())
+
+
+def epochs_of(trial: FrozenTrial) -> list[dict[str, Any]]:
+    """Each one's scores, seconds and node."""
+    return [epoch for name in _pages(trial) for epoch in trial.user_attrs.get(name, ())]
+
+
+def _pages(trial: FrozenTrial) -> list[str]:
+    return [_page_name(0), *takewhile(trial.user_attrs.__contains__, map(_page_name, count(1)))]
+
+
+def _page_name(index: int) -> str:
+    return f"epochs {index + 1}" if index else "epochs"
 
 
 def _suggest(trial: optuna.Trial, name: str, dimension: list[Value] | Range) -> None:

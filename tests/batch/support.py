@@ -3,11 +3,13 @@ import json
 POISON = "666*x"
 # Python runs this as it starts, in Ray's workers too. It stands for a crash in native code.
 _CRASHING = f"""
-import os
-from symint.integration import task
+import os, sys
 
-read = task.read_problem
-task.read_problem = lambda given, *rest: os._exit(9) if given == {POISON!r} else read(given, *rest)
+if sys.orig_argv[1:3] == ["-m", "symint"] or "default_worker" in " ".join(sys.orig_argv):
+    from symint.integration import task
+
+    read = task.read_problem
+    task.read_problem = lambda given, *rest: os._exit(9) if given == {POISON!r} else read(given, *rest)
 """
 
 

@@ -2,17 +2,17 @@ import csv
 import json
 import os
 import resource
+import shlex
 import subprocess
 from datetime import date
 
 import openpyxl
+import pexpect
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from pyarrow import fs
 
 import symint
-from symint.tables.locations import _Remote
 from tests.batch.support import POISON, crashing_on_poison, records, saved_chunks
 from tests.support import SYMINT, run_symint, wait_until
 
@@ -88,11 +88,40 @@ def test_a_folder_into_shards(tmp_path):
     assert "a.pdf was left out" in done.stderr and "3.csv is empty" in done.stderr
 
 
-def test_a_remote_location_moves_a_whole_file_into_place(tmp_path):
-    store = _Remote("bucket/out.csv", fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem()))
-    (tmp_path / "draft").write_text("whole")
-    store.replace_with(tmp_path / "draft")
-    assert (store.read_bytes(), store.parent.names(), store.parent.is_folder()) == (b"whole", ["out.csv"], True)
+def test_times_that_python_cannot_hold_are_kept(tmp_path):
+    own = {"far": pa.array([400_000_000_000_000, None], pa.timestamp("ms")), "fine": pa.array([1, 2], pa.time64("ns"))}
+    pq.write_table(table := pa.table(own | {"integrand": [EASY, EASY]}), tmp_path / "in.parquet")
+    batch(tmp_path / "in.parquet", tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet").select(table.column_names) == table
+    batch(tmp_path / "in.parquet", tmp_path / "out.jsonl")
+    assert list(records(tmp_path / "out.jsonl")[0].values())[:2] == ["14645-06-30 15:06:40.000", "00:00:00.000000001"]
+
+
+def test_xlsx_cells_are_what_excel_can_show(tmp_path):
+    texts = ["col_x0041_name", "_x000D_", "a\r\nb"]
+    table = {
+        "integrand": [EASY] * 4,
+        "text": [*texts, "😀" * 20_000],
+        "day": [date(1899, 1, 2), *[date(1950, 1, 2)] * 3],
+    }
+    pq.write_table(pa.table(table), tmp_path / "in.parquet")
+    batch(tmp_path / "in.parquet", tmp_path / "out.xlsx")
+    _, stored, days = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_cols(values_only=True))[:3]
+    assert stored[1:4] == ("col_x005F_x0041_name", "_x005F_x000D_", "a_x000D_\nb")
+    assert (len(stored[4].encode("utf-16-le")) <= 2 * 32_767, "[cut" in stored[4]) == (True, True)
+    assert (days[1], days[2].year) == ("1899-01-02", 1950)
+    batch(tmp_path / "out.xlsx", tmp_path / "again.jsonl")
+    assert [row["text"] for row in records(tmp_path / "again.jsonl")[:3]] == texts
+
+
+def test_a_console_that_lacks_the_names_letters(sheet, tmp_path):
+    done = batch(sheet, tmp_path / "答.csv", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "\\u7b54.csv" in done.stdout
+
+
+def test_a_terminal_shows_a_bar(sheet, tmp_path):
+    shown, status = pexpect.run(shlex.join([*SYMINT, "batch", str(sheet), "-o", str(tmp_path / "o.csv")]), 120, True)
+    assert (status, b"3/3" in shown) == (0, True)
 
 
 def test_standard_input_and_the_options(tmp_path):
@@ -135,6 +164,21 @@ def test_an_output_is_replaced_only_on_request(sheet, tmp_path):
     output.write_text("my own edits")
     assert "--overwrite" in batch(sheet, output, expect=2).stderr
     assert output.read_text() == "my own edits"
+
+
+def test_a_file_that_appears_during_the_run_is_kept_and_so_are_the_results(tmp_path):
+    source, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
+    source.write_text(f"{EASY}\n" * 300)
+    (tmp_path / "out.1.jsonl").write_text("older")
+    command = [*SYMINT, "batch", source, "--output", output, "--using", "models", "--strategy", "all"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(lambda: saved_chunks(output))
+        output.write_text("mine")
+        assert "the results are in" in process.communicate()[1]
+    assert (process.returncode, output.read_text(), (tmp_path / "out.1.jsonl").read_text()) == (2, "mine", "older")
+    assert len(records(tmp_path / "out.2.jsonl")) == 300
+    output.unlink()
+    assert json.loads(batch(source, output, "--strategy", "all", "--json").stdout)["resumed"] == 300
 
 
 def test_a_full_disk_and_a_kill_lose_no_finished_work(tmp_path):

@@ -6,6 +6,12 @@ import pytest
 from tests.support import ROOT
 
 TINY_SEARCH = "epochs: 3\nwidth: [16, 24]\nlayers: 1\n"
+_ON_THE_CPU = """
+import sys, types
+
+sys.modules["symint.training.devices"] = devices = types.ModuleType("symint.training.devices")
+devices.training_device = lambda gpu: sys.modules["torch"].device("cpu")
+"""
 
 
 class Cluster:
@@ -27,6 +33,14 @@ class Cluster:
 @pytest.fixture
 def cluster(machine):
     return Cluster(machine)
+
+
+@pytest.fixture
+def pretended_gpus(machine, tmp_path):
+    """A trial that Ray gives one of its logical GPUs trains on the CPU. Ask for this before the cluster."""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(_ON_THE_CPU)
+    machine.environment["PYTHONPATH"] = str(tmp_path / "site")
 
 
 @pytest.fixture

@@ -5,7 +5,9 @@ import sys
 
 from ray.cluster_utils import Cluster
 
-MEMORY = {"object_store_memory": 100 * 2**20}
+LEAN = {"object_store_memory": 100 * 2**20, "include_log_monitor": False}
+# By default, Ray takes half a minute to decide that a node is dead.
+WATCHFUL = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500, "health_check_failure_threshold": 3}
 
 
 def reply(value):
@@ -13,12 +15,13 @@ def reply(value):
 
 
 if __name__ == "__main__":
-    cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 1, "include_dashboard": False, **MEMORY})
+    head = {"num_cpus": 1, "include_dashboard": False, "no_monitor": True, "_system_config": WATCHFUL, **LEAN}
+    cluster = Cluster(initialize_head=True, head_node_args=head)
     workers = {}
     reply(cluster.address)
     for request in map(str.strip, sys.stdin):
         if request == "add":
-            node = cluster.add_node(num_cpus=1, num_gpus=2, **MEMORY)
+            node = cluster.add_node(num_cpus=1, num_gpus=2, **LEAN)
             workers[node.node_id[:8]] = node
             reply(node.node_id[:8])
         else:

@@ -6,6 +6,7 @@ import pytest
 
 import symint
 from tests.batch.support import POISON, crashing_on_poison, records, saved_chunks
+from tests.distributed.autoscaling import AutoscalingCluster
 from tests.support import SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
@@ -50,3 +51,13 @@ def test_the_pool_grows_and_every_row_outlives_killed_workers_and_a_killed_drive
     for row in rows:
         ours = {name.removeprefix("symint_"): value for name, value in list(row.items())[2:]}
         assert ours == expected[row["integrand"]] | {"seconds": ours["seconds"]}
+
+
+def test_from_a_head_with_no_workers_the_autoscaler_adds_as_many_as_were_asked_for(machine, tmp_path):
+    cluster = AutoscalingCluster(machine, cpu=({"CPU": 1}, 2))
+    (tmp_path / "in.txt").write_text("".join(f"x^{power}\n" for power in range(100)))
+    assert cluster.workers() == []
+    options = ["--ray", "--address", cluster.address, "--min-workers", 2]
+    done = machine.symint("batch", tmp_path / "in.txt", "--output", tmp_path / "out.jsonl", *options)
+    assert (done.returncode, "100 solved" in done.stdout, "waiting for" in done.stderr) == (0, True, True), done.stderr
+    wait_until(lambda: cluster.workers() == ["cpu", "cpu"])

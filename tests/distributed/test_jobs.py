@@ -1,5 +1,7 @@
 import json
+import shutil
 
+import optuna
 import pytest
 
 from symint.corpus.generate import generate_corpus
@@ -21,6 +23,21 @@ def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_pat
         assert read_pairs(tmp_path / name, "train", "test") == read_pairs(tmp_path / "alone", "train", "test")
         if name == "one":
             cluster.ask("add")
+
+
+@pytest.mark.slow
+@pytest.mark.ray
+@pytest.mark.skipif(bool(shutil.which("nvidia-smi")), reason="this machine has a GPU")
+def test_a_gpu_that_cannot_be_used_is_an_error_and_spends_no_trial(machine, cluster, tmp_path):
+    worker, machine.environment["RAY_ADDRESS"] = cluster.ask("add"), cluster.address
+    done = machine.symint("tune", "--task", "arithmetic", "--preset", "quick", "--output", tmp_path / "search")
+    assert (done.returncode, f"on node-{worker}, torch cannot use the GPU" in done.stderr) == (2, True), done.stderr
+    trials = optuna.load_study(study_name="solver", storage=f"sqlite:///{tmp_path}/search/optuna.db").trials
+    assert {trial.state.name for trial in trials} == {"RUNNING"}
+
+    (tmp_path / "in.txt").write_text("atan(x)\n")  # the rules solve it, with no model
+    done = machine.symint("batch", tmp_path / "in.txt", "--output", tmp_path / "out.csv", "--gpus-per-worker", 1)
+    assert (done.returncode, "onnxruntime-gpu" in done.stderr) == (2, True), done.stderr
 
 
 @pytest.mark.slow

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import shutil
 import signal
 import sqlite3
 from contextlib import closing, suppress
@@ -10,7 +9,10 @@ import optuna
 import psutil
 import pytest
 
+from symint.corpus import storage
+from symint.corpus.generate import generate_corpus
 from symint.neural.variants import VARIANTS
+from tests.distributed.autoscaling import AutoscalingCluster
 from tests.support import SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
@@ -35,23 +37,26 @@ def unfinished(output):
     return {trial: epochs for trial, (state, epochs) in recorded(output).items() if state == "RUNNING"}
 
 
-def test_all_eight_run_on_gpu_workers_and_survive_a_killed_driver(
-    machine, cluster, small_corpus, tiny_search, tmp_path
+def test_all_eight_get_gpu_workers_from_the_autoscaler_and_survive_a_killed_driver(
+    machine, pretended_gpus, tiny_search, tmp_path, monkeypatch
 ):
-    worker, output = cluster.ask("add"), tmp_path / "search"
-    corpus = shutil.copytree(small_corpus, tmp_path / "corpus")
+    cluster = AutoscalingCluster(machine, gpu=({"CPU": 1, "GPU": 1}, 2))
+    corpus, output = tmp_path / "corpus", tmp_path / "search"
+    monkeypatch.setattr(storage, "SHARD_ROWS", 100)  # Ray Data prepares a corpus of several shards
+    generate_corpus(corpus, max_factors=2)
     (corpus / "test-00000.parquet").unlink()  # a search must never need it
     command = ["tune", "--data", corpus.as_uri(), "--output", output, "--trials", 2, *tiny_search]
     command += ["--address", cluster.address, "--storage", (tmp_path / "shared").as_uri()]
+    assert cluster.workers() == []
 
-    driver = machine.start(*SYMINT, *command)
+    driver = machine.start(*SYMINT, *command, "--gpus-per-trial", 1)
     wait_until(lambda: len(recorded(output)) >= 6 and unfinished(output), 300)
     driver.kill()
-    driver.communicate()
+    assert ("waiting for an autoscaler" in driver.communicate()[1], cluster.workers()) == (True, ["gpu", "gpu"])
     before = recorded(output)
     assert len(before) < 16
 
-    done = machine.symint(*command)
+    done = machine.symint(*command)  # now that there are GPUs, it takes them unasked
     assert done.returncode == 0, done.stderr
     after = recorded(output)
     for trial, (state, epochs) in before.items():
@@ -63,18 +68,22 @@ def test_all_eight_run_on_gpu_workers_and_survive_a_killed_driver(
         (name, by) for name in VARIANTS for by in ("random", "TPE")
     ]
     assert {row["state"] for row in rows} <= {"complete", "stopped"}
-    assert {(row["nodes"], row["gpus"]) for row in rows} == {(f"node-{worker}", "1.0")}
+    assert {row["gpus"] for row in rows} == {"1.0"}
     assert optuna.get_all_study_names(f"sqlite:///{output}/optuna.db") == list(VARIANTS)
     assert (output / "search.png").read_bytes().startswith(b"\x89PNG")
     assert [card["name"] for card in json.loads(machine.symint("models", "--models", output, "--json").stdout)] == list(
         VARIANTS
     )
 
-    done = machine.symint(*command, "--gpus-per-trial", 3)
+
+def test_a_private_ray_refuses_what_it_can_never_have(machine, tmp_path):
+    done = machine.symint("tune", "--task", "arithmetic", "--output", tmp_path / "search", "--gpus-per-trial", 300)
     assert (done.returncode, "can ever have" in done.stderr) == (2, True)
 
 
-def test_a_trial_goes_on_from_its_checkpoint_when_its_node_is_removed(machine, cluster, small_corpus, tmp_path):
+def test_a_trial_goes_on_from_its_checkpoint_when_its_node_is_removed(
+    machine, pretended_gpus, cluster, small_corpus, tmp_path
+):
     workers, output = {cluster.ask("add"), cluster.ask("add")}, tmp_path / "search"
     (tmp_path / "long.yaml").write_text("epochs: 40\nwidth: 16\n")
     options = ["--model", LSTM, "--trials", 1, "--preset", "quick", "--config", tmp_path / "long.yaml"]

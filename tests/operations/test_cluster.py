@@ -5,7 +5,6 @@ import shlex
 import shutil
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -17,16 +16,11 @@ from symint.monitoring.dashboards import dashboards
 from tests.distributed.conftest import TINY_SEARCH
 from tests.operations.support import load, program
 from tests.serving.support import EASY, free_port
-from tests.support import ROOT, wait_until
+from tests.support import ROOT, answers, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 SCRIPTS = Path(sys.executable).parent
 ROWS = 4_000
-
-
-def answers(client, url):
-    with suppress(httpx.TransportError):
-        return client.get(url).status_code == 200
 
 
 def start_ray(machine, client):

@@ -12,6 +12,7 @@ import jsonschema
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from ray.autoscaler._private.docker import docker_start_cmds
 from ray.serve.schema import ServeDeploySchema
 
 import symint
@@ -90,6 +91,40 @@ def test_a_serve_config_passes_serves_schema(path):
 
 def test_the_launchers_config_passes_rays_schema():
     jsonschema.validate(load("cluster/aws.yaml"), json.loads((files("ray") / "autoscaler/ray-schema.json").read_text()))
+
+
+def test_the_launcher_puts_rays_token_in_the_home_of_the_images_user():
+    (home,) = re.findall(r"^ENV HOME=(\S+)", dockerfile := (ROOT / "docker/Dockerfile").read_text(), re.MULTILINE)
+    mounts = {"~/.ray/auth_token": "token"}
+    command = docker_start_cmds("ubuntu", "image", mounts, "symint", [], "symint", home, "docker")
+    assert (":/home/symint/.ray/auth_token" in command, f"symint /data {home}/.ray" in dockerfile) == (True, True)
+
+
+def test_each_cloud_machine_has_a_role_and_an_image_and_gpus_reach_their_container():
+    kinds = load("cluster/aws.yaml")["available_node_types"]
+    assert all({"IamInstanceProfile", "ImageId"} <= kind["node_config"].keys() for kind in kinds.values())
+    assert "-e NVIDIA_VISIBLE_DEVICES=all" in kinds["gpu"]["docker"]["worker_run_options"]
+
+
+def test_the_slurm_script_gives_each_node_its_share_of_memory_and_the_users_cloud_settings(tmp_path):
+    """Slurm and Ray are stand-ins, which record how they are called."""
+    programs = {
+        "scontrol": "printf 'a\\nb\\n'",
+        "srun": 'while [ "$1" != env ]; do shift; done; exec "$@"',
+        "ray": f'[ "$1" != start ] || echo "$(cat ~/.aws/config) $*" >> {tmp_path}/calls',
+        "job": f'until [ "$(wc -l < {tmp_path}/calls)" = 2 ]; do sleep 0.1; done',
+        ".aws/config": None,
+    }
+    (tmp_path / ".aws").mkdir()
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n" if script else "profile")
+        (tmp_path / name).chmod(0o755)
+    slurm = {"JOB_ID": "7", "JOB_NODELIST": "a,b", "CPUS_PER_TASK": "5", "MEM_PER_CPU": "2"}
+    environment = {f"SLURM_{name}": value for name, value in slurm.items()}
+    environment |= {"HOME": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    subprocess.run(["bash", ROOT / "cluster/slurm.sh", "job"], env=environment, cwd=tmp_path, check=True, timeout=60)
+    start = f"profile start --block --num-cpus=5 --object-store-memory={2**20} --memory={9 * 2**20} "
+    assert [call.startswith(start) for call in (tmp_path / "calls").read_text().splitlines()] == [True, True]
 
 
 def test_each_symint_command_parses():

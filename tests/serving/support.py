@@ -1,9 +1,13 @@
 """A running service, and the checks that hold with Ray and without."""
 
+import http.client
+import json
 import os
+import select
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 
@@ -96,17 +100,58 @@ def assert_schemathesis_finds_no_fault(server, folder, examples):
 def start_slow_request(server, client, timeout):
     """Returns once the server has it."""
     before = server.metric("batch_size_count", stage="slow lane")
-    in_flight = client.submit(server.integrate, HANGS, timeout=timeout)
+    in_flight = client.submit(server.post, "integrate", integrand=HANGS, timeout=timeout)
     wait_until(lambda: server.metric("batch_size_count", stage="slow lane") > before)
     assert not in_flight.done()
     return in_flight
 
 
-def assert_sigterm_finishes_work_and_leaves_nothing(server):
-    with ThreadPoolExecutor(1) as client:
-        in_flight = start_slow_request(server, client, timeout=5)
+def send_and_hold(server, route, **body):
+    """A connection whose request has been sent, and whose answer nobody reads."""
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    connection.request("POST", f"/v1/{route}", json.dumps(body), dict(server.client.headers))
+    return connection
+
+
+def is_at_work(server):
+    """Whether any one of its processes keeps a good part of a core busy."""
+
+    def seconds():
+        found = {}
+        for process in server.machine.processes():
+            with suppress(psutil.Error):
+                found[process] = sum(process.cpu_times()[:2])
+        return found
+
+    before = seconds()
+    time.sleep(0.5)
+    return any(after - before.get(process, after) > 0.1 for process, after in seconds().items())
+
+
+def assert_hard_requests_hold_up_none_and_end_with_their_clients(server):
+    """Each of the hard ones would go on for two minutes."""
+    before = server.metric("batch_size_count", stage="slow lane")
+    options = [{"using": "sympy"}] * 3 + [{"beam": 32}] * 3 + [{}] * 6
+    held = [send_and_hold(server, "integrate/batch", integrands=[HANGS] * 200, timeout=30, **each) for each in options]
+    wait_until(lambda: server.metric("batch_size_count", stage="slow lane") == before + len(held))
+    assert server.integrate(EASY)["status"] == server.integrate("x^2", using="sympy")["status"] == "solved"
+    assert server.post("integrate/batch", integrands=["x^2"]).json()["results"][0]["status"] == "solved"
+    assert server.post("verify", integrand="1/x", candidate="log(x)").json()["verdict"] == "proved"
+    assert select.select([connection.sock for connection in held], [], [], 0)[0] == []
+    wait_until(lambda: is_at_work(server))
+
+    for connection in held:
+        connection.close()
+    wait_until(lambda: not is_at_work(server), 20)
+    wait_until(lambda: server.metric("requests_total", code="abandoned") >= len(held))
+
+
+def assert_sigterm_finishes_short_work_and_leaves_nothing(server):
+    with ThreadPoolExecutor(2) as client:
+        long, short = (start_slow_request(server, client, timeout) for timeout in (30, 4))
         server.process.terminate()
-        assert (in_flight.result()["status"], in_flight.result()["warnings"]) == ("timeout", [])
+        assert (short.result().json()["status"], short.result().json()["warnings"]) == ("timeout", [])
+        assert (long.result().status_code, long.result().headers["Retry-After"]) == (503, "1")
     assert server.process.wait(120) == 0, server.log.read_text()
     assert "Traceback" not in server.log.read_text()
     server.machine.assert_clean()

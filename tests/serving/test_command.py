@@ -11,7 +11,8 @@ from symint.serving.routes import build_app
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 from symint.serving.standalone import LocalBackend, LocalMeter
-from tests.serving.support import EASY, assert_sigterm_finishes_work_and_leaves_nothing, serving
+from tests.serving import support
+from tests.serving.support import EASY, serving
 
 
 @pytest.mark.parametrize("mode", [[], ["--no-ray"]])
@@ -70,6 +71,7 @@ def test_a_request_picks_among_the_loaded_sets(tmp_path):
 
 
 @pytest.mark.slow
-def test_sigterm():
+def test_hard_requests_hang_ups_and_sigterm():
     with serving("--no-ray") as server:
-        assert_sigterm_finishes_work_and_leaves_nothing(server)
+        support.assert_hard_requests_hold_up_none_and_end_with_their_clients(server)
+        support.assert_sigterm_finishes_short_work_and_leaves_nothing(server)

@@ -2,7 +2,7 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
 
@@ -11,10 +11,10 @@ import yaml
 
 import symint
 from symint.neural.variants import VARIANTS
-from tests.distributed.conftest import Cluster
+from tests.distributed.autoscaling import AutoscalingCluster
 from tests.machine import new_machine
 from tests.serving import support
-from tests.serving.support import EASY, Server, free_port, serving
+from tests.serving.support import EASY, HANGS, Server, free_port, serving
 from tests.support import ROOT, SYMINT, data_rows, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
@@ -73,6 +73,10 @@ def test_metrics_come_from_every_deployment(server):
     )
 
 
+def test_hard_requests_and_hang_ups(server):
+    support.assert_hard_requests_hold_up_none_and_end_with_their_clients(server)
+
+
 def test_schemathesis_finds_no_fault(server, tmp_path):
     support.assert_schemathesis_finds_no_fault(server, tmp_path, examples=10)
 
@@ -107,11 +111,11 @@ def test_with_the_slow_lane_killed_its_work_is_done_again(server):
         in_flight = support.start_slow_request(server, client, timeout=4)
         (replica,) = server.replicas("slow-lane")
         replica.kill()
-        assert in_flight.result()["status"] == "timeout"
+        assert in_flight.result().json()["status"] == "timeout"
 
 
 def test_sigterm(server):
-    support.assert_sigterm_finishes_work_and_leaves_nothing(server)
+    support.assert_sigterm_finishes_short_work_and_leaves_nothing(server)
 
 
 def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
@@ -136,9 +140,8 @@ def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
         assert (set(statuses), server.integrate(EASY)["warnings"]) == ({200}, [])
 
 
-def test_on_a_cluster_it_serves_behind_the_proxy_and_leaves_the_cluster_running(machine):
-    cluster, models = Cluster(machine), ROOT / "symint" / "weights" / "paper" / FIRST
-    cluster.ask("add")
+def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_leaves_it_running(machine):
+    cluster, models = AutoscalingCluster(machine, cpu=({"CPU": 1}, 1)), ROOT / "symint" / "weights" / "paper" / FIRST
     machine.environment["SYMINT_TOKEN"] = "s3cret"  # the driver's alone: the nodes started without it
     with machine.joined():
         port = free_port()
@@ -148,6 +151,9 @@ def test_on_a_cluster_it_serves_behind_the_proxy_and_leaves_the_cluster_running(
         assert server.post("integrate", integrand=EASY).status_code == 401
         server.client.headers["Authorization"] = "Bearer s3cret"
         assert server.integrate(EASY)["antiderivative"] == "x*sin(x)"
+        with closing(support.send_and_hold(server, "integrate/batch", integrands=[HANGS] * 200, timeout=30)):
+            wait_until(lambda: support.is_at_work(server))
+        wait_until(lambda: not support.is_at_work(server), 20)
         server.process.terminate()
         assert server.process.wait(120) == 0, server.log.read_text()
-    assert cluster.ask("add")
+    assert cluster.workers() == ["cpu"]

@@ -1,12 +1,16 @@
 import gzip
 import io
 import json
+import re
+import zipfile
 from datetime import datetime
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from symint import InputError
 from symint.tables.problems import Problems
@@ -46,7 +50,7 @@ SAVED = {
     "clean.csv": CLEAN,
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "wide.txt": CLEAN.encode("utf-16"),
-    "wide-unmarked.csv": CLEAN.encode("utf-16-be"),
+    "wide-big-endian.csv": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "crlf.csv": CLEAN.replace("\n", "\r\n"),
     "cr.csv": CLEAN.replace("\n", "\r"),
     "title.csv": f"Übungen, Blatt 3\nIntegrands\n\n{CLEAN}\n,,\n".encode("cp1252"),
@@ -91,6 +95,74 @@ def test_without_a_named_column(read, name, content):
     assert read(name, content) == [("|x|", None), ("log(x, 2)", None)]
 
 
+@pytest.mark.parametrize("text", ["x^2", "2\u00d7x\u00f73", "x²", "x³·sin(x)·(x²+1)", "½x"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_of_nothing_but_signs(read, text, encoding):
+    assert read("a.txt", f"{text}\n".encode(encoding)) == [(text, None)]
+
+
+def with_shared_strings(content):
+    """As Excel stores text. openpyxl writes it inline."""
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    strings = []
+
+    def share(match):
+        strings.append(f"<si>{match[1]}</si>")
+        return f't="s"><v>{len(strings) - 1}</v>'
+
+    parts = {name: re.sub(r't="inlineStr"><is>(.*?)</is>', share, part) for name, part in parts.items()}
+    schema = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{schema}">{"".join(strings)}</sst>'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    declared = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", declared)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as book:
+        for name, part in parts.items():
+            book.writestr(name, part)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("store", [bytes, with_shared_strings])
+def test_raised_and_lowered_text_in_a_workbook(read, store):
+    def run(text, **style):
+        return TextBlock(InlineFont(**style), text)
+
+    up, down = {"vertAlign": "superscript"}, {"vertAlign": "subscript"}
+    cells = {
+        "x^(2)": ["x", run("2", **up)],
+        "2^(x)": ["2", run("x", **up)],
+        "e^(-2x)+1": ["e", run("-2", **up), run("x", i=True, **up), "+1"],
+        "log_{3}(x)": ["log", run("3", **down), "(x)"],
+        "3x": ["3", run("x", i=True)],
+    }
+    rows = [[CellRichText(run("Integrand", b=True))], *([CellRichText(parts)] for parts in cells.values())]
+    assert [text for text, _ in read("a.xlsx", store(workbook(One=rows)))] == list(cells)
+
+
+@pytest.mark.parametrize(
+    ("content", "integrands", "remark"),
+    [
+        ("1. sin(x)\n2. 3x\n3. x^2\n", ["sin(x)", "3x", "x^2"], "line 1: the labels of a numbered list"),
+        ("integrand\n(7) x\n(8) -x\n9) 1.5x\n", ["x", "-x", "1.5x"], "line 2: the labels"),
+        ("a) x\nb) x^2\n", ["x", "x^2"], "the labels"),
+        ("3. x^2\n0.5 x\n4. x\nx\n(2) x\n", ["3. x^2", "0.5 x", "4. x", "x", "(2) x"], None),
+        ("id;integrand\n1;x\n2;ln(1,5*x)\n3;0,25x\n", ["x", "ln(1.5*x)", "0.25x"], "line 3: .* read as a decimal mark"),
+        (
+            "id;integrand\n1;log(x+1,2)\n2;polylog(2,3*x)\n",
+            ["log(x+1,2)", "polylog(2,3*x)"],
+            "line 2: .* left as it is",
+        ),
+        ('id,integrand\n1,"log(8,2*x)"\n', ["log(8,2*x)"], None),
+    ],
+)
+def test_numbered_lists_and_decimal_commas(tmp_path, content, integrands, remark):
+    (tmp_path / "a.txt").write_text(content)
+    with Problems(tmp_path / "a.txt", Wanted()) as problems:
+        assert [entry.integrand for entry in problems] == integrands
+        assert [bool(re.search(remark, each)) for each in problems.remarks] == ([True] if remark else [])
+
+
 def test_a_row_that_reads_like_a_header_hides_none_above_it(read):
     assert [text for text, _ in read("a.txt", "sin(x)\nf\nx^2\n")] == ["sin(x)", "f", "x^2"]
 
@@ -114,6 +186,7 @@ def test_choosing_a_column_and_a_sheet(read):
         ("a.csv", "integrand\n", "no integrands"),
         ("a.txt", "\n \n", "empty"),
         ("a.csv", bytes(range(256)), "neither text"),
+        ("a.csv", CLEAN.encode("utf-16-le"), "save it in UTF-8"),
         ("a.xlsx", workbook(One=GRID, Two=GRID), "'One' or 'Two'"),
         ("a.xlsx", workbook(One=GRID)[:-99], "damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as xlsx"),

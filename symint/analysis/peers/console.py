@@ -1,25 +1,17 @@
-"""Talks to another program's prompt, through pipes."""
+"""Talks to another program's prompt."""
 
 import os
-import re
-import select
 import signal
+import socket
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from time import perf_counter
 
+from pexpect.fdpexpect import fdspawn
+
 END = "@@end"  # what each request has the program print last
-MAX_OUTPUT = 2**22
-
-
-class SilenceError(Exception):
-    """The program ran out of time."""
-
-
-class CrashError(Exception):
-    """The program ended, or would not stop printing."""
 
 
 class Console:
@@ -27,44 +19,27 @@ class Console:
         """`replies` answer the program's questions, by a pattern that each matches."""
         self._replies = replies
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # some write a history or a log
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            cwd=self._folder.name,
-            env=os.environ | {"HOME": self._folder.name, "LC_ALL": "C", "TERM": "dumb"},
-            start_new_session=True,
-        )
+        environment = os.environ | {"HOME": self._folder.name, "LC_ALL": "C", "TERM": "dumb"}
+        ours, theirs = socket.socketpair()  # on a terminal, FriCAS would start a line editor that loses input
+        with theirs:
+            its = theirs.fileno()
+            self._process = subprocess.Popen(
+                command, stdin=its, stdout=its, stderr=its, cwd=self._folder.name, env=environment, process_group=0
+            )
+        self._prompt = fdspawn(ours.detach(), maxread=65_536, encoding="utf-8", codec_errors="replace")
+        self._prompt.delayafterread = None  # it would be timed as the program's work
 
     def ask(self, request: str, seconds: float) -> str:
-        """What it prints before `END`."""
-        assert self._process.stdout
-        deadline, output, answered = perf_counter() + seconds, "", 0
-        self._send(request)
-        while (end := output.find(END)) < 0:
-            if not select.select([self._process.stdout], [], [], max(0, deadline - perf_counter()))[0]:
-                raise SilenceError
-            if not (chunk := self._process.stdout.read(65_536)) or len(output) > MAX_OUTPUT:
-                raise CrashError
-            output += chunk.decode(errors="replace")
-            if reply := next(
-                (text for question, text in self._replies.items() if re.search(question, output[answered:])), None
-            ):
-                answered = len(output)
-                self._send(reply)
-        return output[:end]
-
-    def _send(self, text: str) -> None:
-        assert self._process.stdin
-        try:
-            self._process.stdin.write(f"{text}\n".encode())
-        except BrokenPipeError:
-            raise CrashError from None
+        """What it prints before `END`, since its last question. Raises pexpect's `TIMEOUT` and `EOF`."""
+        deadline, texts = perf_counter() + seconds, [request, *self._replies.values()]
+        self._prompt.sendline(request)
+        while heard := self._prompt.expect([END, *self._replies], max(0, deadline - perf_counter())):
+            self._prompt.sendline(texts[heard])
+        return str(self._prompt.before)
 
     def close(self) -> None:
         with suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)  # its own group, since the command may be a wrapper
-        with self._process:
-            self._folder.cleanup()
+            os.killpg(self._process.pid, signal.SIGKILL)  # its whole group, since the command may be a wrapper
+        self._process.wait()
+        self._prompt.close()
+        self._folder.cleanup()

@@ -8,7 +8,9 @@ from contextlib import suppress
 from statistics import median
 from time import perf_counter
 
-from symint.analysis.peers.console import Console, CrashError, SilenceError
+import pexpect
+
+from symint.analysis.peers.console import Console
 from symint.analysis.peers.dialects import DIALECTS, Dialect
 from symint.analysis.questions import Question
 from symint.analysis.scores import SOLVED, Attempt
@@ -104,10 +106,10 @@ class _Program(Peer):
             console.ask(self._request(integrand), seconds)
             spent = max(0.0, perf_counter() - started - self._overhead)
             printed = console.ask(self._dialect.show, PRINT_SECONDS)
-        except SilenceError:
+        except pexpect.TIMEOUT:
             self.close()
             raise OutOfTimeError from None
-        except CrashError:
+        except (pexpect.EOF, OSError):
             self.close()
             return [], perf_counter() - started
         text = _respell(printed.partition("@@is")[2].split("\n")[0].strip(), self._dialect.readings)
@@ -126,7 +128,7 @@ class _Program(Peer):
                 console.ask(self._request(parse(text)), START_SECONDS)
                 console.ask(self._dialect.show, START_SECONDS)
             self._overhead = median(self._time_nothing(console) for _ in range(9))
-        except (SilenceError, CrashError):
+        except (pexpect.ExceptionPexpect, OSError):
             self.close()
             raise RuntimeError(f"{self.title} is installed, but does not start") from None
         return console
