@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,22 +70,24 @@ def tune(
     spaces = [read_space(name, preset_path(task, preset), *filter(None, [config])) for name in names]
     spaces = [replace(space, trials=trials or space.trials) for space in spaces]
     corpus, shared = read_manifest(data) if data else None, Location.of(storage) if storage else None
-    with open_search(
-        corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed, sampler=sampler
-    ) as search:
-        if remaining := sum(study.unstarted for study in search.studies.values()):
-            with connect(address):
-                from symint.distributed.material import Shared
-                from symint.distributed.resources import resources_for_a_run
-                from symint.distributed.tuning import run_search
+    with (
+        open_search(
+            corpus, output, spaces, storage=shared, study_storage=study_storage, seed=seed, sampler=sampler
+        ) as search,
+        connect(address) if (remaining := sum(study.unstarted for study in search.studies.values())) else nullcontext(),
+    ):
+        if remaining:
+            from symint.distributed.material import Shared
+            from symint.distributed.resources import resources_for_a_run
+            from symint.distributed.tuning import run_search
 
-                resources = resources_for_a_run(cpus_per_trial, gpus_per_trial)
-                material = _prepare(search, data, on_ray=True)
-                note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
-                run_search(search, Shared(material), resources, seconds, _show_trial)
+            resources = resources_for_a_run(cpus_per_trial, gpus_per_trial)
+            material = _prepare(search, data, on_ray=True)
+            note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
+            run_search(search, Shared(material), resources, seconds, _show_trial)
         else:
-            note("0 trials to run")
             material = _prepare(search, data, on_ray=False)
+            note("0 trials to run")
         from symint.training.search_report import write_report
 
         write_report(output, search.trials())

@@ -13,6 +13,7 @@ from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
+from ray.tune import TuneError
 from ray.tune.schedulers import FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
@@ -67,6 +68,8 @@ def run_search(
         # Tune's banner would point to the folder that is removed below.
         with redirect_stdout(io.StringIO()), recorder.holding_gauges():
             tuner.fit()
+    except TuneError as error:  # Tune wraps whatever its scheduler raises
+        raise error.__context__ if isinstance(error.__context__, InputError) else error from None
     finally:
         experiment.remove()
 

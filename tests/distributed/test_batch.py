@@ -11,7 +11,7 @@ from tests.support import SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 INTEGRANDS = ["x*cos(x) + sin(x)", "exp(x)*(x + 1)", "sin(", "log(x) + 1"]
-ROWS = 2_400
+ROWS = 1_600
 
 
 def workers(machine):

@@ -20,7 +20,7 @@ from tests.support import ROOT, answers, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 SCRIPTS = Path(sys.executable).parent
-ROWS = 4_000
+ROWS = 1_500  # enough for a few scrapes
 
 
 def start_ray(machine, client):
@@ -41,7 +41,7 @@ def start_ray(machine, client):
 def start_prometheus(machine, folder, service_port):
     shutil.copytree(ROOT / "deployments/prometheus", folder)
     config, port = load(folder / "prometheus.yml"), free_port()
-    config["global"]["scrape_interval"] = "1s"
+    config["global"]["scrape_interval"] = "3s"  # each scrape costs Ray's agents and the service most of a second
     config["scrape_configs"][0] |= {
         "static_configs": [{"targets": [f"127.0.0.1:{service_port}"]}],
         "authorization": {"credentials": machine.environment["SYMINT_TOKEN"]},
@@ -65,7 +65,7 @@ def run(machine, script, *arguments):
 def test_it_serves_tunes_and_runs_a_batch_and_every_panel_has_data(machine, small_corpus, tmp_path):
     program("prometheus")
     machine.confine_ray()
-    machine.environment |= {"SYMINT_TOKEN": "s3cret", "RAY_metrics_report_interval_ms": "500", "SPT_NOENV": "1"}
+    machine.environment |= {"SYMINT_TOKEN": "s3cret", "RAY_metrics_report_interval_ms": "1000", "SPT_NOENV": "1"}
     machine.environment["PATH"] = f"{SCRIPTS}:{machine.environment['PATH']}"
     headers, started = {"Authorization": "Bearer s3cret"}, time.time()
     with machine.joined(), httpx.Client(headers=headers, timeout=120, trust_env=False) as client:
@@ -78,7 +78,7 @@ def test_it_serves_tunes_and_runs_a_batch_and_every_panel_has_data(machine, smal
         wait_until(lambda: answers(client, f"{service}/healthz"), 300)
 
         shutil.copytree(small_corpus, tmp_path / "corpus")
-        (tmp_path / "tiny.yaml").write_text(TINY_SEARCH.replace("epochs: 3", "epochs: 8"))
+        (tmp_path / "tiny.yaml").write_text(TINY_SEARCH.replace("epochs: 3", "epochs: 30"))
         (tmp_path / "integrands").mkdir()
         (tmp_path / "integrands/all.txt").write_text(f"{EASY}\n" * ROWS)
         shrunk = {

@@ -1,6 +1,7 @@
 """Gathers the metrics of every replica, and of any job on the same cluster."""
 
 import os
+import re
 import urllib.request
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +14,8 @@ from prometheus_client.registry import Collector
 
 from symint.distributed.meter import RayRecorder
 
-_EXPOSED = ("ray_symint_", "ray_serve_deployment_", "ray_serve_autoscaling_")
+# Most of a node's page is Ray's own series, which would be slow to parse.
+_EXPOSED = re.compile(r"^(?:# \w+ )?ray_(?:symint|serve_deployment|serve_autoscaling)_.*\n", re.MULTILINE)
 
 
 class RayMeter(RayRecorder):
@@ -28,10 +30,9 @@ class _AllNodes(Collector):
     def collect(self) -> Iterable[Metric]:
         families: dict[str, Metric] = {}
         for node in (node for node in ray.nodes() if node["Alive"]):
-            for family in text_string_to_metric_families(
-                _scrape(node["NodeManagerAddress"], node["MetricsExportPort"])
-            ):
-                if family.name.startswith(_EXPOSED) and families.setdefault(family.name, family) is not family:
+            page = _scrape(node["NodeManagerAddress"], node["MetricsExportPort"])
+            for family in text_string_to_metric_families("".join(_EXPOSED.findall(page))):
+                if families.setdefault(family.name, family) is not family:
                     families[family.name].samples += family.samples
         return families.values()
 
