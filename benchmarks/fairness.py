@@ -68,14 +68,6 @@ async def measure(client: Client) -> None:
     await client.post("integrate", {"integrand": HARD})  # loads both model sets and SymPy
     await easy_latencies(client, 2)
     print(f"  at rest: {client.memory():.2f} GiB, {await cores_in_use(client, 3):.2f} cores")
-    idle = await easy_latencies(client, SECONDS / 2)
-    hard = start(HARD_CLIENTS, "integrate", integrand=HARD)
-    busy = await easy_latencies(client, SECONDS)
-    print(f"  beside {HARD_CLIENTS} hard clients: {client.memory():.2f} GiB")
-    for name, alone, beside in zip(("median", "95th percentile"), idle, busy, strict=True):
-        print(f"    an easy request's {name}: {alone:.1f} ms alone, {beside:.1f} beside, {beside / alone:.1f} times")
-    await hang_up(hard)
-
     for name, count, route, body in (
         (f"{ABANDONED} hard requests", ABANDONED, "integrate", {"integrand": HARD}),
         (f"{ABANDONED} in SymPy", ABANDONED, "integrate", {"integrand": HARD, "using": "sympy"}),
@@ -88,15 +80,17 @@ async def measure(client: Client) -> None:
         await asyncio.sleep(1)
         print(f"  {name}: {memory:.2f} GiB; from 1 s after the hang-up, {await cores_in_use(client):.2f} cores")
 
-    waiting = start(HARD_CLIENTS, "integrate", integrand=HARD, timeout=30)
-    await asyncio.sleep(2)
+    idle = await easy_latencies(client, SECONDS / 2)
+    hard = start(HARD_CLIENTS, "integrate", integrand=HARD)
+    busy = await easy_latencies(client, SECONDS)
+    print(f"  beside {HARD_CLIENTS} hard clients: {client.memory():.2f} GiB")
+    for name, alone, beside in zip(("median", "95th percentile"), idle, busy, strict=True):
+        print(f"    an easy request's {name}: {alone:.1f} ms alone, {beside:.1f} beside, {beside / alone:.1f} times")
+    await hang_up(hard)
     client.process.terminate()
     started = time.perf_counter()
     await asyncio.to_thread(client.process.wait)
-    print(
-        f"  SIGTERM, with {HARD_CLIENTS} clients waiting for 30 s each: ended in {time.perf_counter() - started:.1f} s"
-    )
-    await asyncio.gather(*waiting, return_exceptions=True)
+    print(f"  SIGTERM as they hang up: ended in {time.perf_counter() - started:.1f} s")
 
 
 async def main(ways: list[str]) -> None:

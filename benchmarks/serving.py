@@ -143,6 +143,16 @@ class Client:
                 total += process.memory_full_info().pss
         return total / 2**30
 
+    def largest_replicas(self) -> dict[str, int]:
+        """MiB of each kind of deployment, with its child processes."""
+        largest: dict[str, int] = {}
+        for process in self.processes():
+            with suppress(psutil.Error):
+                if name := re.match(r"ray::ServeReplica:symint:([a-z]+)", "".join(process.cmdline()[:1])):
+                    size = sum(each.memory_full_info().pss for each in (process, *process.children(recursive=True)))
+                    largest[name[1]] = max(largest.get(name[1], 0), size // 2**20)
+        return largest
+
 
 @asynccontextmanager
 async def running(problems: Iterator[dict[str, str]], *command: str) -> AsyncIterator[Client]:
@@ -207,6 +217,7 @@ async def main(file: Path) -> None:
                 more = client.statuses.total() - sent
                 print(f"  memory: {before:.3f} GiB, and {client.memory():.3f} after {more:,} more requests")
         print(f"  memory at the end: {client.memory():.2f} GiB; HTTP statuses: {dict(client.statuses)}")
+        print(f"  the largest replicas, in MiB: {client.largest_replicas()}")
 
 
 if __name__ == "__main__":

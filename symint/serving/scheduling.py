@@ -5,11 +5,13 @@ service, which needs no guess at what is hard. Jobs give way inside `check_time`
 """
 
 import asyncio
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from time import perf_counter, thread_time
 from typing import TypeVar
@@ -28,9 +30,11 @@ SWITCH_SECONDS = 1e-4
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 0) -> None:
+        """`niceness` makes the jobs give way to other processes too. Only Linux has it for a single thread."""
         sys.setswitchinterval(SWITCH_SECONDS)
-        self._threads = ThreadPoolExecutor(MAX_THREADS, "job")
+        lower_priority = partial(os.nice, niceness) if sys.platform == "linux" else None
+        self._threads = ThreadPoolExecutor(MAX_THREADS, "job", lower_priority)
         self._queue = _RunQueue()
 
     async def run(self, work: Callable[[], Outcome], seconds: float | None = None) -> Outcome:

@@ -12,4 +12,6 @@ TUNING = {
     "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.25",
     "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "1000",
     "RAY_SERVE_FREEZE_GC_ON_STARTUP": "1",
+    # Ray's default of 15 would leave the replicas little priority over SymPy's processes.
+    "RAY_worker_niceness": "0",
 }

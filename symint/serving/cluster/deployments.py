@@ -24,7 +24,7 @@ from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSets
 from symint.serving.jobs import SYMPY_NICENESS, Document, Ensembles, Job, JobRunner
 from symint.serving.scheduling import Scheduler
-from symint.serving.service import QUICK_BATCH, Service
+from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 QUESTIONS_PER_BATCH = 32
 FEW_INTEGRANDS = 4
+SLOW_NICENESS = 10  # of all work for the slow lane, which may share its cores with the quick one
 START_SECONDS = 90  # after which the ensemble starts without whatever is still down
 
 Answer: TypeAlias = tuple[Proposals, float]  # with the seconds that it took
@@ -48,7 +49,7 @@ class ModelDeployment(_Pingable):
         from symint.neural.runtime import OnnxBackend
 
         self._name, self._meter, self._models = name, RayMeter(), {}
-        self._scheduler = Scheduler()
+        self._quick, self._slow = Scheduler(), Scheduler(SLOW_NICENESS)
         for place, label in labels.items():
             if (model_set := ModelSet.open(place)).label != label:
                 raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")
@@ -56,16 +57,17 @@ class ModelDeployment(_Pingable):
             self._models[label] = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
 
     async def __call__(self, question: Question) -> Answer:
-        """A large question is a job of its own, which holds up no other and ends if its caller leaves."""
-        if question.beam > 1 or len(question.integrands) > QUICK_BATCH:
-            return (await self._scheduler.run(partial(self._answer, [question])))[0]
-        return await self._answer_together(question)
+        """A question that may be long is a job of its own, which holds up no other and ends if its caller leaves."""
+        if question.is_quick and question.beam == 1:
+            return await self._answer_together(question)
+        scheduler = self._quick if question.is_quick else self._slow
+        return (await scheduler.run(partial(self._answer, [question])))[0]
 
     @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
     async def _answer_together(self, questions: list[Question]) -> list[Answer]:
         if sum(len(question.integrands) for question in questions) <= FEW_INTEGRANDS:
             return self._answer(questions)  # in milliseconds, of which a thread would add a tenth
-        return await self._scheduler.run(partial(self._answer, questions))
+        return await self._quick.run(partial(self._answer, questions))
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
         alike: dict[tuple[str, int], list[int]] = defaultdict(list)
@@ -98,7 +100,7 @@ class SlowLaneDeployment(_Pingable):
     """The whole engine, in processes of its own, where seconds of Python hold up no quick request."""
 
     async def __init__(self, sets: RemoteSets) -> None:  # type: ignore[misc]
-        self._runner = JobRunner(sets.connect(RayMeter())[0], Scheduler())
+        self._runner = JobRunner(sets.connect(RayMeter(), is_quick=False)[0], Scheduler(SLOW_NICENESS))
         last_resort.prepare(SYMPY_NICENESS)
 
     async def __call__(self, job: Job) -> Any:
@@ -107,7 +109,7 @@ class SlowLaneDeployment(_Pingable):
 
 class _ClusterBackend:
     def __init__(self, sets: RemoteSets, slow_lane: Link, arithmetic: Link, meter: RayMeter) -> None:
-        self.ensembles, links = sets.connect(meter)
+        self.ensembles, links = sets.connect(meter, is_quick=True)
         self.scheduler = Scheduler()
         self.links = [*links, slow_lane, arithmetic]
         self.deployments = [link.name for link in self.links]

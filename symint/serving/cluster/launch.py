@@ -74,4 +74,4 @@ async def _drain(seconds: float) -> None:
     if ensemble and "RUNNING" in ensemble.replica_states:
         with suppress(TimeoutError, RayError, RayServeException):
             await serve.get_app_handle(NAME).broadcast("drain").results_async(timeout_s=seconds)
-        await asyncio.sleep(0.5)  # for the last answers to reach their callers
+        await asyncio.sleep(0.2)  # for the last answers to reach their callers

@@ -104,20 +104,21 @@ class Question(NamedTuple):
     integrands: list[Expression]
     beam: int
     seconds: float
+    is_quick: bool  # from the quick lane
 
 
 class RemoteModel:
     """A `Proposer` for the engine's threads. Handles live on the event loop, so each call goes there."""
 
-    def __init__(self, link: Link, model_set: str, codec: Codec, meter: Meter) -> None:
+    def __init__(self, link: Link, model_set: str, codec: Codec, meter: Meter, is_quick: bool) -> None:
         self._link, self._model_set, self._codec, self._meter = link, model_set, codec, meter
-        self._loop = asyncio.get_running_loop()
+        self._loop, self._is_quick = asyncio.get_running_loop(), is_quick
 
     def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
         proposals: Proposals = [[] for _ in integrands]
         if not (rows := [row for row, each in enumerate(integrands) if self._codec.read(each) is not None]):
             return lambda: proposals  # no hop is needed to learn that
-        question = Question(self._model_set, [integrands[row] for row in rows], beam, time_left())
+        question = Question(self._model_set, [integrands[row] for row in rows], beam, time_left(), self._is_quick)
         pending = asyncio.run_coroutine_threadsafe(self._link.call(question), self._loop)
 
         def wait() -> Proposals:
@@ -141,8 +142,10 @@ class RemoteSet(NamedTuple):
     label: str
     codecs: Mapping[str, Codec]
 
-    def through(self, links: Mapping[str, Link], meter: Meter) -> Ensemble:
-        models = {name: RemoteModel(links[name], self.label, codec, meter) for name, codec in self.codecs.items()}
+    def through(self, links: Mapping[str, Link], meter: Meter, is_quick: bool) -> Ensemble:
+        models = {
+            name: RemoteModel(links[name], self.label, codec, meter, is_quick) for name, codec in self.codecs.items()
+        }
         return Ensemble.of(self.label, models, self.codecs.values())
 
 
@@ -153,7 +156,7 @@ class RemoteSets(NamedTuple):
     has_specialist: bool
     handles: Mapping[str, Any]  # applications, which Serve turns into handles
 
-    def connect(self, meter: Meter) -> tuple[Ensembles, list[Link]]:
+    def connect(self, meter: Meter, *, is_quick: bool) -> tuple[Ensembles, list[Link]]:
         links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
-        by_name = {name: each.through(links, meter) for name, each in self.by_name.items()}
+        by_name = {name: each.through(links, meter, is_quick) for name, each in self.by_name.items()}
         return Ensembles(by_name, self.has_specialist), list(links.values())
