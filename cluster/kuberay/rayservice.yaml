@@ -65,13 +65,14 @@ spec:
             - &node
               name: ray
               image: symint:0.1.0-cpu
-              resources:
-                requests: {cpu: "2", memory: 8Gi}
-                limits: {cpu: "2", memory: 8Gi}
+              resources:  # docs/operations.md, under Sizing, derives each pod's memory
+                requests: {cpu: "2", memory: 4Gi}
+                limits: {cpu: "2", memory: 4Gi}
               volumeMounts: [{name: data, mountPath: /data}]
               env:
                 - name: SYMINT_TOKEN
                   valueFrom: {secretKeyRef: {name: symint, key: token}}
+                - {name: RAY_worker_niceness, value: "0"}  # leaves room below for the slow lane's priority
               ports:
                 - {name: gcs-server, containerPort: 6379}
                 - {name: dashboard, containerPort: 8265}
@@ -98,8 +99,8 @@ spec:
               - &worker
                 <<: *node
                 resources:
-                  requests: {cpu: "8", memory: 16Gi}
-                  limits: {cpu: "8", memory: 16Gi}
+                  requests: {cpu: "8", memory: 8Gi}
+                  limits: {cpu: "8", memory: 8Gi}
                 ports:
                   - {name: metrics, containerPort: 8080}
                   - {name: serve, containerPort: 8000}

@@ -16,7 +16,7 @@ from symint.integration.task import Task
 from symint.verification.verifier import require_defined
 
 BATCH_SIZE = 1_024
-MOMENT = 0.1  # seconds
+MOMENT = {"first": 0.1, "all": 1.0}  # seconds, by strategy; `all` hears eight models or sixteen
 WIDER_BEAMS = (4, 16)
 # Shares of the timeout. Past each, that stage gives way to the next, if there is one.
 EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.55, 0.65
@@ -49,7 +49,7 @@ def solve_quickly(
     Only the cheapest model is asked here, about all of them together. For an integral that it leaves, there is a
     function that does the rest of the round, so that none waits for another. That gives None if the moment passes.
     """
-    options = replace(options, timeout=min(options.timeout, MOMENT))
+    options = replace(options, timeout=min(options.timeout, MOMENT[options.strategy]))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
     if models := ensemble and ModelSource(ensemble, options):
         models.ask_first(tasks, options.beam or 1, cheapest_only=True)

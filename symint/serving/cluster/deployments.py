@@ -60,6 +60,8 @@ class ModelDeployment(_Pingable):
         """A question that may be long is a job of its own, which holds up no other and ends if its caller leaves."""
         if question.is_quick and question.beam == 1:
             return await self._answer_together(question)
+        if question.beam == 1 and len(question.integrands) <= FEW_INTEGRANDS:
+            return await self._answer_together_slowly(question)
         scheduler = self._quick if question.is_quick else self._slow
         return (await scheduler.run(partial(self._answer, [question])))[0]
 
@@ -68,6 +70,11 @@ class ModelDeployment(_Pingable):
         if sum(len(question.integrands) for question in questions) <= FEW_INTEGRANDS:
             return self._answer(questions)  # in milliseconds, of which a thread would add a tenth
         return await self._quick.run(partial(self._answer, questions))
+
+    @serve.batch(max_batch_size=QUESTIONS_PER_BATCH, batch_wait_timeout_s=0)
+    async def _answer_together_slowly(self, questions: list[Question]) -> list[Answer]:
+        """Requests spill into the slow lane under load, which is when batching matters most."""
+        return await self._slow.run(partial(self._answer, questions))
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
         alike: dict[tuple[str, int], list[int]] = defaultdict(list)
