@@ -25,6 +25,7 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.spent = 0.0
+        self.was_cut_short = False  # whether `at_most` ended some work early
         self.started = self.deadline = math.inf
 
     @property
@@ -77,6 +78,21 @@ def time_left() -> float:
     """Seconds until the deadline in force; infinite if there is none."""
     budget = _in_force.get()
     return max(0.0, budget.deadline - perf_counter()) if budget else math.inf
+
+
+@contextmanager
+def at_most(share: float, seconds: float = math.inf) -> Iterator[None]:
+    """Lets the work inside use a share of the time that is left. If that runs out, the work after it goes on."""
+    budget = _in_force.get() or Budget(math.inf)
+    withheld = max(0.0, time_left() - min(share * time_left(), seconds)) if _in_force.get() else 0.0
+    budget.seconds, budget.deadline = budget.seconds - withheld, budget.deadline - withheld
+    try:
+        yield
+    except OutOfTimeError:
+        budget.was_cut_short = True
+    finally:
+        budget.seconds, budget.deadline = budget.seconds + withheld, budget.deadline + withheld
+    check_time()
 
 
 def charge(seconds: float) -> None:

@@ -5,7 +5,7 @@ groups:
       - record: symint:integrals:rate10m
         expr: sum(rate(ray_symint_integrals_total{status!="invalid"}[10m]))
       - record: symint:solved:ratio10m
-        expr: (sum(rate(ray_symint_integrals_total{status="solved"}[10m])) or vector(0)) / (symint:integrals:rate10m > 0)
+        expr: (sum(rate(ray_symint_integrals_total{status=~"solved|diverges"}[10m])) or vector(0)) / (symint:integrals:rate10m > 0)
 
       # Against its own past, because the usual rate depends on what the callers bring.
       - alert: SymintSolveRateFalling

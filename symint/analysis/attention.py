@@ -66,6 +66,8 @@ def _softmaxes_of(graph: bytes) -> Any:
 
 def read_attention(folder: ModelFolder[Codec], text: str, variable: str | None = None) -> Reading:
     problem, codec = read_problem(text, variable, ()), folder.codec
+    if problem.limits:
+        raise InputError("unsupported", "a model reads an integrand alone: leave out the limits")
     integrand = rename(problem.integrand, standard_names(problem.integrand.symbols, problem.variable))
     write = write_sketch if codec.view == "sketch" else to_text
     try:

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symint.corpus.skeleton import skeleton
 from symint.errors import InputError
 from symint.expression import Expression, rename
 from symint.integration.problem import read_claim, read_problem
+from symint.syntax.bounds import peel
+from symint.syntax.lexer import tokenize
 from symint.syntax.names import standard_names
 from symint.syntax.parser import parse
 from symint.tables.locations import Location
-from symint.tables.problems import Problems
+from symint.tables.problems import Entry, Problems
 from symint.tables.reading import STANDARD_INPUT
 from symint.tables.table import Row, Wanted
 
@@ -28,12 +30,22 @@ class Question(NamedTuple):
     kind: str | None = None  # in a corpus that has kinds
 
 
+class DefiniteQuestion(NamedTuple):
+    text: str
+    variable: Any  # with its limits, unless the text has them
+    assume: tuple[str, ...]
+    reference: str  # a closed form, a decimal, "diverges", or nothing
+
+
 class _Given(NamedTuple):
     text: str
     variable: str | None
     reference: str
     fault: str | None = None
     kind: str | None = None
+    limits: tuple[str, str] | None = None
+    assume: str = ""
+    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class Examination:
     name: str
     questions: list[Question]
     remarks: list[str]  # on what was left out
+    definite: list[DefiniteQuestion] = field(default_factory=list)
 
 
 def read_examination(
@@ -53,17 +66,24 @@ def read_examination(
     if rows and rows < len(given):
         remarks.append(f"a sample of {rows:,} of {len(given):,} rows, with seed {seed}")
         given = [given[index] for index in sorted(Random(seed).sample(range(len(given)), rows))]
-    questions, faults = [], []
+    read, faults = [], []
     for row in given:
         try:
-            questions.append(_question(row, variable))
+            read.append(_question(row, variable))
         except InputError as error:
             faults.append(f"{row.text[:60]!r}: {error}")
-    if not questions:
+    if not read:
         raise InputError("empty", f"no row of {where} can be read; the first is {faults[0]}")
     if faults:
         remarks.append(f"left out as unreadable: {len(faults):,} of {len(given):,} rows, such as {faults[0]}")
-    return Examination("standard input" if where == STANDARD_INPUT else Location.of(where).name, questions, remarks)
+    questions = [each for each in read if isinstance(each, Question)]
+    definite = [each for each in read if isinstance(each, DefiniteQuestion)]
+    if questions and definite:
+        fewer, kind = (questions, "no limits") if len(questions) <= len(definite) else (definite, "limits")
+        remarks.append(f"left out, since they have {kind} and the others differ: {len(fewer):,} of {len(given):,} rows")
+        fewer.clear()
+    name = "standard input" if where == STANDARD_INPUT else Location.of(where).name
+    return Examination(name, questions, remarks, definite)
 
 
 def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str, list[int]]:
@@ -94,19 +114,30 @@ def _read(where: str, wanted: Wanted) -> tuple[list[_Given], list[str]]:
             raise InputError("empty", f"the corpus {where} has no test split")
         return [_Given(pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
     with Problems(where, wanted) as problems:
-        given = [_Given(entry.integrand, entry.variable, _reference(entry.cells), entry.fault) for entry in problems]
-        return given, problems.remarks
+        return list(map(_given, problems)), problems.remarks
 
 
-def _reference(cells: dict[str, object]) -> str:
-    return next(filter(None, map(Row(0, cells).text, REFERENCE_NAMES)), "")
+def _given(entry: Entry) -> _Given:
+    cell = Row(0, entry.cells).text
+    reference = next(filter(None, map(cell, REFERENCE_NAMES)), "")
+    value = cell("value") or next(filter(None, map(cell, REFERENCE_NAMES[1:])), "")
+    return _Given(entry.integrand, entry.variable, reference, entry.fault, None, entry.limits, cell("assume"), value)
 
 
-def _question(row: _Given, variable: str | None) -> Question:
+def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
     if row.fault:
         raise InputError("unreadable_file", row.fault)
+    over = (row.variable or variable, *row.limits) if row.limits else row.variable or variable
+    if row.limits or _has_limits(row.text):
+        assume = tuple(filter(str.strip, row.assume.split(";")))
+        read_problem(row.text, over, assume)
+        return DefiniteQuestion(row.text, over, assume, row.value)
     try:
         problem, reference = read_claim(row.text, row.reference, row.variable or variable, ())
     except InputError:  # without a reference there is no size to compare with, and nothing more is lost
         problem, reference = read_problem(row.text, row.variable or variable, ()), None
     return Question(row.text, problem.variable, problem.integrand, reference, row.kind)
+
+
+def _has_limits(text: str) -> bool:
+    return bool(peel(tokenize(text), ())[1])

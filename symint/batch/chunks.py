@@ -16,7 +16,19 @@ from symint.tables.problems import Entry
 
 MAX_DEATHS = 3  # of processes that were working on one row alone
 
-Question: TypeAlias = tuple[str, str | None, str | None]  # an integrand, its variable, and any fault of its row
+Variable: TypeAlias = str | tuple[str | None, str, str] | None  # with its limits, if it has them
+Question: TypeAlias = tuple[str, Variable, str | None]  # an integrand, its variable, and any fault of its row
+
+
+class Defaults(NamedTuple):
+    """For rows that have none of their own."""
+
+    variable: str | None
+    limits: tuple[str, str] | None = None
+
+    def variable_of(self, entry: Entry) -> Variable:
+        name, limits = entry.variable or self.variable, entry.limits or self.limits
+        return (name, *limits) if limits else name
 
 
 class Chunk(NamedTuple):
@@ -45,8 +57,8 @@ def chunk_size(rows: int) -> int:
     return max(16, min(256, rows // 64))
 
 
-def divide(entries: Iterable[Entry], size: int, variable: str | None) -> Iterator[Chunk]:
-    questions = ((entry.integrand, entry.variable or variable, entry.fault) for entry in entries)
+def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[Chunk]:
+    questions = ((entry.integrand, defaults.variable_of(entry), entry.fault) for entry in entries)
     return map(Chunk._make, enumerate(iter(lambda: list(islice(questions, size)), [])))
 
 

@@ -6,16 +6,19 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from symint.batch.chunks import Chunk, ChunkSolver, Solved, chunk_size, divide
+from symint.batch.chunks import Chunk, ChunkSolver, Defaults, Solved, chunk_size, divide
 from symint.batch.destination import move_in, stamps, unused_beside
 from symint.batch.journal import Journal
 from symint.batch.output import Output
 from symint.errors import InputError
-from symint.integration.options import Options
+from symint.integration.options import DEFAULT_DIGITS, Options
 from symint.integration.proposers import ensemble_for
 from symint.tables.problems import Problems
 
 Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  # in any order
+
+# A journal of the first release lacks these.
+_LATER_OPTIONS = {"symbols": [], "functions": [], "digits": DEFAULT_DIGITS, "principal_value": False}
 
 
 class Job:
@@ -24,18 +27,19 @@ class Job:
     def __init__(
         self,
         problems: Problems,
-        variable: str | None,
+        defaults: Defaults,
         options: Options,
         output: Output,
         journal: Journal,
         overwrite: bool,
     ) -> None:
-        self._problems, self._variable, self.options = problems, variable, options
+        self._problems, self._defaults, self.options = problems, defaults, options
         self._output, self._journal = output, journal
         self.name = output.location.name
         self.ensemble = ensemble_for(options)
         # The models' identity stands for their place, which may differ from run to run.
-        settings = asdict(options) | {"variable": variable, "models": self.ensemble and self.ensemble.identity}
+        settings = asdict(options) | {"variable": defaults.variable, "models": self.ensemble and self.ensemble.identity}
+        settings |= zip(("from", "to"), defaults.limits or (None, None), strict=True)
         self._record: dict[str, Any] = {
             "input": problems.digest,
             "options": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
@@ -65,9 +69,10 @@ class Job:
             if present:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
-        # The first release had no options `symbols` and `functions`.
-        before, now = {"symbols": [], "functions": []} | earlier.get("options", {}), self._record["options"]
-        changes = [f"--{name} was {before.get(name)}" for name in now if before.get(name) != now[name]]
+        before, now = _LATER_OPTIONS | earlier.get("options", {}), self._record["options"]
+        changes = [
+            f"--{name.replace('_', '-')} was {before.get(name)}" for name in now if before.get(name) != now[name]
+        ]
         if changes or earlier.get("input") != self._record["input"]:
             what = f"the options have changed ({'; '.join(changes)})" if changes else "the input has changed"
             raise InputError("job_changed", f"{what} since {output} was begun: pass --overwrite to start again")
@@ -88,7 +93,7 @@ class Job:
         size = self._record["chunk_size"]
         if self.rows_left:
             on_progress(self.statuses.total(), self._problems.count)
-            chunks = divide(self._problems, size, self._variable)
+            chunks = divide(self._problems, size, self._defaults)
             with closing(runner(chunk for chunk in chunks if chunk.number not in self._done)) as outcomes:
                 for solved in outcomes:
                     self._journal.save(solved)

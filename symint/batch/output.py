@@ -12,7 +12,7 @@ from typing import Any
 
 from symint.batch.journal import FORMAT_VERSION
 from symint.errors import InputError
-from symint.integration.result import FIELDS
+from symint.integration.result import FIELDS, ONLY_WITH_LIMITS
 from symint.tables.locations import Location
 from symint.tables.problems import Problems
 from symint.tables.writing import could_be_formula, write_delimited, write_json
@@ -25,7 +25,7 @@ _FOLDER = ""
 _ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".json", ".parquet", _FOLDER)
 _SHARD = re.compile(r"part-[0-9]+\.parquet")
 # Brackets keep a leading minus from starting a formula, and any program still reads the cell as it is.
-_BRACKETS = {"integrand": "({})", "antiderivative": "({})", "latex": "{{{}}}"}
+_BRACKETS = {"integrand": "({})", "antiderivative": "({})", "value": "({})", "decimal": "({})", "latex": "{{{}}}"}
 
 
 class Output:
@@ -75,6 +75,7 @@ class Output:
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
         own = [*FIELDS, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
+        own.sort(key=lambda name: name in ONLY_WITH_LIMITS)  # the first release's columns keep their places
         added = [PREFIX + name for name in own]
         names = [_apart(name, added, problems) for name in problems.columns] + added
         headings = [
@@ -85,7 +86,7 @@ class Output:
         def rows(adjust: Callable[[str, Any], Any] = lambda _, value: value) -> Iterator[list[Any]]:
             for number, (entry, result) in enumerate(zip(problems, results, strict=True), 1):
                 result = {**result, "file": entry.file, "row": number}
-                yield [*map(entry.cells.get, problems.columns), *(adjust(name, result[name]) for name in own)]
+                yield [*map(entry.cells.get, problems.columns), *(adjust(name, result.get(name)) for name in own)]
 
         if self._ending in (".csv", ".tsv"):
             write_delimited(path, headings, rows(_for_csv), "," if self._ending == ".csv" else "\t")
@@ -137,6 +138,7 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),
         "row": pa.int64(),
+        "limits": pa.list_(pa.list_(pa.string())),
     }
     theirs = [
         (next(iter(column.declared)) if len(column.declared) == 1 else None) or type_holding(column.kinds)

@@ -10,17 +10,20 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from symint.cli.integrating import engine_options
+from symint.cli.integrating import engine_options, take_limits
 from symint.cli.progress import progress
 from symint.cli.support import (
     Status,
     address_option,
     column_option,
     json_flag,
+    limit_columns,
+    lower_column_option,
     note,
     print_json,
     require_extra,
     sheet_option,
+    upper_column_option,
 )
 from symint.errors import InputError
 from symint.integration import result
@@ -37,6 +40,8 @@ SMALL = 5_000  # rows that one process solves in about the time that Ray takes t
 @click.argument("source", metavar="INPUT")
 @click.option("--output", "-o", required=True, metavar="OUTPUT", help="A .csv, .xlsx, .jsonl or .parquet, or a folder.")
 @column_option
+@lower_column_option
+@upper_column_option
 @sheet_option
 @click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
 @json_flag
@@ -50,6 +55,8 @@ def batch(
     source: str,
     output: str,
     column: str | None,
+    lower_column: str | None,
+    upper_column: str | None,
     sheet: str | None,
     overwrite: bool,
     as_json: bool,
@@ -62,6 +69,7 @@ def batch(
     **settings: Any,
 ) -> None:
     """Integrate every row of INPUT: a file, a folder, a URI, or - for standard input."""
+    from symint.batch.chunks import Defaults
     from symint.batch.job import Job
     from symint.batch.journal import Journal
     from symint.batch.output import Output
@@ -72,10 +80,11 @@ def batch(
     from symint.tables.problems import Problems
     from symint.tables.table import Wanted
 
+    limits, wanted = take_limits(settings), Wanted(column, sheet, limits=limit_columns(lower_column, upper_column))
     options, target = Options.checked(**settings), Output(output)
     options = replace(options, models=options.models and portable_place(options.models))
     ensemble_for(options)  # a wrong name is an error before anything is read
-    check_variable(variable)
+    check_variable(variable, limits)
     if asks_for_ray := any((address, min_workers, max_workers, gpus_per_worker)):
         if ray is False:
             raise InputError("bad_option", "--no-ray does not go with --address, or with the options for workers")
@@ -86,12 +95,12 @@ def batch(
     target.check_apart_from(Location.of("/dev/stdin" if source == "-" else source))
 
     journal, started = Journal(target.location), time.perf_counter()
-    with Problems(source, Wanted(column, sheet)) as problems:
+    with Problems(source, wanted) as problems:
         target.check_fits(problems)
         for remark in problems.remarks:
             note(f"note: {remark}")
         with _resumable(), journal.locked():
-            job = Job(problems, variable, options, target, journal, overwrite)
+            job = Job(problems, Defaults(variable, limits), options, target, journal, overwrite)
             if resumed := job.statuses.total():
                 note(
                     "nothing to do: the output is up to date"
@@ -104,7 +113,8 @@ def batch(
             if not job.is_finished:
                 with progress("rows") as show:
                     job.run(_on_ray(job, address, pool) if ray else job.in_process, show)
-    statuses = {status: job.statuses[status] for status in get_args(result.Status)}
+    listed = (each for each in get_args(result.Status) if job.statuses[each] or each not in result.ONLY_WITH_LIMITS)
+    statuses = {status: job.statuses[status] for status in listed}
     if as_json:
         seconds = round(time.perf_counter() - started, 3)
         print_json({"rows": problems.count, "resumed": resumed, "statuses": statuses, "seconds": seconds})

@@ -10,12 +10,15 @@ from symint.cli.support import (
     PATH,
     column_option,
     json_flag,
+    limit_columns,
+    lower_column_option,
     make_folder,
     note,
     print_json,
     require_extra,
     sheet_option,
     task_option,
+    upper_column_option,
 )
 from symint.errors import InputError
 from symint.expression.limits import MAX_NESTING
@@ -24,6 +27,7 @@ from symint.integration.options import DEFAULT_TIMEOUT, Options
 
 if TYPE_CHECKING:
     from symint.analysis.arithmetic_scores import Score
+    from symint.analysis.questions import Examination
 
 NESTINGS = tuple(range(1, 11))
 DEEP = 50  # slow, so by default only the first system of all meets it
@@ -37,6 +41,8 @@ _ONLY_FOR = {
         "timeout",
         "variable",
         "column",
+        "lower_column",
+        "upper_column",
         "sheet",
         "rows",
         "answered",
@@ -56,6 +62,8 @@ _ONLY_FOR = {
 @click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="For each integral, in each system.")
 @click.option("--variable", metavar="X", help="For rows that name none.")
 @column_option
+@lower_column_option
+@upper_column_option
 @sheet_option
 @click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
 @click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
@@ -93,6 +101,8 @@ def _evaluate_integration(
     timeout: float,
     variable: str | None,
     column: str | None,
+    lower_column: str | None,
+    upper_column: str | None,
     sheet: str | None,
     trained_on: str | None,
     as_json: bool,
@@ -117,9 +127,14 @@ def _evaluate_integration(
     check_variable(variable)
     ModelSet.open(models)  # a wrong name is an error before anything is read
     opened = [open_peer(name.strip().lower()) for name in dict.fromkeys(peers.split(",")) if name.strip()]
-    examination = read_examination(file, Wanted(column, sheet), variable, **sample)
+    wanted = Wanted(column, sheet, limits=limit_columns(lower_column, upper_column), finds_limits=True)
+    examination = read_examination(file, wanted, variable, **sample)
     for remark in examination.remarks:
         note(f"note: {remark}")
+    if examination.definite:
+        if model or opened or trained_on:
+            raise InputError("bad_option", "--model, --peers and --trained-on are for integrals without limits")
+        return _evaluate_definite(examination, options, as_json, report)
     arithmetic = _arithmetic_for(make_folder(report)) if report else []
     evaluation = evaluate(examination, options, model, opened, groups_of(examination.questions, trained_on), note)
     model_set = ModelSet.open(models or evaluation["model_set"].partition("@")[0])
@@ -134,6 +149,25 @@ def _evaluate_integration(
         from symint.analysis.report import write_report
 
         note(f"wrote {write_report(report, evaluation, model_set, arithmetic)}")
+    return None
+
+
+def _evaluate_definite(examination: "Examination", options: Options, as_json: bool, report: Path | None) -> None:
+    from symint.analysis.definite import definite_grids, evaluate_definite
+    from symint.analysis.grids import to_markdown
+
+    if report:
+        make_folder(report)
+    evaluation = evaluate_definite(examination, options)
+    tables = f"# {examination.name}: {evaluation['rows']:,} problems\n\n{to_markdown(definite_grids(evaluation))}"
+    if as_json:
+        print_json(evaluation)
+    else:
+        print(tables, end="")
+    if report:
+        write_document(report / "definite.json", "definite-scores", 1, evaluation)
+        with atomic_file(report / "definite.md") as temporary:
+            temporary.write_text(tables, encoding="utf-8")
 
 
 def _arithmetic_for(report: Path) -> list["Score"]:

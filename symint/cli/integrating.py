@@ -18,9 +18,16 @@ from symint.cli.support import (
     note_warnings,
     print_json,
 )
-from symint.integration.options import DEFAULT_TIMEOUT, SOURCES
+from symint.errors import InputError
+from symint.integration.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
+from symint.integration.result import ANSWERED
 
-_EXIT = {"solved": Status.DONE, "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
+_EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
+_DERIVATIVE_CHECKS = {
+    "proved": "its derivative is the integrand: proved by exact algebra",
+    "numeric": "its derivative is the integrand: checked to 60 digits in ball arithmetic",
+}
+_VALUE_CHECKS = {"proved": "proved: each step was decided exactly", "numeric": "confirmed to 25 digits by quadrature"}
 
 
 def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
@@ -35,8 +42,15 @@ _assume = click.option(
 )
 _symbols = click.option("--symbols", multiple=True, metavar="A,B", help="Names to read as plain symbols, such as e,RC.")
 _functions = click.option("--functions", multiple=True, metavar="F,G", help="Names of unknown functions.")
+_lower = click.option("--from", "lower", metavar="A", help="The lower limit, such as 0 or -oo.")
+_upper = click.option("--to", "upper", metavar="B", help="The upper limit.")
+_principal_value = click.option("--principal-value", is_flag=True, help="Take Cauchy's principal value.")
 _ENGINE_OPTIONS = (
     _variable,
+    _lower,
+    _upper,
+    click.option("--digits", default=DEFAULT_DIGITS, metavar="N", help="Of a definite integral's decimal."),
+    _principal_value,
     _timeout,
     click.option(
         "--using",
@@ -62,6 +76,19 @@ def engine_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def take_limits(options: dict[str, Any]) -> tuple[str, str] | None:
+    """Removes `--from` and `--to` from the options."""
+    lower, upper = options.pop("lower"), options.pop("upper")
+    if (lower is None) != (upper is None):
+        raise InputError("bad_limits", "--from and --to go together")
+    return None if lower is None else (lower, upper)
+
+
+def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
+    limits = take_limits(options)
+    return options | {"variable": (options["variable"], *limits)} if limits else options
+
+
 @click.command(context_settings=TAKES_EXPRESSIONS)
 @click.argument("expression", metavar="EXPR", callback=not_a_flag)
 @json_flag
@@ -69,20 +96,22 @@ def engine_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--steps", is_flag=True, help="Also say how the answer was found and checked.")
 @engine_options
 def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **options: Any) -> None:
-    """Find a verified antiderivative of EXPR, such as 'x e^x'."""
-    (result,) = symint.integrate_many([expression], **options)
+    """Find a verified antiderivative of EXPR, such as 'x e^x', or its integral between limits."""
+    (result,) = symint.integrate_many([expression], **_with_limits(options))
     if as_json:
         print_json(result.to_dict())
-    elif result.status == "solved":
+    elif result.status in ANSWERED:
         if steps:
             _print_account(result)
-        print(result.latex if latex else result.antiderivative)
+        _print_answer(result, latex)
         _print_conditions(result.conditions)
     elif not result.error:
         reason = f" in {options['timeout']:g} s" if result.status == "timeout" else "; one may still exist"
-        note(f"found no antiderivative of {result.integrand}{reason}")
+        note(
+            f"found no {'value for the integral' if result.limits else 'antiderivative'} of {result.integrand}{reason}"
+        )
     if result.error:
-        note_input_error(symint.InputError(**result.error), expression)
+        note_input_error(InputError(**result.error), expression)
     if not as_json:
         note_warnings(result.warnings)
     sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
@@ -92,16 +121,19 @@ def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **option
 @click.argument("integrand", callback=not_a_flag)
 @click.argument("candidate", callback=not_a_flag)
 @_variable
+@_lower
+@_upper
+@_principal_value
 @json_flag
 @_timeout
 @_assume
 @_symbols
 @_functions
 def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
-    """Check anyone's antiderivative."""
+    """Check anyone's antiderivative, or value of a definite integral."""
     try:
-        verification = symint.verify(integrand, candidate, **options)
-    except symint.InputError as error:
+        verification = symint.verify(integrand, candidate, **_with_limits(options))
+    except InputError as error:
         if as_json:
             print_json({"error": error.to_dict()})
         raise
@@ -115,6 +147,19 @@ def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> Non
     sys.exit(Status.DONE if verification else Status.NO_ANSWER)
 
 
+def _print_answer(result: symint.Result, latex: bool) -> None:
+    """The first line is the answer alone."""
+    if result.status == "diverges":
+        print(result.status)
+    elif result.status == "approximate":
+        print(result.latex if latex else result.decimal)
+        note(f"found no closed form: these digits are from {result.quadrature} quadrature")
+    else:
+        print(result.latex if latex else result.value or result.antiderivative)
+        if result.adds_decimal and not latex:
+            print(f"about {result.decimal}")
+
+
 def _print_conditions(conditions: list[str]) -> None:
     if conditions:
         print(f"provided that {' and '.join(conditions)}")
@@ -122,9 +167,10 @@ def _print_conditions(conditions: list[str]) -> None:
 
 def _print_account(result: symint.Result) -> None:
     finders = [each["model"] for each in result.candidates if each["expression"] == result.antiderivative]
-    checks = {"proved": "proved by exact algebra", "numeric": "checked to 60 digits in ball arithmetic"}
-    print(f"read as: {result.integrand}, in {result.variable}")
+    ranges = [f"{name} from {low} to {high}" for name, low, high in result.limits or ()]
+    print(f"read as: {result.integrand}, in {', then '.join(ranges) or result.variable}")
     for count, step in enumerate(result.steps, 1):
         names = f" ({', '.join(finders)})" if result.source in ("models", "fit") and finders else ""
         print(f"{count}. {step['rule']}{names}\n   {step['before']} = {step['after']}")
-    print(f"its derivative is the integrand: {checks[str(result.verification)]}")
+    if result.verification:
+        print((_VALUE_CHECKS if result.limits else _DERIVATIVE_CHECKS)[result.verification])

@@ -20,6 +20,8 @@ task_option = click.option("--task", type=click.Choice(["integration", "arithmet
 data_option = click.option("--data", metavar="DIR", help="For integration: what `symint generate` wrote.")
 config_option = click.option("--config", type=PATH, metavar="FILE", help="Settings in YAML.")
 column_option = click.option("--column", metavar="NAME|N", help="The integrands' column. Default: found by its name.")
+lower_column_option = click.option("--lower-column", metavar="NAME", help="The column of each row's lower limit.")
+upper_column_option = click.option("--upper-column", metavar="NAME", help="The column of each row's upper limit.")
 sheet_option = click.option("--sheet", metavar="NAME", help="Of a workbook that has several.")
 address_option = click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster. Default: RAY_ADDRESS.")
 no_ray_flag = click.option("--no-ray", is_flag=True, help="Do the work in this process.")
@@ -59,6 +61,12 @@ def check_data(task: str, data: str | None) -> None:
         raise InputError("bad_option", "--data is missing: name a corpus that `symint generate` wrote")
     if task == "arithmetic" and data:
         raise InputError("bad_option", "--task arithmetic draws its own problems, so it does not go with --data")
+
+
+def limit_columns(lower: str | None, upper: str | None) -> tuple[str, str] | None:
+    if (lower is None) != (upper is None):
+        raise InputError("bad_option", "--lower-column and --upper-column go together")
+    return None if lower is None or upper is None else (lower, upper)
 
 
 def make_folder(path: Path) -> Path:

@@ -2,9 +2,14 @@
 
 from symint.expression.traversal import fold, nodes, rename, replace, substitute
 from symint.expression.tree import (
+    CATALAN,
     EULER,
+    EULER_GAMMA,
     HALF,
     IMAGINARY_UNIT,
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
     MINUS_ONE,
     ONE,
     PI,
@@ -22,6 +27,7 @@ from symint.expression.tree import (
     RootSum,
     Sum,
     Symbol,
+    X,
     add,
     call,
     divide,
@@ -41,9 +47,14 @@ from symint.expression.tree import (
 )
 
 __all__ = [
+    "CATALAN",
     "EULER",
+    "EULER_GAMMA",
     "HALF",
     "IMAGINARY_UNIT",
+    "INFINITIES",
+    "INFINITY",
+    "MINUS_INFINITY",
     "MINUS_ONE",
     "ONE",
     "PI",
@@ -61,6 +72,7 @@ __all__ = [
     "RootSum",
     "Sum",
     "Symbol",
+    "X",
     "add",
     "call",
     "divide",

@@ -7,6 +7,8 @@ from functools import lru_cache
 from symint.expression.functions import ARGUMENTS, SHORTHANDS
 from symint.expression.traversal import substitute
 from symint.expression.tree import (
+    CATALAN,
+    EULER_GAMMA,
     IMAGINARY_UNIT,
     PI,
     Call,
@@ -29,7 +31,7 @@ _OPERATORS: dict[type, Callable[[Expression, Expression], Expression]] = {
     ast.Div: divide,
     ast.Pow: power,
 }
-_CONSTANTS = {"pi": PI, "I": IMAGINARY_UNIT}
+_CONSTANTS = {each.label: each for each in (PI, IMAGINARY_UNIT, EULER_GAMMA, CATALAN)}
 
 
 def formula(text: str, **values: Expression) -> Expression:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Mapping
 from enum import Enum
 
-from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
+from symint.expression import CATALAN, EULER_GAMMA, PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
 from symint.expression.sharing import memo
 
 
@@ -50,6 +50,6 @@ class Signs:
             case Power(_, Number(int(exponent))):
                 return signs[0] if exponent % 2 else Sign.POSITIVE
             case Call() if not (function := node.function).definition:
-                if function.real_on is None or (function.real_on == (0, None) and signs[0] is Sign.POSITIVE):
+                if function.real_on is None or (function.real_on == (0, None) and signs[-1] is Sign.POSITIVE):
                     return Sign.POSITIVE if function.bounds[0] == "0" else Sign.REAL
-        return Sign.POSITIVE if node is PI else Sign.UNKNOWN
+        return Sign.POSITIVE if node in (PI, EULER_GAMMA, CATALAN) else Sign.UNKNOWN

@@ -88,7 +88,7 @@ class Symbol(Expression):
 
 
 class Constant(Expression):
-    """`pi` or `I`. Euler's number is `exp(1)`."""
+    """`pi`, `I`, `EulerGamma` or `Catalan`, or `oo` as a limit of integration. Euler's number is `exp(1)`."""
 
     __slots__ = ()
     __match_args__ = ("label",)
@@ -237,7 +237,11 @@ def root(coefficients: tuple[int, ...], index: int) -> Root:
 _SMALL = {value: _node(Number, value) for value in range(-16, 17)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
 PI, IMAGINARY_UNIT, EULER = _node(Constant, "pi"), _node(Constant, "I"), call("exp", ONE)
-ROOT = _node(Constant, "root")
+EULER_GAMMA, CATALAN = _node(Constant, "EulerGamma"), _node(Constant, "Catalan")
+ROOT, INFINITY = _node(Constant, "root"), _node(Constant, "oo")
+MINUS_INFINITY = _node(Product, "", (MINUS_ONE, INFINITY))
+INFINITIES = (MINUS_INFINITY, INFINITY)
+X = symbol("x")  # the variable, wherever symint has renamed the caller's symbols
 
 
 def add(*terms: Expression) -> Expression:

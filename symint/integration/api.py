@@ -7,7 +7,14 @@ from typing import Any
 
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError, Notice
-from symint.integration.options import DEFAULT_TIMEOUT, Options, checked_assume, checked_timeout, checked_vocabulary
+from symint.integration.options import (
+    DEFAULT_DIGITS,
+    DEFAULT_TIMEOUT,
+    Options,
+    checked_assume,
+    checked_timeout,
+    checked_vocabulary,
+)
 from symint.integration.problem import read_claim
 from symint.integration.result import Result
 from symint.verification.verdict import Verification
@@ -17,7 +24,7 @@ from symint.verification.verifier import judge, require_defined
 def integrate(
     integrand: Any,
     variable: Any = None,
-    *,
+    *outer: Any,
     timeout: float = DEFAULT_TIMEOUT,
     using: Iterable[str] | None = None,
     models: str | Path | None = None,
@@ -27,12 +34,16 @@ def integrate(
     assume: Iterable[str] | None = None,
     symbols: Iterable[str] | None = None,
     functions: Iterable[str] | None = None,
+    digits: int = DEFAULT_DIGITS,
+    principal_value: bool = False,
 ) -> Result:
-    """Finds a verified antiderivative. Raises `InputError` for bad input; finding none is a result.
+    """Finds a verified antiderivative, or a definite integral's value. Bad input raises `InputError`.
 
     Args:
         integrand: Text such as "x e^x", or a SymPy expression.
         variable: A name or a SymPy symbol. By default `x` if it occurs or nothing does, else the only symbol.
+            With its limits it is a tuple, such as ("x", 0, "oo").
+        outer: The variables and limits of further integrals, from the inside out.
         timeout: Seconds of work, not counting the loading of models and of SymPy.
         using: Which sources may answer: "models", "fit", "rules", "sympy". By default all, or with `model`, "models".
         models: A shipped set's name, or a folder written by `symint train`.
@@ -42,10 +53,13 @@ def integrate(
         assume: Such as "a > 0", "0 < x < pi", "a > b" or "n integer".
         symbols: Names to read as plain symbols, whatever else they could mean, such as "e", "I" or "RC".
         functions: Names of unknown functions, such as "f" in "f'(x) exp(f(x))".
+        digits: Of a definite integral's `decimal`.
+        principal_value: Whether to take Cauchy's principal value.
     """
     (result,) = integrate_many(
         [integrand],
         variable,
+        *outer,
         timeout=timeout,
         using=using,
         models=models,
@@ -55,6 +69,8 @@ def integrate(
         assume=assume,
         symbols=symbols,
         functions=functions,
+        digits=digits,
+        principal_value=principal_value,
     )
     if result.status == "invalid" and result.error:
         raise InputError(**result.error)
@@ -64,7 +80,7 @@ def integrate(
 def integrate_many(
     integrands: Iterable[Any],
     variable: Any = None,
-    *,
+    *outer: Any,
     timeout: float = DEFAULT_TIMEOUT,
     using: Iterable[str] | None = None,
     models: str | Path | None = None,
@@ -74,6 +90,8 @@ def integrate_many(
     assume: Iterable[str] | None = None,
     symbols: Iterable[str] | None = None,
     functions: Iterable[str] | None = None,
+    digits: int = DEFAULT_DIGITS,
+    principal_value: bool = False,
 ) -> list[Result]:
     """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
     if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
@@ -88,34 +106,42 @@ def integrate_many(
         assume=assume,
         symbols=symbols,
         functions=functions,
+        digits=digits,
+        principal_value=principal_value,
     )
     # These bring in NumPy, which `import symint` and `verify` can do without.
     from symint.integration.engine import solve_all
     from symint.integration.proposers import ensemble_for
 
-    return list(solve_all(integrands, variable, options, ensemble_for(options)))
+    return list(solve_all(integrands, _together(variable, outer), options, ensemble_for(options)))
 
 
 def verify(
     integrand: Any,
     candidate: Any,
     variable: Any = None,
-    *,
+    *outer: Any,
     timeout: float = DEFAULT_TIMEOUT,
     assume: Iterable[str] | None = None,
     symbols: Iterable[str] | None = None,
     functions: Iterable[str] | None = None,
+    principal_value: bool = False,
 ) -> Verification:
-    """Checks anyone's antiderivative. The result is true if it is accepted; running out of time is `undecided`."""
+    """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`."""
     vocabulary = checked_vocabulary(symbols, functions)
     budget, assumptions = Budget(checked_timeout(timeout)), checked_assume(assume, vocabulary)
     warnings = []
     try:
         with budget:
-            problem, expression = read_claim(integrand, candidate, variable, assumptions, vocabulary)
+            problem, expression = read_claim(integrand, candidate, _together(variable, outer), assumptions, vocabulary)
             warnings = problem.warnings
             require_defined(problem.integrand)
-            verification = judge(problem.integrand, expression, problem.variable, problem.assumptions)
+            if problem.limits:
+                from symint.integration.definite.claims import judge_value
+
+                verification = judge_value(problem, expression, principal_value)
+            else:
+                verification = judge(problem.integrand, expression, problem.variable, problem.assumptions)
             if verification.verdict == "refuted" and problem.has_opaque_constants:
                 verification = Verification("undecided")  # the witness may give one a value that it cannot have
     except OutOfTimeError:
@@ -123,3 +149,7 @@ def verify(
             "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout} s")]
         )
     return replace(verification, warnings=warnings + verification.warnings)
+
+
+def _together(variable: Any, outer: tuple[Any, ...]) -> Any:
+    return (variable, *outer) if outer else variable

@@ -8,6 +8,7 @@ from typing import Any
 
 from symint.expression.sharing import sharing
 from symint.integration import last_resort, search
+from symint.integration.definite import source as definite
 from symint.integration.models import ModelSource
 from symint.integration.options import Options
 from symint.integration.proposers import Ensemble
@@ -20,6 +21,7 @@ MOMENT = {"first": 0.1, "all": 1.0}  # seconds, by strategy; `all` hears eight m
 WIDER_BEAMS = (4, 16)
 # Shares of the timeout. Past each, that stage gives way to the next, if there is one.
 EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.55, 0.65
+DEFINITE_SHARE = 0.85
 
 
 def solve_all(
@@ -35,7 +37,8 @@ def solve_each(problems: Iterable[tuple[Any, Any]], options: Options, ensemble: 
     while batch := list(islice(remaining, BATCH_SIZE)):
         with sharing():
             tasks = [Task(integrand, variable, options) for integrand, variable in batch]
-            _solve(tasks, options, ensemble)
+            _solve([task for task in tasks if not task.has_limits], options, ensemble)
+            _solve_definite([task for task in tasks if task.has_limits], options, ensemble)
             results = [task.result(ensemble.label if ensemble else None) for task in tasks]
         yield from results
 
@@ -52,16 +55,20 @@ def solve_quickly(
     options = replace(options, timeout=min(options.timeout, MOMENT[options.strategy]))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
     if models := ensemble and ModelSource(ensemble, options):
-        models.ask_first(tasks, options.beam or 1, cheapest_only=True)
+        models.ask_first([task for task in tasks if not task.has_limits], options.beam or 1, cheapest_only=True)
 
     def settled(task: Task) -> Result | None:
         result = task.result(ensemble.label if ensemble else None)
-        return result if result.status == "invalid" or (task.answer and task.is_running) else None
+        is_complete = task.is_settled and task.is_running and not task.budget.was_cut_short
+        return result if result.status == "invalid" or is_complete else None
 
     @sharing()
     def go_on(task: Task) -> Result | None:
-        _first_round([task], options, models)
-        _finish([task], options)
+        if task.has_limits:
+            _ask_definite(task, 1)
+        else:
+            _first_round([task], options, models)
+            _finish([task], options)
         return settled(task)
 
     return [(not (task.is_open or _has_flaws(task)) and settled(task)) or partial(go_on, task) for task in tasks]
@@ -104,6 +111,27 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
         with task.working():
             last_resort.ask(task)
     _finish(tasks, options)
+
+
+def _solve_definite(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
+    """The rules go first. Then the other sources are asked for an antiderivative, in part of the time left."""
+    others = replace(options, using=tuple(source for source in options.using if source != "rules"))
+    for task in _open(tasks):
+        _ask_definite(task, DEFINITE_SHARE if others.using else 1)
+        if task.is_open and others.using and not task.problem.has_impulses:
+            indefinite = replace(task.problem, limits=(), warnings=[])
+            helper = Task(indefinite, None, replace(others, timeout=task.budget.remaining * WIDENING_SHARE))
+            _solve([helper], helper.options, ensemble)
+            task.budget.spent += helper.budget.spent
+            if helper.answer:
+                with task.working():
+                    definite.ask(task, antiderivative=helper.answer)
+
+
+def _ask_definite(task: Task, share: float) -> None:
+    with task.working():
+        require_defined(task.problem.integrand)
+        definite.ask(task, share)
 
 
 def _finish(tasks: Sequence[Task], options: Options) -> None:

@@ -15,7 +15,8 @@ from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 SOURCES = ("models", "fit", "rules", "sympy")
 STRATEGIES = ("first", "all")
 DEFAULT_TIMEOUT = 5.0
-MAX_BEAM = 128
+DEFAULT_DIGITS = 15
+MAX_BEAM, MAX_DIGITS = 128, 1_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Options:
     assume: tuple[str, ...]
     symbols: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
+    digits: int = DEFAULT_DIGITS
+    principal_value: bool = False
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -51,6 +54,8 @@ class Options:
         assume: Any,
         symbols: Any = None,
         functions: Any = None,
+        digits: Any = DEFAULT_DIGITS,
+        principal_value: Any = False,
     ) -> "Options":
         if using is None:
             using = SOURCES if model is None else ["models"]
@@ -65,9 +70,24 @@ class Options:
             raise _bad("beam", f"a whole number from 1 to {MAX_BEAM}", beam)
         if strategy not in STRATEGIES:
             raise _bad("strategy", " or ".join(map(repr, STRATEGIES)), strategy)
+        if not (_is_a(Integral, digits) and 1 <= digits <= MAX_DIGITS):
+            raise _bad("digits", f"a whole number from 1 to {MAX_DIGITS:,}", digits)
+        if not isinstance(principal_value, bool):
+            raise _bad("principal_value", "true or false", principal_value)
         vocabulary = checked_vocabulary(symbols, functions)
-        reading = checked_assume(assume, vocabulary), *(tuple(sorted(names)) for names in vocabulary)
-        return cls(checked_timeout(timeout), sources, models, model, beam and int(beam), strategy, *reading)
+        return cls(
+            timeout=checked_timeout(timeout),
+            using=sources,
+            models=models,
+            model=model,
+            beam=beam and int(beam),
+            strategy=strategy,
+            assume=checked_assume(assume, vocabulary),
+            symbols=tuple(sorted(vocabulary.symbols)),
+            functions=tuple(sorted(vocabulary.functions)),
+            digits=int(digits),
+            principal_value=principal_value,
+        )
 
 
 def checked_timeout(timeout: Any) -> float:

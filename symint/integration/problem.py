@@ -5,17 +5,20 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 from symint.assumptions.declared import declared_relations, unused_facts
 from symint.assumptions.relations import Relation, bearing_on, parse_relations
 from symint.errors import InputError, Notice
-from symint.expression import ZERO, Expression, nodes, number, replace, symbol
+from symint.expression import INFINITIES, ZERO, Expression, nodes, number, replace, symbol
 from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.primitives import cuts, to_primitives
+from symint.numerics.balls import value_at
 from symint.syntax import names
+from symint.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
 from symint.syntax.lexer import NAME
-from symint.syntax.parser import parse, parse_integral
+from symint.syntax.parser import parse, parse_bound, parse_whole
 from symint.syntax.printing import to_text
 from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.verification.verifier import require_satisfiable
@@ -29,6 +32,19 @@ class Problem:
     warnings: list[Notice]  # about how it was read
     sympy_symbols: dict[str, Any]  # the caller's own, by name, and the constants such as f(y) that became symbols
     has_opaque_constants: bool = False  # whether some symbol stands for a part that cannot take just any value
+    limits: tuple[Bounds, ...] = ()  # innermost first
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        return free_symbols(self.integrand, self.limits) if self.limits else self.integrand.symbols - {self.variable}
+
+    @property
+    def limits_as_text(self) -> list[list[str]] | None:
+        return [[name, to_text(low), to_text(high)] for name, low, high in self.limits] or None
+
+    @property
+    def has_impulses(self) -> bool:
+        return _has_impulses(self.integrand)
 
     @property
     def has_unknown_functions(self) -> bool:
@@ -59,8 +75,8 @@ def read_claim(
     return reader.problem(parts["integrand"], assume, parts["candidate"])
 
 
-def check_variable(variable: str | None) -> None:
-    read_problem(1, variable, ())
+def check_variable(variable: str | None, limits: tuple[str, str] | None = None) -> None:
+    read_problem(1, (variable, *limits) if limits else variable, ())
 
 
 def _is_sympy(value: object) -> bool:
@@ -68,16 +84,37 @@ def _is_sympy(value: object) -> bool:
     return sympy is not None and isinstance(value, sympy.Basic)
 
 
+def _has_impulses(*expressions: Expression) -> bool:
+    return any(node.label == "DiracDelta" and node.arguments for node in nodes(*expressions))
+
+
+def _is_tuple(value: object) -> bool:
+    return isinstance(value, tuple | list) or (_is_sympy(value) and type(value).__name__ == "Tuple")
+
+
+def _variables(given: Any) -> list[Any]:
+    """From a name, a name with its two limits, or several of those."""
+    if not _is_tuple(given):
+        return [] if given is None else [given]
+    variables = list(given) if len(given) and all(map(_is_tuple, given)) else [given]
+    if not all(len(each) == 3 for each in variables) or len(variables) > MAX_INTEGRALS:
+        message = f"give a variable with both of its limits, as in ('x', 0, 1), for {MAX_INTEGRALS} integrals at most"
+        raise InputError("bad_limits", message)
+    return variables
+
+
 class _Reader:
     def __init__(self, variable: Any, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self.warnings: list[Notice] = []
         self.sympy_symbols: dict[str, Any] = {}
-        self.variable = None if variable is None else self._name_of(variable)
+        self.variable: str | None = None
+        self._limits: list[tuple[str | None, Any, Any]] = []  # the ends are read last, when all symbols are known
+        self._bind(_variables(variable))
 
     @property
     def declared(self) -> set[str]:
-        return {*self.sympy_symbols, *([self.variable] if self.variable else [])}
+        return {*self.sympy_symbols, *filter(None, (self.variable, *(name for name, _, _ in self._limits)))}
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -94,21 +131,19 @@ class _Reader:
             if variable.is_real is False:
                 raise InputError("unsupported", f"the variable is real, and {variable} is declared not to be")
             return register(variable, self.sympy_symbols)
-        if isinstance(variable, tuple | list) or (_is_sympy(variable) and type(variable).__name__ == "Tuple"):
-            raise InputError("unsupported", "limits of integration are not supported: give the variable alone")
         if not isinstance(variable, str) or not variable.strip():
             raise InputError("bad_variable", f"the variable must be a name such as 'x', not {variable!r}")
         return variable.strip()
 
     def read(self, given: Any, is_integrand: bool) -> Expression:
         if isinstance(given, str) and is_integrand:
-            expression, bound = parse_integral(given, self.declared, self.warnings, self.vocabulary)
-            self._bind(bound)
+            expression, name, limits = parse_whole(given, self.declared, self.warnings, self.vocabulary)
+            self._bind([(name, *limits[0][1:]), *limits[1:]] if limits else [name] if name else [])
             return expression
         if isinstance(given, str):
             return parse(given, self.declared, self.warnings, self.vocabulary)
-        if isinstance(given, int | Fraction) and not isinstance(given, bool):
-            return number(given)
+        if isinstance(given, Rational) and not isinstance(given, bool) and not _is_sympy(given):
+            return number(Fraction(int(given.numerator), int(given.denominator)))
         if isinstance(given, float):
             return parse(str(given))
         if not _is_sympy(given):
@@ -119,35 +154,79 @@ class _Reader:
         self._bind(bound)
         return from_sympy(given, self.sympy_symbols, self.variable)
 
-    def _bind(self, bound: Any) -> None:
-        """Takes the variable from a whole integral."""
-        if bound is not None:
-            if self.variable not in (None, name := self._name_of(bound)):
-                raise InputError("bad_variable", f"the integral is over {name}, but the variable is {self.variable}")
-            self.variable = name
+    def _bind(self, variables: list[Any]) -> None:
+        """Takes a variable, or limits. Limits that come with the integrand are inside those that were given before."""
+        if not variables:
+            return
+        first = variables[0][0] if _is_tuple(variables[0]) else variables[0]
+        name = None if first is None else self._name_of(first)
+        limits = [
+            (None if each is None else self._name_of(each), low, high)
+            for each, low, high in filter(_is_tuple, variables)
+        ]
+        if limits and self._limits:
+            outer = [each for each, _, _ in self._limits]
+            if None in outer or (name or "x") in outer:
+                raise InputError("bad_limits", "the limits are given twice: in the integral, and beside it")
+            self.variable = None
+        if name and self.variable not in (None, name):
+            raise InputError("bad_variable", f"the integral is over {name}, but the variable is {self.variable}")
+        self.variable, self._limits = name or self.variable, [*limits, *self._limits]
+
+    def _end(self, given: Any, which: str) -> Expression:
+        try:
+            if isinstance(given, str | float) or (_is_sympy(given) and given.is_infinite):
+                end = parse_bound(str(given), self.declared, self.warnings, self.vocabulary)
+            else:
+                end = given if isinstance(given, Expression) else self.read(given, is_integrand=False)
+        except InputError as error:
+            raise InputError(error.code, f"in the {which} limit: {error.message}", error.column) from None
+        if end in INFINITIES or end.symbols:
+            return end
+        if not (ball := value_at(to_primitives(end), {}, 256)).is_finite() or not ball.imag.contains(0):
+            raise InputError("bad_limits", f"the {which} limit must be a real number, oo or -oo")
+        return end
+
+    def _bounds(self, variable: str) -> tuple[Bounds, ...]:
+        if any(name is None for name, _, _ in self._limits[1:]):
+            raise InputError("bad_limits", "name the variable of each of several integrals")
+        return tuple(
+            Bounds(name or variable, self._end(low, "lower"), self._end(high, "upper"))
+            for name, low, high in self._limits
+        )
 
     def problem(
         self, integrand: Expression, assume: Sequence[str], answer: Expression = ZERO
     ) -> tuple[Problem, Expression]:
-        variable = self.variable or ("x" if "x" in answer.symbols else self._only_symbol(integrand))
+        is_named_by_answer = "x" in answer.symbols and not self._limits
+        variable = self.variable or ("x" if is_named_by_answer else self._only_symbol(integrand))
+        limits = self._bounds(variable)
+        ends = [end for bounds in limits for end in (bounds.low, bounds.high)]
+        for name in {variable, *(bounds.variable for bounds in limits)}:
+            self._check_variable(name, integrand, answer, *ends)
+        if not limits and _has_impulses(integrand, answer):
+            raise InputError("unsupported", "DiracDelta needs limits of integration")
+        relations = [each for text in assume for each in parse_relations(text, self.declared, self.vocabulary)]
+        declared = self._declared("" if limits else variable, integrand, answer)
+        if self.vocabulary.functions and not limits:
+            integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
+            relations = [each.mapped(lambda side: self._with_constants(side, variable)) for each in relations]
+        used = answer.symbols | (free_symbols(integrand, limits) if limits else integrand.symbols | {variable})
+        assumptions = [*self._relevant(relations, "" if limits else variable, used), *bearing_on(used, declared)]
+        if relations or assumptions:
+            require_satisfiable((*relations, *declared))
+        is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
+        problem = Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque, limits)
+        return problem, answer
+
+    def _check_variable(self, variable: str, *expressions: Expression) -> None:
         is_declared = variable in self.sympy_symbols or variable in self._vocabulary.symbols
         if variable in self.vocabulary.functions or not (is_declared or _can_name_a_variable(variable)):
             message = f"{variable!r} cannot name a variable: use a letter, then letters, digits or '_', and no function"
             raise InputError("bad_variable", message)
-        for name in self.sympy_symbols.keys() & (integrand.symbols | answer.symbols) - {variable}:
+        for name in self.sympy_symbols.keys() & {name for each in expressions for name in each.symbols} - {variable}:
             if variable in self._free_in(name):
                 raise InputError("ambiguous_variable", f"{name} was read as a constant: name the variable")
-        relations = [each for text in assume for each in parse_relations(text, self.declared, self.vocabulary)]
-        declared = self._declared(variable, integrand, answer)
-        if self.vocabulary.functions:
-            integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
-            relations = [each.mapped(lambda side: self._with_constants(side, variable)) for each in relations]
-        used = integrand.symbols | answer.symbols | {variable}
-        assumptions = [*self._relevant(relations, variable, used), *bearing_on(used, declared)]
-        if relations or assumptions:
-            require_satisfiable((*relations, *declared))
-        is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
-        return Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque), answer
 
     def _has_opaque_constants(self, *expressions: Expression) -> bool:
         """`zeta(3)` has one value. `f(y)` can have any, unless another call of an unknown function is tied to it."""

@@ -7,9 +7,14 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from symint.assumptions.relations import Relation
 from symint.errors import Failure, InputError, Notice
 from symint.expression import Expression
+from symint.numerics.decimals import decimal_of
+from symint.numerics.quadrature import Method
 from symint.verification.verdict import Verdict
 
-Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error"]
+Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error", "diverges", "approximate"]
+ONLY_WITH_LIMITS = ("value", "decimal", "limits", "quadrature", "diverges", "approximate")  # fields and statuses
+ANSWERED: tuple[Status, ...] = ("solved", "diverges", "approximate")
+FLOAT_DIGITS = 20
 
 
 class Candidate(TypedDict):
@@ -45,9 +50,19 @@ class Result:
     error: Failure | None = None
     seconds: float = 0.0
     candidates: list[Candidate] = field(default_factory=list, repr=False)
+    # These are None for an indefinite integral.
+    value: str | None = None
+    decimal: str | None = None
+    limits: list[list[str]] | None = None
+    quadrature: Method | None = None  # the rule that checked the value, or that gave the decimal
     _expression: Expression | None = field(default=None, repr=False, compare=False)
     _relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)
     _sympy_symbols: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def adds_decimal(self) -> bool:
+        """Whether the decimal is worth showing beside the value. That of a whole number is not."""
+        return bool(self.value and self.decimal and not self.value.lstrip("-").isdigit())
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON."""
@@ -58,12 +73,42 @@ class Result:
         return {name: getattr(self, name) for name in FIELDS}
 
     def to_sympy(self) -> Any:
-        """The antiderivative, in the caller's own symbols."""
-        if self._expression is None:
-            raise InputError("no_answer", f"there is no antiderivative to convert: the status is {self.status}")
-        from symint.syntax.sympy_bridge import to_sympy
+        """The antiderivative, or the value of a definite integral, in the caller's own symbols."""
+        from symint.syntax.sympy_bridge import decimal_to_sympy, to_sympy
 
+        if self._expression is None and self.decimal:
+            return decimal_to_sympy(self.decimal)
+        if self._expression is None:
+            what = "value" if self.limits else "antiderivative"
+            raise InputError("no_answer", f"there is no {what} to convert: the status is {self.status}")
         return to_sympy(self._expression, self._sympy_symbols)
+
+    def __complex__(self) -> complex:
+        if self.decimal is None:
+            reason = f"the status is {self.status}" if self.status != "solved" else "the answer holds symbols"
+            raise InputError("no_answer", f"there is no number to convert: {reason}")
+        exact = self._expression and decimal_of(self._expression, FLOAT_DIGITS)
+        return complex((exact or self.decimal).replace(" ", "").replace("*I", "j"))
+
+    def __float__(self) -> float:
+        if (number := complex(self)).imag:
+            raise InputError("no_answer", "the value is not real: use complex()")
+        return number.real
+
+    def __str__(self) -> str:
+        """One line."""
+        notes = [f"provided that {', '.join(self.conditions)}"] if self.conditions else []
+        if self.status == "solved":
+            answer = self.value or self.antiderivative
+            head = f"{answer} ≈ {self.decimal}" if self.adds_decimal else str(answer)
+        elif self.status == "approximate":
+            head = f"≈ {self.decimal} (by {self.quadrature} quadrature; no closed form was found)"
+        else:
+            head = f"{self.status}: {self.error['message']}" if self.error else self.status.replace("_", " ")
+        notes += [
+            each["message"] if each["code"] == "diverges" else f"warning: {each['message']}" for each in self.warnings
+        ]
+        return " ".join("; ".join([head, *notes]).split())
 
     def _repr_markdown_(self) -> str | None:
         """A notebook shows the steps of a derivation above the answer."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from symint.expression import Expression, Sum, symbol
 from symint.integration.result import Step
+from symint.syntax.bounds import Bounds
 from symint.syntax.printing import to_latex, to_text
 
 # The rule of a step that was not derived, by its source.
@@ -23,10 +24,18 @@ class Written(NamedTuple):
         return cls(to_text(expression), to_latex(expression))
 
 
-def integral(integrand: Expression, variable: str) -> Written:
+def integral(integrand: Expression, *variables: str | Bounds) -> Written:
+    """The innermost variable comes first."""
     text, latex = Written.of(integrand)
     latex = rf"\left({latex}\right)" if isinstance(integrand, Sum) else latex
-    return Written(f"Integral({text}, {variable})", rf"\int {latex} \, d{to_latex(symbol(variable))}")
+    for each in variables:
+        if isinstance(each, str):
+            text, latex = f"{text}, {each}", rf"\int {latex} \, d{to_latex(symbol(each))}"
+        else:
+            name, low, high = map(Written.of, (symbol(each.variable), each.low, each.high))
+            text += f", ({name.text}, {low.text}, {high.text})"
+            latex = rf"\int_{{{low.latex}}}^{{{high.latex}}} {latex} \, d{name.latex}"
+    return Written(f"Integral({text})", latex)
 
 
 def step(rule: str, before: Written, after: Written, source: str) -> Step:

@@ -47,7 +47,9 @@ class Task:
 
     def __init__(self, given: Any, variable: Any, options: Options) -> None:
         self.budget = Budget(options.timeout)
+        self.options = options
         self.answer: Answer | None = None
+        self.definite: dict[str, Any] | None = None  # the result's fields, if the integral has limits
         self.candidates: list[Candidate] = []
         self._proposed_by: str | None = None  # the set whose candidates those are
         self.warnings: list[Notice] = []
@@ -61,9 +63,15 @@ class Task:
         # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
         self.budget.seconds = max(options.timeout, READING_SECONDS)
         with self.working():
-            self.problem = read_problem(given, variable, options.assume, options.vocabulary)
+            self.problem = (
+                given
+                if isinstance(given, Problem)
+                else read_problem(given, variable, options.assume, options.vocabulary)
+            )
             self.warnings += self.problem.warnings
             self._read = {"integrand": to_text(self.problem.integrand), "variable": self.problem.variable}
+            if limits := self.problem.limits_as_text:
+                self._read["limits"] = limits
             if not isinstance(given, str):
                 self._input = self._read["integrand"]
         self.budget.seconds = options.timeout
@@ -73,8 +81,16 @@ class Task:
         return self._stopped is None and self.budget.remaining > 0 and not is_stopped()
 
     @property
+    def has_limits(self) -> bool:
+        return "limits" in self._read
+
+    @property
+    def is_settled(self) -> bool:
+        return self.answer is not None or (self.definite is not None and self.definite["status"] != "approximate")
+
+    @property
     def is_open(self) -> bool:
-        return self.answer is None and self.is_running
+        return not self.is_settled and self.is_running
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -123,7 +139,10 @@ class Task:
 
     def result(self, model_set: str | None) -> Result:
         found: dict[str, Any] = {"warnings": self.warnings}
-        if self.answer is None:
+        if self.definite:
+            warnings = self.warnings + self.definite.get("warnings", [])
+            found |= self.definite | {"warnings": warnings, "_sympy_symbols": self.problem.sympy_symbols}
+        elif self.answer is None:
             found |= {"status": self._stopped or ("not_found" if self.is_running else "timeout"), "error": self._error}
             if self.was_too_large and not self._error:
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"

@@ -8,19 +8,21 @@ from flint import acb
 
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError
-from symint.expression import symbol
+from symint.expression import INFINITIES, INFINITY, Expression, symbol
 from symint.expression.primitives import to_primitives
 from symint.integration.options import checked_vocabulary
 from symint.integration.problem import read_claim, read_problem
-from symint.numerics.balls import Evaluator
+from symint.integration.steps import integral
+from symint.numerics.balls import Evaluator, Point, value_at
 from symint.syntax.printing import to_latex, to_text
 
 POINTS = 401
+REACH, FARTHEST = 5.0, 1e100
 BITS = 128
 SECONDS = 2.0
 
 
-def typeset(expression: str, variable: str | None = None, symbols: Any = None, functions: Any = None) -> dict[str, Any]:
+def typeset(expression: str, variable: Any = None, symbols: Any = None, functions: Any = None) -> dict[str, Any]:
     try:
         with Budget(SECONDS):
             problem = read_problem(expression, variable, (), checked_vocabulary(symbols, functions))
@@ -28,6 +30,8 @@ def typeset(expression: str, variable: str | None = None, symbols: Any = None, f
                 "expression": to_text(problem.integrand),
                 "latex": to_latex(problem.integrand),
                 "variable_latex": to_latex(symbol(problem.variable)),
+                "integral_latex": integral(problem.integrand, *problem.limits or [problem.variable]).latex,
+                "limits": problem.limits_as_text,
                 "warnings": problem.warnings,
             }
     except OutOfTimeError:
@@ -35,18 +39,31 @@ def typeset(expression: str, variable: str | None = None, symbols: Any = None, f
 
 
 def plot(
-    integrand: str, antiderivative: str, variable: str | None, start: float, end: float, symbols: Any = None
+    integrand: str,
+    antiderivative: str | None,
+    variable: Any,
+    start: float | None,
+    end: float | None,
+    symbols: Any = None,
 ) -> dict[str, Any]:
     """f and F at evenly spaced points, and None where f is not real. Any other symbols are set to 2, 3, 4..."""
-    if start >= end:
-        raise InputError("bad_option", "a plot's start must be below its end")
-    points = [Fraction(start) + Fraction(end - start) * index / (POINTS - 1) for index in range(POINTS)]
     try:
         with Budget(SECONDS):
-            problem, answer = read_claim(integrand, antiderivative, variable, (), checked_vocabulary(symbols, None))
-            others = sorted((problem.integrand.symbols | answer.symbols) - {problem.variable})
+            problem, answer = read_claim(
+                integrand, antiderivative or "0", variable, (), checked_vocabulary(symbols, None)
+            )
+            if len(problem.limits) > 1 or problem.has_impulses:
+                raise InputError("unsupported", "a multiple integral, or one with DiracDelta, has no plot")
+            others = sorted(problem.parameters | (answer.symbols - {problem.variable}))
             parameters = {name: value for value, name in enumerate(others, 2)}
             fixed = {name: Fraction(value) for name, value in parameters.items()}
+            area = sorted(_place(each, fixed) for bounds in problem.limits for each in (bounds.low, bounds.high))
+            start, end = (
+                own if given is None else given for own, given in zip(_window(area), (start, end), strict=True)
+            )
+            if start >= end:
+                raise InputError("bad_option", "a plot's start must be below its end")
+            points = [Fraction(start) + Fraction(end - start) * index / (POINTS - 1) for index in range(POINTS)]
             evaluate = Evaluator(to_primitives(problem.integrand), to_primitives(answer))
             balls = [evaluate(fixed | {problem.variable: point}, BITS) for point in points]
     except OutOfTimeError:
@@ -57,9 +74,27 @@ def plot(
     return {
         "points": list(map(float, points)),
         "integrand": integrands,
-        "antiderivative": heights,
+        "antiderivative": heights if antiderivative else [None] * POINTS,
         "parameters": parameters,
+        "area": [min(max(each, start), end) for each in area] or None,
     }
+
+
+def _place(limit: Expression, setting: Point) -> float:
+    if limit in INFINITIES:
+        return math.inf if limit is INFINITY else -math.inf
+    if (place := _real_part(value_at(to_primitives(limit), setting, BITS))) is None or abs(place) > FARTHEST:
+        raise InputError("unsupported", f"the limit {to_text(limit)} cannot be shown in a plot")
+    return place
+
+
+def _window(area: list[float]) -> tuple[float, float]:
+    """Around the finite limits."""
+    if not (finite := [each for each in area if math.isfinite(each)]):
+        return -REACH, REACH
+    width = finite[-1] - finite[0] or REACH + abs(finite[0])
+    before, after = (width / 6 if math.isfinite(each) else width for each in area)
+    return finite[0] - before, finite[-1] + after
 
 
 def _real_part(ball: acb) -> float | None:

@@ -39,7 +39,7 @@ _SERVICE = (
     Panel(
         "Solved, of valid integrals",
         "percentunit",
-        {"solved": _share(Metric.INTEGRALS, 'status="solved"', 'status!="invalid"')},
+        {"solved": _share(Metric.INTEGRALS, 'status=~"solved|diverges"', 'status!="invalid"')},
     ),
     Panel(
         "Refused and failed requests",

@@ -9,7 +9,7 @@ from typing import TypeAlias, cast
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from symint.budget import check_time
-from symint.expression import PI, Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold
+from symint.expression import Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold
 from symint.expression.functions import spec_of
 from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
@@ -21,6 +21,13 @@ Operation: TypeAlias = Callable[[list[acb], Mapping[str, Fraction | arb]], acb]
 MAX_MAGNITUDE = 20_000  # bits before or after the point, in a ball that becomes a fraction
 UNDEFINED = acb(arb("nan"), arb("nan"))
 
+_CONSTANTS: dict[str, Callable[[], acb | arb]] = {
+    "pi": arb.pi,
+    "I": lambda: acb(0, 1),
+    "EulerGamma": arb.const_euler,
+    "Catalan": arb.const_catalan,
+}
+
 
 class Evaluator:
     """Evaluates expressions of primitives, at as many points as wanted. Shared parts are computed once."""
@@ -31,7 +38,7 @@ class Evaluator:
         self._results = [fold(expression, self._add_step, positions) for expression in expressions]
 
     def _add_step(self, node: Expression, arguments: list[int]) -> int:
-        self._steps.append((_operation(node), arguments))
+        self._steps.append((operation(node), arguments))
         return len(self._steps) - 1
 
     def __call__(self, point: Mapping[str, Fraction | arb], bits: int) -> list[acb]:
@@ -45,9 +52,9 @@ class Evaluator:
         """The value of every node."""
         values: list[acb] = []
         with precision(bits):
-            for operation, arguments in self._steps:
+            for step, arguments in self._steps:
                 check_time()
-                values.append(operation([values[argument] for argument in arguments], point))
+                values.append(step([values[argument] for argument in arguments], point))
         return values
 
 
@@ -57,10 +64,10 @@ def value_at(expression: Expression, point: Point, bits: int) -> acb:
         ("balls", bits, *[(name, value.as_integer_ratio()) for name, value in point.items()])
     )
     with precision(bits):
-        return fold(expression, lambda node, balls: _operation(node)(balls, point), known)
+        return fold(expression, lambda node, balls: operation(node)(balls, point), known)
 
 
-def _operation(node: Expression) -> Operation:
+def operation(node: Expression) -> Operation:
     # FLINT bounds the sine of anything, and takes anything to the power 0 as 1. That would hide a pole.
     match node:
         case Product():
@@ -81,7 +88,7 @@ def _operation(node: Expression) -> Operation:
             return lambda balls, _: balls[0].sqrt() ** halves
         case Power():
             return lambda balls, _: balls[0] ** balls[1] if all(map(acb.is_finite, balls)) else UNDEFINED
-    return lambda *_: acb.pi() if node is PI else acb(0, 1)
+    return lambda *_: acb(_CONSTANTS[node.label]()) if node.label in _CONSTANTS else UNDEFINED
 
 
 def ball_function(name: str) -> Callable[..., acb | arb]:

@@ -8,7 +8,7 @@ import numpy as np
 from flint import acb
 from numpy.typing import NDArray
 
-from symint.expression import PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
+from symint.expression import Call, Expression, Number, Power, Product, Sum, Symbol, fold
 from symint.expression.functions import spec_of
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import ball_function
@@ -17,6 +17,8 @@ from symint.numerics.precision import precision
 Values: TypeAlias = NDArray[np.complex128]
 
 NOISE = 1e-11
+
+_CONSTANTS = {"pi": np.pi, "I": 1j, "EulerGamma": np.euler_gamma, "Catalan": 0.915965594177219}
 
 
 def evaluate(expression: Expression, point: Mapping[str, Any], known: dict[Expression, Values]) -> Values:
@@ -38,7 +40,7 @@ def evaluate(expression: Expression, point: Mapping[str, Any], known: dict[Expre
                 return _on_the_cut(parts[0]) ** parts[1]
             case Call(name):
                 return _function(name)(*map(_on_the_cut, parts)) + 0j
-        return np.complex128(np.pi if node is PI else 1j if node.label == "I" else np.nan)
+        return np.complex128(_CONSTANTS.get(node.label, np.nan))
 
     with np.errstate(all="ignore"):
         return np.asarray(fold(to_primitives(expression), visit, known))

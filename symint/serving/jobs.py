@@ -1,7 +1,7 @@
 """Work that may take seconds. Each job is plain data, so it runs on a thread here or in another deployment alike."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -42,7 +42,7 @@ class Ensembles:
 class Terms(NamedTuple):
     """How integrals are to be solved. Requests with equal terms can share a batch."""
 
-    variable: str | None
+    variable: Hashable  # its name, or the variables with their limits
     options: Options  # its `models` is the name of a loaded set, or None for the default
 
 

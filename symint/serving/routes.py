@@ -45,7 +45,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     @app.post("/v1/integrate", response_model=schemas.Result, responses=_REFUSALS)
     async def integrate(request: schemas.IntegrateRequest) -> Response:
-        """Finds a verified antiderivative. `not_found` and `timeout` are results, with status 200."""
+        """Finds a verified antiderivative, or a value. `not_found` and `timeout` are results, with status 200."""
         result = await service.integrate(request)
         return reply(result, {"invalid": 422, "error": 500}.get(result["status"], 200))
 
@@ -56,7 +56,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     @app.post("/v1/verify", response_model=schemas.Verification, responses=_REFUSALS)
     async def verify(request: schemas.VerifyRequest) -> Response:
-        """Checks anyone's antiderivative."""
+        """Checks anyone's antiderivative, or value."""
         return reply(await service.verify(request))
 
     @app.post("/v1/calculate", response_model=schemas.Calculation, responses=_REFUSALS)

@@ -5,6 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from symint.arithmetic.options import SAMPLES
+from symint.errors import InputError
+from symint.integration.options import DEFAULT_DIGITS
+from symint.integration.result import Status
+from symint.numerics.quadrature import Method
 
 
 class Request(BaseModel):
@@ -15,8 +19,27 @@ _Symbols = Annotated[list[str] | str | None, Field(description="Names to read as
 _Functions = Annotated[list[str] | str | None, Field(description="Names of unknown functions, such as `f` in `f'(x)`")]
 
 
-class _Bounded(Request):
+class OfAnIntegral(Request):
     variable: str | None = Field(None, description="Default: x if it occurs or nothing does, else the only symbol")
+    limits: list[list[str | int | float | None]] | None = Field(
+        None, description="A variable and its limits for each integral, innermost first", examples=[[["x", "0", "oo"]]]
+    )
+
+    def over(self) -> Any:
+        """The variable, or the variables with their limits, as `symint.integrate` takes them."""
+        if not self.limits:
+            return self.variable
+        first, *outer = map(tuple, self.limits)
+        if self.variable and first and first[0] not in (None, self.variable):
+            raise InputError("bad_variable", f"the limits are those of {first[0]}, but the variable is {self.variable}")
+        return ((self.variable, *first[1:]) if self.variable else first, *outer)
+
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in self if name != "limits"} | {"variable": self.over()}
+
+
+class _Bounded(OfAnIntegral):
+    principal_value: bool = Field(False, description="Whether to take Cauchy's principal value")
     timeout: float | None = Field(None, description="Seconds for each integral. Default: 5, or the server's cap")
     assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `n integer`")
     symbols: _Symbols = None
@@ -29,6 +52,7 @@ class IntegrationOptions(_Bounded):
     model: str | None = Field(None, description="Ask only this model")
     beam: int | None = Field(None, description="Candidates for each model. Default: as many as needed")
     strategy: Literal["first", "all"] = "first"
+    digits: int = Field(DEFAULT_DIGITS, description="Of a definite integral's `decimal`")
 
 
 class IntegrateRequest(IntegrationOptions):
@@ -52,9 +76,8 @@ class CalculateRequest(Request):
     seed: int = 0
 
 
-class ReadRequest(Request):
+class ReadRequest(OfAnIntegral):
     expression: str = Field(examples=["x e^x"])
-    variable: str | None = None
     symbols: _Symbols = None
     functions: _Functions = None
 
@@ -62,13 +85,12 @@ class ReadRequest(Request):
 _Bound = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-class PlotRequest(Request):
+class PlotRequest(OfAnIntegral):
     integrand: str = Field(examples=["cos(x)"])
-    antiderivative: str = Field(examples=["sin(x)"])
-    variable: str | None = None
+    antiderivative: str | None = Field(None, examples=["sin(x)"])
     symbols: _Symbols = None
-    start: _Bound = -5
-    end: _Bound = 5
+    start: _Bound | None = Field(None, description="Default: -5, or a little before the lower limit")
+    end: _Bound | None = Field(None, description="Default: 5, or a little after the upper limit")
 
 
 class Notice(BaseModel):
@@ -104,7 +126,7 @@ class Result(BaseModel):
     input: str
     integrand: str | None
     variable: str | None
-    status: Literal["solved", "not_found", "timeout", "invalid", "error"]
+    status: Status
     antiderivative: str | None
     latex: str | None
     verification: Verdict | None
@@ -116,6 +138,10 @@ class Result(BaseModel):
     error: Failure | None
     seconds: float
     candidates: list[Candidate]
+    value: str | None
+    decimal: str | None
+    limits: list[list[str]] | None
+    quadrature: Method | None
 
 
 class Results(BaseModel):
@@ -142,6 +168,8 @@ class Reading(BaseModel):
     expression: str
     latex: str
     variable_latex: str
+    integral_latex: str
+    limits: list[list[str]] | None
     warnings: list[Notice]
 
 
@@ -150,6 +178,7 @@ class Plot(BaseModel):
     integrand: list[float | None]
     antiderivative: list[float | None]
     parameters: dict[str, int]
+    area: list[float] | None = Field(description="The part of the axis that lies between the limits")
 
 
 class Models(BaseModel):

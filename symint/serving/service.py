@@ -9,7 +9,7 @@ import reprlib
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import partial
 from typing import Any, Protocol
 
@@ -108,7 +108,7 @@ class Service:
         return {"default": default, "models": self._cards, "limits": asdict(self.limits)}
 
     async def integrate(self, request: schemas.IntegrateRequest) -> Document:
-        length = len(request.integrand) + len(str([request.assume, request.symbols, request.functions]))
+        length = len(request.integrand) + len(str([request.assume, request.symbols, request.functions, request.limits]))
         terms, result = await self._terms(request), None
         if terms.options.using != ("sympy",) and length <= QUICK_CHARACTERS:
             result = await self._solve_quickly(request.integrand, terms)
@@ -126,13 +126,13 @@ class Service:
         return {"results": results}
 
     async def verify(self, request: schemas.VerifyRequest) -> Document:
-        return await self._call(symint.verify, dict(request) | {"timeout": self._timeout(request.timeout)})
+        return await self._call(symint.verify, request.arguments() | {"timeout": self._timeout(request.timeout)})
 
     async def read(self, request: schemas.ReadRequest) -> Document:
-        return await self._call(views.typeset, dict(request))
+        return await self._call(views.typeset, request.arguments())
 
     async def plot(self, request: schemas.PlotRequest) -> Document:
-        return await self._call(views.plot, dict(request))
+        return await self._call(views.plot, request.arguments())
 
     async def calculate(self, request: schemas.CalculateRequest) -> Document:
         arguments = dict(request)
@@ -175,12 +175,12 @@ class Service:
     async def _terms(self, request: schemas.IntegrationOptions) -> Terms:
         self._cap("max_beam", "beam", request.beam or 1)
         name = self._set_name(request.models)
-        given = request.model_dump(include={"using", "model", "beam", "strategy", "assume", "symbols", "functions"})
+        given = request.model_dump(include={field.name for field in fields(Options)} - {"timeout", "models"})
         check = partial(Options.checked, timeout=self._timeout(request.timeout), models=name, **given)
         is_parsed = request.assume or request.symbols or request.functions
         options = await asyncio.to_thread(check) if is_parsed else check()
         self.backend.ensembles.named(name).choose(options.model)
-        return Terms(request.variable, options)
+        return Terms(request.over(), options)
 
     def _set_name(self, wanted: str | None) -> str | None:
         """Never opens anything: a request chooses among the sets that are loaded."""

@@ -47,7 +47,7 @@ def unexpected(token: Token) -> InputError:
     messages = {
         "end": "the expression ends too early",
         "number": f"an operator is missing before {token.text}",
-        ",": "unexpected ','; give the integrand alone, with no limits of integration, and '.' in decimals",
+        ",": "unexpected ','; write limits as in integrate(f, x, 0, 1), and decimals with '.'",
         ")": f"unexpected '{CLOSING.get(token.text)}'",
         "integral": "unexpected '∫'; give one integral, with nothing before it",
         "prime": "a prime needs a function, as in f'(x), whose name is in functions= (--functions)",

@@ -22,31 +22,34 @@ def unwrap(tokens: list[Token], declared: Collection[str], warn: Warn) -> tuple[
     *body, end = tokens
     if body and body[-1].kind == ";":
         body.pop()
-    if limits := next((token for token in body if token.text == "from" and token.text not in declared), None):
-        raise _no_limits(limits)
     is_command = bool(body) and body[0].text.lower() in names.INTEGRATING and body[0].text not in declared
     has_sign = is_command or (bool(body) and body[0].kind == "integral")
     if has_sign:
         body = body[2:] if body[1:] and body[1].text == "of" else body[1:]
-        if body and body[0].kind in ("_", "**"):
-            raise _no_limits(body[0])
-    depths = _depths(body)
+    depths = depths_of(body)
     if is_command and depths and depths[0] == 0 and all(depths[1:-1]) and (body[0].kind, body[-1].kind) == ("(", ")"):
         commas = [index for index, token in enumerate(body) if token.kind == "," and depths[index] == 1]
         if commas:
             variable, *others = body[commas[0] + 1 : -1] or [end]
             if others or variable.kind not in ("word", "symbol"):
-                raise _no_limits(variable)
+                raise InputError("syntax", "write it as integrate(f, x), or integrate(f, x, 0, 1)", variable.column)
             return [body[0], *body[1 : commas[0]], body[-1], end], variable.text
     body, variable_name = _without_differential(_detach_last(body, declared), has_sign, declared, warn)
     return [*body, end], variable_name
+
+
+def last_differential(body: list[Token], declared: Collection[str]) -> tuple[list[Token], str | None]:
+    """The tokens without the differential that ends them, and its variable."""
+    body = _detach_last(body, declared)
+    found = next((each for each in _candidates(body, True, declared) if each.stop == len(body)), None)
+    return (body[: found.start], found.variable) if found else (body, None)
 
 
 def _without_differential(
     body: list[Token], has_sign: bool, declared: Collection[str], warn: Warn
 ) -> tuple[list[Token], str | None]:
     """`dx` is a differential where it multiplies the whole integrand. Elsewhere, as in `c + dx`, it is a product."""
-    depths, found, doubtful = _depths(body), [], None
+    depths, found, doubtful = depths_of(body), [], None
     for candidate in _candidates(body, has_sign, declared):
         start, stop, _ = candidate
         before = [token.kind for token in body[max(0, start - 2) : start]]
@@ -104,7 +107,7 @@ def _detach_last(body: list[Token], declared: Collection[str]) -> list[Token]:
     return body
 
 
-def _depths(body: list[Token]) -> list[int]:
+def depths_of(body: list[Token]) -> list[int]:
     """How many brackets enclose each token. A bracket does not enclose itself."""
     depths, depth = [], 0
     for token in body:
@@ -112,7 +115,3 @@ def _depths(body: list[Token]) -> list[int]:
         depths.append(depth)
         depth += token.kind == "("
     return depths
-
-
-def _no_limits(token: Token) -> InputError:
-    return InputError("unsupported", "limits of integration are not supported: give the variable alone", token.column)

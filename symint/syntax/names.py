@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection
 
 from symint.errors import InputError
-from symint.expression import EULER, IMAGINARY_UNIT, PI, Expression
+from symint.expression import CATALAN, EULER, EULER_GAMMA, IMAGINARY_UNIT, PI, Expression
 from symint.expression.functions import FUNCTIONS, SHORTHANDS, VERSION_1
 
 CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
+CONSTANTS |= {"EulerGamma": EULER_GAMMA, "Catalan": CATALAN}
 NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
 INTEGRATING = ("integrate", "integral", "int")
 # These names are functions wherever they stand, as in `sinx`. Any other is one only directly before a bracket, so that

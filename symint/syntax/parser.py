@@ -8,6 +8,8 @@ atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [
 """
 
 from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
 
 from symint.errors import InputError, Notice
 from symint.expression import (
@@ -27,6 +29,7 @@ from symint.expression.formulas import formula
 from symint.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHANDS
 from symint.expression.limits import MAX_NESTING, too_deep
 from symint.syntax import names
+from symint.syntax.bounds import infinity_in, peel
 from symint.syntax.cursor import CLOSING, Cursor, build, unexpected
 from symint.syntax.derivatives import DerivativeReader
 from symint.syntax.doubts import doubtful_names, doubtful_numbers
@@ -58,16 +61,48 @@ def parse(
     return _Parser(warnings, vocabulary).read(_tokens(text, declared, vocabulary), declared)
 
 
+class Whole(NamedTuple):
+    integrand: Expression
+    variable: str | None  # of the innermost integral, if the text names it
+    limits: list[tuple[str | None, Expression, Expression]]  # innermost first
+
+
+def parse_whole(
+    text: str,
+    declared: Collection[str] = (),
+    warnings: list[Notice] | None = None,
+    vocabulary: Vocabulary = NOTHING_DECLARED,
+) -> Whole:
+    """Like `parse`, but the text may be a whole integral, with limits or without."""
+    parser = _Parser(warnings, vocabulary)
+    tokens, found = peel(_tokens(text, declared, vocabulary), declared)
+    tokens, variable = unwrap(tokens, declared, parser.warn)
+    if variable and found and found[0].variable:
+        raise InputError("unsupported", "either every integral has limits, or there is only one")
+    variable = found[0].variable or variable if found else variable
+    declared = {*declared, *filter(None, (variable, *(each.variable for each in found)))}
+    integrand = parser.read(tokens, declared)
+    read = partial(parser.bound, declared=declared)
+    limits = [(name, read([*low, tokens[-1]]), read([*high, tokens[-1]])) for name, low, high in found]
+    return Whole(integrand, variable, limits)
+
+
 def parse_integral(
     text: str,
     declared: Collection[str] = (),
     warnings: list[Notice] | None = None,
     vocabulary: Vocabulary = NOTHING_DECLARED,
 ) -> tuple[Expression, str | None]:
-    """Like `parse`, but the text may be a whole integral. Gives the integrand, and the variable if it is named."""
-    parser = _Parser(warnings, vocabulary)
-    tokens, variable = unwrap(_tokens(text, declared, vocabulary), declared, parser.warn)
-    return parser.read(tokens, {*declared, variable} if variable else declared), variable
+    """The integrand and the variable of an integral that must have no limits."""
+    integrand, variable, limits = parse_whole(text, declared, warnings, vocabulary)
+    if limits:
+        raise InputError("unsupported", "this takes an integral without limits")
+    return integrand, variable
+
+
+def parse_bound(text: str, declared: Collection[str], warnings: list[Notice], vocabulary: Vocabulary) -> Expression:
+    """A limit of integration, which may be infinite."""
+    return _Parser(warnings, vocabulary).bound(_tokens(text, declared, vocabulary), declared)
 
 
 def _tokens(text: str, declared: Collection[str], vocabulary: Vocabulary) -> list[Token]:
@@ -104,6 +139,9 @@ class _Parser(Cursor):
         for message in doubtful_numbers(tokens):
             self.warn("ambiguous_number", message)
         return expression
+
+    def bound(self, tokens: list[Token], declared: Collection[str]) -> Expression:
+        return infinity_in(tokens) or self.read(tokens, declared)
 
     def warn(self, code: str, message: str) -> None:
         if (notice := Notice(code=code, message=message)) not in self.warnings:
@@ -298,6 +336,10 @@ class _Parser(Cursor):
 
 
 def _call(token: Token, name: str, arguments: list[Expression]) -> Expression:
+    if name == "real_root" and not (isinstance(degree := arguments[-1].label, int) and degree % 2):
+        if not isinstance(degree, int):
+            raise InputError("unsupported", "the degree of real_root must be a whole number", token.column)
+        name = "root"
     if shorthand := SHORTHANDS.get((name, len(arguments))):
         return build(token, lambda: formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False))))
     if name in ("polylog", "Li") and len(arguments) == 2:

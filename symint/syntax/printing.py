@@ -13,7 +13,6 @@ from itertools import chain, count
 from symint.expression import (
     EULER,
     ONE,
-    PI,
     ROOT,
     Call,
     Constant,
@@ -40,6 +39,13 @@ from symint.expression.sharing import memo
 from symint.syntax import names
 
 MAX_PRIMES = 3
+
+_WITHOUT_NAMES = {
+    "pi": "acos(-1)",
+    "I": "sqrt(-1)",
+    "EulerGamma": "(-polygamma(0, 1))",
+    "Catalan": "((polygamma(1, 1/4) - polygamma(1, 3/4))/16)",
+}
 
 
 def to_text(expression: Expression) -> str:
@@ -185,7 +191,7 @@ class _Text(_Printer):
 
     def name(self, node: Symbol | Constant) -> str:
         if isinstance(node, Constant) and node.label in self.symbols:  # a caller's symbol has its name
-            return "acos(-1)" if node is PI else "sqrt(-1)"
+            return _WITHOUT_NAMES[node.label]
         return node.label
 
     def word(self, text: str) -> str:
@@ -194,7 +200,8 @@ class _Text(_Printer):
     def call(self, node: Call, arguments: list[str]) -> str:
         if family := node.function.family:
             return "{}({}, {})".format(*family, *arguments)
-        return "E" if node is EULER and "E" not in self.symbols else f"{node.label}({', '.join(arguments)})"
+        name = node.function.shares_name or node.label
+        return "E" if node is EULER and "E" not in self.symbols else f"{name}({', '.join(arguments)})"
 
     def condition(self, node: Call, arguments: list[str]) -> str:
         if not (operator := node.function.operator):
@@ -231,7 +238,7 @@ class _Latex(_Printer):
 
     def name(self, node: Symbol | Constant) -> str:
         if isinstance(node, Constant):
-            return r"\pi" if node is PI else r"\mathrm{i}"
+            return {"pi": r"\pi", "I": r"\mathrm{i}", "oo": r"\infty"}.get(node.label, rf"\mathrm{{{node.label}}}")
         if "(" in node.label or "[" in node.label:  # a constant such as f(y) or c[1]
             return r"\mathit{" + re.sub(r"[^\w()\[\],.+*/ -]", "", node.label).replace("_", r"\_") + "}"
         stem, subscript = names.split_subscript(node.label)

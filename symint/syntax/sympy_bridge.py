@@ -11,7 +11,9 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 from symint.caching import cached_property
 from symint.errors import InputError
 from symint.expression import (
+    CATALAN,
     EULER,
+    EULER_GAMMA,
     HALF,
     IMAGINARY_UNIT,
     ONE,
@@ -36,7 +38,7 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.formulas import formula
-from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS, MAX_ORDER
+from symint.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, MAX_ORDER, SHORTHANDS
 from symint.expression.functions.gamma import GAMMA, MAX_EXPANDED
 from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
@@ -46,6 +48,7 @@ from symint.syntax.lexer import NOT_A_NUMBER
 from symint.syntax.parser import parse, polylogarithm
 
 _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true: ONE, sympy.false: ZERO}
+_CONSTANTS |= {sympy.EulerGamma: EULER_GAMMA, sympy.Catalan: CATALAN}
 _RELATIONS = {getattr(sympy, name): name for name in CONDITION_NAMES}  # `Lt` is an alias of a class
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 _OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
@@ -53,6 +56,7 @@ _NEEDS = {
     sympy.Piecewise: "a condition of Piecewise must be made of comparisons, such as x > 0",
     sympy.polylog: f"the order of polylog must be a whole number from 1 to {MAX_ORDER}",
 }
+_WRITTEN_OUT = ("erfc", "zeta", "frac", "Mod")
 _BOUND = sympy.Dummy("z")
 
 
@@ -79,10 +83,12 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
             case Call(name) if name in CONNECTIVES:
                 return getattr(sympy, name)(*map(_truth, arguments))
-            case Call(name) if node.function in GAMMA and any(map(_is_large, arguments)):
+            case Call(name) if (
+                node.function in GAMMA and not node.function.shares_name and any(map(_is_large, arguments))
+            ):
                 return getattr(sympy, name)(*arguments, evaluate=False)  # SymPy would work out every digit
             case Call(name):
-                return getattr(sympy, name)(*arguments)
+                return getattr(sympy, node.function.shares_name or name)(*arguments)
             case Sum():
                 return sympy.Add(*arguments)
             case Product():
@@ -90,6 +96,12 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
         return sympy.Pow(*arguments)
 
     return fold(expression, visit)
+
+
+def decimal_to_sympy(decimal: str) -> Any:
+    """Of `1.5`, `2.5*I` or `1.5 - 2.5*I`."""
+    parts = decimal.replace("+ ", "").replace("- ", "-").split()
+    return sum(sympy.Float(part.removesuffix("*I")) * (sympy.I if part.endswith("I") else 1) for part in parts)
 
 
 def _derivative_of(function: Any, unknown: Unknown, arguments: list[Any]) -> Any:
@@ -193,7 +205,12 @@ class _Converter:
 def _function_name(node: Any) -> str | None:
     """The name of symint's function, if the node is a call of SymPy's own function of that name."""
     name = _RELATIONS.get(type(node), type(node).__name__)
-    return name if (name in FUNCTIONS or name in CONDITION_NAMES) and type(node) is getattr(sympy, name, None) else None
+    function = FUNCTIONS.get(name)
+    fits = function and (
+        function.arity == len(node.args) or function.is_associative or name in ("Piecewise", "Heaviside", "log")
+    )
+    is_ours = fits or name in CONDITION_NAMES or (name in _WRITTEN_OUT and (name, len(node.args)) in SHORTHANDS)
+    return name if is_ours and type(node) is getattr(sympy, name, None) else None
 
 
 def _is_known(node: Any) -> bool:
@@ -244,7 +261,10 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
     if isinstance(node, sympy.log) and len(arguments) == 2:
         return call("log", arguments[0]) / call("log", arguments[1])
     if name := _function_name(node):
-        return call(name, *arguments)
+        shorthand = SHORTHANDS.get((name, len(arguments)))
+        return (
+            formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False))) if shorthand else call(name, *arguments)
+        )
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
 
 
@@ -258,10 +278,11 @@ def register(given: Any, symbols: dict[str, Any]) -> str:
     return name
 
 
-def unwrap_integral(given: Any) -> tuple[Any, Any]:
-    """The integrand and variable of an indefinite `Integral`; of anything else, itself and None."""
+def unwrap_integral(given: Any) -> tuple[Any, list[Any]]:
+    """The integrand of an `Integral` with its variable, or with its limits; of anything else, itself and none."""
     if not isinstance(given, sympy.Integral):
-        return given, None
-    if [len(limit) for limit in given.limits] != [1]:
-        raise InputError("unsupported", "limits of integration and repeated integrals are not supported")
-    return given.function, given.limits[0][0]
+        return given, []
+    lengths = [len(limit) for limit in given.limits]
+    if lengths != [1] and set(lengths) != {3}:
+        raise InputError("unsupported", "either every integral has both limits, or there is only one")
+    return given.function, [limit if len(limit) == 3 else limit[0] for limit in given.limits]

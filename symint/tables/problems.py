@@ -5,12 +5,13 @@ import pickle
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from symint.errors import InputError
 from symint.syntax.worksheets import Worksheet
+from symint.tables.limits import LimitColumns
 from symint.tables.locations import Location
 from symint.tables.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
 from symint.tables.table import OPENING_ROWS, Row, Table, Wanted, tidy_name, unreadable
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     fault: str | None
     cells: dict[str, Any]
     file: str | None  # within a folder
+    limits: tuple[str, str] | None = None
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Problems:
                 self._take_folder(folder, wanted)
             else:
                 with open_table(where, wanted) as table:
-                    self._take(table, None)
+                    self._take(table, wanted, None)
             if not self.count:
                 raise InputError("empty", f"{folder or 'standard input'} holds no integrands")
         except BaseException:
@@ -67,7 +69,7 @@ class Problems:
     def __iter__(self) -> Iterator[Entry]:
         for offset in self._pages:
             self._spool.seek(offset)
-            yield from map(Entry._make, pickle.load(self._spool))
+            yield from starmap(Entry, pickle.load(self._spool))
 
     def __enter__(self) -> Self:
         return self
@@ -82,29 +84,34 @@ class Problems:
                 continue
             try:
                 with open_table(file, wanted) as table:
-                    self._take(table, file.path.removeprefix(f"{folder.path}/"))
+                    self._take(table, wanted, file.path.removeprefix(f"{folder.path}/"))
             except InputError as error:
                 if error.code != "empty":
                     raise
                 self.remarks.append(error.message)
 
-    def _take(self, table: Table, file: str | None) -> None:
+    def _take(self, table: Table, wanted: Wanted, file: str | None) -> None:
         self.remarks += table.remarks
         for name, heading in table.headings.items():
             self.columns.setdefault(name, Column(heading)).declared.add(table.types.get(name))
         variable, opening = _variable_column(table), list(islice(table.rows, OPENING_ROWS))
         # Spreadsheets part cells with semicolons where the comma is the decimal mark.
         sheet = Worksheet([row.text(table.integrand) for row in opening], has_decimal_commas=table.delimiter == ";")
-        remaining = chain(opening, table.rows)
+        remaining, limits = chain(opening, table.rows), LimitColumns(table, wanted)
         while rows := list(islice(remaining, _PAGE_ROWS)):
             page = [
-                self._entry(row, sheet.as_meant(row.text(table.integrand), row.line), variable, file) for row in rows
+                (*self._entry(row, sheet.as_meant(row.text(table.integrand), row.line), variable, file), *ends)
+                for row, *ends in map(limits.read, rows)
             ]
             self._digest.update(ascii(page).encode())
             self._pages.append(self._spool.tell())
             pickle.dump(page, self._spool)
             self.count += len(page)
-        self.remarks += [f"{table.name}, from line {line}: {guess}" for guess, line in sheet.guesses.items()]
+        guesses = limits.sheet.guesses | sheet.guesses
+        self.remarks += [
+            *limits.remarks,
+            *(f"{table.name}, from line {line}: {each}" for each, line in guesses.items()),
+        ]
 
     def _entry(self, row: Row, integrand: str, variable: str, file: str | None) -> tuple[Any, ...]:
         for name, value in row.cells.items():

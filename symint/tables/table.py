@@ -45,6 +45,8 @@ class Wanted(NamedTuple):
     column: str | None = None  # the integrands' column: a name, or a number from 1
     sheet: str | None = None
     bare: Sequence[str] = ()  # the columns of a table without a header, where they are not to be guessed
+    limits: tuple[str, str] | None = None  # the columns of the lower and the upper limits
+    finds_limits: bool = False  # whether to take them from columns with the usual names, if there is a `value` too
 
 
 def unreadable(message: str) -> InputError:

@@ -132,6 +132,8 @@ def _are_independent(generators: Iterable[Generator]) -> bool:
         kind, core, _ = functions[0]
         if kind == "other" and core.label in ("Abs", "conjugate", "floor"):
             return False
+        if kind == "other" and len(core.arguments) > 1 and core.label != "polygamma":
+            return False  # some orders make it elementary
         return _is_rational_function(core.arguments[0] if kind == "other" else core)
     return all(
         isinstance(core.arguments[0], Symbol) and core.label == "log" if kind == "other" else _is_monomial(core)

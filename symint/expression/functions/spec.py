@@ -41,6 +41,7 @@ class FunctionSpec:
     latex: str | None = None  # a command, or a pattern with %s; the default is \operatorname
     operator: str | None = None  # the sign that text has in place of its name
     aliases: tuple[str, ...] = ()
+    shares_name: str | None = None  # it is written with the name of a function that takes fewer arguments
     is_word: bool = True  # else its name, like `Si`, could be a product, and is read only exactly as it is spelled
     family: tuple[str, int] | None = None  # it is written as a function of two arguments, this number first
 

@@ -1,5 +1,6 @@
 """Functions that are defined piece by piece, and the conditions that choose between pieces."""
 
+import math
 from typing import Any
 
 from symint.expression.functions.spec import FunctionSpec
@@ -11,6 +12,8 @@ def _floor(ball: Any) -> Any:
 
 
 FLOOR = FunctionSpec("floor", ("0",), ball=_floor, cuts=("sin(pi*u)",), is_step=True, inverse="u")
+# It has no values, and only a definite integral can hold it.
+DELTA = FunctionSpec("DiracDelta", ("",), ball=lambda _: math.nan, parity="even")
 
 # fmt: off
 # Each definition is in `sign`, `Abs` and `floor`, and is right at the break too.

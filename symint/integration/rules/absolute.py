@@ -8,6 +8,7 @@ from symint.expression import (
     ZERO,
     Call,
     Expression,
+    X,
     call,
     factors_of,
     multiply,
@@ -17,7 +18,7 @@ from symint.expression import (
 from symint.expression.collecting import collect, distribute, replaced
 from symint.expression.piecewise import branches
 from symint.expression.primitives import definition_of
-from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of, rewritten
+from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.samples import is_real
 from symint.integration.rules.shapes import calls, coefficients, varies
 

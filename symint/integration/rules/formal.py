@@ -23,6 +23,7 @@ from symint.expression import (
     Product,
     Rational,
     Symbol,
+    X,
     call,
     factors_of,
     fold,
@@ -40,7 +41,7 @@ from symint.expression.collecting import (
     replaced,
 )
 from symint.expression.derivative import derivative
-from symint.integration.rules.moves import Move, Moves, X, parts_of
+from symint.integration.rules.moves import Move, Moves, parts_of
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 from symint.numerics.floats import Values

@@ -4,10 +4,10 @@ import math
 
 from symint.domains.quotients import together
 from symint.domains.univariate import Poly, Ring
-from symint.expression import ZERO, Expression, Number, add, call, factors_of, multiply
+from symint.expression import ZERO, Expression, Number, X, add, call, factors_of, multiply
 from symint.expression.collecting import base_and_exponent, collect, distribute
 from symint.expression.derivative import derivative
-from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, parts_of
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from symint.domains.polynomials import Ratio
 from symint.domains.quotients import as_fraction, express, rationalised, together
 from symint.domains.univariate import partial_fractions
-from symint.expression import ONE, ZERO, Call, Expression, Power, Sum, add, terms_of
+from symint.expression import ONE, ZERO, Call, Expression, Power, Sum, X, add, terms_of
 from symint.expression.angles import in_sines
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
-from symint.integration.rules.moves import Context, Moves, X, rewritten
+from symint.integration.rules.moves import Context, Moves, rewritten
 from symint.integration.rules.shapes import (
     degree,
     factored,

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeAlias
 
-from symint.expression import ONE, ZERO, Expression, symbol
+from symint.expression import ONE, ZERO, Expression, X, symbol
 from symint.expression.collecting import collect, split_constant
 from symint.expression.formulas import formula
 from symint.integration.rules.samples import Samples
 
-X, U = symbol("x"), symbol("u")  # `u` lives only while a substitution is being made
+U = symbol("u")  # it lives only while a substitution is being made
 
 
 class Part(NamedTuple):

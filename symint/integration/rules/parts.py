@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from symint.domains.quotients import together
-from symint.expression import MINUS_ONE, ONE, Call, Expression, factors_of, multiply
+from symint.expression import MINUS_ONE, ONE, Call, Expression, X, factors_of, multiply
 from symint.expression.angles import FAMILIES, family_of
 from symint.expression.collecting import base_and_exponent, collect
 from symint.expression.derivative import derivative
 from symint.expression.functions.unknown import MARK
-from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, parts_of
 from symint.integration.rules.shapes import (
     ALGEBRAIC,
     degree,

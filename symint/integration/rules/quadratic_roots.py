@@ -5,11 +5,11 @@ from typing import NamedTuple
 from symint.domains.quotients import together
 from symint.domains.scalars import solve
 from symint.domains.univariate import Ring
-from symint.expression import HALF, ZERO, Expression, split_exponent
+from symint.expression import HALF, ZERO, Expression, X, split_exponent
 from symint.expression.collecting import collect, distribute
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import change_variable, constant_root
-from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import coefficients, is_rational, radicals, varying_nodes
 

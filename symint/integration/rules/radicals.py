@@ -8,11 +8,11 @@ from itertools import product
 from symint.domains.quotients import together
 from symint.domains.scalars import solve
 from symint.domains.univariate import Poly, Ring
-from symint.expression import HALF, ONE, ZERO, Expression, factors_of, number, split_exponent
+from symint.expression import HALF, ONE, ZERO, Expression, X, factors_of, number, split_exponent
 from symint.expression.collecting import collect
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import Formal, change_variable, reference_place
-from symint.integration.rules.moves import Context, Move, Moves, U, X, filled, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of
 from symint.integration.rules.shapes import coefficients, degree, is_polynomial, is_rational, radicals, varying_nodes
 
 MAX_ORDER = 60

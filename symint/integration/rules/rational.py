@@ -10,10 +10,10 @@ from flint import fmpq_poly
 from symint.domains.quotients import together
 from symint.domains.scalars import Scalar, solve
 from symint.domains.univariate import Poly, Ring, partial_fractions
-from symint.expression import PI, ROOT, ZERO, Expression, add, call, multiply, number, root_sum, root_sums
+from symint.expression import PI, ROOT, ZERO, Expression, X, add, call, multiply, number, root_sum, root_sums
 from symint.expression.collecting import collect, distribute
 from symint.integration.rules.formal import composed, constant_root
-from symint.integration.rules.moves import Context, Move, Moves, Rule, X, filled, rewritten
+from symint.integration.rules.moves import Context, Move, Moves, Rule, filled, rewritten
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 

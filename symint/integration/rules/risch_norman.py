@@ -12,11 +12,11 @@ from symint.domains.field import Field
 from symint.domains.polynomials import Polynomial, Ratio
 from symint.domains.quotients import in_kernels, rationalised, together
 from symint.domains.scalars import Constants, common_denominator, solve
-from symint.expression import Expression, add, call
+from symint.expression import Expression, X, add, call
 from symint.expression.collecting import collect, distribute
 from symint.expression.derivative import derivative
 from symint.expression.limits import TooLargeError
-from symint.integration.rules.moves import Context, Move, Moves, X, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, parts_of
 from symint.integration.rules.shapes import degree, is_polynomial, is_rational, varies
 
 MAX_GENERATORS, MAX_MONOMIALS = 8, 1_500

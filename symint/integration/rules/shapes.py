@@ -14,6 +14,7 @@ from symint.expression import (
     Product,
     Rational,
     Sum,
+    X,
     add,
     call,
     factors_of,
@@ -30,7 +31,6 @@ from symint.expression.collecting import (
     split_constant,
 )
 from symint.expression.sharing import memo, shared
-from symint.integration.rules.moves import X
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
 

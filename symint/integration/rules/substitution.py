@@ -13,6 +13,7 @@ from symint.expression import (
     Power,
     Rational,
     Sum,
+    X,
     call,
     factors_of,
     fold,
@@ -36,7 +37,7 @@ from symint.expression.functions import QUOTIENTS
 from symint.expression.sharing import shared
 from symint.expression.values import primes
 from symint.integration.rules.formal import change_variable
-from symint.integration.rules.moves import Context, Move, Moves, Part, U, X, filled, parts_of
+from symint.integration.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
 from symint.integration.rules.shapes import (
     calls,
     coefficients,

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from symint.expression import MINUS_ONE, Call, Expression, Sum
+from symint.expression import MINUS_ONE, Call, Expression, Sum, X
 from symint.expression.angles import in_sines
 from symint.expression.collecting import base_and_exponent, collect, replaced
-from symint.integration.rules.moves import Context, Move, Moves, U, X, filled
+from symint.integration.rules.moves import Context, Move, Moves, U, filled
 from symint.integration.rules.shapes import exponent_of, linear_coefficient, varies, varying_nodes
 
 STANDARD_FORMS = {

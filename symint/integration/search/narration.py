@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from symint.expression import ZERO, Expression, Sum, rename, symbol
+from symint.expression import ZERO, Expression, Sum, X, rename, symbol
 from symint.integration.result import Step
-from symint.integration.rules.moves import Move, X
+from symint.integration.rules.moves import Move
 from symint.integration.search.best_first import Goal, Search
 from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
@@ -22,9 +22,7 @@ def write_steps(
     whole = integral(given, names["x"]), Written.of(answer)
     if len(derivation) == 1:
         return [step(derivation[0][1].rule, *whole, derivation[0][1].source)]
-    letters = [
-        each for each in (*_LETTERS, *(f"u{index}" for index in range(len(names) + 2))) if each not in names.values()
-    ]
+    letters = unused_letters(names)
     variables, steps = {root.integrand: names["x"]}, []
     for integrand, (rule, source, move, _) in derivation:
         variable = variables[integrand]
@@ -41,6 +39,11 @@ def write_steps(
     return [*steps, step("put together and simplify", *whole, "rules")]
 
 
+def unused_letters(names: Mapping[str, str]) -> list[str]:
+    letters = (*_LETTERS, *(f"u{index}" for index in range(len(names) + 2)))
+    return [each for each in letters if each not in names.values()]
+
+
 def _shown(expression: Expression, names: Mapping[str, str]) -> Expression:
     return rename(spelled(expression), names)
 
@@ -54,11 +57,15 @@ def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Writt
         if at is not X:
             text = f"Subs({text}, {variable}, {to_text(at := _shown(at, names))})"
             latex = rf"\left. {latex} \right|_{{{to_latex(symbol(variable))} = {to_latex(at)}}}"
-        terms.append(_scaled(_shown(coefficient, names), Written(text, latex)))
+        terms.append(scaled(_shown(coefficient, names), Written(text, latex)))
+    return joined(terms)
+
+
+def joined(terms: list[Written]) -> Written:
     return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*terms, strict=True)))
 
 
-def _scaled(coefficient: Expression, part: Written) -> Written:
+def scaled(coefficient: Expression, part: Written) -> Written:
     if coefficient.label in (1, -1):
         return Written(*(f"-{each}" if coefficient.label < 0 else each for each in part))
     text, latex = Written.of(coefficient)

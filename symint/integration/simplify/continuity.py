@@ -25,6 +25,7 @@ from symint.expression import (
     Power,
     Product,
     Sum,
+    X,
     add,
     call,
     factors_of,
@@ -40,7 +41,7 @@ from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign
 from symint.integration.rules.formal import composed
-from symint.integration.rules.moves import X, filled
+from symint.integration.rules.moves import filled
 from symint.integration.rules.shapes import calls, coefficients, varies, varying_nodes
 from symint.verification.exact import is_undefined
 

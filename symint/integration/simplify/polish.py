@@ -18,6 +18,7 @@ from symint.expression import (
     Power,
     RootSum,
     Sum,
+    X,
     add,
     call,
     factors_of,
@@ -40,7 +41,7 @@ from symint.expression.collecting import (
 )
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Sign, Signs
-from symint.integration.rules.moves import X, filled
+from symint.integration.rules.moves import filled
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
     ALGEBRAIC,

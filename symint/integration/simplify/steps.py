@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import COMPARISONS, Relation
-from symint.expression import Call, Expression, add, call, number, terms_of
+from symint.expression import Call, Expression, X, add, call, number, terms_of
 from symint.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.expression.piecewise import branches
-from symint.integration.rules.moves import X, filled
+from symint.integration.rules.moves import filled
 from symint.integration.rules.shapes import calls, varies
 from symint.integration.simplify.polish import Polisher
 

@@ -4,8 +4,8 @@
 import { calculate } from "./calculate.js";
 import { check } from "./check.js";
 import { integrate } from "./integrate.js";
-import { card, element, integral, marked, math, remarks, sentence } from "./parts.js";
-import { call } from "./server.js";
+import { card, element, marked, math, remarks, sentence } from "./parts.js";
+import { call, limitsOf } from "./server.js";
 
 const TOOLS = { integrate, check, calculate };
 const TYPING_PAUSE = 200; // milliseconds
@@ -39,8 +39,9 @@ async function answer(panel) {
   outcome.setAttribute("aria-busy", false);
 }
 
-function failure({ message, column }, { integrand, candidate, expression }) {
-  const text = message.startsWith("in the candidate") ? candidate : (integrand ?? expression);
+function failure({ message, column }, { integrand, candidate, expression, from, to }) {
+  const parts = { candidate, lower: from, upper: to };
+  const text = parts[message.match(/^in the (\w+)/)?.[1]] ?? integrand ?? expression;
   const node = card("Not answered", element("p.error", sentence(message)), Boolean(column) && element("p", marked(text, column - 1, column)));
   node.setAttribute("role", "alert");
   return node;
@@ -49,7 +50,7 @@ function failure({ message, column }, { integrand, candidate, expression }) {
 /** Typesets each formula of a form as the server reads it. */
 function preview(form) {
   for (const place of form.querySelectorAll(".reading")) {
-    const { [place.dataset.reads]: expression, variable = null, symbols, functions } = fieldsOf(form);
+    const { [place.dataset.reads]: expression, variable = null, symbols, functions, from, to } = fieldsOf(form);
     const signal = supersede(place);
     setTimeout(async () => {
       let shown = [];
@@ -57,8 +58,9 @@ function preview(form) {
         if (expression && !signal.aborted) {
           // An answer's own symbols need not settle the variable.
           const question = { expression, variable: variable ?? (place.dataset.as ? null : "x"), symbols, functions };
-          const reading = await call("read", question, { signal, quiet: true });
-          shown = [math(place.dataset.as ? integral(reading) : reading.latex, reading.expression), ...remarks(reading)];
+          const limits = place.dataset.as && to && from ? limitsOf({ from, to }) : null;
+          const reading = await call("read", { ...question, limits }, { signal, quiet: true });
+          shown = [math(place.dataset.as ? reading.integral_latex : reading.latex, reading.expression), ...remarks(reading)];
         }
       } catch (error) {
         if (error.column) shown = [element("p", sentence(error.message))];
@@ -78,7 +80,7 @@ function followAddress() {
     if (input.type === "checkbox") input.checked = fields.has(input.name);
     else input.value = fields.get(input.name) ?? "";
   }
-  const hasOptions = ["variable", "assume", "symbols", "functions"].some((option) => fields.has(option));
+  const hasOptions = ["variable", "assume", "symbols", "functions", "principal"].some((option) => fields.has(option));
   if (hasOptions) form.querySelector("details")?.setAttribute("open", "");
   preview(form);
   if (form.checkValidity()) answer(panelOf(tab));

@@ -1,35 +1,42 @@
 // The first tab: the answer, how it was checked, its plot, and what each model proposed.
 
-import { VERDICTS, actions, badge, card, element, integral, math, remarks } from "./parts.js";
+import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, remarks } from "./parts.js";
 import { drawPlot } from "./plot.js";
 import { bounds, call } from "./server.js";
 
-const NO_ANSWER = {
-  not_found: "No antiderivative was found. One may still exist.",
-  timeout: "No antiderivative was found in the time allowed. One may still exist.",
+const NO_ANSWER = { not_found: "was found", timeout: "was found in the time allowed" };
+const QUADRATURES = {
+  rigorous: "with a rigorous bound on the error",
+  "double-exponential": "by a double-exponential rule, whose error is estimated",
+  oscillatory: "by a rule for oscillating tails, whose error is estimated",
 };
 
 export async function integrate(fields, signal) {
-  const result = await call("integrate", { integrand: fields.integrand, strategy: "all", ...bounds(fields) }, { signal });
-  const { integrand, antiderivative, variable } = result;
+  const asked = bounds(fields);
+  const result = await call("integrate", { integrand: fields.integrand, strategy: "all", ...asked }, { signal });
+  const { integrand, antiderivative, variable, limits } = result;
   const { symbols, functions } = fields;
   // The answer stands even if one of these is refused.
   const extra = (route, body) => call(route, body, { signal }).catch(() => null);
+  const curves = limits ? limits.length === 1 && { limits } : antiderivative && { antiderivative };
   const [catalogue, reading, plot] = await Promise.all([
-    extra("models"),
-    extra("read", { expression: fields.integrand, variable, symbols, functions }),
-    antiderivative && !functions && extra("plot", { integrand, antiderivative, variable, symbols }),
+    !limits && extra("models"),
+    extra("read", { expression: fields.integrand, variable, limits: asked.limits, symbols, functions }),
+    curves && !functions && extra("plot", { integrand, variable, symbols, ...curves }),
   ]);
-  if (!antiderivative) {
-    return [card("No answer", element("p", NO_ANSWER[result.status]), remarks(result), actions()), models(result, catalogue)];
-  }
   const drawn = plot && drawPlot(plot, Math.min(720, document.querySelector("main").clientWidth - 30));
-  return [answer(result, reading), steps(result), drawn && card("Plot", drawn), models(result, catalogue)];
+  const shown = result.status in NO_ANSWER ? [noAnswer(result)] : [(limits ? value : answer)(result, reading), steps(result)];
+  return [...shown, drawn && card("Plot", drawn), !limits && models(result, catalogue)];
+}
+
+function noAnswer(result) {
+  const text = `No ${result.limits ? "value" : "antiderivative"} ${NO_ANSWER[result.status]}. One may still exist.`;
+  return card("No answer", element("p", text), remarks(result), actions());
 }
 
 function answer(result, reading) {
   const constant = /\bC\b/.test(result.integrand) ? String.raw`\text{constant}` : "C";
-  const equation = `${reading ? `${integral(reading)} = ` : ""}${result.latex} + ${constant}`;
+  const equation = `${reading ? `${reading.integral_latex} = ` : ""}${result.latex} + ${constant}`;
   return card(
     "Antiderivative",
     element("div.answer", math(equation, result.antiderivative)),
@@ -39,16 +46,34 @@ function answer(result, reading) {
   );
 }
 
+function value(result, reading) {
+  const { status, decimal, latex, verification } = result;
+  const right = { solved: `= ${latex}`, approximate: String.raw`\approx ${latex}`, diverges: String.raw`\quad \text{diverges}` }[status];
+  const check = verification
+    ? [badge(verification), " ", VERDICTS_ON_VALUES[verification]]
+    : [badge("undecided", status), ` No closed form was found. These digits were computed ${QUADRATURES[result.quadrature]}.`];
+  const texts = { "Copy text": result.value, "Copy decimal": decimal, "Copy LaTeX": latex };
+  return card(
+    "Value",
+    element("div.answer", math(`${reading?.integral_latex ?? ""} ${right}`, result.value ?? decimal ?? status)),
+    Boolean(result.value && decimal) && !/^-?\d+$/.test(result.value) && element("p.decimal", `≈ ${decimal}`),
+    element("p", check),
+    remarks(result),
+    actions(Object.fromEntries(Object.entries(texts).filter(([, text]) => text))),
+  );
+}
+
 function steps(result) {
   const line = (label, ...content) => element("li", element("span", ...content), element("span.quiet", label));
   const derivation = result.steps.map(({ rule, before, after, latex }) => line(rule, math(latex, `${before} = ${after}`)));
+  const ranges = result.limits?.map(([name, low, high]) => `${name} from ${low} to ${high}`).join(", then ");
   return card(
     "Steps",
     element(
       "ol.listing.steps",
-      line("read", element("code", result.integrand), ", in ", element("code", result.variable)),
+      line("read", element("code", result.integrand), ", in ", element("code", ranges ?? result.variable)),
       derivation,
-      line("checked", "It was differentiated, and compared with the integrand"),
+      !result.limits && line("checked", "It was differentiated, and compared with the integrand"),
     ),
   );
 }

@@ -12,7 +12,6 @@ export function element(selector, ...children) {
 export const card = (title, ...children) => element("section.card", element("h2", title), ...children);
 export const badge = (kind, text = kind) => element(`span.badge.${kind}`, text);
 export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
-export const integral = ({ latex, variable_latex }) => String.raw`\int ${bracketed(latex)} \, d${variable_latex}`;
 
 export const VERDICTS = {
   proved: "Its derivative equals the integrand, by exact algebra.",
@@ -21,15 +20,12 @@ export const VERDICTS = {
   undecided: "It could be neither confirmed nor refuted.",
 };
 
-/** A sum needs brackets under an integral sign. A sign inside braces or brackets makes no sum. */
-function bracketed(latex) {
-  let depth = 0;
-  for (const [token] of latex.matchAll(/\\left|\\right|[{}]| [-+] /g)) {
-    if (token.startsWith(" ") && depth === 0) return String.raw`\left(${latex}\right)`;
-    depth += { "\\left": 1, "{": 1, "\\right": -1, "}": -1 }[token] ?? 0;
-  }
-  return latex;
-}
+export const VERDICTS_ON_VALUES = {
+  proved: "It follows from a theorem whose hypotheses were decided exactly.",
+  numeric: "Numerical integration confirms it to 25 digits.",
+  refuted: "It is not the value of the integral.",
+  undecided: VERDICTS.undecided,
+};
 
 export function math(latex, plain) {
   const node = element("div.math");

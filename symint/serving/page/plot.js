@@ -1,4 +1,4 @@
-// Draws f and F as SVG.
+// Draws f and F, or f and the area under it, as SVG.
 
 import { element } from "./parts.js";
 
@@ -7,15 +7,16 @@ const CURVES = { integrand: "f, the integrand", antiderivative: "F, the antideri
 
 /** Null if there is nothing real to draw. */
 export function drawPlot(plot, width) {
-  const values = Object.keys(CURVES).flatMap((name) => plot[name].filter((value) => value !== null));
+  const curves = plot.area ? ["integrand"] : Object.keys(CURVES);
+  const values = curves.flatMap((name) => plot[name].filter((value) => value !== null));
   if (values.length < 4) return null;
   const height = Math.max(220, width * 0.42);
   const across = [plot.points[0], plot.points.at(-1)];
-  const up = verticalRange(values);
+  const up = plot.area ? withAxis(verticalRange(values), plot) : verticalRange(values);
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const [x, y] = [scale(across, [MARGIN.left, right]), scale(up, [bottom, MARGIN.top])];
 
-  const label = `The integrand and the antiderivative, from ${across[0]} to ${across[1]}`;
+  const label = `The integrand and ${plot.area ? "the area under it" : "the antiderivative"}, from ${across[0]} to ${across[1]}`;
   const svg = shape("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
   for (const tick of ticks(across)) {
     svg.append(shape("line", { class: tick ? "grid" : "axis", x1: x(tick), x2: x(tick), y1: MARGIN.top, y2: bottom }));
@@ -27,13 +28,15 @@ export function drawPlot(plot, width) {
   }
   const frame = { x: 0, y: MARGIN.top, width, height: bottom - MARGIN.top };
   const clipped = shape("svg", { ...frame, viewBox: Object.values(frame).join(" ") });
-  for (const name of Object.keys(CURVES)) {
+  if (plot.area) clipped.append(shape("path", { class: "area", d: shade(plot, x, y, height) }));
+  for (const name of curves) {
     clipped.append(shape("path", { class: name, d: trace(plot.points.map(x), plot[name], y, height) }));
   }
   svg.append(clipped);
 
   const settings = Object.entries(plot.parameters).map(([name, value]) => `${name} = ${value}`);
-  const legend = Object.entries(CURVES).map(([name, text]) => element(`span.${name}`, text));
+  const legend = curves.map((name) => element(`span.${name}`, CURVES[name]));
+  if (plot.area) legend.push(element("span.area", "the area between the limits"));
   return [svg, element("p.legend", legend, settings.length > 0 && element("span", `with ${settings.join(", ")}`))];
 }
 
@@ -45,12 +48,36 @@ function verticalRange(values) {
   return [Math.max(sorted[0], low - spread / 2) - spread / 12, Math.min(sorted.at(-1), high + spread / 2) + spread / 12];
 }
 
+/** An area is measured from the axis, and a peak between the limits is a part of it. */
+function withAxis([low, high], plot) {
+  const inside = between(plot).map(([, value]) => value ?? 0);
+  const reach = 8 * (high - low);
+  const [least, greatest] = [Math.min(0, ...inside), Math.max(0, ...inside)];
+  const range = [Math.min(low, 0, least > low - reach ? least : low), Math.max(high, 0, greatest < high + reach ? greatest : high)];
+  const margin = (range[1] - range[0]) / 30;
+  return [range[0] - margin, range[1] + margin];
+}
+
+function between({ points, integrand, area: [low, high] }) {
+  const slack = (points[1] - points[0]) / 100;
+  return points.map((point, index) => [point, integrand[index]]).filter(([point]) => low - slack <= point && point <= high + slack);
+}
+
+function shade(plot, x, y, height) {
+  const corners = [[plot.area[0], 0], ...between(plot), [plot.area[1], 0]];
+  return `M${corners.map(([point, value]) => `${x(point).toFixed(1)} ${near(y(value ?? 0), height).toFixed(1)}`).join("L")}Z`;
+}
+
+function near(place, height) {
+  return Math.max(-10 * height, Math.min(10 * height, place));
+}
+
 /** The pen lifts where the curve is undefined, and where it leaps a whole frame, as it does at a pole. */
 function trace(xs, values, y, height) {
   let last = null;
   const moves = values.map((value, index) => {
     const before = last;
-    last = value === null ? null : Math.max(-10 * height, Math.min(10 * height, y(value)));
+    last = value === null ? null : near(y(value), height);
     if (last === null) return "";
     return `${before === null || Math.abs(last - before) > height ? "M" : "L"}${xs[index].toFixed(1)} ${last.toFixed(1)}`;
   });

@@ -40,7 +40,14 @@ function askForToken(wasWrong) {
 }
 
 /** The options that integrating and checking share. */
-export function bounds({ variable, assume = "", symbols, functions }) {
+export function bounds(fields) {
+  const { variable, assume = "", symbols, functions, principal } = fields;
   const facts = assume.split(/;|,(?![^(]*\))/).filter((part) => part.trim());
-  return { variable: variable?.trim() || null, assume: facts, symbols, functions };
+  return { variable: variable?.trim() || null, limits: limitsOf(fields), principal_value: Boolean(principal), assume: facts, symbols, functions };
+}
+
+export function limitsOf({ from = "", to = "" }) {
+  const ends = [from.trim(), to.trim()];
+  if (ends.some(Boolean) && !ends.every(Boolean)) throw new Refusal({ message: "give both limits, or neither" });
+  return ends[0] ? [[null, ...ends]] : null;
 }

@@ -1,0 +1,41 @@
+"""Shortens products of gamma functions, by the recurrence, the reflection formula and the duplication formula."""
+
+from itertools import permutations
+
+from symint.calculus.cases import Case
+from symint.calculus.hypergeometric import whole_difference
+from symint.expression import HALF, ZERO, Call, Expression, Product, factors_of, fold, multiply, split_exponent
+from symint.expression.collecting import collect, distribute, recollect
+from symint.expression.formulas import formula
+
+MAX_STEPS = 4
+
+
+def with_fewer_gammas(expression: Expression, case: Case) -> Expression:
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        while isinstance(node, Product) and (shorter := _shortened(node, case)):
+            node = collect(shorter)
+        return node
+
+    return fold(collect(expression), visit)
+
+
+def _shortened(product: Expression, case: Case) -> Expression | None:
+    powers = map(split_exponent, factors_of(product))
+    gammas = [(base, count) for base, count in powers if isinstance(base, Call) and base.label == "gamma"]
+    for (first, count), (second, other_count) in permutations(gammas, 2):
+        u, v = first.argument, second.argument
+        if (steps := whole_difference(u, v)) is not None and 0 < steps <= MAX_STEPS:
+            return product * (second * multiply(*(v + step for step in range(steps))) / first) ** count
+        if count * other_count <= 0 or count**2 > other_count**2:
+            continue
+        if (total := whole_difference(u + v, ZERO)) is not None and abs(total) <= MAX_STEPS:
+            if total == 1 and not case.assumptions.is_integer(u):
+                return product * (formula("pi/sin(pi*u)", u=u) / (first * second)) ** count
+            if total != 1 and not case.assumptions.is_integer(u):
+                text = "(u - 1)*gamma(u - 1)" if total > 1 else "gamma(u + 1)/u"
+                return product * (formula(text, u=u) / first) ** count
+        if distribute(v - u) is HALF and u.symbols:
+            return product * (formula("2**(1 - 2*u)*sqrt(pi)*gamma(2*u)", u=u) / (first * second)) ** count
+    return None

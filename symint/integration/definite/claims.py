@@ -1,0 +1,65 @@
+"""Judges anyone's value of a definite integral, against quadrature and against symint's own value."""
+
+from contextlib import suppress
+from itertools import islice
+
+from symint.assumptions.questions import Assumptions, Truth
+from symint.budget import at_most
+from symint.calculus.cases import FAILS, Case
+from symint.calculus.constants import simplify
+from symint.errors import Notice
+from symint.expression import Expression
+from symint.expression.primitives import cuts, to_primitives
+from symint.expression.sharing import sharing
+from symint.integration.definite.iterated import Evaluation, evaluate_problem, standardised
+from symint.integration.definite.survey import settings_of
+from symint.integration.problem import Problem
+from symint.syntax.printing import to_text
+from symint.verification.definite import CONFIRMING_BITS, Quadratures, other_settings
+from symint.verification.verdict import Verdict, Verification
+
+OTHER_SETTINGS = 2
+
+_BY_QUADRATURE: dict[Truth, Verdict] = {Truth.TRUE: "numeric", Truth.FALSE: "refuted", Truth.UNKNOWN: "undecided"}
+
+
+@sharing()
+def judge_value(problem: Problem, value: Expression, principal_value: bool) -> Verification:
+    by_quadrature = Truth.UNKNOWN
+    if not (
+        problem.parameters or value.symbols or principal_value or problem.limits[1:] or problem.has_unknown_functions
+    ):
+        integral, _ = standardised(problem.integrand, problem.limits[0])
+        with at_most(0.4):
+            by_quadrature = Quadratures([integral]).agree(value, {}, CONFIRMING_BITS)
+    own = Evaluation()
+    with at_most(0.2 if by_quadrature is not Truth.UNKNOWN else 0.8):
+        own = evaluate_problem(problem, principal_value, bits=0)
+    if own.diverges_at:
+        notice = Notice(
+            code="diverges", message=f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
+        )
+        return Verification("refuted", warnings=[notice])
+    if own.value is not None and by_quadrature is not Truth.FALSE:
+        with suppress(*FAILS):
+            found = compared(value, own.value, Assumptions.of([*problem.assumptions, *own.conditions]))
+            if not found:
+                return found
+            if found.verdict == "proved" or not problem.has_unknown_functions:
+                verdict = found.verdict if own.is_proved else "numeric"
+                return Verification(verdict, None, list(map(str, own.conditions)), [], tuple(own.conditions))
+    return Verification(_BY_QUADRATURE[by_quadrature])
+
+
+def compared(value: Expression, right: Expression, known: Assumptions) -> Verification:
+    """In each cell of the parameters on which both are analytic."""
+    difference = to_primitives(value - right)
+    settings, is_exact = settings_of(known, difference.symbols, [cut for cut in cuts(difference) if cut.symbols])
+    is_proved = True
+    for setting in settings:
+        for point in (setting, *islice(other_settings(setting, known), OTHER_SETTINGS)):
+            if not ((ball := Case(known, point).ball(difference)).is_finite() and ball.contains(0)):
+                return Verification("refuted", {name: float(each) for name, each in point.items()} or None)
+        case = Case(known, setting)
+        is_proved &= case.is_zero(simplify(value - right, case)) and case.findings.is_exact
+    return Verification("undecided" if not (is_exact and settings) else "proved" if is_proved else "numeric")

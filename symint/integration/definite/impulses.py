@@ -1,0 +1,45 @@
+"""The terms of an integrand that hold `DiracDelta`. An impulse at a limit counts half, as in SymPy."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.calculus.cases import Case, UndecidedError
+from symint.calculus.constants import simplify
+from symint.calculus.integrals import Integral, at
+from symint.calculus.limits import is_continuous_at
+from symint.calculus.pieces import has_steps
+from symint.calculus.places import in_order, is_approximate, zeros_between
+from symint.errors import InputError
+from symint.expression import HALF, INFINITIES, ONE, Expression, add, call, terms_of
+from symint.expression.collecting import collect, expand
+from symint.expression.derivative import derivative
+from symint.expression.primitives import to_primitives
+from symint.integration.rules.shapes import calls
+
+
+def split_impulses(integral: Integral, case: Case) -> tuple[Expression, Integral]:
+    """What they add up to, and the integral of the other terms."""
+    values, others = list[Expression](), []
+    for term in terms_of(expand(integral.integrand, "x", powers=False)):
+        if impulses := calls(term, "DiracDelta"):
+            values += _sifted(collect(term / impulses[0]), impulses[0].argument, integral, case)
+        else:
+            others.append(term)
+    return simplify(add(*values), case), integral.of(add(*others))
+
+
+def _sifted(weight: Expression, argument: Expression, integral: Integral, case: Case) -> Iterator[Expression]:
+    if calls(weight, "DiracDelta") or has_steps(argument):
+        raise UndecidedError
+    shares: dict[Expression, Expression] = dict.fromkeys(
+        in_order(zeros_between(to_primitives(argument), integral, case), case), ONE
+    )
+    for end in integral.ends:
+        with suppress(InputError):  # the argument has a pole there
+            if end not in INFINITIES and case.is_zero(at(argument, end)):
+                shares[end] = HALF
+    for place, share in shares.items():
+        if is_approximate(place) or not case.is_zero(at(argument, place)) or not is_continuous_at(weight, place, case):
+            raise UndecidedError
+        case.exclude(slope := simplify(at(derivative(argument, "x"), place), case))
+        yield share * at(weight, place) / call("Abs", slope)

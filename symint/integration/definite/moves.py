@@ -1,0 +1,42 @@
+"""What a method for definite integrals is given, and what it returns."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol, TypeAlias
+
+from symint.calculus.cases import Case
+from symint.calculus.integrals import Integral
+from symint.calculus.limits import Limit
+from symint.expression import ZERO, Expression
+
+
+class Taken(NamedTuple):
+    """A limit that a method took."""
+
+    function: Expression
+    place: Expression
+    side: int
+    limit: Limit
+
+
+class Move(NamedTuple):
+    """The integral is `known` plus the parts, each times its coefficient."""
+
+    rule: str
+    known: Expression = ZERO
+    parts: tuple[tuple[Expression, Integral], ...] = ()
+    substitution: Expression | None = None  # the old variable, in terms of the new
+    antiderivative: Expression | None = None
+    limits: tuple[Taken, ...] = ()
+
+
+class Context(Protocol):
+    case: Case
+
+    def pieces(self, integral: Integral) -> list[Integral]: ...
+
+    def value(self, integral: Integral, case: Case) -> Expression | None:
+        """Of another integral, in an extension of the case, if it is easy to find."""
+
+
+Moves: TypeAlias = Iterator[Move]
+Method: TypeAlias = Callable[[Integral, Context], Moves]

@@ -1,0 +1,124 @@
+"""A stand-in for `sympy.integrate`, whose answers are checked: `from symint.sympy import integrate`."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import sympy
+
+import symint
+from symint.assumptions.relations import Relation
+from symint.errors import InputError
+from symint.integration.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, MAX_DIGITS, checked_timeout
+from symint.integration.problem import read_problem
+from symint.syntax.sympy_bridge import to_sympy
+
+__all__ = ["integrate"]
+
+_HINTS = {"meijerg", "risch", "heurisch", "manual"}  # they choose among SymPy's own methods
+
+
+def integrate(
+    function: Any, *symbols: Any, conds: str = "piecewise", timeout: float = DEFAULT_TIMEOUT, **hints: Any
+) -> Any:
+    """Takes what `sympy.integrate` takes. What symint does not settle, or finds to diverge, stays an `Integral`.
+
+    Args:
+        function: An expression, a matrix, an equation, a `Poly` or text.
+        symbols: Each is x, (x, a) or (x, a, b), from the innermost integral outwards.
+        conds: What becomes of the conditions of an answer. "piecewise" puts them in a `Piecewise`, "separate" returns
+            them beside the answer, and "none" leaves them out.
+        timeout: Seconds for each integral.
+        hints: SymPy's `meijerg`, `risch`, `heurisch` and `manual`, which have no effect.
+    """
+    if unknown := hints.keys() - _HINTS:
+        raise TypeError(f"integrate() got an unexpected keyword argument {min(unknown)!r}")
+    if conds not in ("piecewise", "separate", "none"):
+        raise InputError("bad_option", f"conds must be 'piecewise', 'separate' or 'none', not {conds!r}")
+    integrator, symbols = _Integrator(conds, checked_timeout(timeout)), tuple(map(_read, symbols))
+    value = integrator.of(_read(function), symbols)
+    return (value, sympy.And(*integrator.conditions)) if integrator.conditions else value
+
+
+def _read(given: Any) -> Any:
+    """Text goes to symint's own parser, since SymPy's would run it as Python."""
+    if isinstance(given, tuple | list):
+        return tuple(map(_read, given))
+    if not isinstance(given, str):
+        return given if given is None or isinstance(given, sympy.MatrixBase) else sympy.sympify(given, strict=True)
+    if given.strip().lstrip("+-") == "oo":
+        return -sympy.oo if "-" in given else sympy.oo
+    return to_sympy(read_problem(given, "x", ()).integrand, {})
+
+
+class _Integrator:
+    def __init__(self, conds: str, timeout: float) -> None:
+        self._conds, self._timeout = conds, timeout
+        self.conditions: list[Any] = []  # those that are returned separately
+
+    def of(self, function: Any, symbols: Sequence[Any]) -> Any:
+        if isinstance(function, sympy.MatrixBase | sympy.NDimArray):
+            symbols = symbols or _only_symbol(function)
+            return function.applyfunc(lambda entry: self.of(entry, symbols))
+        if isinstance(function, sympy.Equality):
+            symbols = symbols or _only_symbol(function)
+            return sympy.Eq(*(self.of(side, symbols) for side in function.args))
+        if isinstance(function, sympy.Poly):
+            value = self.of(function.as_expr(), symbols or function.gens[:1])
+            return value.as_poly(*function.gens) if value.free_symbols & set(function.gens) else value
+        whole = sympy.Integral(function, *symbols)
+        value = whole.function.replace(
+            lambda part: isinstance(part, sympy.Integral), lambda part: self.of(part.function, part.limits)
+        )
+        for is_definite, run in groupby(whole.limits, key=lambda limit: len(limit) == 3):
+            for limits in [list(run)] if is_definite else [[limit] for limit in run]:
+                value = self._integral(value, limits)
+        return value
+
+    def _integral(self, function: Any, limits: Sequence[Any]) -> Any:
+        """One indefinite integral, or several definite ones."""
+        unevaluated = sympy.Integral(function, *limits)
+        floats = unevaluated.atoms(sympy.Float)
+        digits = min(MAX_DIGITS, max([DEFAULT_DIGITS, *(int(each._prec * math.log10(2)) for each in floats)]))
+        variables = [tuple(limit) if len(limit) == 3 else limit[0] for limit in limits]
+        (result,) = symint.integrate_many([function], *variables, timeout=self._timeout, digits=digits)
+        if result.status != "solved" and not (floats and result.status == "approximate"):
+            return self._in_turn(function, limits) if len(limits) > 1 and result.status != "diverges" else unevaluated
+        value = result.to_sympy()
+        if len(limits[0]) == 2:
+            value = value.subs(*limits[0])
+        if floats:
+            value = value.evalf(digits) if value.is_number else sympy.nfloat(value, digits)
+        condition = sympy.And(*(_condition(each, result._sympy_symbols) for each in result._relations))
+        if self._conds == "separate" and condition is not sympy.true:
+            self.conditions.append(condition)
+        if self._conds != "piecewise":
+            return value
+        return sympy.Piecewise((value, condition), (self._otherwise(unevaluated, condition), True))
+
+    def _in_turn(self, function: Any, limits: Sequence[Any]) -> Any:
+        """The innermost integral may have a value, though the whole has none."""
+        inner = self._integral(function, limits[:1])
+        return sympy.Integral(inner, *limits[1:])
+
+    def _otherwise(self, unevaluated: Any, condition: Any) -> Any:
+        """Where only one value of a symbol is left out, the integral at that value."""
+        if isinstance(condition, sympy.Ne) and condition.lhs.is_Symbol and not condition.rhs.free_symbols:
+            special = unevaluated.subs(*condition.args)
+            if isinstance(special, sympy.Integral) and not special.function.has(sympy.zoo, sympy.nan):
+                return self._integral(special.function, special.limits)
+        return unevaluated
+
+
+def _only_symbol(function: Any) -> list[Any]:
+    """SymPy's own error says what is wrong if there is not just one."""
+    return list(sympy.Integral(sympy.Add(*function.free_symbols)).variables)
+
+
+def _condition(relation: Relation, symbols: dict[str, Any]) -> Any:
+    left, operator, right = relation.solved()
+    left, right = to_sympy(left, symbols), to_sympy(right, symbols)
+    if relation.is_comparison:
+        return sympy.Rel(left, right, operator)
+    return sympy.Eq(sympy.im(left) if operator == "real" else sympy.frac(left), 0)

@@ -1,0 +1,41 @@
+"""The two columns of a table that hold each row's limits of integration."""
+
+from datetime import date, time
+
+from symint.syntax.worksheets import Worksheet
+from symint.tables.table import Row, Table, Wanted, tidy_name, unnamed, unreadable
+
+USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"))
+
+
+class LimitColumns:
+    def __init__(self, table: Table, wanted: Wanted) -> None:
+        self.sheet = Worksheet((), has_decimal_commas=table.delimiter == ";")
+        headings = set(map(tidy_name, table.headings.values()))
+        usual = next((pair for pair in USUAL_NAMES if headings.issuperset(pair)), ())
+        chosen = wanted.limits or (usual if wanted.finds_limits and "value" in headings else ())
+        self._names = [_column(table, name) for name in chosen]
+        self.remarks: list[str] = []
+        if usual and not chosen:
+            flags = "--lower-column {!r} --upper-column {!r}".format(*usual)
+            self.remarks.append(f"{table.name} seems to have limits, which were not used: for them, pass {flags}")
+
+    def read(self, row: Row) -> tuple[Row] | tuple[Row, tuple[str, ...]]:
+        """The row, with any fault that its limits have, and then those limits. Two blank cells mean no limits."""
+        ends = tuple(self.sheet.as_meant(row.text(name), row.line) for name in self._names)
+        if any(isinstance(row.cells.get(name), date | time) for name in self._names):
+            return (row._replace(fault="the spreadsheet has turned a limit into a date: format the column as text"),)
+        if any(ends) and not all(ends):
+            return (row._replace(fault=row.fault or f"the {'upper' if ends[0] else 'lower'} limit is blank"),)
+        return (row, ends) if any(ends) else (row,)
+
+
+def _column(table: Table, wanted: str) -> str:
+    """By its heading. A column that has none goes by its number."""
+    names = (tidy_name(wanted), unnamed(int(wanted) - 1) if wanted.isdecimal() else None)
+    exact = [key for key, heading in table.headings.items() if heading == wanted]
+    found = exact or [key for key, heading in table.headings.items() if tidy_name(heading) in names]
+    if len(found) != 1:
+        listed = ", ".join(map(repr, list(table.headings.values())[:20]))
+        raise unreadable(f"{table.name} has {len(found) or 'no'} columns named {wanted!r}; it has {listed}")
+    return found[0]

@@ -1,0 +1,252 @@
+"""The value of a definite integral by quadrature, at one setting of its parameters."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+
+from flint import acb, acb_poly, arb
+
+from symint.assumptions.questions import Assumptions
+from symint.calculus.cases import FAILS, Case
+from symint.calculus.constants import real_and_imaginary
+from symint.calculus.integrals import Integral, at, order
+from symint.calculus.pieces import pieces_of
+from symint.calculus.places import EndlessError
+from symint.domains.univariate import coefficients_in
+from symint.expression import (
+    IMAGINARY_UNIT,
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Call,
+    Expression,
+    Sum,
+    X,
+    add,
+    nodes,
+    number,
+    terms_of,
+)
+from symint.expression.angles import products_to_sums
+from symint.expression.collecting import collect, distribute, expand
+from symint.expression.derivative import primitive_derivative
+from symint.expression.primitives import has_step, to_primitives
+from symint.numerics.balls import Point, midpoint
+from symint.numerics.curves import Curve
+from symint.numerics.oscillation import Phase, over_tail
+from symint.numerics.precision import precision
+from symint.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
+
+MAX_PARTS = 24  # of half a turn of the slowest phase
+MAX_PEAKS = 8
+MAX_DEGREE = 12  # of a polynomial whose roots are looked at
+FAR = 10**6
+
+
+class NoEstimateError(Exception):
+    """No rule converges. That does not show that the integral diverges."""
+
+
+def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estimate | None:
+    """Of their sum, to so many bits of the integral of the modulus. Here the limits may be in either order."""
+    case = Case(Assumptions.of(), setting)
+    with suppress(NoEstimateError, *FAILS):
+        return total([part for integral in integrals for part in _Quadrature(case, bits).of(integral)], bits)
+    return None
+
+
+def iterated_estimate(
+    inner: Integral, outer: Sequence[tuple[str, Expression, Expression]], setting: Point, bits: int
+) -> Estimate | None:
+    """Each outer integral is a parameter's name and its limits, innermost first. Its breaks are not sought."""
+    if not outer:
+        return estimate([inner], setting, bits)
+    name, *ends = outer[-1]
+
+    def function(place: acb) -> acb:
+        return _required(iterated_estimate(inner, outer[:-1], {**setting, name: midpoint(place.real)}, bits + 12)).value
+
+    with suppress(NoEstimateError, *FAILS):
+        if not (side := order(ends[1], ends[0], Case(Assumptions.of(), setting))):
+            return total([], bits)
+        low, high = (partial(Curve(end, setting), acb(0)) for end in ends[::side])
+        tails = [way for way, end in zip((-1, 1), ends[::side], strict=True) if end in INFINITIES]
+        start = acb if len(tails) == 2 else high if tails == [-1] else low
+        parts = [exp_sinh(function, start, way, bits) for way in tails] or [tanh_sinh(function, low, high, bits)]
+        found = total(map(_required, parts), bits)
+        return found if side > 0 else -found
+    return None
+
+
+def _required(found: Estimate | None) -> Estimate:
+    if found is None:
+        raise NoEstimateError
+    return found
+
+
+class _Quadrature:
+    def __init__(self, case: Case, bits: int) -> None:
+        self._case, self._bits = case, bits
+
+    def of(self, integral: Integral) -> Iterator[Estimate]:
+        integrand, low, high = integral
+        if (side := order(high, low, self._case)) < 0:
+            yield from (-each for each in self.of(Integral(integrand, high, low)))
+        elif side:
+            try:
+                pieces = pieces_of(integral, self._case)
+            except EndlessError:
+                yield from self._with_endless_breaks(integral)
+            else:
+                yield from (part for piece in pieces for part in self._piece(piece))
+
+    def _end(self, place: Expression) -> End:
+        curve = Curve(place, self._case.setting)
+        return lambda: curve(acb(0))
+
+    def _piece(self, piece: Integral) -> Iterator[Estimate]:
+        if piece.integrand is ZERO:
+            return
+        curve = Curve(piece.integrand, self._case.setting)
+        if piece.is_finite and (found := by_arb(curve, self._end(piece.low), self._end(piece.high), self._bits)):
+            yield found
+            return
+        places = [piece.low, *self._peaks(piece), piece.high]
+        for low, high in pairwise([piece.low, ZERO, piece.high] if places == [MINUS_INFINITY, INFINITY] else places):
+            part = Integral(piece.integrand, low, high)
+            if part.is_finite and not any(self._phases(_towards(part, end)) for end in part.ends):
+                yield _required(over_interval(curve, self._end(low), self._end(high), self._bits))
+            elif part.is_finite:
+                yield from self._by_halves(part)
+            else:
+                yield from self._tail(part if high is INFINITY else _mirrored(part))
+
+    def _by_halves(self, integral: Integral) -> Iterator[Estimate]:
+        """Each limit of a finite interval is sent to infinity."""
+        for end in integral.ends:
+            half = _towards(integral, end)
+            yield from self._with_endless_breaks(half) if self._phases(half) else self.of(half)
+
+    def _peaks(self, piece: Integral) -> list[Expression]:
+        """Near the roots of its polynomials, where a rule could step over a narrow feature."""
+        places = set[Fraction]()
+        for node in nodes(piece.integrand):
+            if (
+                isinstance(node, Sum)
+                and "x" in node.symbols
+                and 1 < len(found := coefficients_in(node, X) or ()) < MAX_DEGREE
+            ):
+                with precision(128), suppress(ValueError):  # the roots cannot be told apart
+                    roots = acb_poly([self._case.ball(each) for each in found]).roots(tol=2.0**-60, maxprec=256)
+                    sharp = (root.real for root in roots if abs(root.imag) * 4 < abs(root.real))
+                    places.update(Fraction(float(root)) for root in sharp if abs(root) < 1e300)
+        ends = [None if end in (MINUS_INFINITY, INFINITY) else self._case.approximately(end) for end in piece.ends]
+        clear = [
+            place
+            for place in sorted(places)
+            if all(
+                end is None or side * (place - end) > abs(place) / 2**20
+                for end, side in zip(ends, (1, -1), strict=True)
+            )
+        ]
+        return [number(place) for place in clear[:MAX_PEAKS]]
+
+    def _with_endless_breaks(self, integral: Integral) -> Iterator[Estimate]:
+        if integral.is_finite:
+            yield from self._by_halves(integral)
+        elif integral.low is MINUS_INFINITY:
+            middle = ZERO if integral.high is INFINITY else integral.high
+            yield from self.of(_mirrored(integral._replace(high=middle)))
+            yield from self.of(integral._replace(low=middle))
+        else:
+            yield from self._oscillating(integral, self._phases(integral))
+
+    def _tail(self, tail: Integral) -> Iterator[Estimate]:
+        curve = Curve(tail.integrand, self._case.setting)
+        if phases := self._phases(tail):
+            with precision(128):
+                dies_away = abs(curve(acb(FAR))) < arb(2) ** -(FAR**0.5)
+            if dies_away and (found := exp_sinh(curve, self._end(tail.low), 1, self._bits)):
+                yield found
+            else:
+                yield from self._oscillating(tail, phases)
+        elif found := exp_sinh(curve, self._end(tail.low), 1, self._bits):
+            yield found
+        else:
+            middle = self._end(tail.low + 8)
+            yield _required(exp_sinh(curve, middle, 1, self._bits))
+            yield _required(over_interval(curve, self._end(tail.low), middle, self._bits))
+
+    def _phases(self, tail: Integral) -> list[Expression]:
+        """The angles that grow without bound, each made to rise."""
+        found = []
+        for node in nodes(to_primitives(tail.integrand)):
+            if not (isinstance(node, Call) and "x" in node.symbols):
+                continue
+            angle = node.arguments[-1] * {"floor": PI, "fresnels": PI / 2 * node.argument}.get(node.label, ONE)
+            if node.label == "exp" and IMAGINARY_UNIT in nodes(angle):
+                angle = real_and_imaginary(angle, self._case)[1]
+            elif node.label not in ("sin", "cos", "floor", "besselj", "bessely", "Si", "Ci", "fresnels"):
+                continue
+            near, far = (
+                self._case.extended(x=Fraction(FAR**count) + Fraction(1, 3)).ball(angle).real for count in (2, 4)
+            )
+            if abs(far) > 100 * abs(near) and abs(near) > 20:
+                varying = add(*(term for term in terms_of(expand(angle, "x", powers=False)) if "x" in term.symbols))
+                found.append(distribute((angle if node.label == "floor" else varying) * (1 if far > 0 else -1)))
+        return list(dict.fromkeys(found))
+
+    def _oscillating(self, tail: Integral, phases: list[Expression], may_split: bool = True) -> Iterator[Estimate]:
+        if not phases:
+            raise NoEstimateError
+        start = number(max(1, math.floor(self._case.approximately(tail.low)) + 1))
+        if shared := self._common_phase(phases):
+            phase, parts = shared
+            curves = (Curve(each, self._case.setting) for each in (phase, primitive_derivative(phase, "x")))
+            curve = Curve(tail.integrand, self._case.setting)
+            parts *= 1 + has_step(curve.expression)
+            if found := over_tail(curve, Phase(*curves), self._end(start)(), self._bits, parts):
+                yield found
+                yield from self.of(tail._replace(high=start))
+                return
+        groups: dict[tuple[Expression, ...], list[Expression]] = {}
+        for term in terms_of(products_to_sums(tail.integrand, "x")) if may_split else ():
+            groups.setdefault(tuple(self._phases(tail.of(term))), []).append(term)
+        if not groups or list(groups) == [tuple(phases)]:
+            raise NoEstimateError
+        yield from self.of(tail._replace(high=start))
+        for own, terms in groups.items():
+            part = Integral(collect(add(*terms)), start, INFINITY)
+            yield from self._oscillating(part, list(own), may_split=False) if own else self._tail(part)
+
+    def _common_phase(self, phases: list[Expression]) -> tuple[Expression, int] | None:
+        """One of which each is a whole multiple, and their least common multiple."""
+        ratios = []
+        for phase in phases:
+            near, far = (self._case.extended(x=Fraction(place)).ball(phase / phases[0]).real for place in (FAR, FAR**2))
+            if not near.is_finite() or not near.overlaps(far):
+                return None
+            ratios.append(ratio := midpoint(near).limit_denominator(MAX_PARTS))
+            if abs(ratio - midpoint(near)) > Fraction(1, 2**100):
+                return None
+        unit = math.lcm(*(ratio.denominator for ratio in ratios))
+        parts = math.lcm(*(int(ratio * unit) for ratio in ratios))
+        return (collect(phases[0] / unit), parts) if parts <= MAX_PARTS else None
+
+
+def _mirrored(integral: Integral) -> Integral:
+    return Integral(at(integral.integrand, -X), collect(-integral.high), collect(-integral.low))
+
+
+def _towards(integral: Integral, end: Expression) -> Integral:
+    """The half of a finite interval that has this limit, as an integral up to infinity."""
+    side = 1 if end is integral.low else -1
+    return Integral(
+        collect(at(integral.integrand, end + side / X) / X**2), collect(2 / (integral.high - integral.low)), INFINITY
+    )
