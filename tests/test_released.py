@@ -107,7 +107,9 @@ def test_the_search_resumes_with_its_trial(stored, machine):
 
 def test_the_batch_job_is_recognised_and_gives_the_same_rows(stored):
     def rows(name):
-        return pq.read_table(stored / name).drop_columns(["symint_seconds"]).to_pylist()
+        released = pq.read_schema(stored / "answers.parquet").names
+        assert pq.read_schema(stored / name).names[: len(released)] == released
+        return pq.read_table(stored / name, columns=released).drop_columns(["symint_seconds"]).to_pylist()
 
     # The journal knows its output by size and time, and a copy has another time.
     journal = stored / ".answers.parquet.symint" / "job.json"

@@ -99,7 +99,9 @@ class _Refiner:
         outside, inside = [], []
         for factor in factors_of(argument):
             side, (base, count) = self._assumptions.sign(factor).value, split_exponent(factor)
-            if side and name == "Abs":
+            if isinstance(factor, Power) and factor.base is MINUS_ONE and self._is_integer(factor.exponent):
+                outside.append(ONE if name == "Abs" else factor)
+            elif side and name == "Abs":
                 outside.append(side * factor)
             elif side and self._holds(base, "!=") is Truth.TRUE:
                 outside.append(number(side))

@@ -168,10 +168,14 @@ class Case:
         return None
 
     def _note(self, factor: Expression, is_signed: bool) -> None:
+        for node in nodes(factor):  # exp(u) - 1 has the sign of u
+            if node.label == "exp" and node.arguments and distribute(node - 1) is factor:
+                return self._note_signs(node.arguments[0])
         is_lasting = factor.symbols and factor.symbols <= self.setting.keys() - self._temporary
         if is_lasting and not self.assumptions.bounds.keeps_one_sign(to_primitives(factor)):
             operator = (">" if self.approximately(factor) > 0 else "<") if is_signed else "!="
             self.adopt(Findings([Relation(factor, operator)]))
+        return None
 
 
 def _factored(expression: Expression) -> Expression:

@@ -32,7 +32,7 @@ from symint.expression import (
     number,
     split_exponent,
 )
-from symint.expression.collecting import base_and_exponent, collect, distribute, expand, recollect
+from symint.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative, recollect
 from symint.expression.formulas import formula
 from symint.expression.functions import PIECEWISE_NAMES, QUOTIENTS
 from symint.expression.primitives import definition_of
@@ -95,6 +95,11 @@ class _Simplifier:
             return None if argument.symbols else self._angle(name, argument)
         if name in QUOTIENTS and not argument.symbols:
             return _in_radicals(name, argument)
+        if name in ("besselj", "besseli") and case.assumptions.is_integer(argument):
+            if looks_negative(argument):
+                return (MINUS_ONE if name == "besselj" else ONE) ** argument * call(name, -argument, node.arguments[1])
+            if looks_negative(node.arguments[1]):
+                return MINUS_ONE**argument * call(name, argument, -node.arguments[1])
         if name in PIECEWISE_NAMES or name in _BY_DEFINITION:
             return None if name == "Piecewise" else definition_of(node)
         return special_value(node)

@@ -4,8 +4,20 @@ from itertools import permutations
 
 from symint.calculus.cases import Case
 from symint.calculus.hypergeometric import whole_difference
-from symint.expression import HALF, ZERO, Call, Expression, Product, factors_of, fold, multiply, split_exponent
-from symint.expression.collecting import collect, distribute, recollect
+from symint.expression import (
+    HALF,
+    ZERO,
+    Call,
+    Expression,
+    Product,
+    Sum,
+    factors_of,
+    fold,
+    multiply,
+    number,
+    split_exponent,
+)
+from symint.expression.collecting import collect, distribute, expand, recollect
 from symint.expression.formulas import formula
 
 MAX_STEPS = 4
@@ -16,6 +28,8 @@ def with_fewer_gammas(expression: Expression, case: Case) -> Expression:
         node = recollect(node, arguments)
         while isinstance(node, Product) and (shorter := _shortened(node, case)):
             node = collect(shorter)
+        while isinstance(node, Sum) and (shorter := _reflected(node)):
+            node = distribute(shorter)
         return node
 
     return fold(collect(expression), visit)
@@ -38,4 +52,20 @@ def _shortened(product: Expression, case: Case) -> Expression | None:
                 return product * (formula(text, u=u) / first) ** count
         if distribute(v - u) is HALF and u.symbols:
             return product * (formula("2**(1 - 2*u)*sqrt(pi)*gamma(2*u)", u=u) / (first * second)) ** count
+    return None
+
+
+def _reflected(total: Sum) -> Expression | None:
+    """With polygamma(0, 1 - u) - polygamma(0, u) as a cotangent."""
+    weights = {
+        factor: collect(term / factor)
+        for term in total.arguments
+        for factor in factors_of(term)
+        if isinstance(factor, Call) and factor.label == "polygamma" and factor.argument is ZERO and factor.symbols
+    }
+    for first, second in permutations(weights, 2):
+        u, v = first.arguments[1], second.arguments[1]
+        if (whole := expand(u + v).label) in (1, 2) and distribute(weights[first] + weights[second]) is ZERO:
+            difference = formula("pi*cot(pi*v) + (k - 1)/(u - 1)", u=u, v=v, k=number(whole))
+            return total + weights[first] * difference - weights[first] * first - weights[second] * second
     return None

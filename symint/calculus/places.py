@@ -212,6 +212,8 @@ class _Finder:
     def _scan(self, function: Expression, crossings: bool) -> list[Expression]:
         """Where the function changes sign on a grid, or turns and is zero there."""
         self._case.findings.is_exact = False
+        if any(node.label in ("sin", "cos") and "x" in node.symbols for node in nodes(function)):
+            self._require_a_last_zero(function)
         shares = [Fraction(1, 2**bits) for bits in (40, 20, 14, 10)]
         shares += [Fraction(2 * index + 1, 2 * SCAN_POINTS + 1) for index in range(SCAN_POINTS)]
         shares += [1 - share for share in shares[3::-1]]
@@ -219,7 +221,7 @@ class _Finder:
         numeric = Integral(
             ZERO, *(end if at is None else number(at) for end, at in zip(self._span.ends, (low, high), strict=True))
         )
-        grid = [numeric.inside(share).label for share in shares]
+        grid = [Fraction(numeric.inside(share).label) for share in shares]
         curve = Curve(function, self._case.setting)
         places = _sign_changes(curve, grid, crossings)
         with suppress(InputError), precision(SCAN_BITS):  # it has no derivative in closed form
@@ -228,6 +230,14 @@ class _Finder:
             )
             places += [turn for turn in turns if abs(curve(to_ball(turn))) * APPROXIMATE < 1]
         return [self._plainest(place) for place in places]
+
+    def _require_a_last_zero(self, function: Expression) -> None:
+        """No grid reaches infinity, where a function that oscillates may vanish without end."""
+        for end in (end for end in self._span.ends if end in INFINITIES):
+            try:
+                limit(call("sign", function), end, 1, self._case)
+            except UndecidedError:
+                raise EndlessError from None
 
     def _plainest(self, place: Fraction) -> Expression:
         """A short fraction or multiple of pi, if the scanned place is one."""

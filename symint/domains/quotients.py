@@ -39,14 +39,13 @@ def in_kernels(expression: Expression) -> Expression:
 def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
     if isinstance(node, Power) and not isinstance(node.exponent, Number):
         terms = terms_of(expand(node.exponent))
-        whole = [_in_kernels(power(node.base, term), [arguments[0], term]) for term in terms if type(term) is Number]
+        whole = [_power(arguments[0], term) for term in terms if type(term) is Number]
         logarithm = _logarithm(node.base)
         return multiply(*whole, _exponential(collect(term * logarithm) for term in terms if type(term) is not Number))
-    if isinstance(node, Power) and not isinstance(node.exponent.label, int) and node.base.arguments:
-        field = Field.of(arguments[0])
-        return power(divide(*map(field.express, field.convert(arguments[0]))), node.exponent)
+    if isinstance(node, Power):
+        return _power(*arguments)
     if not isinstance(node, Call):
-        return rebuild(node, arguments) if len(arguments) > 1 else node
+        return rebuild(node, arguments)
     family = family_of(node)
     if node.label != "exp" and family is None:
         return node
@@ -58,6 +57,13 @@ def _in_kernels(node: Expression, arguments: list[Expression]) -> Expression:
         falling = power(rising, -1)
         return multiply(HALF, add(rising, negate(falling) if node.label == "sinh" else falling))
     return rising
+
+
+def _power(base: Expression, exponent: Expression) -> Expression:
+    if isinstance(exponent.label, int) or not base.arguments:
+        return power(base, exponent)
+    field = Field.of(base)
+    return power(divide(*map(field.express, field.convert(base))), exponent)
 
 
 def _logarithm(base: Expression) -> Expression:

@@ -12,6 +12,7 @@ from symint.assumptions.declared import declared_relations, unused_facts
 from symint.assumptions.relations import Relation, bearing_on, parse_relations
 from symint.errors import InputError, Notice
 from symint.expression import INFINITIES, ZERO, Expression, nodes, number, replace, symbol
+from symint.expression.functions import IMPULSE_NAMES
 from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.primitives import cuts, to_primitives
 from symint.numerics.balls import value_at
@@ -85,7 +86,7 @@ def _is_sympy(value: object) -> bool:
 
 
 def _has_impulses(*expressions: Expression) -> bool:
-    return any(node.label == "DiracDelta" and node.arguments for node in nodes(*expressions))
+    return any(node.label in IMPULSE_NAMES and node.arguments for node in nodes(*expressions))
 
 
 def _is_tuple(value: object) -> bool:

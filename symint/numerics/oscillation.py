@@ -63,10 +63,11 @@ class _Cycles:
         if not (head := self._over(edges)):
             return None
         levin, size, cycles = _Levin(head.value), head.size, self._from(first, edges[-1])
+        negligible = 0  # cycles in a row; one alone may be where a step is zero
         for count, cycle in enumerate(islice(cycles, bits // 2 + 12)):
             size += cycle.size if count < 4 else 0
             tolerance = size * arb(2) ** -bits
-            if cycle.size < tolerance / 2**12 and count:
+            if (negligible := negligible + 1 if cycle.size < tolerance / 2**12 else 0) > 2:
                 return Estimate(with_error(levin.sum, tolerance), size, "oscillatory")
             levin.add(cycle.value.mid(), first + count)
             if count == 8 and self._length == 1 and not levin.alternates:

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from flint import acb, arb, ctx
 
+from symint.budget import OutOfTimeError, check_time
 from symint.numerics.curves import Curve
 from symint.numerics.precision import precision
 
@@ -69,14 +70,22 @@ def by_arb(curve: Curve, low: End, high: End, bits: int) -> Estimate | None:
             return None
         heights = [abs(curve(start + (stop - start) * share / 37)).mid() for share in (4, 19, 31)]
         size = sum((each for each in heights if each.is_finite()), arb(0)) * abs(stop - start) / 3
+
+        def integrand(place: acb, must_be_analytic: bool) -> acb:
+            try:
+                return curve.analytic(place) if must_be_analytic else curve(place)
+            except OutOfTimeError:  # no exception can pass through Arb, which ends at once on a constant
+                return acb(0)
+
         value = acb.integral(
-            lambda place, must_be_analytic: curve.analytic(place) if must_be_analytic else curve(place),
+            integrand,
             start,
             stop,
             rel_tol=arb(2) ** -(bits + 6),
             abs_tol=size * arb(2) ** -(bits + 6),
             eval_limit=EVALUATIONS_PER_BIT * bits,
         )
+        check_time()
         size = size.max(abs(value.mid()))
         return Estimate(value, size, "rigorous") if value.rad() <= size * arb(2) ** -bits else None
 

@@ -29,14 +29,16 @@ from symint.expression import (
     Sum,
     X,
     add,
+    call,
     nodes,
     number,
+    symbol,
     terms_of,
 )
 from symint.expression.angles import products_to_sums
-from symint.expression.collecting import collect, distribute, expand
+from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.expression.derivative import primitive_derivative
-from symint.expression.primitives import has_step, to_primitives
+from symint.expression.primitives import bases, cuts, has_step, poles, to_primitives
 from symint.numerics.balls import Point, midpoint
 from symint.numerics.curves import Curve
 from symint.numerics.oscillation import Phase, over_tail
@@ -164,8 +166,27 @@ class _Quadrature:
             middle = ZERO if integral.high is INFINITY else integral.high
             yield from self.of(_mirrored(integral._replace(high=middle)))
             yield from self.of(integral._replace(low=middle))
+        elif places := [*self._lone_breaks(integral), *self._peaks(integral)]:
+            beyond = number(math.floor(max(map(self._case.approximately, places))) + 1)
+            yield from self.of(integral._replace(high=beyond))
+            yield from self._oscillating(integral._replace(low=beyond), self._phases(integral))
         else:
             yield from self._oscillating(integral, self._phases(integral))
+
+    def _lone_breaks(self, tail: Integral) -> Iterator[Expression]:
+        """Those that do not recur. The others must recur evenly, or extrapolation would miss a later change."""
+        primitive = to_primitives(tail.integrand)
+        for guard in bases([*cuts(primitive), *poles(primitive)]):
+            if not self._phases(tail.of(guard)):
+                yield from (piece.low for piece in pieces_of(tail.of(call("sign", guard)), self._case)[1:])
+                continue
+            waves = [node for node in nodes(guard) if isinstance(node, Call) and node.label in ("sin", "cos", "floor")]
+            steady: dict[Expression, Expression] = {
+                node: symbol(f"wave'{index}") + (node.argument if node.label == "floor" else ZERO)
+                for index, node in enumerate(waves)
+            }
+            if "x" in expand(replaced(guard, steady)).symbols:
+                raise NoEstimateError
 
     def _tail(self, tail: Integral) -> Iterator[Estimate]:
         curve = Curve(tail.integrand, self._case.setting)

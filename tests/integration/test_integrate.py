@@ -35,6 +35,7 @@ def test_the_result_shape():
         "latex": "x e^{x}",
         "verification": "proved",
         "source": "models",
+        **dict.fromkeys(["value", "decimal", "limits", "quadrature"]),
         "conditions": [],
         "warnings": [],
         "steps": [
@@ -154,9 +155,7 @@ def test_a_batch_keeps_its_order_and_survives_bad_items():
         (["tan(pi/2)"], {}, "undefined"),
         ([""], {}, "empty"),
         ([float("nan")], {}, "undefined"),
-        (["x", ("x", 0, 1)], {}, "unsupported"),
-        ([sympy.Integral(x, (x, 0, 1))], {}, "unsupported"),
-        ([sympy.besselj(0, x)], {}, "unsupported"),
+        ([sympy.mathieus(1, 1, x)], {}, "unsupported"),
         ([sympy.oo * x], {}, "undefined"),
         ([sympy.Integer(10) ** 1000 * x], {}, "too_many_digits"),
         ([x + sympy.Symbol("x", positive=True)], {}, "ambiguous_variable"),

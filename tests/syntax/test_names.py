@@ -144,7 +144,7 @@ def test_a_constant_is_never_taken_for_the_variable():
     assert symint.integrate(sympy.EulerGamma * y).to_sympy() == sympy.EulerGamma * y**2 / 2
     for options in ({}, {"symbols": "a"}):
         with pytest.raises(symint.InputError) as raised:
-            symint.integrate(sympy.besselj(sympy.Symbol("a"), y), **options)
+            symint.integrate(sympy.mathieus(sympy.Symbol("a"), 1, y), **options)
         assert raised.value.code == "ambiguous_variable"
 
 
@@ -171,4 +171,4 @@ def test_the_commands_take_both_options(tmp_path):
 def test_the_reported_functions_are_read():
     for row in data_rows("reported_functions.csv"):
         (result,) = symint.integrate_many([row["integrand"]], row["variable"], functions="g", timeout=0.01)
-        assert (result.status == "invalid") == ("bessel" in row["integrand"]), row["id"]
+        assert result.status != "invalid", row["id"]

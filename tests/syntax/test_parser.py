@@ -73,7 +73,7 @@ def test_warns_where_another_reading_is_likely(typed, read, code):
         ("x, (x, 0, 1)", "syntax", 2),
         ('__import__("os")', "syntax", 12),
         ("1 + foo(x)", "unknown_function", 5),
-        ("zeta(x)", "unknown_function", 1),
+        ("mathieus(x)", "unknown_function", 1),
         ("x + 1/0", "undefined", 6),
         ("1/(2 - 2)", "undefined", 2),
         ("x*oo", "undefined", 3),

@@ -4,7 +4,7 @@ from symint.expression.functions.elementary import ELEMENTARY, QUOTIENTS
 from symint.expression.functions.gamma import GAMMA
 from symint.expression.functions.spec import ARGUMENTS, FunctionSpec
 from symint.expression.functions.special import MAX_ORDER, SPECIAL
-from symint.expression.functions.steps import CONDITIONS, CONNECTIVES, DELTA, FLOOR, PIECEWISE
+from symint.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, IMPULSE_NAMES, IMPULSES, PIECEWISE
 from symint.expression.functions.unknown import Unknown, unknown_spec
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "CONDITION_NAMES",
     "CONNECTIVES",
     "FUNCTIONS",
+    "IMPULSE_NAMES",
     "MAX_ORDER",
     "PIECEWISE_NAMES",
     "QUOTIENTS",
@@ -21,7 +22,7 @@ __all__ = [
     "spec_of",
 ]
 
-FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *GAMMA, *PIECEWISE, DELTA)}
+FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *GAMMA, *PIECEWISE, *IMPULSES)}
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
@@ -58,6 +59,7 @@ SHORTHANDS = {
     ("UnitStep", 1): "Heaviside(u, 1)",
     ("normalized_sinc", 1): "sinc(pi*u)",
     ("zeta", 2): "hurwitz_zeta(u, v)",
+    ("DiracDelta", 2): "delta_derivative(u, v)",
     ("gamma", 2): "uppergamma(u, v)",
     ("real_root", 2): "sign(u)*Abs(u)**(1/v)",  # of an odd degree; the parser makes any other a plain root
     ("frac", 1): "u - floor(u)",

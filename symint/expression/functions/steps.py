@@ -12,8 +12,12 @@ def _floor(ball: Any) -> Any:
 
 
 FLOOR = FunctionSpec("floor", ("0",), ball=_floor, cuts=("sin(pi*u)",), is_step=True, inverse="u")
-# It has no values, and only a definite integral can hold it.
-DELTA = FunctionSpec("DiracDelta", ("",), ball=lambda _: math.nan, parity="even")
+# They have no values, and only a definite integral can hold them.
+IMPULSES = (
+    FunctionSpec("DiracDelta", ("",), ball=lambda _: math.nan, parity="even"),
+    FunctionSpec("delta_derivative", ("", ""), ball=lambda *_: math.nan, shares_name="DiracDelta"),
+)
+IMPULSE_NAMES = tuple(each.name for each in IMPULSES)
 
 # fmt: off
 # Each definition is in `sign`, `Abs` and `floor`, and is right at the break too.

@@ -16,13 +16,16 @@ from symint.calculus.cases import FAILS, Case, Findings
 from symint.calculus.convergence import DivergesError, require_convergence
 from symint.calculus.integrals import Integral, order
 from symint.calculus.pieces import has_steps, pieces_of
+from symint.calculus.places import EndlessError
 from symint.expression import IMAGINARY_UNIT, INFINITIES, MINUS_ONE, ONE, ZERO, Expression, RootSum, add, nodes, symbol
 from symint.expression.collecting import distribute
+from symint.expression.functions import IMPULSE_NAMES
 from symint.expression.primitives import poles, to_primitives
 from symint.integration.definite.fundamental import Finder, Theorem, by_antiderivative, by_search
 from symint.integration.definite.impulses import split_impulses
 from symint.integration.definite.moves import Move
 from symint.integration.definite.outcomes import Outcome, Question
+from symint.integration.definite.periods import onto_one_period
 from symint.integration.definite.principal import folded
 from symint.integration.definite.recognition import closed_forms
 from symint.integration.definite.search import Derivation, Search
@@ -59,8 +62,10 @@ class _Attempt:
         self._known: Expression = ZERO
         self._side = 1
         self._pieces: list[Integral] | None = None
+        self._unsummed: Quadratures | None = None  # of the integral as it was, if its periods were summed
         self._converges: bool | None = None
         self._refused: set[Expression] = set()
+        self._unfinished: Callable[[], bool] | None = None  # the check of a value, if its stage ran out of time
 
     def run(self) -> None:
         self._prepare()
@@ -85,10 +90,14 @@ class _Attempt:
             if (value := self.outcome.value) is None or (_is_unwieldy(value) and index in (2, 3, 6)):
                 with at_most(share, math.inf if value is None else VETO_SECONDS), suppress(*FAILS):
                     stage()
+                if self._unfinished and value is None:  # a value in hand is worth more time than a further search
+                    with at_most(0.85), suppress(*FAILS):
+                        self._unfinished()
+                self._unfinished = None
 
     def _prepare(self) -> None:
         case, given = self._case, self._integral
-        has_impulses = bool(calls(given.integrand, "DiracDelta"))
+        has_impulses = bool(calls(given.integrand, *IMPULSE_NAMES))
         with case.attempt() as findings:  # most methods work whichever limit is the greater
             self._side = order(given.high, given.low, case)
         if has_impulses or not self._side or self._question.principal_value:
@@ -104,12 +113,26 @@ class _Attempt:
             self._opening.append((whole, Move("sifting property", self._known, parts)))
             self._integral = rest
         with at_most(0.4), case.attempt() as findings, suppress(*FAILS):
-            pieces = [] if self._integral.integrand is ZERO else pieces_of(self._integral, case)
+            try:
+                pieces = [] if self._integral.integrand is ZERO else pieces_of(self._integral, case)
+            except EndlessError:
+                case.findings = findings = Findings()
+                pieces = self._sum_periods()
             self._pieces = folded(pieces, case) if self._question.principal_value and pieces else pieces
         if self._pieces is not None:
             case.adopt(findings)
         is_folded = self._question.principal_value and self._pieces
         self._quadratures = Quadratures(is_folded or [self._integral])
+
+    def _sum_periods(self) -> list[Integral]:
+        """The pieces of the sum, which then stands for the integral."""
+        moves = list(onto_one_period(self._integral, self._case))
+        integrals = [self._integral, *(move.parts[0][1] for move in moves)]
+        pieces = pieces_of(integrals[-1], self._case)
+        self._case.adopt(self._order)
+        self._opening += zip(integrals, moves, strict=False)
+        self._unsummed, self._integral = Quadratures(integrals[:1]), integrals[-1]
+        return pieces
 
     def _by_theorem(self, finder: Finder) -> None:
         if self._pieces is None:
@@ -125,7 +148,11 @@ class _Attempt:
         if len(moves) > 1:
             rule = "principal value" if self._question.principal_value else "split at the breaks"
             moves.insert(0, (self._integral, Move(rule, parts=tuple((ONE, piece) for piece in self._pieces))))
-        if self._offer(Derivation(value, tuple(moves), (findings,)), by_theorem=True) and findings.is_exact:
+        if (
+            self._offer(Derivation(value, tuple(moves), (findings,)), by_theorem=True)
+            and findings.is_exact
+            and not self._unsummed
+        ):
             used = {move.antiderivative for _, move in moves if not move.parts}
             if len(used) == 1 and all(piece.integrand is self._integral.integrand for piece in self._pieces):
                 self.outcome.antiderivative = used.pop()
@@ -171,10 +198,15 @@ class _Attempt:
         any(map(self._offer, islice(derivations, MAX_REFUSED)))
 
     def _offer(self, derivation: Derivation, by_theorem: bool = False, bits: int = CONFIRMING_BITS) -> bool:
-        case = self._case
         if derivation.value in self._refused:
             return False
         self._refused.add(derivation.value)
+        self._unfinished = partial(self._accept, derivation, by_theorem, bits)
+        is_accepted, self._unfinished = self._unfinished(), None
+        return is_accepted
+
+    def _accept(self, derivation: Derivation, by_theorem: bool, bits: int) -> bool:
+        case = self._case
         with case.attempt() as tidying, suppress(*FAILS):
             derivation = derivation._replace(value=tidied(derivation.value, case))
         if (earlier := self.outcome.value) and derivation.value.size * 2 > earlier.size:
@@ -213,6 +245,9 @@ class _Attempt:
 
         if check(setting) is not Truth.TRUE:
             return None
+        with at_most(0.3, VETO_SECONDS):
+            if self._unsummed and self._unsummed.agree(value, setting, VETO_BITS) is Truth.FALSE:
+                return None
         confirmed = 0
         for point in islice(other_settings(setting, allowed), 2 * OTHER_SETTINGS) if setting else ():
             if (truth := check(point)) is Truth.FALSE:
@@ -228,7 +263,7 @@ class _Attempt:
 
     def diverge(self, place: Expression) -> None:
         """The proof needs the integrand's formula beside the place. Quadrature that converges vetoes it."""
-        if has_steps(self._integral.integrand) and not self._case.findings.is_exact:
+        if self._unsummed or (has_steps(self._integral.integrand) and not self._case.findings.is_exact):
             return
         with at_most(0.1, VETO_SECONDS / 4):
             if self._quadratures.at(self._case.setting, VETO_BITS):

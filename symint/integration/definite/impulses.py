@@ -10,27 +10,34 @@ from symint.calculus.limits import is_continuous_at
 from symint.calculus.pieces import has_steps
 from symint.calculus.places import in_order, is_approximate, zeros_between
 from symint.errors import InputError
-from symint.expression import HALF, INFINITIES, ONE, Expression, add, call, terms_of
+from symint.expression import HALF, INFINITIES, ONE, Call, Expression, add, call, terms_of
 from symint.expression.collecting import collect, expand
 from symint.expression.derivative import derivative
+from symint.expression.functions import IMPULSE_NAMES
 from symint.expression.primitives import to_primitives
 from symint.integration.rules.shapes import calls
+
+MAX_ORDER = 20  # of a derivative
 
 
 def split_impulses(integral: Integral, case: Case) -> tuple[Expression, Integral]:
     """What they add up to, and the integral of the other terms."""
     values, others = list[Expression](), []
     for term in terms_of(expand(integral.integrand, "x", powers=False)):
-        if impulses := calls(term, "DiracDelta"):
-            values += _sifted(collect(term / impulses[0]), impulses[0].argument, integral, case)
+        if impulses := calls(term, *IMPULSE_NAMES):
+            values += _sifted(collect(term / impulses[0]), impulses[0], integral, case)
         else:
             others.append(term)
     return simplify(add(*values), case), integral.of(add(*others))
 
 
-def _sifted(weight: Expression, argument: Expression, integral: Integral, case: Case) -> Iterator[Expression]:
-    if calls(weight, "DiracDelta") or has_steps(argument):
+def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -> Iterator[Expression]:
+    argument, order = impulse.argument, impulse.arguments[1].label if impulse.arguments[1:] else 0
+    if calls(weight, *IMPULSE_NAMES) or has_steps(argument) or order not in range(MAX_ORDER):
         raise UndecidedError
+    rate = collect(derivative(argument, "x"))
+    for _ in range(order):  # by parts
+        weight = collect(-derivative(weight / rate, "x"))
     shares: dict[Expression, Expression] = dict.fromkeys(
         in_order(zeros_between(to_primitives(argument), integral, case), case), ONE
     )
@@ -41,5 +48,7 @@ def _sifted(weight: Expression, argument: Expression, integral: Integral, case: 
     for place, share in shares.items():
         if is_approximate(place) or not case.is_zero(at(argument, place)) or not is_continuous_at(weight, place, case):
             raise UndecidedError
-        case.exclude(slope := simplify(at(derivative(argument, "x"), place), case))
+        if order and share is HALF:  # the parts would leave an impulse at the limit
+            raise UndecidedError
+        case.exclude(slope := simplify(at(rate, place), case))
         yield share * at(weight, place) / call("Abs", slope)

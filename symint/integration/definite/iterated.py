@@ -11,6 +11,7 @@ from symint.budget import at_most
 from symint.calculus.integrals import Integral
 from symint.expression import INFINITIES, INFINITY, Expression, rename, symbol
 from symint.expression.collecting import collect, distribute
+from symint.expression.functions import IMPULSE_NAMES
 from symint.expression.primitives import cuts, poles, to_primitives
 from symint.integration.definite.outcomes import Outcome, Question
 from symint.integration.definite.survey import evaluate
@@ -146,7 +147,7 @@ def _realness(problem: Problem, found: Evaluation) -> list[Relation]:
         integrand = to_primitives(level.integral.integrand)
         has_poles = any("x" in pole.symbols for pole in poles(integrand))
         is_plain = (
-            not has_poles and not any(cut.symbols for cut in cuts(integrand)) and not calls(integrand, "DiracDelta")
+            not has_poles and not any(cut.symbols for cut in cuts(integrand)) and not calls(integrand, *IMPULSE_NAMES)
         )
         return is_plain and level.integral.is_finite and not any(each.side for each in level.outcome.conditions)
 

@@ -14,7 +14,10 @@ from symint.calculus.barnes import S, barnes_integrals
 from symint.calculus.cases import EPSILON, FAILS, Case, UndecidedError
 from symint.calculus.constants import simplify
 from symint.calculus.gammas import with_fewer_gammas
+from symint.calculus.hypergeometric import hypergeometric
 from symint.calculus.integrals import Integral
+from symint.domains.quotients import together
+from symint.errors import InputError
 from symint.expression import (
     INFINITY,
     ONE,
@@ -25,6 +28,7 @@ from symint.expression import (
     add,
     call,
     factors_of,
+    number,
     substitute,
     symbol,
     terms_of,
@@ -148,6 +152,8 @@ class _Product:
         if len(self.kernels) < 2:  # a power alone adds nothing, since its two halves cancel
             return self._constant * self.kernels[0].transform(s, case) if self.kernels else ZERO
         first, second = self.kernels
+        if value := _by_euler(first, second, s, case) or _by_euler(second, first, s, case):
+            return self._constant * simplify(value, case)
         for value in barnes_integrals(first.transform(S, case) * second.transform(s - S, case), case):
             return self._constant * simplify(value, case)
         raise UndecidedError
@@ -181,7 +187,9 @@ class _Product:
             raise UndecidedError
         ((power, scale),) = found.items()
         side = self._case.sign(scale)
-        if base.function.parity is None and side != (-1 if base.label == "Ei" else 1):
+        if base.label in ("besselj", "besseli") and self._case.assumptions.is_integer(base.argument):
+            self._constant *= number(side) ** (base.argument * exponent)
+        elif base.function.parity is None and side != (-1 if base.label == "Ei" else 1):
             raise UndecidedError
         self._constant *= side**exponent.label if base.function.parity == "odd" else 1
         self.kernels += [_Kernel(base.label, distribute(side * scale), power, base.argument)] * exponent.label
@@ -202,6 +210,24 @@ class _Product:
         self._constant *= first**exponent
         self._power = distribute(self._power + expand(low * exponent))
         self.kernels.append(_Kernel(name, scale, power, exponent))
+
+
+def _by_euler(first: _Kernel, second: _Kernel, s: Expression, case: Case) -> Expression | None:
+    """Two binomials in one power of x give one hypergeometric series (DLMF 15.6.1). Slater's theorem needs two."""
+    if first.name not in ("(1 - u)**n", "(1 + u)**n") or second.name != "(1 + u)**n" or first.power is not second.power:
+        return None
+    b, ratio = distribute(s / first.power), collect(second.scale / first.scale)
+    if first.name == "(1 - u)**n":
+        c, z = distribute(b + first.order + 1), distribute(-ratio)
+    else:
+        c, z = distribute(-first.order - second.order), together(1 - ratio)
+    if EPSILON.label in b.symbols or _DELTA.label in c.symbols | second.order.symbols:
+        return None
+    with suppress(InputError):  # a pole
+        if series := hypergeometric([distribute(-second.order), b], [c], z, case):
+            beta = formula("gamma(b)*gamma(c - b)/gamma(c)", b=b, c=c)
+            return case.sign(first.power) * first.scale**-b * beta * series / first.power
+    return None
 
 
 def _monomials(expression: Expression) -> dict[Expression, Expression]:

@@ -113,7 +113,7 @@ def around_the_keyhole(integral: Integral, context: Context) -> Moves:
         if not is_rational(rest):
             return
         exponent, residues = power + EPSILON, []
-        for root, order, cofactor in _poles(rest, case):
+        for root, order, cofactor in poles_of(rest, case):
             if root is not ZERO:
                 # Each derivative of (-z)**a is a rational function times that power.
                 for _ in range(order - 1):
@@ -147,14 +147,14 @@ def _residues(
     rational: Expression, analytic: Expression, weight: Callable[[Expression], int], case: Case
 ) -> Expression:
     terms = []
-    for root, order, cofactor in _poles(rational, case):
+    for root, order, cofactor in poles_of(rational, case):
         if count := weight(root):
             function = differentiated(cofactor * analytic, order - 1, X)
             terms.append(count * at(function, root) / math.factorial(order - 1))
     return add(*terms)
 
 
-def _poles(rational: Expression, case: Case) -> Iterator[tuple[Expression, int, Expression]]:
+def poles_of(rational: Expression, case: Case) -> Iterator[tuple[Expression, int, Expression]]:
     """Each with its order, and the function times that power of x less the pole."""
     ring, numerator, factors = factored(rational)
     polynomials = [(ring.express(factor), order) for factor, order in factors]

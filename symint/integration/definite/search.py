@@ -10,6 +10,7 @@ from symint.calculus.integrals import Integral
 from symint.calculus.pieces import pieces_of
 from symint.expression import ZERO, Expression, add
 from symint.integration.definite import (
+    fourier,
     fundamental,
     gaussians,
     mellin,
@@ -37,17 +38,18 @@ CATALOGUE = (
     Entry(residues.along_the_line),
     Entry(residues.around_the_circle),
     Entry(residues.around_the_keyhole),
+    Entry(fourier.by_coefficients),
     Entry(reductions.by_frullani),
     Entry(fundamental.by_antiderivative),
     Entry(substitutions.by_glasser, 1),
     Entry(symmetry.by_lobachevsky, 1),
     Entry(symmetry.by_periodicity, 1),
     Entry(symmetry.by_doubling, 1),
+    Entry(substitutions.of_an_exponential, 2),
     Entry(symmetry.by_halving, 1),
     Entry(substitutions.to_standard_limits, 1),
     Entry(reductions.piece_by_piece, 1),
     Entry(substitutions.of_an_angle, 2),
-    Entry(substitutions.of_an_exponential, 2),
     Entry(substitutions.of_a_logarithm, 2),
     Entry(substitutions.of_a_power, 2),
     Entry(substitutions.from_the_other_end, 2),

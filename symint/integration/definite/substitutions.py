@@ -18,8 +18,11 @@ from symint.expression import (
     X,
     add,
     call,
+    factors_of,
     nodes,
+    split_exponent,
     symbol,
+    terms_of,
 )
 from symint.expression.angles import CIRCULAR, family_of, in_single_angles
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
@@ -41,23 +44,26 @@ _STANDARD = ((ZERO, ONE), (ZERO, INFINITY), (ONE, INFINITY), (MINUS_INFINITY, IN
 _KERNEL = symbol("kernel'")
 
 
-def _changed(integral: Integral, old: Expression, new: Expression, context: Context) -> Move:
+def substituted(integral: Integral, old: Expression, new: Expression, case: Case) -> Integral:
     """`old` is x in terms of the new variable, and `new` is its inverse, which is monotonic between the limits."""
-    case = context.case
     ends = []
     for end, side in zip(integral.ends, (1, -1), strict=True):
         found = limit(new, end, side, case)
         ends.append(found.value if found.kind == "finite" else INFINITIES[case.sign(found.value) > 0])
     side = 1 if integral.sample(case).approximately(derivative(new, "x")) > 0 else -1
-    changed = Integral(collect(side * at(integral.integrand, old) * derivative(old, "x")), *ends[::side])
+    return Integral(collect(side * at(integral.integrand, old) * derivative(old, "x")), *ends[::side])
+
+
+def _changed(integral: Integral, old: Expression, new: Expression, context: Context) -> Move:
+    changed = substituted(integral, old, new, context.case)
     if linear_coefficient(old) is None:
         if context.pieces(integral) != [integral]:
             raise UndecidedError
-        changed = changed.simplified(case)
+        changed = changed.simplified(context.case)
     return Move("substitution", parts=((ONE, changed),), substitution=old)
 
 
-def _unit(rates: list[Expression], case: Case) -> Expression | None:
+def common_unit(rates: list[Expression], case: Case) -> Expression | None:
     """The greatest positive one of which each rate is a whole multiple."""
     ratios = [collect(rate / rates[0]) for rate in rates]
     if not rates or not all(isinstance(ratio, Number) for ratio in ratios) or not case.is_real(rates[0]):
@@ -67,7 +73,7 @@ def _unit(rates: list[Expression], case: Case) -> Expression | None:
 
 def _angle_unit(integrand: Expression, case: Case) -> Expression | None:
     rates = [linear_coefficient(node.arguments[0]) for node in varying_nodes(integrand) if family_of(node) is CIRCULAR]
-    return _unit([rate for rate in rates if rate], case)
+    return common_unit([rate for rate in rates if rate], case)
 
 
 def to_standard_limits(integral: Integral, context: Context) -> Moves:
@@ -114,16 +120,27 @@ def to_the_centre(integral: Integral, context: Context) -> Moves:
 
 
 def of_an_exponential(integral: Integral, context: Context) -> Moves:
+    """For the one that the sums hold, or else those that are not plain factors. Any other becomes a power of x."""
     integrand = in_exponentials(integral.integrand)
-    below = nodes(*(node for node in varying_nodes(integrand) if isinstance(node, Sum)))
-    exponents = (base_and_exponent(node) for node in below if is_exponential(node))
-    rates = [linear_coefficient(collect(exponent * call("log", base))) for base, exponent in exponents]
-    if not integral.is_finite and all(rates) and (unit := _unit([rate for rate in rates if rate], context.case)):
+    sums = [node for node in varying_nodes(integrand) if isinstance(node, Sum)]
+    unit = _exponential_unit(sums, context.case)
+    if not unit or calls(integrand, "sin", "cos"):
+        powers = map(split_exponent, (part for term in terms_of(integrand) for part in factors_of(term)))
+        above = [integrand, *(base for base, count in powers if isinstance(count, int) and count > 0)]
+        unit = _exponential_unit([each for each in sums if each not in above], context.case)
+        integrand = in_exponentials(integrand, CIRCULAR)
+    if unit and not integral.is_finite:
         unit = unit if integral.low is MINUS_INFINITY else distribute(-unit)
         apart: dict[Expression, Expression] = {
             node: collect(call("exp", expand(node.argument, "x"))) for node in calls(integrand, "exp")
         }
         yield _changed(integral.of(replaced(integrand, apart)), call("log", X) / unit, call("exp", unit * X), context)
+
+
+def _exponential_unit(sums: list[Expression], case: Case) -> Expression | None:
+    exponents = (base_and_exponent(node) for node in nodes(*sums) if is_exponential(node))
+    rates = [linear_coefficient(collect(exponent * call("log", base))) for base, exponent in exponents]
+    return common_unit([rate for rate in rates if rate], case) if all(rates) else None
 
 
 def of_a_logarithm(integral: Integral, context: Context) -> Moves:
@@ -146,7 +163,7 @@ def of_a_power(integral: Integral, context: Context) -> Moves:
     )
     exponents = [exponent for base, exponent in map(base_and_exponent, parts) if base is X and not varies(exponent)]
     for unit in dict.fromkeys(
-        [_unit(exponents, context.case), *(_unit([each], context.case) for each in exponents[-1:])]
+        [common_unit(exponents, context.case), *(common_unit([each], context.case) for each in exponents[-1:])]
     ):
         if unit and unit is not ONE:
             yield _changed(integral, X ** (1 / unit), X**unit, context)

@@ -17,7 +17,7 @@ from symint.calculus.integrals import Integral
 from symint.domains.quotients import together
 from symint.domains.univariate import coefficients_in
 from symint.errors import InputError
-from symint.expression import ONE, ZERO, Expression, Symbol, call, multiply, substitute, symbol
+from symint.expression import INFINITIES, ONE, ZERO, Expression, Symbol, call, multiply, substitute, symbol
 from symint.expression.collecting import collect, distribute, replaced
 from symint.expression.primitives import to_primitives
 from symint.integration.definite.attempt import settle
@@ -79,16 +79,24 @@ class _Survey:
 
     def _settings(self, cases: Sequence[Outcome]) -> tuple[list[Point], bool]:
         edges = dict.fromkeys(each.expression for case in cases for each in case.conditions)
+        low, high = self._question.integral.ends
+        if not cases and {low, high}.isdisjoint(INFINITIES) and (width := distribute(high - low)).symbols:
+            edges[width] = None
         return settings_of(self._assumptions, self._question.integral.symbols, edges)
 
     def _is_new(self, setting: Point) -> bool:
         return not any(_holds(case.conditions, setting) for case in self._cases)
 
+    def _is_reversed(self, setting: Point) -> bool:
+        low, high = self._question.integral.ends
+        return {low, high}.isdisjoint(INFINITIES) and not _holds([Relation(high - low, ">=")], setting)
+
     def _explore(self) -> bool:
         """Settles one more case, if there is one."""
         if len(self._cases) == MAX_CASES or not all(case.conditions for case in self._cases):
             return False
-        if (setting := next(filter(self._is_new, self._settings(self._cases)[0]), None)) is None:
+        new = filter(self._is_new, self._settings(self._cases)[0])
+        if (setting := min(new, key=self._is_reversed, default=None)) is None:
             return False
         # Small whole numbers make coincidences.
         whole = enumerate(sorted(self._assumptions.integers & setting.keys()))

@@ -107,11 +107,11 @@ def by_halving(integral: Integral, context: Context) -> Moves:
 
 
 def by_doubling(integral: Integral, context: Context) -> Moves:
-    """The whole line and the whole circle have methods of their own."""
+    """The whole line and a whole period have methods of their own."""
     function = integral.integrand
     if (
         integral.low is ZERO
-        and integral.high in (INFINITY, PI)
+        and integral.high in (INFINITY, PI, collect(PI / 2))
         and _vanishes(function - at(function, -X), integral, context.case)
     ):
         yield Move("even symmetry", parts=((HALF, integral._replace(low=-integral.high)),))

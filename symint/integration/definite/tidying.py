@@ -1,22 +1,33 @@
 """Writes a value as briefly as the case allows."""
 
 from contextlib import suppress
+from functools import partial
 
 from symint.calculus.cases import FAILS, Case
 from symint.calculus.constants import in_real_form, simplify, without_roots_below
 from symint.calculus.gammas import with_fewer_gammas
 from symint.domains.quotients import together
-from symint.expression import IMAGINARY_UNIT, Expression, add, nodes, terms_of
-from symint.expression.collecting import distribute, expand
+from symint.expression import IMAGINARY_UNIT, ONE, Call, Expression, add, fold, nodes, terms_of
+from symint.expression.collecting import collect, distribute, expand, recollect
+from symint.expression.formulas import formula
 from symint.syntax.printing import to_text
 
 MAX_SIZE = 1_500
+
+# `c` is 1 - u, and `w` is u/(u - 1).
+_SPELLINGS = {
+    "atanh": "(log(1 + u) - log(c))/2",
+    "elliptic_k": "elliptic_k(w)/sqrt(c)",
+    "elliptic_e": "elliptic_e(w)*sqrt(c)",
+}
 
 
 def tidied(value: Expression, case: Case) -> Expression:
     value = distribute(in_real_form(simplify(with_fewer_gammas(value, case), case), case))
     forms = [value]
-    for respell in (expand, together, _rationalised) if 1 < value.size < MAX_SIZE else ():
+    for respell in (
+        (expand, together, _rationalised, partial(_respelled, case=case)) if 1 < value.size < MAX_SIZE else ()
+    ):
         with suppress(*FAILS):
             forms.append(respell(value))
     return min(forms, key=lambda form: (IMAGINARY_UNIT in nodes(form), len(to_text(form))))
@@ -24,3 +35,15 @@ def tidied(value: Expression, case: Case) -> Expression:
 
 def _rationalised(value: Expression) -> Expression:
     return expand(add(*map(without_roots_below, terms_of(expand(value)))))
+
+
+def _respelled(value: Expression, case: Case) -> Expression:
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        text = _SPELLINGS.get(node.label) if isinstance(node, Call) else None
+        if text and (node.label == "atanh" or case.compare(arguments[0], ONE) < 0):
+            return collect(
+                formula(text, u=arguments[0], c=together(1 - arguments[0]), w=together(1 / (1 - 1 / arguments[0])))
+            )
+        return recollect(node, arguments)
+
+    return value if (other := fold(value, visit)) is value else together(simplify(other, case))

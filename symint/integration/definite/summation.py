@@ -1,0 +1,61 @@
+"""Sums of a function of x over x = 0, 1, 2 and so on without end."""
+
+import math
+
+from symint.assumptions.questions import Truth
+from symint.calculus.cases import Case, UndecidedError
+from symint.calculus.constants import simplify
+from symint.calculus.convergence import converges_at
+from symint.calculus.gammas import with_fewer_gammas
+from symint.calculus.hypergeometric import hypergeometric
+from symint.calculus.integrals import at
+from symint.calculus.limits import limit
+from symint.calculus.sums import antidifference
+from symint.domains.quotients import together
+from symint.expression import INFINITY, MINUS_ONE, ONE, ZERO, Expression, X, add, call, number
+from symint.expression.collecting import collect, distribute
+from symint.expression.primitives import to_primitives
+from symint.integration.definite.regularisation import differentiated
+from symint.integration.definite.residues import poles_of
+from symint.integration.rules.shapes import is_rational
+
+
+def infinite_sum(term: Expression, case: Case) -> Expression:
+    """Raises `UndecidedError` unless it converges, and a closed form is found."""
+    if partial := antidifference(term, X):
+        if (found := limit(partial, INFINITY, -1, case)).kind != "finite":
+            raise UndecidedError
+        return found.value - at(partial, MINUS_ONE)
+    return _of_rational(term, case) if is_rational(term) else _of_hypergeometric(collect(to_primitives(term)), case)
+
+
+def _of_rational(term: Expression, case: Case) -> Expression:
+    """By partial fractions. Those of the first order diverge alone, but their coefficients add up to zero."""
+    if converges_at(term, INFINITY, -1, case) is not Truth.TRUE:
+        raise UndecidedError
+    sums = []
+    for root, order, cofactor in poles_of(term, case):
+        for lost in range(order):
+            coefficient = at(differentiated(cofactor, lost, X), root) / math.factorial(lost)
+            rank = order - lost - 1
+            sums.append(
+                coefficient * (-1) ** (rank + 1) * call("polygamma", number(rank), -root) / math.factorial(rank)
+            )
+    return add(*sums)
+
+
+def _of_hypergeometric(term: Expression, case: Case) -> Expression:
+    """The ratio of neighbouring terms is rational, and tends to less than 1 in modulus."""
+    ratio = together(with_fewer_gammas(at(term, X + 1) / term, case))
+    if not is_rational(ratio) or (far := limit(ratio, INFINITY, -1, case)).kind != "finite":
+        raise UndecidedError
+    if case.compare(simplify(call("Abs", far.value), case), ONE) >= 0:
+        raise UndecidedError
+    above, below = (
+        [distribute(-root) for root, order, _ in poles_of(collect(side), case) for _ in range(order)]
+        for side in (1 / ratio, ratio)
+    )
+    z = limit(collect(ratio * X ** (len(below) - len(above))), INFINITY, -1, case).value
+    if (series := hypergeometric([*above, ONE], below, z, case)) is None or (first := at(term, ZERO)) is ZERO:
+        raise UndecidedError
+    return first * series
