@@ -53,7 +53,7 @@ def verdict(integrand, low, high, result):
         value, error = mpmath.quad(function, places, error=True)
         value *= 1 if ends[1] > ends[0] else -1
         shown = [result.decimal] if result.value is None else [result.decimal, result.value]
-        gap = max(abs(complex(referee.number(referee.read(text), {})) - value) for text in shown)
+        gap = max(abs(mpmath.mpmathify(referee.number(referee.read(text), {})) - value) for text in shown)
         if gap <= 1e-13 * abs(value) + 1e-25:
             return "right"
         return "unchecked" if error > 1e-30 * abs(value) and gap < 1e-3 * abs(value) + 1e4 * error else "wrong"

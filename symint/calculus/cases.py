@@ -4,6 +4,7 @@ An algorithm that needs the sign of `a - b` gets the sign at the setting, and th
 then holds for all parameters that meet the noted conditions. A setting outside them leads to the next case.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -18,7 +19,21 @@ from symint.assumptions.relations import Relation
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
 from symint.domains.quotients import together
-from symint.expression import ZERO, Call, Expression, Number, Sum, factors_of, nodes, substitute, symbol
+from symint.expression import (
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Sum,
+    call,
+    factors_of,
+    nodes,
+    split_coefficient,
+    substitute,
+    symbol,
+    terms_of,
+)
+from symint.expression.arcs import is_arc, is_sum_of_arcs, without_arcs
 from symint.expression.collecting import base_and_exponent, collect, distribute
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
@@ -136,6 +151,11 @@ class Case:
         with suppress(*GIVES_UP):
             if (plain := refine(collect(expression), known)) is ZERO:
                 return True
+            plain = without_arcs(plain)
+            for factor in factors_of(_factored(plain)) if any(map(is_arc, nodes(plain))) else ():
+                if is_sum_of_arcs(factor) and self.ball(factor).contains(0):  # then a zero of its sine is this one
+                    scale = math.lcm(*(split_coefficient(term)[0].denominator for term in terms_of(factor)))
+                    plain = without_arcs(collect(call("sin", scale * factor)))
             kernels = Rewriter(known.decided_signs)(to_primitives(plain))
             return Field.of(kernels).convert(kernels).numerator.is_zero()
         return False

@@ -32,6 +32,7 @@ from symint.expression import (
     number,
     split_exponent,
 )
+from symint.expression.arcs import is_arc, without_arcs
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative, recollect
 from symint.expression.formulas import formula
 from symint.expression.functions import PIECEWISE_NAMES, QUOTIENTS
@@ -93,6 +94,12 @@ class _Simplifier:
             return argument.argument if case.is_zero(node - argument.argument) else None
         if name in _INVERSES:
             return None if argument.symbols else self._angle(name, argument)
+        if (
+            name in QUOTIENTS
+            and (algebraic := without_arcs(node)) is not node
+            and not any(map(is_arc, nodes(algebraic)))
+        ):
+            return algebraic
         if name in QUOTIENTS and not argument.symbols:
             return _in_radicals(name, argument)
         if name in ("besselj", "besseli") and case.assumptions.is_integer(argument):

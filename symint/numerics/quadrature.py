@@ -34,7 +34,8 @@ class Estimate(NamedTuple):
     method: Method
 
     def __neg__(self) -> "Estimate":
-        return self._replace(value=self.value.neg(exact=True))
+        with precision(MAX_BITS):  # negation rounds
+            return self._replace(value=-self.value)
 
 
 def total(estimates: Iterable[Estimate], bits: int) -> Estimate:
