@@ -33,7 +33,15 @@ from symint.expression import (
     split_exponent,
 )
 from symint.expression.arcs import is_arc, without_arcs
-from symint.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative, recollect
+from symint.expression.collecting import (
+    base_and_exponent,
+    collect,
+    distribute,
+    expand,
+    looks_negative,
+    recollect,
+    replaced,
+)
 from symint.expression.formulas import formula
 from symint.expression.functions import PIECEWISE_NAMES, QUOTIENTS
 from symint.expression.primitives import definition_of
@@ -299,3 +307,14 @@ def in_real_form(value: Expression, case: Case) -> Expression:
             if case.is_zero(simplify(imaginary, case)):
                 return simplify(real, case)
     return value
+
+
+def in_real_waves(expression: Expression, case: Case) -> Expression:
+    """With each exponential of a complex function of x in polar form."""
+    waves = (each for each in nodes(expression) if each.label == "exp" and "x" in each.symbols)
+    polar = {
+        wave: collect(_polar(*real_and_imaginary(wave.arguments[0], case)))
+        for wave in waves
+        if IMAGINARY_UNIT in nodes(wave)
+    }
+    return replaced(expression, polar)

@@ -7,7 +7,7 @@ from flint import acb, arb
 
 from symint.assumptions.questions import Truth
 from symint.calculus.cases import FAILS, Case
-from symint.calculus.constants import real_and_imaginary
+from symint.calculus.constants import in_real_waves, real_and_imaginary
 from symint.calculus.integrals import Integral, at
 from symint.calculus.limits import Limit, is_continuous_at, limit
 from symint.calculus.places import APPROXIMATE, SCAN_BITS, is_approximate
@@ -120,11 +120,8 @@ def _by_parts(far: Expression, case: Case) -> Truth:
         if node.label in _HANKEL
     }
     is_approximated = bool(forms)
-    for node in (node for node in growing if node.label == "exp"):
-        real, angle = real_and_imaginary(node.argument, case)
-        forms[node] = formula("exp(r)*(cos(t) + I*sin(t))", r=real, t=angle)
     amplitudes: dict[Expression | None, list[Expression]] = {}
-    for term in terms_of(products_to_sums(replaced(far, forms), "x")) if growing else ():
+    for term in terms_of(products_to_sums(in_real_waves(replaced(far, forms), case), "x")) if growing else ():
         waves = (each for each in factors_of(term) if each.label in ("sin", "cos") and "x" in each.symbols)
         wave = next((each for each in waves if _phase_grows(each, case)), None)
         amplitudes.setdefault(wave, []).append(collect(term / wave) if wave else term)

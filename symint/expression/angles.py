@@ -1,6 +1,8 @@
 """Identities of the circular functions, and of the hyperbolic ones, which differ from them only in a sign."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from symint.expression import (
@@ -24,6 +26,7 @@ from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
 
 MAX_MULTIPLE = 24
+MAX_POWER = 400  # of a sine that is written as a sum
 
 
 class Family(NamedTuple):
@@ -102,6 +105,10 @@ def products_to_sums(expression: Expression, variable: str) -> Expression:
 
 def _lowered(term: Expression, variable: str) -> Expression | None:
     """The term with the product of two of its sines and cosines written as a sum, or None if it has no two."""
+    for base, count in map(split_exponent, factors_of(term)):
+        if family_of(base) and variable in base.symbols and isinstance(count, int) and count > 2:
+            rest = collect(term / base**count)
+            return distribute(add(*(rest * each for each in _multiple_angles(base, count))))
     for family in (CIRCULAR, HYPERBOLIC):
         sinusoids = [
             base
@@ -120,3 +127,16 @@ def _lowered(term: Expression, variable: str) -> Expression | None:
                 add(*(sign * rest * call(name, angle) for sign, angle in zip(signs, angles, strict=True)))
             )
     return None
+
+
+def _multiple_angles(sinusoid: Expression, count: int) -> Iterator[Expression]:
+    """The terms of its power, by the binomial theorem in exponentials."""
+    if count > MAX_POWER:
+        raise TooLargeError
+    family = FAMILIES[sinusoid.label]
+    is_sine = sinusoid.label == family.sine
+    name = family.sine if is_sine and count % 2 else family.cosine
+    for index in range(count // 2 + 1):
+        sign = (-1) ** index * family.sign ** (count // 2) if is_sine else 1
+        weight = Fraction(sign * math.comb(count, index), 2 ** (count - (2 * index < count)))
+        yield weight * collect(call(name, (count - 2 * index) * sinusoid.arguments[0]))

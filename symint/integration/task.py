@@ -143,7 +143,8 @@ class Task:
             warnings = self.warnings + self.definite.get("warnings", [])
             found |= self.definite | {"warnings": warnings, "_sympy_symbols": self.problem.sympy_symbols}
         elif self.answer is None:
-            found |= {"status": self._stopped or ("not_found" if self.is_running else "timeout"), "error": self._error}
+            had_time = self.is_running and not (self.has_limits and self.budget.was_cut_short)
+            found |= {"status": self._stopped or ("not_found" if had_time else "timeout"), "error": self._error}
             if self.was_too_large and not self._error:
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
                 found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]

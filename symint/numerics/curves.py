@@ -1,5 +1,6 @@
 """An expression as a function of one real variable, compiled to be evaluated at many places."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
@@ -10,9 +11,13 @@ from symint.budget import check_time
 from symint.expression import Call, Expression, Power, Symbol, nodes
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import UNDEFINED, operation
+from symint.numerics.precision import precision
 
 Setting: TypeAlias = Mapping[str, Fraction | arb]
 
+STEEP = 60  # a fall of the logarithm within two octaves
+
+_OCTAVES = range(-3, 24)
 _OF_REAL_ARGUMENTS = ("Abs", "sign", "floor", "conjugate")
 
 
@@ -76,3 +81,23 @@ def _avoids_cuts(node: Expression, argument: acb) -> bool:
         argument = 1 + argument * argument
     is_between = (least is None or argument.real > least) and (greatest is None or argument.real < greatest)
     return is_between or not argument.imag.contains(0)
+
+
+def sharp_summit(curve: Curve, start: arb, direction: int) -> Fraction | None:
+    """Where the function times its distance from the start is greatest, if it falls steeply on one side of there."""
+
+    def height(exponent: float) -> float:
+        distance = arb(2) ** exponent
+        size = abs(curve(acb(start + direction * distance)).mid()) * distance
+        return float(size.log()) if size.is_finite() and size > 0 else -math.inf
+
+    with precision(128):
+        heights = list(map(height, _OCTAVES))
+        top = heights.index(max(heights))
+        if not heights[top] - STEEP > min(heights[max(0, top - 2) : top + 3]) > -math.inf:
+            return None
+        low, high = _OCTAVES[top] - 1.0, _OCTAVES[top] + 1.0
+        while high - low > 1e-6:
+            left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+            low, high = (left, high) if height(left) < height(right) else (low, right)
+    return Fraction(float(start) + direction * 2**low)

@@ -35,6 +35,7 @@ class Found(NamedTuple):
     variable: str | None  # None if the integrand's own differential, or the default, is to name it
     low: list[Token]
     high: list[Token]
+    named: str | None = None  # the variable that a limit names, as in `x = 0`
 
 
 def infinity_in(tokens: list[Token]) -> Expression | None:
@@ -72,7 +73,7 @@ def _in_words(body: list[Token], declared: Collection[str]) -> tuple[list[Token]
     middle = next((index for index in range(start, len(body)) if body[index].text == "to"), len(body))
     if not start + 1 < middle < len(body) - 1:
         raise InputError("syntax", "write the limits as in 'x^2 from 0 to 1'", body[start].column)
-    return body[:start], [Found(None, body[start + 1 : middle], body[middle + 1 :])]
+    return body[:start], [_named(None, body[start + 1 : middle], body[middle + 1 :])]
 
 
 def _after_a_sign(body: list[Token], declared: Collection[str]) -> tuple[list[Token], list[Found]] | None:
@@ -92,13 +93,21 @@ def _after_a_sign(body: list[Token], declared: Collection[str]) -> tuple[list[To
         raise InputError("syntax", "an integral needs both of its limits, or neither", sign.column)
     inner = next((index for index, token in enumerate(rest) if token.kind == "integral"), None)
     if inner is None:
-        return [sign._replace(kind="integral"), *rest], [Found(None, limits["_"], limits["**"])]
+        return [sign._replace(kind="integral"), *rest], [_named(None, limits["_"], limits["**"])]
     # The differential of an outer integral stands last, or directly after its sign.
     before, variable = last_differential(rest[:inner], declared)
     rest, variable = (rest[inner:], variable) if variable and not before else last_differential(rest, declared)
     if variable is None:
         raise InputError("syntax", "each of several integrals needs its differential, as in dy dx", sign.column)
-    return rest, [Found(variable, limits["_"], limits["**"])]
+    return rest, [_named(variable, limits["_"], limits["**"])]
+
+
+def _named(variable: str | None, low: list[Token], high: list[Token]) -> Found:
+    named = {token.text for token in (*low, *high) if token.kind == "naming"}
+    if len(named | {variable} - {None}) > 1:
+        raise InputError("syntax", "these limits name another variable than their integral's", low[0].column)
+    low, high = ([token for token in each if token.kind != "naming"] for each in (low, high))
+    return Found(variable, low, high, min(named, default=None))
 
 
 def _length_of_limit(tokens: list[Token], mark: Token) -> int:

@@ -36,6 +36,7 @@ _SUBSCRIPT = re.compile(
     rf"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)|_\{{(?P<braced>(?:[A-Za-z0-9]|\\_)+)\}}"
     rf"|\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+)"
 )
+_NAMING = re.compile(r"(?:(?<=from)\s|(?<=_\{))\s*(?P<naming>[A-Za-z]+)\s*=(?!=)")  # as in `from x = 0` and `_{x=0}`
 _WHOLE_NAME = re.compile(NAME)
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 _PIECEWISE = re.compile(r"piecewise[(\[]", re.IGNORECASE)
@@ -75,11 +76,13 @@ def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
 
 
 def _scan(text: str, position: int, declared: Collection[str], logic: Mapping[str, tuple[str, str]]) -> Iterator[Token]:
-    while match := _TOKEN.match(text, position):
+    while match := _NAMING.match(text, position) or _TOKEN.match(text, position):
         group, position = str(match.lastgroup), match.end()
         written = match[0].lstrip()
         column = position - len(written) + 1
-        if logic and (word := match["inside"] or written) in logic and word not in declared:
+        if group == "naming":
+            yield Token(group, match[group], column, position + 1)
+        elif logic and (word := match["inside"] or written) in logic and word not in declared:
             yield Token(*logic[word], column, position + 1)
         elif group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
             yield Token(*sign, column, position + 1)

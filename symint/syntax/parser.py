@@ -79,11 +79,13 @@ def parse_whole(
     tokens, variable = unwrap(tokens, declared, parser.warn)
     if variable and found and found[0].variable:
         raise InputError("unsupported", "either every integral has limits, or there is only one")
-    variable = found[0].variable or variable if found else variable
+    if variable and found and found[0].named not in (None, variable):
+        raise InputError("bad_variable", f"the limits are those of {found[0].named}, but the variable is {variable}")
+    variable = found[0].variable or found[0].named or variable if found else variable
     declared = {*declared, *filter(None, (variable, *(each.variable for each in found)))}
     integrand = parser.read(tokens, declared)
     read = partial(parser.bound, declared=declared)
-    limits = [(name, read([*low, tokens[-1]]), read([*high, tokens[-1]])) for name, low, high in found]
+    limits = [(name, read([*low, tokens[-1]]), read([*high, tokens[-1]])) for name, low, high, _ in found]
     return Whole(integrand, variable, limits)
 
 

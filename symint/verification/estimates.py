@@ -11,7 +11,7 @@ from flint import acb, acb_poly, arb
 
 from symint.assumptions.questions import Assumptions
 from symint.calculus.cases import FAILS, Case
-from symint.calculus.constants import real_and_imaginary
+from symint.calculus.constants import in_real_waves, real_and_imaginary
 from symint.calculus.integrals import Integral, at, order
 from symint.calculus.pieces import pieces_of
 from symint.calculus.places import EndlessError
@@ -40,7 +40,7 @@ from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.expression.derivative import primitive_derivative
 from symint.expression.primitives import bases, cuts, has_step, poles, to_primitives
 from symint.numerics.balls import Point, midpoint
-from symint.numerics.curves import Curve
+from symint.numerics.curves import Curve, sharp_summit
 from symint.numerics.oscillation import Phase, over_tail
 from symint.numerics.precision import precision
 from symint.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
@@ -136,14 +136,15 @@ class _Quadrature:
             yield from self._with_endless_breaks(half) if self._phases(half) else self.of(half)
 
     def _peaks(self, piece: Integral) -> list[Expression]:
-        """Near the roots of its polynomials, where a rule could step over a narrow feature."""
+        """Near the roots of its polynomials and the summits of its terms, where a rule could step over a feature."""
         places = set[Fraction]()
+        for side, end, other in zip((-1, 1), piece.ends, piece.ends[::-1], strict=True):
+            start = arb(0) if other in INFINITIES else self._case.ball(other).real
+            for term in terms_of(piece.integrand)[:MAX_PEAKS] if end in INFINITIES else ():
+                if not self._phases(piece.of(term)):
+                    places.update(filter(None, [sharp_summit(Curve(term, self._case.setting), start, side)]))
         for node in nodes(piece.integrand):
-            if (
-                isinstance(node, Sum)
-                and "x" in node.symbols
-                and 1 < len(found := coefficients_in(node, X) or ()) < MAX_DEGREE
-            ):
+            if isinstance(node, Sum) and "x" in node.symbols and 1 < len(found := _coefficients(node)) < MAX_DEGREE:
                 with precision(128), suppress(ValueError):  # the roots cannot be told apart
                     roots = acb_poly([self._case.ball(each) for each in found]).roots(tol=2.0**-60, maxprec=256)
                     sharp = (root.real for root in roots if abs(root.imag) * 4 < abs(root.real))
@@ -237,7 +238,7 @@ class _Quadrature:
                 yield from self.of(tail._replace(high=start))
                 return
         groups: dict[tuple[Expression, ...], list[Expression]] = {}
-        for term in terms_of(products_to_sums(tail.integrand, "x")) if may_split else ():
+        for term in terms_of(products_to_sums(in_real_waves(tail.integrand, self._case), "x")) if may_split else ():
             groups.setdefault(tuple(self._phases(tail.of(term))), []).append(term)
         if not groups or list(groups) == [tuple(phases)]:
             raise NoEstimateError
@@ -259,6 +260,12 @@ class _Quadrature:
         unit = math.lcm(*(ratio.denominator for ratio in ratios))
         parts = math.lcm(*(int(ratio * unit) for ratio in ratios))
         return (collect(phases[0] / unit), parts) if parts <= MAX_PARTS else None
+
+
+def _coefficients(function: Expression) -> Sequence[Expression]:
+    with suppress(*FAILS):
+        return coefficients_in(function, X) or ()
+    return ()
 
 
 def _mirrored(integral: Integral) -> Integral:

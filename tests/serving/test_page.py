@@ -130,3 +130,19 @@ def test_it_asks_for_a_token_and_keeps_it_out_of_the_link(browser, server):
             page.keyboard.press("Enter")
         expect(outcome(page).locator(".value")).to_have_text("42")
         assert "s3cret" not in page.url
+
+
+def test_limits(page):
+    page.locator("#integrand").fill("x^2")
+    page.locator("#integrate input[name=from]").fill("0")
+    page.locator("#integrate input[name=to]").fill("1")
+    expect(page.locator("#integrate .reading annotation")).to_contain_text(r"\int_{0}^{1}")
+    page.keyboard.press("Enter")
+    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"= \frac{1}{3}")
+    expect(outcome(page).locator(".decimal")).to_have_text("≈ 0.333333333333333")
+    assert outcome(page).locator(".plot path.area").bounding_box()["width"] > 100
+    assert copied(page, "Copy text") == "1/3"
+
+    page.locator("#integrand").fill("1/(x - 1/2)")
+    page.keyboard.press("Enter")
+    expect(outcome(page)).to_contain_text("diverges at x = 1/2")

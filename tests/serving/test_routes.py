@@ -155,3 +155,16 @@ def test_a_full_slow_lane_refuses_more_and_holds_up_no_quick_request():
         assert (server.integrate(EASY)["status"], slow.done()) == ("solved", False)
         assert slow.result().json()["results"][-1]["warnings"][0]["code"] == "max_batch_seconds"
         assert server.integrate("x^2")["status"] == "solved"
+
+
+def test_limits(server):
+    assert server.integrate("x*y", limits=[["y", 0, "x"], ["x", "0", 1]])["value"] == "1/8"
+    assert server.integrate("x^2 from 0 to 1", digits=3)["decimal"] == "0.333"
+    across = {"limits": [["x", -1, 2]]}
+    assert server.integrate("1/x", **across)["status"] == "diverges"
+    assert server.integrate("1/x", principal_value=True, **across)["value"] == "log(2)"
+    assert server.post("verify", integrand="x^2", candidate="3", **across).json()["verdict"] == "proved"
+    batch = server.post("integrate/batch", integrands=["x", "x^2"], **across).json()["results"]
+    assert [each["value"] for each in batch] == ["3/2", "3"]
+    assert server.post("plot", integrand="x", **across).json()["area"] == [-1, 2]
+    assert server.post("integrate", integrand="x", limits=[["x", 0]]).status_code == 422

@@ -29,7 +29,7 @@ from symint.integration.search.source import antiderivative
 
 MAX_TERMS = 8
 
-_SIMPLER_DERIVATIVES = ("log", "atan", "acot", "asin", "acos", "asinh", "atanh", "erf", "Si", "Ei", "polylog2")
+_SIMPLER_DERIVATIVES = ("log", "atan", "acot", "asin", "acos", "asinh", "acosh", "atanh", "erf", "Si", "Ei", "polylog2")
 _ZERO_AT_ZERO = ("atan", "asin", "asinh", "atanh", "erf", "Si", "sin")
 _T = symbol("t'")
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from symint.calculus.cases import FAILS, Case
+from symint.calculus.cases import FAILS, Case, Findings
 from symint.calculus.constants import in_real_form, simplify, without_roots_below
 from symint.calculus.gammas import with_fewer_gammas
 from symint.domains.quotients import together
-from symint.expression import IMAGINARY_UNIT, ONE, Call, Expression, add, fold, nodes, terms_of
+from symint.expression import IMAGINARY_UNIT, ONE, Call, Expression, add, call, fold, nodes, split_exponent, terms_of
 from symint.expression.collecting import collect, distribute, expand, recollect
 from symint.expression.formulas import formula
 from symint.syntax.printing import to_text
@@ -24,13 +24,15 @@ _SPELLINGS = {
 
 def tidied(value: Expression, case: Case) -> Expression:
     value = distribute(in_real_form(simplify(with_fewer_gammas(value, case), case), case))
-    forms = [value]
+    forms = {value: Findings()}
     for respell in (
         (expand, together, _rationalised, partial(_respelled, case=case)) if 1 < value.size < MAX_SIZE else ()
     ):
-        with suppress(*FAILS):
-            forms.append(respell(value))
-    return min(forms, key=lambda form: (IMAGINARY_UNIT in nodes(form), len(to_text(form))))
+        with suppress(*FAILS), case.attempt() as findings:
+            forms.setdefault(respell(value), findings)
+    shortest = min(forms, key=lambda form: (IMAGINARY_UNIT in nodes(form), len(to_text(form))))
+    case.adopt(forms[shortest])
+    return shortest
 
 
 def _rationalised(value: Expression) -> Expression:
@@ -44,6 +46,8 @@ def _respelled(value: Expression, case: Case) -> Expression:
             return collect(
                 formula(text, u=arguments[0], c=together(1 - arguments[0]), w=together(1 / (1 - 1 / arguments[0])))
             )
+        if node.label == "log" and arguments and (square := split_exponent(arguments[0]))[1] == 2:
+            return collect(2 * call("log", case.sign(square[0]) * square[0]))
         return recollect(node, arguments)
 
     return value if (other := fold(value, visit)) is value else together(simplify(other, case))
