@@ -34,7 +34,7 @@ def without_arcs(expression: Expression) -> Expression:
         values: dict[Expression, Expression] = {}
         for term in terms_of(expand(node.arguments[0])):
             multiple, core = split_coefficient(term)
-            if not (is_arc(core) and multiple.denominator <= 2 and abs(multiple) <= MAX_MULTIPLE):
+            if not (is_arc(core) and multiple.denominator <= 2 and abs(multiple.numerator) <= MAX_MULTIPLE):
                 angles.append(term)
                 continue
             sine, cosine = (formula(text, u=core.arguments[0]) for text in _SIDES[core.label])

@@ -36,7 +36,7 @@ _SUBSCRIPT = re.compile(
     rf"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)|_\{{(?P<braced>(?:[A-Za-z0-9]|\\_)+)\}}"
     rf"|\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+)"
 )
-_NAMING = re.compile(r"(?:(?<=from)\s|(?<=_\{))\s*(?P<naming>[A-Za-z]+)\s*=(?!=)")  # as in `from x = 0` and `_{x=0}`
+_NAMING = re.compile(r"(?:(?<=from)\s|(?<=[_^]\{))\s*(?P<naming>[A-Za-z]+)\s*=(?!=)")  # as in `from x = 0` and `_{x=0}`
 _WHOLE_NAME = re.compile(NAME)
 _DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 _PIECEWISE = re.compile(r"piecewise[(\[]", re.IGNORECASE)

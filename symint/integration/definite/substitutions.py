@@ -1,5 +1,6 @@
 """Changes of variable that bring an integral to the limits and the forms that the other methods know."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from symint.calculus.cases import FAILS, Case, UndecidedError
@@ -137,7 +138,7 @@ def of_an_exponential(integral: Integral, context: Context) -> Moves:
         yield _changed(integral.of(replaced(integrand, apart)), call("log", X) / unit, call("exp", unit * X), context)
 
 
-def _exponential_unit(sums: list[Expression], case: Case) -> Expression | None:
+def _exponential_unit(sums: Sequence[Expression], case: Case) -> Expression | None:
     exponents = (base_and_exponent(node) for node in nodes(*sums) if is_exponential(node))
     rates = [linear_coefficient(collect(exponent * call("log", base))) for base, exponent in exponents]
     return common_unit([rate for rate in rates if rate], case) if all(rates) else None
