@@ -56,7 +56,8 @@ def verdict(integrand, low, high, result):
         gap = max(abs(mpmath.mpmathify(referee.number(referee.read(text), {})) - value) for text in shown)
         if gap <= 1e-13 * abs(value) + 1e-25:
             return "right"
-        return "unchecked" if error > 1e-30 * abs(value) and gap < 1e-3 * abs(value) + 1e4 * error else "wrong"
+        is_rough = error > 1e-30 * abs(value) and gap < 1e-3 * abs(value) + 1e4 * error
+        return "unchecked" if is_rough or error >= 1 else "wrong"  # mpmath's estimate of its error stops at 1
 
 
 def run(rows, count, seed, report=print):

@@ -7,7 +7,7 @@ from symint.calculus.cases import Case, UndecidedError
 from symint.calculus.constants import real_and_imaginary, simplify
 from symint.calculus.integrals import Integral, at
 from symint.calculus.places import MAX_PLACES, EndlessError, in_order, whole_values_between, zeros_between
-from symint.expression import HALF, ONE, Call, Expression, add, call, nodes, number
+from symint.expression import HALF, IMAGINARY_UNIT, ONE, Call, Expression, add, call, nodes, number
 from symint.expression.collecting import replaced
 from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, PIECEWISE_NAMES
 from symint.expression.primitives import definition_of, own_cuts, own_poles, to_primitives
@@ -90,7 +90,13 @@ def _value_on(piece: Integral, step: Call, case: Case) -> Expression:
 
 
 def _of_complex(step: Call, case: Case) -> Expression:
-    real, imaginary = real_and_imaginary(step.argument, case)
+    try:
+        real, imaginary = real_and_imaginary(step.argument, case)
+    except UndecidedError:  # by Schwarz's reflection principle, which holds off the cuts
+        if IMAGINARY_UNIT not in nodes(step.argument) or step.label != "Abs":
+            raise
+        case.findings.is_exact = False
+        return (step.argument * replaced(step.argument, {IMAGINARY_UNIT: -IMAGINARY_UNIT})) ** HALF
     modulus = add(real**2, imaginary**2) ** HALF
     if step.label == "floor" or step.argument is real:
         raise UndecidedError

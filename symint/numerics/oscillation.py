@@ -30,7 +30,7 @@ class Phase:
             change = ((acb.pi() * to_ball(half_turns) - self._angle(guess)) / self._rate(guess)).mid()
             if not change.is_finite():
                 return None
-            guess = (guess + change if (guess + change).real > guess.real / 2 else guess / 2).mid()
+            guess = acb((guess + change).real.max(guess.real / 2).min(2 * guess.real)).mid()
             if abs(change) <= abs(guess) * arb(2) ** -(bits - 12):
                 return guess
         return None

@@ -13,6 +13,7 @@ from symint.assumptions.questions import Assumptions
 from symint.calculus.cases import FAILS, Case
 from symint.calculus.constants import in_real_waves, real_and_imaginary
 from symint.calculus.integrals import Integral, at, order
+from symint.calculus.limits import limit
 from symint.calculus.pieces import pieces_of
 from symint.calculus.places import EndlessError
 from symint.domains.univariate import coefficients_in
@@ -21,6 +22,7 @@ from symint.expression import (
     INFINITIES,
     INFINITY,
     MINUS_INFINITY,
+    MINUS_ONE,
     ONE,
     PI,
     ZERO,
@@ -39,7 +41,7 @@ from symint.expression.angles import products_to_sums
 from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.expression.derivative import primitive_derivative
 from symint.expression.primitives import bases, cuts, has_step, poles, to_primitives
-from symint.numerics.balls import Point, midpoint
+from symint.numerics.balls import Point, midpoint, sign_of
 from symint.numerics.curves import Curve, sharp_summit
 from symint.numerics.oscillation import Phase, over_tail
 from symint.numerics.precision import precision
@@ -48,7 +50,10 @@ from symint.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_int
 MAX_PARTS = 24  # of half a turn of the slowest phase
 MAX_PEAKS = 8
 MAX_DEGREE = 12  # of a polynomial whose roots are looked at
+MAX_DEPTH = 4  # of halvings, where the breaks are too many to list at once
 FAR = 10**6
+
+_WAVES = ("sin", "cos", "floor")
 
 
 class NoEstimateError(Exception):
@@ -94,7 +99,7 @@ def _required(found: Estimate | None) -> Estimate:
 
 class _Quadrature:
     def __init__(self, case: Case, bits: int) -> None:
-        self._case, self._bits = case, bits
+        self._case, self._bits, self._depth = case, bits, 0
 
     def of(self, integral: Integral) -> Iterator[Estimate]:
         integrand, low, high = integral
@@ -161,8 +166,14 @@ class _Quadrature:
         return [number(place) for place in clear[:MAX_PEAKS]]
 
     def _with_endless_breaks(self, integral: Integral) -> Iterator[Estimate]:
-        if integral.is_finite:
+        if integral.is_finite and any(self._phases(_towards(integral, end)) for end in integral.ends):
             yield from self._by_halves(integral)
+        elif integral.is_finite:
+            if (depth := self._depth) == MAX_DEPTH:
+                raise NoEstimateError
+            middle, self._depth = integral.inside(), depth + 1
+            yield from (*self.of(integral._replace(high=middle)), *self.of(integral._replace(low=middle)))
+            self._depth = depth
         elif integral.low is MINUS_INFINITY:
             middle = ZERO if integral.high is INFINITY else integral.high
             yield from self.of(_mirrored(integral._replace(high=middle)))
@@ -178,16 +189,22 @@ class _Quadrature:
         """Those that do not recur. The others must recur evenly, or extrapolation would miss a later change."""
         primitive = to_primitives(tail.integrand)
         for guard in bases([*cuts(primitive), *poles(primitive)]):
-            if not self._phases(tail.of(guard)):
-                yield from (piece.low for piece in pieces_of(tail.of(call("sign", guard)), self._case)[1:])
-                continue
-            waves = [node for node in nodes(guard) if isinstance(node, Call) and node.label in ("sin", "cos", "floor")]
-            steady: dict[Expression, Expression] = {
-                node: symbol(f"wave'{index}") + (node.argument if node.label == "floor" else ZERO)
-                for index, node in enumerate(waves)
-            }
-            if "x" in expand(replaced(guard, steady)).symbols:
-                raise NoEstimateError
+            for steady in self._envelopes(tail.of(guard)) if self._phases(tail.of(guard)) else [guard]:
+                yield from (piece.low for piece in pieces_of(tail.of(call("sign", steady)), self._case)[1:])
+
+    def _envelopes(self, guard: Integral) -> list[Expression]:
+        """With its waves at their extremes. A periodic guard has none, and any other must come to keep its sign."""
+        calls = (each for each in nodes(guard.integrand) if isinstance(each, Call) and each.label in _WAVES)
+        waves = [each for each in calls if self._growth(each.argument)]
+
+        def at_height(height: Expression) -> Expression:
+            plain = (each.argument - (1 + height) / 2 if each.label == "floor" else height for each in waves)
+            return expand(replaced(guard.integrand, dict(zip(waves, map(collect, plain), strict=True))))
+
+        if "x" not in at_height(symbol("wave'")).symbols:
+            return []
+        limit(call("sign", guard.integrand), INFINITY, -1, self._case)  # it raises if there is none
+        return [at_height(ONE), at_height(MINUS_ONE)]
 
     def _tail(self, tail: Integral) -> Iterator[Estimate]:
         curve = Curve(tail.integrand, self._case.setting)
@@ -216,13 +233,18 @@ class _Quadrature:
                 angle = real_and_imaginary(angle, self._case)[1]
             elif node.label not in ("sin", "cos", "floor", "besselj", "bessely", "Si", "Ci", "fresnels"):
                 continue
-            near, far = (
-                self._case.extended(x=Fraction(FAR**count) + Fraction(1, 3)).ball(angle).real for count in (2, 4)
-            )
-            if abs(far) > 100 * abs(near) and abs(near) > 20:
+            if direction := self._growth(angle):
                 varying = add(*(term for term in terms_of(expand(angle, "x", powers=False)) if "x" in term.symbols))
-                found.append(distribute((angle if node.label == "floor" else varying) * (1 if far > 0 else -1)))
+                found.append(distribute((angle if node.label == "floor" else varying) * direction))
         return list(dict.fromkeys(found))
+
+    def _growth(self, angle: Expression) -> int:
+        """Its sign far out, if it grows faster than a logarithm. Else 0."""
+        for reach in (FAR**2, 20):  # an exponential is past all bounds at the first
+            near, far = (self._case.extended(x=place + Fraction(1, 3)).ball(angle).real for place in (reach, reach**2))
+            if far.is_finite():
+                return sign_of(far) if abs(far) > 100 * abs(near) and abs(near) > 20 else 0
+        return 0
 
     def _oscillating(self, tail: Integral, phases: list[Expression], may_split: bool = True) -> Iterator[Estimate]:
         if not phases:
@@ -233,9 +255,11 @@ class _Quadrature:
             curves = (Curve(each, self._case.setting) for each in (phase, primitive_derivative(phase, "x")))
             curve = Curve(tail.integrand, self._case.setting)
             parts *= 1 + has_step(curve.expression)
-            if found := over_tail(curve, Phase(*curves), self._end(start)(), self._bits, parts):
+            rate = self._case.extended(x=Fraction(start.label)).approximately(primitive_derivative(phase, "x"))
+            beyond = start if rate > 0 else 8 * start  # past a place where the phase turns
+            if found := over_tail(curve, Phase(*curves), self._end(beyond)(), self._bits, parts):
                 yield found
-                yield from self.of(tail._replace(high=start))
+                yield from self.of(tail._replace(high=beyond))
                 return
         groups: dict[tuple[Expression, ...], list[Expression]] = {}
         for term in terms_of(products_to_sums(in_real_waves(tail.integrand, self._case), "x")) if may_split else ():
@@ -251,7 +275,9 @@ class _Quadrature:
         """One of which each is a whole multiple, and their least common multiple."""
         ratios = []
         for phase in phases:
-            near, far = (self._case.extended(x=Fraction(place)).ball(phase / phases[0]).real for place in (FAR, FAR**2))
+            near, far = (
+                self._case.extended(x=Fraction(place)).ball(collect(phase / phases[0])).real for place in (FAR, FAR**2)
+            )
             if not near.is_finite() or not near.overlaps(far):
                 return None
             ratios.append(ratio := midpoint(near).limit_denominator(MAX_PARTS))

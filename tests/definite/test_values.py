@@ -159,7 +159,9 @@ def test_quadrature_answers_alone(integrand, limits, decimal, method):
     assert (result.decimal, result.quadrature, float(result)) == (decimal, method, float(decimal))
 
 
-@pytest.mark.parametrize("integrand", ["Max(sin(x), 100/x)/x^2", "Abs(sin(x))/x", "x*sin(x^2 + log(x))"])
+@pytest.mark.parametrize(
+    "integrand", ["Max(sin(x), 100/x)/x^2", "floor(log(floor(x)))/x^2", "Abs(sin(x))/x", "x*sin(x^2 + log(x))"]
+)
 def test_no_digits_are_extrapolated_from_cycles_that_change_or_do_not_decay(integrand):
     assert symint.integrate(integrand, ("x", 1, "oo"), using=["rules"], timeout=2).decimal is None
 

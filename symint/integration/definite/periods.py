@@ -10,7 +10,6 @@ from symint.calculus.cases import Case, UndecidedError
 from symint.calculus.integrals import Integral, at
 from symint.calculus.pieces import pieces_of
 from symint.calculus.places import zeros_between
-from symint.calculus.sums import antidifference
 from symint.domains.quotients import together
 from symint.expression import (
     INFINITY,
@@ -38,7 +37,7 @@ from symint.expression.formulas import formula
 from symint.expression.primitives import cuts, poles, to_primitives
 from symint.integration.definite.moves import Move
 from symint.integration.definite.substitutions import common_unit, substituted
-from symint.integration.definite.summation import infinite_sum
+from symint.integration.definite.summation import infinite_sum, partial_sum
 from symint.integration.rules.shapes import calls, linear_coefficient, varies
 
 _COUNT, _PLACE = symbol("count'"), symbol("place'")  # of whole periods, and within one
@@ -78,8 +77,8 @@ def _summed(integral: Integral, period: Expression, case: Case) -> Expression:
         tails = [(function, start)] * (high is INFINITY) + [(at(function, -X), -start)] * (low is MINUS_INFINITY)
         return add(*(_endless_sum(_in_period(*tail, period, case), period, case) for tail in tails))
     term, periods = _in_period(function, low, period, case), together((high - low) / period)
-    if (partial := antidifference(term, _COUNT)) is None:
-        raise UndecidedError
+    inner = case.extended(**{_PLACE.label: Integral(term, ZERO, period).sample(case).setting["x"]})
+    partial = replaced(partial_sum(replaced(term, {X: _PLACE, _COUNT: X}), inner), {_PLACE: X, X: _COUNT})
     count = periods if case.assumptions.is_integer(periods) else number(case.floor(periods))
     last, first, further = (
         substitute(each, {_COUNT.label: index})

@@ -1,4 +1,4 @@
-"""Sums of a function of x over x = 0, 1, 2 and so on without end."""
+"""Sums of a function over whole values of x."""
 
 import math
 
@@ -21,27 +21,31 @@ from symint.integration.rules.shapes import is_rational
 
 
 def infinite_sum(term: Expression, case: Case) -> Expression:
-    """Raises `UndecidedError` unless it converges, and a closed form is found."""
+    """From 0. Raises `UndecidedError` unless it converges, and a closed form is found."""
     if partial := antidifference(term, X):
         if (found := limit(partial, INFINITY, -1, case)).kind != "finite":
             raise UndecidedError
         return found.value - at(partial, MINUS_ONE)
-    return _of_rational(term, case) if is_rational(term) else _of_hypergeometric(collect(to_primitives(term)), case)
-
-
-def _of_rational(term: Expression, case: Case) -> Expression:
-    """By partial fractions. Those of the first order diverge alone, but their coefficients add up to zero."""
+    if not is_rational(term):
+        return _of_hypergeometric(collect(to_primitives(term)), case)
     if converges_at(term, INFINITY, -1, case) is not Truth.TRUE:
         raise UndecidedError
-    sums = []
-    for root, order, cofactor in poles_of(term, case):
-        for lost in range(order):
-            coefficient = at(differentiated(cofactor, lost, X), root) / math.factorial(lost)
-            rank = order - lost - 1
+    return -at(partial_sum(term, case), MINUS_ONE)  # the polygamma functions then vanish at infinity, or cancel there
+
+
+def partial_sum(term: Expression, case: Case) -> Expression:
+    """S with S(x) - S(x - 1) = term. A rational function is summed by its partial fractions."""
+    sums, rest = list[Expression](), term
+    for root, order, cofactor in poles_of(term, case) if is_rational(term) else ():
+        for rank in range(order):
+            coefficient = at(differentiated(cofactor, order - rank - 1, X), root) / math.factorial(order - rank - 1)
             sums.append(
-                coefficient * (-1) ** (rank + 1) * call("polygamma", number(rank), -root) / math.factorial(rank)
+                coefficient * (-1) ** rank * call("polygamma", number(rank), X + 1 - root) / math.factorial(rank)
             )
-    return add(*sums)
+            rest -= coefficient / (X - root) ** (rank + 1)
+    if (polynomial := antidifference(together(rest) if sums else rest, X)) is None:
+        raise UndecidedError
+    return collect(add(polynomial, *sums))
 
 
 def _of_hypergeometric(term: Expression, case: Case) -> Expression:
