@@ -11,6 +11,8 @@ from symint.syntax.parser import parse_integral
 _FORMULA_MARKS = re.compile(r"^(?:'(?=[-+=@]))?=?")  # a spreadsheet's, or those that keep a cell from being a formula
 _LABEL = re.compile(r"^\(?([0-9]{1,6}|[A-Za-z])(?:[.):]\s+|[.)](?=[A-Za-z]))")  # 3.  3)  (3)  c)
 _COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_MISSING = re.compile(r"|n/?a|nan|null|none", re.IGNORECASE)
+_IN_BRACKETS = re.compile(r"\([0-9.,]+\)")
 _BASE = re.compile(r"log\(.*,[0-9]+\)")  # as in log(x+1,2)
 
 
@@ -30,6 +32,16 @@ class Worksheet:
             text, reading = _read_commas(text)
             self.guesses.setdefault(f"a comma between digits was {reading}", line)
         return text
+
+
+def fault_of_limits(low: str, high: str) -> str | None:
+    """Spreadsheets have spellings for missing and negative numbers that would read as other formulas."""
+    for name, text in (("lower", low), ("upper", high)):
+        if _MISSING.fullmatch(text):
+            return f"the {name} limit is missing"
+        if _IN_BRACKETS.fullmatch(text):
+            return f"the {name} limit {text} may be negative: write it with a minus sign, or without brackets"
+    return None
 
 
 def _is_numbered(texts: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from datetime import date, time
 
-from symint.syntax.worksheets import Worksheet
+from symint.syntax.worksheets import Worksheet, fault_of_limits
 from symint.tables.table import Row, Table, Wanted, tidy_name, unnamed, unreadable
 
 USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"))
@@ -25,9 +25,7 @@ class LimitColumns:
         ends = tuple(self.sheet.as_meant(row.text(name), row.line) for name in self._names)
         if any(isinstance(row.cells.get(name), date | time) for name in self._names):
             return (row._replace(fault="the spreadsheet has turned a limit into a date: format the column as text"),)
-        if any(ends) and not all(ends):
-            return (row._replace(fault=row.fault or f"the {'upper' if ends[0] else 'lower'} limit is blank"),)
-        return (row, ends) if any(ends) else (row,)
+        return (row._replace(fault=row.fault or fault_of_limits(*ends)), ends) if any(ends) else (row,)
 
 
 def _column(table: Table, wanted: str) -> str:

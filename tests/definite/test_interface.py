@@ -145,6 +145,15 @@ def test_a_batch_takes_limits_from_columns(tmp_path):
     assert pq.read_table(tmp_path / "out.parquet")["symint_limits"][0].as_py() == [["x", "0", "1"]]
 
 
+def test_a_limit_that_a_spreadsheet_spells_its_own_way_is_not_misread(tmp_path):
+    (tmp_path / "in.csv").write_text("integrand;a;b\nx;(2);3\nx;n/a;1\nx;0;NaN\nx;0,5;1,5\n")
+    run_symint("batch", tmp_path / "in.csv", "--output", tmp_path / "out.json", "--lower-column=a", "--upper-column=b")
+    found = [
+        row["symint_value"] or row["symint_error"]["code"] for row in json.loads((tmp_path / "out.json").read_text())
+    ]
+    assert found == ["bad_row", "bad_row", "bad_row", "1"]
+
+
 def test_a_batch_says_when_it_passes_over_limits(tmp_path):
     (tmp_path / "in.csv").write_text(TABLE)
     assert "--lower-column 'lower'" in run_symint("batch", tmp_path / "in.csv", "--output", tmp_path / "out.csv").stderr
