@@ -4,8 +4,10 @@ Every identity here holds on principal branches wherever its left side is define
 symbols that have the given signs. The verifier's proofs rest on that: add no rule that is only usually true.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 
+from symint.domains import polynomials
 from symint.domains.factoring import Factored, factor
 from symint.domains.field import Field
 from symint.domains.polynomials import Ratio
@@ -17,6 +19,7 @@ from symint.expression import (
     PI,
     ZERO,
     Call,
+    Constant,
     Expression,
     Number,
     Power,
@@ -28,6 +31,7 @@ from symint.expression import (
     factors_of,
     fold,
     multiply,
+    nodes,
     number,
     power,
     rebuild,
@@ -37,7 +41,9 @@ from symint.expression import (
 from symint.expression.limits import UndefinedError
 from symint.expression.sharing import memo
 from symint.expression.signs import Sign, Signs
-from symint.expression.values import primes, sine_and_cosine
+from symint.expression.values import exponential_of_inverse, primes, sides_of_inverse, sine_and_cosine
+
+MAX_MULTIPLE = 17  # of an inverse function
 
 
 class Rewriter:
@@ -74,21 +80,47 @@ class Rewriter:
         return call(node.label, *(_factored(each).expression() for each in arguments))
 
     def _sine_and_cosine(self, angle: Expression) -> tuple[Expression, Expression]:
-        return reduce(_add_angles, map(sine_and_cosine, _expand(angle)))
+        return reduce(_add_angles, map(self._of_one_term, self._angles(_expand(angle))))
+
+    def _angles(self, terms: Sequence[Expression]) -> Sequence[Expression]:
+        return terms
+
+    def _of_one_term(self, term: Expression) -> tuple[Expression, Expression]:
+        """sin(asin(u)) = u and cos(asin(u)) = sqrt(1 - u**2), and so for atan; sin(I*t) = I*sinh(t)."""
+        count, core = split_coefficient(term)
+        if (
+            core.label in ("asin", "atan")
+            and count in range(-MAX_MULTIPLE, MAX_MULTIPLE)
+            and (sides := sides_of_inverse(core))
+        ):
+            sine, cosine = map(self, sides)
+            return reduce(_add_angles, [(sine if count > 0 else -sine, cosine)] * abs(int(count)))
+        if sign := _sign_in(term):
+            sine, cosine = self._sine_and_cosine(_without(term, sign))
+            return sign * sine, cosine
+        if IMAGINARY_UNIT in factors_of(term):
+            rising = self._exp(_without(term, IMAGINARY_UNIT))
+            return IMAGINARY_UNIT * (rising - 1 / rising) / 2, (rising + 1 / rising) / 2
+        return sine_and_cosine(term)
 
     def _exp(self, argument: Expression) -> Expression:
         """exp(a + b) = exp(a)*exp(b); exp(c*log(u)) = u**c; exp(I*t) = cos(t) + I*sin(t)."""
-        factors = []
+        factors, angles = [], []
         for term in _expand(argument):
             coefficient, core = split_coefficient(term)
             if isinstance(core, Call) and core.label == "log":
                 factors.append(self._power(core.argument, coefficient))
             elif factors_of(term).count(IMAGINARY_UNIT) == 1:
-                angle = multiply(*(part for part in factors_of(term) if part is not IMAGINARY_UNIT))
-                sine, cosine = sine_and_cosine(angle)
-                factors.append(add(cosine, multiply(IMAGINARY_UNIT, sine)))
+                angles.append(_without(term, IMAGINARY_UNIT))
+            elif sign := _sign_in(term):
+                rising = self._exp(_without(term, sign))
+                factors.append(((1 + sign) * rising + (1 - sign) / rising) / 2)
+            elif algebraic := exponential_of_inverse(term):
+                factors.append(self(algebraic))
             elif term is not ZERO:
                 factors.append(call("exp", term))
+        for sine, cosine in map(self._of_one_term, self._angles(angles)):
+            factors.append(add(cosine, multiply(IMAGINARY_UNIT, sine)))
         return multiply(*factors)
 
     def _log(self, argument: Expression) -> Expression:
@@ -182,6 +214,57 @@ class WholeAngleRewriter(Rewriter):
 
     def _sine_and_cosine(self, angle: Expression) -> tuple[Expression, Expression]:
         return sine_and_cosine(_factored(angle).expression()) if angle.symbols else super()._sine_and_cosine(angle)
+
+
+class LiteralRewriter(Rewriter):
+    """Leaves each root and logarithm whole, and if asked each angle. It finds fewer identities, and is far quicker with
+    many parameters. That suits an answer that was built from its integrand's own parts."""
+
+    def __init__(self, keeps_angles: bool) -> None:
+        super().__init__()
+        self._known, self._keeps_angles = {}, keeps_angles
+        self._bases: list[Expression] = []
+
+    def _angles(self, terms: Sequence[Expression]) -> Sequence[Expression]:
+        plain = [term for term in terms if not any(isinstance(node, Call | Constant) for node in nodes(term))]
+        if len(plain) < 2 or not self._keeps_angles:
+            return terms
+        return [_factored(add(*plain)).expression(), *(term for term in terms if term not in plain)]
+
+    def _log(self, argument: Expression) -> Expression:
+        if not argument.symbols or self._is_real_exponential(argument):
+            return super()._log(argument)
+        return call("log", self._spelling(argument))
+
+    def _power(self, base: Expression, exponent: Rational) -> Expression:
+        if exponent.denominator == 1 or not base.symbols or self._is_real_exponential(base):
+            return super()._power(base, exponent)
+        return power(self._spelling(base), exponent)
+
+    def _spelling(self, expression: Expression) -> Expression:
+        """The first equal one that was met. Lowest terms are not unique where the generators have relations."""
+        field = Field.of(expression)
+        numerator, denominator = field.convert(expression)
+        if numerator.is_zero():
+            raise UndefinedError
+        if (spelling := divide(field.express(numerator), field.express(denominator))) in self._bases:
+            return spelling
+        for other in self._bases:
+            both = Field.of(spelling, other)
+            if both.relations and other.symbols == spelling.symbols:
+                (a, b), (c, d) = both.convert(spelling), both.convert(other)
+                if both.reduce(polynomials.product(a, d) - polynomials.product(b, c)).is_zero():
+                    return other
+        self._bases.append(spelling)
+        return spelling
+
+
+def _without(product: Expression, factor: Expression) -> Expression:
+    return multiply(*(part for part in factors_of(product) if part is not factor))
+
+
+def _sign_in(product: Expression) -> Expression | None:
+    return next((part for part in factors_of(product) if isinstance(part, Call) and part.label == "sign"), None)
 
 
 def _is_root(expression: Expression) -> bool:

@@ -21,6 +21,7 @@ from symint.expression import (
     terms_of,
 )
 from symint.expression.collecting import collect, distribute, expand, recollect
+from symint.expression.formulas import formula
 from symint.expression.functions import QUOTIENTS
 from symint.expression.limits import TooLargeError
 from symint.expression.sharing import memo
@@ -140,3 +141,22 @@ def _multiple_angles(sinusoid: Expression, count: int) -> Iterator[Expression]:
         sign = (-1) ** index * family.sign ** (count // 2) if is_sine else 1
         weight = Fraction(sign * math.comb(count, index), 2 ** (count - (2 * index < count)))
         yield weight * collect(call(name, (count - 2 * index) * sinusoid.arguments[0]))
+
+
+_EXPONENTIALS = {
+    "sinh": "(exp(u) - exp(-u))/2",
+    "cosh": "(exp(u) + exp(-u))/2",
+    "sin": "(exp(I*u) - exp(-I*u))/(2*I)",
+    "cos": "(exp(I*u) + exp(-I*u))/2",
+}
+
+
+def in_exponentials(expression: Expression, family: Family = HYPERBOLIC) -> Expression:
+    """Of the functions of one family that hold x."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if family_of(node) is family and "x" in node.symbols:
+            return collect(formula(_EXPONENTIALS[node.label], u=arguments[0]))
+        return recollect(node, arguments)
+
+    return fold(in_sines(expression), visit)

@@ -4,17 +4,11 @@ from symint.expression import PI, Call, Expression, fold, nodes, split_coefficie
 from symint.expression.angles import CIRCULAR, MAX_MULTIPLE, add_angles, family_of, in_sines
 from symint.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.expression.formulas import formula
-
-# The sine and the cosine of each.
-_SIDES = {
-    "asin": ("u", "sqrt(1 - u**2)"),
-    "acos": ("sqrt(1 - u**2)", "u"),
-    "atan": ("u/sqrt(1 + u**2)", "1/sqrt(1 + u**2)"),
-}
+from symint.expression.values import TRIANGLES
 
 
 def is_arc(node: Expression) -> bool:
-    return isinstance(node, Call) and node.label in _SIDES
+    return isinstance(node, Call) and node.label in ("asin", "acos", "atan")
 
 
 def is_sum_of_arcs(expression: Expression) -> bool:
@@ -37,7 +31,7 @@ def without_arcs(expression: Expression) -> Expression:
             if not (is_arc(core) and multiple.denominator <= 2 and abs(multiple.numerator) <= MAX_MULTIPLE):
                 angles.append(term)
                 continue
-            sine, cosine = (formula(text, u=core.arguments[0]) for text in _SIDES[core.label])
+            sine, cosine = (formula(text, u=core.arguments[0]) for text in TRIANGLES[core.label])
             if multiple.denominator == 2:  # half of each is less than a right angle
                 cosine = formula("sqrt((1 + c)/2)", c=cosine)
                 sine = sine / (2 * cosine)

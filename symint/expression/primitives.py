@@ -11,6 +11,7 @@ from symint.expression import (
     Number,
     Power,
     RootSum,
+    call,
     factors_of,
     fold,
     nodes,
@@ -47,6 +48,12 @@ def definition_of(node: Call) -> Expression | None:
         return as_sum(node)
     if function.special_case and (value := special_case(node)):
         return value
+    if (
+        function.of_arcsine
+        and (angle := node.arguments[index := function.of_arcsine[0]]).label == "asin"
+        and angle.arguments
+    ):
+        return call(function.of_arcsine[1], *node.arguments[:index], *angle.arguments, *node.arguments[index + 1 :])
     if function.at_zero and node.argument is ZERO:
         return fill(function.at_zero, node)
     if function.complex_definition and not all(map(Signs().is_real, node.arguments)):

@@ -3,6 +3,8 @@
 from flint import fmpz
 
 from symint.expression import (
+    IMAGINARY_UNIT,
+    ONE,
     PI,
     ZERO,
     Call,
@@ -11,6 +13,7 @@ from symint.expression import (
     Power,
     Rational,
     call,
+    factors_of,
     multiply,
     negate,
     number,
@@ -21,7 +24,7 @@ from symint.expression.functions import QUOTIENTS, spec_of
 from symint.expression.signs import Sign, Signs
 
 # The sine and cosine, circular or hyperbolic, of each inverse function.
-_TRIANGLES = {
+TRIANGLES = {
     "asin": ("u", "sqrt(1 - u**2)"),
     "acos": ("sqrt(1 - u**2)", "u"),
     "atan": ("u/sqrt(1 + u**2)", "1/sqrt(1 + u**2)"),
@@ -30,6 +33,10 @@ _TRIANGLES = {
     "acot": ("1/(u*sqrt(1 + 1/u**2))", "1/sqrt(1 + 1/u**2)"),
     "asinh": ("u", "sqrt(1 + u**2)"),
     "acosh": ("sqrt(u - 1)*sqrt(u + 1)", "u"),
+    "atanh": ("u/sqrt(1 - u**2)", "1/sqrt(1 - u**2)"),
+    "asech": ("sqrt(1/u - 1)*sqrt(1/u + 1)", "1/u"),
+    "acsch": ("1/u", "sqrt(1 + 1/u**2)"),
+    "acoth": ("1/(u*sqrt(1 - 1/u**2))", "1/sqrt(1 - 1/u**2)"),
 }
 _SINES = {0: "0", 2: "1/2", 3: "sqrt(2)/2", 4: "sqrt(3)/2", 6: "1"}  # by twelfths of pi
 
@@ -42,10 +49,10 @@ def known_value(name: str, argument: Expression) -> Expression | None:
     if name in QUOTIENTS and (argument is ZERO or split_coefficient(argument)[1] is PI):
         sine, cosine = sine_and_cosine(argument)
         return _acute(name, split_coefficient(argument)[0]) if isinstance(sine, Call) else _quotient(name, sine, cosine)
-    if circular in QUOTIENTS and isinstance(argument, Call) and argument.label in _TRIANGLES:
+    if circular in QUOTIENTS and isinstance(argument, Call) and argument.label in TRIANGLES:
         if argument.label.endswith("h") != name.endswith("h"):
             return None
-        return _quotient(circular, *(formula(text, u=argument.argument) for text in _TRIANGLES[argument.label]))
+        return _quotient(circular, *(formula(text, u=argument.argument) for text in TRIANGLES[argument.label]))
     if name == "log" and isinstance(argument, Call) and argument.label == "exp" and Signs().is_real(argument.argument):
         return argument.argument
     if name == "log" and isinstance(argument, Power) and Signs().is_real(argument.exponent):
@@ -96,3 +103,23 @@ def _sine_of_twelfths(count: int) -> Expression:
     half_turns, rest = divmod(count, 12)
     value = formula(_SINES[min(rest, 12 - rest)])
     return negate(value) if half_turns % 2 else value
+
+
+def sides_of_inverse(angle: Expression) -> tuple[Expression, Expression] | None:
+    """The sine and the cosine, circular or hyperbolic, of an inverse function."""
+    texts = TRIANGLES.get(angle.label) if isinstance(angle, Call) else None
+    return texts and (formula(texts[0], u=angle.arguments[0]), formula(texts[1], u=angle.arguments[0]))
+
+
+def exponential_of_inverse(exponent: Expression) -> Expression | None:
+    """exp(exponent), if it is algebraic because the exponent is a whole multiple of an inverse function."""
+    count, core = split_coefficient(exponent)
+    unit = IMAGINARY_UNIT if IMAGINARY_UNIT in factors_of(core) else ONE
+    inverse = multiply(*(each for each in factors_of(core) if each is not unit))
+    if not (isinstance(count, int) and isinstance(inverse, Call)):
+        return None
+    if inverse.label == "LambertW" and unit is ONE:
+        return (inverse.argument / inverse) ** count
+    if (sides := sides_of_inverse(inverse)) is None or inverse.label.endswith("h") != (unit is ONE):
+        return None
+    return (sides[1] + (unit if count > 0 else -unit) * sides[0]) ** abs(count)

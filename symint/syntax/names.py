@@ -48,14 +48,14 @@ def function_called(word: str) -> str | None:
     """The function that a word names if a bracket follows it."""
     if name := function_named(word):
         return name
-    spellings = [(name, name) for name, _ in SHORTHANDS]
+    spellings = [*((name, name) for name, _ in SHORTHANDS), ("hyper", "hyper")]
     spellings += [
         (spelling, row.name)
         for row in FUNCTIONS.values()
-        if row.name not in VERSION_1
+        if row.name not in VERSION_1 and (row.aliases or not row.shares_name)
         for spelling in (row.name, *row.aliases)
     ]
-    return next((name for spelling, name in spellings if spelling.lower() == word.lower()), None)
+    return next((name for spelling, name in spellings if spelling.lower() == word.lower() and word != "chi"), None)
 
 
 def split_subscript(name: str) -> tuple[str, str]:

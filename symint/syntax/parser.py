@@ -7,7 +7,7 @@ atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [
         | function ["_" atom] ["^" atom] (bracketed | factor {factor})
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.formulas import formula
-from symint.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHANDS
+from symint.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHANDS, hyper_name
 from symint.expression.limits import MAX_NESTING, too_deep
 from symint.syntax import names
 from symint.syntax.bounds import infinity_in, peel
@@ -115,8 +115,14 @@ def _tokens(text: str, declared: Collection[str], vocabulary: Vocabulary) -> lis
 
 def polylogarithm(order: Expression, argument: Expression) -> Expression:
     if order.label not in range(1, MAX_ORDER + 1):
-        raise InputError("unsupported", f"the order of polylog must be a whole number from 1 to {MAX_ORDER}")
+        return call("polylogarithm", order, argument)
     return formula("-log(1 - u)", u=argument) if order.label == 1 else call(f"polylog{order.label}", argument)
+
+
+def hyper(above: Sequence[Expression], below: Sequence[Expression], argument: Expression) -> Expression:
+    if (name := hyper_name(len(above), len(below))) not in FUNCTIONS:
+        raise InputError("unsupported", f"hyper with {len(above)} and {len(below)} parameters is not supported")
+    return call(name, *above, *below, argument)
 
 
 class _Parser(Cursor):
@@ -267,6 +273,8 @@ class _Parser(Cursor):
         name, base, exponent = str(names.function_called(token.text)), list[Expression](), None
         if name == "RootSum":
             return self._root_sum(token, depth + 1)
+        if name == "hyper":
+            return self._hyper(token, depth + 1)
         if name == "Piecewise":
             return PiecewiseReader(self, self._sum).call(token, depth + 2)
         while (sign := self.ahead.kind) in ("_", "**") and not (base if sign == "_" else exponent):
@@ -290,6 +298,26 @@ class _Parser(Cursor):
             self.warn("ambiguous_number", "the part after the comma in ln(...) was read as a base; write 1,5 as 1.5")
         value = _call(token, name, arguments + base)
         return value if exponent is None else build(token, power, value, exponent)
+
+    def _hyper(self, token: Token, depth: int) -> Expression:
+        """`hyper((a, b), (c,), z)`, with lists or tuples."""
+        opening, tuples = self.take(), list[list[Expression]]()
+        self.brackets.append(opening.text)
+        while len(tuples) < 2 and (inner := self.accept("(")):
+            self.brackets.append(inner.text)
+            tuples.append([])
+            while self.ahead.kind != ")" and (not tuples[-1] or self.last.kind == ","):
+                tuples[-1].append(self._sum(depth + 1))
+                self.accept(",")
+            self.brackets.pop()
+            self.close(inner)
+            self.accept(",")
+        if len(tuples) < 2:
+            raise InputError("syntax", "write it as hyper((a, b), (c,), z)", token.column)
+        argument = self._sum(depth + 1)
+        self.brackets.pop()
+        self.close(opening)
+        return build(token, lambda: hyper(tuples[0], tuples[1], argument))
 
     def _root_sum(self, token: Token, depth: int) -> Expression:
         """`RootSum(p, Lambda(z, body))`, or as it is typeset, `RootSum(p, z ↦ body)`."""

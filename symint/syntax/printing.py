@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from symint.expression import (
     EULER,
@@ -32,7 +32,7 @@ from symint.expression import (
     split_exponent,
     symbol,
 )
-from symint.expression.functions import CONDITION_NAMES, CONNECTIVES
+from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.expression.functions.unknown import Unknown
 from symint.expression.piecewise import branches
 from symint.expression.sharing import memo
@@ -62,6 +62,10 @@ def _is_atom(node: Expression) -> bool:
     return isinstance(node, Symbol | Constant | Call | RootSum)
 
 
+# An underscore is not allowed in the name of an operator.
+_LATEX_NAMES = {name: row.aliases[0] for name, row in FUNCTIONS.items() if "_" in name and row.aliases}
+
+
 class _Printer(ABC):
     def print(self, expression: Expression) -> str:
         self.symbols = expression.symbols
@@ -69,6 +73,11 @@ class _Printer(ABC):
         clashes = self.symbols.intersection(names.CONSTANTS), self.bound
         self.printed: dict[Expression, str] = memo((type(self), *clashes))
         return fold(expression, self._visit, self.printed)
+
+    def in_tuples(self, node: Call, arguments: list[str]) -> list[str]:
+        remaining = iter(arguments)
+        tuples = [", ".join(islice(remaining, length)) + "," * (length == 1) for length in node.function.tuples]
+        return [*map(self.group, tuples), *remaining]
 
     def _visit(self, node: Expression, parts: list[str]) -> str:
         match node:
@@ -200,7 +209,7 @@ class _Text(_Printer):
     def call(self, node: Call, arguments: list[str]) -> str:
         if family := node.function.family:
             return "{}({}, {})".format(*family, *arguments)
-        name = node.function.shares_name or node.label
+        name, arguments = node.function.shares_name or node.label, self.in_tuples(node, arguments)
         return "E" if node is EULER and "E" not in self.symbols else f"{name}({', '.join(arguments)})"
 
     def condition(self, node: Call, arguments: list[str]) -> str:
@@ -270,7 +279,8 @@ class _Latex(_Printer):
         return self.group(r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}")
 
     def call(self, node: Call, arguments: list[str], superscript: str = "") -> str:
-        spelling = node.function.latex or rf"\operatorname{{{node.label}}}"
+        name, arguments = node.function.shares_name or node.label, self.in_tuples(node, arguments)
+        spelling = node.function.latex or rf"\operatorname{{{_LATEX_NAMES.get(name, name)}}}"
         if "%s" not in spelling:
             return spelling + superscript + self.group(", ".join(arguments))
         if node.label != "exp":

@@ -38,14 +38,14 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.formulas import formula
-from symint.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, MAX_ORDER, SHORTHANDS
+from symint.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, SHORTHANDS, hyper_name
 from symint.expression.functions.gamma import GAMMA, MAX_EXPANDED
 from symint.expression.functions.unknown import MARK, Unknown
 from symint.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.expression.root_sums import bind
 from symint.syntax.derivatives import differentiated
 from symint.syntax.lexer import NOT_A_NUMBER
-from symint.syntax.parser import parse, polylogarithm
+from symint.syntax.parser import hyper, parse, polylogarithm
 
 _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true: ONE, sympy.false: ZERO}
 _CONSTANTS |= {sympy.EulerGamma: EULER_GAMMA, sympy.Catalan: CATALAN}
@@ -54,9 +54,8 @@ _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 _OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
 _NEEDS = {
     sympy.Piecewise: "a condition of Piecewise must be made of comparisons, such as x > 0",
-    sympy.polylog: f"the order of polylog must be a whole number from 1 to {MAX_ORDER}",
 }
-_WRITTEN_OUT = ("erfc", "zeta", "frac", "Mod")
+_WRITTEN_OUT = ("erfc", "zeta", "frac", "Mod", "elliptic_e", "elliptic_pi", "DiracDelta")
 _BOUND = sympy.Dummy("z")
 
 
@@ -79,6 +78,8 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return _derivative_of(function, unknown, arguments)
             case Call(name) if family := node.function.family:
                 return getattr(sympy, family[0])(family[1], *arguments)
+            case Call() if tuples := node.function.tuples:
+                return sympy.hyper(arguments[: tuples[0]], arguments[tuples[0] : -1], arguments[-1])
             case Call("Piecewise"):
                 return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
             case Call(name) if name in CONNECTIVES:
@@ -217,13 +218,17 @@ def _is_known(node: Any) -> bool:
     if isinstance(node, sympy.Piecewise):
         return all(_is_condition(condition) for _, condition in node.args)
     if isinstance(node, sympy.polylog):
-        return node.args[0] in range(1, MAX_ORDER + 1)
+        return True
+    if isinstance(node, sympy.hyper):
+        return hyper_name(len(node.ap), len(node.bq)) in FUNCTIONS
     return isinstance(node, (*_COMPOSITE, sympy.RootSum)) or _function_name(node) is not None
 
 
 def _children(node: Any) -> Any:
     if isinstance(node, sympy.Derivative):
         return [node.expr, *(part for pair in node.variable_count for part in pair)]
+    if isinstance(node, sympy.hyper):
+        return [*node.ap, *node.bq, node.argument]
     if isinstance(node, sympy.Subs):
         return [node.expr, *node.variables, *node.point]
     if isinstance(node, sympy.Piecewise):
@@ -255,6 +260,8 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
         return substitute(arguments[0], dict(zip(map(str, node.variables), arguments[-len(node.point) :], strict=True)))
     if isinstance(node, sympy.polylog):
         return polylogarithm(*arguments)
+    if isinstance(node, sympy.hyper):
+        return hyper(arguments[: len(node.ap)], arguments[len(node.ap) : -1], arguments[-1])
     if isinstance(node, sympy.Heaviside):
         place, at_zero = arguments
         return call("Heaviside", place) if at_zero is HALF else formula("Heaviside(u, v)", u=place, v=at_zero)

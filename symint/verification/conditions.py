@@ -118,6 +118,8 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                         yield subtract(argument, ONE)
                     case Sum((Call("exp", argument), Number(-1))) if Signs().is_real(argument):
                         yield from _parameter_factors([argument], variable)
+                    case Call("gamma"):
+                        pass
                     case Call("sign", argument):
                         yield argument
                     case _:

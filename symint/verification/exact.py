@@ -16,16 +16,32 @@ from symint.assumptions.refine import refine
 from symint.domains import polynomials
 from symint.domains.factoring import factor
 from symint.domains.field import Field, Generator
-from symint.domains.kernels import Rewriter
+from symint.domains.kernels import LiteralRewriter, Rewriter
 from symint.domains.polynomials import Polynomial, generators_in
-from symint.expression import PI, ZERO, Call, Constant, Expression, Number, Power, Root, Sum, Symbol, nodes
+from symint.expression import (
+    PI,
+    ZERO,
+    Call,
+    Constant,
+    Expression,
+    Number,
+    Power,
+    Root,
+    Sum,
+    Symbol,
+    factors_of,
+    multiply,
+    nodes,
+)
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import cuts, poles, to_primitives
+from symint.expression.primitives import bases, cuts, poles, to_primitives
 from symint.numerics.balls import Evaluator, is_nonzero
 from symint.verification.claim import Claim
+from symint.verification.contiguity import lowered
 
 MAX_SETTINGS = 32
+PLAIN_SIZE = 400  # nodes of a derivative, past which the literal proof goes first
 
 
 class Reduction(NamedTuple):
@@ -38,16 +54,32 @@ class Reduction(NamedTuple):
 
 def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
     """`deeply` works out the sign of each factor under a root or a modulus, where else only its shape is looked at."""
+    is_plain = len(claim.parameters) < 2 and claim.derivative.size < PLAIN_SIZE
+    if not (is_plain or deeply) and (literal := _literally(claim)):
+        return literal
     rewrite = Rewriter(claim.assumptions.decided_signs if deeply else claim.assumptions.signs)
-    return reduce_with(rewrite, claim)
+    reduction = reduce_with(rewrite, claim)
+    return (is_plain and not deeply and not reduction.proved and claim.cuts and _literally(claim)) or reduction
 
 
-def reduce_with(rewrite: Rewriter, claim: Claim) -> Reduction:
-    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, claim.derivative), *claim.cuts)))
+def _literally(claim: Claim) -> Reduction | None:
+    """A proof that needs no identity between different roots or logarithms."""
+    has_sums = any(node.label in ("sin", "cos") and isinstance(node.argument, Sum) for node in claim.calls)
+    for keeps_angles in (True, False) if has_sums else (False,):
+        if (reduction := reduce_with(LiteralRewriter(keeps_angles), claim, needs_residual=False)).proved:
+            return reduction
+    return None
+
+
+def reduce_with(rewrite: Rewriter, claim: Claim, needs_residual: bool = True) -> Reduction:
+    derivative, divisors = lowered(claim.derivative, claim.candidate)
+    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, derivative), *claim.cuts, *bases(divisors))))
     try:
-        difference = rewrite(_with_integers(claim.derivative - claim.integrand, claim.assumptions))
+        difference = rewrite(_with_integers(derivative - claim.integrand, claim.assumptions))
         field = Field.of(difference)
         ratio = field.convert(difference)
+        if not (needs_residual or ratio.numerator.is_zero()):
+            return Reduction(proved=False)
         residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
     except GIVES_UP:
         return Reduction(proved=False)
@@ -82,6 +114,12 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool
             return value != 0
         case Symbol() | Constant() | Call("exp") | Call("sin" | "cos" | "log", Symbol()):
             return True
+        case Call("log", argument) if _vanishes_rarely(rewrite, argument - 1, claim):
+            return True
+        case Call("asin" | "atan" | "asinh" | "atanh" | "LambertW", argument) if _vanishes_rarely(
+            rewrite, argument, claim
+        ):
+            return True
     with suppress(*GIVES_UP):
         if _is_algebraically_nonzero(rewrite(guard)):
             return True
@@ -115,9 +153,21 @@ def _is_algebraically_nonzero(kernels: Expression) -> bool:
 
 def _is_nonzero_function(field: Field, polynomial: Polynomial) -> bool:
     """A nonzero polynomial in algebraically independent functions is a nonzero function on every interval."""
-    for index in sorted(field.relations):
-        polynomial = polynomials.norm(polynomial, field.relations[index], index)
-    return not polynomial.is_zero() and _are_independent(field.generators[index] for index in generators_in(polynomial))
+    if (coefficient := _of_a_free_symbol(field, polynomial)) is not None:
+        return _is_nonzero_function(field, coefficient)
+    if (index := min(field.relations.keys() & generators_in(polynomial), default=None)) is not None:
+        norm = polynomials.norm(polynomial, field.relations[index], index)
+        return not norm.is_zero() and _is_nonzero_function(field, norm)
+    return _are_independent(field.generators[index] for index in generators_in(polynomial))
+
+
+def _of_a_free_symbol(field: Field, polynomial: Polynomial) -> Polynomial | None:
+    """The shortest coefficient of a symbol that none of its functions holds. If that is not zero, nor is the whole."""
+    own = {index: field.generators[index] for index in generators_in(polynomial)}
+    held = frozenset[str]().union(*(each.core.symbols for each in own.values() if each.kind != "symbol"))
+    free = (index for index, each in own.items() if each.kind == "symbol" and each.core.label not in held)
+    parts = (part for index in free for part in polynomials.coefficients(polynomial, index) if not part.is_zero())
+    return min(parts, key=lambda part: (len(generators_in(part)), len(part)), default=None)
 
 
 def _are_independent(generators: Iterable[Generator]) -> bool:
@@ -134,11 +184,21 @@ def _are_independent(generators: Iterable[Generator]) -> bool:
             return False
         if kind == "other" and len(core.arguments) > 1 and core.label != "polygamma":
             return False  # some orders make it elementary
-        return _is_rational_function(core.arguments[0] if kind == "other" else core)
+        return _is_rational_function(core.arguments[0] if kind == "other" else core) or (
+            kind == "exp" and _is_symbolic_logarithm(core)
+        )
     return all(
         isinstance(core.arguments[0], Symbol) and core.label == "log" if kind == "other" else _is_monomial(core)
         for kind, core, _ in functions
     )
+
+
+def _is_symbolic_logarithm(exponent: Expression) -> bool:
+    """That of u**p, for a rational u and a p that is not constant."""
+    *others, last = sorted(factors_of(exponent), key=lambda part: part.label == "log")
+    weight = multiply(*others)
+    is_logarithm = isinstance(last, Call) and last.label == "log" and _is_rational_function(last.argument)
+    return is_logarithm and bool(weight.symbols) and _is_rational_function(weight)
 
 
 def _is_transcendental_number(generator: Generator) -> bool:

@@ -1,7 +1,10 @@
 """The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
 
 from symint.expression.functions.elementary import ELEMENTARY, QUOTIENTS
+from symint.expression.functions.elliptic import ELLIPTIC
 from symint.expression.functions.gamma import GAMMA
+from symint.expression.functions.hypergeometric import HYPERGEOMETRIC, hyper_name
+from symint.expression.functions.polynomials import POLYNOMIALS
 from symint.expression.functions.spec import ARGUMENTS, FunctionSpec
 from symint.expression.functions.special import MAX_ORDER, SPECIAL
 from symint.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, IMPULSE_NAMES, IMPULSES, PIECEWISE
@@ -19,10 +22,24 @@ __all__ = [
     "SHORTHANDS",
     "VERSION_1",
     "FunctionSpec",
+    "hyper_name",
     "spec_of",
 ]
 
-FUNCTIONS = {function.name: function for function in (*ELEMENTARY, FLOOR, *SPECIAL, *GAMMA, *PIECEWISE, *IMPULSES)}
+FUNCTIONS = {
+    function.name: function
+    for function in (
+        *ELEMENTARY,
+        FLOOR,
+        *SPECIAL,
+        *GAMMA,
+        *PIECEWISE,
+        *IMPULSES,
+        *ELLIPTIC,
+        *HYPERGEOMETRIC,
+        *POLYNOMIALS,
+    )
+}
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
@@ -60,6 +77,8 @@ SHORTHANDS = {
     ("normalized_sinc", 1): "sinc(pi*u)",
     ("zeta", 2): "hurwitz_zeta(u, v)",
     ("DiracDelta", 2): "delta_derivative(u, v)",
+    ("elliptic_e", 2): "legendre_e(u, v)",
+    ("elliptic_pi", 2): "elliptic_pi(u, pi/2, v)",
     ("gamma", 2): "uppergamma(u, v)",
     ("real_root", 2): "sign(u)*Abs(u)**(1/v)",  # of an odd degree; the parser makes any other a plain root
     ("frac", 1): "u - floor(u)",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-ARGUMENTS = ("u", "v", "w")  # what a formula calls the arguments, in order
+ARGUMENTS = ("u", "v", "w", "p", "q", "r", "s", "t")  # what a formula calls the arguments, in order
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class FunctionSpec:
     complex_derivative: str | None = None  # in `u` and its derivative `du`, if `partials` need a real argument
     values: Mapping[int | Fraction, str] = field(default_factory=dict)  # closed forms, by the argument
     special_case: Callable[..., str | None] | None = None  # a formula, if the arguments' numbers allow a simpler one
+    of_arcsine: tuple[int, str] | None = None  # if this argument is asin(s), it is that other function of s
     parity: Literal["odd", "even"] | None = None
     is_associative: bool = False  # it takes any number of arguments, and its formulas are for two
     is_unknown: bool = False  # a caller's own function: its `ball` gives the values of just one such function
@@ -43,6 +44,7 @@ class FunctionSpec:
     aliases: tuple[str, ...] = ()
     shares_name: str | None = None  # it is written with the name of a function that takes fewer arguments
     is_word: bool = True  # else its name, like `Si`, could be a product, and is read only exactly as it is spelled
+    tuples: tuple[int, ...] = ()  # the lengths of the tuples in which its first arguments are written
     family: tuple[str, int] | None = None  # it is written as a function of two arguments, this number first
 
     @property

@@ -1,8 +1,11 @@
 """The special functions."""
 
 from operator import methodcaller
+from typing import Any
 
-from symint.expression.functions.gamma import of_small_order
+from flint import fmpz_poly
+
+from symint.expression.functions.gamma import MAX_FACTORS, of_small_order
 from symint.expression.functions.spec import FunctionSpec
 
 MAX_ORDER = 9  # of a polylogarithm
@@ -13,6 +16,20 @@ _BESSEL_PARTIALS = {
     "i": "(Z(u - 1, v) + Z(u + 1, v))/2",
     "k": "-(Z(u - 1, v) + Z(u + 1, v))/2",
 }
+
+
+def _polylogarithm_of(order: Any, _: Any) -> str | None:
+    """Those of a whole order below 1 are rational, with Eulerian numbers above the line."""
+    if not isinstance(order, int) or not -MAX_FACTORS < order <= MAX_ORDER:
+        return None
+    if order > 0:
+        return "-log(1 - v)" if order == 1 else f"polylog{order}(v)"
+    above = fmpz_poly([0, 1])
+    for count in range(1, 1 - order):
+        above = fmpz_poly([0, 1]) * (above.derivative() * fmpz_poly([1, -1]) + count * above)
+    terms = (f"{each}*v**{power}" for power, each in enumerate(above.coeffs()) if each)
+    return f"({' + '.join(terms)})/(1 - v)**{1 - order}"
+
 
 # fmt: off
 SPECIAL = (
@@ -33,9 +50,16 @@ SPECIAL = (
     *(FunctionSpec(f"bessel{kind}", ("", partial.replace("Z", f"bessel{kind}")), ball=of_small_order(f"bessel_{kind}"),
                    max_bits=1_500, poles=("v",) if kind in "yk" else (), cuts=("v",), real_on=(0, None))
       for kind, partial in _BESSEL_PARTIALS.items()),
-    FunctionSpec("elliptic_k", ("(elliptic_e(u)/(1 - u) - elliptic_k(u))/(2*u)",), values={0: "pi/2"},
-                 ball="elliptic_k", poles=("u - 1",), cuts=("u - 1",), real_on=(None, 1), aliases=("EllipticK",)),
-    FunctionSpec("elliptic_e", ("(elliptic_e(u) - elliptic_k(u))/(2*u)",), values={0: "pi/2", 1: "1"},
-                 ball="elliptic_e", cuts=("u - 1",), real_on=(None, 1), aliases=("EllipticE",)),
+    FunctionSpec("Shi", ("sinh(u)/u",), values={0: "0"}, parity="odd", ball="shi", aliases=("SinhIntegral",)),
+    FunctionSpec("Chi", ("cosh(u)/u",), ball="chi", poles=("u",), cuts=("u",), real_on=(0, None),
+                 aliases=("CoshIntegral",)),
+    FunctionSpec("polylogarithm", ("", "polylogarithm(u - 1, v)/v"), special_case=_polylogarithm_of,
+                 ball=of_small_order("polylog"), max_bits=600, cuts=("v - 1",), real_on=(None, 1),
+                 shares_name="polylog"),
+    FunctionSpec("LambertW", ("LambertW(u)/(u*(1 + LambertW(u)))",), values={0: "0"}, ball="lambertw",
+                 cuts=("u + exp(-1)",), real_on=(0, None), inverse="u*exp(u)", aliases=("ProductLog",)),
+    *(FunctionSpec(f"airy{kind}i{prime}", (f"u*airy{kind}i(u)" if prime else f"airy{kind}iprime(u)",),
+                   ball=methodcaller(f"airy_{kind}i", len(prime) > 0), max_bits=3_000)
+      for kind in "ab" for prime in ("", "prime")),
 )
 # fmt: on

@@ -8,31 +8,10 @@ from symint.expression import (
     X,
     add,
     factors_of,
-    fold,
     multiply,
     terms_of,
 )
-from symint.expression.angles import HYPERBOLIC, Family, family_of, in_sines
-from symint.expression.collecting import base_and_exponent, collect, distribute, expand, recollect, split_constant
-from symint.expression.formulas import formula
-
-_EXPONENTIALS = {
-    "sinh": "(exp(u) - exp(-u))/2",
-    "cosh": "(exp(u) + exp(-u))/2",
-    "sin": "(exp(I*u) - exp(-I*u))/(2*I)",
-    "cos": "(exp(I*u) + exp(-I*u))/2",
-}
-
-
-def in_exponentials(expression: Expression, family: Family = HYPERBOLIC) -> Expression:
-    """Of the functions of one family that hold x."""
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        if family_of(node) is family and "x" in node.symbols:
-            return collect(formula(_EXPONENTIALS[node.label], u=arguments[0]))
-        return recollect(node, arguments)
-
-    return fold(in_sines(expression), visit)
+from symint.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
 
 
 def regrouped(product: Expression) -> Expression:

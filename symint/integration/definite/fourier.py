@@ -12,10 +12,9 @@ from symint.calculus.constants import in_real_form, simplify
 from symint.calculus.integrals import Integral, at
 from symint.domains.quotients import together
 from symint.expression import HALF, IMAGINARY_UNIT, MINUS_ONE, ONE, PI, ZERO, Expression, X, add, call, terms_of
-from symint.expression.angles import CIRCULAR, family_of
+from symint.expression.angles import CIRCULAR, family_of, in_exponentials
 from symint.expression.collecting import collect, distribute, expand, split_constant
 from symint.expression.formulas import formula
-from symint.integration.definite.forms import in_exponentials
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.rules.shapes import calls, exponent_of, linear_coefficient, varying_nodes
 

@@ -3,10 +3,9 @@
 from symint.calculus.constants import in_real_form, simplify
 from symint.calculus.integrals import Integral
 from symint.expression import INFINITY, MINUS_INFINITY, add, substitute, symbol, terms_of
-from symint.expression.angles import CIRCULAR
+from symint.expression.angles import CIRCULAR, in_exponentials
 from symint.expression.collecting import distribute, expand
 from symint.expression.formulas import formula
-from symint.integration.definite.forms import in_exponentials
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.definite.regularisation import Term, differentiated
 from symint.integration.rules.shapes import coefficients, exponent_of

@@ -33,10 +33,10 @@ from symint.expression import (
     symbol,
     terms_of,
 )
-from symint.expression.angles import products_to_sums
+from symint.expression.angles import in_exponentials, products_to_sums
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand
 from symint.expression.formulas import formula
-from symint.integration.definite.forms import in_exponentials, regrouped, with_lowest_powers
+from symint.integration.definite.forms import regrouped, with_lowest_powers
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.definite.regularisation import MAX_LOGARITHMS, Term, differentiated, without_epsilon
 

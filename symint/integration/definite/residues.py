@@ -27,12 +27,11 @@ from symint.expression import (
     symbol,
     terms_of,
 )
-from symint.expression.angles import CIRCULAR
+from symint.expression.angles import CIRCULAR, in_exponentials
 from symint.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.expression.derivative import derivative
 from symint.expression.formulas import formula
 from symint.expression.primitives import cuts, poles, to_primitives
-from symint.integration.definite.forms import in_exponentials
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.definite.regularisation import Term, differentiated, without_epsilon
 from symint.integration.rules.shapes import exponent_of, factored, is_rational, linear_coefficient, split_rational

@@ -25,11 +25,10 @@ from symint.expression import (
     symbol,
     terms_of,
 )
-from symint.expression.angles import CIRCULAR, family_of, in_single_angles
+from symint.expression.angles import CIRCULAR, family_of, in_exponentials, in_single_angles
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.formulas import formula
-from symint.integration.definite.forms import in_exponentials
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.rules.shapes import (
     calls,

@@ -4,16 +4,24 @@ from typing import NamedTuple
 
 from symint.integration.rules import (
     absolute,
+    compression,
+    elliptic,
+    exponentials,
     hermite,
+    hypergeometric,
     linearity,
     parts,
+    polylogarithms,
+    products,
     quadratic_roots,
     radicals,
     rational,
     risch_norman,
     special,
+    splitting,
     substitution,
     table,
+    to_algebraic,
     trigonometric,
     unknown,
 )
@@ -26,6 +34,7 @@ class Entry(NamedTuple):
     delay: float  # how long the search puts off trying it: the slow, and those that give long answers, wait
     risk: float = 0  # how much further from the front it puts the integrals that it leaves
     is_final: bool = False  # once it applies, no other rule could do better
+    generic_delay: float | None = None  # in place of `delay`, for an integrand with several parameters
 
 
 # fmt: off
@@ -70,7 +79,7 @@ CATALOGUE = (
     Entry("common denominator",              linearity.one_fraction,                7, 2),
     Entry("Risch-Norman",                    risch_norman.parallel,                 8, 1),
     Entry("term by term",                    linearity.set_aside_easy_terms,        8),
-    Entry("inverse substitution",            substitution.inverse_function,         8, 2),
+    Entry("inverse substitution",            substitution.inverse_function,         8, 2, generic_delay=4.5),
     Entry("reciprocal substitution",         substitution.reciprocal,               8, 2),
     Entry("radical substitution",            radicals.root_of_a_quotient,           8, 1),
     Entry("radical substitution",            radicals.rational_over_the_root,       8, 1),
@@ -78,5 +87,27 @@ CATALOGUE = (
     Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,         10, 3),
     Entry("parts",                           parts.any_choice,                      10, 4),
+    Entry("exponential of an inverse",       exponentials.of_an_inverse,            5.5, generic_delay=2),
+    Entry("constant on intervals",           products.take_apart,                   6.5, generic_delay=2),
+    Entry("trigonometric substitution",      to_algebraic.by_the_simplest_curve,    6.5, generic_delay=2),
+    Entry("substitution",                    compression.of_a_power,                6.5, 0.5, generic_delay=3.5),
+    Entry("radical substitution",            compression.of_two_roots,              8.5, generic_delay=4.2),
+    Entry("incomplete gamma function",       exponentials.incomplete_gamma,         3),
+    Entry("Hermite reduction",               exponentials.of_a_sinusoid,            4.5, generic_delay=3),
+    Entry("Euler's formula",                 exponentials.to_exponentials,          4.5, generic_delay=3),
+    Entry("logarithmic substitution",        exponentials.of_a_logarithm,           5.5, generic_delay=3),
+    Entry("substitution",                    exponentials.of_lamberts_function,     3),
+    Entry("partial fractions",               splitting.over_complex_poles,          7, generic_delay=5.5),
+    Entry("polylogarithms",                  polylogarithms.of_a_logarithm,         5.5, generic_delay=3.8),
+    Entry("polylogarithms",                  polylogarithms.of_an_exponential,      5.5, generic_delay=4.8),
+    Entry("elliptic integrals",              elliptic.to_legendre_form,             8.6, generic_delay=3.9),
+    Entry("hypergeometric series",           hypergeometric.by_series,              8.8, generic_delay=3.9),
 )
 # fmt: on
+
+ORDERS = {  # by whether the integrand is generic
+    False: sorted(CATALOGUE, key=lambda entry: entry.delay),
+    True: sorted(
+        (entry._replace(delay=entry.generic_delay or entry.delay) for entry in CATALOGUE), key=lambda entry: entry.delay
+    ),
+}

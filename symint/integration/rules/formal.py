@@ -43,7 +43,7 @@ from symint.expression.collecting import (
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Move, Moves, parts_of
 from symint.integration.rules.samples import Samples, are_close, is_real
-from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
+from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, radicals, varies
 from symint.numerics.floats import Values
 
 UNRELIABLE = 0.12  # the share of samples that rounding may spoil
@@ -175,6 +175,8 @@ def _lost_factor(
     if reliable.sum() <= (1 - UNRELIABLE) * usable.sum():
         return None
     ratios = np.round(ratios[reliable], 4)
+    if samples.is_generic and any(len(each.symbols) > 1 for each in (*radicals(integrand), *suspects[1:])):
+        return together(integrand / (composed(changed, at) * du_dx))  # the samples show one setting alone
     if (ratios == 1).all():
         return ONE
     suspects = sorted(dict.fromkeys(suspects), key=lambda each: each.size)[:8]

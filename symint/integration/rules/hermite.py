@@ -7,6 +7,7 @@ from symint.domains.univariate import Poly, Ring
 from symint.expression import ZERO, Expression, Number, X, add, call, factors_of, multiply
 from symint.expression.collecting import base_and_exponent, collect, distribute
 from symint.expression.derivative import derivative
+from symint.expression.sharing import shared
 from symint.integration.rules.moves import Context, Move, Moves, parts_of
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 
@@ -23,9 +24,21 @@ def of_a_product(integrand: Expression, _: Context) -> Moves:
         yield from _reduce(integrand)
 
 
-def _reduce(integrand: Expression) -> Moves:
+def applies(integrand: Expression) -> bool:
+    return bool(_reduce(integrand))
+
+
+def of_rational(rational: Expression) -> tuple[Expression, Expression]:
+    """The rational part of its integral, and the proper fraction with simple poles that is left."""
+    for move in _reduce(rational):
+        return move.known, collect(add(*(part.coefficient * part.integrand for part in move.parts)))
+    return ZERO, rational
+
+
+@shared
+def _reduce(integrand: Expression) -> list[Move]:
     if (split := _split(integrand)) is None:
-        return
+        return []
     rational, kernel, growth = split
     ring = Ring(X, rational, growth)
     numerator, factors = ring.factored(rational)
@@ -61,7 +74,8 @@ def _reduce(integrand: Expression) -> Moves:
     if (known := together(distribute(add(*found, ring.express(guesses * below))))) is not ZERO:
         left = together(ring.express_over(numerator + whole * denominator, denominator))
         known = together(known * kernel) if degree(kernel) == ALGEBRAIC else collect(known * kernel)
-        yield Move(known, parts_of(left * kernel))
+        return [Move(known, parts_of(left * kernel))]
+    return []
 
 
 def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from symint.domains.quotients import together
-from symint.expression import MINUS_ONE, ONE, Call, Expression, X, factors_of, multiply
+from symint.expression import MINUS_ONE, ONE, Call, Expression, Sum, X, factors_of, multiply
 from symint.expression.angles import FAMILIES, family_of
-from symint.expression.collecting import base_and_exponent, collect
+from symint.expression.collecting import base_and_exponent, collect, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.functions.unknown import MARK
 from symint.integration.rules.moves import Context, Move, Moves, parts_of
@@ -37,6 +37,8 @@ def any_choice(integrand: Expression, context: Context) -> Moves:
 
 def _simplifies(factor: Expression) -> bool:
     base, count = base_and_exponent(factor)
+    if isinstance(base, Sum) and len(inner := list(filter(varies, base.arguments))) == 1:
+        base = split_constant(inner[0], X)[1]
     is_inverse = isinstance(base, Call) and varies(base) and base.label not in (*FAMILIES, "Abs", "sign", "floor")
     return is_inverse and not base.label.startswith(MARK) and isinstance(count.label, int) and count.label > 0
 

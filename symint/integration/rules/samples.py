@@ -32,6 +32,11 @@ class Samples:
             if not names or is_real(self.values(integrand)).any():
                 break
 
+    @cached_property
+    def is_generic(self) -> bool:
+        """Whether it has so many parameters that a coincidence, or a sign that all settings share, is unlikely."""
+        return len(self._integrand.symbols - {"x"}) > 1 or bool(exponent_symbols(self._integrand, "x"))
+
     def _allowed(self, names: Sequence[str]) -> dict[str, Values]:
         random = np.random.default_rng(0)
         drawn = np.exp(random.uniform(-1.5, 1.5, (len(names), SETTINGS))).astype(complex)

@@ -1,7 +1,7 @@
 """The integrals that define the special functions."""
 
 from symint.expression import ONE, ZERO, Call, Expression, factors_of, split_exponent
-from symint.expression.angles import CIRCULAR, family_of
+from symint.expression.angles import family_of
 from symint.expression.collecting import collect
 from symint.expression.functions import MAX_ORDER, spec_of
 from symint.integration.rules.formal import constant_root
@@ -10,7 +10,7 @@ from symint.integration.rules.shapes import coefficients, degree, exponent_of
 
 
 def special_function(integrand: Expression, context: Context) -> Moves:
-    """The integrals that define erf, erfi, the Fresnel integrals, Ei, Si, Ci and polylog, shifted and scaled."""
+    """The integrals that define erf, erfi, the Fresnel integrals, Ei, Si, Ci, Shi, Chi and polylog, shifted and scaled."""
     below = [base for base, count in map(split_exponent, factors_of(integrand)) if count == -1 and degree(base) == 1]
     if not below:
         answer = _of_a_quadratic(integrand, context)
@@ -23,14 +23,14 @@ def special_function(integrand: Expression, context: Context) -> Moves:
 
 
 def _sinusoid_or_exponent(function: Expression) -> tuple[str, Expression]:
-    if family_of(function) is CIRCULAR:
+    if function.label in _OVER_A_LINE and family_of(function):
         return function.label, function.arguments[0]
     return ("exp", exponent) if (exponent := exponent_of(function)) is not None else ("", ONE)
 
 
 def _of_a_quadratic(function: Expression, context: Context) -> Expression | None:
     name, argument = _sinusoid_or_exponent(function)
-    if name not in ("exp", "sin", "cos") or not (found := coefficients(argument, 2)):
+    if name in ("sinh", "cosh") or not name or not (found := coefficients(argument, 2)):
         return None
     a, b, c = found
     side = context.samples.usual_sign(a, unknown=1)
@@ -43,7 +43,13 @@ def _of_a_quadratic(function: Expression, context: Context) -> Expression | None
     return filled(f"sqrt(pi/2)*({combined})/r", **values)
 
 
-_OVER_A_LINE = {"exp": "exp(p)*Ei(z)", "sin": "cos(p)*Si(z) + sin(p)*Ci(z)", "cos": "cos(p)*Ci(z) - sin(p)*Si(z)"}
+_OVER_A_LINE = {
+    "exp": "exp(p)*Ei(z)",
+    "sin": "cos(p)*Si(z) + sin(p)*Ci(z)",
+    "cos": "cos(p)*Ci(z) - sin(p)*Si(z)",
+    "sinh": "cosh(p)*Shi(z) + sinh(p)*Chi(z)",
+    "cosh": "cosh(p)*Chi(z) + sinh(p)*Shi(z)",
+}
 
 
 def _over_a_line(function: Expression, c: Expression, d: Expression) -> Expression | None:

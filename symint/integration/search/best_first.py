@@ -11,11 +11,12 @@ from symint.budget import time_left
 from symint.expression import Expression, add, terms_of
 from symint.expression.collecting import collect, distribute
 from symint.expression.limits import GIVES_UP, is_too_large
-from symint.integration.rules.catalogue import CATALOGUE
+from symint.integration.rules.catalogue import ORDERS
 from symint.integration.rules.formal import composed
-from symint.integration.rules.moves import Move
+from symint.integration.rules.moves import Move, Part
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import is_rational
+from symint.integration.rules.shapes import degree, is_rational
+from symint.integration.simplify.amplitudes import with_plain_amplitudes
 
 EASY = 7.5  # how far a rule's own sub-search goes
 SURE = 3  # the longest delay of a rule that succeeds whenever it applies
@@ -50,6 +51,7 @@ class Search:
         self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float, effort: float = math.inf
     ) -> None:
         self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
+        self.catalogue = ORDERS[samples.is_generic]
         self.goals: dict[Expression, Goal] = {}
         self._nesting = self._refusals = 0
         self.was_too_large = False  # whether a size bound stopped a step that would most likely have succeeded
@@ -74,7 +76,7 @@ class Search:
         return goal.solution.answer if goal.solution else None
 
     def moves(self, goal: Goal, index: int) -> list[Move]:
-        entry, refusals = CATALOGUE[index], self._refusals
+        entry, refusals = self.catalogue[index], self._refusals
         if index in goal.moves or (goal.integrand, entry.name) in self._banned:
             return goal.moves.get(index, [])
         moves = goal.moves[index] = []
@@ -100,10 +102,7 @@ class Search:
             if goal.solution or len(solutions) < len(move.parts):
                 continue
             try:
-                terms = [
-                    collect(part.coefficient * composed(solution.answer, part.at))
-                    for part, solution in zip(move.parts, solutions, strict=True)
-                ]
+                terms = [_undone(part, solution.answer) for part, solution in zip(move.parts, solutions, strict=True)]
                 goal.solution, source = Solution(rule, source, move, distribute(add(move.known, *terms))), "rules"
             except GIVES_UP as error:
                 self.was_too_large |= is_too_large(error)
@@ -119,6 +118,11 @@ class Search:
                 yield goal.integrand, goal.solution
                 needed = [*goal.solution.move.lemmas, *(part.integrand for part in goal.solution.move.parts)]
                 waiting += [self.goals[integrand] for integrand in reversed(needed)]
+
+
+def _undone(part: Part, answer: Expression) -> Expression:
+    whole = collect(part.coefficient * composed(answer, part.at))
+    return whole if degree(part.at) == 1 else with_plain_amplitudes(whole)
 
 
 class Frontier:
@@ -139,8 +143,8 @@ class Frontier:
             self._queue(goal, distance, 0)
 
     def _queue(self, goal: Goal, distance: float, index: int) -> None:
-        if index < len(CATALOGUE):
-            heapq.heappush(self._heap, (distance + CATALOGUE[index].delay, next(self._order), distance, index, goal))
+        if index < len(catalogue := self._search.catalogue):
+            heapq.heappush(self._heap, (distance + catalogue[index].delay, next(self._order), distance, index, goal))
 
     def advance(self, limit: float) -> None:
         while self._heap and self._heap[0][0] <= limit and not self._root.solution and self._search.may_go_on:
@@ -148,7 +152,7 @@ class Frontier:
             if not self.is_wanted(goal):
                 del self.distances[goal]
                 continue
-            entry, moves = CATALOGUE[index], self._search.moves(goal, index)
+            entry, moves = self._search.catalogue[index], self._search.moves(goal, index)
             if not (moves and entry.is_final):
                 self._queue(goal, distance, index + 1)
             for part in (part for move in moves[::-1] for part in move.parts[::-1]):

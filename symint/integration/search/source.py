@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import cast
 
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.errors import InputError
-from symint.expression import Expression, Power, nodes, rename
-from symint.expression.collecting import collect
+from symint.expression import ZERO, Expression, Power, add, nodes, rename, terms_of
+from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
+from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import varies
-from symint.integration.search.best_first import Frontier, Guesser, Search
+from symint.integration.rules.shapes import calls, degree, varies
+from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.integration.search.narration import write_steps
+from symint.integration.simplify.amplitudes import ELLIPTIC
 from symint.integration.simplify.continuity import without_jumps
 from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
@@ -30,6 +33,7 @@ GUESS_AT = 9  # the delay after which the open integrals go to the models
 SHORT_SEARCH = 100  # rules tried
 MAX_GUESSES = 16
 MAX_ATTEMPTS = 4
+HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
 
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
@@ -129,13 +133,27 @@ class _Attempt:
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """A spelling, the same as it is to be offered, and its conditions."""
-        for spelling in (polisher.short(raw), raw):
+        for spelling in (self._short(self._root), raw):
             for offered in (polisher.real(spelling), spelling):
                 yield spelling, offered, self._radicands(offered)
                 yield spelling, offered, []
 
+    def _short(self, goal: Goal) -> Expression:
+        """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
+        _, _, (known, parts, _), answer = cast(Solution, goal.solution)
+        if not (self._samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
+            return Polisher(goal.integrand, self._samples).short(answer)
+        factor, inner, line = parts[0]
+        if varies(factor):
+            return Polisher(goal.integrand, self._samples).short(answer)
+        terms = terms_of(self._short(self._search.goals[inner]))
+        moved = (expand(composed(term, line)) if degree(term) == 1 else composed(term, line) for term in terms)
+        return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
+
     def _radicands(self, answer: Expression) -> list[Relation]:
         """That the constants whose roots the answer brings in are positive."""
+        if calls(answer, *HIGHER):  # such an answer holds for constants of any sign
+            return []
         own = set(nodes(self._integrand))
         roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
         bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]

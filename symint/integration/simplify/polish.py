@@ -41,6 +41,7 @@ from symint.expression.collecting import (
 )
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Sign, Signs
+from symint.expression.values import exponential_of_inverse
 from symint.integration.rules.moves import filled
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
@@ -79,14 +80,14 @@ class Polisher:
         """With `Abs` in each logarithm of its own that needs it: by the samples, or else wherever it might."""
 
         def visit(node: Expression, arguments: list[Expression]) -> Expression:
-            if not self._is_new(node, "log", "Ci") or Signs().of(arguments[0]) is Sign.POSITIVE:
+            if not self._is_new(node, "log", "Ci", "Chi") or Signs().of(arguments[0]) is Sign.POSITIVE:
                 return rebuild(node, arguments)
             if sampled and (side := self._side(node.arguments[0])):
                 return call(node.label, distribute(-arguments[0]) if side < 0 else arguments[0])
             is_complex = not is_real(self._on_domain(node.arguments[0])).all()
             return call(node.label, arguments[0] if is_complex else collect(call("Abs", arguments[0])))
 
-        if not calls(answer, "log", "Ci") or calls(answer, "polylog2"):
+        if not calls(answer, "log", "Ci", "Chi") or calls(answer, "polylog2"):
             return answer
         kept: dict[Expression, Expression] = {node: node for node in varying_nodes(answer) if isinstance(node, RootSum)}
         answer = fold(answer, visit, kept)
@@ -125,6 +126,8 @@ class Polisher:
             return collect(self._as_given(arguments[0], radicals(self._integrand)) ** arguments[1])
         if not isinstance(node, Call) or len(arguments) > 1:
             return recollect(node, arguments)
+        if node.label == "exp" and calls(node, "LambertW") and (algebraic := exponential_of_inverse(arguments[0])):
+            return collect(algebraic)
         argument = self._as_given(arguments[0], (each.argument for each in calls(self._integrand, node.label)))
         if (node.label, argument.label) in (("atan", "tan"), ("atanh", "tanh")) and isinstance(argument, Call):
             return argument.argument

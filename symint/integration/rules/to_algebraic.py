@@ -1,0 +1,81 @@
+"""Takes powers of circular or hyperbolic functions to powers of polynomials, by the substitution that needs the
+simplest functions."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.domains.polynomials import Ratio
+from symint.domains.quotients import as_fraction, express, rationalised, together
+from symint.expression import IMAGINARY_UNIT, ONE, ZERO, Expression, X, call, factors_of, fold, multiply, nodes, number
+from symint.expression.angles import Family, family_of, in_single_angles
+from symint.expression.collecting import base_and_exponent, collect, replaced
+from symint.expression.limits import GIVES_UP, TooLargeError
+from symint.integration.rules.compression import best_power
+from symint.integration.rules.formal import composed
+from symint.integration.rules.moves import Context, Move, Moves, Part, filled, parts_of
+from symint.integration.rules.products import ENDLESS, formal_powers, is_whole, product_of, with_conjugates_joined
+from symint.integration.rules.shapes import is_polynomial, is_rational, varies, varying_nodes
+
+# What u stands for, and what the root y stands for; then y**2, the sine, the cosine and dx/du, in u (as x) and y.
+_SUBSTITUTIONS = (
+    ("{1}(x)", "{0}(x)", "k*x**2 - k", "y", "x", "k/y"),
+    ("{0}(x)", "{1}(x)", "1 + k*x**2", "x", "y", "1/y"),
+    ("{2}(x)", "1/{1}(x)", "1 - k*x**2", "x/y", "1/y", "1/y**2"),
+    ("I*{2}(x)", "1/{1}(x)", "1 + k*x**2", "-I*x/y", "1/y", "-I/y**2"),
+    ("{2}(x/2)", "1", "1", "2*x/(1 - k*x**2)", "(1 + k*x**2)/(1 - k*x**2)", "2/(1 - k*x**2)"),
+)
+
+
+def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
+    """u = cos(x), sin(x), tan(x) or tan(x/2), for a rational function of these times powers whose exponents are not
+    whole. A factor that is constant on intervals makes up for the signs."""
+    found = [node for node in varying_nodes(integrand) if family_of(node)]
+    if not found or fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False)):
+        return
+    roots = multiply(*(each for each in factors_of(integrand) if not is_whole(base_and_exponent(each)[1])))
+    if not varies(roots) or not (family := family_of(found[0])):
+        return
+    choices = []
+    for rank, row in enumerate(_SUBSTITUTIONS):
+        if "I" not in row[0] or IMAGINARY_UNIT in nodes(roots):
+            with suppress(*GIVES_UP):
+                if parts := tuple(_changed(collect(integrand / roots), roots, family, row)):
+                    difficulties = [
+                        0 if is_rational(each.integrand) else best_power(each.integrand)[0] for each in parts
+                    ]
+                    choices.append(
+                        (max(difficulties), rank == 4, sum(each.integrand.size for each in parts), rank, parts)
+                    )
+    if choices and min(choices)[0] < ENDLESS:
+        yield Move(ZERO, min(choices)[-1])
+
+
+def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
+    at, other, square = (filled(text.format(*family), k=number(family.sign)) for text in row[:3])
+    y = collect(square ** (ONE / 2))
+    sine, cosine, dx_du = (filled(text, k=number(family.sign), y=y) for text in row[3:])
+    images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}
+
+    def changed(expression: Expression) -> Expression:
+        plain = in_single_angles(expression)
+        if any(family_of(node) and node not in images for node in varying_nodes(plain)):
+            raise TooLargeError  # another angle, or the other family
+        return replaced(plain, images)
+
+    powers = formal_powers(changed(roots))
+    if not all(map(is_polynomial, powers)):
+        return
+    field, ratio = as_fraction(collect(changed(rational) * dx_du))
+    above, below = rationalised(field, ratio)
+    index = next(
+        (index for index, each in enumerate(field.generators) if each.kind == "root" and varies(each.core)), None
+    )
+    even = above if index is None else above.subs({index: 0})
+    for count, numerator in enumerate((even, above - even)):
+        if not numerator.is_zero():
+            weight = together(express(field, Ratio(numerator, below).cancelled()) / y**count)
+            if not is_rational(weight):
+                raise TooLargeError
+            kernel = product_of(with_conjugates_joined(formal_powers(collect(product_of(powers) * y**count))))
+            factor = collect(roots * other**count / composed(kernel, at))
+            yield from parts_of(weight * kernel, coefficient=factor, at=at)

@@ -1,0 +1,71 @@
+"""Gives an elliptic integral a plainer amplitude, after a substitution has been undone.
+
+asin(sqrt(sin(x)**2)) is ±x plus a constant on each interval, and sqrt(x**2) is ±x. The sign joins the factor in front,
+where it cancels the same roots.
+"""
+
+from collections.abc import Iterator
+
+from symint.domains.quotients import together
+from symint.expression import HALF, ONE, ZERO, Call, Expression, Power, X, add, factors_of, terms_of
+from symint.expression.angles import family_of
+from symint.expression.collecting import collect, distribute, expand, replaced, split_constant
+from symint.expression.derivative import derivative
+from symint.integration.rules.moves import filled
+from symint.integration.rules.products import constant_factor, formal_powers, product_of
+from symint.integration.rules.shapes import calls, varying_nodes
+
+ELLIPTIC = {"elliptic_f": 0, "legendre_e": 0, "elliptic_pi": 1}  # the place of the amplitude among the arguments
+
+# An angle, and the square of its sine.
+_ANGLES = {
+    "x/2": "(1 - cos(x))/2",
+    "x/2 - pi/4": "(1 - sin(x))/2",
+    "x": "sin(x)**2",
+    "x - pi/2": "cos(x)**2",
+    "x - pi/4": "(1 - 2*sin(x)*cos(x))/2",
+    "I*x/2": "(1 - cosh(x))/2",
+    "I*x/2 - pi/4": "(1 - I*sinh(x))/2",
+    "I*x": "-sinh(x)**2",
+    "I*x - pi/2": "cosh(x)**2",
+}
+
+
+def with_plain_amplitudes(answer: Expression) -> Expression:
+    if not calls(answer, *ELLIPTIC):
+        return answer
+    return distribute(add(*map(_plainer, terms_of(expand(answer, "x", powers=False)))))
+
+
+def _plainer(term: Expression) -> Expression:
+    integral = next((each for each in factors_of(term) if each.label in ELLIPTIC and "x" in each.symbols), None)
+    if integral is None:
+        return term
+    old = integral.arguments[ELLIPTIC[integral.label]]
+    new, sign = next(_amplitudes(old), (old, ONE))
+    constant, factor = split_constant(collect(term / integral), X)
+    return constant * constant_factor(collect(factor * sign)) * replaced(integral, {old: new})
+
+
+def _amplitudes(old: Expression) -> Iterator[tuple[Expression, Expression]]:
+    """Each with the old one's derivative over its own."""
+    inverse = split_constant(old, X)[1]
+    if not (isinstance(inverse, Call) and inverse.label in ("asin", "atan")):
+        return
+    square = together((root := inverse.argument) ** 2)
+    for angle, text in _ANGLES.items() if inverse.label == "asin" and any(map(family_of, varying_nodes(root))) else ():
+        if together(square - filled(text)) is ZERO:
+            new = distribute(filled(angle))
+            yield (
+                new,
+                collect(derivative(square, "x") / (2 * root * together(1 - square) ** HALF * derivative(new, "x"))),
+            )
+    powers = formal_powers(square)
+    if any(isinstance(each, Power) for each in factors_of(root)) and all(
+        each.label in (2, -2) for each in powers.values()
+    ):
+        plain = collect(
+            split_constant(square, X)[0] ** HALF * product_of({base: each / 2 for base, each in powers.items()})
+        )
+        if together(plain**2 - square) is ZERO:
+            yield replaced(old, {root: plain}), collect(root / plain)
