@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.refine import refine
-from symint.domains import polynomials
+from symint.domains import grouping, polynomials
 from symint.domains.factoring import factor
 from symint.domains.field import Field, Generator
 from symint.domains.kernels import LiteralRewriter, Rewriter
@@ -64,27 +64,34 @@ def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
 
 def _literally(claim: Claim) -> Reduction | None:
     """A proof that needs no identity between different roots or logarithms."""
-    has_sums = any(node.label in ("sin", "cos") and isinstance(node.argument, Sum) for node in claim.calls)
-    for keeps_angles in (True, False) if has_sums else (False,):
-        if (reduction := reduce_with(LiteralRewriter(keeps_angles), claim, needs_residual=False)).proved:
-            return reduction
+    has_angles = any(node.label in ("sin", "cos") for node in claim.calls)
+    for rewrite in map(LiteralRewriter, (True, False) if has_angles else (False,)):
+        with suppress(*GIVES_UP):
+            difference, guards = _difference(claim)
+            if grouping.is_zero(rewrite(difference)):
+                is_proved = all(_vanishes_rarely(rewrite, guard, claim) for guard in guards)
+                return Reduction(True, ZERO, guards) if is_proved else None
     return None
 
 
-def reduce_with(rewrite: Rewriter, claim: Claim, needs_residual: bool = True) -> Reduction:
-    derivative, divisors = lowered(claim.derivative, claim.candidate)
-    guards = tuple(dict.fromkeys((*poles(claim.integrand, claim.candidate, derivative), *claim.cuts, *bases(divisors))))
+def reduce_with(rewrite: Rewriter, claim: Claim) -> Reduction:
     try:
-        difference = rewrite(_with_integers(derivative - claim.integrand, claim.assumptions))
+        difference, guards = _difference(claim)
+        difference = rewrite(difference)
         field = Field.of(difference)
         ratio = field.convert(difference)
-        if not (needs_residual or ratio.numerator.is_zero()):
-            return Reduction(proved=False)
         residual = ZERO if ratio.numerator.is_zero() else factor(field, ratio, fully=False).expression()
     except GIVES_UP:
         return Reduction(proved=False)
     proved = ratio.numerator.is_zero() and all(_vanishes_rarely(rewrite, guard, claim) for guard in guards)
     return Reduction(proved, residual, guards)
+
+
+def _difference(claim: Claim) -> tuple[Expression, tuple[Expression, ...]]:
+    """F' - f, and its guards."""
+    derivative, divisors = lowered(claim.derivative, claim.candidate)
+    guards = (*poles(claim.integrand, claim.candidate, derivative), *claim.cuts, *bases(divisors))
+    return _with_integers(derivative - claim.integrand, claim.assumptions), tuple(dict.fromkeys(guards))
 
 
 def _with_integers(difference: Expression, assumptions: Assumptions) -> Expression:
@@ -194,11 +201,15 @@ def _are_independent(generators: Iterable[Generator]) -> bool:
 
 
 def _is_symbolic_logarithm(exponent: Expression) -> bool:
-    """That of u**p, for a rational u and a p that is not constant."""
+    """That of u**p, for a p that is not constant, and a u that is rational or itself such a power."""
     *others, last = sorted(factors_of(exponent), key=lambda part: part.label == "log")
     weight = multiply(*others)
-    is_logarithm = isinstance(last, Call) and last.label == "log" and _is_rational_function(last.argument)
-    return is_logarithm and bool(weight.symbols) and _is_rational_function(weight)
+    if not (isinstance(last, Call) and last.label == "log" and weight.symbols and _is_rational_function(weight)):
+        return False
+    return _is_rational_function(last.argument) or all(
+        _is_symbolic_logarithm(each.argument) if isinstance(each, Call) and each.label == "exp" else not each.arguments
+        for each in factors_of(last.argument)
+    )
 
 
 def _is_transcendental_number(generator: Generator) -> bool:

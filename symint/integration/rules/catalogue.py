@@ -1,5 +1,7 @@
 """Every rule, in the order in which the search tries it."""
 
+import math
+from functools import cache
 from typing import NamedTuple
 
 from symint.integration.rules import (
@@ -34,7 +36,6 @@ class Entry(NamedTuple):
     delay: float  # how long the search puts off trying it: the slow, and those that give long answers, wait
     risk: float = 0  # how much further from the front it puts the integrals that it leaves
     is_final: bool = False  # once it applies, no other rule could do better
-    generic_delay: float | None = None  # in place of `delay`, for an integrand with several parameters
 
 
 # fmt: off
@@ -79,7 +80,7 @@ CATALOGUE = (
     Entry("common denominator",              linearity.one_fraction,                7, 2),
     Entry("Risch-Norman",                    risch_norman.parallel,                 8, 1),
     Entry("term by term",                    linearity.set_aside_easy_terms,        8),
-    Entry("inverse substitution",            substitution.inverse_function,         8, 2, generic_delay=4.5),
+    Entry("inverse substitution",            substitution.inverse_function,         8, 2),
     Entry("reciprocal substitution",         substitution.reciprocal,               8, 2),
     Entry("radical substitution",            radicals.root_of_a_quotient,           8, 1),
     Entry("radical substitution",            radicals.rational_over_the_root,       8, 1),
@@ -87,27 +88,51 @@ CATALOGUE = (
     Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,         10, 3),
     Entry("parts",                           parts.any_choice,                      10, 4),
-    Entry("exponential of an inverse",       exponentials.of_an_inverse,            5.5, generic_delay=2),
-    Entry("constant on intervals",           products.take_apart,                   6.5, generic_delay=2),
-    Entry("trigonometric substitution",      to_algebraic.by_the_simplest_curve,    6.5, generic_delay=2),
-    Entry("substitution",                    compression.of_a_power,                6.5, 0.5, generic_delay=3.5),
-    Entry("radical substitution",            compression.of_two_roots,              8.5, generic_delay=4.2),
+    Entry("exponential of an inverse",       exponentials.of_an_inverse,            5.5),
+    Entry("constant on intervals",           products.take_apart,                   6.5),
+    Entry("trigonometric substitution",      to_algebraic.by_the_simplest_curve,    6.5),
+    Entry("substitution",                    compression.of_a_power,                6.5, 0.5),
+    Entry("radical substitution",            compression.of_two_roots,              8.5),
     Entry("incomplete gamma function",       exponentials.incomplete_gamma,         3),
-    Entry("Hermite reduction",               exponentials.of_a_sinusoid,            4.5, generic_delay=3),
-    Entry("Euler's formula",                 exponentials.to_exponentials,          4.5, generic_delay=3),
-    Entry("logarithmic substitution",        exponentials.of_a_logarithm,           5.5, generic_delay=3),
+    Entry("Hermite reduction",               exponentials.of_a_sinusoid,            4.5),
+    Entry("Euler's formula",                 exponentials.to_exponentials,          4.5),
+    Entry("logarithmic substitution",        exponentials.of_a_logarithm,           5.5),
     Entry("substitution",                    exponentials.of_lamberts_function,     3),
-    Entry("partial fractions",               splitting.over_complex_poles,          7, generic_delay=5.5),
-    Entry("polylogarithms",                  polylogarithms.of_a_logarithm,         5.5, generic_delay=3.8),
-    Entry("polylogarithms",                  polylogarithms.of_an_exponential,      5.5, generic_delay=4.8),
-    Entry("elliptic integrals",              elliptic.to_legendre_form,             8.6, generic_delay=3.9),
-    Entry("hypergeometric series",           hypergeometric.by_series,              8.8, generic_delay=3.9),
+    Entry("partial fractions",               splitting.over_complex_poles,          7),
+    Entry("polylogarithms",                  polylogarithms.of_a_logarithm,         5.5),
+    Entry("polylogarithms",                  polylogarithms.of_an_exponential,      5.5),
+    Entry("linear substitution",             substitution.of_one_line,              math.inf),
+    Entry("trigonometric substitution",      to_algebraic.beyond_elementary,        3.5, is_final=True),
+    Entry("elliptic integrals",              elliptic.to_legendre_form,             8.6),
+    Entry("hypergeometric series",           hypergeometric.by_series,              8.8),
 )
 # fmt: on
 
-ORDERS = {  # by whether the integrand is generic
-    False: sorted(CATALOGUE, key=lambda entry: entry.delay),
-    True: sorted(
-        (entry._replace(delay=entry.generic_delay or entry.delay) for entry in CATALOGUE), key=lambda entry: entry.delay
-    ),
+# With several parameters a coincidence is unlikely, so the general methods go first. Each has its delay there, and
+# whether it is final.
+_IF_GENERIC: dict[Rule, tuple[float, bool]] = {
+    substitution.of_one_line: (0.5, True),
+    exponentials.of_an_inverse: (2, True),
+    products.take_apart: (2, True),
+    to_algebraic.by_the_simplest_curve: (2, True),
+    exponentials.of_a_sinusoid: (3, False),
+    exponentials.to_exponentials: (3, False),
+    exponentials.of_a_logarithm: (3, False),
+    compression.of_a_power: (3.5, False),
+    polylogarithms.of_a_logarithm: (3.8, False),
+    elliptic.to_legendre_form: (3.9, True),
+    hypergeometric.by_series: (3.9, False),
+    compression.of_two_roots: (4.2, False),
+    substitution.inverse_function: (4.5, False),
+    polylogarithms.of_an_exponential: (4.8, False),
+    splitting.over_complex_poles: (5.5, False),
 }
+
+
+@cache
+def in_order(is_generic: bool) -> list[Entry]:
+    def adjusted(entry: Entry) -> Entry:
+        delay, is_final = _IF_GENERIC.get(entry.rule, (entry.delay, entry.is_final))
+        return entry._replace(delay=delay, is_final=is_final)
+
+    return sorted(map(adjusted, CATALOGUE) if is_generic else CATALOGUE, key=lambda entry: entry.delay)

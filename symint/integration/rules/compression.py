@@ -9,7 +9,7 @@ from symint.expression.collecting import base_and_exponent, collect, distribute,
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
-from symint.integration.rules.products import ENDLESS, Algebraic, constant_factor, formal_powers, product_of
+from symint.integration.rules.products import UNKNOWN, Algebraic, constant_factor, formal_powers, product_of
 from symint.integration.rules.shapes import (
     coefficients,
     common_measure,
@@ -71,14 +71,16 @@ def _with_unit(outer: Expression, inner: Expression, unit: Expression) -> Moves:
 
 def best_power(integrand: Expression) -> tuple[float, Move | None]:
     """The least difficulty that any u = x**n leaves, and that move. There is none if n = 1 is as good."""
-    best: tuple[float, Move | None] = (found.difficulty if (found := Algebraic.of(integrand)) else ENDLESS, None)
+    best: tuple[float, Move | None] = (found.difficulty if (found := Algebraic.of(integrand)) else UNKNOWN, None)
     outer, inner = _outer_and_inner(integrand)
     order = base_and_exponent(_unit(inner) or X)[1].label
     for divisor in range(2, abs(order) + 1) if isinstance(order, int) else ():
         for move in _with_unit(outer, inner, collect(X**divisor)) if order % divisor == 0 else ():
             changed = Algebraic.of(move.parts[0].integrand)
             difficulty = changed.difficulty if changed else 0
-            if difficulty < best[0] or (difficulty == best[0] and found and (found.finite_count == 4 or not found.is_elliptic)):
+            if difficulty < best[0] or (
+                difficulty == best[0] and found and (found.finite_count == 4 or not found.is_elliptic)
+            ):
                 best = difficulty, move
     return best
 
@@ -89,12 +91,14 @@ def by_parity(integrand: Expression, found: Algebraic) -> Move | None:
     if expand(is_even - product) is not ZERO:
         return None
     mirrored, rest = composed(found.rational, distribute(-X)), collect(integrand / found.rational)
-    halves = [_in_squares(together((found.rational + side * mirrored) / 2)) for side in (1, -1)]
+    halves = [in_squares(together((found.rational + side * mirrored) / 2)) for side in (1, -1)]
     return rewritten(*(half * rest for half in halves)) if ZERO not in halves else None
 
 
-def _in_squares(rational: Expression) -> Expression:
-    """An even or odd function, with its factors multiplied out so that they show it."""
+def in_squares(rational: Expression) -> Expression:
+    """If it is even or odd, its factors are multiplied out so that they show it."""
+    if together(composed(rational, distribute(-X)) / rational).label not in (1, -1):
+        return rational
     sides = (
         {
             base: abs(count.label)

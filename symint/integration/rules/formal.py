@@ -32,6 +32,7 @@ from symint.expression import (
     rename,
     split_exponent,
 )
+from symint.expression.angles import in_sines
 from symint.expression.collecting import (
     base_and_exponent,
     collect,
@@ -42,6 +43,7 @@ from symint.expression.collecting import (
 )
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Move, Moves, parts_of
+from symint.integration.rules.products import formal_powers
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_rational, radicals, varies
 from symint.numerics.floats import Values
@@ -176,7 +178,9 @@ def _lost_factor(
         return None
     ratios = np.round(ratios[reliable], 4)
     if samples.is_generic and any(len(each.symbols) > 1 for each in (*radicals(integrand), *suspects[1:])):
-        return together(integrand / (composed(changed, at) * du_dx))  # the samples show one setting alone
+        exact = collect(in_sines(integrand) / in_sines(composed(changed, at) * du_dx))  # the samples show one setting
+        if not formal_powers(exact):
+            return together(exact)
     if (ratios == 1).all():
         return ONE
     suspects = sorted(dict.fromkeys(suspects), key=lambda each: each.size)[:8]

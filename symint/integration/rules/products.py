@@ -31,7 +31,7 @@ from symint.integration.rules.shapes import degree, is_polynomial, is_rational, 
 
 Powers: TypeAlias = dict[Expression, Expression]  # exponents, by their irreducible bases
 
-ENDLESS = 9  # the difficulty of what no rule integrates
+UNKNOWN, ENDLESS = 5, 9  # the difficulties of what is not algebraic, and of what no rule integrates
 
 # exp(2*f(u)) is the quotient of two lines in u, up to its sign. The first entry scales the exponent.
 _LOGARITHMS = {"atanh": (ONE, ONE), "acoth": (ONE, ONE), "atan": (-IMAGINARY_UNIT, IMAGINARY_UNIT)}

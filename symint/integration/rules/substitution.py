@@ -68,6 +68,13 @@ def linear(integrand: Expression, _: Context) -> Moves:
         yield Move(ZERO, (best,))
 
 
+def of_one_line(integrand: Expression, context: Context) -> Moves:
+    """The same, where x occurs nowhere but in multiples of the line."""
+    for move in linear(integrand, context):
+        if (move.parts[0].at.symbols - {"x"}).isdisjoint(move.parts[0].integrand.symbols):
+            yield move
+
+
 def _complexity(integrand: Expression) -> float:
     """Its size, and more for each power of a sum that is hard to multiply out."""
     exponents = (each.label for base, each in map(base_and_exponent, factors_of(integrand)) if isinstance(base, Sum))

@@ -10,11 +10,19 @@ from symint.expression import IMAGINARY_UNIT, ONE, ZERO, Expression, X, call, fa
 from symint.expression.angles import Family, family_of, in_single_angles
 from symint.expression.collecting import base_and_exponent, collect, replaced
 from symint.expression.limits import GIVES_UP, TooLargeError
-from symint.integration.rules.compression import best_power
+from symint.expression.sharing import shared
+from symint.integration.rules.compression import best_power, in_squares
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, Part, filled, parts_of
-from symint.integration.rules.products import ENDLESS, formal_powers, is_whole, product_of, with_conjugates_joined
-from symint.integration.rules.shapes import is_polynomial, is_rational, varies, varying_nodes
+from symint.integration.rules.products import (
+    ENDLESS,
+    UNKNOWN,
+    formal_powers,
+    is_whole,
+    product_of,
+    with_conjugates_joined,
+)
+from symint.integration.rules.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
 
 # What u stands for, and what the root y stands for; then y**2, the sine, the cosine and dx/du, in u (as x) and y.
 _SUBSTITUTIONS = (
@@ -29,12 +37,25 @@ _SUBSTITUTIONS = (
 def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
     """u = cos(x), sin(x), tan(x) or tan(x/2), for a rational function of these times powers whose exponents are not
     whole. A factor that is constant on intervals makes up for the signs."""
+    if (best := _simplest(integrand)) and best[0] < ENDLESS:
+        yield best[1]
+
+
+def beyond_elementary(integrand: Expression, _: Context) -> Moves:
+    """The same, where no choice leaves an elementary curve."""
+    if (best := _simplest(integrand)) and 1 <= best[0] < UNKNOWN and not best[0] % 1:
+        yield best[1]
+
+
+@shared
+def _simplest(integrand: Expression) -> tuple[float, Move] | None:
+    """The least difficulty, and its move."""
     found = [node for node in varying_nodes(integrand) if family_of(node)]
     if not found or fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False)):
-        return
+        return None
     roots = multiply(*(each for each in factors_of(integrand) if not is_whole(base_and_exponent(each)[1])))
     if not varies(roots) or not (family := family_of(found[0])):
-        return
+        return None
     choices = []
     for rank, row in enumerate(_SUBSTITUTIONS):
         if "I" not in row[0] or IMAGINARY_UNIT in nodes(roots):
@@ -46,8 +67,7 @@ def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
                     choices.append(
                         (max(difficulties), rank == 4, sum(each.integrand.size for each in parts), rank, parts)
                     )
-    if choices and min(choices)[0] < ENDLESS:
-        yield Move(ZERO, min(choices)[-1])
+    return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
 
 
 def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
@@ -63,7 +83,7 @@ def _changed(rational: Expression, roots: Expression, family: Family, row: tuple
         return replaced(plain, images)
 
     powers = formal_powers(changed(roots))
-    if not all(map(is_polynomial, powers)):
+    if not all(is_polynomial(base) or square not in radicals(base) for base in powers):
         return
     field, ratio = as_fraction(collect(changed(rational) * dx_du))
     above, below = rationalised(field, ratio)
@@ -76,6 +96,10 @@ def _changed(rational: Expression, roots: Expression, family: Family, row: tuple
             weight = together(express(field, Ratio(numerator, below).cancelled()) / y**count)
             if not is_rational(weight):
                 raise TooLargeError
-            kernel = product_of(with_conjugates_joined(formal_powers(collect(product_of(powers) * y**count))))
-            factor = collect(roots * other**count / composed(kernel, at))
-            yield from parts_of(weight * kernel, coefficient=factor, at=at)
+            branches = formal_powers(collect(product_of(powers) * y**count))
+            common = {base: each for base, each in formal_powers(weight).items() if base in branches}
+            kernel = product_of(
+                with_conjugates_joined(formal_powers(collect(product_of(branches) * product_of(common))))
+            )
+            factor = collect(roots * other**count * composed(product_of(common) / kernel, at))
+            yield from parts_of(in_squares(together(weight / product_of(common))) * kernel, coefficient=factor, at=at)

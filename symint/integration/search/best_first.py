@@ -11,7 +11,7 @@ from symint.budget import time_left
 from symint.expression import Expression, add, terms_of
 from symint.expression.collecting import collect, distribute
 from symint.expression.limits import GIVES_UP, is_too_large
-from symint.integration.rules.catalogue import ORDERS
+from symint.integration.rules.catalogue import in_order
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move, Part
 from symint.integration.rules.samples import Samples
@@ -51,7 +51,7 @@ class Search:
         self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float, effort: float = math.inf
     ) -> None:
         self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
-        self.catalogue = ORDERS[samples.is_generic]
+        self.catalogue = in_order(samples.is_generic)
         self.goals: dict[Expression, Goal] = {}
         self._nesting = self._refusals = 0
         self.was_too_large = False  # whether a size bound stopped a step that would most likely have succeeded

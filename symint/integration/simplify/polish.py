@@ -40,6 +40,7 @@ from symint.expression.collecting import (
     split_constant,
 )
 from symint.expression.limits import GIVES_UP
+from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import exponential_of_inverse
 from symint.integration.rules.moves import filled
@@ -85,6 +86,9 @@ class Polisher:
             if sampled and (side := self._side(node.arguments[0])):
                 return call(node.label, distribute(-arguments[0]) if side < 0 else arguments[0])
             is_complex = not is_real(self._on_domain(node.arguments[0])).all()
+            if self._samples.is_generic and not (is_complex or Signs().is_real(to_primitives(arguments[0]))):
+                # For other parameters it may be complex, where `Abs` would make the answer wrong.
+                return call("log", arguments[0] ** 2) / 2 if node.label == "log" else rebuild(node, arguments)
             return call(node.label, arguments[0] if is_complex else collect(call("Abs", arguments[0])))
 
         if not calls(answer, "log", "Ci", "Chi") or calls(answer, "polylog2"):
@@ -124,6 +128,8 @@ class Polisher:
             return node
         if isinstance(node, Power) and not isinstance(node.exponent.label, int):
             return collect(self._as_given(arguments[0], radicals(self._integrand)) ** arguments[1])
+        if self._is_new(node, "hyper2f1", "appellf1"):
+            return collect(call(node.label, *(_argument(each) if varies(each) else each for each in arguments)))
         if not isinstance(node, Call) or len(arguments) > 1:
             return recollect(node, arguments)
         if node.label == "exp" and calls(node, "LambertW") and (algebraic := exponential_of_inverse(arguments[0])):
