@@ -4,15 +4,17 @@ Terms with the same roots and functions as factors mostly cancel among themselve
 smaller field than the whole sum does.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import reduce
 from itertools import product
 from typing import TypeAlias
 
+from symint.domains import polynomials
 from symint.domains.field import Field
-from symint.domains.polynomials import Ratio
+from symint.domains.polynomials import Polynomial
 from symint.expression import (
     ONE,
+    ZERO,
     Call,
     Expression,
     Power,
@@ -20,13 +22,13 @@ from symint.expression import (
     Rational,
     Sum,
     add,
-    divide,
+    factors_of,
     fold,
     multiply,
     power,
     split_exponent,
 )
-from symint.expression.limits import TooLargeError
+from symint.expression.limits import TooLargeError, UndefinedError
 
 MAX_GROUPS, MAX_POWER = 400, 6
 
@@ -38,25 +40,48 @@ def is_zero(kernels: Expression) -> bool:
     """Wherever no denominator vanishes."""
     left = []
     for monomial, terms in fold(kernels, _groups).items():
-        field = Field.of(*terms)
-        numerator, denominator = _total(field, [field.convert(term) for term in terms])
-        if not numerator.is_zero():
-            factors = (power(base, exponent) for base, exponent in monomial)
-            left.append(multiply(divide(field.express(numerator), field.express(denominator)), *factors))
-    field = Field.of(*left)
-    return not left or _total(field, [field.convert(term) for term in left]).numerator.is_zero()
+        if (total := _total(terms)) is not ZERO:
+            left.append(multiply(total, *(power(base, exponent) for base, exponent in monomial)))
+    return not left or _total(left) is ZERO
 
 
-def _total(field: Field, ratios: list[Ratio]) -> Ratio:
-    """Conjugate terms have denominators of one size, and their sum is the smaller."""
+def _total(terms: list[Expression]) -> Expression:
+    """Denominators stay as lists of factors. That needs no gcd, which relations among the generators would defeat."""
+    field = Field.of(*terms)
+    known: dict[str, Polynomial] = {}
 
-    def plus(first: Ratio, second: Ratio) -> Ratio:
-        return Ratio(*map(field.reduce, first.plus(second))).cancelled()
+    def counted(term: Expression) -> Counter[str]:
+        counts = Counter[str]()
+        for base, exponent in map(split_exponent, factors_of(term)):
+            base, exponent = (base, exponent) if isinstance(exponent, int) else (power(base, exponent), 1)
+            for side, polynomial in zip((exponent, -exponent), field.convert(base), strict=True):
+                if side < 0 and polynomial.is_zero():
+                    raise UndefinedError
+                for part, count in polynomials.all_factors(polynomial):
+                    counts[key := str(part)] += side * count
+                    known[key] = part
+        return counts
 
-    by_generators = defaultdict(list)
-    for ratio in sorted(ratios, key=lambda ratio: len(ratio.denominator)):
-        by_generators[tuple(ratio.denominator.degrees())].append(ratio)
-    return reduce(plus, (reduce(plus, each) for each in by_generators.values()))
+    def multiplied(polynomial: Polynomial, counts: Counter[str]) -> Polynomial:
+        for key in sorted(counts.elements(), key=lambda key: len(known[key])):
+            polynomial = field.reduce(polynomials.long_product(polynomial, known[key]))
+        return polynomial
+
+    # What all the terms so far have in common, with negative counts for the denominator, and the sum of the rest.
+    common, *others = sorted(map(counted, terms), key=lambda counts: sorted(-counts))
+    total = field.one
+    for counts in others:
+        least = (
+            counts
+            if total.is_zero()
+            else Counter({key: min(common[key], counts[key]) for key in common.keys() | counts.keys()})
+        )
+        total, common = multiplied(total, common - least) + multiplied(field.one, counts - least), least
+    if multiplied(total, Counter(dict.fromkeys(+common, 1))).is_zero():
+        return ZERO
+    return multiply(
+        field.express(total), *(power(field.express(known[key]), count) for key, count in common.items() if count)
+    )
 
 
 def _groups(node: Expression, parts: list[Groups]) -> Groups:

@@ -5,6 +5,7 @@ symbols that have the given signs. The verifier's proofs rest on that: add no ru
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 
 from symint.domains import polynomials
@@ -171,7 +172,12 @@ class Rewriter:
                 value = self._modulus(base) if name == "Abs" else self._real_sign(base)
             else:  # spelled without `sign`, which a field takes to be 1 or -1
                 value = call("Abs", base) if name == "Abs" else divide(base, call("Abs", base))
-            factors.append(power(value, exponent))
+            is_real_modulus = name == "Abs" and self._signs.is_real(base)
+            factors.append(
+                power(base, exponent) * power(self._real_sign(base), abs(exponent))
+                if is_real_modulus
+                else power(value, exponent)
+            )
         return multiply(*factors)
 
     def _real_sign(self, real: Expression) -> Expression:
@@ -234,29 +240,33 @@ class LiteralRewriter(Rewriter):
     def _log(self, argument: Expression) -> Expression:
         if not argument.symbols or self._is_real_exponential(argument):
             return super()._log(argument)
-        return call("log", self._spelling(argument))
+        scale, spelling = self._spelling(argument)
+        return super()._log(scale) + call("log", spelling)
 
     def _power(self, base: Expression, exponent: Rational) -> Expression:
         if exponent.denominator == 1 or not base.symbols or self._is_real_exponential(base):
             return super()._power(base, exponent)
-        return power(self._spelling(base), exponent)
+        scale, spelling = self._spelling(base)
+        return super()._power(scale, exponent) * power(spelling, exponent)
 
-    def _spelling(self, expression: Expression) -> Expression:
-        """The first equal one that was met. Lowest terms are not unique where the generators have relations."""
+    def _spelling(self, expression: Expression) -> tuple[Expression, Expression]:
+        """A positive number, times the first such expression that was met. Where the generators have relations, lowest
+        terms are not unique."""
         field = Field.of(expression)
         numerator, denominator = field.convert(expression)
         if numerator.is_zero():
             raise UndefinedError
-        if (spelling := divide(field.express(numerator), field.express(denominator))) in self._bases:
-            return spelling
-        for other in self._bases:
-            both = Field.of(spelling, other)
-            if both.relations and other.symbols == spelling.symbols:
+        scale = Fraction(int(numerator.content()), int(denominator.content()))
+        spelling = divide(*(field.express(each / each.content()) for each in (numerator, denominator)))
+        for other in self._bases if spelling not in self._bases else ():
+            if other.symbols == spelling.symbols and (both := Field.of(spelling, other)).relations:
                 (a, b), (c, d) = both.convert(spelling), both.convert(other)
-                if both.reduce(polynomials.product(a, d) - polynomials.product(b, c)).is_zero():
-                    return other
+                left, right = both.reduce(polynomials.product(a, d)), both.reduce(polynomials.product(b, c))
+                above, below = left.leading_coefficient(), right.leading_coefficient()
+                if above * below > 0 and left * below == right * above:
+                    return number(scale * int(above) / int(below)), other
         self._bases.append(spelling)
-        return spelling
+        return number(scale), spelling
 
 
 def _without(product: Expression, factor: Expression) -> Expression:

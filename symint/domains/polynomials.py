@@ -53,6 +53,13 @@ def product(left: Polynomial, right: Polynomial) -> Polynomial:
     return result
 
 
+def long_product(left: Polynomial, right: Polynomial) -> Polynomial:
+    """For a result that will be neither factored nor cancelled, and so may be longer."""
+    _require(len(left) * len(right) <= 20 * MAX_PRODUCT_TERMS and len(left) <= MAX_PRODUCT_TERMS)
+    _require(left.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
+    return left * right
+
+
 def product_of(factors: Sequence[Polynomial]) -> Polynomial:
     """A few monomials are cheap to multiply whatever they hold, so they share one check."""
     if len(factors) > MAX_UNCHECKED or max(map(len, factors)) > 1:
@@ -92,7 +99,7 @@ def remainder(polynomial: Polynomial, relation: Polynomial, generator: int) -> P
     if steps <= 0:
         return polynomial
     _require(steps <= MAX_DEGREE and _bits(relation) * steps <= MAX_COEFFICIENT_BITS)
-    _require(len(polynomial) * math.comb(len(relation) + steps - 2, steps) <= MAX_PRODUCT_TERMS)
+    _require(len(polynomial) * math.comb(len(relation) + steps - 2, steps) <= 10 * MAX_PRODUCT_TERMS)
     return polynomial % relation
 
 
@@ -151,6 +158,17 @@ def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
     if not _is_small(parts[0], MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE) and _is_small(parts[0], MAX_GCD_TERMS, MAX_DEGREE):
         parts = [part for part, _ in parts[0].factor_squarefree()[1]]
     return generators + [factor for part in parts for factor, _ in factorise(part, fully=True)]
+
+
+def all_factors(polynomial: Polynomial) -> Iterator[tuple[Polynomial, int]]:
+    """With their multiplicities. The first is a number."""
+    content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+    yield polynomial.context().constant(content.leading_coefficient()), 1
+    if not polynomial.is_zero():
+        yield from (
+            (polynomial.context().gen(index), int(content.degrees()[index])) for index in generators_in(content)
+        )
+        yield from factorise(polynomial / content, fully=True)
 
 
 def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:

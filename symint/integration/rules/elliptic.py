@@ -5,37 +5,47 @@ from itertools import permutations
 import numpy as np
 
 from symint.domains.quotients import together
-from symint.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, X, add
+from symint.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, X, add, call, multiply
 from symint.expression.collecting import collect, distribute, expand
+from symint.expression.derivative import derivative
 from symint.integration.rules import hermite
-from symint.integration.rules.compression import best_power, by_parity, by_quotient
+from symint.integration.rules.compression import best_power, by_parity
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, filled
 from symint.integration.rules.products import Algebraic, constant_factor, product_of
 from symint.integration.rules.samples import Samples, is_real
 from symint.integration.rules.shapes import coefficients, degree
-from symint.integration.rules.splitting import Fractions, any_root, roots_of, simple_fractions
+from symint.integration.rules.splitting import any_root, roots_of, simple_fractions
 from symint.integration.simplify.amplitudes import with_plain_amplitudes
 
 
 def to_legendre_form(integrand: Expression, context: Context) -> Moves:
-    """With t = sin(φ)² a line in x, ∫dx/y, ∫x*dx/y and ∫dx/((x - p)*y) are sums of F, E and Π (DLMF 19.14).
-    A quartic is first made a cubic, by u = x² or by sending one of its roots to infinity."""
+    """With t = sin(φ)² a line in x, or a quotient of two, ∫dx/y, ∫x*dx/y and ∫dx/((x - p)*y) are sums of F, E and Π
+    (DLMF 19.14). Hermite's reduction leaves only those. An even quartic is a cubic in u = x²."""
     if not (found := Algebraic.of(integrand)):
         return
     samples, (difficulty, compressed) = context.samples, best_power(integrand)
     if compressed and 1 <= difficulty < 2 and not found.is_elliptic:
         yield compressed
-    elif not found.is_elliptic or difficulty == 0 or hermite.applies(integrand):
+    elif not found.is_elliptic or difficulty == 0:
         return
+    elif hermite.applies(integrand):
+        yield from hermite.of_a_product(integrand, context)
     elif compressed:
         factor, changed, at = compressed.parts[0]
         if answer := _of_a_cubic(changed, samples, (ZERO,)):
             yield Move(with_plain_amplitudes(collect(factor * composed(answer, at))))
-    elif found.finite_count == 4:
-        yield by_parity(integrand, found) or _to_a_cubic(integrand, found, samples)
-    elif answer := _of_a_cubic(integrand, samples, (ONE, MINUS_ONE)):
+    elif found.finite_count == 4 and (halves := by_parity(integrand, found)):
+        yield halves
+    elif answer := _of_a_cubic(integrand, samples, (ONE, MINUS_ONE)) or _of_a_quartic(integrand, found, samples):
         yield Move(answer)
+
+
+def without_poles(integrand: Expression, context: Context) -> Moves:
+    """The same, where no integral of the third kind arises. Only those can be elementary in disguise."""
+    if (found := Algebraic.of(integrand)) and found.is_elliptic and not found.has_poles:
+        at_infinity = found.finite_count == 4 and not best_power(integrand)[1]
+        yield from () if at_infinity else to_legendre_form(integrand, context)
 
 
 def _over_the_root(found: Algebraic) -> Expression:
@@ -43,12 +53,65 @@ def _over_the_root(found: Algebraic) -> Expression:
     return together(found.rational * product_of({base: each + HALF for base, each in found.branches.items()}))
 
 
-def _to_a_cubic(integrand: Expression, found: Algebraic, samples: Samples) -> Move:
-    roots = [root for base in found.branches for root in roots_of(base, samples)]
-    roots.sort(key=lambda root: (root not in (ONE, MINUS_ONE), root.size, root is not ONE))
-    lines = [distribute(X - root) for root in roots]
-    split = Algebraic(_over_the_root(found), dict.fromkeys(lines, -HALF))
-    return by_quotient(integrand, split, distribute(-lines[0]) if roots[0] is ONE else lines[0], lines[1])
+def _real_share(t: Expression, mt: Expression, kernel: Expression, samples: Samples) -> int:
+    """The eighths of the domain on which φ and the integrals are real."""
+    square, scaled = (samples.values(each)[samples.domain(kernel)] for each in (t, mt))
+    return round(8 * float(np.mean(is_real(square) & (square.real > 0) & (square.real < 1) & (scaled.real < 1))))
+
+
+def _in_legendre_form(
+    kernel: Expression,
+    t: Expression,
+    m: Expression,
+    first: Expression,
+    second: Expression,
+    third: dict[Expression, Expression],
+) -> Expression:
+    """The weights are those of F, of E, and of Π by its characteristic. The kernel is a multiple of dF/dx."""
+    angle = filled("asin(sqrt(t))", t=t)
+    terms = [
+        together(first) * call("elliptic_f", angle, m),
+        together(second) * call("legendre_e", angle, m),
+        *(together(weight) * call("elliptic_pi", together(n), angle, m) for n, weight in third.items()),
+    ]
+    sides = {"t": t, "c": together(1 - t), "d": together(1 - m * t), "r": together(derivative(t, "x"))}
+    factor = constant_factor(collect(kernel * filled("2*sqrt(t)*sqrt(c)*sqrt(d)/r", **sides)))
+    return distribute(add(*(factor * term for term in terms)))
+
+
+def _of_a_quartic(integrand: Expression, found: Algebraic, samples: Samples) -> Expression | None:
+    """t is 0, infinite, 1 and 1/m at the roots a, b, c and d."""
+    fractions = simple_fractions(rational := _over_the_root(found), samples)
+    if found.finite_count != 4 or not fractions or degree(fractions.polynomial) > 2:
+        return None
+    kernel, roots = collect(integrand / rational), [root for base in found.branches for root in roots_of(base, samples)]
+
+    def badness(order: tuple[Expression, ...]) -> tuple[int, int, bool]:
+        a, b, *others = order
+        t, mt = ((X - a) * (each - b) / ((X - b) * (each - a)) for each in others)
+        return a.size + 2 * b.size, -_real_share(t, mt, kernel, samples), b is not ZERO
+
+    a, b, c, d = min(permutations(roots), key=badness)
+    t, far = together((X - a) * (c - b) / ((X - b) * (c - a))), together((c - a) / (c - b))  # far is 1/t at infinity
+    m = together(1 / composed(t, d))
+    # The derivative of y/(x - b) takes away x**2, and brings in 1/(x - b) = (1 - far*t)/(a - b).
+    square = together(derivative(derivative(fractions.polynomial, "x"), "x") / 2)
+    constant = composed(fractions.polynomial, ZERO) - square * (b * (a + c + d) - b**2) / 2
+    slope = composed(collect(derivative(fractions.polynomial, "x")), ZERO) + square * (a + b + c + d) / 2
+    at_the_root = square * (c - b) * (b - d) / 2
+    first = (
+        constant
+        + slope * b
+        + at_the_root * (1 - far / m)
+        + add(*(each / (b - pole) for pole, each in fractions.residues.items()))
+    )
+    third = {
+        1 / composed(t, pole): each * (b - a) / ((b - pole) * (a - pole)) for pole, each in fractions.residues.items()
+    }
+    known = kernel * square * multiply(*(together(X - each) for each in (a, c, d)))
+    return distribute(
+        known + _in_legendre_form(kernel, t, m, first, at_the_root * far / m, {**third, far: slope * (a - b)})
+    )
 
 
 def _of_a_cubic(integrand: Expression, samples: Samples, preferred: tuple[Expression, ...]) -> Expression | None:
@@ -64,35 +127,17 @@ def _of_a_cubic(integrand: Expression, samples: Samples, preferred: tuple[Expres
         return _with_one_real_root(
             kernel, fractions.polynomial, real[0], [each for each in roots if each not in real], samples
         )
-    domain = samples.domain(kernel)
 
     def badness(order: tuple[Expression, ...]) -> tuple[bool, bool, int, int]:
-        """φ and the integrals should be real on as much of the domain as can be."""
-        t, mt = (samples.values(collect((X - order[0]) / (each - order[0])))[domain] for each in order[1:])
-        share = np.mean(is_real(t) & (t.real > 0) & (t.real < 1) & (mt.real < 1))
-        size = together((order[1] - order[0]) / (order[2] - order[0])).size
-        return order[: len(preferred)] != preferred, order[:2] != (ZERO, ONE), -round(8 * float(share)), size
+        t, mt = ((X - order[0]) / (each - order[0]) for each in order[1:])
+        share, size = _real_share(t, mt, kernel, samples), together(mt / t).size
+        return order[: len(preferred)] != preferred, order[:2] != (ZERO, ONE), -share, size
 
-    return _with_three_roots(kernel, fractions, min(permutations(roots), key=badness))
-
-
-def _with_three_roots(kernel: Expression, fractions: Fractions, roots: tuple[Expression, ...]) -> Expression:
-    first, second, third = roots
-    t, m = (together((each - first) / (other - first)) for each, other in ((X, second), (second, third)))
+    a, b, c = min(permutations(roots), key=badness)
     slope, constant = coefficients(fractions.polynomial, 1) or (ZERO, fractions.polynomial)
-    values = {"s": filled("asin(sqrt(t))", t=t), "m": m}
-    terms = [
-        together(constant + slope * third) * filled("elliptic_f(s, m)", **values),
-        together(slope * (first - third)) * filled("legendre_e(s, m)", **values),
-        *(
-            together(residue / (first - pole))
-            * filled("elliptic_pi(n, s, m)", n=together((second - first) / (pole - first)), **values)
-            for pole, residue in fractions.residues.items()
-        ),
-    ]
-    sides = {"t": t, "c": together(1 - t), "d": together(1 - m * t), "w": together(second - first)}
-    factor = collect(kernel * filled("2*w*sqrt(t)*sqrt(c)*sqrt(d)", **sides))
-    return distribute(add(*(constant_factor(factor) * term for term in terms)))
+    third = {(b - a) / (pole - a): residue / (a - pole) for pole, residue in fractions.residues.items()}
+    t, m = together((X - a) / (b - a)), together((b - a) / (c - a))
+    return _in_legendre_form(kernel, t, m, constant + slope * c, slope * (a - c), third)
 
 
 def _with_one_real_root(

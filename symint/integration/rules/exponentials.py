@@ -1,15 +1,36 @@
 """Powers times exponentials and sinusoids, and the substitutions that lead to them."""
 
 from symint.domains.quotients import together
-from symint.expression import IMAGINARY_UNIT, ONE, ZERO, Call, Expression, X, add, call, factors_of, multiply, terms_of
+from symint.expression import (
+    IMAGINARY_UNIT,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    X,
+    add,
+    call,
+    factors_of,
+    multiply,
+    symbol,
+    terms_of,
+)
 from symint.expression.angles import CIRCULAR, family_of, in_exponentials
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.expression.derivative import derivative
 from symint.expression.values import exponential_of_inverse
 from symint.integration.rules import hermite
+from symint.integration.rules.compression import in_squares
+from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.polylogarithms import LOGARITHMS
-from symint.integration.rules.products import constant_factor, formal_powers, is_whole
+from symint.integration.rules.products import (
+    constant_factor,
+    formal_powers,
+    is_whole,
+    product_of,
+    with_conjugates_joined,
+)
 from symint.integration.rules.shapes import (
     ALGEBRAIC,
     calls,
@@ -19,6 +40,8 @@ from symint.integration.rules.shapes import (
     is_exponential,
     is_polynomial,
     is_rational,
+    linear_coefficient,
+    radicals,
     varies,
     varying_nodes,
 )
@@ -100,6 +123,47 @@ def of_a_logarithm(integrand: Expression, _: Context) -> Moves:
         if not varies(growth):
             factor = constant_factor(collect(power * call("exp", -growth * theta)))
             yield Move(ZERO, parts_of(function * call("exp", growth * X), coefficient=factor, at=theta))
+
+
+def to_a_power(integrand: Expression, _: Context) -> Moves:
+    """t = exp(2*I*g), for exp(a*x) times powers of sines and cosines of g: exp(a*x) is then a power of t."""
+    waves = [node for node in varying_nodes(integrand) if family_of(node)]
+    growth = multiply(*filter(is_exponential, factors_of(integrand)))
+    if len({node.arguments[0] for node in waves}) != 1 or not (rate := linear_coefficient(waves[0].arguments[0])):
+        return
+    if not (own := linear_coefficient(exponent_of(growth) or ZERO)):
+        return
+    unit = IMAGINARY_UNIT if family_of(waves[0]) is CIRCULAR else ONE
+    half = collect(call("exp", unit * waves[0].arguments[0]))
+    images = {half: U, collect(1 / half): collect(1 / U)}
+    if varies(plain := replaced(in_exponentials(in_exponentials(collect(integrand / growth)), CIRCULAR), images)):
+        return
+    powers = formal_powers(replaced(plain, {U: X}) * X ** (own / (unit * rate) - 1))
+    changed = product_of(with_conjugates_joined(powers))
+    if all(map(is_polynomial, powers)):
+        exact = in_exponentials(in_exponentials(integrand), CIRCULAR) if not radicals(integrand) else integrand
+        factor = collect(exact / (composed(changed, half) * unit * rate * half))
+        yield Move(
+            ZERO,
+            parts_of(
+                in_squares(changed) if is_rational(changed) else changed, coefficient=constant_factor(factor), at=half
+            ),
+        )
+
+
+def of_a_steady_function(integrand: Expression, context: Context) -> Moves:
+    """A function with a constant derivative, such as atanh(tanh(a + b*x)), is b*x + c on intervals. A parameter that
+    occurs in it alone stands for c meanwhile."""
+    for node in varying_nodes(integrand):
+        if not (isinstance(node, Call) and isinstance(node.argument, Call)) or varies(
+            rate := together(derivative(node, "x"))
+        ):
+            continue
+        spare = node.symbols - replaced(integrand, {node: X}).symbols - rate.symbols
+        if spare and (
+            answer := context.solve(replaced(integrand, {node: (line := distribute(rate * X + symbol(min(spare))))}))
+        ):
+            yield Move(replaced(answer, {line: node, symbol(min(spare)): node - rate * X}))
 
 
 def of_lamberts_function(integrand: Expression, _: Context) -> Moves:

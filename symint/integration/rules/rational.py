@@ -138,7 +138,7 @@ def real_factors(fraction: Simple, samples: Samples) -> Moves:
     if {degree for degree, _ in centred.terms()} <= {0, half, 2 * half}:
         discriminant = fraction.constant(centred[half] ** 2 - 4 * centred[0])
         if samples.usual_sign(discriminant) > 0 or (
-            samples.usual_sign(discriminant) == 0 and samples.usual_sign(r) <= 0
+            samples.usual_sign(discriminant) == 0 and (half % 2 or samples.usual_sign(r) <= 0)
         ):
             k, texts = constant_root(discriminant, 2, samples), [f"z**{half} + (p {sign} k)/2" for sign in "+-"]
         elif half % 2 == 0:

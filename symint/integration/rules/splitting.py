@@ -6,13 +6,36 @@ from typing import NamedTuple
 
 from symint.domains.quotients import together
 from symint.domains.univariate import Ring, partial_fractions
-from symint.expression import ONE, ZERO, Expression, X, factors_of, multiply, number, split_coefficient, split_exponent
-from symint.expression.collecting import collect, distribute
+from symint.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    X,
+    add,
+    call,
+    factors_of,
+    multiply,
+    number,
+    split_coefficient,
+    split_exponent,
+)
+from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.expression.limits import TooLargeError
+from symint.integration.rules import hermite
 from symint.integration.rules.formal import composed, constant_root
-from symint.integration.rules.moves import Context, Moves, filled, rewritten
+from symint.integration.rules.moves import Context, Move, Moves, U, filled, rewritten
+from symint.integration.rules.products import Algebraic
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, degree, factored, is_rational, split_rational
+from symint.integration.rules.shapes import (
+    ALGEBRAIC,
+    degree,
+    factored,
+    is_rational,
+    split_rational,
+    varies,
+    varying_nodes,
+)
 
 MAX_DEGREE = 8
 
@@ -74,15 +97,60 @@ def simple_fractions(rational: Expression, samples: Samples) -> Fractions | None
     return Fractions(ring.express(whole), residues)
 
 
+def over_complex_roots(integrand: Expression, context: Context) -> Moves:
+    """∫p/q is the sum of p(r)*log(x - r)/q'(r) over the roots r of q, where radicals give them."""
+    if is_rational(integrand) and integrand.symbols != {"x"} and len(factored(integrand)[2]) == 1:
+        found = simple_fractions(integrand, context.samples)
+        if found and found.polynomial is ZERO:
+            yield Move(distribute(add(*(each * call("log", X - pole) for pole, each in found.residues.items()))))
+
+
+def under_roots(integrand: Expression, context: Context) -> Moves:
+    """∫(p/q)*y, term by term over the roots of q, where y holds the square roots of lines. A real form would need
+    nested radicals."""
+    found = Algebraic.of(integrand)
+    if (
+        not found
+        or found.difficulty
+        or any(degree(line) > 1 for line in found.branches)
+        or (X in found.branches and len(found.branches) == 1)
+    ):
+        return
+    if any(factor.degree == 2 for factor, _ in factored(found.rational)[2]):
+        yield from (
+            hermite.of_a_product(integrand, context)
+            if hermite.applies(integrand)
+            else _by_poles(found.rational, integrand, context)
+        )
+
+
+def _by_poles(rational: Expression, integrand: Expression, context: Context) -> Moves:
+    if found := simple_fractions(rational, context.samples):
+        terms = [found.polynomial, *(residue / distribute(X - pole) for pole, residue in found.residues.items())]
+        yield rewritten(*(term * integrand / rational for term in terms))
+
+
+def of_one_function(integrand: Expression, context: Context) -> Moves:
+    """1/(a + b*sin(x)**n) is a sum of fractions over lines in the sine, or for an even n in its square."""
+    for factor in factors_of(integrand):
+        base, count = split_exponent(factor)
+        inner = [node for node in varying_nodes(base) if isinstance(node, Call)]
+        if count != -1 or len(inner) != 1 or varies(polynomial := replaced(base, {inner[0]: U})):
+            continue
+        polynomial = replaced(polynomial, {U: X})
+        order = 2 if expand(composed(polynomial, distribute(-X)) - polynomial) is ZERO else 1
+        polynomial = composed(polynomial, collect(X ** Fraction(1, order)))
+        if 1 < degree(polynomial) <= MAX_DEGREE and (
+            found := simple_fractions(collect(1 / polynomial), context.samples)
+        ):
+            terms = (each / (inner[0] ** order - pole) for pole, each in found.residues.items())
+            yield rewritten(*(term * integrand * base for term in terms))
+
+
 def over_complex_poles(integrand: Expression, context: Context) -> Moves:
     """∫(p/q)*g, term by term over the roots of q, for a function g that is not algebraic."""
     rational, rest = split_rational(integrand)
     if is_rational(integrand) or degree(rest) <= ALGEBRAIC:
         return
-    _, numerator, factors = factored(rational)
-    if (
-        len(factors) == 1
-        and 1 < factors[0][0].degree > numerator.degree
-        and (found := simple_fractions(rational, context.samples))
-    ):
-        yield rewritten(*(residue * rest / distribute(X - pole) for pole, residue in found.residues.items()))
+    if any(factor.degree > 1 for factor, _ in factored(rational)[2]):
+        yield from _by_poles(rational, integrand, context)

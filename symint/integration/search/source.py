@@ -8,7 +8,7 @@ from symint.assumptions.questions import Assumptions
 from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.errors import InputError
-from symint.expression import ZERO, Expression, Power, add, nodes, rename, terms_of
+from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add, nodes, rename, terms_of
 from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
@@ -158,7 +158,9 @@ class _Attempt:
         roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
         bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
         unsure = [
-            base for base in dict.fromkeys(bases) if not Signs().of(base).value and self._samples.usual_sign(base) >= 0
+            base
+            for base in dict.fromkeys(bases)
+            if IMAGINARY_UNIT not in nodes(base) and not Signs().of(base).value and self._samples.usual_sign(base) >= 0
         ]
         return [Relation(base, ">") for base in unsure]
 
