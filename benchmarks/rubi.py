@@ -1,0 +1,59 @@
+"""Rubi's suite: rates by tier, without the `sympy` source. mpmath judges each answer, by a numerical derivative at
+parameters of both signs.
+
+python -m benchmarks.rubi FOLDER [development | scoring] [ROWS] [PROCESSES]
+"""
+
+import csv
+import gzip
+import multiprocessing
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import symint
+from tests import slopes
+
+HALVES = {"development": 0, "scoring": 1}
+REFEREE_SECONDS = 4
+Row = dict[str, str]
+
+
+def facts_of(row: Row) -> tuple[Row, list[str], str]:
+    started = time.perf_counter()
+    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=["models", "fit", "rules"])
+    seconds = time.perf_counter() - started
+    if result.antiderivative is None:
+        return row, [], result.status
+    with slopes.limited(REFEREE_SECONDS):
+        verdict = "unchecked"
+        verdict = slopes.verdict(row["integrand"], result.antiderivative, row["variable"], result.conditions)
+    facts = {
+        "solved": True,
+        "proved": result.verification == "proved",
+        "short": slopes.size(result.antiderivative) <= 2 * slopes.size(row["antiderivative"]),
+        "same class": slopes.tier(result.antiderivative) <= slopes.tier(row["antiderivative"]),
+        "under 1 s": seconds < 1,
+        verdict.partition(" at ")[0]: True,
+    }
+    return row, [name for name, holds in facts.items() if holds], f"{verdict}: {result}"
+
+
+def main(folder: str, half: str = "scoring", count: str = "1500", processes: str = "1") -> None:
+    with gzip.open(Path(folder) / "rubi.csv.gz", "rt", encoding="utf-8") as file:
+        rows = [row for row in list(csv.DictReader(file))[HALVES[half] :: 2] if row["tier"] != "none"]
+    totals: dict[str, Counter[str]] = {}
+    with multiprocessing.Pool(int(processes)) as pool:
+        for row, facts, remark in pool.imap_unordered(facts_of, Random(0).sample(rows, int(count))):
+            for tier in (row["tier"], "all"):
+                totals.setdefault(tier, Counter()).update(["rows", *facts])
+            if "wrong" in facts or (half == "development" and not facts):
+                print(f"{row['id']}: {row['integrand']}: {remark[:400]}", flush=True)
+    for tier, counts in sorted(totals.items()):
+        print(f"{tier}: {100 * counts['solved'] / counts['rows']:.1f}% solved; {dict(counts)}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

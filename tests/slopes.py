@@ -1,0 +1,79 @@
+"""Judges an antiderivative by its numerical derivative, with SymPy and mpmath, and with none of symint's code."""
+
+import signal
+from contextlib import contextmanager, suppress
+from random import Random
+
+import mpmath
+import sympy
+
+from tests import referee
+
+SETTINGS, PLACES, TRIES = 3, 2, 12
+DIGITS = (50, 400)  # the second is for terms that cancel
+_TIERS = (
+    ("polylog", "erf", "Ei", "Si", "Ci", "hi(", "fresnel", "gamma", "li("),
+    ("elliptic",),
+    ("hyper",),
+    ("appell",),
+)
+_FAILURES = (ArithmeticError, ValueError, NotImplementedError, mpmath.libmp.NoConvergence)
+
+
+def size(text):
+    return sum(1 for _ in sympy.preorder_traversal(referee.read(text)))
+
+
+def tier(text):
+    """The highest class of function in it, from 0 for an elementary one."""
+    return max((rank for rank, names in enumerate(_TIERS, 1) if any(name in text for name in names)), default=0)
+
+
+@contextmanager
+def limited(seconds):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(seconds)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.alarm(0)
+
+
+def verdict(integrand, antiderivative, variable, conditions):
+    """One of right, unchecked (mpmath has no values for it), and wrong with a place."""
+    given, found = referee.read(integrand), referee.read(antiderivative)
+    x, random, checked = sympy.Symbol(variable), Random(0), 0
+    names = sorted((given.free_symbols | found.free_symbols) - {x}, key=str)
+    if found.has(sympy.RootSum):
+        return "unchecked"
+    function, answer = (sympy.lambdify([x, *names], each, "mpmath") for each in (given, found))
+    for setting in referee.settings_for(names, conditions)[:SETTINGS]:
+        values = [setting[name] for name in names]
+        places = [sympy.Rational(random.randint(-999, 999), random.choice([331, 997, 3001])) for _ in range(TRIES)]
+        heights = {place: height for place in places if (height := _value(function, place, values, 50))}
+        real = [place for place, height in heights.items() if abs(mpmath.im(height)) < 1e-40 * abs(height)]
+        for place in (real or list(heights) * given.has(sympy.I))[:PLACES]:
+            slopes = (_slope(answer, place, values, digits) for digits in DIGITS)
+            agreements = (None if each is None else abs(each / heights[place] - 1) < 1e-8 for each in slopes)
+            if (agrees := next((each for each in agreements if each is not False), False)) is False:
+                return f"wrong at {place}, {setting}"
+            checked += bool(agrees)
+    return "right" if checked else "unchecked"
+
+
+def _value(function, place, values, digits):
+    with mpmath.workdps(digits), suppress(*_FAILURES):
+        value = function(*(mpmath.mpf(each.p) / each.q for each in (place, *values)))
+        return value if mpmath.isfinite(value) else None
+    return None
+
+
+def _slope(function, place, values, digits):
+    step = sympy.Rational(1, 10 ** (digits // 4))
+    left, right = (_value(function, place + side * step, values, digits) for side in (-1, 1))
+    with mpmath.workdps(digits):
+        return None if left is None or right is None else (right - left) * step.q / 2
