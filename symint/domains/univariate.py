@@ -159,20 +159,24 @@ class Ring:
                 rest, count = division[0], count + 1
             if count:
                 factors.append((candidate, count))
+        if rest.degree:
+            raise TooLargeError
         return numerator / rest.leading, factors
 
     def _irreducibles(self, sparse: Polynomial, dense: Poly) -> Iterator[Poly]:
         if self.constants.are_rational:
-            whole = fmpq_poly(list(dense)).numer()
-            if whole.degree() * whole.height_bits() > MAX_FACTOR_HEIGHT:
+            parts = [dense] if _is_factorable(dense) else list(map(self._dense, self._written_denominators()))
+            if not parts or not all(map(_is_factorable, parts)):
                 raise TooLargeError
-            yield from (Poly(fmpq_poly(each).coeffs(), dense.zero) for each, _ in whole.factor()[1])
+            found = (each for part in parts for each, _ in fmpq_poly(list(part)).numer().factor()[1])
+            yield from (Poly(fmpq_poly(each).coeffs(), dense.zero) for each in found)
             return
         # FLINT knows nothing of the relations among roots, so the factors as they were written come first.
         for each in (*self._written_denominators(), sparse):
             yield self.x
             primitive = each / each.term_content() * (1 if each.leading_coefficient() > 0 else -1)
-            yield from (self._dense(part) for part, _ in polynomials.factorise(primitive, fully=True))
+            for part in (self._dense(part) for part, _ in polynomials.factorise(primitive, fully=True)):
+                yield from _by_multiplicity(part) if self.field.relations and part.degree > 1 else [part]
 
     def _written_denominators(self) -> list[Polynomial]:
         powers = map(split_exponent, nodes(*self._expressions))
@@ -189,6 +193,24 @@ class Ring:
             return self.express(numerator)
         above = collect(self.constants.express(numerator.leading) * self.express(numerator / numerator.leading))
         return collect(above / self.express(denominator) ** count)
+
+
+def _is_factorable(rational: Poly) -> bool:
+    whole = fmpq_poly(list(rational)).numer()
+    return bool(whole.degree() * whole.height_bits() <= MAX_FACTOR_HEIGHT)
+
+
+def _by_multiplicity(polynomial: Poly) -> Iterator[Poly]:
+    """Square-free factors, the most repeated first."""
+    repeated = polynomial.extended_gcd(polynomial.derivative())[0]
+    if not repeated.degree:
+        yield polynomial
+        return
+    for each in _by_multiplicity(repeated):
+        yield each
+        while not (division := divmod(polynomial, each))[1]:
+            polynomial = division[0]
+    yield polynomial
 
 
 def coefficients_in(expression: Expression, variable: Symbol) -> list[Expression] | None:

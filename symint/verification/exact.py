@@ -6,6 +6,7 @@ therefore also show that each guard vanishes at isolated points only. Being nonz
 for that (`sqrt(x**2) - x` is, and vanishes for all positive x), so `_vanishes_rarely` asks for more.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -34,6 +35,7 @@ from symint.expression import (
     nodes,
 )
 from symint.expression.collecting import collect
+from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, cuts, poles, to_primitives
 from symint.numerics.balls import Evaluator, is_nonzero
@@ -121,6 +123,10 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool
             return value != 0
         case Symbol() | Constant() | Call("exp") | Call("sin" | "cos" | "log", Symbol()):
             return True
+        case Call("gamma", Number(value)):  # it stands for the poles of that function
+            return value > 0 or value.denominator > 1
+        case Call("gamma" | "sin" | "cos", argument) if _is_nowhere_constant(rewrite, argument):
+            return True
         case Call("log", argument) if _vanishes_rarely(rewrite, argument - 1, claim):
             return True
         case Call("asin" | "atan" | "asinh" | "atanh" | "LambertW", argument) if _vanishes_rarely(
@@ -131,6 +137,15 @@ def _vanishes_rarely(rewrite: Rewriter, guard: Expression, claim: Claim) -> bool
         if _is_algebraically_nonzero(rewrite(guard)):
             return True
     return _is_nonzero_in_each_cell(guard, claim)
+
+
+def _is_nowhere_constant(rewrite: Rewriter, expression: Expression) -> bool:
+    with suppress(*GIVES_UP):
+        return any(
+            _is_algebraically_nonzero(rewrite(primitive_derivative(expression, name)))
+            for name in sorted(expression.symbols)
+        )
+    return False
 
 
 def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
@@ -169,10 +184,13 @@ def _is_nonzero_function(field: Field, polynomial: Polynomial) -> bool:
 
 
 def _of_a_free_symbol(field: Field, polynomial: Polynomial) -> Polynomial | None:
-    """The shortest coefficient of a symbol that none of its functions holds. If that is not zero, nor is the whole."""
+    """The shortest coefficient of a symbol, or its exponential, that occurs nowhere else. If that is not zero, nor is the whole."""
     own = {index: field.generators[index] for index in generators_in(polynomial)}
-    held = frozenset[str]().union(*(each.core.symbols for each in own.values() if each.kind != "symbol"))
-    free = (index for index, each in own.items() if each.kind == "symbol" and each.core.label not in held)
+    holders = Counter(name for each in own.values() for name in each.core.symbols)
+    simple = (
+        index for index, each in own.items() if each.kind in ("symbol", "exp", "cos") and isinstance(each.core, Symbol)
+    )
+    free = (index for index in simple if holders[own[index].core.label] == 1)
     parts = (part for index in free for part in polynomials.coefficients(polynomial, index) if not part.is_zero())
     return min(parts, key=lambda part: (len(generators_in(part)), len(part)), default=None)
 

@@ -1,13 +1,14 @@
 """Decides whether a candidate is an antiderivative. docs/verification.md says what each verdict means."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from symint.assumptions.cells import Cells
 from symint.assumptions.facts import Facts
 from symint.assumptions.relations import Relation
-from symint.budget import OutOfTimeError
+from symint.budget import OutOfTimeError, at_most
 from symint.errors import InputError, Notice
 from symint.expression import Expression
 from symint.expression.primitives import to_primitives
@@ -21,6 +22,7 @@ from symint.verification.examination import Outcome, examine
 from symint.verification.surveys import MAX_SCANS
 from symint.verification.verdict import Verification
 
+CAUTIONS_SHARE = 0.5  # of the time that is left
 MAX_RESTRICTIONS = 3  # rounds of narrowing the parameters and checking afresh
 
 
@@ -47,11 +49,11 @@ def judge(
     ]
     if (conditions := without_implied(needed, assumptions)) is None:
         return Verification("undecided")
-    try:
+    texts = list(map(str, conditions))
+    warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
+    with suppress(OutOfTimeError), at_most(CAUTIONS_SHARE):
         warnings = cautions(claim)
-    except OutOfTimeError:
-        warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
-    return Verification(outcome.verdict, None, list(map(str, conditions)), warnings, tuple(conditions))
+    return Verification(outcome.verdict, None, texts, warnings, tuple(conditions))
 
 
 @sharing()

@@ -33,7 +33,7 @@ DiracDelta(x)*cos(x) | 0 | 1 | 1/2
 DiracDelta(2*x - 2, 1)*x**3 | -oo | oo | -3/4
 """
 NUMERIC = """
-x**4/(1 + 2**x) | -2 | 2 | 32/5
+x**4/(1 + 2**sin(x)) | -2 | 2 | 32/5
 1/(1 + cot(x)**E) | 0 | pi/2 | pi/4
 cos(3*x)/(x**2 + 4)**2 | -oo | oo | 7*pi*exp(-6)/16
 exp(cos(x))*cos(2*x - sin(x)) | 0 | 2*pi | pi
@@ -41,7 +41,7 @@ x**(1/3)*log(x)/(x**2 + 1) | 0 | oo | pi**2/6
 x**p*(1 - x)**q | 0 | 1 | beta(p + 1, q + 1) | p > -1; q > -1
 log(x)**2*exp(-x) | 0 | oo | EulerGamma**2 + pi**2/6
 besselj(0, a*x)*exp(-x) | 0 | oo | 1/sqrt(1 + a**2)
-x**4/(exp(x) - 1) | 0 | oo | 24*zeta(5)
+x**(3/2)/(exp(x) - 1) | 0 | oo | 3*sqrt(pi)*zeta(5/2)/4
 (atan(5*x) - atan(2*x))/x | 0 | oo | pi*log(5/2)/2
 atan(a*x)/(x*(x**2 + 1)) | 0 | oo | pi*log(1 + a)/2 | a > 0
 cos(a*x)/cosh(x) | 0 | oo | pi/(2*cosh(pi*a/2))
@@ -132,8 +132,8 @@ def test_conditions_are_found(integrand, limits, value, conditions):
 
 
 def test_a_value_that_was_recognised_says_so():
-    result = symint.integrate("log(1 + x)^2/x", ("x", 0, 1), **RULES)
-    assert (result.value, result.verification) == ("zeta(3)/4", "numeric")
+    result = symint.integrate("atan(sqrt(x^2 + 2))/((x^2 + 1)*sqrt(x^2 + 2))", ("x", 0, 1), **RULES)
+    assert (result.value, result.verification) == ("5*pi**2/96", "numeric")
     assert result.steps[-1]["rule"].startswith("recognised from its digits")
 
 

@@ -73,7 +73,7 @@ def test_assumptions_reach_sympy():
 def test_an_answer_that_cannot_be_checked_is_withheld():
     result = symint.integrate("sqrt(1 + x^7)", **SYMPY)
     assert (result.status, result.antiderivative) == ("not_found", None)
-    assert "hyper" in result.warnings[0]["message"]
+    assert "exp_polar" in result.warnings[0]["message"]
 
 
 def test_the_deadline_kills_the_work_from_any_thread():

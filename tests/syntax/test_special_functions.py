@@ -41,7 +41,8 @@ def test_a_root_sum_binds_its_variable_and_avoids_the_callers():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("polylog(x, x)", "order"),
+        ("hyper(1, 2, x)", "write it as"),
+        ("hyper((1, 2, 3), (), x)", "not supported"),
         ("polylog(x)", "number of arguments"),
         ("RootSum(z**2 + a, Lambda(z, z))", "one symbol"),
         ("RootSum(z**2, Lambda(z, z))", "distinct"),

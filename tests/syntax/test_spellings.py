@@ -108,7 +108,7 @@ d/dx x^2 => derivatives
 \frac{dy}{dx} => derivatives
 y = x^2 => no '='
 a_{nx} => could be a product
-airyai(x) => unknown function
+mathieuc(x) => unknown function
 Ai(x) => unknown function
 sin2(x) => unknown function
 np.unwrap(x) => unknown function

@@ -24,8 +24,17 @@ def _series_value(above: int, *balls: Any) -> Any:
     if not (all(abs(each) < MAX_ORDER for each in parameters) and abs(z) < MAX_ARGUMENT):
         return math.nan
     if (above, len(parameters)) == (2, 3):
-        return z.hypgeom_2f1(*parameters)
+        return _gauss(*balls)
     return z.hypgeom(parameters[:above], parameters[above:])
+
+
+def _gauss(a: Any, b: Any, c: Any, z: Any) -> Any:
+    """Where its transformations fail, Arb falls back on a quadrature that takes seconds. So a ball that straddles the
+    cut gets no value, and a difference of parameters that no precision can tell from a whole number is taken as one."""
+    if (z - 1).contains(0) or (z.imag.contains(0) and not z.imag.is_zero() and not z.real < 1):
+        return math.nan
+    differences = {"ab": a - b, "ac": a - c, "bc": b - c, "abc": a + b - c}
+    return z.hypgeom_2f1(a, b, c, **{name: each.contains_integer() for name, each in differences.items()})
 
 
 def _series(above: int, below: int) -> FunctionSpec:
@@ -86,6 +95,6 @@ HYPERGEOMETRIC = (
     *SERIES,
     FunctionSpec("appellf1", ("", "", "", "", "u*v/p*appellf1(u + 1, v + 1, w, p + 1, q, r)",
                               "u*w/p*appellf1(u + 1, v, w + 1, p + 1, q, r)"),
-                 ball=_appell, max_bits=600, poles=("1/gamma(p)",), cuts=("q - 1", "r - 1"), real_on=(0, 0)),
+                 ball=_appell, max_bits=480, poles=("1/gamma(p)",), cuts=("q - 1", "r - 1"), real_on=(0, 0)),
 )
 # fmt: on

@@ -106,7 +106,7 @@ CATALOGUE = (
     Entry("partial fractions",               splitting.under_roots,                 math.inf),
     Entry("partial fractions",               splitting.of_one_function,             5.8),
     Entry("sum over the roots",              splitting.over_complex_roots,          7),
-    Entry("exponential substitution",        exponentials.to_a_power,               8.7),
+    Entry("exponential substitution",        exponentials.to_a_power,               11),
     Entry("constant on intervals",           exponentials.of_a_steady_function,     4.5),
     Entry("elliptic integrals",              elliptic.without_poles,                3.9, is_final=True),
     Entry("elliptic integrals",              elliptic.to_legendre_form,             8.6),
@@ -134,6 +134,7 @@ _IF_GENERIC: dict[Rule, tuple[float, bool]] = {
     substitution.inverse_function: (4.5, False),
     polylogarithms.of_an_exponential: (4.8, False),
     splitting.over_complex_poles: (5.5, False),
+    risch_norman.parallel: (10, False),
 }
 
 

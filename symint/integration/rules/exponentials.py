@@ -20,11 +20,11 @@ from symint.expression.collecting import base_and_exponent, collect, distribute,
 from symint.expression.derivative import derivative
 from symint.expression.values import exponential_of_inverse
 from symint.integration.rules import hermite
-from symint.integration.rules.compression import in_squares
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.polylogarithms import LOGARITHMS
 from symint.integration.rules.products import (
+    Algebraic,
     constant_factor,
     formal_powers,
     is_whole,
@@ -140,14 +140,12 @@ def to_a_power(integrand: Expression, _: Context) -> Moves:
         return
     powers = formal_powers(replaced(plain, {U: X}) * X ** (own / (unit * rate) - 1))
     changed = product_of(with_conjugates_joined(powers))
-    if all(map(is_polynomial, powers)):
+    if all(map(is_polynomial, powers)) and (curve := Algebraic.of(changed)) and (curve.count > 2 or curve.has_poles):
         exact = in_exponentials(in_exponentials(integrand), CIRCULAR) if not radicals(integrand) else integrand
         factor = collect(exact / (composed(changed, half) * unit * rate * half))
         yield Move(
             ZERO,
-            parts_of(
-                in_squares(changed) if is_rational(changed) else changed, coefficient=constant_factor(factor), at=half
-            ),
+            parts_of(changed, coefficient=constant_factor(factor), at=half),
         )
 
 

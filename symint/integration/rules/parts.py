@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symint.domains.quotients import together
-from symint.expression import MINUS_ONE, ONE, Call, Expression, Sum, X, factors_of, multiply
+from symint.expression import MINUS_ONE, ONE, Call, Expression, Sum, X, factors_of, multiply, nodes
 from symint.expression.angles import FAMILIES, family_of
 from symint.expression.collecting import base_and_exponent, collect, split_constant
 from symint.expression.derivative import derivative
@@ -25,7 +25,13 @@ def usual_choice(integrand: Expression, context: Context) -> Moves:
     if not chosen and degree(integrand) > ALGEBRAIC:
         chosen = [factor for factor in factors if is_polynomial(factor)]
     if chosen and (move := _by_parts(integrand, multiply(*chosen), context)):
-        yield move
+        own, left = _inverses(integrand), _inverses(*(part.integrand for part in move.parts))
+        if not (context.samples.is_generic and left & own and left - own):  # it would only trade one for two
+            yield move
+
+
+def _inverses(*integrands: Expression) -> set[Expression]:
+    return {node for node in nodes(*integrands) if isinstance(node, Call) and _simplifies(node)}
 
 
 def any_choice(integrand: Expression, context: Context) -> Moves:

@@ -35,7 +35,7 @@ from symint.expression.collecting import (
 from symint.expression.derivative import derivative
 from symint.integration.rules import hermite
 from symint.integration.rules.formal import composed
-from symint.integration.rules.moves import Context, Move, Moves, U
+from symint.integration.rules.moves import Context, Move, Moves, U, parts_of
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import (
     calls,
@@ -65,7 +65,9 @@ def of_a_logarithm(integrand: Expression, context: Context) -> Moves:
     if 0 < degree(replaced(polynomial, {U: X})) <= MAX_DEGREE and (
         logarithm := Logarithm.of(found[-1], context.samples)
     ):
-        yield Move(replaced(logarithm.integral(rational, polynomial), {U: found[-1]}))
+        known, left = logarithm.integral(rational, polynomial)
+        if calls(known, "polylog2"):
+            yield Move(replaced(known, {U: found[-1]}), parts_of(left))
 
 
 def of_an_exponential(integrand: Expression, context: Context) -> Moves:
@@ -76,8 +78,10 @@ def of_an_exponential(integrand: Expression, context: Context) -> Moves:
     rational, t, rate = found
     if any(factor.degree > 1 or factor[0] for factor, _ in factored(rational)[2]):
         logarithm = Logarithm(X, None, collect(1 / rate), context.samples)
-        answer = logarithm.integral(together(rational / (rate * X)), replaced(polynomial, {X: U}))
-        yield Move(replaced(answer, {X: t, U: X}))
+        known, left = logarithm.integral(together(rational / (rate * X)), replaced(polynomial, {X: U}))
+        if calls(known, "polylog2"):
+            whole, simple = hermite.of_rational(left)
+            yield Move(replaced(known + whole + logarithm.of_simple_poles(simple, ONE), {X: t, U: X}))
 
 
 def _in_one_exponential(function: Expression) -> tuple[Expression, Expression, Expression] | None:
@@ -94,12 +98,10 @@ def _in_one_exponential(function: Expression) -> tuple[Expression, Expression, E
     unit = distribute(next(iter(exponents.values())) * measure)
     unit, measure = (distribute(-unit), -measure) if looks_negative(unit) else (unit, measure)
     images = {
-        node: X ** (ratio / measure) * call("exp", expand(exponent - ratio / measure * unit))
+        node: U ** (ratio / measure) * call("exp", expand(exponent - ratio / measure * unit))
         for (node, exponent), ratio in zip(exponents.items(), ratios, strict=True)
     }
-    if varies(replaced(function, dict.fromkeys(exponents, U))) or not is_rational(
-        rational := replaced(function, images)
-    ):
+    if varies(in_u := replaced(function, images)) or not is_rational(rational := replaced(in_u, {U: X})):
         return None
     rational = together(rational)
     if together(composed(rational, distribute(-X)) - rational) is ZERO:
@@ -133,15 +135,18 @@ class Logarithm(NamedTuple):
     def t(self) -> Expression:
         return collect(self.above / (self.below or ONE))
 
-    def integral(self, rational: Expression, polynomial: Expression) -> Expression:
+    def integral(self, rational: Expression, polynomial: Expression) -> tuple[Expression, Expression]:
+        """All but that of a rational function, and that function."""
         terms, rate = [], together(self.scale * derivative(self.t, "x") / self.t)
-        while polynomial is not ZERO and rational is not ZERO:
+        while "u" in polynomial.symbols and rational is not ZERO:
+            scale, rational = split_constant(together(rational), X)
             known, simple = hermite.of_rational(rational)
-            terms += [known * polynomial, self._of_simple_poles(simple, polynomial)]
+            polynomial = collect(scale * polynomial)
+            terms += [known * polynomial, self.of_simple_poles(simple, polynomial)]
             rational, polynomial = together(-known * rate), collect(derivative(polynomial, "u"))
-        return distribute(add(*terms))
+        return distribute(add(*terms)), collect(rational * polynomial) if "u" not in polynomial.symbols else ZERO
 
-    def _of_simple_poles(self, rational: Expression, polynomial: Expression) -> Expression:
+    def of_simple_poles(self, rational: Expression, polynomial: Expression) -> Expression:
         weights, own = defaultdict(list), ZERO
         found = simple_fractions(rational, self.samples)
         for pole, residue in found.residues.items() if found else ():

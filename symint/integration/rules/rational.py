@@ -17,7 +17,7 @@ from symint.integration.rules.moves import Context, Move, Moves, Rule, filled, r
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 
-MAX_BINOMIAL_DEGREE = 30
+MAX_BINOMIAL_DEGREE = 64
 _PARTS = ("cos", "sin")
 
 

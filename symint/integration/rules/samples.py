@@ -22,7 +22,9 @@ SETTINGS = 40
 class Samples:
     """Parameters are positive where the assumptions allow, and such that the integrand is real somewhere."""
 
-    def __init__(self, integrand: Expression, relations: Sequence[Relation]) -> None:
+    def __init__(self, integrand: Expression, relations: Sequence[Relation], is_generic: bool = False) -> None:
+        """`is_generic` says that one setting of the parameters tells too little of the others to choose a sign by."""
+        self.is_generic = is_generic
         self._integrand, self.assumptions = integrand, Assumptions.of(relations)
         names = sorted(integrand.symbols.union(*(each.expression.symbols for each in relations)) - {"x"})
         self._settings = self._allowed(names) if names else {}
@@ -31,11 +33,6 @@ class Samples:
             self._parameters, self._known = {name: each[index] for name, each in self._settings.items()}, {}
             if not names or is_real(self.values(integrand)).any():
                 break
-
-    @cached_property
-    def is_generic(self) -> bool:
-        """Whether it has so many parameters that a coincidence, or a sign that all settings share, is unlikely."""
-        return len(self._integrand.symbols - {"x"}) > 1 or bool(exponent_symbols(self._integrand, "x"))
 
     def _allowed(self, names: Sequence[str]) -> dict[str, Values]:
         random = np.random.default_rng(0)

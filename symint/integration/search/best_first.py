@@ -15,13 +15,13 @@ from symint.integration.rules.catalogue import in_order
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move, Part
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import degree, is_rational
+from symint.integration.rules.shapes import degree, is_rational, varying_nodes
 from symint.integration.simplify.amplitudes import with_plain_amplitudes
 
 EASY = 7.5  # how far a rule's own sub-search goes
 SURE = 3  # the longest delay of a rule that succeeds whenever it applies
 MAX_NESTING = 2  # of such sub-searches
-MAX_SIZE = 1_500
+MAX_SIZE = 4_000
 NODES_PER_DELAY = 12  # an integrand that has grown by this many nodes waits one step longer
 
 # For each integrand, a verified antiderivative with its source, or None.
@@ -156,9 +156,13 @@ class Frontier:
             if not (moves and entry.is_final):
                 self._queue(goal, distance, index + 1)
             for part in (part for move in moves[::-1] for part in move.parts[::-1]):
-                growth = max(0, part.integrand.size - goal.integrand.size) / NODES_PER_DELAY
-                further = 0 if is_rational(part.integrand) else entry.risk + growth
+                growth = max(0, self._size(part.integrand) - self._size(goal.integrand)) / NODES_PER_DELAY
+                further = 0 if is_rational(part.integrand) or entry.is_final else entry.risk + growth
                 self._admit(self._search.goal(part.integrand), distance + further)
+
+    def _size(self, integrand: Expression) -> int:
+        """With many parameters, coefficients grow at each step that is right."""
+        return len(varying_nodes(integrand)) // 2 if self._search.samples.is_generic else integrand.size
 
     def is_wanted(self, goal: Goal) -> bool:
         """Whether a chain of unsolved goals leads from it to the root."""

@@ -7,6 +7,8 @@ from typing import cast
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
+from symint.budget import at_most
+from symint.calculus.domain import exponent_symbols
 from symint.errors import InputError
 from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add, nodes, rename, terms_of
 from symint.expression.collecting import collect, distribute, expand
@@ -33,13 +35,39 @@ GUESS_AT = 9  # the delay after which the open integrals go to the models
 SHORT_SEARCH = 100  # rules tried
 MAX_GUESSES = 16
 MAX_ATTEMPTS = 4
+MANY_PARAMETERS = 3
+SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
 
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
     """Searches as far as `reach`, or until only `reserve` seconds are left."""
+    integrand, variable = task.problem.integrand, task.problem.variable
+    count = len(integrand.symbols - {variable})
+    is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
+    if reach > NEAR and not is_generic:
+        with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
+            attempt = _Attempt(task, is_generic=True)
+            if attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ())):
+                attempt.offer()
+    if task.answer is None:
+        _ask(task, is_generic, reach, reserve, guess)
+    if task.answer is None and count and reach > NEAR:
+        _ask(task, not is_generic, reach, reserve, None)
+    elif (
+        task.answer
+        and (_warns(task, "not_real") or _warns(task, "discontinuous"))
+        and is_generic
+        and count <= MANY_PARAMETERS + 1
+    ):
+        with at_most(0.2):  # with signs chosen from the samples, it may be real and continuous
+            if not any(node.label in HIGHER for node in nodes(task.answer.expression)):
+                _ask(task, False, NEAR, 0, None)
+
+
+def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
     try:
-        attempt = _Attempt(task)
+        attempt = _Attempt(task, is_generic)
         for _ in range(MAX_ATTEMPTS):
             if not attempt.search(reach, reserve, guess) or attempt.offer():
                 return
@@ -75,14 +103,14 @@ def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
 
 
 class _Attempt:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, is_generic: bool = False) -> None:
         self._task, problem = task, task.problem
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
         names = standard_names(used, problem.variable)
         self._callers_names = {standard: own for own, standard in names.items()}
         relations = [each.mapped(lambda side: rename(side, names)) for each in problem.assumptions]
         self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
-        self._samples = Samples(self._integrand, relations)
+        self._samples = Samples(self._integrand, relations, is_generic)
         self._banned: set[tuple[Expression, str]] = set()
 
     def search(self, reach: float, reserve: float, guess: Guesser | None) -> bool:
@@ -97,6 +125,9 @@ class _Attempt:
         frontier.advance(reach)
         self._task.was_too_large |= search.was_too_large
         return root.solution is not None
+
+    def needs(self, *functions: str) -> bool:
+        return bool(self._root.solution and calls(self._root.solution.answer, *functions))
 
     def offer(self) -> bool:
         """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""

@@ -5,12 +5,14 @@ where it cancels the same roots.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symint.domains.quotients import together
 from symint.expression import HALF, ONE, ZERO, Call, Expression, Power, X, add, factors_of, terms_of
 from symint.expression.angles import family_of
 from symint.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
+from symint.expression.limits import GIVES_UP
 from symint.integration.rules.moves import filled
 from symint.integration.rules.products import constant_factor, formal_powers, product_of
 from symint.integration.rules.shapes import calls, varying_nodes
@@ -32,9 +34,10 @@ _ANGLES = {
 
 
 def with_plain_amplitudes(answer: Expression) -> Expression:
-    if not calls(answer, *ELLIPTIC):
-        return answer
-    return distribute(add(*map(_plainer, terms_of(expand(answer, "x", powers=False)))))
+    with suppress(*GIVES_UP):
+        if calls(answer, *ELLIPTIC):
+            return distribute(add(*map(_plainer, terms_of(expand(answer, "x", powers=False)))))
+    return answer
 
 
 def _plainer(term: Expression) -> Expression:

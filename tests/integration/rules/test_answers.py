@@ -102,7 +102,7 @@ def test_a_sum_over_complex_roots_takes_no_absolute_value_in_its_step():
 
 
 def test_what_has_no_answer_ends_by_itself():
-    assert symint.integrate("1/sqrt(1 + x^5)", **RULES).status == "not_found"
+    assert symint.integrate("1/sqrt(1 + x + x^7)", **RULES).status == "not_found"
 
 
 @settings(max_examples=60)
