@@ -17,7 +17,7 @@ _CIRCULAR = ["sin", "cos", "tan", "cot", "sec", "csc"]
 FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
     f"{inverse}{name}{hyperbolic}" for name in _CIRCULAR for inverse in ("", "a") for hyperbolic in ("", "h")
 ]
-_OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci"]
+_OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci", "Shi", "Chi"]
 _OTHERS += ["sinc", "gamma", "factorial", "binomial"]
 _IN_FLOATS = {
     "exp",
@@ -44,6 +44,13 @@ def _names(context):
         "ceiling": context.ceil,
         "conjugate": context.conj,
         "polylog": lambda order, argument: context.polylog(int(order), argument),
+        "elliptic_f": mpmath.ellipf,
+        "elliptic_e": mpmath.ellipe,
+        "elliptic_pi": mpmath.ellippi,
+        "hyper": mpmath.hyper,
+        "appellf1": mpmath.appellf1,
+        "uppergamma": mpmath.gammainc,
+        "LambertW": mpmath.lambertw,
         "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
         "Eq": operator.eq,
         "Ne": operator.ne,

@@ -210,7 +210,7 @@ def _by_multiplicity(polynomial: Poly) -> Iterator[Poly]:
         yield each
         while not (division := divmod(polynomial, each))[1]:
             polynomial = division[0]
-    yield polynomial
+    yield from [polynomial] if polynomial.degree else []
 
 
 def coefficients_in(expression: Expression, variable: Symbol) -> list[Expression] | None:

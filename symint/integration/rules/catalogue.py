@@ -130,7 +130,7 @@ _IF_GENERIC: dict[Rule, tuple[float, bool]] = {
     polylogarithms.of_a_logarithm: (3.8, False),
     elliptic.to_legendre_form: (3.9, True),
     hypergeometric.by_series: (3.9, False),
-    compression.of_two_roots: (4.2, False),
+    compression.of_two_roots: (3.8, True),
     substitution.inverse_function: (4.5, False),
     polylogarithms.of_an_exponential: (4.8, False),
     splitting.over_complex_poles: (5.5, False),

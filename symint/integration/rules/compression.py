@@ -7,6 +7,7 @@ from symint.domains.quotients import together
 from symint.expression import ONE, ZERO, Call, Expression, Number, Sum, X, factors_of, multiply, number
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
+from symint.integration.rules import hermite
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.products import UNKNOWN, Algebraic, constant_factor, formal_powers, product_of
@@ -135,8 +136,11 @@ def _in_lines(expression: Expression) -> Expression:
     )
 
 
-def of_two_roots(integrand: Expression, _: Context) -> Moves:
+def of_two_roots(integrand: Expression, context: Context) -> Moves:
     """u = (a*x + b)**(1/n)/(c*x + d)**(1/n) leaves a rational function, if there is no other branch point."""
     if (found := Algebraic.of(integrand)) and found.count == len(found.branches) == 2 and found.difficulty == 0:
+        if hermite.applies(integrand):
+            yield from hermite.of_a_product(integrand, context)
+            return
         first, second = sorted(found.branches, key=lambda line: line.size)
         yield by_quotient(integrand, found, first, second, found.branches[first].label.denominator)

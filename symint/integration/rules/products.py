@@ -138,7 +138,7 @@ class Algebraic(NamedTuple):
         if self.count <= 2:
             return 0 if all(isinstance(each, Number) for each in self.branches.values()) else 1 + self.has_poles
         if self.is_elliptic:
-            return 1 + self.has_poles / 2
+            return 1 + self.has_poles / 2 + (self.finite_count == 4) / 4
         return self.count - 1 + self.has_poles if self.count + self.has_poles <= 4 else ENDLESS
 
 

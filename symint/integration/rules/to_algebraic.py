@@ -11,6 +11,7 @@ from symint.expression.angles import Family, family_of, in_single_angles
 from symint.expression.collecting import base_and_exponent, collect, replaced
 from symint.expression.limits import GIVES_UP, TooLargeError
 from symint.expression.sharing import shared
+from symint.expression.tidy import shorten
 from symint.integration.rules.compression import best_power, in_squares
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, Part, filled, parts_of
@@ -29,13 +30,16 @@ _SUBSTITUTIONS = (
     ("{1}(x)", "{0}(x)", "k*x**2 - k", "y", "x", "k/y"),
     ("{0}(x)", "{1}(x)", "1 + k*x**2", "x", "y", "1/y"),
     ("{2}(x)", "1/{1}(x)", "1 - k*x**2", "x/y", "1/y", "1/y**2"),
+    ("1/{1}(x)", "{2}(x)", "k - k*x**2", "y/x", "1/x", "-k/(x*y)"),
+    ("1/{0}(x)", "1/{2}(x)", "x**2 + k", "1/x", "y/x", "-1/(x*y)"),
+    ("1/{2}(x)", "1/{0}(x)", "x**2 - k", "1/y", "x/y", "-1/y**2"),
     ("I*{2}(x)", "1/{1}(x)", "1 + k*x**2", "-I*x/y", "1/y", "-I/y**2"),
     ("{2}(x/2)", "1", "1", "2*x/(1 - k*x**2)", "(1 + k*x**2)/(1 - k*x**2)", "2/(1 - k*x**2)"),
 )
 
 
 def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
-    """u = cos(x), sin(x), tan(x) or tan(x/2), for a rational function of these times powers whose exponents are not
+    """u = cos(x), sin(x), tan(x), a reciprocal of one, or tan(x/2), for a rational function of these times powers whose exponents are not
     whole. A factor that is constant on intervals makes up for the signs."""
     if (best := _simplest(integrand)) and best[0] < ENDLESS:
         yield best[1]
@@ -43,7 +47,7 @@ def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
 
 def beyond_elementary(integrand: Expression, _: Context) -> Moves:
     """The same, where no choice leaves an elementary curve."""
-    if (best := _simplest(integrand)) and 1 <= best[0] < UNKNOWN and not best[0] % 1:
+    if (best := _simplest(integrand)) and 1 <= best[0] < UNKNOWN and best[0] % 1 < 0.5:
         yield best[1]
 
 
@@ -65,13 +69,19 @@ def _simplest(integrand: Expression) -> tuple[float, Move] | None:
                         0 if is_rational(each.integrand) else best_power(each.integrand)[0] for each in parts
                     ]
                     choices.append(
-                        (max(difficulties), rank == 4, sum(each.integrand.size for each in parts), rank, parts)
+                        (
+                            max(difficulties),
+                            row is _SUBSTITUTIONS[-1],
+                            sum(each.integrand.size for each in parts),
+                            rank,
+                            parts,
+                        )
                     )
     return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
 
 
 def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
-    at, other, square = (filled(text.format(*family), k=number(family.sign)) for text in row[:3])
+    at, other, square = (collect(shorten(filled(text.format(*family), k=number(family.sign)), "x")) for text in row[:3])
     y = collect(square ** (ONE / 2))
     sine, cosine, dx_du = (filled(text, k=number(family.sign), y=y) for text in row[3:])
     images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}

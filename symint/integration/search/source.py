@@ -143,7 +143,12 @@ class _Attempt:
                 task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None
 
-        if not (accepted := next((each for each in self._choices(polisher, raw) if offer(*each[1:])), None)):
+        def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
+            with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
+                offer(answer, provided)
+            return task.answer is not None
+
+        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
             return False
         spelling, best, provided = accepted
         if _warns(task, "not_real"):
