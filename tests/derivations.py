@@ -71,4 +71,4 @@ def step_holds(step, parameters):
 
     # A function that grows very fast needs a second look, with a far smaller step.
     real = [point for point in defined if oracle.is_real(integrand, point)]
-    return not any(differs(point, oracle.DIGITS) and differs(point, 8 * oracle.DIGITS) for point in real or defined)
+    return not any(differs(point, 60) and differs(point, 8 * oracle.DIGITS) for point in real or defined)

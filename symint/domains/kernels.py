@@ -256,8 +256,8 @@ class LiteralRewriter(Rewriter):
         numerator, denominator = field.convert(expression)
         if numerator.is_zero():
             raise UndefinedError
-        scale = Fraction(int(numerator.content()), int(denominator.content()))
-        spelling = divide(*(field.express(each / each.content()) for each in (numerator, denominator)))
+        (top, numerator), (bottom, denominator) = numerator.primitive(), denominator.primitive()
+        scale, spelling = Fraction(int(top), int(bottom)), divide(field.express(numerator), field.express(denominator))
         for other in self._bases if spelling not in self._bases else ():
             if other.symbols == spelling.symbols and (both := Field.of(spelling, other)).relations:
                 (a, b), (c, d) = both.convert(spelling), both.convert(other)

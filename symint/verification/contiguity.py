@@ -14,9 +14,11 @@ from symint.expression.formulas import formula
 def lowered(derivative: Expression, candidate: Expression) -> tuple[Expression, list[Expression]]:
     """The derivative in the candidate's own series, and the factors that were divided by."""
     own = [node for node in nodes(candidate) if isinstance(node, Call) and node.label in ("hyper2f1", "appellf1")]
-    found = [each for node in own for each in _relations(node) if each[0] not in own]
+    found = [each for node in own for each in _relations(node)]
     images = {raised: value for raised, value, _ in found}
-    return replace(derivative, images) if images else derivative, [each for *_, divisors in found for each in divisors]
+    for _ in images:  # one series may be raised from another of the candidate's
+        derivative = replace(derivative, images)
+    return derivative, [each for *_, divisors in found for each in divisors]
 
 
 def _relations(node: Call) -> Iterator[tuple[Expression, Expression, list[Expression]]]:

@@ -184,7 +184,8 @@ def _is_nonzero_function(field: Field, polynomial: Polynomial) -> bool:
 
 
 def _of_a_free_symbol(field: Field, polynomial: Polynomial) -> Polynomial | None:
-    """The shortest coefficient of a symbol, or its exponential, that occurs nowhere else. If that is not zero, nor is the whole."""
+    """The shortest coefficient of a symbol, or its exponential, that occurs nowhere else.
+    If that is not zero, nor is the whole."""
     own = {index: field.generators[index] for index in generators_in(polynomial)}
     holders = Counter(name for each in own.values() for name in each.core.symbols)
     simple = (

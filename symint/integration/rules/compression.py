@@ -138,7 +138,7 @@ def _in_lines(expression: Expression) -> Expression:
 
 def of_two_roots(integrand: Expression, context: Context) -> Moves:
     """u = (a*x + b)**(1/n)/(c*x + d)**(1/n) leaves a rational function, if there is no other branch point."""
-    if (found := Algebraic.of(integrand)) and found.count == len(found.branches) == 2 and found.difficulty == 0:
+    if (found := Algebraic.of(integrand)) and found.branch_count == len(found.branches) == 2 and found.difficulty == 0:
         if hermite.applies(integrand):
             yield from hermite.of_a_product(integrand, context)
             return

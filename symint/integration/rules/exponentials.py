@@ -140,7 +140,7 @@ def to_a_power(integrand: Expression, _: Context) -> Moves:
         return
     powers = formal_powers(replaced(plain, {U: X}) * X ** (own / (unit * rate) - 1))
     changed = product_of(with_conjugates_joined(powers))
-    if all(map(is_polynomial, powers)) and (curve := Algebraic.of(changed)) and (curve.count > 2 or curve.has_poles):
+    if all(map(is_polynomial, powers)) and (curve := Algebraic.of(changed)) and (curve.branch_count > 2 or curve.has_poles):
         exact = in_exponentials(in_exponentials(integrand), CIRCULAR) if not radicals(integrand) else integrand
         factor = collect(exact / (composed(changed, half) * unit * rate * half))
         yield Move(
@@ -184,4 +184,4 @@ def of_an_inverse(integrand: Expression, _: Context) -> Moves:
 
 def algebraic_exponentials(expression: Expression) -> Expression:
     images = {node: image for node in calls(expression, "exp") if (image := exponential_of_inverse(node.argument))}
-    return replaced(expression, dict(images)) if images else expression
+    return replaced(expression, {**images}) if images else expression

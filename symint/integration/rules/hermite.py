@@ -91,8 +91,8 @@ def _split(integrand: Expression) -> tuple[Expression, Expression, Expression] |
         elif is_rational(base) and not varies(exponent):
             whole = math.ceil(exponent.label) if isinstance(exponent, Number) else 0
             rational.append(collect(base**whole))
-            kernel.append(root := collect(factor / base**whole))
-            growth.append(collect(base_and_exponent(root)[1] * derivative(base, "x") / base))
+            kernel.append(collect(factor / base**whole))
+            growth.append(collect((exponent - whole) * derivative(base, "x") / base))
         else:
             return None
     return collect(multiply(*rational)), collect(multiply(*kernel)), distribute(add(*growth))

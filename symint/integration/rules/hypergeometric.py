@@ -59,9 +59,9 @@ def _split(powers: Powers, samples: Samples) -> Powers:
 
 
 def _in_powers_of(polynomial: Expression, line: Expression) -> list[Expression]:
-    a, b = coefficients(line, 1) or ()
+    a, b = coefficients(line, 1) or []
     shifted = expand(composed(polynomial, distribute((X - b) / a)), "x")
-    found = coefficients(shifted, order := int(degree(shifted))) or ()
+    found = coefficients(shifted, order := int(degree(shifted))) or []
     return [together(each) * line ** (order - index) for index, each in enumerate(found) if each is not ZERO]
 
 
@@ -70,7 +70,7 @@ def _series(integrand: Expression, powers: Powers, samples: Samples) -> Expressi
     domain = samples.domain(integrand, whole_exponents=False)
 
     def about(line: Expression) -> tuple[float, int, Expression]:
-        a, b = coefficients(line, 1) or ()
+        a, b = coefficients(line, 1) or []
         ratios = {other: together(other / composed(other, together(-b / a))) for other in powers if other is not line}
         arguments, p = [together(1 - ratio) for ratio in ratios.values()], powers[line]
         negated = [-powers[other] for other in ratios]

@@ -147,7 +147,8 @@ class Logarithm(NamedTuple):
         return distribute(add(*terms)), collect(rational * polynomial) if "u" not in polynomial.symbols else ZERO
 
     def of_simple_poles(self, rational: Expression, polynomial: Expression) -> Expression:
-        weights, own = defaultdict(list), ZERO
+        own: Expression = ZERO
+        weights = defaultdict(list)
         found = simple_fractions(rational, self.samples)
         for pole, residue in found.residues.items() if found else ():
             above, below = (together(composed(line, pole)) for line in (self.above, self.below or ONE))

@@ -117,12 +117,12 @@ class Algebraic(NamedTuple):
         return not is_whole(expand(add(*(int(degree(base)) * exponent for base, exponent in self.branches.items()))))
 
     @property
-    def count(self) -> int:
+    def branch_count(self) -> int:
         return self.finite_count + self.branches_at_infinity
 
     @property
     def is_elliptic(self) -> bool:
-        return self.count == 4 and all(
+        return self.branch_count == 4 and all(
             isinstance(each, Number) and each.label.denominator == 2 for each in self.branches.values()
         )
 
@@ -135,11 +135,11 @@ class Algebraic(NamedTuple):
     @property
     def difficulty(self) -> float:
         """It rises with the class of the functions that the integral needs: elementary, elliptic, 2F1, Appell's F1."""
-        if self.count <= 2:
+        if self.branch_count <= 2:
             return 0 if all(isinstance(each, Number) for each in self.branches.values()) else 1 + self.has_poles
         if self.is_elliptic:
             return 1 + self.has_poles / 2 + (self.finite_count == 4) / 4
-        return self.count - 1 + self.has_poles if self.count + self.has_poles <= 4 else ENDLESS
+        return self.branch_count - 1 + self.has_poles if self.branch_count + self.has_poles <= 4 else ENDLESS
 
 
 def take_apart(integrand: Expression, _: Context) -> Moves:

@@ -10,7 +10,7 @@ from symint.integration.rules.shapes import coefficients, degree, exponent_of
 
 
 def special_function(integrand: Expression, context: Context) -> Moves:
-    """The integrals that define erf, erfi, the Fresnel integrals, Ei, Si, Ci, Shi, Chi and polylog, shifted and scaled."""
+    """The integrals that define erf, the Fresnel integrals, Ei, Si, Ci, polylog and their kin, shifted and scaled."""
     below = [base for base, count in map(split_exponent, factors_of(integrand)) if count == -1 and degree(base) == 1]
     if not below:
         answer = _of_a_quadratic(integrand, context)

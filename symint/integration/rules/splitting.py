@@ -62,7 +62,7 @@ def any_root(constant: Expression, order: int, samples: Samples) -> Expression:
     unit = filled("I" if order == 2 else "-1") if coefficient < 0 else ONE
     powers = (split_exponent(factor) for factor in factors_of(core))
     roots = (base ** Fraction(count, order) for base, count in powers)
-    return collect(multiply(unit, number(abs(coefficient)) ** Fraction(1, order), *roots))
+    return collect(multiply(unit, number(max(coefficient, -coefficient)) ** Fraction(1, order), *roots))
 
 
 def _of_a_constant(constant: Expression, order: int, samples: Samples) -> list[Expression]:
@@ -90,7 +90,7 @@ def simple_fractions(rational: Expression, samples: Samples) -> Fractions | None
     if any(count > 1 for _, count in factors):
         return None
     whole, numerators = partial_fractions(numerator, factors)
-    residues = {}
+    residues: dict[Expression, Expression] = {}
     for above, (below, _) in zip(numerators, factors, strict=True):
         weight = ring.express(above.over(below.derivative(), below))
         residues |= {root: together(composed(weight, root)) for root in roots_of(ring.express(below), samples)}

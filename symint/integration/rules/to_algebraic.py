@@ -39,8 +39,8 @@ _SUBSTITUTIONS = (
 
 
 def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
-    """u = cos(x), sin(x), tan(x), a reciprocal of one, or tan(x/2), for a rational function of these times powers whose exponents are not
-    whole. A factor that is constant on intervals makes up for the signs."""
+    """u = cos(x), sin(x), tan(x), a reciprocal of one, or tan(x/2), for a rational function of these times powers whose
+    exponents are not whole. A factor that is constant on intervals makes up for the signs."""
     if (best := _simplest(integrand)) and best[0] < ENDLESS:
         yield best[1]
 
