@@ -101,7 +101,7 @@ def test_bad_limits_are_refused(arguments, options, cause):
         ("x^2", "1/3 + 10^-40", ("x", 0, 1), "refuted"),
         ("1/x^2", "-2", ("x", -1, 1), "refuted"),
         ("1/(2 + cos(x))", "0", ("x", 0, "2 pi"), "refuted"),
-        ("x^3/(exp(x) - 1)", "6 zeta(4)", ("x", 0, "oo"), "numeric"),
+        ("x^3/(exp(x) - 1)", "6 zeta(4)", ("x", 0, "oo"), "proved"),
         ("exp(-a x)", "1/a", ("x", 0, "oo"), "proved"),
         ("Abs(x)", "a^2/2", ("x", 0, "a"), "refuted"),
     ],

@@ -82,7 +82,7 @@ CATALOGUE = (
     Entry("term by term",                    linearity.set_aside_easy_terms,        8),
     Entry("inverse substitution",            substitution.inverse_function,         7, 1),
     Entry("reciprocal substitution",         substitution.reciprocal,               8, 2),
-    Entry("radical substitution",            radicals.root_of_a_quotient,           6.4),
+    Entry("radical substitution",            radicals.root_of_a_quotient,           6.4, 2),
     Entry("radical substitution",            radicals.rational_over_the_root,       8, 1),
     Entry("Abel's continued fraction",       radicals.by_continued_fraction,        8),
     Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),

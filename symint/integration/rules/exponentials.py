@@ -140,13 +140,18 @@ def to_a_power(integrand: Expression, _: Context) -> Moves:
         return
     powers = formal_powers(replaced(plain, {U: X}) * X ** (own / (unit * rate) - 1))
     changed = product_of(with_conjugates_joined(powers))
-    if all(map(is_polynomial, powers)) and (curve := Algebraic.of(changed)) and (curve.branch_count > 2 or curve.has_poles):
+    if not all(map(is_polynomial, powers)) or any(map(_is_a_square, powers)) or not (curve := Algebraic.of(changed)):
+        return
+    if curve.branch_count > 2 or curve.has_poles:
         exact = in_exponentials(in_exponentials(integrand), CIRCULAR) if not radicals(integrand) else integrand
         factor = collect(exact / (composed(changed, half) * unit * rate * half))
-        yield Move(
-            ZERO,
-            parts_of(changed, coefficient=constant_factor(factor), at=half),
-        )
+        yield Move(ZERO, parts_of(changed, coefficient=constant_factor(factor), at=half))
+
+
+def _is_a_square(polynomial: Expression) -> bool:
+    """Factoring does not see a quadratic's double root if that is complex."""
+    found = coefficients(polynomial, 2)
+    return found is not None and together(found[1] ** 2 - 4 * found[0] * found[2]) is ZERO
 
 
 def of_a_steady_function(integrand: Expression, context: Context) -> Moves:

@@ -48,7 +48,8 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
     if reach > NEAR and not is_generic:
         with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
             attempt = _Attempt(task, is_generic=True)
-            if attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ())):
+            is_special = attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ()))
+            if is_special and not attempt.needs("elliptic_pi"):  # with a pole, it may be elementary after all
                 attempt.offer()
     if task.answer is None:
         _ask(task, is_generic, reach, reserve, guess)

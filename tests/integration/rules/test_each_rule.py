@@ -46,7 +46,10 @@ CASES = {
     "rational.roots_on_a_circle": ["1/(x**3 + n)", "x/((x + 1)**5 - 2)", "1/(x**6 + x**3 + 1)"],
     "rational.over_the_roots": ["x/(x**5 - x + 1)"],
     "hermite.of_a_rational_function": ["(x + 1)/(x**2 + x + 1)**3"],
-    "hermite.of_a_product": ["x**4/(1 - x**2)**(5/2)", "exp(x)/x**3", "x**2*(x + 1)**n", "1/(x**3*sqrt(x**2 + 1))"],
+    "hermite.of_a_product": [
+        *("x**4/(1 - x**2)**(5/2)", "exp(x)/x**3", "x**2*(x + 1)**n", "1/(x**3*sqrt(x**2 + 1))"),
+        *("((x + 1)/(x + n))**(1/3)", "exp(x)/(n*x)**(3/2)"),
+    ],
     "trigonometric.powers": ["sin(x)**3*cos(x)**2", "sec(x)**6", "sinh(x)**2*cosh(x)**3"],
     "trigonometric.reduction_formula": ["sec(x)**3", "csc(x)**5", "csch(x)**3", "sech(x)**3*tanh(x)**2"],
     "trigonometric.product_to_sum": ["sin(3*x)*cos(n*x)", "sin(x)**4", "sinh(x)**2*cosh(2*x)"],
@@ -72,7 +75,7 @@ CASES = {
     "to_algebraic.beyond_elementary": ["sqrt(cos(x))", "sinh(x)**n"],
     "elliptic.without_poles": ["x**2/sqrt(1 - x**4)", "x/sqrt(1 + x**3)", "x**3*sqrt(x - x**3)"],
     "elliptic.to_legendre_form": [
-        "1/((x + 9)*sqrt(x - x**3))",
+        "1/((x + 9)*sqrt(x*(1 - x)*(x + 90)))",
         "x**2/sqrt(x*(1 - x)*(x + 2)*(x + 5))",
         "x/sqrt(2 + x**6)",
     ],
