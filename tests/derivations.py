@@ -13,6 +13,7 @@ from tests.settings import draw_setting, meets, parameters_in
 def _slope(text, variable, symbols):
     """As text. `Subs(Integral(g, u), u, h)` has the derivative g(h)*h', and its coefficient has none."""
     names = {name: sympy.Symbol(name) for name in symbols}
+    names |= {name: sympy.Function(name) for name in ("hermite", "laguerre")}  # SymPy's own want whole degrees
     expression = sympy.parse_expr(text, names | {"Subs": sympy.Function("At"), "Integral": sympy.Function("Of")})
     x, known, slopes = sympy.Symbol(variable), [], []
     for term in sympy.Add.make_args(sympy.expand_mul(expression, deep=False)):
@@ -52,11 +53,11 @@ def is_right(integrand, answer, variable, setting):
     return is_undefined or oracle.is_antiderivative(integrand, answer, variable, **setting)
 
 
-def step_holds(step, parameters):
-    """Whether the two sides have one derivative at each of the oracle's places where the integrand is real."""
+def step_holds(step, parameters, places=oracle.PLACES):
+    """Whether the two sides have one derivative at each of the places where the integrand is real."""
     integrand, _, variable = step["before"].removeprefix("Integral(").removesuffix(")").rpartition(", ")
     known, parts = _slope(step["after"], variable, [*parameters, variable])
-    points = [parameters | {variable: place} for place in oracle.PLACES]
+    points = [parameters | {variable: place} for place in places]
     defined = [point for point in points if oracle.value(integrand, point) is not None]
 
     def differs(point, digits):

@@ -18,7 +18,8 @@ FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
     f"{inverse}{name}{hyperbolic}" for name in _CIRCULAR for inverse in ("", "a") for hyperbolic in ("", "h")
 ]
 _OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci", "Shi", "Chi"]
-_OTHERS += ["sinc", "gamma", "factorial", "binomial"]
+_OTHERS += ["sinc", "gamma", "factorial", "binomial", "polygamma", "expint", "airyai", "airybi", "hermite", "legendre"]
+_OTHERS += [f"bessel{kind}" for kind in "jyik"]
 _IN_FLOATS = {
     "exp",
     "log",
@@ -43,7 +44,12 @@ def _names(context):
         "Heaviside": lambda argument, at_zero=0.5: context.mpf(at_zero if argument == 0 else int(argument > 0)),
         "ceiling": context.ceil,
         "conjugate": context.conj,
-        "polylog": lambda order, argument: context.polylog(int(order), argument),
+        "polylog": lambda order, argument: context.polylog(order if order % 1 else int(order), argument),
+        "airyaiprime": lambda argument: mpmath.airyai(argument, derivative=1),
+        "airybiprime": lambda argument: mpmath.airybi(argument, derivative=1),
+        "chebyshevt": mpmath.chebyt,
+        "chebyshevu": mpmath.chebyu,
+        "laguerre": lambda degree, argument: mpmath.laguerre(degree, 0, argument),
         "elliptic_f": mpmath.ellipf,
         "elliptic_e": mpmath.ellipe,
         "elliptic_pi": mpmath.ellippi,

@@ -9,6 +9,7 @@ from symint.analysis.mistakes import Mistake, Overlap, Shape, describe_mistake, 
 from symint.analysis.peers import Peer
 from symint.analysis.questions import Examination, Question
 from symint.analysis.scores import SOLVED, Attempt, Score, run_singly, run_together, score
+from symint.analysis.suite import score_parts
 from symint.integration.options import SOURCES, Options
 from symint.integration.proposers import local_ensemble
 from symint.neural.folders import DEFAULT_SET, SHIPPED, SPECIALIST
@@ -28,6 +29,7 @@ class Evaluation(TypedDict):
     models: list[Score]  # each alone and greedy, and then all of them
     sources: list[Score]  # each added in turn, and then all of them in single calls
     groups: list[Score]  # of the models with `fit`, on parts of the problems
+    parts: list[Score]  # of all the sources, on each tier and section
     ablation: list[Score]  # with the normal form, and without
     peers: list[Score]
     overlap: Overlap
@@ -101,6 +103,7 @@ def evaluate(
             score(name, [questions[row] for row in rows], [runs[FITTED][row] for row in rows])
             for name, rows in groups.items()
         ],
+        parts=score_parts(questions, runs[SINGLY]),
         ablation=ablation,
         peers=[score_peer(peer, questions, options.timeout, tell) for peer in peers],
         overlap=overlap({name: {each["row"] for each in mistakes if each["model"] == name} for name in names}),

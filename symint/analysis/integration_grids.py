@@ -42,6 +42,14 @@ def sources_grid(evaluation: Evaluation) -> Grid:
     return Grid("Each source added in turn", ["sources", *_ACCURACY, *_TIME, *_SIZE], rows, note)
 
 
+def parts_grid(scores: Sequence[Score]) -> Grid:
+    rows = [
+        [each["system"], f"{sum(each['outcomes'].values()):,}", *_accuracy(each), *_time(each), *_size(each)]
+        for each in scores
+    ]
+    return Grid("By tier and section", ["part", "problems", *_ACCURACY, *_TIME, *_SIZE], rows, _SIZE_NOTE)
+
+
 def groups_grid(evaluation: Evaluation) -> Grid:
     rows = [
         [score["system"], f"{sum(score['outcomes'].values()):,}", *_accuracy(score)] for score in evaluation["groups"]

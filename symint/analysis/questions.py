@@ -1,7 +1,8 @@
 """The problems to be scored: a user's file, or a corpus's test split."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ class Question(NamedTuple):
     integrand: Expression
     reference: Expression | None
     kind: str | None = None  # in a corpus that has kinds
+    parts: tuple[str, ...] = ()  # its tier and its section, in a file that has them
 
 
 class DefiniteQuestion(NamedTuple):
@@ -46,6 +48,7 @@ class _Given(NamedTuple):
     limits: tuple[str, str] | None = None
     assume: str = ""
     value: str = ""
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,15 @@ def _given(entry: Entry) -> _Given:
     cell = Row(0, entry.cells).text
     reference = next(filter(None, map(cell, REFERENCE_NAMES)), "")
     value = cell("value") or next(filter(None, map(cell, REFERENCE_NAMES[1:])), "")
-    return _Given(entry.integrand, entry.variable, reference, entry.fault, None, entry.limits, cell("assume"), value)
+    definite = entry.limits, cell("assume"), value
+    return _Given(entry.integrand, entry.variable, reference, entry.fault, None, *definite, _parts(cell))
+
+
+def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
+    """Without a column of sections, an id such as 4.1.2-17 is in section 4.1."""
+    numbered = re.match(r"([0-9]+(\.[0-9]+)?)[.\w]*-", cell("id"))
+    found = {"tier": cell("tier"), "section": cell("section") or (numbered and numbered[1])}
+    return tuple(f"{name}: {value}" for name, value in found.items() if value)
 
 
 def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
@@ -136,7 +147,7 @@ def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
         problem, reference = read_claim(row.text, row.reference, row.variable or variable, ())
     except InputError:  # without a reference there is no size to compare with, and nothing more is lost
         problem, reference = read_problem(row.text, row.variable or variable, ()), None
-    return Question(row.text, problem.variable, problem.integrand, reference, row.kind)
+    return Question(row.text, problem.variable, problem.integrand, reference, row.kind, row.parts)
 
 
 def _has_limits(text: str) -> bool:

@@ -46,6 +46,7 @@ def write_report(folder: Path, evaluation: Evaluation, models: ModelSet[Codec], 
                 grid(evaluation)
                 for grid in (grids.models_grid, grids.sources_grid, grids.groups_grid, grids.peers_grid)
             ),
+            grids.parts_grid(evaluation["parts"]),
             grids.ablation_grid(evaluation),
         ],
         "Findings": [grids.findings_grid(findings)],

@@ -77,6 +77,11 @@ def run_singly(questions: Sequence[Question], options: Options) -> list[Attempt]
     return attempts
 
 
+def attempt_one(question: Question, options: Options) -> Attempt:
+    (result,) = _solve([question], options)
+    return _attempt(result, result.seconds)
+
+
 def _solve(questions: Sequence[Question], options: Options) -> list[Result]:
     problems = ((question.text, question.variable) for question in questions)
     return list(solve_each(problems, options, ensemble_for(options)))

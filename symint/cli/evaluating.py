@@ -1,13 +1,17 @@
 """`symint evaluate`."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from symint.cli.progress import progress
 from symint.cli.support import (
     PATH,
+    address_option,
     column_option,
     json_flag,
     limit_columns,
@@ -32,6 +36,7 @@ if TYPE_CHECKING:
 NESTINGS = tuple(range(1, 11))
 DEEP = 50  # slow, so by default only the first system of all meets it
 LANGUAGE_BATCH = 10  # as in the paper
+SHARD_ROWS = 16  # that a Ray task integrates
 ARITHMETIC_SCORES = "arithmetic.json"
 _ONLY_FOR = {
     "integration": (
@@ -47,6 +52,9 @@ _ONLY_FOR = {
         "rows",
         "answered",
         "trained_on",
+        "engine_only",
+        "ray",
+        "address",
     ),
     "arithmetic": ("language_model", "nesting", "batches", "batch_size"),
 }
@@ -68,6 +76,9 @@ _ONLY_FOR = {
 @click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
 @click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
 @click.option("--trained-on", metavar="DIR", help="Score the rows apart whose skeleton is in this corpus.")
+@click.option("--engine-only", is_flag=True, help="Run the whole engine once, and no model or source alone.")
+@click.option("--ray", is_flag=True, help="Do that on Ray.")
+@address_option
 @click.option("--language-model", metavar="NAME", help="Arithmetic: also this causal model, by name or folder.")
 @click.option("--nesting", type=click.IntRange(1, MAX_NESTING), multiple=True, help="Arithmetic. Default: 1 to 10, 50.")
 @click.option("--batches", type=click.IntRange(1), default=10, help="Arithmetic.")
@@ -105,6 +116,9 @@ def _evaluate_integration(
     upper_column: str | None,
     sheet: str | None,
     trained_on: str | None,
+    engine_only: bool,
+    ray: bool,
+    address: str | None,
     as_json: bool,
     report: Path | None,
     **sample: Any,
@@ -134,7 +148,13 @@ def _evaluate_integration(
     if examination.definite:
         if model or opened or trained_on:
             raise InputError("bad_option", "--model, --peers and --trained-on are for integrals without limits")
+        if ray or address:
+            raise InputError("bad_option", "--ray is for integrals without limits; `symint batch --ray` takes both")
         return _evaluate_definite(examination, options, as_json, report)
+    if engine_only or ray or address:
+        if model or opened or trained_on:
+            raise InputError("bad_option", "--model, --peers and --trained-on do not go with --engine-only or --ray")
+        return _evaluate_suite(examination, options, ray or bool(address), address, as_json, report)
     arithmetic = _arithmetic_for(make_folder(report)) if report else []
     evaluation = evaluate(examination, options, model, opened, groups_of(examination.questions, trained_on), note)
     model_set = ModelSet.open(models or evaluation["model_set"].partition("@")[0])
@@ -143,6 +163,7 @@ def _evaluate_integration(
     else:
         makers = grids.models_grid, grids.sources_grid, grids.groups_grid, grids.peers_grid, grids.ablation_grid
         tables = [make(evaluation) for make in (*makers, grids.overlap_grid, grids.kinds_grid)]
+        tables.insert(2, grids.parts_grid(evaluation["parts"]))
         print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:
@@ -159,14 +180,48 @@ def _evaluate_definite(examination: "Examination", options: Options, as_json: bo
     if report:
         make_folder(report)
     evaluation = evaluate_definite(examination, options)
-    tables = f"# {examination.name}: {evaluation['rows']:,} problems\n\n{to_markdown(definite_grids(evaluation))}"
+    _show("definite", evaluation, to_markdown(definite_grids(evaluation)), as_json, report)
+
+
+def _evaluate_suite(
+    examination: "Examination", options: Options, ray: bool, address: str | None, as_json: bool, report: Path | None
+) -> None:
+    from symint.analysis.integration_grids import parts_grid
+    from symint.analysis.suite import evaluate_suite
+    from symint.neural.folders import portable_place
+
+    def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
+        from symint.distributed.cluster import connect
+
+        with connect(address):
+            from symint.distributed.data import map_on_ray
+
+            yield from map_on_ray(function, jobs, SHARD_ROWS)
+
+    def mapper(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
+        with progress("rows") as show:
+            for done, attempt in enumerate(map_on_cluster(function, jobs) if ray else map(function, jobs), 1):
+                show(done, len(examination.questions))
+                yield attempt
+
+    if ray:
+        require_extra("batch", ["ray", "pyarrow"])
+    if report:
+        make_folder(report)
+    options = replace(options, models=options.models and portable_place(options.models))
+    evaluation = evaluate_suite(examination, options, mapper)
+    _show("suite", evaluation, parts_grid([evaluation["whole"], *evaluation["parts"]]).markdown(), as_json, report)
+
+
+def _show(name: str, evaluation: Mapping[str, Any], tables: str, as_json: bool, report: Path | None) -> None:
+    tables = f"# {evaluation['problems']}: {evaluation['rows']:,} problems\n\n{tables}"
     if as_json:
         print_json(evaluation)
     else:
         print(tables, end="")
     if report:
-        write_document(report / "definite.json", "definite-scores", 1, evaluation)
-        with atomic_file(report / "definite.md") as temporary:
+        write_document(report / f"{name}.json", f"{name}-scores", 1, evaluation)
+        with atomic_file(report / f"{name}.md") as temporary:
             temporary.write_text(tables, encoding="utf-8")
 
 

@@ -24,7 +24,9 @@ SHARD_JOBS = 400  # about a second of work
 WINDOW_SHARDS = 256  # the most that are laid out at once, which keeps memory flat
 
 
-def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
+def map_on_ray(
+    function: Callable[[Any], Any], jobs: Iterable[Any], shard_jobs: int = SHARD_JOBS
+) -> Generator[Any, None, None]:
     """`map`, with shards of jobs running in parallel. Results stream back in order."""
     check_room("each worker", Resources(cpus=1, gpus=0))
     configure()
@@ -34,7 +36,7 @@ def map_on_ray(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator
         with sharing():
             return {"pickled": pickle.dumps([function(job) for job in pickle.loads(shard["pickled"])])}
 
-    shards = ({"pickled": pickle.dumps(shard)} for shard in iter(lambda: list(islice(remaining, SHARD_JOBS)), []))
+    shards = ({"pickled": pickle.dumps(shard)} for shard in iter(lambda: list(islice(remaining, shard_jobs)), []))
     while window := list(islice(shards, WINDOW_SHARDS)):
         yield from unpack(ray.data.from_items(window, override_num_blocks=len(window)).map(run_shard))
 

@@ -36,6 +36,20 @@ def test_evaluate_writes_one_page_that_loads_nothing(problems, tmp_path):
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;" in page
 
 
+@pytest.mark.parametrize("how", [["--engine-only"], ["--model", "lstm-string-polish"]])
+def test_evaluate_reports_by_tier_and_by_section(tmp_path, how):
+    (tmp_path / "suite.csv").write_text(
+        "id,tier,integrand\n4.10.1-2,easy,sin(x)\n4.2-7,easy,x\n4.2.3a-1,none,x^x\nb,,x\n"
+    )
+    done = run_symint("evaluate", tmp_path / "suite.csv", "--using", "rules", "--timeout", 1, *how)
+    assert re.findall(r"\| ((?:tier|section): \S+) +\| (\d) +\| (\d)", done.stdout) == [
+        ("tier: easy", "2", "2"),
+        ("tier: none", "1", "0"),
+        ("section: 4.2", "2", "1"),
+        ("section: 4.10", "1", "1"),
+    ]
+
+
 def test_evaluate_scores_a_corpus_test_split(small_corpus):
     done = run_symint("evaluate", small_corpus, "--model", "lstm-string-irpp", "--using", "models", "--rows", 5)
     assert done.returncode == 0, done.stderr

@@ -27,6 +27,20 @@ def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_pat
 
 @pytest.mark.slow
 @pytest.mark.ray
+def test_a_suite_scores_the_same_on_ray(machine, cluster, tmp_path):
+    rows = (f"1.{power % 3}.4-{power},t{power % 2},x^{power}{'^x' * (power == 2)}\n" for power in range(40))
+    (tmp_path / "suite.csv").write_text("id,tier,integrand\n" + "".join(rows))
+    outcomes = []
+    for where in (["--engine-only"], ["--address", cluster.address]):
+        done = machine.symint("evaluate", tmp_path / "suite.csv", "--using", "rules", "--timeout", 1, "--json", *where)
+        assert done.returncode == 0, done.stderr
+        outcomes.append({each["system"]: each["solved"] for each in json.loads(done.stdout)["parts"]})
+    expected = {"tier: t0": 19, "tier: t1": 20, "section: 1.0": 14, "section: 1.1": 13, "section: 1.2": 12}
+    assert outcomes == [expected, expected]
+
+
+@pytest.mark.slow
+@pytest.mark.ray
 @pytest.mark.skipif(bool(shutil.which("nvidia-smi")), reason="this machine has a GPU")
 def test_a_gpu_that_cannot_be_used_is_an_error_and_spends_no_trial(machine, cluster, tmp_path):
     worker, machine.environment["RAY_ADDRESS"] = cluster.ask("add"), cluster.address

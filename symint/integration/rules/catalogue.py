@@ -12,6 +12,7 @@ from symint.integration.rules import (
     hermite,
     hypergeometric,
     linearity,
+    of_special,
     parts,
     polylogarithms,
     products,
@@ -27,23 +28,28 @@ from symint.integration.rules import (
     trigonometric,
     unknown,
 )
-from symint.integration.rules.moves import Rule
+from symint.integration.rules.moves import Procedure
 
 
 class Entry(NamedTuple):
     name: str  # as a step shows it
-    rule: Rule
+    rule: Procedure
     delay: float  # how long the search puts off trying it: the slow, and those that give long answers, wait
     risk: float = 0  # how much further from the front it puts the integrals that it leaves
     is_final: bool = False  # once it applies, no other rule could do better
+
+    @property
+    def id(self) -> str:
+        """Of a procedure. A table's rules have their own."""
+        return f"{self.rule.__module__.rpartition('.')[2]}.{getattr(self.rule, '__name__', '')}"
 
 
 # fmt: off
 CATALOGUE = (
     Entry("constant factor",                 linearity.constant_factor,             0, is_final=True),
-    Entry("power rule",                      table.power_rule,                      0),
+    Entry("power rule",                      table.POWERS,                          0),
     Entry("term by term",                    linearity.term_by_term,                0),
-    Entry("standard form",                   table.standard_form,                   0),
+    Entry("standard form",                   table.STANDARD_FORMS,                  0),
     Entry("branch by branch",                absolute.branch_by_branch,             0, is_final=True),
     Entry("definition",                      absolute.by_definition,                0, is_final=True),
     Entry("constant between steps",          absolute.floor_factor,                 1),
@@ -61,7 +67,8 @@ CATALOGUE = (
     Entry("trigonometric substitution",      trigonometric.powers,                  3),
     Entry("reduction formula",               trigonometric.reduction_formula,       3),
     Entry("complete the square",             quadratic_roots.standard_form,         3),
-    Entry("special function",                special.special_function,              3),
+    Entry("special function",                special.DEFINITIONS,                   3),
+    Entry("recurrence or series",            of_special.RECURRENCES,                3),
     Entry("parts, twice",                    parts.with_a_cycle,                    3),
     Entry("product to sum",                  trigonometric.product_to_sum,          3),
     Entry("parts",                           parts.usual_choice,                    3, 0.5),
@@ -116,7 +123,7 @@ CATALOGUE = (
 
 # With several parameters a coincidence is unlikely, so the general methods go first. Each has its delay there, and
 # whether it is final.
-_IF_GENERIC: dict[Rule, tuple[float, bool]] = {
+_IF_GENERIC: dict[Procedure, tuple[float, bool]] = {
     substitution.of_one_line: (0.5, True),
     exponentials.of_an_inverse: (2, True),
     products.take_apart: (2, True),

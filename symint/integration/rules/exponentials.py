@@ -188,5 +188,7 @@ def of_an_inverse(integrand: Expression, _: Context) -> Moves:
 
 
 def algebraic_exponentials(expression: Expression) -> Expression:
-    images = {node: image for node in calls(expression, "exp") if (image := exponential_of_inverse(node.argument))}
-    return replaced(expression, {**images}) if images else expression
+    images: dict[Expression, Expression] = {
+        node: image for node in calls(expression, "exp") if (image := exponential_of_inverse(node.argument))
+    }
+    return replaced(expression, images) if images else expression

@@ -35,7 +35,7 @@ class Context(Protocol):
 
 
 Moves: TypeAlias = Iterator[Move]
-Rule: TypeAlias = Callable[[Expression, Context], Moves]
+Procedure: TypeAlias = Callable[[Expression, Context], Moves]
 
 
 def parts_of(*integrands: Expression, coefficient: Expression = ONE, at: Expression = X) -> tuple[Part, ...]:

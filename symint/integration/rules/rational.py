@@ -13,7 +13,7 @@ from symint.domains.univariate import Poly, Ring, partial_fractions
 from symint.expression import PI, ROOT, ZERO, Expression, X, add, call, multiply, number, root_sum, root_sums
 from symint.expression.collecting import collect, distribute
 from symint.integration.rules.formal import composed, constant_root
-from symint.integration.rules.moves import Context, Move, Moves, Rule, filled, rewritten
+from symint.integration.rules.moves import Context, Move, Moves, Procedure, filled, rewritten
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 
@@ -32,7 +32,7 @@ class Simple(NamedTuple):
         return self.ring.constants.express(scalar)
 
 
-def _on_simple_fractions(rule: Callable[[Simple, Samples], Moves]) -> Rule:
+def _on_simple_fractions(rule: Callable[[Simple, Samples], Moves]) -> Procedure:
     @wraps(rule)
     def guarded(integrand: Expression, context: Context) -> Moves:
         if is_rational(integrand):

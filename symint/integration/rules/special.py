@@ -1,71 +1,42 @@
-"""The integrals that define the special functions."""
+"""The integrals that define the special functions, shifted and scaled."""
 
-from symint.expression import ONE, ZERO, Call, Expression, factors_of, split_exponent
-from symint.expression.angles import family_of
-from symint.expression.collecting import collect
-from symint.expression.functions import MAX_ORDER, spec_of
-from symint.integration.rules.formal import constant_root
-from symint.integration.rules.moves import Context, Move, Moves, filled
-from symint.integration.rules.shapes import coefficients, degree, exponent_of
+from symint.expression.functions import MAX_ORDER
+from symint.integration.rules.patterns import Rule, Table
 
 
-def special_function(integrand: Expression, context: Context) -> Moves:
-    """The integrals that define erf, the Fresnel integrals, Ei, Si, Ci, polylog and their kin, shifted and scaled."""
-    below = [base for base, count in map(split_exponent, factors_of(integrand)) if count == -1 and degree(base) == 1]
-    if not below:
-        answer = _of_a_quadratic(integrand, context)
-    elif len(below) == 1 and (line := coefficients(below[0], 1)):
-        answer = _over_a_line(collect(integrand * below[0]), *line)
-    else:
-        return
-    if answer is not None:
-        yield Move(answer)
+def _of_a_quadratic(name: str, function: str, answer: str, side: str) -> Rule:
+    """The quadratic is p + c*z**2."""
+    let = {"r": "sqrt(c)" if side == ">" else "sqrt(-c)", "z": "x + b/(2*c)", "p": "a - b**2/(4*c)"}
+    return Rule(name, f"{function}(a + b*x + c*x**2)", answer, f"c {side} 0", let)
 
 
-def _sinusoid_or_exponent(function: Expression) -> tuple[str, Expression]:
-    if function.label in _OVER_A_LINE and family_of(function):
-        return function.label, function.arguments[0]
-    return ("exp", exponent) if (exponent := exponent_of(function)) is not None else ("", ONE)
+def _over_a_line(name: str, function: str, answer: str, where: str = "") -> Rule:
+    """The function's argument is p + z, and z is 0 where the line is."""
+    let = {"z": "b*x + b*c/d", "p": "a - b*c/d"}
+    return Rule(name, f"{function}(a + b*x)/(c + d*x)", f"({answer})/d", where, let)
 
 
-def _of_a_quadratic(function: Expression, context: Context) -> Expression | None:
-    name, argument = _sinusoid_or_exponent(function)
-    if name in ("sinh", "cosh") or not name or not (found := coefficients(argument, 2)):
-        return None
-    a, b, c = found
-    side = context.samples.usual_sign(a, unknown=1)
-    root = constant_root(side * a, 2, context.samples)
-    values = {"r": root, "z": filled("x + b/(2*a)", a=a, b=b), "p": filled("c - b**2/(4*a)", a=a, b=b, c=c)}
-    if name == "exp":
-        return filled(f"sqrt(pi)*exp(p)*{'erfi' if side > 0 else 'erf'}(r*z)/(2*r)", **values)
-    sine, cosine = f"({side})*fresnels(sqrt(2/pi)*r*z)", "fresnelc(sqrt(2/pi)*r*z)"
-    combined = f"cos(p)*{sine} + sin(p)*{cosine}" if name == "sin" else f"cos(p)*{cosine} - sin(p)*{sine}"
-    return filled(f"sqrt(pi/2)*({combined})/r", **values)
+_S, _C = "fresnels(sqrt(2/pi)*r*z)", "fresnelc(sqrt(2/pi)*r*z)"
 
-
-_OVER_A_LINE = {
-    "exp": "exp(p)*Ei(z)",
-    "sin": "cos(p)*Si(z) + sin(p)*Ci(z)",
-    "cos": "cos(p)*Ci(z) - sin(p)*Si(z)",
-    "sinh": "cosh(p)*Shi(z) + sinh(p)*Chi(z)",
-    "cosh": "cosh(p)*Chi(z) + sinh(p)*Shi(z)",
-}
-
-
-def _over_a_line(function: Expression, c: Expression, d: Expression) -> Expression | None:
-    """∫function/(c*x + d). At the line's zero, the function's argument is p."""
-    name, argument = _sinusoid_or_exponent(function)
-    if not name and isinstance(function, Call):
-        name, argument = function.label, function.argument
-    if not name or not (found := coefficients(argument, 1)):
-        return None
-    a, b = found
-    values = {"z": filled("a*x + a*d/c", a=a, c=c, d=d), "p": filled("b - a*d/c", a=a, b=b, c=c, d=d), "c": c}
-    if name in _OVER_A_LINE:
-        return filled(f"({_OVER_A_LINE[name]})/c", **values)
-    if name == "log" and values["p"] is not ZERO:
-        text = "-polylog2(-z)" if values["p"] is ONE else "log(u)*log(-z/p) + polylog2(u/p)"
-        return filled(f"({text})/c", u=argument, **values)
-    if (family := spec_of(name).family) and family[1] < MAX_ORDER and values["p"] is ZERO:
-        return filled(f"polylog{family[1] + 1}(z)/c", **values)
-    return None
+DEFINITIONS = Table(
+    _of_a_quadratic("defines.erf", "exp", "sqrt(pi)*exp(p)*erf(r*z)/(2*r)", "<"),
+    _of_a_quadratic("defines.erfi", "exp", "sqrt(pi)*exp(p)*erfi(r*z)/(2*r)", ">"),
+    _of_a_quadratic("defines.fresnels", "sin", f"sqrt(pi/2)*(sin(p)*{_C} + cos(p)*{_S})/r", ">"),
+    _of_a_quadratic("defines.fresnels_falling", "sin", f"sqrt(pi/2)*(sin(p)*{_C} - cos(p)*{_S})/r", "<"),
+    _of_a_quadratic("defines.fresnelc", "cos", f"sqrt(pi/2)*(cos(p)*{_C} - sin(p)*{_S})/r", ">"),
+    _of_a_quadratic("defines.fresnelc_falling", "cos", f"sqrt(pi/2)*(cos(p)*{_C} + sin(p)*{_S})/r", "<"),
+    _over_a_line("defines.Ei", "exp", "exp(p)*Ei(z)"),
+    _over_a_line("defines.Si", "sin", "cos(p)*Si(z) + sin(p)*Ci(z)"),
+    _over_a_line("defines.Ci", "cos", "cos(p)*Ci(z) - sin(p)*Si(z)"),
+    _over_a_line("defines.Shi", "sinh", "cosh(p)*Shi(z) + sinh(p)*Chi(z)"),
+    _over_a_line("defines.Chi", "cosh", "cosh(p)*Chi(z) + sinh(p)*Shi(z)"),
+    _over_a_line("defines.polylog2", "log", "-polylog2(-z)", where="a - b*c/d == 1"),
+    _over_a_line(
+        "defines.polylog2_shifted", "log", "log(a + b*x)*log(-z/p) + polylog2((a + b*x)/p)", where="a*d != b*c"
+    ),
+    *(
+        _over_a_line(f"defines.polylog{order + 1}", f"polylog{order}", f"polylog{order + 1}(z)", where="a*d == b*c")
+        for order in range(2, MAX_ORDER)
+    ),
+    Rule("defines.polylog", "polylogarithm(n, b*x**k)/x", "polylogarithm(n + 1, b*x**k)/k"),
+)

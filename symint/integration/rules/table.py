@@ -1,62 +1,43 @@
-"""Standard forms, of a linear argument."""
+"""Powers and standard forms, of a linear argument."""
 
-from functools import cache
+from symint.integration.rules.patterns import Rule, Table
 
-from symint.expression import MINUS_ONE, Call, Expression, Sum, X
-from symint.expression.angles import in_sines
-from symint.expression.collecting import base_and_exponent, collect, replaced
-from symint.integration.rules.moves import Context, Move, Moves, U, filled
-from symint.integration.rules.shapes import exponent_of, linear_coefficient, varies, varying_nodes
-
-STANDARD_FORMS = {
-    "sin(u)": "-cos(u)",
-    "cos(u)": "sin(u)",
-    "tan(u)": "-log(cos(u))",
-    "cot(u)": "log(sin(u))",
-    "sec(u)": "log(sec(u) + tan(u))",
-    "csc(u)": "log(tan(u/2))",
-    "sec(u)**2": "tan(u)",
-    "csc(u)**2": "-cot(u)",
-    "sec(u)*tan(u)": "sec(u)",
-    "csc(u)*cot(u)": "-csc(u)",
-    "sinh(u)": "cosh(u)",
-    "cosh(u)": "sinh(u)",
-    "tanh(u)": "log(cosh(u))",
-    "coth(u)": "log(sinh(u))",
-    "sech(u)": "atan(sinh(u))",
-    "csch(u)": "log(tanh(u/2))",
-    "sech(u)**2": "tanh(u)",
-    "csch(u)**2": "-coth(u)",
-    "1/log(u)": "li(u)",
-    "polygamma(0, u)": "log(gamma(u))",
-    "polygamma(1, u)": "polygamma(0, u)",
-    "floor(u)": "floor(u)*(u - floor(u)/2 - 1/2)",
-}
+POWERS = Table(
+    Rule("power.constant", "a", "a*x"),
+    Rule("power.line", "(a + b*x)**m", "(a + b*x)**(m + 1)/(b*(m + 1))", where="m != -1"),
+    Rule("power.reciprocal", "1/(a + b*x)", "log(a + b*x)/b"),
+)
 
 
-@cache
-def _forms() -> dict[Expression, Expression]:
-    return {in_sines(filled(integrand)): filled(answer) for integrand, answer in STANDARD_FORMS.items()}
+def of_a_line(name: str, integrand: str, answer: str, where: str = "") -> Rule:
+    """From ∫f(u) du = F(u), the rule for u = a + b*x."""
+    return Rule(name, integrand.format(u="a + b*x"), f"({answer.format(u='a + b*x')})/b", where)
 
 
-def power_rule(integrand: Expression, _: Context) -> Moves:
-    """∫c = c*x; ∫(a*x + b)**n = (a*x + b)**(n + 1)/(a*(n + 1)), or for n = -1, log(a*x + b)/a."""
-    base, exponent = base_and_exponent(integrand)
-    if not varies(integrand):
-        yield Move(collect(integrand * X))
-    elif not isinstance(integrand, Sum) and not varies(exponent) and (a := linear_coefficient(base)):
-        text = "log(u)/a" if exponent is MINUS_ONE else "u**(n + 1)/(a*(n + 1))"
-        yield Move(filled(text, u=base, n=exponent, a=a))
-
-
-def standard_form(integrand: Expression, _: Context) -> Moves:
-    """∫f(a*x + b) = F(a*x + b)/a, for f in the table, or a product of exponentials."""
-    if (exponent := exponent_of(integrand)) is not None:
-        if a := linear_coefficient(exponent):
-            yield Move(collect(integrand / a))
-        return
-    arguments = {node.arguments[-1] for node in varying_nodes(integrand) if isinstance(node, Call)}
-    if len(arguments) == 1 and (a := linear_coefficient(argument := arguments.pop())):
-        answer = _forms().get(in_sines(replaced(integrand, {argument: U})))
-        if answer is not None:
-            yield Move(collect(replaced(answer, {U: argument}) / a))
+# fmt: off
+STANDARD_FORMS = Table(
+    of_a_line("form.exp",          "exp({u})",          "exp({u})"),
+    of_a_line("form.sin",          "sin({u})",          "-cos({u})"),
+    of_a_line("form.cos",          "cos({u})",          "sin({u})"),
+    of_a_line("form.tan",          "tan({u})",          "-log(cos({u}))"),
+    of_a_line("form.cot",          "cot({u})",          "log(sin({u}))"),
+    of_a_line("form.sec",          "sec({u})",          "log(sec({u}) + tan({u}))"),
+    of_a_line("form.csc",          "csc({u})",          "log(tan(({u})/2))"),
+    of_a_line("form.sec_squared",  "sec({u})**2",       "tan({u})"),
+    of_a_line("form.csc_squared",  "csc({u})**2",       "-cot({u})"),
+    of_a_line("form.sec_tan",      "sec({u})*tan({u})", "sec({u})"),
+    of_a_line("form.csc_cot",      "csc({u})*cot({u})", "-csc({u})"),
+    of_a_line("form.sinh",         "sinh({u})",         "cosh({u})"),
+    of_a_line("form.cosh",         "cosh({u})",         "sinh({u})"),
+    of_a_line("form.tanh",         "tanh({u})",         "log(cosh({u}))"),
+    of_a_line("form.coth",         "coth({u})",         "log(sinh({u}))"),
+    of_a_line("form.sech",         "sech({u})",         "atan(sinh({u}))"),
+    of_a_line("form.csch",         "csch({u})",         "log(tanh(({u})/2))"),
+    of_a_line("form.sech_squared", "sech({u})**2",      "tanh({u})"),
+    of_a_line("form.csch_squared", "csch({u})**2",      "-coth({u})"),
+    of_a_line("form.li",           "1/log({u})",        "li({u})"),
+    of_a_line("form.digamma",      "polygamma(0, {u})", "log(gamma({u}))"),
+    of_a_line("form.polygamma",    "polygamma(n, {u})", "polygamma(n - 1, {u})", where="n - 1 is whole"),
+    of_a_line("form.floor",        "floor({u})",        "floor({u})*({u} - floor({u})/2 - 1/2)"),
+)
+# fmt: on

@@ -1,6 +1,6 @@
 """Runs the search for a task, and offers the task the best spelling of what it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import cast
 
@@ -10,7 +10,7 @@ from symint.assumptions.relations import Relation
 from symint.budget import at_most
 from symint.calculus.domain import exponent_symbols
 from symint.errors import InputError
-from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add, nodes, rename, terms_of
+from symint.expression import IMAGINARY_UNIT, ZERO, Call, Expression, Power, add, nodes, rename, terms_of
 from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
@@ -28,6 +28,7 @@ from symint.integration.simplify.steps import into_branches, with_given_steps
 from symint.integration.steps import GUESSES
 from symint.integration.task import Answer, Task
 from symint.syntax.names import standard_names
+from symint.syntax.printing import to_text
 from symint.verification.verifier import judge
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
@@ -45,6 +46,10 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
     integrand, variable = task.problem.integrand, task.problem.variable
     count = len(integrand.symbols - {variable})
     is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
+    if reach > NEAR and (narrowed := _where_real(integrand, variable)):
+        with at_most(0.25), suppress(*GIVES_UP):
+            if (attempt := _Attempt(task, is_generic, narrowed)).search(NEAR, 0, None) and attempt.offer():
+                return
     if reach > NEAR and not is_generic:
         with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
             attempt = _Attempt(task, is_generic=True)
@@ -64,6 +69,14 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
         with at_most(0.2):  # with signs chosen from the samples, it may be real and continuous
             if not any(node.label in HIGHER for node in nodes(task.answer.expression)):
                 _ask(task, False, NEAR, 0, None)
+
+
+def _where_real(integrand: Expression, variable: str) -> list[Relation]:
+    """Abs(log(u)) is real for negative u too, but has no elementary integral there. So the claim is for u > 0."""
+    moduli = (node for node in nodes(integrand) if isinstance(node, Call) and node.label == "Abs")
+    logarithms = {node for each in moduli for node in nodes(each) if isinstance(node, Call) and node.label == "log"}
+    arguments = sorted((each.argument for each in logarithms if variable in each.symbols), key=to_text)
+    return [Relation(each, ">") for each in arguments if not Signs().of(each).value]
 
 
 def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
@@ -104,12 +117,12 @@ def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
 
 
 class _Attempt:
-    def __init__(self, task: Task, is_generic: bool = False) -> None:
-        self._task, problem = task, task.problem
+    def __init__(self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = ()) -> None:
+        self._task, problem, self._narrowed = task, task.problem, narrowed
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
         names = standard_names(used, problem.variable)
         self._callers_names = {standard: own for own, standard in names.items()}
-        relations = [each.mapped(lambda side: rename(side, names)) for each in problem.assumptions]
+        relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
         self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
         self._samples = Samples(self._integrand, relations, is_generic)
         self._banned: set[tuple[Expression, str]] = set()
@@ -139,7 +152,7 @@ class _Attempt:
         def offer(answer: Expression, provided: list[Relation]) -> bool:
             answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
             conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
-            task.offer(written := rename(spelled(answer), self._callers_names), source, conditions)
+            task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
             if task.answer and task.answer.expression is written:
                 task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None

@@ -1,4 +1,4 @@
-"""Each rule alone, on one integrand, with its move checked as an identity by mpmath."""
+"""Each procedure alone, on one integrand, with its move checked as an identity by mpmath."""
 
 from fractions import Fraction
 
@@ -6,6 +6,7 @@ import pytest
 
 from symint.expression.collecting import collect
 from symint.integration.rules.catalogue import CATALOGUE
+from symint.integration.rules.patterns import Table
 from symint.integration.rules.samples import Samples
 from symint.integration.search.best_first import Search
 from symint.integration.search.narration import write_move
@@ -13,7 +14,7 @@ from symint.syntax.parser import parse
 from symint.syntax.printing import to_text
 from tests.derivations import step_holds
 
-RULES = {f"{entry.rule.__module__.rpartition('.')[2]}.{entry.rule.__name__}": entry.rule for entry in CATALOGUE}
+RULES = {entry.id: entry.rule for entry in CATALOGUE if not isinstance(entry.rule, Table)}
 CASES = {
     "linearity.constant_factor": ["3*n*sin(x)"],
     "linearity.term_by_term": ["x + 2*sin(x) - 1"],
@@ -23,12 +24,6 @@ CASES = {
     "linearity.set_aside_easy_terms": ["x + x**x + x**x*log(x)"],
     "linearity.one_fraction": ["sin(2*x)/cos(x)"],
     "linearity.rationalise": ["1/(sqrt(x) + sqrt(x + 1))"],
-    "table.power_rule": ["n", "(2*x + 1)**n", "1/(3 - x)"],
-    "table.standard_form": ["sec(2*x + 1)", "csc(x)*cot(x)", "2**x*exp(3*x)", "csch(n*x)", "1/log(x + 1)", "floor(x)"],
-    "special.special_function": [
-        *("exp(x - n*x**2)", "exp(x**2/9)", "sin(x**2 - 1)", "cos(x**2 + x)", "exp(2*x)/(x + 1)"),
-        *("sin(2*x + 1)/(x - 3)", "cos(x)/(2*x + 1)", "log(x + 1)/x", "log(x)/(x + 30)", "polylog(2, x/30)/x"),
-    ],
     "absolute.by_sign": ["x*Abs(x - 1)", "exp(-Abs(2*x + 1))", "1/(3 + x + Abs(x**2 - 1))"],
     "absolute.floor_factor": ["x*floor(x)", "exp(floor(x))*sin(x)"],
     "absolute.by_definition": ["x*Heaviside(x - 1)", "Max(x, 1, x**2)", "ceiling(x)", "sinc(2*x)"],
