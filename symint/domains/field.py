@@ -207,8 +207,11 @@ class Field:
         raise TooLargeError  # a kernel that the field was not made for
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
+        degrees = polynomial.degrees()
         for index, relation in reversed(self.relations.items()):
-            polynomial = polynomials.remainder(polynomial, relation, index)
+            if degrees[index] > 1:  # no relation is linear
+                polynomial = polynomials.remainder(polynomial, relation, index)
+                degrees = polynomial.degrees()
         return polynomial
 
     def convert(self, expression: Expression) -> Ratio:

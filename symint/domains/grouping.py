@@ -25,12 +25,14 @@ from symint.expression import (
     factors_of,
     fold,
     multiply,
+    nodes,
     power,
     split_exponent,
 )
 from symint.expression.limits import TooLargeError, UndefinedError
 
 MAX_GROUPS, MAX_POWER = 400, 6
+MANY_TERMS = 60
 
 Monomial: TypeAlias = frozenset[tuple[Expression, Rational]]  # bases, with their exponents
 Groups: TypeAlias = dict[Monomial, list[Expression]]
@@ -40,9 +42,17 @@ def is_zero(kernels: Expression) -> bool:
     """Wherever no denominator vanishes."""
     left = []
     for monomial, terms in fold(kernels, _groups).items():
-        if (total := _total(terms)) is not ZERO:
+        if (total := _total(_less_cancelling(terms) if len(terms) > MANY_TERMS else terms)) is not ZERO:
             left.append(multiply(total, *(power(base, exponent) for base, exponent in monomial)))
     return not left or _total(left) is ZERO
+
+
+def _less_cancelling(terms: list[Expression]) -> list[Expression]:
+    """Adds up first those that have the same functions, and sums, as factors. It keeps the common denominator small."""
+    alike: dict[frozenset[Expression], list[Expression]] = defaultdict(list)
+    for term in terms:
+        alike[frozenset(node for node in nodes(term) if isinstance(node, Call | Sum))].append(term)
+    return [total for total in map(_total, alike.values()) if total is not ZERO] or [ZERO]
 
 
 def _total(terms: list[Expression]) -> Expression:

@@ -68,7 +68,7 @@ CATALOGUE = (
     Entry("reduction formula",               trigonometric.reduction_formula,       3),
     Entry("complete the square",             quadratic_roots.standard_form,         3),
     Entry("special function",                special.DEFINITIONS,                   3),
-    Entry("recurrence or series",            of_special.RECURRENCES,                3),
+    Entry("recurrence",                      of_special.RECURRENCES,                3),
     Entry("parts, twice",                    parts.with_a_cycle,                    3),
     Entry("product to sum",                  trigonometric.product_to_sum,          3),
     Entry("parts",                           parts.usual_choice,                    3, 0.5),
@@ -118,6 +118,7 @@ CATALOGUE = (
     Entry("elliptic integrals",              elliptic.without_poles,                3.9, is_final=True),
     Entry("elliptic integrals",              elliptic.to_legendre_form,             8.6),
     Entry("hypergeometric series",           hypergeometric.by_series,              8.8),
+    Entry("hypergeometric series",           of_special.SERIES,                     9.5),
 )
 # fmt: on
 

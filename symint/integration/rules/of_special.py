@@ -63,6 +63,9 @@ RECURRENCES = Table(
     of_a_line("laguerre.raise", "laguerre(n, {u})", "laguerre(n, {u}) - laguerre(n + 1, {u})"),
     of_a_line("expint.raise", "expint(n, {u})", "-expint(n + 1, {u})"),
     Rule("expint.power", "x**m*expint(n, b*x)", "x**(m + 1)*(expint(n, b*x) - expint(-m, b*x))/(m + n)", "m + n != 0"),
+)
+
+SERIES = Table(
     of_a_line(
         "hyper2f1.lower",
         "hyper2f1(p, q, r, {u})",

@@ -22,6 +22,7 @@ EASY = 7.5  # how far a rule's own sub-search goes
 SURE = 3  # the longest delay of a rule that succeeds whenever it applies
 MAX_NESTING = 2  # of such sub-searches
 MAX_SIZE = 4_000
+MANY_TERMS = 30
 NODES_PER_DELAY = 12  # an integrand that has grown by this many nodes waits one step longer
 
 # For each integrand, a verified antiderivative with its source, or None.
@@ -154,7 +155,8 @@ class Frontier:
                 continue
             entry, moves = self._search.catalogue[index], self._search.moves(goal, index)
             if not (moves and entry.is_final):
-                self._queue(goal, distance, index + 1)
+                is_long_sum = any(len(move.parts) > MANY_TERMS for move in moves)  # its terms go first
+                self._queue(goal, distance + SURE * is_long_sum, index + 1)
             for part in (part for move in moves[::-1] for part in move.parts[::-1]):
                 growth = max(0, self._size(part.integrand) - self._size(goal.integrand)) / NODES_PER_DELAY
                 further = 0 if is_rational(part.integrand) or entry.is_final else entry.risk + growth

@@ -66,6 +66,7 @@ class Polisher:
     def __init__(self, integrand: Expression, samples: Samples) -> None:
         self._integrand, self._samples = integrand, samples
         self._own = varying_nodes(integrand)  # these keep their spelling
+        self._is_numeric = is_rational(integrand) and integrand.symbols == {"x"}  # so its signs are quickly decided
 
     def short(self, answer: Expression) -> Expression:
         with suppress(*GIVES_UP):
@@ -191,7 +192,7 @@ class Polisher:
         above, below = (simplest(collect(multiply(*side))) for side in sides)
         joined = shortest(spellings(collect(above / below)))
         choices.append(collect(weight * call("log", joined)))
-        if all(sides) and (side := self._side(joined)):
+        if all(sides) and (side := self._certain_side(joined) if self._is_numeric else self._side(joined)):
             tangent = together(filled("(a - s*b)/(a + s*b)", a=above, b=below, s=number(side)))
             choices.append(collect(2 * weight * call("atanh", tangent)))
         for first, second in product(*sides) if len(factors) > 2 else ():
