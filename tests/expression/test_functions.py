@@ -12,7 +12,7 @@ from symint.expression.functions import FUNCTIONS, VERSION_1, FunctionSpec
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import Evaluator
 from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.syntax.printing import to_latex, to_text
 from tests import oracle
 
 ARGUMENTS = ["x", "I*x", "(x + I)/2"]
@@ -55,12 +55,35 @@ def test_the_gamma_functions(text):
         assert complex(rate) == pytest.approx(complex(oracle.slope(text, {"x": place})))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Shi(x)", "Chi(x)", "LambertW(x)", "airyai(x)", "airybiprime(x)", "polylog(3, I*x)", "polylog(12, x/4)"),
+        *("elliptic_f(x, 1/3)", "elliptic_e(x, -2)", "elliptic_f(asin(x), 1/20)", "elliptic_pi(1/4, x, 1/3)"),
+        *("hyper((1/3, 1/2), (7/4,), x)", "hyper((), (1/3,), x)", "hyper((1, 1, 1/3), (2, 5/2), x/4)"),
+        *("appellf1(1/2, 1/3, -1/4, 3/2, x/5, -x/7)", "uppergamma(1/3, x)", "expint(5/2, x)", "besselk(1/3, x)"),
+        *("legendre(5, x)", "chebyshevt(4, x)", "chebyshevu(3, x)", "hermite(6, x)", "laguerre(3, x)"),
+    ],
+)
+def test_special_functions_have_their_values_slopes_and_spellings(text):
+    expression = parse(text)
+    for place in PLACES:
+        value, rate = Evaluator(to_primitives(expression), to_primitives(derivative(expression, "x")))(
+            {"x": place}, 100
+        )
+        assert complex(value) == pytest.approx(complex(oracle.value(text, {"x": place}, 20))), place
+        assert complex(rate) == pytest.approx(complex(oracle.slope(text, {"x": place}, digits=30))), place
+    assert parse(to_text(expression)) is parse(to_latex(expression)) is expression
+    theirs, point = sympy.sympify(text), {"x": sympy.Rational(3, 5), "t": 1}
+    assert complex(symint.integrate(theirs, "t").to_sympy().subs(point)) == pytest.approx(complex(theirs.subs(point)))
+
+
 def test_a_new_function_is_one_spec_and_nothing_else(monkeypatch):
-    monkeypatch.setitem(
-        FUNCTIONS, "Shi", FunctionSpec("Shi", ("sinh(u)/u",), values={0: "0"}, parity="odd", ball="shi")
-    )
-    result = symint.integrate("Shi(x)", using=["rules"])
-    assert (result.antiderivative, result.verification) == ("x*Shi(x) - cosh(x)", "proved")
+    def ball(z):
+        return z.pi().sqrt() * (-z * z).exp() * z.erfi() / 2
+
+    monkeypatch.setitem(FUNCTIONS, "dawson", FunctionSpec("dawson", ("1 - 2*u*dawson(u)",), parity="odd", ball=ball))
+    result = symint.integrate("x*dawson(x)", using=["rules"])
+    assert (result.antiderivative, result.verification) == ("x/2 - dawson(x)/2", "proved")
     assert parse(result.latex) is parse(result.antiderivative)
-    assert symint.integrate(sympy.Shi(x := sympy.Symbol("x")) * sympy.sinh(x) / x).to_sympy() == sympy.Shi(x) ** 2 / 2
-    assert symint.verify("Shi(x)", "x*Shi(x)").verdict == "refuted"
+    assert symint.verify("dawson(x)", "x*dawson(x)").verdict == "refuted"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symint.domains.quotients import together
-from symint.expression import ZERO, Expression, Number, X, call, multiply
+from symint.expression import ZERO, Expression, Number, X, add, call, multiply
 from symint.expression.collecting import collect, distribute, expand
 from symint.integration.rules import hermite
 from symint.integration.rules.compression import best_power, by_parity, by_quotient
@@ -35,7 +35,10 @@ def _of_lines(integrand: Expression, found: Algebraic, context: Context) -> Move
         is_whole(powers[each]) and degree(each) > 1 for each in powers
     )
     count = sum(map(degree, powers)) if is_product else ENDLESS
-    if count == 2 or (count == 3 and found.difficulty > 2 and found.branches_at_infinity):
+    is_elementary = (
+        count == len(powers) == 2 and not found.branches_at_infinity and expand(add(*powers.values())).label < -1
+    )
+    if (count == 2 and not is_elementary) or (count == 3 and found.difficulty > 2 and found.branches_at_infinity):
         yield Move(_series(integrand, _split(powers, samples), samples))
     elif hermite.applies(integrand):
         return
