@@ -108,7 +108,7 @@ CATALOGUE = (
     Entry("partial fractions",               splitting.over_complex_poles,          7),
     Entry("polylogarithms",                  polylogarithms.of_a_logarithm,         5.5),
     Entry("polylogarithms",                  polylogarithms.of_an_exponential,      5.5),
-    Entry("linear substitution",             substitution.of_one_line,              math.inf),
+    Entry("linear substitution",             substitution.of_one_line,              3.9, is_final=True),
     Entry("trigonometric substitution",      to_algebraic.beyond_elementary,        3.5, is_final=True),
     Entry("partial fractions",               splitting.under_roots,                 math.inf),
     Entry("partial fractions",               splitting.of_one_function,             5.8),

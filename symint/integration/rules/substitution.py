@@ -69,9 +69,10 @@ def linear(integrand: Expression, _: Context) -> Moves:
 
 
 def of_one_line(integrand: Expression, context: Context) -> Moves:
-    """The same, where x occurs nowhere but in multiples of the line."""
+    """∫f(a*x + b) dx = ∫f(u) du/a, where the parameters of the line occur nowhere else."""
     for move in linear(integrand, context):
-        if (move.parts[0].at.symbols - {"x"}).isdisjoint(move.parts[0].integrand.symbols):
+        own = move.parts[0].at.symbols - {"x"}
+        if own.isdisjoint(move.parts[0].integrand.symbols) and (context.samples.is_generic or len(own) > 1):
             yield move
 
 

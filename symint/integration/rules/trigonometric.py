@@ -112,6 +112,11 @@ def by_symmetry(integrand: Expression, context: Context) -> Moves:
     moves = [move for name in ("sine", "cosine", "tangent") for move in _substitute(integrand, context, name)]
     allowed = len(radicals(integrand))
     fitting = [move for move in moves if move.parts and len(radicals(move.parts[0].integrand)) <= allowed]
+    # sqrt(sin(x)) is better written sqrt(u) than (1 - u**2)**(1/4).
+    order = max(radicals(integrand).values(), default=1)
+    fitting = [
+        move for move in fitting if max(radicals(move.parts[0].integrand).values(), default=1) <= order
+    ] or fitting
     yield from sorted(fitting, key=lambda move: (varies(move.parts[0].coefficient), move.parts[0].integrand.size))
 
 

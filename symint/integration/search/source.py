@@ -39,6 +39,8 @@ MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
+WITH_POLES = ("elliptic_pi", "appellf1")
+HIGHER_RULES = ("elliptic integrals", "hypergeometric series")
 
 
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
@@ -54,7 +56,7 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
         with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
             attempt = _Attempt(task, is_generic=True)
             is_special = attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ()))
-            if is_special and not attempt.needs("elliptic_pi"):  # with a pole, it may be elementary after all
+            if is_special and not attempt.needs(*WITH_POLES):
                 attempt.offer()
     if task.answer is None:
         _ask(task, is_generic, reach, reserve, guess)
@@ -83,11 +85,20 @@ def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Gues
     try:
         attempt = _Attempt(task, is_generic)
         for _ in range(MAX_ATTEMPTS):
-            if not attempt.search(reach, reserve, guess) or attempt.offer():
+            if not attempt.search(reach, reserve, guess) or _is_elementary_after_all(task, attempt) or attempt.offer():
                 return
             attempt.ban_the_faulty_step()
     except GIVES_UP as error:
         task.was_too_large |= is_too_large(error)
+
+
+def _is_elementary_after_all(task: Task, attempt: "_Attempt") -> bool:
+    """Where its poles lie well, an elliptic integral or Appell's function is elementary. This offers such an answer."""
+    if not attempt.is_generic and attempt.needs(*WITH_POLES):
+        with at_most(0.15), suppress(*GIVES_UP):
+            plain = _Attempt(task)
+            return plain.search(FAR, 0, None, skipped=HIGHER_RULES) and plain.offer()
+    return False
 
 
 def make_continuous(task: Task) -> None:
@@ -118,7 +129,8 @@ def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
 
 class _Attempt:
     def __init__(self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = ()) -> None:
-        self._task, problem, self._narrowed = task, task.problem, narrowed
+        self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
+        problem = task.problem
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
         names = standard_names(used, problem.variable)
         self._callers_names = {standard: own for own, standard in names.items()}
@@ -127,8 +139,9 @@ class _Attempt:
         self._samples = Samples(self._integrand, relations, is_generic)
         self._banned: set[tuple[Expression, str]] = set()
 
-    def search(self, reach: float, reserve: float, guess: Guesser | None) -> bool:
+    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
         self._search = search = Search(self._samples, self._banned, reserve)
+        search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
         self._root = root = search.goal(self._integrand)
         frontier = Frontier(search, root)
         frontier.advance(min(reach, GUESS_AT))
