@@ -8,6 +8,7 @@ import ast
 import math
 from collections import Counter
 from enum import Enum
+from functools import reduce
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -48,13 +49,15 @@ def referee(integrand, result, random, assume=()):
     """Judges a result for an integrand in x, at settings that meet `assume` and the result's conditions."""
     if result.status != "solved":
         return Report(result.status, witness=str(result.error or ""))
-    conditions = [*assume, *result.conditions]
+    on_x = [each for each in result.conditions if "x" in parameters_in(each, variable="")]
+    conditions = [*assume, *(each for each in result.conditions if each not in on_x)]
     names = parameters_in(" ".join([integrand, *assume]).replace(" integer", "").replace(" real", ""))
     findings, witnesses, straddling = Counter(), {}, 0
     for _ in range(SETTINGS if names else 1):
         if (setting := draw_setting(names, conditions, random)) is None:
             break
-        comparison = Comparison(integrand, result.antiderivative, setting)
+        claimed = reduce(lambda text, condition: f"Piecewise(({text}, {condition}))", on_x, integrand)
+        comparison = Comparison(claimed, result.antiderivative, setting)
         for cuts in comparison.intervals(random, BREAKS_PER_SETTING * (1 if names else 2)):
             finding = comparison.compare(cuts, jump_is_known=Finding.JUMP in findings)
             findings[finding] += 1

@@ -20,7 +20,7 @@ LSTM = "lstm-string-polish"
 
 class Bucket:
     def __init__(self, machine, scheme):
-        port = free_port()
+        port, self._start = free_port(), machine.start
         self.symint, self._query = machine.symint, f"?endpoint_override=127.0.0.1:{port}&scheme=http"
         if scheme == "s3":
             self._root, self._query = "s3://key:s3cret@bucket", f"{self._query}&region=us-east-1"
@@ -39,6 +39,13 @@ class Bucket:
     def uri(self, path):
         return f"{self._root}/{path}{self._query}"
 
+    def write(self, path, text):
+        """From another process, since Arrow's own threads may have started outside the machine's network."""
+        code = "import sys; from symint.tables.locations import Location\n"
+        code += "Location.of(sys.argv[1]).write_bytes(sys.stdin.buffer.read())"
+        writer = self._start(sys.executable, "-c", code, self.uri(path))
+        assert (writer.communicate(text)[1], writer.returncode) == ("", 0)
+
     def __truediv__(self, path):
         return Location.of(self.uri(path))
 
@@ -52,7 +59,7 @@ def bucket(request):
 
 
 def test_a_batch_reads_and_writes_there(bucket):
-    (bucket / "in/a b.csv").write_bytes(f"id,integrand\n1,{EASY}\n2,x^\n".encode())
+    bucket.write("in/a b.csv", f"id,integrand\n1,{EASY}\n2,x^\n")
     command = ["batch", bucket.uri("in"), "--output", bucket.uri("r/out.jsonl")]
     done = bucket.symint(*command)
     assert (done.returncode, "s3cret" in done.stdout + done.stderr) == (0, False), done.stderr

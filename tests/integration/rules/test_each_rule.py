@@ -62,7 +62,7 @@ CASES = {
     "radicals.root_of_a_quotient": ["((x + 1)/(x - 1))**(1/3)"],
     "radicals.rational_over_the_root": ["1/(1 + x**3)**(1/3)", "(x**2 - 1)/((x**2 + 1)*sqrt(x**4 + 1))"],
     "radicals.by_continued_fraction": ["(3*x + 1)/sqrt(x**4 + 2*x**3 + x**2 + 4*x)"],
-    "substitution.of_one_line": ["sqrt(sin(n*x + 1))"],
+    "substitution.of_one_line": ["sqrt(sin(n*x + m))"],
     "products.take_apart": ["sqrt(n*x**2)", "(n*x)**n*x**n", "exp(n*atanh(x))"],
     "compression.of_a_power": ["sqrt(1 + x**n)", "x**n*exp(x**3)", "sqrt(1 + (2*x)**n)"],
     "compression.of_two_roots": ["((x + 1)/(x + n))**(1/3)", "1/(x*sqrt(x + 1)*sqrt(x + n))"],
@@ -112,7 +112,7 @@ def test_the_move_is_an_identity(name, text):
     assert moves
     for move in moves:
         step = {"before": f"Integral({to_text(integrand)}, x)", "after": write_move(move, {"x": "x"}, "u").text}
-        assert step_holds(step, {"n": Fraction(17, 10)}), step
+        assert step_holds(step, {"n": Fraction(17, 10), "m": Fraction(1, 3)}), step
 
 
 @pytest.mark.parametrize("after", ["x*sin(x) + Integral(sin(x), x)", "Subs(Integral(cos(u), u), u, x**2)", "sin(x)"])
