@@ -21,7 +21,8 @@ _FAILURES = (ArithmeticError, ValueError, NotImplementedError, mpmath.libmp.NoCo
 
 
 def size(text):
-    return sum(1 for _ in sympy.preorder_traversal(referee.read(text)))
+    """Rubi's arctangent may have two arguments, which SymPy's refuses."""
+    return sum(1 for _ in sympy.preorder_traversal(referee.read(text.replace("atan(", "arctangent("))))
 
 
 def tier(text):

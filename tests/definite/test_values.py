@@ -196,7 +196,7 @@ def test_multiple_integrals(integrand, limits, value):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["definite.csv", "reported_definite.csv"])
 def test_the_development_rows(name):
-    development = data_rows(name)[::2]
+    development = data_rows(name)[:: 2 if "reported" in name else 6]  # benchmarks/definite.py takes them all
     verdicts = {row["id"]: referee.verdict(row, evaluate(row)) for row in development}
     assert [each for each, verdict in verdicts.items() if verdict == "wrong"] == []
     assert list(verdicts.values()).count("right") >= 0.98 * len(development)
