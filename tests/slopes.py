@@ -17,7 +17,7 @@ _TIERS = (
     ("hyper",),
     ("appell",),
 )
-_FAILURES = (ArithmeticError, ValueError, NotImplementedError, mpmath.libmp.NoConvergence)
+_FAILURES = (ArithmeticError, TypeError, ValueError, NotImplementedError, mpmath.libmp.NoConvergence)
 
 
 def size(text):
