@@ -54,9 +54,12 @@ def _over_the_root(found: Algebraic) -> Expression:
 
 
 def _real_share(t: Expression, mt: Expression, kernel: Expression, samples: Samples) -> int:
-    """The eighths of the domain on which φ and the integrals are real."""
+    """The eighths of the domain on which φ and the integrals are real, less 8 if φ meets its branch cut."""
     square, scaled = (samples.values(each)[samples.domain(kernel)] for each in (t, mt))
-    return round(8 * float(np.mean(is_real(square) & (square.real > 0) & (square.real < 1) & (scaled.real < 1))))
+    is_on_the_cut = is_real(square) & is_real(scaled) & (square.real > 1) & (scaled.real > 1)
+    return (
+        round(8 * float(np.mean(is_real(square) & (square.real > 0) & (square.real < 1) & (scaled.real < 1))))
+    ) - 8 * int(is_on_the_cut.any())
 
 
 def _in_legendre_form(

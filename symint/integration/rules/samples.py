@@ -16,7 +16,7 @@ from symint.numerics.floats import NOISE, Values, evaluate
 
 _MAGNITUDES = np.r_[0.0137 + 0.1093 * np.r_[5:14, 4:-1:-1], 1.571 * 1.1371 ** np.arange(0.4, 22)]
 PLACES = np.r_[_MAGNITUDES, -0.9931 * _MAGNITUDES].astype(complex)  # the most ordinary first
-SETTINGS = 40
+SETTINGS, SCATTERED = 40, 4_000
 
 
 class Samples:
@@ -55,6 +55,14 @@ class Samples:
         point = self._parameters | {"x": PLACES if places is None else places}
         values = evaluate(expression, point, self._known if places is None else {})
         return np.broadcast_to(values, point["x"].shape)
+
+    def scattered(self) -> dict[str, Values]:
+        """Many points that meet the assumptions, with parameters of both signs."""
+        random = np.random.default_rng(0)
+        shape = len(names := ["x", *self._settings]), SCATTERED
+        drawn = np.exp(random.uniform(-2, 2, shape)) * random.choice([-1, 1], shape, p=[0.3, 0.7])
+        kept = self._holds(point := dict(zip(names, drawn.astype(complex), strict=True)), SCATTERED)
+        return {name: values[kept] for name, values in point.items()}
 
     def domain(self, integrand: Expression, whole_exponents: bool = True) -> NDArray[np.bool_]:
         """Where an antiderivative must hold. The assumptions on x are about the whole problem alone.

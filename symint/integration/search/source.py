@@ -20,7 +20,7 @@ from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import calls, degree, varies
 from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.integration.search.narration import write_steps
-from symint.integration.simplify.amplitudes import ELLIPTIC
+from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
 from symint.integration.simplify.continuity import without_jumps
 from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
@@ -198,8 +198,9 @@ class _Attempt:
         """A spelling, the same as it is to be offered, and its conditions."""
         for spelling in (self._short(self._root), raw):
             for offered in (polisher.real(spelling), spelling):
-                yield spelling, offered, self._radicands(offered)
-                yield spelling, offered, []
+                if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
+                    yield spelling, offered, [*signs, *self._radicands(offered)]
+                    yield spelling, offered, signs
 
     def _short(self, goal: Goal) -> Expression:
         """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""

@@ -7,15 +7,34 @@ where it cancels the same roots.
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
+from symint.assumptions.relations import Relation
 from symint.domains.quotients import together
-from symint.expression import HALF, ONE, ZERO, Call, Expression, Power, X, add, factors_of, terms_of
+from symint.expression import (
+    HALF,
+    IMAGINARY_UNIT,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Power,
+    X,
+    add,
+    factors_of,
+    nodes,
+    symbol,
+    terms_of,
+)
 from symint.expression.angles import family_of
 from symint.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
 from symint.integration.rules.moves import filled
 from symint.integration.rules.products import constant_factor, formal_powers, product_of
+from symint.integration.rules.samples import Samples, is_real
 from symint.integration.rules.shapes import calls, varying_nodes
+from symint.numerics.floats import evaluate
 
 ELLIPTIC = {"elliptic_f": 0, "legendre_e": 0, "elliptic_pi": 1}  # the place of the amplitude among the arguments
 
@@ -38,6 +57,36 @@ def with_plain_amplitudes(answer: Expression) -> Expression:
         if calls(answer, *ELLIPTIC):
             return distribute(add(*map(_plainer, terms_of(expand(answer, "x", powers=False)))))
     return answer
+
+
+def off_the_cuts(answer: Expression, integrand: Expression, samples: Samples) -> list[Relation] | None:
+    """Signs of the parameters that keep each amplitude off its branch cut at the samples. None if there are none.
+
+    That cut lies along Re φ = π/2, so on it the rounding of π decides which value another program gives.
+    """
+    if not (integrals := calls(answer, *ELLIPTIC)):
+        return []
+    point = samples.scattered()
+    values = evaluate(integrand, point, {})
+    domain = real if (real := is_real(values)).any() and IMAGINARY_UNIT not in nodes(integrand) else np.isfinite(values)
+    is_on_a_cut = np.zeros_like(domain)
+    with np.errstate(all="ignore"):
+        for integral in integrals:
+            angle, m = (evaluate(each, point, {}) for each in integral.arguments[-2:])
+            is_on_the_line = (abs(np.cos(angle.real)) < 1e-7) & (abs(angle.imag) > 1e-6)
+            is_on_a_cut |= domain & is_on_the_line & is_real(m) & ((m * np.sin(angle) ** 2).real > 1)
+
+    def suffice(names: set[str]) -> bool:
+        kept = np.logical_and.reduce([domain, *(point[name].real > 0 for name in names)])
+        return bool(kept.any() and not is_on_a_cut[kept].any())
+
+    if not is_on_a_cut.any():
+        return []
+    if not suffice(positive := set(integrand.symbols - {"x"})):
+        return None
+    for name in sorted(positive):
+        positive = positive - {name} if suffice(positive - {name}) else positive
+    return [Relation(symbol(name), ">") for name in sorted(positive)]
 
 
 def _plainer(term: Expression) -> Expression:

@@ -67,6 +67,17 @@ def test_special_functions_in_the_integrand(integrand):
     assert abs(difference.subs(point).evalf(30, subs={x: sympy.Rational(3, 8)})) < 1e-20
 
 
+@pytest.mark.parametrize(
+    "integrand",
+    ["sqrt(x*(x + 1)*(x + 3))", "1/sqrt(2*sinh(x)**2 - 3)", "sqrt(k*sec(x))*(1 + I*tan(x))", "sqrt(b*sec(x))"],
+)
+def test_no_amplitude_lies_on_a_branch_cut(integrand):
+    result = symint.integrate(integrand, "x", using=["rules"], timeout=2)
+    assert result.status != "error"
+    if result.antiderivative:
+        assert slopes.verdict(integrand, result.antiderivative, "x", result.conditions) == "right"
+
+
 def test_a_series_that_is_raised_from_another_in_the_answer_is_proved():
     assert solved("(d + k*x**2)/((f*x)**(3/2)*sqrt(a + b*x**2 + c*x**4))").verification == "proved"
 
