@@ -1,7 +1,7 @@
 """Rubi's suite: rates by tier, without the `sympy` source. mpmath judges each answer, by a numerical derivative at
 parameters of both signs.
 
-python -m benchmarks.rubi FOLDER [development | scoring] [ROWS] [PROCESSES]
+python -m benchmarks.rubi FOLDER [development | scoring] [ROWS] [PROCESSES] [SEED]
 """
 
 import csv
@@ -41,12 +41,12 @@ def facts_of(row: Row) -> tuple[Row, list[str], str]:
     return row, [name for name, holds in facts.items() if holds], f"{verdict}: {result}"
 
 
-def main(folder: str, half: str = "scoring", count: str = "1500", processes: str = "1") -> None:
+def main(folder: str, half: str = "scoring", count: str = "1500", processes: str = "1", seed: str = "1") -> None:
     with gzip.open(Path(folder) / "rubi.csv.gz", "rt", encoding="utf-8") as file:
         rows = [row for row in list(csv.DictReader(file))[HALVES[half] :: 2] if row["tier"] != "none"]
     totals: dict[str, Counter[str]] = {}
     with multiprocessing.Pool(int(processes)) as pool:
-        for row, facts, remark in pool.imap_unordered(facts_of, Random(0).sample(rows, int(count))):
+        for row, facts, remark in pool.imap_unordered(facts_of, Random(int(seed)).sample(rows, int(count))):
             for tier in (row["tier"], "all"):
                 totals.setdefault(tier, Counter()).update(["rows", *facts])
             if "wrong" in facts or (half == "development" and not facts):

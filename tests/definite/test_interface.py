@@ -107,7 +107,7 @@ def test_bad_limits_are_refused(arguments, options, cause):
     ],
 )
 def test_verifying_a_value(integrand, value, limits, verdict):
-    assert symint.verify(integrand, value, limits).verdict == verdict
+    assert symint.verify(integrand, value, limits, timeout=30).verdict == verdict
 
 
 def test_a_spent_limit_is_a_timeout():

@@ -21,6 +21,7 @@ from symint.verification.verdict import Verdict, Verification
 OTHER_SETTINGS = 2
 
 _BY_QUADRATURE: dict[Truth, Verdict] = {Truth.TRUE: "numeric", Truth.FALSE: "refuted", Truth.UNKNOWN: "undecided"}
+_SHARE_FOR_A_PROOF = {Truth.TRUE: 0.5, Truth.FALSE: 0.2, Truth.UNKNOWN: 0.8}  # of the time that quadrature leaves
 
 
 @sharing()
@@ -33,7 +34,7 @@ def judge_value(problem: Problem, value: Expression, principal_value: bool) -> V
         with at_most(0.4):
             by_quadrature = Quadratures([integral]).agree(value, {}, CONFIRMING_BITS)
     own = Evaluation()
-    with at_most(0.2 if by_quadrature is not Truth.UNKNOWN else 0.8):
+    with at_most(_SHARE_FOR_A_PROOF[by_quadrature]):
         own = evaluate_problem(problem, principal_value, bits=0)
     if own.diverges_at:
         notice = Notice(
