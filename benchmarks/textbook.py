@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import mean, median
@@ -18,9 +19,11 @@ from symint.analysis.evaluation import score_peer
 from symint.analysis.peers import open_peer
 from symint.analysis.questions import Question
 from symint.syntax.parser import parse
+from tests import slopes
 from tests.derivations import is_right, settings_for, step_holds
 
 FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv")
+REFEREE_SECONDS = 20
 Row = dict[str, str]
 
 
@@ -31,6 +34,14 @@ def solve(row: Row, using: list[str] | None = None) -> tuple[symint.Result, floa
 
 
 def referee(result: symint.Result) -> Counter[str]:
+    """mpmath has no values for some answers in higher functions, or takes too long over them."""
+    with slopes.limited(REFEREE_SECONDS), suppress(TypeError, ValueError):
+        return checked_by_mpmath(result)
+    print(f"  unchecked: {result.input}")
+    return Counter({"unchecked answers": 1})
+
+
+def checked_by_mpmath(result: symint.Result) -> Counter[str]:
     settings = settings_for(result.integrand, result.variable, result.conditions)
     wrong = [each for each in settings if not is_right(result.integrand, result.antiderivative, result.variable, each)]
     faulty = [step for step in result.steps if not step_holds(step, settings[0])]

@@ -71,7 +71,7 @@ CATALOGUE = (
     Entry("recurrence",                      of_special.RECURRENCES,                3),
     Entry("parts, twice",                    parts.with_a_cycle,                    3),
     Entry("product to sum",                  trigonometric.product_to_sum,          3),
-    Entry("parts",                           parts.usual_choice,                    3, 0.5),
+    Entry("parts",                           parts.usual_choice,                    3, 0.45),
     Entry("radical substitution",            radicals.root_of_a_line,               4, 1),
     Entry("simplify roots",                  radicals.simplify_roots,               4, 0.5),
     Entry("Hermite reduction",               hermite.of_a_product,                  4, 0.5),
