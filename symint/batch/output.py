@@ -75,7 +75,9 @@ class Output:
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
         own = [*FIELDS, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
-        own.sort(key=lambda name: name in ONLY_WITH_LIMITS)  # the first release's columns keep their places
+        own.sort(
+            key=lambda name: name in (*ONLY_WITH_LIMITS, "elementary")
+        )  # the first release's columns keep their places
         added = [PREFIX + name for name in own]
         names = [_apart(name, added, problems) for name in problems.columns] + added
         headings = [
@@ -138,6 +140,7 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),
         "row": pa.int64(),
+        "elementary": pa.bool_(),
         "limits": pa.list_(pa.list_(pa.string())),
     }
     theirs = [

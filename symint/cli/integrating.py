@@ -105,6 +105,14 @@ def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **option
             _print_account(result)
         _print_answer(result, latex)
         _print_conditions(result.conditions)
+        if result.elementary is False:
+            note(f"{result.integrand} has no elementary antiderivative")
+    elif result.elementary is False:
+        if steps:
+            _print_account(result)
+        note(
+            f"{result.integrand} has no elementary antiderivative; for its integral between limits, add --from A --to B"
+        )
     elif not result.error:
         reason = f" in {options['timeout']:g} s" if result.status == "timeout" else "; one may still exist"
         note(
@@ -171,6 +179,7 @@ def _print_account(result: symint.Result) -> None:
     print(f"read as: {result.integrand}, in {', then '.join(ranges) or result.variable}")
     for count, step in enumerate(result.steps, 1):
         names = f" ({', '.join(finders)})" if result.source in ("models", "fit") and finders else ""
-        print(f"{count}. {step['rule']}{names}\n   {step['before']} = {step['after']}")
+        is_remark = step["before"] == step["after"]
+        print(f"{count}. {step['rule']}" + ("" if is_remark else f"{names}\n   {step['before']} = {step['after']}"))
     if result.verification:
         print((_VALUE_CHECKS if result.limits else _DERIVATIVE_CHECKS)[result.verification])

@@ -171,6 +171,20 @@ def all_factors(polynomial: Polynomial) -> Iterator[tuple[Polynomial, int]]:
         yield from factorise(polynomial / content, fully=True)
 
 
+def irreducible_factors(polynomial: Polynomial) -> list[Polynomial]:
+    """Like `distinct_factors`, for uses in which a factor that might be reducible will not do."""
+    content = polynomial.term_content()
+    factors = [polynomial.context().gen(index) for index in generators_in(content)]
+    _require(_is_small(rest := polynomial / content, MAX_GCD_TERMS, MAX_DEGREE))
+    try:
+        for part, _ in rest.factor_squarefree()[1]:
+            _require(_is_small(part, MAX_FACTOR_TERMS, 2 * MAX_FACTOR_DEGREE))
+            factors += [factor for factor, _ in part.factor()[1]]
+    except OverflowError:
+        raise TooLargeError from None
+    return factors
+
+
 def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:
     """Factors of a primitive polynomial with a positive leading term: irreducible ones, or one for each
     multiplicity. A large polynomial comes back whole."""
@@ -212,6 +226,8 @@ class Ratio(NamedTuple):
         return Ratio(power(numerator, abs(exponent)), power(denominator, abs(exponent)))
 
     def cancelled(self) -> "Ratio":
+        if self.denominator.is_one():
+            return self
         common = gcd(self.numerator, self.denominator)
         if self.denominator.leading_coefficient() < 0:
             common = -common

@@ -1,7 +1,7 @@
 """The constants of a field, as numbers to calculate with, and linear systems over them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -17,6 +17,8 @@ from symint.expression.limits import TooLargeError, UndefinedError
 
 # An `Element`, or where a field has no constant but the rationals, FLINT's far quicker `fmpq`.
 Scalar: TypeAlias = Any
+# By its leading key, a reduced vector and the weights that make it of the given ones.
+_Pivots: TypeAlias = dict[Any, tuple[dict[Any, Scalar], dict[int, Scalar]]]
 
 
 class Element:
@@ -30,41 +32,50 @@ class Element:
             raise UndefinedError
         self.field, self.ratio = field, ratio.cancelled()
 
-    def _ratio_of(self, other: "Element | int") -> Ratio:
-        return other.ratio if isinstance(other, Element) else Ratio(self.field.one * other, self.field.one)
+    def _ratio_of(self, other: Scalar) -> Ratio:
+        if isinstance(other, Element):
+            return other.ratio
+        return Ratio(self.field.one * other.numerator, self.field.one * other.denominator)
 
     def __bool__(self) -> bool:
         return not self.ratio.numerator.is_zero()
 
-    def __add__(self, other: "Element | int") -> "Element":
-        return Element(self.field, self.ratio.plus(self._ratio_of(other)))
+    def __add__(self, other: Scalar) -> "Element":
+        return Element(self.field, self.ratio.plus(self._ratio_of(other))) if other else self
 
     def __neg__(self) -> "Element":
         return self * -1
 
-    def __sub__(self, other: "Element | int") -> "Element":
-        return self + -other
+    def __sub__(self, other: Scalar) -> "Element":
+        above, below = self._ratio_of(other)
+        return Element(self.field, self.ratio.plus(Ratio(-above, below))) if other else self
 
-    def __mul__(self, other: "Element | int") -> "Element":
+    def __mul__(self, other: Scalar) -> "Element":
         return Element(self.field, self.ratio.times(self._ratio_of(other)))
 
-    def __truediv__(self, other: "Element | int") -> "Element":
+    def __truediv__(self, other: Scalar) -> "Element":
         if not other:
             raise UndefinedError
         return Element(self.field, self.ratio.times(rationalised(self.field, self._ratio_of(other).to_power(-1))))
 
     def __pow__(self, exponent: int) -> "Element":
-        return Element(self.field, self.ratio.to_power(exponent))
+        return Element(self.field, self.ratio.to_power(exponent)) if exponent >= 0 else self**0 / self**-exponent
+
+    def as_rational(self) -> Fraction | None:
+        is_number = all(side.is_constant() for side in self.ratio)
+        return Fraction(*(int(side.leading_coefficient()) for side in self.ratio)) if is_number else None
 
     __radd__, __rmul__ = __add__, __mul__
 
 
 class Constants:
-    """The elements of a field that do not depend on the variable."""
+    """The elements of a field that depend on none of the variables."""
 
-    def __init__(self, field: Field, variable: str) -> None:
+    def __init__(self, field: Field, *variables: str) -> None:
         self.field = field
-        self.varying = [index for index, each in enumerate(field.generators) if variable in each.core.symbols]
+        self.varying = [
+            index for index, each in enumerate(field.generators) if not each.core.symbols.isdisjoint(variables)
+        ]
         self.are_rational = len(self.varying) == len(field.generators)
         self.one = self._scalar(field.one)
         self.zero = self.one * 0
@@ -95,11 +106,25 @@ class Constants:
 
     def combination(self, target: Ratio, parts: Iterable[Ratio]) -> dict[int, Scalar] | None:
         """Constants, by each part's index, with which the parts add up to the target."""
-        ratios = [target, *parts]
-        common = common_denominator(ratios)
-        numerators = [self.field.reduce(polynomials.product(above, common / below)) for above, below in ratios]
-        wanted, *vectors = map(self.coefficients, numerators)
+        wanted, *vectors = map(self.coefficients, _numerators(self.field, [target, *parts]))
         return solve(wanted, vectors, self.one)
+
+    def relations(self, ratios: Sequence[Ratio]) -> list[dict[int, Scalar]]:
+        """A basis of the constants, by each index, with which they add up to zero."""
+        return list(null_space(map(self.coefficients, _numerators(self.field, ratios)), self.one)) if ratios else []
+
+
+def rational_combination(target: Element, parts: Iterable[Element]) -> dict[int, Fraction] | None:
+    """Rational numbers, by each part's index, with which the parts add up to the target."""
+    numerators = _numerators(target.field, [each.ratio for each in (target, *parts)])
+    wanted, *vectors = ({key: fmpq(value) for key, value in each.terms()} for each in numerators)
+    weights = solve(wanted, vectors, fmpq(1))
+    return weights and {index: Fraction(int(each.p), int(each.q)) for index, each in weights.items()}
+
+
+def _numerators(field: Field, ratios: Sequence[Ratio]) -> list[Polynomial]:
+    common = common_denominator(ratios)
+    return [field.reduce(polynomials.product(above, common / below)) for above, below in ratios]
 
 
 def common_denominator(ratios: Iterable[Ratio]) -> Polynomial:
@@ -113,26 +138,37 @@ def solve(
     target: Mapping[Any, Scalar], vectors: Iterable[Mapping[Any, Scalar]], one: Scalar
 ) -> dict[int, Scalar] | None:
     """Sparse elimination. Earlier vectors are preferred, and later ones are not looked at once the target is met."""
-    pivots: dict[Any, tuple[dict[Any, Scalar], dict[int, Scalar]]] = {}
-
-    def reduce(vector: dict[Any, Scalar], recipe: dict[int, Scalar]) -> None:
-        while vector and (leading := max(vector)) in pivots:
-            check_time()
-            pivot, pivot_recipe = pivots[leading]
-            scale = vector[leading] / pivot[leading]
-            require_short(scale)
-            _subtract(vector, scale, pivot)
-            _subtract(recipe, scale, pivot_recipe)
-
+    pivots: _Pivots = {}
     remainder, weights = dict(target), dict[int, Scalar]()
     for index, given in enumerate(vectors):
         if not remainder:
             break
-        reduce(vector := dict(given), recipe := {index: one})
+        _eliminate(pivots, vector := dict(given), recipe := {index: one})
         if vector:
             pivots[max(vector)] = vector, recipe
-            reduce(remainder, weights)
+            _eliminate(pivots, remainder, weights)
     return None if remainder else {index: -weight for index, weight in weights.items()}
+
+
+def null_space(vectors: Iterable[Mapping[Any, Scalar]], one: Scalar) -> Iterator[dict[int, Scalar]]:
+    """A relation for each vector that depends on the earlier ones. That vector's own weight is 1."""
+    pivots: _Pivots = {}
+    for index, given in enumerate(vectors):
+        _eliminate(pivots, vector := dict(given), recipe := {index: one})
+        if vector:
+            pivots[max(vector)] = vector, recipe
+        else:
+            yield recipe
+
+
+def _eliminate(pivots: _Pivots, vector: dict[Any, Scalar], recipe: dict[int, Scalar]) -> None:
+    while vector and (leading := max(vector)) in pivots:
+        check_time()
+        pivot, pivot_recipe = pivots[leading]
+        scale = vector[leading] / pivot[leading]
+        require_short(scale)
+        _subtract(vector, scale, pivot)
+        _subtract(recipe, scale, pivot_recipe)
 
 
 def _subtract(vector: dict[Any, Scalar], scale: Scalar, other: Mapping[Any, Scalar]) -> None:

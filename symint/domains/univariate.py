@@ -124,6 +124,14 @@ class Poly:
             raise UndefinedError
         return self % modulus * inverse % modulus
 
+    def as_quotient(self, modulus: "Poly", degree: int) -> tuple["Poly", "Poly"]:
+        """Padé's approximant: a/b that equals it modulo a polynomial, where a has at most that degree."""
+        current, following = (modulus, self._lifted(0)), (self % modulus, self._lifted(1))
+        while following[0].degree > degree:
+            whole, rest = divmod(current[0], following[0])
+            current, following = following, (rest, current[1] - whole * following[1])
+        return following
+
 
 class Ring:
     """Holds the given expressions, which are rational in the variable."""

@@ -59,7 +59,8 @@ def solve_quickly(
 
     def settled(task: Task) -> Result | None:
         result = task.result(ensemble.label if ensemble else None)
-        is_complete = task.is_settled and task.is_running and not task.budget.was_cut_short
+        is_complete = (task.is_settled and task.is_running) or task.has_given_up
+        is_complete &= not task.budget.was_cut_short
         return result if result.status == "invalid" or is_complete else None
 
     @sharing()
@@ -71,7 +72,7 @@ def solve_quickly(
             _finish([task], options)
         return settled(task)
 
-    return [(not (task.is_open or _has_flaws(task)) and settled(task)) or partial(go_on, task) for task in tasks]
+    return [(not (task.is_open or _is_unfinished(task)) and settled(task)) or partial(go_on, task) for task in tasks]
 
 
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
@@ -136,13 +137,15 @@ def _ask_definite(task: Task, share: float) -> None:
 
 def _finish(tasks: Sequence[Task], options: Options) -> None:
     for task in tasks if "rules" in options.using else ():
-        if _has_flaws(task) and task.is_running:
+        if _is_unfinished(task) and task.is_running:
             with task.working():
                 search.make_continuous(task)
+                search.decide(task)
 
 
-def _has_flaws(task: Task) -> bool:
-    return bool(task.answer and task.answer.verification.warnings)
+def _is_unfinished(task: Task) -> bool:
+    """Whether its answer has warnings, or is not known to be the simplest kind that there is."""
+    return bool(task.answer and (task.answer.verification.warnings or not task.answer.is_elementary))
 
 
 def _open(tasks: Sequence[Task]) -> Iterator[Task]:

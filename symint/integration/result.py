@@ -55,6 +55,7 @@ class Result:
     decimal: str | None = None
     limits: list[list[str]] | None = None
     quadrature: Method | None = None  # the rule that checked the value, or that gave the decimal
+    elementary: bool | None = None  # True if the answer is elementary, False if it is proved that none is
     _expression: Expression | None = field(default=None, repr=False, compare=False)
     _relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)
     _sympy_symbols: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
@@ -103,6 +104,8 @@ class Result:
             head = f"{answer} ≈ {self.decimal}" if self.adds_decimal else str(answer)
         elif self.status == "approximate":
             head = f"≈ {self.decimal} (by {self.quadrature} quadrature; no closed form was found)"
+        elif self.elementary is False:
+            head = "not found: it has no elementary antiderivative"
         else:
             head = f"{self.status}: {self.error['message']}" if self.error else self.status.replace("_", " ")
         notes += [

@@ -40,3 +40,9 @@ def integral(integrand: Expression, *variables: str | Bounds) -> Written:
 
 def step(rule: str, before: Written, after: Written, source: str) -> Step:
     return Step(rule=rule, before=before.text, after=after.text, source=source, latex=f"{before.latex} = {after.latex}")
+
+
+def remark(sentence: str, integrand: Expression, variable: str) -> Step:
+    """A step that says something about an integral, and leaves it as it is."""
+    text, latex = integral(integrand, variable)
+    return Step(rule=sentence, before=text, after=text, source="rules", latex=latex)

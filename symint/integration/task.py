@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from symint.assumptions.relations import Relation
 from symint.budget import Budget, OutOfTimeError, is_stopped
 from symint.errors import Failure, InputError, Notice
-from symint.expression import Expression
+from symint.expression import Call, Expression, nodes
+from symint.expression.functions import ELEMENTARY_NAMES
 from symint.integration.options import Options
 from symint.integration.problem import Problem, read_problem
 from symint.integration.result import Candidate, Result, Status, Step
@@ -26,6 +27,13 @@ class Answer(NamedTuple):
     expression: Expression
     verification: Verification
     source: str
+    variable: str
+
+    @property
+    def is_elementary(self) -> bool:
+        """Steps and sums over roots count as elementary. A constant may hold any function."""
+        calls = (node for node in nodes(self.expression) if isinstance(node, Call) and self.variable in node.symbols)
+        return all(node.label in ELEMENTARY_NAMES for node in calls)
 
     @property
     def complexity(self) -> tuple[bool, int, int, int, bool]:
@@ -54,6 +62,8 @@ class Task:
         self._proposed_by: str | None = None  # the set whose candidates those are
         self.warnings: list[Notice] = []
         self.steps: list[Step] = []
+        self.disproof: Step | None = None  # it says why there is no elementary antiderivative
+        self.was_decided = False  # whether such a proof has been looked for
         self.was_too_large = False  # whether a size bound stopped a source
         self._stopped: Status | None = None
         self._error: Failure | None = None
@@ -92,6 +102,16 @@ class Task:
     def is_open(self) -> bool:
         return not self.is_settled and self.is_running
 
+    def warns(self, code: str) -> bool:
+        return self.answer is not None and any(each["code"] == code for each in self.answer.verification.warnings)
+
+    def give_up(self) -> None:
+        self._stopped = "not_found"
+
+    @property
+    def has_given_up(self) -> bool:
+        return self._stopped == "not_found"
+
     @contextmanager
     def working(self) -> Iterator[None]:
         """Runs this task's clock. Whatever goes wrong ends this task, and no other."""
@@ -111,7 +131,7 @@ class Task:
         """Verifies a candidate, and keeps it if it is the simplest accepted one so far. `provided` narrows the claim,
         and is listed among the conditions."""
         verification = self._judge(candidate, tuple(provided))
-        answer = Answer(candidate, verification, source)
+        answer = Answer(candidate, verification, source, self.problem.variable)
         if verification and (self.answer is None or answer.complexity < self.answer.complexity):
             self.answer = answer
         return verification.verdict
@@ -145,11 +165,13 @@ class Task:
         elif self.answer is None:
             had_time = self.is_running and not (self.has_limits and self.budget.was_cut_short)
             found |= {"status": self._stopped or ("not_found" if had_time else "timeout"), "error": self._error}
-            if self.was_too_large and not self._error:
+            if self.disproof and not self._error:
+                found["status"] = "not_found"
+            elif self.was_too_large and not self._error:
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
                 found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
         else:
-            expression, verification, source = self.answer
+            expression, verification, source, _ = self.answer
             written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)
             found |= {
                 "status": "solved",
@@ -165,6 +187,10 @@ class Task:
                 "_relations": verification.relations,
                 "_sympy_symbols": self.problem.sympy_symbols,
             }
+        if self.answer and self.answer.is_elementary and not self.definite:
+            found["elementary"] = True
+        elif self.disproof:
+            found |= {"elementary": False, "steps": [self.disproof, *found.get("steps", ())]}
         seconds, model_set = round(self.budget.spent, 6), self._proposed_by or model_set
         return Result(
             input=self._input, model_set=model_set, seconds=seconds, candidates=self.candidates, **self._read, **found

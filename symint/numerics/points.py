@@ -61,6 +61,9 @@ class Piece(NamedTuple):
         return sorted((whole for whole in near if self.holds(whole) or whole in ends), key=lambda each: abs(each - 2))
 
 
+PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]  # the first values of x to try
+
+
 def _part_way(start: Fraction, reach: Fraction, random: Random) -> Fraction:
     """From 1/4 to 7/8 of the way from `start` to `start + reach`. Its denominator is a power of 2."""
     place = start + reach * Fraction(random.uniform(0.25, 0.875))

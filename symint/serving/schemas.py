@@ -142,6 +142,7 @@ class Result(BaseModel):
     decimal: str | None
     limits: list[list[str]] | None
     quadrature: Method | None
+    elementary: bool | None
 
 
 class Results(BaseModel):

@@ -1,12 +1,11 @@
 """Judges a claim as it stands, for the parameters in open cells: by algebra, or else in ball arithmetic."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from symint.assumptions.relations import Relation
 from symint.numerics.balls import Point
-from symint.numerics.points import generic_setting
+from symint.numerics.points import PROBES, generic_setting
 from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
 from symint.verification.exact import reduce_difference
@@ -15,7 +14,6 @@ from symint.verification.surveys import Surveyor
 from symint.verification.verdict import ACCEPTED, Verdict
 
 SMALL = 250  # nodes
-_PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]
 
 
 class Outcome(NamedTuple):
@@ -50,7 +48,7 @@ def _probe(claim: Claim) -> Point | None:
     if claim.branching or claim.assumptions.integers:  # a restriction could save it, or the point be ruled out
         return None
     comparison, setting = Comparison(claim), generic_setting(claim.parameters)
-    for place in _PROBES:
+    for place in PROBES:
         point = {**setting, claim.variable: place}
         if claim.assumptions.allow(point, 128) and (sample := comparison.at(point)).value is Value.REAL:
             return point if sample.finding is Finding.DIFFERS and sample.is_plain else None

@@ -14,6 +14,7 @@ __all__ = [
     "ARGUMENTS",
     "CONDITION_NAMES",
     "CONNECTIVES",
+    "ELEMENTARY_NAMES",
     "FUNCTIONS",
     "IMPULSE_NAMES",
     "MAX_ORDER",
@@ -43,6 +44,7 @@ FUNCTIONS = {
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
+ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
 
 # The functions that version 1 of the corpora and models knows, in the order of their tokens. This never grows.
 # fmt: off

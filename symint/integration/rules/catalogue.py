@@ -4,6 +4,7 @@ import math
 from functools import cache
 from typing import NamedTuple
 
+from symint.integration.algorithms import decision
 from symint.integration.rules import (
     absolute,
     compression,
@@ -48,6 +49,7 @@ class Entry(NamedTuple):
 CATALOGUE = (
     Entry("constant factor",                 linearity.constant_factor,             0, is_final=True),
     Entry("power rule",                      table.POWERS,                          0),
+    Entry("Risch algorithm",                 decision.at_once,                      0, is_final=True),
     Entry("term by term",                    linearity.term_by_term,                0),
     Entry("standard form",                   table.STANDARD_FORMS,                  0),
     Entry("branch by branch",                absolute.branch_by_branch,             0, is_final=True),
@@ -85,6 +87,9 @@ CATALOGUE = (
     Entry("rationalise and split",           linearity.rationalise,                 6, 1),
     Entry("sum over the roots",              rational.over_the_roots,               7),
     Entry("common denominator",              linearity.one_fraction,                7, 2),
+    Entry("Risch algorithm",                 decision.early,                        3.2),
+    Entry("Risch algorithm",                 decision.by_risch,                     7.8),
+    Entry("special functions in a tower",    decision.by_special_functions,         9.2),
     Entry("Risch-Norman",                    risch_norman.parallel,                 8, 1),
     Entry("term by term",                    linearity.set_aside_easy_terms,        8),
     Entry("inverse substitution",            substitution.inverse_function,         7, 1),
@@ -142,6 +147,8 @@ _IF_GENERIC: dict[Procedure, tuple[float, bool]] = {
     substitution.inverse_function: (4.5, False),
     polylogarithms.of_an_exponential: (4.8, False),
     splitting.over_complex_poles: (5.5, False),
+    decision.by_risch: (9.8, False),
+    decision.by_special_functions: (11, False),
     risch_norman.parallel: (10, False),
 }
 

@@ -1,6 +1,7 @@
 """Floating-point values at a few dozen places. They steer the search, and decide nothing: the verifier does."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -55,6 +56,11 @@ class Samples:
         point = self._parameters | {"x": PLACES if places is None else places}
         values = evaluate(expression, point, self._known if places is None else {})
         return np.broadcast_to(values, point["x"].shape)
+
+    def point(self, integrand: Expression) -> dict[str, Fraction]:
+        """An ordinary point of its domain."""
+        values = self._parameters | {"x": PLACES[np.argmax(self.domain(integrand, whole_exponents=False))]}
+        return {name: Fraction(value.real) for name, value in values.items()}
 
     def scattered(self) -> dict[str, Values]:
         """Many points that meet the assumptions, with parameters of both signs."""

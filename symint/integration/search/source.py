@@ -1,44 +1,30 @@
-"""Runs the search for a task, and offers the task the best spelling of what it finds."""
+"""Chooses the searches that the rules make for a task, and when to prove that there is no elementary answer."""
 
-from collections.abc import Iterator, Sequence
+import math
 from contextlib import suppress
-from typing import cast
 
-from symint.assumptions.questions import Assumptions
-from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.budget import at_most
 from symint.calculus.domain import exponent_symbols
-from symint.errors import InputError
-from symint.expression import IMAGINARY_UNIT, ZERO, Call, Expression, Power, add, nodes, rename, terms_of
-from symint.expression.collecting import collect, distribute, expand
+from symint.expression import Call, Expression, nodes, rename
+from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
-from symint.integration.rules.formal import composed
-from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import calls, degree, varies
-from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
-from symint.integration.search.narration import write_steps
-from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
-from symint.integration.simplify.continuity import without_jumps
+from symint.integration.rules.shapes import is_classical
+from symint.integration.search.attempt import HIGHER, Attempt
+from symint.integration.search.best_first import Frontier, Guesser, Search
 from symint.integration.simplify.polish import Polisher
 from symint.integration.simplify.spelling import spelled
-from symint.integration.simplify.steps import into_branches, with_given_steps
-from symint.integration.steps import GUESSES
-from symint.integration.task import Answer, Task
-from symint.syntax.names import standard_names
+from symint.integration.task import Task
 from symint.syntax.printing import to_text
-from symint.verification.verifier import judge
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
-GUESS_AT = 9  # the delay after which the open integrals go to the models
 SHORT_SEARCH = 100  # rules tried
-MAX_GUESSES = 16
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
+DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
-HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 WITH_POLES = ("elliptic_pi", "appellf1")
 HIGHER_RULES = ("elliptic integrals", "hypergeometric series")
 
@@ -47,14 +33,18 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
     """Searches as far as `reach`, or until only `reserve` seconds are left."""
     integrand, variable = task.problem.integrand, task.problem.variable
     count = len(integrand.symbols - {variable})
+    if reach > NEAR or not (count or is_classical(collect(rename(integrand, {variable: "x"})))):
+        decide(task)  # before a search that may be long
+        if not task.is_open:
+            return
     is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
     if reach > NEAR and (narrowed := _where_real(integrand, variable)):
         with at_most(0.25), suppress(*GIVES_UP):
-            if (attempt := _Attempt(task, is_generic, narrowed)).search(NEAR, 0, None) and attempt.offer():
+            if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None) and attempt.offer():
                 return
     if reach > NEAR and not is_generic:
         with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
-            attempt = _Attempt(task, is_generic=True)
+            attempt = Attempt(task, is_generic=True)
             is_special = attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ()))
             if is_special and not attempt.needs(*WITH_POLES):
                 attempt.offer()
@@ -64,7 +54,7 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
         _ask(task, not is_generic, reach, reserve, None)
     elif (
         task.answer
-        and (_warns(task, "not_real") or _warns(task, "discontinuous"))
+        and (task.warns("not_real") or task.warns("discontinuous"))
         and is_generic
         and count <= MANY_PARAMETERS + 1
     ):
@@ -83,7 +73,7 @@ def _where_real(integrand: Expression, variable: str) -> list[Relation]:
 
 def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
     try:
-        attempt = _Attempt(task, is_generic)
+        attempt = Attempt(task, is_generic)
         for _ in range(MAX_ATTEMPTS):
             if not attempt.search(reach, reserve, guess) or _is_elementary_after_all(task, attempt) or attempt.offer():
                 return
@@ -92,24 +82,32 @@ def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Gues
         task.was_too_large |= is_too_large(error)
 
 
-def _is_elementary_after_all(task: Task, attempt: "_Attempt") -> bool:
+def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
     """Where its poles lie well, an elliptic integral or Appell's function is elementary. This offers such an answer."""
-    if not attempt.is_generic and attempt.needs(*WITH_POLES):
+    if not attempt.is_generic and attempt.needs(*WITH_POLES) and not task.disproof:
         with at_most(0.15), suppress(*GIVES_UP):
-            plain = _Attempt(task)
+            plain = Attempt(task)
             return plain.search(FAR, 0, None, skipped=HIGHER_RULES) and plain.offer()
     return False
 
 
 def make_continuous(task: Task) -> None:
     """Offers another source's answer again, with steps that cancel its jumps."""
-    if task.answer and "rules" not in task.answer.source and _warns(task, "discontinuous"):
+    if task.answer and "rules" not in task.answer.source and task.warns("discontinuous"):
         with suppress(*GIVES_UP):
-            _Attempt(task).repair(task.answer)
+            Attempt(task).repair(task.answer)
 
 
-def _warns(task: Task, code: str) -> bool:
-    return task.answer is not None and any(each["code"] == code for each in task.answer.verification.warnings)
+def decide(task: Task) -> None:
+    """Tries once to prove that there is no elementary antiderivative. If no special function is likely to serve either,
+    that ends the task."""
+    if task.was_decided or (task.answer and task.answer.is_elementary):
+        return
+    task.was_decided = True
+    with at_most(DECISION_SHARE, DECISION_SECONDS if task.answer else math.inf), suppress(*GIVES_UP):
+        (attempt := Attempt(task)).disprove()
+        if task.disproof and not task.answer and not attempt.may_be_special:
+            task.give_up()
 
 
 def antiderivative(integrand: Expression) -> Expression | None:
@@ -125,114 +123,3 @@ def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
         polisher = Polisher(collected := collect(integrand), Samples(collected, ()))
         return [spelled(polisher.real(polisher.short(answer))), answer]
     return [answer]
-
-
-class _Attempt:
-    def __init__(self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = ()) -> None:
-        self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
-        problem = task.problem
-        used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
-        names = standard_names(used, problem.variable)
-        self._callers_names = {standard: own for own, standard in names.items()}
-        relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
-        self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
-        self._samples = Samples(self._integrand, relations, is_generic)
-        self._banned: set[tuple[Expression, str]] = set()
-
-    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
-        self._search = search = Search(self._samples, self._banned, reserve)
-        search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
-        self._root = root = search.goal(self._integrand)
-        frontier = Frontier(search, root)
-        frontier.advance(min(reach, GUESS_AT))
-        if guess and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
-            for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):
-                if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
-                    search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
-        frontier.advance(reach)
-        self._task.was_too_large |= search.was_too_large
-        return root.solution is not None
-
-    def needs(self, *functions: str) -> bool:
-        return bool(self._root.solution and calls(self._root.solution.answer, *functions))
-
-    def offer(self) -> bool:
-        """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
-        task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
-        solutions = [solution for _, solution in self._search.derivation(root)]
-        raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
-
-        def offer(answer: Expression, provided: list[Relation]) -> bool:
-            answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
-            conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
-            task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
-            if task.answer and task.answer.expression is written:
-                task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
-            return task.answer is not None
-
-        def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
-            with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
-                offer(answer, provided)
-            return task.answer is not None
-
-        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
-            return False
-        spelling, best, provided = accepted
-        if _warns(task, "not_real"):
-            offer(best := polisher.real(spelling, sampled=False), provided)
-        if _warns(task, "discontinuous"):
-            with suppress(*GIVES_UP):
-                continuous = without_jumps(best, self._samples.assumptions.given(*provided))
-                offer(into_branches(polisher.short(continuous)), provided)
-        return True
-
-    def repair(self, answer: Answer) -> None:
-        names = {own: standard for standard, own in self._callers_names.items()}
-        conditions = [each for each in answer.verification.relations if each.side]
-        known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
-        continuous = without_jumps(rename(answer.expression, names), known)
-        short = Polisher(self._integrand, self._samples).short(continuous)
-        self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
-
-    def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
-        """A spelling, the same as it is to be offered, and its conditions."""
-        for spelling in (self._short(self._root), raw):
-            for offered in (polisher.real(spelling), spelling):
-                if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
-                    yield spelling, offered, [*signs, *self._radicands(offered)]
-                    yield spelling, offered, signs
-
-    def _short(self, goal: Goal) -> Expression:
-        """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
-        _, _, (known, parts, _), answer = cast(Solution, goal.solution)
-        if not (self._samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
-            return Polisher(goal.integrand, self._samples).short(answer)
-        factor, inner, line = parts[0]
-        if varies(factor):
-            return Polisher(goal.integrand, self._samples).short(answer)
-        terms = terms_of(self._short(self._search.goals[inner]))
-        moved = (expand(composed(term, line)) if degree(term) == 1 else composed(term, line) for term in terms)
-        return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
-
-    def _radicands(self, answer: Expression) -> list[Relation]:
-        """That the constants whose roots the answer brings in are positive."""
-        if calls(answer, *HIGHER):  # such an answer holds for constants of any sign
-            return []
-        own = set(nodes(self._integrand))
-        roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
-        bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
-        unsure = [
-            base
-            for base in dict.fromkeys(bases)
-            if IMAGINARY_UNIT not in nodes(base) and not Signs().of(base).value and self._samples.usual_sign(base) >= 0
-        ]
-        return [Relation(base, ">") for base in unsure]
-
-    def ban_the_faulty_step(self) -> None:
-        """The innermost whose result the verifier refuses. It may hold for real values, and be needed for others."""
-        for integrand, solution in reversed(list(self._search.derivation(self._root))):
-            with suppress(InputError):
-                if integrand is not self._integrand and judge(integrand, solution.answer, "x"):
-                    continue
-            self._banned.add((integrand, solution.rule))
-            return

@@ -50,6 +50,7 @@ from symint.integration.rules.shapes import (
     calls,
     common_measure,
     degree,
+    is_classical,
     is_polynomial,
     is_rational,
     radicals,
@@ -87,8 +88,9 @@ class Polisher:
             if sampled and (side := self._side(node.arguments[0])):
                 return call(node.label, distribute(-arguments[0]) if side < 0 else arguments[0])
             is_complex = not is_real(self._on_domain(node.arguments[0])).all()
-            if self._samples.is_generic and not (is_complex or Signs().is_real(to_primitives(arguments[0]))):
-                # For other parameters it may be complex, where `Abs` would make the answer wrong.
+            is_obscure = self._samples.is_generic or not is_classical(self._integrand)
+            if is_obscure and not (is_complex or Signs().is_real(to_primitives(arguments[0]))):
+                # Away from the samples it may be complex, where `Abs` would make the answer wrong.
                 return call("log", arguments[0] ** 2) / 2 if node.label == "log" else rebuild(node, arguments)
             return call(node.label, arguments[0] if is_complex else collect(call("Abs", arguments[0])))
 

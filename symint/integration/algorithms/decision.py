@@ -1,0 +1,125 @@
+"""The Risch algorithm as rules for the search, and as a source of proofs that there is no elementary integral."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.caching import cached_property
+from symint.calculus.towers import NoTowerError, Tower
+from symint.expression import IMAGINARY_UNIT, Expression, X, nodes, terms_of
+from symint.expression.sharing import shared
+from symint.integration.algorithms import binomials
+from symint.integration.algorithms.antiderivatives import as_move
+from symint.integration.algorithms.liouvillian import in_special_functions
+from symint.integration.algorithms.risch import reduce
+from symint.integration.rules.moves import Context, Move, Moves
+from symint.integration.rules.samples import Samples
+from symint.integration.rules.shapes import ALGEBRAIC, degree, is_classical
+
+LONG, VERY_LONG = 35, 120  # nodes
+
+# For each kind of obstruction. {0} is the place.
+_REASONS = {
+    "residue": "by the Risch algorithm, since its residue at the zeros of {0} is not constant",
+    "equation": "by the Risch algorithm, since the differential equation for the coefficient of {0} has no solution",
+    "primitive": "by the Risch algorithm, since the coefficient of {0} has no integral of the form that it would need",
+}
+
+
+class Proof(NamedTuple):
+    reason: str  # the end of a sentence, in which {0} stands for the place
+    place: Expression = X
+
+
+class _Analysis:
+    """One run of the algorithm."""
+
+    def __init__(self, integrand: Expression, tower: Tower) -> None:
+        self.tower, self._is_real = tower, IMAGINARY_UNIT not in nodes(integrand)
+        rational = tower.rewrite(integrand)
+        self.field = field = tower.field(rational)
+        self.found = reduce(field.of(rational) * field.derive(field.of(X)), field.levels[-1])
+
+    @cached_property
+    def elementary(self) -> Move | None:
+        return None if self.found.obstructions else as_move(self.found, self.tower, self.field, self._is_real)
+
+    @cached_property
+    def special(self) -> Move | None:
+        if not self.found.obstructions or not (whole := in_special_functions(self.found, self.tower, self.field)):
+            return None
+        move = as_move(whole[0], self.tower, self.field, is_real=False)
+        return move._replace(parts=move.parts + whole[1])
+
+    @property
+    def proof(self) -> Proof | None:
+        if self.found.obstructions and self.tower.is_exact and self.field.has_decided_constants:
+            kind, _, place = self.found.obstructions[0]
+            return Proof(_REASONS[kind], self.tower.express(place))
+        return None
+
+
+@shared
+def _analysed(integrand: Expression, point: tuple[tuple[str, Fraction], ...]) -> list[_Analysis]:
+    with suppress(NoTowerError):
+        return [_Analysis(integrand, Tower(dict(point) or None))] if degree(integrand) > ALGEBRAIC else []
+    return []
+
+
+def _analyses(integrand: Expression, samples: Samples) -> Iterator[_Analysis]:
+    """One that holds on the whole line. Then, if some logarithms are related, one that holds on an interval."""
+    for analysis in _analysed(integrand, ()):
+        yield analysis
+        if analysis.tower.offsets:
+            yield from _analysed(integrand, tuple(samples.point(integrand).items()))
+
+
+def by_risch(integrand: Expression, context: Context) -> Moves:
+    """Risch's algorithm, for any rational function of exponentials, logarithms, sines and arctangents."""
+    if move := next(filter(None, (each.elementary for each in _analyses(integrand, context.samples))), None):
+        yield move
+
+
+def at_once(integrand: Expression, context: Context) -> Moves:
+    """The same, before any other rule, if the integrand is too long for those to see its parts."""
+    longest = max(each.size for each in terms_of(integrand))
+    if integrand.symbols != {"x"}:
+        yield from by_risch(integrand, context) if longest > VERY_LONG else ()
+    elif longest > LONG or (integrand.size > LONG and not is_classical(integrand)):
+        yield from list(by_risch(integrand, context)) or (
+            () if is_classical(integrand) else by_special_functions(integrand, context)
+        )
+
+
+def early(integrand: Expression, context: Context) -> Moves:
+    """The same, as soon as the simplest rules have failed, if the integrand is of no kind that the others are for."""
+    if integrand.symbols == {"x"} and not is_classical(integrand):
+        yield from by_risch(integrand, context)
+
+
+def by_special_functions(integrand: Expression, context: Context) -> Moves:
+    """What Risch's algorithm leaves may be the derivative of Ei, li, erf, an incomplete gamma function or a dilogarithm,
+    at an argument from the tower."""
+    if move := next(filter(None, (each.special for each in _analyses(integrand, context.samples))), None):
+        yield move
+
+
+def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:
+    """Why there is no elementary antiderivative, for general values of the parameters."""
+    if samples.assumptions.integers:
+        return None
+    if degree(integrand) == ALGEBRAIC:
+        reason = binomials.by_chebyshev(integrand) or binomials.by_absence_of_residues(integrand)
+        return Proof(reason) if reason else None
+    return next(filter(None, (each.proof for each in _analyses(integrand, samples))), None)
+
+
+def may_be_special(integrand: Expression, samples: Samples) -> bool:
+    """Whether any rule might integrate it in special functions, given that it has no elementary integral."""
+    if integrand.symbols != {"x"} or degree(integrand) == ALGEBRAIC or is_classical(integrand):
+        return True
+    return any(
+        each.special or all(is_classical(each.tower.express(term)) for _, term, _ in each.found.obstructions)
+        for each in _analyses(integrand, samples)
+    )

@@ -1,0 +1,172 @@
+"""One search for a task's integral, in standard names, and the offer of the best spelling of what it finds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import cast
+
+from symint.assumptions.questions import Assumptions
+from symint.assumptions.refine import refine
+from symint.assumptions.relations import Relation
+from symint.budget import at_most
+from symint.errors import InputError
+from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add, nodes, rename, terms_of
+from symint.expression.collecting import collect, distribute, expand
+from symint.expression.limits import GIVES_UP
+from symint.expression.signs import Signs
+from symint.integration.algorithms import decision
+from symint.integration.rules.formal import composed
+from symint.integration.rules.moves import Move
+from symint.integration.rules.samples import Samples
+from symint.integration.rules.shapes import calls, degree, is_classical, varies
+from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
+from symint.integration.search.narration import write_steps
+from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
+from symint.integration.simplify.continuity import without_jumps
+from symint.integration.simplify.polish import Polisher
+from symint.integration.simplify.spelling import spelled
+from symint.integration.simplify.steps import into_branches, with_given_steps
+from symint.integration.steps import GUESSES, remark
+from symint.integration.task import Answer, Task
+from symint.syntax.names import standard_names
+from symint.syntax.printing import to_text
+from symint.verification.verifier import judge
+
+GUESS_AT = 9  # the delay after which the open integrals go to the models
+MAX_GUESSES = 16
+SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
+HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
+
+
+class Attempt:
+    """`is_generic` puts the general methods first. `narrowed` are conditions under which the answer is claimed."""
+
+    def __init__(self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = ()) -> None:
+        self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
+        problem = task.problem
+        used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
+        names = standard_names(used, problem.variable)
+        self._callers_names = {standard: own for own, standard in names.items()}
+        relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
+        self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
+        self._samples = Samples(self._integrand, relations, is_generic)
+        self._banned: set[tuple[Expression, str]] = set()
+
+    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
+        self._search = search = Search(self._samples, self._banned, reserve)
+        search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
+        self._root = root = search.goal(self._integrand)
+        frontier = Frontier(search, root)
+        frontier.advance(min(reach, GUESS_AT))
+        if guess and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
+            for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):
+                if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
+                    search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
+        frontier.advance(reach)
+        self._task.was_too_large |= search.was_too_large
+        return root.solution is not None
+
+    def disprove(self) -> None:
+        """Gives the task the proof that there is no elementary antiderivative, if one is found."""
+        if proof := decision.proof_of_none(self._integrand, self._samples):
+            problem, reason = (
+                self._task.problem,
+                proof.reason.format(to_text(rename(spelled(proof.place), self._callers_names))),
+            )
+            general = " for general values of its parameters" if problem.parameters else ""
+            self._task.disproof = remark(
+                f"it has no elementary antiderivative{general}, {reason}", problem.integrand, problem.variable
+            )
+
+    @property
+    def may_be_special(self) -> bool:
+        """Whether any rule is likely to integrate it in special functions, perhaps after a substitution."""
+        if decision.may_be_special(self._integrand, self._samples):
+            return True
+        search = Search(self._samples, (), 0, effort=SUBSTITUTIONS * (self._integrand.size <= decision.LONG))
+        search.catalogue = [each for each in search.catalogue if each.name.endswith(("factor", "substitution"))]
+        Frontier(search, search.goal(self._integrand)).advance(GUESS_AT)
+        return any(map(is_classical, search.goals))
+
+    def needs(self, *functions: str) -> bool:
+        return bool(self._root.solution and calls(self._root.solution.answer, *functions))
+
+    def offer(self) -> bool:
+        """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
+        task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
+        solutions = [solution for _, solution in self._search.derivation(root)]
+        raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
+
+        def offer(answer: Expression, provided: list[Relation]) -> bool:
+            answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
+            conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
+            task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
+            if task.answer and task.answer.expression is written:
+                task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
+            return task.answer is not None
+
+        def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
+            with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
+                offer(answer, provided)
+            return task.answer is not None
+
+        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
+            return False
+        spelling, best, provided = accepted
+        if task.warns("not_real"):
+            offer(best := polisher.real(spelling, sampled=False), provided)
+        if task.warns("discontinuous"):
+            with suppress(*GIVES_UP):
+                continuous = without_jumps(best, self._samples.assumptions.given(*provided))
+                offer(into_branches(polisher.short(continuous)), provided)
+        return True
+
+    def repair(self, answer: Answer) -> None:
+        names = {own: standard for standard, own in self._callers_names.items()}
+        conditions = [each for each in answer.verification.relations if each.side]
+        known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
+        continuous = without_jumps(rename(answer.expression, names), known)
+        short = Polisher(self._integrand, self._samples).short(continuous)
+        self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
+
+    def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
+        """A spelling, the same as it is to be offered, and its conditions."""
+        for spelling in (self._short(self._root), raw):
+            for offered in (polisher.real(spelling), spelling):
+                if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
+                    yield spelling, offered, [*signs, *self._radicands(offered)]
+                    yield spelling, offered, signs
+
+    def _short(self, goal: Goal) -> Expression:
+        """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
+        _, _, (known, parts, _), answer = cast(Solution, goal.solution)
+        if not (self._samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
+            return Polisher(goal.integrand, self._samples).short(answer)
+        factor, inner, line = parts[0]
+        if varies(factor):
+            return Polisher(goal.integrand, self._samples).short(answer)
+        terms = terms_of(self._short(self._search.goals[inner]))
+        moved = (expand(composed(term, line)) if degree(term) == 1 else composed(term, line) for term in terms)
+        return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
+
+    def _radicands(self, answer: Expression) -> list[Relation]:
+        """That the constants whose roots the answer brings in are positive."""
+        if calls(answer, *HIGHER):  # such an answer holds for constants of any sign
+            return []
+        own = set(nodes(self._integrand))
+        roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
+        bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
+        unsure = [
+            base
+            for base in dict.fromkeys(bases)
+            if IMAGINARY_UNIT not in nodes(base) and not Signs().of(base).value and self._samples.usual_sign(base) >= 0
+        ]
+        return [Relation(base, ">") for base in unsure]
+
+    def ban_the_faulty_step(self) -> None:
+        """The innermost whose result the verifier refuses. It may hold for real values, and be needed for others."""
+        for integrand, solution in reversed(list(self._search.derivation(self._root))):
+            with suppress(InputError):
+                if integrand is not self._integrand and judge(integrand, solution.answer, "x"):
+                    continue
+            self._banned.add((integrand, solution.rule))
+            return
