@@ -37,7 +37,6 @@ def referee(result: symint.Result) -> Counter[str]:
     """mpmath has no values for some answers in higher functions, or takes too long over them."""
     with slopes.limited(REFEREE_SECONDS), suppress(TypeError, ValueError):
         return checked_by_mpmath(result)
-    print(f"  unchecked: {result.input}")
     return Counter({"unchecked answers": 1})
 
 

@@ -124,13 +124,13 @@ class Poly:
             raise UndefinedError
         return self % modulus * inverse % modulus
 
-    def as_quotient(self, modulus: "Poly", degree: int) -> tuple["Poly", "Poly"]:
-        """Padé's approximant: a/b that equals it modulo a polynomial, where a has at most that degree."""
+    def quotients(self, modulus: "Poly") -> Iterator[tuple["Poly", "Poly"]]:
+        """Padé's approximants: each a/b that equals it modulo a polynomial, as the degree of a falls."""
         current, following = (modulus, self._lifted(0)), (self % modulus, self._lifted(1))
-        while following[0].degree > degree:
+        while following[0]:
+            yield following
             whole, rest = divmod(current[0], following[0])
             current, following = following, (rest, current[1] - whole * following[1])
-        return following
 
 
 class Ring:

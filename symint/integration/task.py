@@ -36,10 +36,11 @@ class Answer(NamedTuple):
         return all(node.label in ELEMENTARY_NAMES for node in calls)
 
     @property
-    def complexity(self) -> tuple[bool, int, int, int, bool]:
-        """A continuous answer is simpler, whatever its size. So is one with fewer warnings, or fewer conditions."""
+    def complexity(self) -> tuple[bool, bool, int, int, int, bool]:
+        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or fewer conditions."""
         verification = self.verification
         return (
+            not self.is_elementary,
             any(warning["code"] == "discontinuous" for warning in verification.warnings),
             len(verification.warnings),
             len(verification.conditions),

@@ -13,10 +13,13 @@ from symint.domains.field import Field
 from symint.domains.kernels import LiteralRewriter, Rewriter
 from symint.expression import (
     ZERO,
+    Call,
     Expression,
+    Power,
+    nodes,
     rename,
 )
-from symint.expression.collecting import collect
+from symint.expression.collecting import base_and_exponent, collect
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, poles, to_primitives
 from symint.syntax.names import standard_names
@@ -49,7 +52,8 @@ def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
 
 def _in_a_tower(rewrite: Rewriter, claim: Claim) -> Reduction | None:
     """A tower knows every relation among exponentials, such as exp(x/(x + 1)) = exp(1 - 1/(x + 1))."""
-    if sum(node.label == "exp" for node in claim.calls) > 1:
+    powers = (node for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Power | Call))
+    if sum(claim.variable in base_and_exponent(node)[1].symbols for node in powers) > 1:
         with suppress(NoTowerError, *GIVES_UP):
             difference, guards = _difference(claim)
             rational = Tower().rewrite(rename(difference, standard_names(difference.symbols, claim.variable)))

@@ -64,7 +64,8 @@ class _Writer:
 
     def _add_pair(self, prime: Prime, residue: Poly, spread: Expression) -> None:
         """The residues ±√d are the values of a quotient v of half the degree. Their logarithms are ∫2*d/(v² - d) dv."""
-        above, below = map(prime.level.sparse, residue.as_quotient(prime.dense, prime.degree // 2))
+        halves = next(each for each in residue.quotients(prime.dense) if 2 * each[0].degree <= prime.degree)
+        above, below = map(prime.level.sparse, halves)
         v = above / below
         numerator, denominator = (self._tower.express(self._field.lift(side)) for side in v.ratio)
         if _has_no_zeros(numerator) and not _has_no_zeros(denominator):  # an arctangent of 1/v is then continuous

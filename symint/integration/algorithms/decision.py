@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from symint.caching import cached_property
 from symint.calculus.towers import NoTowerError, Tower
-from symint.expression import IMAGINARY_UNIT, Expression, X, nodes, terms_of
+from symint.domains.risch_equation import solve_with
+from symint.expression import IMAGINARY_UNIT, Expression, X, add, factors_of, multiply, nodes, split_exponent, terms_of
+from symint.expression.collecting import collect
+from symint.expression.derivative import derivative
 from symint.expression.sharing import shared
 from symint.integration.algorithms import binomials
 from symint.integration.algorithms.antiderivatives import as_move
@@ -15,7 +18,7 @@ from symint.integration.algorithms.liouvillian import in_special_functions
 from symint.integration.algorithms.risch import reduce
 from symint.integration.rules.moves import Context, Move, Moves
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, degree, is_classical
+from symint.integration.rules.shapes import ALGEBRAIC, degree, is_classical, varies
 
 LONG, VERY_LONG = 35, 120  # nodes
 
@@ -103,6 +106,24 @@ def by_special_functions(integrand: Expression, context: Context) -> Moves:
     at an argument from the tower."""
     if move := next(filter(None, (each.special for each in _analyses(integrand, context.samples))), None):
         yield move
+
+
+def beside_a_root(integrand: Expression, _: Context) -> Moves:
+    """∫R*H = S*H, if the Risch differential equation S' + S*H'/H = R has a solution in the tower of R. H is a product of
+    roots."""
+    roots = {
+        base: count
+        for base, count in map(split_exponent, factors_of(integrand))
+        if count.denominator > 1 and varies(base)
+    }
+    if roots and degree(integrand) > ALGEBRAIC:
+        with suppress(NoTowerError):
+            tower, kernel = Tower(), multiply(*(base**count for base, count in roots.items()))
+            growth = add(*(count * derivative(base, "x") / base for base, count in roots.items()))
+            field = tower.field(*(both := [tower.rewrite(collect(each)) for each in (growth, integrand / kernel)]))
+            f, g = (field.of(each) * field.derive(field.of(X)) for each in both)
+            if solution := solve_with(f, g, [], field.levels[-1]):
+                yield Move(collect(tower.express(solution.y) * kernel))
 
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:

@@ -4,7 +4,7 @@ import math
 from functools import cache
 from typing import NamedTuple
 
-from symint.integration.algorithms import decision
+from symint.integration.algorithms import decision, divisors
 from symint.integration.rules import (
     absolute,
     compression,
@@ -17,10 +17,12 @@ from symint.integration.rules import (
     parts,
     polylogarithms,
     products,
+    pseudo_elliptic,
     quadratic_roots,
     radicals,
     rational,
     risch_norman,
+    sparse,
     special,
     splitting,
     substitution,
@@ -62,6 +64,8 @@ CATALOGUE = (
     Entry("multiply out",                    linearity.multiply_out_surely,         2),
     Entry("complete the square",             rational.quadratic_denominator,        2),
     Entry("partial fractions",               rational.into_partial_fractions,       2),
+    Entry("substitution",                    sparse.in_a_high_power,                2),
+    Entry("substitution",                    sparse.by_the_numerator,               2),
     Entry("Hermite reduction",               hermite.of_a_rational_function,        2),
     Entry("logarithms by residues",          rational.by_residues,                  3),
     Entry("factor over the reals",           rational.real_factors,                 3),
@@ -95,8 +99,13 @@ CATALOGUE = (
     Entry("inverse substitution",            substitution.inverse_function,         7, 1),
     Entry("reciprocal substitution",         substitution.reciprocal,               8, 2),
     Entry("radical substitution",            radicals.root_of_a_quotient,           6.4, 2),
-    Entry("radical substitution",            radicals.rational_over_the_root,       8, 1),
-    Entry("Abel's continued fraction",       radicals.by_continued_fraction,        8),
+    Entry("radical substitution",            pseudo_elliptic.rational_over_the_root, 8, 1),
+    Entry("Abel's continued fraction",       pseudo_elliptic.by_continued_fraction, 8),
+    Entry("logarithms by divisors",          divisors.by_divisors,                  7.9),
+    Entry("reciprocal substitution",         pseudo_elliptic.by_symmetry,           7.7),
+    Entry("substitution",                    radicals.of_a_square_under_nested_roots, 5),
+    Entry("Trager's reduction",              decision.beside_a_root,                7.6),
+    Entry("partial fractions",               splitting.over_roots_in_a_power,       7.2),
     Entry("Euler substitution",              quadratic_roots.euler,                 9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,         10, 3),
     Entry("parts",                           parts.any_choice,                      10, 4),

@@ -1,5 +1,6 @@
 """One search for a task's integral, in standard names, and the offer of the best spelling of what it finds."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import cast
@@ -17,7 +18,7 @@ from symint.integration.algorithms import decision
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import calls, degree, is_classical, varies
+from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, is_classical, varies
 from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.integration.search.narration import write_steps
 from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
@@ -33,6 +34,7 @@ from symint.verification.verifier import judge
 
 GUESS_AT = 9  # the delay after which the open integrals go to the models
 MAX_GUESSES = 16
+AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
@@ -52,17 +54,28 @@ class Attempt:
         self._banned: set[tuple[Expression, str]] = set()
 
     def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
-        self._search = search = Search(self._samples, self._banned, reserve)
+        is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
+        self._search = search = Search(
+            self._samples, self._banned, reserve, AFTER_A_DISPROOF if is_unlikely else math.inf
+        )
         search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
         self._root = root = search.goal(self._integrand)
         frontier = Frontier(search, root)
         frontier.advance(min(reach, GUESS_AT))
-        if guess and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
+        if guess and not is_unlikely and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
             for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):
                 if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
                     search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
         frontier.advance(reach)
         self._task.was_too_large |= search.was_too_large
+        return root.solution is not None
+
+    def search_by_risch(self) -> bool:
+        self._search = search = Search(self._samples, (), 0)
+        self._root = root = search.goal(self._integrand)
+        for move in decision.by_risch(self._integrand, search):
+            if all(search.solve(part.integrand) for part in move.parts):
+                search.settle(root, "Risch algorithm", move)
         return root.solution is not None
 
     def disprove(self) -> None:

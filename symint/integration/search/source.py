@@ -52,6 +52,8 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
         _ask(task, is_generic, reach, reserve, guess)
     if task.answer is None and count and reach > NEAR:
         _ask(task, not is_generic, reach, reserve, None)
+    elif task.answer is None and task.disproof and reach > NEAR:
+        task.give_up()
     elif (
         task.answer
         and (task.warns("not_real") or task.warns("discontinuous"))
@@ -100,7 +102,7 @@ def make_continuous(task: Task) -> None:
 
 def decide(task: Task) -> None:
     """Tries once to prove that there is no elementary antiderivative. If no special function is likely to serve either,
-    that ends the task."""
+    that ends the task. If there is one after all, it takes the place of an answer in special functions."""
     if task.was_decided or (task.answer and task.answer.is_elementary):
         return
     task.was_decided = True
@@ -108,6 +110,8 @@ def decide(task: Task) -> None:
         (attempt := Attempt(task)).disprove()
         if task.disproof and not task.answer and not attempt.may_be_special:
             task.give_up()
+        elif task.answer and not task.disproof and attempt.search_by_risch():
+            attempt.offer()
 
 
 def antiderivative(integrand: Expression) -> Expression | None:
