@@ -134,7 +134,7 @@ def resultant(left: Polynomial, right: Polynomial, generator: int) -> Polynomial
         if index != generator
     )
     sparse = _terms_in_power(left, degrees[1]) * _terms_in_power(right, degrees[0])
-    _require(sum(degrees) <= MAX_FACTOR_DEGREE and min(dense, sparse) <= MAX_RESULTANT_TERMS)
+    _require(sum(degrees) <= 2 * MAX_FACTOR_DEGREE and min(dense, sparse) <= MAX_RESULTANT_TERMS)
     _require(_bits(left) * degrees[1] + _bits(right) * degrees[0] <= MAX_COEFFICIENT_BITS)
     return left.resultant(right, generator)
 

@@ -11,6 +11,7 @@ from symint.expression import (
     Expression,
     Power,
     Product,
+    Root,
     RootSum,
     Sum,
     add,
@@ -61,8 +62,10 @@ def derivative(expression: Expression, variable: str, in_primitives: bool = Fals
                 return fold(pair, visit, known)
             case Call():
                 return _chain_rule(node, rates, signs, in_primitives)
-            case RootSum():
-                return rebuild(node, rates)
+            case RootSum() | Root():
+                if isinstance(node, Root) or any(rate is not ZERO for rate in rates[1:]):
+                    raise InputError("unsupported", "the polynomial of a RootSum must not hold the variable")
+                return rebuild(node, [rates[0], *node.arguments[1:]])
         return ONE
 
     known: dict[Expression, Expression] = memo(("derivative", variable, in_primitives))

@@ -10,6 +10,7 @@ from symint.expression import (
     Expression,
     Number,
     Power,
+    Root,
     RootSum,
     call,
     factors_of,
@@ -30,9 +31,8 @@ def to_primitives(expression: Expression) -> Expression:
     known: dict[Expression, Expression] = memo("primitives")
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        if isinstance(node, RootSum):
-            return written_out(node.label, *arguments)
-        node = rebuild(node, arguments)
+        if isinstance(node := rebuild(node, arguments), RootSum):
+            return written_out(node)
         if isinstance(node, Call) and (definition := definition_of(node)):
             known.update(zip(arguments, arguments, strict=True))
             return fold(definition, visit, known)
@@ -98,6 +98,8 @@ def own_poles(node: Expression) -> list[Expression]:
     """Those of the node itself, and not of its arguments. They are not split into factors."""
     if isinstance(node, Power) and not (isinstance(node.exponent, Number) and node.exponent.label >= 0):
         return [node.base]
+    if isinstance(node, Root):
+        return list(node.arguments[-1:])  # with no leading coefficient, one root is missing
     found = [fill(text, node) for text in node.function.poles] if isinstance(node, Call) else []
     return [pole.argument if isinstance(pole, Call) and pole.label == "Abs" else pole for pole in found]
 

@@ -1,5 +1,8 @@
 """Sums over the roots of a polynomial, between the tree's form and the written one: `RootSum(p, Lambda(z, body))`."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import chain, count
 from operator import add as plus
@@ -9,31 +12,61 @@ from flint import fmpq, fmpq_poly
 
 from symint.errors import InputError
 from symint.expression import (
+    ONE,
     ROOT,
+    ZERO,
     Expression,
     Number,
     Power,
     Product,
     RootSum,
     Sum,
+    Symbol,
     add,
     fold,
     multiply,
     nodes,
-    number,
     power,
     replace,
     root,
     root_sum,
+    split_exponent,
     symbol,
+    terms_of,
 )
+from symint.expression.collecting import distribute, expand, split_constant
+from symint.expression.limits import TooLargeError
 
 MAX_DEGREE, MAX_BITS = 24, 256
 
 
 def bind(polynomial: Expression, name: str, body: Expression) -> Expression:
-    """The polynomial is in its own one symbol, and `name` stands for its roots in the body."""
+    """`name` stands for the polynomial's roots in the body. It is the polynomial's variable too, if that has several
+    symbols."""
+    if any(isinstance(node, RootSum) for node in nodes(polynomial, body)):
+        raise _unsupported("a body with no RootSum in it")
+    body = replace(body, {symbol(name): ROOT})
+    if len(polynomial.symbols) > 1 or any(
+        not node.symbols and not isinstance(node, Number) for node in nodes(polynomial)
+    ):
+        return root_sum((), body, *_symbolic_coefficients(polynomial, symbol(name)))
+    return root_sum(_whole_coefficients(polynomial), body)
 
+
+def _symbolic_coefficients(polynomial: Expression, variable: Symbol) -> list[Expression]:
+    terms: dict[int, list[Expression]] = defaultdict(list)
+    with suppress(TooLargeError):
+        for constant, core in (split_constant(each, variable) for each in terms_of(expand(polynomial, variable.label))):
+            base, count = (variable, 0) if core is ONE else split_exponent(core)
+            if base is not variable or count not in range(MAX_DEGREE + 1):
+                raise TooLargeError
+            terms[int(count)].append(constant)
+        if max(terms):
+            return [distribute(add(*terms[degree])) for degree in range(max(terms) + 1)]
+    raise _unsupported(f"a polynomial of degree {MAX_DEGREE} at most, in the variable of its Lambda")
+
+
+def _whole_coefficients(polynomial: Expression) -> tuple[int, ...]:
     def visit(node: Expression, parts: list[fmpq_poly]) -> fmpq_poly:
         match node:
             case Number(value):
@@ -45,7 +78,7 @@ def bind(polynomial: Expression, name: str, body: Expression) -> Expression:
             case _ if node.symbols and node.size == len(polynomial.symbols) == 1:
                 result = fmpq_poly([0, 1])
             case _:
-                raise _unsupported("a polynomial in one symbol, with rational coefficients")
+                raise _unsupported("a polynomial")
         if result.degree() > MAX_DEGREE or result.numer().height_bits() + result.denom().bit_length() > MAX_BITS:
             raise _unsupported(f"a polynomial of degree {MAX_DEGREE} at most, with short coefficients")
         return result
@@ -53,23 +86,22 @@ def bind(polynomial: Expression, name: str, body: Expression) -> Expression:
     whole = fold(polynomial, visit).numer()
     if whole.degree() < 1 or not whole[0] or whole.gcd(whole.derivative()).degree():
         raise _unsupported("a polynomial whose roots are distinct, and not 0")
-    if any(isinstance(node, RootSum) for node in nodes(body)):
-        raise _unsupported("a body with no RootSum in it")
-    return root_sum(tuple(map(int, whole.coeffs())), replace(body, {symbol(name): ROOT}))
+    return tuple(map(int, whole.coeffs()))
 
 
 def free_name(taken: frozenset[str]) -> str:
     return next(name for name in chain("zw", (f"z{index}" for index in count(1))) if name not in taken)
 
 
-def polynomial_of(node: RootSum, variable: Expression) -> Expression:
-    first, *others = map(number, node.label)
-    terms = [multiply(each, power(variable, degree)) for degree, each in enumerate(others, 1) if each.label]
+def polynomial_with(coefficients: Sequence[Expression], variable: Expression) -> Expression:
+    first, *others = coefficients
+    terms = [multiply(each, power(variable, degree)) for degree, each in enumerate(others, 1) if each is not ZERO]
     return add(*terms[::-1], first)
 
 
-def written_out(coefficients: tuple[int, ...], body: Expression) -> Expression:
-    return add(*(replace(body, {ROOT: root(coefficients, index)}) for index in range(len(coefficients) - 1)))
+def written_out(node: RootSum) -> Expression:
+    roots = (root(node.label, index, *node.arguments[1:]) for index in range(len(node.coefficients) - 1))
+    return add(*(replace(node.body, {ROOT: each}) for each in roots))
 
 
 def _unsupported(needs: str) -> InputError:

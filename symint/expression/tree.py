@@ -142,8 +142,8 @@ class Call(Expression):
 
 
 class RootSum(Expression):
-    """The sum of `body` over the roots of a polynomial, each of which `ROOT` stands for in turn. The label holds the
-    polynomial's whole coefficients, lowest first. It has no repeated root, and 0 is not one."""
+    """The sum of `body` over the roots of a polynomial, each of which `ROOT` stands for in turn. Whole coefficients are
+    the label, lowest first: then it has no repeated root, and 0 is not one. Any others are the arguments after the body."""
 
     __slots__ = ()
     label: tuple[int, ...]
@@ -152,6 +152,10 @@ class RootSum(Expression):
     def body(self) -> Expression:
         return self.arguments[0]
 
+    @property
+    def coefficients(self) -> tuple[Expression, ...]:
+        return self.arguments[1:] or tuple(map(number, self.label))
+
 
 class Root(Expression):
     """One root of such a polynomial, by its coefficients and FLINT's index. Only the verifier meets these."""
@@ -159,6 +163,10 @@ class Root(Expression):
     __slots__ = ()
     __match_args__ = ("label",)
     label: tuple[tuple[int, ...], int]
+
+    @property
+    def coefficients(self) -> tuple[Expression, ...]:
+        return self.arguments or tuple(map(number, self.label[0]))
 
 
 class _Reference(weakref.ref[Any]):
@@ -226,12 +234,12 @@ def call(name: str, *arguments: Expression) -> Call:
     return _node(Call, name, arguments)
 
 
-def root_sum(coefficients: tuple[int, ...], body: Expression) -> RootSum:
-    return _node(RootSum, coefficients, (body,))
+def root_sum(coefficients: tuple[int, ...], body: Expression, *symbolic: Expression) -> RootSum:
+    return _node(RootSum, coefficients, (body, *symbolic))
 
 
-def root(coefficients: tuple[int, ...], index: int) -> Root:
-    return _node(Root, (coefficients, index))
+def root(coefficients: tuple[int, ...], index: int, *symbolic: Expression) -> Root:
+    return _node(Root, (coefficients, index), symbolic)
 
 
 _SMALL = {value: _node(Number, value) for value in range(-16, 17)}

@@ -1,12 +1,13 @@
 """Rigorous evaluation: each result is a complex ball that contains the true value."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul
 from typing import TypeAlias, cast
 
-from flint import acb, arb, ctx, fmpq, fmpz_poly
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
 
 from symint.budget import check_time
 from symint.expression import Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold
@@ -81,6 +82,8 @@ def operation(node: Expression) -> Operation:
         case Call(name):
             method = ball_function(name)
             return lambda balls, _: acb(method(*balls)) if all(map(acb.is_finite, balls)) else UNDEFINED
+        case Root(((), index)):
+            return lambda balls, _: _roots_of_balls(balls)[index]
         case Root((coefficients, index)):
             return lambda *_: _roots(coefficients, ctx.prec)[index]
         case Power(_, Number(Fraction(denominator=2, numerator=halves))):
@@ -108,6 +111,23 @@ def ball_function(name: str) -> Callable[..., acb | arb]:
 def _roots(coefficients: tuple[int, ...], _bits: int) -> list[acb]:
     """All roots are summed, so it does no harm if their order changes with the precision."""
     return [root for root, _ in cast(list[tuple[acb, int]], fmpz_poly(list(coefficients)).complex_roots())]
+
+
+def _roots_of_balls(coefficients: list[acb]) -> list[acb]:
+    """Each root of one sum is asked for in turn, so they are kept."""
+    key = (
+        ctx.prec,
+        *(part.mid().man_exp() for each in coefficients if each.is_finite() for part in (each.real, each.imag)),
+    )
+    if key not in (known := memo("roots of balls")):
+        known[key] = [UNDEFINED] * len(coefficients)
+        with suppress(ValueError):  # they could not be told apart
+            if all(map(acb.is_finite, coefficients)) and is_nonzero(coefficients[-1]):
+                polynomial = acb_poly(coefficients)
+                roots = polynomial.roots(polynomial.root_bound() * arb(2) ** -(ctx.prec // 2), 2 * ctx.prec)
+                is_real = all(each.imag.is_zero() for each in coefficients)
+                known[key] = [acb(each.real) if is_real and each.imag.contains(0) else each for each in roots]
+    return cast(list[acb], known[key])
 
 
 def to_ball(value: Rational | arb) -> acb:

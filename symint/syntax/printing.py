@@ -84,7 +84,7 @@ class _Printer(ABC):
             case Symbol() | Constant():
                 return self.name(symbol(self.bound) if node is ROOT else node)
             case RootSum():
-                polynomial = fold(root_sums.polynomial_of(node, ROOT), self._visit, self.printed)
+                polynomial = fold(root_sums.polynomial_with(node.coefficients, ROOT), self._visit, self.printed)
                 return self.root_sum(polynomial, self.printed[ROOT], parts[0])
             case Root((coefficients, index)):
                 return f"(root {index} of {coefficients})"

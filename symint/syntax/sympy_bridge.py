@@ -72,7 +72,8 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case Constant(name):
                 return _BOUND if node is ROOT else getattr(sympy, name)
             case RootSum():
-                return sympy.RootSum(sympy.Poly(node.label[::-1], _BOUND), sympy.Lambda(_BOUND, *arguments))
+                polynomial = sympy.Poly((arguments[1:] or node.label)[::-1], _BOUND)
+                return sympy.RootSum(polynomial, sympy.Lambda(_BOUND, arguments[0]))
             case Call(label) if unknown := Unknown.of(label):
                 function = symbols.get(MARK + unknown.name) or sympy.Function(unknown.name)
                 return _derivative_of(function, unknown, arguments)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from symint.assumptions.cells import Cells
 from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
-from symint.expression import Call, Expression, Power, fold, symbol
+from symint.expression import Call, Expression, Power, Root, fold, nodes, number, symbol
 from symint.expression.primitives import poles
 from symint.expression.sharing import memo
 from symint.expression.signs import Sign, Signs
@@ -29,6 +29,8 @@ def cautions(claim: Claim) -> list[Notice]:
     if _is_tame(claim) or _lives_on_the_right(claim):
         return []
     found: dict[str, Notice] = {}
+    if any(isinstance(node, Root) and node.symbols for node in nodes(claim.candidate)):
+        return list({notice["code"]: notice for notice in _inspect_at_settings(claim)}.values())
     for notice in _inspect(claim, {}):
         found.setdefault(notice["code"], notice)
     for values in _special_values(claim) if claim.parameters and "discontinuous" not in found else ():
@@ -37,6 +39,16 @@ def cautions(claim: Claim) -> list[Notice]:
             if jump := next(jumps, None):
                 return [*found.values(), jump]
     return list(found.values())
+
+
+def _inspect_at_settings(claim: Claim) -> Iterator[Notice]:
+    """The roots of a polynomial with parameters have no formula, so the parameters get a few values."""
+    parameters = [symbol(name) for name in sorted(claim.parameters)]
+    settings = Cells(parameters, claim.assumptions, claim.variable, (), MAX_SETTINGS).settings
+    for setting in dict.fromkeys(tuple(each.items()) for each in (*settings[:1], *settings[-1:])):
+        values: special_cases.Values = {name: number(value.limit_denominator(1_000)) for name, value in setting}
+        if case := special_cases.case_of(claim, values):
+            yield from _inspect(case, values)
 
 
 def _special_values(claim: Claim) -> Iterator[special_cases.Values]:

@@ -1,14 +1,17 @@
 """The statement that the verifier judges."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symint.assumptions.cells import fineness
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
 from symint.caching import cached_property
-from symint.expression import Call, Expression, nodes, substitute
-from symint.expression.derivative import primitive_derivative
+from symint.domains.traces import with_traces
+from symint.expression import Call, Expression, RootSum, nodes, substitute
+from symint.expression.derivative import derivative, primitive_derivative
+from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import cuts, to_primitives
 
 
@@ -26,9 +29,8 @@ class Claim:
     @classmethod
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
-        return cls(
-            *both, primitive_derivative(both[1], variable), variable, Assumptions.of(relations), tuple(cuts(*both))
-        )
+        slope = _traced_derivative(candidate, variable) or primitive_derivative(both[1], variable)
+        return cls(*both, slope, variable, Assumptions.of(relations), tuple(cuts(*both)))
 
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))
@@ -62,3 +64,11 @@ class Claim:
     @cached_property
     def calls(self) -> list[Call]:
         return [node for node in nodes(self.integrand, self.candidate) if isinstance(node, Call)]
+
+
+def _traced_derivative(candidate: Expression, variable: str) -> Expression | None:
+    """That of logarithms summed over roots is rational in them, so it can be written without them, and then proved."""
+    with suppress(*GIVES_UP):
+        if any(isinstance(node, RootSum) for node in nodes(candidate)):
+            return to_primitives(with_traces(derivative(candidate, variable)))
+    return None

@@ -11,6 +11,7 @@ from symint.budget import check_time
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
+from symint.domains.traces import norm
 from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, UndefinedError
@@ -93,7 +94,7 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
 def _poles(expression: Expression) -> list[Expression]:
     """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
     found = poles(*map(to_primitives, with_each_branch(expression)))
-    return [pole for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
+    return [norm(pole) for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
 
 
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:

@@ -11,6 +11,7 @@ from symint.domains import grouping
 from symint.domains.factoring import factor
 from symint.domains.field import Field
 from symint.domains.kernels import LiteralRewriter, Rewriter
+from symint.domains.traces import norm
 from symint.expression import (
     ZERO,
     Call,
@@ -91,7 +92,7 @@ def _difference(claim: Claim) -> tuple[Expression, tuple[Expression, ...]]:
     """F' - f, and its guards."""
     derivative, divisors = lowered(claim.derivative, claim.candidate)
     guards = (*poles(claim.integrand, claim.candidate, derivative), *claim.cuts, *bases(divisors))
-    return _with_integers(derivative - claim.integrand, claim.assumptions), tuple(dict.fromkeys(guards))
+    return _with_integers(derivative - claim.integrand, claim.assumptions), tuple(dict.fromkeys(map(norm, guards)))
 
 
 def _with_integers(difference: Expression, assumptions: Assumptions) -> Expression:

@@ -34,7 +34,7 @@ class Pole(NamedTuple):
     norm: Scalar
 
 
-def by_divisors(integrand: Expression, _: Context) -> Moves:
+def by_divisors(integrand: Expression, context: Context) -> Moves:
     """∫du/(u**n - c) accounts for simple poles whose residues are rational multiples of c**(1/n), if some u = r(x)*H
     takes the value c**(1/n) at those poles alone."""
     found = Algebraic.of(integrand)
@@ -42,8 +42,9 @@ def by_divisors(integrand: Expression, _: Context) -> Moves:
         return
     if not all(isinstance(each, Number) for each in found.branches.values()):
         return
-    curve = _Curve(found)
-    if curve.order > MAX_ORDER:
+    if context.samples.is_generic and not found.has_curved_poles:
+        return  # a point with free coordinates has no finite order
+    if (curve := _Curve(found)).order > MAX_ORDER:
         return
     for divisor, norm in curve.divisors():
         if (function := curve.function_for(divisor, norm)) is not None:
@@ -109,6 +110,7 @@ class _Curve:
         """A/B, and the multiple of the divisor that it belongs to."""
         ring, target = self.ring, self._radicand * norm
         limit = MAX_DEGREE if ring.constants.are_rational else MAX_DEGREE_WITH_PARAMETERS
+        limit //= self.order - 1
         base = math.prod((pole.prime**weight for pole, weight in divisor), start=ring.one)
         root = self._interpolated(divisor)
         for multiple in range(1, max(limit // base.degree, base.degree <= MAX_DEGREE) + 1):
@@ -117,6 +119,9 @@ class _Curve:
                 root = (root - error.over(root ** (self.order - 1) * self.order, modulus)) % modulus
             for taken in self._products_of_branches():
                 for above, below in root.over(taken, modulus).quotients(modulus):
+                    degree = self.order * max(above.degree + taken.degree, below.degree)
+                    if degree - modulus.degree > target.degree + self.order:
+                        continue
                     if self._is_ramified(((above * taken) ** self.order - below**self.order * target) // modulus):
                         return together(ring.express(above * taken) / ring.express(below)), multiple
         return None

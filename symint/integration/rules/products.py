@@ -133,6 +133,12 @@ class Algebraic(NamedTuple):
         return any(count.label < 0 for base, count in powers.items() if base not in self.branches)
 
     @property
+    def has_curved_poles(self) -> bool:
+        """Whether the poles away from the branch points are more than the roots of lines, on a curve that is no conic."""
+        poles = (base for base, count in formal_powers(self.rational).items() if count.label < 0)
+        return self.branch_count > 2 and any(degree(base) > 1 and base not in self.branches for base in poles)
+
+    @property
     def difficulty(self) -> float:
         """It rises with the class of the functions that the integral needs: elementary, elliptic, 2F1, Appell's F1."""
         if self.branch_count <= 2:

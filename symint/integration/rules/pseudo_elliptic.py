@@ -1,9 +1,9 @@
 """Substitutions that make an integral elementary, though its curve is of positive genus."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import chain, product
+from itertools import product
 
 from symint.domains.quotients import together
 from symint.domains.scalars import null_space, solve
@@ -30,6 +30,18 @@ MAX_EXPONENT, MAX_OUTER_DEGREE = 12, 30
 def rational_over_the_root(integrand: Expression, _: Context) -> Moves:
     """u = r(x)/y for the integrand's one root y, if that leaves a rational function of u. The choices of r are
     built from the factors in sight, and linear algebra decides."""
+    return _over_the_root(integrand, _multipliers)
+
+
+def by_undetermined_exponents(integrand: Expression, _: Context) -> Moves:
+    """The same, where r is a product of powers of x and of the radicand's factors."""
+    if (found := Algebraic.of(integrand)) and found.has_curved_poles:
+        yield from _over_the_root(integrand, _by_exponents)
+
+
+def _over_the_root(
+    integrand: Expression, multipliers: Callable[[Expression, Expression, int], Iterator[Expression]]
+) -> Moves:
     roots = radicals(integrand)
     if len(roots) != 1:
         return
@@ -39,7 +51,7 @@ def rational_over_the_root(integrand: Expression, _: Context) -> Moves:
     if count is None or order > 6 or not is_rational(radicand):
         return
     rational = collect(integrand * root**count)
-    for multiplier in chain(_by_exponents(rational, radicand, order), _multipliers(rational, radicand)):
+    for multiplier in multipliers(rational, radicand, order):
         # The integrand over u' is u**(count - 1) times a rational function of x, which must be one of u**order.
         inner = collect(multiplier**order / radicand)
         growth = collect(derivative(inner, "x") / (order * inner))
@@ -51,6 +63,7 @@ def rational_over_the_root(integrand: Expression, _: Context) -> Moves:
 def _by_exponents(rational: Expression, radicand: Expression, order: int) -> Iterator[Expression]:
     """The integrand vanishes where u is stationary. If u is a product of powers of x and the radicand's factors, that
     is a linear condition on the exponents."""
+    yield from (X, ONE)
     branches, powers = formal_powers(radicand), formal_powers(rational)
     bases = list(dict.fromkeys([*branches, X]))
     zeros = [base for base, count in powers.items() if count.label > 0 and base not in bases]
@@ -63,13 +76,15 @@ def _by_exponents(rational: Expression, radicand: Expression, order: int) -> Ite
             continue
         unit = common_measure(each.label for each in weights)
         exponents = {bases[index]: each.label / unit for index, each in zip(relations[0], weights, strict=True)}
-        for scale in range(1, order):  # u**order is r**order over the radicand
+        for scale in (
+            side * size for size in range(1, order) for side in (1, -1)
+        ):  # u**order is r**order over the radicand
             totals = {base: scale * exponents.get(base, 0) + branches.get(base, ZERO).label for base in bases}
             if all(each % order == 0 and abs(each) <= MAX_EXPONENT * order for each in totals.values()):
                 yield product_of({base: number(each // order) for base, each in totals.items()})
 
 
-def _multipliers(rational: Expression, radicand: Expression) -> Iterator[Expression]:
+def _multipliers(rational: Expression, radicand: Expression, _: int) -> Iterator[Expression]:
     factors = [split_exponent(factor)[0] for each in (rational, radicand) for factor in factors_of(together(each))]
     usual = map(filled, ("x", "x + 1", "x - 1", "x**2 + 1", "x**2 - 1"))
     pool = [each for each in dict.fromkeys([X, *factors, *usual]) if 1 <= degree(each) <= 2]
@@ -78,7 +93,7 @@ def _multipliers(rational: Expression, radicand: Expression) -> Iterator[Express
     return iter(dict.fromkeys(collect(each / below) for below in (ONE, *lines) for each in above))
 
 
-def _outer_function(whole: Expression, inner: Expression, order: int, limit: int = 6) -> Expression | None:
+def _outer_function(whole: Expression, inner: Expression, order: int, limit: int = 8) -> Expression | None:
     """S(x**order), for the rational S with whole = S(inner)."""
     ring = Ring(X, whole, inner)
     (above, below), (inner_above, inner_below) = ring.fraction(whole), ring.fraction(inner)

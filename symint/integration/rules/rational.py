@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from flint import fmpq_poly
 
+from symint.domains.polynomials import Ratio
 from symint.domains.quotients import together
-from symint.domains.scalars import Scalar, solve
+from symint.domains.scalars import Element, Scalar, common_denominator, solve
 from symint.domains.univariate import Poly, Ring, partial_fractions
 from symint.expression import PI, ROOT, ZERO, Expression, X, add, call, multiply, number, root_sum, root_sums
 from symint.expression.collecting import collect, distribute
@@ -182,7 +183,7 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
     for shift in (below[below.degree - 1] / below.degree, below.zero):
         centred, z = below(ring.x - shift), ring.express(ring.x + shift)
         orders = range(max(3, below.degree), max(below.degree, MAX_BINOMIAL_DEGREE * ring.constants.are_rational) + 1)
-        if below.degree > 2 and (order := next((n for n in orders if (ring.x**n % centred).degree == 0), None)):
+        if below.degree > 2 and (order := _first_constant_power(ring.x, centred, orders)):
             break
     else:
         return
@@ -212,6 +213,14 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
     yield Move(distribute(add(*terms)))
 
 
+def _first_constant_power(base: Poly, modulus: Poly, orders: range) -> int | None:
+    power = base ** (orders.start - 1)
+    for order in orders:
+        if (power := power * base % modulus).degree == 0:
+            return order
+    return None
+
+
 @_on_simple_fractions
 def over_the_roots(fraction: Simple, _: Samples) -> Moves:
     """∫p/q is the sum of p(r)*log(x - r)/q'(r) over the roots r of q."""
@@ -221,3 +230,14 @@ def over_the_roots(fraction: Simple, _: Samples) -> Moves:
         if whole.height_bits() < root_sums.MAX_BITS:
             residue = composed(together(ring.express_over(above, below.derivative())), ROOT)
             yield Move(root_sum(tuple(map(int, whole.coeffs())), collect(residue * call("log", X - ROOT))))
+
+
+@_on_simple_fractions
+def over_symbolic_roots(fraction: Simple, _: Samples) -> Moves:
+    """The same, where the coefficients of q hold parameters or roots."""
+    ring, above, below = fraction
+    if not ring.constants.are_rational and 2 < below.degree <= root_sums.MAX_DEGREE:
+        scale = Element(ring.field, Ratio(common_denominator(each.ratio for each in below), ring.field.one))
+        above, below = above * scale, below * scale
+        residue = composed(together(ring.express_over(above, below.derivative())), ROOT)
+        yield Move(root_sum((), collect(residue * call("log", X - ROOT)), *map(fraction.constant, below)))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symint.domains.quotients import together
-from symint.domains.univariate import Poly, Ring, partial_fractions
+from symint.domains.univariate import Ring, partial_fractions
 from symint.expression import (
     ONE,
     ZERO,
@@ -41,12 +41,9 @@ MAX_DEGREE = 8
 
 
 def roots_of(polynomial: Expression, samples: Samples) -> list[Expression]:
-    """Of an irreducible one: a line, a binomial in a line, or a quadratic in a power of x. Else it raises `TooLargeError`."""
+    """Of an irreducible one: a line, a binomial, or a quadratic in a power of x. Else it raises `TooLargeError`."""
     ring = Ring(X, polynomial)
     dense = ring.polynomial(polynomial)
-    shift = dense[dense.degree - 1] / (dense.leading * dense.degree)
-    if dense.degree > 2 and shift and len((centred := dense(ring.x - shift)).terms()) == 2:
-        return [distribute(each - ring.constants.express(shift)) for each in roots_of(ring.express(centred), samples)]
     step = math.gcd(*(power for power, _ in dense.terms()))
     c, b, a = (ring.constants.express(dense[step * index] / dense.leading) for index in range(3))
     if dense.degree > min(MAX_DEGREE, 2 * step):
@@ -106,24 +103,6 @@ def over_complex_roots(integrand: Expression, context: Context) -> Moves:
         found = simple_fractions(integrand, context.samples)
         if found and found.polynomial is ZERO:
             yield Move(distribute(add(*(each * call("log", X - pole) for pole, each in found.residues.items()))))
-
-
-def over_roots_in_a_power(integrand: Expression, context: Context) -> Moves:
-    """p/q(x**k) is a sum of fractions over x**k - r, for the roots r of q, where radicals give them."""
-    if not is_rational(integrand) or integrand.symbols == {"x"}:
-        return
-    ring, above, factors = factored(integrand)
-    if len(factors) != 1 or factors[0][1] > 1 or above.degree >= (below := factors[0][0]).degree:
-        return
-    if (step := math.gcd(*(power for power, _ in below.terms()))) > 1 and below.degree > 2 * step:
-        terms = []
-        for start in range(step):
-            part, lower = (
-                Poly(each.coefficients[first::step], each.zero) for each, first in ((above, start), (below, 0))
-            )
-            if part and (found := simple_fractions(ring.express_over(part, lower), context.samples)):
-                terms += [each * X**start / (X**step - pole) for pole, each in found.residues.items()]
-        yield rewritten(*terms)
 
 
 def under_roots(integrand: Expression, context: Context) -> Moves:
