@@ -201,7 +201,7 @@ class Tower:
         quotient = argument**order / multiply(*(each.argument ** int(weight * order) for each, weight in known))
         principal = call("log", express(field.field, field.of(quotient).ratio))
         turns = self._half_turns(order * scale * offset - principal)
-        return varying + self._constant((principal + turns * IMAGINARY_UNIT * PI) / (order * scale))
+        return varying + self._constant(collect((principal + turns * IMAGINARY_UNIT * PI) / (order * scale)))
 
     def _offset(self, value: Expression) -> Symbol:
         self.offsets.append(offset := symbol(f"c#{len(self.offsets)}"))

@@ -6,6 +6,7 @@ Square roots in C, such as I, stay out of its denominator.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import reduce
 from itertools import count
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from symint.caching import cached_property
 from symint.domains import polynomials
 from symint.domains.field import Field
 from symint.domains.independence import are_independent
-from symint.domains.polynomials import Polynomial, Ratio
+from symint.domains.polynomials import Polynomial, Ratio, generators_in
 from symint.domains.quotients import rationalised
 from symint.domains.scalars import Constants, Element, Scalar, common_denominator
 from symint.domains.univariate import Poly
@@ -36,14 +37,25 @@ class Monomial(NamedTuple):
         return self.slope is self.symbol
 
 
+class Choices(NamedTuple):
+    """What the work in a field has taken for granted, where its constants may have unknown relations."""
+
+    nonzero: list[Polynomial]
+    not_whole: list[Element]
+    poles: list[tuple["Prime", int, Element]]  # the element has a pole of just that order there
+    growths: list[tuple[Element, list[Element], list["Prime"]]]  # the first is no whole combination of the second
+
+
 class DifferentialField:
     """It holds the given expressions. Where they have a root of x or of an exponential, that root is the generator,
     and D differentiates by the first generator."""
 
     def __init__(self, monomials: Sequence[Monomial], *expressions: Expression) -> None:
         monomials = [Monomial(X, X, ONE), *monomials]
-        self.field = Field.of(*(part for each in monomials for part in each), *expressions)
+        self.field = copy(Field.of(*(part for each in monomials for part in each), *expressions))
         self.constants = Constants(self.field, *(each.symbol.label for each in monomials))
+        self.choices = None if self._are_decided(range(len(self.field.generators))) else Choices([], [], [], [])
+        self.field.nonzero = self.choices.nonzero if self.choices else None
         self.one, self.zero = self.lift(self.field.one), self.lift(self.field.one * 0)
         self.levels: list[Level] = []
         self._scale, self._rates = self.field.one, list[Polynomial]()  # each Dt, over their common denominator
@@ -84,14 +96,29 @@ class DifferentialField:
     def relations(self, elements: Iterable[Element]) -> list[dict[int, Scalar]]:
         return self.constants.relations([each.ratio for each in elements])
 
-    @cached_property
+    @property
     def has_decided_constants(self) -> bool:
-        """Whether a constant that is not zero here is truly not zero, for general values of the parameters."""
-        others = [each for index, each in enumerate(self.field.generators) if index not in self.constants.varying]
-        roots = [each for each in others if each.kind == "root"]  # a root of a number is taken prime by prime
+        return self.choices is None
+
+    def are_decided(self, *elements: Element) -> bool:
+        """Whether the constants that they hold are known to have no relations but the field's."""
+        return self._are_decided({index for each in elements for side in each.ratio for index in generators_in(side)})
+
+    def _are_decided(self, indices: Iterable[int]) -> bool:
+        constants = [self.field.generators[index] for index in indices if index not in self.constants.varying]
+        roots = [each for each in constants if each.kind == "root"]  # a root of a number is taken prime by prime
+        others = {
+            each._replace(kind="cos") if each.kind == "sin" else each
+            for each in constants
+            if each.kind not in ("root", "imaginary")
+        }
         return all(isinstance(each.core, Number) and each.unit == HALF.label for each in roots) and are_independent(
-            each for each in others if each.kind not in ("root", "imaginary", "sin")
+            others
         )
+
+    @property
+    def known_primes(self) -> list["Prime"]:
+        return [prime for _, primes in self._irreducibles for prime in primes]
 
     def primes(self, polynomial: Polynomial) -> Iterator[tuple["Prime", int]]:
         """Of a denominator, with their multiplicities. The same few recur, so those are tried before factoring."""
@@ -246,7 +273,10 @@ class Prime:
 
     @cached_property
     def _inverse_rate(self) -> Poly:
-        return (self.dense**0).over(self.remainder(self.rate), self.dense)
+        return self.inverse(self.rate)
+
+    def inverse(self, polynomial: Element) -> Poly:
+        return (self.dense**0).over(self.remainder(polynomial), self.dense)
 
 
 def product_of(powers: dict[Prime, int], one: Element) -> Element:

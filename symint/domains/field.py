@@ -140,6 +140,7 @@ class Field:
         self.variables = self.context.gens()
         self.one = self.context.constant(1)
         self.relations: dict[int, Polynomial] = {}
+        self.nonzero: list[Polynomial] | None = None  # if a list, each element that tests as not zero joins it
         self._known: dict[Expression, Ratio] = {}
         self._introduced: dict[int, Ratio] = {}
         self._values: dict[tuple[int, int], Expression] = {}

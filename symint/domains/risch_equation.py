@@ -46,14 +46,17 @@ def _normal_denominator(f: Element, sides: Sequence[Element], level: Level) -> d
     for side in sides:
         for prime, order in level.poles(side).items():
             orders[prime] = max(orders.get(prime, 0), order - own.get(prime, 1))
+    if choices := level.field.choices:
+        choices.poles.extend((prime, order, f) for prime, order in own.items())
     for prime in (prime for prime, order in own.items() if order == 1):
         if (residue := prime.residue(f)).degree == 0:
-            orders[prime] = max(orders.get(prime, 0), _whole(residue[0]) or 0)
+            orders[prime] = max(orders.get(prime, 0), _whole(residue[0], level) or 0)
     return {prime: order for prime, order in orders.items() if order > 0}
 
 
-def _whole(element: Element) -> int | None:
-    number = element.as_rational()
+def _whole(element: Element, level: Level) -> int | None:
+    if (number := element.as_rational()) is None and level.field.choices:
+        level.field.choices.not_whole.append(element)
     return int(number) if number is not None and number.denominator == 1 else None
 
 
@@ -64,14 +67,17 @@ def logarithmic_multiple(f: Element, level: Level) -> int | None:
     """
     if not f:
         return 0
-    known, growths, lower = [f, level.growth], list[Element](), level.below
+    growths, primes, lower = [level.growth], list[Prime](), level.below
     while lower:
-        primes = dict.fromkeys(prime for each in (*known, *growths) for prime in lower.poles(each))
-        growths += [prime.growth for prime in primes]
+        own = dict.fromkeys(prime for each in (f, *growths) for prime in lower.poles(each))
+        primes += own
+        growths += [prime.growth for prime in own]
         if lower.is_exponential:
             growths.append(lower.growth)
         lower = lower.below
-    weights = rational_combination(f, [level.growth, *growths])
+    weights = rational_combination(f, growths)
+    if weights is None and level.field.choices:
+        level.field.choices.growths.append((f, growths, primes))
     return int(weights.get(0, 0)) if weights and weights.get(0, 0).denominator == 1 else None
 
 
@@ -113,7 +119,7 @@ class _Equation:
             return []
         ratio = self._top_b / self._top_a
         if level.below is None or level.is_exponential:
-            degree = logarithmic_multiple(-ratio, level) if level.below else _whole(-ratio)
+            degree = logarithmic_multiple(-ratio, level) if level.below else _whole(-ratio, level)
             return [] if degree is None else [degree]
         if not (kernel := [Solution({}, self._field.one)] if not ratio else solve_parametric(ratio, [], level.below)):
             return []
@@ -121,7 +127,7 @@ class _Equation:
         next_a, next_b = (level.coefficient(each, self._shift - 1) for each in (self._a, self._b))
         second = (next_a * ratio - next_b) / self._top_a
         found = solve_with(self._field.zero, second, [level.rate], level.below) if second and kernel else None
-        cancelling = _whole(self._field.one * found.weights.get(0, 0)) if found else None
+        cancelling = _whole(self._field.one * found.weights.get(0, 0), level) if found else None
         return range(max(max(degrees, default=-1) + 1, cancelling or 0) + 1)
 
     def _lowest_degree(self, sides: Sequence[Element]) -> int:
@@ -131,7 +137,7 @@ class _Equation:
             return 0
         shift = min(level.order(each) for each in (self._a, self._b) if each)
         a, b = (level.coefficient(each, shift) for each in (self._a, self._b))
-        cancelling = logarithmic_multiple(-b / a, level) if a else None
+        cancelling = logarithmic_multiple(-b / a, level) if a or not b else None
         orders = [level.order(side) - shift for side in sides if side]
         return min(orders if cancelling is None else [*orders, cancelling], default=0)
 

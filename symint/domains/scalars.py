@@ -38,17 +38,22 @@ class Element:
         return Ratio(self.field.one * other.numerator, self.field.one * other.denominator)
 
     def __bool__(self) -> bool:
-        return not self.ratio.numerator.is_zero()
+        if self.ratio.numerator.is_zero():
+            return False
+        if self.field.nonzero is not None:
+            self.field.nonzero += self.ratio
+        return True
 
     def __add__(self, other: Scalar) -> "Element":
-        return Element(self.field, self.ratio.plus(self._ratio_of(other))) if other else self
+        ratio = self._ratio_of(other)
+        return self if ratio.numerator.is_zero() else Element(self.field, self.ratio.plus(ratio))
 
     def __neg__(self) -> "Element":
         return self * -1
 
     def __sub__(self, other: Scalar) -> "Element":
         above, below = self._ratio_of(other)
-        return Element(self.field, self.ratio.plus(Ratio(-above, below))) if other else self
+        return self if above.is_zero() else Element(self.field, self.ratio.plus(Ratio(-above, below)))
 
     def __mul__(self, other: Scalar) -> "Element":
         return Element(self.field, self.ratio.times(self._ratio_of(other)))

@@ -1,6 +1,8 @@
 """Sums and products of a rational function over the roots of a polynomial, without the roots."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symint.domains import polynomials
 from symint.domains.field import Field
@@ -24,20 +26,21 @@ from symint.expression import (
     terms_of,
 )
 from symint.expression.derivative import derivative
-from symint.expression.limits import TooLargeError
+from symint.expression.limits import GIVES_UP, TooLargeError
 from symint.expression.root_sums import polynomial_with
 
 _Z = symbol("z#")
 
 
 def with_traces(expression: Expression) -> Expression:
-    """Each `RootSum` is summed. Raises `TooLargeError` if a body is not rational in the root."""
+    """Each `RootSum` whose body is rational in the root is summed."""
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         node = rebuild(node, arguments)
-        if not isinstance(node, RootSum):
-            return node
-        return add(*(_trace(term, node.coefficients) for term in terms_of(node.body)))
+        if isinstance(node, RootSum):
+            with suppress(*GIVES_UP):
+                return add(*(_trace(term, node.coefficients) for term in terms_of(node.body)))
+        return node
 
     return fold(expression, visit)
 
@@ -56,12 +59,16 @@ def _trace(body: Expression, coefficients: Sequence[Expression]) -> Expression:
 def norm(expression: Expression) -> Expression:
     """If it holds a `Root`, something without one that is zero wherever it is."""
     roots = [node for node in nodes(expression) if isinstance(node, Root)]
-    if len(roots) != 1:
-        return expression
-    inner, parts = _in_symbols(expression, roots[0])
-    field = Field.of(inner, p := polynomial_with(roots[0].coefficients, _Z))
-    sides = (field.convert(each).numerator for each in (inner, p))
-    return replace(field.express(polynomials.resultant(*sides, field.index["symbol", _Z])), parts)
+    if len(roots) == 1:
+        with suppress(*GIVES_UP):
+            inner, parts = _in_symbols(expression, roots[0])
+            field = Field.of(inner, p := polynomial_with(roots[0].coefficients, _Z))
+            sides, index = [field.convert(each).numerator for each in (inner, p)], field.index["symbol", _Z]
+            step = math.gcd(*(int(exponents[index]) for each in sides for exponents in each.monoms()))
+            steps = [step if place == index else 1 for place in range(len(field.variables))]
+            left, right = (each.deflate(steps) for each in sides)
+            return replace(field.express(polynomials.resultant(left, right, index)), parts)
+    return expression
 
 
 def _in_symbols(expression: Expression, root: Expression) -> tuple[Expression, dict[Expression, Expression]]:

@@ -103,6 +103,14 @@ class Poly:
             result = result * argument + each
         return result
 
+    def shifted(self, shift: Scalar) -> "Poly":
+        """At x - shift."""
+        return self(Poly([-shift, self.zero + 1], self.zero)) if shift else self
+
+    def is_multiple_of(self, other: "Poly") -> bool:
+        """By a scalar that is not zero."""
+        return self.degree == other.degree >= 0 and not self * other.leading - other * self.leading
+
     def terms(self) -> list[tuple[int, Scalar]]:
         return [(degree, each) for degree, each in enumerate(self) if each]
 

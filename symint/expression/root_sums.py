@@ -37,7 +37,7 @@ from symint.expression import (
 from symint.expression.collecting import distribute, expand, split_constant
 from symint.expression.limits import TooLargeError
 
-MAX_DEGREE, MAX_BITS = 24, 256
+MAX_DEGREE, MAX_BITS = 48, 256
 
 
 def bind(polynomial: Expression, name: str, body: Expression) -> Expression:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from symint.assumptions.cells import Cells
 from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
-from symint.expression import Call, Expression, Power, Root, fold, nodes, number, symbol
+from symint.expression import Call, Expression, Power, fold, number, symbol
 from symint.expression.primitives import poles
 from symint.expression.sharing import memo
 from symint.expression.signs import Sign, Signs
@@ -29,7 +29,7 @@ def cautions(claim: Claim) -> list[Notice]:
     if _is_tame(claim) or _lives_on_the_right(claim):
         return []
     found: dict[str, Notice] = {}
-    if any(isinstance(node, Root) and node.symbols for node in nodes(claim.candidate)):
+    if any(root.symbols for root in claim.roots):
         return list({notice["code"]: notice for notice in _inspect_at_settings(claim)}.values())
     for notice in _inspect(claim, {}):
         found.setdefault(notice["code"], notice)

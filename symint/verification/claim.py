@@ -1,7 +1,6 @@
 """The statement that the verifier judges."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symint.assumptions.cells import fineness
@@ -9,9 +8,8 @@ from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
 from symint.caching import cached_property
 from symint.domains.traces import with_traces
-from symint.expression import Call, Expression, RootSum, nodes, substitute
+from symint.expression import Call, Expression, Root, RootSum, nodes, substitute
 from symint.expression.derivative import derivative, primitive_derivative
-from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import cuts, to_primitives
 
 
@@ -43,9 +41,14 @@ class Claim:
         """With values for some parameters. Raises `InputError` if that divides by zero."""
         relations = [each.mapped(lambda side: substitute(side, values)) for each in self.assumptions.comparisons]
         relations += [each for each in self.assumptions.memberships if each.expression.label not in values]
-        return Claim.of(
+        case = Claim.of(
             substitute(self.integrand, values), substitute(self.candidate, values), self.variable, relations
         )
+        return replace(case, derivative=substitute(self.derivative, values)) if self.roots else case
+
+    @cached_property
+    def roots(self) -> list[Root]:
+        return [node for node in nodes(self.candidate) if isinstance(node, Root)]
 
     @cached_property
     def fineness(self) -> int:
@@ -68,7 +71,5 @@ class Claim:
 
 def _traced_derivative(candidate: Expression, variable: str) -> Expression | None:
     """That of logarithms summed over roots is rational in them, so it can be written without them, and then proved."""
-    with suppress(*GIVES_UP):
-        if any(isinstance(node, RootSum) for node in nodes(candidate)):
-            return to_primitives(with_traces(derivative(candidate, variable)))
-    return None
+    has_sums = any(isinstance(node, RootSum) for node in nodes(candidate))
+    return to_primitives(with_traces(derivative(candidate, variable))) if has_sums else None

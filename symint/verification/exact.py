@@ -14,9 +14,7 @@ from symint.domains.kernels import LiteralRewriter, Rewriter
 from symint.domains.traces import norm
 from symint.expression import (
     ZERO,
-    Call,
     Expression,
-    Power,
     nodes,
     rename,
 )
@@ -42,24 +40,34 @@ class Reduction(NamedTuple):
 def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
     """`deeply` works out the sign of each factor under a root or a modulus, where else only its shape is looked at."""
     is_plain = len(claim.parameters) < 2 and claim.derivative.size < PLAIN_SIZE
+    rewrite = Rewriter(claim.assumptions.decided_signs if deeply else claim.assumptions.signs)
+    is_long_exp_log = not (is_plain or claim.parameters) and {node.label for node in claim.calls} <= {"exp", "log"}
+    if is_long_exp_log and not deeply and (in_a_tower := _in_a_tower(rewrite, claim)):
+        return in_a_tower
     if not (is_plain or deeply) and (literal := _literally(claim)):
         return literal
-    rewrite = Rewriter(claim.assumptions.decided_signs if deeply else claim.assumptions.signs)
     reduction = reduce_with(rewrite, claim)
     if reduction.proved or deeply:
         return reduction
-    return (is_plain and claim.cuts and _literally(claim)) or _in_a_tower(rewrite, claim) or reduction
+    return (
+        (is_plain and claim.cuts and _literally(claim))
+        or (not is_long_exp_log and _has_exponentials(claim) and _in_a_tower(rewrite, claim))
+        or reduction
+    )
+
+
+def _has_exponentials(claim: Claim) -> bool:
+    exponents = (base_and_exponent(node)[1] for node in nodes(claim.integrand, claim.derivative))
+    return sum(claim.variable in each.symbols for each in exponents) > 1
 
 
 def _in_a_tower(rewrite: Rewriter, claim: Claim) -> Reduction | None:
     """A tower knows every relation among exponentials, such as exp(x/(x + 1)) = exp(1 - 1/(x + 1))."""
-    powers = (node for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Power | Call))
-    if sum(claim.variable in base_and_exponent(node)[1].symbols for node in powers) > 1:
-        with suppress(NoTowerError, *GIVES_UP):
-            difference, guards = _difference(claim)
-            rational = Tower().rewrite(rename(difference, standard_names(difference.symbols, claim.variable)))
-            if Field.of(rational).convert(rational).numerator.is_zero() and are_harmless(rewrite, guards, claim):
-                return Reduction(True, ZERO, guards)
+    with suppress(NoTowerError, *GIVES_UP):
+        difference, guards = _difference(claim)
+        rational = Tower().rewrite(rename(difference, standard_names(difference.symbols, claim.variable)))
+        if Field.of(rational).convert(rational).numerator.is_zero() and are_harmless(rewrite, guards, claim):
+            return Reduction(True, ZERO, guards)
     return None
 
 

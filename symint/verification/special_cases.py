@@ -17,6 +17,7 @@ from symint.assumptions.questions import Truth
 from symint.assumptions.relations import Relation
 from symint.domains.field import Field
 from symint.domains.scalars import Constants
+from symint.domains.traces import norm
 from symint.expression import (
     Call,
     Expression,
@@ -70,7 +71,7 @@ def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:
 
 def vanishing_poles(claim: Claim) -> list[Locus]:
     """Where a pole of the candidate with roots in it may fill an interval, as x + sqrt(x**2 + a) does at a = 0."""
-    sums = (pole for pole in poles(claim.candidate) if isinstance(pole, Sum))
+    sums = dict.fromkeys(norm(pole) for pole in poles(claim.candidate) if isinstance(pole, Sum))
     rooted = [pole for pole in sums if _has_root(pole, claim) and pole not in poles(claim.integrand)]
     return _loci(claim, (system for system in _systems(claim, rooted) if len(system) == 1))
 

@@ -14,7 +14,7 @@ from symint.integration.rules.shapes import degree
 def by_chebyshev(integrand: Expression) -> str | None:
     """Chebyshev (1853): for rational exponents, ∫x**m*(a + b*x**n)**p is elementary only if p, (m + 1)/n or their sum
     is whole."""
-    powers = dict(map(split_exponent, factors_of(split_constant(integrand, X)[1])))
+    powers = dict(map(split_exponent, factors_of(integrand)))
     m = powers.pop(X, 0)
     if len(powers) != 1:
         return None
@@ -25,9 +25,7 @@ def by_chebyshev(integrand: Expression) -> str | None:
         return None
     low, high = sorted(exponent for _, exponent in monomials)
     q = Fraction(m + low * p + 1) / (high - low)
-    if any(each.denominator == 1 for each in (p, q, p + q)) or not _are_nonzero(
-        split_constant(integrand, X)[0], *(c for c, _ in terms)
-    ):
+    if any(each.denominator == 1 for each in (p, q, p + q)) or not _are_nonzero(*(c for c, _ in terms)):
         return None
     return f"by Chebyshev's theorem on binomials, since none of {p}, {q} and {p + q} is whole"
 

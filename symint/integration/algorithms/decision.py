@@ -9,16 +9,20 @@ from symint.caching import cached_property
 from symint.calculus.towers import NoTowerError, Tower
 from symint.domains.risch_equation import solve_with
 from symint.expression import IMAGINARY_UNIT, Expression, X, add, factors_of, multiply, nodes, split_exponent, terms_of
-from symint.expression.collecting import collect
+from symint.expression.collecting import collect, split_constant
 from symint.expression.derivative import derivative
+from symint.expression.primitives import to_primitives
 from symint.expression.sharing import shared
 from symint.integration.algorithms import binomials
 from symint.integration.algorithms.antiderivatives import as_move
 from symint.integration.algorithms.liouvillian import in_special_functions
 from symint.integration.algorithms.risch import reduce
+from symint.integration.algorithms.specialisation import holds_for_the_constants
 from symint.integration.rules.moves import Context, Move, Moves
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import ALGEBRAIC, degree, is_classical, varies
+from symint.numerics.balls import is_nonzero, value_at
+from symint.numerics.points import generic_setting
 
 LONG, VERY_LONG = 35, 120  # nodes
 
@@ -55,9 +59,9 @@ class _Analysis:
         move = as_move(whole[0], self.tower, self.field, is_real=False)
         return move._replace(parts=move.parts + whole[1])
 
-    @property
+    @cached_property
     def proof(self) -> Proof | None:
-        if self.found.obstructions and self.tower.is_exact and self.field.has_decided_constants:
+        if self.found.obstructions and self.tower.is_exact and holds_for_the_constants(self.field):
             kind, _, place = self.found.obstructions[0]
             return Proof(_REASONS[kind], self.tower.express(place))
         return None
@@ -128,7 +132,10 @@ def beside_a_root(integrand: Expression, _: Context) -> Moves:
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:
     """Why there is no elementary antiderivative, for general values of the parameters."""
-    if samples.assumptions.integers:
+    constant, integrand = split_constant(integrand, X)
+    if samples.assumptions.integers or not is_nonzero(
+        value_at(to_primitives(constant), generic_setting(constant.symbols), 256)
+    ):
         return None
     if degree(integrand) == ALGEBRAIC:
         reason = binomials.by_chebyshev(integrand) or binomials.by_absence_of_residues(integrand)
@@ -140,6 +147,7 @@ def may_be_special(integrand: Expression, samples: Samples) -> bool:
     """Whether any rule might integrate it in special functions, given that it has no elementary integral."""
     if integrand.symbols != {"x"} or degree(integrand) == ALGEBRAIC or is_classical(integrand):
         return True
+    integrand = split_constant(integrand, X)[1]
     return any(
         each.special or all(is_classical(each.tower.express(term)) for _, term, _ in each.found.obstructions)
         for each in _analyses(integrand, samples)

@@ -81,9 +81,9 @@ class _Curve:
         numerator, factors = self.ring.factored(self.rational)
         slope = math.prod((prime**order for prime, order in factors), start=self.ring.one).derivative()
         for prime in (prime for prime, order in factors if order == 1 and self._radicand % prime):
-            value = numerator.over(slope, prime)
-            if (norm := (value**self.order).over(self._radicand, prime)).degree == 0:
-                yield Pole(prime, value, norm[0])
+            above, below = ((each % prime) ** self.order for each in (numerator, slope))
+            if (above := above % prime).is_multiple_of(below := below * self._radicand % prime):
+                yield Pole(prime, numerator.over(slope, prime), above.leading / below.leading)
 
     def divisors(self) -> Iterator[tuple[list[tuple[Pole, int]], Scalar]]:
         """Poles with their multiplicities, and the norm of a residue of multiplicity 1. First come all the poles whose

@@ -64,7 +64,7 @@ def _remove_residues(f: Element, level: Level, found: Reduction) -> Element:
     """Section 5.6: a simple pole is that of logarithms if and only if its residues are constant."""
     for prime in level.poles(f):
         residue = prime.residue(f)
-        if residue.degree == 0 and level.field.is_constant(residue[0]):
+        if residue.degree == 0 and not level.field.derive(residue[0]):
             found.logarithms.append((residue[0], prime))
             f -= prime.growth * residue[0]
             continue

@@ -8,8 +8,22 @@ from itertools import product
 from symint.domains.quotients import together
 from symint.domains.scalars import null_space, solve
 from symint.domains.univariate import Poly, Ring
-from symint.expression import HALF, ONE, ZERO, Expression, Number, Power, X, factors_of, nodes, number, split_exponent
-from symint.expression.collecting import collect, distribute
+from symint.expression import (
+    HALF,
+    ONE,
+    ZERO,
+    Expression,
+    Number,
+    Power,
+    X,
+    add,
+    factors_of,
+    multiply,
+    nodes,
+    number,
+    split_exponent,
+)
+from symint.expression.collecting import collect, distribute, split_constant
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of
@@ -24,6 +38,7 @@ from symint.integration.rules.shapes import (
 from symint.integration.rules.splitting import any_root
 
 MAX_PERIOD = 12
+MAX_MULTIPLIER_TERMS = 5
 MAX_EXPONENT, MAX_OUTER_DEGREE = 12, 30
 
 
@@ -33,10 +48,10 @@ def rational_over_the_root(integrand: Expression, _: Context) -> Moves:
     return _over_the_root(integrand, _multipliers)
 
 
-def by_undetermined_exponents(integrand: Expression, _: Context) -> Moves:
-    """The same, where r is a product of powers of x and of the radicand's factors."""
+def by_undetermined_coefficients(integrand: Expression, _: Context) -> Moves:
+    """The same, where r is solved for, since the integrand is zero wherever u is stationary."""
     if (found := Algebraic.of(integrand)) and found.has_curved_poles:
-        yield from _over_the_root(integrand, _by_exponents)
+        yield from _over_the_root(integrand, _stationary_multipliers)
 
 
 def _over_the_root(
@@ -60,10 +75,27 @@ def _over_the_root(
             return
 
 
+def _stationary_multipliers(rational: Expression, radicand: Expression, order: int) -> Iterator[Expression]:
+    solved = (*_by_exponents(rational, radicand, order), *_by_coefficients(rational, radicand, order))
+    return iter(dict.fromkeys([X, ONE, *solved]))
+
+
+def _by_coefficients(rational: Expression, radicand: Expression, order: int) -> Iterator[Expression]:
+    """r = p/x**k, for a polynomial p with too few coefficients to make u stationary at those zeros by chance."""
+    ring, powers = Ring(X, radicand, rational), formal_powers(rational)
+    above, below = ring.fraction(collect(derivative(radicand, "x") / (order * radicand)))
+    simple = [base for base, count in powers.items() if count is ONE and base not in (X, *formal_powers(radicand))]
+    for zeros in map(ring.polynomial, dict.fromkeys([multiply(*simple), *simple])):
+        for shift in range(3):
+            exponents = range(min(zeros.degree, MAX_MULTIPLIER_TERMS))
+            growths = ((below * (each - shift) - above * ring.x) * ring.x**each % zeros for each in exponents)
+            if weights := next(null_space((dict(each.terms()) for each in growths), ring.constants.one), None):
+                terms = (ring.constants.express(weight) * X ** (each - shift) for each, weight in weights.items())
+                yield split_constant(together(add(*terms)), X)[1]
+
+
 def _by_exponents(rational: Expression, radicand: Expression, order: int) -> Iterator[Expression]:
-    """The integrand vanishes where u is stationary. If u is a product of powers of x and the radicand's factors, that
-    is a linear condition on the exponents."""
-    yield from (X, ONE)
+    """r is a product of powers of x and of the radicand's factors. The condition is linear in their exponents."""
     branches, powers = formal_powers(radicand), formal_powers(rational)
     bases = list(dict.fromkeys([*branches, X]))
     zeros = [base for base, count in powers.items() if count.label > 0 and base not in bases]

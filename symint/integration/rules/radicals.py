@@ -2,10 +2,12 @@
 
 import math
 from fractions import Fraction
+from itertools import chain
 
 from symint.expression import HALF, ONE, ZERO, Expression, X, number, split_exponent
 from symint.expression.collecting import collect
 from symint.expression.derivative import derivative
+from symint.integration.rules import quadratic_roots
 from symint.integration.rules.formal import Formal, change_variable, reference_place
 from symint.integration.rules.moves import Context, Moves, U, filled
 from symint.integration.rules.shapes import coefficients, degree, radicals, varying_nodes
@@ -56,3 +58,10 @@ def of_a_square_under_nested_roots(integrand: Expression, context: Context) -> M
     if any((found := coefficients(each, 4)) and found[1] is found[3] is ZERO for each in inner):
         root = collect(U**HALF)
         yield from change_variable(integrand, context.samples, collect(X**2), {X: root}, collect(1 / (2 * root)))
+
+
+def innermost_root(integrand: Expression, context: Context) -> Moves:
+    """Nested roots are removed from the inside: by u = (a*x + b)**(1/n), or by Euler's substitution."""
+    if any(map(radicals, before := radicals(integrand))):
+        moves = chain(root_of_a_line(integrand, context), quadratic_roots.euler(integrand, context))
+        yield from (each for each in moves if all(len(radicals(part.integrand)) < len(before) for part in each.parts))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import wraps
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq_poly
@@ -19,6 +20,7 @@ from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import factored, is_rational
 
 MAX_BINOMIAL_DEGREE = 64
+MAX_SYMBOLIC_DEGREE = 8  # for Euclid's algorithm, where the coefficients hold parameters
 _PARTS = ("cos", "sin")
 
 
@@ -81,6 +83,9 @@ def by_residues(fraction: Simple, samples: Samples) -> Moves:
     """Rothstein and Trager: ∫p/q is the sum of r*log(gcd(q, p - r*q')) over the residues r, if there are one or two.
     Rioboo's method turns a complex pair into arctangents of polynomials, which never jump."""
     ring, above, below = fraction
+    is_costly = below.degree > MAX_SYMBOLIC_DEGREE and not ring.constants.are_rational
+    if is_costly and not above.is_multiple_of(below.derivative()):
+        return
     residue, one, half = above.over(below.derivative(), below), ring.constants.one, below.degree // 2
     logarithm = collect(call("log", ring.express(below)))
     if residue.degree == 0:
@@ -163,7 +168,7 @@ def _centred(fraction: Simple) -> tuple[Poly, Expression]:
     """The denominator as a polynomial in z, which has no second term, and z."""
     ring, _, below = fraction
     shift = below[below.degree - 1] / below.degree
-    return below(ring.x - shift), ring.express(ring.x + shift)
+    return below.shifted(shift), ring.express(ring.x + shift)
 
 
 def _resolvent_root(fraction: Simple, quartic: Poly, samples: Samples) -> Expression | None:
@@ -181,14 +186,14 @@ def roots_on_a_circle(fraction: Simple, samples: Samples) -> Moves:
     """A factor of z**n - c has roots r*exp(I*t), and each conjugate pair gives a logarithm and an arctangent."""
     ring, above, below = fraction
     for shift in (below[below.degree - 1] / below.degree, below.zero):
-        centred, z = below(ring.x - shift), ring.express(ring.x + shift)
+        centred, z = below.shifted(shift), ring.express(ring.x + shift)
         orders = range(max(3, below.degree), max(below.degree, MAX_BINOMIAL_DEGREE * ring.constants.are_rational) + 1)
         if below.degree > 2 and (order := _first_constant_power(ring.x, centred, orders)):
             break
     else:
         return
     constant = (ring.x**order % centred)[0]
-    residue = above(ring.x - shift).over(centred.derivative(), centred)
+    residue = above.shifted(shift).over(centred.derivative(), centred)
     side = samples.usual_sign(fraction.constant(constant), unknown=1)
     radius = constant_root(fraction.constant(constant * side), order, samples)
 
@@ -241,3 +246,10 @@ def over_symbolic_roots(fraction: Simple, _: Samples) -> Moves:
         above, below = above * scale, below * scale
         residue = composed(together(ring.express_over(above, below.derivative())), ROOT)
         yield Move(root_sum((), collect(residue * call("log", X - ROOT)), *map(fraction.constant, below)))
+
+
+def over_many_roots(integrand: Expression, context: Context) -> Moves:
+    """The same, where q has so many roots and terms that no other form is likely."""
+    factors = factored(integrand)[2] if is_rational(integrand) else []
+    if any(factor.degree > 6 and len(factor.terms()) > 3 for factor, _ in factors):
+        yield from chain(over_the_roots(integrand, context), over_symbolic_roots(integrand, context))
