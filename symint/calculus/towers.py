@@ -35,6 +35,7 @@ from symint.expression import (
     number,
     power,
     rebuild,
+    replace,
     split_exponent,
     symbol,
 )
@@ -86,12 +87,17 @@ class Tower:
     def __init__(self, point: Mapping[str, Fraction] | None = None) -> None:
         self.monomials: list[Monomial] = []
         self.logarithms: list[Logarithm] = []
-        self.offsets: list[Symbol] = []  # those unknown constants
+        self.offsets: dict[
+            Expression, Expression
+        ] = {}  # each unknown constant, in a symbol that stands for its logarithm
         self.circular: set[Symbol] = set()  # the exponentials that came from sines and cosines
         self._is_elementary = True
         self._point, self._constant = point, Rewriter()
         self._values: dict[Expression, Expression] = {}  # in x: of each symbol, or the exponent of an exponential
         self._known: dict[Expression, Expression] = {}
+        self._dependent: dict[
+            tuple[str, Expression], Expression
+        ] = {}  # by the function and its argument in lowest terms
 
     @property
     def is_exact(self) -> bool:
@@ -109,6 +115,8 @@ class Tower:
 
     def written(self, expression: Expression) -> Expression:
         """The reverse of `rewrite`."""
+        if not expression.symbols.isdisjoint(each.label for each in self.offsets):
+            expression = together(replace(expression, self.offsets))
         exponentials = {each.symbol for each in self.monomials if each.is_exponential}
         images = dict(self._values)
         for node in nodes(expression := collect(expression)):
@@ -196,17 +204,19 @@ class Tower:
         if "x" not in (known_offset := together(self._constant(to_primitives(offset)))).symbols:
             return varying + self._constant(known_offset)
         if self._point is None:
-            return varying + self._offset(offset)
+            return self._with_offset(node, inner, varying)
         order = math.lcm(*(weight.denominator for _, weight in known))
         quotient = argument**order / multiply(*(each.argument ** int(weight * order) for each, weight in known))
         principal = call("log", express(field.field, field.of(quotient).ratio))
         turns = self._half_turns(order * scale * offset - principal)
         return varying + self._constant(collect((principal + turns * IMAGINARY_UNIT * PI) / (order * scale)))
 
-    def _offset(self, value: Expression) -> Symbol:
-        self.offsets.append(offset := symbol(f"c#{len(self.offsets)}"))
-        self._values[offset] = collect(value)
-        return offset
+    def _with_offset(self, node: Call, inner: Expression, varying: Expression) -> Expression:
+        if (key := (node.label, together(inner))) not in self._dependent:
+            offset = symbol(f"c#{len(self.offsets)}")
+            self.offsets[offset], self._values[offset] = offset - replace(varying, self.offsets), collect(node)
+            self._dependent[key] = varying + offset
+        return self._dependent[key]
 
     def _half_turns(self, difference: Expression) -> Expression:
         """Of two logarithms of one number."""
@@ -222,7 +232,7 @@ class Tower:
         field = self.field(inner, slope)
         rate = field.of(slope) * field.derive(field.of(inner))
         if found := solve_with(field.zero, rate, [], field.levels[-1]):
-            return (varying := express(field.field, found.y.ratio)) + self._offset(node - self.written(varying))
+            return self._with_offset(node, inner, express(field.field, found.y.ratio))
         return self._adjoin(node, inner, slope)
 
     def _admit_unknowns(self, function: Expression) -> None:

@@ -114,7 +114,7 @@ def _with_integers(difference: Expression, assumptions: Assumptions) -> Expressi
 def is_undefined(expression: Expression) -> bool:
     """Whether algebra shows that an expression of primitives has a pole everywhere."""
     rewrite = Rewriter()
-    for pole in poles(expression):
+    for pole in dict.fromkeys(map(norm, poles(expression))):
         try:
             if Field.of(kernels := rewrite(pole)).convert(kernels).numerator.is_zero():
                 return True

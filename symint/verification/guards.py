@@ -24,7 +24,6 @@ from symint.expression import (
     Constant,
     Expression,
     Number,
-    Sum,
     Symbol,
     nodes,
     rename,
@@ -61,7 +60,7 @@ def _is_defined_somewhere(claim: Claim) -> bool:
 def _divides(rewrite: Rewriter, guard: Expression, others: Sequence[Expression]) -> bool:
     """Whether one of the others is zero wherever the guard is. Exponentials have no zeros, so they are left out."""
     with suppress(*GIVES_UP):
-        for other in (each for each in sorted(others, key=lambda each: -each.size) if isinstance(each, Sum)):
+        for other in (each for each in sorted(others, key=lambda each: -each.size) if each.arguments):
             field = Field.of(*(both := (rewrite(guard), rewrite(other))))
             mine, theirs = (field.convert(each).numerator for each in both)
             if field.relations or mine.is_zero():

@@ -16,7 +16,7 @@ from flint import fmpz
 from symint.domains.quotients import together
 from symint.domains.scalars import Element, Scalar
 from symint.domains.univariate import Poly, Ring
-from symint.expression import ZERO, Expression, Number, X, number
+from symint.expression import ONE, ZERO, Expression, Number, X, number
 from symint.expression.collecting import collect
 from symint.expression.derivative import derivative
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of
@@ -49,12 +49,15 @@ def by_divisors(integrand: Expression, context: Context) -> Moves:
     for divisor, norm in curve.divisors():
         if (function := curve.function_for(divisor, norm)) is not None:
             multiplier, multiple = function
-            u, c = collect(multiplier * curve.kernel), curve.ring.constants.express(norm)
-            outer = filled("w*c/(x**n - c)", w=number(Fraction(curve.order, multiple)), c=c, n=number(curve.order))
+            c, n = curve.ring.constants.express(norm), number(curve.order)
+            outer = filled("n*c/(k*(x**n - c))", k=number(multiple), c=c, n=n)
             # The integrand may spell its root in another way, which differs by a constant on each interval.
-            lost = constant_factor(collect(integrand / (curve.rational * curve.kernel)))
-            rest = together(curve.rational - curve.rate(multiplier, multiple, c))
-            yield Move(ZERO, parts_of(outer, coefficient=lost, at=u) + parts_of(rest * curve.kernel, coefficient=lost))
+            kernel = collect(integrand / curve.rational)
+            lost = constant_factor(collect(kernel / curve.kernel))
+            lost, kernel = (ONE, kernel) if together(lost**n) is ONE else (lost, curve.kernel)
+            rest = together(curve.rational - curve.rate(multiplier, multiple, c)) * kernel
+            logarithms = parts_of(outer, coefficient=lost, at=collect(multiplier * kernel))
+            yield Move(ZERO, logarithms + parts_of(rest, coefficient=lost))
             return
 
 
