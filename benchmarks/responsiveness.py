@@ -15,7 +15,7 @@ COLD = {
     "symint": [sys.executable, "-m", "symint", "integrate", "exp(x)*(x*log(x)*sec(x)^2 + tan(x) + x*log(x)*tan(x))/x"],
     "SymPy": [sys.executable, "-c", "from sympy import *; x = Symbol('x'); integrate(x*sin(x), x)"],
 }
-HANGS_SYMPY = "1/(x^7 + a*x^3 + b*x + 1)^3"
+HANGS_SYMPY = "sin(x)^7*exp(x)*sqrt(tan(x) + x^3)/log(x + cos(x))"
 OVERSIZED = ["x+" * 10**6, "sin(" * 2000 + "x" + ")" * 2000, "9" * 5000, "9**9**9**9", "10^999*" * 1400 + "x"]
 
 

@@ -82,6 +82,7 @@ class _Branches(ast.NodeTransformer):
 
 @lru_cache(maxsize=1024)
 def _compiled(text):
+    text = re.sub(r"\), [zw]\)", "))", text) if "RootSum" in text else text
     text = re.sub(r"RootSum\(([^,]*), Lambda\((\w+), ", r"RootSum(lambda \2: \1, (lambda \2: ", text)
     text = re.sub(r"(?<![\w.])(\d+\.?\d*(e-?\d+)?)", r"mpf('\1')", text)
     return compile(ast.fix_missing_locations(_Branches().visit(ast.parse(text, mode="eval"))), "<expression>", "eval")
@@ -102,8 +103,24 @@ def function(text, setting, context=mpmath.mp):
     return at
 
 
+_known_roots = {}
+
+
 def _roots(polynomial):
-    coefficients = [mpmath.nint(each) for each in mpmath.taylor(polynomial, 0, 24)][::-1]
+    key = mpmath.mp.dps, polynomial(mpmath.mpf(2) / 7), polynomial(mpmath.mpf(3))
+    if key not in _known_roots:
+        _known_roots[key] = _find_roots(polynomial)
+    return _known_roots[key]
+
+
+def _find_roots(polynomial):
+    """Its coefficients come from its values at the 49th roots of unity."""
+    with mpmath.workdps(2 * mpmath.mp.dps):
+        circle = mpmath.unitroots(49)
+        values = list(map(polynomial, circle))
+        coefficients = [mpmath.fdot(values, (each**-power for each in circle)) / 49 for power in range(49)]
+    noise = max(map(abs, coefficients)) * mpmath.eps
+    coefficients = [mpmath.chop(each, noise) for each in reversed(coefficients)]
     return mpmath.polyroots(list(dropwhile(lambda each: not each, coefficients)), maxsteps=500, extraprec=200)
 
 

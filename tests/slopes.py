@@ -7,10 +7,11 @@ from random import Random
 import mpmath
 import sympy
 
-from tests import referee
+from tests import derivations, referee
 
 SETTINGS, PLACES, TRIES = 3, 2, 12
 DIGITS = (50, 400)  # the second is for terms that cancel
+LARGEST = mpmath.mpf(10) ** 10_000  # beyond it, a function may grow too fast for a difference to give its slope
 _TIERS = (
     ("polylog", "erf", "Ei", "Si", "Ci", "hi(", "fresnel", "gamma", "li("),
     ("elliptic",),
@@ -46,11 +47,13 @@ def limited(seconds):
 
 def verdict(integrand, antiderivative, variable, conditions):
     """One of right, unchecked (mpmath has no values for it), and wrong with a place."""
+    if "RootSum" in antiderivative:
+        settings = derivations.settings_for(integrand, variable, conditions)
+        wrong = (each for each in settings if not derivations.is_right(integrand, antiderivative, variable, each))
+        return next((f"wrong at {each}" for each in wrong), "right")
     given, found = referee.read(integrand), referee.read(antiderivative)
     x, random, checked = sympy.Symbol(variable), Random(0), 0
     names = sorted((given.free_symbols | found.free_symbols) - {x}, key=str)
-    if found.has(sympy.RootSum):
-        return "unchecked"
     function, answer = (sympy.lambdify([x, *names], each, "mpmath") for each in (given, found))
     for setting in referee.settings_for(names, conditions)[:SETTINGS]:
         values = [setting[name] for name in names]
@@ -69,7 +72,7 @@ def verdict(integrand, antiderivative, variable, conditions):
 def _value(function, place, values, digits):
     with mpmath.workdps(digits), suppress(*_FAILURES):
         value = function(*(mpmath.mpf(each.p) / each.q for each in (place, *values)))
-        return value if mpmath.isfinite(value) else None
+        return value if mpmath.isfinite(value) and abs(value) < LARGEST else None
     return None
 
 

@@ -1,8 +1,8 @@
 """Writes functions of x as elements of a tower of transcendental monomials.
 
-Risch's structure theorem (Bronstein, section 9.3) tells whether a new exponential or logarithm is transcendental: it is,
-unless the derivative of its logarithm is a rational combination of those that the tower has. A sine or cosine is written
-in exp(I*u), so tangents need no case of their own.
+Risch's structure theorem (Bronstein, section 9.3) tells whether a new exponential or logarithm is transcendental: it
+is, unless the derivative of its logarithm is a rational combination of those that the tower has. A sine or cosine is
+written in exp(I*u), so tangents need no case of their own.
 """
 
 import math

@@ -12,7 +12,9 @@ from symint.corpus.generators import MAX_FACTORS
 
 @click.command()
 @click.option("--output", required=True, metavar="DIR", help="The folder or URI to write.")
-@click.option("--corpus", type=click.Choice(["paper", "general"]), default="paper", help="Which generators.")
+@click.option(
+    "--corpus", type=click.Choice(["paper", "general", "expanded"]), default="paper", help="Which generators."
+)
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
 @click.option("--max-factors", type=click.IntRange(1, MAX_FACTORS), help="Default: 5, or what --pairs needs.")
@@ -40,7 +42,8 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
         manifest = generate_corpus(
             output,
             **options,
-            solve=antiderivative if corpus == "general" else None,
+            solve=None if corpus == "paper" else antiderivative,
+            expanded=corpus == "expanded",
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
             on_progress=show,
         )

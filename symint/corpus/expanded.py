@@ -6,14 +6,14 @@ from random import Random
 
 from symint.corpus.random_functions import pick
 from symint.domains.field import Field
-from symint.expression import Expression, X, call, number
+from symint.expression import Expression, Rational, X, call, number
 from symint.expression.collecting import collect, distribute
 from symint.expression.derivative import derivative
 
 # How often each operator is drawn.
-EXP_LOG = {"+": 5, "-": 4, "*": 4, "/": 4, "square": 1, "exp": 3, "log": 3}
+EXP_LOG: dict[str, float] = {"+": 5, "-": 4, "*": 4, "/": 4, "square": 1, "exp": 3, "log": 3}
 RADICAL = {"+": 5, "-": 4, "*": 4, "/": 4, "square": 1, "sqrt": 3, "cbrt": 0.5, "log": 1, "atan": 0.5}
-_POWERS = {"square": 2, "sqrt": Fraction(1, 2), "cbrt": Fraction(1, 3)}
+_POWERS: dict[str, Rational] = {"square": 2, "sqrt": Fraction(1, 2), "cbrt": Fraction(1, 3)}
 
 
 def random_tree(random: Random, operators: int, weights: dict[str, float]) -> Expression:

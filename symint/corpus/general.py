@@ -1,12 +1,13 @@
 """The `general` corpus: four kinds of pair, so that no one generator's habits are all that a model learns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count, cycle
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from symint.corpus.expanded import EXP_LOG, RADICAL, expanded_pair
 from symint.corpus.generators import PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import Dropped, Pair, PairMaker
 from symint.corpus.random_functions import X, pick, random_function, short_integrand
@@ -32,9 +33,9 @@ class Job(NamedTuple):
     number: int
 
 
-def general_jobs(seed: int) -> Iterator[Job]:
+def general_jobs(seed: int, methods: Sequence[str] = ROUND) -> Iterator[Job]:
     paper = scattered(paper_space_size(PAPER_MAX_FACTORS), seed)
-    for number, method in zip(count(), cycle(ROUND)):
+    for number, method in zip(count(), cycle(methods)):
         if method != "paper":
             yield Job(method, number)
         elif (index := next(paper, None)) is not None:
@@ -67,6 +68,8 @@ class GeneralMaker:
             case "backward":
                 function = collect(random_function(random, pick(random, {1: 1, 2: 4, 3: 5, 4: 3})))
                 return _derivative(function), function
+            case "expanded":
+                return expanded_pair(random, random.randint(4, 10), random.choice([EXP_LOG, RADICAL]))
             case "forward":
                 return _solved(self.solve, collect(short_integrand(random)))
             case "substitution":

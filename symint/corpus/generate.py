@@ -28,6 +28,7 @@ def generate_corpus(
     *,
     imported: Path | None = None,
     solve: Solver | None = None,
+    expanded: bool = False,
     exclude: Sequence[Path] = (),
     seed: int = 0,
     test_share: float | None = None,
@@ -37,11 +38,12 @@ def generate_corpus(
     mapper: Mapper = map_in_process,
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
 ) -> Manifest:
-    """From the paper's space, or the file `imported`, or with a solver the general generators; less each pair whose
-    integrand is in an `exclude` file."""
+    """From the paper's space, or the file `imported`, or with a solver the general generators, or only the
+    `expanded` one; less each pair whose integrand is in an `exclude` file."""
     test_share = (0.05 if solve else 0.2) if test_share is None else test_share
     if solve and (imported or max_factors or not pairs):
-        raise InputError("bad_option", "--corpus general needs --pairs, and does not go with --from or --max-factors")
+        name = "expanded" if expanded else "general"
+        raise InputError("bad_option", f"--corpus {name} needs --pairs, and does not go with --from or --max-factors")
     if not 0 <= test_share < 1:
         raise InputError("bad_option", f"the test share must be from 0 to below 1, not {test_share}")
     if not pair_timeout > 0:
@@ -51,7 +53,7 @@ def generate_corpus(
     excluded = {identity for path in exclude for identity in read_fingerprints(path)}
     maker = PairMaker(seed, test_share, pair_timeout)
     if solve:
-        source = general_source(maker, solve)
+        source = general_source(maker, solve, expanded)
     else:
         source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
     recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}

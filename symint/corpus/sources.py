@@ -44,9 +44,13 @@ def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, e
     )
 
 
-def general_source(maker: PairMaker, solve: Solver) -> Source:
+def general_source(maker: PairMaker, solve: Solver, expanded: bool) -> Source:
     """It never runs out."""
     recipe = {"generator": "general", "sketch": SKETCH_VERSION}
+    if expanded:
+        return Source(
+            GeneralMaker(maker, solve), general_jobs(maker.seed, ["expanded"]), None, recipe | {"only": "expanded"}
+        )
     return Source(GeneralMaker(maker, solve), general_jobs(maker.seed), None, recipe)
 
 

@@ -1,9 +1,9 @@
 """The parametric Risch differential equation: all y in a field, and constants c, with Dy + f*y = Σ c[i]*g[i].
 
 Bronstein, chapters 6 and 7. With one g this is the Risch differential equation, and with f = 0 it is limited
-integration. The denominator and the degrees of y are bounded as in the book. Its coefficients are then found from the top
-down, each by the same problem one level lower. That is Singer's way (J. Symbolic Computation 11, 1991), and it takes the
-place of the book's SPDE and its cases of cancellation.
+integration. The denominator and the degrees of y are bounded as in the book. Its coefficients are then found from the
+top down, each by the same problem one level lower. That is Singer's way (J. Symbolic Computation 11, 1991), and it
+takes the place of the book's SPDE and its cases of cancellation.
 """
 
 from collections.abc import Iterable, Sequence
@@ -115,7 +115,7 @@ class _Equation:
     def _free_degrees(self, degrees: list[int]) -> Sequence[int]:
         """Section 6.3: those at which the highest terms of a*Dq and b*q can cancel."""
         level = self._level
-        if not self._top_a:
+        if not self._top_a and self._top_b:
             return []
         ratio = self._top_b / self._top_a
         if level.below is None or level.is_exponential:
@@ -156,7 +156,8 @@ class _Equation:
         for index, weight in weights.items():
             for side, own in partials[index].weights.items():
                 totals[side] = own * weight + totals.get(side, 0)
-        q, rest = (field.combine(weights, [each[part] for each in partials]) for part in (1, 2))
+        q = field.combine(weights, [each.q for each in partials])
+        rest = field.combine(weights, [each.rest for each in partials])
         if top:
             term = top * self._level.t**degree
             q, rest = q + term, rest - (self._a * field.derive(term) + self._b * term)

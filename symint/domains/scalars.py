@@ -160,7 +160,7 @@ def null_space(vectors: Iterable[Mapping[Any, Scalar]], one: Scalar) -> Iterator
     pivots: _Pivots = {}
     for index, given in enumerate(vectors):
         _eliminate(pivots, vector := dict(given), recipe := {index: one})
-        if vector:
+        if vector and vector[max(vector)]:  # the second test cannot fail, but a field may keep a record of it
             pivots[max(vector)] = vector, recipe
         else:
             yield recipe

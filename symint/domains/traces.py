@@ -64,10 +64,10 @@ def norm(expression: Expression) -> Expression:
             inner, parts = _in_symbols(expression, roots[0])
             field = Field.of(inner, p := polynomial_with(roots[0].coefficients, _Z))
             sides, index = [field.convert(each).numerator for each in (inner, p)], field.index["symbol", _Z]
-            step = math.gcd(*(int(exponents[index]) for each in sides for exponents in each.monoms()))
-            steps = [step if place == index else 1 for place in range(len(field.variables))]
-            left, right = (each.deflate(steps) for each in sides)
-            return replace(field.express(polynomials.resultant(left, right, index)), parts)
+            monomials = [each for side in sides for each in side.monoms()]
+            steps = [math.gcd(*map(int, exponents)) or 1 for exponents in zip(*monomials, strict=True)]
+            left, right = (each.deflate(steps) for each in sides)  # in powers of the generators, it is far smaller
+            return replace(field.express(polynomials.resultant(left, right, index).inflate(steps)), parts)
     return expression
 
 

@@ -1,5 +1,6 @@
 """Sums over the roots of a polynomial, between the tree's form and the written one: `RootSum(p, Lambda(z, body))`."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -87,6 +88,14 @@ def _whole_coefficients(polynomial: Expression) -> tuple[int, ...]:
     if whole.degree() < 1 or not whole[0] or whole.gcd(whole.derivative()).degree():
         raise _unsupported("a polynomial whose roots are distinct, and not 0")
     return tuple(map(int, whole.coeffs()))
+
+
+def over(coefficients: Sequence[Expression], body: Expression) -> RootSum:
+    """For an irreducible polynomial that is not linear."""
+    if not all(isinstance(each, Number) for each in coefficients):
+        return root_sum((), body, *coefficients)
+    scale = math.lcm(*(each.label.denominator for each in coefficients))
+    return root_sum(tuple(int(each.label * scale) for each in coefficients), body)
 
 
 def free_name(taken: frozenset[str]) -> str:

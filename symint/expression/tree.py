@@ -143,7 +143,8 @@ class Call(Expression):
 
 class RootSum(Expression):
     """The sum of `body` over the roots of a polynomial, each of which `ROOT` stands for in turn. Whole coefficients are
-    the label, lowest first: then it has no repeated root, and 0 is not one. Any others are the arguments after the body."""
+    the label, lowest first: then it has no repeated root, and 0 is not one. Any others are the arguments after the
+    body."""
 
     __slots__ = ()
     label: tuple[int, ...]

@@ -37,7 +37,8 @@ class Answer(NamedTuple):
 
     @property
     def complexity(self) -> tuple[bool, bool, int, int, int, bool]:
-        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or fewer conditions."""
+        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or
+        fewer conditions."""
         verification = self.verification
         return (
             not self.is_elementary,

@@ -320,7 +320,7 @@ class _Parser(Cursor):
         return build(token, lambda: hyper(tuples[0], tuples[1], argument))
 
     def _root_sum(self, token: Token, depth: int) -> Expression:
-        """`RootSum(p, Lambda(z, body))`, or as it is typeset, `RootSum(p, z ↦ body)`."""
+        """`RootSum(p, Lambda(z, body))`, perhaps with `z` after it, or as it is typeset, `RootSum(p, z ↦ body)`."""
 
         def expect(*kinds: str) -> list[Token]:
             taken = [self.take() for _ in kinds]
@@ -336,7 +336,11 @@ class _Parser(Cursor):
         bound = expect("symbol", "(", "symbol", ",")[2] if is_lambda else expect("symbol", "maps")[0]
         body = self._sum(depth + 1)
         self.brackets.pop()
-        expect(*")" * (1 + is_lambda))
+        if is_lambda:
+            expect(")")
+        if self.ahead.kind == "," and expect(",", "symbol")[1].text != bound.text:
+            raise InputError("syntax", "a RootSum's polynomial must be in the variable of its Lambda", token.column)
+        expect(")")
         return build(token, root_sums.bind, polynomial, bound.text, body)
 
     def _bare_argument(self, function: Token, depth: int) -> Expression:

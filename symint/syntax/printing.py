@@ -85,7 +85,7 @@ class _Printer(ABC):
                 return self.name(symbol(self.bound) if node is ROOT else node)
             case RootSum():
                 polynomial = fold(root_sums.polynomial_with(node.coefficients, ROOT), self._visit, self.printed)
-                return self.root_sum(polynomial, self.printed[ROOT], parts[0])
+                return self.root_sum(polynomial, self.printed[ROOT], parts[0], is_symbolic=not node.label)
             case Root((coefficients, index)):
                 return f"(root {index} of {coefficients})"
             case Call("Piecewise"):
@@ -180,7 +180,7 @@ class _Printer(ABC):
     @abstractmethod
     def piecewise(self, pairs: list[tuple[str, str]]) -> str: ...
     @abstractmethod
-    def root_sum(self, polynomial: str, bound: str, body: str) -> str: ...
+    def root_sum(self, polynomial: str, bound: str, body: str, is_symbolic: bool) -> str: ...
     @abstractmethod
     def group(self, text: str) -> str: ...
     @abstractmethod
@@ -220,8 +220,9 @@ class _Text(_Printer):
     def piecewise(self, pairs: list[tuple[str, str]]) -> str:
         return "Piecewise" + self.group(", ".join(f"({value}, {condition})" for value, condition in pairs))
 
-    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
-        return f"RootSum({polynomial}, Lambda({bound}, {body}))"
+    def root_sum(self, polynomial: str, bound: str, body: str, is_symbolic: bool) -> str:
+        variable = f", {bound}" if is_symbolic else ""  # SymPy must be told which symbol it is
+        return f"RootSum({polynomial}, Lambda({bound}, {body}){variable})"
 
     def group(self, text: str) -> str:
         return f"({text})"
@@ -287,7 +288,7 @@ class _Latex(_Printer):
             return spelling % tuple(arguments)
         return (r"\mathrm{e}" if "e" in self.symbols else "e") + ("" if node is EULER else spelling[1:] % arguments[0])
 
-    def root_sum(self, polynomial: str, bound: str, body: str) -> str:
+    def root_sum(self, polynomial: str, bound: str, body: str, is_symbolic: bool) -> str:
         return r"\operatorname{RootSum}" + self.group(rf"{polynomial}, {bound} \mapsto {body}")
 
     def group(self, text: str) -> str:

@@ -10,7 +10,7 @@ from symint.assumptions.facts import Facts
 from symint.assumptions.relations import Relation
 from symint.budget import OutOfTimeError, at_most
 from symint.errors import InputError, Notice
-from symint.expression import Expression
+from symint.expression import Expression, Root, nodes
 from symint.expression.primitives import to_primitives
 from symint.expression.sharing import sharing
 from symint.verification import special_cases
@@ -47,6 +47,8 @@ def judge(
         *exclusions(claim, integrand, candidate),
         *realness(claim, not outcome.has_excuse),
     ]
+    if any(isinstance(node, Root) for each in needed for node in nodes(each.expression)):
+        return Verification("undecided")  # such a condition cannot be written
     if (conditions := without_implied(needed, assumptions)) is None:
         return Verification("undecided")
     texts = list(map(str, conditions))

@@ -56,3 +56,9 @@ def test_a_model_trained_on_it_solves_with_numbers_that_it_never_saw(corpus, tmp
 def test_it_needs_a_number_of_pairs(tmp_path):
     done = run_symint("generate", "--corpus", "general", "--output", tmp_path / "corpus", "--no-ray")
     assert (done.returncode, "needs --pairs" in done.stderr) == (2, True)
+
+
+def test_a_corpus_of_expanded_derivatives(tmp_path):
+    done = run_symint("generate", "--output", tmp_path / "c", "--corpus", "expanded", "--pairs", 30, "--no-ray")
+    assert done.returncode == 0, done.stderr
+    assert "kinds: 30 expanded" in done.stdout

@@ -1,6 +1,7 @@
 import pytest
 
 import symint
+from symint.expression.collecting import collect
 from symint.expression.sharing import sharing
 from symint.integration import search
 from symint.integration.fit import fit
@@ -40,13 +41,13 @@ def test_alone_it_takes_no_credit_for_a_model_and_gives_none():
 
 def test_an_open_integral_goes_to_the_models_and_its_step_says_so():
     options = Options.checked(timeout=60, using=None, models=None, model=None, beam=None, strategy="first", assume=None)
-    hard, asked = parse("x**(x + 1)"), []
+    hard, asked = collect(parse("sqrt(x + sin(x))")), []
 
     def guess(integrands):
         asked.append(integrands)
         return [(parse("x**x"), "models") if "log" in to_text(each) else None for each in integrands]
 
-    task = Task("cos(x) + x**(x + 1)", None, options)
+    task = Task("cos(x) + sqrt(x + sin(x))", None, options)
     with sharing(), task.working():
         search.ask(task, 9, guess=guess)
     assert len(asked) == 1 and hard in asked[0] and task.answer is None
@@ -61,7 +62,7 @@ def test_an_open_integral_goes_to_the_models_and_its_step_says_so():
 
 def test_a_wrong_guess_never_becomes_an_answer():
     options = Options.checked(timeout=60, using=None, models=None, model=None, beam=None, strategy="first", assume=None)
-    task = Task("3*x**x", None, options)
+    task = Task("3*sqrt(x + sin(x))", None, options)
     with sharing(), task.working():
         search.ask(task, 0, guess=lambda integrands: [(parse("x**x"), "models")] * len(integrands))
     assert task.result(None).status == "not_found"

@@ -36,6 +36,7 @@ def test_the_result_shape():
         "verification": "proved",
         "source": "models",
         **dict.fromkeys(["value", "decimal", "limits", "quadrature"]),
+        "elementary": True,
         "conditions": [],
         "warnings": [],
         "steps": [

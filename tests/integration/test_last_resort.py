@@ -11,7 +11,7 @@ import symint
 from tests import oracle
 from tests.support import wait_until
 
-HANGS_SYMPY = "1/(x^7 + a*x^3 + b*x + 1)^3"
+HANGS_SYMPY = "sin(x)^7*exp(x)*sqrt(tan(x) + x^3)/log(x + cos(x))"
 SYMPY = {"using": ["sympy"], "timeout": 60}
 
 

@@ -146,3 +146,12 @@ def test_limits(page):
     page.locator("#integrand").fill("1/(x - 1/2)")
     page.keyboard.press("Enter")
     expect(outcome(page)).to_contain_text("diverges at x = 1/2")
+
+
+def test_no_elementary_antiderivative_leads_to_limits(page):
+    page.locator("#integrand").fill("x^x")
+    page.keyboard.press("Enter")
+    expect(outcome(page)).to_contain_text("x**x has no elementary antiderivative.")
+    page.get_by_role("button", name="Give it limits").click()
+    page.keyboard.type("0\t1\n")
+    expect(outcome(page)).to_contain_text("0.783430510712134")

@@ -44,7 +44,8 @@ def test_a_root_sum_binds_its_variable_and_avoids_the_callers():
         ("hyper(1, 2, x)", "write it as"),
         ("hyper((1, 2, 3), (), x)", "not supported"),
         ("polylog(x)", "number of arguments"),
-        ("RootSum(z**2 + a, Lambda(z, z))", "one symbol"),
+        ("RootSum(w**2 + a, Lambda(z, z))", "variable of its Lambda"),
+        ("RootSum(z**2 + a, Lambda(z, z), a)", "variable of its Lambda"),
         ("RootSum(z**2, Lambda(z, z))", "distinct"),
         ("RootSum(z**999 + 1, Lambda(z, z))", "polynomial"),
         ("RootSum(z)", "write it as"),
@@ -59,7 +60,7 @@ def test_refuses(text, message):
 @pytest.mark.parametrize(
     ("integrand", "candidate", "verdict"),
     [
-        ("1/(x^3 + x + 1)", ROOT_SUM, "numeric"),
+        ("1/(x^3 + x + 1)", ROOT_SUM, "proved"),
         ("1/(x^3 + x + 2)", ROOT_SUM, "refuted"),
         ("exp(-x^2)", "sqrt(pi)*erf(x)/2", "proved"),
         ("exp(-x^2)", "erf(x)", "refuted"),

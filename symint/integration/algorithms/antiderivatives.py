@@ -1,13 +1,11 @@
 """Writes what the Risch algorithm found as a move. Logarithms with algebraic coefficients are left as integrals of
 rational functions, since the rules for those give real and continuous answers."""
 
-from flint import fmpq_poly
-
 from symint.calculus.towers import Tower
 from symint.domains.differential import DifferentialField, Prime
 from symint.domains.scalars import Element, solve
 from symint.domains.univariate import Poly
-from symint.expression import IMAGINARY_UNIT, ROOT, Expression, X, add, call, root_sum, root_sums
+from symint.expression import IMAGINARY_UNIT, ROOT, Expression, X, add, call, root_sums
 from symint.expression.collecting import collect, distribute, split_constant
 from symint.expression.limits import TooLargeError
 from symint.expression.signs import Sign, Signs
@@ -80,10 +78,9 @@ class _Writer:
         while len(powers) <= p.degree:
             powers.append(powers[-1] * residue % p)
         relation = self._field.relations(map(level.sparse, powers))[0]
-        numbers = [(one * relation.get(degree, 0)).as_rational() for degree in range(max(relation) + 1)]
-        if None in numbers or (order := max(relation)) > root_sums.MAX_DEGREE:
+        if (order := max(relation)) > root_sums.MAX_DEGREE:
             raise TooLargeError
-        minimal = fmpq_poly([f"{each}" for each in numbers]).numer()
+        minimal = [self._tower.constant(one * relation.get(degree, 0)) for degree in range(order + 1)]
         places = [(degree, power) for degree in range(p.degree // order) for power in range(order)]
         t = level.dense(level.t)
         columns = (dict((t**degree * powers[power] % p).terms()) for degree, power in places)
@@ -93,10 +90,10 @@ class _Writer:
             for index, weight in weights.items()
         )
         factor = distribute(self._tower.express(level.t ** (p.degree // order)) - add(*lower))
-        return root_sum(tuple(map(int, minimal.coeffs())), collect(ROOT * call("log", factor)))
+        return root_sums.over(minimal, collect(ROOT * call("log", factor)))
 
     def take_real_parts(self, found: Reduction, forms: RealForms) -> Reduction:
-        """Returns what has no real form here. Logarithms of polynomials in one exp(I*u) are left as an integral in u."""
+        """Returns what has no real form here. Logarithms of polynomials in one exp(I*u) become an integral in u."""
         periodic = dict.fromkeys(forms.circular, self._field.zero)
         rest = Reduction()
         for conjugates in found.conjugates:

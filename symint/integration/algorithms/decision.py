@@ -16,11 +16,12 @@ from symint.expression.sharing import shared
 from symint.integration.algorithms import binomials
 from symint.integration.algorithms.antiderivatives import as_move
 from symint.integration.algorithms.liouvillian import in_special_functions
-from symint.integration.algorithms.risch import reduce
+from symint.integration.algorithms.risch import Reduction, reduce
 from symint.integration.algorithms.specialisation import holds_for_the_constants
+from symint.integration.rules.classical import is_classical
 from symint.integration.rules.moves import Context, Move, Moves
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, degree, is_classical, varies
+from symint.integration.rules.shapes import ALGEBRAIC, degree, varies
 from symint.numerics.balls import is_nonzero, value_at
 from symint.numerics.points import generic_setting
 
@@ -106,15 +107,15 @@ def early(integrand: Expression, context: Context) -> Moves:
 
 
 def by_special_functions(integrand: Expression, context: Context) -> Moves:
-    """What Risch's algorithm leaves may be the derivative of Ei, li, erf, an incomplete gamma function or a dilogarithm,
-    at an argument from the tower."""
+    """What Risch's algorithm leaves may be the derivative of Ei, li, erf, an incomplete gamma function or a
+    dilogarithm, at an argument from the tower."""
     if move := next(filter(None, (each.special for each in _analyses(integrand, context.samples))), None):
         yield move
 
 
 def beside_a_root(integrand: Expression, _: Context) -> Moves:
-    """∫R*H = S*H, if the Risch differential equation S' + S*H'/H = R has a solution in the tower of R. H is a product of
-    roots."""
+    """∫R*H = S*H, if the Risch differential equation S' + S*H'/H = R has a solution in the tower of R. H is a product
+    of roots."""
     roots = {
         base: count
         for base, count in map(split_exponent, factors_of(integrand))
@@ -127,7 +128,8 @@ def beside_a_root(integrand: Expression, _: Context) -> Moves:
             field = tower.field(*(both := [tower.rewrite(collect(each)) for each in (growth, integrand / kernel)]))
             f, g = (field.of(each) * field.derive(field.of(X)) for each in both)
             if solution := solve_with(f, g, [], field.levels[-1]):
-                yield Move(collect(tower.express(solution.y) * kernel))
+                found = as_move(Reduction(terms=[solution.y]), tower, field, IMAGINARY_UNIT not in nodes(integrand))
+                yield Move(collect(found.known * kernel))
 
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:

@@ -1,7 +1,7 @@
 """The logarithmic part of ∫R*H, where R is rational and H**n is rational too.
 
-Trager (*Integration of Algebraic Functions*, 1984): the residues make a divisor, and a logarithm exists if some multiple
-of it is the divisor of a function. Here that function is u - c**(1/n), for u = H*A/B. A and B come from Padé's
+Trager (*Integration of Algebraic Functions*, 1984): the residues make a divisor, and a logarithm exists if some
+multiple of it is the divisor of a function. Here that function is u - c**(1/n), for u = H*A/B. A and B come from Padé's
 approximants, as in Abel's continued fraction. For a square root each logarithm has this form.
 """
 

@@ -1,8 +1,8 @@
 """Integrates what the Risch algorithm leaves, by exponential integrals, incomplete gamma functions and dilogarithms.
 
-The arguments that such a function could have are read from the poles and the exponentials of the remainder, after Cherry
-(J. Symbolic Computation 1, 1985; SIAM J. Computing 15, 1986). One limited integration then finds the coefficients. Not
-every argument is found, so a failure proves nothing.
+The arguments that such a function could have are read from the poles and the exponentials of the remainder, after
+Cherry (J. Symbolic Computation 1, 1985; SIAM J. Computing 15, 1986). One limited integration then finds the
+coefficients. Not every argument is found, so a failure proves nothing.
 """
 
 import math
@@ -101,13 +101,14 @@ class _Finder:
                 yield from self._multiples(Pair(self._field.zero, self._field.one), logarithm, self._field.zero, term)
 
     def _exponentials_in(self, term: Element) -> Iterator[Pair]:
-        """Each product of exponentials that the term's numerator has."""
+        """Each product of exponentials that the term's numerator has, and the same without its lower ones."""
         above, below = term.ratio
         shifts = below.term_content().degrees()
         degrees = (
             tuple(each[level.index] - shifts[level.index] for level in self._exponentials) for each in above.monoms()
         )
-        for counts in islice(dict.fromkeys(degrees), MAX_EXPONENTIALS):
+        upper = ((0,) * start + each[start:] for each in degrees for start in range(len(each) or 1))
+        for counts in islice(dict.fromkeys(upper), MAX_EXPONENTIALS):
             product = Pair(self._field.zero, self._field.one)
             for pair, count in zip(self._exponentials.values(), counts, strict=True):
                 product = product.times(pair, int(count))
@@ -193,7 +194,8 @@ class _Finder:
         return found
 
     def _dilogarithms(self, prime: Prime) -> Iterator[Candidate]:
-        """∫log(v)/(v - c) dv, for each v whose logarithm the tower has, and whose value at the prime is a constant c."""
+        """∫log(v)/(v - c) dv, for each v whose logarithm the tower has, and whose value at the prime is a constant
+        c."""
         for pair in (*self._logarithms, *self._exponentials.values()):
             if (c := self._value(pair.power, prime)) and self._field.is_constant(c):
                 rate = pair.exponent * self._field.derive(pair.power) / (pair.power - c)

@@ -1,7 +1,8 @@
 """The transcendental Risch algorithm: Bronstein, chapter 5.
 
-At each level of the tower, from the top, Hermite's reduction removes the multiple poles, the residue criterion removes the
-simple ones, and the polynomial that is left is brought down to the level below. What cannot be removed is set aside.
+At each level of the tower, from the top, Hermite's reduction removes the multiple poles, the residue criterion removes
+the simple ones, and the polynomial that is left is brought down to the level below. What cannot be removed is set
+aside.
 """
 
 from collections.abc import Iterator

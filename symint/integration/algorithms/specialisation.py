@@ -1,8 +1,8 @@
 """Checks that a run of the Risch algorithm holds for the true values of its constants.
 
-The run takes constants such as exp(1) and log(2) to be algebraically independent, which nobody has proved. Its identities
-hold whatever they are. Its choices rest on finitely many things not being zero, or not being whole, and ball arithmetic
-can show each of those. Where a choice needs more than that, there is no proof.
+The run takes constants such as exp(1) and log(2) to be algebraically independent, which nobody has proved. Its
+identities hold whatever they are. Its choices rest on finitely many things not being zero, or not being whole, and ball
+arithmetic can show each of those. Where a choice needs more than that, there is no proof.
 """
 
 from collections.abc import Sequence

@@ -102,7 +102,7 @@ CATALOGUE = (
     Entry("logarithms by divisors",          divisors.by_divisors,                         8),
     Entry("reciprocal substitution",         pseudo_elliptic.by_symmetry,                  8),
     Entry("Risch algorithm",                 decision.by_risch,                            8),
-    Entry("Trager's reduction",              decision.beside_a_root,                       8),
+    Entry("Trager's reduction",              decision.beside_a_root,                       10),
     Entry("Euler substitution",              quadratic_roots.euler,                        9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,                10, 3),
     Entry("parts",                           parts.any_choice,                             10, 4),

@@ -134,7 +134,7 @@ class Algebraic(NamedTuple):
 
     @property
     def has_curved_poles(self) -> bool:
-        """Whether the poles away from the branch points are more than the roots of lines, on a curve that is no conic."""
+        """Whether some poles, away from three or more branch points, are the roots of no line."""
         poles = (base for base, count in formal_powers(self.rational).items() if count.label < 0)
         return self.branch_count > 2 and any(degree(base) > 1 and base not in self.branches for base in poles)
 

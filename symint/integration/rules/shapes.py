@@ -24,14 +24,12 @@ from symint.expression import (
     split_exponent,
     terms_of,
 )
-from symint.expression.angles import family_of
 from symint.expression.collecting import (
     base_and_exponent,
     distribute,
     expand,
     split_constant,
 )
-from symint.expression.functions.elementary import QUOTIENTS
 from symint.expression.sharing import memo, shared
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
@@ -135,43 +133,3 @@ def common_measure(numbers: Iterable[Rational]) -> Fraction:
     """The greatest number of which each is a whole multiple."""
     above, below = zip(*(each.as_integer_ratio() for each in numbers), strict=True)
     return Fraction(math.gcd(*above), math.lcm(*below))
-
-
-def is_classical(integrand: Expression) -> bool:
-    """Whether each term is of a kind that tables of integrals cover: a rational function, times functions of one family
-    at rational arguments, over sums that do not mix those functions with x."""
-    return all(map(_is_classical_term, terms_of(integrand)))
-
-
-def _is_classical_term(term: Expression) -> bool:
-    kernels = _kernels(term)
-    sums = (base for base, count in map(split_exponent, factors_of(term)) if count < 0)
-    if any(len({_family(each) for each in _kernels(base)}) > 1 for base in sums):
-        return False
-    families = {_family(each) for each in kernels} - {"rational"}
-    return "nested" not in families and len(families) <= 1
-
-
-def _kernels(expression: Expression) -> set[Expression]:
-    """The outermost parts that vary and are no sums, products or powers with a number for exponent."""
-    if isinstance(expression, Sum | Product) or split_exponent(expression)[0] is not expression:
-        return set[Expression]().union(*map(_kernels, expression.arguments))
-    return {expression} if varies(expression) else set()
-
-
-def _family(kernel: Expression) -> str:
-    if kernel is X:
-        return "rational"
-    inner = set[Expression]().union(*map(_kernels, kernel.arguments))
-    is_rising = is_exponential(kernel) or family_of(kernel) is not None or kernel.label in QUOTIENTS
-    if inner <= {X}:
-        return (
-            "nested"
-            if isinstance(kernel, Power) and not is_rising and varies(kernel.exponent)
-            else ("exponential" if is_rising else "logarithmic")
-        )
-    if len({_family(each) for each in inner}) == 1 and _family(next(iter(inner))) == (
-        "logarithmic" if is_rising else "exponential"
-    ):
-        return "exponential of a logarithm" if is_rising else "exponential"
-    return "nested"

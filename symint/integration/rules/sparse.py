@@ -19,7 +19,9 @@ def _sides(integrand: Expression) -> tuple[Expression, Expression] | None:
     powers = list(map(split_exponent, factors_of(integrand)))
     if not all(is_polynomial(base) and isinstance(count, int) for base, count in powers):
         return None
-    above, below = (multiply(*(base ** abs(count) for base, count in powers if count * side > 0)) for side in (1, -1))
+    above, below = (
+        multiply(*(base ** (count * side) for base, count in powers if count * side > 0)) for side in (1, -1)
+    )
     is_high = any(len(terms_of(base)) > 1 and degree(base) > HIGH and count < 0 for base, count in powers)
     return (expand(above), expand(below)) if is_high else None
 
@@ -53,7 +55,7 @@ def by_the_numerator(integrand: Expression, _: Context) -> Moves:
     if not (sides := _sides(integrand)):
         return
     u = expand(add(*(each * X ** (power + 1) / (power + 1) for power, each in _coefficients(sides[0]).items())))
-    rest, outer, own = sides[1], [], _coefficients(u)
+    rest, outer, own = sides[1], list[Expression](), _coefficients(u)
     while rest is not ZERO:
         count, excess = divmod(highest := max(terms := _coefficients(rest)), max(own))
         if excess or count > MAX_POWER or len(outer) > MAX_POWER:

@@ -15,10 +15,11 @@ from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Signs
 from symint.integration.algorithms import decision
+from symint.integration.rules.classical import is_classical
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, is_classical, varies
+from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, varies
 from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.integration.search.narration import write_steps
 from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts

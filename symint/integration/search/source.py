@@ -10,8 +10,8 @@ from symint.expression import Call, Expression, nodes, rename
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
+from symint.integration.rules.classical import is_classical
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import is_classical
 from symint.integration.search.attempt import HIGHER, Attempt
 from symint.integration.search.best_first import Frontier, Guesser, Search
 from symint.integration.simplify.polish import Polisher

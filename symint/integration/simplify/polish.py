@@ -43,6 +43,7 @@ from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import exponential_of_inverse
+from symint.integration.rules.classical import is_classical
 from symint.integration.rules.moves import filled
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
@@ -50,7 +51,6 @@ from symint.integration.rules.shapes import (
     calls,
     common_measure,
     degree,
-    is_classical,
     is_polynomial,
     is_rational,
     radicals,

@@ -1,6 +1,6 @@
 // The first tab: the answer, how it was checked, its plot, and what each model proposed.
 
-import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, remarks } from "./parts.js";
+import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, remarks, sentence } from "./parts.js";
 import { drawPlot } from "./plot.js";
 import { bounds, call } from "./server.js";
 
@@ -30,6 +30,18 @@ export async function integrate(fields, signal) {
 }
 
 function noAnswer(result) {
+  if (result.elementary === false) {
+    const offer = element("button", "Give it limits");
+    offer.addEventListener("click", () => document.querySelector("#integrate .limits input").focus());
+    return card(
+      "No elementary antiderivative",
+      element("p", element("code", result.integrand), " has no elementary antiderivative."),
+      element("p.quiet", sentence(result.steps[0].rule)),
+      element("p", "Its integral between two limits can still be computed. ", offer),
+      remarks(result),
+      actions(),
+    );
+  }
   const text = `No ${result.limits ? "value" : "antiderivative"} ${NO_ANSWER[result.status]}. One may still exist.`;
   return card("No answer", element("p", text), remarks(result), actions());
 }
@@ -41,6 +53,7 @@ function answer(result, reading) {
     "Antiderivative",
     element("div.answer", math(equation, result.antiderivative)),
     element("p", badge(result.verification), " ", VERDICTS[result.verification]),
+    result.elementary === false && element("p", "The integrand has no elementary antiderivative."),
     remarks(result),
     actions({ "Copy text": result.antiderivative, "Copy LaTeX": result.latex }),
   );
@@ -65,7 +78,9 @@ function value(result, reading) {
 
 function steps(result) {
   const line = (label, ...content) => element("li", element("span", ...content), element("span.quiet", label));
-  const derivation = result.steps.map(({ rule, before, after, latex }) => line(rule, math(latex, `${before} = ${after}`)));
+  const derivation = result.steps.map(({ rule, before, after, latex }) =>
+    before === after ? line("decided", sentence(rule)) : line(rule, math(latex, `${before} = ${after}`)),
+  );
   const ranges = result.limits?.map(([name, low, high]) => `${name} from ${low} to ${high}`).join(", then ");
   return card(
     "Steps",
