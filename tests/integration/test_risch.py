@@ -118,6 +118,8 @@ def test_elementary_answers_in_towers(text):
         ("(x + 1)*exp(x)/(x + log(x)) + exp(x)*log(x)", "Ei"),
         ("exp(x*exp(x))*(x + 1)*exp(x)/(x*exp(x) + 2) + log(log(x))", "Ei"),
         ("exp(-(x + log(x))^2)*(2 + 1/x - 2*(x + 1)*(x + log(x)))", "erf"),
+        ("exp(x + 3/x + exp(2*x + 6/x))*(1 - 3/x^2) + x^x*(1 + log(x))", "erfi"),
+        ("(2*x + 1)*log(-x^2 - x - 2)/(x^2 + x + 3)", "polylog"),
         ("log(x + exp(x))*(1 + exp(x))/(x + exp(x) - 3) + exp(x)*log(x) + exp(x)/x", "polylog"),
     ],
 )
@@ -173,7 +175,7 @@ def test_algebraic_integrands(text):
 def test_a_sum_over_roots_with_parameters_is_proved_and_can_be_read_again():
     result = integrate("1/(x^5 + a*x + 1)")
     assert result.antiderivative == "RootSum(z**5 + a*z + 1, Lambda(z, log(x - z)/(a + 5*z**4)), z)"
-    assert result.conditions == ["256*a**5 + 3125 != 0"]
+    assert result.conditions == ["a**5 != -3125/256"]
     assert symint.verify("1/(x^5 + a*x + 1)", result.antiderivative).verdict == "proved"
     assert symint.verify("1/(x^5 + a*x + 2)", result.antiderivative).verdict == "refuted"
     assert symint.verify("1/(x^5 + a*x + 1)", result.to_sympy(), "x").verdict == "proved"

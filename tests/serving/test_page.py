@@ -153,5 +153,7 @@ def test_no_elementary_antiderivative_leads_to_limits(page):
     page.keyboard.press("Enter")
     expect(outcome(page)).to_contain_text("x**x has no elementary antiderivative.")
     page.get_by_role("button", name="Give it limits").click()
-    page.keyboard.type("0\t1\n")
+    page.keyboard.type("0")
+    page.locator("#integrate [name=to]").fill("1")
+    page.keyboard.press("Enter")
     expect(outcome(page)).to_contain_text("0.783430510712134")

@@ -11,17 +11,18 @@ from symint.domains.risch_equation import solve_with
 from symint.expression import IMAGINARY_UNIT, Expression, X, add, factors_of, multiply, nodes, split_exponent, terms_of
 from symint.expression.collecting import collect, split_constant
 from symint.expression.derivative import derivative
+from symint.expression.functions import QUOTIENTS
 from symint.expression.primitives import to_primitives
 from symint.expression.sharing import shared
 from symint.integration.algorithms import binomials
 from symint.integration.algorithms.antiderivatives import as_move
 from symint.integration.algorithms.liouvillian import in_special_functions
-from symint.integration.algorithms.risch import Reduction, reduce
+from symint.integration.algorithms.risch import reduce
 from symint.integration.algorithms.specialisation import holds_for_the_constants
 from symint.integration.rules.classical import is_classical
 from symint.integration.rules.moves import Context, Move, Moves
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, degree, varies
+from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, varies
 from symint.numerics.balls import is_nonzero, value_at
 from symint.numerics.points import generic_setting
 
@@ -121,15 +122,14 @@ def beside_a_root(integrand: Expression, _: Context) -> Moves:
         for base, count in map(split_exponent, factors_of(integrand))
         if count.denominator > 1 and varies(base)
     }
-    if roots and degree(integrand) > ALGEBRAIC:
+    if roots and degree(integrand) > ALGEBRAIC and not calls(integrand, *QUOTIENTS):
         with suppress(NoTowerError):
             tower, kernel = Tower(), multiply(*(base**count for base, count in roots.items()))
             growth = add(*(count * derivative(base, "x") / base for base, count in roots.items()))
             field = tower.field(*(both := [tower.rewrite(collect(each)) for each in (growth, integrand / kernel)]))
             f, g = (field.of(each) * field.derive(field.of(X)) for each in both)
             if solution := solve_with(f, g, [], field.levels[-1]):
-                found = as_move(Reduction(terms=[solution.y]), tower, field, IMAGINARY_UNIT not in nodes(integrand))
-                yield Move(collect(found.known * kernel))
+                yield Move(collect(tower.express(solution.y) * kernel))
 
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:

@@ -94,6 +94,7 @@ class _Finder:
                 yield from self._vanishing_at(prime, pair, term)
             if pair.exponent and obstruction.kind != "residue":
                 yield from self._gammas(pair)
+                yield from self._gammas_of_an_exponential(pair)
         for prime in primes:
             yield from self._dilogarithms(prime)
         if obstruction.kind == "primitive":
@@ -101,18 +102,21 @@ class _Finder:
                 yield from self._multiples(Pair(self._field.zero, self._field.one), logarithm, self._field.zero, term)
 
     def _exponentials_in(self, term: Element) -> Iterator[Pair]:
-        """Each product of exponentials that the term's numerator has, and the same without its lower ones."""
+        """Each product of exponentials that the term's numerator has."""
         above, below = term.ratio
         shifts = below.term_content().degrees()
         degrees = (
             tuple(each[level.index] - shifts[level.index] for level in self._exponentials) for each in above.monoms()
         )
-        upper = ((0,) * start + each[start:] for each in degrees for start in range(len(each) or 1))
-        for counts in islice(dict.fromkeys(upper), MAX_EXPONENTIALS):
+        for counts in islice(dict.fromkeys(degrees), MAX_EXPONENTIALS):
             product = Pair(self._field.zero, self._field.one)
             for pair, count in zip(self._exponentials.values(), counts, strict=True):
                 product = product.times(pair, int(count))
             yield product
+
+    def _inside(self, pair: Pair) -> list[Pair]:
+        """The exponentials in its exponent. It may have taken in some of them as factors."""
+        return [each for level, each in self._exponentials.items() if level.occurs_in(pair.exponent)]
 
     def _value(self, element: Element, prime: Prime) -> Element | None:
         """Modulo the prime. None at a pole."""
@@ -120,7 +124,8 @@ class _Finder:
 
     def _vanishing_at(self, prime: Prime, pair: Pair, term: Element) -> Iterator[Candidate]:
         """Ei(u), for each u that is the exponent plus logarithms and a constant, and that the prime divides."""
-        field, values = self._field, ((each, self._value(each.exponent, prime)) for each in self._logarithms)
+        field, terms = self._field, (*self._logarithms, *self._inside(pair))
+        values = ((each, self._value(each.exponent, prime)) for each in terms)
         finite = [(each, value) for each, value in values if value is not None]
         if (own := self._value(pair.exponent, prime)) is None:
             return
@@ -158,7 +163,14 @@ class _Finder:
             for each in self._logarithms
             if any(level.occurs_in(each.exponent) and level.degree(pair.exponent) == 2 for level in field.levels[1:])
         ]
-        for each in [pair, *(pair.times(logarithm, count) for logarithm in inside for count in (1, -1, 2, -2, 3))]:
+        for each in [
+            pair,
+            *(
+                pair.times(logarithm, count)
+                for logarithm in (*inside, *self._inside(pair))
+                for count in (1, -1, 2, -2, 3)
+            ),
+        ]:
             for constant in self._critical_values(each.exponent):
                 powers = {prime: -order for prime, order in self._orders(each.exponent - constant).items()}
                 rest = (each.exponent - constant) * product_of(powers, field.one)
@@ -171,6 +183,23 @@ class _Finder:
                     for j in range(n - 1):
                         g = f"exp(c)*x**{j}*exp(k*x**{n})"
                         yield Candidate(each.power * v**j * field.derive(v), v, g, {"c": constant, "k": k})
+
+    def _gammas_of_an_exponential(self, pair: Pair) -> Iterator[Candidate]:
+        """∫exp(k*exp(s) + a*s + c) ds, for a rational a. The tower need not hold exp(a*s)."""
+        field, top = self._field, next(each for each in reversed(self._field.levels) if each.occurs_in(pair.exponent))
+        if top not in self._exponentials or top.poles(pair.exponent):
+            return
+        s = self._exponentials[top].exponent * (degree := top.degree(pair.exponent) or top.order(pair.exponent))
+        if not field.is_constant(k := top.coefficient(pair.exponent, degree)):
+            return
+        rest, known = pair.exponent - k * top.t**degree, list(self._exponentials.values())
+        weights = rational_combination(field.derive(rest), [field.derive(each.exponent) for each in known]) or {}
+        for index, weight in weights.items():
+            if known[index] is not self._exponentials[top] and weight.denominator == 1:
+                pair, rest = pair.times(known[index], -int(weight)), rest - known[index].exponent * int(weight)
+        if field.is_constant(a := field.derive(rest) / field.derive(s)):
+            constants = {"k": k, "a": a, "c": rest - a * s}
+            yield Candidate(pair.power * field.derive(s), s, "exp(c)*exp(k*exp(x) + a*x)", constants)
 
     def _orders(self, element: Element) -> dict[Prime, int]:
         """Of its zeros, and negatively of its poles."""

@@ -27,7 +27,7 @@ from symint.expression.collecting import collect, distribute, split_constant
 from symint.expression.derivative import derivative
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of
-from symint.integration.rules.products import Algebraic, constant_factor, formal_powers, product_of
+from symint.integration.rules.products import Algebraic, Powers, constant_factor, formal_powers, product_of
 from symint.integration.rules.shapes import (
     common_measure,
     degree,
@@ -102,18 +102,23 @@ def _by_exponents(rational: Expression, radicand: Expression, order: int) -> Ite
     ring, whole = Ring(X, radicand, rational), product_of(dict.fromkeys(bases, ONE))
     for zero in map(ring.polynomial, zeros):
         growths = (ring.polynomial(collect(derivative(base, "x") * whole / base)) % zero for base in bases)
-        relations = list(null_space((dict(each.terms()) for each in growths), ring.constants.one))
-        weights = [ring.constants.express(each) for each in relations[0].values()] if len(relations) == 1 else []
-        if not weights or not all(isinstance(each, Number) for each in weights):
-            continue
-        unit = common_measure(each.label for each in weights)
-        exponents = {bases[index]: each.label / unit for index, each in zip(relations[0], weights, strict=True)}
-        for scale in (
-            side * size for size in range(1, order) for side in (1, -1)
-        ):  # u**order is r**order over the radicand
-            totals = {base: scale * exponents.get(base, 0) + branches.get(base, ZERO).label for base in bases}
-            if all(each % order == 0 and abs(each) <= MAX_EXPONENT * order for each in totals.values()):
-                yield product_of({base: number(each // order) for base, each in totals.items()})
+        for relation in null_space((dict(each.terms()) for each in growths), ring.constants.one):
+            yield from _with_exponents(
+                {bases[index]: ring.constants.express(each) for index, each in relation.items()}, branches, order
+            )
+
+
+def _with_exponents(weights: Powers, branches: Powers, order: int) -> Iterator[Expression]:
+    """Each r for which r**order over the radicand has exponents in the ratios of the weights."""
+    if not all(isinstance(each, Number) for each in weights.values()):
+        return
+    unit = common_measure(each.label for each in weights.values())
+    for scale in (side * size / unit for size in range(1, order) for side in (1, -1)):
+        totals = {
+            base: scale * weights.get(base, ZERO).label + branches.get(base, ZERO).label for base in weights | branches
+        }
+        if all(each % order == 0 and abs(each) <= MAX_EXPONENT * order for each in totals.values()):
+            yield product_of({base: number(each // order) for base, each in totals.items()})
 
 
 def _multipliers(rational: Expression, radicand: Expression, _: int) -> Iterator[Expression]:

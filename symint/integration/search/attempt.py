@@ -72,11 +72,15 @@ class Attempt:
         return root.solution is not None
 
     def search_by_risch(self) -> bool:
+        """With no other rule for the integral itself."""
         self._search = search = Search(self._samples, (), 0)
         self._root = root = search.goal(self._integrand)
-        for move in decision.by_risch(self._integrand, search):
-            if all(search.solve(part.integrand) for part in move.parts):
-                search.settle(root, "Risch algorithm", move)
+        for entry in (
+            each for each in search.catalogue if each.rule in (decision.by_risch, decision.by_special_functions)
+        ):
+            for move in entry.rule(self._integrand, search):
+                if all(search.solve(part.integrand) for part in move.parts):
+                    search.settle(root, entry.name, move)
         return root.solution is not None
 
     def disprove(self) -> None:

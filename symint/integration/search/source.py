@@ -32,35 +32,47 @@ HIGHER_RULES = ("elliptic integrals", "hypergeometric series")
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
     """Searches as far as `reach`, or until only `reserve` seconds are left."""
     integrand, variable = task.problem.integrand, task.problem.variable
-    count = len(integrand.symbols - {variable})
-    if reach > NEAR or not (count or is_classical(collect(rename(integrand, {variable: "x"})))):
-        decide(task)  # before a search that may be long
-        if not task.is_open:
-            return
+    count, is_last = len(integrand.symbols - {variable}), reach > NEAR
     is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
-    if reach > NEAR and (narrowed := _where_real(integrand, variable)):
-        with at_most(0.25), suppress(*GIVES_UP):
-            if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None) and attempt.offer():
-                return
-    if reach > NEAR and not is_generic:
-        with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
-            attempt = Attempt(task, is_generic=True)
-            is_special = attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *(HIGHER if count else ()))
-            if is_special and not attempt.needs(*WITH_POLES):
-                attempt.offer()
-    if task.answer is None:
+    if is_last or not (count or is_classical(collect(rename(integrand, {variable: "x"})))):
+        decide(task)  # before a search that may be long
+    if is_last and task.is_open:
+        _ask_briefly(task, is_generic)
+    if task.is_open:
         _ask(task, is_generic, reach, reserve, guess)
-    if task.answer is None and count and reach > NEAR:
+    if is_last and task.is_open and count:
         _ask(task, not is_generic, reach, reserve, None)
-    elif task.answer is None and task.disproof and reach > NEAR:
-        task.give_up()
-    elif (
-        task.answer
-        and (task.warns("not_real") or task.warns("discontinuous"))
-        and is_generic
-        and count <= MANY_PARAMETERS + 1
-    ):
-        with at_most(0.2):  # with signs chosen from the samples, it may be real and continuous
+    elif is_last and task.is_open and task.disproof:
+        _ask_risch(task)
+        if task.is_open:
+            task.give_up()
+    elif is_generic and count <= MANY_PARAMETERS + 1:
+        _ask_for_a_real_form(task)
+
+
+def _ask_briefly(task: Task, is_generic: bool) -> None:
+    """Two short searches that may spare a long one."""
+    if narrowed := _where_real(task.problem.integrand, task.problem.variable):
+        with at_most(0.25), suppress(*GIVES_UP):
+            if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None):
+                attempt.offer()
+    if task.is_open and not is_generic:
+        with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
+            attempt, higher = Attempt(task, is_generic=True), HIGHER if task.problem.parameters else ()
+            if attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *higher) and not attempt.needs(*WITH_POLES):
+                attempt.offer()
+
+
+def _ask_risch(task: Task) -> None:
+    with suppress(*GIVES_UP):
+        if (attempt := Attempt(task)).search_by_risch() and not (task.answer and attempt.needs(*SPECIAL)):
+            attempt.offer()
+
+
+def _ask_for_a_real_form(task: Task) -> None:
+    """With signs chosen from the samples, the answer may be real and continuous."""
+    if task.answer and (task.warns("not_real") or task.warns("discontinuous")):
+        with at_most(0.2):
             if not any(node.label in HIGHER for node in nodes(task.answer.expression)):
                 _ask(task, False, NEAR, 0, None)
 
@@ -103,15 +115,16 @@ def make_continuous(task: Task) -> None:
 def decide(task: Task) -> None:
     """Tries once to prove that there is no elementary antiderivative. If no special function is likely to serve either,
     that ends the task. If there is one after all, it takes the place of an answer in special functions."""
-    if task.was_decided or (task.answer and task.answer.is_elementary):
+    if task.disproof or (task.answer and task.answer.is_elementary):
         return
-    task.was_decided = True
     with at_most(DECISION_SHARE, DECISION_SECONDS if task.answer else math.inf), suppress(*GIVES_UP):
-        (attempt := Attempt(task)).disprove()
-        if task.disproof and not task.answer and not attempt.may_be_special:
-            task.give_up()
-        elif task.answer and not task.disproof and attempt.search_by_risch():
-            attempt.offer()
+        if not task.was_decided:
+            task.was_decided = True
+            (attempt := Attempt(task)).disprove()
+            if task.disproof and not task.answer and not attempt.may_be_special:
+                task.give_up()
+        if task.answer and not task.disproof:
+            _ask_risch(task)
 
 
 def antiderivative(integrand: Expression) -> Expression | None:
