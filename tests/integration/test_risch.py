@@ -80,10 +80,17 @@ MACHIN = "(atan(1/2) + atan(1/3) - pi/4)"  # it is zero
         f"x^2*sqrt(x^3 + 1 + x*{MACHIN})",
         "exp(x^2)*(sin(x)^2 + cos(x)^2 - 1)",
         "(log(4*x) - log(x) - 2*log(2))*x^x",
+        "(log((x - 100)^2) - 2*log(x - 100))*exp(x^2)",  # it is zero wherever it is real
     ],
 )
 def test_a_hidden_zero_gives_no_proof(text):
     assert symint.integrate(text, "x", using=["rules"], timeout=0.7).elementary is not False
+
+
+def test_a_constant_is_judged_under_the_assumptions():
+    text = "x + (atan(a) + atan(1/a) + pi/2)*exp(x^2)"
+    assert integrate(text, assume=["a > 0"]).elementary is False
+    assert integrate(text, assume=["a < 0"]).elementary is not False
 
 
 def test_nothing_is_claimed_without_a_proof():

@@ -18,13 +18,12 @@ from symint.integration.algorithms import binomials
 from symint.integration.algorithms.antiderivatives import as_move
 from symint.integration.algorithms.liouvillian import in_special_functions
 from symint.integration.algorithms.risch import reduce
-from symint.integration.algorithms.specialisation import holds_for_the_constants
+from symint.integration.algorithms.specialisation import BITS, holds_for_the_constants
 from symint.integration.rules.classical import is_classical
 from symint.integration.rules.moves import Context, Move, Moves
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, varies
-from symint.numerics.balls import is_nonzero, value_at
-from symint.numerics.points import generic_setting
+from symint.numerics.balls import Point, is_nonzero, value_at
 
 LONG, VERY_LONG = 35, 120  # nodes
 
@@ -61,9 +60,8 @@ class _Analysis:
         move = as_move(whole[0], self.tower, self.field, is_real=False)
         return move._replace(parts=move.parts + whole[1])
 
-    @cached_property
-    def proof(self) -> Proof | None:
-        if self.found.obstructions and self.tower.is_exact and holds_for_the_constants(self.field):
+    def proof(self, parameters: Point) -> Proof | None:
+        if self.found.obstructions and self.tower.is_exact and holds_for_the_constants(self.field, parameters):
             kind, _, place = self.found.obstructions[0]
             return Proof(_REASONS[kind], self.tower.express(place))
         return None
@@ -76,12 +74,13 @@ def _analysed(integrand: Expression, point: tuple[tuple[str, Fraction], ...]) ->
     return []
 
 
-def _analyses(integrand: Expression, samples: Samples) -> Iterator[_Analysis]:
-    """One that holds on the whole line. Then, if some logarithms are related, one that holds on an interval."""
+def _analyses(integrand: Expression, samples: Samples, whole: Expression | None = None) -> Iterator[_Analysis]:
+    """One that holds on the whole line. Then, if some logarithms are related, one that holds on an interval where the
+    integrand is real, or else the `whole` that it is a factor of."""
     for analysis in _analysed(integrand, ()):
         yield analysis
-        if analysis.tower.offsets:
-            yield from _analysed(integrand, tuple(samples.point(integrand).items()))
+        if analysis.tower.offsets and (place := samples.real_place(whole or integrand)) is not None:
+            yield from _analysed(integrand, (("x", place), *samples.setting.items()))
 
 
 def by_risch(integrand: Expression, context: Context) -> Moves:
@@ -92,13 +91,12 @@ def by_risch(integrand: Expression, context: Context) -> Moves:
 
 def at_once(integrand: Expression, context: Context) -> Moves:
     """The same, before any other rule, if the integrand is too long for those to see its parts."""
-    longest = max(each.size for each in terms_of(integrand))
-    if integrand.symbols != {"x"}:
-        yield from by_risch(integrand, context) if longest > VERY_LONG else ()
-    elif longest > LONG or (integrand.size > LONG and not is_classical(integrand)):
-        yield from list(by_risch(integrand, context)) or (
-            () if is_classical(integrand) else by_special_functions(integrand, context)
-        )
+    longest, has_parameters = max(each.size for each in terms_of(integrand)), integrand.symbols != {"x"}
+    is_nested = not has_parameters and integrand.size > LONG and not is_classical(integrand)
+    if is_nested or longest > (VERY_LONG if has_parameters else LONG):
+        yield from by_risch(integrand, context)
+    if is_nested:
+        yield from by_special_functions(integrand, context)
 
 
 def early(integrand: Expression, context: Context) -> Moves:
@@ -134,15 +132,13 @@ def beside_a_root(integrand: Expression, _: Context) -> Moves:
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:
     """Why there is no elementary antiderivative, for general values of the parameters."""
-    constant, integrand = split_constant(integrand, X)
-    if samples.assumptions.integers or not is_nonzero(
-        value_at(to_primitives(constant), generic_setting(constant.symbols), 256)
-    ):
+    constant, core = split_constant(integrand, X)
+    if samples.assumptions.integers or not is_nonzero(value_at(to_primitives(constant), samples.setting, BITS)):
         return None
-    if degree(integrand) == ALGEBRAIC:
-        reason = binomials.by_chebyshev(integrand) or binomials.by_absence_of_residues(integrand)
+    if degree(core) == ALGEBRAIC:
+        reason = binomials.by_chebyshev(core) or binomials.by_absence_of_residues(core)
         return Proof(reason) if reason else None
-    return next(filter(None, (each.proof for each in _analyses(integrand, samples))), None)
+    return next(filter(None, (each.proof(samples.setting) for each in _analyses(core, samples, integrand))), None)
 
 
 def may_be_special(integrand: Expression, samples: Samples) -> bool:

@@ -11,14 +11,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from symint.calculus.towers import Tower
-from symint.domains import polynomials
-from symint.domains.differential import DifferentialField, Prime, product_of
+from symint.domains.differential import DifferentialField, Prime
 from symint.domains.risch_equation import solve_with
 from symint.domains.scalars import Element, rational_combination
 from symint.integration.algorithms.risch import Obstruction, Reduction
 from symint.integration.rules.moves import Part, filled, parts_of
 
 MAX_EXPONENTIALS, MAX_POWER, MAX_CANDIDATES = 8, 8, 60
+SHIFTS = (1, -1, 2, -2, 3)  # multiples of a logarithm that may complete a square
 
 
 class Pair(NamedTuple):
@@ -72,7 +72,7 @@ class _Finder:
     def __init__(self, tower: Tower, field: DifferentialField) -> None:
         self._field = field
         self._exponentials = {
-            level: Pair(field.of(level.monomial.argument) * field.one / level.unit.denominator, level.t)
+            level: Pair(field.of(level.monomial.argument) * level.unit, level.t)
             for level in field.levels
             if level.is_exponential
         }
@@ -156,33 +156,17 @@ class _Finder:
 
     def _gammas(self, pair: Pair) -> Iterator[Candidate]:
         """∫v**j*exp(k*v**n + c) dv, wherever the exponent less a constant is a power. That is erf if n is 2."""
-        field = self._field
-        yield from self._exponential_integral(pair, field.zero)
-        inside = [
-            each
-            for each in self._logarithms
-            if any(level.occurs_in(each.exponent) and level.degree(pair.exponent) == 2 for level in field.levels[1:])
-        ]
-        for each in [
-            pair,
-            *(
-                pair.times(logarithm, count)
-                for logarithm in (*inside, *self._inside(pair))
-                for count in (1, -1, 2, -2, 3)
-            ),
-        ]:
-            for constant in self._critical_values(each.exponent):
-                powers = {prime: -order for prime, order in self._orders(each.exponent - constant).items()}
-                rest = (each.exponent - constant) * product_of(powers, field.one)
-                turns = {level: level.order(rest) for level in self._exponentials}
-                if (n := math.gcd(*powers.values(), *turns.values())) < 2 or n > MAX_POWER:
-                    continue
-                v = product_of({prime: -power // n for prime, power in powers.items()}, field.one)
-                v = math.prod((level.t ** (turn // n) for level, turn in turns.items()), start=v)
-                if field.is_constant(k := (each.exponent - constant) / v**n):
+        yield from self._exponential_integral(pair, self._field.zero)
+        squared = [level for level in self._field.levels[1:] if level.degree(pair.exponent) == 2]
+        logarithms = [each for each in self._logarithms if any(level.occurs_in(each.exponent) for level in squared)]
+        completed = (pair.times(each, count) for each in (*logarithms, *self._inside(pair)) for count in SHIFTS)
+        for exponent, power in (pair, *completed):
+            for c in self._critical_values(exponent):
+                v, n = self._root(exponent - c)
+                if 1 < n <= MAX_POWER and self._field.is_constant(k := (exponent - c) / v**n):
                     for j in range(n - 1):
                         g = f"exp(c)*x**{j}*exp(k*x**{n})"
-                        yield Candidate(each.power * v**j * field.derive(v), v, g, {"c": constant, "k": k})
+                        yield Candidate(power * v**j * self._field.derive(v), v, g, {"c": c, "k": k})
 
     def _gammas_of_an_exponential(self, pair: Pair) -> Iterator[Candidate]:
         """∫exp(k*exp(s) + a*s + c) ds, for a rational a. The tower need not hold exp(a*s)."""
@@ -201,30 +185,27 @@ class _Finder:
             constants = {"k": k, "a": a, "c": rest - a * s}
             yield Candidate(pair.power * field.derive(s), s, "exp(c)*exp(k*exp(x) + a*x)", constants)
 
-    def _orders(self, element: Element) -> dict[Prime, int]:
-        """Of its zeros, and negatively of its poles."""
-        sides = ((-1, element), (1, element**-1))
-        return {
-            p: side * n for side, each in sides for level in self._field.levels for p, n in level.poles(each).items()
-        }
+    def _root(self, element: Element) -> tuple[Element, int]:
+        """v and the greatest n for which it is v**n, but for a constant factor."""
+        sides, levels = ((-1, element), (1, element**-1)), self._field.levels
+        orders = {p.element: side * n for side, each in sides for level in levels for p, n in level.poles(each).items()}
+        orders |= {level.t: level.order(element) for level in self._exponentials}
+        n = math.gcd(*orders.values()) or 1
+        return math.prod((base ** (order // n) for base, order in orders.items()), start=self._field.one), n
 
     def _critical_values(self, element: Element) -> list[Element]:
         """0, and the constant values that it takes where it is stationary in its highest generator."""
         field, found = self._field, [self._field.zero]
         level = next(each for each in reversed(field.levels) if each.occurs_in(element))
-        above, below = element.ratio
-        slope = polynomials.product(above.derivative(level.index), below) - polynomials.product(
-            above, below.derivative(level.index)
-        )
-        for prime in level.poles(field.one / field.lift(slope)):
+        above, below = (level.dense(field.lift(side)) for side in element.ratio)
+        for prime in level.poles(level.sparse(above.derivative() * below - above * below.derivative()) ** -1):
             value = self._value(element, prime)
             if value is not None and field.is_constant(value) and all(value - each for each in found):
                 found.append(value)
         return found
 
     def _dilogarithms(self, prime: Prime) -> Iterator[Candidate]:
-        """∫log(v)/(v - c) dv, for each v whose logarithm the tower has, and whose value at the prime is a constant
-        c."""
+        """∫log(v)/(v - c) dv, for each v whose logarithm the tower has, and whose value at the prime is constant."""
         for pair in (*self._logarithms, *self._exponentials.values()):
             if (c := self._value(pair.power, prime)) and self._field.is_constant(c):
                 rate = pair.exponent * self._field.derive(pair.power) / (pair.power - c)

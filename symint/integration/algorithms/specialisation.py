@@ -14,13 +14,12 @@ from symint.domains.differential import DifferentialField, Prime
 from symint.domains.polynomials import Polynomial
 from symint.domains.scalars import Element
 from symint.expression.primitives import to_primitives
-from symint.numerics.balls import is_nonzero, value_at
-from symint.numerics.points import generic_setting
+from symint.numerics.balls import Point, is_nonzero, value_at
 
 BITS = 256
 
 
-def holds_for_the_constants(field: DifferentialField) -> bool:
+def holds_for_the_constants(field: DifferentialField, parameters: Point) -> bool:
     if (choices := field.choices) is None:
         return True
     if any(relation.degrees()[index] != 2 for index, relation in field.field.relations.items()):
@@ -36,9 +35,9 @@ def holds_for_the_constants(field: DifferentialField) -> bool:
         prime.inverse(prime.rate * prime.level.t if prime.level.is_exponential else prime.rate)
     return (
         all(_has_no_whole_residue(*each) for each in choices.poles)
-        and all(_is_no_logarithmic_derivative(field, *each) for each in choices.growths)
-        and all(_is_not_whole(field, each) for each in choices.not_whole)
-        and all(is_nonzero(_value(field, each)) for each in _leading_constants(field, choices.nonzero))
+        and all(_is_no_logarithmic_derivative(field, *each, parameters) for each in choices.growths)
+        and all(_is_not_whole(field, each, parameters) for each in choices.not_whole)
+        and all(is_nonzero(_value(field, each, parameters)) for each in _leading_constants(field, choices.nonzero))
     )
 
 
@@ -52,7 +51,7 @@ def _has_no_whole_residue(prime: Prime, order: int, f: Element) -> bool:
 
 
 def _is_no_logarithmic_derivative(
-    field: DifferentialField, f: Element, growths: list[Element], primes: list[Prime]
+    field: DifferentialField, f: Element, growths: list[Element], primes: list[Prime], parameters: Point
 ) -> bool:
     """f is no whole combination of the growths, and the primes that they come from have no factors."""
     if field.are_decided(f, *growths):
@@ -63,13 +62,17 @@ def _is_no_logarithmic_derivative(
     if not relations:
         return True
     weights = (field.one * each for each in relations[0].values())
-    return len(relations) == 1 and len(growths) in relations[0] and any(_is_not_whole(field, each) for each in weights)
+    return (
+        len(relations) == 1
+        and len(growths) in relations[0]
+        and any(_is_not_whole(field, each, parameters) for each in weights)
+    )
 
 
-def _is_not_whole(field: DifferentialField, element: Element) -> bool:
+def _is_not_whole(field: DifferentialField, element: Element, parameters: Point) -> bool:
     if not field.is_constant(element):
         return bool(field.derive(element))
-    above, below = (_value(field, side) for side in element.ratio)
+    above, below = (_value(field, side, parameters) for side in element.ratio)
     return (ball := above / below).is_finite() and not ball.contains_integer()
 
 
@@ -83,6 +86,5 @@ def _leading_constants(field: DifferentialField, polynomials: Sequence[Polynomia
     return [each for each in found.values() if not each.is_constant()]
 
 
-def _value(field: DifferentialField, constant: Polynomial) -> acb:
-    names = frozenset[str]().union(*(each.core.symbols for each in field.field.generators))
-    return value_at(to_primitives(field.field.express(constant)), generic_setting(names), BITS)
+def _value(field: DifferentialField, constant: Polynomial, parameters: Point) -> acb:
+    return value_at(to_primitives(field.field.express(constant)), parameters, BITS)

@@ -57,10 +57,14 @@ class Samples:
         values = evaluate(expression, point, self._known if places is None else {})
         return np.broadcast_to(values, point["x"].shape)
 
-    def point(self, integrand: Expression) -> dict[str, Fraction]:
-        """An ordinary point of its domain."""
-        values = self._parameters | {"x": PLACES[np.argmax(self.domain(integrand, whole_exponents=False))]}
-        return {name: Fraction(value.real) for name, value in values.items()}
+    @property
+    def setting(self) -> dict[str, Fraction]:
+        return {name: Fraction(value.real) for name, value in self._parameters.items()}
+
+    def real_place(self, integrand: Expression) -> Fraction | None:
+        """The most ordinary place of its domain, if it is real at any."""
+        places = PLACES[self.domain(integrand, whole_exponents=False) & is_real(self.values(integrand))]
+        return Fraction(places[0].real) if len(places) else None
 
     def scattered(self) -> dict[str, Values]:
         """Many points that meet the assumptions, with parameters of both signs."""
