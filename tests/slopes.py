@@ -58,7 +58,7 @@ def verdict(integrand, antiderivative, variable, conditions):
     for setting in referee.settings_for(names, conditions)[:SETTINGS]:
         values = [setting[name] for name in names]
         places = [sympy.Rational(random.randint(-999, 999), random.choice([331, 997, 3001])) for _ in range(TRIES)]
-        heights = {place: height for place in places if (height := _value(function, place, values, 50))}
+        heights = {place: height for place in places if (height := _height(function, place, values))}
         real = [place for place, height in heights.items() if abs(mpmath.im(height)) < 1e-40 * abs(height)]
         for place in (real or list(heights) * given.has(sympy.I))[:PLACES]:
             slopes = (_slope(answer, place, values, digits) for digits in DIGITS)
@@ -74,6 +74,12 @@ def _value(function, place, values, digits):
         value = function(*(mpmath.mpf(each.p) / each.q for each in (place, *values)))
         return value if mpmath.isfinite(value) and abs(value) < LARGEST else None
     return None
+
+
+def _height(function, place, values):
+    """None if it is only the rounding of a zero."""
+    rough, fine = (_value(function, place, values, digits) for digits in (50, 80))
+    return fine if rough and fine and abs(rough / fine - 1) < 1e-8 else None
 
 
 def _slope(function, place, values, digits):
