@@ -19,6 +19,7 @@ Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  
 
 # A journal of the first release lacks these.
 _LATER_OPTIONS = {"symbols": [], "functions": [], "digits": DEFAULT_DIGITS, "principal_value": False}
+_LATER_OPTIONS |= {"steps": False, "method": None, "notation": "sympy"}
 
 
 class Job:

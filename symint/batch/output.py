@@ -135,7 +135,17 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
     ours = {
         "conditions": pa.list_(pa.string()),
         "warnings": pa.list_(record("code", "message")),
-        "steps": pa.list_(record("rule", "before", "after", "source", "latex")),
+        "steps": pa.list_(
+            record(
+                "rule",
+                "before",
+                "after",
+                "source",
+                "latex",
+                depth=pa.int64(),
+                working=pa.list_(record("text", "latex")),
+            )
+        ),
         "error": record("code", "message", column=pa.int64()),
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,7 @@ from symint.cli.support import (
 from symint.errors import InputError
 from symint.integration.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.integration.result import ANSWERED
+from symint.integration.steps import is_remark, steps_in_latex
 
 _EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
 _DERIVATIVE_CHECKS = {
@@ -63,6 +65,9 @@ _ENGINE_OPTIONS = (
     click.option("--model", metavar="NAME", help="Ask only this model."),
     click.option("--beam", type=int, metavar="N", help="Candidates for each model. Default: as many as needed."),
     click.option("--strategy", default="first", metavar="first|all", help="Stop at the first answer, or ask all."),
+    click.option("--steps", is_flag=True, help="Prefer the methods of a calculus course, and show the working."),
+    click.option("--method", metavar="NAME", help="The method to start with, such as parts or substitution."),
+    click.option("--notation", default="sympy", metavar="sympy|textbook", help="A textbook has ln|x|, arctan and + C."),
     _assume,
     _symbols,
     _functions,
@@ -92,24 +97,24 @@ def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
 @click.command(context_settings=TAKES_EXPRESSIONS)
 @click.argument("expression", metavar="EXPR", callback=not_a_flag)
 @json_flag
-@click.option("--latex", is_flag=True, help="Print the answer as LaTeX.")
-@click.option("--steps", is_flag=True, help="Also say how the answer was found and checked.")
+@click.option("--latex", is_flag=True, help="Print the answer, and any steps, as LaTeX.")
 @engine_options
-def integrate(expression: str, as_json: bool, latex: bool, steps: bool, **options: Any) -> None:
+def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> None:
     """Find a verified antiderivative of EXPR, such as 'x e^x', or its integral between limits."""
     (result,) = symint.integrate_many([expression], **_with_limits(options))
+    steps = options["steps"] or options["method"]
     if as_json:
         print_json(result.to_dict())
     elif result.status in ANSWERED:
         if steps:
-            _print_account(result)
+            _print_account(result, latex)
         _print_answer(result, latex)
         _print_conditions(result.conditions)
         if result.elementary is False:
             note(f"{result.integrand} has no elementary antiderivative")
     elif result.elementary is False:
         if steps:
-            _print_account(result)
+            _print_account(result, latex)
         note(
             f"{result.integrand} has no elementary antiderivative; for its integral between limits, add --from A --to B"
         )
@@ -163,7 +168,7 @@ def _print_answer(result: symint.Result, latex: bool) -> None:
         print(result.latex if latex else result.decimal)
         note(f"found no closed form: these digits are from {result.quadrature} quadrature")
     else:
-        print(result.latex if latex else result.value or result.antiderivative)
+        print(result.latex if latex else result.as_written)
         if result.adds_decimal and not latex:
             print(f"about {result.decimal}")
 
@@ -173,13 +178,18 @@ def _print_conditions(conditions: list[str]) -> None:
         print(f"provided that {' and '.join(conditions)}")
 
 
-def _print_account(result: symint.Result) -> None:
+def _print_account(result: symint.Result, latex: bool) -> None:
+    if latex:
+        print(steps_in_latex(result.steps))
+        return
     finders = [each["model"] for each in result.candidates if each["expression"] == result.antiderivative]
     ranges = [f"{name} from {low} to {high}" for name, low, high in result.limits or ()]
     print(f"read as: {result.integrand}, in {', then '.join(ranges) or result.variable}")
     for count, step in enumerate(result.steps, 1):
-        names = f" ({', '.join(finders)})" if result.source in ("models", "fit") and finders else ""
-        is_remark = step["before"] == step["after"]
-        print(f"{count}. {step['rule']}" + ("" if is_remark else f"{names}\n   {step['before']} = {step['after']}"))
+        names = f" ({', '.join(finders)})" if step["source"] in ("models", "fit") and finders else ""
+        lines = [f"{count}. {step['rule']}{names}", *(f"   | {line['text']}" for line in step.get("working", ()))]
+        if not is_remark(step):
+            lines.append(f"   {step['before']} = {step['after']}")
+        print(textwrap.indent("\n".join(lines), "   " * step.get("depth", 0)))
     if result.verification:
         print((_VALUE_CHECKS if result.limits else _DERIVATIVE_CHECKS)[result.verification])

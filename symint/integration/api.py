@@ -36,6 +36,9 @@ def integrate(
     functions: Iterable[str] | None = None,
     digits: int = DEFAULT_DIGITS,
     principal_value: bool = False,
+    steps: bool = False,
+    method: str | None = None,
+    notation: str = "sympy",
 ) -> Result:
     """Finds a verified antiderivative, or a definite integral's value. Bad input raises `InputError`.
 
@@ -55,6 +58,9 @@ def integrate(
         functions: Names of unknown functions, such as "f" in "f'(x) exp(f(x))".
         digits: Of a definite integral's `decimal`.
         principal_value: Whether to take Cauchy's principal value.
+        steps: Whether to prefer the methods of a calculus course, and show their working.
+        method: The one to start with, such as "parts" or "substitution". It implies `steps`.
+        notation: "textbook" writes `latex`, and the result as text, with ln|x|, arctan and + C.
     """
     (result,) = integrate_many(
         [integrand],
@@ -71,6 +77,9 @@ def integrate(
         functions=functions,
         digits=digits,
         principal_value=principal_value,
+        steps=steps,
+        method=method,
+        notation=notation,
     )
     if result.status == "invalid" and result.error:
         raise InputError(**result.error)
@@ -92,6 +101,9 @@ def integrate_many(
     functions: Iterable[str] | None = None,
     digits: int = DEFAULT_DIGITS,
     principal_value: bool = False,
+    steps: bool = False,
+    method: str | None = None,
+    notation: str = "sympy",
 ) -> list[Result]:
     """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
     if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
@@ -108,6 +120,9 @@ def integrate_many(
         functions=functions,
         digits=digits,
         principal_value=principal_value,
+        steps=steps,
+        method=method,
+        notation=notation,
     )
     # These bring in NumPy, which `import symint` and `verify` can do without.
     from symint.integration.engine import solve_all

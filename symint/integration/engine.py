@@ -54,7 +54,7 @@ def solve_quickly(
     """
     options = replace(options, timeout=min(options.timeout, MOMENT[options.strategy]))
     tasks = [Task(integrand, variable, options) for integrand in integrands]
-    if models := ensemble and ModelSource(ensemble, options):
+    if (models := ensemble and ModelSource(ensemble, options)) and not options.teaches:
         models.ask_first([task for task in tasks if not task.has_limits], options.beam or 1, cheapest_only=True)
 
     def settled(task: Task) -> Result | None:
@@ -76,7 +76,12 @@ def solve_quickly(
 
 
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
-    """First ask the `paper` models, if the integrand resembles their training data. Then try the cheap rules."""
+    """First ask the `paper` models, if the integrand resembles their training data. Then try the cheap rules.
+    If steps are asked for, the methods of a course go before both."""
+    for task in _open(tasks) if options.teaches else ():
+        with task.working():
+            require_defined(task.problem.integrand)
+            search.teach(task)
     if models:
         models.ask_first(tasks, options.beam or 1)
     for task in _open(tasks):

@@ -1,6 +1,7 @@
 """The options of `integrate`, checked once for a whole batch."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -14,6 +15,18 @@ from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 
 SOURCES = ("models", "fit", "rules", "sympy")
 STRATEGIES = ("first", "all")
+NOTATIONS = ("sympy", "textbook")
+# What `method` may name, and the steps that count as it.
+METHODS = {
+    "substitution": ("substitution",),
+    "parts": ("parts", "parts, twice"),
+    "partial fractions": ("partial fractions", "long division", "factor the denominator"),
+    "trigonometric substitution": ("trigonometric substitution", "complete the square"),
+    "trigonometric identity": ("trigonometric identity",),
+    "complete the square": ("complete the square",),
+    "long division": ("long division",),
+    "tangent half-angle substitution": ("tangent half-angle substitution",),
+}
 DEFAULT_TIMEOUT = 5.0
 DEFAULT_DIGITS = 15
 MAX_BEAM, MAX_DIGITS = 128, 1_000
@@ -32,6 +45,13 @@ class Options:
     functions: tuple[str, ...] = ()
     digits: int = DEFAULT_DIGITS
     principal_value: bool = False
+    steps: bool = False
+    method: str | None = None
+    notation: str = NOTATIONS[0]
+
+    @property
+    def teaches(self) -> bool:
+        return (self.steps or self.method is not None) and "rules" in self.using
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -56,6 +76,9 @@ class Options:
         functions: Any = None,
         digits: Any = DEFAULT_DIGITS,
         principal_value: Any = False,
+        steps: Any = False,
+        method: Any = None,
+        notation: Any = NOTATIONS[0],
     ) -> "Options":
         if using is None:
             using = SOURCES if model is None else ["models"]
@@ -72,8 +95,13 @@ class Options:
             raise _bad("strategy", " or ".join(map(repr, STRATEGIES)), strategy)
         if not (_is_a(Integral, digits) and 1 <= digits <= MAX_DIGITS):
             raise _bad("digits", f"a whole number from 1 to {MAX_DIGITS:,}", digits)
-        if not isinstance(principal_value, bool):
-            raise _bad("principal_value", "true or false", principal_value)
+        for name, flag in (("principal_value", principal_value), ("steps", steps)):
+            if not isinstance(flag, bool):
+                raise _bad(name, "true or false", flag)
+        if notation not in NOTATIONS:
+            raise _bad("notation", " or ".join(map(repr, NOTATIONS)), notation)
+        if method is not None and "rules" not in sources:
+            raise InputError("bad_option", "a method is one of the rules, but using leaves out 'rules'")
         vocabulary = checked_vocabulary(symbols, functions)
         return cls(
             timeout=checked_timeout(timeout),
@@ -87,7 +115,18 @@ class Options:
             functions=tuple(sorted(vocabulary.functions)),
             digits=int(digits),
             principal_value=principal_value,
+            steps=steps,
+            method=None if method is None else _checked_method(method),
+            notation=notation,
         )
+
+
+def _checked_method(method: Any) -> str:
+    """Hyphens and underscores may stand for spaces, as they do on a command line."""
+    for name in METHODS:
+        if isinstance(method, str) and re.split(r"[ _-]", name) == re.split(r"[ _-]", method.strip().lower()):
+            return name
+    raise _bad("method", f"one of {', '.join(map(repr, METHODS))}", method)
 
 
 def checked_timeout(timeout: Any) -> float:

@@ -25,12 +25,20 @@ class Candidate(TypedDict):
     verdict: Verdict
 
 
+class Line(TypedDict):
+    text: str
+    latex: str
+
+
 class Step(TypedDict):
     rule: str
     before: str
     after: str
     source: str
     latex: NotRequired[str]  # of an integral's step, as an equation
+    depth: NotRequired[int]  # in a classroom derivation, how many steps it lies within
+    working: NotRequired[list[Line]]  # what a student would write beside it
+    span: NotRequired[list[int]]  # of an arithmetic step: the start and the end of what it replaces in `before`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +64,7 @@ class Result:
     limits: list[list[str]] | None = None
     quadrature: Method | None = None  # the rule that checked the value, or that gave the decimal
     elementary: bool | None = None  # True if the answer is elementary, False if it is proved that none is
+    _textbook: str | None = field(default=None, repr=False, compare=False)  # the answer, if that notation is asked for
     _expression: Expression | None = field(default=None, repr=False, compare=False)
     _relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)
     _sympy_symbols: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
@@ -64,6 +73,11 @@ class Result:
     def adds_decimal(self) -> bool:
         """Whether the decimal is worth showing beside the value. That of a whole number is not."""
         return bool(self.value and self.decimal and not self.value.lstrip("-").isdigit())
+
+    @property
+    def as_written(self) -> str | None:
+        """The value or the antiderivative, in the notation that was asked for."""
+        return self._textbook or self.value or self.antiderivative
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON."""
@@ -100,7 +114,7 @@ class Result:
         """One line."""
         notes = [f"provided that {', '.join(self.conditions)}"] if self.conditions else []
         if self.status == "solved":
-            answer = self.value or self.antiderivative
+            answer = self.as_written
             head = f"{answer} ≈ {self.decimal}" if self.adds_decimal else str(answer)
         elif self.status == "approximate":
             head = f"≈ {self.decimal} (by {self.quadrature} quadrature; no closed form was found)"

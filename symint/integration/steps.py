@@ -1,5 +1,6 @@
 """One step of a derivation, in SymPy's syntax and in LaTeX."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from symint.expression import Expression, Sum, symbol
@@ -12,6 +13,17 @@ GUESSES = {
     "models": "guessed by a model, and checked by differentiating",
     "fit": "terms guessed by the models, coefficients solved for, and checked by differentiating",
     "sympy": "found by SymPy, and checked by differentiating",
+}
+_ESCAPES = {ord(each): f"\\{each}" for each in "#$%&_{}"} | {
+    ord(each): rf"\text{name}{{}}"
+    for each, name in {
+        "\\": "backslash",
+        "^": "asciicircum",
+        "~": "asciitilde",
+        "<": "less",
+        ">": "greater",
+        "|": "bar",
+    }.items()
 }
 
 
@@ -46,3 +58,23 @@ def remark(sentence: str, integrand: Expression, variable: str) -> Step:
     """A step that says something about an integral, and leaves it as it is."""
     text, latex = integral(integrand, variable)
     return Step(rule=sentence, before=text, after=text, source="rules", latex=latex)
+
+
+def is_remark(each: Step) -> bool:
+    return each["before"] == each["after"]
+
+
+def steps_in_latex(steps: Sequence[Step]) -> str:
+    """An `align*` environment."""
+    rows = []
+    for count, each in enumerate(steps, 1):
+        indent = r"\quad " * each.get("depth", 0)
+        rows.append(rf"& {indent}\text{{{count}. {escaped(each['rule'])}}}")
+        formulas = [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])
+        rows += [rf"& {indent}\qquad {formula}" for formula in formulas]
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+
+def escaped(text: str) -> str:
+    """For LaTeX's text mode."""
+    return text.translate(_ESCAPES)

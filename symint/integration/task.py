@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from symint.assumptions.relations import Relation
@@ -15,6 +16,7 @@ from symint.integration.problem import Problem, read_problem
 from symint.integration.result import Candidate, Result, Status, Step
 from symint.integration.steps import GUESSES, Written, integral, step
 from symint.syntax.printing import to_text
+from symint.syntax.textbook import constant_name, in_notation, to_textbook
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
 
@@ -118,7 +120,7 @@ class Task:
     def working(self) -> Iterator[None]:
         """Runs this task's clock. Whatever goes wrong ends this task, and no other."""
         try:
-            with self.budget:
+            with self.budget, in_notation(self.options.notation):
                 yield
         except OutOfTimeError:
             self._stopped = "timeout"
@@ -135,7 +137,7 @@ class Task:
         verification = self._judge(candidate, tuple(provided))
         answer = Answer(candidate, verification, source, self.problem.variable)
         if verification and (self.answer is None or answer.complexity < self.answer.complexity):
-            self.answer = answer
+            self.answer, self.steps = answer, []
         return verification.verdict
 
     def record(self, candidate: Candidate, model_set: str) -> None:
@@ -160,6 +162,14 @@ class Task:
         return verification
 
     def result(self, model_set: str | None) -> Result:
+        with in_notation(self.options.notation):
+            result = self._result(model_set)
+        if self.options.notation != "textbook" or result.status != "solved" or result._expression is None:
+            return result
+        constant = "" if self.definite else f" + {constant_name(result._expression.symbols)}"
+        return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
+
+    def _result(self, model_set: str | None) -> Result:
         found: dict[str, Any] = {"warnings": self.warnings}
         if self.definite:
             warnings = self.warnings + self.definite.get("warnings", [])

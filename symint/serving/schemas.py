@@ -53,6 +53,9 @@ class IntegrationOptions(_Bounded):
     beam: int | None = Field(None, description="Candidates for each model. Default: as many as needed")
     strategy: Literal["first", "all"] = "first"
     digits: int = Field(DEFAULT_DIGITS, description="Of a definite integral's `decimal`")
+    steps: bool = Field(False, description="Whether to prefer the methods of a calculus course, and show their working")
+    method: str | None = Field(None, description="The method to start with, such as `parts`")
+    notation: Literal["sympy", "textbook"] = Field("sympy", description="Of each `latex`")
 
 
 class IntegrateRequest(IntegrationOptions):
@@ -106,11 +109,20 @@ class Refusal(BaseModel):
     error: Failure
 
 
+class Line(BaseModel):
+    text: str
+    latex: str
+
+
 class Step(BaseModel):
     rule: str
     before: str
     after: str
     source: str
+    latex: str | None = None
+    depth: int | None = None
+    working: list[Line] | None = None
+    span: list[int] | None = None
 
 
 Verdict = Literal["proved", "numeric", "refuted", "undecided"]

@@ -7,6 +7,7 @@ its two subclasses only spell the pieces.
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from itertools import chain, count, islice
 
@@ -48,12 +49,15 @@ _WITHOUT_NAMES = {
 }
 
 
+latex_printer: ContextVar[type["LatexPrinter"]] = ContextVar("latex_printer")  # another notation, if one is in force
+
+
 def to_text(expression: Expression) -> str:
-    return _Text().print(expression)
+    return TextPrinter().print(expression)
 
 
 def to_latex(expression: Expression) -> str:
-    return _Latex().print(expression)
+    return latex_printer.get(LatexPrinter)().print(expression)
 
 
 def _is_atom(node: Expression) -> bool:
@@ -195,7 +199,7 @@ class _Printer(ABC):
     def root(self, radicand: str, degree: int) -> str: ...
 
 
-class _Text(_Printer):
+class TextPrinter(_Printer):
     bar_groups = False
 
     def name(self, node: Symbol | Constant) -> str:
@@ -243,7 +247,7 @@ class _Text(_Printer):
         return f"sqrt({radicand})"
 
 
-class _Latex(_Printer):
+class LatexPrinter(_Printer):
     bar_groups = True
 
     def name(self, node: Symbol | Constant) -> str:

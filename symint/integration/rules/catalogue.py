@@ -52,6 +52,7 @@ class Entry(NamedTuple):
 CATALOGUE = (
     Entry("constant factor",                 linearity.constant_factor,                    0, is_final=True),
     Entry("power rule",                      table.POWERS,                                 0),
+    Entry("logarithm rule",                  table.RECIPROCAL,                             0),
     Entry("Risch algorithm",                 decision.at_once,                             0, is_final=True),
     Entry("term by term",                    linearity.term_by_term,                       0),
     Entry("standard form",                   table.STANDARD_FORMS,                         0),

@@ -1,6 +1,7 @@
 """Integration by parts."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from symint.domains.quotients import together
 from symint.expression import MINUS_ONE, ONE, Call, Expression, Sum, X, factors_of, multiply, nodes
@@ -24,7 +25,7 @@ def usual_choice(integrand: Expression, context: Context) -> Moves:
     chosen = [factor for factor in factors if _simplifies(factor)]
     if not chosen and degree(integrand) > ALGEBRAIC:
         chosen = [factor for factor in factors if is_polynomial(factor)]
-    if chosen and (move := _by_parts(integrand, multiply(*chosen), context)):
+    if chosen and (move := with_u(integrand, multiply(*chosen), context)):
         own, left = _inverses(integrand), _inverses(*(part.integrand for part in move.parts))
         if not (context.samples.is_generic and left & own and left - own):  # it would only trade one for two
             yield move
@@ -37,7 +38,7 @@ def _inverses(*integrands: Expression) -> set[Expression]:
 def any_choice(integrand: Expression, context: Context) -> Moves:
     """The same, for u any one factor that is not algebraic."""
     for factor in factors_of(integrand):
-        if degree(factor) > ALGEBRAIC and (move := _by_parts(integrand, factor, context)):
+        if degree(factor) > ALGEBRAIC and (move := with_u(integrand, factor, context)):
             yield move
 
 
@@ -49,7 +50,7 @@ def _simplifies(factor: Expression) -> bool:
     return is_inverse and not base.label.startswith(MARK) and isinstance(count.label, int) and count.label > 0
 
 
-def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | None:
+def with_u(integrand: Expression, u: Expression, context: Context) -> Move | None:
     if (v := context.solve(dv := collect(integrand / u))) is None:
         return None
     du = collect(derivative(u, "x"))
@@ -59,19 +60,22 @@ def _by_parts(integrand: Expression, u: Expression, context: Context) -> Move | 
 
 def with_a_cycle(integrand: Expression, context: Context) -> Moves:
     """If parts, twice, give I = g + c*I for a constant c, then I = g/(1 - c)."""
+    for first, second, ratio in islice(cycles(integrand, context), 1):
+        known = collect((first.known + first.parts[0].coefficient * second.known) / together(collect(ONE - ratio)))
+        yield Move(known, (), (*first.lemmas, *second.lemmas))
+
+
+def cycles(integrand: Expression, context: Context) -> Iterator[tuple[Move, Move, Expression]]:
+    """The two moves, and c."""
     for u in _sinusoids(integrand):
-        if not (first := _by_parts(integrand, u, context)) or len(first.parts) != 1:
+        if not (first := with_u(integrand, u, context)) or len(first.parts) != 1:
             continue
         scale, middle, _ = first.parts[0]
-        for second in filter(None, (_by_parts(middle, sinusoid, context) for sinusoid in _sinusoids(middle))):
-            if len(second.parts) != 1:
-                continue
-            other_scale, last, _ = second.parts[0]
-            if varies(ratio := collect(scale * other_scale * last / integrand)) or ratio is ONE:
-                continue
-            known = collect((first.known + scale * second.known) / together(collect(ONE - ratio)))
-            yield Move(known, (), (*first.lemmas, *second.lemmas))
-            return
+        for second in filter(None, (with_u(middle, sinusoid, context) for sinusoid in _sinusoids(middle))):
+            if len(second.parts) == 1:
+                other_scale, last, _ = second.parts[0]
+                if not varies(ratio := collect(scale * other_scale * last / integrand)) and ratio is not ONE:
+                    yield first, second, ratio
 
 
 def _repeats(other: Expression, sinusoid: Expression) -> bool:

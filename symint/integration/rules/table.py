@@ -5,8 +5,8 @@ from symint.integration.rules.patterns import Rule, Table
 POWERS = Table(
     Rule("power.constant", "a", "a*x"),
     Rule("power.line", "(a + b*x)**m", "(a + b*x)**(m + 1)/(b*(m + 1))", where="m != -1"),
-    Rule("power.reciprocal", "1/(a + b*x)", "log(a + b*x)/b"),
 )
+RECIPROCAL = Table(Rule("power.reciprocal", "1/(a + b*x)", "log(a + b*x)/b"))
 
 
 def of_a_line(name: str, integrand: str, answer: str, where: str = "") -> Rule:

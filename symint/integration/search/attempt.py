@@ -10,11 +10,14 @@ from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.budget import at_most
 from symint.errors import InputError
-from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add, nodes, rename, terms_of
-from symint.expression.collecting import collect, distribute, expand
+from symint.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, terms_of
+from symint.expression.collecting import collect, distribute, expand, split_constant
 from symint.expression.limits import GIVES_UP
 from symint.expression.signs import Signs
 from symint.integration.algorithms import decision
+from symint.integration.classroom.course import COURSE
+from symint.integration.classroom.lesson import write_lesson
+from symint.integration.options import METHODS
 from symint.integration.rules.classical import is_classical
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
@@ -35,6 +38,7 @@ from symint.verification.verifier import judge
 
 GUESS_AT = 9  # the delay after which the open integrals go to the models
 MAX_GUESSES = 16
+COURSE_EFFORT = 4_000  # rules tried
 AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
@@ -52,6 +56,7 @@ class Attempt:
         relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
         self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
         self._samples = Samples(self._integrand, relations, is_generic)
+        self._narrate = write_steps
         self._banned: set[tuple[Expression, str]] = set()
 
     def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
@@ -71,13 +76,26 @@ class Attempt:
         self._task.was_too_large |= search.was_too_large
         return root.solution is not None
 
+    def search_in_class(self, reach: float, method: str | None) -> bool:
+        """By the methods of a course. With a `method`, no other may be the first."""
+        core = split_constant(self._integrand, X)[1]
+        others = {(core, each.name) for each in COURSE if method and each.name not in METHODS[method]}
+        self._search = search = Search(self._samples, self._banned | others, 0, COURSE_EFFORT)
+        search.catalogue, self._narrate = list(COURSE), write_lesson
+        self._root = search.goal(self._integrand)
+        Frontier(search, self._root).advance(reach)
+        return self._root.solution is not None
+
+    def has_true_steps(self) -> bool:
+        """Whether the verifier accepts the answer to each integral on the way, which makes each step an identity."""
+        return self._faulty_step() is None
+
     def search_by_risch(self) -> bool:
         """With no other rule for the integral itself."""
         self._search = search = Search(self._samples, (), 0)
         self._root = root = search.goal(self._integrand)
-        for entry in (
-            each for each in search.catalogue if each.rule in (decision.by_risch, decision.by_special_functions)
-        ):
+        rules = decision.by_risch, decision.by_special_functions
+        for entry in (each for each in search.catalogue if each.rule in rules):
             for move in entry.rule(self._integrand, search):
                 if all(search.solve(part.integrand) for part in move.parts):
                     search.settle(root, entry.name, move)
@@ -86,10 +104,8 @@ class Attempt:
     def disprove(self) -> None:
         """Gives the task the proof that there is no elementary antiderivative, if one is found."""
         if proof := decision.proof_of_none(self._integrand, self._samples):
-            problem, reason = (
-                self._task.problem,
-                proof.reason.format(to_text(rename(spelled(proof.place), self._callers_names))),
-            )
+            problem, place = self._task.problem, rename(spelled(proof.place), self._callers_names)
+            reason = proof.reason.format(to_text(place))
             general = " for general values of its parameters" if problem.parameters else ""
             self._task.disproof = remark(
                 f"it has no elementary antiderivative{general}, {reason}", problem.integrand, problem.variable
@@ -119,7 +135,7 @@ class Attempt:
             conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
             task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
             if task.answer and task.answer.expression is written:
-                task.steps = write_steps(self._search, root, task.problem.integrand, written, self._callers_names)
+                task.steps = self._narrate(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None
 
         def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
@@ -181,10 +197,14 @@ class Attempt:
         return [Relation(base, ">") for base in unsure]
 
     def ban_the_faulty_step(self) -> None:
-        """The innermost whose result the verifier refuses. It may hold for real values, and be needed for others."""
-        for integrand, solution in reversed(list(self._search.derivation(self._root))):
+        """It may hold for real values, and be needed for others."""
+        self._banned.add(self._faulty_step() or (self._integrand, cast(Solution, self._root.solution).rule))
+
+    def _faulty_step(self) -> tuple[Expression, str] | None:
+        """The innermost whose result the verifier refuses, the whole integral's aside."""
+        for integrand, solution in reversed(list(self._search.derivation(self._root))[1:]):
             with suppress(InputError):
-                if integrand is not self._integrand and judge(integrand, solution.answer, "x"):
+                if judge(integrand, solution.answer, "x"):
                     continue
-            self._banned.add((integrand, solution.rule))
-            return
+            return integrand, solution.rule
+        return None

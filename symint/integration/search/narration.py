@@ -34,7 +34,7 @@ def write_steps(
         if not move.parts:
             move = Move(Polisher(integrand, search.samples).real(move.known))
         own = {**names, "x": variable}
-        before = integral(given if integrand is root.integrand else _shown(integrand, own), variable)
+        before = integral(given if integrand is root.integrand else shown(integrand, own), variable)
         steps.append(step(rule, before, write_move(move, own, following), source))
     return [*steps, step("put together and simplify", *whole, "rules")]
 
@@ -44,20 +44,20 @@ def unused_letters(names: Mapping[str, str]) -> list[str]:
     return [each for each in letters if each not in names.values()]
 
 
-def _shown(expression: Expression, names: Mapping[str, str]) -> Expression:
+def shown(expression: Expression, names: Mapping[str, str]) -> Expression:
     return rename(spelled(expression), names)
 
 
 def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Written:
-    known = _shown(move.known, names)
+    known = shown(move.known, names)
     terms = [] if known is ZERO and move.parts else [Written.of(known)]
     for coefficient, integrand, at in move.parts:
         variable = names["x"] if at is X else new_variable
-        text, latex = integral(_shown(integrand, {**names, "x": variable}), variable)
+        text, latex = integral(shown(integrand, {**names, "x": variable}), variable)
         if at is not X:
-            text = f"Subs({text}, {variable}, {to_text(at := _shown(at, names))})"
+            text = f"Subs({text}, {variable}, {to_text(at := shown(at, names))})"
             latex = rf"\left. {latex} \right|_{{{to_latex(symbol(variable))} = {to_latex(at)}}}"
-        terms.append(scaled(_shown(coefficient, names), Written(text, latex)))
+        terms.append(scaled(shown(coefficient, names), Written(text, latex)))
     return joined(terms)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from symint.assumptions.relations import Relation
 from symint.budget import at_most
 from symint.calculus.domain import exponent_symbols
+from symint.errors import Notice
 from symint.expression import Call, Expression, nodes, rename
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, is_too_large
@@ -23,6 +24,7 @@ NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
 SHORT_SEARCH = 100  # rules tried
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
+COURSE_SHARE = 0.4
 DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 WITH_POLES = ("elliptic_pi", "appellf1")
@@ -103,6 +105,23 @@ def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
             plain = Attempt(task)
             return plain.search(FAR, 0, None, skipped=HIGHER_RULES) and plain.offer()
     return False
+
+
+def teach(task: Task) -> None:
+    """Looks for a derivation by the methods of a course, and first for one that starts with the method asked for."""
+    for method in dict.fromkeys([task.options.method, None]):
+        with at_most(COURSE_SHARE), suppress(*GIVES_UP):
+            attempt = Attempt(task)
+            for _ in range(MAX_ATTEMPTS):
+                if not attempt.search_in_class(FAR, method) or (attempt.has_true_steps() and attempt.offer()):
+                    break
+                attempt.ban_the_faulty_step()
+        if task.answer:
+            return
+        if method:
+            task.warnings.append(
+                Notice(code="method_not_used", message=f"found no derivation that starts with {method}")
+            )
 
 
 def make_continuous(task: Task) -> None:

@@ -44,6 +44,7 @@ from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import exponential_of_inverse
 from symint.integration.rules.classical import is_classical
+from symint.integration.rules.formal import constant_root
 from symint.integration.rules.moves import filled
 from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
@@ -130,7 +131,7 @@ class Polisher:
         if not varies(node) or node in self._own:
             return node
         if isinstance(node, Power) and not isinstance(node.exponent.label, int):
-            return collect(self._as_given(arguments[0], radicals(self._integrand)) ** arguments[1])
+            return self._root_as_given(self._as_given(arguments[0], radicals(self._integrand)), arguments[1])
         if self._is_new(node, "hyper2f1", "appellf1"):
             return collect(call(node.label, *(_argument(each) if varies(each) else each for each in arguments)))
         if not isinstance(node, Call) or len(arguments) > 1:
@@ -147,6 +148,16 @@ class Polisher:
         is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
         value = collect(call(node.label, argument))
         return in_single_angles(value) if is_of_inverse else value
+
+    def _root_as_given(self, radicand: Expression, exponent: Expression) -> Expression:
+        """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3."""
+        is_new_quadratic = (
+            degree(radicand) == 2 and radicand not in self._own and exponent.label in (0.5, -0.5, 1.5, -1.5)
+        )
+        for given in radicals(self._integrand) if is_new_quadratic else ():
+            if not varies(ratio := together(radicand / given)) and self._samples.usual_sign(ratio) > 0:
+                return collect(constant_root(ratio, 2, self._samples) ** int(2 * exponent.label) * given**exponent)
+        return collect(radicand**exponent)
 
     def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
         """A substitution and its undoing leave the integrand's own parts in other spellings."""
