@@ -34,6 +34,7 @@ def calculate(
     seed: int = 0,
     models: str | Path | None = None,
     model: str | None = None,
+    working: bool = False,
 ) -> Calculation:
     """Works out `text` one operation at a time. Raises `InputError` for what it cannot read.
 
@@ -45,6 +46,7 @@ def calculate(
         seed: Decides the samples and the position labels.
         models: A folder written by `symint train` or `tune` with `--task arithmetic`.
         model: Which of its solvers to ask.
+        working: Whether each step gets its `span` in `before`, and as `working` any common denominator.
     """
     check_options(text, checked, samples, combiner, seed, models, model)
     # `import symint` does without NumPy.
@@ -56,11 +58,13 @@ def calculate(
 
     folder, random = find_solver(models, model), np.random.default_rng(seed)
     if checked:
-        exact, steps = solve_checked(text, lambda: load_solver(folder), random)
+        exact, steps = solve_checked(text, lambda: load_solver(folder), random, working)
         value = exact.numerator if exact.denominator == 1 else exact
         return Calculation(input=text, status="solved", value=value, checked=True, steps=steps)
     check_expression(text)
     (trace,) = solve_unchecked(load_solver(folder), [text.strip()], samples, COMBINERS[combiner], random)
+    for step, span in zip(trace.steps, trace.spans, strict=True) if working else ():
+        step |= {"span": span, "working": []}
     if trace.halted:
         return Calculation(input=text, status="halted", value=None, checked=False, steps=trace.steps)
     return Calculation(input=text, status="solved", value=int(trace.text), checked=False, steps=trace.steps)

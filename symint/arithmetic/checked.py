@@ -1,6 +1,7 @@
 """The checked calculator. The solver proposes the value of each operation of a kind that it has learnt, exact
 arithmetic confirms it, and exact arithmetic does the rest."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from symint.arithmetic.grammar import RULES
 from symint.arithmetic.problems import LARGEST
 from symint.arithmetic.reading import Part, read_arithmetic
 from symint.arithmetic.solver import Solver
-from symint.integration.result import Step
+from symint.integration.result import Line, Step
 from symint.syntax.typography import flatten
 
 QUESTIONS_PER_BATCH = 256
@@ -20,7 +21,9 @@ _RULES = RULES | {"/": "divide", "**": "power"}
 _WITHOUT_GROUPING = str.maketrans("", "", "() \t\n")
 
 
-def solve_checked(text: str, solver: Callable[[], Solver], random: np.random.Generator) -> tuple[Fraction, list[Step]]:
+def solve_checked(
+    text: str, solver: Callable[[], Solver], random: np.random.Generator, working: bool = False
+) -> tuple[Fraction, list[Step]]:
     """`solver` is called only if there is something to ask it."""
     text = flatten(text)
     whole = read_arithmetic(text)
@@ -32,15 +35,29 @@ def solve_checked(text: str, solver: Callable[[], Solver], random: np.random.Gen
     for part, parent in operations:
         if "".join(characters[part.start : part.end]).translate(_WITHOUT_GROUPING) == str(part.value):
             continue  # such as -5 or 1/3, which is a number already
+        span = [len("".join(characters[:end])) for end in (part.start, part.end)] if working else []
         characters[part.start : part.end] = [_write_value(part, parent), *[""] * (part.end - part.start - 1)]
         after = "".join(characters)
         rule = _RULES[part.sign] if len(part.operands) == 2 else "sign"
         confirmed = proposals.get(_question(part) or "") == str(part.value)
         steps.append(Step(rule=rule, before=before, after=after, source="solver" if confirmed else "exact"))
+        if working:
+            steps[-1] |= {"span": span, "working": _common_denominator(part)}
         before = after
     if steps:
         steps[-1]["after"] = str(whole.value)
     return whole.value, steps
+
+
+def _common_denominator(part: Part) -> list[Line]:
+    values = [operand.value for operand in part.operands]
+    if part.sign not in "+-" or len({each.denominator for each in values}) < 2:
+        return []
+    below = math.lcm(*(each.denominator for each in values))
+    left, right = (each * below for each in values)
+    sign = "-" if (part.sign == "-") != (right < 0) else "+"
+    latex = rf"\frac{{{left}}}{{{below}}} {sign} \frac{{{abs(right)}}}{{{below}}}"
+    return [Line(text=f"{left}/{below} {sign} {abs(right)}/{below}", latex=latex)]
 
 
 def _in_working_order(whole: Part) -> Iterator[tuple[Part, Part | None]]:
@@ -83,4 +100,5 @@ def _write_value(part: Part, parent: Part | None) -> str:
     leads = len(parent.operands) == 2 and parent.operands[0] is part and parent.sign != "**"
     in_sum = len(parent.operands) == 2 and parent.sign in "+-"
     bare = (part.value >= 0 or leads) and (part.value.denominator == 1 or in_sum)
+    bare &= not (parent.is_juxtaposed and parent.operands[1] is part)
     return str(part.value) if bare else f"({part.value})"

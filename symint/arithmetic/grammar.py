@@ -56,5 +56,6 @@ def _skip_expression(text: str, start: int, depth: int) -> int:
 
 
 def _expected(what: str, index: int) -> InputError:
-    message = f"unchecked mode reads only the paper's grammar, as in ((21-6)*2): expected {what}"
+    message = f"unchecked mode needs each operation in its own parentheses, as in ((21-6)*2): expected {what}"
+    message += "; for any other arithmetic, turn unchecked off"
     return InputError("outside_grammar", message, index + 1)

@@ -17,6 +17,7 @@ class Trace:
     text: str  # what is left to solve
     steps: list[Step] = field(default_factory=list)
     halted: bool = False
+    spans: list[list[int]] = field(default_factory=list)  # of what each step replaced
 
     @property
     def is_open(self) -> bool:
@@ -27,6 +28,7 @@ class Trace:
             self.halted = True
             return
         before, self.text = self.text, self.text.replace(rewrite.target, rewrite.value, 1)
+        self.spans.append([start := before.index(rewrite.target), start + len(rewrite.target)])
         self.steps.append(Step(rule=RULES[rewrite.sign], before=before, after=self.text, source="solver"))
 
 

@@ -1,7 +1,7 @@
 """Reads any arithmetic into a tree that holds each part's exact value, and its place in the text.
 
 sum     = product {("+" | "-") product}
-product = factor {("*" | "/") factor}
+product = factor {["*" | "/"] factor}, with no sign only before "("
 factor  = {"+" | "-"} (number | "(" sum ")") [("^" | "**") factor]
 """
 
@@ -26,6 +26,7 @@ class Part:
     end: int
     sign: str = ""  # none for a number; with one operand, a run of signs before it
     operands: tuple["Part", ...] = ()
+    is_juxtaposed: bool = False  # a product with no sign, such as 2(3 + 4)
 
 
 def read_arithmetic(text: str) -> Part:
@@ -52,8 +53,13 @@ def _sum(tokens: list[Token], depth: int) -> Part:
 
 def _product(tokens: list[Token], depth: int) -> Part:
     part = _factor(tokens, depth)
-    while tokens[-1].kind in ("*", "/"):
-        part = _operate(part, tokens.pop(), _factor(tokens, depth))
+    follows_a_division = False
+    while (sign := tokens[-1]).kind in ("*", "/", "("):
+        if sign.kind == "(" and follows_a_division:
+            raise InputError("syntax", "a/b(c) has two readings: write a/b*(c), or a/(b*c)", sign.column)
+        operation = sign._replace(kind="*") if sign.kind == "(" else tokens.pop()
+        part = replace(_operate(part, operation, _factor(tokens, depth)), is_juxtaposed=sign.kind == "(")
+        follows_a_division = sign.kind == "/"
     return part
 
 
@@ -124,7 +130,6 @@ def _unexpected(token: Token) -> InputError:
     messages = {
         "end": "the expression ends too early",
         "number": f"an operator is missing before {token.text}",
-        "(": "an operator is missing before '('",
         "name": f"unexpected {token.text!r}: arithmetic is made of numbers, + - * / ^ and parentheses",
         ",": "unexpected ','; write decimals with '.', and nothing between thousands",
     }

@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from time import perf_counter
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from symint.errors import Failure
 from symint.integration.engine import solve_each
@@ -17,7 +17,13 @@ from symint.tables.problems import Entry
 MAX_DEATHS = 3  # of processes that were working on one row alone
 
 Variable: TypeAlias = str | tuple[str | None, str, str] | None  # with its limits, if it has them
-Question: TypeAlias = tuple[str, Variable, str | None]  # an integrand, its variable, and any fault of its row
+
+
+class Question(NamedTuple):
+    integrand: str
+    variable: Variable
+    fault: str | None  # of its row
+    answer: str = ""  # to be marked
 
 
 class Defaults(NamedTuple):
@@ -58,43 +64,47 @@ def chunk_size(rows: int) -> int:
 
 
 def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[Chunk]:
-    questions = ((entry.integrand, defaults.variable_of(entry), entry.fault) for entry in entries)
+    questions = (Question(entry.integrand, defaults.variable_of(entry), entry.fault, entry.answer) for entry in entries)
     return map(Chunk._make, enumerate(iter(lambda: list(islice(questions, size)), [])))
 
 
 class ChunkSolver:
+    """A subclass may do other work on each row. A row's record must have a `status`."""
+
     def __init__(self, options: Options, ensemble: Ensemble | None, ledger: Ledger) -> None:
-        self._options, self._ensemble, self._ledger = options, ensemble, ledger
+        self.options, self._ensemble, self._ledger = options, ensemble, ledger
 
     def __call__(self, chunk: Chunk) -> Solved:
         """A chunk whose process died goes row by row, so that the row to blame is found."""
         work, started = str(chunk.number), perf_counter()
         if self._ledger.begin(work):
-            results = [self._solve_alone(f"{work}-{row}", question) for row, question in enumerate(chunk.questions)]
+            records = [self._solve_alone(f"{work}-{row}", question) for row, question in enumerate(chunk.questions)]
         else:
-            results = self._solve(chunk.questions)
+            records = self.solve(chunk.questions)
         self._ledger.end(work)
-        lines = "".join(f"{json.dumps(result.as_plain())}\n" for result in results)
+        lines = "".join(f"{json.dumps(record)}\n" for record in records)
         return Solved(
-            chunk.number, lines.encode(), Counter(result.status for result in results), perf_counter() - started
+            chunk.number, lines.encode(), Counter(each["status"] for each in records), perf_counter() - started
         )
 
-    def _solve_alone(self, work: str, question: Question) -> Result:
+    def _solve_alone(self, work: str, question: Question) -> Mapping[str, Any]:
         if self._ledger.begin(work) >= MAX_DEATHS:
-            message = f"the process that worked on this row died {MAX_DEATHS} times"
-            return self._failure(question[0], "error", "worker_died", message)
-        (result,) = self._solve([question])
+            return self.died(question, f"the process that worked on this row died {MAX_DEATHS} times")
+        (record,) = self.solve([question])
         self._ledger.end(work)
-        return result
+        return record
 
-    def _solve(self, questions: Sequence[Question]) -> list[Result]:
-        sound = [(integrand, variable) for integrand, variable, fault in questions if not fault]
-        results = solve_each(sound, self._options, self._ensemble)
+    def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
+        sound = [(each.integrand, each.variable) for each in questions if not each.fault]
+        results = solve_each(sound, self.options, self._ensemble)
         return [
-            self._failure(integrand, "invalid", "bad_row", fault) if fault else next(results)
-            for integrand, _, fault in questions
+            self._failure(each, "invalid", "bad_row", each.fault) if each.fault else next(results).as_plain()
+            for each in questions
         ]
 
-    def _failure(self, integrand: str, status: Status, code: str, message: str) -> Result:
-        error = Failure(code=code, message=message, column=None)
-        return Result(input=integrand, status=status, error=error, model_set=self._ensemble and self._ensemble.label)
+    def died(self, question: Question, message: str) -> Mapping[str, Any]:
+        return self._failure(question, "error", "worker_died", message)
+
+    def _failure(self, question: Question, status: Status, code: str, message: str) -> Mapping[str, Any]:
+        error, label = Failure(code=code, message=message, column=None), self._ensemble and self._ensemble.label
+        return Result(input=question.integrand, status=status, error=error, model_set=label).as_plain()

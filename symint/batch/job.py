@@ -1,7 +1,7 @@
 """One batch job: what is left to do, and then its output."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any, TypeAlias
@@ -25,6 +25,8 @@ _LATER_OPTIONS |= {"steps": False, "method": None, "notation": "sympy"}
 class Job:
     """Takes up what an earlier run of the same job left. Make it while the journal is locked."""
 
+    solver: type[ChunkSolver] = ChunkSolver
+
     def __init__(
         self,
         problems: Problems,
@@ -34,7 +36,7 @@ class Job:
         journal: Journal,
         overwrite: bool,
     ) -> None:
-        self._problems, self._defaults, self.options = problems, defaults, options
+        self.problems, self._defaults, self.options = problems, defaults, options
         self._output, self._journal = output, journal
         self.name = output.location.name
         self.ensemble = ensemble_for(options)
@@ -61,7 +63,14 @@ class Job:
 
     @property
     def rows_left(self) -> int:
-        return self._problems.count - self.statuses.total()
+        return self.problems.count - self.statuses.total()
+
+    @property
+    def progress_so_far(self) -> str | None:
+        """Of an earlier run, in words."""
+        if self.is_finished:
+            return "nothing to do: the output is up to date"
+        return f"resuming: {self.statuses.total():,} rows are done" if self.statuses else None
 
     def _earlier_run(self) -> dict[str, Any] | None:
         earlier, output = self._journal.read(), self._output.location
@@ -86,26 +95,29 @@ class Job:
 
     def in_process(self, chunks: Iterable[Chunk]) -> Generator[Solved, None, None]:
         try:
-            yield from map(ChunkSolver(self.options, self.ensemble, self._journal), chunks)
+            yield from map(self.solver(self.options, self.ensemble, self._journal), chunks)
         finally:
             self._journal.forgive()
 
     def run(self, runner: Runner, on_progress: Callable[[int, int], None]) -> None:
         size = self._record["chunk_size"]
         if self.rows_left:
-            on_progress(self.statuses.total(), self._problems.count)
-            chunks = divide(self._problems, size, self._defaults)
+            on_progress(self.statuses.total(), self.problems.count)
+            chunks = divide(self.problems, size, self._defaults)
             with closing(runner(chunk for chunk in chunks if chunk.number not in self._done)) as outcomes:
                 for solved in outcomes:
                     self._journal.save(solved)
                     self.statuses += solved.statuses
-                    on_progress(self.statuses.total(), self._problems.count)
+                    on_progress(self.statuses.total(), self.problems.count)
         self._finish()
 
+    def results(self) -> Iterator[Mapping[str, Any]]:
+        numbers = range(-(-self.problems.count // self._record["chunk_size"]))
+        return (result for number in numbers for result in self._journal.results(number))
+
     def _finish(self) -> None:
-        output, numbers = self._output.location, range(-(-self._problems.count // self._record["chunk_size"]))
-        results = (result for number in numbers for result in self._journal.results(number))
-        with self._output.drafted(self._problems, results, self._journal.scratch) as draft:
+        output = self._output.location
+        with self._output.drafted(self.problems, self.results(), self._journal.scratch, self.options) as draft:
             if stamps(output) not in ([], self._replaces):
                 move_in(draft, other := unused_beside(output))
                 message = f"{output} appeared or changed during the run, and was kept; the results are in {other}"

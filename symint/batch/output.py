@@ -10,8 +10,10 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from symint.batch import keys
 from symint.batch.journal import FORMAT_VERSION
 from symint.errors import InputError
+from symint.integration.options import Options
 from symint.integration.result import FIELDS, ONLY_WITH_LIMITS
 from symint.tables.locations import Location
 from symint.tables.problems import Problems
@@ -29,14 +31,15 @@ _BRACKETS = {"integrand": "({})", "antiderivative": "({})", "value": "({})", "de
 
 
 class Output:
-    def __init__(self, where: str) -> None:
-        self.location = Location.of(where)
+    def __init__(self, where: str, fields: Sequence[str] = FIELDS) -> None:
+        self.location, self._fields = Location.of(where), fields
+        allowed = (*_ENDINGS, *keys.WRITERS) if fields is FIELDS else _ENDINGS
         if "/" not in self.location.path:
             raise InputError("bad_option", f"--output {self.location} is a whole bucket: name a file or folder in it")
         is_folder = where.endswith(("/", os.sep)) or self.location.is_folder()
         self._ending = _FOLDER if is_folder else PurePosixPath(self.location.name.lower()).suffix
-        if self._ending not in _ENDINGS or where in ("", "-"):
-            endings = ", ".join(filter(None, _ENDINGS))
+        if self._ending not in allowed or where in ("", "-"):
+            endings = ", ".join(filter(None, allowed))
             raise InputError("bad_option", f"--output must end in {endings}, or in / for a folder of Parquet shards")
         if self._ending in (".parquet", _FOLDER) and not find_spec("pyarrow"):
             raise InputError("missing_extra", "Parquet needs pyarrow: in symint's folder, run pip install '.[batch]'")
@@ -57,24 +60,30 @@ class Output:
 
     def check_fits(self, problems: Problems) -> None:
         if self._ending == ".xlsx" and (
-            problems.count > XLSX_ROWS or len(problems.columns) + len(FIELDS) >= XLSX_COLUMNS
+            problems.count > XLSX_ROWS or len(problems.columns) + len(self._fields) >= XLSX_COLUMNS
         ):
             size = f"{problems.count:,} rows and {len(problems.columns):,} columns"
             message = f"xlsx holds {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns, and the input has {size}"
             raise InputError("too_many_rows", f"{message}: write CSV or Parquet")
 
     @contextmanager
-    def drafted(self, problems: Problems, results: Iterable[Mapping[str, Any]], scratch: Location) -> Iterator[Path]:
+    def drafted(
+        self, problems: Problems, results: Iterable[Mapping[str, Any]], scratch: Location, options: Options
+    ) -> Iterator[Path]:
         """The whole output, in `scratch`, which the next run clears if this one is killed."""
         scratch.remove()
         if scratch.local:
             scratch.local.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=scratch.local) as temporary:
-            self._write(draft := Path(temporary) / "output", problems, results)
+            draft = Path(temporary) / "output"
+            if self._ending in keys.WRITERS:
+                keys.write_key(draft, self._ending, results, options)
+            else:
+                self._write(draft, problems, results)
             yield draft
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
-        own = [*FIELDS, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
+        own = [*self._fields, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
         own.sort(
             key=lambda name: name in (*ONLY_WITH_LIMITS, "elementary")
         )  # the first release's columns keep their places
@@ -149,7 +158,7 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
         "error": record("code", "message", column=pa.int64()),
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),
-        "row": pa.int64(),
+        **dict.fromkeys(("row", "mark", "total"), pa.int64()),
         "elementary": pa.bool_(),
         "limits": pa.list_(pa.list_(pa.string())),
     }

@@ -38,7 +38,9 @@ SMALL = 5_000  # rows that one process solves in about the time that Ray takes t
 
 @click.command()
 @click.argument("source", metavar="INPUT")
-@click.option("--output", "-o", required=True, metavar="OUTPUT", help="A .csv, .xlsx, .jsonl or .parquet, or a folder.")
+@click.option(
+    "--output", "-o", required=True, metavar="OUTPUT", help="A table or folder, or an answer key: .tex, .md, .html."
+)
 @column_option
 @lower_column_option
 @upper_column_option
@@ -99,14 +101,11 @@ def batch(
         target.check_fits(problems)
         for remark in problems.remarks:
             note(f"note: {remark}")
-        with _resumable(), journal.locked():
+        with resumable(), journal.locked():
             job = Job(problems, Defaults(variable, limits), options, target, journal, overwrite)
-            if resumed := job.statuses.total():
-                note(
-                    "nothing to do: the output is up to date"
-                    if job.is_finished
-                    else f"resuming: {resumed:,} rows are done"
-                )
+            resumed = job.statuses.total()
+            if job.progress_so_far:
+                note(job.progress_so_far)
             if ray is None:
                 ray = asks_for_ray or (job.rows_left > SMALL and find_spec("ray") is not None)
             pool = min_workers or 1, max_workers, gpus_per_worker or 0
@@ -137,7 +136,7 @@ def _on_ray(job: "Job", address: str | None, pool: tuple[int, int | None, float]
 
 
 @contextmanager
-def _resumable() -> Iterator[None]:
+def resumable() -> Iterator[None]:
     advice = "finished rows are kept, and the same command resumes"
     try:
         yield

@@ -81,6 +81,13 @@ def engine_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def claim_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of `symint.verify`, as flags."""
+    for option in reversed((_variable, _lower, _upper, _principal_value, _timeout, _assume, _symbols, _functions)):
+        command = option(command)
+    return command
+
+
 def take_limits(options: dict[str, Any]) -> tuple[str, str] | None:
     """Removes `--from` and `--to` from the options."""
     lower, upper = options.pop("lower"), options.pop("upper")
@@ -133,15 +140,8 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
 @click.command(context_settings=TAKES_EXPRESSIONS)
 @click.argument("integrand", callback=not_a_flag)
 @click.argument("candidate", callback=not_a_flag)
-@_variable
-@_lower
-@_upper
-@_principal_value
 @json_flag
-@_timeout
-@_assume
-@_symbols
-@_functions
+@claim_options
 def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
     """Check anyone's antiderivative, or value of a definite integral."""
     try:
@@ -156,6 +156,8 @@ def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> Non
         witness = ", ".join(f"{name} = {value}" for name, value in (verification.witness or {}).items())
         print(f"{verification.verdict} at {witness}" if witness else verification.verdict)
         _print_conditions(verification.conditions)
+        if verification.hint:
+            note(f"hint: {verification.hint}")
         note_warnings(verification.warnings)
     sys.exit(Status.DONE if verification else Status.NO_ANSWER)
 

@@ -1,12 +1,11 @@
 """The public functions."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from symint.budget import Budget, OutOfTimeError
-from symint.errors import InputError, Notice
+from symint.errors import InputError
+from symint.integration.claims import examine_claim
 from symint.integration.options import (
     DEFAULT_DIGITS,
     DEFAULT_TIMEOUT,
@@ -15,10 +14,8 @@ from symint.integration.options import (
     checked_timeout,
     checked_vocabulary,
 )
-from symint.integration.problem import read_claim
 from symint.integration.result import Result
 from symint.verification.verdict import Verification
-from symint.verification.verifier import judge, require_defined
 
 
 def integrate(
@@ -144,26 +141,8 @@ def verify(
 ) -> Verification:
     """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`."""
     vocabulary = checked_vocabulary(symbols, functions)
-    budget, assumptions = Budget(checked_timeout(timeout)), checked_assume(assume, vocabulary)
-    warnings = []
-    try:
-        with budget:
-            problem, expression = read_claim(integrand, candidate, _together(variable, outer), assumptions, vocabulary)
-            warnings = problem.warnings
-            require_defined(problem.integrand)
-            if problem.limits:
-                from symint.integration.definite.claims import judge_value
-
-                verification = judge_value(problem, expression, principal_value)
-            else:
-                verification = judge(problem.integrand, expression, problem.variable, problem.assumptions)
-            if verification.verdict == "refuted" and problem.has_opaque_constants:
-                verification = Verification("undecided")  # the witness may give one a value that it cannot have
-    except OutOfTimeError:
-        verification = Verification(
-            "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout} s")]
-        )
-    return replace(verification, warnings=warnings + verification.warnings)
+    arguments = checked_timeout(timeout), checked_assume(assume, vocabulary), vocabulary, principal_value
+    return examine_claim(integrand, candidate, _together(variable, outer), *arguments)[0]
 
 
 def _together(variable: Any, outer: tuple[Any, ...]) -> Any:

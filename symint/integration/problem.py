@@ -24,6 +24,8 @@ from symint.syntax.printing import to_text
 from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.verification.verifier import require_satisfiable
 
+_LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(x) = ..., or with the integral itself before the sign
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -70,6 +72,8 @@ def read_claim(
         {"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str)
     ):
         try:
+            if role == "candidate" and isinstance(given, str):  # spaces keep the columns of errors
+                given = _LEFT_SIDE.sub(lambda match: " " * len(match[0]), given)
             parts[role] = reader.read(given, is_integrand=role == "integrand")
         except InputError as error:
             raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None

@@ -64,14 +64,18 @@ def is_remark(each: Step) -> bool:
     return each["before"] == each["after"]
 
 
+def formulas_of(each: Step) -> list[str]:
+    """Its working, and then its equation, in LaTeX."""
+    return [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])
+
+
 def steps_in_latex(steps: Sequence[Step]) -> str:
     """An `align*` environment."""
     rows = []
     for count, each in enumerate(steps, 1):
         indent = r"\quad " * each.get("depth", 0)
         rows.append(rf"& {indent}\text{{{count}. {escaped(each['rule'])}}}")
-        formulas = [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])
-        rows += [rf"& {indent}\qquad {formula}" for formula in formulas]
+        rows += [rf"& {indent}\qquad {formula}" for formula in formulas_of(each)]
     return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
 

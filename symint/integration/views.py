@@ -1,11 +1,13 @@
 """Expressions made ready to show: typeset as they were read, and sampled for a plot."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from flint import acb
 
+from symint.assumptions.relations import parse_relations
 from symint.budget import Budget, OutOfTimeError
 from symint.errors import InputError
 from symint.expression import INFINITIES, INFINITY, Expression, symbol
@@ -15,6 +17,7 @@ from symint.integration.problem import read_claim, read_problem
 from symint.integration.steps import integral
 from symint.numerics.balls import Evaluator, Point, value_at
 from symint.syntax.printing import to_latex, to_text
+from symint.syntax.textbook import in_notation
 
 POINTS = 401
 REACH, FARTHEST = 5.0, 1e100
@@ -22,15 +25,24 @@ BITS = 128
 SECONDS = 2.0
 
 
-def typeset(expression: str, variable: Any = None, symbols: Any = None, functions: Any = None) -> dict[str, Any]:
+def typeset(
+    expression: str,
+    variable: Any = None,
+    symbols: Any = None,
+    functions: Any = None,
+    relations: Sequence[str] = (),
+    notation: str = "sympy",
+) -> dict[str, Any]:
     try:
-        with Budget(SECONDS):
-            problem = read_problem(expression, variable, (), checked_vocabulary(symbols, functions))
+        with Budget(SECONDS), in_notation(notation):
+            problem = read_problem(expression, variable, (), vocabulary := checked_vocabulary(symbols, functions))
+            read = (each for text in relations for each in parse_relations(text, problem.integrand.symbols, vocabulary))
             return {
                 "expression": to_text(problem.integrand),
                 "latex": to_latex(problem.integrand),
                 "variable_latex": to_latex(symbol(problem.variable)),
                 "integral_latex": integral(problem.integrand, *problem.limits or [problem.variable]).latex,
+                "relations_latex": [each.to_latex() for each in read],
                 "limits": problem.limits_as_text,
                 "warnings": problem.warnings,
             }

@@ -77,12 +77,15 @@ class CalculateRequest(Request):
     samples: int = Field(SAMPLES, description="Unchecked: rewrites drawn for each step")
     combiner: Literal["filter-first", "vote-first"] = "filter-first"
     seed: int = 0
+    working: bool = Field(False, description="Whether each step gets its `span`, and any `working`")
 
 
 class ReadRequest(OfAnIntegral):
     expression: str = Field(examples=["x e^x"])
+    relations: list[str] = Field([], max_length=100, description="Conditions or assumptions, to be typeset too")
     symbols: _Symbols = None
     functions: _Functions = None
+    notation: Literal["sympy", "textbook"] = "sympy"
 
 
 _Bound = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -167,6 +170,7 @@ class Verification(BaseModel):
     witness: dict[str, float | str] | None
     conditions: list[str]
     warnings: list[Notice]
+    hint: str | None
 
 
 class Calculation(BaseModel):
@@ -182,6 +186,7 @@ class Reading(BaseModel):
     latex: str
     variable_latex: str
     integral_latex: str
+    relations_latex: list[str]
     limits: list[list[str]] | None
     warnings: list[Notice]
 

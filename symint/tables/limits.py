@@ -3,7 +3,7 @@
 from datetime import date, time
 
 from symint.syntax.worksheets import Worksheet, fault_of_limits
-from symint.tables.table import Row, Table, Wanted, tidy_name, unnamed, unreadable
+from symint.tables.table import Row, Table, Wanted, find_column, tidy_name
 
 USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"))
 
@@ -14,7 +14,7 @@ class LimitColumns:
         headings = set(map(tidy_name, table.headings.values()))
         usual = next((pair for pair in USUAL_NAMES if headings.issuperset(pair)), ())
         chosen = wanted.limits or (usual if wanted.finds_limits and "value" in headings else ())
-        self._names = [_column(table, name) for name in chosen]
+        self._names = [find_column(table, name) for name in chosen]
         self.remarks: list[str] = []
         if usual and not chosen:
             flags = "--lower-column {!r} --upper-column {!r}".format(*usual)
@@ -26,14 +26,3 @@ class LimitColumns:
         if any(isinstance(row.cells.get(name), date | time) for name in self._names):
             return (row._replace(fault="the spreadsheet has turned a limit into a date: format the column as text"),)
         return (row._replace(fault=row.fault or fault_of_limits(*ends)), ends) if any(ends) else (row,)
-
-
-def _column(table: Table, wanted: str) -> str:
-    """By its heading. A column that has none goes by its number."""
-    names = (tidy_name(wanted), unnamed(int(wanted) - 1) if wanted.isdecimal() else None)
-    exact = [key for key, heading in table.headings.items() if heading == wanted]
-    found = exact or [key for key, heading in table.headings.items() if tidy_name(heading) in names]
-    if len(found) != 1:
-        listed = ", ".join(map(repr, list(table.headings.values())[:20]))
-        raise unreadable(f"{table.name} has {len(found) or 'no'} columns named {wanted!r}; it has {listed}")
-    return found[0]

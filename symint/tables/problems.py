@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from symint.errors import InputError
 from symint.syntax.worksheets import Worksheet
+from symint.tables.answers import AnswerColumns
 from symint.tables.limits import LimitColumns
 from symint.tables.locations import Location
 from symint.tables.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
@@ -27,6 +28,8 @@ class Entry(NamedTuple):
     cells: dict[str, Any]
     file: str | None  # within a folder
     limits: tuple[str, str] | None = None
+    answer: str = ""
+    student: str = ""
 
 
 @dataclass
@@ -97,12 +100,18 @@ class Problems:
         variable, opening = _variable_column(table), list(islice(table.rows, OPENING_ROWS))
         # Spreadsheets part cells with semicolons where the comma is the decimal mark.
         sheet = Worksheet([row.text(table.integrand) for row in opening], has_decimal_commas=table.delimiter == ";")
-        remaining, limits = chain(opening, table.rows), LimitColumns(table, wanted)
+        remaining, limits, answers = (
+            chain(opening, table.rows),
+            LimitColumns(table, wanted),
+            AnswerColumns(table, wanted),
+        )
         while rows := list(islice(remaining, _PAGE_ROWS)):
-            page = [
-                (*self._entry(row, sheet.as_meant(row.text(table.integrand), row.line), variable, file), *ends)
-                for row, *ends in map(limits.read, rows)
-            ]
+            page = []
+            for row, *ends in map(limits.read, rows):
+                integrand, more = sheet.as_meant(row.text(table.integrand), row.line), list[Any](ends)
+                if marked := answers.read(row):
+                    row, more = marked[0], [*(ends or [None]), *marked[1:]]
+                page.append((*self._entry(row, integrand, variable, file), *more))
             self._digest.update(ascii(page).encode())
             self._pages.append(self._spool.tell())
             pickle.dump(page, self._spool)
@@ -110,6 +119,7 @@ class Problems:
         guesses = limits.sheet.guesses | sheet.guesses
         self.remarks += [
             *limits.remarks,
+            *answers.remarks,
             *(f"{table.name}, from line {line}: {each}" for each, line in guesses.items()),
         ]
 

@@ -47,6 +47,9 @@ class Wanted(NamedTuple):
     bare: Sequence[str] = ()  # the columns of a table without a header, where they are not to be guessed
     limits: tuple[str, str] | None = None  # the columns of the lower and the upper limits
     finds_limits: bool = False  # whether to take them from columns with the usual names, if there is a `value` too
+    marking: tuple[str | None, str | None] | None = (
+        None  # the columns of the answers and the students, if they are named
+    )
 
 
 def unreadable(message: str) -> InputError:
@@ -79,3 +82,14 @@ def unique_names(headings: Iterable[str]) -> list[str]:
             name += f"_{index + 1}"
         names[name] = None
     return list(names)
+
+
+def find_column(table: Table, wanted: str) -> str:
+    """By its heading. A column that has none goes by its number."""
+    names = (tidy_name(wanted), unnamed(int(wanted) - 1) if wanted.isdecimal() else None)
+    exact = [key for key, heading in table.headings.items() if heading == wanted]
+    found = exact or [key for key, heading in table.headings.items() if tidy_name(heading) in names]
+    if len(found) != 1:
+        listed = ", ".join(map(repr, list(table.headings.values())[:20]))
+        raise unreadable(f"{table.name} has {len(found) or 'no'} columns named {wanted!r}; it has {listed}")
+    return found[0]

@@ -24,6 +24,7 @@ class Verification:
     conditions: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)  # the conditions, as trees
+    hint: str | None = None  # why a refuted antiderivative is wrong, where that can be told
 
     @property
     def accepted(self) -> bool:
@@ -42,4 +43,5 @@ class Verification:
             "witness": exact or None,
             "conditions": list(self.conditions),
             "warnings": [dict(warning) for warning in self.warnings],
+            "hint": self.hint,
         }

@@ -24,7 +24,7 @@ COURSE = (
     Entry("branch by branch",                absolute.branch_by_branch,          0, is_final=True),
     Entry("definition",                      absolute.by_definition,             0, is_final=True),
     Entry("absolute value",                  absolute.by_sign,                   1),
-    Entry("substitution",                    substitution.by_inspection,         1),
+    Entry("substitution",                    methods.by_inspection,              1),
     Entry("multiply out",                    linearity.multiply_out_surely,      1),
     Entry("long division",                   methods.long_division,              1, is_final=True),
     Entry("partial fractions",               methods.into_partial_fractions,     1, is_final=True),

@@ -8,7 +8,7 @@ from symint.domains.quotients import together
 from symint.domains.univariate import Poly, partial_fractions
 from symint.expression import HALF, ZERO, Expression, Power, X, factors_of, split_exponent, terms_of
 from symint.expression.collecting import collect, distribute, expand, replaced
-from symint.integration.rules import parts, quadratic_roots, rational
+from symint.integration.rules import parts, quadratic_roots, rational, substitution
 from symint.integration.rules.formal import change_variable, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.shapes import (
@@ -132,3 +132,9 @@ def split_the_numerator(integrand: Expression, _: Context) -> Moves:
     lines = [each for each in factors_of(integrand) if coefficients(each, 1) and each is not X]
     if len(lines) == 1 and coefficients(split_exponent(rest := collect(integrand / lines[0]))[0], 2):
         yield from () if square_in(rest) else [rewritten(*(term * rest for term in terms_of(lines[0])))]
+
+
+def by_inspection(integrand: Expression, context: Context) -> Moves:
+    """In a rational function, u must be a polynomial. Anything else is for partial fractions."""
+    moves = substitution.by_inspection(integrand, context)
+    return (move for move in moves if not is_rational(integrand) or is_polynomial(move.parts[0].at))

@@ -62,6 +62,7 @@ from symint.integration.simplify.spelling import length, shortest, simplest, spe
 from symint.numerics.floats import Values
 
 MAX_SIZE = 3_000
+_MODULI = (ONE, X * call("sign", X))
 
 
 class Polisher:
@@ -150,13 +151,13 @@ class Polisher:
         return in_single_angles(value) if is_of_inverse else value
 
     def _root_as_given(self, radicand: Expression, exponent: Expression) -> Expression:
-        """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3."""
-        is_new_quadratic = (
-            degree(radicand) == 2 and radicand not in self._own and exponent.label in (0.5, -0.5, 1.5, -1.5)
-        )
-        for given in radicals(self._integrand) if is_new_quadratic else ():
-            if not varies(ratio := together(radicand / given)) and self._samples.usual_sign(ratio) > 0:
-                return collect(constant_root(ratio, 2, self._samples) ** int(2 * exponent.label) * given**exponent)
+        """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3, or sqrt(1 - 9/x**2)."""
+        if exponent.label in (0.5, -0.5, 1.5, -1.5) and is_rational(radicand) and radicand not in self._own:
+            for given, modulus in product((each for each in radicals(self._integrand) if degree(each) == 2), _MODULI):
+                ratio = together(radicand * modulus**2 / given)
+                if not varies(ratio) and self._samples.usual_sign(ratio) > 0:
+                    scale = constant_root(ratio, 2, self._samples) / modulus
+                    return collect(scale ** int(2 * exponent.label) * given**exponent)
         return collect(radicand**exponent)
 
     def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:

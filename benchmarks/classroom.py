@@ -1,0 +1,61 @@
+"""Classroom derivations of the calculus rows, with mpmath's check of each step. Then slips are made in right answers,
+and marked.
+
+python -m benchmarks.classroom FOLDER [development | scoring]
+"""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import symint
+from benchmarks.algebraic import OPTIONS, rows_of
+from benchmarks.rubi import HALVES, Row
+from symint.integration.marking import mark
+from tests.derivations import settings_for, step_holds
+from tests.slips import HINTS, right_answers, slips
+
+
+def derive(rows: list[Row]) -> None:
+    counts = Counter[str]()
+    for row in rows:
+        result = symint.integrate(row["integrand"], row["variable"], steps=True)
+        setting = settings_for(result.integrand, result.variable, result.conditions)[0]
+        counts["in classroom methods"] += all("depth" in step for step in result.steps)
+        counts["steps"] += len(result.steps)
+        counts["wrong steps"] += sum(
+            step["before"] != step["after"] and not step_holds(step, setting) for step in result.steps
+        )
+    print(f"{len(rows)} rows: {dict(counts)}")
+
+
+def grade(rows: list[Row], is_verbose: bool) -> None:
+    made, named, marked, seconds = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    for number, row in enumerate(rows):
+        integrand, variable = row["integrand"], row["variable"]
+        answer = row["antiderivative"]
+        if (verification := symint.verify(integrand, answer, variable)).warnings or not verification:
+            answer = symint.integrate(integrand, variable).antiderivative  # the book's logarithms have no bars
+        marked.update(mark(integrand, each, variable, OPTIONS).verdict for each in right_answers(answer, variable))
+        for kind, slip in slips(integrand, answer, variable, Random(number)):
+            started = time.perf_counter()
+            hint = mark(integrand, slip, variable, OPTIONS).hint or ""
+            seconds["marking"] += time.perf_counter() - started
+            made[kind] += 1
+            named[kind] += HINTS[kind] in hint
+            if is_verbose and HINTS[kind] not in hint:
+                print(f"  {kind}: {integrand}: {slip}: {hint}")
+    print({kind: f"{named[kind]} of {count}" for kind, count in made.items()})
+    print(f"right answers: {dict(marked)}; {made.total() / seconds['marking']:.0f} slips a second")
+
+
+def main(folder: str, half: str = "scoring") -> None:
+    rows = [row for row in rows_of(Path(folder) / "textbook_calculus.csv")[HALVES[half] :: 2] if row["antiderivative"]]
+    derive(rows)
+    grade(rows, half == "development")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
