@@ -190,6 +190,11 @@ class Level:
         above, below = (side.term_content().degrees()[self.index] for side in element.ratio)
         return int(above - below)
 
+    def is_polynomial(self, element: Element) -> bool:
+        """In t, and for an exponential in 1/t too."""
+        below = element.ratio.denominator
+        return bool(below.degrees()[self.index] == self.is_exponential * below.term_content().degrees()[self.index])
+
     def coefficient(self, element: Element, degree: int) -> Element:
         """Of a polynomial in t and 1/t."""
         above, below = element.ratio

@@ -1,6 +1,7 @@
 """Says what is wrong with an answer that the verifier has refuted. Each diagnosis is confirmed: the verifier accepts
 the answer once that fault is mended."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Context
@@ -11,8 +12,9 @@ from flint import acb
 from symint.assumptions.cells import Cells
 from symint.assumptions.facts import Facts
 from symint.assumptions.relations import Relation
+from symint.budget import at_most
 from symint.domains.quotients import together
-from symint.expression import MINUS_ONE, ZERO, Call, Expression, X, add, call, nodes, number, rename, terms_of
+from symint.expression import MINUS_ONE, ONE, ZERO, Call, Expression, X, add, call, nodes, number, rename, terms_of
 from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
@@ -27,7 +29,10 @@ from symint.verification.claim import Claim
 from symint.verification.verifier import accepts, judge
 
 BITS = 128
-MAX_TERMS = 12
+SHARE = 0.8  # of the time that is left, for each diagnosis
+MAX_TERMS = 20
+EFFORT = 1_500  # rules tried, in looking for a right answer
+WRONG_OVER_MISSING = 1.5  # a missing term is the likelier slip, so it may be this much longer
 MAX_DENOMINATOR = 10**4  # of a number that is recognised from its digits
 _SIMPLE_PLACES = [Fraction(each) for each in (1, 2, "1/2", 3, 0, -1, "1/4", 5, 6, 10, -2, "-1/2", 100)]
 
@@ -38,7 +43,7 @@ def hint_for(problem: Problem, answer: Expression) -> str | None:
     used = problem.integrand.symbols.union(answer.symbols, *(each.expression.symbols for each in problem.assumptions))
     marker = _Marker(problem, answer, standard_names(used, problem.variable))
     for diagnosis in (marker.factor, marker.derivative, marker.interval, marker.term, marker.values):
-        with suppress(*GIVES_UP):
+        with suppress(*GIVES_UP), at_most(SHARE):
             if hint := diagnosis():
                 return hint
     return None
@@ -125,33 +130,25 @@ class _Marker:
             for hint in self._coefficients(terms) if 1 < len(terms) <= MAX_TERMS else ():
                 return hint
         terms = [each for each in terms_of(distribute(as_given)) if "x" in each.symbols]
-        residual = self._integrand - derivative(_without_bars(as_given), "x")
-        repairs = {"one term is missing": residual}
-        for term in terms if 1 < len(terms) <= MAX_TERMS else ():
-            repairs[f"one term is wrong: {self._text(term)}"] = residual + derivative(_without_bars(term), "x")
-        return self._by_a_known_term(repairs) or self._by_the_shortest_term(repairs)
-
-    def _by_a_known_term(self, repairs: dict[str, Expression]) -> str | None:
-        """The hint whose residual is the derivative of a term of symint's own answer."""
         if (own := _antiderivative(collect(self._integrand))) is None:
             return None
-        terms = dict.fromkeys(term for each in (own, expand(own, "x", powers=False)) for term in terms_of(each))
-        for hint, residual in repairs.items():
-            for term in terms:
-                difference = residual - derivative(term, "x")
-                if all(self._value(difference, each).contains(0) for each in self._places) and accepts(residual, term):
-                    return hint
-        return None
+        # The answer is mended by one more term, or by one in place of another. The shortest such term tells which.
+        rest = _without_bars(as_given)
+        sizes = {"one term is missing": self._size_of_the_term(own, rest)}
+        for term in terms if 1 < len(terms) <= MAX_TERMS else ():
+            size = self._size_of_the_term(own, distribute(rest - _without_bars(term)))
+            sizes[f"one term is wrong: {self._text(term)}"] = size * WRONG_OVER_MISSING
+        return min((hint for hint in sizes if sizes[hint] < math.inf), key=sizes.__getitem__, default=None)
 
-    def _by_the_shortest_term(self, repairs: dict[str, Expression]) -> str | None:
-        """Of the hints whose residual is the derivative of one term, that which needs the shortest."""
-        sizes = {}
-        for hint, residual in repairs.items():
-            with suppress(*GIVES_UP):
-                found = _antiderivative(distribute(residual)) or _antiderivative(together(residual))
-                if found and sum("x" in each.symbols for each in terms_of(found)) == 1 and accepts(residual, found):
-                    sizes[hint] = found.size
-        return min(sizes, key=sizes.__getitem__, default=None)
+    def _size_of_the_term(self, own: Expression, rest: Expression) -> float:
+        """Of the one that completes `rest` to a right answer. Infinite if there is none."""
+        sizes, residual = [math.inf], self._integrand - derivative(rest, "x")
+        with suppress(*GIVES_UP):
+            for candidate in _completions(own, rest, residual):
+                terms = [each for each in terms_of(candidate) if "x" in each.symbols]
+                if len(terms) == 1 and self._ratio(residual, derivative(terms[0], "x")) is ONE:
+                    sizes += [terms[0].size] if terms[0].size < min(sizes) and accepts(residual, terms[0]) else []
+        return min(sizes)
 
     def _coefficients(self, terms: list[Expression]) -> Iterator[str]:
         for term in terms:
@@ -183,11 +180,19 @@ def _without_bars(expression: Expression) -> Expression:
     return replaced(expression, {each: call("log", *each.argument.arguments) for each in barred})
 
 
-def _antiderivative(integrand: Expression) -> Expression | None:
+def _completions(own: Expression, rest: Expression, residual: Expression) -> Iterator[Expression]:
+    """Spellings of what must be added to `rest`, among some wrong guesses."""
+    yield from (*terms_of(own), *terms_of(expand(own, "x", powers=False)))
+    yield (difference := expand(own - rest, "x", powers=False))
+    yield expand(together(difference), "x", powers=False)
+    yield expand(_antiderivative(together(residual), EFFORT // 10) or ZERO, "x", powers=False)
+
+
+def _antiderivative(integrand: Expression, effort: int = EFFORT) -> Expression | None:
     from symint.integration import search  # it brings in NumPy, which `verify` can otherwise do without
 
-    found = search.antiderivative(integrand) if integrand is not ZERO else None
-    return found and distribute(search.spellings_of(found, integrand)[0])
+    found = search.antiderivative(integrand, effort) if integrand is not ZERO else None
+    return found and _without_bars(distribute(search.spellings_of(found, integrand)[0]))
 
 
 def _recognised(ball: acb) -> Fraction | None:

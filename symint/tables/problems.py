@@ -110,7 +110,7 @@ class Problems:
             for row, *ends in map(limits.read, rows):
                 integrand, more = sheet.as_meant(row.text(table.integrand), row.line), list[Any](ends)
                 if marked := answers.read(row):
-                    row, more = marked[0], [*(ends or [None]), *marked[1:]]
+                    row, more = marked[0], [*(more or [None]), *marked[1:]]
                 page.append((*self._entry(row, integrand, variable, file), *more))
             self._digest.update(ascii(page).encode())
             self._pages.append(self._spool.tell())

@@ -93,6 +93,12 @@ def test_a_constant_is_judged_under_the_assumptions():
     assert integrate(text, assume=["a < 0"]).elementary is not False
 
 
+def test_constants_whose_primes_cannot_be_found_end_in_no_error():
+    assert (
+        integrate("exp(x)*(2*exp(x) - 2^(1/3)*(1 + sqrt(3)*I))/(x*(exp(2*x) - 2^(1/3)*exp(x) + 2^(2/3)))").error is None
+    )
+
+
 def test_nothing_is_claimed_without_a_proof():
     assert integrate("x^n*exp(x)", assume=["n integer"]).elementary is None
     assert symint.integrate("exp(-x^2)", ("x", 0, 1)).elementary is None

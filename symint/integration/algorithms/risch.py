@@ -13,6 +13,7 @@ from symint.domains.differential import Level, Prime
 from symint.domains.risch_equation import solve_with
 from symint.domains.scalars import Element
 from symint.domains.univariate import Poly
+from symint.expression.limits import TooLargeError
 
 
 class Obstruction(NamedTuple):
@@ -46,6 +47,8 @@ def reduce(f: Element, top: Level) -> Reduction:
     for level in reversed(top.field.levels):
         if level.occurs_in(f) or level.below is None:
             f = _remove_residues(_hermite_reduce(f, level, found), level, found)
+            if not level.is_polynomial(f):  # a prime had factors after all, over constants such as a cube root
+                raise TooLargeError
             f = (_integrate_hyperexponential if level.is_exponential else _integrate_primitive)(f, level, found)
     return found
 

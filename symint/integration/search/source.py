@@ -21,7 +21,7 @@ from symint.integration.task import Task
 from symint.syntax.printing import to_text
 
 NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
-SHORT_SEARCH = 100  # rules tried
+SHORT_SEARCH = 120  # rules tried
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
 COURSE_SHARE = 0.4
@@ -146,9 +146,9 @@ def decide(task: Task) -> None:
             _ask_risch(task)
 
 
-def antiderivative(integrand: Expression) -> Expression | None:
+def antiderivative(integrand: Expression, effort: int = SHORT_SEARCH) -> Expression | None:
     """Unverified, of a collected integrand in x, if a short search finds one. The clock plays no part in that."""
-    search = Search(Samples(integrand, ()), (), 0, effort=SHORT_SEARCH)
+    search = Search(Samples(integrand, ()), (), 0, effort)
     Frontier(search, root := search.goal(integrand)).advance(NEAR)
     return root.solution and root.solution.answer
 

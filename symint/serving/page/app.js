@@ -4,7 +4,7 @@
 import { calculate } from "./calculate.js";
 import { check } from "./check.js";
 import { integrate } from "./integrate.js";
-import { card, element, marked, math, remarks, sentence } from "./parts.js";
+import { card, element, explained, marked, math, remarks, sentence } from "./parts.js";
 import { call, limitsOf } from "./server.js";
 
 const TOOLS = { integrate, check, calculate };
@@ -39,10 +39,10 @@ async function answer(panel) {
   outcome.setAttribute("aria-busy", false);
 }
 
-function failure({ message, column }, { integrand, candidate, expression, from, to }) {
+function failure({ code, message, column }, { integrand, candidate, expression, from, to }) {
   const parts = { candidate, lower: from, upper: to };
   const text = parts[message.match(/^in the (\w+)/)?.[1]] ?? integrand ?? expression;
-  const node = card("Not answered", element("p.error", sentence(message)), Boolean(column) && element("p", marked(text, column - 1, column)));
+  const node = card("Not answered", element("p.error", explained({ code, message })), Boolean(column) && element("p", marked(text, column - 1, column)));
   node.setAttribute("role", "alert");
   return node;
 }
@@ -50,14 +50,15 @@ function failure({ message, column }, { integrand, candidate, expression, from, 
 /** Typesets each formula of a form as the server reads it. */
 function preview(form) {
   for (const place of form.querySelectorAll(".reading")) {
-    const { [place.dataset.reads]: expression, variable = null, symbols, functions, from, to } = fieldsOf(form);
+    const { [place.dataset.reads]: typed, variable = null, symbols, functions, from, to } = fieldsOf(form);
+    const expression = place.dataset.as ? typed : typed?.replace(/^[^=<>!]*=(?!=)/, ""); // an answer may begin F(x) =
     const signal = supersede(place);
     setTimeout(async () => {
       let shown = [];
       try {
         if (expression && !signal.aborted) {
           // An answer's own symbols need not settle the variable.
-          const question = { expression, variable: variable ?? (place.dataset.as ? null : "x"), symbols, functions };
+          const question = { expression, variable: variable ?? (place.dataset.as ? null : "x"), symbols, functions, notation: "textbook" };
           const limits = place.dataset.as && to && from ? limitsOf({ from, to }) : null;
           const reading = await call("read", { ...question, limits }, { signal, quiet: true });
           shown = [math(place.dataset.as ? reading.integral_latex : reading.latex, reading.expression), ...remarks(reading)];
@@ -70,39 +71,76 @@ function preview(form) {
   }
 }
 
+function clear(panel) {
+  const outcome = panel.querySelector(".outcome");
+  supersede(outcome);
+  outcome.replaceChildren();
+  outcome.setAttribute("aria-busy", false);
+}
+
+/** Options act while their panel is closed, so its heading lists those that are set. */
+function listOptions(form) {
+  const chosen = [...form.querySelectorAll("details :is(input, select)")].filter((input) => fieldsOf(form)[input.name]);
+  const texts = chosen.map((input) => (input.type === "checkbox" ? "principal value" : `${input.name} ${input.value}`));
+  form.querySelector("summary span")?.replaceChildren(texts.length > 0 ? `: ${texts.join("; ")}` : "");
+}
+
+function changed(form) {
+  listOptions(form);
+  preview(form);
+}
+
+function goTo(address) {
+  if (address !== location.hash) history.pushState(null, "", address);
+}
+
 function followAddress() {
   const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
   const tab = tabs.find((each) => panelOf(each).id === name) ?? tabs[0];
-  const [form, fields] = [panelOf(tab).querySelector("form"), new URLSearchParams(query)];
+  const [panel, fields] = [panelOf(tab), new URLSearchParams(query)];
+  const form = panel.querySelector("form");
   select(tab);
-  if (!query) return;
-  for (const input of form.querySelectorAll("input")) {
+  for (const input of form.querySelectorAll("input, select")) {
     if (input.type === "checkbox") input.checked = fields.has(input.name);
     else input.value = fields.get(input.name) ?? "";
   }
-  const hasOptions = ["variable", "assume", "symbols", "functions", "principal"].some((option) => fields.has(option));
-  if (hasOptions) form.querySelector("details")?.setAttribute("open", "");
-  preview(form);
-  if (form.checkValidity()) answer(panelOf(tab));
+  const options = form.querySelector("details");
+  if (options && [...options.querySelectorAll("[name]")].some((input) => fields.has(input.name))) options.open = true;
+  changed(form);
+  panel.dataset.address = `#${panel.id}${query && `?${query}`}`;
+  if (form.checkValidity()) answer(panel);
+  else clear(panel);
+}
+
+function open(tab) {
+  select(tab);
+  goTo(panelOf(tab).dataset.address ?? `#${panelOf(tab).id}`);
 }
 
 tabs.forEach((tab, index) => {
-  const form = panelOf(tab).querySelector("form");
-  tab.addEventListener("click", () => select(tab));
+  const panel = panelOf(tab);
+  const form = panel.querySelector("form");
+  tab.addEventListener("click", () => open(tab));
   tab.addEventListener("keydown", (event) => {
     const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    select(tabs.at(next));
+    open(tabs.at(next));
     tabs.at(next).focus();
   });
-  form.addEventListener("input", () => preview(form));
+  form.addEventListener("input", () => {
+    changed(form);
+    if (panel.id !== "integrate") clear(panel); // a verdict or a value does not show the question that it answers
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const address = `#${panelOf(tab).id}?${new URLSearchParams(fieldsOf(form))}`;
-    if (address !== location.hash) history.pushState(null, "", address);
-    answer(panelOf(tab));
+    goTo((panel.dataset.address = `#${panel.id}?${new URLSearchParams(fieldsOf(form))}`));
+    answer(panel);
   });
 });
+// A link to the present address would otherwise do nothing.
+for (const example of document.querySelectorAll(".examples a")) {
+  example.addEventListener("click", () => example.hash === location.hash && followAddress());
+}
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -6,7 +6,7 @@ import { call } from "./server.js";
 const MOST_STEPS = 300;
 
 export async function calculate({ expression, unchecked }, signal) {
-  const { value, checked, steps } = await call("calculate", { expression, checked: !unchecked }, { signal });
+  const { value, checked, steps } = await call("calculate", { expression, checked: !unchecked, working: true }, { signal });
   const assurance = checked
     ? "Exact. The network proposed the steps marked “solver”, and exact arithmetic confirmed each."
     : "Unchecked: this is the network's own work, and may be wrong.";
@@ -19,12 +19,7 @@ export async function calculate({ expression, unchecked }, signal) {
   return [outcome, steps.length > 0 && card("Steps", element("ol.listing", rows, element("li", element("code", last))))];
 }
 
-/** The text before the step, with the part that the step replaces marked. Numbers are never split. */
-function change(step) {
-  const [before, after] = [step.before, step.after].map((text) => text.match(/[\d.]+|./gs));
-  let [start, kept] = [0, 0];
-  while (start < after.length - 1 && before[start] === after[start]) start += 1;
-  while (start + kept < after.length - 1 && before.at(-1 - kept) === after.at(-1 - kept)) kept += 1;
-  const offset = (count) => before.slice(0, count).join("").length;
-  return marked(step.before, offset(start), offset(before.length - kept));
+/** The text before the step, with the part that the step replaces marked, and any common denominator. */
+function change({ before, span, working }) {
+  return element("span", marked(before, ...span), working.map(({ text }) => element("p.quiet", "Over a common denominator: ", element("code", text))));
 }

@@ -1,8 +1,9 @@
-// The first tab: the answer, how it was checked, its plot, and what each model proposed.
+// The first tab: the answer, how it was checked, its derivation and its plot.
 
-import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, remarks, sentence } from "./parts.js";
+import { proposals } from "./models.js";
+import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, provisos, remarks, sentence, showField } from "./parts.js";
 import { drawPlot } from "./plot.js";
-import { bounds, call } from "./server.js";
+import { bounds, call, readAgain } from "./server.js";
 
 const NO_ANSWER = { not_found: "was found", timeout: "was found in the time allowed" };
 const QUADRATURES = {
@@ -12,32 +13,37 @@ const QUADRATURES = {
 };
 
 export async function integrate(fields, signal) {
-  const asked = bounds(fields);
-  const result = await call("integrate", { integrand: fields.integrand, strategy: "all", ...asked }, { signal });
-  const { integrand, antiderivative, variable, limits } = result;
-  const { symbols, functions } = fields;
-  // The answer stands even if one of these is refused.
-  const extra = (route, body) => call(route, body, { signal }).catch(() => null);
+  const question = { integrand: fields.integrand, ...bounds(fields) };
+  const result = await call("integrate", { ...question, steps: true, method: fields.method, notation: "textbook" }, { signal });
+  const facts = [...question.assume, ...result.conditions];
+  const reading = await readAgain({ ...question, variable: result.variable }, facts, signal);
+  const shown = result.status in NO_ANSWER ? [noAnswer(result)] : [(result.limits ? value : answer)(result, reading, facts), steps(result)];
+  return [...shown, plot(result, fields, signal), !result.limits && proposals(question, signal)];
+}
+
+/** An empty card that fills when the plot comes, so that the answer does not wait for it. */
+function plot({ integrand, antiderivative, variable, limits }, { symbols, functions }, signal) {
   const curves = limits ? limits.length === 1 && { limits } : antiderivative && { antiderivative };
-  const [catalogue, reading, plot] = await Promise.all([
-    !limits && extra("models"),
-    extra("read", { expression: fields.integrand, variable, limits: asked.limits, symbols, functions }),
-    curves && !functions && extra("plot", { integrand, variable, symbols, ...curves }),
-  ]);
-  const drawn = plot && drawPlot(plot, Math.min(720, document.querySelector("main").clientWidth - 30));
-  const shown = result.status in NO_ANSWER ? [noAnswer(result)] : [(limits ? value : answer)(result, reading), steps(result)];
-  return [...shown, drawn && card("Plot", drawn), !limits && models(result, catalogue)];
+  if (!curves || functions) return null;
+  const node = Object.assign(card("Plot"), { hidden: true });
+  call("plot", { integrand, variable, symbols, ...curves }, { signal }).then(
+    (points) => {
+      const drawn = drawPlot(points, Math.min(720, document.querySelector("main").clientWidth - 30));
+      if (drawn) node.append(...[drawn].flat());
+      node.hidden = !drawn;
+    },
+    () => node.remove(),
+  );
+  return node;
 }
 
 function noAnswer(result) {
   if (result.elementary === false) {
-    const offer = element("button", "Give it limits");
-    offer.addEventListener("click", () => document.querySelector("#integrate .limits input").focus());
     return card(
       "No elementary antiderivative",
       element("p", element("code", result.integrand), " has no elementary antiderivative."),
       element("p.quiet", sentence(result.steps[0].rule)),
-      element("p", "Its integral between two limits can still be computed. ", offer),
+      element("p", "Its integral between two limits can still be computed. ", showField("from", "Give it limits")),
       remarks(result),
       actions(),
     );
@@ -46,61 +52,63 @@ function noAnswer(result) {
   return card("No answer", element("p", text), remarks(result), actions());
 }
 
-function answer(result, reading) {
-  const constant = /\bC\b/.test(result.integrand) ? String.raw`\text{constant}` : "C";
-  const equation = `${reading ? `${reading.integral_latex} = ` : ""}${result.latex} + ${constant}`;
+/** What is copied keeps what the answer needs. */
+function withFacts(text, latex, facts, reading) {
+  return {
+    "Copy text": text && (facts.length ? `${text}, provided that ${facts.join(" and ")}` : text),
+    "Copy LaTeX": latex && [latex, ...(reading?.relations_latex ?? [])].join(String.raw`, \quad `),
+  };
+}
+
+function answer(result, reading, facts) {
+  const text = `${result.antiderivative} + ${result.latex.split(" + ").at(-1)}`;
   return card(
     "Antiderivative",
-    element("div.answer", math(equation, result.antiderivative)),
+    element("div.answer", math(`${reading ? `${reading.integral_latex} = ` : ""}${result.latex}`, text)),
+    provisos(facts, reading),
     element("p", badge(result.verification), " ", VERDICTS[result.verification]),
     result.elementary === false && element("p", "The integrand has no elementary antiderivative."),
     remarks(result),
-    actions({ "Copy text": result.antiderivative, "Copy LaTeX": result.latex }),
+    actions(withFacts(text, result.latex, facts, reading)),
   );
 }
 
-function value(result, reading) {
+function value(result, reading, facts) {
   const { status, decimal, latex, verification } = result;
   const right = { solved: `= ${latex}`, approximate: String.raw`\approx ${latex}`, diverges: String.raw`\quad \text{diverges}` }[status];
   const check = verification
     ? [badge(verification), " ", VERDICTS_ON_VALUES[verification]]
     : [badge("undecided", status), ` No closed form was found. These digits were computed ${QUADRATURES[result.quadrature]}.`];
-  const texts = { "Copy text": result.value, "Copy decimal": decimal, "Copy LaTeX": latex };
   return card(
     "Value",
     element("div.answer", math(`${reading?.integral_latex ?? ""} ${right}`, result.value ?? decimal ?? status)),
     Boolean(result.value && decimal) && !/^-?\d+$/.test(result.value) && element("p.decimal", `≈ ${decimal}`),
+    provisos(facts, reading),
     element("p", check),
     remarks(result),
-    actions(Object.fromEntries(Object.entries(texts).filter(([, text]) => text))),
+    actions({ ...withFacts(result.value, latex, facts, reading), "Copy decimal": decimal }),
   );
 }
 
 function steps(result) {
-  const line = (label, ...content) => element("li", element("span", ...content), element("span.quiet", label));
-  const derivation = result.steps.map(({ rule, before, after, latex }) =>
-    before === after ? line("decided", sentence(rule)) : line(rule, math(latex, `${before} = ${after}`)),
+  const line = (label, depth, ...content) => {
+    const item = element("li", element("span.rule", label), ...content);
+    item.style.setProperty("--depth", Math.min(depth, 4));
+    return item;
+  };
+  const derivation = result.steps.map(({ rule, before, after, latex, depth = 0, working = [] }) =>
+    before === after
+      ? line("decided", depth, element("p", sentence(rule)))
+      : line(rule, depth, working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))), math(latex, `${before} = ${after}`)),
   );
   const ranges = result.limits?.map(([name, low, high]) => `${name} from ${low} to ${high}`).join(", then ");
   return card(
     "Steps",
     element(
-      "ol.listing.steps",
-      line("read", element("code", result.integrand), ", in ", element("code", ranges ?? result.variable)),
+      "ol.steps",
+      line("read", 0, element("p", element("code", result.integrand), ", in ", element("code", ranges ?? result.variable))),
       derivation,
-      !result.limits && line("checked", "It was differentiated, and compared with the integrand"),
+      !result.limits && line("checked", 0, element("p", "It was differentiated, and compared with the integrand.")),
     ),
   );
-}
-
-function models(result, catalogue) {
-  const listed = (catalogue?.models ?? []).filter(({ model_set }) => model_set === result.model_set);
-  const names = new Set([...listed.map(({ name }) => name), ...result.candidates.map(({ model }) => model)]);
-  const rows = [...names].map((name) => {
-    const own = result.candidates.filter(({ model }) => model === name);
-    const best = own.find(({ verdict }) => verdict === "proved" || verdict === "numeric") ?? own[0];
-    const proposal = best?.expression ? element("code", best.expression) : element("span.quiet", best ? "no expression" : "");
-    return element("li", element("span.quiet", name), proposal, best ? badge(best.verdict) : badge("silent", "no proposal"));
-  });
-  return card("What each model proposed", element("ul.listing.models", rows));
 }

@@ -5,7 +5,7 @@ export function element(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes);
-  node.append(...children.flat().filter((child) => child !== null && child !== false));
+  node.append(...children.flat().filter((child) => child !== null && child !== undefined && child !== false));
   return node;
 }
 
@@ -27,14 +27,28 @@ export const VERDICTS_ON_VALUES = {
   undecided: VERDICTS.undecided,
 };
 
-export function math(latex, plain) {
-  const node = element("div.math");
-  try {
-    katex.render(String.raw`\displaystyle ${latex}`, node, { strict: "ignore" });
-  } catch {
-    node.replaceChildren(element("code", plain)); // too deep to typeset
+/** A formula that is wider than its place says so, and the keyboard can scroll it. */
+const widths = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (!target.isConnected) widths.unobserve(target);
+    const scroller = target.closest(".math");
+    const overflows = scroller.scrollWidth > scroller.clientWidth + 1;
+    scroller.parentElement.classList.toggle("overflows", overflows);
+    if (overflows) scroller.setAttribute("tabindex", 0);
+    else scroller.removeAttribute("tabindex");
   }
-  return node;
+});
+
+export function math(latex, plain) {
+  const inner = element("div");
+  const node = element("div.math", inner);
+  try {
+    katex.render(String.raw`\displaystyle ${latex}`, inner, { strict: "ignore" });
+  } catch {
+    inner.replaceChildren(element("code", plain)); // too deep to typeset
+  }
+  for (const each of [node, inner]) widths.observe(each); // the second grows when the fonts arrive
+  return element("div.formula-box", node);
 }
 
 export function marked(text, start, end) {
@@ -43,18 +57,52 @@ export function marked(text, start, end) {
   return element("code", part(0, start), element("mark", part(start, end) || "\u00a0"), part(end));
 }
 
-export function remarks({ conditions = [], warnings }) {
-  return [
-    conditions.length > 0 && element("p", "Provided that ", element("code", conditions.join(" and ")), "."),
-    ...warnings.map(({ message }) => element("p.warning", `Note: ${message}.`)),
-  ];
+/** The assumptions and the conditions that an answer holds under. */
+export function provisos(facts, reading) {
+  if (facts.length === 0) return null;
+  const text = facts.join(" and ");
+  const formula = reading ? math(reading.relations_latex.join(String.raw`, \quad `), text) : element("code", text);
+  return element("div.provisos", element("span", "Provided that"), formula);
 }
 
-/** Buttons that copy each of `texts`, by label, and the link to this page. */
+/** A button that goes to a field of the form above it. */
+export function showField(name, label) {
+  const button = element("button.mend", label);
+  button.addEventListener("click", () => {
+    const input = button.closest("[role=tabpanel]").querySelector(`[name=${name}]`);
+    input.closest("details")?.setAttribute("open", "");
+    input.focus();
+  });
+  return button;
+}
+
+// The field that mends a problem, by its code or else by how the server's message names the option.
+const FIELDS = [
+  ["variable", "Variable", /^(ambiguous|bad)_variable /],
+  ["assume", "Assume", /^(bad|unused)_assumption /],
+  ["functions", "Functions", /functions=/],
+  ["symbols", "Symbols", /symbols=/],
+  ["principal", "principal value", /principal_value/],
+];
+
+/** The server's message in the page's own words, and a way to each field that it names. */
+export function explained({ code, message }) {
+  const text = message
+    .replace(/(symbols|functions)=( \(--\w+\))?/g, (_, name) => `${name === "symbols" ? "Symbols" : "Functions"}, under Options`)
+    .replace(/principal_value(=True)?( \(--[\w-]+\))?/, "the principal value, under Options");
+  const named = FIELDS.filter(([, , pattern]) => pattern.test(`${code} ${message}`));
+  return [sentence(text), ...named.flatMap(([name, label]) => [" ", showField(name, `Go to ${label}`)])];
+}
+
+export const remarks = ({ warnings }) => warnings.map((warning) => element("p.warning", explained(warning)));
+
+/** Buttons that copy each of `texts`, by label, and the link to their tab's question. */
 export function actions(texts = {}) {
-  const buttons = Object.entries({ ...texts, "Copy link": location.href }).map(([label, text]) => {
+  const wanted = [...Object.entries(texts).filter(([, text]) => text), ["Copy link"]];
+  const buttons = wanted.map(([label, given]) => {
     const button = element("button", label);
     button.addEventListener("click", async () => {
+      const text = given ?? new URL(button.closest("[role=tabpanel]").dataset.address, location.href).href;
       try {
         await navigator.clipboard.writeText(text);
         button.textContent = "Copied";

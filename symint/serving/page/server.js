@@ -1,8 +1,9 @@
 // Calls the service, and asks for its token when it wants one.
 
 export class Refusal extends Error {
-  constructor({ message, column = null }) {
+  constructor({ message, code = null, column = null }) {
     super(message);
+    this.code = code;
     this.column = column;
   }
 }
@@ -42,7 +43,7 @@ function askForToken(wasWrong) {
 /** The options that integrating and checking share. */
 export function bounds(fields) {
   const { variable, assume = "", symbols, functions, principal } = fields;
-  const facts = assume.split(/;|,(?![^(]*\))/).filter((part) => part.trim());
+  const facts = assume.split(/;|,(?![^(]*\))/).map((part) => part.trim()).filter(Boolean);
   return { variable: variable?.trim() || null, limits: limitsOf(fields), principal_value: Boolean(principal), assume: facts, symbols, functions };
 }
 
@@ -50,4 +51,10 @@ export function limitsOf({ from = "", to = "" }) {
   const ends = [from.trim(), to.trim()];
   if (ends.some(Boolean) && !ends.every(Boolean)) throw new Refusal({ message: "give both limits, or neither" });
   return ends[0] ? [[null, ...ends]] : null;
+}
+
+/** The integral and some relations, typeset. An answer stands even if this is refused. */
+export function readAgain({ integrand, variable, limits, symbols, functions }, relations, signal) {
+  const body = { expression: integrand, variable, limits, symbols, functions, relations, notation: "textbook" };
+  return call("read", body, { signal }).catch(() => null);
 }
