@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from symint.batch.chunks import ChunkSolver, Question
 from symint.batch.job import Job
@@ -47,7 +48,7 @@ class GradingJob(Job):
 
         def total_of(entry: Entry) -> Counter[str]:
             """A name counts as it was first written, whatever its case and spacing."""
-            name = names.setdefault(" ".join(entry.student.casefold().split()), entry.student)
+            name = names.setdefault(" ".join(normalize("NFKC", entry.student).casefold().split()), entry.student)
             return totals.setdefault(name, Counter())
 
         totals.clear()

@@ -48,7 +48,7 @@ def _item(result: Mapping[str, Any], options: Options) -> Item:
         remarks.append("it has no elementary antiderivative")
     elif not right and status != "diverges":
         remarks.append("no answer was found")
-    steps = result["steps"] if options.teaches else []
+    steps = result["steps"] if options.shows_steps else []
     return Item(reading["integral_latex"] + right + conditions, None, remarks, steps)
 
 

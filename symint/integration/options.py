@@ -51,7 +51,12 @@ class Options:
 
     @property
     def teaches(self) -> bool:
-        return (self.steps or self.method is not None) and "rules" in self.using
+        """Whether the methods of a course go first. Only their answers have the forms that a textbook gives."""
+        return (self.shows_steps or self.notation == "textbook") and "rules" in self.using
+
+    @property
+    def shows_steps(self) -> bool:
+        return self.steps or self.method is not None
 
     @property
     def vocabulary(self) -> Vocabulary:

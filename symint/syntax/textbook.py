@@ -55,7 +55,10 @@ class _Text(TextPrinter):
         if node.label == "Abs":
             return f"|{arguments[0]}|"
         if node.label == "exp" and "e" not in self.symbols:
-            return "e" if node is EULER else f"e^{self.operand(node.argument, arguments[0])}"
+            exponent = (
+                self.group(arguments[0]) if node.argument.arguments else self.operand(node.argument, arguments[0])
+            )
+            return "e" if node is EULER else f"e^{exponent}"
         if node.label in _NAMES:
             return _NAMES[node.label] + (arguments[0] if _has_bars(node) else self.group(arguments[0]))
         return super().call(node, arguments)

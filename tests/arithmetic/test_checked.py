@@ -136,3 +136,23 @@ def test_the_command():
     assert json.loads(run_symint("calculate", "-1/4 + 2*3", "--json").stdout)["value"] == "23/4"
     done = run_symint("calculate", "1/0", "--json")
     assert (done.returncode, json.loads(done.stdout)["error"]["code"]) == (2, "division_by_zero")
+
+
+@pytest.mark.parametrize(
+    ("text", "texts"),
+    [("2(3+4)", ["2(7)", "14"]), ("(1+2)(0-4)", ["3(0-4)", "3(-4)", "-12"]), ("1-2(3)^2", ["1-2(9)", "1-18", "-17"])],
+)
+def test_a_product_needs_no_sign_before_a_parenthesis(text, texts):
+    assert [step["after"] for step in symint.calculate(text).steps] == texts
+
+
+def test_such_a_product_after_a_division_is_refused():
+    with pytest.raises(symint.InputError, match="two readings"):
+        symint.calculate("6/2(1+2)")
+
+
+def test_the_working_has_spans_and_common_denominators():
+    steps = symint.calculate("(10+5)*(2/3-1/6)", working=True).steps
+    assert [step["before"][slice(*step["span"])] for step in steps] == ["(10+5)", "(2/3-1/6)", "15*(1/2)"]
+    assert [line["text"] for line in steps[1]["working"]] == ["4/6 - 1/6"]
+    assert symint.calculate("((1+2)*3)", checked=False, working=True).steps[0]["span"] == [1, 6]

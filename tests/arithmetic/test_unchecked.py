@@ -76,7 +76,7 @@ def test_the_combiners_differ_when_the_commonest_output_is_ill_formed(ill_formed
     ],
 )
 def test_input_outside_the_grammar(text, column):
-    with pytest.raises(symint.InputError, match="paper's grammar") as caught:
+    with pytest.raises(symint.InputError, match="in its own parentheses, as in") as caught:
         symint.calculate(text, checked=False)
     assert caught.value.column == column
 

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from symint.domains.quotients import together
 from symint.domains.univariate import Poly, partial_fractions
-from symint.expression import HALF, ZERO, Expression, Power, X, factors_of, split_exponent, terms_of
+from symint.expression import HALF, ONE, ZERO, Expression, Power, X, factors_of, split_exponent, terms_of
+from symint.expression.angles import in_sines
 from symint.expression.collecting import collect, distribute, expand, replaced
 from symint.integration.rules import parts, quadratic_roots, rational, substitution
 from symint.integration.rules.formal import change_variable, constant_root
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.shapes import (
+    ALGEBRAIC,
     calls,
     coefficients,
+    degree,
     factored,
     is_polynomial,
     is_rational,
@@ -83,16 +87,16 @@ def complete_the_square(integrand: Expression, _: Context) -> Moves:
         quadratic, line, completed = found
         shifted = replaced(integrand, {quadratic: completed, X: distribute(U + X - line)})
         factors = (expand(each) if is_polynomial(each) else each for each in factors_of(replaced(shifted, {U: X})))
-        yield Move(ZERO, parts_of(math.prod(factors, start=X**0), at=line))
+        yield Move(ZERO, parts_of(math.prod(factors, start=ONE), at=line))
 
 
 def inverse_functions(integrand: Expression, context: Context) -> Moves:
-    """∫1/(a + b*x²), and ∫1/√(a - b*x²)."""
+    """∫1/(a + b*x²), and ∫1/√(a + b*x²) where a or b is negative."""
     base, count = split_exponent(integrand)
     if (found := coefficients(base, 2)) and found[1] is ZERO:
         if count == -1:
             yield from rational.quadratic_denominator(integrand, context)
-        elif count == -HALF.label and context.samples.usual_sign(found[0]) < 0:
+        elif count == -HALF.label and min(map(context.samples.usual_sign, found)) < 0:
             yield from quadratic_roots.standard_form(integrand, context)
 
 
@@ -112,12 +116,34 @@ def trigonometric_substitution(integrand: Expression, context: Context) -> Moves
                 yield from change_variable(integrand, context.samples, at, images, dx_du)
 
 
+def tangent_in(integrand: Expression) -> Expression | None:
+    """A tangent or cotangent whose square is to go: one that stands alone, or beside odd powers of its secant."""
+    powers = dict(map(split_exponent, factors_of(in_sines(integrand))))
+    for tangent in calls(integrand, *SQUARES):
+        sides = dict(map(split_exponent, factors_of(in_sines(tangent))))
+        if powers.keys() == sides.keys():
+            above, below = (powers[each] for each in sorted(sides, key=sides.__getitem__, reverse=True))
+            if above > 1 and (above == -below or (above % 2 == 0 and below % 2 and below < -above)):
+                return tangent
+    return None
+
+
 def pythagorean_identity(integrand: Expression, _: Context) -> Moves:
-    """For a power of a tangent or a cotangent."""
-    base, count = split_exponent(integrand)
-    if base in calls(integrand, *SQUARES) and isinstance(count, int) and count > 1:
-        square = filled(SQUARES[base.label], u=base.arguments[0])
-        yield rewritten(*(term * base ** (count - 2) for term in square.arguments))
+    if tangent := tangent_in(integrand):
+        square = filled(SQUARES[tangent.label], u=tangent.arguments[0])
+        yield rewritten(*(term * integrand / tangent**2 for term in terms_of(square)))
+
+
+def by_parts_on_a_pole(integrand: Expression, context: Context) -> Moves:
+    """With 1/(a*x + b)**n for dv, as in ∫x*exp(x)/(1 + x)**2."""
+    for factor in factors_of(integrand) if degree(integrand) > ALGEBRAIC else ():
+        base, count = split_exponent(factor)
+        if (
+            count < -1
+            and coefficients(base, 1)
+            and (move := parts.with_u(integrand, collect(integrand / factor), context))
+        ):
+            yield move._replace(parts=parts_of(*(together(each.coefficient * each.integrand) for each in move.parts)))
 
 
 def by_parts_anyhow(integrand: Expression, context: Context) -> Moves:
@@ -135,6 +161,7 @@ def split_the_numerator(integrand: Expression, _: Context) -> Moves:
 
 
 def by_inspection(integrand: Expression, context: Context) -> Moves:
-    """In a rational function, u must be a polynomial. Anything else is for partial fractions."""
-    moves = substitution.by_inspection(integrand, context)
-    return (move for move in moves if not is_rational(integrand) or is_polynomial(move.parts[0].at))
+    """In a rational function u must be a polynomial, since the rest is for partial fractions. A u that is the whole
+    answer comes last."""
+    moves = sorted(substitution.by_inspection(integrand, context), key=lambda move: move.parts[0].integrand is ONE)
+    return islice((move for move in moves if not is_rational(integrand) or is_polynomial(move.parts[0].at)), 1)

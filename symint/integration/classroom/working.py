@@ -167,7 +167,8 @@ def _long_division(board: Board) -> Iterator[Written]:
 def _partial_fractions(board: Board) -> Iterator[Written]:
     ring, numerator, factors = factored(board.integrand)
     product = multiply(*(ring.express(factor) ** power for factor, power in factors))
-    if expand(product) is not collect(product):
+    is_factored = set(factors_of(collect(1 / product))) <= set(factors_of(board.integrand))
+    if not is_factored and expand(product) is not collect(product):
         yield board.equation(expand(product), product)
     letters, names, terms, values = (
         board.free(*_CAPITALS),
@@ -198,8 +199,7 @@ def _completed_square(board: Board) -> Iterator[Written]:
 
 
 def _identities(board: Board) -> Iterator[Written]:
-    base, _ = split_exponent(board.integrand)
-    if base.label in methods.SQUARES:
+    if base := methods.tangent_in(board.integrand):
         yield board.equation(base**2, formula(methods.SQUARES[base.label], u=base.arguments[0]))
         return
     powers = [split_exponent(node) for node in varying_nodes(in_sines(board.integrand))]

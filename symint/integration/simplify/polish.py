@@ -37,6 +37,7 @@ from symint.expression.collecting import (
     expand,
     looks_negative,
     recollect,
+    replaced,
     split_constant,
 )
 from symint.expression.limits import GIVES_UP
@@ -148,7 +149,11 @@ class Polisher:
             return collect(call(node.label, argument if argument in self._own else _argument(argument)))
         is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
         value = collect(call(node.label, argument))
-        return in_single_angles(value) if is_of_inverse else value
+        if not is_of_inverse:
+            return value
+        value = in_single_angles(value)
+        roots = (node for node in varying_nodes(value) if isinstance(node, Power))
+        return replaced(value, {each: self._root_as_given(*each.arguments) for each in roots})
 
     def _root_as_given(self, radicand: Expression, exponent: Expression) -> Expression:
         """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3, or sqrt(1 - 9/x**2)."""
