@@ -20,7 +20,7 @@ quick: lint
 
 # The tests use these programs where they are on the path, and root gets them from Debian. Else Playwright brings its
 # own browser, and the tests of the others are skipped.
-PROGRAMS := chromium prometheus shellcheck maxima fricas giac
+PROGRAMS := chromium firefox-esr prometheus shellcheck maxima fricas giac
 MISSING = $(strip $(foreach program,$(PROGRAMS),$(if $(shell command -v $(program)),,$(program))))
 
 programs: .venv/.full

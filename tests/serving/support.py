@@ -89,10 +89,10 @@ def assert_answers_as_the_library(server, integrands, **options):
     assert [timeless(result) for result in batch] == expected
 
 
-def assert_schemathesis_finds_no_fault(server, folder, examples):
+def assert_schemathesis_finds_no_fault(server, folder, examples, phases="examples,coverage,fuzzing"):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", "--checks", checks]
-    command += ["--max-examples", str(examples), "--seed", "0", "--phases", "examples,coverage,fuzzing"]
+    command += ["--max-examples", str(examples), "--seed", "0", "--phases", phases]
     done = subprocess.run(command, capture_output=True, text=True, cwd=folder, env=os.environ | {"NO_PROXY": "*"})
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 

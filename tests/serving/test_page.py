@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.serving.support import EASY, Server, free_port, serving
-from tests.support import SYMINT
+from tests.support import SYMINT, wait_until
 
 pytestmark = pytest.mark.slow
 DESKTOP, PHONE = {"width": 1100, "height": 900}, {"width": 360, "height": 740}
@@ -269,3 +269,30 @@ def test_every_tab_is_accessible(browser, server, size, scheme):
             expect(outcome(page).get_by_role("button", name="Copy link")).to_be_visible()
             found = Axe().run(page)
             assert found.violations_count == 0, found.generate_report()
+
+
+@pytest.mark.skipif(not shutil.which("firefox-esr"), reason="Firefox is not installed")
+def test_every_tab_in_firefox(server, tmp_path):
+    """Playwright drives only its own build of Firefox. Debian's answers to Marionette."""
+    options = {"port": free_port(), "headless": True, "workspace": str(tmp_path), "gecko_log": str(tmp_path / "log")}
+    marionette = pytest.importorskip("marionette_driver.marionette")  # it needs a module that Python 3.13 lacks
+    firefox = marionette.Marionette(bin=shutil.which("firefox-esr"), **options)
+
+    def shown(selector):
+        found = f"document.querySelector('[role=tabpanel]:not([hidden]) .outcome {selector}')"
+        return firefox.execute_script(f"return {found}?.textContent ?? ''")
+
+    try:
+        firefox.start_session()
+        for size in (DESKTOP, PHONE):
+            firefox.set_window_rect(**size)
+            for address, selector, text in (
+                ("integrate?integrand=1%2F(x%5E3%2B1)", ".working .katex annotation", "x^{3} + 1 = "),
+                ("check?integrand=sin(x)&candidate=cos(x)", ".hint", "Its sign is wrong."),
+                ("calculate?expression=2/3%2B1/6", "mark", "2/3+1/6"),
+            ):
+                firefox.navigate(f"{server.url}/#{address}")
+                wait_until(lambda selector=selector, text=text: text in shown(selector))
+                assert firefox.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+    finally:
+        firefox.cleanup()

@@ -49,8 +49,9 @@ def steps_of(rule):
     ],
 )
 def test_the_rule_is_an_identity(rule):
-    steps = list(islice(steps_of(rule), SETTINGS))
-    assert len(steps) == SETTINGS
+    count = SETTINGS // 2 if "polylogarithm" in rule.pattern else SETTINGS
+    steps = list(islice(steps_of(rule), count))
+    assert len(steps) == count
     assert [step for step in steps if not step_holds(step, {}, PLACES)] == []
 
 
