@@ -37,12 +37,12 @@ def limited(seconds):
         raise KeyboardInterrupt
 
     signal.signal(signal.SIGALRM, stop)
-    signal.alarm(seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 1)  # it repeats, since a finaliser would swallow the exception
     try:
         with suppress(KeyboardInterrupt):
             yield
     finally:
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def verdict(integrand, antiderivative, variable, conditions):
