@@ -79,10 +79,10 @@ class Output:
             if self._ending in keys.WRITERS:
                 keys.write_key(draft, self._ending, results, options)
             else:
-                self._write(draft, problems, results)
+                self._write(draft, problems, results, options.teaches)
             yield draft
 
-    def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]]) -> None:
+    def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]], has_working: bool) -> None:
         own = [*self._fields, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
         own.sort(
             key=lambda name: name in (*ONLY_WITH_LIMITS, "elementary")
@@ -106,7 +106,7 @@ class Output:
 
             write_workbook(path, headings, rows(lambda _, value: None if value == [] else value))
         elif self._ending in (".parquet", _FOLDER):
-            self._write_parquet(path, _schema(names, problems, own), rows())
+            self._write_parquet(path, _schema(names, problems, own, has_working), rows())
         else:
             write_json(path, names, rows(), as_list=self._ending == ".json")
 
@@ -133,7 +133,7 @@ def _for_csv(field: str, value: Any) -> Any:
     return _BRACKETS[field].format(value) if field in _BRACKETS and value and could_be_formula(value) else value
 
 
-def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any:
+def _schema(names: Sequence[str], problems: Problems, own: Sequence[str], has_working: bool) -> Any:
     import pyarrow as pa
 
     from symint.tables.parquet import type_holding
@@ -141,20 +141,11 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str]) -> Any
     def record(*texts: str, **others: Any) -> Any:
         return pa.struct(dict.fromkeys(texts, pa.string()) | others)
 
+    taught = {"depth": pa.int64(), "working": pa.list_(record("text", "latex"))} if has_working else {}
     ours = {
         "conditions": pa.list_(pa.string()),
         "warnings": pa.list_(record("code", "message")),
-        "steps": pa.list_(
-            record(
-                "rule",
-                "before",
-                "after",
-                "source",
-                "latex",
-                depth=pa.int64(),
-                working=pa.list_(record("text", "latex")),
-            )
-        ),
+        "steps": pa.list_(record("rule", "before", "after", "source", "latex", **taught)),
         "error": record("code", "message", column=pa.int64()),
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),

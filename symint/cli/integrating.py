@@ -189,9 +189,10 @@ def _print_account(result: symint.Result, latex: bool) -> None:
     print(f"read as: {result.integrand}, in {', then '.join(ranges) or result.variable}")
     for count, step in enumerate(result.steps, 1):
         names = f" ({', '.join(finders)})" if step["source"] in ("models", "fit") and finders else ""
-        lines = [f"{count}. {step['rule']}{names}", *(f"   | {line['text']}" for line in step.get("working", ()))]
+        lines = [f"{count}. {step['rule']}{names}"]
         if not is_remark(step):
             lines.append(f"   {step['before']} = {step['after']}")
+        lines += [f"   | {line['text']}" for line in step.get("working", ())]
         print(textwrap.indent("\n".join(lines), "   " * step.get("depth", 0)))
     if result.verification:
         print((_VALUE_CHECKS if result.limits else _DERIVATIVE_CHECKS)[result.verification])

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 
+import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -111,3 +112,12 @@ def test_a_key_in_html_needs_no_other_file(tmp_path):
         assert page.locator("li code").text_content() == HOSTILE
         assert page.locator(".math .katex").count() == page.locator(".math").count() > 8
         assert [url for url in asked if not url.startswith("data:")] == [address]
+
+
+def test_parquet_keeps_the_working_and_the_marks(tmp_path):
+    source = write(tmp_path / "class.csv", [("integrand", "answer"), ("x cos x", "x sin x + cos x")])
+    assert run_symint("batch", source, "-o", tmp_path / "steps.parquet", "--steps").returncode == 0
+    (row,) = pq.read_table(tmp_path / "steps.parquet").to_pylist()
+    assert (row["symint_steps"][0]["working"][0]["text"], row["symint_elementary"]) == ("u = x", True)
+    grade(source, tmp_path / "marks.parquet")
+    assert pq.read_table(tmp_path / "marks.parquet")["symint_total"].to_pylist() == [1]

@@ -64,7 +64,7 @@ def test_warnings_go_to_stderr():
 
 
 def test_steps_name_the_model():
-    assert "lstm-string-polish" in run_symint("integrate", "cos(x)", "--steps").stdout
+    assert "lstm-string-polish" in run_symint("integrate", "cos(x)", "--steps", "--using", "models").stdout
 
 
 def test_models_lists_every_card():

@@ -141,7 +141,7 @@ def test_textbook_notation_reads_back_as_the_same_function():
 
 def test_the_command_prints_and_typesets_the_steps():
     plain = run_symint("integrate", "x cos x", "--steps").stdout
-    assert "1. parts\n   | u = x\n" in plain
+    assert "1. parts\n   Integral(x*cos(x), x) = x*sin(x) - Integral(sin(x), x)\n   | u = x\n" in plain
     assert "\n   2. standard form\n      Integral(sin(x), x) = -cos(x)\n" in plain
     typeset = run_symint("integrate", "x/(x+1)", "--steps", "--latex", "--notation", "textbook").stdout
     assert re.fullmatch(r"\\begin\{align\*\}\n& \\text\{1. long division\}.*\\end\{align\*\}\n.*\+ C\n", typeset, re.S)
