@@ -78,6 +78,7 @@ def grade(
         return
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in job.statuses.most_common())
     print(f"{problems.count:,} {'row' if problems.count == 1 else 'rows'} in {target.location}: {counts}")
+    unnamed = "no name" if len(job.totals) > 1 else "total"
     for student, total in job.totals.items():
-        shown = "".join(each if each.isprintable() else " " for each in student) or "no name"
+        shown = "".join(each if each.isprintable() else " " for each in student) or unnamed
         print(f"{shown}: {total['right']} of {total['rows']}")
