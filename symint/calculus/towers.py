@@ -50,18 +50,7 @@ MAX_HEIGHT = 12
 
 # For each function, a multiple of it, and the exponential of that multiple.
 _LOGARITHMS = {"log": ("1", "u"), "atan": ("2*I", "(1 + I*u)/(1 - I*u)"), "atanh": ("2", "(1 + u)/(1 - u)")}
-_PRIMITIVES = {
-    "erf",
-    "erfi",
-    "Ei",
-    "Si",
-    "Ci",
-    "Shi",
-    "Chi",
-    "fresnels",
-    "fresnelc",
-    *(f"polylog{n}" for n in (2, 3, 4)),
-}
+_PRIMITIVES = {"erf", "erfi", "Ei", "Si", "Ci", "Shi", "Chi", "fresnels", "fresnelc", "polylog2", "polylog3"}
 _SINUSOIDS = {"sin": "(u - 1/u)/(2*I)", "cos": "(u + 1/u)/2"}
 
 
@@ -87,17 +76,14 @@ class Tower:
     def __init__(self, point: Mapping[str, Fraction] | None = None) -> None:
         self.monomials: list[Monomial] = []
         self.logarithms: list[Logarithm] = []
-        self.offsets: dict[
-            Expression, Expression
-        ] = {}  # each unknown constant, in a symbol that stands for its logarithm
+        # Each unknown constant. In its value, its own symbol stands for the logarithm that brought it.
+        self.offsets: dict[Expression, Expression] = {}
         self.circular: set[Symbol] = set()  # the exponentials that came from sines and cosines
         self._is_elementary = True
         self._point, self._constant = point, Rewriter()
         self._values: dict[Expression, Expression] = {}  # in x: of each symbol, or the exponent of an exponential
         self._known: dict[Expression, Expression] = {}
-        self._dependent: dict[
-            tuple[str, Expression], Expression
-        ] = {}  # by the function and its argument in lowest terms
+        self._dependent: dict[tuple[str, Expression], Expression] = {}  # by the function and its argument
 
     @property
     def is_exact(self) -> bool:
@@ -245,12 +231,9 @@ class Tower:
                 highest[key] = max(highest.get(key, 0), *unknown.orders)
         for (name, argument), order in highest.items():
             self._is_elementary, inner = False, fold(argument, self._visit, self._known)
-            slope = symbol(f"k#{len(self.monomials)}") * inner ** (order + 2)
-            slope = self._adjoin(ONE, slope)
-            for count in range(order, -1, -1):
+            t = self._adjoin(ONE, symbol(f"k#{len(self.monomials)}") * inner ** (order + 2))
+            node = call(Unknown(name, (order,)).label, argument)
+            self._known[node], self._values[t] = t, call("log", node)
+            for count in reversed(range(order)):
                 node = call(Unknown(name, (count,)).label, argument)
-                if count == order:
-                    self._values[slope] = call("log", node)
-                else:
-                    slope = self._adjoin(node, inner, slope)
-                self._known[node] = slope
+                self._known[node] = t = self._adjoin(node, inner, t)

@@ -23,18 +23,13 @@ def write_lesson(
     """`given` and `answer` are in the caller's symbols already, which `names` leads back to."""
     whole = integral(given, names["x"]), Written.of(answer)
     steps = list(_Lesson(search, names, root.integrand, *whole).steps(root.integrand, (names["x"],), 0))
-    return (
-        steps
-        if steps[-1]["depth"] == 0 and steps[-1]["after"] == whole[1].text
-        else [*steps, _step("put together and simplify", *whole, 0, [])]
-    )
+    is_finished = steps[-1]["depth"] == 0 and steps[-1]["after"] == whole[1].text
+    return steps if is_finished else [*steps, _step("put together and simplify", *whole, 0, [])]
 
 
 def _step(rule: str, before: Written, after: Written, depth: int, lines: list[Written]) -> Step:
-    return step(rule, before, after, "rules") | {
-        "depth": depth,
-        "working": [Line(text=text, latex=latex) for text, latex in lines],
-    }
+    written = [Line(text=text, latex=latex) for text, latex in lines]
+    return step(rule, before, after, "rules") | {"depth": depth, "working": written}
 
 
 class _Lesson:
@@ -56,15 +51,12 @@ class _Lesson:
         board = self._board(rule, integrand, move, variables)
         yield from self._move(rule, board, variables, depth)
         for part in move.parts:
-            yield from self.steps(
-                part.integrand, variables if part.at is X else (*variables, board.new_variable), depth + 1
-            )
+            inner = variables if part.at is X else (*variables, board.new_variable)
+            yield from self.steps(part.integrand, inner, depth + 1)
         if len(move.parts) == 1 and (part := move.parts[0]).at is not X:
-            inner = replaced(self._answer(part.integrand), {X: U})
+            changed = integral(shown(part.integrand, {**board.names, "x": board.new_variable}), board.new_variable)
             lines = [
-                board.equation(
-                    integral(shown(part.integrand, {**board.names, "x": board.new_variable}), board.new_variable), inner
-                ),
+                board.equation(changed, replaced(self._answer(part.integrand), {X: U})),
                 board.equation(U, part.at),
             ]
             yield _step("substitute back", self._integral(board), self._result(board), depth, lines)
@@ -78,11 +70,8 @@ class _Lesson:
 
     def _board(self, rule: str, integrand: Expression, move: Move, variables: tuple[str, ...]) -> Board:
         angles = ["theta", "phi"] if rule == "trigonometric substitution" else []
-        taken = (*variables, *self._names.values())
-        letter = next(
-            each for each in (*angles, *unused_letters(dict(zip(taken, taken, strict=True)))) if each not in taken
-        )
         names = {**self._names, **{f"outer{index}": each for index, each in enumerate(variables)}, "x": variables[-1]}
+        letter = next(each for each in (*angles, *unused_letters(names)) if each not in names.values())
         return Board(integrand, move, names, letter, lambda lemma: self._solution(lemma).answer)
 
     def _integral(self, board: Board) -> Written:

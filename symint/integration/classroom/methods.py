@@ -29,7 +29,7 @@ from symint.integration.rules.shapes import (
 SQUARES = {"tan": "sec(u)**2 - 1", "cot": "csc(u)**2 - 1", "tanh": "1 - sech(u)**2", "coth": "1 + csch(u)**2"}
 
 
-class Fraction(NamedTuple):
+class PartialFraction(NamedTuple):
     """above/factor**power, where `above` has a lower degree than the factor."""
 
     above: Poly
@@ -52,14 +52,14 @@ def long_division(integrand: Expression, _: Context) -> Moves:
             yield rewritten(quotient, remainder / divisor)
 
 
-def fractions_of(integrand: Expression) -> Iterator[Fraction]:
+def fractions_of(integrand: Expression) -> Iterator[PartialFraction]:
     """Of a proper fraction, with those whose numerator is zero."""
     _, numerator, factors = factored(integrand)
     for above, (factor, count) in zip(partial_fractions(numerator, factors)[1], factors, strict=True):
         digits = []
         for power in range(count, 0, -1):
             above, digit = divmod(above, factor)
-            digits.append(Fraction(digit, factor, power))
+            digits.append(PartialFraction(digit, factor, power))
         yield from reversed(digits)
 
 
@@ -138,11 +138,8 @@ def by_parts_on_a_pole(integrand: Expression, context: Context) -> Moves:
     """With 1/(a*x + b)**n for dv, as in ∫x*exp(x)/(1 + x)**2."""
     for factor in factors_of(integrand) if degree(integrand) > ALGEBRAIC else ():
         base, count = split_exponent(factor)
-        if (
-            count < -1
-            and coefficients(base, 1)
-            and (move := parts.with_u(integrand, collect(integrand / factor), context))
-        ):
+        is_pole = count < -1 and coefficients(base, 1)
+        if is_pole and (move := parts.with_u(integrand, collect(integrand / factor), context)):
             yield move._replace(parts=parts_of(*(together(each.coefficient * each.integrand) for each in move.parts)))
 
 
