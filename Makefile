@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick programs lint weights general ablation solvers
+.PHONY: run test quick programs lint weights general policy ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
@@ -61,6 +61,12 @@ runs/general-corpus/corpus.json: | .venv/.full
 
 runs/general/%/model.json: runs/general-corpus/corpus.json
 	OMP_NUM_THREADS=$(THREADS) $(BIN)/symint train --data $(<D) --model $* --config $(RECIPE) --output runs/general
+
+# Retrains the shipped policy into runs/policy, less the problems in the files EXCLUDE.
+policy: | .venv/.full
+	$(BIN)/symint learn --output runs/policy-rounds --afresh --model policy --rounds 2 --problems 6000 --timeout 2 \
+		$(EXCLUDE:%=--exclude %) $(ADDRESS:%=--address %)
+	$(BIN)/symint tune --data runs/policy-rounds --model policy --output runs/policy
 
 # Retrains the shipped model that reads no normal form, into runs/ablation.
 ablation: runs/paper-corpus/corpus.json

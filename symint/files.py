@@ -45,9 +45,9 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(temporary, ignore_errors=True)
 
 
-def document_bytes(kind: str, version: int, content: Mapping[str, Any]) -> bytes:
+def document_bytes(kind: str, version: int, content: Mapping[str, Any], indent: int | None = 1) -> bytes:
     """JSON that says which format it is in."""
-    return f"{json.dumps({'format': f'symint-{kind}', 'version': version, **content}, indent=1)}\n".encode()
+    return f"{json.dumps({'format': f'symint-{kind}', 'version': version, **content}, indent=indent)}\n".encode()
 
 
 def write_document(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:

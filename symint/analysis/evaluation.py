@@ -44,8 +44,9 @@ def evaluate(
     peers: Sequence[Peer],
     groups: Mapping[str, Sequence[int]],
     tell: Callable[[str], None],
+    models_only: bool = False,
 ) -> Evaluation:
-    """`only` narrows the models that are scored alone."""
+    """`only` narrows the models that are scored alone. `models_only` leaves out the other sources and sets."""
     questions = examination.questions
     ensemble = local_ensemble(studied := options.models or _suited_set(questions, options))
     names = [name for chosen in only for name in ensemble.choose(chosen)] or list(ensemble.models)
@@ -64,12 +65,13 @@ def evaluate(
 
     runs: dict[str, list[Attempt]] = {}
     answers = [question.reference for question in questions]
-    using = [source for source in SOURCES if source in options.using]
+    using = [source for source in SOURCES if source in options.using and not models_only]
     sources = [
         together(" + ".join(using[:count]), replace(options, using=tuple(using[:count])))
         for count in range(1, len(using) + 1)
     ]
-    sources.append(scored(SINGLY, lambda: run_singly(questions, options)))
+    if not models_only:
+        sources.append(scored(SINGLY, lambda: run_singly(questions, options)))
 
     if groups and FITTED not in runs:
         together(FITTED, replace(options, using=("models", "fit")))
@@ -87,9 +89,10 @@ def evaluate(
     models.append(together("all models", greedy))
 
     (ablated,) = local_ensemble(ABLATION).models
+    compared = {} if models_only else {"with the normal form": SHIPPED / SPECIALIST, "without it": ABLATION}
     ablation = [
-        together(f"{ablated}, with the normal form", replace(greedy, using=("models",), models="paper", model=ablated)),
-        together(f"{ablated}, without it", replace(greedy, using=("models",), models=ABLATION, model=ablated)),
+        together(f"{ablated}, {words}", replace(greedy, using=("models",), models=place, model=ablated))
+        for words, place in compared.items()
     ]
     return Evaluation(
         problems=examination.name,
@@ -103,7 +106,7 @@ def evaluate(
             score(name, [questions[row] for row in rows], [runs[FITTED][row] for row in rows])
             for name, rows in groups.items()
         ],
-        parts=score_parts(questions, runs[SINGLY]),
+        parts=score_parts(questions, runs[SINGLY]) if sources else [],
         ablation=ablation,
         peers=[score_peer(peer, questions, options.timeout, tell) for peer in peers],
         overlap=overlap({name: {each["row"] for each in mistakes if each["model"] == name} for name in names}),

@@ -11,7 +11,7 @@ from symint.expression import Expression, Product, Sum, rename
 from symint.expression.limits import GIVES_UP
 from symint.integration.result import Result
 from symint.neural.tokens import arity_of, to_units
-from symint.neural.variants import VARIANTS, Variant
+from symint.neural.variants import Variant, find_variant
 from symint.syntax.names import standard_names
 from symint.syntax.parser import parse
 
@@ -89,7 +89,7 @@ def overlap(missed: Mapping[str, set[int]]) -> Overlap:
     for factor in Variant._fields:
         sides: dict[str, set[int]] = {}
         for name, rows in missed.items():
-            side = getattr(VARIANTS[name], factor)
+            side = getattr(find_variant(name), factor)
             sides[side] = sides.get(side, rows) & rows
         groups[factor] = {side: len(rows) for side, rows in sides.items()}
         groups[factor]["both"] = len(set.intersection(*sides.values()))
@@ -103,7 +103,7 @@ def overlap(missed: Mapping[str, set[int]]) -> Overlap:
 
 def of_side(mistakes: Sequence[Mistake], side: str) -> list[Mistake]:
     """Those of the models with one network, unit or order."""
-    return [mistake for mistake in mistakes if side in VARIANTS[mistake["model"]]]
+    return [mistake for mistake in mistakes if side in find_variant(mistake["model"])]
 
 
 def _normal(expression: Expression, question: Question) -> Expression:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
 
+from symint.corpus.prefix import is_prefix, parse_either
 from symint.corpus.skeleton import skeleton
 from symint.errors import InputError
 from symint.expression import Expression, rename
@@ -15,6 +16,7 @@ from symint.syntax.bounds import peel
 from symint.syntax.lexer import tokenize
 from symint.syntax.names import standard_names
 from symint.syntax.parser import parse
+from symint.syntax.printing import to_text
 from symint.tables.locations import Location
 from symint.tables.problems import Entry, Problems
 from symint.tables.reading import STANDARD_INPUT
@@ -30,6 +32,7 @@ class Question(NamedTuple):
     reference: Expression | None
     kind: str | None = None  # in a corpus that has kinds
     parts: tuple[str, ...] = ()  # its tier and its section, in a file that has them
+    prediction: str = ""  # someone else's answer
 
 
 class DefiniteQuestion(NamedTuple):
@@ -49,6 +52,7 @@ class _Given(NamedTuple):
     assume: str = ""
     value: str = ""
     parts: tuple[str, ...] = ()
+    prediction: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,20 @@ class Examination:
 
 
 def read_examination(
-    where: str, wanted: Wanted, variable: str | None, *, answered: bool, rows: int | None, seed: int
+    where: str,
+    wanted: Wanted,
+    variable: str | None,
+    *,
+    answered: bool,
+    rows: int | None,
+    seed: int,
+    predictions: str | None = None,
 ) -> Examination:
-    """With `answered`, only the rows that have a reference answer. With `rows`, a seeded sample of that many."""
-    given, remarks = _read(where, wanted)
+    """With `answered`, only the rows that have a reference answer. With `rows`, a seeded sample of that many.
+    `predictions` names a column."""
+    given, remarks = _read(where, wanted, predictions)
+    if predictions and not any(row.prediction for row in given):
+        raise InputError("bad_option", f"{where} has no column named {predictions!r}, or it is empty")
     if answered and not (given := [row for row in given if row.reference]):
         raise InputError("empty", f"no row of {where} has an answer in a column named {' or '.join(REFERENCE_NAMES)}")
     if rows and rows < len(given):
@@ -109,7 +123,7 @@ def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str
     return dict(sorted(groups.items()))
 
 
-def _read(where: str, wanted: Wanted) -> tuple[list[_Given], list[str]]:
+def _read(where: str, wanted: Wanted, predictions: str | None) -> tuple[list[_Given], list[str]]:
     if where != STANDARD_INPUT and (Location.of(where) / "corpus.json").is_file():
         from symint.corpus.storage import read_pairs
 
@@ -117,15 +131,17 @@ def _read(where: str, wanted: Wanted) -> tuple[list[_Given], list[str]]:
             raise InputError("empty", f"the corpus {where} has no test split")
         return [_Given(pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
     with Problems(where, wanted) as problems:
-        return list(map(_given, problems)), problems.remarks
+        return [_given(entry, predictions) for entry in problems], problems.remarks
 
 
-def _given(entry: Entry) -> _Given:
+def _given(entry: Entry, predictions: str | None) -> _Given:
     cell = Row(0, entry.cells).text
     reference = next(filter(None, map(cell, REFERENCE_NAMES)), "")
     value = cell("value") or next(filter(None, map(cell, REFERENCE_NAMES[1:])), "")
     definite = entry.limits, cell("assume"), value
-    return _Given(entry.integrand, entry.variable, reference, entry.fault, None, *definite, _parts(cell))
+    return _Given(
+        entry.integrand, entry.variable, reference, entry.fault, None, *definite, _parts(cell), cell(predictions)
+    )
 
 
 def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
@@ -138,6 +154,8 @@ def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
 def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
     if row.fault:
         raise InputError("unreadable_file", row.fault)
+    if row.prediction and is_prefix(row.text):
+        row = row._replace(text=to_text(parse_either(row.text, [])))
     over = (row.variable or variable, *row.limits) if row.limits else row.variable or variable
     if row.limits or _has_limits(row.text):
         assume = tuple(filter(str.strip, row.assume.split(";")))
@@ -147,7 +165,7 @@ def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
         problem, reference = read_claim(row.text, row.reference, row.variable or variable, ())
     except InputError:  # without a reference there is no size to compare with, and nothing more is lost
         problem, reference = read_problem(row.text, row.variable or variable, ()), None
-    return Question(row.text, problem.variable, problem.integrand, reference, row.kind, row.parts)
+    return Question(row.text, problem.variable, problem.integrand, reference, row.kind, row.parts, row.prediction)
 
 
 def _has_limits(text: str) -> bool:

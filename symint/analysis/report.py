@@ -19,8 +19,10 @@ from symint.analysis.findings import findings_on_attention, findings_on_mistakes
 from symint.analysis.grids import Grid
 from symint.analysis.integration_figures import draw_accuracy, draw_mistakes, draw_overlap
 from symint.analysis.pictures import save_picture
+from symint.analysis.rounds import draw_rounds, rounds_grid
 from symint.errors import InputError
 from symint.files import atomic_file, write_document
+from symint.learning.ledger import Round
 from symint.neural.folders import ModelSet
 from symint.neural.model import Codec
 from symint.version import __version__
@@ -29,7 +31,13 @@ PAGE = "report.html"
 LISTED_MISTAKES = 40
 
 
-def write_report(folder: Path, evaluation: Evaluation, models: ModelSet[Codec], arithmetic: Sequence[Score]) -> Path:
+def write_report(
+    folder: Path,
+    evaluation: Evaluation,
+    models: ModelSet[Codec],
+    arithmetic: Sequence[Score],
+    rounds: Sequence[Round] = (),
+) -> Path:
     studies = []
     for name in filter(published.ATTENTION.get, models.models):
         with suppress(InputError):  # a model from another corpus may lack these tokens
@@ -49,6 +57,7 @@ def write_report(folder: Path, evaluation: Evaluation, models: ModelSet[Codec], 
             grids.parts_grid(evaluation["parts"]),
             grids.ablation_grid(evaluation),
         ],
+        "Learning": [picture("rounds", draw_rounds(rounds)), rounds_grid(rounds)] if rounds else [],
         "Findings": [grids.findings_grid(findings)],
         "Mistakes": [
             picture("overlap", draw_overlap(evaluation)),

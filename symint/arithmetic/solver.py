@@ -21,6 +21,7 @@ class SolverCodec:
     """How one solver reads and writes."""
 
     TASK: ClassVar[str] = "arithmetic"
+    GRAPHS: ClassVar[tuple[str, ...]] = ("encoder.onnx", "decoder.onnx")
 
     name: str
     positions: str

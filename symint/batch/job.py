@@ -11,7 +11,7 @@ from symint.batch.destination import move_in, stamps, unused_beside
 from symint.batch.journal import Journal
 from symint.batch.output import Output
 from symint.errors import InputError
-from symint.integration.options import DEFAULT_DIGITS, Options
+from symint.integration.options import DEFAULT_DIGITS, SOURCES, Options
 from symint.integration.proposers import ensemble_for
 from symint.tables.problems import Problems
 
@@ -20,6 +20,7 @@ Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  
 # A journal of the first release lacks these.
 _LATER_OPTIONS = {"symbols": [], "functions": [], "digits": DEFAULT_DIGITS, "principal_value": False}
 _LATER_OPTIONS |= {"steps": False, "method": None, "notation": "sympy"}
+_RELEASED_SOURCES = ["models", "fit", "rules", "sympy"]  # the default before there was a policy
 
 
 class Job:
@@ -80,6 +81,8 @@ class Job:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
         before, now = _LATER_OPTIONS | earlier.get("options", {}), self._record["options"]
+        if before.get("using") == _RELEASED_SOURCES and now["using"] == list(SOURCES):
+            before["using"] = now["using"]
         changes = [
             f"--{name.replace('_', '-')} was {before.get(name)}" for name in now if before.get(name) != now[name]
         ]

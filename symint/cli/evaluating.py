@@ -52,6 +52,7 @@ _ONLY_FOR = {
         "rows",
         "answered",
         "trained_on",
+        "predictions",
         "engine_only",
         "ray",
         "address",
@@ -76,6 +77,7 @@ _ONLY_FOR = {
 @click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
 @click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
 @click.option("--trained-on", metavar="DIR", help="Score the rows apart whose skeleton is in this corpus.")
+@click.option("--predictions", metavar="COLUMN", help="Score the answers in this column of FILE, and no model.")
 @click.option("--engine-only", is_flag=True, help="Run the whole engine once, and no model or source alone.")
 @click.option("--ray", is_flag=True, help="Do that on Ray.")
 @address_option
@@ -116,6 +118,7 @@ def _evaluate_integration(
     upper_column: str | None,
     sheet: str | None,
     trained_on: str | None,
+    predictions: str | None,
     engine_only: bool,
     ray: bool,
     address: str | None,
@@ -130,7 +133,7 @@ def _evaluate_integration(
     from symint.analysis.peers import open_peer
     from symint.analysis.questions import groups_of, read_examination
     from symint.integration.problem import check_variable
-    from symint.neural.folders import ModelSet
+    from symint.neural.folders import SHIPPED, ModelSet, place_of
     from symint.tables.table import Wanted
 
     if file is None:
@@ -142,9 +145,13 @@ def _evaluate_integration(
     ModelSet.open(models)  # a wrong name is an error before anything is read
     opened = [open_peer(name.strip().lower()) for name in dict.fromkeys(peers.split(",")) if name.strip()]
     wanted = Wanted(column, sheet, limits=limit_columns(lower_column, upper_column), finds_limits=True)
-    examination = read_examination(file, wanted, variable, **sample)
+    examination = read_examination(file, wanted, variable, predictions=predictions, **sample)
     for remark in examination.remarks:
         note(f"note: {remark}")
+    if predictions:
+        if models or model or opened or trained_on or using or engine_only or ray or address or examination.definite:
+            raise InputError("bad_option", "--predictions is for integrals without limits, and asks no other system")
+        return _evaluate_predictions(examination, as_json, report)
     if examination.definite:
         if model or opened or trained_on:
             raise InputError("bad_option", "--model, --peers and --trained-on are for integrals without limits")
@@ -156,21 +163,34 @@ def _evaluate_integration(
             raise InputError("bad_option", "--model, --peers and --trained-on do not go with --engine-only or --ray")
         return _evaluate_suite(examination, options, ray or bool(address), address, as_json, report)
     arithmetic = _arithmetic_for(make_folder(report)) if report else []
-    evaluation = evaluate(examination, options, model, opened, groups_of(examination.questions, trained_on), note)
+    is_own = place_of(models).parent != SHIPPED and not (using or opened or as_json or report)
+    groups = groups_of(examination.questions, trained_on)
+    evaluation = evaluate(examination, options, model, opened, groups, note, models_only=is_own)
     model_set = ModelSet.open(models or evaluation["model_set"].partition("@")[0])
     if as_json:
         print_json(evaluation)
     else:
         makers = grids.models_grid, grids.sources_grid, grids.groups_grid, grids.peers_grid, grids.ablation_grid
-        tables = [make(evaluation) for make in (*makers, grids.overlap_grid, grids.kinds_grid)]
+        shown = (grids.models_grid, grids.groups_grid) if is_own else makers
+        tables = [make(evaluation) for make in (*shown, grids.overlap_grid, grids.kinds_grid)]
         tables.insert(2, grids.parts_grid(evaluation["parts"]))
         print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:
         from symint.analysis.report import write_report
+        from symint.learning.ledger import Ledger
 
-        note(f"wrote {write_report(report, evaluation, model_set, arithmetic)}")
+        note(f"wrote {write_report(report, evaluation, model_set, arithmetic, Ledger(place_of(models)).rounds)}")
     return None
+
+
+def _evaluate_predictions(examination: "Examination", as_json: bool, report: Path | None) -> None:
+    from symint.analysis.predictions import predictions_grid, score_predictions
+
+    if report:
+        make_folder(report)
+    scores = score_predictions(examination)
+    _show("predictions", scores, predictions_grid(scores).markdown(), as_json, report)
 
 
 def _evaluate_definite(examination: "Examination", options: Options, as_json: bool, report: Path | None) -> None:

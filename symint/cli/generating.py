@@ -13,7 +13,7 @@ from symint.corpus.generators import MAX_FACTORS
 @click.command()
 @click.option("--output", required=True, metavar="DIR", help="The folder or URI to write.")
 @click.option(
-    "--corpus", type=click.Choice(["paper", "general", "expanded"]), default="paper", help="Which generators."
+    "--corpus", type=click.Choice(["paper", "general", "wide", "expanded"]), default="paper", help="Which generators."
 )
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
@@ -44,6 +44,7 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
             **options,
             solve=None if corpus == "paper" else antiderivative,
             expanded=corpus == "expanded",
+            wide=corpus == "wide",
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
             on_progress=show,
         )

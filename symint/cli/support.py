@@ -17,8 +17,11 @@ PATH = click.Path(path_type=Path)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
 task_option = click.option("--task", type=click.Choice(["integration", "arithmetic"]), default="integration")
-data_option = click.option("--data", metavar="DIR", help="For integration: what `symint generate` wrote.")
+data_option = click.option(
+    "--data", metavar="DIR", help="For integration: what `symint generate` wrote, or for the policy `symint learn`."
+)
 config_option = click.option("--config", type=PATH, metavar="FILE", help="Settings in YAML.")
+start_option = click.option("--start-from", metavar="SET", help="Begin with the weights of this set's model.")
 column_option = click.option("--column", metavar="NAME|N", help="The integrands' column. Default: found by its name.")
 lower_column_option = click.option("--lower-column", metavar="NAME", help="The column of each row's lower limit.")
 upper_column_option = click.option("--upper-column", metavar="NAME", help="The column of each row's upper limit.")

@@ -10,7 +10,8 @@ from symint.arithmetic.options import MAIN, POSITIONS
 from symint.cli import support
 from symint.cli.support import PATH, check_data, note, require_extra, uses_ray
 from symint.errors import InputError
-from symint.training.settings import MODELS, Holdout, Plan, check_model
+from symint.neural.variants import POLICY
+from symint.training.settings import MODELS, check_model
 
 if TYPE_CHECKING:
     from symint.training.cross_validation import Fold
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--model", metavar="NAME", help=" ".join(f"For {task}: {', '.join(MODELS[task])}." for task in MODELS))
 @click.option("--output", required=True, type=PATH, metavar="DIR", help="The model set to write into.")
 @support.config_option
+@support.start_option
 @click.option("--epochs", type=int)
 @click.option("--width", type=int)
 @click.option("--layers", type=int)
@@ -53,6 +55,7 @@ def train(
     model: str | None,
     output: Path,
     config: Path | None,
+    start_from: str | None,
     fold: int | None,
     folds: int | None,
     overwrite: bool,
@@ -67,30 +70,26 @@ def train(
     check_data(task, data)
     if data and not model:
         raise InputError("bad_option", f"--model is missing: name one of {', '.join(MODELS[task])}")
-    check_model(task, model := model or MAIN)
-    if not data and (folds or fold is not None):
-        raise InputError("bad_option", "--task arithmetic has a validation split, and no folds")
+    check_model(POLICY if data and model == POLICY else task, model := model or MAIN)
+    if (not data or model == POLICY) and (folds or fold is not None):
+        raise InputError(
+            "bad_option", f"{'the policy' if data else '--task arithmetic'} has a validation split, and no folds"
+        )
+    if start_from and not data:
+        raise InputError("bad_option", "--start-from is for --task integration")
     if folds and fold is not None:
         raise InputError("bad_option", "--folds runs every fold, so it does not go with --fold")
     if not folds and (address or storage or gpus_per_trial is not None):
         raise InputError("bad_option", "--address, --storage and --gpus-per-trial need --folds: one run trains here")
     require_extra("train")
-    from symint.corpus.storage import read_manifest
-    from symint.training.spaces import read_space
+    from symint.training.plans import make_plan, material_for
 
     chosen = {name: value for name, value in settings.items() if value is not None}
-    space = read_space(model, *filter(None, [config]))
-    if open_settings := sorted(space.searched.keys() - chosen):
-        raise InputError("bad_config", f"train needs one value for {open_settings[0]}; ranges are for `symint tune`")
-    has_folds = data and not read_manifest(data).count("validation")
-    holdout = Holdout.usual(model, has_validation_split=not has_folds) if fold is None else Holdout(fold)
-    plan = Plan(model, space.settings(chosen), holdout)
+    plan = make_plan(model, data, chosen, config=config, fold=fold, start_from=start_from)
 
     from symint.distributed.cluster import connect
     from symint.tables.locations import Location
-    from symint.training.arithmetic import Drills
     from symint.training.cross_validation import cross_validate, run_in_turn
-    from symint.training.integration import Integrals
     from symint.training.run import train_model
 
     def run_on_cluster(data: "Data", folds: "Sequence[Fold]") -> "Iterator[tuple[int, Epoch]]":
@@ -121,8 +120,6 @@ def train(
         summary, kept = folder.card["cross_validation"], folder.card["data"]["validation_fold"]
         print(f"{folds} folds: mean {summary['mean']:.2%}, deviation {summary['deviation']:.2%}; kept fold {kept}")
     else:
-        folder = train_model(
-            Integrals.read(data) if data else Drills(), output, plan, overwrite=overwrite, on_epoch=show
-        )
+        folder = train_model(material_for(model, data), output, plan, overwrite=overwrite, on_epoch=show)
     accuracy, best = folder.card["scores"]["validation_accuracy"], folder.card["training"]["best_epoch"]
     print(f"{folder.path}: epoch {best}, {accuracy:.2%} of validation verified")

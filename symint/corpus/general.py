@@ -8,14 +8,18 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from symint.corpus.expanded import EXP_LOG, RADICAL, expanded_pair
+from symint.corpus.families import family_integrand
 from symint.corpus.generators import PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import Dropped, Pair, PairMaker
 from symint.corpus.random_functions import X, pick, random_function, short_integrand
+from symint.corpus.skeleton import likeness
 from symint.domains.normal_form import normal_form
-from symint.expression import Expression, call, power
+from symint.expression import Expression, call, power, rename
 from symint.expression.collecting import collect, replaced, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.sharing import sharing
+from symint.syntax.names import standard_names
+from symint.syntax.parser import parse
 
 # From an integrand in x, an antiderivative that need not be verified, or None. It must not depend on the clock.
 Solver: TypeAlias = Callable[[Expression], Expression | None]
@@ -23,6 +27,7 @@ Solver: TypeAlias = Callable[[Expression], Expression | None]
 # One round of jobs. A forward pair costs four backward ones, parts soon repeats itself, and the paper's space runs out.
 _BACKWARD = ("backward",) * 4
 ROUND = (*(*_BACKWARD, "forward", "substitution") * 6, *_BACKWARD, "forward", "parts", "paper")
+WIDE_ROUND = (*ROUND, *("expanded",) * 5, *("family",) * 8)
 KINDS = {"parts": "derived", "substitution": "derived"}
 KNOWN_PAIRS = 6_000  # that substitution draws on
 MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer
@@ -31,6 +36,7 @@ MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer
 class Job(NamedTuple):
     method: str
     number: int
+    found: tuple[str, str, str] | None = None  # an integrand, its antiderivative and their variable
 
 
 def general_jobs(seed: int, methods: Sequence[str] = ROUND) -> Iterator[Job]:
@@ -46,6 +52,7 @@ def general_jobs(seed: int, methods: Sequence[str] = ROUND) -> Iterator[Job]:
 class GeneralMaker:
     maker: PairMaker
     solve: Solver
+    excluded: frozenset[str] = frozenset()  # likenesses
 
     @sharing()
     def __call__(self, job: Job) -> Pair | Dropped:
@@ -54,6 +61,8 @@ class GeneralMaker:
                 return Dropped("unsolved")
             if "x" not in found[1].symbols:
                 return Dropped("constant")
+            if self.excluded and likeness(found[0]) in self.excluded:
+                return Dropped("excluded")
             if job.method != "paper" and (found[0].size > MAX_SIZE or found[1].size > 2 * MAX_SIZE):
                 return Dropped("too long")
             return self.maker.sketched(*found, KINDS.get(job.method, job.method))
@@ -61,6 +70,10 @@ class GeneralMaker:
         return self.maker.attempt(make)
 
     def _draw(self, job: Job) -> tuple[Expression, Expression] | None:
+        if job.found:
+            integrand, answer = (parse(text, [job.found[2]]) for text in job.found[:2])
+            names = standard_names(integrand.symbols, job.found[2])
+            return collect(rename(integrand, names)), collect(rename(answer, names))
         random = Random(f"{self.maker.seed}:{job.number}")
         match job.method:
             case "paper":
@@ -70,6 +83,9 @@ class GeneralMaker:
                 return _derivative(function), function
             case "expanded":
                 return expanded_pair(random, random.randint(4, 10), random.choice([EXP_LOG, RADICAL]))
+            case "family":
+                integrand = family_integrand(random)
+                return _solved(self.solve, collect(rename(integrand, standard_names(integrand.symbols, "x"))))
             case "forward":
                 return _solved(self.solve, collect(short_integrand(random)))
             case "substitution":

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from symint.corpus.collection import Collection
 from symint.corpus.general import Solver
 from symint.corpus.pairs import Dropped, PairMaker
-from symint.corpus.sources import file_source, general_source, paper_source, read_fingerprints
+from symint.corpus.sources import Source, file_source, general_source, paper_source, read_fingerprints
 from symint.corpus.storage import REJECTED, Manifest, new_corpus, write_pairs
 from symint.errors import InputError
 from symint.tables.locations import Location
@@ -29,6 +29,7 @@ def generate_corpus(
     imported: Path | None = None,
     solve: Solver | None = None,
     expanded: bool = False,
+    wide: bool = False,
     exclude: Sequence[Path] = (),
     seed: int = 0,
     test_share: float | None = None,
@@ -38,11 +39,11 @@ def generate_corpus(
     mapper: Mapper = map_in_process,
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
 ) -> Manifest:
-    """From the paper's space, or the file `imported`, or with a solver the general generators, or only the
-    `expanded` one; less each pair whose integrand is in an `exclude` file."""
+    """From the paper's space, or the file `imported`, or with a solver the general generators, or the `wide`
+    ones, or only the `expanded` one; less each pair whose integrand is in an `exclude` file."""
     test_share = (0.05 if solve else 0.2) if test_share is None else test_share
     if solve and (imported or max_factors or not pairs):
-        name = "expanded" if expanded else "general"
+        name = "expanded" if expanded else "wide" if wide else "general"
         raise InputError("bad_option", f"--corpus {name} needs --pairs, and does not go with --from or --max-factors")
     if not 0 <= test_share < 1:
         raise InputError("bad_option", f"the test share must be from 0 to below 1, not {test_share}")
@@ -53,11 +54,22 @@ def generate_corpus(
     excluded = {identity for path in exclude for identity in read_fingerprints(path)}
     maker = PairMaker(seed, test_share, pair_timeout)
     if solve:
-        source = general_source(maker, solve, expanded)
+        source = general_source(maker, solve, expanded, wide)
     else:
         source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
     recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}
+    return write_corpus(output, source._replace(recipe=recipe), excluded, pairs, mapper, on_progress)
 
+
+def write_corpus(
+    output: str | Path,
+    source: Source,
+    excluded: Container[str],
+    pairs: int | None,
+    mapper: Mapper,
+    on_progress: Callable[[int, int | None], None],
+) -> Manifest:
+    """Up to `pairs` of the source's pairs, less those whose fingerprint is `excluded`."""
     dropped, first_fault = Counter[str](), ""
     with new_corpus(Location.of(output)) as folder:
         with (
@@ -80,7 +92,7 @@ def generate_corpus(
                     break
             if not collection.size:
                 raise InputError("empty", f"no pair was kept ({describe(dropped)}){first_fault}")
-            manifest = write_pairs(folder, collection, recipe, dict(dropped), dict(collection.overlap))
+            manifest = write_pairs(folder, collection, source.recipe, dict(dropped), dict(collection.overlap))
         (folder / "collection").unlink()
         if not first_fault:
             (folder / REJECTED).unlink()

@@ -22,11 +22,18 @@ _FRAME = re.compile(r"(\d+\|)?(sub Y' )?")
 _INTEGER = re.compile(r"INT([+-])((?: \d)+)(?= |$)")
 
 
+def is_prefix(text: str) -> bool:
+    """Whether it starts with an operator's name and holds no parenthesis."""
+    return _body(text).partition(" ")[0] in (*_BINARY, *_UNARY, "INT+", "INT-") and "(" not in text
+
+
 def parse_either(text: str, declared: list[str]) -> Expression:
-    """Prefix text if it starts with an operator's name and holds no parenthesis; else infix."""
-    body = " ".join(_FRAME.sub("", text, count=1).split())
-    is_prefix = body.partition(" ")[0] in (*_BINARY, *_UNARY, "INT+", "INT-") and "(" not in body
-    return _parse_prefix(body, declared) if is_prefix else parse(body, declared)
+    """Prefix text or infix."""
+    return _parse_prefix(_body(text), declared) if is_prefix(text) else parse(_body(text), declared)
+
+
+def _body(text: str) -> str:
+    return " ".join(_FRAME.sub("", text, count=1).split())
 
 
 def _parse_prefix(text: str, declared: list[str]) -> Expression:

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from symint.expression import Expression, Product, Sum, fold
+from symint.expression import Expression, Product, Sum, Symbol, X, fold
 from symint.expression.angles import in_sines
-from symint.expression.collecting import collect
+from symint.expression.collecting import collect, split_constant
 
 
 def skeleton(integrand: Expression) -> str:
@@ -21,3 +21,14 @@ def _blanked(node: Expression, parts: list[str]) -> str:
         parts = sorted([part for part in parts if part != "c"] + (["c"] if "c" in parts else []))
     is_bare = isinstance(node, Product) and len(parts) == 1
     return parts[0] if is_bare else f"{node.label or type(node).__name__}({','.join(parts)})"
+
+
+def likeness(integrand: Expression) -> str:
+    """A finer digest, which keeps the numbers. It is blind only to a constant factor and to the parameters' names."""
+    return hashlib.blake2b(fold(split_constant(collect(integrand), X)[1], _unnamed).encode(), digest_size=8).hexdigest()
+
+
+def _unnamed(node: Expression, parts: list[str]) -> str:
+    if isinstance(node, Symbol) and node is not X:
+        return "c"
+    return f"{type(node).__name__}{node.label}({','.join(sorted(parts) if isinstance(node, Sum | Product) else parts)})"

@@ -1,16 +1,17 @@
 """Where a corpus's pairs come from: the paper's function space, the general generators, or a researcher's file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from symint.corpus.fingerprint import fingerprint
-from symint.corpus.general import GeneralMaker, Solver, general_jobs
+from symint.corpus.general import ROUND, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
 from symint.corpus.generators import MAX_FACTORS, PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
 from symint.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
 from symint.errors import InputError, Notice
+from symint.expression import Expression
 from symint.sketching import SKETCH_VERSION
 from symint.syntax.names import choose_variable
 from symint.syntax.parser import parse_integral
@@ -44,14 +45,30 @@ def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, e
     )
 
 
-def general_source(maker: PairMaker, solve: Solver, expanded: bool) -> Source:
+def general_source(maker: PairMaker, solve: Solver, expanded: bool, wide: bool = False) -> Source:
     """It never runs out."""
-    recipe = {"generator": "general", "sketch": SKETCH_VERSION}
-    if expanded:
-        return Source(
-            GeneralMaker(maker, solve), general_jobs(maker.seed, ["expanded"]), None, recipe | {"only": "expanded"}
-        )
-    return Source(GeneralMaker(maker, solve), general_jobs(maker.seed), None, recipe)
+    methods, more = (
+        (["expanded"], {"only": "expanded"}) if expanded else (WIDE_ROUND, {"wide": True}) if wide else (ROUND, {})
+    )
+    recipe = {"generator": "general", "sketch": SKETCH_VERSION, **more}
+    return Source(GeneralMaker(maker, solve), general_jobs(maker.seed, methods), None, recipe)
+
+
+def found_source(
+    maker: PairMaker,
+    solve: Solver,
+    found: Sequence[tuple[str, str, str]],
+    draws: int,
+    lot: int,
+    excluded: frozenset[str],
+) -> Source:
+    """Pairs that a search found, among generated ones, without which a model would forget what it knew. Each `lot`
+    has other generated pairs."""
+    generated = islice(general_jobs(maker.seed, WIDE_ROUND), draws)
+    jobs = [Job("found", 0, each) for each in found]
+    jobs += [job if job.method == "paper" else job._replace(number=job.number + lot * 10**9) for job in generated]
+    recipe = {"generator": "general", "sketch": SKETCH_VERSION, "wide": True, "found": len(found), "seed": maker.seed}
+    return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe)
 
 
 def file_source(maker: PairMaker, path: Path) -> Source:
@@ -61,7 +78,7 @@ def file_source(maker: PairMaker, path: Path) -> Source:
     return Source(maker.from_row, chain([first], rows), None, {"imported_from": path.name})
 
 
-def read_fingerprints(path: Path) -> list[str]:
+def read_fingerprints(path: Path, identify: Callable[[Expression, str], str] = fingerprint) -> list[str]:
     """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
     identities = []
     for row in read_rows(path, ["integrand"]):
@@ -73,7 +90,7 @@ def read_fingerprints(path: Path) -> list[str]:
             if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
                 raise InputError("ambiguous", merged[0])
             # As in the corpus, `n` alone is a constant and not the variable.
-            identities.append(fingerprint(integrand, variable or named or choose_variable(integrand.symbols - {"n"})))
+            identities.append(identify(integrand, variable or named or choose_variable(integrand.symbols - {"n"})))
         except InputError as error:
             expected = "expected a column named 'integrand', or one integrand a line"
             raise InputError(error.code, f"{path}, line {row.line}: {error}; {expected}") from None

@@ -198,7 +198,8 @@ class Level:
     def coefficient(self, element: Element, degree: int) -> Element:
         """Of a polynomial in t and 1/t."""
         above, below = element.ratio
-        shift = int(below.degrees()[self.index])
+        if (shift := int(below.degrees()[self.index])) and not self.is_polynomial(element):
+            raise TooLargeError  # a denominator whose roots of constants could not be cleared hides a common factor
         if not 0 <= degree + shift <= above.degrees()[self.index]:
             return self.field.zero
         part = (above // self._variable ** (degree + shift)).subs({self.index: 0})

@@ -11,6 +11,7 @@ from symint.integration import last_resort, search
 from symint.integration.definite import source as definite
 from symint.integration.models import ModelSource
 from symint.integration.options import Options
+from symint.integration.policy.guide import Guide
 from symint.integration.proposers import Ensemble
 from symint.integration.result import Result
 from symint.integration.task import Task
@@ -36,8 +37,8 @@ def solve_each(problems: Iterable[tuple[Any, Any]], options: Options, ensemble: 
     remaining = iter(problems)
     while batch := list(islice(remaining, BATCH_SIZE)):
         with sharing():
-            tasks = [Task(integrand, variable, options) for integrand, variable in batch]
-            _solve([task for task in tasks if not task.has_limits], options, ensemble)
+            tasks = [Task(integrand, variable, options, _policy(options, ensemble)) for integrand, variable in batch]
+            solve_tasks([task for task in tasks if not task.has_limits], options, ensemble)
             _solve_definite([task for task in tasks if task.has_limits], options, ensemble)
             results = [task.result(ensemble.label if ensemble else None) for task in tasks]
         yield from results
@@ -53,8 +54,8 @@ def solve_quickly(
     function that does the rest of the round, so that none waits for another. That gives None if the moment passes.
     """
     options = replace(options, timeout=min(options.timeout, MOMENT[options.strategy]))
-    tasks = [Task(integrand, variable, options) for integrand in integrands]
-    if (models := ensemble and ModelSource(ensemble, options)) and not options.teaches:
+    tasks = [Task(integrand, variable, options, _policy(options, ensemble)) for integrand in integrands]
+    if (models := _models(options, ensemble)) and not options.teaches:
         models.ask_first([task for task in tasks if not task.has_limits], options.beam or 1, cheapest_only=True)
 
     def settled(task: Task) -> Result | None:
@@ -75,6 +76,14 @@ def solve_quickly(
     return [(not (task.is_open or _is_unfinished(task)) and settled(task)) or partial(go_on, task) for task in tasks]
 
 
+def _models(options: Options, ensemble: Ensemble | None) -> ModelSource | None:
+    return ModelSource(ensemble, options) if ensemble and options.asks_models else None
+
+
+def _policy(options: Options, ensemble: Ensemble | None) -> Guide | None:
+    return ensemble.policy if ensemble and "policy" in options.using else None
+
+
 def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | None) -> None:
     """First ask the `paper` models, if the integrand resembles their training data. Then try the cheap rules.
     If steps are asked for, the methods of a course go before both."""
@@ -92,8 +101,9 @@ def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | 
                 search.ask(task, search.NEAR, reserve=task.budget.seconds * (1 - EASY_SHARE))
 
 
-def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
-    models = ModelSource(ensemble, options) if ensemble else None
+def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
+    """For integrals without limits."""
+    models = _models(options, ensemble)
     _first_round(tasks, options, models)
     if models:
         models.ask_the_rest(tasks, options.beam or 1)
@@ -121,13 +131,13 @@ def _solve(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -
 
 def _solve_definite(tasks: Sequence[Task], options: Options, ensemble: Ensemble | None) -> None:
     """The rules go first. Then the other sources are asked for an antiderivative, in part of the time left."""
-    others = replace(options, using=tuple(source for source in options.using if source != "rules"))
+    others = replace(options, using=tuple(source for source in options.using if source not in ("rules", "policy")))
     for task in _open(tasks):
         _ask_definite(task, DEFINITE_SHARE if others.using else 1)
         if task.is_open and others.using and not task.problem.has_impulses:
             indefinite = replace(task.problem, limits=(), warnings=[])
             helper = Task(indefinite, None, replace(others, timeout=task.budget.remaining * WIDENING_SHARE))
-            _solve([helper], helper.options, ensemble)
+            solve_tasks([helper], helper.options, ensemble)
             task.budget.spent += helper.budget.spent
             if helper.answer:
                 with task.working():

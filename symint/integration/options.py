@@ -13,7 +13,7 @@ from symint.errors import InputError
 from symint.neural.variants import find_variant
 from symint.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 
-SOURCES = ("models", "fit", "rules", "sympy")
+SOURCES = ("models", "fit", "rules", "policy", "sympy")
 STRATEGIES = ("first", "all")
 NOTATIONS = ("sympy", "textbook")
 # What `method` may name, and the steps that count as it.
@@ -66,6 +66,10 @@ class Options:
     def asks_models(self) -> bool:
         return "models" in self.using or "fit" in self.using
 
+    @property
+    def needs_a_set(self) -> bool:
+        return self.asks_models or "policy" in self.using
+
     @classmethod
     def checked(
         cls,
@@ -90,6 +94,8 @@ class Options:
         sources = tuple(name.strip() for item in _texts("using", using) for name in item.split(","))
         if not sources or not set(sources) <= set(SOURCES):
             raise _bad("using", f"one or more of {', '.join(SOURCES)}", using)
+        if "policy" in sources and "rules" not in sources:  # it chooses among their steps
+            sources += ("rules",)
         if model is not None and find_variant(model) and not {"models", "fit"} & set(sources):
             raise InputError("bad_option", f"model names {model}, but using leaves out 'models'")
         if models is not None and not (isinstance(models, str | Path) and str(models) and "\0" not in str(models)):

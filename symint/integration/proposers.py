@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -10,10 +10,24 @@ from symint.budget import uncounted
 from symint.errors import InputError
 from symint.expression import Expression
 from symint.integration.options import Options
+from symint.integration.policy.guide import Guide
 from symint.neural.familiarity import links_in
-from symint.neural.folders import SHIPPED, SPECIALIST, ModelFolder, ModelSet, locate_set, manifests
+from symint.neural.folders import (
+    DEFAULT_SET,
+    MANIFEST,
+    SHIPPED,
+    SHIPPED_POLICY,
+    SPECIALIST,
+    ModelFolder,
+    ModelSet,
+    locate_set,
+    manifests,
+    portable_place,
+)
 from symint.neural.model import Codec, propose
+from symint.neural.policy import PolicyCodec
 from symint.neural.search import Backend
+from symint.neural.variants import POLICY
 from symint.neural.views import View
 
 # For each integrand, up to `beam` candidates, likeliest first. None is a malformed one.
@@ -36,11 +50,18 @@ class Ensemble(NamedTuple):
     view: View = "normal form"
     links: frozenset[str] | None = None  # of the integrands that they were trained on, if those are known
     specialist: "Ensemble | None" = None  # asked first about what is familiar to it
+    policy: Guide | None = None
 
     @classmethod
-    def of(cls, label: str, models: Mapping[str, Proposer], codecs: Iterable[Codec]) -> "Ensemble":
+    def of(
+        cls,
+        label: str,
+        models: Mapping[str, Proposer],
+        codecs: Iterable[Codec],
+        policy: ModelFolder[PolicyCodec] | None,
+    ) -> "Ensemble":
         first = next(iter(codecs))
-        return cls(label, models, first.view, first.links)
+        return cls(label, models, first.view, first.links, policy=Guide(policy) if policy else _shipped_policy())
 
     @property
     def identity(self) -> str:
@@ -85,7 +106,7 @@ class LocalModel:
 
 def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
     """None if the options ask no model."""
-    if not options.asks_models:
+    if not options.needs_a_set:
         return None
     ensemble = local_ensemble(options.models, gpu)
     ensemble.choose(options.model)
@@ -95,12 +116,24 @@ def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
 def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:
     """A model set, kept loaded between calls until its files change."""
     path = locate_set(where)
-    changed = () if path.parent == SHIPPED else tuple(manifest.stat().st_mtime_ns for manifest in manifests(path))
-    return _open(path, gpu, changed)
+    changed = (
+        ()
+        if path.parent == SHIPPED
+        else [each.stat().st_mtime_ns for each in (*manifests(path), *path.glob(f"{POLICY}/{MANIFEST}"))]
+    )
+    return _open(portable_place(where or DEFAULT_SET), gpu, (path, *changed))
 
 
 @lru_cache(maxsize=4)
-def _open(path: Path, gpu: bool, _changed: tuple[int, ...]) -> Ensemble:
-    model_set = ModelSet.open(path)
+def _open(place: str, gpu: bool, _state: tuple[object, ...]) -> Ensemble:
+    return ensemble_of(ModelSet.open(place), gpu)
+
+
+def ensemble_of(model_set: ModelSet[Codec], gpu: bool = False) -> Ensemble:
     models = {name: LocalModel(folder, gpu) for name, folder in model_set.models.items()}
-    return Ensemble.of(model_set.label, models, (folder.codec for folder in model_set.models.values()))
+    return Ensemble.of(model_set.label, models, (each.codec for each in model_set.models.values()), model_set.policy)
+
+
+@cache
+def _shipped_policy() -> Guide:
+    return Guide(ModelFolder.open(SHIPPED_POLICY, PolicyCodec))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symint.assumptions.relations import Relation
 from symint.budget import Budget, OutOfTimeError, is_stopped
@@ -19,6 +19,9 @@ from symint.syntax.printing import to_text
 from symint.syntax.textbook import constant_name, in_notation, to_textbook
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
+
+if TYPE_CHECKING:
+    from symint.integration.search.best_first import Policy, Search
 
 READING_SECONDS = 1.0
 
@@ -57,9 +60,10 @@ class Task:
 
     problem: Problem  # missing if the input could not be read, in which case the task is never open
 
-    def __init__(self, given: Any, variable: Any, options: Options) -> None:
+    def __init__(self, given: Any, variable: Any, options: Options, policy: "Policy | None" = None) -> None:
         self.budget = Budget(options.timeout)
-        self.options = options
+        self.options, self.policy = options, policy
+        self.searches: dict[Search, bool] | None = None  # if they are to be kept: each, and whether it gave the answer
         self.answer: Answer | None = None
         self.definite: dict[str, Any] | None = None  # the result's fields, if the integral has limits
         self.candidates: list[Candidate] = []

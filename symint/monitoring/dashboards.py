@@ -73,7 +73,12 @@ _BATCH = (
     Panel("Rows by status", "rowsps", {"{{output}}: {{status}}": _rate(Metric.JOB_ROWS, "output, status")}),
     Panel("Busy workers", "none", {"{{output}}": _rate(Metric.JOB_BUSY_SECONDS, "output")}),
 )
-_BOARDS = {"service": _SERVICE, "tuning": _TUNING, "batch": _BATCH}
+_LEARNING = (
+    Panel("Held-out score", "percent", {"{{output}}: {{when}}": f"max by (output, when) ({Metric.LEARNING_SCORE})"}),
+    Panel("Round", "none", {"{{output}}: {{which}}": f"max by (output, which) ({Metric.LEARNING_ROUND})"}),
+    Panel("Problems left", "none", {"{{output}}: {{stage}}": f"min by (output, stage) ({Metric.LEARNING_LEFT})"}),
+)
+_BOARDS = {"service": _SERVICE, "tuning": _TUNING, "batch": _BATCH, "learning": _LEARNING}
 
 
 def dashboards() -> dict[str, dict[str, Any]]:

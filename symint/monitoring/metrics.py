@@ -27,6 +27,10 @@ class Metric(Enum):
     TRIAL_LOSS = "gauge", "The validation loss of the latest epoch", ("search", "model")
     BEST_ACCURACY = "gauge", "The best trial's share of validation verified", ("search", "model")
 
+    LEARNING_ROUND = "gauge", "The last round of learning that finished, and the one in use", ("output", "which")
+    LEARNING_SCORE = "gauge", "The held-out score of the last round, before and after", ("output", "when")
+    LEARNING_LEFT = "gauge", "Problems that a stage of the round has yet to do", ("output", "stage")
+
     def __init__(
         self,
         kind: Literal["counter", "gauge", "histogram"],

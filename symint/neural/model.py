@@ -27,6 +27,7 @@ class Codec:
     """How one model reads and writes expressions."""
 
     TASK: ClassVar[str] = "integration"
+    GRAPHS: ClassVar[tuple[str, ...]] = ("encoder.onnx", "decoder.onnx")
 
     variant: Variant
     vocabulary: Vocabulary

@@ -39,7 +39,8 @@ class OnnxBackend:
     those, and gives log-probabilities and the next cache. Safe to share between threads."""
 
     def __init__(self, graphs: Sequence[bytes], gpu: bool = False) -> None:
-        self._encoder, self._decoder = (open_session(graph, gpu) for graph in graphs)
+        sessions = [open_session(graph, gpu) for graph in graphs]
+        self._encoder, self._decoder = sessions[0], sessions[-1]  # a policy has no decoder
         self._inputs = [argument.name for argument in self._decoder.get_inputs()]
 
     def start(self, source: Indices) -> State:

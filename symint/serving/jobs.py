@@ -4,39 +4,18 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from symint.budget import Budget, is_stopped
 from symint.errors import InputError, Notice
 from symint.integration.engine import solve_all
 from symint.integration.options import Options
-from symint.integration.proposers import Ensemble
-from symint.neural.folders import SPECIALIST
+from symint.serving.ensembles import Ensembles
 from symint.serving.scheduling import Scheduler
 
 SYMPY_NICENESS = 19  # many of its processes may be busy, and none is in a hurry
 
 Document: TypeAlias = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Ensembles:
-    """The loaded sets. The first is the default."""
-
-    by_name: Mapping[str, Ensemble]
-    has_specialist: bool = False  # as in the library, where the operator named no set
-
-    @property
-    def default(self) -> Ensemble:
-        first = next(iter(self.by_name.values()))
-        return first._replace(specialist=self.by_name[SPECIALIST]) if self.has_specialist else first
-
-    def named(self, name: str | Path | None) -> Ensemble:
-        return self.default if name is None else self.by_name[str(name)]
-
-    def asked_by(self, options: Options) -> Ensemble | None:
-        return self.named(options.models) if options.asks_models else None
 
 
 class Terms(NamedTuple):

@@ -22,7 +22,8 @@ from symint.integration.result import Result
 from symint.monitoring.metrics import Metric
 from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
-from symint.serving.jobs import Call, Document, Ensembles, Integration, Job, Terms
+from symint.serving.ensembles import Ensembles
+from symint.serving.jobs import Call, Document, Integration, Job, Terms
 from symint.serving.metrics import Meter, expose_health, record_calculation, record_results
 from symint.serving.scheduling import Scheduler
 from symint.serving.settings import Limits

@@ -75,7 +75,7 @@ def open_sets(places: Sequence[str]) -> "dict[str, ModelSet[Codec]]":
     from symint.neural.folders import DEFAULT_SET, SPECIALIST, ModelSet  # and NumPy, which `symint --help` does without
 
     sets = {place: ModelSet.open(place) for place in places or [DEFAULT_SET, SPECIALIST]}
-    for folder in (folder for model_set in sets.values() for folder in model_set.models.values()):
+    for folder in (folder for model_set in sets.values() for folder in model_set.folders):
         folder.read_graphs()  # damaged weights are an error now, and not in some request
     names = [model_set.name for model_set in sets.values()]
     if twice := [name for name in names if names.count(name) > 1]:

@@ -9,9 +9,10 @@ from typing import Any
 import prometheus_client
 
 from symint.integration import last_resort
-from symint.integration.proposers import local_ensemble
+from symint.integration.proposers import ensemble_of
 from symint.monitoring.metrics import Metric
-from symint.serving.jobs import SYMPY_NICENESS, Document, Ensembles, Job, JobRunner
+from symint.serving.ensembles import Ensembles
+from symint.serving.jobs import SYMPY_NICENESS, Document, Job, JobRunner
 from symint.serving.listening import HttpServer
 from symint.serving.routes import build_app
 from symint.serving.scheduling import Scheduler
@@ -22,10 +23,8 @@ from symint.serving.settings import Access, Limits, open_sets
 class LocalBackend:
     def __init__(self, places: Sequence[str]) -> None:
         sets = open_sets(places)
-        self.cards = [card for model_set in sets.values() for card in model_set.cards()]
-        by_name = {model_set.name: local_ensemble(place) for place, model_set in sets.items()}
-        self.ensembles = Ensembles(by_name, has_specialist=not places)
-        self.deployments = list(dict.fromkeys(name for ensemble in by_name.values() for name in ensemble.models))
+        self.ensembles = Ensembles(sets, ensemble_of, has_specialist=not places)
+        self.deployments = list(dict.fromkeys(name for model_set in sets.values() for name in model_set.models))
         self.scheduler = Scheduler()
         self._runner = JobRunner(self.ensembles, self.scheduler)
 
@@ -66,8 +65,13 @@ def serve_alone(
 ) -> None:
     """Serves until SIGINT or SIGTERM, and then drains."""
     backend = LocalBackend(places)
-    service = Service(backend, backend.cards, limits, LocalMeter())
+    service = Service(backend, backend.ensembles.cards, limits, LocalMeter())
     last_resort.prepare(SYMPY_NICENESS)
+
+    def begin() -> None:
+        backend.ensembles.follow()
+        on_ready()
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
     with suppress(KeyboardInterrupt):
-        HttpServer(build_app(service, access), service, on_ready).run([listener])
+        HttpServer(build_app(service, access), service, begin).run([listener])

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 
 def save_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) -> None:
-    """`run` holds all that must be the same for the run to go on."""
+    """`run` holds all that must be the same for the run to go on, except that the epochs may grow."""
     buffer = io.BytesIO()
     torch.save({"version": FORMAT_VERSION, "run": run, "trainer": trainer.state_dict()}, buffer)
     file.write_bytes(buffer.getvalue())
@@ -26,7 +26,8 @@ def restore_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) ->
     try:
         checkpoint = torch.load(content, map_location="cpu", weights_only=True)  # tensors and plain data, never code
         check_version(file, checkpoint.get("version"), FORMAT_VERSION)
-        if changed := [name for name, value in run.items() if checkpoint["run"].get(name, value) != value]:
+        before = checkpoint["run"] | {"epochs": max(checkpoint["run"]["epochs"], run["epochs"])}
+        if changed := [name for name, value in run.items() if before.get(name, value) != value]:
             message = f"{file} belongs to a run with other {', '.join(changed)}; pass --overwrite to start afresh"
             raise InputError("run_changed", message)
         trainer.load_state_dict(checkpoint["trainer"])

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symint.neural.folders import Described
 from symint.neural.model import Codec
-from symint.neural.networks import NETWORKS, Network, Shape
+from symint.neural.networks import Learner, Network, Shape, find_network
 from symint.neural.search import Backend
 from symint.neural.vocabulary import Indices, pad
 from symint.training.settings import Plan, Settings
@@ -24,7 +25,7 @@ class Batch(NamedTuple):
     """For a network that is given its positions, each part has them in one more column."""
 
     source: Indices
-    target: Indices
+    target: NDArray[Any]
 
 
 class Course(Protocol):
@@ -44,7 +45,7 @@ class Course(Protocol):
     def origin(self) -> dict[str, Any]:
         """The data, as the model's card tells of it."""
 
-    def new_network(self) -> Network: ...
+    def new_network(self) -> Learner: ...
 
     def training_batches(self, random: np.random.Generator) -> list[Batch]:
         """One epoch."""
@@ -65,7 +66,7 @@ class Material(Protocol):
 
 def new_integrator(codec: Codec, settings: Settings) -> Network:
     sizes = settings.width, settings.layers, settings.heads, settings.dropout, settings.expansion
-    return NETWORKS[codec.variant.network](Shape(len(codec.vocabulary), codec.variant.slots, *sizes))
+    return find_network(codec.variant.network)(Shape(len(codec.vocabulary), codec.variant.slots, *sizes))
 
 
 def batches(examples: Sequence[Example], size: int, random: np.random.Generator, strata: int = 1) -> Iterator[Batch]:

@@ -1,4 +1,4 @@
-"""Exports a network as the two ONNX graphs that `neural.runtime` runs."""
+"""Exports a network as the ONNX graphs that `neural.runtime` runs, and reads its weights back from them."""
 
 import io
 import warnings
@@ -9,19 +9,23 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from symint.neural.networks import Network
+from symint.neural.networks import Learner, Network
 from symint.neural.vocabulary import END_INDEX
 
 
-def export_graphs(network: Network) -> list[bytes]:
-    """The encoder and the one-step decoder. Weights keep their torch names, and are stored in half precision."""
+def export_graphs(network: Learner) -> list[bytes]:
+    """The encoder, and the one-step decoder if there is one. Weights keep their torch names, and are stored in half
+    precision."""
     network = network.cpu().eval()
-    source = torch.full((2, 5, network.shape.columns), END_INDEX)
+    source = torch.full((2, 5, network.columns), END_INDEX)
+    if not isinstance(network, Network):
+        graph = _Graph(network, lambda source: network.encode(source)[0])
+        return [_trace(graph, {"source": source}, ["scores"], {"source": [0, 1], "scores": [0]})]
     units = source[:, :1]
     with torch.no_grad():
         memory, cache = network.encode(source)
         # An axis is dynamic if it changes with the batch, the source's length or the number of steps taken.
-        other_memory, other_cache = network.encode(torch.full((3, 7, network.shape.columns), END_INDEX))
+        other_memory, other_cache = network.encode(torch.full((3, 7, network.columns), END_INDEX))
         _, cache = network.step(units, memory, cache)
 
     def encode(source: Tensor) -> list[Tensor]:
@@ -43,8 +47,19 @@ def export_graphs(network: Network) -> list[bytes]:
     ]
 
 
+def weights_in(graphs: Sequence[bytes]) -> dict[str, Tensor]:
+    """By their torch names."""
+    found: dict[str, object] = {}
+    for graph in (onnx.load_from_string(each).graph for each in graphs):
+        found |= {each.name.removesuffix(".half"): onnx.numpy_helper.to_array(each) for each in graph.initializer}
+        # The exporter stores equal weights once.
+        copies = (node for node in graph.node if node.op_type == "Identity" and node.input[0] in found)
+        found |= {node.output[0]: found[node.input[0]] for node in copies}
+    return {name.removeprefix("network."): torch.tensor(weight).float() for name, weight in found.items()}
+
+
 class _Graph(nn.Module):
-    def __init__(self, network: Network, function: Callable[..., list[Tensor]]) -> None:
+    def __init__(self, network: Learner, function: Callable[..., list[Tensor]]) -> None:
         super().__init__()
         self.network, self.function = network, function
 

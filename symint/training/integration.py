@@ -14,11 +14,12 @@ from symint.domains.normal_form import NORMAL_FORM_VERSION
 from symint.errors import InputError
 from symint.expression import Expression
 from symint.neural.familiarity import links_in
+from symint.neural.folders import ModelFolder, model_in
 from symint.neural.model import Codec, propose, source_units
 from symint.neural.networks import Network
 from symint.neural.search import Backend
 from symint.neural.tokens import END, to_units
-from symint.neural.variants import VARIANTS, Variant
+from symint.neural.variants import Variant, find_variant
 from symint.neural.views import View
 from symint.neural.vocabulary import Vocabulary
 from symint.training.course import Batch, Course, Example, batches, new_integrator
@@ -52,7 +53,9 @@ class IntegrationCourse:
         corpus, settings = material.data.manifest, cast(IntegratorSettings, plan.settings)
         training, validation = cast(list[list[Problem]], material.data.divide(plan.holdout, settings.max_pairs))
         self.plan = plan
-        self.codec, examples = encode_problems(VARIANTS[plan.model], training + validation, settings.normal_form)
+        known = ModelFolder.open(model_in(plan.start, plan.model), Codec).codec.vocabulary if plan.start else None
+        variant = find_variant(plan.model)
+        self.codec, examples = encode_problems(variant, training + validation, settings.normal_form, known)
         self.identity = {"data": corpus.digest, "normal_form": NORMAL_FORM_VERSION, **plan.holdout._asdict()}
         self.origin: dict[str, Any] = material.data.origin(len(training), len(validation), plan.holdout)
         self._training, self._validation = examples[: len(training)], examples[len(training) :]
@@ -75,12 +78,14 @@ class IntegrationCourse:
 
 
 def encode_problems(
-    variant: Variant, problems: Sequence[Problem], normalised: bool = True
+    variant: Variant, problems: Sequence[Problem], normalised: bool = True, vocabulary: Vocabulary | None = None
 ) -> tuple[Codec, list[Example]]:
     """A codec that covers the problems, and each of them as an example."""
     sources = [source_units(variant, problem.question(normalised)) for problem in problems]
     targets = [[*to_units(problem.antiderivative, variant.slots), (END,) * variant.slots] for problem in problems]
-    vocabulary = Vocabulary.covering(sources + targets)
+    needed = Vocabulary.covering(sources + targets)
+    if unknown := sorted(set(needed.tokens) - set((vocabulary := vocabulary or needed).tokens)):
+        raise InputError("bad_option", f"the model to start from has no token {unknown[0]!r}, which this corpus needs")
     links = frozenset[str]().union(*(links_in(problem.question(normalised)) for problem in problems))
     view: View = "normal form" if normalised else "written"
     codec = Codec(variant, vocabulary, max(map(len, sources)), max(map(len, targets)), view, links)

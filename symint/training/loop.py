@@ -12,8 +12,7 @@ from torch import Tensor, nn
 
 from symint.caching import cached_property
 from symint.errors import InputError
-from symint.neural.networks import Network, TorchBackend
-from symint.neural.vocabulary import PAD_INDEX, START_INDEX
+from symint.neural.networks import Learner, TorchBackend
 from symint.training.course import Batch, Course
 from symint.training.devices import training_device
 from symint.training.settings import Settings
@@ -116,24 +115,10 @@ class Trainer:
 
     def _loss(self, batch: Batch, smoothing: float = 0.0, teacher_forcing: bool = True) -> Tensor:
         source, target = (torch.from_numpy(part).to(self.device) for part in batch)
-        slots = self.network.shape.slots
-        wanted, previous = target[:, :, :slots], target.clone()  # any positions stay where they are
-        previous[:, 0, :slots], previous[:, 1:, :slots] = START_INDEX, wanted[:, :-1]
         # Autocast's cache would hand the second pass weights that were cast without their gradients.
         is_mixed = self.scaler.is_enabled() or self.settings.bfloat16
         with torch.autocast(self.device.type, enabled=is_mixed, cache_enabled=False):
-            memory, cache = self.network.encode(source)
-            if not teacher_forcing:
-                self._replace_with_own_outputs(previous, memory, cache)
-            logits = self.network.logits(self.network.decode(previous, memory, cache)[0]).flatten(0, 2).float()
-        return nn.functional.cross_entropy(logits, wanted.flatten(), ignore_index=PAD_INDEX, label_smoothing=smoothing)
-
-    @torch.no_grad()
-    def _replace_with_own_outputs(self, previous: Tensor, memory: list[Tensor], cache: list[Tensor]) -> None:
-        """No gradient passes through a choice of token, so the choices can be made first and learnt from at once."""
-        for step in range(1, previous.shape[1]):
-            scores, cache = self.network.step(previous[:, step - 1 : step], memory, cache)
-            previous[:, step, : self.network.shape.slots] = scores.argmax(-1)
+            return self.network.loss(source, target, smoothing, teacher_forcing)
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -154,7 +139,7 @@ class Trainer:
         self.best_weights, self.trained_on = state["best_weights"], state["trained_on"]
 
 
-def _optimizers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
+def _optimizers(network: Learner, settings: Settings) -> list[torch.optim.Optimizer]:
     """Only matrices decay. Muon, if it is asked for, takes the hidden ones, and AdamW has all the rest."""
     matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
     matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'

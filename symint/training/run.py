@@ -9,11 +9,13 @@ from typing import Any
 import torch
 
 from symint.errors import InputError
-from symint.neural.folders import GRAPHS, MANIFEST, Described, ModelFolder, write_model
+from symint.neural.folders import MANIFEST, Described, ModelFolder, model_in, write_model
+from symint.neural.model import Codec
 from symint.tables.locations import Location
 from symint.training.checkpoints import restore_checkpoint, save_checkpoint
 from symint.training.course import Course, Material
 from symint.training.loop import Epoch, Trainer
+from symint.training.metrics import write_metrics
 from symint.training.settings import Plan
 from symint.version import __version__
 
@@ -24,9 +26,23 @@ class Run:
     def __init__(self, course: Course, checkpoint: Location, gpu: bool | None = None) -> None:
         self.trainer = Trainer(course, gpu)
         self._checkpoint = checkpoint
-        self._identity = course.identity | asdict(course.plan.settings)
+        plan = course.plan
+        self._start = ModelFolder.open(model_in(plan.start, plan.model), type(course.codec)) if plan.start else None
+        self._identity = course.identity | asdict(plan.settings) | {"start": self._start and self._start.digest}
         if checkpoint.is_file():
             restore_checkpoint(checkpoint, self._identity, self.trainer)
+        elif self._start:
+            self._take_weights(self._start)
+
+    def _take_weights(self, start: ModelFolder[Described]) -> None:
+        from symint.training.export import weights_in
+
+        network, weights = self.trainer.network, weights_in(start.read_graphs())
+        try:
+            network.load_state_dict({name: weights[name] for name in network.state_dict()})
+        except (KeyError, RuntimeError):
+            message = f"{start.path} has another shape than this run's network, or learnt from another kind of corpus"
+            raise InputError("bad_option", message) from None
 
     def epochs(self) -> Iterator[Epoch]:
         """Trains the epochs that remain. Each is saved before it is yielded."""
@@ -61,6 +77,9 @@ class Run:
                 "test_accuracy": course.test_accuracy(exported),
             },
         }
+        if self._start:
+            card["started_from"] = {"digest": self._start.digest, "data": self._start.card["data"]}
+        write_metrics(output, course.plan.model, trainer.history)
         return write_model(output / course.plan.model, course.codec, graphs, card | more)
 
 
@@ -80,6 +99,7 @@ def train_model(
         checkpoint.remove()
     run = Run(course, checkpoint)
     for epoch in run.epochs():
+        write_metrics(output, plan.model, run.trainer.history)
         on_epoch(epoch)
     return run.export(output)
 
@@ -88,7 +108,7 @@ def check_destination(path: Path, may_replace: bool) -> None:
     if blocked := next((folder for folder in (path, *path.parents) if folder.is_file()), None):
         raise InputError("output_exists", f"{blocked} is a file: name a folder")
     contents = {entry.name for entry in path.glob("*")}
-    if others := sorted(contents - {MANIFEST, *GRAPHS}):
+    if others := sorted(contents - {MANIFEST, *Codec.GRAPHS}):
         raise InputError("output_exists", f"{path} holds other files, such as {others[0]}: name a new folder")
     if contents and not may_replace:
         raise InputError("output_exists", f"{path} already holds a model; pass --overwrite to replace it")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import quote
 
 import filelock
@@ -14,7 +14,6 @@ import optuna
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
 from optuna.trial import FrozenTrial, TrialState
 
-from symint.corpus.storage import Manifest
 from symint.errors import InputError
 from symint.files import read_document, write_document
 from symint.neural.folders import Described, ModelFolder
@@ -31,10 +30,19 @@ MANIFEST = "search.json"
 LOCK = ".lock"
 
 
+class Stock(Protocol):
+    """A corpus's manifest, or the search's experience."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def count(self, split: str) -> int: ...
+
+
 @dataclass(frozen=True)
 class Search:
     output: Path
-    corpus: Manifest | None  # arithmetic has none
+    corpus: Stock | None  # arithmetic has none
     scratch: Location  # this search's own part of the storage that all nodes share
     studies: dict[str, Study]  # of the models asked for this time
     records: dict[str, optuna.Study]  # of every model that the folder has searched
@@ -46,7 +54,8 @@ class Search:
         return Holdout.usual(model, self.corpus.count("validation") > 0) if self.corpus else VALIDATION_SPLIT
 
     def plan(self, model: str, trial: FrozenTrial) -> Plan:
-        return Plan(model, self.studies[model].space.settings(trial.params), self.holdout(model))
+        space = self.studies[model].space
+        return Plan(model, space.settings(trial.params), self.holdout(model), space.start)
 
     def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
         return self.scratch / f"{model}.{trial.number}.pt"
@@ -72,7 +81,7 @@ class Search:
 
 @contextmanager
 def open_search(
-    corpus: Manifest | None,
+    corpus: Stock | None,
     output: Path,
     spaces: Sequence[Space],
     *,
@@ -117,7 +126,7 @@ def open_search(
         stored = optuna.get_all_study_names(database)
         records = {
             model: optuna.load_study(study_name=prefix + model, storage=database)
-            for model in DEFAULTS
+            for model in dict.fromkeys([*DEFAULTS, *studies])
             if prefix + model in stored
         }
         yield Search(output, corpus, scratch, studies, records)
@@ -134,7 +143,8 @@ def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:
 
 
 def _describe(space: Space) -> Any:
-    return json.loads(json.dumps(space.dimensions | {"grace_epochs": space.grace_epochs}, default=asdict))
+    more = {"grace_epochs": space.grace_epochs} | ({"start": space.start} if space.start else {})
+    return json.loads(json.dumps(space.dimensions | more, default=asdict))
 
 
 def _without_secrets(study_storage: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symint.arithmetic.options import POSITIONS
 from symint.errors import InputError
-from symint.neural.variants import VARIANTS
+from symint.neural.variants import POLICY, VARIANTS, is_variant
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,14 @@ class IntegratorSettings(Settings):
 
 
 @dataclass(frozen=True)
+class PolicySettings(Settings):
+    buckets: int = 16_384  # into which its features are hashed
+
+    def _requirements(self) -> dict[str, tuple[bool, str]]:
+        return super()._requirements() | {"buckets": (self.buckets >= 2, "at least 2")}
+
+
+@dataclass(frozen=True)
 class SolverSettings(Settings):
     updates: int = 1_000  # in each epoch, since problems are drawn afresh and never run out
     positions: str = "label"
@@ -97,6 +105,7 @@ _PAPER = SolverSettings(
 # Each task's models, and the settings that each starts from.
 MODELS: dict[str, dict[str, Settings]] = {
     "integration": {name: _NETWORKS[variant.network] for name, variant in VARIANTS.items()},
+    POLICY: {POLICY: PolicySettings(width=96, layers=2, epochs=8, learning_rate=6e-3, batch_size=256, dropout=0.1)},
     "arithmetic": {
         "solver": _SOLVER,
         "end-to-end": replace(_SOLVER, end_to_end=True, epochs=10),
@@ -115,8 +124,17 @@ MODELS: dict[str, dict[str, Settings]] = {
 DEFAULTS = {name: settings for models in MODELS.values() for name, settings in models.items()}
 
 
+def defaults_of(name: str) -> Settings:
+    """A researcher's own architecture starts from the LSTM's."""
+    return DEFAULTS.get(name, _NETWORKS["lstm"])
+
+
 def check_model(task: str, name: str) -> None:
-    if name not in MODELS[task]:
+    if task == "integration" and is_variant(name) and name not in VARIANTS:
+        from symint.neural.networks import find_network
+
+        find_network(name.partition("-")[0])
+    elif name not in MODELS[task]:
         raise InputError("unknown_model", f"there is no {task} model {name!r}; the names are {', '.join(MODELS[task])}")
 
 
@@ -132,7 +150,7 @@ class Holdout(NamedTuple):
     @classmethod
     def usual(cls, model: str, has_validation_split: bool) -> "Holdout":
         """Each of the eight models holds out another fold, so that a set as a whole has trained on every pair."""
-        return cls(None if has_validation_split else list(VARIANTS).index(model))
+        return cls(None if has_validation_split else [*VARIANTS, model].index(model))
 
 
 VALIDATION_SPLIT = Holdout(None)
@@ -143,8 +161,9 @@ class Plan:
     model: str
     settings: Settings
     holdout: Holdout = VALIDATION_SPLIT
+    start: str | None = None  # a set, whose model of this name gives the first weights
 
     def __post_init__(self) -> None:
         width, heads = self.settings.width, self.settings.heads
-        if not self.model.startswith("lstm") and width % (2 * heads):
+        if (self.model.startswith("transformer") or self.model in MODELS["arithmetic"]) and width % (2 * heads):
             raise InputError("bad_option", f"width must be a multiple of twice the heads, {2 * heads}, not {width}")

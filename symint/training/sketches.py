@@ -17,7 +17,7 @@ from symint.neural.model import Codec, propose
 from symint.neural.networks import Network
 from symint.neural.search import Backend
 from symint.neural.tokens import END, sketch_tokens, to_units
-from symint.neural.variants import VARIANTS
+from symint.neural.variants import find_variant
 from symint.neural.views import Shown, show
 from symint.neural.vocabulary import Vocabulary
 from symint.sketching import SKETCH_VERSION, read_sketch
@@ -38,7 +38,7 @@ VERDICT_SECONDS = 2.0
 
 class SketchCourse:
     def __init__(self, data: Data, tests: Sequence[Pair], plan: Plan) -> None:
-        settings, variant = cast(IntegratorSettings, plan.settings), VARIANTS[plan.model]
+        settings, variant = cast(IntegratorSettings, plan.settings), find_variant(plan.model)
         training, validation = cast(list[list[Pair]], data.divide(plan.holdout, settings.max_pairs))
         self.plan = plan
         vocabulary = Vocabulary.covering([[(token,) for token in sketch_tokens()]])

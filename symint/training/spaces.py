@@ -10,8 +10,9 @@ from typing import Any, TypeAlias, cast
 import yaml
 
 from symint.errors import InputError
-from symint.neural.variants import VARIANTS
-from symint.training.settings import DEFAULTS, Plan, Settings
+from symint.files import read_document
+from symint.neural.folders import FORMAT_VERSION, MANIFEST, locate_set, model_in, portable_place
+from symint.training.settings import DEFAULTS, MODELS, Plan, Settings, defaults_of
 
 PRESETS = Path(__file__).parent / "presets"
 
@@ -22,6 +23,7 @@ _TYPES: dict[str, type] = {
 }
 _SECTIONS = ("lstm", "transformer", *DEFAULTS)
 _SEARCH_KEYS = ("trials", "grace_epochs")
+_SHAPE_KEYS = ("width", "layers", "heads", "expansion", "buckets", "normal_form")
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,25 @@ class Space:
     dimensions: dict[str, Dimension]
     trials: int = 12
     grace_epochs: int = 1  # before which no trial is stopped
+    start: str | None = None  # as in a `Plan`
+
+    def starting_from(self, start: str | Path) -> "Space":
+        """The weights of that set's model decide the network's shape."""
+        settings = read_document(model_in(start, self.model) / MANIFEST, "model", FORMAT_VERSION)["card"]["settings"]
+        shape = {name: settings[name] for name in _SHAPE_KEYS if name in settings}
+        return replace(self, dimensions=self.dimensions | shape, start=portable_place(locate_set(start)))
 
     def settings(self, chosen: Mapping[str, Any]) -> Settings:
         """The fixed values, and the chosen ones over them."""
         fixed: dict[str, Any] = {name: value for name, value in self.dimensions.items() if name not in self.searched}
         changes = fixed | dict(chosen)
-        if foreign := sorted(changes.keys() - {item.name for item in fields(DEFAULTS[self.model])}):
+        if foreign := sorted(changes.keys() - {item.name for item in fields(defaults_of(self.model))}):
             raise InputError("bad_option", f"{foreign[0]} is a setting of the other task, and not of {self.model}")
-        return replace(DEFAULTS[self.model], **changes)
+        return replace(defaults_of(self.model), **changes)
 
     @property
     def epochs(self) -> int:
-        return cast(int, self.dimensions.get("epochs", DEFAULTS[self.model].epochs))
+        return cast(int, self.dimensions.get("epochs", defaults_of(self.model).epochs))
 
     @property
     def searched(self) -> dict[str, list[Value] | Range]:
@@ -74,7 +83,7 @@ def read_space(model: str, *paths: Path) -> Space:
     dimensions: dict[str, Any] = {}
     for path in paths:
         sections = _read_sections(path)
-        for section in ("", VARIANTS[model].network if model in VARIANTS else "transformer", model):
+        for section in ("", "transformer" if model in MODELS["arithmetic"] else model.partition("-")[0], model):
             dimensions |= sections.get(section, {})
     search = {key: dimensions.pop(key) for key in _SEARCH_KEYS if key in dimensions}
     space = Space(model, dimensions, **search)

@@ -28,7 +28,7 @@ def test_evaluate_writes_one_page_that_loads_nothing(problems, tmp_path):
     assert done.returncode == 0, done.stderr
     scores = json.loads(done.stdout)
     assert (scores["rows"], len(scores["models"]), scores["peers"][0]["solved"]) == (3, 9, 3)
-    assert [score["solved"] for score in scores["sources"]] == [1, 2, 3, 3, 3]
+    assert [score["solved"] for score in scores["sources"]] == [1, 2, 3, 3, 3, 3]
     assert scores["overlap"]["missed_by"]["8"] == 2
     page = (tmp_path / "r" / "report.html").read_text()
     assert all(words in page for words in ("98.80", "Mathematica (published)", "without it", "Whole expression"))

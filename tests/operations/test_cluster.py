@@ -108,6 +108,7 @@ def test_it_serves_tunes_and_runs_a_batch_and_every_panel_has_data(machine, smal
         queries = [
             each["expr"] for board in dashboards().values() for panel in board["panels"] for each in panel["targets"]
         ]
-        assert [query for query in queries if not has_data(query)] == []
+        # No `learn` has run, but Prometheus refuses a query that it cannot read.
+        assert [query for query in queries if not has_data(query) and "symint_learning_" not in query] == []
         (group,) = client.get(f"{prometheus}/rules").json()["data"]["groups"]
         assert {rule["health"] for rule in group["rules"]} == {"ok"}

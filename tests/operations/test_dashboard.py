@@ -69,11 +69,11 @@ def install(url, token, *options):
 
 
 def test_a_second_run_changes_only_what_differs(grafana):
-    assert install(grafana.url, ADMIN, "--prometheus", "http://prometheus:9090").stdout.count("created") == 5
-    assert (install(grafana.url, ADMIN).stdout.count("unchanged"), len(grafana.writes)) == (5, 5)
+    assert install(grafana.url, ADMIN, "--prometheus", "http://prometheus:9090").stdout.count("created") == 6
+    assert (install(grafana.url, ADMIN).stdout.count("unchanged"), len(grafana.writes)) == (6, 6)
     grafana.stored["/dashboards/uid/symint-batch"]["dashboard"]["panels"].pop()
     assert install(grafana.url, ADMIN, "--prometheus", "http://other:9090").stdout.count("updated") == 2
-    assert grafana.writes[5:] == ["/datasources/uid/symint-prometheus", "/dashboards/db"]
+    assert grafana.writes[6:] == ["/datasources/uid/symint-prometheus", "/dashboards/db"]
 
 
 def test_a_wrong_token_or_address_is_named(grafana):
@@ -97,4 +97,4 @@ def test_writing_a_folder_twice_changes_nothing(tmp_path):
         return {path.name: path.stat().st_mtime_ns for path in tmp_path.iterdir()}
 
     first = write()
-    assert (len(first), write()) == (3, first)
+    assert (len(first), write()) == (4, first)

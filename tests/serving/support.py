@@ -10,6 +10,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from threading import Event
 
 import httpx
 import psutil
@@ -74,6 +75,25 @@ def serving(*options, **environment):
         server = Server(machine, [*SYMINT, "serve", "--port", port, *options], port)
         with closing(server.client):
             yield server
+
+
+@contextmanager
+def load(request, clients):
+    """Repeats `request` on several threads, and yields the list that their results go to."""
+    results, enough = [], Event()
+
+    def repeat():
+        while not enough.is_set():
+            results.append(request())
+
+    with ThreadPoolExecutor(clients) as threads:
+        running = [threads.submit(repeat) for _ in range(clients)]
+        try:
+            yield results
+        finally:
+            enough.set()
+            for each in running:
+                each.result()
 
 
 def timeless(result):

@@ -2,9 +2,8 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from threading import Event
 
 import pytest
 import yaml
@@ -12,9 +11,10 @@ import yaml
 import symint
 from symint.neural.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
+from tests.learning.support import assert_it_swaps_and_goes_back_under_load, begin
 from tests.machine import new_machine
 from tests.serving import support
-from tests.serving.support import EASY, HANGS, Server, free_port, serving
+from tests.serving.support import EASY, HANGS, Server, free_port, load, serving
 from tests.support import ROOT, SYMINT, data_rows, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
@@ -25,25 +25,6 @@ FIRST = next(iter(VARIANTS))
 def server():
     with serving(RAY_metrics_report_interval_ms="500") as server:
         yield server
-
-
-@contextmanager
-def load(request, clients):
-    """Repeats `request` on several threads, and yields the list that their results go to."""
-    results, enough = [], Event()
-
-    def repeat():
-        while not enough.is_set():
-            results.append(request())
-
-    with ThreadPoolExecutor(clients) as threads:
-        running = [threads.submit(repeat) for _ in range(clients)]
-        try:
-            yield results
-        finally:
-            enough.set()
-            for each in running:
-                each.result()
 
 
 def test_all_eight_deployments_answer_as_soon_as_it_is_healthy(server):
@@ -140,8 +121,9 @@ def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
         assert (set(statuses), server.integrate(EASY)["warnings"]) == ({200}, [])
 
 
-def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_leaves_it_running(machine):
-    cluster, models = AutoscalingCluster(machine, cpu=({"CPU": 1}, 1)), ROOT / "symint" / "weights" / "paper" / FIRST
+def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_leaves_it_running(machine, tmp_path):
+    cluster, weights = AutoscalingCluster(machine, cpu=({"CPU": 1}, 1)), ROOT / "symint" / "weights"
+    ledger = begin(models := tmp_path / "learnt", weights / "paper" / FIRST)
     machine.environment["SYMINT_TOKEN"] = "s3cret"  # the driver's alone: the nodes started without it
     with machine.joined():
         port = free_port()
@@ -151,6 +133,7 @@ def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_le
         assert server.post("integrate", integrand=EASY).status_code == 401
         server.client.headers["Authorization"] = "Bearer s3cret"
         assert server.integrate(EASY)["antiderivative"] == "x*sin(x)"
+        assert_it_swaps_and_goes_back_under_load(server, ledger, weights / "general" / FIRST)
         with closing(support.send_and_hold(server, "integrate/batch", integrands=[HANGS] * 200, timeout=30)):
             wait_until(lambda: support.is_at_work(server))
         wait_until(lambda: not support.is_at_work(server), 20)

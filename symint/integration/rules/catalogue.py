@@ -40,11 +40,13 @@ class Entry(NamedTuple):
     delay: float  # how long the search puts off trying it: the slow, and those that give long answers, wait
     risk: float = 0  # how much further from the front it puts the integrals that it leaves
     is_final: bool = False  # once it applies, no other rule could do better
+    source: str = "rules"
 
     @property
     def id(self) -> str:
-        """Of a procedure. A table's rules have their own."""
-        return f"{self.rule.__module__.rpartition('.')[2]}.{getattr(self.rule, '__name__', '')}"
+        """A stored policy knows the rules by these, so they must not change."""
+        own: str | None = getattr(self.rule, "id", None)
+        return own or f"{self.rule.__module__.rpartition('.')[2]}.{getattr(self.rule, '__name__', '')}"
 
 
 # Each distinct delay reverses the order in which goals of equal rank are tried. So a new rule should share a delay.

@@ -64,7 +64,7 @@ class Table:
     """A procedure that applies the first of its rules that fits. It leaves a sum to be taken term by term."""
 
     def __init__(self, *rules: Rule) -> None:
-        self.rules = rules
+        self.rules, self.id = rules, rules[0].id
 
     @cached_property
     def _by_shape(self) -> dict[tuple[str, ...], list[tuple[Expression, Rule]]]:

@@ -1,7 +1,7 @@
 """Risch and Norman's parallel method."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -25,9 +25,14 @@ MAX_GENERATORS, MAX_MONOMIALS = 8, 1_500
 def parallel(integrand: Expression, _: Context) -> Moves:
     """∫f = p/q + Σ c*log(factor of q), with p a polynomial in all the functions of f, whose coefficients are solved
     for. What is left of a rational function, or of one over a square root, stays as an integral."""
+    return with_logarithms(integrand, ())
+
+
+def with_logarithms(integrand: Expression, arguments: Sequence[Expression]) -> Moves:
+    """The same, with the logarithms of these in the ansatz too."""
     if is_rational(integrand):
         return
-    tower = _Tower(in_kernels(integrand))
+    tower = _Tower(in_kernels(integrand), list(map(in_kernels, arguments)))
     for slack in (0, 1):
         if move := tower.attempt(slack):
             yield move
@@ -37,8 +42,8 @@ def parallel(integrand: Expression, _: Context) -> Moves:
 class _Tower:
     """A field that is closed under differentiation. `derive` gives a polynomial's derivative times `scale`."""
 
-    def __init__(self, integrand: Expression) -> None:
-        members, before = [X, integrand], None
+    def __init__(self, integrand: Expression, arguments: Sequence[Expression]) -> None:
+        members, before = [X, integrand, *arguments], None
         while (field := Field.of(*members)).generators != before:
             before, self.constants = field.generators, Constants(field, "x")
             if len(self.constants.varying) > MAX_GENERATORS:
@@ -47,6 +52,7 @@ class _Tower:
             derivatives = {index: in_kernels(collect(derivative(value, "x"))) for index, value in values.items()}
             members += derivatives.values()
         self.field, self.target = field, field.convert(integrand)
+        self._proposed = [field.convert(each).numerator for each in arguments]
         self.constants = Constants(field, "x")
         ratios = {index: field.convert(each) for index, each in derivatives.items()}
         self.scale = common_denominator(ratios.values())
@@ -125,6 +131,7 @@ class _Tower:
         poles = [each for each in dict.fromkeys(written) if is_polynomial(each) and varies(each)]
         fractions = [collect(X**power / each) for each in poles for power in range(int(degree(each)))]
         open_ = list(fractions)
+        closed += self._proposed
         for index in self.constants.varying:
             kind, core, unit = field.generators[index]
             if kind in ("sin", "cos"):

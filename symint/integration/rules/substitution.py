@@ -51,7 +51,7 @@ from symint.integration.rules.shapes import (
 
 MAX_CANDIDATES = 24
 ENDLESS = 5  # the complexity of a root or a symbolic power
-_INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
+INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
 
 
 def linear(integrand: Expression, _: Context) -> Moves:
@@ -222,9 +222,9 @@ def _in_prime_bases(integrand: Expression) -> Expression:
 
 def inverse_function(integrand: Expression, context: Context) -> Moves:
     """u = log(a*x + b), or asin(a*x + b) and its like, so that x is a plain function of u."""
-    for node in calls(integrand, *_INVERSES):
+    for node in calls(integrand, *INVERSES):
         if found := coefficients(node.argument, 1):
-            image = filled(f"({_INVERSES[node.label]}(u) - b)/a", a=found[0], b=found[1])
+            image = filled(f"({INVERSES[node.label]}(u) - b)/a", a=found[0], b=found[1])
             dx_du = collect(derivative(image, "u"))
             yield from change_variable(integrand, context.samples, node, {node: U, X: image}, dx_du, [node.argument])
 

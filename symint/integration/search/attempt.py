@@ -61,9 +61,10 @@ class Attempt:
 
     def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
         is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
-        self._search = search = Search(
-            self._samples, self._banned, reserve, AFTER_A_DISPROOF if is_unlikely else math.inf
-        )
+        effort = AFTER_A_DISPROOF if is_unlikely else math.inf
+        self._search = search = Search(self._samples, self._banned, reserve, effort, self._task.policy)
+        if self._task.searches is not None:
+            self._task.searches[search] = False
         search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
         self._root = root = search.goal(self._integrand)
         frontier = Frontier(search, root)
@@ -146,6 +147,8 @@ class Attempt:
         if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
             return False
         spelling, best, provided = accepted
+        if task.searches and self._search in task.searches:
+            task.searches[self._search] = True
         if task.warns("not_real"):
             offer(best := polisher.real(spelling, sampled=False), provided)
         if task.warns("discontinuous"):

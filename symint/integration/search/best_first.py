@@ -5,13 +5,14 @@ import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from time import perf_counter
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from symint.budget import time_left
 from symint.expression import Expression, add, terms_of
 from symint.expression.collecting import collect, distribute
 from symint.expression.limits import GIVES_UP, is_too_large
-from symint.integration.rules.catalogue import in_order
+from symint.integration.rules.catalogue import Entry, in_order
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move, Part
 from symint.integration.rules.samples import Samples
@@ -36,23 +37,49 @@ class Solution(NamedTuple):
     answer: Expression
 
 
+class Turn(NamedTuple):
+    """When a rule is tried on a goal. The numbers mean what they do in the catalogue."""
+
+    delay: float
+    risk: float
+    rule: int  # its place in the search's catalogue
+
+
 @dataclass(eq=False)
 class Goal:
     integrand: Expression
     solution: Solution | None = None
     moves: dict[int, list[Move]] = field(default_factory=dict)  # by the rule's place in the catalogue
-    users: list[tuple["Goal", str, Move]] = field(default_factory=list)
+    seconds: dict[int, float] = field(default_factory=dict)  # that each rule took, likewise
+    users: list[tuple["Goal", Entry, Move]] = field(default_factory=list)
+    origin: Entry | None = None  # the rule that first left it, or first asked for it
+    turns: Sequence[Turn] | None = None  # the policy's, once it has been asked
+    choices: dict[tuple[str, Any], list[Move]] = field(default_factory=dict)  # that the policy proposed, by kind
+
+
+class Policy(Protocol):
+    entries: list[Entry]  # its own rules, which join the catalogue
+
+    def rank(self, goal: Goal, search: "Search", first: int) -> Sequence[Turn]:
+        """The order of the catalogue's rules from `first` on."""
 
 
 class Search:
     """`banned` holds pairs of an integrand and a rule's name, whose step the verifier has refused. The search stops
-    when only `reserve` seconds are left, or when it has tried `effort` rules."""
+    when only `reserve` seconds are left, or when it has tried `effort` rules. Without a `policy`, every goal meets the
+    rules in the catalogue's order."""
 
     def __init__(
-        self, samples: Samples, banned: Collection[tuple[Expression, str]], reserve: float, effort: float = math.inf
+        self,
+        samples: Samples,
+        banned: Collection[tuple[Expression, str]],
+        reserve: float,
+        effort: float = math.inf,
+        policy: Policy | None = None,
     ) -> None:
         self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
-        self.catalogue = in_order(samples.is_generic)
+        self._policy, self._at_work = policy, list[Entry]()
+        self.catalogue = [*in_order(samples.is_generic), *(policy.entries if policy else ())]
         self.goals: dict[Expression, Goal] = {}
         self._nesting = self._refusals = 0
         self.was_too_large = False  # whether a size bound stopped a step that would most likely have succeeded
@@ -62,7 +89,19 @@ class Search:
         return self._effort > 0 and time_left() >= self._reserve
 
     def goal(self, integrand: Expression) -> Goal:
-        return self.goals.get(integrand) or self.goals.setdefault(integrand, Goal(integrand))
+        if (goal := self.goals.get(integrand)) is None:
+            goal = self.goals[integrand] = Goal(integrand, origin=self._at_work[-1] if self._at_work else None)
+        return goal
+
+    def turn(self, goal: Goal, place: int) -> Turn | None:
+        """The rules without a delay cost less than a question to the policy, so they go first in any case."""
+        if place == len(self.catalogue):
+            return None
+        if not (self._policy and self.catalogue[place].delay):
+            return Turn(self.catalogue[place].delay, self.catalogue[place].risk, place)
+        if goal.turns is None:
+            goal.turns = self._policy.rank(goal, self, place)
+        return goal.turns[place - len(self.catalogue)]
 
     def solve(self, integrand: Expression) -> Expression | None:
         goal = self.goal(integrand)
@@ -82,33 +121,40 @@ class Search:
             return goal.moves.get(index, [])
         moves = goal.moves[index] = []
         self._effort -= 1
+        self._at_work.append(entry)
+        started = perf_counter()
         try:
             moves += entry.rule(goal.integrand, self)
+            for part in (part for move in moves for part in move.parts):
+                self.goal(part.integrand)
         except GIVES_UP as error:
             self.was_too_large |= is_too_large(error) and entry.delay <= SURE
+        finally:
+            goal.seconds[index] = perf_counter() - started
+            self._at_work.pop()
         if not moves and self._nesting and self._refusals > refusals:
             del goal.moves[index]  # nearer the surface, it may be allowed the sub-search that it needs
         for move in moves:
             for part in move.parts:
-                self.goal(part.integrand).users.append((goal, entry.name, move))
-            self.settle(goal, entry.name, move)
+                self.goal(part.integrand).users.append((goal, entry, move))
+            self.settle(goal, entry.name, move, entry.source)
         return moves
 
     def settle(self, goal: Goal, rule: str, move: Move, source: str = "rules") -> None:
         """If the move is complete, it solves its goal, and perhaps those that wait for that."""
-        waiting = [(goal, rule, move)]
+        waiting = [(goal, rule, move, source)]
         while waiting:
-            goal, rule, move = waiting.pop()
+            goal, rule, move, source = waiting.pop()
             solutions = [solution for part in move.parts if (solution := self.goals[part.integrand].solution)]
             if goal.solution or len(solutions) < len(move.parts):
                 continue
             try:
                 terms = [_undone(part, solution.answer) for part, solution in zip(move.parts, solutions, strict=True)]
-                goal.solution, source = Solution(rule, source, move, distribute(add(move.known, *terms))), "rules"
+                goal.solution = Solution(rule, source, move, distribute(add(move.known, *terms)))
             except GIVES_UP as error:
                 self.was_too_large |= is_too_large(error)
                 continue
-            waiting += goal.users
+            waiting += [(user, entry.name, move, entry.source) for user, entry, move in goal.users]
 
     def derivation(self, root: Goal) -> Iterator[tuple[Expression, Solution]]:
         """Each integrand that the solution rests on, once, in the order in which a person would meet it."""
@@ -131,7 +177,7 @@ class Frontier:
 
     def __init__(self, search: Search, root: Goal) -> None:
         self._search, self._root = search, root
-        self._heap: list[tuple[float, int, float, int, Goal]] = []
+        self._heap: list[tuple[float, int, float, int, Turn, Goal]] = []
         self._order = count(0, -1)  # among equals the newest goes first, which finishes one line before another
         self.distances: dict[Goal, float] = {}
         self._admit(root, 0)
@@ -143,23 +189,23 @@ class Frontier:
             self.distances[goal] = distance
             self._queue(goal, distance, 0)
 
-    def _queue(self, goal: Goal, distance: float, index: int) -> None:
-        if index < len(catalogue := self._search.catalogue):
-            heapq.heappush(self._heap, (distance + catalogue[index].delay, next(self._order), distance, index, goal))
+    def _queue(self, goal: Goal, distance: float, place: int) -> None:
+        if not goal.solution and (turn := self._search.turn(goal, place)):
+            heapq.heappush(self._heap, (distance + turn.delay, next(self._order), distance, place, turn, goal))
 
     def advance(self, limit: float) -> None:
         while self._heap and self._heap[0][0] <= limit and not self._root.solution and self._search.may_go_on:
-            _, _, distance, index, goal = heapq.heappop(self._heap)
+            _, _, distance, place, turn, goal = heapq.heappop(self._heap)
             if not self.is_wanted(goal):
                 del self.distances[goal]
                 continue
-            entry, moves = self._search.catalogue[index], self._search.moves(goal, index)
+            entry, moves = self._search.catalogue[turn.rule], self._search.moves(goal, turn.rule)
             if not (moves and entry.is_final):
                 is_long_sum = any(len(move.parts) > MANY_TERMS for move in moves)  # its terms go first
-                self._queue(goal, distance + SURE * is_long_sum, index + 1)
+                self._queue(goal, distance + SURE * is_long_sum, place + 1)
             for part in (part for move in moves[::-1] for part in move.parts[::-1]):
                 growth = max(0, self._size(part.integrand) - self._size(goal.integrand)) / NODES_PER_DELAY
-                further = 0 if is_rational(part.integrand) or entry.is_final else entry.risk + growth
+                further = 0 if is_rational(part.integrand) or entry.is_final else turn.risk + growth
                 self._admit(self._search.goal(part.integrand), distance + further)
 
     def _size(self, integrand: Expression) -> int:

@@ -1,13 +1,14 @@
-"""What both networks share: their interface, and the layers at either end."""
+"""What the networks share: their interface, and the layers at either end."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
 from symint.neural.search import Scores, State
-from symint.neural.vocabulary import PAD_INDEX, Indices
+from symint.neural.vocabulary import PAD_INDEX, START_INDEX, Indices
 
 
 @dataclass(frozen=True)
@@ -30,21 +31,31 @@ class Shape:
         return self.slots + self.given_positions
 
 
-class Network(nn.Module, ABC):
+class Learner(nn.Module, ABC):
+    """What the training loop trains."""
+
+    output: nn.Linear
+    columns: int  # in each unit of its source
+
+    @abstractmethod
+    def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
+        """From a source (batch, length, columns), the memory and the first cache."""
+
+    @abstractmethod
+    def loss(self, source: Tensor, target: Tensor, smoothing: float, teacher_forcing: bool) -> Tensor: ...
+
+
+class Network(Learner):
     """An encoder and a decoder. `memory` is what the encoder leaves, and `cache` is what each step changes;
     every tensor in them has the batch first."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self.columns = shape, shape.columns
         self.source_embedding = UnitEmbedding(shape)
         self.target_embedding = UnitEmbedding(shape)
         self.dropout = nn.Dropout(shape.dropout)
         self.output = nn.Linear(shape.width, shape.slots * shape.vocabulary)
-
-    @abstractmethod
-    def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        """From a source (batch, length, columns), the memory and the first cache."""
 
     @abstractmethod
     def decode(self, units: Tensor, memory: list[Tensor], cache: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
@@ -62,6 +73,23 @@ class Network(nn.Module, ABC):
     def step(self, units: Tensor, memory: list[Tensor], cache: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
         features, cache = self.decode(units, memory, cache)
         return self.logits(features)[:, -1].log_softmax(-1), cache
+
+    def loss(self, source: Tensor, target: Tensor, smoothing: float, teacher_forcing: bool) -> Tensor:
+        slots = self.shape.slots
+        wanted, previous = target[:, :, :slots], target.clone()  # any positions stay where they are
+        previous[:, 0, :slots], previous[:, 1:, :slots] = START_INDEX, wanted[:, :-1]
+        memory, cache = self.encode(source)
+        if not teacher_forcing:
+            self._replace_with_own_outputs(previous, memory, cache)
+        logits = self.logits(self.decode(previous, memory, cache)[0]).flatten(0, 2).float()
+        return nn.functional.cross_entropy(logits, wanted.flatten(), ignore_index=PAD_INDEX, label_smoothing=smoothing)
+
+    @torch.no_grad()
+    def _replace_with_own_outputs(self, previous: Tensor, memory: list[Tensor], cache: list[Tensor]) -> None:
+        """No gradient passes through a choice of token, so the choices can be made first and learnt from at once."""
+        for step in range(1, previous.shape[1]):
+            scores, cache = self.step(previous[:, step - 1 : step], memory, cache)
+            previous[:, step, : self.shape.slots] = scores.argmax(-1)
 
 
 class UnitEmbedding(nn.Module):
@@ -88,7 +116,7 @@ def padding_bias(source: Tensor) -> Tensor:
 class TorchBackend:
     """Lets the search functions drive a network."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Learner) -> None:
         self.network = network
         self.device = network.output.weight.device
 
@@ -101,5 +129,5 @@ class TorchBackend:
     @torch.inference_mode()
     def step(self, units: Indices, state: State) -> tuple[Scores, State]:
         memory, cache = state[: self.memory_size], state[self.memory_size :]
-        scores, cache = self.network.step(torch.from_numpy(units).to(self.device), memory, cache)
+        scores, cache = cast(Network, self.network).step(torch.from_numpy(units).to(self.device), memory, cache)
         return scores.cpu().numpy(), memory + cache

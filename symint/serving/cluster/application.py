@@ -13,7 +13,7 @@ from symint.errors import InputError
 from symint.neural.folders import portable_place
 from symint.neural.variants import VARIANTS
 from symint.serving.cluster import deployments
-from symint.serving.cluster.remote import RemoteSet, RemoteSets
+from symint.serving.cluster.remote import RemoteSets
 from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits, open_sets
 
@@ -59,16 +59,11 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
 
     opened = {portable_place(place): model_set for place, model_set in open_sets(places).items()}
     handles = {
-        name: deploy(deployments.ModelDeployment, name, 2, name, labels)
-        for name in VARIANTS
-        if (labels := {place: each.label for place, each in opened.items() if name in each.models})
+        name: deploy(deployments.ModelDeployment, name, 2, name, held)
+        for name in dict.fromkeys([*VARIANTS, *(name for each in opened.values() for name in each.models)])
+        if (held := [(each.place, each.digest) for each in opened.values() if name in each.models])
     }
-    remote = {
-        each.name: RemoteSet(each.label, {name: folder.codec for name, folder in each.models.items()})
-        for each in opened.values()
-    }
-    sets = RemoteSets(remote, not places, handles)
-    cards = [card for model_set in opened.values() for card in model_set.cards()]
+    sets = RemoteSets(opened, not places, handles)
     return deploy(
         deployments.EnsembleDeployment,
         ENSEMBLE,
@@ -76,7 +71,6 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
         sets,
         deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets),
         deploy(deployments.ArithmeticDeployment, "arithmetic", 4),
-        cards,
         limits,
         access,
         direct,

@@ -3,9 +3,9 @@
 import asyncio
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import ray
@@ -16,13 +16,15 @@ from ray.serve.handle import DeploymentHandle
 import symint
 from symint.budget import Budget, OutOfTimeError
 from symint.integration import last_resort
-from symint.integration.proposers import Proposals
+from symint.integration.proposers import Proposals, ensemble_of
 from symint.monitoring.metrics import Metric
 from symint.neural.folders import ModelSet
-from symint.neural.model import propose
+from symint.neural.model import Codec, propose
+from symint.neural.search import Backend
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSets
-from symint.serving.jobs import SYMPY_NICENESS, Document, Ensembles, Job, JobRunner
+from symint.serving.ensembles import Ensembles
+from symint.serving.jobs import SYMPY_NICENESS, Document, Job, JobRunner
 from symint.serving.scheduling import Scheduler
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits
@@ -44,17 +46,21 @@ class _Pingable:
 
 
 class ModelDeployment(_Pingable):
-    def __init__(self, name: str, labels: Mapping[str, str]) -> None:
-        """Holds the model of this name from each set. `labels` gives the label that the set at each place must have."""
+    def __init__(self, name: str, sets: Sequence[tuple[str, str]]) -> None:
+        """Holds the model of this name from each set, and from any that is promoted later."""
+        self._name, self._meter, self._has_gpu = name, RayMeter(), bool(ray.get_gpu_ids())
+        self._quick, self._slow = Scheduler(), Scheduler(SLOW_NICENESS)
+        self._model = lru_cache(maxsize=3 * len(sets))(self._load)
+        for model_set in sets:
+            self._model(*model_set)
+
+    def _load(self, place: str, digest: str) -> tuple[Codec, Backend]:
         from symint.neural.runtime import OnnxBackend
 
-        self._name, self._meter, self._models = name, RayMeter(), {}
-        self._quick, self._slow = Scheduler(), Scheduler(SLOW_NICENESS)
-        for place, label in labels.items():
-            if (model_set := ModelSet.open(place)).label != label:
-                raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")
-            folder = model_set.models[name]
-            self._models[label] = folder.codec, OnnxBackend(folder.read_graphs(), gpu=bool(ray.get_gpu_ids()))
+        if (model_set := ModelSet.open(place)).digest != digest:
+            raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")
+        folder = model_set.models[self._name]
+        return folder.codec, OnnxBackend(folder.read_graphs(), gpu=self._has_gpu)
 
     async def __call__(self, question: Question) -> Answer:
         """A question that may be long is a job of its own, which holds up no other and ends if its caller leaves."""
@@ -77,15 +83,16 @@ class ModelDeployment(_Pingable):
         return await self._slow.run(partial(self._answer, questions))
 
     def _answer(self, questions: list[Question]) -> list[Answer]:
-        alike: dict[tuple[str, int], list[int]] = defaultdict(list)
+        alike: dict[tuple[tuple[str, str], int], list[int]] = defaultdict(list)
         for index, question in enumerate(questions):
             alike[question.model_set, question.beam].append(index)
         answers = {}
         for (model_set, beam), indices in alike.items():
             integrands = [integrand for index in indices for integrand in questions[index].integrands]
             proposals: Proposals = [[] for _ in integrands]
+            model = self._model(*model_set)
             with suppress(OutOfTimeError), Budget(sum(questions[index].seconds for index in indices)) as budget:
-                proposals = propose(*self._models[model_set], integrands, beam)
+                proposals = propose(*model, integrands, beam)
             self._meter.record(Metric.BATCH_SIZE, len(integrands), self._name)
             remaining = iter(proposals)
             for index in indices:
@@ -97,7 +104,7 @@ class ModelDeployment(_Pingable):
 class ArithmeticDeployment(_Pingable):
     def __init__(self) -> None:
         symint.calculate("1+1")  # loads the solver
-        self._runner = JobRunner(Ensembles({}), Scheduler())
+        self._runner = JobRunner(Ensembles({}, ensemble_of, has_specialist=False), Scheduler())
 
     async def __call__(self, job: Job) -> Any:
         return await self._runner.run(job)
@@ -145,7 +152,6 @@ class EnsembleDeployment:
         sets: RemoteSets,
         slow_lane: DeploymentHandle[Any],
         arithmetic: DeploymentHandle[Any],
-        cards: Sequence[Document],
         limits: Limits,
         access: Access,
         direct: "Address | None",
@@ -155,7 +161,7 @@ class EnsembleDeployment:
 
         meter = RayMeter()
         backend = _ClusterBackend(sets, Link(slow_lane), Link(arithmetic), meter)
-        self._service = Service(backend, cards, limits, meter)
+        self._service = Service(backend, backend.ensembles.cards, limits, meter)
         self._app = build_app(self._service, access)
         # Serve routes nothing here until this returns, /healthz included.
         with suppress(TimeoutError):

@@ -13,8 +13,9 @@ from symint.budget import charge, time_left, uncounted, wait_for
 from symint.expression import Expression
 from symint.integration.proposers import Ensemble, ModelDownError, Proposals
 from symint.monitoring.metrics import Metric
+from symint.neural.folders import ModelSet
 from symint.neural.model import Codec
-from symint.serving.jobs import Ensembles
+from symint.serving.ensembles import Ensembles
 from symint.serving.metrics import Meter
 from symint.serving.service import UnavailableError
 
@@ -100,7 +101,7 @@ class Link:
 
 
 class Question(NamedTuple):
-    model_set: str  # its label
+    model_set: tuple[str, str]  # its place and its digest
     integrands: list[Expression]
     beam: int
     seconds: float
@@ -110,7 +111,7 @@ class Question(NamedTuple):
 class RemoteModel:
     """A `Proposer` for the engine's threads. Handles live on the event loop, so each call goes there."""
 
-    def __init__(self, link: Link, model_set: str, codec: Codec, meter: Meter, is_quick: bool) -> None:
+    def __init__(self, link: Link, model_set: tuple[str, str], codec: Codec, meter: Meter, is_quick: bool) -> None:
         self._link, self._model_set, self._codec, self._meter = link, model_set, codec, meter
         self._loop, self._is_quick = asyncio.get_running_loop(), is_quick
 
@@ -138,25 +139,26 @@ class RemoteModel:
         return wait
 
 
-class RemoteSet(NamedTuple):
-    label: str
-    codecs: Mapping[str, Codec]
-
-    def through(self, links: Mapping[str, Link], meter: Meter, is_quick: bool) -> Ensemble:
-        models = {
-            name: RemoteModel(links[name], self.label, codec, meter, is_quick) for name, codec in self.codecs.items()
-        }
-        return Ensemble.of(self.label, models, self.codecs.values())
-
-
 class RemoteSets(NamedTuple):
-    """A deployment holds the model of its name from every set, so another set costs no more processes."""
+    """A deployment holds the model of its name from every set, so another set costs no more processes. A policy is
+    asked about each goal, in less time than a hop would take, so it runs where the search does."""
 
-    by_name: Mapping[str, RemoteSet]
+    by_place: Mapping[str, ModelSet[Codec]]
     has_specialist: bool
     handles: Mapping[str, Any]  # applications, which Serve turns into handles
 
     def connect(self, meter: Meter, *, is_quick: bool) -> tuple[Ensembles, list[Link]]:
         links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
-        by_name = {name: each.through(links, meter, is_quick) for name, each in self.by_name.items()}
-        return Ensembles(by_name, self.has_specialist), list(links.values())
+
+        def through_links(model_set: ModelSet[Codec]) -> Ensemble:
+            codecs, known_as = (
+                {name: each.codec for name, each in model_set.models.items()},
+                (model_set.place, model_set.digest),
+            )
+            models = {
+                name: RemoteModel(links[name], known_as, codec, meter, is_quick) for name, codec in codecs.items()
+            }
+            return Ensemble.of(model_set.label, models, codecs.values(), model_set.policy)
+
+        (ensembles := Ensembles(self.by_place, through_links, self.has_specialist)).follow()
+        return ensembles, list(links.values())

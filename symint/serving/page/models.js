@@ -22,7 +22,7 @@ export function proposals(question, signal) {
 
 /** A model's own proposal, and beneath it any right answer that came of solving for its coefficients. */
 function listing(alone, fitted, catalogue) {
-  const listed = catalogue.models.filter(({ model_set }) => model_set === alone.model_set);
+  const listed = catalogue.models.filter(({ model_set, name }) => model_set === alone.model_set && name !== "policy");
   const names = new Set([...listed.map(({ name }) => name), ...alone.candidates.map(({ model }) => model)]);
   const rows = [...names].map((name) => {
     const [own, mended] = [alone, fitted].map(({ candidates }) => candidates.filter(({ model }) => model === name));

@@ -1,0 +1,187 @@
+"""`symint learn`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from operator import itemgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from symint.cli import support
+from symint.cli.progress import progress
+from symint.cli.support import PATH, note, require_extra
+from symint.errors import InputError
+
+if TYPE_CHECKING:
+    from symint.learning.ledger import Ledger, Round
+    from symint.training.spaces import Space
+
+SHARD_JOBS = 8  # each may take the whole time limit
+SECONDS = click.FloatRange(0, 1e6, min_open=True)
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--output", required=True, type=PATH, metavar="DIR", help="It stands for the best set so far.")
+@click.option("--rounds", type=click.IntRange(1), default=1, help="Go on until this many are finished.")
+@click.option("--problems", type=click.IntRange(0), default=2_000, help="Generated problems in each round.")
+@click.option("--timeout", "seconds", type=SECONDS, default=10.0, metavar="SECONDS", help="For each problem.")
+@click.option("--pairs", type=click.IntRange(0), default=20_000, help="Generated for the eight, in each round.")
+@click.option("--held-out", type=click.IntRange(1), default=500, help="Problems that decide a promotion.")
+@click.option("--held-out-timeout", "held_out_seconds", type=SECONDS, default=2.0, metavar="SECONDS")
+@click.option("--models", default="general", metavar="SET", help="The set to begin with.")
+@click.option("--afresh", is_flag=True, help="Begin with the rules' fixed order, and no policy.")
+@click.option("--model", multiple=True, metavar="NAME", help="Train only this. Repeatable. Default: policy and all.")
+@click.option("--trials", type=click.IntRange(1), help="For each model, in each round. Default: the preset's.")
+@support.config_option
+@click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Never train on its integrands. Repeatable.")
+@support.column_option
+@support.sheet_option
+@click.option("--variable", metavar="X", help="For rows of FILE that name none.")
+@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--back", is_flag=True, help="Only undo the last promotion.")
+@support.cpus_option
+@support.gpus_option
+@support.address_option
+def learn(
+    file: str | None,
+    output: Path,
+    rounds: int,
+    models: str,
+    model: tuple[str, ...],
+    trials: int | None,
+    config: Path | None,
+    exclude: tuple[Path, ...],
+    column: str | None,
+    sheet: str | None,
+    variable: str | None,
+    back: bool,
+    cpus_per_trial: float,
+    gpus_per_trial: float | None,
+    address: str | None,
+    **terms: Any,
+) -> None:
+    """Search generated problems and those of FILE, train on what was found, and keep the new set if it is better.
+    The same command again resumes."""
+    from symint.learning.ledger import Ledger
+    from symint.neural.folders import ModelSet, locate_set, portable_place
+
+    ledger = Ledger(output := output.expanduser().resolve())
+    if back:
+        ledger.go_back()
+    else:
+        require_extra("train")
+        require_extra("train", ["ray", "optuna", "matplotlib"])
+        from symint.corpus.sources import read_fingerprints
+        from symint.learning.practice import likeness_in
+        from symint.learning.rounds import Syllabus
+
+        if not (file or terms["problems"]):
+            raise InputError("bad_option", "there is nothing to practise on: name a FILE, or ask for some --problems")
+        excluded = frozenset(each for path in exclude for each in read_fingerprints(path, likeness_in))
+        given = _given(file, column, sheet, variable) if file else []
+        syllabus = Syllabus(given=given, excluded=excluded, spaces=_spaces(models, model, config, trials), **terms)
+        recipe = {"start": portable_place(locate_set(models)), "seed": syllabus.seed, "afresh": syllabus.afresh}
+        with ledger.begun(recipe):
+            if len(ledger.rounds) < rounds:
+                _run(ledger, syllabus, rounds, address, cpus_per_trial, gpus_per_trial)
+    origin = f"round {ledger.promotions[-1]}" if ledger.promotions else "the set that it began with"
+    print(f"{output} stands for {origin}: {ModelSet.open(output).label}")
+
+
+def _given(file: str, column: str | None, sheet: str | None, variable: str | None) -> list[tuple[str, str]]:
+    from symint.analysis.questions import read_examination
+    from symint.tables.table import Wanted
+
+    examination = read_examination(file, Wanted(column, sheet), variable, answered=False, rows=None, seed=0)
+    if examination.definite:
+        raise InputError("bad_option", f"the integrals of {file} have limits, and learn is for those without")
+    for remark in examination.remarks:
+        note(f"note: {remark}")
+    return list(dict.fromkeys((each.text, each.variable) for each in examination.questions))
+
+
+def _spaces(start: str, only: Sequence[str], config: Path | None, trials: int | None) -> list["Space"]:
+    from symint.neural.folders import ModelSet, model_in
+    from symint.neural.variants import POLICY
+    from symint.training.spaces import preset_path, read_space
+
+    sketching = [name for name, folder in ModelSet.open(start).models.items() if folder.codec.view == "sketch"]
+    spaces = []
+    for name in dict.fromkeys(only or [POLICY, *sketching]):
+        if model_in(start, name) and name not in (POLICY, *sketching):
+            raise InputError("bad_option", f"{name} of {start} writes no sketches, so learn cannot train it")
+        preset = preset_path(POLICY, "cpu") if name == POLICY else preset_path("integration", "further")
+        space = read_space(name, preset, *filter(None, [config]))
+        spaces.append(replace(space, trials=trials or space.trials))
+    return spaces
+
+
+def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus: float, gpus: float | None) -> None:
+    from symint.cli.tuning import tune_into
+    from symint.distributed.cluster import connect
+
+    with connect(address):
+        from symint.distributed.data import map_on_ray
+        from symint.distributed.meter import RayRecorder
+        from symint.learning.rounds import Learning
+        from symint.monitoring.metrics import Metric
+
+        with RayRecorder().holding_gauges() as recorder, _stages() as show:
+
+            def on_progress(stage: str, done: int, total: int) -> None:
+                recorder.record(Metric.LEARNING_LEFT, total - done, ledger.path.name, stage)
+                show(stage, done, total)
+
+            def measure(outcome: "Round") -> None:
+                recorder.record(Metric.LEARNING_ROUND, outcome["number"], ledger.path.name, "finished")
+                recorder.record(Metric.LEARNING_ROUND, [0, *ledger.promotions][-1], ledger.path.name, "in use")
+                recorder.record(Metric.LEARNING_SCORE, outcome["before"]["score"], ledger.path.name, "before")
+                recorder.record(Metric.LEARNING_SCORE, outcome["after"]["score"], ledger.path.name, "after")
+
+            tuner = partial(tune_into, cpus=cpus, gpus=gpus)
+            learning = Learning(ledger, syllabus, partial(map_on_ray, shard_jobs=SHARD_JOBS), tuner, on_progress)
+            for outcome in learning.run(rounds):
+                measure(outcome)
+                _report(ledger)
+
+
+def _report(ledger: "Ledger") -> None:
+    from symint.analysis.pictures import save_picture
+    from symint.analysis.rounds import draw_rounds, rounds_grid
+    from symint.files import atomic_file
+    from symint.tables.writing import write_json
+    from symint.training.experience import Experience
+
+    rounds = ledger.rounds
+    with atomic_file(ledger.path / "rounds.md") as temporary:
+        temporary.write_text(rounds_grid(rounds).markdown(), encoding="utf-8")
+    save_picture(draw_rounds(rounds), ledger.path / "rounds.png")
+    if any(each["given_solved"] for each in rounds):
+        fields = ["integrand", "variable", "antiderivative"]
+        solved = (each for each in Experience.under(ledger.path) if each["is_given"] and each["antiderivative"])
+        with atomic_file(ledger.path / "solved.jsonl") as temporary:
+            write_json(temporary, fields, map(itemgetter(*fields), solved), as_list=False)
+    last = rounds[-1]
+    scores = f"held-out score {last['before']['score']:.2f} before and {last['after']['score']:.2f} after"
+    verdict = "promoted" if last["is_promoted"] else "not promoted"
+    note(f"round {last['number']}: {last['solved']:,} of {last['problems']:,} solved; {scores}: {verdict}")
+
+
+@contextmanager
+def _stages() -> Iterator[Callable[[str, int, int], None]]:
+    """One progress bar after another."""
+    current: dict[str, Callable[[int, int | None], None]] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in current:
+            stack.close()
+            current.clear()
+            current[stage] = stack.enter_context(progress(f"problems, {stage}"))
+        current[stage](done, total)
+
+    with ExitStack() as stack:
+        yield show

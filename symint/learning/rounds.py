@@ -1,0 +1,173 @@
+"""Expert iteration. Each stage of a round keeps what it has done, so the same call goes on after a kill."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from symint.corpus.generate import Mapper, write_corpus
+from symint.corpus.pairs import PairMaker
+from symint.corpus.skeleton import likeness
+from symint.corpus.sources import found_source
+from symint.corpus.storage import MANIFEST
+from symint.files import atomic_folder
+from symint.integration.search import antiderivative
+from symint.learning.ledger import Ledger, Round
+from symint.learning.practice import Exercise, Explorer, Match, Player, drawn, standing
+from symint.neural.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
+from symint.neural.runtime import OnnxBackend
+from symint.neural.variants import POLICY
+from symint.syntax.printing import to_text
+from symint.training.course import Material
+from symint.training.data import Data
+from symint.training.experience import SHARDS, Experience, write_shard
+from symint.training.integration import Integrals
+from symint.training.policy import Lessons
+from symint.training.search import Stock
+from symint.training.settings import Holdout, Plan
+from symint.training.spaces import Space
+
+SHARD_PROBLEMS = 16
+PAIR_SECONDS = 1.0
+
+
+class Tuner(Protocol):
+    def __call__(
+        self, stock: Stock, prepare: Callable[[bool], Material], spaces: Sequence[Space], output: Path
+    ) -> dict[str, ModelFolder[Described] | None]:
+        """Searches each space, or goes on with that, and exports the best trials."""
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    seed: int
+    afresh: bool  # the first round searches in the fixed order, and is compared with that
+    problems: int  # generated, in each round
+    given: Sequence[tuple[str, str]]  # the user's own, with their variables
+    seconds: float  # for each
+    pairs: int  # generated for the eight, beside those that the search found
+    held_out: int
+    held_out_seconds: float
+    excluded: frozenset[str]  # likenesses
+    spaces: Sequence[Space]
+
+
+class Learning:
+    def __init__(
+        self,
+        ledger: Ledger,
+        syllabus: Syllabus,
+        mapper: Mapper,
+        tuner: Tuner,
+        on_progress: Callable[[str, int, int], None],
+    ) -> None:
+        self._ledger, self._syllabus, self._map, self._tune, self._show = ledger, syllabus, mapper, tuner, on_progress
+        seeds = (f"held out:{syllabus.seed}:{number}" for number in range(syllabus.held_out))
+        self._held_out = [drawn(seed, syllabus.excluded) for seed in seeds]
+        self._unseen = syllabus.excluded.union(map(likeness, self._held_out))
+
+    def run(self, rounds: int) -> Iterator[Round]:
+        """Until that many are finished."""
+        for number in range(len(self._ledger.rounds) + 1, rounds + 1):
+            (folder := self._ledger.folder(number)).mkdir(parents=True, exist_ok=True)
+            place = portable_place(locate_set(self._ledger.path))
+            incumbent = Player(place, has_policy=bool(self._ledger.promotions) or not self._syllabus.afresh)
+            self._explore(number, incumbent)
+            winners = self._train(number, incumbent)
+            _assemble(candidate := folder.resolve() / "models", incumbent.models, winners)
+            self._ledger.finish(outcome := self._compare(number, incumbent, Player(str(candidate)), list(winners)))
+            yield outcome
+
+    def _experience(self, last: int) -> Experience:
+        return Experience.under(*map(self._ledger.folder, range(1, last + 1)))
+
+    def _explore(self, number: int, player: Player) -> None:
+        syllabus, folder = self._syllabus, self._ledger.folder(number)
+        earlier = self._experience(number - 1) if number > 1 and syllabus.given else ()
+        solved = {(each["integrand"], each["variable"]) for each in earlier if each["antiderivative"]}
+        given = [*(each for each in syllabus.given if each not in solved), *[None] * syllabus.problems]
+        exercises = [Exercise(f"{syllabus.seed}:{number}:{index}", each) for index, each in enumerate(given)]
+        parts = {first: exercises[first : first + SHARD_PROBLEMS] for first in range(0, len(given), SHARD_PROBLEMS)}
+        shards = {folder / SHARDS.replace("*", f"{first:08}-{len(own)}"): own for first, own in parts.items()}
+        missing = {path: own for path, own in shards.items() if not path.is_file()}
+        for path in folder.iterdir() if missing else ():  # what an attempt with other problems has left
+            if path not in shards:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        jobs = [exercise for own in missing.values() for exercise in own]
+        done = len(exercises) - len(jobs)
+        with closing(self._map(Explorer(player, syllabus.seconds, self._unseen), jobs)) as episodes:
+            for path, own in missing.items():
+                write_shard(path, list(islice(episodes, len(own))))
+                self._show("searching", done := done + len(own), len(exercises))
+
+    def _train(self, number: int, incumbent: Player) -> dict[str, Path]:
+        """The folders of the models that are to be replaced."""
+        experience, folder, winners = self._experience(number), self._ledger.folder(number), {}
+        if spaces := [space for space in self._syllabus.spaces if space.model == POLICY]:
+            if incumbent.has_policy and not self._syllabus.afresh:  # else it would forget what it learnt elsewhere
+                spaces = [spaces[0].starting_from(incumbent.models)]
+            if policy := self._tune(experience, lambda _: Lessons.of(experience), spaces, folder / "policy-search")[
+                POLICY
+            ]:
+                winners[POLICY] = policy.path
+        if spaces := [each.starting_from(incumbent.models) for each in self._syllabus.spaces if each.model != POLICY]:
+            material = Integrals(data := self._corpus(number, experience))
+            trained = self._tune(data.manifest, lambda _: material, spaces, folder / "search")
+            old = ModelSet.open(incumbent.models).models
+            for space in spaces:
+                holdout = Holdout.usual(space.model, data.manifest.count("validation") > 0)
+                course = material.course(Plan(space.model, space.settings({}), holdout))
+                before = course.validation_accuracy(OnnxBackend(old[space.model].read_graphs()))
+                if (new := trained[space.model]) and new.card["scores"]["validation_accuracy"] > before:
+                    winners[space.model] = new.path
+        return winners
+
+    def _corpus(self, number: int, experience: Experience) -> Data:
+        if not ((corpus := self._ledger.folder(number) / "corpus") / MANIFEST).is_file():
+            found = [
+                (each["integrand"], each["antiderivative"], each["variable"])
+                for each in experience
+                if each["antiderivative"]
+            ]
+            maker = PairMaker(self._syllabus.seed, 0, PAIR_SECONDS)
+            source = found_source(maker, antiderivative, found, self._syllabus.pairs, number, self._unseen)
+            write_corpus(
+                corpus,
+                source,
+                set(),
+                None,
+                self._map,
+                lambda done, _: self._show("making pairs", done, source.size or 0),
+            )
+        return Data.read(corpus)
+
+    def _compare(self, number: int, incumbent: Player, candidate: Player, replaced: list[str]) -> Round:
+        limit, timings = self._syllabus.held_out_seconds, []
+        for both in self._map(Match((incumbent, candidate), limit), enumerate(map(to_text, self._held_out))):
+            timings.append(both)
+            self._show("comparing", len(timings), len(self._held_out))
+        before, after = (standing(each, limit) for each in zip(*timings, strict=True))
+        solved = [
+            (bool(each["antiderivative"]), each["is_given"]) for each in Experience.under(self._ledger.folder(number))
+        ]
+        return Round(
+            number=number,
+            problems=len(solved),
+            solved=sum(is_solved for is_solved, _ in solved),
+            given_solved=sum(map(all, solved)),
+            replaced=replaced,
+            held_out=len(timings),
+            before=before,
+            after=after,
+            is_promoted=bool(replaced) and after["score"] > before["score"],
+        )
+
+
+def _assemble(path: Path, incumbent: str, winners: dict[str, Path]) -> None:
+    """A whole set, which does not change with symint's shipped ones."""
+    with atomic_folder(path) as temporary:
+        for name in (*ModelSet.open(incumbent).models, POLICY):
+            shutil.copytree(winners.get(name) or model_in(incumbent, name), temporary / name)
