@@ -10,13 +10,14 @@ from random import Random
 from symint.assumptions.boundaries import boundaries, univariate
 from symint.assumptions.facts import Facts
 from symint.assumptions.lines import Line, locate, with_scanned
+from symint.assumptions.periods import common_period
 from symint.assumptions.projection import projection
 from symint.caching import cached_property
 from symint.expression import Call, Expression, Number, nodes, symbol
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import cuts, poles
 from symint.expression.signs import Signs
-from symint.numerics.balls import Evaluator, Point
+from symint.numerics.balls import Evaluator, Point, value_at
 from symint.numerics.points import Piece
 
 MAX_SETTINGS = 96
@@ -38,16 +39,19 @@ class Cells:
         within: Sequence[Expression] = (),
         limit: int = MAX_SETTINGS,
         scans: int = 0,
+        compared: Sequence[Expression] = (),
     ) -> None:
         """`within` are the expressions that will be evaluated in the cells. `limit` bounds the number of settings.
 
         Where zeros cannot be located exactly, up to `scans` searches look for them. That never makes the cells exact.
+        If the caller looks only at `compared` expressions, and those and the cells repeat, a line is one period long.
         """
         self.facts, self.variable, self.is_exact = facts, variable, True
         self._watched, self._limit, self._scans = list(dict.fromkeys(watched)), limit, scans
         everything = [*self._watched, *within, *facts.compared]
         self._names = facts.integers.union(*(each.symbols for each in everything)) - {variable}
         self._angles = [node.arguments[0] for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
+        self._period = common_period([*compared, *self._watched, *facts.compared], variable) if compared else None
         self.bits = 192 + 4 * fineness(*everything)
         self.random = Random(0)  # seeded, so that a verdict never changes from run to run
         self._edges: dict[Expression, list[Expression]] = {}  # each boundary, with the expressions that need it
@@ -156,7 +160,10 @@ class Cells:
             except GIVES_UP:
                 continue
         extra = [edge for edge in dict.fromkeys(extra) if self.variable in edge.symbols and edge not in self._edges]
-        return self._locate(edges, self.variable, setting, max(bits, self.bits), extra)
+        line = self._locate(edges, self.variable, setting, max(bits, self.bits), extra)
+        if self._period and (period := value_at(self._period, setting, 64)).imag.is_zero():
+            return line.within(abs(period.real))
+        return line
 
     def _locate(
         self, edges: Sequence[Expression], name: str, others: Point, bits: int, extra: Sequence[Expression] = ()

@@ -34,12 +34,20 @@ class Line(NamedTuple):
 
     breaks: list[arb]
     unlocated: frozenset[Expression]  # the boundaries that may have more
-    is_periodic: bool
+    is_closed: bool = False  # whether all beyond the outermost zeros repeats what is between them
 
     def pieces(self) -> list[Piece]:
         """Positive ones first, and then by their distance from zero."""
         pieces = [Piece(*ends) for ends in pairwise([None, *map(midpoint, self.breaks), None])]
-        return sorted(pieces, key=lambda piece: (-piece.side, abs(piece.inner_end)))
+        return sorted(pieces[1:-1] if self.is_closed else pieces, key=lambda piece: (-piece.side, abs(piece.inner_end)))
+
+    def within(self, period: arb) -> "Line":
+        """One period around zero, up to the next zero on each side."""
+        left = [index for index, place in enumerate(self.breaks) if 2 * place < -period]
+        right = [index for index, place in enumerate(self.breaks) if 2 * place > period]
+        if self.unlocated or not (left and right):
+            return self
+        return self._replace(breaks=self.breaks[left[-1] : right[0] + 1], is_closed=True)
 
 
 def locate(
@@ -64,7 +72,7 @@ def locate(
                 except GIVES_UP:
                     unlocated.add(edge)
         unlocated.update(() if solver.is_complete else periodic)
-        return Line(_merged(found), frozenset(unlocated), bool(periodic))
+        return Line(_merged(found), frozenset(unlocated))
 
 
 def with_scanned(line: Line, expressions: Iterable[Expression], name: str, others: Point, bits: int) -> Line:

@@ -63,8 +63,13 @@ def _problem(name: str, parts: list[str]) -> Problem:
     taken = integrand.symbols | (answer.symbols if answer else set())
     names = {"e": next(each for each in (*"kjlwz", "e_1") if each not in taken)}
     tier = _tier(answer, variable) if answer else "none" if _NO_ANSWER.search(given) else ""
-    texts = to_text(rename(integrand, names)), names.get(variable, variable)
-    return Problem(name, tier, *texts, to_text(rename(answer, names)) if answer else "")
+    texts = _cell(rename(integrand, names)), names.get(variable, variable)
+    return Problem(name, tier, *texts, _cell(rename(answer, names)) if answer else "")
+
+
+def _cell(expression: Expression) -> str:
+    """A spreadsheet would take a leading minus for the start of a formula."""
+    return f"({text})" if (text := to_text(expression)).startswith("-") else text
 
 
 def _read(text: str, variable: str) -> Expression:

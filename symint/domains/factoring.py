@@ -35,13 +35,16 @@ def factor(field: Field, ratio: Ratio, fully: bool) -> Factored:
         return Factored(field, Fraction(0), {}, [])
     coefficient, monomial, factors = Fraction(1), Counter[int](), []
     for polynomial, side in ((ratio.numerator, 1), (ratio.denominator, -1)):
+        if polynomial.is_one():
+            continue
         for index, generator in enumerate(field.generators):
             if generator.kind == "sin":
                 polynomial, count = _divide_out_sine(field, polynomial, index)
                 monomial[index] += side * count
         content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
         coefficient *= Fraction(int(content.leading_coefficient())) ** side
-        monomial.update({index: side * int(exponent) for index, exponent in enumerate(content.degrees())})
+        for index in () if content.is_constant() else polynomials.generators_in(content):
+            monomial[index] += side * int(content.degrees()[index])
         factors += [(part, side * count) for part, count in polynomials.factorise(polynomial / content, fully)]
     exponents = {index: monomial[index] for index in sorted(monomial, reverse=True) if monomial[index]}
     return Factored(field, coefficient, exponents, factors)

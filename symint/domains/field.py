@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
+from itertools import compress
 from typing import NamedTuple, TypeAlias, cast
 
 from flint import fmpz_mpoly_ctx
@@ -208,6 +209,8 @@ class Field:
         raise TooLargeError  # a kernel that the field was not made for
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
+        if not self.relations:
+            return polynomial
         degrees = polynomial.degrees()
         for index, relation in reversed(self.relations.items()):
             if degrees[index] > 1:  # no relation is linear
@@ -245,7 +248,7 @@ class Field:
     def express(self, polynomial: Polynomial) -> Expression:
         """A polynomial as a sum of products."""
         terms = []
-        for exponents, coefficient in polynomial.terms():
-            factors = [self.value(index, int(exponent)) for index, exponent in enumerate(exponents) if exponent]
+        for exponents, coefficient in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
+            factors = [self.value(index, int(exponents[index])) for index in compress(range(len(exponents)), exponents)]
             terms.append(multiply(number(int(coefficient)), *reversed(factors)))
         return add(*terms)

@@ -5,7 +5,7 @@ smaller field than the whole sum does.
 """
 
 from collections import Counter, defaultdict
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import TypeAlias
 
@@ -60,16 +60,23 @@ def _total(terms: list[Expression]) -> Expression:
     field = Field.of(*terms)
     known: dict[str, Polynomial] = {}
 
+    @cache
+    def factored(base: Expression) -> Counter[str]:
+        counts = Counter[str]()
+        for side, polynomial in zip((1, -1), field.convert(base), strict=True):
+            for part, count in polynomials.all_factors(polynomial):
+                counts[key := str(part)] += side * count
+                known[key] = part
+        return counts
+
     def counted(term: Expression) -> Counter[str]:
         counts = Counter[str]()
         for base, exponent in map(split_exponent, factors_of(term)):
             base, exponent = (base, exponent) if isinstance(exponent, int) else (power(base, exponent), 1)
-            for side, polynomial in zip((exponent, -exponent), field.convert(base), strict=True):
-                if side < 0 and polynomial.is_zero():
-                    raise UndefinedError
-                for part, count in polynomials.all_factors(polynomial):
-                    counts[key := str(part)] += side * count
-                    known[key] = part
+            if exponent < 0 and "0" in factored(base):
+                raise UndefinedError
+            for key, count in factored(base).items():
+                counts[key] += exponent * count
         return counts
 
     def multiplied(polynomial: Polynomial, counts: Counter[str]) -> Polynomial:

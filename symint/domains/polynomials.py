@@ -190,7 +190,7 @@ def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial,
     multiplicity. A large polynomial comes back whole."""
     if polynomial.is_one():
         return
-    if not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE):
+    if _is_plainly_irreducible(polynomial) or not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE):
         yield polynomial, 1
     elif fully:
         try:
@@ -202,6 +202,12 @@ def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial,
         for factor, count in polynomial.factor_squarefree()[1]:
             merged[int(count)] = factor * merged.get(int(count), 1)
         yield from ((factor, count) for count, factor in sorted(merged.items()))
+
+
+def _is_plainly_irreducible(polynomial: Polynomial) -> bool:
+    """Whether it is m*g + r, for a monomial m and a generator g that neither holds, and its terms share no factor."""
+    linear = (index for index, degree in enumerate(polynomial.degrees()) if degree == 1)
+    return any(len(polynomial.derivative(index)) == 1 for index in linear) and polynomial.term_content().is_one()
 
 
 class Ratio(NamedTuple):

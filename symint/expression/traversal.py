@@ -53,8 +53,18 @@ def nodes(*tops: Expression) -> Iterator[Expression]:
     """Each distinct node once, arguments before the nodes that use them."""
     seen: dict[Expression, None] = {}
     for top in tops:
-        fold(top, lambda _node, _arguments: None, seen)
+        if top.size <= _SMALL_SIZE:
+            _list_small(top, seen)
+        else:
+            fold(top, lambda _node, _arguments: None, seen)
     return iter(seen)
+
+
+def _list_small(node: Expression, seen: dict[Expression, None]) -> None:
+    for argument in node.arguments[::-1]:
+        if argument not in seen:
+            _list_small(argument, seen)
+    seen[node] = None
 
 
 def substitute(expression: Expression, replacements: Mapping[str, Expression]) -> Expression:

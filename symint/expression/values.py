@@ -1,5 +1,9 @@
 """The arguments at which a function has a simpler form: special angles, and the values of its own inverse."""
 
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
 from flint import fmpz
 
 from symint.expression import (
@@ -123,3 +127,9 @@ def exponential_of_inverse(exponent: Expression) -> Expression | None:
     if (sides := sides_of_inverse(inverse)) is None or inverse.label.endswith("h") != (unit is ONE):
         return None
     return (sides[1] + (unit if count > 0 else -unit) * sides[0]) ** abs(count)
+
+
+def common_measure(numbers: Iterable[Rational]) -> Fraction:
+    """The greatest number of which each is a whole multiple."""
+    above, below = zip(*(each.as_integer_ratio() for each in numbers), strict=True)
+    return Fraction(math.gcd(*above), math.lcm(*below))

@@ -1,19 +1,15 @@
 """An expression as a function of one real variable, compiled to be evaluated at many places."""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import TypeAlias
 
 from flint import acb, arb, ctx
 
 from symint.budget import check_time
 from symint.expression import Call, Expression, Power, Symbol, nodes
 from symint.expression.primitives import to_primitives
-from symint.numerics.balls import UNDEFINED, operation
+from symint.numerics.balls import UNDEFINED, Operation, Setting, operation, to_ball
 from symint.numerics.precision import precision
-
-Setting: TypeAlias = Mapping[str, Fraction | arb]
 
 STEEP = 60  # a fall of the logarithm within two octaves
 
@@ -31,7 +27,7 @@ class Curve:
         self._varying = [node for node in parts if variable in node.symbols]
         place = {node: index for index, node in enumerate([*fixed, None, *self._varying])}
         steps = [
-            (operation(node), [place.get(each, len(fixed)) for each in node.arguments])
+            (_operation(node, setting), [place.get(each, len(fixed)) for each in node.arguments])
             for node in (*fixed, *self._varying)
         ]
         self._fixed_steps, self._steps = steps[: len(fixed)], steps[len(fixed) :]
@@ -64,12 +60,16 @@ class Curve:
         if (constants := self._constants.get(ctx.prec)) is None:
             constants = []
             for step, arguments in self._fixed_steps:
-                constants.append(step([constants[each] for each in arguments], self.setting))
+                constants.append(step([constants[each] for each in arguments]))
             self._constants[ctx.prec] = constants
-        values, setting = [*constants, place], self.setting
+        values = [*constants, place]
         for step, arguments in self._steps:
-            values.append(step([values[each] for each in arguments], setting))
+            values.append(step([values[each] for each in arguments]))
         return values
+
+
+def _operation(node: Expression, setting: Setting) -> Operation:
+    return (lambda _: to_ball(setting[node.label])) if isinstance(node, Symbol) else operation(node)
 
 
 def _avoids_cuts(node: Expression, argument: acb) -> bool:

@@ -16,18 +16,21 @@ class _Holder(threading.local):
 _lock, _holder = threading.Lock(), _Holder()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    if is_outermost := _holder.found is None:
-        while not _lock.acquire(timeout=0.01):
+class precision:  # noqa: N801 (a class, as contextlib's are, since a generator costs as much as a short evaluation)
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        self._is_outermost = _holder.found is None
+        while self._is_outermost and not _lock.acquire(timeout=0.01):
             check_time()
-        _holder.found = ctx.prec
-    previous, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = previous
-        if is_outermost:
+        self._previous, ctx.prec = ctx.prec, self._bits
+        if self._is_outermost:
+            _holder.found = self._previous
+
+    def __exit__(self, *exception: object) -> None:
+        ctx.prec = self._previous
+        if self._is_outermost:
             _holder.found = None
             _lock.release()
 

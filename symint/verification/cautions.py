@@ -10,8 +10,8 @@ from fractions import Fraction
 from symint.assumptions.cells import Cells
 from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
-from symint.expression import Call, Expression, Power, fold, number, symbol
-from symint.expression.primitives import poles
+from symint.expression import Call, Expression, Power, Product, Root, Sum, fold, nodes, number, symbol
+from symint.expression.primitives import own_cuts, poles
 from symint.expression.sharing import memo
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import Evaluator, Point, value_at
@@ -105,7 +105,9 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
     """`values` are those that have been put into the claim."""
     variable, both = claim.variable, (claim.integrand, claim.candidate)
     sources = jump_sources(claim.candidate, variable)
-    cells = Cells([*claim.cuts, *poles(claim.candidate)], claim.assumptions, variable, both, MAX_SETTINGS, MAX_SCANS)
+    watched = [*claim.cuts, *_hidden_poles(claim.candidate)]
+    compared = [claim.integrand, *_without_drift(claim.candidate, claim)]
+    cells = Cells(watched, claim.assumptions, variable, both, MAX_SETTINGS, MAX_SCANS, compared)
     integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)
 
     def describe(point: Point) -> str:
@@ -118,13 +120,12 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
         for piece in cells.pieces(line, setting) if is_real else ():
             point = {**setting, variable: piece.inside(cells.random)}
             # F' is real here, so the imaginary part is constant on the piece, and one point tells.
-            if not candidate(point, cells.bits)[0].imag.contains(0):
-                (ball,) = integrand(point, cells.bits)
-                if ball.is_finite() and ball.imag.contains(0):
-                    message = f"the answer is not real at {describe(point)}, though the integrand is"
-                    yield Notice(code="not_real", message=message)
-                    is_real = False
-                    break
+            (ball,) = integrand(point, cells.bits)
+            if ball.is_finite() and ball.imag.contains(0) and not candidate(point, cells.bits)[0].imag.contains(0):
+                message = f"the answer is not real at {describe(point)}, though the integrand is"
+                yield Notice(code="not_real", message=message)
+                is_real = False
+                break
         if is_continuous and (place := finder.first_jump(line, setting)) is not None:
             where = describe({**setting, variable: place})
             yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is bounded")
@@ -135,6 +136,25 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
             is_continuous = False
         if not (is_real or is_continuous):
             return
+
+
+def _hidden_poles(candidate: Expression) -> list[Expression]:
+    """Those inside a function or an exponent. Across any other pole, the candidate goes on analytically."""
+    calls = [node for node in nodes(candidate) if isinstance(node, Call | Root)]
+    return poles(*calls, *(node.exponent for node in nodes(candidate) if isinstance(node, Power)))
+
+
+def _without_drift(part: Expression, claim: Claim) -> list[Expression]:
+    """Its terms, less real multiples of x or of the floor of a line. Those add a real constant in each period."""
+    varying = [each for each in part.arguments if claim.variable in each.symbols]
+    constants = (each for each in part.arguments if each not in varying)
+    if isinstance(part, Sum) or (
+        isinstance(part, Product) and len(varying) == 1 and all(map(claim.assumptions.signs.is_real, constants))
+    ):
+        return [term for each in varying for term in _without_drift(each, claim)]
+    if isinstance(part, Call) and part.label == "floor":
+        return own_cuts(part)
+    return [part] if part.arguments else []
 
 
 def _decimal(value: Fraction) -> str:

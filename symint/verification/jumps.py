@@ -53,14 +53,15 @@ class JumpFinder:
         return None
 
     def _steps(self, line: Line, setting: Point) -> list[tuple[arb, Fraction]]:
-        """Each break, with the step to take across it."""
+        """Each break where the integrand may be real on both sides, with the step to take across it."""
         places, found = list(map(midpoint, line.breaks)), []
         for index, place in enumerate(places):
             neighbours = places[max(0, index - 1) : index] + places[index + 1 : index + 2]
             room = min([Fraction(1), *(abs(place - other) for other in neighbours)])
             bits = STEP_BITS + self._claim.fineness + room.denominator.bit_length() - room.numerator.bit_length()
-            spread = self._spread({**setting, self._claim.variable: place + room / 2**16})
-            found.append((line.breaks[index], Fraction(1, 2 ** (bits + spread))))
+            beside = [{**setting, self._claim.variable: place + side * room / 2**16} for side in (1, -1)]
+            if line.unlocated or all(self._integrand(point, 128)[0].imag.contains(0) for point in beside):
+                found.append((line.breaks[index], Fraction(1, 2 ** (bits + self._spread(beside[0])))))
         return found
 
     def _spread(self, point: Point) -> int:

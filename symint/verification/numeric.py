@@ -11,7 +11,7 @@ from symint.caching import cached_property
 from symint.expression import ZERO, Call, nodes
 from symint.expression.formulas import fill
 from symint.expression.primitives import poles, to_primitives
-from symint.numerics.balls import Evaluator, Point, is_nonzero, magnitude
+from symint.numerics.balls import Evaluator, Point, extreme_magnitudes, is_nonzero
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction, is_undefined
 
@@ -73,10 +73,10 @@ class Comparison:
 
     def _at(self, point: Point, is_patient: bool) -> Sample:
         parts = self._terms.parts(point, self._bits)
-        sizes = [0, *map(magnitude, parts)]
+        least, greatest = extreme_magnitudes(parts)
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
-        depth = AGREEMENT - min(sizes) + min(-2 * min(sizes), 600)
-        tolerance, needed = arb((1, -depth)), depth + max(sizes) + 64
+        depth = AGREEMENT - least + min(-2 * least, 600)
+        tolerance, needed = arb((1, -depth)), depth + greatest + 64
         if not all(map(is_nonzero, self._terms.results(parts)[self._never_zero])):
             tolerance = arb(0)  # a part is too small even to have a size
         ladder = [self._bits]

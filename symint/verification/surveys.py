@@ -39,7 +39,8 @@ class Surveyor:
         # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
         branches = cuts(claim.integrand, *difference, *poles(claim.candidate))
         within = claim.integrand, claim.candidate
-        self.cells = Cells(branches, claim.assumptions, claim.variable, within, scans=MAX_SCANS)
+        compared = claim.integrand, claim.derivative, *difference, *poles(claim.candidate)
+        self.cells = Cells(branches, claim.assumptions, claim.variable, within, scans=MAX_SCANS, compared=compared)
 
     def surveys(self) -> list[Survey]:
         """One for each setting at which the integrand is defined."""

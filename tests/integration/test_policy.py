@@ -60,7 +60,7 @@ def test_the_features_are_those_that_stored_policies_learnt():
             for choice in kind.choices(goal)
             for each in features_of_a_choice(goal, kind.id, *choice)
         ]
-    assert hashlib.sha256("\n".join(sorted(found)).encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256("\n".join(sorted(found)).encode()).hexdigest()[:16] == "3b55ab412e560470"
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_the_features_are_those_that_stored_policies_learnt():
         ("substitution", "(x + 1)*exp(x)/(1 + x**2*exp(2*x))", "exp(x)*x"),
         ("substitution", "sin((x + 1)/(x + 2))", "(x + 1)/(x + 2)"),
         ("parts", "x**2/(1 + x**2)**2", "x/(x**2 + 1)**2"),
-        ("logarithms", "1/sqrt(x**2 + 1)", "sqrt(x**2 + 1) + x"),
+        ("logarithms", "log(x + sqrt(x**2 + 1))/sqrt(x**2 + 1)", "sqrt(x**2 + 1) + x"),
     ],
 )
 def test_a_proposal_is_applied_exactly(kind, integrand, choice):

@@ -29,11 +29,11 @@ from symint.expression.angles import CIRCULAR, family_of, in_exponentials, in_si
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
 from symint.expression.formulas import formula
+from symint.expression.values import common_measure
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.rules.shapes import (
     calls,
     coefficients,
-    common_measure,
     is_exponential,
     linear_coefficient,
     varies,

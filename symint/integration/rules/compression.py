@@ -7,13 +7,13 @@ from symint.domains.quotients import together
 from symint.expression import ONE, ZERO, Call, Expression, Number, Sum, X, factors_of, multiply, number
 from symint.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.expression.derivative import derivative
+from symint.expression.values import common_measure
 from symint.integration.rules import hermite
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.integration.rules.products import UNKNOWN, Algebraic, constant_factor, formal_powers, product_of
 from symint.integration.rules.shapes import (
     coefficients,
-    common_measure,
     degree,
     is_polynomial,
     is_rational,

@@ -33,13 +33,13 @@ from symint.expression.collecting import (
     split_constant,
 )
 from symint.expression.derivative import derivative
+from symint.expression.values import common_measure
 from symint.integration.rules import hermite
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, U, parts_of
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import (
     calls,
-    common_measure,
     degree,
     exponent_of,
     factored,

@@ -25,11 +25,11 @@ from symint.expression import (
 )
 from symint.expression.collecting import collect, distribute, split_constant
 from symint.expression.derivative import derivative
+from symint.expression.values import common_measure
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of
 from symint.integration.rules.products import Algebraic, Powers, constant_factor, formal_powers, product_of
 from symint.integration.rules.shapes import (
-    common_measure,
     degree,
     is_polynomial,
     is_rational,

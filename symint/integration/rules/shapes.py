@@ -1,8 +1,6 @@
 """Recognises the kinds of expression that rules look for."""
 
 import math
-from collections.abc import Iterable
-from fractions import Fraction
 
 from symint.domains.univariate import Poly, Ring
 from symint.expression import (
@@ -12,7 +10,6 @@ from symint.expression import (
     Number,
     Power,
     Product,
-    Rational,
     Sum,
     X,
     add,
@@ -127,9 +124,3 @@ def exponent_of(product: Expression) -> Expression | None:
         return None
     powers = map(base_and_exponent, factors_of(product))
     return distribute(add(*(exponent * call("log", base) for base, exponent in powers)))
-
-
-def common_measure(numbers: Iterable[Rational]) -> Fraction:
-    """The greatest number of which each is a whole multiple."""
-    above, below = zip(*(each.as_integer_ratio() for each in numbers), strict=True)
-    return Fraction(math.gcd(*above), math.lcm(*below))

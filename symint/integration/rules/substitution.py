@@ -35,13 +35,12 @@ from symint.expression.collecting import (
 from symint.expression.derivative import derivative
 from symint.expression.functions import QUOTIENTS
 from symint.expression.sharing import shared
-from symint.expression.values import primes
+from symint.expression.values import common_measure, primes
 from symint.integration.rules.formal import change_variable
 from symint.integration.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
 from symint.integration.rules.shapes import (
     calls,
     coefficients,
-    common_measure,
     degree,
     is_polynomial,
     linear_coefficient,

@@ -16,10 +16,10 @@ from symint.expression import (
 )
 from symint.expression.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
 from symint.expression.collecting import collect, expand
+from symint.expression.values import common_measure
 from symint.integration.rules.formal import change_variable, composed
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
 from symint.integration.rules.shapes import (
-    common_measure,
     degree,
     linear_coefficient,
     radicals,

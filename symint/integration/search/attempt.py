@@ -22,7 +22,7 @@ from symint.integration.rules.classical import is_classical
 from symint.integration.rules.formal import composed
 from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, varies
+from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, radicals, varies
 from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.integration.search.narration import write_steps
 from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
@@ -41,6 +41,7 @@ MAX_GUESSES = 16
 COURSE_EFFORT = 4_000  # rules tried
 AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
+SHORT = 30  # nodes of an integrand, for the policy to propose such a substitution
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
 
@@ -119,8 +120,14 @@ class Attempt:
             return True
         search = Search(self._samples, (), 0, effort=SUBSTITUTIONS * (self._integrand.size <= decision.LONG))
         search.catalogue = [each for each in search.catalogue if each.name.endswith(("factor", "substitution"))]
-        Frontier(search, search.goal(self._integrand)).advance(GUESS_AT)
-        return any(map(is_classical, search.goals))
+        Frontier(search, root := search.goal(self._integrand)).advance(GUESS_AT)
+        if any(map(is_classical, search.goals)):
+            return True
+        if not (self._task.policy and self._integrand.size <= SHORT):
+            return False
+        search.catalogue += [each for each in self._task.policy.entries if each.name == "substitution"]
+        proposed = (part.integrand for move in search.moves(root, len(search.catalogue) - 1) for part in move.parts)
+        return any(is_classical(each) and not radicals(each) for each in proposed)
 
     def needs(self, *functions: str) -> bool:
         return bool(self._root.solution and calls(self._root.solution.answer, *functions))

@@ -43,7 +43,7 @@ from symint.expression.collecting import (
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
-from symint.expression.values import exponential_of_inverse
+from symint.expression.values import common_measure, exponential_of_inverse
 from symint.integration.rules.classical import is_classical
 from symint.integration.rules.formal import constant_root
 from symint.integration.rules.moves import filled
@@ -51,7 +51,6 @@ from symint.integration.rules.samples import Samples, are_close, is_real
 from symint.integration.rules.shapes import (
     ALGEBRAIC,
     calls,
-    common_measure,
     degree,
     is_polynomial,
     is_rational,

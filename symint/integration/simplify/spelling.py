@@ -31,7 +31,8 @@ from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP
 from symint.expression.sharing import memo, shared
 from symint.expression.tidy import shorten
-from symint.integration.rules.shapes import common_measure, is_polynomial
+from symint.expression.values import common_measure
+from symint.integration.rules.shapes import is_polynomial
 
 PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a little shorter
 

@@ -1,0 +1,30 @@
+"""Whether expressions repeat along the variable's line, so that one period of it stands for all."""
+
+from collections.abc import Iterable
+
+from symint.expression import PI, Call, Expression, Symbol, fold, split_coefficient
+from symint.expression.collecting import collect
+from symint.expression.derivative import primitive_derivative
+from symint.expression.primitives import cuts
+from symint.expression.values import common_measure
+
+
+def common_period(expressions: Iterable[Expression], variable: str) -> Expression | None:
+    """Up to its sign. None unless the variable stands only in sines and cosines of lines with rational ratios."""
+    slopes: list[Expression] = []
+
+    def repeats(node: Expression, inner: list[bool]) -> bool:
+        if all(inner):
+            return not (isinstance(node, Symbol) and node.label == variable)
+        if not (isinstance(node, Call) and node.label in ("sin", "cos")):
+            return False
+        slopes.append(slope := collect(primitive_derivative(node.argument, variable)))
+        return variable not in slope.symbols and not any(variable in cut.symbols for cut in cuts(node.argument))
+
+    known: dict[Expression, bool] = {}
+    if not all(fold(each, repeats, known) for each in expressions) or not slopes:
+        return None
+    multiples, cores = zip(*map(split_coefficient, slopes), strict=True)
+    if len(set(cores)) > 1 or not all(multiples):
+        return None
+    return 2 * PI / (common_measure(multiples) * cores[0])
