@@ -4,15 +4,14 @@ search of all the data for a proof of `elementary` false where an elementary ans
 python -m benchmarks.algebraic FOLDER [development | scoring]
 """
 
-import csv
-import gzip
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import symint
-from benchmarks.rubi import HALVES, REFEREE_SECONDS, Row
+from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
+from benchmarks.rubi import REFEREE_SECONDS
 from symint.expression.sharing import sharing
 from symint.integration import search
 from symint.integration.options import Options
@@ -23,14 +22,9 @@ FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv", "algebrai
 OPTIONS = Options(timeout=5, using=("rules",), models=None, model=None, beam=None, strategy="first", assume=())
 
 
-def rows_of(path: Path) -> list[Row]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
 def facts_of(row: Row) -> Iterator[str]:
     yield "rows"
-    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=["models", "fit", "rules"])
+    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=OWN_SOURCES)
     if result.antiderivative:
         verdict = "unchecked"
         with slopes.limited(REFEREE_SECONDS):
@@ -55,12 +49,12 @@ def has_elementary_answer(row: Row) -> bool:
 
 def main(folder: str, half: str = "scoring") -> None:
     totals: dict[str, Counter[str]] = {}
-    for row in rows_of(Path(folder) / "algebraic_and_bee.csv")[HALVES[half] :: 2]:
+    for row in read_rows(Path(folder) / "algebraic_and_bee.csv")[HALVES[half] :: 2]:
         totals.setdefault(row["source"], Counter()).update(facts_of(row))
     for source, counts in totals.items():
         print(f"{source}: {100 * counts['solved'] / counts['rows']:.1f}% solved; {dict(counts)}", flush=True)
     for name in FILES:
-        rows = list(filter(has_elementary_answer, rows_of(Path(folder) / name)))
+        rows = list(filter(has_elementary_answer, read_rows(Path(folder) / name)))
         print(f"{name}: of {len(rows)}, wrongly disproved: {[row['id'] for row in filter(is_disproved, rows)]}")
 
 

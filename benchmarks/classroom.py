@@ -11,8 +11,8 @@ from pathlib import Path
 from random import Random
 
 import symint
-from benchmarks.algebraic import OPTIONS, rows_of
-from benchmarks.rubi import HALVES, Row
+from benchmarks.algebraic import OPTIONS
+from benchmarks.rows import Row, read_rows
 from symint.integration.marking import mark
 from tests.derivations import settings_for, step_holds
 from tests.slips import HINTS, right_answers, slips
@@ -52,7 +52,7 @@ def grade(rows: list[Row], is_verbose: bool) -> None:
 
 
 def main(folder: str, half: str = "scoring") -> None:
-    rows = [row for row in rows_of(Path(folder) / "textbook_calculus.csv")[HALVES[half] :: 2] if row["antiderivative"]]
+    rows = [row for row in read_rows(Path(folder) / "textbook_calculus.csv", half) if row["antiderivative"]]
     derive(rows)
     grade(rows, half == "development")
 

@@ -4,7 +4,6 @@ and mpmath, and the time against `sympy.integrate` on rows that both solve.
 python -m benchmarks.definite FOLDER [development | scoring] [--against-sympy]
 """
 
-import csv
 import multiprocessing
 import sys
 import time
@@ -15,18 +14,17 @@ from statistics import median
 import sympy
 
 import symint
+from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
 from tests import referee
 
 FILES = ("definite.csv", "reported_definite.csv")
-HALVES = {"development": 0, "scoring": 1}
 SECONDS = 5
-Row = dict[str, str]
 
 
 def solve(row: Row) -> tuple[symint.Result, float]:
     limits, assume = (row["variable"], row["lower"], row["upper"]), list(filter(None, row["assume"].split("; ")))
     started = time.perf_counter()
-    (result,) = symint.integrate_many([row["integrand"]], limits, assume=assume, using=["models", "fit", "rules"])
+    (result,) = symint.integrate_many([row["integrand"]], limits, assume=assume, using=OWN_SOURCES)
     return result, time.perf_counter() - started
 
 
@@ -79,20 +77,22 @@ def report(name: str, rows: list[Row], shows_misses: bool) -> list[tuple[Row, fl
     return solved
 
 
+def against_sympy(solved: list[tuple[Row, float]]) -> None:
+    _by_sympy({"integrand": "exp(-x**2)*sin(x)", "variable": "x", "lower": "0", "upper": "oo", "assume": ""})
+    ours, theirs = zip(*((own, other) for row, own in solved if (other := sympy_seconds(row))), strict=True)
+    own, other = 1000 * median(ours), 1000 * median(theirs)
+    print(f"  on the {len(ours)} that SymPy solves too, median: {own:.1f} ms and {other:.1f}, ratio {own / other:.2f}")
+
+
 def main() -> None:
-    symint.integrate("x^x", ("x", 0, 1), using=["models", "fit", "rules"], timeout=1)
+    symint.integrate("x^x", ("x", 0, 1), using=OWN_SOURCES, timeout=1)
     for half in [each for each in HALVES if each in sys.argv] or HALVES:
         solved = []
         for name in FILES:
-            with (Path(sys.argv[1]) / name).open(encoding="utf-8") as file:
-                rows = list(csv.DictReader(file))[HALVES[half] :: 2]
+            rows = read_rows(Path(sys.argv[1]) / name, half)
             solved += report(f"{name}, {half}", rows, shows_misses=half == "development")
         if "--against-sympy" in sys.argv:
-            _by_sympy({"integrand": "exp(-x**2)*sin(x)", "variable": "x", "lower": "0", "upper": "oo", "assume": ""})
-            ours, theirs = zip(*((own, other) for row, own in solved if (other := sympy_seconds(row))), strict=True)
-            print(
-                f"{half}: on {len(ours)} rows, median {1000 * median(ours):.1f} ms, SymPy's {1000 * median(theirs):.1f}"
-            )
+            against_sympy(solved)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,6 @@ python -m benchmarks.policy FOLDER LOG [development | scoring] [SAMPLE] [PROCESS
 Each row with an answer is put to the fixed order, and if that fails to the others. A seeded SAMPLE is put to all.
 """
 
-import csv
-import gzip
 import json
 import multiprocessing
 import sys
@@ -17,6 +15,7 @@ from random import Random
 from statistics import mean
 from typing import Any
 
+from benchmarks.rows import read_rows
 from symint.expression.sharing import sharing
 from symint.integration.engine import solve_tasks
 from symint.integration.options import DEFAULT_TIMEOUT, Options
@@ -25,7 +24,6 @@ from symint.integration.proposers import ensemble_for
 from symint.integration.task import Task
 from tests import slopes
 
-HALVES = {"development": 0, "scoring": 1}
 FIXED, BLIND, GUIDED, WHOLE = "fixed order", "fixed order, proposals unranked", "policy", "policy, models and fit"
 USING = {FIXED: ("rules",), BLIND: ("rules",), GUIDED: ("rules", "policy"), WHOLE: ("models", "fit", "rules", "policy")}
 SHORT_LIMIT, REFEREE_SECONDS = 1.0, 4
@@ -35,8 +33,7 @@ Row = dict[str, Any]
 def rows_of(folder: Path, half: str) -> list[Row]:
     rows = []
     for name in ("rubi.csv.gz", "textbook_hard.csv", "algebraic_and_bee.csv"):
-        with (gzip.open if name.endswith("gz") else open)(folder / name, "rt", encoding="utf-8") as file:
-            own = list(csv.DictReader(file))[HALVES[half] :: 2]
+        own = read_rows(folder / name, half)
         rows += [row for row in own if row.get("tier") != "none" and (row["antiderivative"] or "source" in row)]
     Random(1).shuffle(rows)
     return rows

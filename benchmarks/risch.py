@@ -16,6 +16,7 @@ from random import Random
 from statistics import mean, median
 
 import symint
+from benchmarks.rows import OWN_SOURCES
 from symint.analysis.peers import open_peer
 from symint.analysis.peers.running import Peer
 from symint.budget import OutOfTimeError
@@ -66,7 +67,7 @@ def main(kind: str = "derivatives", rows: str = "2000", seed: str = "1") -> None
         kept = (each for each in asked if kind != "impossible" or each[1] == "unevaluated")
         for integrand, outcome, seconds in islice(kept, int(rows)):
             text, started = to_text(integrand), time.perf_counter()
-            (result,) = symint.integrate_many([text], "x", using=["models", "fit", "rules"])
+            (result,) = symint.integrate_many([text], "x", using=OWN_SOURCES)
             own.append(time.perf_counter() - started)
             theirs.append(seconds)
             lengths.append(len(text))

@@ -4,8 +4,6 @@ parameters of both signs.
 python -m benchmarks.rubi FOLDER [development | scoring] [ROWS] [PROCESSES] [SEED]
 """
 
-import csv
-import gzip
 import multiprocessing
 import sys
 import time
@@ -14,16 +12,15 @@ from pathlib import Path
 from random import Random
 
 import symint
+from benchmarks.rows import OWN_SOURCES, Row, read_rows
 from tests import slopes
 
-HALVES = {"development": 0, "scoring": 1}
 REFEREE_SECONDS = 4
-Row = dict[str, str]
 
 
 def facts_of(row: Row) -> tuple[Row, list[str], str]:
     started = time.perf_counter()
-    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=["models", "fit", "rules"])
+    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=OWN_SOURCES)
     seconds = time.perf_counter() - started
     if result.antiderivative is None:
         return row, [], result.status
@@ -42,8 +39,7 @@ def facts_of(row: Row) -> tuple[Row, list[str], str]:
 
 
 def main(folder: str, half: str = "scoring", count: str = "1500", processes: str = "1", seed: str = "1") -> None:
-    with gzip.open(Path(folder) / "rubi.csv.gz", "rt", encoding="utf-8") as file:
-        rows = [row for row in list(csv.DictReader(file))[HALVES[half] :: 2] if row["tier"] != "none"]
+    rows = [row for row in read_rows(Path(folder) / "rubi.csv.gz", half) if row["tier"] != "none"]
     totals: dict[str, Counter[str]] = {}
     with multiprocessing.Pool(int(processes)) as pool:
         for row, facts, remark in pool.imap_unordered(facts_of, Random(int(seed)).sample(rows, int(count))):

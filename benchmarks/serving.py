@@ -178,6 +178,15 @@ async def running(problems: Iterator[dict[str, str]], *command: str) -> AsyncIte
         process.wait()
 
 
+async def behind_the_proxy(file: Path) -> None:
+    problems, rates = distinct_problems(file), []
+    for kind in ("--empty", "--proxy"):
+        async with running(problems, __file__, kind) as client:
+            await client.rate(seconds=SECONDS / 2)  # in which Serve may add replicas
+            rates.append(await client.rate(seconds=SECONDS / 2))
+    print(f"behind Serve's proxy: {rates[1]:.0f} a second, {rates[1] / rates[0]:.0%} of {rates[0]:.0f}")
+
+
 async def main(file: Path) -> None:
     problems = distinct_problems(file)
     symint.integrate_many([next(problems)["integrand"]], "x1", strategy="all")

@@ -4,7 +4,6 @@ and step, and on the calculus rows the time against FriCAS, the size against the
 python -m benchmarks.textbook FOLDER
 """
 
-import csv
 import re
 import sys
 import time
@@ -15,6 +14,7 @@ from random import Random
 from statistics import mean, median
 
 import symint
+from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
 from symint.analysis.evaluation import score_peer
 from symint.analysis.peers import open_peer
 from symint.analysis.questions import Question
@@ -24,7 +24,6 @@ from tests.derivations import is_right, settings_for, step_holds
 
 FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv")
 REFEREE_SECONDS = 20
-Row = dict[str, str]
 
 
 def solve(row: Row, using: list[str] | None = None) -> tuple[symint.Result, float]:
@@ -81,11 +80,10 @@ def on_calculus(rows: list[Row]) -> None:
 def main() -> None:
     checked, solved_rows = Counter[str](), []
     for name in FILES:
-        with (Path(sys.argv[1]) / name).open(encoding="utf-8") as file:
-            every = list(csv.DictReader(file))
-        for half, start in (("development", 0), ("scoring", 1)):
+        every = read_rows(Path(sys.argv[1]) / name)
+        for half, start in HALVES.items():
             rows = [row for row in every[start::2] if row["antiderivative"]]
-            own = [solve(row, ["models", "fit", "rules"])[0] for row in rows]
+            own = [solve(row, OWN_SOURCES)[0] for row in rows]
             whole = [result if result.antiderivative else solve(row)[0] for row, result in zip(rows, own, strict=True)]
             counts = [sum(result.status == "solved" for result in results) for results in (own, whole)]
             warnings = Counter(
