@@ -56,8 +56,8 @@ class Cells:
         self.random = Random(0)  # seeded, so that a verdict never changes from run to run
         self._edges: dict[Expression, list[Expression]] = {}  # each boundary, with the expressions that need it
         self._unsolved: list[Expression] = []  # expressions whose boundaries are not known
-        for compared in facts.compared:
-            self._add(compared, is_required=True)
+        for expression in facts.compared:
+            self._add(expression, is_required=True)
         for expression in self._watched:
             self._add(expression)
 

@@ -27,4 +27,5 @@ def common_period(expressions: Iterable[Expression], variable: str) -> Expressio
     multiples, cores = zip(*map(split_coefficient, slopes), strict=True)
     if len(set(cores)) > 1 or not all(multiples):
         return None
-    return 2 * PI / (common_measure(multiples) * cores[0])
+    core: Expression = cores[0]
+    return 2 * PI / (common_measure(multiples) * core)

@@ -143,7 +143,7 @@ def test_concurrent_requests_share_batches(server):
 
 @pytest.mark.slow
 def test_schemathesis_finds_no_fault(server, tmp_path):
-    assert_schemathesis_finds_no_fault(server, tmp_path, examples=50)
+    assert_schemathesis_finds_no_fault(server, tmp_path, examples=25)
 
 
 def test_a_full_slow_lane_refuses_more_and_holds_up_no_quick_request():

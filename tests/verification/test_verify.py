@@ -71,6 +71,10 @@ def test_accepted_where_algebra_does_not_reach(integrand, candidate):
         ("log(exp(I*x))", "I*x**2/2"),
         ("1", "cbrt(x**3)"),
         ("sqrt(1 + sin(x))", "2*sin(x/2) - 2*cos(x/2)"),
+        # Wrong only on a sliver of a long period, or beyond the integrand's own.
+        ("Abs(cos(x/7) + cos(x) + 1.999)", "7*sin(x/7) + sin(x) + 1.999*x"),
+        ("Abs(cos(x/40) + 0.9999)", "40*sin(x/40) + 0.9999*x"),
+        ("cos(x)", "sin(x)*sign(cos(x/9) + 0.999)"),
         ("sign(Abs(x) - x)**2", "x"),
         ("Abs(x - a)", "x**2/2 - a*x"),
         ("1", "x + 1/(Abs(x) - x)"),
