@@ -9,14 +9,16 @@ export EXPR
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
 
-# A test that starts Ray needs the whole machine. The others share it.
+# A test that starts Ray needs the whole machine. The others share it, where torch's threads would spin against each other.
+SHARING := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
 test: lint programs
 	$(BIN)/python -m compileall -q symint
-	$(BIN)/pytest -n 2 --dist loadfile -m "not ray"
+	$(SHARING) -m "not ray"
 	$(BIN)/pytest -m ray
 
 quick: lint
-	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+	$(SHARING) -m "not slow"
 
 # The tests use these programs where they are on the path, and root gets them from Debian. Else Playwright brings its
 # own browser, and the tests of the others are skipped.

@@ -87,7 +87,7 @@ def test_a_proposal_is_applied_exactly(kind, integrand, choice):
 def test_only_a_proposed_step_is_credited_to_the_policy():
     result = symint.integrate("sin(coth(x))^2", using=["policy"], timeout=60)
     assert "policy" in result.source.split("+")
-    assert [step["rule"] for step in result.steps if step["source"] == "policy"] == ["substitution"]
+    assert {step["rule"] for step in result.steps if step["source"] == "policy"} == {"substitution"}
     assert symint.integrate("x^2*log(x)^3", using=["policy"]).source == "rules"
 
 
@@ -98,3 +98,10 @@ def test_exploring_never_ends_in_an_error():
         guide.entries = [entry._replace(delay=0.1) for entry in guide.entries]
         solve_tasks([task := Task(to_text(practice_problem(f"test:{seed}")), "x", options, guide)], options, None)
         assert task.result(None).error is None
+
+
+@pytest.mark.parametrize("integrand", ["cos(a + b*x)/sin(2*a + 2*b*x)^5", "x^m*sqrt(a^2 + 2*a*b*x + b^2*x^2)"])
+def test_the_policy_does_not_hurry_to_a_worse_answer(integrand):
+    fixed, guided = (symint.integrate(integrand, "x", using=[source], timeout=60) for source in ("rules", "policy"))
+    assert (guided.elementary, guided.warnings) == (True, [])
+    assert len(guided.antiderivative) < 2 * len(fixed.antiderivative)

@@ -15,7 +15,7 @@ from symint.expression import Expression
 from symint.expression.limits import GIVES_UP
 from symint.integration.policy.features import features_of, features_of_a_choice
 from symint.integration.policy.proposals import KINDS, Choice, Kind
-from symint.integration.rules.catalogue import Entry
+from symint.integration.rules.catalogue import HIGHER_RULES, Entry
 from symint.integration.rules.moves import Context, Moves
 from symint.integration.search.best_first import Goal, Search, Turn
 from symint.neural.folders import ModelFolder
@@ -29,8 +29,9 @@ LONGEST_WAIT = 7  # beyond its fixed delay, so that a long search still tries ev
 PROPOSAL_DELAY, PROPOSAL_RISK = 9, 1
 MAX_SIZE = 150  # of a goal that gets proposals
 KEPT = 3  # moves of one kind
-# This rule gives the shortest answers, and turns on coefficients, which the network does not see.
-UNFORESEEN, SHORTEST_WAIT = "substitution.by_inspection", 0.5
+SHORTEST_WAIT = 0.5
+# These nearly always succeed, but with a longer answer or in higher functions. They are never tried early.
+LAST_RESORTS = (*HIGHER_RULES, "tangent half-angle substitution", "Euler substitution")
 LEAST_CHANCE = 0.02
 
 
@@ -63,7 +64,7 @@ class Guide:
         scores = self._scores([features_of(goal.integrand, is_generic, goal.origin.id if goal.origin else "")])[0]
         choice, applies, cost = scores[[CHOICE, APPLIES, COST]][:, layout.columns]
         wait = FIXED_SHARE * layout.delays + DELAY_SCALE * (COST_WEIGHT * np.maximum(cost, 0) - choice)
-        wait = np.minimum(wait, layout.latest)
+        wait = np.clip(wait, layout.earliest, layout.latest)
         delays = np.where(layout.is_known, wait, layout.delays)
         # Once a rule has a move, what counts is its chance given that.
         risks = np.where(
@@ -109,6 +110,7 @@ class _Layout(NamedTuple):
     columns: NDArray[np.int64]  # in the network's scores
     is_known: NDArray[np.bool_]  # to the network, and allowed by the catalogue
     delays: NDArray[np.float64]
+    earliest: NDArray[np.float64]
     latest: NDArray[np.float64]
     risks: NDArray[np.float64]
 
@@ -120,9 +122,16 @@ class _Layout(NamedTuple):
                 for entry in catalogue
             ]
         )
-        delays, risks = np.array([(entry.delay, entry.risk) for entry in catalogue], dtype=float).T
-        latest = delays + [SHORTEST_WAIT if entry.id == UNFORESEEN else LONGEST_WAIT for entry in catalogue]
-        return cls(columns, (columns >= 0) & np.isfinite(delays), delays, latest, risks)
+        delays, earliest, latest, risks = np.array([(each.delay, *_leeway(each), each.risk) for each in catalogue]).T
+        return cls(columns, (columns >= 0) & np.isfinite(delays), delays, earliest, latest, risks)
+
+
+def _leeway(entry: Entry) -> tuple[float, float]:
+    """The least and the greatest delay. The first rules and the final ones give the best answers, and often turn on
+    coefficients, which the network does not see. So they hardly wait."""
+    if entry.name in LAST_RESORTS:
+        return entry.delay, entry.delay + LONGEST_WAIT
+    return 0, entry.delay + (SHORTEST_WAIT if entry.is_final or entry.delay <= 1 else LONGEST_WAIT)
 
 
 class _Proposer:

@@ -142,6 +142,7 @@ CATALOGUE = (
     Entry("sum over the roots",              rational.over_symbolic_roots,                 7),
 )
 # fmt: on
+HIGHER_RULES = ("elliptic integrals", "hypergeometric series")
 
 # With several parameters a coincidence is unlikely, so the general methods go first. Each has its delay there, and
 # whether it is final.

@@ -11,6 +11,7 @@ from symint.expression import Call, Expression, nodes, rename
 from symint.expression.collecting import collect
 from symint.expression.limits import GIVES_UP, is_too_large
 from symint.expression.signs import Signs
+from symint.integration.rules.catalogue import HIGHER_RULES
 from symint.integration.rules.classical import is_classical
 from symint.integration.rules.samples import Samples
 from symint.integration.search.attempt import HIGHER, Attempt
@@ -28,7 +29,6 @@ COURSE_SHARE = 0.4
 DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 WITH_POLES = ("elliptic_pi", "appellf1")
-HIGHER_RULES = ("elliptic integrals", "hypergeometric series")
 
 
 def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
