@@ -73,12 +73,6 @@ class Guide:
         order = first + np.argsort(delays[first:], kind="stable")
         return list(map(Turn, delays[order].tolist(), risks[order].tolist(), order.tolist()))
 
-    def chance(self, integrand: Expression, is_generic: bool) -> float:
-        """That a search solves a whole problem. To explore is to try all the same."""
-        if self.folder is None or self._random:
-            return 1
-        return -math.expm1(self._scores([features_of(integrand, is_generic, "")])[0, CHOICE, -1])
-
     def choose(self, goal: Expression, kind: Kind) -> list[Choice]:
         """The likeliest first."""
         choices = list(dict.fromkeys(kind.choices(goal)))

@@ -63,9 +63,6 @@ class Policy(Protocol):
     def rank(self, goal: Goal, search: "Search", first: int) -> Sequence[Turn]:
         """The order of the catalogue's rules from `first` on."""
 
-    def chance(self, integrand: Expression, is_generic: bool) -> float:
-        """That a search solves it."""
-
 
 class Search:
     """`banned` holds pairs of an integrand and a rule's name, whose step the verifier has refused. The search stops
