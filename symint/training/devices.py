@@ -21,3 +21,9 @@ def training_device(gpu: bool | None) -> torch.device:
     # torch sends some of a Transformer's products to Triton, which fails on a machine without a C compiler.
     python_native.triton.enabled = False  # type: ignore[attr-defined]
     return torch.device("cuda")
+
+
+def mixes_precision(device: torch.device, bfloat16: bool) -> bool:
+    """Without the instructions for it, oneDNN emulates bfloat16 slowly or, for an LSTM, fails."""
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cuda" or (bfloat16 and any(capabilities.get(name) for name in ("avx512_bf16", "bf16")))

@@ -14,7 +14,7 @@ from symint.caching import cached_property
 from symint.errors import InputError
 from symint.neural.networks import Learner, TorchBackend
 from symint.training.course import Batch, Course
-from symint.training.devices import training_device
+from symint.training.devices import mixes_precision, training_device
 from symint.training.settings import Settings
 
 WARM_UP = 0.05  # share of the steps
@@ -46,7 +46,8 @@ class Trainer:
         torch.manual_seed(settings.seed)
         self.network = course.new_network().to(self.device)
         self._saved_optimizers: list[dict[str, Any]] = []
-        # Mixed precision on a GPU. On a CPU, the scaler does nothing.
+        self._is_mixed = mixes_precision(self.device, settings.bfloat16)
+        # On a CPU, the scaler does nothing.
         self.scaler = torch.GradScaler(enabled=self.device.type == "cuda")
         self.trained_on: dict[str, Any] = {}
         self.history: list[Epoch] = []
@@ -116,8 +117,7 @@ class Trainer:
     def _loss(self, batch: Batch, smoothing: float = 0.0, teacher_forcing: bool = True) -> Tensor:
         source, target = (torch.from_numpy(part).to(self.device) for part in batch)
         # Autocast's cache would hand the second pass weights that were cast without their gradients.
-        is_mixed = self.scaler.is_enabled() or self.settings.bfloat16
-        with torch.autocast(self.device.type, enabled=is_mixed, cache_enabled=False):
+        with torch.autocast(self.device.type, enabled=self._is_mixed, cache_enabled=False):
             return self.network.loss(source, target, smoothing, teacher_forcing)
 
     def state_dict(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Settings:
     clip: float = 1.0
     label_smoothing: float = 0.0
     teacher_forcing: bool = True  # else the decoder goes on from its own outputs
-    bfloat16: bool = False  # on a CPU; slower where it lacks those instructions
+    bfloat16: bool = False  # on a CPU that has those instructions
     muon: bool = False  # optimises the hidden matrices with Muon, in place of AdamW
     seed: int = 0
 

@@ -60,6 +60,11 @@ def test_a_resumed_run_equals_an_unbroken_one(small_corpus, tmp_path, name, muon
     assert resumed.digest == train_model(small_corpus, tmp_path / "whole", plan(name, muon=muon)).digest
 
 
+def test_bfloat16_trains_on_any_processor(small_corpus):
+    first, *_, last = Trainer(Integrals.read(small_corpus).course(plan(bfloat16=True))).run()
+    assert last.validation_loss < first.validation_loss
+
+
 def scaling_trainer(corpus):
     """A trainer that scales its loss on any device, as it does on a GPU."""
     trainer = Trainer(Integrals.read(corpus).course(plan(muon=True)))
