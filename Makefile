@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick programs lint weights general policy ablation solvers
+.PHONY: run test quick debian programs lint weights general policy ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
@@ -12,7 +12,8 @@ run: .venv/.light
 # A test that starts Ray needs the whole machine. The others share it, where torch's threads would spin against each other.
 SHARING := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
-test: lint programs
+test:
+	$(MAKE) -j 2 programs lint
 	$(BIN)/python -m compileall -q symint
 	$(SHARING) -m "not ray"
 	$(BIN)/pytest -m ray
@@ -25,10 +26,12 @@ quick: lint
 PROGRAMS := chromium firefox-esr prometheus shellcheck maxima fricas giac
 MISSING = $(strip $(foreach program,$(PROGRAMS),$(if $(shell command -v $(program)),,$(program))))
 
-programs: .venv/.full
+debian:
 	@if [ -n "$(MISSING)" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then apt-get update -qq && \
 		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 		$(subst giac,xcas,$(subst maxima,maxima maxima-share,$(MISSING))) >/dev/null; fi
+
+programs: debian .venv/.full
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	@docker compose version >/dev/null 2>&1 || [ -d .venv/compose ] || ! command -v micromamba >/dev/null \
 		|| micromamba create --quiet --yes --prefix "$$PWD/.venv/compose" --channel conda-forge docker-compose

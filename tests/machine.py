@@ -79,7 +79,7 @@ class Machine:
 
     def assert_clean(self):
         wait_until(lambda: not self.processes())
-        assert list(self.home.iterdir()) == []
+        assert list(self.home.rglob("*")) == []
         assert [path.name for path in self.temporary.glob("symint-*")] == []
 
     def close(self):

@@ -122,7 +122,6 @@ def tune_into(
 ) -> "dict[str, ModelFolder[Described] | None]":
     """`joined` spans the use of Ray, and `prepare` is told whether it may use Ray."""
     from symint.training.search import open_search
-    from symint.training.search_report import write_report
 
     with (
         open_search(
@@ -142,6 +141,8 @@ def tune_into(
         else:
             material = prepare(False)
             note("0 trials to run")
+        from symint.training.search_report import write_report  # here, matplotlib's caches go to Ray's private home
+
         write_report(output, search.trials())
         folders = {name: search.export(name, material) for name in search.studies}
         for name in (name for name, folder in folders.items() if not folder):

@@ -70,7 +70,7 @@ def test_a_limit_may_have_the_variables_name():
 
 @pytest.mark.parametrize("integrand", ["4/(1 + x^2)", "exp(sin(x))"])
 def test_every_digit_is_right(integrand):
-    result = symint.integrate(integrand, ("x", 0, 1), digits=50, timeout=60, using=["rules"])
+    result = symint.integrate(integrand, ("x", 0, 1), digits=50, timeout=15, using=["rules"])
     assert result.decimal == str(sympy.Integral(sympy.sympify(integrand), (x, 0, 1)).evalf(70).evalf(50))
 
 

@@ -94,9 +94,8 @@ def test_a_constant_is_judged_under_the_assumptions():
 
 
 def test_constants_whose_primes_cannot_be_found_end_in_no_error():
-    assert (
-        integrate("exp(x)*(2*exp(x) - 2^(1/3)*(1 + sqrt(3)*I))/(x*(exp(2*x) - 2^(1/3)*exp(x) + 2^(2/3)))").error is None
-    )
+    text = "exp(x)*(2*exp(x) - 2^(1/3)*(1 + sqrt(3)*I))/(x*(exp(2*x) - 2^(1/3)*exp(x) + 2^(2/3)))"
+    assert symint.integrate(text, using=["rules"]).error is None
 
 
 def test_nothing_is_claimed_without_a_proof():

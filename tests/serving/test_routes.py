@@ -142,8 +142,9 @@ def test_concurrent_requests_share_batches(server):
 
 
 @pytest.mark.slow
-def test_schemathesis_finds_no_fault(server, tmp_path):
-    assert_schemathesis_finds_no_fault(server, tmp_path, examples=25)
+def test_schemathesis_finds_no_fault(tmp_path):
+    with serving("--no-ray", "--max-timeout", 0.5, "--max-batch", 20, "--max-body-bytes", 20_000) as server:
+        assert_schemathesis_finds_no_fault(server, tmp_path, examples=25)
 
 
 def test_a_full_slow_lane_refuses_more_and_holds_up_no_quick_request():
