@@ -15,7 +15,7 @@ from random import Random
 from statistics import mean
 from typing import Any
 
-from benchmarks.rows import read_rows
+from benchmarks.rows import OWN_SOURCES, read_rows
 from symint.expression.sharing import sharing
 from symint.integration.engine import solve_tasks
 from symint.integration.options import DEFAULT_TIMEOUT, Options
@@ -24,8 +24,15 @@ from symint.integration.proposers import ensemble_for
 from symint.integration.task import Task
 from tests import slopes
 
-FIXED, BLIND, GUIDED, WHOLE = "fixed order", "fixed order, proposals unranked", "policy", "policy, models and fit"
-USING = {FIXED: ("rules",), BLIND: ("rules",), GUIDED: ("rules", "policy"), WHOLE: ("models", "fit", "rules", "policy")}
+FIXED, BLIND, GUIDED = "fixed order", "fixed order, then unranked proposals", "policy alone"
+BOTH, WHOLE = "fixed order, then policy", "those, models and fit"
+USING = {
+    FIXED: ("rules",),
+    BLIND: ("rules", "policy"),
+    GUIDED: ("policy",),
+    BOTH: ("rules", "policy"),
+    WHOLE: tuple(OWN_SOURCES),
+}
 SHORT_LIMIT, REFEREE_SECONDS = 1.0, 4
 Row = dict[str, Any]
 
@@ -43,7 +50,7 @@ def rows_of(folder: Path, half: str) -> list[Row]:
 def attempt(row: Row, system: str, seconds: float, models: str | None) -> Row:
     options = Options(seconds, USING[system], models, None, None, "first", ())
     ensemble = ensemble_for(options)
-    policy = ensemble.policy if ensemble else Guide(None, Random(0)) if system == BLIND else None
+    policy = Guide(None, Random(0)) if system == BLIND else ensemble.policy if ensemble else None
     task = Task(row["integrand"], row["variable"], options, policy)
     task.searches = {}
     solve_tasks([task], options, ensemble)
@@ -67,7 +74,7 @@ def compare(models: str | None, sample: int, job: tuple[int, Row]) -> Row:
             is_quick = found[system]["answer"] and found[system]["seconds"] < SHORT_LIMIT / 5
             found[system]["in_a_second"] = bool(is_quick or attempt(row, system, SHORT_LIMIT, models)["answer"])
     if not found[FIXED]["answer"]:
-        for system in (BLIND, GUIDED, WHOLE):
+        for system in (BLIND, GUIDED, BOTH, WHOLE):
             found[system] = found.get(system) or attempt(row, system, DEFAULT_TIMEOUT, models)
         if whole := found[WHOLE]["answer"]:
             with slopes.limited(REFEREE_SECONDS):
@@ -94,7 +101,7 @@ def report(rows: list[Row]) -> None:
     print(f"class of function: higher in {sum(each > 0 for each in tiers)}, lower in {sum(each < 0 for each in tiers)}")
     missed = [row for row in rows if not row[FIXED]["answer"]]
     print(f"the fixed order misses {len(missed)} of {len(rows)}; of those, these solve:")
-    for system in (BLIND, GUIDED, WHOLE):
+    for system in (BLIND, GUIDED, BOTH, WHOLE):
         print(f"  {system}: {sum(bool(row[system]['answer']) for row in missed)}")
     for row in (row for row in missed if row[WHOLE]["answer"]):
         print(f"  {row['id']}: {row[WHOLE]['source']}, {row.get('referee', 'unchecked')}")

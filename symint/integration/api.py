@@ -46,7 +46,7 @@ def integrate(
         outer: The variables and limits of further integrals, from the inside out.
         timeout: Seconds of work, not counting the loading of models and of SymPy.
         using: Which sources may answer: "models", "fit", "rules", "policy", "sympy". By default all, or with `model`,
-            "models". "policy" guides the rules, and so brings them with it.
+            "models". "policy" tries the rules in a learned order, after the fixed order of "rules" or without it.
         models: A shipped set's name, or a folder written by `symint train` or `symint learn`.
         model: Ask only this model, such as "lstm-string-polish".
         beam: Candidates for each model. 1 is greedy; by default the beam widens as needed.

@@ -97,7 +97,7 @@ def _first_round(tasks: Sequence[Task], options: Options, models: ModelSource | 
         with task.working():
             # A verified answer shows that the integrand is defined, so only the rest pay for this check.
             require_defined(task.problem.integrand)
-            if "rules" in options.using:
+            if options.asks_rules:
                 search.ask(task, search.NEAR, reserve=task.budget.seconds * (1 - EASY_SHARE))
 
 
@@ -109,7 +109,7 @@ def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | No
         models.ask_the_rest(tasks, options.beam or 1)
 
     falls_back = "sympy" in options.using
-    for task in _open(tasks) if "rules" in options.using else ():
+    for task in _open(tasks) if options.asks_rules else ():
         with task.working():
             reserve = options.timeout * (1 - RULES_SHARE if falls_back else 0.1)
             search.ask(task, search.FAR, reserve, models.guess if models else None)
@@ -151,7 +151,7 @@ def _ask_definite(task: Task, share: float) -> None:
 
 
 def _finish(tasks: Sequence[Task], options: Options) -> None:
-    for task in tasks if "rules" in options.using else ():
+    for task in tasks if options.asks_rules else ():
         if _is_unfinished(task) and task.is_running:
             with task.working():
                 search.make_continuous(task)

@@ -52,7 +52,7 @@ class Options:
     @property
     def teaches(self) -> bool:
         """Whether the methods of a course go first. Only their answers have the forms that a textbook gives."""
-        return (self.shows_steps or self.notation == "textbook") and "rules" in self.using
+        return (self.shows_steps or self.notation == "textbook") and self.asks_rules
 
     @property
     def shows_steps(self) -> bool:
@@ -65,6 +65,11 @@ class Options:
     @property
     def asks_models(self) -> bool:
         return "models" in self.using or "fit" in self.using
+
+    @property
+    def asks_rules(self) -> bool:
+        """`rules` tries them in their fixed order, and `policy` in its own."""
+        return "rules" in self.using or "policy" in self.using
 
     @property
     def needs_a_set(self) -> bool:
@@ -94,8 +99,6 @@ class Options:
         sources = tuple(name.strip() for item in _texts("using", using) for name in item.split(","))
         if not sources or not set(sources) <= set(SOURCES):
             raise _bad("using", f"one or more of {', '.join(SOURCES)}", using)
-        if "policy" in sources and "rules" not in sources:  # it chooses among their steps
-            sources += ("rules",)
         if model is not None and find_variant(model) and not {"models", "fit"} & set(sources):
             raise InputError("bad_option", f"model names {model}, but using leaves out 'models'")
         if models is not None and not (isinstance(models, str | Path) and str(models) and "\0" not in str(models)):
@@ -111,7 +114,7 @@ class Options:
                 raise _bad(name, "true or false", flag)
         if notation not in NOTATIONS:
             raise _bad("notation", " or ".join(map(repr, NOTATIONS)), notation)
-        if method is not None and "rules" not in sources:
+        if method is not None and not {"rules", "policy"} & set(sources):
             raise InputError("bad_option", "a method is one of the rules, but using leaves out 'rules'")
         vocabulary = checked_vocabulary(symbols, functions)
         return cls(

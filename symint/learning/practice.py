@@ -64,7 +64,7 @@ class Explorer:
         text, variable = exercise.given or (to_text(drawn(exercise.seed, self.excluded)), "x")
         random, known = Random(exercise.seed), local_ensemble(self.player.models).policy
         guide = known.exploring(random) if known and self.player.has_policy else Guide(None, random)
-        task = Task(text, variable, options := _options(self.seconds, self.player.models, "rules", "policy"), guide)
+        task = Task(text, variable, options := _options(self.seconds, self.player.models, "policy"), guide)
         task.searches = {}
         solve_tasks([task], options, None)
         return Episode(

@@ -26,7 +26,7 @@ GOALS = ["x**m*(a + b*x**2)**p", "sin(x)**3/(a + a*cos(x))", "x*atan(2*x)/sqrt(1
 
 
 def rules_tried(integrand, policy):
-    task = Task(integrand, "x", Options(60, ("rules",), None, None, None, "first", ()), policy)
+    task = Task(integrand, "x", Options(60, ("policy" if policy else "rules",), None, None, None, "first", ()), policy)
     task.searches = {}
     solve_tasks([task], task.options, None)
     assert task.answer, integrand
@@ -93,7 +93,7 @@ def test_only_a_proposed_step_is_credited_to_the_policy():
 
 def test_exploring_never_ends_in_an_error():
     for seed in range(25):
-        options = Options(0.3, ("rules",), None, None, None, "first", ())
+        options = Options(0.3, ("policy",), None, None, None, "first", ())
         guide = Guide(None, Random(seed))
         guide.entries = [entry._replace(delay=0.1) for entry in guide.entries]
         solve_tasks([task := Task(to_text(practice_problem(f"test:{seed}")), "x", options, guide)], options, None)
@@ -105,3 +105,14 @@ def test_the_policy_does_not_hurry_to_a_worse_answer(integrand):
     fixed, guided = (symint.integrate(integrand, "x", using=[source], timeout=60) for source in ("rules", "policy"))
     assert (guided.elementary, guided.warnings) == (True, [])
     assert len(guided.antiderivative) < 2 * len(fixed.antiderivative)
+
+
+@pytest.mark.parametrize("integrand", ["1/(1 - x^3)^(1/3)", "cos(4*x)/cos(x)", "1/(x*(2 - 3*x + x^2)^(1/3))"])
+def test_by_default_the_fixed_order_answers_where_it_can(integrand):
+    fixed, both = (symint.integrate(integrand, using=using, timeout=60) for using in (["rules"], ["rules", "policy"]))
+    assert (both.antiderivative, both.elementary, both.warnings) == (fixed.antiderivative, True, [])
+
+
+def test_by_default_the_policy_takes_up_what_the_fixed_order_leaves():
+    assert symint.integrate("sin(coth(x))^2", using=["rules"]).status != "solved"
+    assert "policy" in symint.integrate("sin(coth(x))^2", using=["rules", "policy"], timeout=20).source

@@ -25,7 +25,7 @@ FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
     """With an antiderivative from another source, only that is tried."""
     problem, options = task.problem, task.options
-    given = [antiderivative.expression] if antiderivative else None if "rules" in options.using else []
+    given = [antiderivative.expression] if antiderivative else None if options.asks_rules else []
     bits = 0 if task.definite else bits_for(options.digits) + GUARD_BITS
     found = Evaluation()
     with at_most(share * (1 - FINISHING_SHARE)):

@@ -46,10 +46,14 @@ HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
 
 class Attempt:
-    """`is_generic` puts the general methods first. `narrowed` are conditions under which the answer is claimed."""
+    """`is_generic` puts the general methods first. `narrowed` are conditions under which the answer is claimed.
+    The policy orders the rules if the attempt `is_guided`, or if the caller left out their fixed order."""
 
-    def __init__(self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = ()) -> None:
+    def __init__(
+        self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = (), *, is_guided: bool = False
+    ) -> None:
         self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
+        self._policy = task.policy if is_guided or "rules" not in task.options.using else None
         problem = task.problem
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
         names = standard_names(used, problem.variable)
@@ -63,7 +67,7 @@ class Attempt:
     def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
         is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
         effort = AFTER_A_DISPROOF if is_unlikely else math.inf
-        self._search = search = Search(self._samples, self._banned, reserve, effort, self._task.policy)
+        self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy)
         if self._task.searches is not None:
             self._task.searches[search] = False
         search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]

@@ -25,7 +25,7 @@ NEAR, FAR = 6, 17  # how far a search may reach, in the catalogue's delays
 SHORT_SEARCH = 120  # rules tried
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
-COURSE_SHARE = 0.4
+COURSE_SHARE, POLICY_SHARE = 0.4, 0.25
 DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 WITH_POLES = ("elliptic_pi", "appellf1")
@@ -38,18 +38,30 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
     is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
     if is_last or not (count or is_classical(collect(rename(integrand, {variable: "x"})))):
         decide(task)  # before a search that may be long
-    if is_last and task.is_open:
+    if is_last:
+        _ask_at_length(task, is_generic, reach, reserve, guess)
+    elif task.is_open:
+        _ask(task, is_generic, reach, reserve, guess)
+    if is_generic and count <= MANY_PARAMETERS + 1:
+        _ask_for_a_real_form(task)
+
+
+def _ask_at_length(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
+    """The fixed order gives the better answers. The policy finds some that it misses, and so comes after it."""
+    is_policys_turn = task.policy is not None and "rules" in task.options.using
+    for_the_policy = POLICY_SHARE * max(0, task.budget.remaining - reserve) * is_policys_turn
+    if task.is_open:
         _ask_briefly(task, is_generic)
     if task.is_open:
-        _ask(task, is_generic, reach, reserve, guess)
-    if is_last and task.is_open and count:
-        _ask(task, not is_generic, reach, reserve, None)
-    elif is_last and task.is_open and task.disproof:
+        _ask(task, is_generic, reach, reserve + for_the_policy, guess)
+    if task.is_open and task.problem.parameters:
+        _ask(task, not is_generic, reach, reserve + for_the_policy, None)
+    elif task.is_open and task.disproof:
         _ask_risch(task)
-        if task.is_open:
-            task.give_up()
-    elif is_generic and count <= MANY_PARAMETERS + 1:
-        _ask_for_a_real_form(task)
+    if task.is_open and is_policys_turn:
+        _ask(task, is_generic, reach, reserve, None, is_guided=True)
+    if task.is_open and task.disproof and not task.problem.parameters:
+        task.give_up()
 
 
 def _ask_briefly(task: Task, is_generic: bool) -> None:
@@ -87,9 +99,11 @@ def _where_real(integrand: Expression, variable: str) -> list[Relation]:
     return [Relation(each, ">") for each in arguments if not Signs().of(each).value]
 
 
-def _ask(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
+def _ask(
+    task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None, *, is_guided: bool = False
+) -> None:
     try:
-        attempt = Attempt(task, is_generic)
+        attempt = Attempt(task, is_generic, is_guided=is_guided)
         for _ in range(MAX_ATTEMPTS):
             if not attempt.search(reach, reserve, guess) or _is_elementary_after_all(task, attempt) or attempt.offer():
                 return
