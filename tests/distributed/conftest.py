@@ -11,6 +11,7 @@ import sys, types
 
 sys.modules["symint.training.devices"] = devices = types.ModuleType("symint.training.devices")
 devices.training_device = lambda gpu: sys.modules["torch"].device("cpu")
+devices.mixes_precision = lambda device, bfloat16: False
 """
 
 

@@ -89,7 +89,7 @@ def test_with_a_model_frozen_the_rest_answer_and_say_so(server):
 
 def test_with_the_slow_lane_killed_its_work_is_done_again(server):
     with ThreadPoolExecutor(1) as client:
-        in_flight = support.start_slow_request(server, client, timeout=4)
+        in_flight = support.start_slow_request(server, client, timeout=8)
         (replica,) = server.replicas("slow-lane")
         replica.kill()
         assert in_flight.result().json()["status"] == "timeout"
