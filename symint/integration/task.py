@@ -71,6 +71,7 @@ class Task:
         self.warnings: list[Notice] = []
         self.steps: list[Step] = []
         self.disproof: Step | None = None  # it says why there is no elementary antiderivative
+        self.dead_end: Expression | None = None  # a hopeless integrand that this one comes down to
         self.was_decided = False  # whether such a proof has been looked for
         self.was_too_large = False  # whether a size bound stopped a source
         self._stopped: Status | None = None
@@ -183,7 +184,10 @@ class Task:
             found |= {"status": self._stopped or ("not_found" if had_time else "timeout"), "error": self._error}
             if self.disproof and not self._error:
                 found["status"] = "not_found"
-            elif self.was_too_large and not self._error:
+            if self.dead_end and not self._error:
+                message = f"it comes down to the integral of {to_text(self.dead_end)}, which has no known closed form"
+                found["warnings"] = [*self.warnings, Notice(code="dead_end", message=message)]
+            elif self.was_too_large and not (self.disproof or self._error):
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
                 found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
         else:

@@ -24,6 +24,7 @@ from symint.integration.rules.moves import Move
 from symint.integration.rules.samples import Samples
 from symint.integration.rules.shapes import ALGEBRAIC, calls, degree, radicals, varies
 from symint.integration.search.best_first import Frontier, Goal, Guesser, Search, Solution
+from symint.integration.search.dead_ends import dead_end
 from symint.integration.search.narration import write_steps
 from symint.integration.simplify.amplitudes import ELLIPTIC, off_the_cuts
 from symint.integration.simplify.continuity import without_jumps
@@ -132,6 +133,11 @@ class Attempt:
         search.catalogue += [each for each in self._task.policy.entries if each.name == "substitution"]
         proposed = (part.integrand for move in search.moves(root, len(search.catalogue) - 1) for part in move.parts)
         return any(is_classical(each) and not radicals(each) for each in proposed)
+
+    def look_for_a_dead_end(self) -> None:
+        """After a search that failed."""
+        if found := dead_end(self._search, self._root):
+            self._task.dead_end = rename(spelled(found), self._callers_names)
 
     def needs(self, *functions: str) -> bool:
         return bool(self._root.solution and calls(self._root.solution.answer, *functions))

@@ -42,6 +42,9 @@ def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = No
         _ask_at_length(task, is_generic, reach, reserve, guess)
     elif task.is_open:
         _ask(task, is_generic, reach, reserve, guess)
+    if task.dead_end and task.is_open:
+        decide(task)
+        task.give_up()
     if is_generic and count <= MANY_PARAMETERS + 1:
         _ask_for_a_real_form(task)
 
@@ -105,7 +108,11 @@ def _ask(
     try:
         attempt = Attempt(task, is_generic, is_guided=is_guided)
         for _ in range(MAX_ATTEMPTS):
-            if not attempt.search(reach, reserve, guess) or _is_elementary_after_all(task, attempt) or attempt.offer():
+            if not attempt.search(reach, reserve, guess):
+                if reach == NEAR and not task.answer:
+                    attempt.look_for_a_dead_end()
+                return
+            if _is_elementary_after_all(task, attempt) or attempt.offer():
                 return
             attempt.ban_the_faulty_step()
     except GIVES_UP as error:
