@@ -9,14 +9,14 @@ export EXPR
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
 
-# A test that starts Ray needs the whole machine. The others share it, where torch's threads would spin against each other.
-SHARING := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+# The tests share two cores, where torch's threads would spin against each other.
+SHARING := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 test:
 	$(MAKE) -j 2 programs lint
 	$(BIN)/python -m compileall -q symint
-	$(SHARING) -m "not ray"
-	$(BIN)/pytest -m ray
+	$(SHARING) -m "not alone"
+	$(BIN)/pytest -m alone
 
 quick: lint
 	$(SHARING) -m "not slow"

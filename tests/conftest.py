@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker, with its fixtures. Ray's tests all go to one, and first, since they take longest."""
+    items.sort(key=lambda item: not item.get_closest_marker("ray"))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("ray" if item.get_closest_marker("ray") else item.module.__name__))
+
+
 @pytest.fixture(scope="session")
 def small_corpus(tmp_path_factory):
     """Products of up to two factors: about 160 pairs."""

@@ -12,6 +12,8 @@ import psutil
 
 from tests.support import SYMINT, wait_until
 
+POLITELY = ("nice", "-n", "4")  # a test on the other core may have a deadline
+
 
 class Machine:
     """Runs commands with an empty home and temporary folder, and can find every process that they started."""
@@ -37,7 +39,8 @@ class Machine:
 
     def start(self, *command, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return psutil.Popen([*self._prefix, *map(str, command)], env=self.environment, text=True, **pipes | options)
+        command = [*POLITELY, *self._prefix, *map(str, command)]
+        return psutil.Popen(command, env=self.environment, text=True, **pipes | options)
 
     def symint(self, *arguments):
         process = self.start(*SYMINT, *arguments)

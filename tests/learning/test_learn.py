@@ -20,6 +20,7 @@ LSTM = "lstm-string-polish"
 
 @pytest.mark.slow
 @pytest.mark.ray
+@pytest.mark.alone
 def test_a_round_survives_a_kill_and_its_set_is_served(machine, tmp_path):
     (tmp_path / "own.txt").write_text("x^2*exp(x)\nx^x\n")
     (tmp_path / "tiny.yaml").write_text("policy: {epochs: 1}\n")

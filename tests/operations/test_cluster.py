@@ -18,7 +18,7 @@ from tests.operations.support import load, program
 from tests.serving.support import EASY, free_port
 from tests.support import ROOT, answers, wait_until
 
-pytestmark = [pytest.mark.slow, pytest.mark.ray]
+pytestmark = [pytest.mark.slow, pytest.mark.ray, pytest.mark.alone]
 SCRIPTS = Path(sys.executable).parent
 ROWS = 1_500  # enough for a few scrapes
 

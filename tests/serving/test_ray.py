@@ -17,7 +17,7 @@ from tests.serving import support
 from tests.serving.support import EASY, HANGS, Server, free_port, load, serving
 from tests.support import ROOT, SYMINT, data_rows, wait_until
 
-pytestmark = [pytest.mark.slow, pytest.mark.ray]
+pytestmark = [pytest.mark.slow, pytest.mark.ray, pytest.mark.alone]
 FIRST = next(iter(VARIANTS))
 
 

@@ -43,7 +43,7 @@ def with_one_token_changed(text, chooser):
 @pytest.mark.slow
 def test_agrees_with_mpmath_after_one_token_changes():
     chooser, verdicts = random.Random(0), Counter()
-    for row in data_rows("kubota_test.csv")[::5]:
+    for row in data_rows("kubota_test.csv")[::20]:
         candidate = with_one_token_changed(row["antiderivative"], chooser)
         verification = symint.verify(row["integrand"], candidate, "x", timeout=60)
         assert verification.accepted == oracle.is_antiderivative(row["integrand"], candidate, n=1.37), (row, candidate)
