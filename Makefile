@@ -69,9 +69,8 @@ runs/general/%/model.json: runs/general-corpus/corpus.json
 
 # Retrains the shipped policy into runs/policy, less the problems in the files EXCLUDE.
 policy: | .venv/.full
-	$(BIN)/symint learn --output runs/policy-rounds --afresh --model policy --rounds 2 --problems 6000 --timeout 2 \
-		$(EXCLUDE:%=--exclude %) $(ADDRESS:%=--address %)
-	$(BIN)/symint tune --data runs/policy-rounds --model policy --output runs/policy
+	$(BIN)/symint learn --output runs/policy --afresh --model policy --rounds 2 --problems 2400 --timeout 2 --trials 2 \
+		--held-out 400 --held-out-timeout 1 $(EXCLUDE:%=--exclude %) $(ADDRESS:%=--address %)
 
 # Retrains the shipped model that reads no normal form, into runs/ablation.
 ablation: runs/paper-corpus/corpus.json

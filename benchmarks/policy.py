@@ -25,7 +25,7 @@ from symint.integration.task import Task
 from tests import slopes
 
 FIXED, BLIND, GUIDED = "fixed order", "fixed order, then unranked proposals", "policy alone"
-BOTH, WHOLE = "fixed order, then policy", "those, models and fit"
+BOTH, WHOLE = "fixed order, then policy", "policy, models and fit"
 USING = {
     FIXED: ("rules",),
     BLIND: ("rules", "policy"),
@@ -73,6 +73,9 @@ def compare(models: str | None, sample: int, job: tuple[int, Row]) -> Row:
         if number < sample:  # a shorter limit changes nothing for a row that needs little of it
             is_quick = found[system]["answer"] and found[system]["seconds"] < SHORT_LIMIT / 5
             found[system]["in_a_second"] = bool(is_quick or attempt(row, system, SHORT_LIMIT, models)["answer"])
+    if number < sample:
+        is_quick = found[FIXED]["answer"] and found[FIXED]["seconds"] < SHORT_LIMIT / 5
+        found["all_in_a_second"] = bool(is_quick or attempt(row, WHOLE, SHORT_LIMIT, models)["answer"])
     if not found[FIXED]["answer"]:
         for system in (BLIND, GUIDED, BOTH, WHOLE):
             found[system] = found.get(system) or attempt(row, system, DEFAULT_TIMEOUT, models)
@@ -97,6 +100,7 @@ def report(rows: list[Row]) -> None:
     ):
         fixed, guided = ([measure(row[system]) for row in among] for system in (FIXED, GUIDED))
         print(f"{name}: mean {mean(fixed):.4g} and {mean(guided):.4g}, ratio {sum(guided) / max(sum(fixed), 1e-9):.2f}")
+    print(f"unsolved at 1 s, with {WHOLE}: mean {mean(not row['all_in_a_second'] for row in sample):.4g}")
     tiers = [slopes.tier(row[GUIDED]["answer"]) - slopes.tier(row[FIXED]["answer"]) for row in both]
     print(f"class of function: higher in {sum(each > 0 for each in tiers)}, lower in {sum(each < 0 for each in tiers)}")
     missed = [row for row in rows if not row[FIXED]["answer"]]
@@ -108,7 +112,7 @@ def report(rows: list[Row]) -> None:
 
 
 def main(
-    folder: str, log: str, half: str = "scoring", sample: str = "1500", processes: str = "1", models: str = ""
+    folder: str, log: str, half: str = "scoring", sample: str = "1000", processes: str = "1", models: str = ""
 ) -> None:
     with Path(log).open("a+", encoding="utf-8") as file, multiprocessing.Pool(int(processes)) as pool:
         file.seek(0)

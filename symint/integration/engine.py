@@ -106,7 +106,7 @@ def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | No
     models = _models(options, ensemble)
     _first_round(tasks, options, models)
     if models:
-        models.ask_the_rest(tasks, options.beam or 1)
+        models.ask_before_a_search(tasks, options.beam or 1)
 
     falls_back = "sympy" in options.using
     for task in _open(tasks) if options.asks_rules else ():
@@ -114,6 +114,7 @@ def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | No
             reserve = options.timeout * (1 - RULES_SHARE if falls_back else 0.1)
             search.ask(task, search.FAR, reserve, models.guess if models else None)
     if models:
+        models.ask(tasks, options.beam or 1)
         models.fit(tasks)
 
     if falls_back and any(_open(tasks)):

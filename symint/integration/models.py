@@ -50,10 +50,11 @@ class ModelSource:
             if not cheapest_only:
                 self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
 
-    def ask_the_rest(self, tasks: Sequence[Task], beam: int) -> None:
+    def ask_before_a_search(self, tasks: Sequence[Task], beam: int) -> None:
+        """The cheapest model finds most of what all eight do, so the others wait until the search has failed."""
         if self._specialist:
             self._specialist.ask(self._specialist.familiar(tasks), beam)
-        self.ask(tasks, beam)
+        self.ask(tasks, beam, cheapest_only=True)
 
     def familiar(self, tasks: Sequence[Task]) -> list[Task]:
         shown = ((task, self._shown_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))

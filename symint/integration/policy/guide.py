@@ -30,8 +30,8 @@ PROPOSAL_DELAY, PROPOSAL_RISK = 9, 1
 MAX_SIZE = 150  # of a goal that gets proposals
 KEPT = 3  # moves of one kind
 SHORTEST_WAIT = 0.5
-# These nearly always succeed, but with a longer answer or in higher functions. They are never tried early.
-LAST_RESORTS = (*HIGHER_RULES, "tangent half-angle substitution", "Euler substitution")
+# These nearly always succeed, but with a longer answer, a jump or higher functions. They are never tried early.
+LAST_RESORTS = (*HIGHER_RULES, "tangent half-angle substitution", "Euler substitution", "constant on intervals")
 LEAST_CHANCE = 0.02
 
 
@@ -121,11 +121,11 @@ class _Layout(NamedTuple):
 
 
 def _leeway(entry: Entry) -> tuple[float, float]:
-    """The least and the greatest delay. The first rules and the final ones give the best answers, and often turn on
-    coefficients, which the network does not see. So they hardly wait."""
-    if entry.name in LAST_RESORTS:
-        return entry.delay, entry.delay + LONGEST_WAIT
-    return 0, entry.delay + (SHORTEST_WAIT if entry.is_final or entry.delay <= 1 else LONGEST_WAIT)
+    """The least and the greatest delay. The first rules, the final ones and the linear substitutions give the best
+    answers, and often turn on coefficients, which the network does not see. So they hardly wait."""
+    is_urgent = entry.is_final or entry.delay <= 1 or entry.name == "linear substitution"
+    wait = SHORTEST_WAIT if is_urgent and entry.name not in HIGHER_RULES else LONGEST_WAIT
+    return entry.delay if entry.name in LAST_RESORTS else 0, entry.delay + wait
 
 
 class _Proposer:
