@@ -83,6 +83,8 @@ def test_outside_predictions_are_scored_by_the_verifier(tmp_path):
     scores = json.loads(run_symint("evaluate", tmp_path / "theirs.csv", "--predictions", "guess", "--json").stdout)
     assert scores["outcomes"] == {"solved": 2, "wrong": 1, "right for x > 0": 1, "not_found": 1, "unjudged": 1}
     assert "no column named 'other'" in run_symint("evaluate", tmp_path / "theirs.csv", "--predictions", "other").stderr
+    (tmp_path / "theirs.csv").write_text("guess\nx^2\n")
+    assert "column of integrands" in run_symint("evaluate", tmp_path / "theirs.csv", "--predictions", "guess").stderr
 
 
 def test_a_suite_is_imported_from_either_syntax(tmp_path):

@@ -131,6 +131,8 @@ def _read(where: str, wanted: Wanted, predictions: str | None) -> tuple[list[_Gi
             raise InputError("empty", f"the corpus {where} has no test split")
         return [_Given(pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
     with Problems(where, wanted) as problems:
+        if predictions and len(problems.columns) < 2:
+            raise InputError("bad_option", f"{where} needs a column of integrands, and one named {predictions!r}")
         return [_given(entry, predictions) for entry in problems], problems.remarks
 
 
