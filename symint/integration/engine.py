@@ -21,7 +21,7 @@ BATCH_SIZE = 1_024
 MOMENT = {"first": 0.1, "all": 1.0}  # seconds, by strategy; `all` hears eight models or sixteen
 WIDER_BEAMS = (4, 16)
 # Shares of the timeout. Past each, that stage gives way to the next, if there is one.
-EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.55, 0.65
+EASY_SHARE, RULES_SHARE, WIDENING_SHARE = 0.2, 0.65, 0.7
 DEFINITE_SHARE = 0.85
 
 
