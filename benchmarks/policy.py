@@ -82,6 +82,8 @@ def compare(models: str | None, sample: int, job: tuple[int, Row]) -> Row:
         if whole := found[WHOLE]["answer"]:
             with slopes.limited(REFEREE_SECONDS):
                 found["referee"] = slopes.verdict(row["integrand"], whole, row["variable"], found[WHOLE]["conditions"])
+    elif found[FIXED]["seconds"] > DEFAULT_TIMEOUT / 2:  # it may need the time that is kept for the policy
+        found[WHOLE] = attempt(row, WHOLE, DEFAULT_TIMEOUT, models)
     return found
 
 
@@ -103,6 +105,8 @@ def report(rows: list[Row]) -> None:
     print(f"unsolved at 1 s, with {WHOLE}: mean {mean(not row['all_in_a_second'] for row in sample):.4g}")
     tiers = [slopes.tier(row[GUIDED]["answer"]) - slopes.tier(row[FIXED]["answer"]) for row in both]
     print(f"class of function: higher in {sum(each > 0 for each in tiers)}, lower in {sum(each < 0 for each in tiers)}")
+    slow = [row for row in rows if row[FIXED]["answer"] and WHOLE in row]
+    print(f"of {len(slow)} that it solves slowly, {WHOLE} lose {sum(not row[WHOLE]['answer'] for row in slow)}")
     missed = [row for row in rows if not row[FIXED]["answer"]]
     print(f"the fixed order misses {len(missed)} of {len(rows)}; of those, these solve:")
     for system in (BLIND, GUIDED, BOTH, WHOLE):
