@@ -25,7 +25,7 @@ from symint.expression import (
 )
 from symint.expression.collecting import collect
 from symint.expression.limits import TooLargeError
-from symint.expression.sharing import memo, shared
+from symint.expression.sharing import lasting, table
 from symint.expression.signs import Signs
 
 MAX_CONJUGATES = 64
@@ -39,7 +39,7 @@ def field_of(*expressions: Expression) -> Field:
 
 def boundaries(expression: Expression, signs: Signs, crossings: bool) -> tuple[Expression, ...]:
     """For its zeros and poles, and if asked for the places where it crosses the real axis. It is made of primitives."""
-    known: dict[tuple[Expression, bool], tuple[Expression, ...]] = memo(("boundaries", signs.key))
+    known: dict[tuple[Expression, bool], tuple[Expression, ...]] = table("boundaries", signs.key)
     if isinstance(expression, Symbol):
         return (expression,)
     if (expression, crossings) not in known:
@@ -133,7 +133,7 @@ class Univariate(NamedTuple):
         return collect(-self.coefficients[0] / self.coefficients[1])
 
 
-@shared
+@lasting
 def univariate(boundary: Expression, name: str) -> Univariate:
     """Raises `TooLargeError` if it depends on the symbol in several ways, as `x + sin(x)` does."""
     if isinstance(boundary, Symbol) or (isinstance(boundary, Call) and boundary.label != "sin"):

@@ -13,7 +13,7 @@ from symint.expression import Call, Expression, nodes
 from symint.expression.derivative import primitive_derivative
 from symint.expression.formulas import formula
 from symint.expression.limits import GIVES_UP, TooLargeError
-from symint.expression.sharing import shared
+from symint.expression.sharing import lasting, shared
 from symint.expression.signs import Signs
 from symint.numerics.balls import Evaluator, Point, is_nonzero, midpoint, sign_of
 from symint.numerics.points import Piece
@@ -95,7 +95,7 @@ def _merged(balls: list[arb]) -> list[arb]:
     return merged
 
 
-@shared
+@lasting
 def _angles(boundary: Expression, name: str) -> list[Expression]:
     cosines = (node for node in nodes(boundary) if isinstance(node, Call) and node.label in ("sin", "cos"))
     return [cosine.argument for cosine in cosines if name in cosine.symbols]

@@ -15,7 +15,7 @@ from symint.errors import InputError
 from symint.expression import Call, Expression, Symbol, substitute
 from symint.expression.formulas import formula
 from symint.expression.limits import TooLargeError
-from symint.expression.sharing import shared
+from symint.expression.sharing import lasting
 from symint.expression.signs import Signs
 
 
@@ -29,7 +29,7 @@ def projection(edges: Sequence[Expression], name: str) -> Iterator[Expression | 
                 yield None
 
 
-@shared
+@lasting
 def _own(boundary: Expression, name: str) -> list[Expression]:
     """Where a zero escapes to infinity, meets another, or leaves the range of the kernel."""
     generator, coefficients = univariate(boundary, name)
@@ -60,7 +60,7 @@ def _linear_coefficients(kernel: Call, name: str) -> list[Expression]:
     return [coefficients[1], *(_linear_coefficients(inner, name) if isinstance(inner, Call) else ())]
 
 
-@shared
+@lasting
 def _meeting(first: Expression, second: Expression, name: str) -> list[Expression]:
     """Where a zero of one passes a zero of the other."""
     for line, other in ((first, second), (second, first)):

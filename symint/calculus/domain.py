@@ -4,7 +4,7 @@ from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions
 from symint.expression import Expression, Power, fold
 from symint.expression.primitives import cuts, to_primitives
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.expression.signs import Sign
 from symint.numerics.balls import Evaluator, sign_of
 
@@ -18,7 +18,7 @@ def exponent_symbols(expression: Expression, variable: str) -> frozenset[str]:
         is_constant_power = isinstance(node, Power) and variable not in node.exponent.symbols
         return (node.arguments[1].symbols if is_constant_power else frozenset[str]()).union(*inner)
 
-    known: dict[Expression, frozenset[str]] = memo(("exponent symbols", variable))
+    known: dict[Expression, frozenset[str]] = table("exponent symbols", variable)
     return fold(expression, visit, known)
 
 

@@ -1,6 +1,5 @@
 """Writes an element of a field as a number times powers of generators and of polynomials."""
 
-from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -33,21 +32,21 @@ def factor(field: Field, ratio: Ratio, fully: bool) -> Factored:
     """Into irreducible polynomials if `fully`, else only as far as multiplicities differ."""
     if ratio.numerator.is_zero():
         return Factored(field, Fraction(0), {}, [])
-    coefficient, monomial, factors = Fraction(1), Counter[int](), []
+    contents, exponents, factors = [1, 1], [0] * len(field.variables), []
     for polynomial, side in ((ratio.numerator, 1), (ratio.denominator, -1)):
         if polynomial.is_one():
             continue
-        for index, generator in enumerate(field.generators):
-            if generator.kind == "sin":
-                polynomial, count = _divide_out_sine(field, polynomial, index)
-                monomial[index] += side * count
-        content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
-        coefficient *= Fraction(int(content.leading_coefficient())) ** side
-        for index in () if content.is_constant() else polynomials.generators_in(content):
-            monomial[index] += side * int(content.degrees()[index])
-        factors += [(part, side * count) for part, count in polynomials.factorise(polynomial / content, fully)]
-    exponents = {index: monomial[index] for index in sorted(monomial, reverse=True) if monomial[index]}
-    return Factored(field, coefficient, exponents, factors)
+        for index in field.sines if len(polynomial) > 1 else ():
+            polynomial, count = _divide_out_sine(field, polynomial, index)
+            exponents[index] += side * count
+        content = polynomials.content_of(polynomial)
+        contents[side < 0] = int(content.leading_coefficient())
+        if not content.is_constant():
+            exponents = [own + side * int(each) for own, each in zip(exponents, content.degrees(), strict=True)]
+        if len(polynomial) > 1:
+            factors += [(part, side * count) for part, count in polynomials.factorise(polynomial / content, fully)]
+    monomial = {index: exponents[index] for index in reversed(range(len(exponents))) if exponents[index]}
+    return Factored(field, Fraction(*contents), monomial, factors)
 
 
 def _divide_out_sine(field: Field, polynomial: Polynomial, index: int) -> tuple[Polynomial, int]:

@@ -10,7 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import compress
 from typing import NamedTuple, TypeAlias, cast
 
@@ -36,7 +36,7 @@ from symint.expression import (
     split_coefficient,
 )
 from symint.expression.limits import TooLargeError, UndefinedError
-from symint.expression.sharing import memo
+from symint.expression.sharing import lasting, memo, table
 
 MAX_GENERATORS = 40
 MAX_EXPANDED_MULTIPLE = 16  # sin(16*x) is written in sin(x) and cos(x); sin(17*x) alone is its own generator
@@ -66,6 +66,7 @@ _KINDS = ("root", "sign", "imaginary", "sin", "cos", "other", "exp", "symbol")
 _Kernel: TypeAlias = tuple[str, Expression, Rational]
 
 
+@lasting
 def _classify(node: Expression) -> _Kernel | None:
     """The kind and core of a kernel, and which multiple or power of the core it is."""
     kind = type(node)
@@ -100,7 +101,8 @@ def _kernels_of(expression: Expression, known: dict[Expression, frozenset[Expres
     return known[expression] if expression in known else fold(expression, visit, known)
 
 
-def _generators_for(kernels: Iterable[Expression], max_multiple: int) -> tuple[Generator, ...]:
+@lasting
+def _generators_for(kernels: frozenset[Expression], max_multiple: int) -> tuple[Generator, ...]:
     multiples: dict[tuple[str, Expression], list[Rational]] = defaultdict(list)
     for kind, core, multiple in filter(None, map(_classify, kernels)):
         for member in ("sin", "cos") if kind in ("sin", "cos") else (kind,):
@@ -111,6 +113,12 @@ def _generators_for(kernels: Iterable[Expression], max_multiple: int) -> tuple[G
     return tuple(
         [Generator(kind, core, _common_unit(kind, multiples[kind, core], max_multiple)) for kind, core in order]
     )
+
+
+@cache
+def _ring(count: int) -> tuple[fmpz_mpoly_ctx, tuple[Polynomial, ...], Polynomial]:
+    context = fmpz_mpoly_ctx.get(("g", count), "lex")
+    return context, context.gens(), context.constant(1)
 
 
 class Field:
@@ -125,7 +133,7 @@ class Field:
 
         With `max_multiple` 0, each angle and exponent is the greatest that the expressions have in common.
         """
-        known, fields = memo("kernels of"), memo(("fields", max_multiple))
+        known, fields = table("kernels of"), memo(("fields", max_multiple))
         kernels = frozenset[Expression]().union(*[_kernels_of(expression, known) for expression in expressions])
         if (field := fields.get(kernels)) is None:
             generators = _generators_for(kernels, max_multiple)
@@ -137,9 +145,8 @@ class Field:
     def __init__(self, generators: tuple[Generator, ...]) -> None:
         self.generators = generators
         self.index = {(kind, core): index for index, (kind, core, _) in enumerate(generators)}
-        self.context = fmpz_mpoly_ctx.get(("g", max(1, len(generators))), "lex")
-        self.variables = self.context.gens()
-        self.one = self.context.constant(1)
+        self.sines = [index for index, generator in enumerate(generators) if generator.kind == "sin"]
+        self.context, self.variables, self.one = _ring(max(1, len(generators)))
         self.relations: dict[int, Polynomial] = {}
         self.nonzero: list[Polynomial] | None = None  # if a list, each element that tests as not zero joins it
         self._known: dict[Expression, Ratio] = {}
@@ -198,13 +205,15 @@ class Field:
         return base.to_power(exponent)
 
     def _visit(self, node: Expression, ratios: list[Ratio]) -> Ratio:
-        if isinstance(node, Number):
+        if type(node) is Product:
+            above, below = zip(*ratios, strict=True)
+            is_whole = below.count(self.one) == len(below)
+            return Ratio(polynomials.product_of(above), self.one if is_whole else polynomials.product_of(below))
+        if type(node) is Number:
             return Ratio(self.one * node.label.numerator, self.one * node.label.denominator)
-        if isinstance(node, Product):
-            return Ratio(*map(polynomials.product_of, zip(*ratios, strict=True)))
-        if isinstance(node, Power) and isinstance(node.exponent.label, int):
+        if type(node) is Power and type(node.exponent.label) is int:
             return self._power(ratios[0], node.exponent.label)
-        if isinstance(node, Sum):
+        if type(node) is Sum:
             return reduce(Ratio.plus, ratios)
         raise TooLargeError  # a kernel that the field was not made for
 
@@ -228,7 +237,7 @@ class Field:
 
     def absorb(self, expression: Expression) -> Ratio:
         """Like `convert`, for an expression that may have other powers and multiples of the same generators."""
-        kernels = _kernels_of(expression, memo("kernels of"))
+        kernels = _kernels_of(expression, table("kernels of"))
         for kind, core, multiple in filter(None, map(_classify, kernels.difference(self._known))):
             if (kind, core) not in self.index or multiple % self.generators[self.index[kind, core]].unit:
                 raise TooLargeError

@@ -40,7 +40,7 @@ from symint.expression import (
     subtract,
 )
 from symint.expression.limits import UndefinedError
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import exponential_of_inverse, primes, sides_of_inverse, sine_and_cosine
 
@@ -52,7 +52,7 @@ class Rewriter:
 
     def __init__(self, signs: Signs | None = None) -> None:
         self._signs = signs or Signs()
-        self._known: dict[Expression, Expression] = memo((type(self).__name__, self._signs.key))
+        self._known: dict[Expression, Expression] = table(type(self).__name__, self._signs.key)
 
     def __call__(self, expression: Expression) -> Expression:
         return fold(expression, self._visit, self._known)

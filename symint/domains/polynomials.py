@@ -45,11 +45,13 @@ def _terms_in_power(polynomial: Polynomial, exponent: int) -> int:
 def product(left: Polynomial, right: Polynomial) -> Polynomial:
     if left.is_one():
         return right
+    if right.is_one():
+        return left
     _require(len(left) * len(right) <= MAX_PRODUCT_TERMS)
     result = left * right
-    _require(result.leading_coefficient().bit_length() <= MAX_COEFFICIENT_BITS)
-    if len(result) > 8:
-        _require(len(result) <= 5 * MAX_GCD_TERMS and _bits(result) <= MAX_COEFFICIENT_BITS)
+    bits = _bits(result) if len(result) > 8 else result.leading_coefficient().bit_length()
+    if len(result) > 5 * MAX_GCD_TERMS or bits > MAX_COEFFICIENT_BITS:
+        raise TooLargeError
     return result
 
 
@@ -70,7 +72,7 @@ def product_of(factors: Sequence[Polynomial]) -> Polynomial:
 
 
 def power(base: Polynomial, exponent: int) -> Polynomial:
-    if exponent == 1:
+    if exponent == 1 or base.is_one():
         return base
     _require(exponent < 2**30 and (_bits(base) - 1) * exponent <= MAX_COEFFICIENT_BITS)
     if len(base) <= 1:
@@ -148,11 +150,16 @@ def generators_in(polynomial: Polynomial) -> list[int]:
     return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
+def content_of(polynomial: Polynomial) -> Polynomial:
+    """The monomial that leaves it primitive, with a positive leading term."""
+    return polynomial.term_content() if polynomial.leading_coefficient() > 0 else -polynomial.term_content()
+
+
 def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
     """Without numbers or multiplicities. They are irreducible, unless the polynomial is large."""
     if polynomial.is_zero():
         return []
-    content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+    content = content_of(polynomial)
     generators = [polynomial.context().gen(index) for index in generators_in(content)]
     parts = [polynomial / content]
     if not _is_small(parts[0], MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE) and _is_small(parts[0], MAX_GCD_TERMS, MAX_DEGREE):
@@ -162,7 +169,7 @@ def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
 
 def all_factors(polynomial: Polynomial) -> Iterator[tuple[Polynomial, int]]:
     """With their multiplicities. The first is a number."""
-    content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+    content = content_of(polynomial)
     yield polynomial.context().constant(content.leading_coefficient()), 1
     if not polynomial.is_zero():
         yield from (

@@ -26,13 +26,13 @@ from symint.expression import (
 )
 from symint.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of, in_sines
 from symint.expression.collecting import collect, expand
-from symint.expression.sharing import memo, shared
+from symint.expression.sharing import lasting, table
 from symint.expression.values import primes
 
 
 def in_kernels(expression: Expression) -> Expression:
     """Every exponential and sine or cosine gets an argument of one term, and every radicand one spelling."""
-    known: dict[Expression, Expression] = memo("in kernels")
+    known: dict[Expression, Expression] = table("in kernels")
     return fold(in_sines(expression), _in_kernels, known)
 
 
@@ -84,7 +84,7 @@ def as_fraction(expression: Expression) -> tuple[Field, Ratio]:
     return field, field.convert(kernels)
 
 
-@shared
+@lasting
 def together(expression: Expression) -> Expression:
     """One fraction in lowest terms, factored."""
     return express(*as_fraction(collect(expression)))

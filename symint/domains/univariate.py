@@ -190,7 +190,7 @@ class Ring:
         # FLINT knows nothing of the relations among roots, so the factors as they were written come first.
         for each in (*self._written_denominators(), sparse):
             yield self.x
-            primitive = each / each.term_content() * (1 if each.leading_coefficient() > 0 else -1)
+            primitive = each / polynomials.content_of(each)
             for part in (self._dense(part) for part, _ in polynomials.factorise(primitive, fully=True)):
                 yield from _by_multiplicity(part) if self.field.relations and part.degree > 1 else [part]
 

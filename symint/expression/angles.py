@@ -24,7 +24,7 @@ from symint.expression.collecting import collect, distribute, expand, recollect
 from symint.expression.formulas import formula
 from symint.expression.functions import QUOTIENTS
 from symint.expression.limits import TooLargeError
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 
 MAX_MULTIPLE = 24
 MAX_POWER = 400  # of a sine that is written as a sum
@@ -56,7 +56,7 @@ def in_sines(expression: Expression) -> Expression:
         counts = zip(family[:2], QUOTIENTS[node.label.removesuffix("h")], strict=True)
         return collect(multiply(*(call(name, *arguments) ** count for name, count in counts if count)))
 
-    known: dict[Expression, Expression] = memo("in sines")
+    known: dict[Expression, Expression] = table("in sines")
     return fold(expression, visit, known)
 
 
@@ -77,7 +77,7 @@ def in_single_angles(expression: Expression) -> Expression:
                 raise TooLargeError
         return add_angles(family, angles)[node.label == family.cosine]
 
-    known: dict[Expression, Expression] = memo("in single angles")
+    known: dict[Expression, Expression] = table("in single angles")
     return fold(in_sines(expression), visit, known)
 
 

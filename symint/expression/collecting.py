@@ -5,10 +5,10 @@ Each identity holds on principal branches wherever its left side is defined. Unl
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cmp_to_key
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
 from symint.expression import (
@@ -42,7 +42,7 @@ from symint.expression.formulas import special_case
 from symint.expression.functions import CONNECTIVES, spec_of
 from symint.expression.limits import TooLargeError
 from symint.expression.piecewise import without_constant_conditions
-from symint.expression.sharing import memo, shared
+from symint.expression.sharing import lasting, memo, table
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import known_value, primes
 
@@ -78,33 +78,40 @@ def _remembered(collected: Expression) -> Expression:
 
 
 def _collect(node: Expression, arguments: list[Expression]) -> Expression:
-    if isinstance(node, Sum):
-        return _sum(*arguments)
-    if isinstance(node, Product):
+    if not arguments:
+        return node
+    if type(node) is Product:
         return _product(*arguments)
-    if isinstance(node, Power):
+    if type(node) is Sum:
+        return _sum(*arguments)
+    if type(node) is Power:
         return _power(*arguments)
-    return _call(node.label, *arguments) if isinstance(node, Call) else rebuild(node, arguments)
+    return _call(node.label, *arguments) if type(node) is Call else rebuild(node, arguments)
 
 
-@shared
+@lasting
 def _sum(*terms: Expression) -> Expression:
     if len(terms) == 1 and type(terms[0]) is not Product:
         return terms[0]
-    coefficients: dict[Expression, Rational] = defaultdict(int)
-    waiting: list[tuple[Rational, Expression]] = [(1, term) for term in terms]
-    while waiting:
-        scale, term = waiting.pop()
-        coefficient, core = split_coefficient(term)
-        if isinstance(core, Sum):
-            waiting += [(scale * coefficient, inner) for inner in core.arguments]
-        else:
-            coefficients[core] += scale * coefficient
-    cores = sorted(filter(coefficients.get, coefficients), key=_place)
-    return add(*(multiply(number(coefficients[core]), core) for core in cores))
+    alike: dict[Expression, list[Expression]] = defaultdict(list)  # the coefficients of each core
+    for term in terms:
+        for coefficient, core in _scaled_cores(term):
+            alike[core].append(coefficient)
+    totals = [(add(*alike[core]), core) for core in sorted(alike, key=_place)]
+    return add(*[multiply(total, core) for total, core in totals if total is not ZERO])
 
 
-@shared
+@lasting
+def _scaled_cores(term: Expression) -> list[tuple[Expression, Expression]]:
+    """A number and a core for each term, once numbers are multiplied into sums."""
+    coefficient, core = split_coefficient(term)
+    scale = number(coefficient)
+    if type(core) is not Sum:
+        return [(scale, core)]
+    return [(multiply(scale, own), inner) for part in core.arguments for own, inner in _scaled_cores(part)]
+
+
+@lasting
 def _place(core: Expression) -> tuple[Any, ...]:
     """Falling powers of x, then of other things, and constants last."""
     powers = [(base, exponent) for base, exponent in map(split_exponent, factors_of(core)) if "x" in base.symbols]
@@ -123,52 +130,54 @@ def _by_parts(first: Expression, second: Expression) -> int:
     return first.digest - second.digest
 
 
+@lasting
 def _rank(part: Expression) -> tuple[Any, ...]:
     return "x" in part.symbols, sorted(part.symbols) or ["~"], part.size, part.digest
 
 
 def base_and_exponent(factor: Expression) -> tuple[Expression, Expression]:
-    if isinstance(factor, Power):
+    if type(factor) is Power:
         return factor.base, factor.exponent
     if factor is IMAGINARY_UNIT:
         return MINUS_ONE, HALF
-    return (EULER, factor.arguments[0]) if factor.label == "exp" and isinstance(factor, Call) else (factor, ONE)
+    return (EULER, factor.arguments[0]) if type(factor) is Call and factor.label == "exp" else (factor, ONE)
 
 
-@shared
+@lasting
 def _product(*factors: Expression) -> Expression:
     if len(factors) == 2 and type(factors[0]) is Number and factors[0] is not ZERO and type(factors[1]) is not Power:
         return multiply(*factors)
-    coefficient: Rational = 1
-    surds: list[tuple[Rational, Rational]] = []
-    alike: dict[Expression, list[Expression]] = defaultdict(list)
-    for part in factors_of(multiply(*factors)):
-        base, exponent = base_and_exponent(part)
-        if isinstance(part, Number):
-            coefficient = part.label
-        elif isinstance(base, Number) and isinstance(exponent, Number) and base.label:
-            surds.append((base.label, exponent.label))
-        else:
-            alike[base].append(part)
-    if not coefficient:
+    numbers, surds = list[Expression](), list[Expression]()
+    merged: dict[Expression, Expression] = {}  # by base
+    exponents: dict[Expression, list[Expression]] = {}  # of the bases that repeat
+    for factor in factors:
+        for part in factor.arguments if type(factor) is Product else (factor,):
+            if type(part) is Number:
+                numbers.append(part)
+                continue
+            base, exponent = base_and_exponent(part)
+            if type(base) is Number and type(exponent) is Number and base is not ZERO:
+                surds.append(part)
+            elif base in merged:
+                exponents.setdefault(base, [base_and_exponent(merged[base])[1]]).append(exponent)
+            else:
+                merged[base] = part
+    if (scale := multiply(*numbers)) is ZERO:
         return ZERO
-    merged = [
-        parts[0] if len(parts) == 1 else _power(base, _sum(*(base_and_exponent(part)[1] for part in parts)))
-        for base, parts in alike.items()
-    ]
-    scale = multiply(number(coefficient), _surd(surds)) if surds else number(coefficient)
-    if any(
-        base_and_exponent(part)[0] is not base or type(part) is Product
-        for base, part in zip(alike, merged, strict=True)
-    ):
-        return _product(scale, *merged)
-    return multiply(scale, *sorted(merged, key=_rank))
+    if surds:
+        scale = multiply(scale, _surd(*surds))
+    is_settled = True
+    for base, each in exponents.items():
+        merged[base] = part = _power(base, _sum(*each))
+        is_settled &= base_and_exponent(part)[0] is base and type(part) is not Product
+    return multiply(scale, *sorted(merged.values(), key=_rank)) if is_settled else _product(scale, *merged.values())
 
 
-def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
+@lasting
+def _surd(*powers: Expression) -> Expression:
     """A product of roots of numbers, as a number times roots of whole numbers with no factor in common."""
     exponents: dict[int, Rational] = defaultdict(int)
-    for base, exponent in powers:
+    for base, exponent in ((base.label, exponent.label) for base, exponent in map(base_and_exponent, powers)):
         for prime, count in primes(abs(Fraction(base))):
             exponents[int(prime.label)] += count * exponent
         if base < 0:
@@ -183,7 +192,7 @@ def _surd(powers: Iterable[tuple[Rational, Rational]]) -> Expression:
     return multiply(*wholes, *(IMAGINARY_UNIT if root.arguments == (MINUS_ONE, HALF) else root for root in roots))
 
 
-@shared
+@lasting
 def _power(base: Expression, exponent: Expression | Rational) -> Expression:
     exponent = _sum(exponent) if isinstance(exponent, Expression) else number(exponent)
     if exponent is ZERO or base is ONE:
@@ -225,7 +234,7 @@ def looks_negative(expression: Expression) -> bool:
     return split_coefficient(terms_of(expression)[0])[0] < 0
 
 
-@shared
+@lasting
 def _call(name: str, argument: Expression, *others: Expression) -> Expression:
     if name == "Piecewise" or name in CONNECTIVES:
         return without_constant_conditions(name, [*map(_sum, (argument, *others))])
@@ -255,23 +264,28 @@ def _logarithm_in(term: Expression) -> Expression | None:
 def expand(expression: Expression, within: str | None = None, *, powers: bool = True) -> Expression:
     """Collects, and multiplies out products of sums, and if asked their whole powers. `within` names a symbol that
     those sums must hold. The arguments of functions stay as they are."""
-
-    def terms(node: Expression) -> list[Expression]:
-        base, exponent = split_exponent(node)
-        if within and within not in node.symbols:
-            return [node]
-        if isinstance(node, Sum):
-            return [term for part in node.arguments for term in terms(part)]
-        if isinstance(node, Product) and any(isinstance(split_exponent(part)[0], Sum) for part in node.arguments):
-            return _multiplied_out([terms(part) for part in node.arguments])
-        if powers and isinstance(base, Sum) and isinstance(exponent, int) and exponent > 1:
-            if exponent > MAX_EXPONENT:
-                raise TooLargeError
-            return _multiplied_out([terms(base)] * exponent)
-        return [node]
-
-    found = terms(expression := collect(expression))
+    expression = collect(expression)
+    found = _expanded_terms(expression, within, powers, table("expanded", within, powers))
     return expression if found == [expression] else _remembered(_sum(*found))
+
+
+def _expanded_terms(
+    node: Expression, within: str | None, powers: bool, known: dict[Expression, list[Expression]]
+) -> list[Expression]:
+    if not node.arguments or (within and within not in node.symbols):
+        return [node]
+    if (found := known.get(node)) is not None:
+        return found
+    base, exponent = split_exponent(node)
+    if type(node) is Sum:
+        found = [term for part in node.arguments for term in _expanded_terms(part, within, powers, known)]
+    elif type(node) is Product and any(type(split_exponent(part)[0]) is Sum for part in node.arguments):
+        found = _multiplied_out([_expanded_terms(part, within, powers, known) for part in node.arguments])
+    elif powers and type(base) is Sum and type(exponent) is int and exponent > 1:
+        if exponent > MAX_EXPONENT:
+            raise TooLargeError
+        found = _multiplied_out([_expanded_terms(base, within, powers, known)] * exponent)
+    return known.setdefault(node, found or [node])
 
 
 def _multiplied_out(sums: list[list[Expression]]) -> list[Expression]:
@@ -279,11 +293,11 @@ def _multiplied_out(sums: list[list[Expression]]) -> list[Expression]:
     for following in (each for each in sums if len(each) > 1):
         if len(result) * len(following) > MAX_TERMS:
             raise TooLargeError
-        result = terms_of(_sum(*(_product(*pair) for pair in product(result, following))))
+        result = terms_of(_sum(*starmap(_product, product(result, following))))
     return list(result)
 
 
-@shared
+@lasting
 def split_constant(expression: Expression, variable: Symbol) -> tuple[Expression, Expression]:
     """The factors without the variable, and those with it."""
     factors = factors_of(expression)

@@ -24,7 +24,7 @@ from symint.expression import (
 from symint.expression.formulas import fill, formula, paired
 from symint.expression.functions.unknown import Unknown
 from symint.expression.primitives import to_primitives
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.expression.signs import Signs
 
 
@@ -68,7 +68,7 @@ def derivative(expression: Expression, variable: str, in_primitives: bool = Fals
                 return rebuild(node, [rates[0], *node.arguments[1:]])
         return ONE
 
-    known: dict[Expression, Expression] = memo(("derivative", variable, in_primitives))
+    known: dict[Expression, Expression] = table("derivative", variable, in_primitives)
     return fold(expression, visit, known)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from symint.expression.functions import ARGUMENTS, SHORTHANDS
+from symint.expression.sharing import lasting
 from symint.expression.traversal import substitute
 from symint.expression.tree import (
     CATALAN,
@@ -34,11 +35,13 @@ _OPERATORS: dict[type, Callable[[Expression, Expression], Expression]] = {
 _CONSTANTS = {each.label: each for each in (PI, IMAGINARY_UNIT, EULER_GAMMA, CATALAN)}
 
 
+@lasting
 def formula(text: str, **values: Expression) -> Expression:
     """The formula, with expressions in place of its symbols."""
     return substitute(_template(text), values)
 
 
+@lasting
 def fill(text: str, node: Call) -> Expression:
     """A formula of a function's spec, at the arguments of one call."""
     return formula(text, **dict(zip(ARGUMENTS, paired(node).arguments, strict=False)))

@@ -22,13 +22,13 @@ from symint.expression import (
 from symint.expression.formulas import fill, special_case
 from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.expression.signs import Signs
 
 
 def to_primitives(expression: Expression) -> Expression:
     """Replaces each defined function by its definition: `tan(u)` becomes `sin(u)/cos(u)`."""
-    known: dict[Expression, Expression] = memo("primitives")
+    known: dict[Expression, Expression] = table("primitives")
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         if isinstance(node := rebuild(node, arguments), RootSum):
@@ -80,7 +80,7 @@ def cuts(*expressions: Expression) -> list[Expression]:
 
 
 def _singularities(expressions: Iterable[Expression]) -> list[_Singularities]:
-    known = memo("singularities")
+    known = table("singularities")
     return [known.get(expression) or fold(expression, _gather, known) for expression in expressions]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from enum import Enum
 
 from symint.expression import CATALAN, EULER_GAMMA, PI, Call, Expression, Number, Power, Product, Sum, Symbol, fold
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 
 
 class Sign(Enum):
@@ -25,7 +25,7 @@ class Signs:
     def __init__(self, symbols: Mapping[str, Sign] | None = None) -> None:
         self._symbols = symbols or {}
         self.key: Hashable = tuple(self._symbols.items())
-        self._known: dict[Expression, Sign] = memo(("signs", self.key))
+        self._known: dict[Expression, Sign] = table("signs", self.key)
 
     def of(self, expression: Expression) -> Sign:
         return self._known.get(expression) or fold(expression, self._visit, self._known)

@@ -14,7 +14,7 @@ from symint.expression import (
     split_exponent,
 )
 from symint.expression.functions import FUNCTIONS, QUOTIENTS
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 
 _RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
 
@@ -31,7 +31,7 @@ def order_factors(expression: Expression, variable: str) -> Expression:
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         return rebuild(node, sorted(arguments, key=rank) if isinstance(node, Product) else arguments)
 
-    known: dict[Expression, Expression] = memo(("ordered", variable))
+    known: dict[Expression, Expression] = table("ordered", variable)
     return fold(expression, visit, known)
 
 

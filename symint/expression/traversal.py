@@ -1,9 +1,11 @@
 """The one way to walk an expression, and the replacements that are built on it."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import TypeVar
 
 from symint.budget import check_time
+from symint.expression.sharing import lasting, table
 from symint.expression.tree import Expression, rebuild, symbol
 
 Value = TypeVar("Value")
@@ -24,6 +26,9 @@ def fold(
     values = {} if known is None else known
     if top in values:
         return values[top]
+    if top.size <= _SMALL_SIZE:
+        check_time()
+        return _fold_small(top, visit, values)
     stack = [top]
     while stack:
         node = stack.pop()
@@ -39,29 +44,32 @@ def fold(
 
 def _fold_small(
     node: Expression, visit: Callable[[Expression, list[Value]], Value], values: dict[Expression, Value]
-) -> None:
-    if not (arguments := node.arguments):
-        values[node] = visit(node, [])
-        return
-    for argument in arguments[::-1]:
-        if argument not in values:
-            _fold_small(argument, visit, values)
-    values[node] = visit(node, [*map(values.__getitem__, arguments)])
+) -> Value:
+    inner = []
+    for argument in reversed(node.arguments):
+        inner.append(values[argument] if argument in values else _fold_small(argument, visit, values))
+    inner.reverse()
+    values[node] = value = visit(node, inner)
+    return value
 
 
 def nodes(*tops: Expression) -> Iterator[Expression]:
     """Each distinct node once, arguments before the nodes that use them."""
+    return iter(_nodes(tops[0]) if len(tops) == 1 else dict.fromkeys(chain(*map(_nodes, tops))))
+
+
+@lasting
+def _nodes(top: Expression) -> tuple[Expression, ...]:
     seen: dict[Expression, None] = {}
-    for top in tops:
-        if top.size <= _SMALL_SIZE:
-            _list_small(top, seen)
-        else:
-            fold(top, lambda _node, _arguments: None, seen)
-    return iter(seen)
+    if top.size <= _SMALL_SIZE:
+        _list_small(top, seen)
+    else:
+        fold(top, lambda _node, _arguments: None, seen)
+    return tuple(seen)
 
 
 def _list_small(node: Expression, seen: dict[Expression, None]) -> None:
-    for argument in node.arguments[::-1]:
+    for argument in reversed(node.arguments):
         if argument not in seen:
             _list_small(argument, seen)
     seen[node] = None
@@ -79,4 +87,8 @@ def replace(expression: Expression, replacements: Mapping[Expression, Expression
 
 def rename(expression: Expression, names: Mapping[str, str]) -> Expression:
     changed = {old: symbol(new) for old, new in names.items() if old != new}
-    return substitute(expression, changed) if changed else expression
+    if expression.symbols.isdisjoint(changed):
+        return expression
+    known = table("renamed", *changed.items())
+    known.update((symbol(old), new) for old, new in changed.items())
+    return fold(expression, rebuild, known)

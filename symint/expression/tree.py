@@ -5,34 +5,39 @@ node does shared work once. Build them with the lower-case constructors, or the 
 and fold numbers, but never drop a part that could be undefined (`0*log(u)` stays), since the verifier has to see it.
 """
 
+import operator
 import threading
 import weakref
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar, cast
+from itertools import tee
+from typing import Any, TypeAlias, TypeVar
 from zlib import crc32
 
 from symint.budget import check_time
 from symint.errors import InputError
 from symint.expression.functions import FunctionSpec, spec_of
 from symint.expression.limits import MAX_DIGITS, too_many_digits
+from symint.expression.sharing import forget, lasting
 
 Rational: TypeAlias = int | Fraction
 Node = TypeVar("Node", bound="Expression")
 
 _NUMBER_LIMIT = 10**MAX_DIGITS
 _DIGEST_MODULUS = 2**61 - 1
+MIN_SWEEP = 30_000  # new nodes between two sweeps for unused ones
 
 
 class Expression:
     """`size` counts the nodes as written out. `digest` orders nodes in the same way in every process."""
 
-    __slots__ = ("__weakref__", "arguments", "digest", "label", "size", "symbols")
+    __slots__ = ("__weakref__", "_key", "arguments", "digest", "label", "size", "symbols")
     label: Any
     arguments: tuple["Expression", ...]
     symbols: frozenset[str]
     size: int
     digest: int
+    _key: tuple[Any, ...]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _node, (type(self), self.label, self.arguments)
@@ -112,16 +117,9 @@ class Product(Expression):
 class Power(Expression):
     """A principal power. Roots and quotients are powers too."""
 
-    __slots__ = ()
-    __match_args__ = ("base", "exponent")
-
-    @property
-    def base(self) -> Expression:
-        return self.arguments[0]
-
-    @property
-    def exponent(self) -> Expression:
-        return self.arguments[1]
+    __slots__ = __match_args__ = ("base", "exponent")
+    base: Expression
+    exponent: Expression
 
 
 class Call(Expression):
@@ -170,45 +168,50 @@ class Root(Expression):
         return self.arguments or tuple(map(number, self.label[0]))
 
 
-class _Reference(weakref.ref[Any]):
-    __slots__ = ("key",)
-    key: tuple[Any, ...]
-
-
-# A WeakValueDictionary, written out because that class's look-ups took a tenth of all time.
-_interned: dict[tuple[Any, ...], _Reference] = {}
+_interned: dict[tuple[Any, ...], Any] = {}
 _interning = threading.RLock()
+_sweep_at = MIN_SWEEP
 _NO_SYMBOLS = frozenset[str]()
+_DIGESTS = {kind: crc32(kind.__name__.encode()) for kind in (Sum, Product, Power)}  # these have no label
 
 
 def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] = ()) -> Node:
     key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
-    node: Node = (reference := _interned.get(key)) and reference()  # type: ignore[assignment]
-    if node:
-        return node
+    return _interned.get(key) or _new(kind, label, key)
+
+
+def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
     check_time()
-    node = kind()
+    node, arguments = kind(), key[2]
     symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
-    size, digest = 1, crc32(f"{kind.__name__}{label}".encode())
+    size, digest = 1, _DIGESTS.get(kind) or crc32(f"{kind.__name__}{label}".encode())
     for argument in arguments:
         if not argument.symbols <= symbols:
             symbols = symbols | argument.symbols if symbols else argument.symbols
         size += argument.size
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
+    node._key = key
+    if type(node) is Power:
+        node.base, node.exponent = arguments
     with _interning:
-        if (reference := _interned.get(key)) and (earlier := reference()):  # another thread was first
-            return cast(Node, earlier)
-        _interned[key] = reference = _Reference(node, _forget)
-        reference.key = key
-    return node
+        if len(_interned) > _sweep_at:
+            _sweep()
+        first: Node = _interned.setdefault(key, node)  # another thread may have been quicker
+    return first
 
 
-def _forget(reference: _Reference, table: dict[Any, _Reference] = _interned, lock: Any = _interning) -> None:
-    """The defaults keep it working while the interpreter shuts down."""
-    with lock:
-        if table.get(reference.key) is reference:
-            del table[reference.key]
+def _sweep() -> None:
+    """Lets go of all nodes, and takes back those that something else holds. That costs far less than a weak table."""
+    global _sweep_at
+    forget()
+    keyed, held = tee(filter(None, map(operator.call, list(map(weakref.ref, _interned.values())))))
+    entries = zip(map(operator.attrgetter("_key"), keyed), held, strict=True)
+    try:
+        _interned.clear()
+    finally:
+        _interned.update(entries)  # in one native call, so that not even Ctrl-C leaves a live node out
+    _sweep_at = MIN_SWEEP + 2 * len(_interned)
 
 
 def _within_limit(value: Rational) -> Rational:
@@ -223,6 +226,7 @@ def number(value: Rational) -> Number:
     return (type(value) is int and _SMALL.get(value)) or _node(Number, _within_limit(value))
 
 
+@lasting
 def symbol(name: str) -> Symbol:
     return _node(Symbol, name)
 
@@ -253,52 +257,66 @@ INFINITIES = (MINUS_INFINITY, INFINITY)
 X = symbol("x")  # the variable, wherever symint has renamed the caller's symbols
 
 
+@lasting
+def _sum_of_numbers(first: Number, second: Number) -> Number:
+    return number(first.label + second.label)
+
+
+@lasting
+def _product_of_numbers(first: Number, second: Number) -> Number:
+    return number(first.label * second.label)
+
+
 def add(*terms: Expression) -> Expression:
-    total: Rational = 0
-    kept = []
+    total = ZERO
+    kept: list[Expression] = []
     for term in terms:
-        for part in term.arguments if type(term) is Sum else (term,):
-            if type(part) is Number:
-                total = _within_limit(total + part.label) if total else part.label
-            else:
-                kept.append(part)
-    if total or not kept:
-        kept.append(number(total))
+        kept += term.arguments if type(term) is Sum else (term,)
+        if type(last := kept[-1]) is Number:
+            total = last if total is ZERO else _sum_of_numbers(total, last)
+            del kept[-1]
+    if total is not ZERO or not kept:
+        kept.append(total)
     return kept[0] if len(kept) == 1 else _node(Sum, "", tuple(kept))
 
 
+@lasting
 def multiply(*factors: Expression) -> Expression:
     if len(factors) == 1:
         return factors[0]
-    coefficient: Rational = 1
+    coefficient = ONE
     kept = []
     for factor in factors:
         for part in factor.arguments if type(factor) is Product else (factor,):
             if type(part) is Number:
-                coefficient = part.label if coefficient == 1 else _within_limit(coefficient * part.label)
+                coefficient = part if coefficient is ONE else _product_of_numbers(coefficient, part)
             else:
                 kept.append(part)
-    if coefficient != 1 or not kept:
-        kept.insert(0, number(coefficient))
+    if coefficient is not ONE or not kept:
+        kept.insert(0, coefficient)
     return kept[0] if len(kept) == 1 else _node(Product, "", tuple(kept))
 
 
 def power(base: Expression, exponent: Operand) -> Expression:
-    exponent = _lifted(exponent)
+    return _power(base, _lifted(exponent))
+
+
+@lasting
+def _power(base: Expression, exponent: Expression) -> Expression:
     if exponent is ONE:
         return base
     if base is EULER:
         return call("exp", exponent)
-    if isinstance(exponent, Number):
+    if type(exponent) is Number:
         value = exponent.label
-        if isinstance(base, Number):
+        if type(base) is Number:
             return _power_of_number(base, exponent)
-        if isinstance(value, int) and value != 0:
-            if isinstance(base, Product):
-                return multiply(*(power(factor, exponent) for factor in base.arguments))
+        if type(value) is int and value != 0:
+            if type(base) is Product:
+                return multiply(*[_power(factor, exponent) for factor in base.arguments])
             # 1/(1/u) keeps its shape, because it is undefined where u is zero.
-            if isinstance(base, Power) and isinstance(base.exponent, Number) and max(value, base.exponent.label) > 0:
-                return power(base.base, base.exponent.label * value)
+            if type(base) is Power and type(base.exponent) is Number and max(value, base.exponent.label) > 0:
+                return _power(base.base, _product_of_numbers(base.exponent, exponent))
     return _node(Power, "", (base, exponent))
 
 
@@ -324,15 +342,15 @@ def subtract(left: Expression, right: Expression) -> Expression:
 
 
 def divide(numerator: Expression, denominator: Expression) -> Expression:
-    return multiply(numerator, power(denominator, MINUS_ONE))
+    return multiply(numerator, _power(denominator, MINUS_ONE))
 
 
 def terms_of(expression: Expression) -> tuple[Expression, ...]:
-    return expression.arguments if isinstance(expression, Sum) else (expression,)
+    return expression.arguments if type(expression) is Sum else (expression,)
 
 
 def factors_of(expression: Expression) -> tuple[Expression, ...]:
-    return expression.arguments if isinstance(expression, Product) else (expression,)
+    return expression.arguments if type(expression) is Product else (expression,)
 
 
 def split_coefficient(expression: Expression) -> tuple[Rational, Expression]:
@@ -345,7 +363,7 @@ def split_coefficient(expression: Expression) -> tuple[Rational, Expression]:
 
 def split_exponent(expression: Expression) -> tuple[Expression, Rational]:
     """`u**3` gives (`u`, 3), and anything without a numeric exponent gives (itself, 1)."""
-    if isinstance(expression, Power) and isinstance(expression.exponent, Number):
+    if type(expression) is Power and type(expression.exponent) is Number:
         return expression.base, expression.exponent.label
     return expression, 1
 
@@ -354,10 +372,10 @@ def rebuild(node: Expression, arguments: Sequence[Expression]) -> Expression:
     """`node` with other arguments."""
     if tuple(arguments) == node.arguments:
         return node
-    if isinstance(node, Sum):
-        return add(*arguments)
-    if isinstance(node, Product):
+    if type(node) is Product:
         return multiply(*arguments)
-    if isinstance(node, Power):
-        return power(*arguments)
+    if type(node) is Sum:
+        return add(*arguments)
+    if type(node) is Power:
+        return _power(*arguments)
     return _node(type(node), node.label, tuple(arguments))

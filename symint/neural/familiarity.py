@@ -1,14 +1,14 @@
 """Whether an integrand looks like those that a model was trained on. It only decides how early the model is asked."""
 
 from symint.expression import Expression, Number, Power, Symbol, fold
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 
 LASTING_LINKS = ("Reciprocal Sum", "Root Sum", "log Sum")  # a normal form seldom removes these
 
 
 def links_in(expression: Expression) -> frozenset[str]:
     """Each kind of node with each kind of argument that it has, such as "sin Sum"."""
-    known: dict[Expression, frozenset[str]] = memo("links")
+    known: dict[Expression, frozenset[str]] = table("links")
     return fold(expression, _gather, known)
 
 

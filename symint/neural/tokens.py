@@ -29,7 +29,7 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.functions import VERSION_1
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.sketching import LEAF_TOKENS, UNARY_TOKENS
 
 Unit: TypeAlias = tuple[str, ...]
@@ -49,7 +49,7 @@ class _Tree(NamedTuple):
 
 def to_units(expression: Expression, slots: int, reverse: bool = False) -> list[Unit]:
     """In Polish order, or reverse Polish. A unit is one token, or with three slots (node, left child, right child)."""
-    return _traverse(fold(expression, _to_tree, memo("tokens")), slots, reverse)
+    return _traverse(fold(expression, _to_tree, table("tokens")), slots, reverse)
 
 
 def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:

@@ -1,6 +1,5 @@
 """Points that are special in no way, and the intervals that they are drawn from."""
 
-import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -66,6 +65,9 @@ PROBES = [Fraction(numerator, 2**12) for numerator in (2987, 9571, -1789)]  # th
 
 def _part_way(start: Fraction, reach: Fraction, random: Random) -> Fraction:
     """From 1/4 to 7/8 of the way from `start` to `start + reach`. Its denominator is a power of 2."""
-    place = start + reach * Fraction(random.uniform(0.25, 0.875))
-    step = Fraction(2) ** (reach.numerator.bit_length() - reach.denominator.bit_length() - _RANDOM_BITS)
-    return (math.floor(place / step) | 1) * step
+    # In whole numbers, which are far quicker than fractions.
+    (a, b), (c, d), (e, f) = (each.as_integer_ratio() for each in (start, reach, random.uniform(0.25, 0.875)))
+    above, below, shift = a * d * f + b * c * e, b * d * f, _RANDOM_BITS + d.bit_length() - c.bit_length()
+    if shift < 0:
+        return Fraction((above // (below << -shift) | 1) << -shift)
+    return Fraction((above << shift) // below | 1, 1 << shift)

@@ -36,7 +36,7 @@ from symint.expression import (
 from symint.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.expression.functions.unknown import Unknown
 from symint.expression.piecewise import branches
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.syntax import names
 
 MAX_PRIMES = 3
@@ -75,7 +75,7 @@ class _Printer(ABC):
         self.symbols = expression.symbols
         self.bound = root_sums.free_name(self.symbols) if "z" in self.symbols else "z"  # a RootSum's variable
         clashes = self.symbols.intersection(names.CONSTANTS), self.bound
-        self.printed: dict[Expression, str] = memo((type(self), *clashes))
+        self.printed: dict[Expression, str] = table(type(self), *clashes)
         return fold(expression, self._visit, self.printed)
 
     def in_tuples(self, node: Call, arguments: list[str]) -> list[str]:

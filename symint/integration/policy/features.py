@@ -23,7 +23,7 @@ from symint.expression import (
     symbol,
 )
 from symint.expression.collecting import base_and_exponent
-from symint.expression.sharing import memo
+from symint.expression.sharing import table
 from symint.integration.rules.shapes import RATIONAL, degree, varies, varying_nodes
 
 MAX_NODES, MAX_FACTORS = 60, 6  # the outermost, of a large goal
@@ -129,7 +129,7 @@ def _of_a_pair(first: Expression, second: Expression) -> list[str]:
 
 
 def outline(expression: Expression) -> Outline:
-    known: dict[Expression, Outline] = memo("outlines")
+    known: dict[Expression, Outline] = table("outlines")
     return fold(expression, _outline, known)
 
 

@@ -12,7 +12,7 @@ from symint.domains.quotients import together
 from symint.expression import EULER, ONE, ZERO, Call, Expression, Sum, Symbol, X, add, factors_of, multiply, terms_of
 from symint.expression.angles import family_of, in_sines
 from symint.expression.collecting import base_and_exponent, replaced, split_constant
-from symint.expression.sharing import shared
+from symint.expression.sharing import lasting
 from symint.integration.rules.shapes import coefficients, degree, exponent_of, is_exponential, is_polynomial, varies
 
 # The subject's part for each of the pattern's. Whole parts are kept too, so that a result is spelled as the subject is.
@@ -34,7 +34,7 @@ def matches(pattern: Expression, subject: Expression) -> Iterator[Match]:
             yield match
 
 
-@shared
+@lasting
 def shape_of(product: Expression) -> tuple[str, ...]:
     """The functions among its factors. A pattern matches only what has its shape."""
     bases = (factor.base for factor in _factors(product))
@@ -43,7 +43,7 @@ def shape_of(product: Expression) -> tuple[str, ...]:
     )
 
 
-@shared
+@lasting
 def _factors(product: Expression) -> list[Factor]:
     """Those that vary. Quotients such as tan are written in sines and cosines, and all exponentials as one."""
     own = [factor for factor in factors_of(product) if varies(factor)]

@@ -27,7 +27,7 @@ from symint.expression.collecting import (
     expand,
     split_constant,
 )
-from symint.expression.sharing import memo, shared
+from symint.expression.sharing import lasting, shared, table
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
 
@@ -38,7 +38,7 @@ def varies(expression: Expression) -> bool:
 
 def degree(expression: Expression) -> float:
     """Of a polynomial in x, as it is written; else one of the stand-ins."""
-    known: dict[Expression, float] = memo("degrees")
+    known: dict[Expression, float] = table("degrees")
     return known[expression] if expression in known else fold(expression, _degree, known)
 
 
@@ -63,7 +63,7 @@ def is_rational(expression: Expression) -> bool:
     return degree(expression) <= RATIONAL
 
 
-@shared
+@lasting
 def coefficients(expression: Expression, order: int) -> list[Expression] | None:
     """Of a polynomial of exactly that degree, highest first."""
     if degree(expression) != order:
@@ -81,7 +81,7 @@ def linear_coefficient(expression: Expression) -> Expression | None:
     return found[0] if (found := coefficients(expression, 1)) else None
 
 
-@shared
+@lasting
 def varying_nodes(expression: Expression) -> list[Expression]:
     """Inner ones first."""
     return [node for node in nodes(expression) if varies(node)]

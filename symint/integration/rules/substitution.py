@@ -34,7 +34,7 @@ from symint.expression.collecting import (
 )
 from symint.expression.derivative import derivative
 from symint.expression.functions import QUOTIENTS
-from symint.expression.sharing import shared
+from symint.expression.sharing import lasting
 from symint.expression.values import common_measure, primes
 from symint.integration.rules.formal import change_variable
 from symint.integration.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
@@ -168,7 +168,7 @@ def _ratio(first: Expression, second: Expression) -> Expression:
     return collect(first / second) if not isinstance(first, Sum) else collect(_primitive(first) / _primitive(second))
 
 
-@shared
+@lasting
 def _primitive(product: Expression) -> Expression:
     """With numbers taken out of its sums, so that `2*x + 2` cancels `x + 1`."""
     factors = []

@@ -29,7 +29,7 @@ from symint.expression import (
 )
 from symint.expression.collecting import collect, distribute, expand
 from symint.expression.limits import GIVES_UP
-from symint.expression.sharing import memo, shared
+from symint.expression.sharing import lasting, table
 from symint.expression.tidy import shorten
 from symint.expression.values import common_measure
 from symint.integration.rules.shapes import is_polynomial
@@ -39,7 +39,7 @@ PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a li
 
 def length(expression: Expression) -> float:
     """About how much there is to read."""
-    known: dict[Expression, float] = memo("lengths")
+    known: dict[Expression, float] = table("lengths")
     return known.get(expression) or fold(expression, _length, known)
 
 
@@ -57,7 +57,7 @@ def shortest(choices: Iterable[Expression]) -> Expression:
     return min(choices, key=length)
 
 
-@shared
+@lasting
 def simplest(expression: Expression) -> Expression:
     if not any(isinstance(split_exponent(factor)[0], Sum) for factor in factors_of(expression)):
         return expression
@@ -95,7 +95,7 @@ def with_common_factor(expression: Expression) -> Expression:
 def spelled(expression: Expression) -> Expression:
     """For printing, and no longer collected: with `tan` for sin/cos, `Abs(u)` for u*sign(u), `1/sqrt(2)` for
     sqrt(2)/2, and the factors in a textbook's order."""
-    known: dict[Expression, Expression] = memo("spelled")
+    known: dict[Expression, Expression] = table("spelled")
     return fold(expression, _spelled, known)
 
 
