@@ -35,6 +35,7 @@ class Line(NamedTuple):
     breaks: list[arb]
     unlocated: frozenset[Expression]  # the boundaries that may have more
     is_closed: bool = False  # whether all beyond the outermost zeros repeats what is between them
+    is_zero_a_break: bool = True  # else it is among them only to part the two sides
 
     def pieces(self) -> list[Piece]:
         """Positive ones first, and then by their distance from zero."""
@@ -72,7 +73,7 @@ def locate(
                 except GIVES_UP:
                     unlocated.add(edge)
         unlocated.update(() if solver.is_complete else periodic)
-        return Line(_merged(found), frozenset(unlocated))
+        return Line(_merged(found), frozenset(unlocated), False, any(each.contains(0) for each in found[1:]))
 
 
 def with_scanned(line: Line, expressions: Iterable[Expression], name: str, others: Point, bits: int) -> Line:

@@ -61,7 +61,7 @@ class Generator(NamedTuple):
 
 # An algebraic generator comes before all that its relation mentions, so one pass of division reduces fully.
 _KINDS = ("root", "sign", "imaginary", "sin", "cos", "other", "exp", "symbol")
-
+_NO_KERNELS = frozenset[Expression]()
 
 _Kernel: TypeAlias = tuple[str, Expression, Rational]
 
@@ -95,7 +95,7 @@ def _common_unit(kind: str, multiples: list[Rational], max_multiple: int) -> Rat
 def _kernels_of(expression: Expression, known: dict[Expression, frozenset[Expression]]) -> frozenset[Expression]:
     def visit(node: Expression, inner: list[frozenset[Expression]]) -> frozenset[Expression]:
         if (kernel := _classify(node)) is None:
-            return frozenset[Expression]().union(*inner)
+            return _NO_KERNELS.union(*inner)
         return inner[0] | {node} if kernel[0] == "root" else frozenset([node])
 
     return known[expression] if expression in known else fold(expression, visit, known)
@@ -134,7 +134,7 @@ class Field:
         With `max_multiple` 0, each angle and exponent is the greatest that the expressions have in common.
         """
         known, fields = table("kernels of"), memo(("fields", max_multiple))
-        kernels = frozenset[Expression]().union(*[_kernels_of(expression, known) for expression in expressions])
+        kernels = _NO_KERNELS.union(*[_kernels_of(expression, known) for expression in expressions])
         if (field := fields.get(kernels)) is None:
             generators = _generators_for(kernels, max_multiple)
             field = fields.get(generators) or Field(generators)
@@ -218,7 +218,7 @@ class Field:
         raise TooLargeError  # a kernel that the field was not made for
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
-        if not self.relations:
+        if not self.relations or polynomial.total_degree() < 2:
             return polynomial
         degrees = polynomial.degrees()
         for index, relation in reversed(self.relations.items()):
@@ -229,11 +229,14 @@ class Field:
 
     def convert(self, expression: Expression) -> Ratio:
         """One of the field's expressions as a fraction, reduced and in lowest terms."""
-        numerator, denominator = fold(expression, self._visit, self._known)
-        denominator = self.reduce(denominator)
+        return self.lowest_terms(*fold(expression, self._visit, self._known))
+
+    def lowest_terms(self, numerator: Polynomial, denominator: Polynomial) -> Ratio:
+        if self.relations:
+            numerator, denominator = self.reduce(numerator), self.reduce(denominator)
         if denominator.is_zero():
             raise UndefinedError
-        return Ratio(self.reduce(numerator), denominator).cancelled()
+        return Ratio(numerator, denominator).cancelled()
 
     def absorb(self, expression: Expression) -> Ratio:
         """Like `convert`, for an expression that may have other powers and multiples of the same generators."""
@@ -256,8 +259,8 @@ class Field:
 
     def express(self, polynomial: Polynomial) -> Expression:
         """A polynomial as a sum of products."""
-        terms = []
+        terms, indices = [], range(len(self.variables))
         for exponents, coefficient in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
-            factors = [self.value(index, int(exponents[index])) for index in compress(range(len(exponents)), exponents)]
+            factors = [*map(self.value, compress(indices, exponents), map(int, filter(None, exponents)))]
             terms.append(multiply(number(int(coefficient)), *reversed(factors)))
         return add(*terms)

@@ -85,8 +85,8 @@ def power(base: Polynomial, exponent: int) -> Polynomial:
 
 def _is_small(polynomial: Polynomial, terms: int, degree: int) -> bool:
     """The cost of a gcd or a factorisation grows with the terms, the degree and the coefficients alike."""
-    cost = len(polynomial) * int(polynomial.total_degree()) * (1 + _bits(polynomial) // 200)
-    return len(polynomial) <= terms and polynomial.total_degree() <= degree and cost <= terms * degree // 4
+    length, own = len(polynomial), int(polynomial.total_degree())
+    return length <= terms and own <= degree and length * own * (1 + _bits(polynomial) // 200) <= terms * degree // 4
 
 
 def gcd(left: Polynomial, right: Polynomial) -> Polynomial:
@@ -213,8 +213,10 @@ def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial,
 
 def _is_plainly_irreducible(polynomial: Polynomial) -> bool:
     """Whether it is m*g + r, for a monomial m and a generator g that neither holds, and its terms share no factor."""
-    linear = (index for index, degree in enumerate(polynomial.degrees()) if degree == 1)
-    return any(len(polynomial.derivative(index)) == 1 for index in linear) and polynomial.term_content().is_one()
+    for index, degree in enumerate(polynomial.degrees()):
+        if degree == 1 and len(polynomial.derivative(index)) == 1:
+            return polynomial.term_content().is_one()
+    return False
 
 
 class Ratio(NamedTuple):
@@ -224,12 +226,11 @@ class Ratio(NamedTuple):
     denominator: Polynomial
 
     def plus(self, other: "Ratio") -> "Ratio":
-        if self.denominator == other.denominator:
-            return Ratio(self.numerator + other.numerator, self.denominator)
-        common = gcd(self.denominator, other.denominator)
-        mine, theirs = self.denominator / common, other.denominator / common
-        numerator = product(self.numerator, theirs) + product(other.numerator, mine)
-        return Ratio(numerator, product(self.denominator, theirs))
+        (a, b), (c, d) = self, other
+        if b == d:
+            return Ratio(a + c, b)
+        mine, theirs = (b, d) if (common := gcd(b, d)).is_one() else (b / common, d / common)
+        return Ratio(product(a, theirs) + product(c, mine), product(b, theirs))
 
     def times(self, other: "Ratio") -> "Ratio":
         return Ratio(product(self.numerator, other.numerator), product(self.denominator, other.denominator))
@@ -241,7 +242,8 @@ class Ratio(NamedTuple):
     def cancelled(self) -> "Ratio":
         if self.denominator.is_one():
             return self
-        common = gcd(self.numerator, self.denominator)
-        if self.denominator.leading_coefficient() < 0:
+        numerator, denominator = self
+        common = gcd(numerator, denominator)
+        if denominator.leading_coefficient() < 0:
             common = -common
-        return Ratio(self.numerator / common, self.denominator / common)
+        return self if common.is_one() else Ratio(numerator / common, denominator / common)

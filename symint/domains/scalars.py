@@ -27,10 +27,7 @@ class Element:
     __slots__ = ("field", "ratio")
 
     def __init__(self, field: Field, ratio: Ratio) -> None:
-        ratio = Ratio(*map(field.reduce, ratio)) if field.relations else ratio
-        if ratio.denominator.is_zero():
-            raise UndefinedError
-        self.field, self.ratio = field, ratio.cancelled()
+        self.field, self.ratio = field, field.lowest_terms(*ratio)
 
     def _ratio_of(self, other: Scalar) -> Ratio:
         if isinstance(other, Element):
@@ -45,6 +42,8 @@ class Element:
         return True
 
     def __add__(self, other: Scalar) -> "Element":
+        if self.ratio.numerator.is_zero() and type(other) is Element:
+            return other
         ratio = self._ratio_of(other)
         return self if ratio.numerator.is_zero() else Element(self.field, self.ratio.plus(ratio))
 
@@ -56,12 +55,16 @@ class Element:
         return self if above.is_zero() else Element(self.field, self.ratio.plus(Ratio(-above, below)))
 
     def __mul__(self, other: Scalar) -> "Element":
-        return Element(self.field, self.ratio.times(self._ratio_of(other)))
+        above, below = ratio = self._ratio_of(other)
+        return self if above == below else Element(self.field, self.ratio.times(ratio))
 
     def __truediv__(self, other: Scalar) -> "Element":
         if not other:
             raise UndefinedError
-        return Element(self.field, self.ratio.times(rationalised(self.field, self._ratio_of(other).to_power(-1))))
+        above, below = self._ratio_of(other)
+        if above == below:
+            return self
+        return Element(self.field, self.ratio.times(rationalised(self.field, Ratio(below, above))))
 
     def __pow__(self, exponent: int) -> "Element":
         return Element(self.field, self.ratio.to_power(exponent)) if exponent >= 0 else self**0 / self**-exponent

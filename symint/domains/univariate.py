@@ -27,7 +27,8 @@ class Poly:
         self.coefficients, self.zero = list(coefficients), zero
         while self.coefficients and not self.coefficients[-1]:
             self.coefficients.pop()
-        require_short(self[self.degree])
+        if self.coefficients:
+            require_short(self.coefficients[-1])
 
     @property
     def degree(self) -> int:

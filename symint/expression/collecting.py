@@ -147,7 +147,8 @@ def base_and_exponent(factor: Expression) -> tuple[Expression, Expression]:
 def _product(*factors: Expression) -> Expression:
     if len(factors) == 2 and type(factors[0]) is Number and factors[0] is not ZERO and type(factors[1]) is not Power:
         return multiply(*factors)
-    numbers, surds = list[Expression](), list[Expression]()
+    numbers: list[Expression] = []
+    surds: list[Expression] = []
     merged: dict[Expression, Expression] = {}  # by base
     exponents: dict[Expression, list[Expression]] = {}  # of the bases that repeat
     for factor in factors:

@@ -25,6 +25,7 @@ Node = TypeVar("Node", bound="Expression")
 
 _NUMBER_LIMIT = 10**MAX_DIGITS
 _DIGEST_MODULUS = 2**61 - 1
+STRETCH = 16  # new nodes between two looks at the clock
 MIN_SWEEP = 30_000  # new nodes between two sweeps for unused ones
 
 
@@ -172,6 +173,7 @@ _interned: dict[tuple[Any, ...], Any] = {}
 _interning = threading.RLock()
 _sweep_at = MIN_SWEEP
 _NO_SYMBOLS = frozenset[str]()
+_union = lasting(frozenset.union)  # so that most nodes share their set with others
 _DIGESTS = {kind: crc32(kind.__name__.encode()) for kind in (Sum, Product, Power)}  # these have no label
 
 
@@ -181,13 +183,14 @@ def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] =
 
 
 def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
-    check_time()
+    if not len(_interned) % STRETCH:
+        check_time()
     node, arguments = kind(), key[2]
     symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
     size, digest = 1, _DIGESTS.get(kind) or crc32(f"{kind.__name__}{label}".encode())
     for argument in arguments:
         if not argument.symbols <= symbols:
-            symbols = symbols | argument.symbols if symbols else argument.symbols
+            symbols = _union(symbols, argument.symbols)
         size += argument.size
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest

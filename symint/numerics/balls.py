@@ -13,7 +13,7 @@ from symint.budget import check_time
 from symint.expression import Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold, nodes
 from symint.expression.functions import spec_of
 from symint.expression.limits import TooLargeError
-from symint.expression.sharing import memo
+from symint.expression.sharing import lasting, memo
 from symint.numerics.precision import precision
 
 Point: TypeAlias = Mapping[str, Fraction]
@@ -105,6 +105,7 @@ def value_at(expression: Expression, point: Point, bits: int) -> acb:
         return fold(expression, visit, known)
 
 
+@lasting
 def operation(node: Expression) -> Operation:
     """Of any node but a symbol."""
     # FLINT bounds the sine of anything, and takes anything to the power 0 as 1. That would hide a pole.
@@ -114,7 +115,8 @@ def operation(node: Expression) -> Operation:
         case Sum():
             return _SUM
         case Number(value):
-            return lambda _: to_ball(value)
+            exact = fmpq(*value.as_integer_ratio())
+            return lambda _: acb(exact)
         case Call(name):
             return _application(name)
         case Root(((), index)):
@@ -176,14 +178,14 @@ def _roots_of_balls(coefficients: Sequence[acb]) -> list[acb]:
 
 
 def to_ball(value: Rational | arb) -> acb:
-    return acb(value if isinstance(value, (int, arb)) else fmpq(*value.as_integer_ratio()))
+    return acb(fmpq(*value.as_integer_ratio()) if type(value) is Fraction else value)
 
 
 def midpoint(ball: arb) -> Fraction:
-    mantissa, exponent = ball.mid().man_exp()
+    mantissa, exponent = map(int, ball.mid().man_exp())
     if abs(exponent + mantissa.bit_length()) > MAX_MAGNITUDE:
         raise TooLargeError
-    return Fraction(int(mantissa), 1 << -int(exponent)) if exponent < 0 else Fraction(int(mantissa) << int(exponent))
+    return Fraction(mantissa, 1 << -exponent) if exponent < 0 else Fraction(mantissa << exponent)
 
 
 def magnitude(ball: acb) -> int:

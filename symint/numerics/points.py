@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 _SCALES = [Fraction(2) ** bits for bits in (-1, 0, 1, -2, 2, 3, -4, 5, 8, -9, 13, 20, -20)]
 _RANDOM_BITS = 36  # enough to rule out a coincidence such as a + d = b + c, and few enough for a float
-_FAR_INTEGER = 19
+_FAR_INTEGER, _ORDINARY = 19, Fraction(2)
 
 
 @lru_cache(maxsize=64)
@@ -29,21 +29,23 @@ class Piece(NamedTuple):
     @property
     def inner_end(self) -> Fraction:
         """The end that is nearer to zero."""
-        return min((end for end in self if end is not None), key=abs)
+        low, high = self
+        return cast(Fraction, low if high is None or (low is not None and abs(low) <= abs(high)) else high)
 
     @property
     def side(self) -> int:
-        return 1 if self.inner_end == self.low else -1
+        return 1 if self.inner_end is self.low else -1
 
     def holds(self, place: Fraction) -> bool:
         return (self.low is None or self.low < place) and (self.high is None or place < self.high)
 
     def inside(self, random: Random) -> Fraction:
         """A generic place of an ordinary size."""
-        reach = max(Fraction(2), abs(self.inner_end) / 4)
+        start = self.inner_end
+        reach = abs(start) / 4 if abs(start.numerator) > 8 * start.denominator else _ORDINARY
         if self.low is not None and self.high is not None:
             reach = min(reach, self.high - self.low)
-        return _part_way(self.inner_end, self.side * reach, random)
+        return _part_way(start, reach if start is self.low else -reach, random)
 
     def across(self, random: Random) -> list[Fraction]:
         """Places all over it: two of an ordinary size, then one for each magnitude, then one close to each end."""

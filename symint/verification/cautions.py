@@ -8,25 +8,21 @@ from decimal import Context
 from fractions import Fraction
 
 from symint.assumptions.cells import Cells
-from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
-from symint.expression import Call, Expression, Power, Product, Root, Sum, fold, nodes, number, symbol
+from symint.expression import Call, Expression, Power, Product, Root, Sum, nodes, number, symbol
 from symint.expression.primitives import own_cuts, poles
-from symint.expression.sharing import memo
-from symint.expression.signs import Sign, Signs
-from symint.numerics.balls import Evaluator, Point, value_at
-from symint.numerics.points import generic_setting
+from symint.numerics.balls import Evaluator, Point
 from symint.syntax.printing import to_text
 from symint.verification import special_cases
 from symint.verification.claim import Claim
 from symint.verification.jumps import JumpFinder, jump_sources
+from symint.verification.tameness import is_tame
 
 MAX_SETTINGS, MAX_SCANS = 32, 4
-_LEFT = Fraction(-2987, 2**12)
 
 
 def cautions(claim: Claim) -> list[Notice]:
-    if _is_tame(claim) or _lives_on_the_right(claim):
+    if is_tame(claim):
         return []
     found: dict[str, Notice] = {}
     if any(root.symbols for root in claim.roots):
@@ -56,49 +52,6 @@ def _special_values(claim: Claim) -> Iterator[special_cases.Values]:
     yield from special_cases.whole_exponents(claim)
     if jump_sources(claim.candidate, claim.variable):
         yield from filter(None, (locus.values for locus in special_cases.vanishing_steps(claim, ["sign"])))
-
-
-def _is_tame(claim: Claim) -> bool:
-    """Whether the candidate's shape shows that it is real, and continuous wherever it is bounded."""
-    assumptions = claim.assumptions
-
-    def is_positive(expression: Expression) -> bool:
-        if assumptions.bounds.keeps_one_sign(expression):
-            return assumptions.sign(expression) is Sign.POSITIVE and not poles(expression)
-        return False
-
-    def visit(node: Expression, inner: list[bool]) -> bool:
-        if claim.variable not in node.symbols:
-            return assumptions.signs.is_real(node)
-        match node:
-            case Call("log", Call("Abs", argument)):
-                return known[argument]
-            case Call("log", argument) | Power(argument) if node.label or not isinstance(node.arguments[1].label, int):
-                return all(inner) and is_positive(argument)
-            case Call(_, argument):
-                is_smooth = node.label in ("atan", "asinh") or not node.function.cuts
-                may_hide_pole = all(node.function.bounds) or node.label in ("exp", "asinh")
-                return all(inner) and is_smooth and not (may_hide_pole and _has_pole(argument, claim.variable))
-        return all(inner)
-
-    known: dict[Expression, bool] = memo(("tame", claim.variable, assumptions.relations))
-    return fold(claim.candidate, visit, known)
-
-
-def _has_pole(expression: Expression, variable: str) -> bool:
-    return any(variable in pole.symbols for pole in poles(expression))
-
-
-def _lives_on_the_right(claim: Claim) -> bool:
-    """The common case of `log(x)` and roots of `x`: nothing happens but at 0, the integrand is not real to the left
-    of it, and the answer is real to the right."""
-    variable = claim.variable
-    if claim.cuts != (symbol(variable),) or not Signs({variable: Sign.POSITIVE}).is_real(claim.candidate):
-        return False
-    if claim.parameters and exponent_symbols(claim.integrand, variable):
-        return False  # at a whole exponent it is real on the left too
-    ball = value_at(claim.integrand, {**generic_setting(claim.parameters), variable: _LEFT}, 64)
-    return ball.is_finite() and not ball.imag.contains(0)
 
 
 def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:

@@ -56,10 +56,13 @@ class JumpFinder:
         """Each break where the integrand may be real on both sides, with the step to take across it."""
         places, found = list(map(midpoint, line.breaks)), []
         for index, place in enumerate(places):
+            if not (place or line.is_zero_a_break or line.unlocated):
+                continue
             neighbours = places[max(0, index - 1) : index] + places[index + 1 : index + 2]
             room = min([Fraction(1), *(abs(place - other) for other in neighbours)])
             bits = STEP_BITS + self._claim.fineness + room.denominator.bit_length() - room.numerator.bit_length()
-            beside = [{**setting, self._claim.variable: place + side * room / 2**16} for side in (1, -1)]
+            shift = room / 2**16
+            beside = [{**setting, self._claim.variable: each} for each in (place + shift, place - shift)]
             if line.unlocated or all(self._integrand(point, 128)[0].imag.contains(0) for point in beside):
                 found.append((line.breaks[index], Fraction(1, 2 ** (bits + self._spread(beside[0])))))
         return found
@@ -72,18 +75,19 @@ class JumpFinder:
 
     def _jumps(self, setting: Point, place: Fraction, step: Fraction) -> bool:
         def beside(distance: Fraction) -> list[Point]:
-            return [{**setting, self._claim.variable: place + side * distance} for side in (-1, 1)]
+            return [{**setting, self._claim.variable: each} for each in (place - distance, place + distance)]
 
-        bits = self._cells.bits + 3 * step.denominator.bit_length()
-        if not all(self._cells.facts.allow(point, bits) for point in beside(step)):
+        bits, points = self._cells.bits + 3 * step.denominator.bit_length(), beside(step)
+        bits += -bits % 64  # the constants keep their values from break to break, if the precision is the same
+        if not all(self._cells.facts.allow(point, bits) for point in points):
             return False
         near = []
-        for point in beside(step):
+        for point in points:
             near += self._integrand(point, bits)
             if not (near[-1].is_finite() and near[-1].imag.contains(0)):
                 return False
         for attempt in (bits, max(bits, min(4 * bits, MAX_BITS))):
-            before, after = (self._candidate(point, attempt)[0] for point in beside(step))
+            before, after = (self._candidate(point, attempt)[0] for point in points)
             with precision(attempt):
                 gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())
             if gap.abs_upper() <= allowed or gap.abs_lower() > allowed:

@@ -17,11 +17,14 @@ MAX_ORDER = 60
 
 def simplify_roots(integrand: Expression, context: Context) -> Moves:
     """√(u²*v) = ±u*√v, and √u*√v = ±√(u*v)."""
-    if before := radicals(integrand):
-        for move in change_variable(integrand, context.samples, X, {X: U}, ONE):
-            after = radicals(move.parts[0].integrand) if move.parts else {}
-            if (len(after), sum(map(degree, after))) < (len(before), sum(map(degree, before))):
-                yield move
+    if radicals(integrand):
+        formal = Formal(context.samples, reference_place(integrand, X, context.samples))
+        if _weight_of_roots(formal(integrand)) < _weight_of_roots(integrand):
+            yield from change_variable(integrand, context.samples, X, {X: U}, ONE)
+
+
+def _weight_of_roots(integrand: Expression) -> tuple[int, float]:
+    return len(found := radicals(integrand)), sum(map(degree, found))
 
 
 def root_of_a_line(integrand: Expression, context: Context) -> Moves:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from symint.expression import (
     ZERO,
     Expression,
@@ -10,17 +12,20 @@ from symint.expression import (
     factors_of,
     fold,
     number,
+    replace,
     split_coefficient,
     split_exponent,
     terms_of,
 )
-from symint.expression.angles import Family, family_of, in_sines, in_single_angles, products_to_sums
+from symint.expression.angles import CIRCULAR, Family, family_of, in_sines, in_single_angles, products_to_sums
 from symint.expression.collecting import collect, expand
 from symint.expression.values import common_measure
 from symint.integration.rules.formal import change_variable, composed
 from symint.integration.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
+from symint.integration.rules.samples import PLACES, Samples, are_close
 from symint.integration.rules.shapes import (
     degree,
+    is_rational,
     linear_coefficient,
     radicals,
     varies,
@@ -109,8 +114,9 @@ def common_angle(integrand: Expression, _: Context) -> Moves:
 
 def by_symmetry(integrand: Expression, context: Context) -> Moves:
     """Bioche's rules: u = sin(x), cos(x) or tan(x), whichever brings in no new root."""
-    moves = [move for name in ("sine", "cosine", "tangent") for move in _substitute(integrand, context, name)]
-    allowed = len(radicals(integrand))
+    allowed, ruled_out = len(radicals(integrand)), _broken_symmetries(integrand, context.samples)
+    names = [name for name in ("sine", "cosine", "tangent") if name not in ruled_out]
+    moves = [move for name in names for move in _substitute(integrand, context, name)]
     fitting = [move for move in moves if move.parts and len(radicals(move.parts[0].integrand)) <= allowed]
     # sqrt(sin(x)) is better written sqrt(u) than (1 - u**2)**(1/4).
     order = max(radicals(integrand).values(), default=1)
@@ -118,6 +124,19 @@ def by_symmetry(integrand: Expression, context: Context) -> Moves:
         move for move in fitting if max(radicals(move.parts[0].integrand).values(), default=1) <= order
     ] or fitting
     yield from sorted(fitting, key=lambda move: (varies(move.parts[0].coefficient), move.parts[0].integrand.size))
+
+
+def _broken_symmetries(integrand: Expression, samples: Samples) -> list[str]:
+    """The substitutions that must bring a root into a rational function of the sine and the cosine."""
+    found = _trigonometric_calls(integrand)
+    if not found or len(families := set(map(family_of, found))) > 1:
+        return []
+    if not is_rational(replace(integrand, dict.fromkeys(found, X))):
+        return []
+    place, half_turn = PLACES[0], np.pi * (1 if CIRCULAR in families else 1j)
+    value, *images = samples.values(integrand, np.array([place, half_turn - place, -place, half_turn + place]))
+    tests = zip(("sine", "cosine", "tangent"), images, (-value, -value, value), strict=True)
+    return [name for name, image, wanted in tests if np.isfinite(image) and not are_close(image, wanted)]
 
 
 def half_angle(integrand: Expression, context: Context) -> Moves:

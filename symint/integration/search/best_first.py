@@ -125,8 +125,9 @@ class Search:
         started = perf_counter()
         try:
             moves += entry.rule(goal.integrand, self)
-            for part in (part for move in moves for part in move.parts):
-                self.goal(part.integrand)
+            for move in moves:
+                for part in move.parts:
+                    self.goal(part.integrand)
         except GIVES_UP as error:
             self.was_too_large |= is_too_large(error) and entry.delay <= SURE
         finally:
@@ -200,7 +201,10 @@ class Frontier:
                 del self.distances[goal]
                 continue
             entry, moves = self._search.catalogue[turn.rule], self._search.moves(goal, turn.rule)
-            if not (moves and entry.is_final):
+            if not moves:
+                self._queue(goal, distance, place + 1)
+                continue
+            if not entry.is_final:
                 is_long_sum = any(len(move.parts) > MANY_TERMS for move in moves)  # its terms go first
                 self._queue(goal, distance + SURE * is_long_sum, place + 1)
             for part in (part for move in moves[::-1] for part in move.parts[::-1]):
@@ -214,7 +218,8 @@ class Frontier:
 
     def is_wanted(self, goal: Goal) -> bool:
         """Whether a chain of unsolved goals leads from it to the root."""
-        waiting, seen = [goal], set[Goal]()
+        waiting = [goal]
+        seen: set[Goal] = set()
         while waiting:
             if (goal := waiting.pop()) not in seen and not goal.solution:
                 if goal is self._root:
