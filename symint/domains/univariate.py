@@ -170,7 +170,8 @@ class Ring:
         """The numerator, over powers of polynomials that have no factor in the field."""
         above, below = self.field.convert(in_kernels(expression))
         numerator, rest, factors = self._dense(above), self._dense(below), []
-        for candidate in self._irreducibles(below, rest):
+        candidates = self._irreducibles(below, rest)
+        for candidate in _coprime(candidates) if self.field.relations else candidates:
             count = 0
             while candidate.degree > 0 and not (division := divmod(rest, candidate))[1]:
                 rest, count = division[0], count + 1
@@ -215,6 +216,23 @@ class Ring:
 def _is_factorable(rational: Poly) -> bool:
     whole = fmpq_poly(list(rational)).numer()
     return bool(whole.degree() * whole.height_bits() <= MAX_FACTOR_HEIGHT)
+
+
+def _coprime(factors: Iterable[Poly]) -> list[Poly]:
+    """Splits any two that share a factor. FLINT takes x**2 + 1 to be irreducible, even beside x - I."""
+    done: list[Poly] = []
+    waiting = [each for each in factors if each.degree > 0][::-1]
+    while waiting:
+        factor = waiting.pop()
+        for index, other in enumerate(done):
+            if other.is_multiple_of(factor):
+                break
+            if factor.degree + other.degree > 2 and (common := factor.extended_gcd(other)[0]).degree:
+                waiting += [each for each in (factor // common, done.pop(index) // common, common) if each.degree]
+                break
+        else:
+            done.append(factor)
+    return done
 
 
 def _by_multiplicity(polynomial: Poly) -> Iterator[Poly]:

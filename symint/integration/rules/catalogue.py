@@ -109,7 +109,7 @@ CATALOGUE = (
     Entry("Euler substitution",              quadratic_roots.euler,                        9, 2),
     Entry("trigonometric substitution",      quadratic_roots.trigonometric,                10, 3),
     Entry("parts",                           parts.any_choice,                             10, 4),
-    Entry("exponential of an inverse",       exponentials.of_an_inverse,                   5.5),
+    Entry("exponential of an inverse",       exponentials.of_an_inverse,                   2, is_final=True),
     Entry("constant on intervals",           products.take_apart,                          6.5),
     Entry("trigonometric substitution",      to_algebraic.by_the_simplest_curve,           6.5),
     Entry("substitution",                    compression.of_a_power,                       6.5, 0.5),

@@ -40,6 +40,7 @@ from symint.expression.collecting import (
     replaced,
     split_constant,
 )
+from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
@@ -111,7 +112,10 @@ class Polisher:
         return values[np.isfinite(values)]
 
     def _is_constant(self, expression: Expression) -> bool:
-        return len(values := self._on_domain(expression).real) > 4 and bool(np.ptp(values) < 1e-9)
+        """The imaginary part of a logarithm jumps, so its slope is what tells."""
+        if len(values := self._on_domain(expression).real) <= 4 or np.ptp(values) >= 1e-9:
+            return False
+        return bool(np.median(abs(self._on_domain(derivative(expression, "x")))) < 1e-9)
 
     def _side(self, expression: Expression) -> int:
         """1 or -1 if it has that sign at every sample of the domain, and else 0."""
