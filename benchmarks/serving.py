@@ -20,6 +20,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 import psutil
@@ -35,15 +36,17 @@ HARD = {
 }
 
 
-def serve_nothing(port: int, tuned: bool) -> None:
-    with connect(None, TUNING if tuned else None), suppress(KeyboardInterrupt):
+def serve_nothing(port: int, kind: str) -> None:
+    with connect(None, None if kind == "--empty" else TUNING), suppress(KeyboardInterrupt):
         from ray import serve
 
         from symint.serving.cluster.application import QUIET
 
         @serve.deployment(max_ongoing_requests=1_000, logging_config=QUIET)
         class Empty:
-            async def __call__(self, _request: object) -> dict[str, str]:
+            async def __call__(self, request: Any) -> dict[str, str]:
+                if kind == "--reading":
+                    await request.body()
                 return {"status": "solved"}
 
         serve.start(http_options={"host": "127.0.0.1", "port": port}, logging_config=QUIET)
@@ -231,8 +234,8 @@ async def main(file: Path) -> None:
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["--empty" | "--tuned" as kind, port]:
-            serve_nothing(int(port), tuned=kind == "--tuned")
+        case ["--empty" | "--tuned" | "--reading" as kind, port]:
+            serve_nothing(int(port), kind)
         case ["--proxy", port]:
             serve_behind_the_proxy(int(port))
         case [file]:

@@ -221,6 +221,9 @@ class WholeAngleRewriter(Rewriter):
     def _sine_and_cosine(self, angle: Expression) -> tuple[Expression, Expression]:
         return sine_and_cosine(_factored(angle).expression()) if angle.symbols else super()._sine_and_cosine(angle)
 
+    def _angles(self, terms: Sequence[Expression]) -> Sequence[Expression]:
+        return _joined(terms)
+
 
 class LiteralRewriter(Rewriter):
     """Leaves each root and logarithm whole, and if asked each angle. It finds fewer identities, and is far quicker with
@@ -232,10 +235,7 @@ class LiteralRewriter(Rewriter):
         self._bases: list[Expression] = []
 
     def _angles(self, terms: Sequence[Expression]) -> Sequence[Expression]:
-        plain = [term for term in terms if not any(isinstance(node, Call | Constant) for node in nodes(term))]
-        if len(plain) < 2 or not self._keeps_angles:
-            return terms
-        return [_factored(add(*plain)).expression(), *(term for term in terms if term not in plain)]
+        return _joined(terms) if self._keeps_angles else terms
 
     def _log(self, argument: Expression) -> Expression:
         if not argument.symbols or self._is_real_exponential(argument):
@@ -267,6 +267,14 @@ class LiteralRewriter(Rewriter):
                     return number(scale * int(above) / int(below)), other
         self._bases.append(spelling)
         return number(scale), spelling
+
+
+def _joined(angles: Sequence[Expression]) -> Sequence[Expression]:
+    """Those that are algebraic become one."""
+    plain = [term for term in angles if not any(isinstance(node, Call | Constant) for node in nodes(term))]
+    if len(plain) < 2:
+        return angles
+    return [_factored(add(*plain)).expression(), *(term for term in angles if term not in plain)]
 
 
 def _without(product: Expression, factor: Expression) -> Expression:

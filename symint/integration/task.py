@@ -21,6 +21,7 @@ from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
 
 if TYPE_CHECKING:
+    from symint.integration.search.attempt import Attempt
     from symint.integration.search.best_first import Policy, Search
 
 READING_SECONDS = 1.0
@@ -64,6 +65,7 @@ class Task:
         self.budget = Budget(options.timeout)
         self.options, self.policy = options, policy
         self.searches: dict[Search, bool] | None = None  # if they are to be kept: each, and whether it gave the answer
+        self.paused: dict[bool, Attempt] = {}  # searches that a later round can take up, by whether they are generic
         self.answer: Answer | None = None
         self.definite: dict[str, Any] | None = None  # the result's fields, if the integral has limits
         self.candidates: list[Candidate] = []

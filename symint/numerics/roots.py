@@ -95,7 +95,7 @@ class _Scan:
     def _bisect(self, low: Fraction, high: Fraction, at_low: tuple[int, int]) -> Fraction:
         steps = 0
         while steps < BISECTIONS:
-            if abs(spread := _log2(high) - _log2(low)) > 3:
+            if not steps and abs(spread := _log2(high) - _log2(low)) > 3:
                 middle = low * Fraction(2) ** int(spread / 2)
             else:
                 middle, steps = (low + high) / 2, steps + 1

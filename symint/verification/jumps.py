@@ -86,13 +86,13 @@ class JumpFinder:
             near += self._integrand(point, bits)
             if not (near[-1].is_finite() and near[-1].imag.contains(0)):
                 return False
+        far = [self._integrand(point, bits)[0] for point in beside(step * APPROACH)]
+        if not all(mine.abs_lower() <= 1.001 * theirs.abs_upper() for mine, theirs in zip(near, far, strict=True)):
+            return False
         for attempt in (bits, max(bits, min(4 * bits, MAX_BITS))):
             before, after = (self._candidate(point, attempt)[0] for point in points)
             with precision(attempt):
                 gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())
             if gap.abs_upper() <= allowed or gap.abs_lower() > allowed:
                 break
-        if not gap.abs_lower() > allowed:
-            return False
-        far = [self._integrand(point, bits)[0] for point in beside(step * APPROACH)]
-        return all(mine.abs_lower() <= 1.001 * theirs.abs_upper() for mine, theirs in zip(near, far, strict=True))
+        return bool(gap.abs_lower() > allowed)

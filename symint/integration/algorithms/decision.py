@@ -91,6 +91,8 @@ def by_risch(integrand: Expression, context: Context) -> Moves:
 
 def at_once(integrand: Expression, context: Context) -> Moves:
     """The same, before any other rule, if the integrand is too long for those to see its parts."""
+    if context.samples.integrand.size <= LONG:
+        return  # the search has made it long, and that is a wrong turn
     longest, has_parameters = max(each.size for each in terms_of(integrand)), integrand.symbols != {"x"}
     is_nested = not has_parameters and integrand.size > LONG and not is_classical(integrand)
     if is_nested or longest > (VERY_LONG if has_parameters else LONG):

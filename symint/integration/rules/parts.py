@@ -27,6 +27,8 @@ def usual_choice(integrand: Expression, context: Context) -> Moves:
         chosen = [factor for factor in factors if is_polynomial(factor)]
     if chosen and (move := with_u(integrand, multiply(*chosen), context)):
         own, left = _inverses(integrand), _inverses(*(part.integrand for part in move.parts))
+        if not own and any(each.label in ("hyper2f1", "appellf1") for each in left):
+            return  # a series would take the polynomial in too
         if not (context.samples.is_generic and left & own and left - own):  # it would only trade one for two
             yield move
 

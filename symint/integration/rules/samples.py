@@ -26,7 +26,7 @@ class Samples:
     def __init__(self, integrand: Expression, relations: Sequence[Relation], is_generic: bool = False) -> None:
         """`is_generic` says that one setting of the parameters tells too little of the others to choose a sign by."""
         self.is_generic = is_generic
-        self._integrand, self.assumptions = integrand, Assumptions.of(relations)
+        self.integrand, self.assumptions = integrand, Assumptions.of(relations)
         names = sorted(integrand.symbols.union(*(each.expression.symbols for each in relations)) - {"x"})
         self._settings = self._allowed(names) if names else {}
         self._known: dict[Expression, Values] = {}
@@ -83,7 +83,7 @@ class Samples:
         if whole_exponents and (whole := dict.fromkeys(exponent_symbols(integrand, "x"), np.complex128(12))):
             real = real | is_real(evaluate(integrand, self._parameters | whole | {"x": PLACES}, {}))
         domain = real if real.any() else np.isfinite(values)
-        if integrand is self._integrand and self.assumptions.comparisons:
+        if integrand is self.integrand and self.assumptions.comparisons:
             allowed = domain & self._holds(self._parameters | {"x": PLACES}, len(PLACES))
             return allowed if allowed.any() else domain
         return domain

@@ -64,16 +64,22 @@ class Attempt:
         self._samples = Samples(self._integrand, relations, is_generic)
         self._narrate = write_steps
         self._banned: set[tuple[Expression, str]] = set()
+        self._frontier: Frontier | None = None
+        self._root: Goal
 
     def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
+        """After a search that found nothing, this goes on from where that one stopped."""
         is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
         effort = AFTER_A_DISPROOF if is_unlikely else math.inf
-        self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy)
-        if self._task.searches is not None:
-            self._task.searches[search] = False
-        search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
-        self._root = root = search.goal(self._integrand)
-        frontier = Frontier(search, root)
+        if self._frontier is None or self._root.solution:
+            self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy)
+            if self._task.searches is not None:
+                self._task.searches[search] = False
+            search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
+            self._root = search.goal(self._integrand)
+            self._frontier = Frontier(search, self._root)
+        search, root, frontier = self._search, self._root, self._frontier
+        search.reserve, search.effort = reserve, effort
         frontier.advance(min(reach, GUESS_AT))
         if guess and not is_unlikely and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
             for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):

@@ -77,7 +77,7 @@ class Search:
         effort: float = math.inf,
         policy: Policy | None = None,
     ) -> None:
-        self.samples, self._banned, self._reserve, self._effort = samples, banned, reserve, effort
+        self.samples, self._banned, self.reserve, self.effort = samples, banned, reserve, effort
         self._policy, self._at_work = policy, list[Entry]()
         self.catalogue = [*in_order(samples.is_generic), *(policy.entries if policy else ())]
         self.goals: dict[Expression, Goal] = {}
@@ -86,7 +86,7 @@ class Search:
 
     @property
     def may_go_on(self) -> bool:
-        return self._effort > 0 and time_left() >= self._reserve
+        return self.effort > 0 and time_left() >= self.reserve
 
     def goal(self, integrand: Expression) -> Goal:
         if (goal := self.goals.get(integrand)) is None:
@@ -113,6 +113,7 @@ class Search:
                 Frontier(self, goal).advance(EASY)
             finally:
                 self._nesting -= 1
+            self._refusals += not self.may_go_on
         return goal.solution.answer if goal.solution else None
 
     def moves(self, goal: Goal, index: int) -> list[Move]:
@@ -120,7 +121,7 @@ class Search:
         if index in goal.moves or (goal.integrand, entry.name) in self._banned:
             return goal.moves.get(index, [])
         moves = goal.moves[index] = []
-        self._effort -= 1
+        self.effort -= 1
         self._at_work.append(entry)
         started = perf_counter()
         try:
@@ -133,8 +134,8 @@ class Search:
         finally:
             goal.seconds[index] = perf_counter() - started
             self._at_work.pop()
-        if not moves and self._nesting and self._refusals > refusals:
-            del goal.moves[index]  # nearer the surface, it may be allowed the sub-search that it needs
+        if not moves and self._refusals > refusals and (self._nesting or not self.may_go_on):
+            del goal.moves[index]  # nearer the surface, or in a later round, it may be allowed its sub-search
         for move in moves:
             for part in move.parts:
                 self.goal(part.integrand).users.append((goal, entry, move))
@@ -202,7 +203,8 @@ class Frontier:
                 continue
             entry, moves = self._search.catalogue[turn.rule], self._search.moves(goal, turn.rule)
             if not moves:
-                self._queue(goal, distance, place + 1)
+                is_cut_short = turn.rule not in goal.moves and not self._search.may_go_on
+                self._queue(goal, distance, place + (not is_cut_short))
                 continue
             if not entry.is_final:
                 is_long_sum = any(len(move.parts) > MANY_TERMS for move in moves)  # its terms go first

@@ -76,7 +76,9 @@ def _ask_briefly(task: Task, is_generic: bool) -> None:
     if task.is_open and not is_generic:
         with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
             attempt, higher = Attempt(task, is_generic=True), HIGHER if task.problem.parameters else ()
-            if attempt.search(NEAR, 0, None) and attempt.needs(*SPECIAL, *higher) and not attempt.needs(*WITH_POLES):
+            if not attempt.search(NEAR, 0, None):
+                task.paused[True] = attempt
+            elif attempt.needs(*SPECIAL, *higher) and not attempt.needs(*WITH_POLES):
                 attempt.offer()
 
 
@@ -106,11 +108,13 @@ def _ask(
     task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None, *, is_guided: bool = False
 ) -> None:
     try:
-        attempt = Attempt(task, is_generic, is_guided=is_guided)
+        paused = None if is_guided else task.paused.pop(is_generic, None)
+        attempt = paused or Attempt(task, is_generic, is_guided=is_guided)
         for _ in range(MAX_ATTEMPTS):
             if not attempt.search(reach, reserve, guess):
                 if reach == NEAR and not task.answer:
                     attempt.look_for_a_dead_end()
+                    task.paused[is_generic] = attempt
                 return
             if _is_elementary_after_all(task, attempt) or attempt.offer():
                 return

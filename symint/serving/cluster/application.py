@@ -67,7 +67,7 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
     return deploy(
         deployments.EnsembleDeployment,
         ENSEMBLE,
-        100,
+        32,
         sets,
         deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets),
         deploy(deployments.ArithmeticDeployment, "arithmetic", 4),
