@@ -40,7 +40,7 @@ from symint.expression import (
     subtract,
 )
 from symint.expression.limits import UndefinedError
-from symint.expression.sharing import table
+from symint.expression.sharing import lasting, table
 from symint.expression.signs import Sign, Signs
 from symint.expression.values import exponential_of_inverse, primes, sides_of_inverse, sine_and_cosine
 
@@ -294,6 +294,7 @@ def _factored(expression: Expression) -> Factored:
     return factor(field, field.convert(expression), fully=True)
 
 
+@lasting
 def _expand(expression: Expression) -> tuple[Expression, ...]:
     """The terms of an expression over its common denominator."""
     multiple, core = split_coefficient(expression)

@@ -28,6 +28,7 @@ from symint.expression import (
 from symint.expression.derivative import derivative
 from symint.expression.limits import GIVES_UP, TooLargeError
 from symint.expression.root_sums import polynomial_with
+from symint.expression.sharing import lasting
 
 _Z = symbol("z#")
 
@@ -56,6 +57,7 @@ def _trace(body: Expression, coefficients: Sequence[Expression]) -> Expression:
     return multiply(*outside, replace(ring.constants.express(total), parts))
 
 
+@lasting
 def norm(expression: Expression) -> Expression:
     """If it holds a `Root`, something without one that is zero wherever it is."""
     roots = [node for node in nodes(expression) if isinstance(node, Root)]

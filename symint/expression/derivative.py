@@ -24,10 +24,11 @@ from symint.expression import (
 from symint.expression.formulas import fill, formula, paired
 from symint.expression.functions.unknown import Unknown
 from symint.expression.primitives import to_primitives
-from symint.expression.sharing import table
+from symint.expression.sharing import lasting, table
 from symint.expression.signs import Signs
 
 
+@lasting
 def derivative(expression: Expression, variable: str, in_primitives: bool = False) -> Expression:
     """The derivative, unsimplified. It is right wherever the expression is smooth and the result is defined."""
     signs = Signs()

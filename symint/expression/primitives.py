@@ -22,23 +22,24 @@ from symint.expression import (
 from symint.expression.formulas import fill, special_case
 from symint.expression.piecewise import as_sum
 from symint.expression.root_sums import written_out
-from symint.expression.sharing import table
+from symint.expression.sharing import lasting, table
 from symint.expression.signs import Signs
 
 
+@lasting
 def to_primitives(expression: Expression) -> Expression:
     """Replaces each defined function by its definition: `tan(u)` becomes `sin(u)/cos(u)`."""
-    known: dict[Expression, Expression] = table("primitives")
+    return fold(expression, _in_primitives, table("primitives"))
 
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        if isinstance(node := rebuild(node, arguments), RootSum):
-            return written_out(node)
-        if isinstance(node, Call) and (definition := definition_of(node)):
-            known.update(zip(arguments, arguments, strict=True))
-            return fold(definition, visit, known)
-        return node
 
-    return fold(expression, visit, known)
+def _in_primitives(node: Expression, arguments: list[Expression]) -> Expression:
+    if type(node := rebuild(node, arguments)) is RootSum:
+        return written_out(node)
+    if type(node) is Call and (definition := definition_of(node)):
+        known = table("primitives")
+        known.update(zip(arguments, arguments, strict=True))
+        return fold(definition, _in_primitives, known)
+    return node
 
 
 def definition_of(node: Call) -> Expression | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from operator import add, itemgetter, mul
-from typing import NamedTuple, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
 
@@ -34,11 +34,8 @@ _CONSTANTS: dict[str, Callable[[], acb | arb]] = {
 }
 
 
-class _Step(NamedTuple):
-    symbols: frozenset[str]
-    position: int
-    operation: Operation
-    arguments: Callable[[list[acb]], Sequence[acb]]
+# A node's symbols, its position, its operation, and what picks out its arguments.
+_Step: TypeAlias = tuple[frozenset[str], int, Operation, Callable[[list[acb]], Sequence[acb]]]
 
 
 class Evaluator:
@@ -49,8 +46,8 @@ class Evaluator:
         positions = {node: position for position, node in enumerate(nodes(*expressions))}
         self._results = [positions[expression] for expression in expressions]
         self._symbols = {node.label: position for node, position in positions.items() if type(node) is Symbol}
-        self._steps = [
-            _Step(node.symbols, position, operation(node), _getter([positions[each] for each in node.arguments]))
+        self._steps: list[_Step] = [
+            (node.symbols, position, operation(node), _getter(*map(positions.__getitem__, node.arguments)))
             for node, position in positions.items()
             if type(node) is not Symbol
         ]
@@ -81,12 +78,13 @@ class Evaluator:
     def _plan(self, changed: tuple[str, ...] | None) -> list[list[_Step]]:
         """The steps that depend on these symbols, or all steps."""
         if (plan := self._plans.get(changed)) is None:
-            steps = [each for each in self._steps if changed is None or not each.symbols.isdisjoint(changed)]
+            steps = [each for each in self._steps if changed is None or not each[0].isdisjoint(changed)]
             plan = self._plans[changed] = [steps[first : first + STRETCH] for first in range(0, len(steps), STRETCH)]
         return plan
 
 
-def _getter(positions: list[int]) -> Callable[[list[acb]], Sequence[acb]]:
+@lasting
+def _getter(*positions: int) -> Callable[[list[acb]], Sequence[acb]]:
     if len(positions) > 1:
         return itemgetter(*positions)
     return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))

@@ -21,6 +21,7 @@ from symint.expression import (
 from symint.expression.collecting import base_and_exponent, collect
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import bases, poles, to_primitives
+from symint.expression.sharing import lasting
 from symint.syntax.names import standard_names
 from symint.verification.claim import Claim
 from symint.verification.contiguity import lowered
@@ -111,6 +112,7 @@ def _with_integers(difference: Expression, assumptions: Assumptions) -> Expressi
     return to_primitives(refine(refine(collect(difference), whole), whole))
 
 
+@lasting
 def is_undefined(expression: Expression) -> bool:
     """Whether algebra shows that an expression of primitives has a pole everywhere."""
     rewrite = Rewriter()

@@ -27,6 +27,7 @@ from symint.expression import (
 )
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import poles
+from symint.expression.sharing import table
 from symint.expression.signs import Sign, Signs
 from symint.numerics.balls import value_at
 from symint.numerics.points import generic_setting
@@ -91,7 +92,8 @@ class _Phases:
     def __init__(self, claim: Claim, is_negative: Mapping[Expression, bool]) -> None:
         """`is_negative` gives the signs of some radicands, which are then not zero."""
         self._variable, self._assumptions, self._is_negative = claim.variable, claim.assumptions, is_negative
-        self._known: dict[Expression, Rational | None] = {}
+        given = claim.variable, claim.assumptions.relations, *is_negative.items()
+        self._known: dict[Expression, Rational | None] = table("phases", *given)
 
     def of(self, expression: Expression) -> Rational | None:
         return fold(expression, self._visit, self._known)

@@ -25,7 +25,7 @@ from symint.expression import (
     number,
 )
 from symint.expression.collecting import base_and_exponent, collect, expand, looks_negative, replaced, split_constant
-from symint.expression.sharing import shared
+from symint.expression.sharing import lasting
 from symint.integration.rules.moves import Context, Move, Moves, parts_of
 from symint.integration.rules.shapes import degree, is_polynomial, is_rational, split_rational, varies
 
@@ -37,7 +37,7 @@ UNKNOWN, ENDLESS = 5, 9  # the difficulties of what is not algebraic, and of wha
 _LOGARITHMS = {"atanh": (ONE, ONE), "acoth": (ONE, ONE), "atan": (-IMAGINARY_UNIT, IMAGINARY_UNIT)}
 
 
-@shared
+@lasting
 def formal_powers(product: Expression) -> Powers:
     """A part that is no product of powers is a base itself."""
     found = defaultdict(list)

@@ -36,10 +36,10 @@ def varies(expression: Expression) -> bool:
     return "x" in expression.symbols
 
 
+@lasting
 def degree(expression: Expression) -> float:
     """Of a polynomial in x, as it is written; else one of the stand-ins."""
-    known: dict[Expression, float] = table("degrees")
-    return known[expression] if expression in known else fold(expression, _degree, known)
+    return fold(expression, _degree, table("degrees"))
 
 
 def _degree(node: Expression, inner: list[float]) -> float:
