@@ -4,7 +4,6 @@ Only the driver reads the input and writes results, so the nodes need no shared 
 """
 
 import pickle
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from symint.batch.job import Job
 from symint.distributed.data import configure, unpack
 from symint.distributed.meter import RayRecorder
 from symint.distributed.resources import Resources, check_room
+from symint.distributed.tally import Tally
 from symint.errors import InputError
 from symint.integration.options import Options
 from symint.integration.proposers import ensemble_for
@@ -30,20 +30,6 @@ class Pool(NamedTuple):
     min_workers: int
     max_workers: int | None
     gpus: float  # for each worker
-
-
-class Tally:
-    """Attempts that began and never ended."""
-
-    def __init__(self) -> None:
-        self._attempts: Counter[str] = Counter()
-
-    def begin(self, work: str) -> int:
-        self._attempts[work] += 1
-        return self._attempts[work] - 1
-
-    def end(self, work: str) -> None:
-        del self._attempts[work]
 
 
 class Worker:
