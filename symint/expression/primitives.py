@@ -29,14 +29,15 @@ from symint.expression.signs import Signs
 @lasting
 def to_primitives(expression: Expression) -> Expression:
     """Replaces each defined function by its definition: `tan(u)` becomes `sin(u)/cos(u)`."""
-    return fold(expression, _in_primitives, table("primitives"))
+    known: dict[Expression, Expression] = table("primitives")
+    return fold(expression, _in_primitives, known)
 
 
 def _in_primitives(node: Expression, arguments: list[Expression]) -> Expression:
     if type(node := rebuild(node, arguments)) is RootSum:
         return written_out(node)
     if type(node) is Call and (definition := definition_of(node)):
-        known = table("primitives")
+        known: dict[Expression, Expression] = table("primitives")
         known.update(zip(arguments, arguments, strict=True))
         return fold(definition, _in_primitives, known)
     return node

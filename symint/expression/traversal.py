@@ -89,6 +89,6 @@ def rename(expression: Expression, names: Mapping[str, str]) -> Expression:
     changed = {old: symbol(new) for old, new in names.items() if old != new}
     if expression.symbols.isdisjoint(changed):
         return expression
-    known = table("renamed", *changed.items())
+    known: dict[Expression, Expression] = table("renamed", *changed.items())
     known.update((symbol(old), new) for old, new in changed.items())
     return fold(expression, rebuild, known)

@@ -174,7 +174,7 @@ _interning = threading.RLock()
 _sweep_at = MIN_SWEEP
 _NO_SYMBOLS = frozenset[str]()
 _union = lasting(frozenset.union)  # so that most nodes share their set with others
-_DIGESTS = {kind: crc32(kind.__name__.encode()) for kind in (Sum, Product, Power)}  # these have no label
+_DIGESTS: dict[type, int] = {kind: crc32(kind.__name__.encode()) for kind in (Sum, Product, Power)}
 
 
 def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] = ()) -> Node:
@@ -195,7 +195,7 @@ def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
     node._key = key
-    if type(node) is Power:
+    if isinstance(node, Power):
         node.base, node.exponent = arguments
     with _interning:
         if len(_interned) > _sweep_at:

@@ -176,7 +176,7 @@ def _roots_of_balls(coefficients: Sequence[acb]) -> list[acb]:
 
 
 def to_ball(value: Rational | arb) -> acb:
-    return acb(fmpq(*value.as_integer_ratio()) if type(value) is Fraction else value)
+    return acb(value if isinstance(value, (int, arb)) else fmpq(*value.as_integer_ratio()))
 
 
 def midpoint(ball: arb) -> Fraction:

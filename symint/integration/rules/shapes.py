@@ -39,7 +39,8 @@ def varies(expression: Expression) -> bool:
 @lasting
 def degree(expression: Expression) -> float:
     """Of a polynomial in x, as it is written; else one of the stand-ins."""
-    return fold(expression, _degree, table("degrees"))
+    known: dict[Expression, float] = table("degrees")
+    return fold(expression, _degree, known)
 
 
 def _degree(node: Expression, inner: list[float]) -> float:
