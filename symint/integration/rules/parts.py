@@ -23,13 +23,13 @@ def usual_choice(integrand: Expression, context: Context) -> Moves:
     """∫u dv = u*v - ∫v du, for u a logarithm or an inverse function, or else a polynomial."""
     factors = factors_of(integrand)
     chosen = [factor for factor in factors if _simplifies(factor)]
-    if not chosen and degree(integrand) > ALGEBRAIC:
+    if is_of_polynomial := not chosen and degree(integrand) > ALGEBRAIC:
         chosen = [factor for factor in factors if is_polynomial(factor)]
     if chosen and (move := with_u(integrand, multiply(*chosen), context)):
         own, left = _inverses(integrand), _inverses(*(part.integrand for part in move.parts))
-        if not own and any(each.label in ("hyper2f1", "appellf1") for each in left):
-            return  # a series would take the polynomial in too
-        if not (context.samples.is_generic and left & own and left - own):  # it would only trade one for two
+        trades_one_for_two = (context.samples.is_generic or is_of_polynomial) and left & own and left - own
+        brings_a_series = not own and any(each.label in ("hyper2f1", "appellf1") for each in left)
+        if not (trades_one_for_two or brings_a_series):
             yield move
 
 

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from symint.assumptions.relations import Relation
-from symint.budget import at_most
+from symint.budget import at_most, time_left
 from symint.calculus.domain import exponent_symbols
 from symint.errors import Notice
 from symint.expression import Call, Expression, nodes, rename
@@ -74,9 +74,9 @@ def _ask_briefly(task: Task, is_generic: bool) -> None:
             if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None):
                 attempt.offer()
     if task.is_open and not is_generic:
-        with at_most(0.25), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
+        with at_most(0.5), suppress(*GIVES_UP):  # an answer in special functions is seldom bettered by a long search
             attempt, higher = Attempt(task, is_generic=True), HIGHER if task.problem.parameters else ()
-            if not attempt.search(NEAR, 0, None):
+            if not attempt.search(NEAR, time_left() / 2, None):
                 task.paused[True] = attempt
             elif attempt.needs(*SPECIAL, *higher) and not attempt.needs(*WITH_POLES):
                 attempt.offer()
