@@ -32,7 +32,7 @@ from symint.syntax.names import standard_names
 from symint.syntax.parser import parse
 
 SECONDS = 5
-RUBI_ROWS, HOPELESS_ROWS, RACE_ROWS, BATCH_ROWS = 400, 80, 100, 1_200
+RUBI_ROWS, HOPELESS_ROWS, RACE_ROWS, BATCH_ROWS = 400, 80, 100, 1_500
 
 
 def by_symint(row: Row) -> float | None:
@@ -136,6 +136,7 @@ ON_ONE_CORE, ON_ALL = ("rubi", "textbooks", "paper", "definite", "hopeless", "ra
 def main(folder: str, picture: str, half: str = "scoring", *wanted: str) -> None:
     parts, cores = Parts(Path(folder), Path(picture), half), os.sched_getaffinity(0)
     symint.integrate_many(["x*cos(x) + sin(x)", "sqrt(a + b*x^3)", "exp(x^2)*log(x)/(x + 1)"], "x", timeout=1)
+    symint.integrate("x*cos(x) + sin(x)", strategy="all")  # loads every model, as a peer's libraries are loaded
     for name in wanted or (*ON_ONE_CORE, *ON_ALL):
         os.sched_setaffinity(0, cores if name in ON_ALL else {max(cores)})
         getattr(parts, name)()

@@ -183,11 +183,13 @@ async def running(problems: Iterator[dict[str, str]], *command: str) -> AsyncIte
 
 async def behind_the_proxy(file: Path) -> None:
     problems, rates = distinct_problems(file), []
-    for kind in ("--empty", "--proxy"):
+    for kind in ("--empty", "--reading", "--proxy"):
         async with running(problems, __file__, kind) as client:
-            await client.rate(seconds=SECONDS / 2)  # in which Serve may add replicas
+            await client.rate(seconds=SECONDS if kind == "--proxy" else 5)  # in which Serve may add replicas
             rates.append(await client.rate(seconds=SECONDS / 2))
-    print(f"behind Serve's proxy: {rates[1]:.0f} a second, {rates[1] / rates[0]:.0%} of {rates[0]:.0f}")
+    print(f"behind Serve's proxy, an empty endpoint answers {rates[0]:.0f} a second")
+    for name, rate in zip(("one that only reads the body", "symint"), rates[1:], strict=True):
+        print(f"  {name}: {rate:.0f}, which is {rate / rates[0]:.0%}")
 
 
 async def main(file: Path) -> None:

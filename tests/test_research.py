@@ -13,6 +13,8 @@ from symint import research
 from symint.neural.folders import ModelSet
 from tests.support import ROOT, run_symint
 
+pytestmark = pytest.mark.slow
+
 LSTM = "lstm-string-polish"
 
 

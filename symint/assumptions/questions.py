@@ -171,7 +171,8 @@ class Assumptions(Facts):
             form = univariate(boundary, name)
             if (root := form.sole_root) and self._rules_out(name, root):
                 return True
-            if not about.relations and len(form.coefficients) % 2 == 0 and isinstance(form.generator, Symbol):
+            is_free = not any(name in each.symbols for each in about.compared)
+            if is_free and len(form.coefficients) % 2 == 0 and isinstance(form.generator, Symbol):
                 return False  # its degree is odd
         if not about.sign(boundary).value or not all(each.excludes_zero for each in about.relations):
             return False

@@ -27,6 +27,7 @@ def test_the_published_headline():
     assert [row[nesting].mean for nesting in (1, 2, 5, 10)] == [100, 89.8, 80.5, 63.4]
 
 
+@pytest.mark.slow
 def test_evaluate_writes_every_table_and_the_figure(tmp_path):
     options = ["--nesting", 1, "--nesting", 6, "--batches", 2, "--batch-size", 5, "--report", tmp_path / "report"]
     done = run_symint("evaluate", "--task", "arithmetic", *options)

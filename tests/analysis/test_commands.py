@@ -11,6 +11,8 @@ from symint.analysis.published import FIGURE_4
 from tests.analysis.support import question
 from tests.support import run_symint
 
+pytestmark = pytest.mark.slow
+
 PROBLEMS = "Integrand;Answer\ncos(x);sin(x)\nx^2;x^3/3\n1/(1+x^2);atan(x)\n<b>x</b>;\n"
 
 
@@ -20,7 +22,6 @@ def problems(tmp_path):
     return tmp_path / "<i>.csv"
 
 
-@pytest.mark.slow
 def test_evaluate_writes_one_page_that_loads_nothing(problems, tmp_path):
     done = run_symint(
         "evaluate", problems, "--models", "paper", "--peers", "sympy", "--json", "--report", tmp_path / "r"
@@ -96,7 +97,6 @@ def test_attention_writes_pictures_and_their_numbers(model, pictures, tmp_path):
     assert len(list(tmp_path.glob("*.png"))) == pictures
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["maxima", "fricas", "giac"])
 def test_a_peer_is_answered_timed_out_and_started_again(name):
     if not shutil.which(name):

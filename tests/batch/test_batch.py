@@ -43,6 +43,7 @@ def test_each_row_is_the_users_cells_and_then_the_librarys_result(sheet, tmp_pat
     assert "3 rows" in done.stdout and "2 solved, 1 invalid" in done.stdout
 
 
+@pytest.mark.slow
 def test_no_cell_is_a_formula_and_the_answers_read_back(tmp_path):
     (tmp_path / "in.csv").write_text("integrand,=note\n-cos(x) + x*sin(x),=1+1\n-exp(x) - x*exp(x),-5\n")
     batch(tmp_path / "in.csv", tmp_path / "out.csv", "--using", "sympy")
@@ -69,6 +70,7 @@ def test_types_are_kept(tmp_path):
     assert (written.schema.types[0], written["symint_status"].to_pylist()) == (pa.int8(), ["solved", "invalid"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.json", "out.parquet"])
 def test_awkward_cells_stop_no_format(tmp_path, name):
     cells = ["\ud800", "\x01", "x" * 40_000, 10**30, 1.5, {"a": [1]}, float("nan")]
@@ -153,6 +155,7 @@ def test_more_rows_than_xlsx_holds_is_an_error_before_the_work(tmp_path):
     assert "1,048,576 rows" in batch("-", tmp_path / "out.xlsx", input="x\n" * 2**20, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_an_output_is_replaced_only_on_request(sheet, tmp_path):
     output = tmp_path / "out.csv"
     batch(sheet, output)
@@ -181,6 +184,7 @@ def test_a_file_that_appears_during_the_run_is_kept_and_so_are_the_results(tmp_p
     assert json.loads(batch(source, output, "--strategy", "all", "--json").stdout)["resumed"] == 300
 
 
+@pytest.mark.slow
 def test_a_full_disk_and_a_kill_lose_no_finished_work(tmp_path):
     source, output = tmp_path / "in.csv", tmp_path / "out.jsonl"
     source.write_text("id,integrand\n" + "".join(f"{row},{EASY}\n" for row in range(1000)))
@@ -202,6 +206,7 @@ def test_a_full_disk_and_a_kill_lose_no_finished_work(tmp_path):
     assert [row["id"] for row in records(output)] == list(map(str, range(1000)))
 
 
+@pytest.mark.slow
 def test_a_row_that_keeps_killing_the_process_is_an_error_at_last(tmp_path):
     (tmp_path / "in.txt").write_text(f"{EASY}\n{POISON}\n{EASY}\n")
     environment = os.environ | crashing_on_poison(tmp_path)

@@ -28,6 +28,7 @@ def spelled(folder, split):
     return [(pair.integrand, pair.antiderivative) for pair in read_pairs(folder, split)]
 
 
+@pytest.mark.slow
 def test_keeps_splits_and_reports_what_it_leaves_out(tmp_path):
     (tmp_path / "pairs.csv").write_text(PAIRS)
     corpus = tmp_path / "corpus"

@@ -68,6 +68,7 @@ def test_a_limit_may_have_the_variables_name():
     assert symint.integrate("2 x", ("x", 0, "x")).value == "x**2"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("integrand", ["4/(1 + x^2)", "exp(sin(x))"])
 def test_every_digit_is_right(integrand):
     result = symint.integrate(integrand, ("x", 0, 1), digits=50, timeout=15, using=["rules"])

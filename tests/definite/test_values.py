@@ -131,12 +131,14 @@ def test_conditions_are_found(integrand, limits, value, conditions):
     assert (referee.read(result.value), result.conditions, result.decimal) == (referee.read(value), conditions, None)
 
 
+@pytest.mark.slow
 def test_a_value_that_was_recognised_says_so():
     result = symint.integrate("atan(sqrt(x^2 + 2))/((x^2 + 1)*sqrt(x^2 + 2))", ("x", 0, 1), **RULES | {"timeout": 20})
     assert (result.value, result.verification) == ("5*pi**2/96", "numeric")
     assert result.steps[-1]["rule"].startswith("recognised from its digits")
 
 
+@pytest.mark.slow
 def test_a_near_miss_is_not_recognised():
     """Borwein's integral falls short of pi/2 in the eleventh digit."""
     integrand = "*".join(f"sinc(x/{odd})" for odd in range(1, 16, 2))
@@ -144,6 +146,7 @@ def test_a_near_miss_is_not_recognised():
     assert result.decimal in (None, "1.57079632677180")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("integrand", "limits", "decimal", "method"),
     [
@@ -159,6 +162,7 @@ def test_quadrature_answers_alone(integrand, limits, decimal, method):
     assert (result.decimal, result.quadrature, float(result)) == (decimal, method, float(decimal))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "integrand", ["Max(sin(x), 100/x)/x^2", "floor(log(floor(x)))/x^2", "Abs(sin(x))/x", "x*sin(x^2 + log(x))"]
 )
@@ -166,6 +170,7 @@ def test_no_digits_are_extrapolated_from_cycles_that_change_or_do_not_decay(inte
     assert symint.integrate(integrand, ("x", 1, "oo"), using=["rules"], timeout=2).decimal is None
 
 
+@pytest.mark.slow
 def test_a_narrow_peak_far_away_is_not_missed():
     smooth = "exp(-x)/(1 + sqrt(x) + x^3)"
     alone, both = (

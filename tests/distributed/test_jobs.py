@@ -8,10 +8,11 @@ from symint.corpus.generate import generate_corpus
 from symint.corpus.storage import read_manifest, read_pairs
 from tests.support import run_symint
 
+pytestmark = pytest.mark.slow
+
 LSTM = "lstm-string-polish"
 
 
-@pytest.mark.slow
 @pytest.mark.ray
 def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_path):
     generate_corpus(tmp_path / "alone", max_factors=4, pairs=1300, seed=3)
@@ -25,7 +26,6 @@ def test_a_corpus_is_the_same_on_any_number_of_workers(machine, cluster, tmp_pat
             cluster.ask("add")
 
 
-@pytest.mark.slow
 @pytest.mark.ray
 def test_a_suite_scores_the_same_on_ray(machine, cluster, tmp_path):
     rows = (f"1.{power % 3}.4-{power},t{power % 2},x^{power}{'^x' * (power == 2)}\n" for power in range(40))
@@ -39,7 +39,6 @@ def test_a_suite_scores_the_same_on_ray(machine, cluster, tmp_path):
     assert outcomes == [expected, expected]
 
 
-@pytest.mark.slow
 @pytest.mark.ray
 @pytest.mark.skipif(bool(shutil.which("nvidia-smi")), reason="this machine has a GPU")
 def test_a_gpu_that_cannot_be_used_is_an_error_and_spends_no_trial(machine, cluster, tmp_path):
@@ -54,7 +53,6 @@ def test_a_gpu_that_cannot_be_used_is_an_error_and_spends_no_trial(machine, clus
     assert (done.returncode, "onnxruntime-gpu" in done.stderr) == (2, True), done.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.ray
 def test_folds_on_ray_equal_folds_in_turn(machine, small_corpus, tmp_path):
     cards = []

@@ -91,6 +91,7 @@ def test_only_a_proposed_step_is_credited_to_the_policy():
     assert symint.integrate("x^2*log(x)^3", using=["policy"]).source == "rules"
 
 
+@pytest.mark.slow
 def test_exploring_never_ends_in_an_error():
     for seed in range(25):
         options = Options(0.3, ("policy",), None, None, None, "first", ())

@@ -15,10 +15,11 @@ from tests.learning.support import assert_it_swaps_and_goes_back_under_load, beg
 from tests.serving.support import EASY, serving
 from tests.support import SYMINT, run_symint, wait_until
 
+pytestmark = pytest.mark.slow
+
 LSTM = "lstm-string-polish"
 
 
-@pytest.mark.slow
 @pytest.mark.ray
 @pytest.mark.alone
 def test_a_round_survives_a_kill_and_its_set_is_served(machine, tmp_path):

@@ -13,6 +13,8 @@ from symint.training.loop import Trainer
 from symint.training.settings import DEFAULTS, Plan
 from tests.support import run_symint
 
+pytestmark = pytest.mark.slow
+
 
 def course(**changes):
     return Drills().course(
@@ -43,7 +45,6 @@ def test_it_learns_with_teacher_forcing_and_more_slowly_without():
     assert forced.training_loss < free.training_loss < np.log(len(VOCABULARY))
 
 
-@pytest.mark.slow
 def test_the_command_trains_the_papers_network_into_a_folder_for_arithmetic_alone(tmp_path):
     options = ["--model", "paper-small", "--width", 16, "--epochs", 1, "--updates", 5]
     done = run_symint("train", "--task", "arithmetic", "--output", tmp_path, *options)

@@ -13,6 +13,8 @@ from symint.training.loop import Trainer
 from symint.training.settings import Holdout, IntegratorSettings, Plan
 from tests.support import run_symint
 
+pytestmark = pytest.mark.slow
+
 TINY = IntegratorSettings(width=16, layers=1, epochs=4, learning_rate=1e-2, dropout=0.1)
 LSTM = VARIANTS["lstm-string-polish"]
 
@@ -25,7 +27,6 @@ def plan(name=LSTM.name, **changes):
     return Plan(name, replace(TINY, **changes), Holdout(0))
 
 
-@pytest.mark.slow
 def test_runs_into_one_folder_form_a_set_that_integrates(small_corpus, tmp_path):
     names = ["lstm-subtree-irpp", "transformer-string-polish"]
     for name in names:

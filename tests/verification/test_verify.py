@@ -160,6 +160,15 @@ def test_conditions(integrand, candidate, conditions):
         ("1/x", "log(Abs(x))", []),
         ("log(x)", "x*log(x) - x", []),
         ("1/x^2", "sign(x) - 1/x", []),  # the integrand is not continuous there
+        ("log(2)*2^(1/x)/(x*(1 + 2^(1/x)))^2", "1/(1 + 2^(1/x))", ["discontinuous"]),
+        ("1/sqrt(a + b*x)", "2*sqrt(a + b*x)/b", []),
+        ("1/sqrt(a + b*x)", "2*sqrt(a + b*x)/b + sqrt(a)", ["not_real"]),
+        ("sqrt(x^2 - 2*x + 1)", "(x - 1)*sqrt(x^2 - 2*x + 1)/2 + sqrt(x^2 - 2*x + 1)/(x - 1)", ["discontinuous"]),
+        ("1/(sqrt(x)*sqrt(x + 1))", "2*log(sqrt(x) + sqrt(x + 1))", ["not_real"]),  # both roots are imaginary
+        ("1/(x^(3/2)*sqrt(x + 1))", "-2*sqrt(x + 1)/sqrt(x)", []),
+        ("sqrt(x)*sqrt(2*x)", "x*sqrt(x)*sqrt(2*x)/2 + sqrt(x)*sqrt(x)/x*atan(1/x) + atan(x)", ["discontinuous"]),
+        ("1/(x*sqrt(x - 1))", "-2*atan(1/sqrt(x - 1))", []),
+        ("2/x", "log(a*x^2)", ["not_real"]),
     ],
 )
 def test_warnings(integrand, candidate, codes):

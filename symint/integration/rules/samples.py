@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -36,14 +36,11 @@ class Samples:
                 break
 
     def _allowed(self, names: Sequence[str]) -> dict[str, Values]:
-        random = np.random.default_rng(0)
-        drawn = np.exp(random.uniform(-1.5, 1.5, (len(names), SETTINGS))).astype(complex)
-        drawn[:, 0].sort()  # people mostly mean a < b
-        for signs in (1, random.choice([-1, 1], drawn.shape), random.uniform(-30, 30, drawn.shape)):
-            settings = dict(zip(names, drawn * signs, strict=True))
+        for drawn in _draws(len(names)):
+            settings = dict(zip(names, drawn, strict=True))
             if (kept := self._holds(settings, SETTINGS)).any():
                 return {name: values[kept] for name, values in settings.items()}
-        return dict(zip(names, drawn, strict=True))
+        return dict(zip(names, _draws(len(names))[0], strict=True))
 
     def _holds(self, point: dict[str, Any], count: int) -> NDArray[np.bool_]:
         bounds = [
@@ -55,7 +52,7 @@ class Samples:
     def values(self, expression: Expression, places: Values | None = None) -> Values:
         point = self._parameters | {"x": PLACES if places is None else places}
         values = evaluate(expression, point, self._known if places is None else {})
-        return np.broadcast_to(values, point["x"].shape)
+        return values if values.ndim else np.broadcast_to(values, point["x"].shape)
 
     @property
     def setting(self) -> dict[str, Fraction]:
@@ -99,6 +96,15 @@ class Samples:
     def _usual(self) -> Assumptions:
         positive = [name for name, values in self._settings.items() if (values.real > 0).all()]
         return self.assumptions.given(*(Relation(symbol(name), ">") for name in positive))
+
+
+@cache
+def _draws(count: int) -> tuple[Values, ...]:
+    """Settings of so many parameters: positive ones, then ones of either sign, and then larger ones."""
+    random = np.random.default_rng(0)
+    drawn = np.exp(random.uniform(-1.5, 1.5, (count, SETTINGS))).astype(complex)
+    drawn[:, 0].sort()  # people mostly mean a < b
+    return drawn, drawn * random.choice([-1, 1], drawn.shape), drawn * random.uniform(-30, 30, drawn.shape)
 
 
 def is_real(values: Values) -> NDArray[np.bool_]:

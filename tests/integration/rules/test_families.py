@@ -78,6 +78,22 @@ def test_no_amplitude_lies_on_a_branch_cut(integrand):
         assert slopes.verdict(integrand, result.antiderivative, "x", result.conditions) == "right"
 
 
+@pytest.mark.parametrize(
+    ("integrand", "longest"),
+    [
+        ("tan(x)**3/(a + I*a*tan(x))**3", 130),  # 1 + tan(x)**2 shares a factor with the denominator
+        ("exp(4*acoth(a*x))/(c - a**2*c*x**2)**2", 40),
+        ("x**4/((1 - a**2*x**2)**4*atanh(a*x))", 200),
+    ],
+)
+def test_the_search_takes_no_long_way_round(integrand, longest):
+    assert len(solved(integrand).antiderivative) <= longest
+
+
+def test_a_polylogarithm_of_a_shifted_angle_is_checked_for_jumps():
+    assert [each["code"] for each in solved("(c + d*x)*sec(a + b*x)*sin(a + b*x)**2").warnings] == ["not_real"]
+
+
 def test_a_series_that_is_raised_from_another_in_the_answer_is_proved():
     assert solved("(d + k*x**2)/((f*x)**(3/2)*sqrt(a + b*x**2 + c*x**4))").verification == "proved"
 
