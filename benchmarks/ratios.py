@@ -32,7 +32,7 @@ from symint.syntax.names import standard_names
 from symint.syntax.parser import parse
 
 SECONDS = 5
-RUBI_ROWS, HOPELESS_ROWS, RACE_ROWS, BATCH_ROWS = 400, 80, 100, 1_500
+RUBI_ROWS, HOPELESS_ROWS, RACE_ROWS, BATCH_ROWS = 400, 80, 200, 1_500
 
 
 def by_symint(row: Row) -> float | None:

@@ -15,7 +15,7 @@ from symint.assumptions.projection import projection
 from symint.caching import cached_property
 from symint.expression import Call, Expression, Number, nodes, symbol
 from symint.expression.limits import GIVES_UP, UndefinedError
-from symint.expression.primitives import cuts, poles
+from symint.expression.primitives import branch_boundaries, cuts, poles
 from symint.expression.signs import Signs
 from symint.numerics.balls import Evaluator, Point, value_at
 from symint.numerics.points import Piece
@@ -62,7 +62,7 @@ class Cells:
             self._add(expression)
 
     def _add(self, expression: Expression, is_required: bool = False) -> None:
-        for part in dict.fromkeys([*poles(expression), *cuts(expression), expression]):
+        for part in dict.fromkeys([*poles(expression), *branch_boundaries(expression), expression]):
             is_limit = is_required and part is expression
             if not part.symbols or (not is_limit and self.facts.bounds.keeps_one_sign(part)):
                 continue

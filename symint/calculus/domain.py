@@ -3,7 +3,7 @@
 from symint.assumptions.cells import Cells
 from symint.assumptions.questions import Assumptions
 from symint.expression import Expression, Power, fold
-from symint.expression.primitives import cuts, to_primitives
+from symint.expression.primitives import branch_boundaries, to_primitives
 from symint.expression.sharing import table
 from symint.expression.signs import Sign
 from symint.numerics.balls import Evaluator, sign_of
@@ -28,7 +28,7 @@ def sign_on_domain(expression: Expression, integrand: Expression, variable: str,
     if sign.value or exponent_symbols(integrand, variable):
         return sign
     both = to_primitives(expression), to_primitives(integrand)
-    cells = Cells([both[0], *cuts(both[1])], assumptions, variable, both, MAX_SETTINGS)
+    cells = Cells([both[0], *branch_boundaries(both[1])], assumptions, variable, both, MAX_SETTINGS)
     evaluate, sides = Evaluator(*both), set()
     for point in cells.points():
         value, height = evaluate(point, cells.bits)

@@ -10,6 +10,7 @@ from symint.expression import (
     Expression,
     Number,
     Power,
+    Product,
     Root,
     RootSum,
     call,
@@ -79,6 +80,32 @@ def poles(*expressions: Expression) -> list[Expression]:
 def cuts(*expressions: Expression) -> list[Expression]:
     """The factors at whose zeros and poles expressions of primitives may bend, jump or turn complex."""
     return list(dict.fromkeys([cut for each in _singularities(expressions) for cut in each.cuts]))
+
+
+def branch_boundaries(*expressions: Expression) -> list[Expression]:
+    """The cuts, and each product of them that may cross the real axis where none of its factors does."""
+    return [*cuts(*expressions), *dict.fromkeys(chain(*map(_winding_products, expressions)))]
+
+
+@lasting
+def _winding_products(expression: Expression) -> list[Expression]:
+    branching = (node for node in nodes(expression) if node.symbols and node.label not in ("Abs", "sign", "floor"))
+    return [cut for node in branching for cut in own_cuts(node) if _winds_on_its_own(cut)]
+
+
+def _winds_on_its_own(product: Expression) -> bool:
+    """Such as (x + I)/(x - I) and (x + I)**2."""
+    first, *others = [each for each in factors_of(product) if not Signs().is_real(each)] or [ZERO]
+    return (bool(others) or abs(split_exponent(first)[1]) > 1) and any(map(_may_turn, (first, *others)))
+
+
+def _may_turn(part: Expression) -> bool:
+    """Whether its argument may change between its zeros and poles. That of a power of something real does not."""
+    if not part.symbols or Signs().is_real(part):
+        return False
+    if isinstance(part, Power):
+        return _may_turn(part.base) or not Signs().is_real(part.exponent)
+    return any(map(_may_turn, part.arguments)) if isinstance(part, Product) else True
 
 
 def _singularities(expressions: Iterable[Expression]) -> list[_Singularities]:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from symint.assumptions.cells import Cells
 from symint.errors import Notice
 from symint.expression import Call, Expression, Power, Product, Root, Sum, nodes, number, symbol
-from symint.expression.primitives import own_cuts, poles
+from symint.expression.primitives import branch_boundaries, own_cuts, poles
 from symint.numerics.balls import Evaluator, Point
 from symint.syntax.printing import to_text
 from symint.verification import special_cases
@@ -58,7 +58,7 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
     """`values` are those that have been put into the claim."""
     variable, both = claim.variable, (claim.integrand, claim.candidate)
     sources = jump_sources(claim.candidate, variable)
-    watched = [*claim.cuts, *_hidden_poles(claim.candidate)]
+    watched = [*branch_boundaries(*both), *_hidden_poles(claim.candidate)]
     compared = [claim.integrand, *_without_drift(claim.candidate, claim)]
     cells = Cells(watched, claim.assumptions, variable, both, MAX_SETTINGS, MAX_SCANS, compared)
     integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)

@@ -30,7 +30,7 @@ from symint.expression import (
 )
 from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import cuts, poles
+from symint.expression.primitives import branch_boundaries, poles
 from symint.numerics.balls import Evaluator, is_nonzero, value_at
 from symint.numerics.points import PROBES, generic_setting
 from symint.syntax.names import standard_names
@@ -120,7 +120,7 @@ def _is_nowhere_constant(rewrite: Rewriter, expression: Expression) -> bool:
 def _is_nonzero_in_each_cell(guard: Expression, claim: Claim) -> bool:
     """The guard is analytic in a cell. By the identity theorem, one value that is not zero is then enough."""
     reals = claim.over_the_reals().assumptions  # a pole at one whole value is only a condition
-    cells, evaluate = Cells(cuts(guard), reals, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
+    cells, evaluate = Cells(branch_boundaries(guard), reals, claim.variable, [guard], MAX_SETTINGS), Evaluator(guard)
     if any(_is_periodic(edge) for edge in cells.edges):
         return False  # there are endlessly many cells
     points = cells.points()

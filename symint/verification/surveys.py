@@ -5,7 +5,7 @@ from typing import NamedTuple
 from symint.assumptions.cells import Cells
 from symint.expression import Call, Expression, Power, nodes
 from symint.expression.derivative import derivative
-from symint.expression.primitives import bases, cuts, poles
+from symint.expression.primitives import bases, branch_boundaries, poles
 from symint.numerics.balls import Evaluator, Point, is_nonzero
 from symint.numerics.points import Piece
 from symint.verification.claim import Claim
@@ -37,7 +37,7 @@ class Surveyor:
         if by_residual and reduction.residual:
             difference = [reduction.residual, *reduction.guards]
         # A pole of the candidate must be analytic on a piece too. Then one finite value shows that it is defined there.
-        branches = cuts(claim.integrand, *difference, *poles(claim.candidate))
+        branches = branch_boundaries(claim.integrand, *difference, *poles(claim.candidate))
         within = claim.integrand, claim.candidate
         compared = claim.integrand, claim.derivative, *difference, *poles(claim.candidate)
         self.cells = Cells(branches, claim.assumptions, claim.variable, within, scans=MAX_SCANS, compared=compared)

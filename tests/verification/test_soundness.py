@@ -1,5 +1,9 @@
 """Claims that hold at most sample points, and are false."""
 
+import cmath
+import math
+from random import Random
+
 import pytest
 import sympy
 
@@ -104,3 +108,24 @@ def test_a_sympy_symbol_is_real_only_if_it_says_so(facts):
     assert symint.verify(sympy.sqrt(c**2), abs(c) * x, x).conditions == ["c real"]
     assert symint.integrate(sympy.exp(c * x), x).conditions == ["c != 0"]
     assert not symint.verify(abs(w := sympy.Symbol("w", imaginary=True)) ** 2, w**2 * x, x)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_product_of_complex_factors_is_followed_across_the_cut(seed):
+    """The logarithm of a product, less those of its factors, is constant on intervals. No factor marks their ends."""
+    random = Random(seed)
+    factors = [
+        (complex(random.randint(10, 60), random.choice([-2, -1, 1, 3])), random.choice([-1, 1, 1, 2, 3]))
+        for _ in range(random.randint(1, 3))
+    ]
+    texts = [(f"(x - {root.real:.0f} - ({root.imag:.0f})*I)", count) for root, count in factors]
+    whole = "*".join(f"{text}^({count})" for text, count in texts)
+    integrand = f"(log({whole}) - ({' + '.join(f'({count})*log{text}' for text, count in texts)}))/(2*pi*I)"
+
+    def turns(x):
+        apart = sum(count * cmath.phase(x - root) for root, count in factors)
+        return round((cmath.phase(math.prod((x - root) ** count for root, count in factors)) - apart) / math.tau)
+
+    is_constant = len({turns(place / 7 + 0.01) for place in range(-7_000, 7_000)}) == 1
+    verdict = symint.verify(integrand, f"({turns(1)})*x", timeout=60).verdict
+    assert verdict in (("proved", "numeric") if is_constant else ("refuted",))

@@ -169,6 +169,7 @@ def test_conditions(integrand, candidate, conditions):
         ("sqrt(x)*sqrt(2*x)", "x*sqrt(x)*sqrt(2*x)/2 + sqrt(x)*sqrt(x)/x*atan(1/x) + atan(x)", ["discontinuous"]),
         ("1/(x*sqrt(x - 1))", "-2*atan(1/sqrt(x - 1))", []),
         ("2/x", "log(a*x^2)", ["not_real"]),
+        ("1/((x - 1)^2 + 1)", "I*log((x - 1 + I)/(x - 1 - I))/2", ["discontinuous"]),
     ],
 )
 def test_warnings(integrand, candidate, codes):

@@ -9,7 +9,7 @@ from symint.calculus.cases import FAILS, Case
 from symint.calculus.constants import simplify
 from symint.errors import Notice
 from symint.expression import Expression
-from symint.expression.primitives import cuts, to_primitives
+from symint.expression.primitives import branch_boundaries, to_primitives
 from symint.expression.sharing import sharing
 from symint.integration.definite.iterated import Evaluation, evaluate_problem, standardised
 from symint.integration.definite.survey import settings_of
@@ -55,7 +55,8 @@ def judge_value(problem: Problem, value: Expression, principal_value: bool) -> V
 def compared(value: Expression, right: Expression, known: Assumptions) -> Verification:
     """In each cell of the parameters on which both are analytic."""
     difference = to_primitives(value - right)
-    settings, is_exact = settings_of(known, difference.symbols, [cut for cut in cuts(difference) if cut.symbols])
+    watched = [cut for cut in branch_boundaries(difference) if cut.symbols]
+    settings, is_exact = settings_of(known, difference.symbols, watched)
     is_proved = True
     for setting in settings:
         for point in (setting, *islice(other_settings(setting, known), OTHER_SETTINGS)):
