@@ -1,12 +1,11 @@
 """The textbook and reported problems: rates on the development and the scoring rows, an mpmath check of every answer
-and step, and on the calculus rows the time against FriCAS, the size against the book, and changed problems.
+and step, and on the calculus rows the size against the book, and changed problems.
 
 python -m benchmarks.textbook FOLDER
 """
 
 import re
 import sys
-import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +14,6 @@ from statistics import mean, median
 
 import symint
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
-from symint.analysis.evaluation import score_peer
-from symint.analysis.peers import open_peer
-from symint.analysis.questions import Question
 from symint.syntax.parser import parse
 from tests import slopes
 from tests.derivations import is_right, settings_for, step_holds
@@ -26,10 +22,8 @@ FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv")
 REFEREE_SECONDS = 20
 
 
-def solve(row: Row, using: list[str] | None = None) -> tuple[symint.Result, float]:
-    started = time.perf_counter()
-    (result,) = symint.integrate_many([row["integrand"]], row["variable"], using=using)
-    return result, time.perf_counter() - started
+def solve(row: Row, using: list[str] | None = None) -> symint.Result:
+    return symint.integrate_many([row["integrand"]], row["variable"], using=using)[0]
 
 
 def referee(result: symint.Result) -> Counter[str]:
@@ -65,10 +59,7 @@ def changed(rows: list[Row]) -> dict[str, list[Row]]:
 
 
 def on_calculus(rows: list[Row]) -> None:
-    results, seconds = zip(*map(solve, rows), strict=True)
-    questions = [Question("", row["variable"], parse(row["integrand"], [row["variable"]]), None) for row in rows]
-    fricas = score_peer(open_peer("fricas"), questions, 5, lambda _: None)
-    print(f"  median {1000 * median(seconds):.1f} ms, FriCAS's {fricas['median_ms']:.1f}; FriCAS {fricas['outcomes']}")
+    results = list(map(solve, rows))
     sizes = [
         parse(result.antiderivative).size / parse(row["antiderivative"]).size
         for row, result in zip(rows, results, strict=True)
@@ -83,8 +74,8 @@ def main() -> None:
         every = read_rows(Path(sys.argv[1]) / name)
         for half, start in HALVES.items():
             rows = [row for row in every[start::2] if row["antiderivative"]]
-            own = [solve(row, OWN_SOURCES)[0] for row in rows]
-            whole = [result if result.antiderivative else solve(row)[0] for row, result in zip(rows, own, strict=True)]
+            own = [solve(row, OWN_SOURCES) for row in rows]
+            whole = [result if result.antiderivative else solve(row) for row, result in zip(rows, own, strict=True)]
             counts = [sum(result.status == "solved" for result in results) for results in (own, whole)]
             warnings = Counter(
                 warning["code"] for result in whole if result.antiderivative for warning in result.warnings
@@ -96,7 +87,7 @@ def main() -> None:
             on_calculus([row for row in every if row["antiderivative"]])
     print(f"mpmath: {dict(checked)}")
     for change, rows in changed(solved_rows).items():
-        print(f"{change}: {mean(solve(row)[0].status == 'solved' for row in rows):.1%} of {len(rows)} stay solved")
+        print(f"{change}: {mean(solve(row).status == 'solved' for row in rows):.1%} of {len(rows)} stay solved")
 
 
 if __name__ == "__main__":
