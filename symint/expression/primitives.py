@@ -96,7 +96,8 @@ def _winding_products(expression: Expression) -> list[Expression]:
 def _winds_on_its_own(product: Expression) -> bool:
     """Such as (x + I)/(x - I) and (x + I)**2."""
     first, *others = [each for each in factors_of(product) if not Signs().is_real(each)] or [ZERO]
-    return (bool(others) or abs(split_exponent(first)[1]) > 1) and any(map(_may_turn, (first, *others)))
+    is_a_power = not -1 <= split_exponent(first)[1] <= 1
+    return (bool(others) or is_a_power) and any(map(_may_turn, (first, *others)))
 
 
 def _may_turn(part: Expression) -> bool:
