@@ -1,6 +1,6 @@
-"""symint against the installed peers, on one core and in one run; how it scales; and where its time goes.
+"""A batch of the paper's problems, on one core: against lone calls, at ten times the rows, and where its time goes.
 
-python benchmarks/speed.py FILE [ROWS FOR THE SLOWER PEERS]
+python benchmarks/speed.py FILE
 """
 
 import csv
@@ -15,13 +15,9 @@ from statistics import mean, median
 from types import FrameType
 
 import symint
-from symint.analysis.evaluation import score_peer
-from symint.analysis.peers import PEERS, open_peer
-from symint.analysis.questions import read_examination
 from symint.corpus.generators import paper_function, paper_space_size, scattered
 from symint.expression.derivative import derivative
 from symint.syntax.printing import to_text
-from symint.tables.table import Wanted
 
 # A sample belongs to the innermost of these functions that is running.
 STAGES = {
@@ -94,23 +90,12 @@ def scaling() -> None:
 
 def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    path, sample = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 100
-    with Path(path).open(encoding="utf-8") as file:
+    with Path(sys.argv[1]).open(encoding="utf-8") as file:
         integrands = [row["integrand"] for row in csv.DictReader(file)]
     timed(integrands[:20])
     (seconds, sources), lone = timed(integrands), lone_median(integrands)
     batch = seconds / len(integrands)
     print(f"symint: {1000 * batch:.2f} ms in a batch, {1000 * lone:.2f} ms alone; sources {dict(sources)}")
-
-    for name in PEERS:
-        rows = None if name == "fricas" else sample
-        questions = read_examination(path, Wanted(), "x", answered=False, rows=rows, seed=0).questions
-        peer = score_peer(open_peer(name), questions, 5 if name != "sympy" else 1, lambda _: None)
-        ratios = f"{1000 * batch / peer['mean_ms']:.3f} and {1000 * lone / peer['median_ms']:.3f}"
-        print(
-            f"{name}: mean {peer['mean_ms']:.1f} ms, median {peer['median_ms']:.1f}; ratios {ratios}", peer["outcomes"]
-        )
-
     scaling()
     shares = profile(integrands)
     print(", ".join(f"{stage} {count / shares.total():.0%}" for stage, count in shares.most_common()))
