@@ -27,7 +27,7 @@ from symint.expression import (
 from symint.expression.collecting import base_and_exponent, collect, expand, looks_negative, replaced, split_constant
 from symint.expression.sharing import lasting
 from symint.integration.rules.moves import Context, Move, Moves, parts_of
-from symint.integration.rules.shapes import degree, is_polynomial, is_rational, split_rational, varies
+from symint.integration.rules.shapes import degree, is_polynomial, is_rational, radicals, split_rational, varies
 
 Powers: TypeAlias = dict[Expression, Expression]  # exponents, by their irreducible bases
 
@@ -59,10 +59,17 @@ def _of_factor(factor: Expression) -> Iterable[tuple[Expression, Expression]]:
         apart = [each for each in factors_of(together(base)) if varies(each)]
         if len(apart) == 1 and isinstance(apart[0], Sum):
             return [(apart[0], exponent)]
-        base = multiply(*apart)
+        return [(each, count * exponent) for part in apart for each, count in _of_cleared(part)]
     elif exponent is ONE:
         return [(base, exponent)]
     return [(each, count * exponent) for each, count in formal_powers(base).items()]
+
+
+def _of_cleared(factor: Expression) -> Iterable[tuple[Expression, Expression]]:
+    """A sum that holds a root stays whole: `together` could clear the root's denominator again, without end."""
+    base, exponent = base_and_exponent(factor)
+    is_final = isinstance(base, Sum) and is_whole(exponent) and radicals(base)
+    return [(base, exponent)] if is_final else formal_powers(factor).items()
 
 
 def product_of(powers: Mapping[Expression, Expression]) -> Expression:

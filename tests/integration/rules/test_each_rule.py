@@ -4,10 +4,13 @@ from fractions import Fraction
 
 import pytest
 
+from symint.budget import Budget
 from symint.expression.collecting import collect
 from symint.integration.rules.catalogue import CATALOGUE
 from symint.integration.rules.patterns import Table
+from symint.integration.rules.products import formal_powers
 from symint.integration.rules.samples import Samples
+from symint.integration.rules.shapes import radicals
 from symint.integration.search.best_first import Search
 from symint.integration.search.narration import write_move
 from symint.syntax.parser import parse
@@ -142,3 +145,11 @@ def test_the_move_is_an_identity(name, text):
 @pytest.mark.parametrize("after", ["x*sin(x) + Integral(sin(x), x)", "Subs(Integral(cos(u), u), u, x**2)", "sin(x)"])
 def test_the_referee_refuses_a_wrong_step(after):
     assert not step_holds({"before": "Integral(x*cos(x), x)", "after": after}, {})
+
+
+def test_a_sum_with_a_root_of_a_fraction_comes_apart_in_one_pass():
+    """Its radicand has a denominator, which the sum's one fraction takes on anew each time."""
+    total = collect(parse("sec(3*x + 1)**2 - 3*tan(3*x + 1)*sqrt(5*tan(3*x + 1)**2 + 4*sec(3*x + 1)**2)"))
+    with Budget(20):
+        powers = formal_powers(total)
+    assert [exponent.label for base, exponent in powers.items() if radicals(base)] == [1]
