@@ -1,6 +1,7 @@
 """Finds the places where an expression in x may jump, bend or stop being real. It uses nothing of symint's."""
 
 import ast
+import re
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -31,8 +32,14 @@ def switches(text):
                 found.append(denominator)
             case ast.BinOp(base, ast.Pow(), exponent) if not isinstance(exponent, ast.Constant):
                 found.append(base)
-    varying = [each for each in found if any(getattr(node, "id", "") == "x" for node in ast.walk(each))]
+    # The bound name of a RootSum has no value outside it. A jump there is still seen, if an interval spans it.
+    bound = set(re.findall(r"Lambda\((\w+),", text))
+    varying = [each for each in found if "x" in _names_in(each) and not bound & _names_in(each)]
     return list(dict.fromkeys(map(ast.unparse, varying)))
+
+
+def _names_in(tree):
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def brackets(switch, grid):

@@ -84,6 +84,12 @@ def test_zeros_that_cannot_be_located_keep_their_sign_and_a_warning():
     assert not oracle.differs(integrand, result.antiderivative, {"x": Fraction("23.51")})
 
 
+def test_the_referee_reads_a_sum_over_roots():
+    answer = "RootSum(z**3 + z + 1, Lambda(z, log(x - z)/(3*z**2 + 1)), z)"
+    assert compare("1/(x**3 + x + 1)", answer, 0, 2) is Finding.AGREES
+    assert compare("2/(x**3 + x + 1)", answer, 0, 2) is Finding.WRONG
+
+
 def test_a_whole_exponent_keeps_the_sign():
     x, n = sympy.Symbol("x"), sympy.Symbol("n", positive=True, integer=True)
     result = symint.integrate(x**n * abs(x), x)
