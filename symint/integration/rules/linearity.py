@@ -19,6 +19,7 @@ from symint.integration.rules.shapes import (
     varies,
     varying_nodes,
 )
+from symint.integration.rules.trigonometric import is_in_a_multiple_angle
 
 MAX_SURE_POWER = 60
 _ENTIRE = ("", "exp", "sin", "cos", "sinh", "cosh")  # a power has no name
@@ -64,7 +65,9 @@ def set_aside_easy_terms(integrand: Expression, context: Context) -> Moves:
 
 def one_fraction(integrand: Expression, _: Context) -> Moves:
     """Cancels what a common denominator and sin² + cos² = 1 allow."""
-    if not is_rational(integrand) and (joined := together(integrand)) not in (integrand, in_sines(integrand)):
+    if is_rational(integrand) or is_in_a_multiple_angle(integrand):
+        return
+    if (joined := together(integrand)) not in (integrand, in_sines(integrand)):
         yield rewritten(joined)
 
 
@@ -82,7 +85,7 @@ def split_rational_factor(integrand: Expression, _: Context) -> Moves:
 
 def rationalise(integrand: Expression, _: Context) -> Moves:
     """p/(a + b*√r) = p*(a - b*√r)/(a² - b²*r), with one term for each product of roots and other functions."""
-    if is_rational(integrand):
+    if is_rational(integrand) or is_in_a_multiple_angle(integrand):
         return
     field, ratio = as_fraction(integrand)
     if any(generator.kind == "root" for generator in field.generators):

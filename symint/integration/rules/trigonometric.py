@@ -7,6 +7,7 @@ import numpy as np
 from symint.expression import (
     ZERO,
     Expression,
+    Number,
     X,
     call,
     factors_of,
@@ -102,14 +103,27 @@ def product_to_sum(integrand: Expression, _: Context) -> Moves:
         yield rewritten(*terms_of(lowered))
 
 
+def _common_frequency(integrand: Expression) -> Expression | None:
+    """The greatest a such that each angle is a whole multiple of a*x, plus a constant."""
+    frequencies = [linear_coefficient(node.arguments[0]) for node in _trigonometric_calls(integrand)]
+    if not (frequencies and all(frequencies)):
+        return None
+    multiples, cores = zip(*map(split_coefficient, filter(None, frequencies)), strict=True)
+    return collect(common_measure(multiples) * cores[0]) if len(set(cores)) == 1 else None
+
+
+def is_in_a_multiple_angle(integrand: Expression, beyond: int = 2) -> bool:
+    """Then `common_angle` must go first: multiplying out cos(9*x) raises the degree ninefold. A double angle does no
+    harm, since tan(x) is its half-angle tangent."""
+    frequency = _common_frequency(integrand)
+    return isinstance(frequency, Number) and frequency.label > beyond
+
+
 def common_angle(integrand: Expression, _: Context) -> Moves:
     """u = a*x, where each angle is a whole multiple of that, plus a constant."""
-    frequencies = [linear_coefficient(node.arguments[0]) for node in _trigonometric_calls(integrand)]
-    if frequencies and all(frequencies):
-        multiples, cores = zip(*map(split_coefficient, filter(None, frequencies)), strict=True)
-        if len(set(cores)) == 1 and (angle := collect(common_measure(multiples) * cores[0] * X)) is not X:
-            inverse = collect(X * X / angle)
-            yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=collect(X / angle), at=angle))
+    if (frequency := _common_frequency(integrand)) and (angle := collect(frequency * X)) is not X:
+        inverse = collect(X * X / angle)
+        yield Move(ZERO, parts_of(composed(integrand, inverse), coefficient=collect(X / angle), at=angle))
 
 
 def by_symmetry(integrand: Expression, context: Context) -> Moves:
@@ -149,7 +163,7 @@ def _substitute(integrand: Expression, context: Context, name: str) -> Moves:
     has_bare_x = fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False))
     if has_bare_x or not found or any(degree(node.arguments[0]) != 1 for node in found):
         return
-    if not (family := family_of(found[0])):
+    if not (family := family_of(found[0])) or is_in_a_multiple_angle(integrand, 1 if name == "half" else 2):
         return
     at, sine, cosine, dx_du = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
     images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}

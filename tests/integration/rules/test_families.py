@@ -135,3 +135,12 @@ def test_large_integrands(integrand):
     result = solved(integrand)
     assert result.warnings == []
     assert slopes.verdict(integrand, result.antiderivative, "x", []) == "right"
+
+
+@pytest.mark.parametrize("form", ["1/(2 + cos({0}))", "1/(a + b*sin({0}))", "1/(1 - sin({0}))", "1/(a + cosh({0}))"])
+@pytest.mark.parametrize("angle", ["3*x", "4*x", "9*x"])
+def test_a_multiple_angle_gives_an_answer_like_that_of_the_single_one(form, angle):
+    single, multiple = solved(form.format("x")), solved(form.format(angle))
+    assert multiple.warnings == []
+    assert slopes.size(multiple.antiderivative) <= 1.5 * slopes.size(single.antiderivative)
+    assert slopes.verdict(multiple.integrand, multiple.antiderivative, "x", multiple.conditions) == "right"
