@@ -84,6 +84,7 @@ def test_zeros_that_cannot_be_located_keep_their_sign_and_a_warning():
     assert not oracle.differs(integrand, result.antiderivative, {"x": Fraction("23.51")})
 
 
+@pytest.mark.slow
 def test_the_referee_reads_a_sum_over_roots():
     answer = "RootSum(z**3 + z + 1, Lambda(z, log(x - z)/(3*z**2 + 1)), z)"
     assert compare("1/(x**3 + x + 1)", answer, 0, 2) is Finding.AGREES
