@@ -37,9 +37,9 @@ class Server:
             self.process = machine.start(*command, stdout=log, stderr=log)
         limits = httpx.Limits(max_connections=None)
         self.client = httpx.Client(base_url=self.url, timeout=120, limits=limits, trust_env=False)
-        wait_until(self._is_healthy, 300)
+        wait_until(self.is_healthy, 300)
 
-    def _is_healthy(self):
+    def is_healthy(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):
             return self.client.get("/healthz").status_code == 200
@@ -117,13 +117,21 @@ def assert_schemathesis_finds_no_fault(server, folder, examples, phases="example
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 
 
-def start_slow_request(server, client, timeout):
-    """Returns once the server has it."""
-    before = server.metric("batch_size_count", stage="slow lane")
-    in_flight = client.submit(server.post, "integrate", integrand=HANGS, timeout=timeout)
-    wait_until(lambda: server.metric("batch_size_count", stage="slow lane") > before)
-    assert not in_flight.done()
-    return in_flight
+@contextmanager
+def admitted(server, route, **body):
+    """A request that the server has begun on, which it shows with "100 Continue". Yields a call that sends the body
+    and returns the connection. Metrics would show it too, but on Ray they can be seconds late."""
+    content = json.dumps(body).encode()
+
+    def send_body():
+        connection.send(content)
+        return connection
+
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:
+        headers = {"Content-Length": len(content), "Expect": "100-continue"}
+        connection.request("POST", f"/v1/{route}", headers=headers)
+        assert connection.sock.recv(12, socket.MSG_PEEK) == b"HTTP/1.1 100"
+        yield send_body
 
 
 def send_and_hold(server, route, **body):
@@ -167,11 +175,18 @@ def assert_hard_requests_hold_up_none_and_end_with_their_clients(server):
 
 
 def assert_sigterm_finishes_short_work_and_leaves_nothing(server):
-    with ThreadPoolExecutor(2) as client:
-        long, short = (start_slow_request(server, client, timeout) for timeout in (30, 4))
+    with (
+        admitted(server, "integrate", integrand=HANGS, timeout=30) as send_long,
+        admitted(server, "integrate", integrand=HANGS, timeout=1) as send_short,
+    ):
+        long = send_long()
+        wait_until(lambda: is_at_work(server))
         server.process.terminate()
-        assert (short.result().json()["status"], short.result().json()["warnings"]) == ("timeout", [])
-        assert (long.result().status_code, long.result().headers["Retry-After"]) == (503, "1")
+        wait_until(lambda: not server.is_healthy())
+        result = json.load(send_short().getresponse())
+        assert (result["status"], result["warnings"]) == ("timeout", [])
+        refusal = long.getresponse()
+        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
     assert server.process.wait(120) == 0, server.log.read_text()
     assert "Traceback" not in server.log.read_text()
     server.machine.assert_clean()

@@ -88,10 +88,13 @@ def test_with_a_model_frozen_the_rest_answer_and_say_so(server):
 
 
 def test_with_the_slow_lane_killed_its_work_is_done_again(server):
+    (replica,) = server.replicas("slow-lane")
+    idle = replica.cpu_times().user
     with ThreadPoolExecutor(1) as client:
-        in_flight = support.start_slow_request(server, client, timeout=8)
-        (replica,) = server.replicas("slow-lane")
+        in_flight = client.submit(server.post, "integrate", integrand=HANGS, timeout=6)
+        wait_until(lambda: replica.cpu_times().user > idle + 0.3)
         replica.kill()
+        assert not in_flight.done()
         assert in_flight.result().json()["status"] == "timeout"
 
 
