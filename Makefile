@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick debian programs lint weights general policy ablation solvers
+.PHONY: run test quick debian programs bytecode lint weights general policy ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
@@ -13,12 +13,11 @@ run: .venv/.light
 SHARING := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 test:
-	$(MAKE) -j 2 programs lint
-	$(BIN)/python -m compileall -q symint
+	$(MAKE) -j 2 programs lint bytecode
 	$(SHARING) -m "not alone"
 	$(BIN)/pytest -m alone
 
-quick: lint
+quick: lint bytecode
 	$(SHARING) -m "not slow"
 
 # The tests use these programs where they are on the path, and root gets them from Debian. Else Playwright brings its
@@ -35,6 +34,14 @@ programs: debian .venv/.full
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	@docker compose version >/dev/null 2>&1 || [ -d .venv/compose ] || ! command -v micromamba >/dev/null \
 		|| micromamba create --quiet --yes --prefix "$$PWD/.venv/compose" --channel conda-forge docker-compose
+
+# The tests start hundreds of Pythons. pip would compile twice as much as they import, and before mypy could start.
+bytecode: .venv/.compiled
+	$(BIN)/python -m compileall -q symint
+
+.venv/.compiled: .venv/.full
+	@$(BIN)/python -W ignore -m compileall -qq -x '/tests/|/transformers/models/' .venv/lib || true  # some are for a later Python
+	@touch $@
 
 lint: .venv/.full
 	$(BIN)/ruff check .
@@ -94,6 +101,6 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.full: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[all,dev]"
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable ".[all,dev]"
 	@touch $@ .venv/.light
