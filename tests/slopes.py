@@ -12,6 +12,7 @@ from tests import derivations, referee
 SETTINGS, PLACES, TRIES = 3, 2, 12
 DIGITS = (50, 400)  # the second is for terms that cancel
 LARGEST = mpmath.mpf(10) ** 10_000  # beyond it, a function may grow too fast for a difference to give its slope
+SMALLEST = mpmath.mpf(10) ** -250  # a smaller slope is lost beside a constant term, even at the most digits
 _TIERS = (
     ("polylog", "erf", "Ei", "Si", "Ci", "hi(", "fresnel", "gamma", "li("),
     ("elliptic",),
@@ -77,9 +78,9 @@ def _value(function, place, values, digits):
 
 
 def _height(function, place, values):
-    """None if it is only the rounding of a zero."""
+    """None if it is only the rounding of a zero, or too small to compare."""
     rough, fine = (_value(function, place, values, digits) for digits in (50, 80))
-    return fine if rough and fine and abs(rough / fine - 1) < 1e-8 else None
+    return fine if rough and fine and abs(fine) > SMALLEST and abs(rough / fine - 1) < 1e-8 else None
 
 
 def _slope(function, place, values, digits):

@@ -144,3 +144,10 @@ def test_a_multiple_angle_gives_an_answer_like_that_of_the_single_one(form, angl
     assert multiple.warnings == []
     assert slopes.size(multiple.antiderivative) <= 1.5 * slopes.size(single.antiderivative)
     assert slopes.verdict(multiple.integrand, multiple.antiderivative, "x", multiple.conditions) == "right"
+
+
+def test_the_referee_passes_over_a_slope_that_is_lost_beside_a_constant():
+    integrand, answer = "exp(exp(2016*x) + 6048*x)", "(exp(4032*x) - 2*exp(2016*x) + 2)*exp(exp(2016*x))/2016"
+    assert not slopes.verdict(integrand, answer, "x", []).startswith("wrong")
+    assert slopes.verdict("exp(900*x)", "exp(900*x)/900 + 1", "x", []) == "right"
+    assert slopes.verdict("exp(900*x)", "exp(900*x)/901 + 1", "x", []).startswith("wrong")
