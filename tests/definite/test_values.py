@@ -77,7 +77,7 @@ def rows(table):
 def evaluate(row, **options):
     assume = list(filter(None, row["assume"].split("; ")))
     limits = (row.get("variable", "x"), row["lower"], row["upper"])
-    return symint.integrate(row["integrand"], limits, assume=assume, **RULES, **options)
+    return symint.integrate(row["integrand"], limits, assume=assume, **RULES | options)
 
 
 def named(row):
@@ -157,7 +157,7 @@ def test_a_near_miss_is_not_recognised():
     ],
 )
 def test_quadrature_answers_alone(integrand, limits, decimal, method):
-    result = symint.integrate(integrand, ("x", *limits), using=["rules"], timeout=20)
+    result = symint.integrate(integrand, ("x", *limits), using=["rules"], timeout=10)
     assert (result.status, result.value, result.verification) == ("approximate", None, None)
     assert (result.decimal, result.quadrature, float(result)) == (decimal, method, float(decimal))
 
@@ -202,7 +202,7 @@ def test_multiple_integrals(integrand, limits, value):
 @pytest.mark.parametrize("name", ["definite.csv", "reported_definite.csv"])
 def test_the_development_rows(name):
     development = data_rows(name)[:: 2 if "reported" in name else 6]  # benchmarks/definite.py takes them all
-    verdicts = {row["id"]: referee.verdict(row, evaluate(row)) for row in development}
+    verdicts = {row["id"]: referee.verdict(row, evaluate(row, timeout=15)) for row in development}
     assert [each for each, verdict in verdicts.items() if verdict == "wrong"] == []
     assert list(verdicts.values()).count("right") >= 0.98 * len(development)
 

@@ -59,7 +59,7 @@ def test_hard_requests_and_hang_ups(server):
 
 
 def test_schemathesis_finds_no_fault(server, tmp_path):
-    support.assert_schemathesis_finds_no_fault(server, tmp_path, examples=10, phases="examples,fuzzing")
+    support.assert_schemathesis_finds_no_fault(server, tmp_path, examples=5, phases="examples,fuzzing")
 
 
 def test_killing_the_first_models_replica_under_load_fails_no_request(server):

@@ -125,7 +125,7 @@ def test_development_rows_and_every_step_of_them(name, share):
     solved = [result for result in results if result.status == "solved"]
     assert len(solved) >= share * len(rows)
     for result in solved:
-        if "appellf1" in result.antiderivative:  # mpmath has its values in some places only
+        if re.search("appellf1|elliptic_pi", result.antiderivative):  # mpmath lacks some values, or takes seconds
             assert (
                 slopes.verdict(result.integrand, result.antiderivative, result.variable, result.conditions) == "right"
             )
