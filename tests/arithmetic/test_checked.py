@@ -46,6 +46,7 @@ def test_the_solver_makes_the_steps_of_the_papers_expressions():
     assert sources.count("solver") >= 0.99 * len(sources)
 
 
+@pytest.mark.slow
 def test_a_solver_that_errs_changes_no_value_and_gets_no_credit(untrained):
     calculation = symint.calculate("((21-6)*2)+47", models=untrained)
     assert (calculation.value, {step["source"] for step in calculation.steps}) == (77, {"exact"})

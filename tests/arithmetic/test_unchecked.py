@@ -33,6 +33,7 @@ def test_no_exact_arithmetic_helps():
     assert symint.calculate("(99*99)", checked=False).value != 9801
 
 
+@pytest.mark.slow
 def test_halting_is_a_result(untrained):
     calculation = symint.calculate("((21-6)*2)", checked=False, models=untrained)
     assert (calculation.status, calculation.value, calculation.steps) == ("halted", None, [])

@@ -169,6 +169,7 @@ def test_an_output_is_replaced_only_on_request(sheet, tmp_path):
     assert output.read_text() == "my own edits"
 
 
+@pytest.mark.slow
 def test_a_file_that_appears_during_the_run_is_kept_and_so_are_the_results(tmp_path):
     source, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
     source.write_text(f"{EASY}\n" * 300)

@@ -116,6 +116,7 @@ def test_a_spent_limit_is_a_timeout():
     assert (result.status, result.value) == ("timeout", None)
 
 
+@pytest.mark.slow
 def test_the_commands():
     def run(*arguments):
         done = run_symint(*arguments)
@@ -135,6 +136,7 @@ def test_the_commands():
 TABLE = "integrand,lower,upper,value\nx^2,0,1,1/3\n1/x,-1,1,diverges\nx,1,0,1/2\ncos(x),,,\nx,0,,\n"
 
 
+@pytest.mark.slow
 def test_a_batch_takes_limits_from_columns(tmp_path):
     (tmp_path / "in.csv").write_text(TABLE)
     options = ["--lower-column", "lower", "--upper-column", "upper"]

@@ -5,6 +5,8 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pytest
+
 import symint
 from symint.expression import X, number
 from symint.expression.collecting import collect
@@ -27,6 +29,7 @@ def test_a_node_that_is_held_stays_the_only_one_and_the_others_are_freed():
     assert parse("sin(x/7919) + x^(3/7919)") is held
 
 
+@pytest.mark.slow
 def test_threads_agree_on_each_node_through_the_sweeps():
     def build(first):
         kept = []
@@ -40,6 +43,7 @@ def test_threads_agree_on_each_node_through_the_sweeps():
     assert others == [one, one]
 
 
+@pytest.mark.slow
 def test_a_result_does_not_depend_on_earlier_calls():
     texts = ["x*sqrt(a + b*x)", "1/(x^3 + 1)", "sec(t)^3", "x*sqrt(b + a*x)", "Abs(x - a)", "exp(2*x)*cos(x)^2"]
 

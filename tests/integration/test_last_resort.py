@@ -123,6 +123,7 @@ def test_works_from_a_script_without_a_main_guard_and_from_an_event_loop(tmp_pat
     assert (done.stdout, done.stderr) == ("x**3/3\n", "")
 
 
+@pytest.mark.slow
 def test_a_killed_caller_leaves_nothing_behind():
     caller = psutil.Popen([sys.executable, "-c", f"import symint; symint.integrate({HANGS_SYMPY!r}, **{SYMPY})"])
     wait_until(lambda: len(caller.children(recursive=True)) == 2 and busy(caller.children(recursive=True)))

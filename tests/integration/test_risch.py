@@ -200,6 +200,7 @@ def test_the_command_says_so_and_offers_limits():
     assert "x**x has no elementary antiderivative; for its integral between limits, add --from A --to B" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_hidden_zero_in_a_generated_derivative_gives_no_proof():
     for seed, text in enumerate(islice(generated(EXP_LOG, 9), 25)):
         place = Random(seed).choice([match.start() for match in re.finditer(r"\bx\b", text)])

@@ -76,6 +76,7 @@ def test_a_second_run_changes_only_what_differs(grafana):
     assert grafana.writes[6:] == ["/datasources/uid/symint-prometheus", "/dashboards/db"]
 
 
+@pytest.mark.slow
 def test_a_wrong_token_or_address_is_named(grafana):
     for url, token, cause in [
         (grafana.url, "wrong_s3cret", "refused the token"),

@@ -147,6 +147,7 @@ def test_schemathesis_finds_no_fault(tmp_path):
         assert_schemathesis_finds_no_fault(server, tmp_path, examples=25)
 
 
+@pytest.mark.slow
 def test_a_full_slow_lane_refuses_more_and_holds_up_no_quick_request():
     with serving("--no-ray", "--max-queue", 4, "--max-batch-seconds", 1) as server, ThreadPoolExecutor(1) as client:
         slow = client.submit(server.post, "integrate/batch", integrands=[HANGS] * 50, timeout=4, using="sympy")

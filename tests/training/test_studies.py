@@ -40,6 +40,7 @@ def epochs_run(study, accuracy):
 
 
 @pytest.mark.parametrize("storage", ["sqlite", "journal"])
+@pytest.mark.slow
 def test_asha_judges_a_trial_by_those_before_a_resume(tmp_path, storage):
     with study_in(tmp_path, storage) as study:
         assert epochs_run(study, lambda epoch: epoch / 10) == 9
