@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from flint import arb
 
@@ -15,6 +14,7 @@ from symint.expression.derivative import primitive_derivative
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.expression.signs import Sign, Signs
+from symint.numerics.balls import midpoint
 from symint.numerics.spans import weights_of
 
 MAX_TERMS = 64
@@ -63,4 +63,4 @@ def _exact_weights(integrand: Expression, derivatives: Sequence[Expression]) -> 
 
 def _as_fraction(weight: arb) -> Expression:
     """For terms that are related in a way that exact algebra does not know."""
-    return number(Fraction(float(weight.mid())).limit_denominator(10**6))
+    return number(midpoint(weight).limit_denominator(10**6))

@@ -28,6 +28,12 @@ def test_uses_the_candidates_terms_and_no_others(integrand, candidates, answer):
     assert (fitted and to_text(fitted)) == answer
 
 
+def test_a_weight_beyond_floats_is_no_error():
+    """These slopes are constant to any precision in use, though exact algebra finds no weight."""
+    assert "sin" in to_text(fit(parse("1"), [parse("sin(x/2**1100)")]))
+    assert fit(parse("1"), [parse("sin(x*exp(-exp(20)))")]) is None
+
+
 def test_mends_a_models_coefficient():
     assert symint.integrate("x^2", using=["models"], models="paper").status == "not_found"
     result = symint.integrate("x^2", using=["models", "fit"], models="paper")
