@@ -142,6 +142,7 @@ class _Trapezoid:
     def __init__(self, function: Function, bits: int, halves: list[_Half]) -> None:
         self._function, self._bits, self._halves = function, bits, halves
         self._sum, self._size, self._step = acb(0), arb(0), Fraction(1, 2)
+        self._doubt = arb(0)  # a bound on the terms that were taken for zero
         self._ends: dict[tuple[End, int], acb] = {}
 
     def converge(self) -> Estimate | None:
@@ -161,7 +162,8 @@ class _Trapezoid:
                     self._add(self._term(half, index * self._step))
             value, size = self._sum / self._step.denominator, self._size / self._step.denominator
             if self._step < Fraction(1, 4) and abs(value.mid() - previous.mid()) <= size * arb(2) ** -self._bits:
-                return Estimate(with_error(value, size * arb(2) ** -self._bits), size, "double-exponential")
+                found = Estimate(with_error(value, size * arb(2) ** -self._bits), size, "double-exponential")
+                return found if self._doubt <= self._negligible() else None
             previous = value
         return None
 
@@ -203,6 +205,7 @@ class _Trapezoid:
             if term.is_finite() and term.rad() <= self._negligible().max(abs(term.mid()) * arb(2) ** -(self._bits + 4)):
                 return term
             if term.is_finite() and not self._size > 0 and bits > 4 * self._bits:
-                return acb(0)  # the integrand vanishes here, which no ball can show
+                self._doubt += term.abs_upper()  # no ball can show a zero, so later terms must outweigh this one
+                return acb(0)
             bits *= 2
         raise _DivergenceError

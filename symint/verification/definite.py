@@ -63,7 +63,10 @@ class Quadratures:
             cancelled = 0 if ball.contains(0) else max(0, magnitude(acb(found.size)) - magnitude(ball))
             if cancelled > MAX_CANCELLED or (found := self.at(setting, bits + cancelled)) is None:
                 return Truth.UNKNOWN
-        return Truth.TRUE if _overlap(found, ball) else Truth.FALSE
+        if not _overlap(found, ball):
+            return Truth.FALSE
+        # A wide ball overlaps anything.
+        return Truth.TRUE if ball.rad() <= found.size * arb(2) ** -bits else Truth.UNKNOWN
 
 
 def _overlap(found: Estimate, ball: acb) -> bool:

@@ -213,3 +213,22 @@ def test_random_limits_agree_with_mpmath():
     assert [each for each in counts if each[0] == "wrong"] == []
     assert counts["right", "solved"] > 120
     assert counts["right", "diverges"] > 30
+
+
+@pytest.mark.parametrize(
+    ("integrand", "value", "low"),
+    [
+        ("exp(10^400 - x)/(1 + log(x))", "0", "10^400"),
+        ("exp(-x)/log(x)", "0", "exp(exp(7))"),
+        ("exp(-x)/log(x)", "0", "exp(exp(10))"),
+        ("10^900*(exp(x/10^900) - 1)*exp(-x^3 - x)", "0", "0"),
+        ("exp(-x^3 - x)", "10^900*(exp(1/10^900) - 1)", "0"),
+    ],
+)
+def test_a_ball_too_wide_to_tell_confirms_no_value(integrand, value, low):
+    assert not symint.verify(integrand, value, ("x", low, "oo"), timeout=2).accepted
+
+
+@pytest.mark.slow
+def test_a_tail_that_starts_beyond_the_working_precision_is_not_zero():
+    assert symint.integrate("exp(10^400 - x)/(1 + log(x))", ("x", "10^400", "oo"), timeout=3).decimal != "0"
