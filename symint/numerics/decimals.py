@@ -27,7 +27,9 @@ def decimal_of(constant: Expression, digits: int) -> str | None:
     if isinstance(constant.label, int | Fraction):  # it may lie exactly between two decimals
         above, below = map(Decimal, constant.label.as_integer_ratio())
         return _written(_context(digits).divide(above, below), digits) if above else "0"
-    return to_decimal(ball, digits) or ("0" if ball.contains(0) and ball.is_finite() else None)
+    # Terms that cancel leave a radius near 2**-bits. Any other shows only that the precision was too low.
+    has_cancelled = ball.contains(0) and arb(2) ** (-4 * bits) < ball.rad() < arb(2) ** (-bits // 4)
+    return to_decimal(ball, digits) or ("0" if ball.is_zero() or has_cancelled else None)
 
 
 def to_decimal(ball: acb, digits: int) -> str | None:

@@ -232,3 +232,13 @@ def test_a_ball_too_wide_to_tell_confirms_no_value(integrand, value, low):
 @pytest.mark.slow
 def test_a_tail_that_starts_beyond_the_working_precision_is_not_zero():
     assert symint.integrate("exp(10^400 - x)/(1 + log(x))", ("x", "10^400", "oo"), timeout=3).decimal != "0"
+
+
+@pytest.mark.parametrize("factor", ["1", "a"])
+def test_a_value_that_cannot_be_resolved_does_not_equal_the_right_one(factor):
+    assert not symint.verify(f"{factor}*x", f"{factor}*exp(10^4)*(exp(exp(-10^4)) - 1)", ("x", 0, 1)).accepted
+
+
+def test_a_value_too_small_to_resolve_has_no_decimal():
+    result = symint.integrate("exp(-x)", ("x", "exp(exp(10))", "oo"))
+    assert (result.value, result.decimal) == ("exp(-exp(exp(10)))", None)

@@ -19,6 +19,7 @@ from symint.verification.definite import CONFIRMING_BITS, Quadratures, other_set
 from symint.verification.verdict import Verdict, Verification
 
 OTHER_SETTINGS = 2
+AGREEING_BITS = 200
 
 _BY_QUADRATURE: dict[Truth, Verdict] = {Truth.TRUE: "numeric", Truth.FALSE: "refuted", Truth.UNKNOWN: "undecided"}
 _SHARE_FOR_A_PROOF = {Truth.TRUE: 0.5, Truth.FALSE: 0.2, Truth.UNKNOWN: 0.8}  # of the time that quadrature leaves
@@ -57,11 +58,14 @@ def compared(value: Expression, right: Expression, known: Assumptions) -> Verifi
     difference = to_primitives(value - right)
     watched = [cut for cut in branch_boundaries(difference) if cut.symbols]
     settings, is_exact = settings_of(known, difference.symbols, watched)
-    is_proved = True
+    is_proved = is_sharp = True
     for setting in settings:
         for point in (setting, *islice(other_settings(setting, known), OTHER_SETTINGS)):
             if not ((ball := Case(known, point).ball(difference)).is_finite() and ball.contains(0)):
                 return Verification("refuted", {name: float(each) for name, each in point.items()} or None)
+            is_sharp &= bool(ball.rad() * 2**AGREEING_BITS <= Case(known, point).ball(right).abs_lower())
         case = Case(known, setting)
         is_proved &= case.is_zero(simplify(value - right, case)) and case.findings.is_exact
-    return Verification("undecided" if not (is_exact and settings) else "proved" if is_proved else "numeric")
+    if not (is_exact and settings and (is_proved or is_sharp)):  # a wide ball holds zero whatever the values are
+        return Verification("undecided")
+    return Verification("proved" if is_proved else "numeric")
