@@ -18,6 +18,7 @@ from symint.assumptions.refine import refine
 from symint.assumptions.relations import Relation
 from symint.domains.field import Field
 from symint.domains.kernels import Rewriter
+from symint.domains.polynomials import MAX_DEGREE
 from symint.domains.quotients import together
 from symint.expression import (
     ZERO,
@@ -27,8 +28,11 @@ from symint.expression import (
     Sum,
     call,
     factors_of,
+    fold,
     nodes,
+    rebuild,
     split_coefficient,
+    split_exponent,
     substitute,
     symbol,
     terms_of,
@@ -38,9 +42,10 @@ from symint.expression.collecting import base_and_exponent, collect, distribute
 from symint.expression.limits import GIVES_UP
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import Point, is_nonzero, midpoint, sign_of, value_at
+from symint.numerics.faintness import affordable_bits, revealing_bits
 
 EPSILON = symbol("epsilon'")  # smaller than anything else that is positive; no caller's symbol has such a name
-PRECISIONS = (128, 640)
+FIRST_BITS, ZERO_BITS = 128, 640
 MAX_FACTORED = 120  # nodes
 
 _TINY, _ORDINARY = Fraction(1, 2**40), Fraction(46_349, 2**12)
@@ -84,14 +89,35 @@ class Case:
         self.findings.is_exact &= findings.is_exact
 
     def ball(self, expression: Expression) -> acb:
-        """Its value at the setting. Any other symbol gets a value that is special in no way."""
+        """Its value at the setting. If that holds zero, then algebra agrees or no part was too faint to be seen."""
+        ball, is_telling = self._ball(expression)
+        if not (is_telling or self._is_exactly_zero(expression)):
+            raise UndecidedError
+        return ball
+
+    def _ball(self, expression: Expression) -> tuple[acb, bool]:
         primitive = to_primitives(expression)
+        point, bits = self._point(primitive), FIRST_BITS
+        while not (is_nonzero(ball := value_at(primitive, point, bits)) or ball.is_zero()):
+            if bits < ZERO_BITS:
+                bits = ZERO_BITS
+            elif not ball.is_finite() or (needed := revealing_bits(primitive, point, bits) + FIRST_BITS) <= bits:
+                break
+            elif bits >= (most := affordable_bits(primitive)):
+                return ball, False
+            else:
+                bits = min(max(needed, 2 * bits), most)
+        return ball, True
+
+    def _point(self, primitive: Expression) -> Point:
+        """A symbol that the setting lacks gets a value that is special in no way."""
         others = enumerate(sorted(primitive.symbols - self.setting.keys()))
         point = {name: _TINY if name == EPSILON.label else _ORDINARY + Fraction(rank, 7) for rank, name in others}
-        for bits in PRECISIONS:
-            if (ball := value_at(primitive, {**self.setting, **point}, bits)).is_zero() or is_nonzero(ball):
-                break
-        return ball
+        return {**self.setting, **point}
+
+    def revealing_bits(self, expression: Expression) -> int:
+        primitive = to_primitives(expression)
+        return revealing_bits(primitive, self._point(primitive), ZERO_BITS)
 
     def is_real(self, expression: Expression) -> bool:
         return self.assumptions.signs.is_real(expression) or self.ball(expression).imag.contains(0)
@@ -103,6 +129,13 @@ class Case:
         if not ((ball := self.ball(real)).is_finite() and ball.imag.contains(0)):
             raise UndecidedError
         return Fraction(0) if ball.contains(0) else midpoint(ball.real)
+
+    def finely(self, real: Expression) -> Fraction:
+        """So close that its faintest part shows."""
+        primitive = to_primitives(real)
+        if (bits := self.revealing_bits(real) + FIRST_BITS) > affordable_bits(primitive):
+            raise UndecidedError
+        return midpoint(value_at(primitive, self._point(primitive), bits).real)
 
     def is_zero(self, expression: Expression) -> bool:
         """Whether it is zero throughout the case."""
@@ -153,10 +186,10 @@ class Case:
                 return True
             plain = without_arcs(plain)
             for factor in factors_of(_factored(plain)) if any(map(is_arc, nodes(plain))) else ():
-                if is_sum_of_arcs(factor) and self.ball(factor).contains(0):  # then a zero of its sine is this one
+                if is_sum_of_arcs(factor) and self._ball(factor)[0].contains(0):  # then its sine's zero is this one
                     scale = math.lcm(*(split_coefficient(term)[0].denominator for term in terms_of(factor)))
                     plain = without_arcs(collect(call("sin", scale * factor)))
-            kernels = Rewriter(known.decided_signs)(to_primitives(plain))
+            kernels = _with_high_powers_as_symbols(Rewriter(known.decided_signs)(to_primitives(plain)))
             return Field.of(kernels).convert(kernels).numerator.is_zero()
         return False
 
@@ -196,6 +229,20 @@ class Case:
             operator = (">" if self.approximately(factor) > 0 else "<") if is_signed else "!="
             self.adopt(Findings([Relation(factor, operator)]))
         return None
+
+
+def _with_high_powers_as_symbols(kernels: Expression) -> Expression:
+    """They are too high to multiply out, but may cancel as they are."""
+    names: dict[Expression, Expression] = {}
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        base, count = split_exponent(node := rebuild(node, arguments))
+        if not (isinstance(count, int) and abs(count) > MAX_DEGREE):
+            return node
+        coefficient, core = split_coefficient(collect(base ** abs(count)))
+        return (coefficient * names.setdefault(core, symbol(f"power{len(names)}'"))) ** (count // abs(count))
+
+    return fold(kernels, visit)
 
 
 def _factored(expression: Expression) -> Expression:

@@ -5,10 +5,23 @@ from typing import NamedTuple
 
 from symint.calculus.cases import Case
 from symint.calculus.constants import simplify
-from symint.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO, Expression, X, number, substitute, symbol
+from symint.expression import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Expression,
+    Number,
+    X,
+    number,
+    substitute,
+    symbol,
+)
 from symint.expression.collecting import collect, distribute
 
 _PLACE = symbol("x'")
+_NARROW = 2**64  # a place this many times as large as its distance from an end needs more than the usual digits
+_SPREAD = [Fraction(count, 97) for count in (1, 11, 43, 86, 96)]
 
 
 class Integral(NamedTuple):
@@ -48,7 +61,17 @@ class Integral(NamedTuple):
 
     def sample(self, case: Case, share: Fraction = Fraction(27_361, 61_543)) -> Case:
         """The case, with a value for x that is special in no way."""
-        return case.extended(x=case.approximately(self.inside(share)))
+        place = case.approximately(inside := self.inside(share))
+        ends = () if isinstance(inside, Number) else (end for end in self.ends if end not in INFINITIES)
+        if any(abs(place - case.approximately(end)) * _NARROW < abs(place) for end in ends):
+            place = case.finely(inside)
+        return case.extended(x=place)
+
+    def revealing_bits(self, case: Case) -> int:
+        """Of quadrature, if it is to feel every part of the integrand somewhere, and of the limits."""
+        samples = (self.sample(case, share) for share in _SPREAD)
+        at_ends = [case.revealing_bits(end) for end in self.ends if end not in INFINITIES]
+        return max([min(sample.revealing_bits(self.integrand) for sample in samples), *at_ends])
 
     def simplified(self, case: Case) -> "Integral":
         """By the signs that the integrand's parts have at one place. So it must have no break inside."""

@@ -34,7 +34,9 @@ from symint.numerics.roots import real_roots
 MAX_PLACES = 400
 MAX_BISECTIONS = 64  # balls that are tried, to show that a function has no zero
 SCAN_POINTS, SCAN_BITS = 200, 400
-APPROXIMATE = 2**200  # a fraction with a greater denominator stands for a place that has no closed form
+APPROXIMATE = 2**200  # a place that has no closed form is known to one part in so many
+
+_MARK = 2**400 + 181  # a prime, which is in the denominator of such a place and of no number that a caller would write
 
 
 class EndlessError(UndecidedError):
@@ -42,7 +44,12 @@ class EndlessError(UndecidedError):
 
 
 def is_approximate(place: Expression) -> bool:
-    return isinstance(place, Number) and place.label.denominator > APPROXIMATE
+    return isinstance(place, Number) and place.label.denominator % _MARK == 0
+
+
+def _approximate(place: Fraction) -> Expression:
+    above = round(place * _MARK)
+    return number(Fraction(above + (above % _MARK == 0), _MARK))
 
 
 def zeros_between(function: Expression, span: Integral, case: Case, crossings: bool = False) -> list[Expression]:
@@ -65,9 +72,9 @@ def in_order(places: Sequence[Expression], case: Case) -> list[Expression]:
     kept = ordered[:1]
     for place in ordered[1:]:
         if is_approximate(place) or is_approximate(kept[-1]):
-            is_new = case.approximately(place - kept[-1]) * APPROXIMATE > 1
-        else:
-            is_new = bool(case.compare(place, kept[-1]))
+            is_new: int = case.approximately(place - kept[-1]) * APPROXIMATE > 1
+        elif (is_new := case.compare(place, kept[-1])) < 0:
+            raise UndecidedError  # they are too close for their digits to have sorted them
         kept[len(kept) - (not is_new) :] = [place if is_new else min(kept[-1], place, key=is_approximate)]
     return kept
 
@@ -142,28 +149,26 @@ class _Finder:
         generator, coefficients = univariate(edge, "x")
         given = [collect(substitute(each, {LEVEL.label: level})) for each in coefficients]
         try:
-            values = roots_of(given, self._case, only_real=True)
+            values, is_exact = roots_of(given, self._case, only_real=True), True
         except UndecidedError:
-            values = self._approximate_roots(given)
+            values, is_exact = self._approximate_roots(given), False
         if isinstance(generator, Call):
             places = [place for value in values for place in self._where(generator, value)]
         else:
             places = [value for value in values if is_between(value, self._span, self._case)]
-        return [self._checked(place) for place in places]
+        return places if is_exact else [self._marked(place) for place in places]
 
-    def _checked(self, place: Expression) -> Expression:
-        if not any(map(is_approximate, nodes(place))):
-            return place
+    def _marked(self, place: Expression) -> Expression:
         self._case.findings.is_exact = False
         with precision(SCAN_BITS):
-            return number(midpoint(Curve(place, self._case.setting)(acb(0)).real) + Fraction(1, APPROXIMATE**2))
+            return _approximate(midpoint(Curve(place, self._case.setting)(acb(0)).real))
 
     def _approximate_roots(self, coefficients: list[Expression]) -> list[Expression]:
         with precision(SCAN_BITS):
             roots = real_roots([Curve(each, self._case.setting)(acb(0)) for each in coefficients])
         if any(each.symbols for each in coefficients):
             self._case.findings.is_exact = False
-        return [number(midpoint(root) + Fraction(1, APPROXIMATE**2)) for root in roots]
+        return [_approximate(midpoint(root)) for root in roots]
 
     def _where(self, kernel: Call, value: Expression) -> Iterator[Expression]:
         """The places at which a kernel has the value."""
@@ -245,7 +250,7 @@ class _Finder:
             share = (place / self._case.approximately(unit)).limit_denominator(24)
             if abs(share * self._case.approximately(unit) - place) < Fraction(1, 2**100):
                 return collect(share * unit)
-        return number(place + Fraction(1, APPROXIMATE**2))
+        return _approximate(place)
 
 
 def _sign_changes(curve: Curve, grid: list[Fraction], crossings: bool) -> list[Fraction]:

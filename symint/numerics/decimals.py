@@ -9,8 +9,10 @@ from flint import acb, arb
 from symint.expression import Expression
 from symint.expression.primitives import to_primitives
 from symint.numerics.balls import value_at
+from symint.numerics.faintness import MAX_BITS, affordable_bits, revealing_bits
 
 MAX_EXPONENT = 10**15  # of ten
+ZERO_BITS = 4_096  # the least at which a part is taken for zero
 PLAIN_FROM = -5  # smaller numbers are written with an exponent
 
 
@@ -19,17 +21,20 @@ def bits_for(digits: int) -> int:
 
 
 def decimal_of(constant: Expression, digits: int) -> str | None:
-    """Of an expression with no symbols. A part that stays within its error of zero is taken to be zero."""
-    for bits in (bits_for(digits) + extra for extra in (64, 512, 4_096)):
-        ball = value_at(to_primitives(constant), {}, bits)
-        if all(part.is_zero() or _rounded(part, digits) for part in (ball.real, ball.imag)):
-            break
+    """Of an expression with no symbols. A part that stays within its error of zero is taken to be zero, unless
+    something too faint for the precision could be left of it."""
     if isinstance(constant.label, int | Fraction):  # it may lie exactly between two decimals
         above, below = map(Decimal, constant.label.as_integer_ratio())
         return _written(_context(digits).divide(above, below), digits) if above else "0"
-    # Terms that cancel leave a radius near 2**-bits. Any other shows only that the precision was too low.
-    has_cancelled = ball.contains(0) and arb(2) ** (-4 * bits) < ball.rad() < arb(2) ** (-bits // 4)
-    return to_decimal(ball, digits) or ("0" if ball.is_zero() or has_cancelled else None)
+    primitive = to_primitives(constant)
+    for bits in (bits_for(digits) + extra for extra in (64, 512, ZERO_BITS, MAX_BITS)):
+        ball = value_at(primitive, {}, bits)
+        if all(part.is_zero() or _rounded(part, digits) for part in (ball.real, ball.imag)):
+            return to_decimal(ball, digits) or "0"
+        if bits > ZERO_BITS and revealing_bits(primitive, {}, bits) < min(bits, affordable_bits(primitive)):
+            return to_decimal(ball, digits) or ("0" if ball.rad() < arb(2) ** (-bits // 4) else None)
+    is_unsettled = any(part.contains(0) and not part.is_zero() for part in (ball.real, ball.imag))
+    return None if is_unsettled else to_decimal(ball, digits)
 
 
 def to_decimal(ball: acb, digits: int) -> str | None:

@@ -75,7 +75,7 @@ class Comparison:
         parts = self._terms.parts(point, self._bits)
         least, greatest = extreme_magnitudes(parts)
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
-        depth = AGREEMENT - least + min(-2 * least, 600)
+        depth = AGREEMENT - 3 * least
         tolerance, needed = arb((1, -depth)), depth + greatest + 64
         if not all(map(is_nonzero, self._terms.results(parts)[self._never_zero])):
             tolerance = arb(0)  # a part is too small even to have a size

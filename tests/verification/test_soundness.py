@@ -46,6 +46,9 @@ def test_a_tiny_number_is_not_zero(tiny):
     [
         ("erfc(1000)", "0", []),
         ("erfc(10^400)", "0", []),
+        ("1/(x^2 + 1 - cos(exp(-1000)))", "-1/x", []),
+        ("cos(x*exp(-10^5))", "x", []),
+        ("x^cos(exp(-10^4))", "x^2/2", []),
         ("Abs(sin(x) + sin(pi*x) + 19/10)", "19*x/10 - cos(x) - cos(pi*x)/pi", []),
         ("sign(10^50 - log(log(x)))", "x", ["x > 3"]),
         ("sin(pi*n*(n^2 - 1)*(n^2 - 4)*(n^2 - 361)/7)", "0", ["n integer"]),

@@ -177,8 +177,9 @@ class _Attempt:
     def _by_recognition(self) -> None:
         if (
             self._case.setting
+            or self._integral.revealing_bits(self._case) > 2 * RECOGNISING_BITS
             or not (found := self._quadratures.relative({}, RECOGNISING_BITS))
-            or self._is_cut_off(found.size)
+            or any(self._is_cut_off(piece, found.size) for piece in self._pieces or [self._integral])
         ):
             return
         for guess in islice(closed_forms(found.value, found.size, RECOGNISING_BITS, self._integral), MAX_REFUSED):
@@ -186,11 +187,11 @@ class _Attempt:
             if self._offer(Derivation(guess, ((self._integral, move),), ()), bits=2 * RECOGNISING_BITS):
                 return
 
-    def _is_cut_off(self, size: arb) -> bool:
+    def _is_cut_off(self, piece: Integral, size: arb) -> bool:
         """Whether the integrand is negligible long before a finite limit. Digits cannot tell that from infinity."""
         shares = (Fraction(1, 97), Fraction(96, 97))
-        heights = (self._integral.sample(self._case, share).ball(self._integral.integrand) for share in shares)
-        pairs = zip(self._integral.ends, heights, strict=True)
+        heights = (piece.sample(self._case, share).ball(piece.integrand) for share in shares)
+        pairs = zip(piece.ends, heights, strict=True)
         tiny = size * arb(2) ** -RECOGNISING_BITS
         return any(end not in (*INFINITIES, ZERO) and 0 < abs(height) < tiny for end, height in pairs)
 

@@ -5,8 +5,9 @@ from itertools import islice
 
 from symint.assumptions.questions import Assumptions, Truth
 from symint.budget import at_most
-from symint.calculus.cases import FAILS, Case
+from symint.calculus.cases import FAILS, Case, UndecidedError
 from symint.calculus.constants import simplify
+from symint.calculus.integrals import Integral
 from symint.errors import Notice
 from symint.expression import Expression
 from symint.expression.primitives import branch_boundaries, to_primitives
@@ -20,6 +21,7 @@ from symint.verification.verdict import Verdict, Verification
 
 OTHER_SETTINGS = 2
 AGREEING_BITS = 200
+MOST_BITS = 400  # of quadrature
 
 _BY_QUADRATURE: dict[Truth, Verdict] = {Truth.TRUE: "numeric", Truth.FALSE: "refuted", Truth.UNKNOWN: "undecided"}
 _SHARE_FOR_A_PROOF = {Truth.TRUE: 0.5, Truth.FALSE: 0.2, Truth.UNKNOWN: 0.8}  # of the time that quadrature leaves
@@ -32,8 +34,8 @@ def judge_value(problem: Problem, value: Expression, principal_value: bool) -> V
         problem.parameters or value.symbols or principal_value or problem.limits[1:] or problem.has_unknown_functions
     ):
         integral, _ = standardised(problem.integrand, problem.limits[0])
-        with at_most(0.4):
-            by_quadrature = Quadratures([integral]).agree(value, {}, CONFIRMING_BITS)
+        with at_most(0.4), suppress(*FAILS):
+            by_quadrature = _by_quadrature(integral, value)
     own = Evaluation()
     with at_most(_SHARE_FOR_A_PROOF[by_quadrature]):
         own = evaluate_problem(problem, principal_value, bits=0)
@@ -53,8 +55,23 @@ def judge_value(problem: Problem, value: Expression, principal_value: bool) -> V
     return Verification(_BY_QUADRATURE[by_quadrature])
 
 
+def _by_quadrature(integral: Integral, value: Expression) -> Truth:
+    quadratures = Quadratures([integral])
+    if (truth := quadratures.agree(value, {}, CONFIRMING_BITS)) is not Truth.TRUE:
+        return truth
+    bits = integral.revealing_bits(Case(Assumptions.of([]), {}))
+    return quadratures.agree(value, {}, max(bits, CONFIRMING_BITS)) if bits <= MOST_BITS else Truth.UNKNOWN
+
+
 def compared(value: Expression, right: Expression, known: Assumptions) -> Verification:
     """In each cell of the parameters on which both are analytic."""
+    try:
+        return _compared(value, right, known)
+    except UndecidedError:
+        return Verification("undecided")
+
+
+def _compared(value: Expression, right: Expression, known: Assumptions) -> Verification:
     difference = to_primitives(value - right)
     watched = [cut for cut in branch_boundaries(difference) if cut.symbols]
     settings, is_exact = settings_of(known, difference.symbols, watched)

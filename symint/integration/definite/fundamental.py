@@ -14,12 +14,14 @@ from symint.calculus.pieces import pieces_of
 from symint.calculus.places import is_approximate
 from symint.expression import INFINITIES, ZERO, Expression, Root, RootSum, X, add, nodes, symbol
 from symint.expression.collecting import collect
+from symint.expression.derivative import derivative
 from symint.expression.primitives import cuts, poles, to_primitives
 from symint.integration.definite.moves import Context, Move, Moves, Taken
 from symint.integration.rules.samples import Samples
 from symint.integration.search.best_first import Frontier, Search
 from symint.integration.search.source import NEAR, SHORT_SEARCH
 from symint.integration.simplify.polish import Polisher
+from symint.numerics.balls import is_nonzero
 from symint.verification.claim import Claim
 from symint.verification.exact import reduce_difference
 
@@ -46,6 +48,8 @@ class Theorem:
         """Raises `UndecidedError` if no antiderivative or no limit is found, and `DivergesError` on a proof."""
         if piece.integrand is ZERO:
             return Move("the integrand is zero")
+        if any(map(is_approximate, piece.ends)):
+            raise UndecidedError
         antiderivative = self._antiderivative(piece)
         own = poles(to_primitives(piece.integrand))
         for pole in poles(to_primitives(antiderivative)):
@@ -63,7 +67,7 @@ class Theorem:
                 else UndecidedError
             )
         value = simplify(add(*(-each.side * each.limit.value for each in taken)), self._case)
-        if any(isinstance(node, Root) or is_approximate(node) for node in nodes(value)):
+        if any(isinstance(node, Root) for node in nodes(value)):
             raise UndecidedError
         return Move("fundamental theorem", value, antiderivative=antiderivative, limits=tuple(taken))
 
@@ -83,7 +87,7 @@ class Theorem:
         known = [*self._case.assumptions.relations, *(each for each in within if each.expression.symbols == {"x"})]
         for integrand in self._forms(piece):
             samples = Samples(integrand, [*known, *self._signs(piece)])
-            if integrand not in self._found:
+            if integrand not in self._found or self._fails(self._found[integrand], piece):
                 self._found[integrand] = self._find(integrand, samples)
             if (raw := self._found[integrand]) is not None:
                 break
@@ -95,8 +99,16 @@ class Theorem:
             claim = Claim.of(piece.integrand, candidate, "x", known)
             if reduce_difference(claim).proved or reduce_difference(claim, deeply=True).proved:
                 return candidate
+        if self._fails(short, piece):
+            raise UndecidedError
         self._case.findings.is_exact = False
         return short
+
+    def _fails(self, candidate: Expression | None, piece: Integral) -> bool:
+        """It may hold on another piece only, and quadrature does not feel a piece that adds little."""
+        return candidate is not None and is_nonzero(
+            piece.sample(self._case).ball(derivative(candidate, "x") - piece.integrand)
+        )
 
     def _forms(self, piece: Integral) -> Iterator[Expression]:
         """On one piece, a root or a logarithm can often be taken apart."""

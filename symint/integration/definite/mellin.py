@@ -89,7 +89,7 @@ def by_transforms(integral: Integral, context: Context) -> Moves:
     if integral.ends not in ((ZERO, INFINITY), (ZERO, ONE), (ONE, INFINITY)):
         return
     case, seen = context.case, set[Expression]()
-    for form in _forms(integral, case):
+    for form in _forms(integral, context):
         if form in seen or len(terms_of(form)) > MAX_TERMS:
             continue
         seen.add(form)
@@ -103,10 +103,10 @@ def by_transforms(integral: Integral, context: Context) -> Moves:
             yield Move(rule, _total(products, case))
 
 
-def _forms(integral: Integral, case: Case) -> Iterator[Expression]:
+def _forms(integral: Integral, context: Context) -> Iterator[Expression]:
     for is_simplified in (False, True):
         with suppress(*FAILS):
-            yield (form := (integral.simplified(case) if is_simplified else integral).integrand)
+            yield (form := context.simplified(integral) if is_simplified else integral.integrand)
             yield expand(form, "x")
             yield expand(with_lowest_powers(form), "x")
             yield products_to_sums(expand(in_exponentials(form), "x"), "x")

@@ -34,6 +34,9 @@ class Context(Protocol):
 
     def pieces(self, integral: Integral) -> list[Integral]: ...
 
+    def simplified(self, integral: Integral) -> Expression:
+        """The integrand, by the signs of its parts. Raises `UndecidedError` if that differs from piece to piece."""
+
     def value(self, integral: Integral, case: Case) -> Expression | None:
         """Of another integral, in an extension of the case, if it is easy to find."""
 

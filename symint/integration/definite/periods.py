@@ -9,7 +9,7 @@ from symint.assumptions.relations import Relation
 from symint.calculus.cases import Case, UndecidedError
 from symint.calculus.integrals import Integral, at
 from symint.calculus.pieces import pieces_of
-from symint.calculus.places import zeros_between
+from symint.calculus.places import is_approximate, zeros_between
 from symint.domains.quotients import together
 from symint.expression import (
     INFINITY,
@@ -99,6 +99,8 @@ def _endless_sum(term: Expression, period: Expression, case: Case) -> Expression
         raise UndecidedError
     case.findings.is_exact = False
     pieces = pieces_of(Integral(term, ZERO, period), case.extended(**{_COUNT.label: Fraction(1_009)}))
+    if any(is_approximate(piece.high) for piece in pieces):
+        raise UndecidedError
     branches = []
     for piece in pieces:
         inner = case.extended(**{_PLACE.label: piece.sample(case).setting["x"]})

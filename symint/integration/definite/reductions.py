@@ -6,6 +6,7 @@ from fractions import Fraction
 from symint.calculus.cases import FAILS
 from symint.calculus.integrals import Integral, at
 from symint.calculus.limits import limit
+from symint.calculus.places import is_approximate
 from symint.expression import (
     INFINITY,
     MINUS_ONE,
@@ -35,7 +36,8 @@ _T = symbol("t'")
 
 
 def piece_by_piece(integral: Integral, context: Context) -> Moves:
-    if (pieces := context.pieces(integral)) != [integral]:
+    pieces = context.pieces(integral)
+    if pieces != [integral] and not any(is_approximate(piece.low) for piece in pieces[1:]):
         yield Move("split at the breaks", parts=tuple((ONE, piece) for piece in pieces))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from symint.calculus.cases import FAILS, Case, Findings
+from symint.calculus.cases import FAILS, Case, Findings, UndecidedError
 from symint.calculus.constants import simplify
 from symint.calculus.integrals import Integral
 from symint.calculus.pieces import pieces_of
@@ -103,6 +103,13 @@ class Search:
                 self._pieces[integral] = pieces_of(integral, self.case), findings
         self.case.adopt(self._pieces[integral][1])
         return self._pieces[integral][0]
+
+    def simplified(self, integral: Integral) -> Expression:
+        form = integral.simplified(self.case).integrand
+        pieces = [] if form is integral.integrand else self.pieces(integral)
+        if any(piece != integral and piece.simplified(self.case).integrand is not form for piece in pieces):
+            raise UndecidedError
+        return form
 
     def value(self, integral: Integral, case: Case) -> Expression | None:
         inner = Search(case, may_nest=False)

@@ -8,6 +8,7 @@ from itertools import combinations
 from symint.calculus.cases import FAILS, Case
 from symint.calculus.constants import simplify
 from symint.calculus.integrals import Integral, at
+from symint.calculus.pieces import pieces_of
 from symint.domains.quotients import together
 from symint.expression import (
     HALF,
@@ -29,6 +30,7 @@ from symint.expression import (
 from symint.expression.angles import CIRCULAR, family_of
 from symint.expression.collecting import collect, distribute, expand
 from symint.expression.formulas import formula
+from symint.expression.primitives import cuts, to_primitives
 from symint.integration.definite.moves import Context, Move, Moves
 from symint.integration.rules.shapes import coefficients, linear_coefficient, varies
 
@@ -38,8 +40,18 @@ TWO = number(2)
 
 
 def _vanishes(function: Expression, integral: Integral, case: Case) -> bool:
-    balls = (integral.sample(case, share).ball(function) for share in SHARES)
-    return all(ball.is_finite() and ball.contains(0) for ball in balls)
+    with case.attempt(), suppress(*FAILS):
+        balls = (sample.ball(function) for sample in _samples(function, integral, case))
+        return all(ball.is_finite() and ball.contains(0) for ball in balls)
+    return False
+
+
+def _samples(function: Expression, integral: Integral, case: Case) -> Iterator[Case]:
+    """Also one between each two breaks, since a piece may be too narrow or too far out for quadrature to feel it."""
+    yield from (integral.sample(case, share) for share in SHARES)
+    if any(map(varies, cuts(to_primitives(function)))):
+        with suppress(*FAILS):
+            yield from [piece.sample(case) for piece in pieces_of(integral.of(function), case)]
 
 
 def _reflections(integral: Integral, case: Case) -> Iterator[tuple[Expression, Expression, Expression]]:

@@ -22,7 +22,7 @@ MAX_PERIOD, MAX_TERMS = 24, 200
 
 def by_series(integral: Integral, context: Context) -> Moves:
     if integral.ends == (ZERO, ONE):
-        terms = terms_of(expand(integral.simplified(context.case).integrand, "x"))
+        terms = terms_of(expand(context.simplified(integral), "x"))
         sums = [each for term in terms for each in _sums(Term.of(term))]
         if len(sums) <= MAX_TERMS:
             yield Move("series, term by term", without_epsilon(add(*sums), context.case))
