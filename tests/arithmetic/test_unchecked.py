@@ -9,6 +9,7 @@ from symint.arithmetic.problems import draw_problem
 from tests.support import run_symint
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("nesting", "count", "least"), [(1, 100, 99), (2, 100, 99), (10, 20, 19), (50, 4, 3)])
 def test_the_shipped_solver_goes_far_beyond_its_training(nesting, count, least):
     random = Random(nesting)

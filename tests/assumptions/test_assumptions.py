@@ -47,6 +47,7 @@ def test_an_answer_cannot_be_taken_for_yes_or_no():
         bool(Truth.UNKNOWN)
 
 
+@pytest.mark.slow
 def test_no_decided_answer_fails_on_a_grid():
     """The grid holds the whole numbers and halves at which such polynomials touch zero."""
     random, grid, decided = Random(0), [Fraction(step, 2) for step in range(-6, 7)], 0

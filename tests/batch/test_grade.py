@@ -57,6 +57,7 @@ def test_named_columns_decimal_commas_and_limits(tmp_path):
     assert [(row["symint_hint"], row["symint_total"]) for row in records(tmp_path / "marks.jsonl")] == [(None, 2)] * 2
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(tmp_path):
     rows = [
         (f"s{row % 7}", f"{row + 1} x cos x", f"{row + 1} x sin x + {row + row % 2} cos x + C") for row in range(300)

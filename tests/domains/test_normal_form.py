@@ -32,6 +32,7 @@ def test_spellings_of_one_function_agree(normal, spellings):
     assert {to_text(normal_form(parse(spelling))) for spelling in spellings} == {normal}
 
 
+@pytest.mark.slow
 @given(
     st.integers(0, paper_space_size(5) - 1).map(paper_function),
     st.sampled_from([sympy.expand, sympy.together, sympy.factor, lambda expression: expression.rewrite(sympy.tan)]),

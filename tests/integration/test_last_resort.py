@@ -106,6 +106,7 @@ def cube(_):
     return symint.integrate("x^2", **SYMPY).antiderivative
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_works_in_forked_daemon_processes():
     cube(None)
@@ -113,6 +114,7 @@ def test_works_in_forked_daemon_processes():
         assert pool.map(cube, range(4)) == ["x**3/3"] * 4
 
 
+@pytest.mark.slow
 def test_works_from_a_script_without_a_main_guard_and_from_an_event_loop(tmp_path):
     (tmp_path / "script.py").write_text(
         "import asyncio, symint\n"

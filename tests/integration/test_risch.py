@@ -104,6 +104,7 @@ def test_nothing_is_claimed_without_a_proof():
     assert symint.integrate("x^x", using=["models"]).elementary is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -155,6 +156,7 @@ def generated(weights, operators):
                 yield to_text(integrand)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("weights", "operators", "rows"),
     [(EXP_LOG, 14, 40), (EXP_LOG | {"sin": 2, "atan": 2}, 7, 15), (RADICAL, 5, 10)],
@@ -165,6 +167,7 @@ def test_generated_derivatives_are_elementary(weights, operators, rows):
         assert integrate(text).elementary is True, text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

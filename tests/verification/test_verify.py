@@ -229,6 +229,7 @@ def test_threads_do_not_disturb_each_other():
     assert together == [symint.verify(*case, timeout=60) for case in cases]
 
 
+@pytest.mark.slow
 @given(texts(max_leaves=4))
 def test_what_is_accepted_stops_being_so_with_a_tiny_error(candidate):
     try:
