@@ -13,11 +13,12 @@ from symint.assumptions.lines import Line, locate, with_scanned
 from symint.assumptions.periods import common_period
 from symint.assumptions.projection import projection
 from symint.caching import cached_property
-from symint.expression import Call, Expression, Number, nodes, symbol
+from symint.expression import Call, Expression, nodes, symbol
 from symint.expression.limits import GIVES_UP, UndefinedError
 from symint.expression.primitives import branch_boundaries, cuts, poles
 from symint.expression.signs import Signs
 from symint.numerics.balls import Evaluator, Point, value_at
+from symint.numerics.faintness import fineness
 from symint.numerics.points import Piece
 
 MAX_SETTINGS = 96
@@ -205,12 +206,6 @@ class Cells:
         kernels = [node for node in nodes(*self._edges) if _is_call(node)]
         moduli = [node for node in nodes(*self._watched) if _is_call(node) and node.label in ("Abs", "sign")]
         return Evaluator(*kernels, *(node.arguments[0] for node in moduli if node.symbols))
-
-
-def fineness(*expressions: Expression) -> int:
-    """The bits in the longest number, and so how narrow a feature the expressions can describe."""
-    numbers = (node.label for node in nodes(*expressions) if isinstance(node, Number))
-    return max((abs(value.numerator) | value.denominator for value in numbers), default=0).bit_length()
 
 
 def _is_call(node: Expression) -> bool:

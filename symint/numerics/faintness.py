@@ -23,13 +23,18 @@ def revealing_bits(primitive: Expression, point: Point, bits: int) -> int:
     parts = list(nodes(primitive))
     balls = dict(zip(parts, Evaluator(*parts)(point, bits), strict=True))
     depths = [abs(magnitude(ball)) for ball in balls.values()]
-    depths += [max(part.label.as_integer_ratio(), key=abs).bit_length() for part in parts if isinstance(part, Number)]
     depths += [
         _flatness(part, [balls[each] for each in part.arguments], balls[part], bits)
         for part in parts
         if isinstance(part, Call) and not part.function.is_step
     ]
-    return ORDER * max(depths)
+    return ORDER * max(fineness(primitive), *depths)
+
+
+def fineness(*expressions: Expression) -> int:
+    """The bits in the longest number, and so how narrow a feature the expressions can describe."""
+    numbers = (node.label for node in nodes(*expressions) if isinstance(node, Number))
+    return max((abs(value.numerator) | value.denominator for value in numbers), default=0).bit_length()
 
 
 def affordable_bits(primitive: Expression) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from symint.assumptions.cells import fineness
 from symint.assumptions.questions import Assumptions
 from symint.assumptions.relations import Relation
 from symint.caching import cached_property
@@ -11,6 +10,7 @@ from symint.domains.traces import with_traces
 from symint.expression import Call, Expression, Root, RootSum, nodes, substitute
 from symint.expression.derivative import derivative, primitive_derivative
 from symint.expression.primitives import cuts, to_primitives
+from symint.numerics.faintness import fineness
 
 
 @dataclass(frozen=True)
