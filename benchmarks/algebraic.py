@@ -12,10 +12,10 @@ from pathlib import Path
 import symint
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
 from benchmarks.rubi import REFEREE_SECONDS
-from symint.expression.sharing import sharing
-from symint.integration import search
-from symint.integration.options import Options
-from symint.integration.task import Task
+from symint.core.expression.sharing import sharing
+from symint.engine import rules as search
+from symint.engine.options import Options
+from symint.engine.task import Task
 from tests import slopes
 
 FILES = ("textbook_calculus.csv", "textbook_hard.csv", "reported.csv", "algebraic_and_bee.csv", "rubi.csv.gz")

@@ -8,7 +8,7 @@ import time
 from random import Random
 
 import symint
-from symint.arithmetic.problems import draw_problem
+from symint.calculator.problems import draw_problem
 
 PROBLEMS = 300
 

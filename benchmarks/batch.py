@@ -14,10 +14,10 @@ from statistics import median
 
 import psutil
 
-from symint.corpus.generators import paper_function, paper_space_size, scattered
-from symint.expression import rename
-from symint.expression.derivative import derivative
-from symint.syntax.printing import to_text
+from symint.core.expression import rename
+from symint.core.expression.derivative import derivative
+from symint.core.syntax.printing import to_text
+from symint.learning.corpus.generators import paper_function, paper_space_size, scattered
 
 SYMINT = [sys.executable, "-m", "symint"]
 TWO_WORKERS = "--ray", "--min-workers", "2", "--max-workers", "2"

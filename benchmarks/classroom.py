@@ -13,7 +13,7 @@ from random import Random
 import symint
 from benchmarks.algebraic import OPTIONS
 from benchmarks.rows import Row, read_rows
-from symint.integration.marking import mark
+from symint.jobs.marking import mark
 from tests.derivations import settings_for, step_holds
 from tests.slips import HINTS, right_answers, slips
 

@@ -10,10 +10,10 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["symint"]):
+    from symint.core.syntax import names, typography
+    from symint.core.syntax.parser import parse_integral
+    from symint.core.syntax.printing import to_latex, to_text
     from symint.errors import InputError
-    from symint.syntax import names, typography
-    from symint.syntax.parser import parse_integral
-    from symint.syntax.printing import to_latex, to_text
 
 # A byte picks a whole piece of notation, which a fuzzer would take hours to spell by chance.
 PIECES = [

@@ -9,13 +9,13 @@ import sys
 from collections.abc import Collection, Sequence
 from random import Random
 
-from symint.analysis.questions import Question, groups_of, read_examination
-from symint.analysis.scores import SOLVED, run_together
-from symint.expression import Expression, Number, Power, multiply, number, rebuild, substitute, symbol
-from symint.integration.options import DEFAULT_TIMEOUT, SOURCES, Options
-from symint.neural.variants import VARIANTS
-from symint.syntax.printing import to_text
-from symint.tables.table import Wanted
+from symint.core.expression import Expression, Number, Power, multiply, number, rebuild, substitute, symbol
+from symint.core.syntax.printing import to_text
+from symint.engine.options import DEFAULT_TIMEOUT, SOURCES, Options
+from symint.jobs.spreadsheets.table import Wanted
+from symint.learning.analysis.questions import Question, groups_of, read_examination
+from symint.learning.analysis.scores import SOLVED, run_together
+from symint.models.variants import VARIANTS
 
 PER_KIND, CHANGED = 300, 200  # rows in a sample
 FITTED = ("models", "fit")

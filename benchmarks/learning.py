@@ -11,11 +11,11 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from symint.neural.folders import ModelSet
-from symint.training.integration import Integrals
-from symint.training.run import train_model
-from symint.training.settings import Plan
-from symint.training.spaces import read_space
+from symint.learning.training.integration import Integrals
+from symint.learning.training.run import train_model
+from symint.learning.training.settings import Plan
+from symint.learning.training.spaces import read_space
+from symint.models.folders import ModelSet
 
 MODEL, RECIPE = "lstm-string-polish", Path(__file__).parent.parent / "recipes" / "general.yaml"
 SAMPLES = (3_000, 10_000, 30_000, 100_000)

@@ -16,12 +16,12 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.rows import OWN_SOURCES, read_rows
-from symint.expression.sharing import sharing
-from symint.integration.engine import solve_tasks
-from symint.integration.options import DEFAULT_TIMEOUT, Options
-from symint.integration.policy.guide import Guide
-from symint.integration.proposers import ensemble_for
-from symint.integration.task import Task
+from symint.core.expression.sharing import sharing
+from symint.engine.engine import solve_tasks
+from symint.engine.options import DEFAULT_TIMEOUT, Options
+from symint.engine.proposers import ensemble_for
+from symint.engine.task import Task
+from symint.solving.policy.guide import Guide
 from tests import slopes
 
 FIXED, BLIND, GUIDED = "fixed order", "fixed order, then unranked proposals", "policy alone"

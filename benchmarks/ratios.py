@@ -24,12 +24,12 @@ from matplotlib.figure import Figure
 import symint
 from benchmarks import batch, definite, serving
 from benchmarks.rows import OWN_SOURCES, Row, read_rows
-from symint.analysis.peers import PEERS, Peer, open_peer
-from symint.analysis.pictures import save_picture
 from symint.budget import OutOfTimeError
-from symint.expression import rename
-from symint.syntax.names import standard_names
-from symint.syntax.parser import parse
+from symint.core.expression import rename
+from symint.core.syntax.names import standard_names
+from symint.core.syntax.parser import parse
+from symint.learning.analysis.peers import PEERS, Peer, open_peer
+from symint.learning.analysis.pictures import save_picture
 
 SECONDS = 5
 RUBI_ROWS, HOPELESS_ROWS, RACE_ROWS, BATCH_ROWS = 400, 80, 200, 1_500

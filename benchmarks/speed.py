@@ -15,9 +15,9 @@ from statistics import mean, median
 from types import FrameType
 
 import symint
-from symint.corpus.generators import paper_function, paper_space_size, scattered
-from symint.expression.derivative import derivative
-from symint.syntax.printing import to_text
+from symint.core.expression.derivative import derivative
+from symint.core.syntax.printing import to_text
+from symint.learning.corpus.generators import paper_function, paper_space_size, scattered
 
 # A sample belongs to the innermost of these functions that is running.
 STAGES = {

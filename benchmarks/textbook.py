@@ -14,7 +14,7 @@ from statistics import mean, median
 
 import symint
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
 from tests import slopes
 from tests.derivations import is_right, settings_for, step_holds
 

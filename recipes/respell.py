@@ -11,10 +11,10 @@ from pathlib import Path
 
 import sympy
 
-from symint.corpus.storage import read_pairs
+from symint.core.syntax.parser import parse
+from symint.core.syntax.sympy_bridge import to_sympy
 from symint.files import atomic_file
-from symint.syntax.parser import parse
-from symint.syntax.sympy_bridge import to_sympy
+from symint.learning.corpus.storage import read_pairs
 
 if __name__ == "__main__":
     corpus, output = sys.argv[1:]

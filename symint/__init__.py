@@ -1,9 +1,9 @@
 """A symbolic integrator that never returns an unchecked answer."""
 
-from symint.arithmetic.api import Calculation, calculate
+from symint.calculator.api import Calculation, calculate
+from symint.engine.api import integrate, integrate_many, verify
 from symint.errors import InputError
-from symint.integration.api import integrate, integrate_many, verify
-from symint.integration.result import Result
+from symint.presenting.result import Result
 from symint.verification.verdict import Verification
 from symint.version import __version__
 

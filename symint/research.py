@@ -5,21 +5,21 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal
 
-from symint.analysis import evaluation
-from symint.analysis.evaluation import Evaluation
-from symint.analysis.questions import groups_of, read_examination
-from symint.corpus.generate import generate_corpus
-from symint.corpus.storage import Manifest
+from symint.engine.options import DEFAULT_TIMEOUT, Options
 from symint.errors import InputError
-from symint.integration.options import DEFAULT_TIMEOUT, Options
-from symint.integration.search import antiderivative
-from symint.neural.networks import Network, Shape, padding_bias, register
-from symint.neural.variants import POLICY
-from symint.tables.table import Wanted
-from symint.training.loop import Epoch
-from symint.training.plans import make_plan, material_for
-from symint.training.run import train_model
-from symint.training.settings import check_model, defaults_of
+from symint.jobs.spreadsheets.table import Wanted
+from symint.learning.analysis import evaluation
+from symint.learning.analysis.evaluation import Evaluation
+from symint.learning.analysis.questions import groups_of, read_examination
+from symint.learning.corpus.generate import generate_corpus
+from symint.learning.corpus.storage import Manifest
+from symint.learning.training.loop import Epoch
+from symint.learning.training.plans import make_plan, material_for
+from symint.learning.training.run import train_model
+from symint.learning.training.settings import check_model, defaults_of
+from symint.models.networks import Network, Shape, padding_bias, register
+from symint.models.variants import POLICY
+from symint.solving.search.quick import antiderivative
 
 __all__ = ["Epoch", "Network", "Shape", "evaluate", "generate", "padding_bias", "register", "train"]
 

@@ -8,11 +8,11 @@ from typing import Any
 import sympy
 
 import symint
-from symint.assumptions.relations import Relation
+from symint.core.syntax.sympy_bridge import to_sympy
+from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, MAX_DIGITS, checked_timeout
 from symint.errors import InputError
-from symint.integration.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, MAX_DIGITS, checked_timeout
-from symint.integration.problem import read_problem
-from symint.syntax.sympy_bridge import to_sympy
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.problem import read_problem
 
 __all__ = ["integrate"]
 

@@ -30,9 +30,9 @@ def small_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def untrained(tmp_path_factory):
     """A solver after one update, which writes nonsense."""
-    from symint.training.arithmetic import Drills
-    from symint.training.run import train_model
-    from symint.training.settings import Plan, SolverSettings
+    from symint.learning.training.arithmetic import Drills
+    from symint.learning.training.run import train_model
+    from symint.learning.training.settings import Plan, SolverSettings
 
     settings = SolverSettings(width=16, layers=1, epochs=1, updates=1, learning_rate=1e-6)
     return train_model(Drills(), tmp_path_factory.mktemp("untrained"), Plan("solver", settings)).path.parent

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import strategies as st
 
 from symint import InputError
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
 from tests.oracle import FUNCTIONS
 
 ROOT = Path(__file__).parent.parent

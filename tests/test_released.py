@@ -11,14 +11,14 @@ import pyarrow.parquet as pq
 import pytest
 
 import symint
-from symint.corpus.fingerprint import fingerprint
-from symint.corpus.storage import read_pairs, read_shards
-from symint.expression import rename
-from symint.expression.limits import GIVES_UP
-from symint.neural.variants import VARIANTS
-from symint.neural.views import show
-from symint.syntax.names import standard_names
-from symint.syntax.parser import parse
+from symint.core.expression import rename
+from symint.core.expression.limits import GIVES_UP
+from symint.core.syntax.names import standard_names
+from symint.core.syntax.parser import parse
+from symint.learning.corpus.fingerprint import fingerprint
+from symint.learning.corpus.storage import read_pairs, read_shards
+from symint.models.variants import VARIANTS
+from symint.models.views import show
 from tests.support import DATA, data_rows, run_symint
 
 RELEASE = DATA.parent / "released" / "44c6a25"

@@ -10,7 +10,7 @@ from tensorboardX.proto.event_pb2 import Event
 
 import symint
 from symint import research
-from symint.neural.folders import ModelSet
+from symint.models.folders import ModelSet
 from tests.support import ROOT, run_symint
 
 pytestmark = pytest.mark.slow

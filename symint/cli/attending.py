@@ -17,12 +17,12 @@ from symint.cli.support import PATH, TAKES_EXPRESSIONS, make_folder, not_a_flag,
 def attention(first: str, second: str, model: str, models: str, variable: str | None, output: Path) -> None:
     """Draw where a model looks as it integrates EXPR, and how that differs for EXPR2."""
     require_extra("report")
-    from symint.analysis.attention import study_attention
-    from symint.analysis.attention_figures import draw_attention
-    from symint.analysis.pictures import save_picture
+    from symint.engine.proposers import local_ensemble
     from symint.files import write_document
-    from symint.integration.proposers import local_ensemble
-    from symint.neural.folders import ModelSet
+    from symint.learning.analysis.attention import study_attention
+    from symint.learning.analysis.attention_figures import draw_attention
+    from symint.learning.analysis.pictures import save_picture
+    from symint.models.folders import ModelSet
 
     local_ensemble(models).choose(model)
     study = study_attention(ModelSet.open(models).models[model], [first, second] if second else [first], variable)

@@ -25,13 +25,13 @@ from symint.cli.support import (
     sheet_option,
     upper_column_option,
 )
+from symint.engine.options import Options
 from symint.errors import InputError
-from symint.integration import result
-from symint.integration.options import Options
+from symint.presenting import result
 
 if TYPE_CHECKING:
-    from symint.batch.chunks import Chunk, Solved
-    from symint.batch.job import Job, Runner
+    from symint.jobs.batch.chunks import Chunk, Solved
+    from symint.jobs.batch.job import Job, Runner
 
 SMALL = 5_000  # rows that one process solves in about the time that Ray takes to start
 
@@ -71,16 +71,16 @@ def batch(
     **settings: Any,
 ) -> None:
     """Integrate every row of INPUT: a file, a folder, a URI, or - for standard input."""
-    from symint.batch.chunks import Defaults
-    from symint.batch.job import Job
-    from symint.batch.journal import Journal
-    from symint.batch.output import Output
-    from symint.integration.problem import check_variable
-    from symint.integration.proposers import ensemble_for
-    from symint.neural.folders import portable_place
-    from symint.tables.locations import Location
-    from symint.tables.problems import Problems
-    from symint.tables.table import Wanted
+    from symint.engine.proposers import ensemble_for
+    from symint.jobs.batch.chunks import Defaults
+    from symint.jobs.batch.job import Job
+    from symint.jobs.batch.journal import Journal
+    from symint.jobs.batch.output import Output
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.jobs.spreadsheets.problems import Problems
+    from symint.jobs.spreadsheets.table import Wanted
+    from symint.models.folders import portable_place
+    from symint.verification.problem import check_variable
 
     limits, wanted = take_limits(settings), Wanted(column, sheet, limits=limit_columns(lower_column, upper_column))
     options, target = Options.checked(**settings), Output(output)

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import symint
-from symint.arithmetic.combiners import COMBINERS
-from symint.arithmetic.options import SAMPLES
+from symint.calculator.combiners import COMBINERS
+from symint.calculator.options import SAMPLES
 from symint.cli.support import TAKES_EXPRESSIONS, Status, json_flag, not_a_flag, note, note_input_error, print_json
 
 

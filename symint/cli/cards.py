@@ -11,8 +11,8 @@ from symint.cli.support import json_flag, print_json, task_option
 @json_flag
 def models(task: str, models: str | None, as_json: bool) -> None:
     """List the models and their cards."""
-    from symint.arithmetic.solvers import open_solvers
-    from symint.neural.folders import ModelSet, shipped_sets
+    from symint.calculator.solvers import open_solvers
+    from symint.models.folders import ModelSet, shipped_sets
 
     sets = (
         [open_solvers(models)] if task == "arithmetic" else map(ModelSet.open, [models] if models else shipped_sets())

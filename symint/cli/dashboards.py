@@ -18,13 +18,13 @@ TOKEN_VARIABLE = "GRAFANA_TOKEN"
 @click.option("--prometheus", metavar="URL", help="As Grafana reaches it. Default: as it is, or else localhost:9090.")
 def dashboard(output: Path | None, url: str | None, prometheus: str | None) -> None:
     """Write the Grafana dashboards to a folder, or install them."""
-    from symint.monitoring.dashboards import as_files
+    from symint.distributed.monitoring.dashboards import as_files
 
     if prometheus and not url:
         raise InputError("bad_option", "--prometheus goes with --url")
     if url:
         require_extra("dashboard", ["grafana_client"])
-        from symint.monitoring.grafana import install
+        from symint.distributed.monitoring.grafana import install
 
         if not (token := os.environ.get(TOKEN_VARIABLE, "").strip()):
             raise InputError("token_needed", f"set {TOKEN_VARIABLE} to the token of a Grafana service account")

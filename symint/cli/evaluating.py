@@ -24,14 +24,14 @@ from symint.cli.support import (
     task_option,
     upper_column_option,
 )
+from symint.core.expression.limits import MAX_NESTING
+from symint.engine.options import DEFAULT_TIMEOUT, Options
 from symint.errors import InputError
-from symint.expression.limits import MAX_NESTING
 from symint.files import atomic_file, read_document, write_document
-from symint.integration.options import DEFAULT_TIMEOUT, Options
 
 if TYPE_CHECKING:
-    from symint.analysis.arithmetic_scores import Score
-    from symint.analysis.questions import Examination
+    from symint.learning.analysis.arithmetic_scores import Score
+    from symint.learning.analysis.questions import Examination
 
 NESTINGS = tuple(range(1, 11))
 DEEP = 50  # slow, so by default only the first system of all meets it
@@ -126,15 +126,15 @@ def _evaluate_integration(
     report: Path | None,
     **sample: Any,
 ) -> None:
-    from symint.analysis import integration_grids as grids
-    from symint.analysis.evaluation import evaluate
-    from symint.analysis.findings import findings_on_mistakes
-    from symint.analysis.grids import to_markdown
-    from symint.analysis.peers import open_peer
-    from symint.analysis.questions import groups_of, read_examination
-    from symint.integration.problem import check_variable
-    from symint.neural.folders import SHIPPED, ModelSet, place_of
-    from symint.tables.table import Wanted
+    from symint.jobs.spreadsheets.table import Wanted
+    from symint.learning.analysis import integration_grids as grids
+    from symint.learning.analysis.evaluation import evaluate
+    from symint.learning.analysis.findings import findings_on_mistakes
+    from symint.learning.analysis.grids import to_markdown
+    from symint.learning.analysis.peers import open_peer
+    from symint.learning.analysis.questions import groups_of, read_examination
+    from symint.models.folders import SHIPPED, ModelSet, place_of
+    from symint.verification.problem import check_variable
 
     if file is None:
         raise InputError("bad_option", "FILE is missing: name a file of integrands, or a corpus")
@@ -177,7 +177,7 @@ def _evaluate_integration(
         print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:
-        from symint.analysis.report import write_report
+        from symint.learning.analysis.report import write_report
         from symint.learning.ledger import Ledger
 
         note(f"wrote {write_report(report, evaluation, model_set, arithmetic, Ledger(place_of(models)).rounds)}")
@@ -185,7 +185,7 @@ def _evaluate_integration(
 
 
 def _evaluate_predictions(examination: "Examination", as_json: bool, report: Path | None) -> None:
-    from symint.analysis.predictions import predictions_grid, score_predictions
+    from symint.learning.analysis.predictions import predictions_grid, score_predictions
 
     if report:
         make_folder(report)
@@ -194,8 +194,8 @@ def _evaluate_predictions(examination: "Examination", as_json: bool, report: Pat
 
 
 def _evaluate_definite(examination: "Examination", options: Options, as_json: bool, report: Path | None) -> None:
-    from symint.analysis.definite import definite_grids, evaluate_definite
-    from symint.analysis.grids import to_markdown
+    from symint.learning.analysis.definite import definite_grids, evaluate_definite
+    from symint.learning.analysis.grids import to_markdown
 
     if report:
         make_folder(report)
@@ -206,9 +206,9 @@ def _evaluate_definite(examination: "Examination", options: Options, as_json: bo
 def _evaluate_suite(
     examination: "Examination", options: Options, ray: bool, address: str | None, as_json: bool, report: Path | None
 ) -> None:
-    from symint.analysis.integration_grids import parts_grid
-    from symint.analysis.suite import evaluate_suite
-    from symint.neural.folders import portable_place
+    from symint.learning.analysis.integration_grids import parts_grid
+    from symint.learning.analysis.suite import evaluate_suite
+    from symint.models.folders import portable_place
 
     def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         from symint.distributed.cluster import connect
@@ -247,7 +247,7 @@ def _show(name: str, evaluation: Mapping[str, Any], tables: str, as_json: bool, 
 
 def _arithmetic_for(report: Path) -> list["Score"]:
     """The scores that `--task arithmetic` left in the folder, or else a small run of the shipped solver."""
-    from symint.analysis.arithmetic_scores import restore_scores
+    from symint.learning.analysis.arithmetic_scores import restore_scores
 
     if (saved := report / ARITHMETIC_SCORES).exists():
         return restore_scores(read_document(saved, "scores", 1), saved)
@@ -255,9 +255,9 @@ def _arithmetic_for(report: Path) -> list["Score"]:
 
 
 def _evaluate_arithmetic(as_json: bool, report: Path | None, **options: Any) -> None:
-    from symint.analysis.arithmetic_report import arithmetic_grids, draw_figure
-    from symint.analysis.grids import to_markdown
-    from symint.analysis.pictures import save_picture
+    from symint.learning.analysis.arithmetic_report import arithmetic_grids, draw_figure
+    from symint.learning.analysis.grids import to_markdown
+    from symint.learning.analysis.pictures import save_picture
 
     if report:
         make_folder(report)
@@ -284,8 +284,8 @@ def _score_arithmetic(
     batch_size: int,
     seed: int,
 ) -> list["Score"]:
-    from symint.analysis.arithmetic_scores import SAMPLES, System, score, systems_of
-    from symint.arithmetic.solvers import open_solvers
+    from symint.calculator.solvers import open_solvers
+    from symint.learning.analysis.arithmetic_scores import SAMPLES, System, score, systems_of
 
     folders = open_solvers(models).models
     if unknown := [name for name in model if name not in folders]:
@@ -295,7 +295,7 @@ def _score_arithmetic(
     work = [(system, batch_size) for system in systems_of(chosen, featured)]
     if language_model:
         require_extra("language")
-        from symint.arithmetic.language_model import LanguageModel
+        from symint.calculator.language_model import LanguageModel
 
         answer = LanguageModel(language_model).answer
         system = System("value", language_model, "greedy", lambda texts, _: answer(texts))

@@ -7,7 +7,7 @@ import click
 
 from symint.cli.progress import progress
 from symint.cli.support import PATH, address_option, no_ray_flag, note, require_extra, uses_ray
-from symint.corpus.generators import MAX_FACTORS
+from symint.learning.corpus.generators import MAX_FACTORS
 
 
 @click.command()
@@ -27,10 +27,10 @@ from symint.corpus.generators import MAX_FACTORS
 def generate(output: str, corpus: str, address: str | None, no_ray: bool, **options: Any) -> None:
     """Write a corpus of verified pairs."""
     require_extra("train", ["pyarrow"])
-    from symint.corpus.generate import describe, generate_corpus, map_in_process
-    from symint.corpus.storage import REJECTED
     from symint.distributed.cluster import connect
-    from symint.integration.search import antiderivative
+    from symint.learning.corpus.generate import describe, generate_corpus, map_in_process
+    from symint.learning.corpus.storage import REJECTED
+    from symint.solving.search.quick import antiderivative
 
     def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Generator[Any, None, None]:
         with connect(address):  # only now, so that a bad option does not wait for Ray

@@ -17,7 +17,7 @@ from symint.cli.support import (
     sheet_option,
     upper_column_option,
 )
-from symint.integration.options import Options
+from symint.engine.options import Options
 
 
 @click.command()
@@ -47,14 +47,14 @@ def grade(
     **settings: Any,
 ) -> None:
     """Mark the answer in every row of INPUT, with a hint, and add up each student's marks."""
-    from symint.batch.chunks import Defaults
-    from symint.batch.grading import FIELDS, GradingJob
-    from symint.batch.journal import Journal
-    from symint.batch.output import Output
-    from symint.integration.problem import check_variable
-    from symint.tables.locations import Location
-    from symint.tables.problems import Problems
-    from symint.tables.table import Wanted
+    from symint.jobs.batch.chunks import Defaults
+    from symint.jobs.batch.grading import FIELDS, GradingJob
+    from symint.jobs.batch.journal import Journal
+    from symint.jobs.batch.output import Output
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.jobs.spreadsheets.problems import Problems
+    from symint.jobs.spreadsheets.table import Wanted
+    from symint.verification.problem import check_variable
 
     check_variable(variable, limits := take_limits(settings))
     options = Options.checked(using=["rules"], models=None, model=None, beam=None, strategy="first", **settings)

@@ -17,8 +17,8 @@ LISTED = 10
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 def import_suite(suite: Path, output: Path, overwrite: bool) -> None:
     """Turn a local copy of a public test suite, in Mathematica's or Maxima's syntax, into a table for `evaluate`."""
-    from symint.corpus.suites import Problem, Skipped, read_suite
-    from symint.tables.writing import write_delimited
+    from symint.jobs.spreadsheets.writing import write_delimited
+    from symint.learning.corpus.suites import Problem, Skipped, read_suite
 
     if output.suffix.lower() != ".csv" or output.is_dir():
         raise InputError("bad_option", f"the output must be a file whose name ends in .csv, not {output}")

@@ -19,10 +19,10 @@ from symint.cli.support import (
     note_warnings,
     print_json,
 )
+from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.errors import InputError
-from symint.integration.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
-from symint.integration.result import ANSWERED
-from symint.integration.steps import is_remark, steps_in_latex
+from symint.presenting.result import ANSWERED
+from symint.presenting.steps import is_remark, steps_in_latex
 
 _EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
 _DERIVATIVE_CHECKS = {

@@ -17,7 +17,7 @@ from symint.errors import InputError
 
 if TYPE_CHECKING:
     from symint.learning.ledger import Ledger, Round
-    from symint.training.spaces import Space
+    from symint.learning.training.spaces import Space
 
 SHARD_JOBS = 8  # each may take the whole time limit
 SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -67,7 +67,7 @@ def learn(
     """Search generated problems and those of FILE, train on what was found, and keep the new set if it is better.
     The same command again resumes."""
     from symint.learning.ledger import Ledger
-    from symint.neural.folders import ModelSet, locate_set, portable_place
+    from symint.models.folders import ModelSet, locate_set, portable_place
 
     ledger = Ledger(output := output.expanduser().resolve())
     if back:
@@ -75,7 +75,7 @@ def learn(
     else:
         require_extra("train")
         require_extra("train", ["ray", "optuna", "matplotlib"])
-        from symint.corpus.sources import read_fingerprints
+        from symint.learning.corpus.sources import read_fingerprints
         from symint.learning.practice import likeness_in
         from symint.learning.rounds import Syllabus
 
@@ -93,8 +93,8 @@ def learn(
 
 
 def _given(file: str, column: str | None, sheet: str | None, variable: str | None) -> list[tuple[str, str]]:
-    from symint.analysis.questions import read_examination
-    from symint.tables.table import Wanted
+    from symint.jobs.spreadsheets.table import Wanted
+    from symint.learning.analysis.questions import read_examination
 
     examination = read_examination(file, Wanted(column, sheet), variable, answered=False, rows=None, seed=0)
     if examination.definite:
@@ -105,9 +105,9 @@ def _given(file: str, column: str | None, sheet: str | None, variable: str | Non
 
 
 def _spaces(start: str, only: Sequence[str], config: Path | None, trials: int | None) -> list["Space"]:
-    from symint.neural.folders import ModelSet, model_in
-    from symint.neural.variants import POLICY
-    from symint.training.spaces import preset_path, read_space
+    from symint.learning.training.spaces import preset_path, read_space
+    from symint.models.folders import ModelSet, model_in
+    from symint.models.variants import POLICY
 
     sketching = [name for name, folder in ModelSet.open(start).models.items() if folder.codec.view == "sketch"]
     spaces = []
@@ -127,8 +127,8 @@ def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus
     with connect(address):
         from symint.distributed.data import map_on_ray
         from symint.distributed.meter import RayRecorder
+        from symint.distributed.monitoring.metrics import Metric
         from symint.learning.rounds import Learning
-        from symint.monitoring.metrics import Metric
 
         with RayRecorder().holding_gauges() as recorder, _stages() as show:
 
@@ -150,11 +150,11 @@ def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus
 
 
 def _report(ledger: "Ledger") -> None:
-    from symint.analysis.pictures import save_picture
-    from symint.analysis.rounds import draw_rounds, rounds_grid
     from symint.files import atomic_file
-    from symint.tables.writing import write_json
-    from symint.training.experience import Experience
+    from symint.jobs.spreadsheets.writing import write_json
+    from symint.learning.analysis.pictures import save_picture
+    from symint.learning.analysis.rounds import draw_rounds, rounds_grid
+    from symint.learning.training.experience import Experience
 
     rounds = ledger.rounds
     with atomic_file(ledger.path / "rounds.md") as temporary:

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symint.arithmetic.options import MAIN, POSITIONS
+from symint.calculator.options import MAIN, POSITIONS
 from symint.cli import support
 from symint.cli.support import PATH, check_data, note, require_extra, uses_ray
 from symint.errors import InputError
-from symint.neural.variants import POLICY
-from symint.training.settings import MODELS, check_model
+from symint.learning.training.settings import MODELS, check_model
+from symint.models.variants import POLICY
 
 if TYPE_CHECKING:
-    from symint.training.cross_validation import Fold
-    from symint.training.data import Data
-    from symint.training.loop import Epoch
+    from symint.learning.training.cross_validation import Fold
+    from symint.learning.training.data import Data
+    from symint.learning.training.loop import Epoch
 
 
 @click.command()
@@ -82,15 +82,15 @@ def train(
     if not folds and (address or storage or gpus_per_trial is not None):
         raise InputError("bad_option", "--address, --storage and --gpus-per-trial need --folds: one run trains here")
     require_extra("train")
-    from symint.training.plans import make_plan, material_for
+    from symint.learning.training.plans import make_plan, material_for
 
     chosen = {name: value for name, value in settings.items() if value is not None}
     plan = make_plan(model, data, chosen, config=config, fold=fold, start_from=start_from)
 
     from symint.distributed.cluster import connect
-    from symint.tables.locations import Location
-    from symint.training.cross_validation import cross_validate, run_in_turn
-    from symint.training.run import train_model
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.learning.training.cross_validation import cross_validate, run_in_turn
+    from symint.learning.training.run import train_model
 
     def run_on_cluster(data: "Data", folds: "Sequence[Fold]") -> "Iterator[tuple[int, Epoch]]":
         with connect(address):

@@ -11,21 +11,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symint.arithmetic.options import MAIN
+from symint.calculator.options import MAIN
 from symint.cli import support
 from symint.cli.support import PATH, Status, check_data, note, require_extra
 from symint.errors import InputError
-from symint.neural.variants import POLICY
-from symint.training.settings import MODELS, Holdout, check_model
+from symint.learning.training.settings import MODELS, Holdout, check_model
+from symint.models.variants import POLICY
 
 if TYPE_CHECKING:
-    from symint.corpus.storage import Manifest
-    from symint.neural.folders import Described, ModelFolder
-    from symint.tables.locations import Location
-    from symint.training.course import Material
-    from symint.training.experience import Experience
-    from symint.training.search import Stock
-    from symint.training.spaces import Space
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.learning.corpus.storage import Manifest
+    from symint.learning.training.course import Material
+    from symint.learning.training.experience import Experience
+    from symint.learning.training.search import Stock
+    from symint.learning.training.spaces import Space
+    from symint.models.folders import Described, ModelFolder
 
 
 @click.command()
@@ -74,11 +74,11 @@ def tune(
     seconds = _seconds(time_budget) if time_budget else None
     require_extra("train")
     require_extra("train", ["ray", "optuna", "matplotlib"])
-    from symint.corpus.storage import read_manifest
     from symint.distributed.cluster import connect
-    from symint.tables.locations import Location
-    from symint.training.experience import Experience
-    from symint.training.spaces import preset_path, read_space
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.learning.corpus.storage import read_manifest
+    from symint.learning.training.experience import Experience
+    from symint.learning.training.spaces import preset_path, read_space
 
     spaces = [read_space(name, preset_path(task, preset), *filter(None, [config])) for name in names]
     spaces = [replace(space, trials=trials or space.trials) for space in spaces]
@@ -121,7 +121,7 @@ def tune_into(
     sampler: str = "tpe",
 ) -> "dict[str, ModelFolder[Described] | None]":
     """`joined` spans the use of Ray, and `prepare` is told whether it may use Ray."""
-    from symint.training.search import open_search
+    from symint.learning.training.search import open_search
 
     with (
         open_search(
@@ -141,7 +141,9 @@ def tune_into(
         else:
             material = prepare(False)
             note("0 trials to run")
-        from symint.training.search_report import write_report  # here, matplotlib's caches go to Ray's private home
+        from symint.learning.training.search_report import (
+            write_report,  # here, matplotlib's caches go to Ray's private home
+        )
 
         write_report(output, search.trials())
         folders = {name: search.export(name, material) for name in search.studies}
@@ -153,12 +155,12 @@ def tune_into(
 
 
 def _prepare(stock: "Manifest | Experience | None", data: str | None, models: list[str], on_ray: bool) -> "Material":
-    from symint.tables.locations import Location
-    from symint.training.arithmetic import Drills
-    from symint.training.data import Data
-    from symint.training.experience import Experience
-    from symint.training.integration import Integrals
-    from symint.training.policy import Lessons
+    from symint.jobs.spreadsheets.locations import Location
+    from symint.learning.training.arithmetic import Drills
+    from symint.learning.training.data import Data
+    from symint.learning.training.experience import Experience
+    from symint.learning.training.integration import Integrals
+    from symint.learning.training.policy import Lessons
 
     if data is None or stock is None:
         return Drills()
@@ -184,7 +186,7 @@ def _seconds(text: str) -> float:
 
 
 def _show_trial(model: str, trial: Any) -> None:
-    from symint.training.studies import epochs_of
+    from symint.learning.training.studies import epochs_of
 
     if failure := trial.user_attrs.get("failure"):
         note(f"{model}: trial {trial.number} failed: {failure}")

@@ -12,16 +12,16 @@ import ray
 import ray.data
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from symint.batch.chunks import Chunk, ChunkSolver, Solved
-from symint.batch.job import Job
 from symint.distributed.data import configure, unpack
 from symint.distributed.meter import RayRecorder
+from symint.distributed.monitoring.metrics import Metric
 from symint.distributed.resources import Resources, check_room
 from symint.distributed.tally import Tally
+from symint.engine.options import Options
+from symint.engine.proposers import ensemble_for
 from symint.errors import InputError
-from symint.integration.options import Options
-from symint.integration.proposers import ensemble_for
-from symint.monitoring.metrics import Metric
+from symint.jobs.batch.chunks import Chunk, ChunkSolver, Solved
+from symint.jobs.batch.job import Job
 
 WINDOW_CHUNKS = 4_096  # the most that are laid out at once, which keeps memory flat
 

@@ -13,12 +13,12 @@ from typing import Any, cast
 import ray.data
 from ray.data import DataContext, Dataset
 
-from symint.corpus.pairs import Pair
-from symint.corpus.storage import read_shards
+from symint.core.expression.sharing import sharing
 from symint.distributed.resources import Resources, check_room
-from symint.expression.sharing import sharing
-from symint.tables.locations import Location
-from symint.training.data import LEARNING_SPLITS, Problem
+from symint.jobs.spreadsheets.locations import Location
+from symint.learning.corpus.pairs import Pair
+from symint.learning.corpus.storage import read_shards
+from symint.learning.training.data import LEARNING_SPLITS, Problem
 
 SHARD_JOBS = 400  # about a second of work
 WINDOW_SHARDS = 256  # the most that are laid out at once, which keeps memory flat

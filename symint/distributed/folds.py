@@ -8,12 +8,12 @@ import torch
 
 from symint.distributed.resources import RESTARTS, Resources
 from symint.errors import InputError
-from symint.tables.locations import Location
-from symint.training.checkpoints import missing_checkpoint
-from symint.training.cross_validation import Fold, train_fold
-from symint.training.data import Data
-from symint.training.loop import Epoch
-from symint.training.settings import Plan
+from symint.jobs.spreadsheets.locations import Location
+from symint.learning.training.checkpoints import missing_checkpoint
+from symint.learning.training.cross_validation import Fold, train_fold
+from symint.learning.training.data import Data
+from symint.learning.training.loop import Epoch
+from symint.learning.training.settings import Plan
 
 
 def run_folds(resources: Resources, data: Data, folds: Sequence[Fold]) -> Iterator[tuple[int, Epoch]]:

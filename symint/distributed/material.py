@@ -5,8 +5,8 @@ from typing import Any
 
 import ray
 
-from symint.training.course import Course, Material
-from symint.training.settings import Plan
+from symint.learning.training.course import Course, Material
+from symint.learning.training.settings import Plan
 
 
 class Shared:

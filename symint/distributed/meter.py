@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ray.util.metrics import Counter, Gauge, Histogram
 
-from symint.monitoring.metrics import Metric
+from symint.distributed.monitoring.metrics import Metric
 
 REFRESH_SECONDS = 2.0
 

@@ -11,8 +11,8 @@ from ray import tune
 
 from symint.distributed.resources import Resources
 from symint.errors import InputError
-from symint.training.course import Material
-from symint.training.run import Run
+from symint.learning.training.course import Material
+from symint.learning.training.run import Run
 
 
 def run_trial(config: dict[str, Any], material: Material, resources: Resources) -> None:

@@ -19,15 +19,15 @@ from ray.tune.search import Searcher
 
 from symint.distributed.cluster import is_private
 from symint.distributed.meter import RayRecorder
+from symint.distributed.monitoring.metrics import Metric, Recorder
 from symint.distributed.resources import RESTARTS, Resources
 from symint.distributed.trial import run_trial
 from symint.errors import InputError
-from symint.monitoring.metrics import Metric, Recorder
-from symint.training.checkpoints import missing_checkpoint
-from symint.training.course import Material
-from symint.training.loop import Epoch
-from symint.training.search import Search
-from symint.training.studies import value_of
+from symint.learning.training.checkpoints import missing_checkpoint
+from symint.learning.training.course import Material
+from symint.learning.training.loop import Epoch
+from symint.learning.training.search import Search
+from symint.learning.training.studies import value_of
 
 
 def run_search(

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, cast
 
 from symint.errors import InputError
 from symint.files import read_document, write_document
-from symint.neural.folders import LEARNING, LEARNING_VERSION, promotions_in
+from symint.models.folders import LEARNING, LEARNING_VERSION, promotions_in
 
 ROUND = "round.json"
 

@@ -7,20 +7,20 @@ from random import Random
 from statistics import mean
 from typing import NamedTuple
 
-from symint.corpus.mixture import practice_problem
-from symint.corpus.skeleton import likeness
-from symint.expression import Expression, rename
-from symint.expression.sharing import sharing
-from symint.integration.engine import solve_all, solve_tasks
-from symint.integration.options import Options
-from symint.integration.policy.guide import Guide
-from symint.integration.policy.visits import visits_of
-from symint.integration.proposers import ensemble_for, local_ensemble
-from symint.integration.task import Task
+from symint.core.expression import Expression, rename
+from symint.core.expression.sharing import sharing
+from symint.core.syntax.names import standard_names
+from symint.core.syntax.printing import to_text
+from symint.engine.engine import solve_all, solve_tasks
+from symint.engine.options import Options
+from symint.engine.proposers import ensemble_for, local_ensemble
+from symint.engine.task import Task
+from symint.learning.corpus.mixture import practice_problem
+from symint.learning.corpus.skeleton import likeness
 from symint.learning.ledger import Standing
-from symint.syntax.names import standard_names
-from symint.syntax.printing import to_text
-from symint.training.experience import Episode
+from symint.learning.training.experience import Episode
+from symint.solving.policy.guide import Guide
+from symint.solving.policy.visits import visits_of
 
 SPAN = 100  # a score covers time limits from the longest over this, up to the longest
 

@@ -8,27 +8,27 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from symint.corpus.generate import Mapper, write_corpus
-from symint.corpus.pairs import PairMaker
-from symint.corpus.skeleton import likeness
-from symint.corpus.sources import found_source
-from symint.corpus.storage import MANIFEST
+from symint.core.syntax.printing import to_text
 from symint.files import atomic_folder
-from symint.integration.search import antiderivative
+from symint.learning.corpus.generate import Mapper, write_corpus
+from symint.learning.corpus.pairs import PairMaker
+from symint.learning.corpus.skeleton import likeness
+from symint.learning.corpus.sources import found_source
+from symint.learning.corpus.storage import MANIFEST
 from symint.learning.ledger import Ledger, Round
 from symint.learning.practice import Exercise, Explorer, Match, Player, drawn, standing
-from symint.neural.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
-from symint.neural.runtime import OnnxBackend
-from symint.neural.variants import POLICY
-from symint.syntax.printing import to_text
-from symint.training.course import Material
-from symint.training.data import Data
-from symint.training.experience import SHARDS, Experience, write_shard
-from symint.training.integration import Integrals
-from symint.training.policy import Lessons
-from symint.training.search import Stock
-from symint.training.settings import Holdout, Plan
-from symint.training.spaces import Space
+from symint.learning.training.course import Material
+from symint.learning.training.data import Data
+from symint.learning.training.experience import SHARDS, Experience, write_shard
+from symint.learning.training.integration import Integrals
+from symint.learning.training.policy import Lessons
+from symint.learning.training.search import Stock
+from symint.learning.training.settings import Holdout, Plan
+from symint.learning.training.spaces import Space
+from symint.models.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
+from symint.models.runtime import OnnxBackend
+from symint.models.variants import POLICY
+from symint.solving.search.quick import antiderivative
 
 SHARD_PROBLEMS = 16
 PAIR_SECONDS = 1.0

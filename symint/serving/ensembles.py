@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from symint.engine.options import Options
+from symint.engine.proposers import Ensemble
 from symint.errors import InputError
-from symint.integration.options import Options
-from symint.integration.proposers import Ensemble
-from symint.neural.folders import LEARNING, SPECIALIST, ModelSet, locate_set, place_of, portable_place
-from symint.neural.model import Codec
+from symint.models.folders import LEARNING, SPECIALIST, ModelSet, locate_set, place_of, portable_place
+from symint.models.model import Codec
 from symint.serving.settings import open_sets
 
 FOLLOW_SECONDS = 1.0

@@ -12,8 +12,8 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from symint.distributed.monitoring.metrics import Metric
 from symint.errors import Failure
-from symint.monitoring.metrics import Metric
 from symint.serving.service import Service, UnavailableError
 from symint.serving.settings import TOKEN_VARIABLE, Access, digest, is_loopback
 

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from symint.budget import Budget, is_stopped
+from symint.engine.engine import solve_all
+from symint.engine.options import Options
 from symint.errors import InputError, Notice
-from symint.integration.engine import solve_all
-from symint.integration.options import Options
 from symint.serving.ensembles import Ensembles
 from symint.serving.scheduling import Scheduler
 

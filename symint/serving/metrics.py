@@ -6,7 +6,7 @@ from typing import Protocol
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
-from symint.monitoring.metrics import Metric, Recorder
+from symint.distributed.monitoring.metrics import Metric, Recorder
 from symint.serving.jobs import Document
 
 

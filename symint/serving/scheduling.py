@@ -17,7 +17,7 @@ from time import perf_counter, thread_time
 from typing import TypeVar
 
 from symint.budget import OutOfTimeError, charge, supervised
-from symint.numerics.precision import precision_released
+from symint.core.numerics.precision import precision_released
 
 Outcome = TypeVar("Outcome")
 

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from symint.arithmetic.options import SAMPLES
+from symint.calculator.options import SAMPLES
+from symint.core.numerics.quadrature import Method
+from symint.engine.options import DEFAULT_DIGITS
 from symint.errors import InputError
-from symint.integration.options import DEFAULT_DIGITS
-from symint.integration.result import Status
-from symint.numerics.quadrature import Method
+from symint.presenting.result import Status
 
 
 class Request(BaseModel):

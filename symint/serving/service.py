@@ -14,12 +14,12 @@ from functools import partial
 from typing import Any, Protocol
 
 import symint
+from symint.distributed.monitoring.metrics import Metric
+from symint.engine import views
+from symint.engine.engine import solve_quickly
+from symint.engine.options import DEFAULT_TIMEOUT, Options
 from symint.errors import Failure, InputError
-from symint.integration import views
-from symint.integration.engine import solve_quickly
-from symint.integration.options import DEFAULT_TIMEOUT, Options
-from symint.integration.result import Result
-from symint.monitoring.metrics import Metric
+from symint.presenting.result import Result
 from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
 from symint.serving.ensembles import Ensembles

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from symint.errors import InputError
 
 if TYPE_CHECKING:
-    from symint.neural.folders import ModelSet
-    from symint.neural.model import Codec
+    from symint.models.folders import ModelSet
+    from symint.models.model import Codec
 
 TOKEN_VARIABLE = "SYMINT_TOKEN"
 
@@ -72,7 +72,7 @@ def is_loopback(host: str) -> bool:
 
 def open_sets(places: Sequence[str]) -> "dict[str, ModelSet[Codec]]":
     """By the place that each came from. The first is the default. No places stand for the library's default."""
-    from symint.neural.folders import DEFAULT_SET, SPECIALIST, ModelSet  # and NumPy, which `symint --help` does without
+    from symint.models.folders import DEFAULT_SET, SPECIALIST, ModelSet  # and NumPy, which `symint --help` does without
 
     sets = {place: ModelSet.open(place) for place in places or [DEFAULT_SET, SPECIALIST]}
     for folder in (folder for model_set in sets.values() for folder in model_set.folders):

@@ -8,9 +8,9 @@ from typing import Any
 
 import prometheus_client
 
-from symint.integration import last_resort
-from symint.integration.proposers import ensemble_of
-from symint.monitoring.metrics import Metric
+from symint.distributed.monitoring.metrics import Metric
+from symint.engine import last_resort
+from symint.engine.proposers import ensemble_of
 from symint.serving.ensembles import Ensembles
 from symint.serving.jobs import SYMPY_NICENESS, Document, Job, JobRunner
 from symint.serving.listening import HttpServer

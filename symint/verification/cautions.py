@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from decimal import Context
 from fractions import Fraction
 
-from symint.assumptions.cells import Cells
+from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes, number, symbol
+from symint.core.expression.primitives import branch_boundaries, own_cuts, poles
+from symint.core.numerics.balls import Evaluator, Point
+from symint.core.syntax.printing import to_text
 from symint.errors import Notice
-from symint.expression import Call, Expression, Power, Product, Root, Sum, nodes, number, symbol
-from symint.expression.primitives import branch_boundaries, own_cuts, poles
-from symint.numerics.balls import Evaluator, Point
-from symint.syntax.printing import to_text
+from symint.reasoning.assumptions.cells import Cells
 from symint.verification import special_cases
 from symint.verification.claim import Claim
 from symint.verification.jumps import JumpFinder, jump_sources

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from symint.assumptions.questions import Assumptions
-from symint.assumptions.relations import Relation
 from symint.caching import cached_property
-from symint.domains.traces import with_traces
-from symint.expression import Call, Expression, Root, RootSum, nodes, substitute
-from symint.expression.derivative import derivative, primitive_derivative
-from symint.expression.primitives import cuts, to_primitives
-from symint.numerics.faintness import fineness
+from symint.core.algebra.traces import with_traces
+from symint.core.expression import Call, Expression, Root, RootSum, nodes, substitute
+from symint.core.expression.derivative import derivative, primitive_derivative
+from symint.core.expression.primitives import cuts, to_primitives
+from symint.core.numerics.faintness import fineness
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symint.assumptions.cells import Cells
-from symint.assumptions.questions import Assumptions, Truth
-from symint.assumptions.refine import refine
-from symint.assumptions.relations import Relation, symbol_signs
 from symint.budget import check_time
-from symint.domains.factoring import factor
-from symint.domains.field import Field
-from symint.domains.kernels import Rewriter
-from symint.domains.traces import norm
-from symint.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
-from symint.expression.collecting import collect
-from symint.expression.limits import GIVES_UP, UndefinedError
-from symint.expression.piecewise import with_each_branch
-from symint.expression.primitives import bases, has_step, poles, to_primitives
-from symint.expression.signs import Sign, Signs
-from symint.numerics.balls import Evaluator, sign_of
+from symint.core.algebra.factoring import factor
+from symint.core.algebra.field import Field
+from symint.core.algebra.kernels import Rewriter
+from symint.core.algebra.traces import norm
+from symint.core.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
+from symint.core.expression.collecting import collect
+from symint.core.expression.limits import GIVES_UP, UndefinedError
+from symint.core.expression.piecewise import with_each_branch
+from symint.core.expression.primitives import bases, has_step, poles, to_primitives
+from symint.core.expression.signs import Sign, Signs
+from symint.core.numerics.balls import Evaluator, sign_of
+from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.assumptions.relations import Relation, symbol_signs
 from symint.verification.claim import Claim
 from symint.verification.exact import reduce_with
 from symint.verification.numeric import Finding

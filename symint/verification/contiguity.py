@@ -6,9 +6,9 @@ written in the series itself, and exact algebra can then compare the two.
 
 from collections.abc import Iterator
 
-from symint.expression import ONE, ZERO, Call, Expression, call, nodes, replace
-from symint.expression.collecting import expand
-from symint.expression.formulas import formula
+from symint.core.expression import ONE, ZERO, Call, Expression, call, nodes, replace
+from symint.core.expression.collecting import expand
+from symint.core.expression.formulas import formula
 
 
 def lowered(derivative: Expression, candidate: Expression) -> tuple[Expression, list[Expression]]:

@@ -6,14 +6,14 @@ from random import Random
 
 from flint import acb, arb
 
-from symint.assumptions.questions import Assumptions, Truth
-from symint.calculus.integrals import Integral
-from symint.expression import Expression
-from symint.expression.primitives import to_primitives
-from symint.numerics.balls import Point, magnitude, value_at
-from symint.numerics.decimals import bits_for
-from symint.numerics.precision import precision
-from symint.numerics.quadrature import Estimate
+from symint.core.expression import Expression
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import Point, magnitude, value_at
+from symint.core.numerics.decimals import bits_for
+from symint.core.numerics.precision import precision
+from symint.core.numerics.quadrature import Estimate
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.calculus.integrals import Integral
 from symint.verification.estimates import estimate
 
 VETO_BITS, CONFIRMING_BITS = 36, bits_for(25) + 10

@@ -9,15 +9,8 @@ from itertools import pairwise
 
 from flint import acb, acb_poly, arb
 
-from symint.assumptions.questions import Assumptions
-from symint.calculus.cases import FAILS, Case
-from symint.calculus.constants import in_real_waves, real_and_imaginary
-from symint.calculus.integrals import Integral, at, order
-from symint.calculus.limits import limit
-from symint.calculus.pieces import pieces_of
-from symint.calculus.places import EndlessError
-from symint.domains.univariate import coefficients_in
-from symint.expression import (
+from symint.core.algebra.univariate import coefficients_in
+from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITIES,
     INFINITY,
@@ -37,15 +30,22 @@ from symint.expression import (
     symbol,
     terms_of,
 )
-from symint.expression.angles import products_to_sums
-from symint.expression.collecting import collect, distribute, expand, replaced
-from symint.expression.derivative import primitive_derivative
-from symint.expression.primitives import bases, cuts, has_step, poles, to_primitives
-from symint.numerics.balls import Point, midpoint, sign_of
-from symint.numerics.curves import Curve, sharp_summit
-from symint.numerics.oscillation import Phase, over_tail
-from symint.numerics.precision import precision
-from symint.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
+from symint.core.expression.angles import products_to_sums
+from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.derivative import primitive_derivative
+from symint.core.expression.primitives import bases, cuts, has_step, poles, to_primitives
+from symint.core.numerics.balls import Point, midpoint, sign_of
+from symint.core.numerics.curves import Curve, sharp_summit
+from symint.core.numerics.oscillation import Phase, over_tail
+from symint.core.numerics.precision import precision
+from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
+from symint.reasoning.calculus.integrals import Integral, at, order
+from symint.reasoning.calculus.limits import limit
+from symint.reasoning.calculus.pieces import pieces_of
+from symint.reasoning.calculus.places import EndlessError
 
 MAX_PARTS = 24  # of half a turn of the slowest phase
 MAX_PEAKS = 8

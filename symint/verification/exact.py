@@ -4,25 +4,20 @@ at every point where the proof's guards are not."""
 from contextlib import suppress
 from typing import NamedTuple
 
-from symint.assumptions.questions import Assumptions
-from symint.assumptions.refine import refine
-from symint.calculus.towers import NoTowerError, Tower
-from symint.domains import grouping
-from symint.domains.factoring import factor
-from symint.domains.field import Field
-from symint.domains.kernels import LiteralRewriter, Rewriter
-from symint.domains.traces import norm
-from symint.expression import (
-    ZERO,
-    Expression,
-    nodes,
-    rename,
-)
-from symint.expression.collecting import base_and_exponent, collect
-from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import bases, poles, to_primitives
-from symint.expression.sharing import lasting
-from symint.syntax.names import standard_names
+from symint.core.algebra import grouping
+from symint.core.algebra.factoring import factor
+from symint.core.algebra.field import Field
+from symint.core.algebra.kernels import LiteralRewriter, Rewriter
+from symint.core.algebra.traces import norm
+from symint.core.expression import ZERO, Expression, nodes, rename
+from symint.core.expression.collecting import base_and_exponent, collect
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import bases, poles, to_primitives
+from symint.core.expression.sharing import lasting
+from symint.core.syntax.names import standard_names
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.calculus.towers import NoTowerError, Tower
 from symint.verification.claim import Claim
 from symint.verification.contiguity import lowered
 from symint.verification.guards import are_harmless

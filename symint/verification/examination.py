@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symint.assumptions.relations import Relation
-from symint.numerics.balls import Point
-from symint.numerics.points import PROBES, generic_setting
+from symint.core.numerics.balls import Point
+from symint.core.numerics.points import PROBES, generic_setting
+from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
 from symint.verification.exact import reduce_difference

@@ -11,29 +11,20 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
-from symint.assumptions.cells import Cells
-from symint.calculus.towers import NoTowerError, Tower
-from symint.domains import polynomials
-from symint.domains.field import Field
-from symint.domains.independence import are_independent
-from symint.domains.kernels import Rewriter
-from symint.domains.polynomials import Polynomial, generators_in
-from symint.expression import (
-    ZERO,
-    Call,
-    Constant,
-    Expression,
-    Number,
-    Symbol,
-    nodes,
-    rename,
-)
-from symint.expression.derivative import primitive_derivative
-from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import branch_boundaries, poles
-from symint.numerics.balls import Evaluator, is_nonzero, value_at
-from symint.numerics.points import PROBES, generic_setting
-from symint.syntax.names import standard_names
+from symint.core.algebra import polynomials
+from symint.core.algebra.field import Field
+from symint.core.algebra.independence import are_independent
+from symint.core.algebra.kernels import Rewriter
+from symint.core.algebra.polynomials import Polynomial, generators_in
+from symint.core.expression import ZERO, Call, Constant, Expression, Number, Symbol, nodes, rename
+from symint.core.expression.derivative import primitive_derivative
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import branch_boundaries, poles
+from symint.core.numerics.balls import Evaluator, is_nonzero, value_at
+from symint.core.numerics.points import PROBES, generic_setting
+from symint.core.syntax.names import standard_names
+from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.calculus.towers import NoTowerError, Tower
 from symint.verification.claim import Claim
 
 MAX_SETTINGS = 32

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from flint import acb, arb
 
-from symint.assumptions.cells import Cells
-from symint.assumptions.lines import Line
-from symint.expression import Call, Expression, Sum, nodes
-from symint.expression.primitives import bases, own_cuts, poles
-from symint.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
-from symint.numerics.precision import precision
+from symint.core.expression import Call, Expression, Sum, nodes
+from symint.core.expression.primitives import bases, own_cuts, poles
+from symint.core.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
+from symint.core.numerics.precision import precision
+from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.assumptions.lines import Line
 from symint.verification.claim import Claim
 from symint.verification.numeric import MAX_BITS
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flint import acb, arb
 
 from symint.caching import cached_property
-from symint.expression import ZERO, Call, nodes
-from symint.expression.formulas import fill
-from symint.expression.primitives import poles, to_primitives
-from symint.numerics.balls import Evaluator, Point, extreme_magnitudes, is_nonzero
+from symint.core.expression import ZERO, Call, nodes
+from symint.core.expression.formulas import fill
+from symint.core.expression.primitives import poles, to_primitives
+from symint.core.numerics.balls import Evaluator, Point, extreme_magnitudes, is_nonzero
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction, is_undefined
 

@@ -12,13 +12,10 @@ from fractions import Fraction
 from itertools import compress, cycle
 from typing import NamedTuple
 
-from symint.assumptions.boundaries import boundaries, univariate
-from symint.assumptions.questions import Truth
-from symint.assumptions.relations import Relation
-from symint.domains.field import Field
-from symint.domains.scalars import Constants
-from symint.domains.traces import norm
-from symint.expression import (
+from symint.core.algebra.field import Field
+from symint.core.algebra.scalars import Constants
+from symint.core.algebra.traces import norm
+from symint.core.expression import (
     Call,
     Expression,
     Number,
@@ -33,10 +30,13 @@ from symint.expression import (
     substitute,
     symbol,
 )
-from symint.expression.collecting import collect
-from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import has_step, own_cuts, poles
-from symint.expression.signs import Sign
+from symint.core.expression.collecting import collect
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import has_step, own_cuts, poles
+from symint.core.expression.signs import Sign
+from symint.reasoning.assumptions.boundaries import boundaries, univariate
+from symint.reasoning.assumptions.questions import Truth
+from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.exact import is_undefined
 

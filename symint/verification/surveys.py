@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from symint.assumptions.cells import Cells
-from symint.expression import Call, Expression, Power, nodes
-from symint.expression.derivative import derivative
-from symint.expression.primitives import bases, branch_boundaries, poles
-from symint.numerics.balls import Evaluator, Point, is_nonzero
-from symint.numerics.points import Piece
+from symint.core.expression import Call, Expression, Power, nodes
+from symint.core.expression.derivative import derivative
+from symint.core.expression.primitives import bases, branch_boundaries, poles
+from symint.core.numerics.balls import Evaluator, Point, is_nonzero
+from symint.core.numerics.points import Piece
+from symint.reasoning.assumptions.cells import Cells
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction
 from symint.verification.numeric import Comparison, Finding, Sample, Value

@@ -7,11 +7,9 @@ from fractions import Fraction
 from itertools import product
 from operator import xor
 
-from symint.assumptions.relations import Relation
-from symint.calculus.domain import exponent_symbols
-from symint.domains import polynomials
-from symint.domains.field import Field
-from symint.expression import (
+from symint.core.algebra import polynomials
+from symint.core.algebra.field import Field
+from symint.core.expression import (
     Call,
     Expression,
     Power,
@@ -25,12 +23,14 @@ from symint.expression import (
     split_exponent,
     symbol,
 )
-from symint.expression.limits import GIVES_UP
-from symint.expression.primitives import poles
-from symint.expression.sharing import table
-from symint.expression.signs import Sign, Signs
-from symint.numerics.balls import value_at
-from symint.numerics.points import generic_setting
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import poles
+from symint.core.expression.sharing import table
+from symint.core.expression.signs import Sign, Signs
+from symint.core.numerics.balls import value_at
+from symint.core.numerics.points import generic_setting
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.domain import exponent_symbols
 from symint.verification.claim import Claim
 
 MAX_RADICANDS = 3

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from symint.assumptions.relations import Relation
 from symint.errors import Notice
+from symint.reasoning.assumptions.relations import Relation
 
 Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]
 ACCEPTED: tuple[Verdict, ...] = ("proved", "numeric")

@@ -5,14 +5,14 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from symint.assumptions.cells import Cells
-from symint.assumptions.facts import Facts
-from symint.assumptions.relations import Relation
 from symint.budget import OutOfTimeError, at_most
+from symint.core.expression import Expression, Root, nodes
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.sharing import sharing
 from symint.errors import InputError, Notice
-from symint.expression import Expression, Root, nodes
-from symint.expression.primitives import to_primitives
-from symint.expression.sharing import sharing
+from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.assumptions.facts import Facts
+from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.cautions import cautions
 from symint.verification.claim import Claim

@@ -1,5 +1,5 @@
-from symint.analysis.questions import Question
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.learning.analysis.questions import Question
 
 
 def question(text, reference=None):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from symint.analysis.arithmetic_report import published_rows
-from symint.analysis.arithmetic_scores import System, measure, score
+from symint.learning.analysis.arithmetic_report import published_rows
+from symint.learning.analysis.arithmetic_scores import System, measure, score
 from tests.arithmetic.support import python_value
 from tests.support import run_symint
 
@@ -54,7 +54,7 @@ def test_a_language_model_is_prompted_padded_and_cut_short(tmp_path):
     import transformers
 
     from symint import InputError
-    from symint.arithmetic.language_model import PROMPT, LanguageModel
+    from symint.calculator.language_model import PROMPT, LanguageModel
 
     characters = {character: index for index, character in enumerate("$0123456789+-*()=<END>\n")}
     backend = tokenizers.Tokenizer(tokenizers.models.BPE(characters, []))

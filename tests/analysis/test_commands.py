@@ -6,8 +6,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from symint.analysis.peers import open_peer
-from symint.analysis.published import FIGURE_4
+from symint.learning.analysis.peers import open_peer
+from symint.learning.analysis.published import FIGURE_4
 from tests.analysis.support import question
 from tests.support import run_symint
 

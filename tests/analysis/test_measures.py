@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from symint.analysis.attention import align, compare_heads
-from symint.analysis.findings import compare_samples
-from symint.analysis.mistakes import differ_in_one_node, overlap, shape_of
-from symint.analysis.peers.running import judge_answer
-from symint.analysis.scores import Attempt, score
-from symint.analysis.statistics import entropy, jensen_shannon, scale_to_plane, wilson_interval
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.learning.analysis.attention import align, compare_heads
+from symint.learning.analysis.findings import compare_samples
+from symint.learning.analysis.mistakes import differ_in_one_node, overlap, shape_of
+from symint.learning.analysis.peers.running import judge_answer
+from symint.learning.analysis.scores import Attempt, score
+from symint.learning.analysis.statistics import entropy, jensen_shannon, scale_to_plane, wilson_interval
 from tests.analysis.support import question
 
 

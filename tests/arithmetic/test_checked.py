@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import symint
-from symint.arithmetic.problems import draw_problem
+from symint.calculator.problems import draw_problem
 from tests.arithmetic.support import python_value, random_expression
 from tests.support import run_symint
 

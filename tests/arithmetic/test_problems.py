@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from symint.arithmetic.grammar import check_expression
-from symint.arithmetic.problems import SPLITS, draw_path, draw_problem, split_of
+from symint.calculator.grammar import check_expression
+from symint.calculator.problems import SPLITS, draw_path, draw_problem, split_of
 from tests.arithmetic.support import python_value
 
 

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 import symint
-from symint.arithmetic.combiners import filter_then_vote, vote_then_filter
-from symint.arithmetic.problems import draw_problem
+from symint.calculator.combiners import filter_then_vote, vote_then_filter
+from symint.calculator.problems import draw_problem
 from tests.support import run_symint
 
 

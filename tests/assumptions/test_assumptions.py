@@ -5,8 +5,8 @@ import pytest
 import sympy
 
 import symint
-from symint.assumptions.questions import Assumptions, Truth
-from symint.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import parse_relations
 from tests.settings import meets
 
 RULES = {"using": ["rules"]}

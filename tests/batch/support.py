@@ -6,7 +6,7 @@ _CRASHING = f"""
 import os, sys
 
 if sys.orig_argv[1:3] == ["-m", "symint"] or "default_worker" in " ".join(sys.orig_argv):
-    from symint.integration import task
+    from symint.engine import task
 
     read = task.read_problem
     task.read_problem = lambda given, *rest: os._exit(9) if given == {POISON!r} else read(given, *rest)

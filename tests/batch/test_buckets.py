@@ -8,8 +8,8 @@ import httpx
 import pyarrow.parquet as pq
 import pytest
 
-from symint.corpus.storage import read_manifest
-from symint.tables.locations import Location
+from symint.jobs.spreadsheets.locations import Location
+from symint.learning.corpus.storage import read_manifest
 from tests.machine import new_machine
 from tests.serving.support import EASY, free_port
 from tests.support import answers, wait_until
@@ -41,7 +41,7 @@ class Bucket:
 
     def write(self, path, text):
         """From another process, since Arrow's own threads may have started outside the machine's network."""
-        code = "import sys; from symint.tables.locations import Location\n"
+        code = "import sys; from symint.jobs.spreadsheets.locations import Location\n"
         code += "Location.of(sys.argv[1]).write_bytes(sys.stdin.buffer.read())"
         writer = self._start(sys.executable, "-c", code, self.uri(path))
         assert (writer.communicate(text)[1], writer.returncode) == ("", 0)

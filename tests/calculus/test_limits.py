@@ -3,13 +3,13 @@
 import pytest
 import sympy
 
-from symint.assumptions.questions import Assumptions
-from symint.calculus.cases import Case
-from symint.calculus.limits import limit, series
-from symint.expression import INFINITY
-from symint.expression.collecting import collect
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression import INFINITY
+from symint.core.expression.collecting import collect
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.limits import limit, series
 
 
 def no_parameters():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from symint.neural.variants import VARIANTS
+from symint.models.variants import VARIANTS
 from tests.support import run_symint
 
 

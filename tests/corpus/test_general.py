@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 import symint
-from symint.corpus.skeleton import skeleton
-from symint.corpus.storage import read_manifest, read_pairs
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.learning.corpus.skeleton import skeleton
+from symint.learning.corpus.storage import read_manifest, read_pairs
 from tests import oracle
 from tests.support import run_symint
 

@@ -4,13 +4,13 @@ import shutil
 import pytest
 
 from symint import InputError
-from symint.corpus.fingerprint import fingerprint
-from symint.corpus.generate import generate_corpus
-from symint.corpus.generators import paper_function, paper_space_size
-from symint.corpus.pairs import PairMaker
-from symint.corpus.sources import paper_source
-from symint.corpus.storage import read_manifest, read_pairs
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.learning.corpus.fingerprint import fingerprint
+from symint.learning.corpus.generate import generate_corpus
+from symint.learning.corpus.generators import paper_function, paper_space_size
+from symint.learning.corpus.pairs import PairMaker
+from symint.learning.corpus.sources import paper_source
+from symint.learning.corpus.storage import read_manifest, read_pairs
 from tests import oracle
 from tests.support import run_symint
 

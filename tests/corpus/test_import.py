@@ -5,10 +5,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from symint import InputError
-from symint.corpus.generate import generate_corpus
-from symint.corpus.prefix import parse_either
-from symint.corpus.storage import read_pairs
-from symint.syntax.printing import to_text
+from symint.core.syntax.printing import to_text
+from symint.learning.corpus.generate import generate_corpus
+from symint.learning.corpus.prefix import parse_either
+from symint.learning.corpus.storage import read_pairs
 from tests.support import run_symint
 
 PAIRS = """integrand,antiderivative,variable,split

@@ -9,7 +9,7 @@ TINY_SEARCH = "epochs: 3\nwidth: [16, 24]\nlayers: 1\n"
 _ON_THE_CPU = """
 import sys, types
 
-sys.modules["symint.training.devices"] = devices = types.ModuleType("symint.training.devices")
+sys.modules["symint.learning.training.devices"] = devices = types.ModuleType("symint.learning.training.devices")
 devices.training_device = lambda gpu: sys.modules["torch"].device("cpu")
 devices.mixes_precision = lambda device, bfloat16: False
 """

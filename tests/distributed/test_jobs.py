@@ -4,8 +4,8 @@ import shutil
 import optuna
 import pytest
 
-from symint.corpus.generate import generate_corpus
-from symint.corpus.storage import read_manifest, read_pairs
+from symint.learning.corpus.generate import generate_corpus
+from symint.learning.corpus.storage import read_manifest, read_pairs
 from tests.support import run_symint
 
 pytestmark = pytest.mark.slow

@@ -9,9 +9,9 @@ import optuna
 import psutil
 import pytest
 
-from symint.corpus import storage
-from symint.corpus.generate import generate_corpus
-from symint.neural.variants import VARIANTS
+from symint.learning.corpus import storage
+from symint.learning.corpus.generate import generate_corpus
+from symint.models.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
 from tests.support import SYMINT, wait_until
 

@@ -3,14 +3,14 @@ import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from symint.corpus.generators import paper_function, paper_space_size
-from symint.domains.kernels import Rewriter
-from symint.domains.normal_form import normal_form
-from symint.expression.derivative import derivative
-from symint.expression.limits import TooLargeError, UndefinedError
-from symint.expression.primitives import to_primitives
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.algebra.kernels import Rewriter
+from symint.core.algebra.normal_form import normal_form
+from symint.core.expression.derivative import derivative
+from symint.core.expression.limits import TooLargeError, UndefinedError
+from symint.core.expression.primitives import to_primitives
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.learning.corpus.generators import paper_function, paper_space_size
 from tests import oracle
 from tests.support import data_rows, texts
 

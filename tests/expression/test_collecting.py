@@ -3,12 +3,12 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 
-from symint.domains.quotients import together
-from symint.expression.angles import in_single_angles, products_to_sums
-from symint.expression.collecting import collect, distribute, expand
-from symint.expression.limits import GIVES_UP
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.algebra.quotients import together
+from symint.core.expression.angles import in_single_angles, products_to_sums
+from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.limits import GIVES_UP
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
 from tests import oracle
 from tests.support import texts
 

@@ -6,13 +6,13 @@ import pytest
 import sympy
 
 import symint
-from symint.expression import call
-from symint.expression.derivative import derivative
-from symint.expression.functions import FUNCTIONS, VERSION_1, FunctionSpec
-from symint.expression.primitives import to_primitives
-from symint.numerics.balls import Evaluator
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_latex, to_text
+from symint.core.expression import call
+from symint.core.expression.derivative import derivative
+from symint.core.expression.functions import FUNCTIONS, VERSION_1, FunctionSpec
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import Evaluator
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
 from tests import oracle
 
 ARGUMENTS = ["x", "I*x", "(x + I)/2"]

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 import symint
-from symint.expression import X, number
-from symint.expression.collecting import collect
-from symint.expression.tree import MIN_SWEEP
-from symint.syntax.parser import parse
+from symint.core.expression import X, number
+from symint.core.expression.collecting import collect
+from symint.core.expression.tree import MIN_SWEEP
+from symint.core.syntax.parser import parse
 
 
 def churn(first, count):

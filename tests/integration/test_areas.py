@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import symint
-from symint.integration import search
+from symint.engine import rules as search
 from tests import oracle
 from tests.areas import CHECKED, FAILURES, Finding, compare, referee
 from tests.random_integrands import run_case

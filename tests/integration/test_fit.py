@@ -1,14 +1,14 @@
 import pytest
 
 import symint
-from symint.expression.collecting import collect
-from symint.expression.sharing import sharing
-from symint.integration import search
-from symint.integration.fit import fit
-from symint.integration.options import Options
-from symint.integration.task import Task
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression.collecting import collect
+from symint.core.expression.sharing import sharing
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.engine import rules as search
+from symint.engine.options import Options
+from symint.engine.task import Task
+from symint.solving.fit import fit
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 import symint
-from symint.neural.folders import SHIPPED
-from symint.neural.variants import VARIANTS
+from symint.models.folders import SHIPPED
+from symint.models.variants import VARIANTS
 from tests import oracle
 from tests.support import data_rows, run_symint
 

@@ -8,11 +8,11 @@ import pytest
 import sympy
 
 import symint
-from symint.integration.engine import solve_all
-from symint.integration.options import Options
-from symint.integration.proposers import Ensemble
-from symint.neural.variants import VARIANTS
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.engine.engine import solve_all
+from symint.engine.options import Options
+from symint.engine.proposers import Ensemble
+from symint.models.variants import VARIANTS
 from tests import oracle
 from tests.support import data_rows
 

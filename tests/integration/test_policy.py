@@ -7,20 +7,20 @@ from random import Random
 import pytest
 
 import symint
-from symint.corpus.mixture import practice_problem
-from symint.expression.collecting import collect
-from symint.integration.engine import solve_tasks
-from symint.integration.options import Options
-from symint.integration.policy.features import features_of, features_of_a_choice
-from symint.integration.policy.guide import Guide
-from symint.integration.policy.proposals import KINDS
-from symint.integration.proposers import local_ensemble
-from symint.integration.rules.catalogue import CATALOGUE
-from symint.integration.rules.samples import Samples
-from symint.integration.search.best_first import Frontier, Search
-from symint.integration.task import Task
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression.collecting import collect
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.engine.engine import solve_tasks
+from symint.engine.options import Options
+from symint.engine.proposers import local_ensemble
+from symint.engine.task import Task
+from symint.learning.corpus.mixture import practice_problem
+from symint.solving.policy.features import features_of, features_of_a_choice
+from symint.solving.policy.guide import Guide
+from symint.solving.policy.proposals import KINDS
+from symint.solving.rules.catalogue import CATALOGUE
+from symint.solving.rules.samples import Samples
+from symint.solving.search.best_first import Frontier, Search
 
 GOALS = ["x**m*(a + b*x**2)**p", "sin(x)**3/(a + a*cos(x))", "x*atan(2*x)/sqrt(1 + 4*x**2)", "exp(x**2)*(1 + 2*x**2)"]
 

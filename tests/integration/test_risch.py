@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 import symint
-from symint.corpus.expanded import EXP_LOG, RADICAL, expanded_pair
-from symint.expression.limits import GIVES_UP
-from symint.syntax.printing import to_text
+from symint.core.expression.limits import GIVES_UP
+from symint.core.syntax.printing import to_text
+from symint.learning.corpus.expanded import EXP_LOG, RADICAL, expanded_pair
 from symint.verification.verifier import require_defined
 from tests.derivations import is_right, settings_for
 from tests.support import run_symint

@@ -1,7 +1,7 @@
 import shutil
 
 from symint.learning.ledger import Ledger
-from symint.neural.folders import ModelSet
+from symint.models.folders import ModelSet
 from tests.serving.support import EASY, load
 from tests.support import run_symint, wait_until
 

@@ -5,12 +5,12 @@ import json
 import pytest
 
 import symint
-from symint.corpus.skeleton import likeness
+from symint.core.syntax.parser import parse
+from symint.learning.corpus.skeleton import likeness
 from symint.learning.ledger import Ledger
 from symint.learning.practice import Exercise, Explorer, Player, Timing, drawn, likeness_in, standing
-from symint.neural.folders import SHIPPED, SHIPPED_POLICY, ModelSet
-from symint.syntax.parser import parse
-from symint.training.experience import Experience
+from symint.learning.training.experience import Experience
+from symint.models.folders import SHIPPED, SHIPPED_POLICY, ModelSet
 from tests.learning.support import assert_it_swaps_and_goes_back_under_load, begin, promote
 from tests.serving.support import EASY, serving
 from tests.support import SYMINT, run_symint, wait_until

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import symint
-from symint.neural.folders import SHIPPED, ModelSet
-from symint.neural.variants import VARIANTS
+from symint.models.folders import SHIPPED, ModelSet
+from symint.models.variants import VARIANTS
 
 NAME = "lstm-string-polish"
 

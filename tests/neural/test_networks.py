@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-from symint.neural.networks import NETWORKS, Shape, TorchBackend
-from symint.neural.runtime import OnnxBackend
-from symint.neural.search import WellFormed, beam_search, greedy_search, sample_search
-from symint.neural.vocabulary import END_INDEX, START_INDEX, pad
-from symint.training.export import export_graphs
+from symint.learning.training.export import export_graphs
+from symint.models.networks import NETWORKS, Shape, TorchBackend
+from symint.models.runtime import OnnxBackend
+from symint.models.search import WellFormed, beam_search, greedy_search, sample_search
+from symint.models.vocabulary import END_INDEX, START_INDEX, pad
 
 VOCABULARY = 6
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symint.expression import number
-from symint.neural.tokens import END, MalformedError, from_units, to_units
-from symint.syntax.parser import parse
+from symint.core.expression import number
+from symint.core.syntax.parser import parse
+from symint.models.tokens import END, MalformedError, from_units, to_units
 from tests.support import texts
 
 schemes = pytest.mark.parametrize(("slots", "reverse"), [(1, False), (1, True), (3, False), (3, True)])

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 import yaml
 
-from symint.monitoring.dashboards import dashboards
+from symint.distributed.monitoring.dashboards import dashboards
 from tests.distributed.conftest import TINY_SEARCH
 from tests.operations.support import load, program
 from tests.serving.support import EASY, free_port

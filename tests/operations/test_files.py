@@ -17,7 +17,7 @@ from ray.serve.schema import ServeDeploySchema
 
 import symint
 from symint.cli.main import commands
-from symint.monitoring.dashboards import DATA_SOURCE, as_files
+from symint.distributed.monitoring.dashboards import DATA_SOURCE, as_files
 from tests.operations.support import load, program, symint_commands
 from tests.support import ROOT, data_file
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 from starlette.testclient import TestClient
 
-from symint.neural.folders import SHIPPED
+from symint.models.folders import SHIPPED
 from symint.serving.routes import build_app
 from symint.serving.service import Service
 from symint.serving.settings import Access, Limits

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 import symint
-from symint.neural.variants import VARIANTS
+from symint.models.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
 from tests.learning.support import assert_it_swaps_and_goes_back_under_load, begin
 from tests.machine import new_machine

@@ -10,7 +10,7 @@ from flint import ctx
 
 import symint
 from symint.budget import Budget, OutOfTimeError, check_time
-from symint.numerics.precision import precision
+from symint.core.numerics.precision import precision
 from symint.serving.scheduling import Scheduler
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from symint import InputError
 from symint.budget import Budget
-from symint.integration.fit import fit
-from symint.sketching import Sketch, UnsketchableError, fill, read_sketch, sketch_answer, write_sketch
-from symint.syntax.parser import parse
+from symint.core.syntax.parser import parse
+from symint.models.sketches import Sketch, UnsketchableError, fill, read_sketch, sketch_answer, write_sketch
+from symint.solving.fit import fit
 from symint.verification.verifier import accepts
 
 

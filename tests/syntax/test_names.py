@@ -4,9 +4,9 @@ import pytest
 import sympy
 
 import symint
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_latex, to_text
-from symint.syntax.vocabulary import Vocabulary
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.vocabulary import Vocabulary
 from tests.support import data_rows, run_symint
 
 x, y, f = sympy.Symbol("x"), sympy.Symbol("y"), sympy.Function("f")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symint import InputError
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
 
 
 @pytest.mark.parametrize(

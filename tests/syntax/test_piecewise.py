@@ -5,13 +5,13 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from symint.core.expression.derivative import derivative
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import Evaluator
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.sympy_bridge import from_sympy, to_sympy
 from symint.errors import InputError
-from symint.expression.derivative import derivative
-from symint.expression.primitives import to_primitives
-from symint.numerics.balls import Evaluator
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_latex, to_text
-from symint.syntax.sympy_bridge import from_sympy, to_sympy
 
 TEXTS = [
     "Heaviside(x - 1)",

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 
-from symint.assumptions.relations import parse_relations
-from symint.expression import symbol
-from symint.expression.tidy import shorten
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_latex, to_text
+from symint.core.expression import symbol
+from symint.core.expression.tidy import shorten
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
+from symint.reasoning.assumptions.relations import parse_relations
 from tests import oracle
 from tests.support import texts
 

@@ -2,9 +2,9 @@ import pytest
 import sympy
 
 import symint
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_latex, to_text
-from symint.syntax.sympy_bridge import from_sympy, to_sympy
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.sympy_bridge import from_sympy, to_sympy
 
 ROOT_SUM = "RootSum(z**3 + z + 1, Lambda(z, log(x - z)/(3*z**2 + 1)))"
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import symint
 from symint import InputError
-from symint.integration.problem import read_problem
-from symint.syntax.parser import parse, parse_integral
-from symint.syntax.printing import to_latex, to_text
+from symint.core.syntax.parser import parse, parse_integral
+from symint.core.syntax.printing import to_latex, to_text
+from symint.verification.problem import read_problem
 from tests import oracle
 from tests.support import data_rows, texts
 

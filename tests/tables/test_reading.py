@@ -13,8 +13,8 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from symint import InputError
-from symint.tables.problems import Problems
-from symint.tables.table import Wanted
+from symint.jobs.spreadsheets.problems import Problems
+from symint.jobs.spreadsheets.table import Wanted
 
 CLEAN = 'id,integrand,variable\n1,-x²,\n2,"log(t, 2)",t\n'
 RECORDS = [{"id": 1, "integrand": "-x²"}, {"id": 2, "integrand": "log(t, 2)", "variable": "t"}]

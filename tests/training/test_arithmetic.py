@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 import symint
-from symint.arithmetic.problems import split_of
-from symint.arithmetic.solver import VOCABULARY
-from symint.neural.vocabulary import PAD_INDEX
-from symint.training.arithmetic import Drills
-from symint.training.loop import Trainer
-from symint.training.settings import DEFAULTS, Plan
+from symint.calculator.problems import split_of
+from symint.calculator.solver import VOCABULARY
+from symint.learning.training.arithmetic import Drills
+from symint.learning.training.loop import Trainer
+from symint.learning.training.settings import DEFAULTS, Plan
+from symint.models.vocabulary import PAD_INDEX
 from tests.support import run_symint
 
 pytestmark = pytest.mark.slow

@@ -6,8 +6,8 @@ import torch
 from torch.backends import python_native
 
 from symint import InputError
-from symint.integration.proposers import local_ensemble
-from symint.training.devices import training_device
+from symint.engine.proposers import local_ensemble
+from symint.learning.training.devices import training_device
 
 without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
 

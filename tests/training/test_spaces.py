@@ -4,11 +4,11 @@ import optuna
 import pytest
 
 from symint import InputError
-from symint.neural.folders import ModelSet
-from symint.neural.variants import VARIANTS
-from symint.training.loop import Epoch
-from symint.training.spaces import Range, Space, preset_path, read_space
-from symint.training.studies import Study, objective
+from symint.learning.training.loop import Epoch
+from symint.learning.training.spaces import Range, Space, preset_path, read_space
+from symint.learning.training.studies import Study, objective
+from symint.models.folders import ModelSet
+from symint.models.variants import VARIANTS
 from tests.support import ROOT
 
 LSTM = "lstm-string-polish"

@@ -9,10 +9,10 @@ import pytest
 from optuna.trial import TrialState
 
 from symint import InputError
-from symint.training.loop import Epoch
-from symint.training.search import open_search
-from symint.training.spaces import preset_path, read_space
-from symint.training.studies import epochs_of
+from symint.learning.training.loop import Epoch
+from symint.learning.training.search import open_search
+from symint.learning.training.spaces import preset_path, read_space
+from symint.learning.training.studies import epochs_of
 
 MODEL = "solver"
 

@@ -5,12 +5,12 @@ import pytest
 import torch
 
 import symint
-from symint.corpus.storage import read_pairs
-from symint.neural.variants import VARIANTS
-from symint.training import run
-from symint.training.integration import Integrals
-from symint.training.loop import Trainer
-from symint.training.settings import Holdout, IntegratorSettings, Plan
+from symint.learning.corpus.storage import read_pairs
+from symint.learning.training import run
+from symint.learning.training.integration import Integrals
+from symint.learning.training.loop import Trainer
+from symint.learning.training.settings import Holdout, IntegratorSettings, Plan
+from symint.models.variants import VARIANTS
 from tests.support import run_symint
 
 pytestmark = pytest.mark.slow

@@ -7,9 +7,9 @@ import sympy
 from hypothesis import assume, given
 
 import symint
-from symint.expression.derivative import derivative
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression.derivative import derivative
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
 from tests import oracle
 from tests.support import texts
 

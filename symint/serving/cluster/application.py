@@ -10,8 +10,8 @@ from ray import serve
 from ray.serve import Application, Deployment
 
 from symint.errors import InputError
-from symint.neural.folders import portable_place
-from symint.neural.variants import VARIANTS
+from symint.models.folders import portable_place
+from symint.models.variants import VARIANTS
 from symint.serving.cluster import deployments
 from symint.serving.cluster.remote import RemoteSets
 from symint.serving.listening import Address

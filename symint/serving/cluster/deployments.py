@@ -15,12 +15,12 @@ from ray.serve.handle import DeploymentHandle
 
 import symint
 from symint.budget import Budget, OutOfTimeError
-from symint.integration import last_resort
-from symint.integration.proposers import Proposals, ensemble_of
-from symint.monitoring.metrics import Metric
-from symint.neural.folders import ModelSet
-from symint.neural.model import Codec, propose
-from symint.neural.search import Backend
+from symint.distributed.monitoring.metrics import Metric
+from symint.engine import last_resort
+from symint.engine.proposers import Proposals, ensemble_of
+from symint.models.folders import ModelSet
+from symint.models.model import Codec, propose
+from symint.models.search import Backend
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, Question, RemoteSets
 from symint.serving.ensembles import Ensembles
@@ -55,7 +55,7 @@ class ModelDeployment(_Pingable):
             self._model(*model_set)
 
     def _load(self, place: str, digest: str) -> tuple[Codec, Backend]:
-        from symint.neural.runtime import OnnxBackend
+        from symint.models.runtime import OnnxBackend
 
         if (model_set := ModelSet.open(place)).digest != digest:
             raise RuntimeError(f"{place} has changed since the service was deployed: deploy it again")

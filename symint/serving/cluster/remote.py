@@ -10,11 +10,11 @@ from ray.serve.exceptions import RayServeException
 from ray.serve.handle import DeploymentHandle
 
 from symint.budget import charge, time_left, uncounted, wait_for
-from symint.expression import Expression
-from symint.integration.proposers import Ensemble, ModelDownError, Proposals
-from symint.monitoring.metrics import Metric
-from symint.neural.folders import ModelSet
-from symint.neural.model import Codec
+from symint.core.expression import Expression
+from symint.distributed.monitoring.metrics import Metric
+from symint.engine.proposers import Ensemble, ModelDownError, Proposals
+from symint.models.folders import ModelSet
+from symint.models.model import Codec
 from symint.serving.ensembles import Ensembles
 from symint.serving.metrics import Meter
 from symint.serving.service import UnavailableError

@@ -5,9 +5,9 @@ import sympy
 from hypothesis import given, settings
 
 import symint
-from symint.expression.derivative import derivative
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression.derivative import derivative
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
 from tests import oracle, slopes
 from tests.derivations import is_right, settings_for, step_holds
 from tests.support import data_rows, texts

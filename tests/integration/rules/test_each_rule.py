@@ -5,16 +5,16 @@ from fractions import Fraction
 import pytest
 
 from symint.budget import Budget
-from symint.expression.collecting import collect
-from symint.integration.rules.catalogue import CATALOGUE
-from symint.integration.rules.patterns import Table
-from symint.integration.rules.products import formal_powers
-from symint.integration.rules.samples import Samples
-from symint.integration.rules.shapes import radicals
-from symint.integration.search.best_first import Search
-from symint.integration.search.narration import write_move
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression.collecting import collect
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.presenting.narration import write_move
+from symint.solving.rules.algebraic.products import formal_powers
+from symint.solving.rules.catalogue import CATALOGUE
+from symint.solving.rules.patterns import Table
+from symint.solving.rules.samples import Samples
+from symint.solving.rules.shapes import radicals
+from symint.solving.search.best_first import Search
 from tests.derivations import step_holds
 
 RULES = {entry.id: entry.rule for entry in CATALOGUE if not isinstance(entry.rule, Table)}

@@ -7,19 +7,19 @@ from random import Random
 
 import pytest
 
-from symint.expression import symbol
-from symint.expression.collecting import collect
-from symint.expression.limits import GIVES_UP
-from symint.integration.rules.catalogue import CATALOGUE
-from symint.integration.rules.listing import manual_page
-from symint.integration.rules.matching import matches
-from symint.integration.rules.moves import filled
-from symint.integration.rules.patterns import Rule, Table
-from symint.integration.rules.samples import Samples
-from symint.integration.search.best_first import Search
-from symint.integration.search.narration import write_move
-from symint.syntax.parser import parse
-from symint.syntax.printing import to_text
+from symint.core.expression import symbol
+from symint.core.expression.collecting import collect
+from symint.core.expression.limits import GIVES_UP
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.presenting.narration import write_move
+from symint.solving.rules.catalogue import CATALOGUE
+from symint.solving.rules.listing import manual_page
+from symint.solving.rules.matching import matches
+from symint.solving.rules.moves import filled
+from symint.solving.rules.patterns import Rule, Table
+from symint.solving.rules.samples import Samples
+from symint.solving.search.best_first import Search
 from tests.derivations import step_holds
 
 RULES = [rule for entry in CATALOGUE if isinstance(entry.rule, Table) for rule in entry.rule.rules]

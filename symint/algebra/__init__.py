@@ -1,1 +1,0 @@
-"""Import paths that an earlier release's manual named. The code is in `symint.expression`."""

@@ -1,5 +1,0 @@
-"""Other integrators, asked and judged fairly."""
-
-from symint.analysis.peers.running import OUTCOMES, PEERS, Peer, open_peer
-
-__all__ = ["OUTCOMES", "PEERS", "Peer", "open_peer"]

@@ -1,0 +1,96 @@
+"""The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
+
+from symint.core.expression.functions.elementary import ELEMENTARY, QUOTIENTS
+from symint.core.expression.functions.elliptic import ELLIPTIC
+from symint.core.expression.functions.gamma import GAMMA
+from symint.core.expression.functions.hypergeometric import HYPERGEOMETRIC, hyper_name
+from symint.core.expression.functions.polynomials import POLYNOMIALS
+from symint.core.expression.functions.spec import ARGUMENTS, FunctionSpec
+from symint.core.expression.functions.special import MAX_ORDER, SPECIAL
+from symint.core.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, IMPULSE_NAMES, IMPULSES, PIECEWISE
+from symint.core.expression.functions.unknown import Unknown, unknown_spec
+
+__all__ = [
+    "ARGUMENTS",
+    "CONDITION_NAMES",
+    "CONNECTIVES",
+    "ELEMENTARY_NAMES",
+    "FUNCTIONS",
+    "IMPULSE_NAMES",
+    "MAX_ORDER",
+    "PIECEWISE_NAMES",
+    "QUOTIENTS",
+    "SHORTHANDS",
+    "VERSION_1",
+    "FunctionSpec",
+    "hyper_name",
+    "spec_of",
+]
+
+FUNCTIONS = {
+    function.name: function
+    for function in (
+        *ELEMENTARY,
+        FLOOR,
+        *SPECIAL,
+        *GAMMA,
+        *PIECEWISE,
+        *IMPULSES,
+        *ELLIPTIC,
+        *HYPERGEOMETRIC,
+        *POLYNOMIALS,
+    )
+}
+_CONDITIONS = {condition.name: condition for condition in CONDITIONS}
+CONDITION_NAMES = frozenset(_CONDITIONS)
+PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
+ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
+
+# The functions that version 1 of the corpora and models knows, in the order of their tokens. This never grows.
+# fmt: off
+VERSION_1 = (
+    "exp", "log", "Abs", "sign", "conjugate", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth",
+    "sech", "csch", "asin", "acos", "atan", "acot", "asec", "acsc", "asinh", "acosh", "atanh", "acoth", "asech",
+    "acsch", "floor", "erf", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci",
+    *(f"polylog{order}" for order in range(2, 10)),
+)
+# fmt: on
+
+# Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
+SHORTHANDS = {
+    ("sqrt", 1): "u**(1/2)",
+    ("cbrt", 1): "u**(1/3)",
+    ("root", 2): "u**(1/v)",
+    ("log", 2): "log(u)/log(v)",
+    ("log2", 1): "log(u)/log(2)",
+    ("log10", 1): "log(u)/log(10)",
+    ("Rational", 2): "u/v",
+    ("CubeRoot", 1): "sign(u)*Abs(u)**(1/3)",
+    ("pow", 2): "u**v",
+    ("power", 2): "u**v",
+    ("square", 1): "u**2",
+    ("exp2", 1): "2**u",
+    ("expm1", 1): "exp(u) - 1",
+    ("log1p", 1): "log(1 + u)",
+    ("erfc", 1): "1 - erf(u)",
+    ("Heaviside", 2): "Piecewise(0, Lt(u, 0), v, Eq(u, 0), 1, 1)",
+    ("digamma", 1): "polygamma(0, u)",
+    ("UnitStep", 1): "Heaviside(u, 1)",
+    ("normalized_sinc", 1): "sinc(pi*u)",
+    ("zeta", 2): "hurwitz_zeta(u, v)",
+    ("DiracDelta", 2): "delta_derivative(u, v)",
+    ("elliptic_e", 2): "legendre_e(u, v)",
+    ("elliptic_pi", 2): "elliptic_pi(u, pi/2, v)",
+    ("gamma", 2): "uppergamma(u, v)",
+    ("real_root", 2): "sign(u)*Abs(u)**(1/v)",  # of an odd degree; the parser makes any other a plain root
+    ("frac", 1): "u - floor(u)",
+    ("Mod", 2): "u - v*floor(u/v)",
+    ("re", 1): "(u + conjugate(u))/2",
+    ("im", 1): "(u - conjugate(u))/(2*I)",
+}
+
+
+def spec_of(name: str) -> FunctionSpec:
+    if function := FUNCTIONS.get(name):
+        return function
+    return unknown_spec(unknown) if (unknown := Unknown.of(name)) else _CONDITIONS[name]

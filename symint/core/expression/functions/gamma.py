@@ -1,0 +1,68 @@
+"""The gamma and zeta functions, and those that are defined by them."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from symint.core.expression.functions.spec import FunctionSpec
+
+MAX_EXPANDED = 400  # the factorial of this is within the limit on digits
+MAX_FACTORS = 60
+MAX_ORDER = 500
+
+
+def _gamma_of(value: Any) -> str | None:
+    if not (isinstance(value, int | Fraction) and value.denominator <= 2 and abs(value.numerator) <= MAX_EXPANDED):
+        return None
+    if isinstance(value, int):
+        return str(math.factorial(value - 1)) if value > 0 else "1/0"
+    count = abs(math.floor(value))
+    ratio = Fraction(math.factorial(2 * count), 4**count * math.factorial(count))
+    return f"({ratio if value > 0 else (-1) ** count / ratio})*sqrt(pi)"
+
+
+def _binomial_of(_: Any, below: Any) -> str | None:
+    """A polynomial, which also holds where the gamma functions have poles."""
+    if not isinstance(below, int) or below > MAX_FACTORS:
+        return None
+    return "*".join(["1", *(f"(u - {step})/{step + 1}" for step in range(below))]) if below >= 0 else "0"
+
+
+def _polygamma(order: Any, argument: Any) -> Any:
+    """Of a small whole order. Libraries differ on other orders, and a huge one would not finish."""
+    return argument.polygamma(order) if any(order == whole for whole in range(MAX_FACTORS)) else math.nan
+
+
+def _zeta(order: Any, start: Any = 1) -> Any:
+    return order.zeta(start) if abs(order) < MAX_ORDER and abs(start) < MAX_ORDER**2 else math.nan
+
+
+def of_small_order(method: str) -> Callable[[Any, Any], Any]:
+    """python-flint takes the order last. A huge one would not finish."""
+    return lambda order, argument: getattr(argument, method)(order) if abs(order) < MAX_ORDER else math.nan
+
+
+# fmt: off
+GAMMA = (
+    FunctionSpec("gamma", ("gamma(u)*polygamma(0, u)",), special_case=_gamma_of, ball="gamma", has_zeros=False,
+                 poles=("1/gamma(u)",), latex=r"\Gamma"),
+    FunctionSpec("factorial", ("gamma(u + 1)*polygamma(0, u + 1)",), "gamma(u + 1)",
+                 special_case=lambda value: _gamma_of(value + 1) if isinstance(value, int | Fraction) else None),
+    FunctionSpec("binomial", ("binomial(u, v)*(polygamma(0, u + 1) - polygamma(0, u - v + 1))",
+                              "binomial(u, v)*(polygamma(0, u - v + 1) - polygamma(0, v + 1))"),
+                 "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))", special_case=_binomial_of, latex=r"\binom{%s}{%s}"),
+    FunctionSpec("polygamma", ("", "polygamma(u + 1, v)"), ball=_polygamma, max_bits=3_000, poles=("1/gamma(v)",)),
+    FunctionSpec("loggamma", ("polygamma(0, u)",), ball="lgamma", poles=("1/gamma(u)",), cuts=("u",),
+                 real_on=(0, None)),
+    FunctionSpec("beta", ("beta(u, v)*(polygamma(0, u) - polygamma(0, u + v))",
+                          "beta(u, v)*(polygamma(0, v) - polygamma(0, u + v))"), "gamma(u)*gamma(v)/gamma(u + v)"),
+    FunctionSpec("uppergamma", ("", "-v**(u - 1)*exp(-v)"), ball=of_small_order("gamma_upper"), max_bits=3_000,
+                 cuts=("v",), real_on=(0, None)),
+    FunctionSpec("lowergamma", ("", "v**(u - 1)*exp(-v)"), "gamma(u) - uppergamma(u, v)"),
+    FunctionSpec("expint", ("", "-expint(u - 1, v)"), "v**(u - 1)*uppergamma(1 - u, v)", aliases=("ExpIntegralE",)),
+    FunctionSpec("zeta", ("",), ball=_zeta, max_bits=1_500, poles=("u - 1",), latex=r"\zeta"),
+    FunctionSpec("hurwitz_zeta", ("", "-u*hurwitz_zeta(u + 1, v)"), ball=_zeta, max_bits=1_500, poles=("u - 1", "v"),
+                 cuts=("v",), real_on=(0, None), latex=r"\zeta", shares_name="zeta", aliases=("HurwitzZeta",)),
+)
+# fmt: on

@@ -1,0 +1,53 @@
+"""Respellings that make a product read as it would in a textbook. They change no value that was defined."""
+
+from symint.core.expression import (
+    Call,
+    Expression,
+    Product,
+    Sum,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    power,
+    rebuild,
+    split_exponent,
+)
+from symint.core.expression.functions import FUNCTIONS, QUOTIENTS
+from symint.core.expression.sharing import table
+
+_RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
+
+
+def order_factors(expression: Expression, variable: str) -> Expression:
+    """Constants, then powers of the variable, then sums, then functions in the table's order."""
+
+    def rank(factor: Expression) -> tuple[int, int]:
+        base, _ = split_exponent(factor)
+        if variable not in base.symbols:
+            return 0, 0
+        return (2, _RANKS.get(base.label, len(_RANKS))) if isinstance(base, Call) else (1, isinstance(base, Sum))
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        return rebuild(node, sorted(arguments, key=rank) if isinstance(node, Product) else arguments)
+
+    known: dict[Expression, Expression] = table("ordered", variable)
+    return fold(expression, visit, known)
+
+
+def shorten(expression: Expression, variable: str) -> Expression:
+    """Writes a product's sines and cosines of one angle, and their quotients, with no negative power."""
+    others = []
+    angles: dict[tuple[Expression, str], list[int]] = {}
+    for factor in factors_of(expression):
+        base, exponent = split_exponent(factor)
+        if isinstance(base, Call) and isinstance(exponent, int) and (name := base.label.removesuffix("h")) in QUOTIENTS:
+            counts = angles.setdefault((base.argument, base.label[len(name) :]), [0, 0])
+            counts[:] = (count + exponent * each for count, each in zip(counts, QUOTIENTS[name], strict=True))
+        else:
+            others.append(factor)
+    for (angle, kind), (sines, cosines) in angles.items():
+        tangents = max(0, min(sines, -cosines)) - max(0, min(-sines, cosines))
+        powers = {("sin", "csc"): sines - tangents, ("cos", "sec"): cosines + tangents, ("tan", "cot"): tangents}
+        others += [power(call(pair[count < 0] + kind, angle), abs(count)) for pair, count in powers.items() if count]
+    return order_factors(multiply(*others), variable)

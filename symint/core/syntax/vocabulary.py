@@ -1,0 +1,40 @@
+"""The names that a caller declares, through the options `symbols` and `functions`."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symint.core.syntax.lexer import NAME, tokenize
+from symint.errors import InputError
+
+
+class Vocabulary(NamedTuple):
+    symbols: frozenset[str] = frozenset()
+    functions: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, symbols: Sequence[str], functions: Sequence[str]) -> "Vocabulary":
+        """A name may be typeset, as `ω` and `\\hbar` are."""
+        vocabulary = cls(_names("symbols", symbols), _names("functions", functions))
+        if both := vocabulary.symbols & vocabulary.functions:
+            raise InputError("bad_option", f"{min(both)} is named in both symbols and functions")
+        return vocabulary
+
+
+NOTHING_DECLARED = Vocabulary()
+
+
+def _names(option: str, texts: Sequence[str]) -> frozenset[str]:
+    return frozenset(_name(option, text) for text in texts)
+
+
+def _name(option: str, text: str) -> str:
+    if re.fullmatch(NAME, text):
+        return text
+    try:
+        *tokens, _ = tokenize(text)
+    except InputError:
+        tokens = []
+    if len(tokens) != 1 or tokens[0].kind != "word":
+        raise InputError("bad_option", f"{option} must be names such as 'e' or 'omega_0', not {text!r}")
+    return tokens[0].text

@@ -1,0 +1,150 @@
+"""The public functions."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from symint.engine.claims import examine_claim
+from symint.engine.options import (
+    DEFAULT_DIGITS,
+    DEFAULT_TIMEOUT,
+    Options,
+    checked_assume,
+    checked_timeout,
+    checked_vocabulary,
+)
+from symint.errors import InputError
+from symint.presenting.result import Result
+from symint.verification.verdict import Verification
+
+
+def integrate(
+    integrand: Any,
+    variable: Any = None,
+    *outer: Any,
+    timeout: float = DEFAULT_TIMEOUT,
+    using: Iterable[str] | None = None,
+    models: str | Path | None = None,
+    model: str | None = None,
+    beam: int | None = None,
+    strategy: str = "first",
+    assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
+    digits: int = DEFAULT_DIGITS,
+    principal_value: bool = False,
+    steps: bool = False,
+    method: str | None = None,
+    notation: str = "sympy",
+) -> Result:
+    """Finds a verified antiderivative, or a definite integral's value. Bad input raises `InputError`.
+
+    Args:
+        integrand: Text such as "x e^x", or a SymPy expression.
+        variable: A name or a SymPy symbol. By default `x` if it occurs or nothing does, else the only symbol.
+            With its limits it is a tuple, such as ("x", 0, "oo").
+        outer: The variables and limits of further integrals, from the inside out.
+        timeout: Seconds of work, not counting the loading of models and of SymPy.
+        using: Which sources may answer: "models", "fit", "rules", "policy", "sympy". By default all, or with `model`,
+            "models". "policy" tries the rules in a learned order, after the fixed order of "rules" or without it.
+        models: A shipped set's name, or a folder written by `symint train` or `symint learn`.
+        model: Ask only this model, such as "lstm-string-polish".
+        beam: Candidates for each model. 1 is greedy; by default the beam widens as needed.
+        strategy: "first" stops at the first verified answer; "all" asks every model and returns the simplest.
+        assume: Such as "a > 0", "0 < x < pi", "a > b" or "n integer".
+        symbols: Names to read as plain symbols, whatever else they could mean, such as "e", "I" or "RC".
+        functions: Names of unknown functions, such as "f" in "f'(x) exp(f(x))".
+        digits: Of a definite integral's `decimal`.
+        principal_value: Whether to take Cauchy's principal value.
+        steps: Whether to prefer the methods of a calculus course, and show their working.
+        method: The one to start with, such as "parts" or "substitution". It implies `steps`.
+        notation: "textbook" writes `latex`, and the result as text, with ln|x|, arctan and + C.
+    """
+    (result,) = integrate_many(
+        [integrand],
+        variable,
+        *outer,
+        timeout=timeout,
+        using=using,
+        models=models,
+        model=model,
+        beam=beam,
+        strategy=strategy,
+        assume=assume,
+        symbols=symbols,
+        functions=functions,
+        digits=digits,
+        principal_value=principal_value,
+        steps=steps,
+        method=method,
+        notation=notation,
+    )
+    if result.status == "invalid" and result.error:
+        raise InputError(**result.error)
+    return result
+
+
+def integrate_many(
+    integrands: Iterable[Any],
+    variable: Any = None,
+    *outer: Any,
+    timeout: float = DEFAULT_TIMEOUT,
+    using: Iterable[str] | None = None,
+    models: str | Path | None = None,
+    model: str | None = None,
+    beam: int | None = None,
+    strategy: str = "first",
+    assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
+    digits: int = DEFAULT_DIGITS,
+    principal_value: bool = False,
+    steps: bool = False,
+    method: str | None = None,
+    notation: str = "sympy",
+) -> list[Result]:
+    """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
+    if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
+        raise InputError("bad_type", f"expected a list of integrands, not {type(integrands).__name__}")
+    options = Options.checked(
+        timeout=timeout,
+        using=using,
+        models=models,
+        model=model,
+        beam=beam,
+        strategy=strategy,
+        assume=assume,
+        symbols=symbols,
+        functions=functions,
+        digits=digits,
+        principal_value=principal_value,
+        steps=steps,
+        method=method,
+        notation=notation,
+    )
+    # These bring in NumPy, which `import symint` and `verify` can do without.
+    from symint.engine.engine import solve_all
+    from symint.engine.proposers import ensemble_for
+
+    return list(solve_all(integrands, _together(variable, outer), options, ensemble_for(options)))
+
+
+def verify(
+    integrand: Any,
+    candidate: Any,
+    variable: Any = None,
+    *outer: Any,
+    timeout: float = DEFAULT_TIMEOUT,
+    assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
+    principal_value: bool = False,
+) -> Verification:
+    """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`."""
+    vocabulary = checked_vocabulary(symbols, functions)
+    arguments = checked_timeout(timeout), checked_assume(assume, vocabulary), vocabulary, principal_value
+    return examine_claim(integrand, candidate, _together(variable, outer), *arguments)[0]
+
+
+def _together(variable: Any, outer: tuple[Any, ...]) -> Any:
+    return (variable, *outer) if outer else variable

@@ -1,0 +1,236 @@
+"""One search for a task's integral, in standard names, and the offer of the best spelling of what it finds."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import cast
+
+from symint.budget import at_most
+from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, terms_of
+from symint.core.expression.collecting import collect, distribute, expand, split_constant
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.signs import Signs
+from symint.core.syntax.names import standard_names
+from symint.core.syntax.printing import to_text
+from symint.engine.options import METHODS
+from symint.engine.task import Answer, Task
+from symint.errors import InputError
+from symint.presenting.classroom.course import COURSE
+from symint.presenting.classroom.lesson import write_lesson
+from symint.presenting.narration import write_steps
+from symint.presenting.simplify.continuity import without_jumps
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.spelling import spelled
+from symint.presenting.simplify.steps import into_branches, with_given_steps
+from symint.presenting.steps import GUESSES, remark
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.assumptions.relations import Relation
+from symint.solving.risch import decision
+from symint.solving.rules.classical import is_classical
+from symint.solving.rules.formal import composed
+from symint.solving.rules.moves import Move
+from symint.solving.rules.samples import Samples
+from symint.solving.rules.shapes import ALGEBRAIC, calls, degree, radicals, varies
+from symint.solving.search.amplitudes import ELLIPTIC, off_the_cuts
+from symint.solving.search.best_first import Frontier, Goal, Guesser, Search, Solution
+from symint.solving.search.dead_ends import dead_end
+from symint.verification.verifier import judge
+
+GUESS_AT = 9  # the delay after which the open integrals go to the models
+MAX_GUESSES = 16
+COURSE_EFFORT = 4_000  # rules tried
+AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
+SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
+SHORT = 30  # nodes of an integrand, for the policy to propose such a substitution
+HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
+
+
+class Attempt:
+    """`is_generic` puts the general methods first. `narrowed` are conditions under which the answer is claimed.
+    The policy orders the rules if the attempt `is_guided`, or if the caller left out their fixed order."""
+
+    def __init__(
+        self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = (), *, is_guided: bool = False
+    ) -> None:
+        self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
+        self._policy = task.policy if is_guided or "rules" not in task.options.using else None
+        problem = task.problem
+        used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
+        names = standard_names(used, problem.variable)
+        self._callers_names = {standard: own for own, standard in names.items()}
+        relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
+        self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
+        self._samples = Samples(self._integrand, relations, is_generic)
+        self._narrate = write_steps
+        self._banned: set[tuple[Expression, str]] = set()
+        self._frontier: Frontier | None = None
+        self._root: Goal
+
+    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
+        """After a search that found nothing, this goes on from where that one stopped."""
+        is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
+        effort = AFTER_A_DISPROOF if is_unlikely else math.inf
+        if self._frontier is None or self._root.solution:
+            self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy)
+            if self._task.searches is not None:
+                self._task.searches[search] = False
+            search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
+            self._root = search.goal(self._integrand)
+            self._frontier = Frontier(search, self._root)
+        search, root, frontier = self._search, self._root, self._frontier
+        search.reserve, search.effort = reserve, effort
+        frontier.advance(min(reach, GUESS_AT))
+        if guess and not is_unlikely and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
+            for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):
+                if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
+                    search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
+        frontier.advance(reach)
+        self._task.was_too_large |= search.was_too_large
+        return root.solution is not None
+
+    def search_in_class(self, reach: float, method: str | None) -> bool:
+        """By the methods of a course. With a `method`, no other may be the first."""
+        core = split_constant(self._integrand, X)[1]
+        others = {(core, each.name) for each in COURSE if method and each.name not in METHODS[method]}
+        self._search = search = Search(self._samples, self._banned | others, 0, COURSE_EFFORT)
+        search.catalogue, self._narrate = list(COURSE), write_lesson
+        self._root = search.goal(self._integrand)
+        Frontier(search, self._root).advance(reach)
+        return self._root.solution is not None
+
+    def has_true_steps(self) -> bool:
+        """Whether the verifier accepts the answer to each integral on the way, which makes each step an identity."""
+        return self._faulty_step() is None
+
+    def search_by_risch(self) -> bool:
+        """With no other rule for the integral itself."""
+        self._search = search = Search(self._samples, (), 0)
+        self._root = root = search.goal(self._integrand)
+        rules = decision.by_risch, decision.by_special_functions
+        for entry in (each for each in search.catalogue if each.rule in rules):
+            for move in entry.rule(self._integrand, search):
+                if all(search.solve(part.integrand) for part in move.parts):
+                    search.settle(root, entry.name, move)
+        return root.solution is not None
+
+    def disprove(self) -> None:
+        """Gives the task the proof that there is no elementary antiderivative, if one is found."""
+        if proof := decision.proof_of_none(self._integrand, self._samples):
+            problem, place = self._task.problem, rename(spelled(proof.place), self._callers_names)
+            reason = proof.reason.format(to_text(place))
+            general = " for general values of its parameters" if problem.parameters else ""
+            self._task.disproof = remark(
+                f"it has no elementary antiderivative{general}, {reason}", problem.integrand, problem.variable
+            )
+
+    @property
+    def may_be_special(self) -> bool:
+        """Whether any rule is likely to integrate it in special functions, perhaps after a substitution."""
+        if decision.may_be_special(self._integrand, self._samples):
+            return True
+        search = Search(self._samples, (), 0, effort=SUBSTITUTIONS * (self._integrand.size <= decision.LONG))
+        search.catalogue = [each for each in search.catalogue if each.name.endswith(("factor", "substitution"))]
+        Frontier(search, root := search.goal(self._integrand)).advance(GUESS_AT)
+        if any(map(is_classical, search.goals)):
+            return True
+        if not (self._task.policy and self._integrand.size <= SHORT):
+            return False
+        search.catalogue += [each for each in self._task.policy.entries if each.name == "substitution"]
+        proposed = (part.integrand for move in search.moves(root, len(search.catalogue) - 1) for part in move.parts)
+        return any(is_classical(each) and not radicals(each) for each in proposed)
+
+    def look_for_a_dead_end(self) -> None:
+        """After a search that failed."""
+        if found := dead_end(self._search, self._root):
+            self._task.dead_end = rename(spelled(found), self._callers_names)
+
+    def needs(self, *functions: str) -> bool:
+        return bool(self._root.solution and calls(self._root.solution.answer, *functions))
+
+    def offer(self) -> bool:
+        """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
+        task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
+        solutions = [solution for _, solution in self._search.derivation(root)]
+        raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
+
+        def offer(answer: Expression, provided: list[Relation]) -> bool:
+            answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
+            conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
+            task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
+            if task.answer and task.answer.expression is written:
+                task.steps = self._narrate(self._search, root, task.problem.integrand, written, self._callers_names)
+            return task.answer is not None
+
+        def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
+            with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
+                offer(answer, provided)
+            return task.answer is not None
+
+        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
+            return False
+        spelling, best, provided = accepted
+        if task.searches and self._search in task.searches:
+            task.searches[self._search] = True
+        if task.warns("not_real"):
+            offer(best := polisher.real(spelling, sampled=False), provided)
+        if task.warns("discontinuous"):
+            with suppress(*GIVES_UP):
+                continuous = without_jumps(best, self._samples.assumptions.given(*provided))
+                offer(into_branches(polisher.short(continuous)), provided)
+        return True
+
+    def repair(self, answer: Answer) -> None:
+        names = {own: standard for standard, own in self._callers_names.items()}
+        conditions = [each for each in answer.verification.relations if each.side]
+        known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
+        continuous = without_jumps(rename(answer.expression, names), known)
+        short = Polisher(self._integrand, self._samples).short(continuous)
+        self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
+
+    def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
+        """A spelling, the same as it is to be offered, and its conditions."""
+        for spelling in (self._short(self._root), raw):
+            for offered in (polisher.real(spelling), spelling):
+                if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
+                    yield spelling, offered, [*signs, *self._radicands(offered)]
+                    yield spelling, offered, signs
+
+    def _short(self, goal: Goal) -> Expression:
+        """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
+        _, _, (known, parts, _), answer = cast(Solution, goal.solution)
+        if not (self._samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
+            return Polisher(goal.integrand, self._samples).short(answer)
+        factor, inner, line = parts[0]
+        if varies(factor):
+            return Polisher(goal.integrand, self._samples).short(answer)
+        terms = terms_of(self._short(self._search.goals[inner]))
+        moved = (expand(composed(term, line)) if degree(term) == 1 else composed(term, line) for term in terms)
+        return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
+
+    def _radicands(self, answer: Expression) -> list[Relation]:
+        """That the constants whose roots the answer brings in are positive."""
+        if calls(answer, *HIGHER):  # such an answer holds for constants of any sign
+            return []
+        own = set(nodes(self._integrand))
+        roots = [node for node in nodes(answer) if isinstance(node, Power) and not isinstance(node.exponent.label, int)]
+        bases = [root.base for root in roots if root not in own and root.base.symbols and not varies(root)]
+        unsure = [
+            base
+            for base in dict.fromkeys(bases)
+            if IMAGINARY_UNIT not in nodes(base) and not Signs().of(base).value and self._samples.usual_sign(base) >= 0
+        ]
+        return [Relation(base, ">") for base in unsure]
+
+    def ban_the_faulty_step(self) -> None:
+        """It may hold for real values, and be needed for others."""
+        self._banned.add(self._faulty_step() or (self._integrand, cast(Solution, self._root.solution).rule))
+
+    def _faulty_step(self) -> tuple[Expression, str] | None:
+        """The innermost whose result the verifier refuses, the whole integral's aside."""
+        for integrand, solution in reversed(list(self._search.derivation(self._root))[1:]):
+            with suppress(InputError):
+                if judge(integrand, solution.answer, "x"):
+                    continue
+            return integrand, solution.rule
+        return None

@@ -1,0 +1,57 @@
+"""Reads someone's answer to an integral, judges it, and says what is wrong with it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from symint.budget import Budget, OutOfTimeError, at_most
+from symint.core.expression import Expression
+from symint.core.syntax.vocabulary import Vocabulary
+from symint.errors import Notice
+from symint.presenting.hints import hint_for
+from symint.verification.problem import Problem, read_claim
+from symint.verification.verdict import Verification
+from symint.verification.verifier import judge, require_defined
+
+HINT_SHARE, HINT_SECONDS = 0.5, 1.0
+
+
+def examine_claim(
+    integrand: Any,
+    candidate: Any,
+    variable: Any,
+    timeout: float,
+    assume: Sequence[str],
+    vocabulary: Vocabulary,
+    principal_value: bool,
+) -> tuple[Verification, tuple[Problem, Expression] | None]:
+    """The verdict, and the problem and the answer as they were read, if there was time for that."""
+    claim = None
+    try:
+        with Budget(timeout):
+            claim = read_claim(integrand, candidate, variable, assume, vocabulary)
+            verification = _judged(*claim, principal_value)
+    except OutOfTimeError:
+        verification = Verification(
+            "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout:g} s")]
+        )
+    return replace(verification, warnings=[*(claim[0].warnings if claim else ()), *verification.warnings]), claim
+
+
+def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Verification:
+    require_defined(problem.integrand)
+    if problem.limits:
+        from symint.solving.definite.claims import judge_value
+
+        verification = judge_value(problem, answer, principal_value)
+    else:
+        verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
+    if verification.verdict != "refuted":
+        return verification
+    if problem.has_opaque_constants:
+        return Verification("undecided")  # the witness may give one a value that it cannot have
+    if not (problem.limits or problem.has_unknown_functions):
+        with suppress(OutOfTimeError), at_most(HINT_SHARE, HINT_SECONDS):
+            return replace(verification, hint=hint_for(problem, answer))
+    return verification

@@ -1,0 +1,90 @@
+"""Settles a task that has limits, and writes its result."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from symint.budget import at_most
+from symint.core.expression import INFINITIES, INFINITY, rename
+from symint.core.numerics.decimals import bits_for, decimal_of, to_decimal
+from symint.core.syntax.printing import to_text
+from symint.engine.options import Options
+from symint.engine.task import Answer, Task
+from symint.errors import Notice
+from symint.presenting.definite_steps import DIVERGES, write_steps
+from symint.presenting.simplify.spelling import spelled
+from symint.presenting.steps import Written
+from symint.reasoning.calculus.places import is_approximate
+from symint.solving.definite.iterated import Evaluation, evaluate_problem
+from symint.verification.problem import Problem
+
+GUARD_BITS = 16
+FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
+
+
+def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
+    """With an antiderivative from another source, only that is tried."""
+    problem, options = task.problem, task.options
+    given = [antiderivative.expression] if antiderivative else None if options.asks_rules else []
+    bits = 0 if task.definite else bits_for(options.digits) + GUARD_BITS
+    found = Evaluation()
+    with at_most(share * (1 - FINISHING_SHARE)):
+        found = evaluate_problem(problem, options.principal_value, bits, given)
+    source = antiderivative.source if antiderivative else "rules"
+    task.definite = _fields(problem, found, source, options) or task.definite
+
+
+def _fields(problem: Problem, found: Evaluation, source: str, options: Options) -> dict[str, Any] | None:
+    """Those of the result. None if nothing was found."""
+    method = found.estimate and found.estimate.method
+    if not found.is_settled:
+        if not (found.estimate and (decimal := to_decimal(found.estimate.value, options.digits))):
+            return None
+        written = Written(decimal, re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", decimal).replace("*I", r" \mathrm{i}"))
+        steps = write_steps(problem, found, written, f"{method} quadrature", "quadrature")
+        steps[-1]["latex"] = r" \approx ".join(steps[-1]["latex"].rsplit(" = ", 1))
+        return {
+            "status": "approximate",
+            "decimal": decimal,
+            "latex": written.latex,
+            "quadrature": method,
+            "source": "quadrature",
+            "steps": steps,
+        }
+    fields: dict[str, Any] = {
+        "verification": "proved" if found.is_proved or found.diverges_at else "numeric",
+        "source": source,
+        "conditions": list(map(str, found.conditions)),
+        "_relations": tuple(found.conditions),
+    }
+    if found.value is None:
+        notices = list(_divergence(problem, found, options.principal_value))
+        steps = write_steps(problem, found, DIVERGES, notices[0]["message"], source)
+        steps[-1]["latex"] = r" \quad ".join(steps[-1]["latex"].rsplit(" = ", 1))
+        return fields | {"status": "diverges", "warnings": notices, "steps": steps}
+    value, first = spelled(found.value), found.levels[0]
+    written = Written.of(value)
+    if first.outcome.antiderivative and len(found.levels) == 1:
+        fields["antiderivative"] = to_text(rename(spelled(first.outcome.antiderivative), first.names))
+    return fields | {
+        "status": "solved",
+        "value": written.text,
+        "latex": written.latex,
+        "decimal": None if value.symbols or problem.has_unknown_functions else decimal_of(value, options.digits),
+        "quadrature": method,
+        "steps": write_steps(problem, found, written, "put together and simplify", source),
+        "_expression": value,
+    }
+
+
+def _divergence(problem: Problem, found: Evaluation, asked_for_principal_value: bool) -> Iterator[Notice]:
+    variable, place = found.diverges_at or (problem.variable, INFINITY)
+    where = (
+        f"near {variable} = {decimal_of(place, 15)}" if is_approximate(place) else f"at {variable} = {to_text(place)}"
+    )
+    yield Notice(code="diverges", message=f"the integral diverges {where}")
+    level = found.levels[-1]
+    is_whole_line = set(level.integral.ends) == set(INFINITIES)
+    if not asked_for_principal_value and (level.outcome.diverges_at not in level.integral.ends or is_whole_line):
+        message = "it may have a Cauchy principal value: ask for that with principal_value=True (--principal-value)"
+        yield Notice(code="principal_value", message=message)

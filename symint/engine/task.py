@@ -1,0 +1,219 @@
+"""One integral on its way through the engine."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from symint.budget import Budget, OutOfTimeError, is_stopped
+from symint.core.expression import Call, Expression, nodes
+from symint.core.expression.functions import ELEMENTARY_NAMES
+from symint.core.syntax.printing import to_text
+from symint.core.syntax.textbook import constant_name, in_notation, to_textbook
+from symint.engine.options import Options
+from symint.errors import Failure, InputError, Notice
+from symint.presenting.result import Candidate, Result, Status, Step
+from symint.presenting.steps import GUESSES, Written, integral, step
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.problem import Problem, read_problem
+from symint.verification.verdict import Verdict, Verification
+from symint.verification.verifier import judge
+
+if TYPE_CHECKING:
+    from symint.engine.attempt import Attempt
+    from symint.solving.search.best_first import Policy, Search
+
+READING_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+class Answer(NamedTuple):
+    expression: Expression
+    verification: Verification
+    source: str
+    variable: str
+
+    @property
+    def is_elementary(self) -> bool:
+        """Steps and sums over roots count as elementary. A constant may hold any function."""
+        calls = (node for node in nodes(self.expression) if isinstance(node, Call) and self.variable in node.symbols)
+        return all(node.label in ELEMENTARY_NAMES for node in calls)
+
+    @property
+    def complexity(self) -> tuple[bool, bool, int, int, int, bool]:
+        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or
+        fewer conditions."""
+        verification = self.verification
+        return (
+            not self.is_elementary,
+            any(warning["code"] == "discontinuous" for warning in verification.warnings),
+            len(verification.warnings),
+            len(verification.conditions),
+            self.expression.size,
+            verification.verdict != "proved",
+        )
+
+
+class Task:
+    """A source can offer a task candidates, but only `offer` sets its answer, and only through the verifier."""
+
+    problem: Problem  # missing if the input could not be read, in which case the task is never open
+
+    def __init__(self, given: Any, variable: Any, options: Options, policy: "Policy | None" = None) -> None:
+        self.budget = Budget(options.timeout)
+        self.options, self.policy = options, policy
+        self.searches: dict[Search, bool] | None = None  # if they are to be kept: each, and whether it gave the answer
+        self.paused: dict[bool, Attempt] = {}  # searches that a later round can take up, by whether they are generic
+        self.answer: Answer | None = None
+        self.definite: dict[str, Any] | None = None  # the result's fields, if the integral has limits
+        self.candidates: list[Candidate] = []
+        self._proposed_by: str | None = None  # the set whose candidates those are
+        self.warnings: list[Notice] = []
+        self.steps: list[Step] = []
+        self.disproof: Step | None = None  # it says why there is no elementary antiderivative
+        self.dead_end: Expression | None = None  # a hopeless integrand that this one comes down to
+        self.was_decided = False  # whether such a proof has been looked for
+        self.was_too_large = False  # whether a size bound stopped a source
+        self._stopped: Status | None = None
+        self._error: Failure | None = None
+        self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
+        self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
+        self._read: dict[str, Any] = {}
+        # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
+        self.budget.seconds = max(options.timeout, READING_SECONDS)
+        with self.working():
+            self.problem = (
+                given
+                if isinstance(given, Problem)
+                else read_problem(given, variable, options.assume, options.vocabulary)
+            )
+            self.warnings += self.problem.warnings
+            self._read = {"integrand": to_text(self.problem.integrand), "variable": self.problem.variable}
+            if limits := self.problem.limits_as_text:
+                self._read["limits"] = limits
+            if not isinstance(given, str):
+                self._input = self._read["integrand"]
+        self.budget.seconds = options.timeout
+
+    @property
+    def is_running(self) -> bool:
+        return self._stopped is None and self.budget.remaining > 0 and not is_stopped()
+
+    @property
+    def has_limits(self) -> bool:
+        return "limits" in self._read
+
+    @property
+    def is_settled(self) -> bool:
+        return self.answer is not None or (self.definite is not None and self.definite["status"] != "approximate")
+
+    @property
+    def is_open(self) -> bool:
+        return not self.is_settled and self.is_running
+
+    def warns(self, code: str) -> bool:
+        return self.answer is not None and any(each["code"] == code for each in self.answer.verification.warnings)
+
+    def give_up(self) -> None:
+        self._stopped = "not_found"
+
+    @property
+    def has_given_up(self) -> bool:
+        return self._stopped == "not_found"
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Runs this task's clock. Whatever goes wrong ends this task, and no other."""
+        try:
+            with self.budget, in_notation(self.options.notation):
+                yield
+        except OutOfTimeError:
+            self._stopped = "timeout"
+        except InputError as error:
+            self._stopped, self._error = "invalid", error.to_dict()
+        except Exception as error:
+            _log.debug("integrating %r failed", self._input, exc_info=True)
+            message = f"{type(error).__name__}: {error}"
+            self._stopped, self._error = "error", Failure(code="internal", message=message, column=None)
+
+    def offer(self, candidate: Expression, source: str, provided: Sequence[Relation] = ()) -> Verdict:
+        """Verifies a candidate, and keeps it if it is the simplest accepted one so far. `provided` narrows the claim,
+        and is listed among the conditions."""
+        verification = self._judge(candidate, tuple(provided))
+        answer = Answer(candidate, verification, source, self.problem.variable)
+        if verification and (self.answer is None or answer.complexity < self.answer.complexity):
+            self.answer, self.steps = answer, []
+        return verification.verdict
+
+    def record(self, candidate: Candidate, model_set: str) -> None:
+        """A result tells of one set, the last that was heard. Sets share their models' names."""
+        if model_set != self._proposed_by:
+            self._proposed_by, self.candidates = model_set, []
+        if candidate not in self.candidates:  # a wider beam repeats a narrower one
+            self.candidates.append(candidate)
+
+    def check(self, candidate: Expression) -> Verdict:
+        """The verdict on a candidate whose source may not answer."""
+        return self._judge(candidate, ()).verdict
+
+    def _judge(self, candidate: Expression, provided: tuple[Relation, ...]) -> Verification:
+        if (verification := self._verifications.get((candidate, provided))) is None:
+            problem = self.problem
+            try:
+                verification = judge(problem.integrand, candidate, problem.variable, problem.assumptions, provided)
+            except InputError:  # the candidate passes a limit, which is not the caller's fault
+                verification = Verification("undecided")
+            self._verifications[candidate, provided] = verification
+        return verification
+
+    def result(self, model_set: str | None) -> Result:
+        with in_notation(self.options.notation):
+            result = self._result(model_set)
+        if self.options.notation != "textbook" or result.status != "solved" or result._expression is None:
+            return result
+        constant = "" if self.definite else f" + {constant_name(result._expression.symbols)}"
+        return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
+
+    def _result(self, model_set: str | None) -> Result:
+        found: dict[str, Any] = {"warnings": self.warnings}
+        if self.definite:
+            warnings = self.warnings + self.definite.get("warnings", [])
+            found |= self.definite | {"warnings": warnings, "_sympy_symbols": self.problem.sympy_symbols}
+        elif self.answer is None:
+            had_time = self.is_running and not (self.has_limits and self.budget.was_cut_short)
+            found |= {"status": self._stopped or ("not_found" if had_time else "timeout"), "error": self._error}
+            if self.disproof and not self._error:
+                found["status"] = "not_found"
+            if self.dead_end and not self._error:
+                message = f"it comes down to the integral of {to_text(self.dead_end)}, which has no known closed form"
+                found["warnings"] = [*self.warnings, Notice(code="dead_end", message=message)]
+            elif self.was_too_large and not (self.disproof or self._error):
+                message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
+                found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
+        else:
+            expression, verification, source, _ = self.answer
+            written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)
+            found |= {
+                "status": "solved",
+                "antiderivative": written.text,
+                "latex": written.latex,
+                "verification": verification.verdict,
+                "source": source,
+                "steps": self.steps
+                or [step(GUESSES.get(source.partition("+")[0], "found by the rules"), whole, written, source)],
+                "conditions": verification.conditions,
+                "warnings": self.warnings + verification.warnings,
+                "_expression": expression,
+                "_relations": verification.relations,
+                "_sympy_symbols": self.problem.sympy_symbols,
+            }
+        if self.answer and self.answer.is_elementary and not self.definite:
+            found["elementary"] = True
+        elif self.disproof:
+            found |= {"elementary": False, "steps": [self.disproof, *found.get("steps", ())]}
+        seconds, model_set = round(self.budget.spent, 6), self._proposed_by or model_set
+        return Result(
+            input=self._input, model_set=model_set, seconds=seconds, candidates=self.candidates, **self._read, **found
+        )

@@ -1,6 +1,0 @@
-"""The source `sympy`: `sympy.integrate`, in a process that the deadline can kill."""
-
-from symint.integration.last_resort.source import ask
-from symint.integration.last_resort.workers import prepare
-
-__all__ = ["ask", "prepare"]

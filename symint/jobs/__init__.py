@@ -1,0 +1,1 @@
+"""Work on a file of problems: spreadsheets, batches and marking."""

@@ -1,0 +1,96 @@
+"""Reads text: one integrand a line, or cells between commas, semicolons, tabs or bars."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import BinaryIO, TextIO
+
+import charset_normalizer
+
+from symint.errors import InputError
+from symint.jobs.spreadsheets.columns import Line, find_header, from_grid
+from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, Table, Wanted, unreadable
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_DELIMITERS = ",;\t|"
+_OPENING_LINES = 20 * OPENING_ROWS  # some are empty
+_GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
+
+csv.field_size_limit(2**31 - 1)  # a huge cell is its own row's problem
+
+
+def decode(name: str, file: BinaryIO) -> TextIO:
+    # No sample is judged as prose: formulas look garbled to charset-normalizer, which then misreads clean UTF-8.
+    match = charset_normalizer.from_fp(file, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
+    if match is None or "\0" in str(match):
+        raise unreadable(f"{name} is neither text in an encoding that symint reads, xlsx nor Parquet: save it in UTF-8")
+    file.seek(0)
+    return io.TextIOWrapper(file, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, newline="")
+
+
+def read_text(name: str, text: Iterator[str], wanted: Wanted, *, has_cells: bool) -> Table:
+    """`has_cells` says that the file's name promises a CSV or the like. Other text needs a header to be split."""
+    opening, delimiters = list(islice(text, _OPENING_LINES)), _DELIMITERS
+    if opening and (declared := re.fullmatch(r"sep=(.)\s*", opening[0])):  # Excel's hint
+        opening[0], delimiters = "\n", declared[1]
+    sample = [line[:20_000] for line in opening if line.strip()][:OPENING_ROWS]
+    lines = chain(opening, text)
+    headers = {each: header for each in delimiters if (header := find_header(_trial(sample, each), wanted))}
+    if headers:
+        delimiter = min(headers, key=lambda each: (headers[each].narrowness, headers[each]))
+        heading = sample[min(headers[delimiter].row, len(sample) - 1)]
+        if delimiter in heading:
+            return from_grid(
+                name, _split(name, lines, delimiter, f"{delimiter} " in heading), wanted, delimiter=delimiter
+            )
+    elif wanted.bare:
+        return from_grid(name, enumerate((line.strip().split("\t") for line in lines), 1), wanted)
+    elif delimiter := _common_delimiter(sample, delimiters.replace("|", "") if has_cells else "\t"):
+        return from_grid(name, _split(name, lines, delimiter, False), wanted, delimiter=delimiter)
+    elif not has_cells and wanted.column is None:
+        if not sample:
+            raise InputError("empty", f"{name} is empty")
+        rows = (Row(number, {"integrand": line.rstrip("\r\n")}) for number, line in enumerate(lines, 1) if line.strip())
+        return Table(name, {"integrand": "integrand"}, "integrand", rows)
+    return from_grid(name, enumerate(([_unquoted(line)] for line in lines), 1), wanted)
+
+
+def _split(name: str, lines: Iterable[str], delimiter: str, is_padded: bool) -> Iterator[Line]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:  # after a stray quote, no later row can be trusted
+        raise unreadable(f"{name}, line {start}: a quotation mark is out of place ({error})") from None
+
+
+def _trial(sample: Sequence[str], delimiter: str) -> list[Line]:
+    """Line by line, so that a quote in a title spoils nothing else."""
+    rows: list[Line] = []
+    for number, line in enumerate(sample):
+        with suppress(csv.Error):
+            rows.append((number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
+    return rows
+
+
+def _common_delimiter(sample: Sequence[str], delimiters: str) -> str:
+    """One that most lines have outside quotes and brackets, so not the comma of `log(x, 2)`."""
+    bare = []
+    for line in sample:
+        while (shorter := _GROUPED.sub("", line[:1000])) != line:
+            line = shorter
+        bare.append(line)
+    return next((each for each in delimiters[::-1] if 2 * sum(each in line for line in bare) > len(bare)), "")
+
+
+def _unquoted(line: str) -> str:
+    """The only cell of a line, where a comma needs no quotes."""
+    line = line.rstrip("\r\n")
+    if quoted := re.fullmatch(r'\s*"((?:[^"]|"")*)"\s*', line):
+        return quoted[1].replace('""', '"')
+    return line if line.strip(",; \t") else ""

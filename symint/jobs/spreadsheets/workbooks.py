@@ -1,0 +1,114 @@
+"""Reads and writes xlsx."""
+
+import math
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, time, timedelta
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import openpyxl
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.styles import Font
+from openpyxl.worksheet._reader import WorkSheetParser
+
+from symint.errors import InputError
+from symint.jobs.spreadsheets.columns import Line, find_header, from_grid
+from symint.jobs.spreadsheets.table import OPENING_ROWS, Table, Wanted, as_text, is_blank, unreadable
+
+MAX_CELL = 32_767  # UTF-16 code units
+_CUT = " [cut: xlsx holds no more in a cell]"
+# ECMA-376 writes these as _xHHHH_: what XML cannot hold, and the start of text that looks like such a code.
+_TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_", re.IGNORECASE)
+_SCRIPTS = {"superscript": "^({})", "subscript": "_{{{}}}"}
+
+
+def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
+            book = openpyxl.load_workbook(file, read_only=True, rich_text=True)
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        raise unreadable(f"{name} is not an xlsx workbook, or is damaged: {error}") from None
+
+    titles = [sheet.title for sheet in book.worksheets if wanted.sheet or sheet.sheet_state == "visible"]
+    if wanted.sheet:
+        if not (chosen := [title for title in titles if title.casefold() == wanted.sheet.casefold()]):
+            raise unreadable(f"{name} has no sheet {wanted.sheet!r}; it has {', '.join(map(repr, titles))}")
+    else:
+        openings = {title: top for title in titles if (top := list(islice(_lines(name, book[title]), OPENING_ROWS)))}
+        chosen = [title for title, opening in openings.items() if find_header(opening, wanted)] or list(openings)
+    if not chosen:
+        raise InputError("empty", f"{name} is empty")
+    if len(chosen) > 1:
+        raise unreadable(
+            f"{name}: the integrands could be in sheet {' or '.join(map(repr, chosen))}: say which with --sheet"
+        )
+    return from_grid(name, _lines(name, book[chosen[0]]), wanted)
+
+
+def _lines(name: str, sheet: Any) -> Iterator[Line]:
+    try:
+        for (number, values), (_, typed) in zip(_parse(sheet, False), _parse(sheet, True), strict=True):
+            cells = {a["column"]: _cell(a["value"], b["value"]) for a, b in zip(values, typed, strict=True)}
+            if not all(map(is_blank, cells.values())):
+                yield number, [cells.get(column + 1) for column in range(max(cells))]
+    except Exception as error:
+        raise unreadable(f"{name} is damaged: {error}") from None
+
+
+def _parse(sheet: Any, as_typed: bool) -> Iterator[Any]:
+    """openpyxl's public way to stream a sheet drops the formatting inside a cell."""
+    book = sheet.parent
+    formats = book.epoch, book._date_formats, book._timedelta_formats
+    with sheet._get_source() as source:
+        yield from WorkSheetParser(source, sheet._shared_strings, not as_typed, *formats, rich_text=as_typed).parse()
+
+
+def _cell(value: Any, typed: Any) -> Any:
+    """Typing `-cos(x)` makes a formula that has no value, so there the formula's own text is the cell."""
+    if isinstance(typed, CellRichText):
+        runs = ((script, "".join(map(str, parts))) for script, parts in groupby(typed, _script))
+        value = "".join(script.format(run) if script and run.strip() else run for script, run in runs)
+    elif value in (None, "#NAME?", "#VALUE!"):
+        value = typed
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
+
+
+def _script(run: Any) -> str | None:
+    return None if isinstance(run, str) else _SCRIPTS.get(getattr(run.font, "vertAlign", ""))
+
+
+def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("symint")
+    sheet.freeze_panes = "A2"
+    header = [_text_cell(sheet, heading) for heading in headings]
+    for cell in header:
+        cell.font = Font(bold=True)
+    sheet.append(header)
+    for row in rows:
+        sheet.append([value if _is_native(value) else _text_cell(sheet, as_text(value)) for value in row])
+    workbook.save(path)
+
+
+def _is_native(value: Any) -> bool:
+    if isinstance(value, int | float):
+        return abs(value) < 10**15 if isinstance(value, int) else math.isfinite(value)
+    if isinstance(value, date | time):  # Excel has no time zones, and shows a date before 1900 as ####
+        return not getattr(value, "tzinfo", None) and getattr(value, "year", 1900) >= 1900
+    return value is None or (isinstance(value, timedelta) and value.days >= 0)
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    text = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    if len(units := text.encode("utf-16-le")) > 2 * MAX_CELL:
+        text = units[: 2 * (MAX_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type = "s"
+    if text.startswith(("=", "+", "-", "@")):
+        cell.quotePrefix = True  # so it stays text when someone edits it, too
+    return cell

@@ -1,0 +1,171 @@
+"""A search's folder: what it was asked to do, its studies, and in the end its model set."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import quote
+
+import filelock
+import optuna
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
+from optuna.trial import FrozenTrial, TrialState
+
+from symint.errors import InputError
+from symint.files import read_document, write_document
+from symint.jobs.spreadsheets.locations import Location
+from symint.learning.training.checkpoints import missing_checkpoint
+from symint.learning.training.course import Material
+from symint.learning.training.run import Run
+from symint.learning.training.settings import DEFAULTS, VALIDATION_SPLIT, Holdout, Plan
+from symint.learning.training.spaces import Space
+from symint.learning.training.studies import SCORED, Study, value_of
+from symint.models.folders import Described, ModelFolder
+
+FORMAT_VERSION = 1
+MANIFEST = "search.json"
+LOCK = ".lock"
+
+
+class Stock(Protocol):
+    """A corpus's manifest, or the search's experience."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def count(self, split: str) -> int: ...
+
+
+@dataclass(frozen=True)
+class Search:
+    output: Path
+    corpus: Stock | None  # arithmetic has none
+    scratch: Location  # this search's own part of the storage that all nodes share
+    studies: dict[str, Study]  # of the models asked for this time
+    records: dict[str, optuna.Study]  # of every model that the folder has searched
+
+    def trials(self) -> dict[str, list[FrozenTrial]]:
+        return {model: study.get_trials(deepcopy=False) for model, study in self.records.items()}
+
+    def holdout(self, model: str) -> Holdout:
+        return Holdout.usual(model, self.corpus.count("validation") > 0) if self.corpus else VALIDATION_SPLIT
+
+    def plan(self, model: str, trial: FrozenTrial) -> Plan:
+        space = self.studies[model].space
+        return Plan(model, space.settings(trial.params), self.holdout(model), space.start)
+
+    def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
+        return self.scratch / f"{model}.{trial.number}.pt"
+
+    def discard_losers(self, model: str) -> None:
+        """Only the checkpoints of running trials and of the best finished one can be needed again."""
+        study = self.studies[model]
+        best = max(study.trials(*SCORED), key=value_of, default=None)
+        for trial in study.trials(*SCORED, TrialState.FAIL):
+            if best is None or trial.number != best.number:
+                self.checkpoint(model, trial).remove()
+
+    def export(self, model: str, material: Material) -> ModelFolder[Described] | None:
+        """Writes the model's best trial into the set; None if no trial has a score."""
+        study = self.studies[model]
+        if (best := study.best) is None:
+            return None
+        if not (checkpoint := self.checkpoint(model, best)).is_file():
+            raise missing_checkpoint(checkpoint)
+        run = Run(material.course(self.plan(model, best)), checkpoint, gpu=False)
+        return run.export(self.output, search={"trial": best.number, "trials": len(study.trials())})
+
+
+@contextmanager
+def open_search(
+    corpus: Stock | None,
+    output: Path,
+    spaces: Sequence[Space],
+    *,
+    storage: Location | None,
+    study_storage: str,
+    seed: int,
+    sampler: str,
+) -> Iterator[Search]:
+    """Starts a search in an empty folder, or takes up the one that the folder holds."""
+    if any(folder.is_file() for folder in (output, *output.parents)):
+        raise InputError("output_exists", f"{output} is a file, or inside one: name a folder")
+    names = {path.name for path in output.glob("*") if not path.name.startswith(".")}
+    if names and MANIFEST not in names:
+        raise InputError("output_exists", f"{output} holds other files, such as {min(names)}: name a new folder")
+    if study_storage not in ("sqlite", "journal") and "://" not in study_storage:
+        raise InputError("bad_option", "the study storage must be 'sqlite', 'journal' or a database URL")
+    output.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(output / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError("in_use", f"another search is running in {output}") from None
+    with lock:
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        asked = {
+            "task": "integration" if corpus else "arithmetic",
+            "data": corpus and corpus.digest,
+            "sampler": sampler,
+            "seed": seed,
+            "storage": storage and str(storage),
+            "study storage": _without_secrets(study_storage),
+        } | {f"space for {space.model}": _describe(space) for space in spaces}
+        identity = _check_unchanged(output, asked)
+        database = _open_storage(output, study_storage)
+        write_document(output / MANIFEST, "search", FORMAT_VERSION, identity)
+        # Searches may share a database or a storage folder, and must not meet there.
+        prefix = f"{identity['id']}-" if "://" in study_storage else ""
+        scratch = storage / identity["id"] if storage else Location.of(output) / "checkpoints"
+        studies = {
+            space.model: Study(database, prefix + space.model, space, seed + 1000 * index, sampler)
+            for index, space in enumerate(spaces)
+        }
+        stored = optuna.get_all_study_names(database)
+        records = {
+            model: optuna.load_study(study_name=prefix + model, storage=database)
+            for model in dict.fromkeys([*DEFAULTS, *studies])
+            if prefix + model in stored
+        }
+        yield Search(output, corpus, scratch, studies, records)
+
+
+def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:
+    """More trials or more models may be asked for later, and nothing else may change."""
+    stored = {"id": uuid.uuid4().hex[:8]}
+    if (output / MANIFEST).exists():
+        stored |= read_document(output / MANIFEST, "search", FORMAT_VERSION)
+    if changed := [name for name, value in asked.items() if stored.get(name, value) != value]:
+        raise InputError("run_changed", f"{output} holds a search with another {changed[0]}: name a new folder")
+    return stored | asked
+
+
+def _describe(space: Space) -> Any:
+    more = {"grace_epochs": space.grace_epochs} | ({"start": space.start} if space.start else {})
+    return json.loads(json.dumps(space.dimensions | more, default=asdict))
+
+
+def _without_secrets(study_storage: str) -> str:
+    scheme, separator, rest = study_storage.partition("://")
+    return scheme + separator + rest.rpartition("@")[2].partition("?")[0]
+
+
+def _open_storage(output: Path, kind: str) -> optuna.storages.BaseStorage:
+    try:
+        if kind == "journal":
+            file = str(output / "optuna.log")
+            Path(f"{file}.lock").unlink(missing_ok=True)  # left by a killed driver, since this one holds the folder
+            # The default lock is a link, which needs a privilege on Windows.
+            return JournalStorage(JournalFileBackend(file, JournalFileOpenLock(file)))
+        url = f"sqlite:///{quote(str(output.resolve() / 'optuna.db'))}" if kind == "sqlite" else kind
+        # A server may drop the connection during a long epoch.
+        return optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
+    except Exception as error:  # each database driver has its own errors, and their texts may hold the password
+        cause = error.__cause__ or error
+        problem = f"cannot open the study storage {_without_secrets(kind)}"
+        if isinstance(cause, ImportError):
+            advice = "in symint's folder, pip install '.[databases]' serves postgresql:// and mysql+pymysql://"
+            raise InputError("missing_extra", f"{problem}: the driver {cause.name} is missing; {advice}") from None
+        raise InputError("bad_storage", f"{problem}: {type(cause).__name__}") from None

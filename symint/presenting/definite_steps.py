@@ -1,0 +1,81 @@
+"""The steps of a definite integral: each method, and each limit that was taken."""
+
+from collections.abc import Iterator, Mapping
+
+from symint.core.expression import INFINITIES, ZERO, Expression, rename, symbol
+from symint.core.expression.collecting import collect
+from symint.core.syntax.bounds import Bounds
+from symint.core.syntax.printing import to_latex, to_text
+from symint.presenting.narration import joined, scaled, unused_letters
+from symint.presenting.result import Step
+from symint.presenting.simplify.spelling import spelled
+from symint.presenting.steps import Written, integral, step
+from symint.reasoning.calculus.integrals import Integral
+from symint.solving.definite.iterated import Evaluation, Level
+from symint.solving.definite.moves import Move, Taken
+from symint.verification.problem import Problem
+
+MAX_MOVES = 40
+DIVERGES = Written("diverges", r"\text{diverges}")
+
+
+def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule: str, source: str) -> list[Step]:
+    """`rule` names the last step, which leads from the whole problem to the answer."""
+    steps = [each for level in evaluation.levels for each in _Narrator(level, source).steps()]
+    whole = integral(problem.integrand, *problem.limits)
+    if (
+        evaluation.value is not None
+        and steps
+        and (steps[-1]["before"], steps[-1]["after"]) == (whole.text, answer.text)
+    ):
+        return steps
+    if evaluation.value is not None and len(evaluation.levels) == len(evaluation.levels[0].outcome.moves) == 1:
+        return [*steps[:-1], step(steps[-1]["rule"], whole, answer, source)]
+    return [*steps, step(rule, whole, answer, source)]
+
+
+class _Narrator:
+    def __init__(self, level: Level, source: str) -> None:
+        self._level, self._source = level, source
+        self._letters = unused_letters(level.names)
+        self._variables = {level.integral: level.names["x"]}
+
+    def steps(self) -> Iterator[Step]:
+        for given, move in self._level.outcome.moves[:MAX_MOVES]:
+            variable = following = self._variables.get(given, self._level.names["x"])
+            rule, names = move.rule, {**self._level.names, "x": variable}
+            if move.substitution:
+                following = next(each for each in self._letters if each != variable)
+                rule += f" {variable} = {to_text(_shown(move.substitution, {**names, 'x': following}))}"
+            for _, part in move.parts:
+                self._variables.setdefault(part, following)
+            if move.antiderivative:
+                integrand, found = (_shown(each, names) for each in (given.integrand, move.antiderivative))
+                yield step("antiderivative", integral(integrand, variable), Written.of(found), self._source)
+            yield from (self._limit(taken, names) for taken in move.limits)
+            yield step(rule, self._integral(given), self._after(move), self._source)
+
+    def _integral(self, given: Integral) -> Written:
+        names = self._level.names
+        variable = self._variables.get(given, names["x"])
+        bounds = Bounds(variable, _shown(given.low, names), _shown(given.high, names))
+        return integral(_shown(given.integrand, {**names, "x": variable}), bounds)
+
+    def _after(self, move: Move) -> Written:
+        names = self._level.names
+        terms = [] if move.known is ZERO and move.parts else [Written.of(_shown(collect(move.known), names))]
+        return joined([*terms, *(scaled(_shown(weight, names), self._integral(part)) for weight, part in move.parts)])
+
+    def _limit(self, taken: Taken, names: Mapping[str, str]) -> Step:
+        function, place = (Written.of(_shown(each, names)) for each in (taken.function, taken.place))
+        side = "+" if taken.side > 0 else "-"
+        approach = place.latex if taken.place in INFINITIES else f"{{{place.latex}}}^{{{side}}}"
+        before = Written(
+            f"Limit({function.text}, {names['x']}, {place.text}, '{side}')",
+            rf"\lim_{{{to_latex(symbol(names['x']))} \to {approach}}} \left({function.latex}\right)",
+        )
+        return step("limit", before, Written.of(_shown(taken.limit.value, names)), self._source)
+
+
+def _shown(expression: Expression, names: Mapping[str, str]) -> Expression:
+    return rename(spelled(expression), names)

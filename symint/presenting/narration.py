@@ -1,0 +1,74 @@
+"""A derivation as data. A step is in SymPy's syntax, where `Subs(Integral(g, u), u, h)` is ∫g du at u = h."""
+
+from collections.abc import Mapping
+
+from symint.core.expression import ZERO, Expression, Sum, X, rename, symbol
+from symint.core.syntax.printing import to_latex, to_text
+from symint.presenting.result import Step
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.spelling import spelled
+from symint.presenting.steps import Written, integral, step
+from symint.solving.rules.moves import Move
+from symint.solving.search.best_first import Goal, Search
+
+_LETTERS = "uvwtsrpq"
+
+
+def write_steps(
+    search: Search, root: Goal, given: Expression, answer: Expression, names: Mapping[str, str]
+) -> list[Step]:
+    """`given` and `answer` are in the caller's symbols already, which `names` leads back to."""
+    derivation = list(search.derivation(root))
+    whole = integral(given, names["x"]), Written.of(answer)
+    if len(derivation) == 1:
+        return [step(derivation[0][1].rule, *whole, derivation[0][1].source)]
+    letters = unused_letters(names)
+    variables, steps = {root.integrand: names["x"]}, []
+    for integrand, (rule, source, move, _) in derivation:
+        variable = variables[integrand]
+        following = letters[(letters.index(variable) + 1) % len(letters) if variable in letters else 0]
+        for lemma in move.lemmas:
+            variables.setdefault(lemma, variable)
+        for part in move.parts:
+            variables.setdefault(part.integrand, variable if part.at is X else following)
+        if not move.parts:
+            move = Move(Polisher(integrand, search.samples).real(move.known))
+        own = {**names, "x": variable}
+        before = integral(given if integrand is root.integrand else shown(integrand, own), variable)
+        steps.append(step(rule, before, write_move(move, own, following), source))
+    return [*steps, step("put together and simplify", *whole, "rules")]
+
+
+def unused_letters(names: Mapping[str, str]) -> list[str]:
+    letters = (*_LETTERS, *(f"u{index}" for index in range(len(names) + 2)))
+    return [each for each in letters if each not in names.values()]
+
+
+def shown(expression: Expression, names: Mapping[str, str]) -> Expression:
+    return rename(spelled(expression), names)
+
+
+def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Written:
+    known = shown(move.known, names)
+    terms = [] if known is ZERO and move.parts else [Written.of(known)]
+    for coefficient, integrand, at in move.parts:
+        variable = names["x"] if at is X else new_variable
+        text, latex = integral(shown(integrand, {**names, "x": variable}), variable)
+        if at is not X:
+            text = f"Subs({text}, {variable}, {to_text(at := shown(at, names))})"
+            latex = rf"\left. {latex} \right|_{{{to_latex(symbol(variable))} = {to_latex(at)}}}"
+        terms.append(scaled(shown(coefficient, names), Written(text, latex)))
+    return joined(terms)
+
+
+def joined(terms: list[Written]) -> Written:
+    return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*terms, strict=True)))
+
+
+def scaled(coefficient: Expression, part: Written) -> Written:
+    if coefficient.label in (1, -1):
+        return Written(*(f"-{each}" if coefficient.label < 0 else each for each in part))
+    text, latex = Written.of(coefficient)
+    if isinstance(coefficient, Sum):
+        text, latex = f"({text})", rf"\left({latex}\right)"
+    return Written(f"{text}*{part.text}", f"{latex} {part.latex}")

@@ -1,0 +1,280 @@
+"""Writes a raw antiderivative as a teacher would. It may change by a constant on each interval, and the verifier
+checks whatever comes out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from symint.core.algebra.quotients import together
+from symint.core.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Power,
+    RootSum,
+    Sum,
+    X,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    number,
+    rebuild,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.angles import family_of, in_single_angles
+from symint.core.expression.collecting import (
+    collect,
+    distribute,
+    expand,
+    looks_negative,
+    recollect,
+    replaced,
+    split_constant,
+)
+from symint.core.expression.derivative import derivative
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.signs import Sign, Signs
+from symint.core.expression.values import common_measure, exponential_of_inverse
+from symint.core.numerics.floats import Values
+from symint.presenting.simplify.spelling import length, shortest, simplest, spellings, with_common_factor
+from symint.reasoning.calculus.domain import sign_on_domain
+from symint.solving.rules.classical import is_classical
+from symint.solving.rules.formal import constant_root
+from symint.solving.rules.moves import filled
+from symint.solving.rules.samples import Samples, are_close, is_real
+from symint.solving.rules.shapes import (
+    ALGEBRAIC,
+    calls,
+    degree,
+    is_polynomial,
+    is_rational,
+    radicals,
+    varies,
+    varying_nodes,
+)
+
+MAX_SIZE = 3_000
+_MODULI = (ONE, X * call("sign", X))
+
+
+class Polisher:
+    def __init__(self, integrand: Expression, samples: Samples) -> None:
+        self._integrand, self._samples = integrand, samples
+        self._own = varying_nodes(integrand)  # these keep their spelling
+        self._is_numeric = is_rational(integrand) and integrand.symbols == {"x"}  # so its signs are quickly decided
+
+    def short(self, answer: Expression) -> Expression:
+        with suppress(*GIVES_UP):
+            if answer.size <= MAX_SIZE:
+                terms = list(filter(varies, terms_of(expand(fold(answer, self._tidy), "x", powers=False))))
+                logarithms = [term for term in terms if self._is_new(split_constant(term, X)[1], "log")]
+                return distribute(
+                    self._logarithms(logarithms) + _grouped([term for term in terms if term not in logarithms])
+                )
+        return answer
+
+    def real(self, answer: Expression, *, sampled: bool = True) -> Expression:
+        """With `Abs` in each logarithm of its own that needs it: by the samples, or else wherever it might."""
+
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            if not self._is_new(node, "log", "Ci", "Chi") or Signs().of(arguments[0]) is Sign.POSITIVE:
+                return rebuild(node, arguments)
+            if sampled and (side := self._side(node.arguments[0])):
+                return call(node.label, distribute(-arguments[0]) if side < 0 else arguments[0])
+            is_complex = not is_real(self._on_domain(node.arguments[0])).all()
+            is_obscure = self._samples.is_generic or not is_classical(self._integrand)
+            if is_obscure and not (is_complex or Signs().is_real(to_primitives(arguments[0]))):
+                # Away from the samples it may be complex, where `Abs` would make the answer wrong.
+                return call("log", arguments[0] ** 2) / 2 if node.label == "log" else rebuild(node, arguments)
+            return call(node.label, arguments[0] if is_complex else collect(call("Abs", arguments[0])))
+
+        if not calls(answer, "log", "Ci", "Chi") or calls(answer, "polylog2"):
+            return answer
+        kept: dict[Expression, Expression] = {node: node for node in varying_nodes(answer) if isinstance(node, RootSum)}
+        answer = fold(answer, visit, kept)
+        # As a term by itself, even one of the integrand's own logarithms can take an `Abs`.
+        own = () if sampled else calls(self._integrand, "log")
+        given: dict[Expression, Expression] = {each: call("log", call("Abs", each.argument)) for each in own}
+        terms = (split_constant(term, X) for term in terms_of(answer))
+        return add(*(multiply(weight, given.get(core, core)) for weight, core in terms)) if given else answer
+
+    def _on_domain(self, expression: Expression) -> Values:
+        values = self._samples.values(expression)[self._samples.domain(self._integrand, whole_exponents=False)]
+        return values[np.isfinite(values)]
+
+    def _is_constant(self, expression: Expression) -> bool:
+        """The imaginary part of a logarithm jumps, so its slope is what tells."""
+        if len(values := self._on_domain(expression).real) <= 4 or np.ptp(values) >= 1e-9:
+            return False
+        return bool(np.median(abs(self._on_domain(derivative(expression, "x")))) < 1e-9)
+
+    def _side(self, expression: Expression) -> int:
+        """1 or -1 if it has that sign at every sample of the domain, and else 0."""
+        values = self._on_domain(expression)
+        signs = set(np.sign(values.real)) - {0}
+        return int(signs.pop()) if len(signs) == 1 and is_real(values).all() else 0
+
+    def _certain_side(self, expression: Expression) -> int:
+        """The samples only say whether the question is worth asking."""
+        if not self._side(expression):
+            return 0
+        return sign_on_domain(expression, self._integrand, "x", self._samples.assumptions).value or 0
+
+    def _is_new(self, node: Expression, *names: str) -> bool:
+        return isinstance(node, Call) and node.label in names and varies(node) and node not in self._own
+
+    def _tidy(self, node: Expression, arguments: list[Expression]) -> Expression:
+        if not varies(node) or node in self._own:
+            return node
+        if isinstance(node, Power) and not isinstance(node.exponent.label, int):
+            return self._root_as_given(self._as_given(arguments[0], radicals(self._integrand)), arguments[1])
+        if self._is_new(node, "hyper2f1", "appellf1"):
+            return collect(call(node.label, *(_argument(each) if varies(each) else each for each in arguments)))
+        if not isinstance(node, Call) or len(arguments) > 1:
+            return recollect(node, arguments)
+        if node.label == "exp" and calls(node, "LambertW") and (algebraic := exponential_of_inverse(arguments[0])):
+            return collect(algebraic)
+        argument = self._as_given(arguments[0], (each.argument for each in calls(self._integrand, node.label)))
+        if (node.label, argument.label) in (("atan", "tan"), ("atanh", "tanh")) and isinstance(argument, Call):
+            return argument.argument
+        if node.label == "sign" and (side := self._certain_side(argument)):
+            return number(side)
+        if not family_of(node):
+            return collect(call(node.label, argument if argument in self._own else _argument(argument)))
+        is_of_inverse = degree(argument) > ALGEBRAIC and isinstance(split_coefficient(argument)[1], Call)
+        value = collect(call(node.label, argument))
+        if not is_of_inverse:
+            return value
+        value = in_single_angles(value)
+        roots = (node for node in varying_nodes(value) if isinstance(node, Power))
+        return replaced(value, {each: self._root_as_given(*each.arguments) for each in roots})
+
+    def _root_as_given(self, radicand: Expression, exponent: Expression) -> Expression:
+        """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3, or sqrt(1 - 9/x**2)."""
+        if exponent.label in (0.5, -0.5, 1.5, -1.5) and is_rational(radicand) and radicand not in self._own:
+            for given, modulus in product((each for each in radicals(self._integrand) if degree(each) == 2), _MODULI):
+                ratio = together(radicand * modulus**2 / given)
+                if not varies(ratio) and self._samples.usual_sign(ratio) > 0:
+                    scale = constant_root(ratio, 2, self._samples) / modulus
+                    return collect(scale ** int(2 * exponent.label) * given**exponent)
+        return collect(radicand**exponent)
+
+    def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
+        """A substitution and its undoing leave the integrand's own parts in other spellings."""
+        if expression not in self._own:
+            domain = self._samples.domain(self._integrand)
+            for each in given:
+                if are_close(self._samples.values(expression), self._samples.values(each))[domain].all():
+                    return each
+        return expression
+
+    def _logarithms(self, terms: list[Expression]) -> Expression:
+        """Splits and joins them, whichever is shorter."""
+        if len(terms) > 1 and calls(add(*terms), "sin", "cos", "tan") and self._is_constant(add(*terms)):
+            return ZERO  # by an identity between a whole angle and its half
+        if not terms:
+            return ZERO
+        whole, split = defaultdict[Expression, list[Expression]](list), defaultdict[Expression, list[Expression]](list)
+        for weight, logarithm in (split_constant(term, X) for term in terms):
+            whole[argument := _without_content(logarithm.arguments[0])].append(weight)
+            for base, count in map(
+                split_exponent, factors_of(argument if degree(argument) < 3 else together(argument))
+            ):
+                split[base] += [collect(weight * count)] if varies(base) else []
+        choices = [
+            {base: simplest(distribute(add(*weights))) for base, weights in each.items()} for each in (whole, split)
+        ]
+        return shortest(map(self._joined, choices[: 1 + (choices[0] != choices[1])]))
+
+    def _joined(self, weights: dict[Expression, Expression]) -> Expression:
+        """c*log(a) - c*log(b) is c*log(a/b), or 2*c*atanh((a - b)/(a + b)) where a/b has one sign."""
+        groups: dict[Expression, list[Expression]] = defaultdict(list)
+        for base, weight in weights.items():
+            is_negative = looks_negative(weight)
+            groups[distribute(-weight) if is_negative else weight].append(collect(base ** (-1 if is_negative else 1)))
+        return distribute(
+            add(*(self._of_one_weight(weight, each) for weight, each in groups.items() if weight is not ZERO))
+        )
+
+    def _of_one_weight(self, weight: Expression, factors: list[Expression]) -> Expression:
+        powers = list(map(split_exponent, factors))
+        choices = [distribute(add(*(collect(weight * count * call("log", base)) for base, count in powers)))]
+        if len(factors) == 1:
+            return choices[0]
+        sides = [[base ** (count * side) for base, count in powers if count * side > 0] for side in (1, -1)]
+        above, below = (simplest(collect(multiply(*side))) for side in sides)
+        joined = shortest(spellings(collect(above / below)))
+        choices.append(collect(weight * call("log", joined)))
+        if all(sides) and (side := self._certain_side(joined) if self._is_numeric else self._side(joined)):
+            tangent = together(filled("(a - s*b)/(a + s*b)", a=above, b=below, s=number(side)))
+            choices.append(collect(2 * weight * call("atanh", tangent)))
+        for first, second in product(*sides) if len(factors) > 2 else ():
+            if not isinstance(distribute(first - second), Sum):  # such as 1 + u and 1 - u
+                pair = [first, collect(second**-1)]
+                if not set(pair) <= set(factors):
+                    continue
+                rest = [each for each in factors if each not in pair]
+                choices.append(distribute(self._of_one_weight(weight, pair) + self._of_one_weight(weight, rest)))
+                break
+        return shortest(choices)
+
+
+def _argument(expression: Expression) -> Expression:
+    return shortest(spellings(expression)) if expression.size > 5 else expression
+
+
+def _without_content(argument: Expression) -> Expression:
+    argument = split_constant(argument, X)[1]
+    content = common_measure(split_coefficient(term)[0] for term in terms_of(argument))
+    return distribute(argument / number(content)) if isinstance(argument, Sum) else argument
+
+
+def _grouped(terms: list[Expression]) -> Expression:
+    """Terms that share their logarithms and inverse functions are brought together, if that is shorter."""
+    groups: dict[Expression, list[Expression]] = defaultdict(list)
+    for term in terms:
+        groups[multiply(*filter(_is_kernel, factors_of(term)))].append(term)
+    parts = []
+    for kernel, members in groups.items():
+        if len(members) == 1 and members[0].size < 14 and not is_polynomial(members[0]):
+            parts += members
+            continue
+        joined = _coefficient([collect(member / kernel) for member in members], drops_constant=kernel is ONE)
+        parts.append(shortest([distribute(add(*members)), collect(kernel * joined)]))
+    whole = distribute(add(*parts))
+    return factored if length(factored := with_common_factor(whole)) < 0.8 * length(whole) else whole
+
+
+def _is_kernel(factor: Expression) -> bool:
+    base = split_exponent(factor)[0]
+    return varies(base) and isinstance(base, Call) and not family_of(base) and base.label != "exp"
+
+
+def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
+    """Terms with the same irrational factors make one fraction, and perhaps all of them do."""
+
+    def simplified(*members: Expression) -> Expression:
+        best = simplest(distribute(add(*members)))
+        if drops_constant and isinstance(expanded := expand(best) if degree(best) < 5 else best, Sum):
+            return shortest([distribute(add(*filter(varies, expanded.arguments))), best])
+        return best
+
+    groups: dict[Expression, list[Expression]] = defaultdict(list)
+    for term in terms:
+        powers = ((base, count) for base, count in map(split_exponent, factors_of(term)) if varies(base))
+        groups[
+            collect(multiply(*(collect(base ** (count % 1 if is_rational(base) else count)) for base, count in powers)))
+        ].append(term)
+    apart = distribute(add(*(simplified(*members) for members in groups.values())))
+    if len(groups) == 1 or (with_common_factor(apart) is apart and apart.size < 14):
+        return apart
+    return min(apart, simplified(apart), key=lambda each: length(each) * (1 if each is apart else 1.15))

@@ -1,0 +1,61 @@
+"""Writes an answer's steps as the integrand has them. The rules work with `sign` and `floor` alone."""
+
+from collections.abc import Iterator
+
+from symint.core.expression import Call, Expression, X, add, call, number, terms_of
+from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
+from symint.core.expression.piecewise import branches
+from symint.presenting.simplify.polish import Polisher
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import COMPARISONS, Relation
+from symint.solving.rules.moves import filled
+from symint.solving.rules.shapes import calls, varies
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def with_given_steps(answer: Expression, integrand: Expression, polisher: Polisher) -> Expression:
+    """With the integrand's own `Heaviside` and `ceiling`."""
+    images = {}
+    for node in calls(integrand, "Heaviside", "ceiling"):
+        inner, image = ("sign(u)", "2*v - 1") if node.label == "Heaviside" else ("floor(-u)", "-v")
+        sign, core = split_constant(filled(inner, u=node.argument), X)
+        images[core] = collect(sign * filled(image, v=node))
+    changed = replaced(answer, images) if images else answer
+    return answer if changed is answer else polisher.short(changed)
+
+
+def into_branches(answer: Expression) -> Expression:
+    """A multiple of a `Piecewise` plus multiples of signs is one `Piecewise`, if no sign changes in a branch."""
+    terms = [split_constant(term, X) for term in terms_of(expand(answer, "x", powers=False))]
+    pieces = [(weight, core) for weight, core in terms if isinstance(core, Call) and core.label == "Piecewise"]
+    if len(pieces) != 1:
+        return answer
+    ((weight, piecewise),) = pieces
+    rest = collect(add(*(factor * core for factor, core in terms if core is not piecewise)))
+    values = []
+    for (value, _), known in zip(branches(piecewise.arguments), _known_in_branches(piecewise), strict=True):
+        sides: dict[Expression, Expression] = {}
+        for sign in calls(rest, "sign"):
+            if not (side := known.sign(sign.argument).value):
+                return answer
+            sides[sign] = number(side)
+        values.append(distribute(weight * value + replaced(rest, sides)))
+    constant = add(*(term for term in terms_of(values[0]) if not varies(term)))
+    pairs = zip(values, piecewise.arguments[1::2], strict=True)
+    return collect(call("Piecewise", *(part for value, condition in pairs for part in (value - constant, condition))))
+
+
+def _known_in_branches(piecewise: Expression) -> Iterator[Assumptions]:
+    """A branch's own condition holds, and the earlier ones fail."""
+    failed: list[Relation] = []
+    for _, condition in branches(piecewise.arguments):
+        parts = condition.arguments if condition.label == "And" else (condition,)
+        own = [
+            Relation(each.arguments[0] - each.arguments[1], COMPARISONS[each.label])
+            for each in parts
+            if COMPARISONS.get(each.label) in _OPPOSITES
+        ]
+        yield Assumptions.of([*failed, *own])
+        if len(own) == len(parts) == 1:
+            failed.append(Relation(own[0].expression, _OPPOSITES[own[0].operator]))

@@ -1,0 +1,84 @@
+"""One step of a derivation, in SymPy's syntax and in LaTeX."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symint.core.expression import Expression, Sum, symbol
+from symint.core.syntax.bounds import Bounds
+from symint.core.syntax.printing import to_latex, to_text
+from symint.presenting.result import Step
+
+# The rule of a step that was not derived, by its source.
+GUESSES = {
+    "models": "guessed by a model, and checked by differentiating",
+    "fit": "terms guessed by the models, coefficients solved for, and checked by differentiating",
+    "sympy": "found by SymPy, and checked by differentiating",
+}
+_ESCAPES = {ord(each): f"\\{each}" for each in "#$%&_{}"} | {
+    ord(each): rf"\text{name}{{}}"
+    for each, name in {
+        "\\": "backslash",
+        "^": "asciicircum",
+        "~": "asciitilde",
+        "<": "less",
+        ">": "greater",
+        "|": "bar",
+    }.items()
+}
+
+
+class Written(NamedTuple):
+    text: str
+    latex: str
+
+    @classmethod
+    def of(cls, expression: Expression) -> "Written":
+        return cls(to_text(expression), to_latex(expression))
+
+
+def integral(integrand: Expression, *variables: str | Bounds) -> Written:
+    """The innermost variable comes first."""
+    text, latex = Written.of(integrand)
+    latex = rf"\left({latex}\right)" if isinstance(integrand, Sum) else latex
+    for each in variables:
+        if isinstance(each, str):
+            text, latex = f"{text}, {each}", rf"\int {latex} \, d{to_latex(symbol(each))}"
+        else:
+            name, low, high = map(Written.of, (symbol(each.variable), each.low, each.high))
+            text += f", ({name.text}, {low.text}, {high.text})"
+            latex = rf"\int_{{{low.latex}}}^{{{high.latex}}} {latex} \, d{name.latex}"
+    return Written(f"Integral({text})", latex)
+
+
+def step(rule: str, before: Written, after: Written, source: str) -> Step:
+    return Step(rule=rule, before=before.text, after=after.text, source=source, latex=f"{before.latex} = {after.latex}")
+
+
+def remark(sentence: str, integrand: Expression, variable: str) -> Step:
+    """A step that says something about an integral, and leaves it as it is."""
+    text, latex = integral(integrand, variable)
+    return Step(rule=sentence, before=text, after=text, source="rules", latex=latex)
+
+
+def is_remark(each: Step) -> bool:
+    return each["before"] == each["after"]
+
+
+def formulas_of(each: Step) -> list[str]:
+    """Its working, and then its equation, in LaTeX."""
+    return [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])
+
+
+def steps_in_latex(steps: Sequence[Step]) -> str:
+    """An `align*` environment."""
+    rows = []
+    for count, each in enumerate(steps, 1):
+        indent = r"\quad " * each.get("depth", 0)
+        rows.append(rf"& {indent}\text{{{count}. {escaped(each['rule'])}}}")
+        rows += [rf"& {indent}\qquad {formula}" for formula in formulas_of(each)]
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+
+def escaped(text: str) -> str:
+    """For LaTeX's text mode."""
+    return text.translate(_ESCAPES)

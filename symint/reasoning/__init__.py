@@ -1,0 +1,1 @@
+"""What is true of an expression: its signs, zeros, series, limits and convergence."""

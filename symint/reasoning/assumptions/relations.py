@@ -1,0 +1,117 @@
+"""Statements about symbols: what a caller assumes, and what an answer needs."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.core.expression import ZERO, Expression, Symbol, add, multiply, negate, number, split_coefficient, terms_of
+from symint.core.expression.signs import Sign, Signs
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
+from symint.errors import InputError
+
+_COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
+_LATEX = {">=": r"\ge", "<=": r"\le", "!=": r"\ne"}
+COMPARISONS = {"Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">=", "Ne": "!="}  # by their names in `Piecewise`
+_SETS = {"integer": "Z", "real": "R", "complex": "C", "nonreal": "C"}
+_MEMBERSHIP = re.compile(r"\s*(\S.*?)\s+(?:is\s+(?:an?\s+)?)?(integer|real|complex)\s*", re.DOTALL)
+_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!="}
+
+
+class Relation(NamedTuple):
+    """`expression` compared with zero, or a symbol that is "integer", "real", "complex" or "nonreal".
+
+    A symbol is real unless a relation says that it may be complex, or that it is not real.
+    """
+
+    expression: Expression
+    operator: str
+
+    @property
+    def side(self) -> int:
+        """The sign that the expression must have, or 0 if either will do."""
+        return {">": 1, "<": -1}.get(self.operator[0], 0)
+
+    @property
+    def is_comparison(self) -> bool:
+        return self.operator not in _SETS
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.operator in (">", "<", "!=")
+
+    def mapped(self, change: Callable[[Expression], Expression]) -> "Relation":
+        return Relation(change(self.expression), self.operator)
+
+    def solved(self) -> tuple[Expression, str, Expression]:
+        """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""
+        if not self.is_comparison:
+            return self.expression, self.operator, ZERO
+        terms = sorted(map(split_coefficient, terms_of(self.expression)), key=lambda term: to_text(term[1]))
+        varying = [term for term in terms if term[1].symbols] or terms
+        leading = varying[0][0]
+        scale = Fraction(leading if len(varying) == 1 and leading else -1 if leading < 0 else 1)
+        left = [term for term in varying if term[0] * scale > 0]
+        return (
+            add(*(multiply(number(factor / scale), core) for factor, core in left)),
+            self.operator if scale > 0 else _FLIPPED[self.operator],
+            add(*(multiply(number(-factor / scale), core) for factor, core in terms if (factor, core) not in left)),
+        )
+
+    def to_latex(self) -> str:
+        left, operator, right = self.solved()
+        if not self.is_comparison:
+            return rf"{to_latex(left)} \in \mathbb{{{_SETS[operator]}}}"
+        return f"{to_latex(left)} {_LATEX.get(operator, operator)} {to_latex(right)}"
+
+    def __str__(self) -> str:
+        left, operator, right = self.solved()
+        return f"{to_text(left)} {operator} {to_text(right)}" if self.is_comparison else f"{to_text(left)} {operator}"
+
+
+def parse_relations(
+    text: str, declared: Collection[str] = (), vocabulary: Vocabulary = NOTHING_DECLARED
+) -> list[Relation]:
+    """Reads `t > 0`, `n != -1`, a chain such as `0 < x <= pi/2`, or `n integer`."""
+
+    def read(piece: str) -> Expression:
+        try:
+            return parse(piece, declared, None, vocabulary)
+        except InputError as error:
+            raise InputError("bad_assumption", f"in the assumption {text!r}: {error.message}") from None
+
+    if membership := _MEMBERSHIP.fullmatch(text):
+        members = [read(piece) for piece in membership[1].split(",")]
+        if not all(isinstance(member, Symbol) for member in members):
+            raise InputError("bad_assumption", f"only a symbol can be declared {membership[2]}, as in 'n integer'")
+        return [Relation(member, membership[2]) for member in members]
+    pieces = _COMPARISON.split(text)
+    if len(pieces) == 1 or not set(pieces[1::2]) <= set(_FLIPPED):
+        message = f"an assumption is an inequality such as 'a > 0', or 'n integer' or 'a real', not {text!r}"
+        raise InputError("bad_assumption", message)
+    sides = list(map(read, pieces[::2]))
+    return [
+        Relation(add(left, *map(negate, terms_of(right))), operator)
+        for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
+    ]
+
+
+def bearing_on(symbols: frozenset[str], relations: Sequence[Relation]) -> list[Relation]:
+    """The relations that hold one of the symbols, or a symbol of another such relation."""
+    kept: list[Relation] = []
+    while len(found := [each for each in relations if each.expression.symbols & symbols]) > len(kept):
+        symbols, kept = symbols.union(*(each.expression.symbols for each in found)), found
+    return kept
+
+
+def symbol_signs(relations: Iterable[Relation]) -> dict[str, Sign]:
+    """The signs that plain bounds give their symbols: `a > 2` makes `a` positive."""
+    signs = {}
+    for relation in (relation for relation in relations if relation.side):
+        left, operator, bound = relation.solved()
+        side = Relation(left, operator).side
+        if isinstance(left, Symbol) and Signs().of(multiply(number(side), bound)) is Sign.POSITIVE:
+            signs[left.label] = Sign(side)
+    return signs

@@ -1,0 +1,96 @@
+"""A definite integral in x, and the order of places on the extended real line."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.core.expression import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Expression,
+    Number,
+    X,
+    number,
+    substitute,
+    symbol,
+)
+from symint.core.expression.collecting import collect, distribute
+from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.constants import simplify
+
+_PLACE = symbol("x'")
+_NARROW = 2**64  # a place this many times as large as its distance from an end needs more than the usual digits
+_SPREAD = [Fraction(count, 97) for count in (1, 11, 43, 86, 96)]
+
+
+class Integral(NamedTuple):
+    """The integrand is collected. In the case at hand, `low` is below `high`."""
+
+    integrand: Expression
+    low: Expression
+    high: Expression
+
+    @property
+    def ends(self) -> tuple[Expression, Expression]:
+        return self.low, self.high
+
+    @property
+    def is_finite(self) -> bool:
+        return self.low is not MINUS_INFINITY and self.high is not INFINITY
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        """The parameters."""
+        return (self.integrand.symbols - {"x"}) | self.low.symbols | self.high.symbols
+
+    def of(self, integrand: Expression) -> "Integral":
+        return Integral(collect(integrand), self.low, self.high)
+
+    def inside(self, share: Fraction = Fraction(27, 61)) -> Expression:
+        """A place between the limits, which rises with the share."""
+        if self.is_finite:
+            return distribute(self.low * (1 - share) + self.high * share)
+        above = ZERO if self.low is MINUS_INFINITY else self.low
+        below = ZERO if self.high is INFINITY else self.high
+        rising, falling = (
+            share / (1 - share) * (self.high is INFINITY),
+            (1 - share) / share * (self.low is MINUS_INFINITY),
+        )
+        return distribute(above + below + number(rising - falling))
+
+    def sample(self, case: Case, share: Fraction = Fraction(27_361, 61_543)) -> Case:
+        """The case, with a value for x that is special in no way."""
+        place = case.approximately(inside := self.inside(share))
+        ends = () if isinstance(inside, Number) else (end for end in self.ends if end not in INFINITIES)
+        if any(abs(place - case.approximately(end)) * _NARROW < abs(place) for end in ends):
+            place = case.finely(inside)
+        return case.extended(x=place)
+
+    def revealing_bits(self, case: Case) -> int:
+        """Of quadrature, if it is to feel every part of the integrand somewhere, and of the limits."""
+        samples = (self.sample(case, share) for share in _SPREAD)
+        at_ends = [case.revealing_bits(end) for end in self.ends if end not in INFINITIES]
+        return max([min(sample.revealing_bits(self.integrand) for sample in samples), *at_ends])
+
+    def simplified(self, case: Case) -> "Integral":
+        """By the signs that the integrand's parts have at one place. So it must have no break inside."""
+        sample = case.extended(**{_PLACE.label: self.sample(case).setting["x"]})
+        return self.of(substitute(simplify(substitute(self.integrand, {"x": _PLACE}), sample), {_PLACE.label: X}))
+
+
+def at(expression: Expression, place: Expression) -> Expression:
+    return collect(substitute(expression, {"x": place}))
+
+
+def order(first: Expression, second: Expression, case: Case) -> int:
+    """The sign of their difference."""
+    if first in INFINITIES or second in INFINITIES:
+        ranks = [(each is INFINITY) - (each is MINUS_INFINITY) for each in (first, second)]
+        return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1])
+    return case.compare(first, second)
+
+
+def is_between(place: Expression, integral: Integral, case: Case) -> bool:
+    """Strictly. Both comparisons are noted, since the order of the limits may not have been."""
+    return order(place, integral.low, case) * order(integral.high, place, case) > 0

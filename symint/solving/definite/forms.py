@@ -1,0 +1,36 @@
+"""Other spellings of an integrand, which the methods share."""
+
+from collections import defaultdict
+
+from symint.core.expression import Expression, Sum, X, add, factors_of, multiply, terms_of
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
+
+
+def regrouped(product: Expression) -> Expression:
+    """With equal powers of sums multiplied together where that gives a binomial: sqrt(1 - x)*sqrt(1 + x)."""
+    alike, others = defaultdict(list), []
+    for factor in factors_of(product):
+        base, exponent = base_and_exponent(factor)
+        if isinstance(base, Sum) and "x" in base.symbols:
+            alike[exponent].append(base)
+        else:
+            others.append(factor)
+    for exponent, bases in alike.items():
+        joined = expand(multiply(*bases), "x")
+        is_binomial = len(bases) > 1 and len({split_constant(term, X)[1] for term in terms_of(joined)}) == 2
+        others += [base**exponent for base in ([joined] if is_binomial else bases)]
+    return collect(multiply(*others))
+
+
+def with_lowest_powers(product: Expression) -> Expression:
+    """Powers of sums whose exponents differ by whole numbers get the lowest of them. The rest is multiplied out."""
+    powers = [base_and_exponent(factor) for factor in factors_of(product)]
+    sums = [(base, exponent) for base, exponent in powers if isinstance(base, Sum) and "x" in base.symbols]
+    excess = []
+    for base, exponent in sums:
+        if not isinstance(exponent.label, int) or exponent.label < 0:
+            gaps = (distribute(exponent - other).label for _, other in sums)
+            excess.append(base ** max(gap for gap in gaps if isinstance(gap, int)))
+    polynomial = collect(multiply(*excess))
+    core = regrouped(collect(product / polynomial))
+    return distribute(add(*(term * core for term in terms_of(expand(polynomial, "x")))))

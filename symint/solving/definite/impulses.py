@@ -1,0 +1,54 @@
+"""The terms of an integrand that hold `DiracDelta`. An impulse at a limit counts half, as in SymPy."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.core.expression import HALF, INFINITIES, ONE, Call, Expression, add, call, terms_of
+from symint.core.expression.collecting import collect, expand
+from symint.core.expression.derivative import derivative
+from symint.core.expression.functions import IMPULSE_NAMES
+from symint.core.expression.primitives import to_primitives
+from symint.errors import InputError
+from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.limits import is_continuous_at
+from symint.reasoning.calculus.pieces import has_steps
+from symint.reasoning.calculus.places import in_order, is_approximate, zeros_between
+from symint.solving.rules.shapes import calls
+
+MAX_ORDER = 20  # of a derivative
+
+
+def split_impulses(integral: Integral, case: Case) -> tuple[Expression, Integral]:
+    """What they add up to, and the integral of the other terms."""
+    values, others = list[Expression](), []
+    for term in terms_of(expand(integral.integrand, "x", powers=False)):
+        if impulses := calls(term, *IMPULSE_NAMES):
+            values += _sifted(collect(term / impulses[0]), impulses[0], integral, case)
+        else:
+            others.append(term)
+    return simplify(add(*values), case), integral.of(add(*others))
+
+
+def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -> Iterator[Expression]:
+    argument, order = impulse.argument, impulse.arguments[1].label if impulse.arguments[1:] else 0
+    if calls(weight, *IMPULSE_NAMES) or has_steps(argument) or order not in range(MAX_ORDER):
+        raise UndecidedError
+    rate = collect(derivative(argument, "x"))
+    for _ in range(order):  # by parts
+        weight = collect(-derivative(weight / rate, "x"))
+    shares: dict[Expression, Expression] = dict.fromkeys(
+        in_order(zeros_between(to_primitives(argument), integral, case), case), ONE
+    )
+    for end in integral.ends:
+        with suppress(InputError):  # the argument has a pole there
+            if end not in INFINITIES and case.is_zero(at(argument, end)):
+                shares[end] = HALF
+    for place, share in shares.items():
+        if is_approximate(place) or not case.is_zero(at(argument, place)) or not is_continuous_at(weight, place, case):
+            raise UndecidedError
+        if order and share is HALF:  # the parts would leave an impulse at the limit
+            raise UndecidedError
+        case.exclude(slope := simplify(at(rate, place), case))
+        yield share * at(weight, place) / call("Abs", slope)

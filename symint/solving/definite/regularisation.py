@@ -1,0 +1,50 @@
+"""Integrals with an extra factor x**EPSILON. Its derivatives bring in powers of log(x), and it gives a finite value
+to each term of a sum whose terms diverge on their own."""
+
+from typing import NamedTuple
+
+from symint.core.expression import ZERO, Expression, X, add, call, factors_of, multiply, substitute
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, split_constant
+from symint.core.expression.derivative import derivative
+from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
+from symint.reasoning.calculus.gammas import with_fewer_gammas
+from symint.reasoning.calculus.limits import limit
+
+LOGARITHM = call("log", X)
+MAX_LOGARITHMS = 8
+
+
+class Term(NamedTuple):
+    """constant * x**power * log(x)**logarithms * rest."""
+
+    constant: Expression
+    power: Expression
+    logarithms: int
+    rest: Expression
+
+    @classmethod
+    def of(cls, term: Expression) -> "Term":
+        constant, varying = split_constant(term, X)
+        powers, logarithms, rest = list[Expression](), 0, []
+        for factor in factors_of(varying):
+            base, exponent = base_and_exponent(factor)
+            if base is X and "x" not in exponent.symbols:
+                powers.append(exponent)
+            elif base is LOGARITHM and exponent.label in range(MAX_LOGARITHMS):
+                logarithms = exponent.label
+            else:
+                rest.append(factor)
+        return cls(constant, distribute(add(*powers)), logarithms, multiply(*rest))
+
+
+def differentiated(expression: Expression, count: int, by: Expression = EPSILON) -> Expression:
+    for _ in range(count):
+        expression = collect(derivative(expression, by.label))
+    return expression
+
+
+def without_epsilon(expression: Expression, case: Case) -> Expression:
+    found = limit(collect(substitute(expression, {EPSILON.label: X})), ZERO, 1, case)
+    if found.kind != "finite" or not case.ball(found.value).is_finite():
+        raise UndecidedError
+    return with_fewer_gammas(found.value, case)

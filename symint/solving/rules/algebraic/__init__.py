@@ -1,0 +1,1 @@
+"""Rules for integrands that hold roots."""

@@ -1,0 +1,127 @@
+"""Takes powers of circular or hyperbolic functions to powers of polynomials, by the substitution that needs the
+simplest functions."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.core.algebra.polynomials import Ratio
+from symint.core.algebra.quotients import as_fraction, express, rationalised, together
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    ONE,
+    ZERO,
+    Expression,
+    X,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    nodes,
+    number,
+)
+from symint.core.expression.angles import Family, family_of, in_single_angles
+from symint.core.expression.collecting import base_and_exponent, collect, replaced
+from symint.core.expression.limits import GIVES_UP, TooLargeError
+from symint.core.expression.sharing import shared
+from symint.core.expression.tidy import shorten
+from symint.solving.rules.algebraic.products import (
+    ENDLESS,
+    UNKNOWN,
+    formal_powers,
+    is_whole,
+    product_of,
+    with_conjugates_joined,
+)
+from symint.solving.rules.formal import composed
+from symint.solving.rules.general.compression import best_power, in_squares
+from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts_of
+from symint.solving.rules.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
+
+# What u stands for, and what the root y stands for; then y**2, the sine, the cosine and dx/du, in u (as x) and y.
+_SUBSTITUTIONS = (
+    ("{1}(x)", "{0}(x)", "k*x**2 - k", "y", "x", "k/y"),
+    ("{0}(x)", "{1}(x)", "1 + k*x**2", "x", "y", "1/y"),
+    ("{2}(x)", "1/{1}(x)", "1 - k*x**2", "x/y", "1/y", "1/y**2"),
+    ("1/{1}(x)", "{2}(x)", "k - k*x**2", "y/x", "1/x", "-k/(x*y)"),
+    ("1/{0}(x)", "1/{2}(x)", "x**2 + k", "1/x", "y/x", "-1/(x*y)"),
+    ("1/{2}(x)", "1/{0}(x)", "x**2 - k", "1/y", "x/y", "-1/y**2"),
+    ("I*{2}(x)", "1/{1}(x)", "1 + k*x**2", "-I*x/y", "1/y", "-I/y**2"),
+    ("{2}(x/2)", "1", "1", "2*x/(1 - k*x**2)", "(1 + k*x**2)/(1 - k*x**2)", "2/(1 - k*x**2)"),
+)
+
+
+def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
+    """u = cos(x), sin(x), tan(x), a reciprocal of one, or tan(x/2), for a rational function of these times powers whose
+    exponents are not whole. A factor that is constant on intervals makes up for the signs."""
+    if (best := _simplest(integrand)) and best[0] < ENDLESS:
+        yield best[1]
+
+
+def beyond_elementary(integrand: Expression, _: Context) -> Moves:
+    """The same, where no choice leaves an elementary curve."""
+    if (best := _simplest(integrand)) and 1 <= best[0] < UNKNOWN and best[0] % 1 < 0.5:
+        yield best[1]
+
+
+@shared
+def _simplest(integrand: Expression) -> tuple[float, Move] | None:
+    """The least difficulty, and its move."""
+    found = [node for node in varying_nodes(integrand) if family_of(node)]
+    if not found or fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False)):
+        return None
+    roots = multiply(*(each for each in factors_of(integrand) if not is_whole(base_and_exponent(each)[1])))
+    if not varies(roots) or not (family := family_of(found[0])):
+        return None
+    choices = []
+    for rank, row in enumerate(_SUBSTITUTIONS):
+        if "I" not in row[0] or IMAGINARY_UNIT in nodes(roots):
+            with suppress(*GIVES_UP):
+                if parts := tuple(_changed(collect(integrand / roots), roots, family, row)):
+                    difficulties = [
+                        0 if is_rational(each.integrand) else best_power(each.integrand)[0] for each in parts
+                    ]
+                    choices.append(
+                        (
+                            max(difficulties),
+                            row is _SUBSTITUTIONS[-1],
+                            sum(each.integrand.size for each in parts),
+                            rank,
+                            parts,
+                        )
+                    )
+    return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
+
+
+def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
+    at, other, square = (collect(shorten(filled(text.format(*family), k=number(family.sign)), "x")) for text in row[:3])
+    y = collect(square ** (ONE / 2))
+    sine, cosine, dx_du = (filled(text, k=number(family.sign), y=y) for text in row[3:])
+    images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}
+
+    def changed(expression: Expression) -> Expression:
+        plain = in_single_angles(expression)
+        if any(family_of(node) and node not in images for node in varying_nodes(plain)):
+            raise TooLargeError  # another angle, or the other family
+        return replaced(plain, images)
+
+    powers = formal_powers(changed(roots))
+    if not all(is_polynomial(base) or square not in radicals(base) for base in powers):
+        return
+    field, ratio = as_fraction(collect(changed(rational) * dx_du))
+    above, below = rationalised(field, ratio)
+    index = next(
+        (index for index, each in enumerate(field.generators) if each.kind == "root" and varies(each.core)), None
+    )
+    even = above if index is None else above.subs({index: 0})
+    for count, numerator in enumerate((even, above - even)):
+        if not numerator.is_zero():
+            weight = together(express(field, Ratio(numerator, below).cancelled()) / y**count)
+            if not is_rational(weight):
+                raise TooLargeError
+            branches = formal_powers(collect(product_of(powers) * y**count))
+            common = {base: each for base, each in formal_powers(weight).items() if base in branches}
+            kernel = product_of(
+                with_conjugates_joined(formal_powers(collect(product_of(branches) * product_of(common))))
+            )
+            factor = collect(roots * other**count * composed(product_of(common) / kernel, at))
+            yield from parts_of(in_squares(together(weight / product_of(common))) * kernel, coefficient=factor, at=at)

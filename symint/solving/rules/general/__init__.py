@@ -1,0 +1,1 @@
+"""Rules that apply to integrands of any class."""

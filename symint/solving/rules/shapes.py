@@ -1,0 +1,122 @@
+"""Recognises the kinds of expression that rules look for."""
+
+import math
+
+from symint.core.algebra.univariate import Poly, Ring
+from symint.core.expression import (
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Sum,
+    X,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    nodes,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.collecting import base_and_exponent, distribute, expand, split_constant
+from symint.core.expression.sharing import lasting, shared, table
+
+RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
+
+
+def varies(expression: Expression) -> bool:
+    return "x" in expression.symbols
+
+
+@lasting
+def degree(expression: Expression) -> float:
+    """Of a polynomial in x, as it is written; else one of the stand-ins."""
+    known: dict[Expression, float] = table("degrees")
+    return fold(expression, _degree, known)
+
+
+def _degree(node: Expression, inner: list[float]) -> float:
+    if not varies(node) or node is X:
+        return int(node is X)
+    highest = max(inner)
+    if isinstance(node, Sum | Product):
+        return highest if isinstance(node, Sum) or highest >= RATIONAL else min(sum(inner), RATIONAL)
+    if not (isinstance(node, Power) and isinstance(node.exponent, Number)):
+        return TRANSCENDENTAL
+    if not isinstance(exponent := node.exponent.label, int):
+        return max(highest, ALGEBRAIC)
+    return max(highest, RATIONAL) if exponent < 0 or highest >= RATIONAL else min(highest * exponent, RATIONAL)
+
+
+def is_polynomial(expression: Expression) -> bool:
+    return degree(expression) < RATIONAL
+
+
+def is_rational(expression: Expression) -> bool:
+    return degree(expression) <= RATIONAL
+
+
+@lasting
+def coefficients(expression: Expression, order: int) -> list[Expression] | None:
+    """Of a polynomial of exactly that degree, highest first."""
+    if degree(expression) != order:
+        return None
+    found: list[Expression] = [ZERO] * (order + 1)
+    for term in terms_of(expand(expression, "x")):
+        constant, monomial = split_constant(term, X)
+        place = order - int(degree(monomial))
+        found[place] = distribute(found[place] + constant)
+    return None if found[0] is ZERO else found
+
+
+def linear_coefficient(expression: Expression) -> Expression | None:
+    """Of a linear expression."""
+    return found[0] if (found := coefficients(expression, 1)) else None
+
+
+@lasting
+def varying_nodes(expression: Expression) -> list[Expression]:
+    """Inner ones first."""
+    return [node for node in nodes(expression) if varies(node)]
+
+
+def calls(expression: Expression, *names: str) -> list[Call]:
+    return [node for node in varying_nodes(expression) if isinstance(node, Call) and node.label in names]
+
+
+def radicals(expression: Expression) -> dict[Expression, int]:
+    """Each radicand that varies, with the least common denominator of its exponents."""
+    found: dict[Expression, int] = {}
+    for base, exponent in map(split_exponent, varying_nodes(expression)):
+        if not isinstance(exponent, int):
+            found[base] = math.lcm(found.get(base, 1), exponent.denominator)
+    return found
+
+
+def split_rational(expression: Expression) -> tuple[Expression, Expression]:
+    """The factors that are rational in x, and the others."""
+    factors = factors_of(expression)
+    return multiply(*filter(is_rational, factors)), multiply(*(part for part in factors if not is_rational(part)))
+
+
+@shared
+def factored(rational: Expression) -> tuple[Ring, Poly, list[tuple[Poly, int]]]:
+    """The numerator, and the denominator's factors with their powers."""
+    ring = Ring(X, rational)
+    return ring, *ring.factored(rational)
+
+
+def is_exponential(factor: Expression) -> bool:
+    base, exponent = base_and_exponent(factor)
+    return varies(exponent) and not varies(base)
+
+
+def exponent_of(product: Expression) -> Expression | None:
+    """g, if the product is one of exponentials, and equal to exp(g)."""
+    if not all(map(is_exponential, factors_of(product))):
+        return None
+    powers = map(base_and_exponent, factors_of(product))
+    return distribute(add(*(exponent * call("log", base) for base, exponent in powers)))

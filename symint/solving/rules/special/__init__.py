@@ -1,0 +1,1 @@
+"""Rules that take or give special functions."""

@@ -1,0 +1,79 @@
+"""Special functions that parts does not remove: each is integrated by a recurrence of its own, or as a series."""
+
+from collections.abc import Iterator
+
+from symint.core.expression.functions.hypergeometric import hyper_name
+from symint.solving.rules.general.table import of_a_line
+from symint.solving.rules.patterns import Rule, Table
+
+
+def _bessel(z: str, up: str, down: str) -> Iterator[Rule]:
+    """DLMF 10.6.2, 10.29.2 and 10.22.5. `up` and `down` are the signs of the two recurrences."""
+    for way, order, weight, sign in (("raise", "n + 1", "m - n - 1", up), ("lower", "n - 1", "m + n - 1", down)):
+        other = f"{z}({order}, b*x)/b"
+        leaves = f"{'' if sign else '-'}({weight})*x**(m - 1)*{other}"
+        yield Rule(f"{z}.{way}", f"x**m*{z}(n, b*x)", f"{sign}x**m*{other}", f"({weight})/2 is whole", leaves=leaves)
+    yield Rule(f"{z}.lommel", f"x*{z}(n, b*x)**2", f"x**2*({z}(n, b*x)**2 - {z}(n - 1, b*x)*{z}(n + 1, b*x))/2")
+
+
+def _bessel_series(z: str, sign: str) -> Rule:
+    series = f"x**(m + 1)*(b*x/2)**n*hyper1f2(p, n + 1, p + 1, {sign}b**2*x**2/4)/(2*p*gamma(n + 1))"
+    return Rule(f"{z}.series", f"x**m*{z}(n, b*x)", series, "m + n + 1 > 0 and n + 1 > 0", {"p": "(m + n + 1)/2"})
+
+
+def _airy(y: str, at_zero: str, slope: str) -> Iterator[Rule]:
+    """By its equation y'' = u*y, and its two series (DLMF 9.4)."""
+    yield Rule(
+        f"{y}.lower",
+        f"x**m*{y}(b*x)",
+        f"x**(m - 1)*{y}prime(b*x)/b**2 - (m - 1)*x**(m - 2)*{y}(b*x)/b**3",
+        where="m - 1 is whole",
+        leaves=f"(m - 1)*(m - 2)*x**(m - 3)*{y}(b*x)/b**3",
+    )
+    series = f"u*hyper1f2(1/3, 2/3, 4/3, u**3/9)*{at_zero} + u**2*hyper1f2(2/3, 4/3, 5/3, u**3/9)*{slope}/2"
+    yield Rule(f"{y}.series", f"{y}(a + b*x)", f"({series})/b", let={"u": "a + b*x"})
+
+
+def _series(above: str, below: str) -> Rule:
+    """Term by term, which adds one parameter above and one below."""
+    name, longer = (hyper_name(len(above) + more, len(below) + more) for more in (0, 1))
+    return Rule(
+        f"{name}.series",
+        f"x**m*{name}({', '.join(above + below)}, b*x**k)",
+        f"x**(m + 1)*{longer}({', '.join(above + 't' + below)}, t + 1, b*x**k)/(m + 1)",
+        where=" and ".join(f"-{each} is not whole" for each in ("(m + 1)/k", *below)),
+        let={"t": "(m + 1)/k"},
+    )
+
+
+RECURRENCES = Table(
+    *_bessel("besselj", up="", down="-"),
+    *_bessel("bessely", up="", down="-"),
+    *_bessel("besseli", up="", down=""),
+    *_bessel("besselk", up="-", down="-"),
+    _bessel_series("besselj", "-"),
+    _bessel_series("besseli", ""),
+    *_airy("airyai", "3**(-2/3)/gamma(2/3)", "(-3**(-1/3))/gamma(1/3)"),
+    *_airy("airybi", "3**(-1/6)/gamma(2/3)", "3**(1/6)/gamma(1/3)"),
+    of_a_line(
+        "legendre.raise", "legendre(n, {u})", "(legendre(n + 1, {u}) - legendre(n - 1, {u}))/(2*n + 1)", "n != -1/2"
+    ),
+    of_a_line("chebyshevu.raise", "chebyshevu(n, {u})", "chebyshevt(n + 1, {u})/(n + 1)", "n != -1"),
+    of_a_line("hermite.raise", "hermite(n, {u})", "hermite(n + 1, {u})/(2*(n + 1))", "n != -1"),
+    of_a_line("laguerre.raise", "laguerre(n, {u})", "laguerre(n, {u}) - laguerre(n + 1, {u})"),
+    of_a_line("expint.raise", "expint(n, {u})", "-expint(n + 1, {u})"),
+    Rule("expint.power", "x**m*expint(n, b*x)", "x**(m + 1)*(expint(n, b*x) - expint(-m, b*x))/(m + n)", "m + n != 0"),
+)
+
+SERIES = Table(
+    of_a_line(
+        "hyper2f1.lower",
+        "hyper2f1(p, q, r, {u})",
+        "(r - 1)*hyper2f1(p - 1, q - 1, r - 1, {u})/((p - 1)*(q - 1))",
+        where="p != 1 and q != 1 and r != 1",
+    ),
+    *(
+        _series(*letters)
+        for letters in (("", "r"), ("", "rs"), ("p", "r"), ("p", "rs"), ("pq", "r"), ("pq", "rs"), ("opq", "rs"))
+    ),
+)

@@ -1,0 +1,1 @@
+"""Rules for exponentials, logarithms and trigonometric functions."""

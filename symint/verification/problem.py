@@ -1,0 +1,286 @@
+"""Reads what a caller gave, as text or in SymPy's objects, into a problem."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+from symint.core.expression import INFINITIES, ZERO, Expression, nodes, number, replace, symbol
+from symint.core.expression.functions import IMPULSE_NAMES
+from symint.core.expression.functions.unknown import MARK, Unknown
+from symint.core.expression.primitives import cuts, to_primitives
+from symint.core.numerics.balls import value_at
+from symint.core.syntax import names
+from symint.core.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
+from symint.core.syntax.lexer import NAME
+from symint.core.syntax.parser import parse, parse_bound, parse_whole
+from symint.core.syntax.printing import to_text
+from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
+from symint.errors import InputError, Notice
+from symint.reasoning.assumptions.declared import declared_relations, unused_facts
+from symint.reasoning.assumptions.relations import Relation, bearing_on, parse_relations
+from symint.verification.verifier import require_satisfiable
+
+_LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(x) = ..., or with the integral itself before the sign
+
+
+@dataclass(frozen=True)
+class Problem:
+    integrand: Expression
+    variable: str
+    assumptions: tuple[Relation, ...]
+    warnings: list[Notice]  # about how it was read
+    sympy_symbols: dict[str, Any]  # the caller's own, by name, and the constants such as f(y) that became symbols
+    has_opaque_constants: bool = False  # whether some symbol stands for a part that cannot take just any value
+    limits: tuple[Bounds, ...] = ()  # innermost first
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        return free_symbols(self.integrand, self.limits) if self.limits else self.integrand.symbols - {self.variable}
+
+    @property
+    def limits_as_text(self) -> list[list[str]] | None:
+        return [[name, to_text(low), to_text(high)] for name, low, high in self.limits] or None
+
+    @property
+    def has_impulses(self) -> bool:
+        return _has_impulses(self.integrand)
+
+    @property
+    def has_unknown_functions(self) -> bool:
+        return any(Unknown.of(node.label) for node in nodes(self.integrand) if node.arguments)
+
+
+def read_problem(
+    integrand: Any, variable: Any, assume: Sequence[str], vocabulary: Vocabulary = NOTHING_DECLARED
+) -> Problem:
+    reader = _Reader(variable, vocabulary)
+    return reader.problem(reader.read(integrand, is_integrand=True), assume)[0]
+
+
+def read_claim(
+    integrand: Any, candidate: Any, variable: Any, assume: Sequence[str], vocabulary: Vocabulary = NOTHING_DECLARED
+) -> tuple[Problem, Expression]:
+    """A problem and someone's answer to it."""
+    reader = _Reader(variable, vocabulary)
+    parts = {}
+    # A SymPy object goes first, since its symbols decide what names in the text mean.
+    for role, given in sorted(
+        {"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str)
+    ):
+        try:
+            if role == "candidate" and isinstance(given, str):  # spaces keep the columns of errors
+                given = _LEFT_SIDE.sub(lambda match: " " * len(match[0]), given)
+            parts[role] = reader.read(given, is_integrand=role == "integrand")
+        except InputError as error:
+            raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None
+    return reader.problem(parts["integrand"], assume, parts["candidate"])
+
+
+def check_variable(variable: str | None, limits: tuple[str, str] | None = None) -> None:
+    read_problem(1, (variable, *limits) if limits else variable, ())
+
+
+def _is_sympy(value: object) -> bool:
+    sympy = sys.modules.get("sympy")  # a caller who holds such an object has imported SymPy already
+    return sympy is not None and isinstance(value, sympy.Basic)
+
+
+def _has_impulses(*expressions: Expression) -> bool:
+    return any(node.label in IMPULSE_NAMES and node.arguments for node in nodes(*expressions))
+
+
+def _is_tuple(value: object) -> bool:
+    return isinstance(value, tuple | list) or (_is_sympy(value) and type(value).__name__ == "Tuple")
+
+
+def _variables(given: Any) -> list[Any]:
+    """From a name, a name with its two limits, or several of those."""
+    if not _is_tuple(given):
+        return [] if given is None else [given]
+    variables = list(given) if len(given) and all(map(_is_tuple, given)) else [given]
+    if not all(len(each) == 3 for each in variables) or len(variables) > MAX_INTEGRALS:
+        message = f"give a variable with both of its limits, as in ('x', 0, 1), for {MAX_INTEGRALS} integrals at most"
+        raise InputError("bad_limits", message)
+    return variables
+
+
+class _Reader:
+    def __init__(self, variable: Any, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.warnings: list[Notice] = []
+        self.sympy_symbols: dict[str, Any] = {}
+        self.variable: str | None = None
+        self._limits: list[tuple[str | None, Any, Any]] = []  # the ends are read last, when all symbols are known
+        self._bind(_variables(variable))
+
+    @property
+    def declared(self) -> set[str]:
+        return {*self.sympy_symbols, *filter(None, (self.variable, *(name for name, _, _ in self._limits)))}
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """A SymPy `Function` is declared for the text that goes with it."""
+        if not self.sympy_symbols:
+            return self._vocabulary
+        functions = {name[1:] for name in self.sympy_symbols if name.startswith(MARK)}
+        return self._vocabulary._replace(functions=self._vocabulary.functions | functions)
+
+    def _name_of(self, variable: Any) -> str:
+        if _is_sympy(variable) and variable.is_Symbol:
+            from symint.core.syntax.sympy_bridge import register
+
+            if variable.is_real is False:
+                raise InputError("unsupported", f"the variable is real, and {variable} is declared not to be")
+            return register(variable, self.sympy_symbols)
+        if not isinstance(variable, str) or not variable.strip():
+            raise InputError("bad_variable", f"the variable must be a name such as 'x', not {variable!r}")
+        return variable.strip()
+
+    def read(self, given: Any, is_integrand: bool) -> Expression:
+        if isinstance(given, str) and is_integrand:
+            expression, name, limits = parse_whole(given, self.declared, self.warnings, self.vocabulary)
+            self._bind([(name, *limits[0][1:]), *limits[1:]] if limits else [name] if name else [])
+            return expression
+        if isinstance(given, str):
+            return parse(given, self.declared, self.warnings, self.vocabulary)
+        if isinstance(given, Rational) and not isinstance(given, bool) and not _is_sympy(given):
+            return number(Fraction(int(given.numerator), int(given.denominator)))
+        if isinstance(given, float):
+            return parse(str(given))
+        if not _is_sympy(given):
+            raise InputError("bad_type", f"expected text or a SymPy expression, not {type(given).__name__}")
+        from symint.core.syntax.sympy_bridge import from_sympy, unwrap_integral
+
+        given, bound = unwrap_integral(given)
+        self._bind(bound)
+        return from_sympy(given, self.sympy_symbols, self.variable)
+
+    def _bind(self, variables: list[Any]) -> None:
+        """Takes a variable, or limits. Limits that come with the integrand are inside those that were given before."""
+        if not variables:
+            return
+        first = variables[0][0] if _is_tuple(variables[0]) else variables[0]
+        name = None if first is None else self._name_of(first)
+        limits = [
+            (None if each is None else self._name_of(each), low, high)
+            for each, low, high in filter(_is_tuple, variables)
+        ]
+        if limits and self._limits:
+            outer = [each for each, _, _ in self._limits]
+            if None in outer or (name or "x") in outer:
+                raise InputError("bad_limits", "the limits are given twice: in the integral, and beside it")
+            self.variable = None
+        if name and self.variable not in (None, name):
+            raise InputError("bad_variable", f"the integral is over {name}, but the variable is {self.variable}")
+        self.variable, self._limits = name or self.variable, [*limits, *self._limits]
+
+    def _end(self, given: Any, which: str) -> Expression:
+        try:
+            if isinstance(given, str | float) or (_is_sympy(given) and given.is_infinite):
+                end = parse_bound(str(given), self.declared, self.warnings, self.vocabulary)
+            else:
+                end = given if isinstance(given, Expression) else self.read(given, is_integrand=False)
+        except InputError as error:
+            raise InputError(error.code, f"in the {which} limit: {error.message}", error.column) from None
+        if end in INFINITIES or end.symbols:
+            return end
+        if not (ball := value_at(to_primitives(end), {}, 256)).is_finite() or not ball.imag.contains(0):
+            raise InputError("bad_limits", f"the {which} limit must be a real number, oo or -oo")
+        return end
+
+    def _bounds(self, variable: str) -> tuple[Bounds, ...]:
+        if any(name is None for name, _, _ in self._limits[1:]):
+            raise InputError("bad_limits", "name the variable of each of several integrals")
+        return tuple(
+            Bounds(name or variable, self._end(low, "lower"), self._end(high, "upper"))
+            for name, low, high in self._limits
+        )
+
+    def problem(
+        self, integrand: Expression, assume: Sequence[str], answer: Expression = ZERO
+    ) -> tuple[Problem, Expression]:
+        is_named_by_answer = "x" in answer.symbols and not self._limits
+        variable = self.variable or ("x" if is_named_by_answer else self._only_symbol(integrand))
+        limits = self._bounds(variable)
+        ends = [end for bounds in limits for end in (bounds.low, bounds.high)]
+        for name in {variable, *(bounds.variable for bounds in limits)}:
+            self._check_variable(name, integrand, answer, *ends)
+        if not limits and _has_impulses(integrand, answer):
+            raise InputError("unsupported", "DiracDelta needs limits of integration")
+        relations = [each for text in assume for each in parse_relations(text, self.declared, self.vocabulary)]
+        declared = self._declared("" if limits else variable, integrand, answer)
+        if self.vocabulary.functions and not limits:
+            integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
+            relations = [each.mapped(lambda side: self._with_constants(side, variable)) for each in relations]
+        used = answer.symbols | (free_symbols(integrand, limits) if limits else integrand.symbols | {variable})
+        assumptions = [*self._relevant(relations, "" if limits else variable, used), *bearing_on(used, declared)]
+        if relations or assumptions:
+            require_satisfiable((*relations, *declared))
+        is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
+        problem = Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque, limits)
+        return problem, answer
+
+    def _check_variable(self, variable: str, *expressions: Expression) -> None:
+        is_declared = variable in self.sympy_symbols or variable in self._vocabulary.symbols
+        if variable in self.vocabulary.functions or not (is_declared or _can_name_a_variable(variable)):
+            message = f"{variable!r} cannot name a variable: use a letter, then letters, digits or '_', and no function"
+            raise InputError("bad_variable", message)
+        for name in self.sympy_symbols.keys() & {name for each in expressions for name in each.symbols} - {variable}:
+            if variable in self._free_in(name):
+                raise InputError("ambiguous_variable", f"{name} was read as a constant: name the variable")
+
+    def _has_opaque_constants(self, *expressions: Expression) -> bool:
+        """`zeta(3)` has one value. `f(y)` can have any, unless another call of an unknown function is tied to it."""
+        given = (each for name, each in self.sympy_symbols.items() if not name.startswith(MARK))
+        parts = [each for each in given if not getattr(each, "is_Symbol", False)]
+        calls = [node for node in nodes(*expressions) if node.arguments and Unknown.of(node.label)]
+        is_free = len(parts) == 1 and not calls and (not _is_sympy(parts[0]) or hasattr(parts[0].func, "name"))
+        return bool(parts) and not is_free
+
+    def _only_symbol(self, integrand: Expression) -> str:
+        """A name in the option `symbols` is the variable only if there is no other."""
+        symbols = frozenset[str]().union(*map(self._free_in, integrand.symbols))
+        return names.choose_variable(symbols - (self._vocabulary.symbols - {"x"}) or symbols)
+
+    def _free_in(self, name: str) -> set[str]:
+        """The caller's symbols in one of ours, which may stand for a part such as `besselj(0, y)`."""
+        return set(map(str, self.sympy_symbols[name].free_symbols)) if name in self.sympy_symbols else {name}
+
+    def _with_constants(self, expression: Expression, variable: str) -> Expression:
+        """An unknown function of parameters alone, such as f(y), is a parameter too."""
+        images: dict[Expression, Expression] = {}
+        for node in nodes(expression):
+            if node.arguments and Unknown.of(node.label) and variable not in node.symbols:
+                images[node] = symbol(name := to_text(node))
+                self.sympy_symbols.setdefault(name, node)
+        return replace(expression, images)
+
+    def _declared(self, variable: str, *expressions: Expression) -> list[Relation]:
+        """What SymPy's symbols say of themselves. Warns of the rest."""
+        if not self.sympy_symbols:
+            return []
+        given = {name: each for name, each in self.sympy_symbols.items() if not name.startswith(MARK)}
+        self.warnings += unused_facts(given, variable)
+        inside = nodes(*cuts(*map(to_primitives, expressions)))
+        for name in sorted({unknown.name for node in inside if node.arguments and (unknown := Unknown.of(node.label))}):
+            if (function := self.sympy_symbols.get(MARK + name)) and not function.default_assumptions.get("real"):
+                self.warnings.append(Notice(code="assumed_real", message=f"the function {name} was taken to be real"))
+        return list(declared_relations(given, variable))
+
+    def _relevant(self, relations: list[Relation], variable: str, used: frozenset[str]) -> list[Relation]:
+        """Those that bear on the symbols that are used, directly or through one another."""
+        if any(each.expression.label == variable and each.operator in ("integer", "complex") for each in relations):
+            raise InputError("bad_assumption", f"the variable {variable} runs over the real numbers")
+        kept = bearing_on(used, relations)
+        for relation in (relation for relation in relations if relation not in kept):
+            message = f"the assumption {relation} is about none of the symbols, and was not used"
+            self.warnings.append(Notice(code="unused_assumption", message=message))
+        return kept
+
+
+def _can_name_a_variable(name: str) -> bool:
+    return bool(re.fullmatch(NAME, name)) and not names.function_named(name)
