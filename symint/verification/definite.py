@@ -14,7 +14,7 @@ from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.calculus.integrals import Integral
-from symint.verification.estimates import estimate
+from symint.verification.quadrature import estimate
 
 VETO_BITS, CONFIRMING_BITS = 36, bits_for(25) + 10
 MAX_CANCELLED = 400  # bits that a value may lie below the integral of the modulus

@@ -19,8 +19,8 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.solving.definite.outcomes import Outcome, Question
 from symint.solving.definite.survey import evaluate
 from symint.solving.rules.shapes import calls
-from symint.verification.estimates import iterated_estimate
 from symint.verification.problem import Problem
+from symint.verification.quadrature import enclose_iterated
 
 
 class Level(NamedTuple):
@@ -133,7 +133,7 @@ def _estimate(integrand: Expression, limits: Sequence[Bounds], bits: int) -> Est
     integral, names = standardised(integrand, limits[0], frozenset(each.variable for each in limits[1:]))
     outer = [(names[name], rename(low, names), rename(high, names)) for name, low, high in limits[1:]]
     with at_most(0.9):
-        return iterated_estimate(integral, outer, {}, bits)
+        return enclose_iterated(integral, outer, {}, bits)
     return None
 
 
