@@ -1,11 +1,14 @@
 """The definite integrals: rates on the development and the scoring rows without the `sympy` source, as judged by SymPy
 and mpmath, and the time against `sympy.integrate` on rows that both solve.
 
-python -m benchmarks.definite FOLDER [development | scoring] [--against-sympy]
+python -m benchmarks.definite FOLDER [development | scoring] [--files NAME ...] [--output FILE] [--against-sympy]
+
+`--output` gets one line of JSON for each row. Rows that it already holds are not run again, so a run can be resumed.
+`--compare FILE` sets the figures beside those of an earlier output.
 """
 
+import argparse
 import multiprocessing
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -14,18 +17,54 @@ from statistics import median
 import sympy
 
 import symint
+from benchmarks.records import Record, Records
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
 from tests import referee
 
-FILES = ("definite.csv", "reported_definite.csv")
+FILES = ("definite.csv", "reported_definite.csv", "applied.csv", "dlmf.csv", "wrong_results.csv")
+ALL_FOR_DEVELOPMENT = "wrong_results.csv"
 SECONDS = 5
 
 
-def solve(row: Row) -> tuple[symint.Result, float]:
-    limits, assume = (row["variable"], row["lower"], row["upper"]), list(filter(None, row["assume"].split("; ")))
-    started = time.perf_counter()
-    (result,) = symint.integrate_many([row["integrand"]], limits, assume=assume, using=OWN_SOURCES)
-    return result, time.perf_counter() - started
+def rows_of(file: Path, half: str) -> list[Row]:
+    if file.name == ALL_FOR_DEVELOPMENT:
+        return read_rows(file) if half == "development" else []
+    return read_rows(file, half)
+
+
+def warm_up() -> None:
+    """Loads the models, so that the first row's time does not include that."""
+    symint.integrate("x^x", ("x", 0, 1), using=OWN_SOURCES, timeout=1)
+
+
+def solve(row: Row) -> symint.Result:
+    limits, assume = referee.limits_of(row), referee.assumptions_of(row)
+    (result,) = symint.integrate_many([row["integrand"]], *limits, assume=assume, using=OWN_SOURCES)
+    return result
+
+
+def measure(row: Row) -> Record:
+    """Solves a row, and returns the result with its times and the referee's verdict."""
+    started, cpu_started = time.perf_counter(), time.process_time()
+    result = solve(row)
+    seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
+    try:
+        verdict = referee.verdict(row, result)
+    except Exception as error:  # SymPy fails in many ways, and one row must not end a long run.
+        verdict = f"unjudged ({type(error).__name__})"
+    if verdict == "missed" and "at" not in row and row["value"] != "diverges" and not row["assume"]:
+        verdict = "no digits"
+    return {
+        "verdict": verdict,
+        "status": result.status,
+        "verification": "recognised" if "recognised" in str(result.steps) else result.verification,
+        "value": result.value,
+        "decimal": result.decimal,
+        "conditions": result.conditions,
+        "complete": getattr(result, "complete", None),
+        "seconds": round(seconds, 5),
+        "cpu_seconds": round(cpu_seconds, 5),
+    }
 
 
 def _by_sympy(row: Row) -> float | None:
@@ -55,26 +94,53 @@ def sympy_seconds(row: Row) -> float | None:
             return None
 
 
-def report(name: str, rows: list[Row], shows_misses: bool) -> list[tuple[Row, float]]:
-    """The rows that were solved, with their times."""
-    counts, solved, slowest = Counter[tuple[str, str]](), [], 0.0
+def key_of(file: str, row: Row) -> str:
+    return f"{file}:{row['id']}"
+
+
+def run(file: str, rows: list[Row], records: Records, shows_misses: bool) -> list[tuple[Row, Record]]:
+    """Measures the rows that have no record yet, and prints those that deserve a look."""
+    measured = []
     for row in rows:
-        result, seconds = solve(row)
-        verdict, slowest = referee.verdict(row, result), max(slowest, seconds)
-        if verdict == "missed" and row["value"] != "diverges" and not row["assume"]:
-            verdict = "no digits"
-        if verdict == "right":
-            solved.append((row, seconds))
-            counts["how", "recognised" if "recognised" in str(result.steps) else str(result.verification)] += 1
-        counts.update(
-            [("all", verdict), *([("holpy-textbook", verdict)] if row.get("source") == "holpy-textbook" else [])]
+        if (key := key_of(file, row)) not in records:
+            records.add(key, {"file": file, "id": row["id"]} | measure(row))
+        measured.append((row, record := records[key]))
+        if record["verdict"] == "wrong" or (shows_misses and (record["verdict"] != "right" or record["seconds"] > 1)):
+            answer = str(record["value"] or record["decimal"] or record["status"])[:200]
+            problem = f"{row['id']}, {row['integrand']} over {referee.limits_of(row)}"
+            print(f"  {record['verdict']} in {record['seconds']:.1f} s: {problem}: {answer} {record['conditions']}")
+    return measured
+
+
+def summarise(name: str, measured: list[tuple[Row, Record]]) -> None:
+    right = [record for _, record in measured if record["verdict"] == "right"]
+    groups = {
+        "all": Counter(record["verdict"] for _, record in measured),
+        "holpy-textbook": Counter(
+            record["verdict"] for row, record in measured if row.get("source") == "holpy-textbook"
+        ),
+        "how": Counter(record["verification"] for record in right),
+    }
+    for group, counts in groups.items():
+        if counts:
+            print(f"{name}, {group}: {dict(counts.most_common())}")
+    if right:
+        wall, cpu = (1000 * median(record[key] for record in right) for key in ("seconds", "cpu_seconds"))
+        slowest = max(record["seconds"] for _, record in measured)
+        print(f"{name}: median {wall:.0f} ms ({cpu:.0f} ms of CPU), slowest {slowest:.2f} s", flush=True)
+
+
+def compare(file: str, measured: list[tuple[Row, Record]], earlier: Records, shows_misses: bool) -> None:
+    """Prints how many rows were gained and lost since an earlier run, and the times of those that both got right."""
+    pairs = [(earlier[key], record) for row, record in measured if (key := key_of(file, row)) in earlier]
+    lost = [new["id"] for old, new in pairs if old["verdict"] == "right" != new["verdict"]]
+    gained = sum(new["verdict"] == "right" != old["verdict"] for old, new in pairs)
+    print(f"  against the earlier run: {gained} gained, {len(lost)} lost", *(lost if shows_misses else []))
+    if both := [pair for pair in pairs if pair[0]["verdict"] == pair[1]["verdict"] == "right"]:
+        old, new = (1000 * median(record["cpu_seconds"] for record in side) for side in zip(*both, strict=True))
+        print(
+            f"  on the {len(both)} right in both, median CPU: {old:.1f} ms then, {new:.1f} now, ratio {new / old:.2f}"
         )
-        if verdict == "wrong" or (shows_misses and (verdict != "right" or seconds > 1)):
-            print(f"  {verdict} in {seconds:.1f} s: {row['integrand']} from {row['lower']} to {row['upper']}: {result}")
-    for group in dict.fromkeys(group for group, _ in sorted(counts)):
-        print(f"{name}, {group}: { ({kind: count for (each, kind), count in counts.items() if each == group}) }")
-    print(f"{name}: median {1000 * median(seconds for _, seconds in solved):.0f} ms, slowest {slowest:.2f} s")
-    return solved
 
 
 def against_sympy(solved: list[tuple[Row, float]]) -> None:
@@ -85,13 +151,28 @@ def against_sympy(solved: list[tuple[Row, float]]) -> None:
 
 
 def main() -> None:
-    symint.integrate("x^x", ("x", 0, 1), using=OWN_SOURCES, timeout=1)
-    for half in [each for each in HALVES if each in sys.argv] or HALVES:
-        solved = []
-        for name in FILES:
-            rows = read_rows(Path(sys.argv[1]) / name, half)
-            solved += report(f"{name}, {half}", rows, shows_misses=half == "development")
-        if "--against-sympy" in sys.argv:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("half", nargs="?", choices=HALVES)
+    parser.add_argument("--files", nargs="+", choices=FILES, default=FILES)
+    parser.add_argument("--output", type=Path)
+    parser.add_argument("--compare", type=Path)
+    parser.add_argument("--against-sympy", action="store_true")
+    options = parser.parse_args()
+    print(f"symint is imported from {Path(symint.__file__).resolve().parent}")
+    warm_up()
+    records, earlier = Records(options.output), Records(options.compare)
+    for half in [options.half] if options.half else HALVES:
+        solved, shows_misses = [], half == "development"
+        for file in options.files:
+            measured = run(file, rows_of(options.folder / file, half), records, shows_misses)
+            summarise(f"{file}, {half}", measured)
+            if options.compare and measured:
+                compare(file, measured, earlier, shows_misses)
+            solved += [
+                (row, each["seconds"]) for row, each in measured if each["verdict"] == "right" and "at" not in row
+            ]
+        if options.against_sympy:
             against_sympy(solved)
 
 

@@ -1,5 +1,6 @@
 """Judges values of definite integrals with SymPy and mpmath, and with none of symint's code."""
 
+import json
 import re
 from itertools import islice
 from random import Random
@@ -7,6 +8,8 @@ from random import Random
 import sympy
 
 DIGITS, SETTINGS = 30, 6
+LISTED_DIGITS = 12  # A row's decimals have 15 digits, but they come from quadrature, so the last few are not relied on.
+CLAIMS = ("solved", "diverges", "approximate")
 _NAMES = {name: sympy.Symbol(name) for name in ("C", "N", "O", "Q", "S")}
 
 
@@ -16,10 +19,23 @@ def read(text):
     return sympy.sympify(text, _NAMES | plain)
 
 
+def limits_of(row):
+    """Returns each variable of a row with its two limits, innermost first."""
+    if "limits" in row:
+        return [tuple(each) for each in json.loads(row["limits"])]
+    return [(row["variable"], row["lower"], row["upper"])]
+
+
+def assumptions_of(row):
+    return list(filter(None, row["assume"].split("; ")))
+
+
 def holds(statement, setting):
     name, _, kind = statement.partition(" ")
     if kind in ("real", "integer"):
         return kind == "real" or setting.get(sympy.Symbol(name), sympy.S.One).is_integer
+    if " = " in statement:
+        return not holds(statement.replace(" = ", " != "), setting)
     if "!=" in statement:
         left, right = map(read, statement.split("!="))
         return abs((left - right).subs(setting).evalf(DIGITS)) > 1e-20
@@ -55,15 +71,22 @@ def agree(first, second, digits):
     )
 
 
+def digits_shown(decimal):
+    """Counts the significant digits of a decimal, or of its real part if it has two parts."""
+    return len(re.sub(r"e.*|\D", "", decimal.split()[0]).lstrip("0"))
+
+
 def verdict(row, result):
     """One of right, narrower (its conditions leave out some allowed values), digits, few digits, missed and wrong."""
-    if result.status not in ("solved", "diverges", "approximate"):
+    if result.status not in CLAIMS:
         return "missed"
+    if "at" in row:
+        return _verdict_at_listed_settings(json.loads(row["at"]), result)
     if "diverges" in (row["value"], result.status):
         return "right" if row["value"] == result.status else "wrong"
-    expected, assumed = read(row["value"]), list(filter(None, row["assume"].split("; ")))
+    expected, assumed = read(row["value"]), assumptions_of(row)
     if result.status == "approximate":
-        shown = len(re.sub(r"e.*|\D", "", result.decimal.split()[0]).lstrip("0"))
+        shown = digits_shown(result.decimal)
         is_right = agree(read(result.decimal), number(expected, {}), min(shown, 15) - 1)
         return "wrong" if not is_right else "digits" if shown >= 15 else "few digits"
     value, digits = read(result.value), 14 if expected.has(sympy.Float) else 25
@@ -76,3 +99,47 @@ def verdict(row, result):
         return "wrong"
     is_whole = all(holds(condition, each) for each in settings_for(symbols, assumed) for condition in result.conditions)
     return "right" if is_whole else "narrower"
+
+
+def _verdict_at_listed_settings(listed, result):
+    """Judges a row that lists settings of its parameters, each with the integral's decimal there or `diverges`.
+
+    The result is wrong if it disagrees at any setting that its conditions allow, or if it cannot be read. It is right
+    if they allow at least half of the settings.
+    """
+    try:
+        agreements = [_agrees_at(each, result) for each in listed]
+    except sympy.SympifyError:
+        return "wrong"
+    if False in agreements:
+        return "wrong"
+    if 2 * agreements.count(True) < len(listed):
+        return "missed"
+    if result.status == "approximate":
+        return "digits" if digits_shown(result.decimal) >= 15 else "few digits"
+    return "right"
+
+
+def _agrees_at(listed, result):
+    """Returns None if the result claims nothing at this setting, because of a condition or an undefined value."""
+    setting = {sympy.Symbol(name): read(text) for name, text in listed.items() if name != "decimal"}
+    if not all(holds(condition, setting) for condition in result.conditions):
+        return None
+    if result.status == "diverges":
+        return listed["decimal"] == "diverges"
+    claims = []
+    if result.value:
+        claims.append((number(read(result.value), setting), LISTED_DIGITS))
+    if result.decimal:
+        shown = digits_shown(result.decimal) if result.status == "approximate" else LISTED_DIGITS
+        claims.append((read(result.decimal), min(shown, LISTED_DIGITS)))
+    claims = [(claimed, digits) for claimed, digits in claims if claimed is not None]
+    if not claims:
+        return None
+    if listed["decimal"] == "diverges":
+        return False
+    expected = read(listed["decimal"])
+    return all(
+        abs(claimed - expected) <= (abs(expected) * 10.0 ** (1 - digits) if not expected.is_zero else 1e-20)
+        for claimed, digits in claims
+    )
