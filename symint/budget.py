@@ -25,7 +25,7 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.spent = 0.0
-        self.was_cut_short = False  # whether `at_most` ended some work early
+        self.was_cut_short = False  # whether the clock ended some of the work early
         self.started = self.deadline = math.inf
 
     @property
@@ -78,6 +78,15 @@ def time_left() -> float:
     """Seconds until the deadline in force; infinite if there is none."""
     budget = _in_force.get()
     return max(0.0, budget.deadline - perf_counter()) if budget else math.inf
+
+
+def has_time(reserve: float) -> bool:
+    """Whether `reserve` seconds are still left. The caller stops if not, so the budget then counts as cut short."""
+    budget = _in_force.get()
+    if budget is None or time_left() >= reserve:
+        return True
+    budget.was_cut_short = True
+    return False
 
 
 @contextmanager

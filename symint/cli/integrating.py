@@ -21,7 +21,7 @@ from symint.cli.support import (
 )
 from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.errors import InputError
-from symint.presenting.result import ANSWERED
+from symint.presenting.result import ANSWERED, INCOMPLETE
 from symint.presenting.steps import is_remark, steps_in_latex
 
 _EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
@@ -29,7 +29,11 @@ _DERIVATIVE_CHECKS = {
     "proved": "its derivative is the integrand: proved by exact algebra",
     "numeric": "its derivative is the integrand: checked to 60 digits in ball arithmetic",
 }
-_VALUE_CHECKS = {"proved": "proved: each step was decided exactly", "numeric": "confirmed to 25 digits by quadrature"}
+_VALUE_CHECKS = {
+    "proved": "proved: each step was decided exactly",
+    "numeric": "confirmed to 25 digits by quadrature",
+    "recognised": "not proved: it was guessed from digits, and numerical integration confirms twice as many",
+}
 
 
 def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
@@ -134,6 +138,8 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
         note_input_error(InputError(**result.error), expression)
     if not as_json:
         note_warnings(result.warnings)
+        for caveat in result.caveats:
+            note(caveat)
     sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
 
 
@@ -159,6 +165,8 @@ def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> Non
         if verification.hint:
             note(f"hint: {verification.hint}")
         note_warnings(verification.warnings)
+        if not verification.complete:
+            note(INCOMPLETE)
     sys.exit(Status.DONE if verification else Status.NO_ANSWER)
 
 

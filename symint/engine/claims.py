@@ -27,16 +27,16 @@ def examine_claim(
     principal_value: bool,
 ) -> tuple[Verification, tuple[Problem, Expression] | None]:
     """The verdict, and the problem and the answer as they were read, if there was time for that."""
-    claim = None
+    claim, budget = None, Budget(timeout)
     try:
-        with Budget(timeout):
+        with budget:
             claim = read_claim(integrand, candidate, variable, assume, vocabulary)
             verification = _judged(*claim, principal_value)
     except OutOfTimeError:
-        verification = Verification(
-            "undecided", warnings=[Notice(code="timeout", message=f"no verdict in {timeout:g} s")]
-        )
-    return replace(verification, warnings=[*(claim[0].warnings if claim else ()), *verification.warnings]), claim
+        notice = Notice(code="timeout", message=f"no verdict in {timeout:g} s")
+        verification = Verification("undecided", warnings=[notice], complete=False)
+    warnings = [*(claim[0].warnings if claim else ()), *verification.warnings]
+    return replace(verification, warnings=warnings, complete=verification.complete and not budget.was_cut_short), claim
 
 
 def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Verification:

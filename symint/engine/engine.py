@@ -123,6 +123,8 @@ def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | No
     if models and options.beam is None:
         limit = options.timeout * (WIDENING_SHARE if falls_back else 1)
         for beam in WIDER_BEAMS:
+            for task in _open(tasks):
+                task.was_hurried |= task.budget.spent >= limit
             models.ask(in_time := [task for task in tasks if task.budget.spent < limit], beam)
             models.fit(in_time)
     for task in _open(tasks) if falls_back else ():
@@ -141,6 +143,7 @@ def _solve_definite(tasks: Sequence[Task], options: Options, ensemble: Ensemble 
             helper = Task(indefinite, None, replace(others, timeout=task.budget.remaining * WIDENING_SHARE))
             solve_tasks([helper], helper.options, ensemble)
             task.budget.spent += helper.budget.spent
+            task.was_hurried |= not helper.is_complete
             if helper.answer:
                 with task.working():
                     definite.ask(task, antiderivative=helper.answer)

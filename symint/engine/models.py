@@ -130,9 +130,13 @@ class ModelSource:
     def _hear(self, model: str, answer: Callable[[], Proposals], tasks: Mapping[Task, Shown]) -> bool:
         """False if the model is down."""
         proposals: Proposals = [[] for _ in tasks]
+        shared = Budget(sum(max(0, task.budget.remaining) for task in tasks))
         try:
-            with suppress(OutOfTimeError), Budget(sum(max(0, task.budget.remaining) for task in tasks)) as shared:
+            with shared:
                 proposals = answer()
+        except OutOfTimeError:
+            for task in tasks:
+                task.was_hurried = True
         except ModelDownError:
             warning = Notice(code="model_down", message=f"the model {model} is not answering, and was left out")
             for task in tasks:

@@ -76,6 +76,7 @@ class Task:
         self.dead_end: Expression | None = None  # a hopeless integrand that this one comes down to
         self.was_decided = False  # whether such a proof has been looked for
         self.was_too_large = False  # whether a size bound stopped a source
+        self.was_hurried = False  # whether time ran out in work that was done for it under another budget
         self._stopped: Status | None = None
         self._error: Failure | None = None
         self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
@@ -112,6 +113,14 @@ class Task:
     @property
     def is_open(self) -> bool:
         return not self.is_settled and self.is_running
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the clock had no say in the outcome, so that a slower or a faster machine would give the same."""
+        if self._stopped == "invalid":
+            return True
+        ran_out = self._stopped == "timeout" or self.budget.remaining <= 0 or is_stopped()
+        return not (ran_out or self.budget.was_cut_short or self.was_hurried or self.warns("timeout"))
 
     def warns(self, code: str) -> bool:
         return self.answer is not None and any(each["code"] == code for each in self.answer.verification.warnings)
@@ -177,7 +186,7 @@ class Task:
         return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
 
     def _result(self, model_set: str | None) -> Result:
-        found: dict[str, Any] = {"warnings": self.warnings}
+        found: dict[str, Any] = {"warnings": self.warnings, "complete": self.is_complete}
         if self.definite:
             warnings = self.warnings + self.definite.get("warnings", [])
             found |= self.definite | {"warnings": warnings, "_sympy_symbols": self.problem.sympy_symbols}

@@ -1,5 +1,6 @@
 """What `integrate` returns."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
@@ -14,6 +15,10 @@ from symint.verification.verdict import Verdict
 Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error", "diverges", "approximate"]
 ONLY_WITH_LIMITS = ("value", "decimal", "limits", "quadrature", "diverges", "approximate")  # fields and statuses
 ANSWERED: tuple[Status, ...] = ("solved", "diverges", "approximate")
+# How an answer was checked. `recognised` is a closed form that was guessed from digits, and is never a verdict.
+Check: TypeAlias = Literal["proved", "numeric", "recognised"]
+NOT_PROVED = "recognised from its digits, and not proved"
+INCOMPLETE = "time ran out before all the work was done, so a longer timeout may give another result"
 FLOAT_DIGITS = 20
 
 
@@ -49,7 +54,7 @@ class Result:
     status: Status
     antiderivative: str | None = None
     latex: str | None = None
-    verification: Verdict | None = None
+    verification: Check | None = None
     source: str | None = None
     model_set: str | None = None
     conditions: list[str] = field(default_factory=list)
@@ -64,6 +69,7 @@ class Result:
     limits: list[list[str]] | None = None
     quadrature: Method | None = None  # the rule that checked the value, or that gave the decimal
     elementary: bool | None = None  # True if the answer is elementary, False if it is proved that none is
+    complete: bool = True  # False if time ran out before every case of the parameters, or any check, was done
     _textbook: str | None = field(default=None, repr=False, compare=False)  # the answer, if that notation is asked for
     _expression: Expression | None = field(default=None, repr=False, compare=False)
     _relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)
@@ -73,6 +79,11 @@ class Result:
     def adds_decimal(self) -> bool:
         """Whether the decimal is worth showing beside the value. That of a whole number is not."""
         return bool(self.value and self.decimal and not self.value.lstrip("-").isdigit())
+
+    @property
+    def caveats(self) -> list[str]:
+        """Sentences that say if the answer was only recognised, or if the work on it was cut short."""
+        return caveats_of(self.as_plain())
 
     @property
     def as_written(self) -> str | None:
@@ -125,7 +136,7 @@ class Result:
         notes += [
             each["message"] if each["code"] == "diverges" else f"warning: {each['message']}" for each in self.warnings
         ]
-        return " ".join("; ".join([head, *notes]).split())
+        return " ".join("; ".join([head, *notes, *self.caveats]).split())
 
     def _repr_markdown_(self) -> str | None:
         """A notebook shows the steps of a derivation above the answer."""
@@ -140,7 +151,15 @@ class Result:
         remarks = [relation.to_latex() for relation in self._relations]
         # A warning's code stands for it, since its message may hold the user's text.
         remarks += [rf"\text{{warning: {warning['code'].replace('_', ' ')}}}" for warning in self.warnings]
+        remarks += [r"\text{not proved}"] if self.verification == "recognised" else []
+        remarks += [] if self.complete else [r"\text{incomplete}"]
         return r"$\displaystyle " + r", \quad ".join([self.latex, *remarks]) + "$"
 
 
 FIELDS = tuple(item.name for item in fields(Result) if not item.name.startswith("_"))
+
+
+def caveats_of(result: Mapping[str, Any]) -> list[str]:
+    """Returns the caveats of a result that is plain data. One from an older journal may lack `complete`."""
+    caveats = [NOT_PROVED] if result["verification"] == "recognised" else []
+    return [*caveats, INCOMPLETE] if result.get("complete") is False and result["status"] != "timeout" else caveats

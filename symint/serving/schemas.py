@@ -8,7 +8,7 @@ from symint.calculator.options import SAMPLES
 from symint.core.numerics.quadrature import Method
 from symint.engine.options import DEFAULT_DIGITS
 from symint.errors import InputError
-from symint.presenting.result import Status
+from symint.presenting.result import Check, Status
 
 
 class Request(BaseModel):
@@ -129,6 +129,7 @@ class Step(BaseModel):
 
 
 Verdict = Literal["proved", "numeric", "refuted", "undecided"]
+_Complete = Annotated[bool, Field(description="False if time ran out before every case, or any check, was done")]
 
 
 class Candidate(BaseModel):
@@ -144,7 +145,7 @@ class Result(BaseModel):
     status: Status
     antiderivative: str | None
     latex: str | None
-    verification: Verdict | None
+    verification: Check | None
     source: str | None
     model_set: str | None
     conditions: list[str]
@@ -158,6 +159,7 @@ class Result(BaseModel):
     limits: list[list[str]] | None
     quadrature: Method | None
     elementary: bool | None
+    complete: _Complete
 
 
 class Results(BaseModel):
@@ -171,6 +173,7 @@ class Verification(BaseModel):
     conditions: list[str]
     warnings: list[Notice]
     hint: str | None
+    complete: _Complete
 
 
 class Calculation(BaseModel):

@@ -25,6 +25,7 @@ class Verification:
     warnings: list[Notice] = field(default_factory=list)
     relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)  # the conditions, as trees
     hint: str | None = None  # why a refuted antiderivative is wrong, where that can be told
+    complete: bool = True  # False if time ran out before the verdict, or before any check or the hint was done
 
     @property
     def accepted(self) -> bool:
@@ -44,4 +45,5 @@ class Verification:
             "conditions": list(self.conditions),
             "warnings": [dict(warning) for warning in self.warnings],
             "hint": self.hint,
+            "complete": self.complete,
         }

@@ -8,10 +8,12 @@ import pytest
 import sympy
 
 import symint
+from symint.budget import has_time
 from symint.core.syntax.parser import parse
 from symint.engine.engine import solve_all
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
+from symint.engine.task import Task
 from symint.models.variants import VARIANTS
 from tests import oracle
 from tests.support import data_rows
@@ -37,6 +39,7 @@ def test_the_result_shape():
         "source": "models",
         **dict.fromkeys(["value", "decimal", "limits", "quadrature"]),
         "elementary": True,
+        "complete": True,
         "conditions": [],
         "warnings": [],
         "steps": [
@@ -70,6 +73,28 @@ def test_the_result_shape():
 )
 def test_any_names_work(integrand, variable, answer):
     assert symint.integrate(integrand, variable, **MODELS).antiderivative == answer
+
+
+def test_a_result_is_incomplete_if_time_ran_out():
+    assert not symint.integrate("x*exp(x)", timeout=1e-9).complete
+    assert not symint.verify("x*exp(x)", "(x - 1)*exp(x)", timeout=1e-9).to_dict()["complete"]
+    assert symint.verify("x*exp(x)", "(x - 1)*exp(x)").complete
+    assert symint.integrate_many(["x +"], timeout=1e-9)[0].complete
+
+
+def test_a_search_that_the_clock_stops_makes_the_result_incomplete():
+    task = Task("x*exp(x)", "x", Options())
+    with task.working():
+        assert not has_time(reserve=2 * task.budget.seconds)
+    result = task.result(None)
+    assert (result.status, result.complete) == ("not_found", False)
+    assert "time ran out" in str(result)
+
+
+def test_a_recognised_value_is_printed_as_not_proved():
+    result = symint.Result(input="", status="solved", value="pi", latex=r"\pi", verification="recognised")
+    assert str(result) == "pi; recognised from its digits, and not proved"
+    assert "not proved" in result._repr_latex_()
 
 
 def test_sympy_expressions_come_back_in_their_own_symbols():

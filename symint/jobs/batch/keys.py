@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from symint.engine.options import Options
 from symint.engine.views import typeset
 from symint.errors import InputError
-from symint.presenting.result import Step
+from symint.presenting.result import Step, caveats_of
 from symint.presenting.steps import escaped, formulas_of, steps_in_latex
 
 TITLE = "Answer key"
@@ -48,6 +48,7 @@ def _item(result: Mapping[str, Any], options: Options) -> Item:
         remarks.append("it has no elementary antiderivative")
     elif not right and status != "diverges":
         remarks.append("no answer was found")
+    remarks += caveats_of(result)
     steps = result["steps"] if options.shows_steps else []
     return Item(reading["integral_latex"] + right + conditions, None, remarks, steps)
 

@@ -17,7 +17,7 @@ from symint.jobs.batch.journal import FORMAT_VERSION
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.problems import Problems
 from symint.jobs.spreadsheets.writing import could_be_formula, write_delimited, write_json
-from symint.presenting.result import FIELDS, ONLY_WITH_LIMITS
+from symint.presenting.result import FIELDS
 
 PREFIX = "symint_"
 SHARD_ROWS = 100_000
@@ -84,9 +84,6 @@ class Output:
 
     def _write(self, path: Path, problems: Problems, results: Iterable[Mapping[str, Any]], has_working: bool) -> None:
         own = [*self._fields, *(["file"] if problems.is_folder else []), *(["row"] if self._ending == _FOLDER else [])]
-        own.sort(
-            key=lambda name: name in (*ONLY_WITH_LIMITS, "elementary")
-        )  # the first release's columns keep their places
         added = [PREFIX + name for name in own]
         names = [_apart(name, added, problems) for name in problems.columns] + added
         headings = [
@@ -150,7 +147,7 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str], has_wo
         "seconds": pa.float64(),
         "candidates": pa.list_(record("model", "expression", "verdict")),
         **dict.fromkeys(("row", "mark", "total"), pa.int64()),
-        "elementary": pa.bool_(),
+        **dict.fromkeys(("elementary", "complete"), pa.bool_()),
         "limits": pa.list_(pa.list_(pa.string())),
     }
     theirs = [

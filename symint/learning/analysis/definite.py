@@ -41,13 +41,15 @@ class DefiniteEvaluation(TypedDict):
     interval: tuple[float, float]  # 95%
     outcomes: dict[str, int]
     proved: int
+    recognised: int  # settled by a closed form that was guessed from digits
+    incomplete: int  # results on which time ran out
     mean_ms: float
     median_ms: float
     differences: list[Difference]
 
 
 def evaluate_definite(examination: Examination, options: Options) -> DefiniteEvaluation:
-    outcomes, seconds, differences, proved = Counter[str](), [], [], 0
+    outcomes, checks, seconds, differences, incomplete = Counter[str](), Counter[str | None](), [], [], 0
     for question in examination.definite:
         (result,) = solve_all(
             [question.text], question.variable, replace(options, assume=question.assume), ensemble_for(options)
@@ -59,7 +61,8 @@ def evaluate_definite(examination: Examination, options: Options) -> DefiniteEva
                 Difference(integrand=question.text, limits=result.limits, answer=answer, reference=question.reference)
             )
         outcomes["differs" if differs else result.status] += 1
-        proved += result.verification == "proved" and not differs
+        checks[result.verification] += not differs
+        incomplete += not result.complete
     settled, rows = outcomes["solved"] + outcomes["diverges"], len(seconds)
     low, high = wilson_interval(settled, rows)
     return DefiniteEvaluation(
@@ -71,7 +74,9 @@ def evaluate_definite(examination: Examination, options: Options) -> DefiniteEva
         percent=100 * settled / rows,
         interval=(100 * low, 100 * high),
         outcomes=dict(outcomes),
-        proved=proved,
+        proved=checks["proved"],
+        recognised=checks["recognised"],
+        incomplete=incomplete,
         mean_ms=1000 * mean(seconds),
         median_ms=1000 * median(seconds),
         differences=differences,
@@ -100,7 +105,9 @@ def definite_grids(evaluation: DefiniteEvaluation) -> list[Grid]:
         "%",
         "95% interval",
         "proved",
+        "recognised",
         *(each.replace("_", " ") for each in OUTCOMES),
+        "incomplete",
         "mean ms",
         "median ms",
     ]
@@ -109,7 +116,9 @@ def definite_grids(evaluation: DefiniteEvaluation) -> list[Grid]:
         f"{evaluation['percent']:.2f}",
         "{:.2f} to {:.2f}".format(*evaluation["interval"]),
         f"{evaluation['proved']:,}",
+        f"{evaluation['recognised']:,}",
         *(f"{evaluation['outcomes'].get(each, 0):,}" for each in OUTCOMES),
+        f"{evaluation['incomplete']:,}",
         f"{evaluation['mean_ms']:,.2f}",
         f"{evaluation['median_ms']:,.2f}",
     ]

@@ -23,6 +23,7 @@ export const VERDICTS = {
 export const VERDICTS_ON_VALUES = {
   proved: "It follows from a theorem whose hypotheses were decided exactly.",
   numeric: "Numerical integration confirms it to 25 digits.",
+  recognised: "It is not proved. It was guessed from digits, and numerical integration confirms twice as many.",
   refuted: "It is not the value of the integral.",
   undecided: VERDICTS.undecided,
 };
@@ -94,7 +95,13 @@ export function explained({ code, message }) {
   return [sentence(text), ...named.flatMap(([name, label]) => [" ", showField(name, `Go to ${label}`)])];
 }
 
-export const remarks = ({ warnings }) => warnings.map((warning) => element("p.warning", explained(warning)));
+const INCOMPLETE = "Time ran out before all the work was done, so a longer timeout may give another result.";
+
+/** The warnings, and a note if the work was cut short and nothing else says so. */
+export const remarks = ({ warnings, complete, status }) => [
+  ...warnings.map((warning) => element("p.warning", explained(warning))),
+  ...(complete === false && status !== "timeout" ? [element("p.warning", INCOMPLETE)] : []),
+];
 
 /** Buttons that copy each of `texts`, by label, and the link to their tab's question. */
 export function actions(texts = {}) {

@@ -8,7 +8,7 @@ from itertools import count
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from symint.budget import time_left
+from symint.budget import has_time
 from symint.core.expression import Expression, add, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, is_too_large
@@ -86,7 +86,7 @@ class Search:
 
     @property
     def may_go_on(self) -> bool:
-        return self.effort > 0 and time_left() >= self.reserve
+        return self.effort > 0 and has_time(self.reserve)
 
     def goal(self, integrand: Expression) -> Goal:
         if (goal := self.goals.get(integrand)) is None:
