@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 import symint
-from tests.batch.support import POISON, crashing_on_poison, records, saved_chunks
 from tests.distributed.autoscaling import AutoscalingCluster
+from tests.jobs.batch.support import POISON, crashing_on_poison, records, saved_chunks
 from tests.support import SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]

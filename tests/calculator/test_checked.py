@@ -9,7 +9,7 @@ import pytest
 
 import symint
 from symint.calculator.problems import draw_problem
-from tests.arithmetic.support import python_value, random_expression
+from tests.calculator.support import python_value, random_expression
 from tests.support import run_symint
 
 

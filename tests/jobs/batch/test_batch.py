@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import symint
-from tests.batch.support import POISON, crashing_on_poison, records, saved_chunks
+from tests.jobs.batch.support import POISON, crashing_on_poison, records, saved_chunks
 from tests.support import SYMINT, run_symint, wait_until
 
 EASY = "x*cos(x) + sin(x)"

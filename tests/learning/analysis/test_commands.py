@@ -8,7 +8,7 @@ import pytest
 
 from symint.learning.analysis.peers import open_peer
 from symint.learning.analysis.published import FIGURE_4
-from tests.analysis.support import question
+from tests.learning.analysis.support import question
 from tests.support import run_symint
 
 pytestmark = pytest.mark.slow

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.batch.support import records, saved_chunks
+from tests.jobs.batch.support import records, saved_chunks
 from tests.support import SYMINT, run_symint, wait_until
 
 CLASS = [

@@ -8,7 +8,7 @@ from symint.learning.analysis.mistakes import differ_in_one_node, overlap, shape
 from symint.learning.analysis.peers.running import judge_answer
 from symint.learning.analysis.scores import Attempt, score
 from symint.learning.analysis.statistics import entropy, jensen_shannon, scale_to_plane, wilson_interval
-from tests.analysis.support import question
+from tests.learning.analysis.support import question
 
 
 def test_wilson_intervals_from_newcombes_paper():

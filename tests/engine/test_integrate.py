@@ -83,7 +83,7 @@ def test_a_result_is_incomplete_if_time_ran_out():
 
 
 def test_a_search_that_the_clock_stops_makes_the_result_incomplete():
-    task = Task("x*exp(x)", "x", Options())
+    task = Task("x*exp(x)", "x", Options(5, ("rules",), None, None, None, "first", ()))
     with task.working():
         assert not has_time(reserve=2 * task.budget.seconds)
     result = task.result(None)

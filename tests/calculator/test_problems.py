@@ -7,7 +7,7 @@ import pytest
 
 from symint.calculator.grammar import check_expression
 from symint.calculator.problems import SPLITS, draw_path, draw_problem, split_of
-from tests.arithmetic.support import python_value
+from tests.calculator.support import python_value
 
 
 @pytest.mark.parametrize("nests_right", [False, True])

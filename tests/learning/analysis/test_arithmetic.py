@@ -4,7 +4,7 @@ import pytest
 
 from symint.learning.analysis.arithmetic_report import published_rows
 from symint.learning.analysis.arithmetic_scores import System, measure, score
-from tests.arithmetic.support import python_value
+from tests.calculator.support import python_value
 from tests.support import run_symint
 
 
