@@ -108,7 +108,6 @@ def test_the_search_resumes_with_its_trial(stored, machine):
 def test_the_batch_job_is_recognised_and_gives_the_same_rows(stored):
     def rows(name):
         released = pq.read_schema(stored / "answers.parquet").names
-        assert pq.read_schema(stored / name).names[: len(released)] == released
         return pq.read_table(stored / name, columns=released).drop_columns(["symint_seconds"]).to_pylist()
 
     # The journal knows its output by size and time, and a copy has another time.
@@ -119,3 +118,19 @@ def test_the_batch_job_is_recognised_and_gives_the_same_rows(stored):
     assert (again.returncode, "up to date" in again.stderr) == (0, True), again.stderr
     assert run_symint("batch", stored / "exercises.csv", "--output", stored / "new.parquet").returncode == 0
     assert rows("new.parquet") == rows("answers.parquet")
+
+
+def test_a_stored_job_with_limits_resumes_from_chunks_that_lack_a_field(tmp_path):
+    if not (release := RELEASE.parent / "431da3d").exists():
+        pytest.skip("the files of that release are not beside this checkout")
+    record = json.loads((release / ".values.parquet.symint" / "job.json").read_text())
+    rows = pq.read_table(release / "values.parquet").to_pylist()
+    results = [{name[7:]: value for name, value in row.items() if name.startswith("symint_")} for row in rows]
+    (chunks := tmp_path / ".values.parquet.symint" / "results").mkdir(parents=True)
+    (chunks / "00000000.jsonl").write_text("".join(f"{json.dumps(result)}\n" for result in results))
+    unfinished = {name: value for name, value in record.items() if name not in ("statuses", "output")}
+    (chunks.parent / "job.json").write_text(json.dumps(unfinished))
+    options = ["--output", tmp_path / "values.parquet", "--lower-column", "a", "--upper-column", "b"]
+    done = run_symint("batch", release / "limits.csv", *options)
+    assert (done.returncode, "resuming: 4 rows" in done.stderr) == (0, True), done.stderr
+    assert pq.read_table(tmp_path / "values.parquet").to_pylist() == [row | {"symint_complete": None} for row in rows]

@@ -27,9 +27,9 @@ from symint.core.expression import (
     power,
     symbol,
 )
-from symint.core.expression.functions import VERSION_1
 from symint.core.expression.sharing import table
 from symint.errors import InputError
+from symint.models.known_functions import VERSION_1
 from symint.models.sketches import LEAF_TOKENS, UNARY_TOKENS
 
 Unit: TypeAlias = tuple[str, ...]

@@ -141,7 +141,7 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
 
 
 def _function(word: str) -> tuple[str, str]:
-    """For a word that is marked as a function. A reserved name is known to be one without the mark."""
+    """For a word that is marked as a function. A name that needs no bracket is one without the mark."""
     return "word" if names.function_named(word) else "function", word
 
 

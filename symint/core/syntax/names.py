@@ -4,30 +4,34 @@ import re
 from collections.abc import Collection
 
 from symint.core.expression import CATALAN, EULER, EULER_GAMMA, IMAGINARY_UNIT, PI, Expression
-from symint.core.expression.functions import FUNCTIONS, SHORTHANDS, VERSION_1
+from symint.core.expression.functions import FUNCTIONS, SHORTHANDS
+from symint.core.expression.functions.elementary import ELEMENTARY
 from symint.errors import InputError
 
 CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
 CONSTANTS |= {"EulerGamma": EULER_GAMMA, "Catalan": CATALAN}
 NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
 INTEGRATING = ("integrate", "integral", "int")
-# These names are functions wherever they stand, as in `sinx`. Any other is one only directly before a bracket, so that
-# a new function never changes how `gamma*x` or `max*x` is read.
-_RESERVED = [FUNCTIONS[name] for name in VERSION_1]
-# fmt: off
-_RESERVED_SHORTHANDS = (
-    "polylog", "RootSum", "sqrt", "cbrt", "root", "log", "log2", "log10", "Rational", "CubeRoot", "pow", "power",
-    "square", "exp2", "expm1", "log1p", "erfc",
-)
-# fmt: on
-# By its spelling in lower case, since a function's name is read in any case.
-CALLABLE = {name.lower(): name for name in _RESERVED_SHORTHANDS} | {
+# These could be products, so they are read only in this letter case.
+EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
+# Each function's name by its spellings, which are in lower case because a name is read in any case.
+_SPELLINGS = {name.lower(): name for name in (*(name for name, _ in SHORTHANDS), "hyper", "polylog", "RootSum")} | {
     spelling.lower(): row.name
-    for row in _RESERVED
-    for spelling in (row.name, *row.aliases)[not row.is_word :]
-    if not row.family
+    for row in FUNCTIONS.values()
+    if not row.family and (row.aliases or not row.shares_name)
+    for spelling in (row.name, *row.aliases)
+    if spelling not in EXACTLY_SPELLED
 }
-EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in _RESERVED if not row.is_word)})
+# These are functions wherever they stand, as in `sinx` and `erf x`. Any other name is one only directly before a
+# bracket, so `gamma*x` and `max*x` are products.
+# fmt: off
+_NEEDS_NO_BRACKET = frozenset({
+    *(row.name for row in ELEMENTARY), "floor", "sqrt", "cbrt", "root", "CubeRoot", "pow", "power", "square",
+    "Rational", "log2", "log10", "log1p", "exp2", "expm1", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li",
+    "Si", "Ci", "polylog", "RootSum",
+})
+# fmt: on
+CALLABLE = {spelling: name for spelling, name in _SPELLINGS.items() if name in _NEEDS_NO_BRACKET}
 # fmt: off
 GREEK = frozenset({
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -41,21 +45,15 @@ _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
 
 
 def function_named(word: str) -> str | None:
+    """Returns the function that a word names wherever it stands."""
     return word if word in EXACTLY_SPELLED else CALLABLE.get(word.lower())
 
 
 def function_called(word: str) -> str | None:
-    """The function that a word names if a bracket follows it."""
-    if name := function_named(word):
-        return name
-    spellings = [*((name, name) for name, _ in SHORTHANDS), ("hyper", "hyper")]
-    spellings += [
-        (spelling, row.name)
-        for row in FUNCTIONS.values()
-        if row.name not in VERSION_1 and (row.aliases or not row.shares_name)
-        for spelling in (row.name, *row.aliases)
-    ]
-    return next((name for spelling, name in spellings if spelling.lower() == word.lower() and word != "chi"), None)
+    """Returns the function that a word names if a bracket follows it. `chi` is always the Greek letter."""
+    if word in EXACTLY_SPELLED:
+        return word
+    return None if word == "chi" else _SPELLINGS.get(word.lower())
 
 
 def split_subscript(name: str) -> tuple[str, str]:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import MISSING, asdict, fields
 from typing import Any, TypeAlias
 
-from symint.engine.options import DEFAULT_DIGITS, SOURCES, Options
+from symint.engine.options import Options
 from symint.engine.proposers import ensemble_for
 from symint.errors import InputError
 from symint.jobs.batch.chunks import Chunk, ChunkSolver, Defaults, Solved, chunk_size, divide
@@ -16,11 +16,6 @@ from symint.jobs.batch.output import Output
 from symint.jobs.spreadsheets.problems import Problems
 
 Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  # in any order
-
-# A journal of the first release lacks these.
-_LATER_OPTIONS = {"symbols": [], "functions": [], "digits": DEFAULT_DIGITS, "principal_value": False}
-_LATER_OPTIONS |= {"steps": False, "method": None, "notation": "sympy"}
-_RELEASED_SOURCES = ["models", "fit", "rules", "sympy"]  # the default before there was a policy
 
 
 class Job:
@@ -46,7 +41,7 @@ class Job:
         settings |= zip(("from", "to"), defaults.limits or (None, None), strict=True)
         self._record: dict[str, Any] = {
             "input": problems.digest,
-            "options": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
+            "options": _as_stored(settings),
             "chunk_size": chunk_size(problems.count),
         }
         if earlier := None if overwrite else self._earlier_run():
@@ -68,7 +63,7 @@ class Job:
 
     @property
     def progress_so_far(self) -> str | None:
-        """Of an earlier run, in words."""
+        """Says in words how far an earlier run got."""
         if self.is_finished:
             return "nothing to do: the output is up to date"
         return f"resuming: {self.statuses.total():,} rows are done" if self.statuses else None
@@ -80,9 +75,8 @@ class Job:
             if present:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
-        before, now = _LATER_OPTIONS | earlier.get("options", {}), self._record["options"]
-        if before.get("using") == _RELEASED_SOURCES and now["using"] == list(SOURCES):
-            before["using"] = now["using"]
+        defaults = {each.name: each.default for each in fields(Options) if each.default is not MISSING}
+        before, now = _as_stored(defaults) | earlier.get("options", {}), self._record["options"]
         changes = [
             f"--{name.replace('_', '-')} was {before.get(name)}" for name in now if before.get(name) != now[name]
         ]
@@ -130,3 +124,8 @@ class Job:
         self._record |= {"statuses": self.statuses, "output": stamps(output), "replaces": None}
         self._journal.write(self._record)
         self._journal.clear()
+
+
+def _as_stored(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns options as they come back from JSON, which has no tuples."""
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from symint.engine.options import SOURCES
 from symint.errors import InputError
 from symint.files import document_bytes, read_document
 from symint.jobs.batch.chunks import Solved
@@ -17,7 +18,7 @@ FORMAT_VERSION = 1
 
 
 class Journal:
-    """It is the `Ledger` of a job that runs in one process."""
+    """Stores a job's record and its finished chunks. It is also the `Ledger` of a job that runs in one process."""
 
     def __init__(self, output: Location) -> None:
         self._output = output
@@ -52,9 +53,14 @@ class Journal:
         if not self._record.is_file():
             return None
         try:
-            return read_document(self._record, "batch", FORMAT_VERSION)
+            record = read_document(self._record, "batch", FORMAT_VERSION)
         except InputError as error:
             raise InputError(error.code, f"{error.message}; or pass --overwrite to start again") from None
+        # A record without `digits` was stored when these four were all the sources that there were.
+        options = record.get("options", {})
+        if "digits" not in options and options.get("using") == ["models", "fit", "rules", "sympy"]:
+            options["using"] = list(SOURCES)
+        return record
 
     def write(self, record: Mapping[str, Any]) -> None:
         self._record.write_bytes(document_bytes("batch", FORMAT_VERSION, record))

@@ -4,11 +4,11 @@ import re
 
 from symint.core.expression import Expression
 from symint.core.expression.formulas import formula
-from symint.core.expression.functions import VERSION_1
 from symint.core.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.core.syntax.names import CALLABLE
 from symint.core.syntax.parser import parse
 from symint.errors import InputError
+from symint.models.known_functions import VERSION_1
 
 _BINARY = {"add": "u + v", "sub": "u - v", "mul": "u*v", "div": "u/v", "pow": "u**v", "rac": "u**(1/v)"}
 _FUNCTIONS = ["sqrt", "cbrt", *VERSION_1, *(spelling for spelling, name in CALLABLE.items() if name in VERSION_1)]

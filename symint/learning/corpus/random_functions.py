@@ -6,7 +6,8 @@ from random import Random
 from typing import TypeVar
 
 from symint.core.expression import ONE, Expression, Rational, add, call, multiply, number, power, symbol
-from symint.core.expression.functions import FUNCTIONS, VERSION_1
+from symint.core.expression.functions import FUNCTIONS
+from symint.models.known_functions import VERSION_1
 
 Choice = TypeVar("Choice")
 

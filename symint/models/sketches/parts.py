@@ -29,8 +29,8 @@ from symint.core.expression import (
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import collect
 from symint.core.expression.formulas import formula
-from symint.core.expression.functions import VERSION_1
 from symint.core.expression.limits import TooLargeError
+from symint.models.known_functions import VERSION_1
 from symint.models.sketches.kernels import Kernels, UnsketchableError, varies
 
 # Any change to what a sketch looks like spoils trained models and stored corpora. Raise this with it.

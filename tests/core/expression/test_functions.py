@@ -8,11 +8,12 @@ import sympy
 import symint
 from symint.core.expression import call
 from symint.core.expression.derivative import derivative
-from symint.core.expression.functions import FUNCTIONS, VERSION_1, FunctionSpec
+from symint.core.expression.functions import FUNCTIONS, FunctionSpec
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Evaluator
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text
+from symint.models.known_functions import VERSION_1
 from tests import oracle
 
 ARGUMENTS = ["x", "I*x", "(x + I)/2"]

@@ -18,7 +18,7 @@ def read(text, variable=None, **options):
 
 
 @pytest.mark.parametrize(
-    ("text", "variable", "name", "released"),
+    ("text", "variable", "name", "reading"),
     [
         ("(d+e*x)^2", "x", "e", "(d + E*x)**2"),
         ("1 + e cos x", "x", "e", "E*cos(x) + 1"),
@@ -29,9 +29,9 @@ def read(text, variable=None, **options):
         ("exp(j*x)", "x", "j", "exp(j*x)"),
     ],
 )
-def test_a_likely_parameter_keeps_its_reading_and_warns(text, variable, name, released):
+def test_a_likely_parameter_gets_the_usual_reading_and_a_warning(text, variable, name, reading):
     result = read(text, variable)
-    assert result.integrand == released
+    assert result.integrand == reading
     assert any("symbols=" in each["message"] for each in result.warnings)
     declared = read(text, variable, symbols=[name])
     assert (declared.warnings, name in parse(declared.integrand, [name]).symbols) == ([], True)

@@ -21,7 +21,6 @@ __all__ = [
     "PIECEWISE_NAMES",
     "QUOTIENTS",
     "SHORTHANDS",
-    "VERSION_1",
     "FunctionSpec",
     "hyper_name",
     "spec_of",
@@ -45,16 +44,6 @@ _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
 ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
-
-# The functions that version 1 of the corpora and models knows, in the order of their tokens. This never grows.
-# fmt: off
-VERSION_1 = (
-    "exp", "log", "Abs", "sign", "conjugate", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth",
-    "sech", "csch", "asin", "acos", "atan", "acot", "asec", "acsc", "asinh", "acosh", "atanh", "acoth", "asech",
-    "acsch", "floor", "erf", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci",
-    *(f"polylog{order}" for order in range(2, 10)),
-)
-# fmt: on
 
 # Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
 SHORTHANDS = {
