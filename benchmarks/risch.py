@@ -18,13 +18,13 @@ from statistics import mean, median
 import symint
 from benchmarks.rows import OWN_SOURCES
 from symint.budget import OutOfTimeError
+from symint.core.algebra.shapes import calls, radicals
 from symint.core.expression import Expression, add, factors_of, multiply, terms_of
 from symint.core.expression.limits import GIVES_UP
 from symint.core.syntax.printing import to_text
 from symint.learning.analysis.peers import open_peer
 from symint.learning.analysis.peers.running import Peer
 from symint.learning.corpus.expanded import EXP_LOG, RADICAL, expanded_pair, over_one_denominator, random_tree
-from symint.solving.rules.shapes import calls, radicals
 from symint.verification.verifier import require_defined
 
 MAX_CHARACTERS, SECONDS = 2_000, 5

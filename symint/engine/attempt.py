@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import cast
 
 from symint.budget import at_most
+from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varies
 from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
 from symint.core.expression.limits import GIVES_UP
@@ -31,7 +32,6 @@ from symint.solving.rules.classical import is_classical
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import ALGEBRAIC, calls, degree, radicals, varies
 from symint.solving.search.amplitudes import ELLIPTIC, off_the_cuts
 from symint.solving.search.best_first import Frontier, Goal, Guesser, Search, Solution
 from symint.solving.search.dead_ends import dead_end

@@ -6,16 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.univariate import Poly, partial_fractions
-from symint.core.expression import HALF, ONE, ZERO, Expression, Power, X, factors_of, split_exponent, terms_of
-from symint.core.expression.angles import in_sines
-from symint.core.expression.collecting import collect, distribute, expand, replaced
-from symint.solving.rules.algebraic import quadratic_roots
-from symint.solving.rules.formal import change_variable, constant_root
-from symint.solving.rules.general import parts, substitution
-from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
-from symint.solving.rules.rational import rational
-from symint.solving.rules.shapes import (
+from symint.core.algebra.shapes import (
     ALGEBRAIC,
     calls,
     coefficients,
@@ -26,6 +17,15 @@ from symint.solving.rules.shapes import (
     radicals,
     varying_nodes,
 )
+from symint.core.algebra.univariate import Poly, partial_fractions
+from symint.core.expression import HALF, ONE, ZERO, Expression, Power, X, factors_of, split_exponent, terms_of
+from symint.core.expression.angles import in_sines
+from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.solving.rules.algebraic import quadratic_roots
+from symint.solving.rules.formal import change_variable, constant_root
+from symint.solving.rules.general import parts, substitution
+from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
+from symint.solving.rules.rational import rational
 
 # For each function, its square by Pythagoras's theorem.
 SQUARES = {"tan": "sec(u)**2 - 1", "cot": "csc(u)**2 - 1", "tanh": "1 - sech(u)**2", "coth": "1 + csch(u)**2"}

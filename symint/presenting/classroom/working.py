@@ -5,6 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, coefficients, degree, factored, varying_nodes
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -30,7 +31,6 @@ from symint.presenting.narration import scaled, shown
 from symint.presenting.simplify.spelling import shortest, spellings
 from symint.presenting.steps import Written, integral
 from symint.solving.rules.moves import Move, U, filled
-from symint.solving.rules.shapes import calls, coefficients, degree, factored, varying_nodes
 
 _CAPITALS = "ABCDFGHJKLMNPQRS"  # E and I would be read as constants
 

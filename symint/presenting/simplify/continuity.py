@@ -12,6 +12,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, coefficients, varies, varying_nodes
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -42,7 +43,6 @@ from symint.reasoning.calculus.sums import antidifference
 from symint.reasoning.calculus.zeros import Zero, real_zeros
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import filled
-from symint.solving.rules.shapes import calls, coefficients, varies, varying_nodes
 from symint.verification.exact import is_undefined
 
 K = symbol("k'")  # counts periodic jumps

@@ -9,6 +9,16 @@ from itertools import product
 import numpy as np
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import (
+    ALGEBRAIC,
+    calls,
+    degree,
+    is_polynomial,
+    is_rational,
+    radicals,
+    varies,
+    varying_nodes,
+)
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -51,16 +61,6 @@ from symint.solving.rules.classical import is_classical
 from symint.solving.rules.formal import constant_root
 from symint.solving.rules.moves import filled
 from symint.solving.rules.samples import Samples, are_close, is_real
-from symint.solving.rules.shapes import (
-    ALGEBRAIC,
-    calls,
-    degree,
-    is_polynomial,
-    is_rational,
-    radicals,
-    varies,
-    varying_nodes,
-)
 
 MAX_SIZE = 3_000
 _MODULI = (ONE, X * call("sign", X))

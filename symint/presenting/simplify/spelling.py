@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import is_polynomial
 from symint.core.expression import (
     HALF,
     ONE,
@@ -32,7 +33,6 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.sharing import lasting, table
 from symint.core.expression.tidy import shorten
 from symint.core.expression.values import common_measure
-from symint.solving.rules.shapes import is_polynomial
 
 PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a little shorter
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symint.core.algebra.shapes import calls, varies
 from symint.core.expression import Call, Expression, X, add, call, number, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.piecewise import branches
@@ -9,7 +10,6 @@ from symint.presenting.simplify.polish import Polisher
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 from symint.solving.rules.moves import filled
-from symint.solving.rules.shapes import calls, varies
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 

@@ -10,6 +10,7 @@ from itertools import islice
 from flint import arb
 
 from symint.budget import at_most
+from symint.core.algebra.shapes import calls
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITIES,
@@ -42,7 +43,6 @@ from symint.solving.definite.principal import folded
 from symint.solving.definite.recognition import closed_forms
 from symint.solving.definite.search import Derivation, Search
 from symint.solving.definite.tidying import tidied
-from symint.solving.rules.shapes import calls
 from symint.solving.search.quick import FAR, NEAR
 from symint.verification.conditions import without_implied
 from symint.verification.definite import CONFIRMING_BITS, VETO_BITS, Quadratures, other_settings

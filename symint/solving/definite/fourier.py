@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, exponent_of, linear_coefficient, varying_nodes
 from symint.core.expression import HALF, IMAGINARY_UNIT, MINUS_ONE, ONE, PI, ZERO, Expression, X, add, call, terms_of
 from symint.core.expression.angles import CIRCULAR, family_of, in_exponentials
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
@@ -16,7 +17,6 @@ from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_form, simplify
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.solving.definite.moves import Context, Move, Moves
-from symint.solving.rules.shapes import calls, exponent_of, linear_coefficient, varying_nodes
 
 MAX_TERMS = 40
 

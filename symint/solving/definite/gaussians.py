@@ -1,5 +1,6 @@
 """Polynomials, sines and cosines times a Gaussian, over the whole line, by completing the square."""
 
+from symint.core.algebra.shapes import coefficients, exponent_of
 from symint.core.expression import INFINITY, MINUS_INFINITY, add, substitute, symbol, terms_of
 from symint.core.expression.angles import CIRCULAR, in_exponentials
 from symint.core.expression.collecting import distribute, expand
@@ -8,7 +9,6 @@ from symint.reasoning.calculus.constants import in_real_form, simplify
 from symint.reasoning.calculus.integrals import Integral
 from symint.solving.definite.moves import Context, Move, Moves
 from symint.solving.definite.regularisation import Term, differentiated
-from symint.solving.rules.shapes import coefficients, exponent_of
 
 MAX_DEGREE = 24
 

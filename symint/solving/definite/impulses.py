@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from symint.core.algebra.shapes import calls
 from symint.core.expression import HALF, INFINITIES, ONE, Call, Expression, add, call, terms_of
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
@@ -15,7 +16,6 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import is_continuous_at
 from symint.reasoning.calculus.pieces import has_steps
 from symint.reasoning.calculus.places import in_order, is_approximate, zeros_between
-from symint.solving.rules.shapes import calls
 
 MAX_ORDER = 20  # of a derivative
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symint.budget import at_most
+from symint.core.algebra.shapes import calls
 from symint.core.expression import INFINITIES, INFINITY, Expression, rename, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import IMPULSE_NAMES
@@ -18,7 +19,6 @@ from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.integrals import Integral
 from symint.solving.definite.outcomes import Outcome, Question
 from symint.solving.definite.survey import evaluate
-from symint.solving.rules.shapes import calls
 from symint.verification.problem import Problem
 from symint.verification.quadrature import enclose_iterated
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, linear_coefficient, varies
 from symint.core.expression import (
     INFINITY,
     MINUS_INFINITY,
@@ -38,7 +39,6 @@ from symint.reasoning.calculus.places import is_approximate, zeros_between
 from symint.solving.definite.moves import Move
 from symint.solving.definite.substitutions import common_unit, substituted
 from symint.solving.definite.summation import infinite_sum, partial_sum
-from symint.solving.rules.shapes import calls, linear_coefficient, varies
 
 _COUNT, _PLACE = symbol("count'"), symbol("place'")  # of whole periods, and within one
 

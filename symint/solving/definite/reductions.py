@@ -3,6 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 
+from symint.core.algebra.shapes import calls, linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
     INFINITY,
     MINUS_ONE,
@@ -25,7 +26,6 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.places import is_approximate
 from symint.solving.definite.moves import Context, Move, Moves, Taken
-from symint.solving.rules.shapes import calls, linear_coefficient, varies, varying_nodes
 from symint.solving.search.quick import antiderivative
 
 MAX_TERMS = 8

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from symint.core.algebra.shapes import exponent_of, factored, is_rational, linear_coefficient, split_rational
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITY,
@@ -34,7 +35,6 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.roots import roots_of
 from symint.solving.definite.moves import Context, Move, Moves
 from symint.solving.definite.regularisation import Term, differentiated, without_epsilon
-from symint.solving.rules.shapes import exponent_of, factored, is_rational, linear_coefficient, split_rational
 
 MAX_ORDER, MAX_TERMS = 12, 40
 

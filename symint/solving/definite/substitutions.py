@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, coefficients, is_exponential, linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
     INFINITIES,
     INFINITY,
@@ -31,7 +32,6 @@ from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
 from symint.solving.definite.moves import Context, Move, Moves
-from symint.solving.rules.shapes import calls, coefficients, is_exponential, linear_coefficient, varies, varying_nodes
 
 _STANDARD = ((ZERO, ONE), (ZERO, INFINITY), (ONE, INFINITY), (MINUS_INFINITY, INFINITY))
 _KERNEL = symbol("kernel'")

@@ -3,6 +3,7 @@
 import math
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import is_rational
 from symint.core.expression import INFINITY, MINUS_ONE, ONE, ZERO, Expression, X, add, call, number
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.primitives import to_primitives
@@ -17,7 +18,6 @@ from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.sums import antidifference
 from symint.solving.definite.regularisation import differentiated
 from symint.solving.definite.residues import poles_of
-from symint.solving.rules.shapes import is_rational
 
 
 def infinite_sum(term: Expression, case: Case) -> Expression:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, linear_coefficient, varies
 from symint.core.expression import (
     HALF,
     INFINITY,
@@ -32,7 +33,6 @@ from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite.moves import Context, Move, Moves
-from symint.solving.rules.shapes import coefficients, linear_coefficient, varies
 
 MAX_FACTORS = 6
 SHARES = [Fraction(count, 10_007) for count in (1_289, 3_571, 4_397, 8_111)]

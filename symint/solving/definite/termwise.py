@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from flint import fmpq_poly
 
+from symint.core.algebra.shapes import factored, is_rational
 from symint.core.expression import ONE, ZERO, Expression, X, add, call, factors_of, multiply, number, terms_of
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
 from symint.core.expression.formulas import formula
@@ -15,7 +16,6 @@ from symint.reasoning.calculus.cases import EPSILON, UndecidedError
 from symint.reasoning.calculus.integrals import Integral
 from symint.solving.definite.moves import Context, Move, Moves
 from symint.solving.definite.regularisation import LOGARITHM, Term, without_epsilon
-from symint.solving.rules.shapes import factored, is_rational
 
 MAX_PERIOD, MAX_TERMS = 24, 200
 

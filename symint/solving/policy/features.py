@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
+from symint.core.algebra.shapes import RATIONAL, degree, varies, varying_nodes
 from symint.core.expression import (
     Call,
     Expression,
@@ -24,7 +25,6 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import base_and_exponent
 from symint.core.expression.sharing import table
-from symint.solving.rules.shapes import RATIONAL, degree, varies, varying_nodes
 
 MAX_NODES, MAX_FACTORS = 60, 6  # the outermost, of a large goal
 LONGEST = 90  # characters in an outline; a longer one would never be seen twice

@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, degree, is_rational, varies, varying_nodes
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -29,7 +30,6 @@ from symint.solving.rules.formal import change_variable
 from symint.solving.rules.general.parts import with_u
 from symint.solving.rules.general.substitution import INVERSES
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of
-from symint.solving.rules.shapes import coefficients, degree, is_rational, varies, varying_nodes
 from symint.solving.rules.transcendental import risch_norman
 
 MAX_PIECES, MAX_FACTORS = 8, 4

@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from symint.core.algebra.risch_equation import solve_with
+from symint.core.algebra.shapes import degree
 from symint.core.expression import Expression, Number, X, add, factors_of, split_exponent, terms_of
 from symint.core.expression.collecting import split_constant
 from symint.core.expression.derivative import derivative
 from symint.reasoning.calculus.towers import Tower
 from symint.solving.rules.algebraic.products import Algebraic
-from symint.solving.rules.shapes import degree
 
 
 def by_chebyshev(integrand: Expression) -> str | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symint.caching import cached_property
 from symint.core.algebra.risch_equation import solve_with
+from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, varies
 from symint.core.expression import (
     IMAGINARY_UNIT,
     Expression,
@@ -33,7 +34,6 @@ from symint.solving.risch.specialisation import BITS, holds_for_the_constants
 from symint.solving.rules.classical import is_classical
 from symint.solving.rules.moves import Context, Move, Moves
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import ALGEBRAIC, calls, degree, varies
 
 LONG, VERY_LONG = 35, 120  # nodes
 

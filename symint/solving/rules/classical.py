@@ -1,8 +1,8 @@
 """Tells the integrands that tables of integrals cover from those that only the Risch algorithm can take apart."""
 
+from symint.core.algebra.shapes import is_exponential, varies
 from symint.core.expression import Expression, Power, Product, Sum, X, factors_of, split_exponent, terms_of
 from symint.core.expression.angles import family_of
-from symint.solving.rules.shapes import is_exponential, varies
 
 # A function's family, by its own kind and the one family of its argument.
 _FAMILIES: dict[tuple[str, ...], str] = {

@@ -12,6 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import ALGEBRAIC, degree, is_rational, radicals, varies
 from symint.core.expression import (
     MINUS_ONE,
     ONE,
@@ -39,7 +40,6 @@ from symint.core.numerics.floats import Values
 from symint.solving.rules.algebraic.products import formal_powers
 from symint.solving.rules.moves import Move, Moves, parts_of
 from symint.solving.rules.samples import Samples, are_close, is_real
-from symint.solving.rules.shapes import ALGEBRAIC, degree, is_rational, radicals, varies
 
 UNRELIABLE = 0.12  # the share of samples that rounding may spoil
 

@@ -9,6 +9,7 @@ from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, degree, exponent_of, is_exponential, is_polynomial, varies
 from symint.core.expression import (
     EULER,
     ONE,
@@ -26,7 +27,6 @@ from symint.core.expression import (
 from symint.core.expression.angles import family_of, in_sines
 from symint.core.expression.collecting import base_and_exponent, replaced, split_constant
 from symint.core.expression.sharing import lasting
-from symint.solving.rules.shapes import coefficients, degree, exponent_of, is_exponential, is_polynomial, varies
 
 # The subject's part for each of the pattern's. Whole parts are kept too, so that a result is spelled as the subject is.
 Match: TypeAlias = dict[Expression, Expression]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symint.caching import cached_property
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import varies
 from symint.core.expression import HALF, ZERO, Expression, Power, Sum, replace, symbol
 from symint.core.expression.collecting import collect
 from symint.core.expression.formulas import formula
@@ -14,7 +15,6 @@ from symint.solving.rules.formal import constant_root
 from symint.solving.rules.matching import Match, matches, shape_of
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import varies
 
 # A sign that is not known is taken as positive, and the answer's conditions then say so.
 _TESTS: dict[str, Callable[[Expression, Samples], bool]] = {

@@ -10,6 +10,7 @@ from contextlib import suppress
 import numpy as np
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, varying_nodes
 from symint.core.expression import (
     HALF,
     IMAGINARY_UNIT,
@@ -34,7 +35,6 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.solving.rules.algebraic.products import constant_factor, formal_powers, product_of
 from symint.solving.rules.moves import filled
 from symint.solving.rules.samples import Samples, is_real
-from symint.solving.rules.shapes import calls, varying_nodes
 
 ELLIPTIC = {"elliptic_f": 0, "legendre_e": 0, "elliptic_pi": 1}  # the place of the amplitude among the arguments
 

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from symint.budget import has_time
+from symint.core.algebra.shapes import degree, is_rational, varying_nodes
 from symint.core.expression import Expression, add, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, is_too_large
@@ -16,7 +17,6 @@ from symint.solving.rules.catalogue import Entry, in_order
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move, Part
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import degree, is_rational, varying_nodes
 from symint.solving.search.amplitudes import with_plain_amplitudes
 
 EASY = 7.5  # how far a rule's own sub-search goes

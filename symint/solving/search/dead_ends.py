@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from flint import acb_mat
 
+from symint.core.algebra.shapes import is_exponential, is_polynomial, varies, varying_nodes
 from symint.core.expression import ONE, Call, Expression, Power, Product, Sum, X, factors_of, multiply, terms_of
 from symint.core.expression.collecting import base_and_exponent, collect, expand, split_constant
 from symint.core.expression.primitives import to_primitives
@@ -17,7 +18,6 @@ from symint.core.numerics.precision import precision
 from symint.solving.rules.formal import composed
 from symint.solving.rules.general.substitution import inverse_function
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import is_exponential, is_polynomial, varies, varying_nodes
 from symint.solving.search.best_first import Goal, Search
 
 ENTIRE = ("exp", "sin", "cos", "sinh", "cosh")

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from symint.budget import Budget
+from symint.core.algebra.shapes import radicals
 from symint.core.expression.collecting import collect
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
@@ -13,7 +14,6 @@ from symint.solving.rules.algebraic.products import formal_powers
 from symint.solving.rules.catalogue import CATALOGUE
 from symint.solving.rules.patterns import Table
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import radicals
 from symint.solving.search.best_first import Search
 from tests.derivations import step_holds
 

@@ -5,6 +5,7 @@ from itertools import permutations
 import numpy as np
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, degree
 from symint.core.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.derivative import derivative
@@ -15,7 +16,6 @@ from symint.solving.rules.general.splitting import any_root, roots_of, simple_fr
 from symint.solving.rules.moves import Context, Move, Moves, filled
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples, is_real
-from symint.solving.rules.shapes import coefficients, degree
 from symint.solving.search.amplitudes import with_plain_amplitudes
 
 

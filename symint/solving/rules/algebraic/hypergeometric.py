@@ -3,6 +3,7 @@
 import numpy as np
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, degree, is_polynomial
 from symint.core.expression import ZERO, Expression, Number, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.solving.rules.algebraic.products import ENDLESS, Algebraic, Powers, formal_powers, is_whole
@@ -12,7 +13,6 @@ from symint.solving.rules.general.splitting import roots_of, simple_fractions
 from symint.solving.rules.moves import Context, Move, Moves, rewritten
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import coefficients, degree, is_polynomial
 
 
 def by_series(integrand: Expression, context: Context) -> Moves:

@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import degree, is_polynomial, is_rational, radicals, split_rational, varies
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -34,7 +35,6 @@ from symint.core.expression.collecting import (
 )
 from symint.core.expression.sharing import lasting
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.shapes import degree, is_polynomial, is_rational, radicals, split_rational, varies
 
 Powers: TypeAlias = dict[Expression, Expression]  # exponents, by their irreducible bases
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.scalars import null_space, solve
+from symint.core.algebra.shapes import degree, is_polynomial, is_rational, radicals
 from symint.core.algebra.univariate import Poly, Ring
 from symint.core.expression import (
     HALF,
@@ -30,7 +31,6 @@ from symint.solving.rules.algebraic.products import Algebraic, Powers, constant_
 from symint.solving.rules.formal import composed
 from symint.solving.rules.general.splitting import any_root
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of
-from symint.solving.rules.shapes import degree, is_polynomial, is_rational, radicals
 
 MAX_PERIOD = 12
 MAX_MULTIPLIER_TERMS = 5

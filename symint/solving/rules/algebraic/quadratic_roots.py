@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.scalars import solve
+from symint.core.algebra.shapes import coefficients, is_rational, radicals, varying_nodes
 from symint.core.algebra.univariate import Ring
 from symint.core.expression import HALF, ZERO, Expression, X, split_exponent
 from symint.core.expression.collecting import collect, distribute
@@ -11,7 +12,6 @@ from symint.core.expression.derivative import derivative
 from symint.solving.rules.formal import change_variable, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import coefficients, is_rational, radicals, varying_nodes
 
 
 class Quadratic(NamedTuple):

@@ -4,13 +4,13 @@ import math
 from fractions import Fraction
 from itertools import chain
 
+from symint.core.algebra.shapes import coefficients, degree, radicals, varying_nodes
 from symint.core.expression import HALF, ONE, ZERO, Expression, X, number, split_exponent
 from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
 from symint.solving.rules.algebraic import quadratic_roots
 from symint.solving.rules.formal import Formal, change_variable, reference_place
 from symint.solving.rules.moves import Context, Moves, U, filled
-from symint.solving.rules.shapes import coefficients, degree, radicals, varying_nodes
 
 MAX_ORDER = 60
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import as_fraction, express, rationalised, together
+from symint.core.algebra.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -35,7 +36,6 @@ from symint.solving.rules.algebraic.products import (
 from symint.solving.rules.formal import composed
 from symint.solving.rules.general.compression import best_power, in_squares
 from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts_of
-from symint.solving.rules.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
 
 # What u stands for, and what the root y stands for; then y**2, the sine, the cosine and dx/du, in u (as x) and y.
 _SUBSTITUTIONS = (

@@ -1,6 +1,7 @@
 """Absolute values, and other steps."""
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, coefficients, varies
 from symint.core.expression import (
     HALF,
     MINUS_ONE,
@@ -20,7 +21,6 @@ from symint.core.expression.piecewise import branches
 from symint.core.expression.primitives import definition_of
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.solving.rules.samples import is_real
-from symint.solving.rules.shapes import calls, coefficients, varies
 
 
 def by_sign(integrand: Expression, context: Context) -> Moves:

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import coefficients, degree, is_polynomial, is_rational, varies
 from symint.core.expression import ONE, ZERO, Call, Expression, Number, Sum, X, factors_of, multiply, number
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.core.expression.derivative import derivative
@@ -12,7 +13,6 @@ from symint.solving.rules.algebraic.products import UNKNOWN, Algebraic, constant
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.solving.rules.rational import hermite
-from symint.solving.rules.shapes import coefficients, degree, is_polynomial, is_rational, varies
 
 
 def of_a_power(integrand: Expression, _: Context) -> Moves:

@@ -4,12 +4,7 @@ from collections import defaultdict
 
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import as_fraction, express, rationalised, together
-from symint.core.algebra.univariate import partial_fractions
-from symint.core.expression import ONE, ZERO, Call, Expression, Power, Sum, X, add, terms_of
-from symint.core.expression.angles import in_sines
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
-from symint.solving.rules.moves import Context, Moves, rewritten
-from symint.solving.rules.shapes import (
+from symint.core.algebra.shapes import (
     degree,
     factored,
     is_exponential,
@@ -19,6 +14,11 @@ from symint.solving.rules.shapes import (
     varies,
     varying_nodes,
 )
+from symint.core.algebra.univariate import partial_fractions
+from symint.core.expression import ONE, ZERO, Call, Expression, Power, Sum, X, add, terms_of
+from symint.core.expression.angles import in_sines
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, split_constant
+from symint.solving.rules.moves import Context, Moves, rewritten
 from symint.solving.rules.transcendental.trigonometric import is_in_a_multiple_angle
 
 MAX_SURE_POWER = 60

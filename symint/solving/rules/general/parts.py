@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import ALGEBRAIC, degree, is_exponential, is_polynomial, varies
 from symint.core.expression import MINUS_ONE, ONE, Call, Expression, Sum, X, factors_of, multiply, nodes
 from symint.core.expression.angles import FAMILIES, family_of
 from symint.core.expression.collecting import base_and_exponent, collect, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions.unknown import MARK
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.shapes import ALGEBRAIC, degree, is_exponential, is_polynomial, varies
 
 
 def usual_choice(integrand: Expression, context: Context) -> Moves:

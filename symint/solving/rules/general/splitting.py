@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import ALGEBRAIC, degree, factored, is_rational, split_rational, varies, varying_nodes
 from symint.core.algebra.univariate import Ring, partial_fractions
 from symint.core.expression import (
     ONE,
@@ -27,7 +28,6 @@ from symint.solving.rules.formal import composed, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, rewritten
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import ALGEBRAIC, degree, factored, is_rational, split_rational, varies, varying_nodes
 
 MAX_DEGREE = 8
 

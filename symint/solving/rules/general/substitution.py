@@ -4,6 +4,15 @@ from collections import defaultdict
 from fractions import Fraction
 
 from symint.core.algebra.quotients import in_kernels, together
+from symint.core.algebra.shapes import (
+    calls,
+    coefficients,
+    degree,
+    is_polynomial,
+    linear_coefficient,
+    varies,
+    varying_nodes,
+)
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -31,15 +40,6 @@ from symint.core.expression.sharing import lasting
 from symint.core.expression.values import common_measure, primes
 from symint.solving.rules.formal import change_variable
 from symint.solving.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
-from symint.solving.rules.shapes import (
-    calls,
-    coefficients,
-    degree,
-    is_polynomial,
-    linear_coefficient,
-    varies,
-    varying_nodes,
-)
 
 MAX_CANDIDATES = 24
 ENDLESS = 5  # the complexity of a root or a symbolic power

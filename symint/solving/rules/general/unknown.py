@@ -1,11 +1,11 @@
 """Derivatives of a caller's own functions."""
 
+from symint.core.algebra.shapes import varies, varying_nodes
 from symint.core.expression import ZERO, Expression, add, call, factors_of, split_exponent, terms_of
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions.unknown import Unknown
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.shapes import varies, varying_nodes
 
 
 def highest_derivative(integrand: Expression, _: Context) -> Moves:

@@ -3,13 +3,13 @@
 import math
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import ALGEBRAIC, degree, is_rational, varies
 from symint.core.algebra.univariate import Poly, Ring
 from symint.core.expression import ZERO, Expression, Number, X, add, call, factors_of, multiply
 from symint.core.expression.collecting import base_and_exponent, collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.sharing import shared
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.shapes import ALGEBRAIC, degree, is_rational, varies
 
 
 def of_a_rational_function(integrand: Expression, _: Context) -> Moves:

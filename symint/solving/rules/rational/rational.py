@@ -11,13 +11,13 @@ from flint import fmpq_poly
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import together
 from symint.core.algebra.scalars import Element, Scalar, common_denominator, solve
+from symint.core.algebra.shapes import factored, is_rational
 from symint.core.algebra.univariate import Poly, Ring, partial_fractions
 from symint.core.expression import PI, ROOT, ZERO, Expression, X, add, call, multiply, number, root_sum, root_sums
 from symint.core.expression.collecting import collect, distribute
 from symint.solving.rules.formal import composed, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, Procedure, filled, rewritten
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import factored, is_rational
 
 MAX_BINOMIAL_DEGREE = 64
 MAX_SYMBOLIC_DEGREE = 8  # for Euclid's algorithm, where the coefficients hold parameters

@@ -4,11 +4,11 @@ import math
 
 from symint.core.algebra.polynomials import MAX_DEGREE
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import degree, is_polynomial
 from symint.core.expression import ZERO, Expression, X, add, factors_of, multiply, split_exponent, terms_of
 from symint.core.expression.collecting import collect, expand, split_constant
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, parts_of, rewritten
-from symint.solving.rules.shapes import degree, is_polynomial
 
 HIGH = MAX_DEGREE // 4
 MAX_POWER = 8

@@ -1,6 +1,20 @@
 """Powers times exponentials and sinusoids, and the substitutions that lead to them."""
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import (
+    ALGEBRAIC,
+    calls,
+    coefficients,
+    degree,
+    exponent_of,
+    is_exponential,
+    is_polynomial,
+    is_rational,
+    linear_coefficient,
+    radicals,
+    varies,
+    varying_nodes,
+)
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -30,20 +44,6 @@ from symint.solving.rules.algebraic.products import (
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.solving.rules.rational import hermite
-from symint.solving.rules.shapes import (
-    ALGEBRAIC,
-    calls,
-    coefficients,
-    degree,
-    exponent_of,
-    is_exponential,
-    is_polynomial,
-    is_rational,
-    linear_coefficient,
-    radicals,
-    varies,
-    varying_nodes,
-)
 from symint.solving.rules.transcendental.polylogarithms import LOGARITHMS
 
 _SINUSOIDS = ("sin", "cos", "sinh", "cosh")

@@ -9,6 +9,19 @@ from itertools import count
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import (
+    calls,
+    degree,
+    exponent_of,
+    factored,
+    is_exponential,
+    is_polynomial,
+    is_rational,
+    linear_coefficient,
+    split_rational,
+    varies,
+    varying_nodes,
+)
 from symint.core.algebra.univariate import Poly, Ring
 from symint.core.expression import ONE, ZERO, Expression, Number, X, add, call, factors_of, multiply, terms_of
 from symint.core.expression.angles import CIRCULAR, in_exponentials
@@ -28,19 +41,6 @@ from symint.solving.rules.general.splitting import simple_fractions
 from symint.solving.rules.moves import Context, Move, Moves, U, parts_of
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples
-from symint.solving.rules.shapes import (
-    calls,
-    degree,
-    exponent_of,
-    factored,
-    is_exponential,
-    is_polynomial,
-    is_rational,
-    linear_coefficient,
-    split_rational,
-    varies,
-    varying_nodes,
-)
 
 MAX_DEGREE = 8
 LOGARITHMS = ("log", "atan", "acot", "atanh", "acoth")

@@ -12,12 +12,12 @@ from symint.core.algebra.field import Field
 from symint.core.algebra.polynomials import Polynomial, Ratio
 from symint.core.algebra.quotients import in_kernels, rationalised, together
 from symint.core.algebra.scalars import Constants, common_denominator, solve
+from symint.core.algebra.shapes import degree, is_polynomial, is_rational, varies
 from symint.core.expression import Expression, X, add, call
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import TooLargeError
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.shapes import degree, is_polynomial, is_rational, varies
 
 MAX_GENERATORS, MAX_MONOMIALS = 8, 1_500
 

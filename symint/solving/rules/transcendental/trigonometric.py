@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symint.core.algebra.shapes import degree, is_rational, linear_coefficient, radicals, varies, varying_nodes
 from symint.core.expression import (
     ZERO,
     Expression,
@@ -24,7 +25,6 @@ from symint.core.expression.values import common_measure
 from symint.solving.rules.formal import change_variable, composed
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
 from symint.solving.rules.samples import PLACES, Samples, are_close
-from symint.solving.rules.shapes import degree, is_rational, linear_coefficient, radicals, varies, varying_nodes
 
 # What u stands for; then the sine, the cosine and dx/du in u, where cosine**2 = 1 + k*sine**2.
 _SUBSTITUTIONS = {

@@ -1,4 +1,4 @@
-"""Recognises the kinds of expression that rules look for."""
+"""Recognises kinds of expression in x: polynomials, rational functions, radicals and exponentials."""
 
 import math
 
