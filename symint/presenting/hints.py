@@ -198,7 +198,7 @@ def _antiderivative(integrand: Expression, effort: int = EFFORT) -> Expression |
 
 def _recognised(ball: acb) -> Fraction | None:
     guess = midpoint(ball.real).limit_denominator(MAX_DENOMINATOR)
-    return guess if (ball * guess.denominator).contains(guess.numerator) else None
+    return guess if ball.rad() < 1 and (ball * guess.denominator).contains(guess.numerator) else None
 
 
 def _just_beyond(end: Fraction, side: int) -> Fraction:

@@ -22,6 +22,7 @@ from symint.core.algebra.univariate import Poly
 from symint.core.expression import HALF, ONE, Expression, Number, Symbol, X
 from symint.core.expression.limits import TooLargeError
 
+MAX_MULTIPLICITY = 2_000  # of a pole
 MAX_SHIFTS = 8
 
 
@@ -130,8 +131,10 @@ class DifferentialField:
                     (each, self._split(each)) for each in polynomials.irreducible_factors(polynomial)
                 ]
             (factor, primes), multiplicity = self._irreducibles[place], 0
-            while (division := divmod(polynomial, factor))[1].is_zero():
-                polynomial, multiplicity = division[0], multiplicity + 1
+            while (quotient := polynomials.exact_quotient(polynomial, factor)) is not None:
+                polynomial, multiplicity = quotient, multiplicity + 1
+                if multiplicity > MAX_MULTIPLICITY:
+                    raise TooLargeError
             yield from ((prime, multiplicity) for prime in primes if multiplicity)
 
     def _split(self, irreducible: Polynomial) -> list["Prime"]:

@@ -33,6 +33,7 @@ from symint.core.expression.limits import TooLargeError, UndefinedError
 
 MAX_GROUPS, MAX_POWER = 400, 6
 MANY_TERMS = 60
+MAX_FACTORS = 2_000  # by which one term is multiplied, counted with their multiplicities
 
 Monomial: TypeAlias = frozenset[tuple[Expression, Rational]]  # bases, with their exponents
 Groups: TypeAlias = dict[Monomial, list[Expression]]
@@ -80,6 +81,8 @@ def _total(terms: list[Expression]) -> Expression:
         return counts
 
     def multiplied(polynomial: Polynomial, counts: Counter[str]) -> Polynomial:
+        if counts.total() > MAX_FACTORS:
+            raise TooLargeError
         for key in sorted(counts.elements(), key=lambda key: len(known[key])):
             polynomial = field.reduce(polynomials.long_product(polynomial, known[key]))
         return polynomial

@@ -7,7 +7,8 @@ instead of starting something that could outlast a deadline.
 import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from operator import mul
+from itertools import compress
+from operator import lt, mul
 from typing import NamedTuple
 
 from flint import fmpz
@@ -22,6 +23,7 @@ MAX_PRODUCT_TERMS = 100_000
 MAX_COEFFICIENT_BITS = 12_000
 MAX_DEGREE = 240
 MAX_UNCHECKED = 12
+MAX_UNTESTED_DEGREE = 12  # of a polynomial that is divided without a test first
 MAX_GCD_TERMS = 2_000
 MAX_RESULTANT_TERMS = 20_000
 MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE = 600, 30
@@ -93,6 +95,25 @@ def gcd(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) > 1 and len(right) > 1:
         _require(_is_small(left, MAX_GCD_TERMS, MAX_DEGREE) and _is_small(right, MAX_GCD_TERMS, MAX_DEGREE))
     return left.gcd(right)
+
+
+def exact_quotient(polynomial: Polynomial, divisor: Polynomial) -> Polynomial | None:
+    """Returns None if the division leaves a remainder.
+
+    Dividing even one term of a high degree can give more terms than memory holds. So the degree is bounded, and the
+    values at one point, which must divide too, rule out nearly every such division before it starts.
+    """
+    if len(divisor) > 1 and (degree := polynomial.total_degree()) > MAX_UNTESTED_DEGREE:
+        if any(map(lt, polynomial.degrees(), divisor.degrees())):
+            return None
+        own = [int(each) for each in compress(polynomial.degrees(), divisor.degrees())]
+        _require(max(own) <= 2 * MAX_DEGREE)
+        is_low = degree <= 2 * MAX_DEGREE
+        point = [101 + 2 * index**2 if is_low or each else 1 for index, each in enumerate(divisor.degrees())]
+        if (value := divisor(*point)) and polynomial(*point) % value:
+            return None
+    quotient, rest = divmod(polynomial, divisor)
+    return quotient if rest.is_zero() else None
 
 
 def remainder(polynomial: Polynomial, relation: Polynomial, generator: int) -> Polynomial:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symint.core.algebra.factoring import factor
 from symint.core.algebra.field import Field
-from symint.core.algebra.polynomials import Ratio
+from symint.core.algebra.polynomials import Polynomial, Ratio, exact_quotient
 from symint.core.expression import (
     HALF,
     Call,
@@ -26,6 +26,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of, in_sines
 from symint.core.expression.collecting import collect, expand
+from symint.core.expression.limits import TooLargeError
 from symint.core.expression.sharing import lasting, table
 from symint.core.expression.values import primes
 
@@ -98,10 +99,18 @@ def express(field: Field, ratio: Ratio, fully: bool = True) -> Expression:
             continue
         radicand = field.convert(generator.core)
         for count in (1, -1):
-            while len(radicand.numerator) > 1 and (ratio[count < 0] % radicand.numerator).is_zero():
+            while len(radicand.numerator) > 1 and _divides(radicand.numerator, ratio[count < 0]):
                 ratio = ratio.times(radicand.to_power(-count)).cancelled()
                 absorbed.append(collect(generator.core**count))
     return collect(multiply(factor(field, ratio, fully).expression(), *absorbed))
+
+
+def _divides(divisor: Polynomial, polynomial: Polynomial) -> bool:
+    """Whether it is known to. A division that is too large to try counts as failing."""
+    try:
+        return exact_quotient(polynomial, divisor) is not None
+    except TooLargeError:
+        return False
 
 
 def rationalised(field: Field, ratio: Ratio) -> Ratio:

@@ -102,7 +102,7 @@ class _Equation:
         level, field = self._level, self._field
         partials = [_Partial({index: field.constants.one}, field.zero, side) for index, side in enumerate(sides)]
         free = self._free_degrees(degrees := [level.degree(side) - self._shift for side in sides if side])
-        high, low = max([*degrees, *free], default=-1), self._lowest_degree(sides)
+        high, low = max([*degrees, *free[-1:]], default=-1), self._lowest_degree(sides)
         if high - low > MAX_DEGREE:
             raise TooLargeError
         for degree in range(high, low - 1, -1):
@@ -113,7 +113,7 @@ class _Equation:
         return [Solution(each.weights, each.q) for each in complete]
 
     def _free_degrees(self, degrees: list[int]) -> Sequence[int]:
-        """Section 6.3: those at which the highest terms of a*Dq and b*q can cancel."""
+        """Section 6.3: those at which the highest terms of a*Dq and b*q can cancel, in rising order."""
         level = self._level
         if not self._top_a and self._top_b:
             return []

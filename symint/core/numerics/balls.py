@@ -21,6 +21,8 @@ Setting: TypeAlias = Mapping[str, Fraction | arb]
 Operation: TypeAlias = Callable[[Sequence[acb]], acb]
 
 MAX_MAGNITUDE = 20_000  # bits before or after the point, in a ball that becomes a fraction
+MAX_UNTRIED_SIZE = 20_000  # the square of a polynomial's degree, times the bits of its coefficients
+MAX_ROOT_BITS = 64_000  # in all the roots of one polynomial
 STRETCH = 32  # steps between two looks at the clock
 UNDEFINED = acb(arb("nan"), arb("nan"))
 
@@ -140,6 +142,7 @@ def _application(name: str) -> Operation:
 
 
 def ball_function(name: str) -> Callable[..., acb | arb]:
+    """Returns the function of balls. It lowers the precision, or gives no value, where a call would be slow."""
     function = spec_of(name)
     method: Callable[..., acb | arb] = function.ball if callable(function.ball) else getattr(acb, str(function.ball))
     if (limit := function.max_bits) is None:
@@ -147,6 +150,9 @@ def ball_function(name: str) -> Callable[..., acb | arb]:
 
     def limited(*balls: acb) -> acb | arb:
         with precision(min(ctx.prec, limit)):
+            if not (bits := function.bits_at(*balls) if function.bits_at else limit):
+                return UNDEFINED
+            ctx.prec = min(ctx.prec, bits)
             return method(*balls)
 
     return limited
@@ -155,7 +161,27 @@ def ball_function(name: str) -> Callable[..., acb | arb]:
 @lru_cache(maxsize=32)
 def _roots(coefficients: tuple[int, ...], _bits: int) -> list[acb]:
     """All roots are summed, so it does no harm if their order changes with the precision."""
-    return [root for root, _ in cast(list[tuple[acb, int]], fmpz_poly(list(coefficients)).complex_roots())]
+    try:
+        return complex_roots(fmpz_poly(list(coefficients)))
+    except TooLargeError:
+        return [UNDEFINED] * len(coefficients)
+
+
+def complex_roots(polynomial: fmpz_poly) -> list[acb]:
+    """Returns the distinct roots, to the precision in force if that is quick.
+
+    FLINT raises its precision without limit until the roots are apart. So a large polynomial is first tried at a fixed
+    precision, and `TooLargeError` is raised if that does not separate them.
+    """
+    degree = polynomial.degree()
+    if degree > 4 and degree**2 * polynomial.height_bits() > MAX_UNTRIED_SIZE:
+        try:
+            with precision(128):
+                acb_poly(polynomial // polynomial.gcd(polynomial.derivative())).roots(maxprec=256)
+        except ValueError:
+            raise TooLargeError from None
+    with precision(min(ctx.prec, MAX_ROOT_BITS // degree)):
+        return [root for root, _ in cast(list[tuple[acb, int]], polynomial.complex_roots())]
 
 
 def _roots_of_balls(coefficients: Sequence[acb]) -> list[acb]:

@@ -8,6 +8,7 @@ import numpy as np
 from flint import acb
 from numpy.typing import NDArray
 
+from symint.budget import check_time
 from symint.core.expression import Call, Expression, Number, Power, Product, Sum, Symbol, fold
 from symint.core.expression.functions import spec_of
 from symint.core.expression.primitives import to_primitives
@@ -56,8 +57,9 @@ def _function(name: str) -> Callable[..., Any]:
     """NumPy's function of that name, or else the spec's own."""
 
     def by_flint(*values: complex) -> complex:
+        check_time()
         with precision(53):
-            return complex(ball_function(name)(*map(acb, values))) if max(map(abs, values)) < 500 else np.nan
+            return complex(ball_function(name)(*map(acb, values))) if np.abs(values).max() < 500 else np.nan
 
     if name == "floor":
         return lambda values: np.floor(values.real)

@@ -8,6 +8,8 @@ from flint import ctx
 
 from symint.budget import check_time
 
+MAX_PRECISION = 65_536  # bits; asking for more gives this, which makes balls wider and never wrong
+
 
 class _Holder(threading.local):
     found: int | None = None  # the precision when this thread took the lock, while it holds it
@@ -18,7 +20,7 @@ _lock, _holder = threading.Lock(), _Holder()
 
 class precision:  # noqa: N801 (a class, as contextlib's are, since a generator costs as much as a short evaluation)
     def __init__(self, bits: int) -> None:
-        self._bits = bits
+        self._bits = min(bits, MAX_PRECISION)
 
     def __enter__(self) -> None:
         self._is_outermost = _holder.found is None

@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import cast
 
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
 
 from symint.core.expression import Expression
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.limits import TooLargeError
-from symint.core.numerics.balls import Evaluator, Point, midpoint, sign_of, to_ball
+from symint.core.numerics.balls import Evaluator, Point, complex_roots, midpoint, sign_of, to_ball
 
 MAX_DEGREE, MAX_HEIGHT = 40, 20_000  # of a polynomial that is solved natively; the height is degree times bits
 MAX_COST = 600_000  # the square of that degree, times the bits of precision
@@ -50,7 +49,7 @@ def real_roots(coefficients: Sequence[acb]) -> list[arb]:
         exact = fmpq_poly([fmpq(*midpoint(each.real).as_integer_ratio()) for each in coefficients]).numer()
         if degree * exact.height_bits() > MAX_HEIGHT:
             raise TooLargeError
-        roots = [root for root, _ in cast(list[tuple[acb, int]], exact.complex_roots())]
+        roots = complex_roots(exact)
     else:
         try:
             size = polynomial.root_bound()

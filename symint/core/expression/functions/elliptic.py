@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from symint.core.expression.functions.costs import ANY_BITS, elliptic_bits
 from symint.core.expression.functions.spec import FunctionSpec
 
 
@@ -28,8 +29,8 @@ def _third_kind_of_an_angle(n: Any, angle: Any, m: Any) -> Any:
     return type(m).elliptic_pi_inc(n, angle, m) if is_quick else math.nan
 
 
-_BELOW_ONE: Any = {"cuts": ("u - 1",), "real_on": (None, 1)}
-_ANY_ANGLE: Any = {"real_on": (0, 0), "max_bits": 1_500}
+_BELOW_ONE: Any = {"cuts": ("u - 1",), "real_on": (None, 1), "max_bits": ANY_BITS}
+_ANY_ANGLE: Any = {"real_on": (0, 0), "max_bits": 1_500, "bits_at": elliptic_bits}
 
 # fmt: off
 ELLIPTIC = (

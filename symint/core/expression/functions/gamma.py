@@ -5,11 +5,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from symint.core.expression.functions.costs import ANY_BITS, polygamma_bits, upper_gamma_bits, zeta_bits
 from symint.core.expression.functions.spec import FunctionSpec
 
 MAX_EXPANDED = 400  # the factorial of this is within the limit on digits
 MAX_FACTORS = 60
-MAX_ORDER = 500
 
 
 def _gamma_of(value: Any) -> str | None:
@@ -30,39 +30,38 @@ def _binomial_of(_: Any, below: Any) -> str | None:
 
 
 def _polygamma(order: Any, argument: Any) -> Any:
-    """Of a small whole order. Libraries differ on other orders, and a huge one would not finish."""
-    return argument.polygamma(order) if any(order == whole for whole in range(MAX_FACTORS)) else math.nan
+    """Only a whole order that is not negative has a value, since libraries differ on the others."""
+    is_whole = order.is_exact() and order.contains_integer()
+    return argument.polygamma(order) if is_whole and order.real >= 0 else math.nan
 
 
-def _zeta(order: Any, start: Any = 1) -> Any:
-    return order.zeta(start) if abs(order) < MAX_ORDER and abs(start) < MAX_ORDER**2 else math.nan
-
-
-def of_small_order(method: str) -> Callable[[Any, Any], Any]:
-    """python-flint takes the order last. A huge one would not finish."""
-    return lambda order, argument: getattr(argument, method)(order) if abs(order) < MAX_ORDER else math.nan
+def with_order_first(method: str) -> Callable[[Any, Any], Any]:
+    """Returns the method of python-flint, which takes the order last, as a function that takes it first."""
+    return lambda order, argument: getattr(argument, method)(order)
 
 
 # fmt: off
 GAMMA = (
     FunctionSpec("gamma", ("gamma(u)*polygamma(0, u)",), special_case=_gamma_of, ball="gamma", has_zeros=False,
-                 poles=("1/gamma(u)",), latex=r"\Gamma"),
+                 max_bits=ANY_BITS, poles=("1/gamma(u)",), latex=r"\Gamma"),
     FunctionSpec("factorial", ("gamma(u + 1)*polygamma(0, u + 1)",), "gamma(u + 1)",
                  special_case=lambda value: _gamma_of(value + 1) if isinstance(value, int | Fraction) else None),
     FunctionSpec("binomial", ("binomial(u, v)*(polygamma(0, u + 1) - polygamma(0, u - v + 1))",
                               "binomial(u, v)*(polygamma(0, u - v + 1) - polygamma(0, v + 1))"),
                  "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))", special_case=_binomial_of, latex=r"\binom{%s}{%s}"),
-    FunctionSpec("polygamma", ("", "polygamma(u + 1, v)"), ball=_polygamma, max_bits=3_000, poles=("1/gamma(v)",)),
-    FunctionSpec("loggamma", ("polygamma(0, u)",), ball="lgamma", poles=("1/gamma(u)",), cuts=("u",),
+    FunctionSpec("polygamma", ("", "polygamma(u + 1, v)"), ball=_polygamma, max_bits=3_000, bits_at=polygamma_bits,
+                 poles=("1/gamma(v)",)),
+    FunctionSpec("loggamma", ("polygamma(0, u)",), ball="lgamma", max_bits=ANY_BITS, poles=("1/gamma(u)",), cuts=("u",),
                  real_on=(0, None)),
     FunctionSpec("beta", ("beta(u, v)*(polygamma(0, u) - polygamma(0, u + v))",
                           "beta(u, v)*(polygamma(0, v) - polygamma(0, u + v))"), "gamma(u)*gamma(v)/gamma(u + v)"),
-    FunctionSpec("uppergamma", ("", "-v**(u - 1)*exp(-v)"), ball=of_small_order("gamma_upper"), max_bits=3_000,
-                 cuts=("v",), real_on=(0, None)),
+    FunctionSpec("uppergamma", ("", "-v**(u - 1)*exp(-v)"), ball=with_order_first("gamma_upper"), max_bits=3_000,
+                 bits_at=upper_gamma_bits, cuts=("v",), real_on=(0, None)),
     FunctionSpec("lowergamma", ("", "v**(u - 1)*exp(-v)"), "gamma(u) - uppergamma(u, v)"),
     FunctionSpec("expint", ("", "-expint(u - 1, v)"), "v**(u - 1)*uppergamma(1 - u, v)", aliases=("ExpIntegralE",)),
-    FunctionSpec("zeta", ("",), ball=_zeta, max_bits=1_500, poles=("u - 1",), latex=r"\zeta"),
-    FunctionSpec("hurwitz_zeta", ("", "-u*hurwitz_zeta(u + 1, v)"), ball=_zeta, max_bits=1_500, poles=("u - 1", "v"),
-                 cuts=("v",), real_on=(0, None), latex=r"\zeta", shares_name="zeta", aliases=("HurwitzZeta",)),
+    FunctionSpec("zeta", ("",), ball="zeta", max_bits=1_500, bits_at=zeta_bits, poles=("u - 1",), latex=r"\zeta"),
+    FunctionSpec("hurwitz_zeta", ("", "-u*hurwitz_zeta(u + 1, v)"), ball="zeta", max_bits=1_500, bits_at=zeta_bits,
+                 poles=("u - 1", "1/gamma(v)"), cuts=("v",), real_on=(0, None), latex=r"\zeta", shares_name="zeta",
+                 aliases=("HurwitzZeta",)),
 )
 # fmt: on

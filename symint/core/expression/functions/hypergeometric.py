@@ -7,12 +7,11 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, ctx
 
-from symint.core.expression.functions.gamma import MAX_ORDER
+from symint.core.expression.functions.costs import appell_bits, series_bits
 from symint.core.expression.functions.spec import ARGUMENTS, FunctionSpec
 
 MAX_ABOVE, MAX_BELOW = 4, 3  # parameters of a series
 MAX_RADIUS = 0.8  # of the arguments at which Appell's series is summed
-MAX_ARGUMENT = 10**6
 
 
 def hyper_name(above: int, below: int) -> str:
@@ -21,8 +20,6 @@ def hyper_name(above: int, below: int) -> str:
 
 def _series_value(above: int, *balls: Any) -> Any:
     *parameters, z = balls
-    if not (all(abs(each) < MAX_ORDER for each in parameters) and abs(z) < MAX_ARGUMENT):
-        return math.nan
     if (above, len(parameters)) == (2, 3):
         return _gauss(*balls)
     return z.hypgeom(parameters[:above], parameters[above:])
@@ -46,6 +43,7 @@ def _series(above: int, below: int) -> FunctionSpec:
         (*[""] * len(parameters), f"{ratio}*{name}({raised})"),
         ball=partial(_series_value, above),
         max_bits=1_000,
+        bits_at=series_bits,
         poles=tuple(f"1/gamma({each})" for each in parameters[above:]),
         cuts=(f"{z} - 1",) if above > below else (),
         real_on=(None, 1) if above > below else None,
@@ -56,8 +54,6 @@ def _series(above: int, below: int) -> FunctionSpec:
 
 def _appell(a: Any, first: Any, second: Any, c: Any, x: Any, y: Any) -> Any:
     """Near the origin, or where Pfaff's transformation leads near it (DLMF 16.16.1)."""
-    if not all(abs(each) < MAX_ORDER / 10 for each in (a, first, second, c)):
-        return math.nan
     if abs(x).max(abs(y)) < MAX_RADIUS:
         return _appell_series(a, first, second, c, x, y)
     if abs(x / (x - 1)).max(abs(y / (y - 1))) < MAX_RADIUS:
@@ -95,6 +91,7 @@ HYPERGEOMETRIC = (
     *SERIES,
     FunctionSpec("appellf1", ("", "", "", "", "u*v/p*appellf1(u + 1, v + 1, w, p + 1, q, r)",
                               "u*w/p*appellf1(u + 1, v, w + 1, p + 1, q, r)"),
-                 ball=_appell, max_bits=480, poles=("1/gamma(p)",), cuts=("q - 1", "r - 1"), real_on=(0, 0)),
+                 ball=_appell, max_bits=480, bits_at=appell_bits, poles=("1/gamma(p)",), cuts=("q - 1", "r - 1"),
+                 real_on=(0, 0)),
 )
 # fmt: on

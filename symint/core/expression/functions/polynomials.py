@@ -6,7 +6,8 @@ from typing import Any
 
 from flint import fmpq_poly, fmpz_poly
 
-from symint.core.expression.functions.gamma import of_small_order
+from symint.core.expression.functions.costs import high_order_bits
+from symint.core.expression.functions.gamma import with_order_first
 from symint.core.expression.functions.spec import FunctionSpec
 
 MAX_DEGREE = 60
@@ -48,6 +49,6 @@ POLYNOMIALS = (
     FunctionSpec("laguerre", ("", "u*(laguerre(u, v) - laguerre(u - 1, v))/v"), "hyper1f1(-u, 1, v)",
                  special_case=_written_out(_laguerre), aliases=("LaguerreL",)),
     FunctionSpec("hermite", ("", "2*u*hermite(u - 1, v)"), special_case=_written_out(_hermite),
-                 ball=of_small_order("hermite_h"), max_bits=1_500, aliases=("HermiteH",)),
+                 ball=with_order_first("hermite_h"), max_bits=1_500, bits_at=high_order_bits, aliases=("HermiteH",)),
 )
 # fmt: on

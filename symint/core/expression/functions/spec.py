@@ -31,6 +31,7 @@ class FunctionSpec:
 
     ball: str | Callable[..., Any] | None = None  # a method of `acb`, or a function of such balls
     max_bits: int | None = None  # the highest precision at which `ball` is quick, if it can be slow
+    bits_at: Callable[..., int] | None = None  # a lower one for some arguments, from `costs`; 0 gives them no value
     has_zeros: bool = True
     poles: tuple[str, ...] = ()  # it is undefined where one of these is zero
     cuts: tuple[str, ...] = ()  # it is analytic except where one of these is zero, or crosses the real axis

@@ -53,12 +53,12 @@ def _over_the_root(
     integrand: Expression, multipliers: Callable[[Expression, Expression, int], Iterator[Expression]]
 ) -> Moves:
     roots = radicals(integrand)
-    if len(roots) != 1:
+    if len(roots) != 1 or max(roots.values()) > 6:
         return
     ((radicand, order),) = roots.items()
     root = collect(radicand ** Fraction(1, order))
     count = next((count for count in range(1, order) if is_rational(collect(integrand * root**count))), None)
-    if count is None or order > 6 or not is_rational(radicand):
+    if count is None or not is_rational(radicand):
         return
     rational = collect(integrand * root**count)
     for multiplier in multipliers(rational, radicand, order):

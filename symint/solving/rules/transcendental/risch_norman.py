@@ -129,6 +129,8 @@ class _Tower:
         closed = [each for each in factors if self._kinds(each) != {"exp"} or len(each) > 1]
         written = [collect(field.express(each)) for each in closed]
         poles = [each for each in dict.fromkeys(written) if is_polynomial(each) and varies(each)]
+        if any(degree(each) > polynomials.MAX_DEGREE for each in poles):
+            raise TooLargeError
         fractions = [collect(X**power / each) for each in poles for power in range(int(degree(each)))]
         open_ = list(fractions)
         closed += self._proposed
