@@ -13,28 +13,30 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
-from symint.engine.options import METHODS
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
-from symint.presenting.classroom.course import COURSE
+from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
 from symint.presenting.simplify.continuity import without_jumps
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.steps import into_branches, with_given_steps
-from symint.presenting.steps import GUESSES, remark
+from symint.presenting.steps import remark
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.risch import decision
+from symint.solving.rules.catalogue import CATALOGUE, in_order
 from symint.solving.rules.classical import is_classical
+from symint.solving.rules.entries import Trait
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move
 from symint.solving.rules.samples import Samples
 from symint.solving.search.amplitudes import ELLIPTIC, off_the_cuts
-from symint.solving.search.best_first import Frontier, Goal, Guesser, Search, Solution
+from symint.solving.search.best_first import Frontier, Goal, Guesser, Search
 from symint.solving.search.dead_ends import dead_end
+from symint.solving.search.graph import Solution
 from symint.verification.verifier import judge
 
 GUESS_AT = 9  # the delay after which the open integrals go to the models
@@ -67,15 +69,18 @@ class Attempt:
         self._frontier: Frontier | None = None
         self._root: Goal
 
-    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Sequence[str] = ()) -> bool:
-        """After a search that found nothing, this goes on from where that one stopped."""
+    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Trait | None = None) -> bool:
+        """Searches without the rules that have the trait `skipped`, and returns whether it found an answer.
+
+        After a search that found nothing, this goes on from where that one stopped.
+        """
         is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
         effort = AFTER_A_DISPROOF if is_unlikely else math.inf
         if self._frontier is None or self._root.solution:
-            self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy)
+            rules = [each for each in in_order(self.is_generic) if skipped not in each.traits] if skipped else None
+            self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy, rules)
             if self._task.searches is not None:
                 self._task.searches[search] = False
-            search.catalogue = [entry for entry in search.catalogue if entry.name not in skipped]
             self._root = search.goal(self._integrand)
             self._frontier = Frontier(search, self._root)
         search, root, frontier = self._search, self._root, self._frontier
@@ -83,18 +88,18 @@ class Attempt:
         frontier.advance(min(reach, GUESS_AT))
         if guess and not is_unlikely and not root.solution and (goals := frontier.open_goals()[:MAX_GUESSES]):
             for goal, found in zip(goals, guess([goal.integrand for goal in goals]), strict=True):
-                if found and (goal.integrand, GUESSES[found[1]]) not in self._banned:
-                    search.settle(goal, GUESSES[found[1]], Move(collect(found[0])), found[1])
+                if found and (goal.integrand, found[1]) not in self._banned:
+                    search.settle(goal, found[1], Move(collect(found[0])))
         frontier.advance(reach)
-        self._task.was_too_large |= search.was_too_large
+        self._task.stop_reasons |= search.stop_reasons
         return root.solution is not None
 
     def search_in_class(self, reach: float, method: str | None) -> bool:
-        """By the methods of a course. With a `method`, no other may be the first."""
+        """Searches by the methods of a course. With a `method`, no other may be the first."""
         core = split_constant(self._integrand, X)[1]
-        others = {(core, each.name) for each in COURSE if method and each.name not in METHODS[method]}
-        self._search = search = Search(self._samples, self._banned | others, 0, COURSE_EFFORT)
-        search.catalogue, self._narrate = list(COURSE), write_lesson
+        others = {(core, rule) for rule, topic in TOPICS.items() if method and method not in topic.methods}
+        self._search = search = Search(self._samples, self._banned | others, 0, COURSE_EFFORT, rules=COURSE)
+        self._narrate = write_lesson
         self._root = search.goal(self._integrand)
         Frontier(search, self._root).advance(reach)
         return self._root.solution is not None
@@ -104,14 +109,13 @@ class Attempt:
         return self._faulty_step() is None
 
     def search_by_risch(self) -> bool:
-        """With no other rule for the integral itself."""
+        """Tries the Risch algorithm alone on the integral. Any rule may solve the parts that it leaves."""
         self._search = search = Search(self._samples, (), 0)
         self._root = root = search.goal(self._integrand)
-        rules = decision.by_risch, decision.by_special_functions
-        for entry in (each for each in search.catalogue if each.rule in rules):
+        for entry in CATALOGUE["decision.by_risch"], CATALOGUE["decision.by_special_functions"]:
             for move in entry.rule(self._integrand, search):
                 if all(search.solve(part.integrand) for part in move.parts):
-                    search.settle(root, entry.name, move)
+                    search.settle(root, entry.id, move)
         return root.solution is not None
 
     def disprove(self) -> None:
@@ -129,19 +133,24 @@ class Attempt:
         """Whether any rule is likely to integrate it in special functions, perhaps after a substitution."""
         if decision.may_be_special(self._integrand, self._samples):
             return True
-        search = Search(self._samples, (), 0, effort=SUBSTITUTIONS * (self._integrand.size <= decision.LONG))
-        search.catalogue = [each for each in search.catalogue if each.name.endswith(("factor", "substitution"))]
+        rules = [
+            each
+            for each in in_order(self.is_generic)
+            if Trait.SUBSTITUTES in each.traits or each.id == "linearity.constant_factor"
+        ]
+        search = Search(self._samples, (), 0, SUBSTITUTIONS * (self._integrand.size <= decision.LONG), rules=rules)
         Frontier(search, root := search.goal(self._integrand)).advance(GUESS_AT)
         if any(map(is_classical, search.goals)):
             return True
         if not (self._task.policy and self._integrand.size <= SHORT):
             return False
-        search.catalogue += [each for each in self._task.policy.entries if each.name == "substitution"]
-        proposed = (part.integrand for move in search.moves(root, len(search.catalogue) - 1) for part in move.parts)
+        (proposer,) = (each for each in self._task.policy.entries if each.id == "proposed.substitution")
+        search.catalogue.append(proposer)
+        proposed = (part.integrand for move in search.moves(root, proposer) for part in move.parts)
         return any(is_classical(each) and not radicals(each) for each in proposed)
 
     def look_for_a_dead_end(self) -> None:
-        """After a search that failed."""
+        """Gives the task the hopeless integrand that a failed search came down to, if there is one."""
         if found := dead_end(self._search, self._root):
             self._task.dead_end = rename(spelled(found), self._callers_names)
 
@@ -152,7 +161,10 @@ class Attempt:
         """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
         task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
         solutions = [solution for _, solution in self._search.derivation(root)]
-        raw, source = solutions[0].answer, "+".join(dict.fromkeys(each.source for each in solutions))
+        raw, source = (
+            solutions[0].answer,
+            "+".join(dict.fromkeys(self._search.source_of(each.rule) for each in solutions)),
+        )
 
         def offer(answer: Expression, provided: list[Relation]) -> bool:
             answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
@@ -189,7 +201,7 @@ class Attempt:
         self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
-        """A spelling, the same as it is to be offered, and its conditions."""
+        """Yields each spelling of the answer, the form in which it is to be offered, and its conditions."""
         for spelling in (self._short(self._root), raw):
             for offered in (polisher.real(spelling), spelling):
                 if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
@@ -198,7 +210,7 @@ class Attempt:
 
     def _short(self, goal: Goal) -> Expression:
         """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
-        _, _, (known, parts, _), answer = cast(Solution, goal.solution)
+        _, (known, parts, _), answer = cast(Solution[Move], goal.solution)
         if not (self._samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
             return Polisher(goal.integrand, self._samples).short(answer)
         factor, inner, line = parts[0]
@@ -209,7 +221,7 @@ class Attempt:
         return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
 
     def _radicands(self, answer: Expression) -> list[Relation]:
-        """That the constants whose roots the answer brings in are positive."""
+        """Returns the conditions that the constants whose roots the answer brings in are positive."""
         if calls(answer, *HIGHER):  # such an answer holds for constants of any sign
             return []
         own = set(nodes(self._integrand))
@@ -223,11 +235,11 @@ class Attempt:
         return [Relation(base, ">") for base in unsure]
 
     def ban_the_faulty_step(self) -> None:
-        """It may hold for real values, and be needed for others."""
-        self._banned.add(self._faulty_step() or (self._integrand, cast(Solution, self._root.solution).rule))
+        """Keeps the next search from the step that spoilt the answer. It may hold only for real values, say."""
+        self._banned.add(self._faulty_step() or (self._integrand, cast(Solution[Move], self._root.solution).rule))
 
     def _faulty_step(self) -> tuple[Expression, str] | None:
-        """The innermost whose result the verifier refuses, the whole integral's aside."""
+        """Returns the integrand and the rule of the innermost step that the verifier refuses, other than the first."""
         for integrand, solution in reversed(list(self._search.derivation(self._root))[1:]):
             with suppress(InputError):
                 if judge(integrand, solution.answer, "x"):

@@ -11,13 +11,13 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.tidy import shorten
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
-from symint.engine import rules as search
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble, ModelDownError, Proposals
 from symint.engine.task import Task
 from symint.errors import InputError, Notice
 from symint.models.familiarity import LASTING_LINKS, links_in
 from symint.models.views import Shown, show
+from symint.presenting.respelling import spellings_of
 from symint.presenting.result import Candidate
 from symint.solving.fit import fit, needs_no_fitting
 from symint.verification.verdict import ACCEPTED, Verdict
@@ -31,18 +31,23 @@ class ModelSource:
     def __init__(self, ensemble: Ensemble, options: Options) -> None:
         self._ensemble, self._models = ensemble, ensemble.choose(options.model)
         self._options, self._exhaustive = options, options.strategy == "all"
+        self._beam = options.beam or 1
         self._shown: dict[Task, Shown | None] = {}
         self._asked: set[tuple[Task, str, int]] = set()
         self._fitted: dict[tuple[Task, frozenset[Expression]], Expression | None] = {}
         self._pools: dict[Task, Counter[Expression]] = defaultdict(Counter)  # each task's terms, in x, with their votes
         self._specialist = ensemble.specialist and ModelSource(ensemble.specialist, options)
 
-    def ask_first(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
-        """Only about what looks like their training. A short integrand, which the rules would be quick with, is put
-        to the cheapest model alone. Models that sketch know no speciality, and wait for the quick rules."""
+    def ask_first(self, tasks: Sequence[Task], *, cheapest_only: bool = False) -> None:
+        """Asks the models about those integrands that look like their training.
+
+        A short integrand, which the rules would be quick with, is put to the cheapest model alone. Models that sketch
+        have no speciality, and wait for the quick rules.
+        """
+        beam = self._beam
         if self._specialist:
             its_own = self._specialist.familiar(tasks) if self._exhaustive else tasks
-            self._specialist.ask_first(its_own, beam, cheapest_only=cheapest_only)
+            self._specialist.ask_first(its_own, cheapest_only=cheapest_only)
         if self._exhaustive:
             self.ask(tasks, beam)
         elif self._ensemble.view != "sketch":
@@ -50,11 +55,11 @@ class ModelSource:
             if not cheapest_only:
                 self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
 
-    def ask_before_a_search(self, tasks: Sequence[Task], beam: int) -> None:
+    def ask_before_a_search(self, tasks: Sequence[Task]) -> None:
         """The cheapest model finds most of what all eight do, so the others wait until the search has failed."""
         if self._specialist:
-            self._specialist.ask(self._specialist.familiar(tasks), beam)
-        self.ask(tasks, beam, cheapest_only=True)
+            self._specialist.ask(self._specialist.familiar(tasks), self._beam)
+        self.ask(tasks, self._beam, cheapest_only=True)
 
     def familiar(self, tasks: Sequence[Task]) -> list[Task]:
         shown = ((task, self._shown_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))
@@ -80,15 +85,16 @@ class ModelSource:
             if cheapest_only and any(heard):
                 return
 
-    def fit(self, tasks: Sequence[Task]) -> None:
-        """To all that the models have proposed so far, the terms with the most votes first."""
+    def ask_and_fit(self, tasks: Sequence[Task], beam: int | None = None) -> None:
+        """Asks every model, and then fits all the terms proposed so far, those with the most votes first."""
+        self.ask(tasks, beam or self._beam)
         for task in tasks:
             if task.is_open and (pool := self._pools[task]):
                 with task.working():
                     self._fit(task, [term for term, _ in pool.most_common()])
 
     def guess(self, integrands: Sequence[Expression]) -> list[tuple[Expression, str] | None]:
-        """For the rules' open integrals, in x: a verified antiderivative and its source, or None."""
+        """Returns a verified antiderivative and its source, or None, for each of the rules' open integrals in x."""
         shown = {integrand: each for integrand in integrands if (each := self._show(integrand))}
         pools: dict[Expression, Counter[Expression]] = defaultdict(Counter)
         for answer in [
@@ -109,7 +115,7 @@ class ModelSource:
         return None
 
     def _may_be_familiar(self, task: Task) -> bool:
-        """A look at the sums, which saves most textbook problems the cost of a normal form."""
+        """Looks only at the sums, which saves most textbook problems the cost of a normal form."""
         links = self._ensemble.links
         return links is None or links_in(task.problem.integrand).intersection(LASTING_LINKS) <= links
 
@@ -128,7 +134,7 @@ class ModelSource:
         return None
 
     def _hear(self, model: str, answer: Callable[[], Proposals], tasks: Mapping[Task, Shown]) -> bool:
-        """False if the model is down."""
+        """Offers each task the proposals of one model. Returns False if the model is down."""
         proposals: Proposals = [[] for _ in tasks]
         shared = Budget(sum(max(0, task.budget.remaining) for task in tasks))
         try:
@@ -136,7 +142,7 @@ class ModelSource:
                 proposals = answer()
         except OutOfTimeError:
             for task in tasks:
-                task.was_hurried = True
+                task.note_lack_of_time()
         except ModelDownError:
             warning = Notice(code="model_down", message=f"the model {model} is not answering, and was left out")
             for task in tasks:
@@ -180,11 +186,11 @@ class ModelSource:
         return needs_no_fitting(rename(task.problem.integrand, _names(task)), candidate)
 
     def _fit(self, task: Task, terms: list[Expression]) -> Expression | None:
-        """The fitted answer, if the verifier accepts it."""
+        """Returns the fitted answer, if the verifier accepts it."""
         if "fit" in self._options.using and (key := (task, frozenset(terms))) not in self._fitted:
             self._fitted[key] = None
             integrand = rename(task.problem.integrand, _names(task))
-            for spelling in search.spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
+            for spelling in spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
                 if task.offer(written := _in_callers_names(spelling, task), "fit") in ACCEPTED:
                     self._fitted[key] = written
                     break
@@ -192,7 +198,7 @@ class ModelSource:
 
 
 def _terms(shown: Shown, candidate: Expression | None) -> list[Expression]:
-    """None for a candidate that is malformed."""
+    """Returns the terms that a candidate stands for. A malformed candidate has none."""
     with suppress(*GIVES_UP):
         return shown.fill(candidate) if candidate else []
     return []

@@ -16,17 +16,16 @@ from symint.reasoning.assumptions.relations import parse_relations
 SOURCES = ("models", "fit", "rules", "policy", "sympy")
 STRATEGIES = ("first", "all")
 NOTATIONS = ("sympy", "textbook")
-# What `method` may name, and the steps that count as it.
-METHODS = {
-    "substitution": ("substitution",),
-    "parts": ("parts", "parts, twice"),
-    "partial fractions": ("partial fractions", "long division", "factor the denominator"),
-    "trigonometric substitution": ("trigonometric substitution", "complete the square"),
-    "trigonometric identity": ("trigonometric identity",),
-    "complete the square": ("complete the square",),
-    "long division": ("long division",),
-    "tangent half-angle substitution": ("tangent half-angle substitution",),
-}
+METHODS = (
+    "substitution",
+    "parts",
+    "partial fractions",
+    "trigonometric substitution",
+    "trigonometric identity",
+    "complete the square",
+    "long division",
+    "tangent half-angle substitution",
+)
 DEFAULT_TIMEOUT = 5.0
 DEFAULT_DIGITS = 15
 MAX_BEAM, MAX_DIGITS = 128, 1_000

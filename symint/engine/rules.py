@@ -1,4 +1,4 @@
-"""Chooses the searches that the rules make for a task, and when to prove that there is no elementary answer."""
+"""The sources `rules` and `policy`: the searches for a task, and the proof that it has no elementary answer."""
 
 import math
 from contextlib import suppress
@@ -12,62 +12,70 @@ from symint.core.syntax.printing import to_text
 from symint.engine.attempt import HIGHER, Attempt
 from symint.engine.task import Task
 from symint.errors import Notice
-from symint.presenting.simplify.polish import Polisher
-from symint.presenting.simplify.spelling import spelled
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.domain import exponent_symbols
-from symint.solving.rules.catalogue import HIGHER_RULES
 from symint.solving.rules.classical import is_classical
-from symint.solving.rules.samples import Samples
+from symint.solving.rules.entries import Trait
 from symint.solving.search.best_first import Guesser
 from symint.solving.search.quick import FAR, NEAR
+from symint.solving.search.stopping import StopReason
 
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
-COURSE_SHARE, POLICY_SHARE = 0.4, 0.5
 DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 WITH_POLES = ("elliptic_pi", "appellf1")
 
 
-def ask(task: Task, reach: float, reserve: float = 0, guess: Guesser | None = None) -> None:
-    """Searches as far as `reach`, or until only `reserve` seconds are left."""
-    integrand, variable = task.problem.integrand, task.problem.variable
-    count, is_last = len(integrand.symbols - {variable}), reach > NEAR
-    is_generic = count >= MANY_PARAMETERS or bool(exponent_symbols(integrand, variable))
-    if is_last or not (count or is_classical(collect(rename(integrand, {variable: "x"})))):
-        decide(task)  # before a search that may be long
-    if is_last:
-        _ask_at_length(task, is_generic, reach, reserve, guess)
-    elif task.is_open:
-        _ask(task, is_generic, reach, reserve, guess)
+def search_quickly(task: Task, share: float) -> None:
+    """Tries the quick rules. If they come to a dead end, that ends the task."""
+    reserve, integrand = _reserve(share), task.problem.integrand
+    if not (_parameter_count(task) or is_classical(collect(rename(integrand, {task.problem.variable: "x"})))):
+        decide(task)  # a search could be long here
+    if task.is_open:
+        search(task, _is_generic(task), NEAR, reserve)
     if task.dead_end and task.is_open:
         decide(task)
         task.give_up()
-    if is_generic and count <= MANY_PARAMETERS + 1:
-        _ask_for_a_real_form(task)
+    _ask_for_a_real_form(task)
 
 
-def _ask_at_length(task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None) -> None:
-    """The fixed order gives the better answers. The policy finds some that it misses, and so comes after it."""
-    is_policys_turn = task.policy is not None and "rules" in task.options.using
-    for_the_policy = POLICY_SHARE * max(0, task.budget.remaining - reserve) * is_policys_turn
+def search_at_length(task: Task, share: float, guess: Guesser | None) -> None:
+    """Tries all the rules, taking up the search where the quick ones left it. Open integrals go to `guess`."""
+    reserve, is_generic = _reserve(share), _is_generic(task)
+    _ask_briefly(task, is_generic)
     if task.is_open:
-        _ask_briefly(task, is_generic)
-    if task.is_open:
-        _ask(task, is_generic, reach, reserve + for_the_policy, guess)
+        search(task, is_generic, FAR, reserve, guess)
     if task.is_open and task.problem.parameters:
-        _ask(task, not is_generic, reach, reserve + for_the_policy, None)
+        search(task, not is_generic, FAR, reserve)
     elif task.is_open and task.disproof:
         _ask_risch(task)
-    if task.is_open and is_policys_turn:
-        _ask(task, is_generic, reach, reserve, None, is_guided=True)
-    if task.is_open and task.disproof and not task.problem.parameters:
-        task.give_up()
+    _ask_for_a_real_form(task)
+
+
+def search_by_policy(task: Task, share: float) -> None:
+    """Tries all the rules in the policy's order, which finds some answers that the fixed order misses."""
+    search(task, _is_generic(task), FAR, _reserve(share), is_guided=True)
+    _ask_for_a_real_form(task)
+
+
+def _reserve(share: float) -> float:
+    """Returns the seconds that a search must leave, if it may use this share of those that are left now."""
+    return time_left() * (1 - share)
+
+
+def _parameter_count(task: Task) -> int:
+    return len(task.problem.integrand.symbols - {task.problem.variable})
+
+
+def _is_generic(task: Task) -> bool:
+    """Whether the general methods should go first, since a lucky substitution is unlikely."""
+    problem = task.problem
+    return _parameter_count(task) >= MANY_PARAMETERS or bool(exponent_symbols(problem.integrand, problem.variable))
 
 
 def _ask_briefly(task: Task, is_generic: bool) -> None:
-    """Two short searches that may spare a long one."""
+    """Makes two short searches that may spare a long one."""
     if narrowed := _where_real(task.problem.integrand, task.problem.variable):
         with at_most(0.25), suppress(*GIVES_UP):
             if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None):
@@ -88,11 +96,13 @@ def _ask_risch(task: Task) -> None:
 
 
 def _ask_for_a_real_form(task: Task) -> None:
-    """With signs chosen from the samples, the answer may be real and continuous."""
-    if task.answer and (task.warns("not_real") or task.warns("discontinuous")):
+    """Searches again with signs chosen from the samples, which may make a generic answer real and continuous."""
+    if not (task.answer and (task.warns("not_real") or task.warns("discontinuous"))):
+        return
+    if _is_generic(task) and _parameter_count(task) <= MANY_PARAMETERS + 1:
         with at_most(0.2):
             if not any(node.label in HIGHER for node in nodes(task.answer.expression)):
-                _ask(task, False, NEAR, 0, None)
+                search(task, False, NEAR)
 
 
 def _where_real(integrand: Expression, variable: str) -> list[Relation]:
@@ -103,9 +113,19 @@ def _where_real(integrand: Expression, variable: str) -> list[Relation]:
     return [Relation(each, ">") for each in arguments if not Signs().of(each).value]
 
 
-def _ask(
-    task: Task, is_generic: bool, reach: float, reserve: float, guess: Guesser | None, *, is_guided: bool = False
+def search(
+    task: Task,
+    is_generic: bool,
+    reach: float,
+    reserve: float = 0,
+    guess: Guesser | None = None,
+    *,
+    is_guided: bool = False,
 ) -> None:
+    """Searches as far as `reach`, or until only `reserve` seconds are left, and offers what it finds.
+
+    If the verifier refuses that, the faulty step is banned and the search runs again.
+    """
     try:
         paused = None if is_guided else task.paused.pop(is_generic, None)
         attempt = paused or Attempt(task, is_generic, is_guided=is_guided)
@@ -119,7 +139,8 @@ def _ask(
                 return
             attempt.ban_the_faulty_step()
     except GIVES_UP as error:
-        task.was_too_large |= is_too_large(error)
+        if is_too_large(error):
+            task.stop_reasons.add(StopReason.TOO_LARGE)
 
 
 def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
@@ -127,14 +148,14 @@ def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
     if not attempt.is_generic and attempt.needs(*WITH_POLES) and not task.disproof:
         with at_most(0.15), suppress(*GIVES_UP):
             plain = Attempt(task)
-            return plain.search(FAR, 0, None, skipped=HIGHER_RULES) and plain.offer()
+            return plain.search(FAR, 0, None, skipped=Trait.HIGHER) and plain.offer()
     return False
 
 
-def teach(task: Task) -> None:
+def teach(task: Task, share: float) -> None:
     """Looks for a derivation by the methods of a course, and first for one that starts with the method asked for."""
     for method in dict.fromkeys([task.options.method, None]):
-        with at_most(COURSE_SHARE), suppress(*GIVES_UP):
+        with at_most(share), suppress(*GIVES_UP):
             attempt = Attempt(task)
             for _ in range(MAX_ATTEMPTS):
                 if not attempt.search_in_class(FAR, method) or (attempt.has_true_steps() and attempt.offer()):
@@ -148,19 +169,23 @@ def teach(task: Task) -> None:
             )
 
 
-def make_continuous(task: Task) -> None:
-    """Offers another source's answer again, with steps that cancel its jumps."""
+def improve(task: Task, share: float) -> None:
+    """Cancels the jumps of another source's answer, and looks for an elementary one in place of special functions."""
     if task.answer and "rules" not in task.answer.source and task.warns("discontinuous"):
         with suppress(*GIVES_UP):
             Attempt(task).repair(task.answer)
+    decide(task, share)
 
 
-def decide(task: Task) -> None:
-    """Tries once to prove that there is no elementary antiderivative. If no special function is likely to serve either,
-    that ends the task. If there is one after all, it takes the place of an answer in special functions."""
+def decide(task: Task, share: float = DECISION_SHARE) -> None:
+    """Tries once to prove that there is no elementary antiderivative.
+
+    If there is none, and no special function is likely to serve either, that ends the task. If there is one after all,
+    it takes the place of an answer in special functions.
+    """
     if task.disproof or (task.answer and task.answer.is_elementary):
         return
-    with at_most(DECISION_SHARE, DECISION_SECONDS if task.answer else math.inf), suppress(*GIVES_UP):
+    with at_most(share, DECISION_SECONDS if task.answer else math.inf), suppress(*GIVES_UP):
         if not task.was_decided:
             task.was_decided = True
             (attempt := Attempt(task)).disprove()
@@ -168,11 +193,3 @@ def decide(task: Task) -> None:
                 task.give_up()
         if task.answer and not task.disproof:
             _ask_risch(task)
-
-
-def spellings_of(answer: Expression, integrand: Expression) -> list[Expression]:
-    """Another source's answer, in x, as the rules would write it, and then as it is."""
-    with suppress(*GIVES_UP):
-        polisher = Polisher(collected := collect(integrand), Samples(collected, ()))
-        return [spelled(polisher.real(polisher.short(answer))), answer]
-    return [answer]

@@ -16,6 +16,7 @@ from symint.errors import Failure, InputError, Notice
 from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.steps import GUESSES, Written, integral, step
 from symint.reasoning.assumptions.relations import Relation
+from symint.solving.search.stopping import StopReason
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import judge
@@ -75,9 +76,8 @@ class Task:
         self.disproof: Step | None = None  # it says why there is no elementary antiderivative
         self.dead_end: Expression | None = None  # a hopeless integrand that this one comes down to
         self.was_decided = False  # whether such a proof has been looked for
-        self.was_too_large = False  # whether a size bound stopped a source
-        self.was_hurried = False  # whether time ran out in work that was done for it under another budget
-        self._stopped: Status | None = None
+        self.stop_reasons: set[StopReason] = set()  # why some of the work on it stopped short
+        self._failure: Status | None = None  # the status, if an exception ended the work
         self._error: Failure | None = None
         self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
         self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
@@ -100,7 +100,7 @@ class Task:
 
     @property
     def is_running(self) -> bool:
-        return self._stopped is None and self.budget.remaining > 0 and not is_stopped()
+        return not (self._failure or self.has_given_up or self.budget.remaining <= 0 or is_stopped())
 
     @property
     def has_limits(self) -> bool:
@@ -115,22 +115,33 @@ class Task:
         return not self.is_settled and self.is_running
 
     @property
+    def is_unfinished(self) -> bool:
+        """Whether its answer has warnings, or is not known to be the simplest kind that there is."""
+        return bool(self.answer and (self.answer.verification.warnings or not self.answer.is_elementary))
+
+    @property
     def is_complete(self) -> bool:
         """Whether the clock had no say in the outcome, so that a slower or a faster machine would give the same."""
-        if self._stopped == "invalid":
+        if self._failure == "invalid":
             return True
-        ran_out = self._stopped == "timeout" or self.budget.remaining <= 0 or is_stopped()
-        return not (ran_out or self.budget.was_cut_short or self.was_hurried or self.warns("timeout"))
+        ran_out = self._failure == "timeout" or self.budget.remaining <= 0 or is_stopped()
+        return not (
+            ran_out or self.budget.was_cut_short or StopReason.TIME in self.stop_reasons or self.warns("timeout")
+        )
 
     def warns(self, code: str) -> bool:
         return self.answer is not None and any(each["code"] == code for each in self.answer.verification.warnings)
 
     def give_up(self) -> None:
-        self._stopped = "not_found"
+        self.stop_reasons.add(StopReason.DEAD_END)
+
+    def note_lack_of_time(self) -> None:
+        """Records that the clock ended or prevented some work for this task, outside its own budget."""
+        self.stop_reasons.add(StopReason.TIME)
 
     @property
     def has_given_up(self) -> bool:
-        return self._stopped == "not_found"
+        return StopReason.DEAD_END in self.stop_reasons and self._failure is None
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -139,13 +150,13 @@ class Task:
             with self.budget, in_notation(self.options.notation):
                 yield
         except OutOfTimeError:
-            self._stopped = "timeout"
+            self._failure = "timeout"
         except InputError as error:
-            self._stopped, self._error = "invalid", error.to_dict()
+            self._failure, self._error = "invalid", error.to_dict()
         except Exception as error:
             _log.debug("integrating %r failed", self._input, exc_info=True)
             message = f"{type(error).__name__}: {error}"
-            self._stopped, self._error = "error", Failure(code="internal", message=message, column=None)
+            self._failure, self._error = "error", Failure(code="internal", message=message, column=None)
 
     def offer(self, candidate: Expression, source: str, provided: Sequence[Relation] = ()) -> Verdict:
         """Verifies a candidate, and keeps it if it is the simplest accepted one so far. `provided` narrows the claim,
@@ -157,14 +168,14 @@ class Task:
         return verification.verdict
 
     def record(self, candidate: Candidate, model_set: str) -> None:
-        """A result tells of one set, the last that was heard. Sets share their models' names."""
+        """Lists a candidate. Only those of the last set that was heard are kept, since sets share model names."""
         if model_set != self._proposed_by:
             self._proposed_by, self.candidates = model_set, []
         if candidate not in self.candidates:  # a wider beam repeats a narrower one
             self.candidates.append(candidate)
 
     def check(self, candidate: Expression) -> Verdict:
-        """The verdict on a candidate whose source may not answer."""
+        """Returns the verdict on a candidate without keeping it, for a source that is not allowed to answer."""
         return self._judge(candidate, ()).verdict
 
     def _judge(self, candidate: Expression, provided: tuple[Relation, ...]) -> Verification:
@@ -192,13 +203,16 @@ class Task:
             found |= self.definite | {"warnings": warnings, "_sympy_symbols": self.problem.sympy_symbols}
         elif self.answer is None:
             had_time = self.is_running and not (self.has_limits and self.budget.was_cut_short)
-            found |= {"status": self._stopped or ("not_found" if had_time else "timeout"), "error": self._error}
+            found |= {
+                "status": self._failure or ("not_found" if had_time or self.has_given_up else "timeout"),
+                "error": self._error,
+            }
             if self.disproof and not self._error:
                 found["status"] = "not_found"
             if self.dead_end and not self._error:
                 message = f"it comes down to the integral of {to_text(self.dead_end)}, which has no known closed form"
                 found["warnings"] = [*self.warnings, Notice(code="dead_end", message=message)]
-            elif self.was_too_large and not (self.disproof or self._error):
+            elif StopReason.TOO_LARGE in self.stop_reasons and not (self.disproof or self._error):
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
                 found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
         else:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from symint.core.expression import INFINITIES, ZERO, Expression, rename, symbol
+from symint.core.expression import INFINITIES, symbol
 from symint.core.expression.collecting import collect
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.printing import to_latex, to_text
-from symint.presenting.narration import joined, scaled, unused_letters
+from symint.presenting.narration import shown, unused_letters, write_sum
 from symint.presenting.result import Step
-from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written, integral, step
 from symint.reasoning.calculus.integrals import Integral
 from symint.solving.definite.iterated import Evaluation, Level
@@ -46,11 +45,11 @@ class _Narrator:
             rule, names = move.rule, {**self._level.names, "x": variable}
             if move.substitution:
                 following = next(each for each in self._letters if each != variable)
-                rule += f" {variable} = {to_text(_shown(move.substitution, {**names, 'x': following}))}"
+                rule += f" {variable} = {to_text(shown(move.substitution, {**names, 'x': following}))}"
             for _, part in move.parts:
                 self._variables.setdefault(part, following)
             if move.antiderivative:
-                integrand, found = (_shown(each, names) for each in (given.integrand, move.antiderivative))
+                integrand, found = (shown(each, names) for each in (given.integrand, move.antiderivative))
                 yield step("antiderivative", integral(integrand, variable), Written.of(found), self._source)
             yield from (self._limit(taken, names) for taken in move.limits)
             yield step(rule, self._integral(given), self._after(move), self._source)
@@ -58,24 +57,19 @@ class _Narrator:
     def _integral(self, given: Integral) -> Written:
         names = self._level.names
         variable = self._variables.get(given, names["x"])
-        bounds = Bounds(variable, _shown(given.low, names), _shown(given.high, names))
-        return integral(_shown(given.integrand, {**names, "x": variable}), bounds)
+        bounds = Bounds(variable, shown(given.low, names), shown(given.high, names))
+        return integral(shown(given.integrand, {**names, "x": variable}), bounds)
 
     def _after(self, move: Move) -> Written:
-        names = self._level.names
-        terms = [] if move.known is ZERO and move.parts else [Written.of(_shown(collect(move.known), names))]
-        return joined([*terms, *(scaled(_shown(weight, names), self._integral(part)) for weight, part in move.parts)])
+        parts = [(weight, self._integral(part)) for weight, part in move.parts]
+        return write_sum(collect(move.known), parts, self._level.names)
 
     def _limit(self, taken: Taken, names: Mapping[str, str]) -> Step:
-        function, place = (Written.of(_shown(each, names)) for each in (taken.function, taken.place))
+        function, place = (Written.of(shown(each, names)) for each in (taken.function, taken.place))
         side = "+" if taken.side > 0 else "-"
         approach = place.latex if taken.place in INFINITIES else f"{{{place.latex}}}^{{{side}}}"
         before = Written(
             f"Limit({function.text}, {names['x']}, {place.text}, '{side}')",
             rf"\lim_{{{to_latex(symbol(names['x']))} \to {approach}}} \left({function.latex}\right)",
         )
-        return step("limit", before, Written.of(_shown(taken.limit.value, names)), self._source)
-
-
-def _shown(expression: Expression, names: Mapping[str, str]) -> Expression:
-    return rename(spelled(expression), names)
+        return step("limit", before, Written.of(shown(taken.limit.value, names)), self._source)

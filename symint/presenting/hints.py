@@ -189,11 +189,12 @@ def _completions(own: Expression, rest: Expression, residual: Expression) -> Ite
 
 
 def _antiderivative(integrand: Expression, effort: int = EFFORT) -> Expression | None:
-    from symint.engine import rules as search  # it brings in NumPy, which `verify` can otherwise do without
+    # These bring in NumPy, which `verify` can otherwise do without.
+    from symint.presenting.respelling import spellings_of
     from symint.solving.search.quick import antiderivative
 
     found = antiderivative(integrand, effort) if integrand is not ZERO else None
-    return found and _without_bars(distribute(search.spellings_of(found, integrand)[0]))
+    return found and _without_bars(distribute(spellings_of(found, integrand)[0]))
 
 
 def _recognised(ball: acb) -> Fraction | None:

@@ -1,13 +1,13 @@
 """A derivation as data. A step is in SymPy's syntax, where `Subs(Integral(g, u), u, h)` is ∫g du at u = h."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from symint.core.expression import ZERO, Expression, Sum, X, rename, symbol
 from symint.core.syntax.printing import to_latex, to_text
 from symint.presenting.result import Step
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
-from symint.presenting.steps import Written, integral, step
+from symint.presenting.steps import GUESSES, Written, integral, step
 from symint.solving.rules.moves import Move
 from symint.solving.search.best_first import Goal, Search
 
@@ -21,10 +21,11 @@ def write_steps(
     derivation = list(search.derivation(root))
     whole = integral(given, names["x"]), Written.of(answer)
     if len(derivation) == 1:
-        return [step(derivation[0][1].rule, *whole, derivation[0][1].source)]
+        rule = derivation[0][1].rule
+        return [step(name_of(rule, search), *whole, search.source_of(rule))]
     letters = unused_letters(names)
     variables, steps = {root.integrand: names["x"]}, []
-    for integrand, (rule, source, move, _) in derivation:
+    for integrand, (rule, move, _) in derivation:
         variable = variables[integrand]
         following = letters[(letters.index(variable) + 1) % len(letters) if variable in letters else 0]
         for lemma in move.lemmas:
@@ -35,8 +36,13 @@ def write_steps(
             move = Move(Polisher(integrand, search.samples).real(move.known))
         own = {**names, "x": variable}
         before = integral(given if integrand is root.integrand else shown(integrand, own), variable)
-        steps.append(step(rule, before, write_move(move, own, following), source))
+        steps.append(step(name_of(rule, search), before, write_move(move, own, following), search.source_of(rule)))
     return [*steps, step("put together and simplify", *whole, "rules")]
+
+
+def name_of(rule: str, search: Search) -> str:
+    """Returns the name that a step shows for the rule with this id."""
+    return entry.name if (entry := search.entry(rule)) else GUESSES[rule]
 
 
 def unused_letters(names: Mapping[str, str]) -> list[str]:
@@ -49,19 +55,22 @@ def shown(expression: Expression, names: Mapping[str, str]) -> Expression:
 
 
 def write_move(move: Move, names: Mapping[str, str], new_variable: str) -> Written:
-    known = shown(move.known, names)
-    terms = [] if known is ZERO and move.parts else [Written.of(known)]
+    parts = []
     for coefficient, integrand, at in move.parts:
         variable = names["x"] if at is X else new_variable
         text, latex = integral(shown(integrand, {**names, "x": variable}), variable)
         if at is not X:
             text = f"Subs({text}, {variable}, {to_text(at := shown(at, names))})"
             latex = rf"\left. {latex} \right|_{{{to_latex(symbol(variable))} = {to_latex(at)}}}"
-        terms.append(scaled(shown(coefficient, names), Written(text, latex)))
-    return joined(terms)
+        parts.append((coefficient, Written(text, latex)))
+    return write_sum(move.known, parts, names)
 
 
-def joined(terms: list[Written]) -> Written:
+def write_sum(known: Expression, parts: Sequence[tuple[Expression, Written]], names: Mapping[str, str]) -> Written:
+    """Writes the right side of a step: what is known, plus each integral that is left, times its coefficient."""
+    known = shown(known, names)
+    terms = [] if known is ZERO and parts else [Written.of(known)]
+    terms += [scaled(shown(coefficient, names), part) for coefficient, part in parts]
     return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*terms, strict=True)))
 
 

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import symint
-from symint.engine import rules as search
+from symint.engine import rules
 from tests import oracle
 from tests.areas import CHECKED, FAILURES, Finding, compare, referee
 from tests.random_integrands import run_case
@@ -99,7 +99,8 @@ def test_a_whole_exponent_keeps_the_sign():
 
 
 def test_another_sources_jumps_are_cancelled_too(monkeypatch):
-    monkeypatch.setattr(search, "ask", lambda *_, **__: None)  # so that SymPy answers
+    for name in ("search", "_ask_briefly"):
+        monkeypatch.setattr(rules, name, lambda *_, **__: None)  # so that SymPy answers
     result = symint.integrate("x*acot(x)", using=["rules", "sympy"], timeout=60)
     assert (result.source, result.warnings) == ("sympy+rules", [])
     assert compare(result.integrand, result.antiderivative, -3, 2) is Finding.AGREES

@@ -5,7 +5,7 @@ from symint.core.expression.collecting import collect
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
-from symint.engine import rules as search
+from symint.engine import rules
 from symint.engine.options import Options
 from symint.engine.task import Task
 from symint.solving.fit import fit
@@ -55,12 +55,12 @@ def test_an_open_integral_goes_to_the_models_and_its_step_says_so():
 
     task = Task("cos(x) + sqrt(x + sin(x))", None, options)
     with sharing(), task.working():
-        search.ask(task, 9, guess=guess)
+        rules.search(task, False, 9, guess=guess)
     assert len(asked) == 1 and hard in asked[0] and task.answer is None
 
     task = Task("3*x**x*(1 + log(x))", None, options)
     with sharing(), task.working():
-        search.ask(task, 0, guess=guess)
+        rules.search(task, False, 0, guess=guess)
     result = task.result(None)
     assert (result.antiderivative, result.source) == ("3*x**x", "rules+models")
     assert [step["source"] for step in result.steps if "guessed" in step["rule"]] == ["models"]
@@ -70,5 +70,5 @@ def test_a_wrong_guess_never_becomes_an_answer():
     options = Options.checked(timeout=60, using=None, models=None, model=None, beam=None, strategy="first", assume=None)
     task = Task("3*sqrt(x + sin(x))", None, options)
     with sharing(), task.working():
-        search.ask(task, 0, guess=lambda integrands: [(parse("x**x"), "models")] * len(integrands))
+        rules.search(task, False, 0, guess=lambda integrands: [(parse("x**x"), "models")] * len(integrands))
     assert task.result(None).status == "not_found"

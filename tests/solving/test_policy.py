@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -43,7 +44,7 @@ def test_the_shipped_policy_spares_most_of_the_search():
 
 def test_the_shipped_policy_knows_every_rule_and_leaves_none_out():
     policy, integrand = local_ensemble(None).policy, collect(parse(GOALS[1]))
-    assert {entry.id for entry in CATALOGUE} <= set(policy.folder.codec.rules), "train the policy again: make policy"
+    assert set(CATALOGUE) <= set(policy.folder.codec.rules), "train the policy again: make policy"
     search = Search(Samples(integrand, ()), (), 0, policy=policy)
     turns = [search.turn(search.goal(integrand), place) for place in range(len(search.catalogue))]
     assert sorted(turn.rule for turn in turns) == list(range(len(search.catalogue)))
@@ -80,7 +81,7 @@ def test_a_proposal_is_applied_exactly(kind, integrand, choice):
     (move,) = kind.apply(goal, chosen, search)
     for part in move.parts:
         Frontier(search, search.goal(part.integrand)).advance(17)
-    search.settle(root := search.goal(goal), kind.name, move)
+    search.settle(root := search.goal(goal), kind.id, move)
     assert symint.verify(integrand, to_text(root.solution.answer))
 
 
@@ -96,7 +97,7 @@ def test_exploring_never_ends_in_an_error():
     for seed in range(25):
         options = Options(0.3, ("policy",), None, None, None, "first", ())
         guide = Guide(None, Random(seed))
-        guide.entries = [entry._replace(delay=0.1) for entry in guide.entries]
+        guide.entries = [replace(entry, delay=0.1) for entry in guide.entries]
         solve_tasks([task := Task(to_text(practice_problem(f"test:{seed}")), "x", options, guide)], options, None)
         assert task.result(None).error is None
 

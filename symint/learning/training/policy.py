@@ -18,7 +18,7 @@ from symint.errors import InputError
 from symint.learning.training.course import Batch, Course
 from symint.learning.training.experience import Episode, Experience
 from symint.learning.training.settings import Plan, PolicySettings
-from symint.models.folders import ModelFolder, model_in
+from symint.models.folders import SHIPPED_POLICY, ModelFolder, model_in
 from symint.models.networks.policy import PolicyNetwork
 from symint.models.policy import APPLIES, CHOICE, COST, FEATURES_VERSION, ROWS, PolicyCodec
 from symint.models.search import Backend
@@ -29,7 +29,10 @@ from symint.solving.policy.proposals import KINDS
 from symint.solving.policy.visits import Visit
 from symint.solving.rules.catalogue import CATALOGUE
 
-RULES = tuple(each.id for each in (*CATALOGUE, *KINDS))
+# The network has a column for each rule. They keep the shipped policy's order, so that training can go on from it.
+_SHIPPED_RULES = ModelFolder.open(SHIPPED_POLICY, PolicyCodec).codec.rules
+_IDS = (*CATALOGUE, *(kind.id for kind in KINDS))
+RULES = tuple(rule for rule in dict.fromkeys((*_SHIPPED_RULES, *_IDS)) if rule in _IDS)
 VALIDATING = 20  # one problem in so many
 MAX_REPEATS = 3  # of one goal, which many problems may lead to
 MAX_FAILURES = 12  # goals from one problem that lead nowhere; a hopeless one has hundreds

@@ -7,14 +7,16 @@ from typing import cast
 from symint.core.expression import ONE, Expression, X
 from symint.core.expression.collecting import distribute, replaced
 from symint.core.expression.limits import GIVES_UP
-from symint.presenting.classroom.working import Board, working
+from symint.presenting.classroom.course import PARTS, PARTS_TWICE, TOPICS, TRIGONOMETRIC_SUBSTITUTION, Topic
+from symint.presenting.classroom.working import StepWriter
 from symint.presenting.narration import scaled, shown, unused_letters, write_move
 from symint.presenting.result import Line, Step
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.steps import Written, integral, step
 from symint.solving.rules.general import parts
 from symint.solving.rules.moves import Move, Part, U
-from symint.solving.search.best_first import Goal, Search, Solution
+from symint.solving.search.best_first import Goal, Search
+from symint.solving.search.graph import Solution
 
 
 def write_lesson(
@@ -44,65 +46,67 @@ class _Lesson:
         if (integrand, variables[-1]) in self._shown:
             return
         self._shown.add((integrand, variables[-1]))
-        rule, _, move, _ = self._solution(integrand)
-        if rule == "parts, twice":
+        rule, move, _ = self._solution(integrand)
+        if (topic := TOPICS[rule]) is PARTS_TWICE:
             yield from self._cycle(integrand, variables, depth)
             return
-        board = self._board(rule, integrand, move, variables)
-        yield from self._move(rule, board, variables, depth)
+        writer = self._writer(topic, integrand, move, variables)
+        yield from self._move(topic, writer, variables, depth)
         for part in move.parts:
-            inner = variables if part.at is X else (*variables, board.new_variable)
+            inner = variables if part.at is X else (*variables, writer.new_variable)
             yield from self.steps(part.integrand, inner, depth + 1)
         if len(move.parts) == 1 and (part := move.parts[0]).at is not X:
-            changed = integral(shown(part.integrand, {**board.names, "x": board.new_variable}), board.new_variable)
+            changed = integral(shown(part.integrand, {**writer.names, "x": writer.new_variable}), writer.new_variable)
             lines = [
-                board.equation(changed, replaced(self._answer(part.integrand), {X: U})),
-                board.equation(U, part.at),
+                writer.equation(changed, replaced(self._answer(part.integrand), {X: U})),
+                writer.equation(U, part.at),
             ]
-            yield _step("substitute back", self._integral(board), self._result(board), depth, lines)
+            yield _step("substitute back", self._integral(writer), self._result(writer), depth, lines)
 
-    def _solution(self, integrand: Expression) -> Solution:
-        return cast(Solution, self._search.goals[integrand].solution)
+    def _solution(self, integrand: Expression) -> Solution[Move]:
+        return cast(Solution[Move], self._search.goals[integrand].solution)
 
     def _answer(self, integrand: Expression) -> Expression:
         polisher = Polisher(integrand, self._search.samples)
         return polisher.real(polisher.short(self._solution(integrand).answer))
 
-    def _board(self, rule: str, integrand: Expression, move: Move, variables: tuple[str, ...]) -> Board:
-        angles = ["theta", "phi"] if rule == "trigonometric substitution" else []
+    def _writer(self, topic: Topic, integrand: Expression, move: Move, variables: tuple[str, ...]) -> StepWriter:
+        angles = ["theta", "phi"] if topic is TRIGONOMETRIC_SUBSTITUTION else []
         names = {**self._names, **{f"outer{index}": each for index, each in enumerate(variables)}, "x": variables[-1]}
         letter = next(each for each in (*angles, *unused_letters(names)) if each not in names.values())
-        return Board(integrand, move, names, letter, lambda lemma: self._solution(lemma).answer)
+        return StepWriter(integrand, move, names, letter, lambda lemma: self._solution(lemma).answer)
 
-    def _integral(self, board: Board) -> Written:
-        return self._given if self._is_root(board) else integral(shown(board.integrand, board.names), board.names["x"])
+    def _integral(self, writer: StepWriter) -> Written:
+        return (
+            self._given if self._is_root(writer) else integral(shown(writer.integrand, writer.names), writer.names["x"])
+        )
 
-    def _result(self, board: Board) -> Written:
-        return self._final if self._is_root(board) else board.write(self._answer(board.integrand))
+    def _result(self, writer: StepWriter) -> Written:
+        return self._final if self._is_root(writer) else writer.write(self._answer(writer.integrand))
 
-    def _is_root(self, board: Board) -> bool:
-        return board.integrand is self._root and board.names["x"] == self._names["x"]
+    def _is_root(self, writer: StepWriter) -> bool:
+        return writer.integrand is self._root and writer.names["x"] == self._names["x"]
 
-    def _move(self, rule: str, board: Board, variables: tuple[str, ...], depth: int) -> Iterator[Step]:
-        """Its step, and those that find v for parts, if that takes more than one."""
-        move, lines = board.move, list[Written]()
+    def _move(self, topic: Topic, writer: StepWriter, variables: tuple[str, ...], depth: int) -> Iterator[Step]:
+        """Yields a move's step. For parts, the steps that find v follow it, if there is more than one."""
+        move, lines = writer.move, list[Written]()
         with suppress(*GIVES_UP):
-            lines = working(rule, board)
-        after = write_move(move, board.names, board.new_variable) if move.parts else self._result(board)
-        yield _step(rule, self._integral(board), after, depth, lines)
-        for lemma in board.move.lemmas:
+            lines = list(topic.write_working(writer)) if topic.write_working else []
+        after = write_move(move, writer.names, writer.new_variable) if move.parts else self._result(writer)
+        yield _step(topic.name, self._integral(writer), after, depth, lines)
+        for lemma in writer.move.lemmas:
             if (solution := self._solution(lemma)).move.parts or solution.move.lemmas:
                 yield from self.steps(lemma, variables, depth + 1)
 
     def _cycle(self, integrand: Expression, variables: tuple[str, ...], depth: int) -> Iterator[Step]:
-        """Parts, parts again, and then the equation that the integral has come back in."""
+        """Yields the steps of parts twice, and then solves the equation in which the integral has come back."""
         first, second, ratio = next(parts.cycles(integrand, self._search))
-        board = self._board("parts", integrand, first, variables)
-        yield from self._move("parts", board, variables, depth)
+        writer = self._writer(PARTS, integrand, first, variables)
+        yield from self._move(PARTS, writer, variables, depth)
         scale, middle, _ = first.parts[0]
-        yield from self._move("parts", self._board("parts", middle, second, variables), variables, depth + 1)
-        whole, known = self._integral(board), distribute(first.known + scale * second.known)
-        returned = write_move(Move(known, (Part(ratio, integrand, X),)), board.names, board.new_variable)
-        gathered = scaled(shown(distribute(ONE - ratio), board.names), whole)
-        lines = [board.equation(whole, returned), board.equation(gathered, known)]
-        yield _step("solve for the integral", whole, self._result(board), depth, lines)
+        yield from self._move(PARTS, self._writer(PARTS, middle, second, variables), variables, depth + 1)
+        whole, known = self._integral(writer), distribute(first.known + scale * second.known)
+        returned = write_move(Move(known, (Part(ratio, integrand, X),)), writer.names, writer.new_variable)
+        gathered = scaled(shown(distribute(ONE - ratio), writer.names), whole)
+        lines = [writer.equation(whole, returned), writer.equation(gathered, known)]
+        yield _step("solve for the integral", whole, self._result(writer), depth, lines)

@@ -1,6 +1,6 @@
-"""Searches the methods for a value, with ever longer chains of them. What it finds is not yet checked."""
+"""The table of methods for definite integrals, and their use in the search. What it finds is not yet checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -21,45 +21,54 @@ from symint.solving.definite import (
     termwise,
 )
 from symint.solving.definite.moves import Method, Move
+from symint.solving.search.depth_first import DepthFirstSearch
 
 MAX_SIZE = 400
 
 
 class Entry(NamedTuple):
     method: Method
-    cost: int = 0  # of the chain's allowance, for a method that leaves other integrals
+    cost: int = 0  # how much of a chain's allowance it takes, if it leaves other integrals
 
 
-CATALOGUE = (
-    Entry(symmetry.by_reflection, 1),
-    Entry(gaussians.by_completing_the_square),
-    Entry(mellin.by_transforms),
-    Entry(termwise.by_series),
-    Entry(residues.along_the_line),
-    Entry(residues.around_the_circle),
-    Entry(residues.around_the_keyhole),
-    Entry(fourier.by_coefficients),
-    Entry(reductions.by_frullani),
-    Entry(fundamental.by_antiderivative),
-    Entry(substitutions.by_glasser, 1),
-    Entry(symmetry.by_lobachevsky, 1),
-    Entry(symmetry.by_periodicity, 1),
-    Entry(symmetry.by_doubling, 1),
-    Entry(substitutions.of_an_exponential, 2),
-    Entry(symmetry.by_halving, 1),
-    Entry(substitutions.to_standard_limits, 1),
-    Entry(reductions.piece_by_piece, 1),
-    Entry(substitutions.of_an_angle, 2),
-    Entry(substitutions.of_a_logarithm, 2),
-    Entry(substitutions.of_a_power, 2),
-    Entry(substitutions.from_the_other_end, 2),
-    Entry(substitutions.to_the_centre, 2),
-    Entry(symmetry.by_averaging, 2),
-    Entry(reductions.term_by_term, 2),
-    Entry(reductions.by_parts, 3),
-    Entry(substitutions.to_an_angle, 3),
-    Entry(reductions.under_the_sign, 3),
-)
+def _id_of(method: Method) -> str:
+    return f"{method.__module__.rpartition('.')[2]}.{method.__name__}"
+
+
+# The methods are tried in this order.
+CATALOGUE = {
+    _id_of(entry.method): entry
+    for entry in (
+        Entry(symmetry.by_reflection, 1),
+        Entry(gaussians.by_completing_the_square),
+        Entry(mellin.by_transforms),
+        Entry(termwise.by_series),
+        Entry(residues.along_the_line),
+        Entry(residues.around_the_circle),
+        Entry(residues.around_the_keyhole),
+        Entry(fourier.by_coefficients),
+        Entry(reductions.by_frullani),
+        Entry(fundamental.by_antiderivative),
+        Entry(substitutions.by_glasser, 1),
+        Entry(symmetry.by_lobachevsky, 1),
+        Entry(symmetry.by_periodicity, 1),
+        Entry(symmetry.by_doubling, 1),
+        Entry(substitutions.of_an_exponential, 2),
+        Entry(symmetry.by_halving, 1),
+        Entry(substitutions.to_standard_limits, 1),
+        Entry(reductions.piece_by_piece, 1),
+        Entry(substitutions.of_an_angle, 2),
+        Entry(substitutions.of_a_logarithm, 2),
+        Entry(substitutions.of_a_power, 2),
+        Entry(substitutions.from_the_other_end, 2),
+        Entry(substitutions.to_the_centre, 2),
+        Entry(symmetry.by_averaging, 2),
+        Entry(reductions.term_by_term, 2),
+        Entry(reductions.by_parts, 3),
+        Entry(substitutions.to_an_angle, 3),
+        Entry(reductions.under_the_sign, 3),
+    )
+}
 
 
 class Derivation(NamedTuple):
@@ -68,34 +77,20 @@ class Derivation(NamedTuple):
     findings: tuple[Findings, ...]  # what the moves decided about the parameters
 
 
-class _Lazy:
-    """One method's moves for one integral, each worked out when it is first wanted."""
+class _Noted(NamedTuple):
+    """A move, with what was decided about the parameters in order to make it."""
 
-    def __init__(self, moves: Iterator[Move], case: Case) -> None:
-        self._moves, self._case = moves, case
-        self._found: list[tuple[Move, Findings]] = []
-
-    def __iter__(self) -> Iterator[tuple[Move, Findings]]:
-        index = 0
-        while index < len(self._found) or self._advance():
-            yield self._found[index]
-            index += 1
-
-    def _advance(self) -> bool:
-        with self._case.attempt() as findings, suppress(*FAILS):
-            for move in self._moves:
-                self._case.adopt(self._found[-1][1] if self._found else Findings())
-                self._found.append((move, findings))
-                return True
-        return False
+    move: Move
+    findings: Findings
 
 
-class Search:
+class Search(DepthFirstSearch[Integral, _Noted]):
+    """Applies the methods in one case of the parameters. It is also the `Context` that a method is given."""
+
     def __init__(self, case: Case, may_nest: bool = True) -> None:
+        super().__init__()
         self.case, self._may_nest = case, may_nest
-        self._moves: dict[tuple[Integral, Method], _Lazy] = {}
         self._pieces: dict[Integral, tuple[list[Integral], Findings]] = {}
-        self._best: dict[Integral, Derivation] = {}
 
     def pieces(self, integral: Integral) -> list[Integral]:
         if integral not in self._pieces:
@@ -119,29 +114,38 @@ class Search:
             self.case.adopt(findings)
         return simplify(found.value, case)
 
-    def derivations(
-        self, integral: Integral, allowance: int, path: tuple[Integral, ...] = (), skip: Method | None = None
-    ) -> Iterator[Derivation]:
-        if integral.integrand is ZERO or integral.low is integral.high:
+    def derivations(self, integral: Integral, allowance: int, skip: Method | None = None) -> Iterator[Derivation]:
+        """Yields one derivation after another. None starts with the method `skip`."""
+        if _vanishes(integral):
             yield Derivation(ZERO, (), ())
             return
-        for method, cost in CATALOGUE if integral.integrand.size <= MAX_SIZE and integral not in path else ():
-            if cost <= allowance and method is not skip:
-                if (integral, method) not in self._moves:
-                    self._moves[integral, method] = _Lazy(method(integral, self), self.case)
-                for move, findings in self._moves[integral, method]:
-                    if found := self._completed(integral, move, allowance - cost, (*path, integral)):
-                        yield found._replace(findings=(findings, *found.findings))
+        for solution in self.solutions(integral, allowance, skip=_id_of(skip) if skip else None):
+            steps = [(given, step.move) for given, step in self.steps(integral, solution)]
+            moves = tuple((given, noted.move) for given, noted in steps)
+            yield Derivation(solution.answer, moves, tuple(noted.findings for _, noted in steps))
 
-    def _completed(
-        self, integral: Integral, move: Move, allowance: int, path: tuple[Integral, ...]
-    ) -> Derivation | None:
-        terms, moves, findings = [move.known], [(integral, move)], list[Findings]()
-        for coefficient, part in move.parts:
-            if (found := self._best.get(part) or next(self.derivations(part, allowance, path), None)) is None:
-                return None
-            self._best[part] = found
-            terms.append(coefficient * found.value)
-            moves += found.moves
-            findings += found.findings
-        return Derivation(add(*terms), tuple(moves), tuple(findings))
+    def rules_for(self, key: Integral) -> list[tuple[str, int]]:
+        return [(rule, entry.cost) for rule, entry in CATALOGUE.items()] if key.integrand.size <= MAX_SIZE else []
+
+    def apply(self, rule: str, key: Integral) -> Iterator[_Noted]:
+        """A method's later moves rest on what it decided for its earlier ones, so their findings include those."""
+        moves, earlier = CATALOGUE[rule].method(key, self), Findings()
+        while True:
+            move = None
+            with self.case.attempt() as findings, suppress(*FAILS):
+                move = next(moves, None)
+                self.case.adopt(earlier)
+            if move is None:
+                return
+            yield _Noted(move, earlier := findings)
+
+    def parts(self, move: _Noted) -> list[Integral]:
+        return [part for _, part in move.move.parts if not _vanishes(part)]
+
+    def assemble(self, move: _Noted, answers: Sequence[Expression]) -> Expression:
+        weights = [weight for weight, part in move.move.parts if not _vanishes(part)]
+        return add(move.move.known, *(weight * answer for weight, answer in zip(weights, answers, strict=True)))
+
+
+def _vanishes(integral: Integral) -> bool:
+    return integral.integrand is ZERO or integral.low is integral.high

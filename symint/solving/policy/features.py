@@ -1,6 +1,6 @@
 """What the policy sees of a goal: a bag of short descriptions, from its outline down to single exponents.
 
-Stored policies were trained on these very strings. To change one, raise `neural.policy.FEATURES_VERSION`.
+Stored policies were trained on these very strings. To change one, raise `models.policy.FEATURES_VERSION`.
 """
 
 from fractions import Fraction

@@ -19,7 +19,7 @@ from symint.models.search import Backend
 from symint.models.vocabulary import pad
 from symint.solving.policy.features import features_of, features_of_a_choice
 from symint.solving.policy.proposals import KINDS, Choice, Kind
-from symint.solving.rules.catalogue import HIGHER_RULES, Entry
+from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.moves import Context, Moves
 from symint.solving.search.best_first import Goal, Search, Turn
 
@@ -30,8 +30,6 @@ PROPOSAL_DELAY, PROPOSAL_RISK = 9, 1
 MAX_SIZE = 150  # of a goal that gets proposals
 KEPT = 3  # moves of one kind
 SHORTEST_WAIT = 0.5
-# These nearly always succeed, but with a longer answer, a jump or higher functions. They are never tried early.
-LAST_RESORTS = (*HIGHER_RULES, "tangent half-angle substitution", "Euler substitution", "constant on intervals")
 LEAST_CHANCE = 0.02
 
 
@@ -42,7 +40,8 @@ class Guide:
     def __init__(self, folder: ModelFolder[PolicyCodec] | None, random: Random | None = None) -> None:
         self.folder, self._random = folder, random
         self.entries = [
-            Entry(kind.name, _Proposer(kind, self), PROPOSAL_DELAY, PROPOSAL_RISK, source="policy") for kind in KINDS
+            Entry(kind.name, _Proposer(kind, self), PROPOSAL_DELAY, risk=PROPOSAL_RISK, source="policy")
+            for kind in KINDS
         ]
         self._backend: Backend | None = None
         self._loading = threading.Lock()
@@ -74,7 +73,7 @@ class Guide:
         return list(map(Turn, delays[order].tolist(), risks[order].tolist(), order.tolist()))
 
     def choose(self, goal: Expression, kind: Kind) -> list[Choice]:
-        """The likeliest first."""
+        """Returns the proposals of one kind that are worth trying on a goal, the likeliest first."""
         choices = list(dict.fromkeys(kind.choices(goal)))
         odds = np.zeros(len(choices))
         if self.folder and choices:
@@ -99,7 +98,7 @@ class Guide:
 
 
 class _Layout(NamedTuple):
-    """For each rule of a catalogue."""
+    """Holds arrays with one element for each rule of a catalogue."""
 
     columns: NDArray[np.int64]  # in the network's scores
     is_known: NDArray[np.bool_]  # to the network, and allowed by the catalogue
@@ -121,15 +120,18 @@ class _Layout(NamedTuple):
 
 
 def _leeway(entry: Entry) -> tuple[float, float]:
-    """The least and the greatest delay. The first rules, the final ones and the linear substitutions give the best
-    answers, and often turn on coefficients, which the network does not see. So they hardly wait."""
-    is_urgent = entry.is_final or entry.delay <= 1 or entry.name == "linear substitution"
-    wait = SHORTEST_WAIT if is_urgent and entry.name not in HIGHER_RULES else LONGEST_WAIT
-    return entry.delay if entry.name in LAST_RESORTS else 0, entry.delay + wait
+    """Returns the least and the greatest delay that the policy may give a rule.
+
+    The first rules, the final ones and the linear substitutions give the best answers, and often turn on coefficients,
+    which the network does not see. So they hardly wait. A last resort is never tried early.
+    """
+    is_urgent = entry.is_final or entry.delay <= 1 or Trait.LINEAR in entry.traits
+    wait = SHORTEST_WAIT if is_urgent and Trait.HIGHER not in entry.traits else LONGEST_WAIT
+    return entry.delay if Trait.LAST_RESORT in entry.traits else 0, entry.delay + wait
 
 
 class _Proposer:
-    """One kind of proposal, as a rule."""
+    """Makes one kind of proposal into a rule."""
 
     def __init__(self, kind: Kind, guide: Guide) -> None:
         self._kind, self._guide, self.id = kind, guide, kind.id

@@ -45,7 +45,7 @@ def _visits(search: Search, is_accepted: bool, is_wanted: Callable[[Expression],
                 is_generic=search.samples.is_generic,
                 origin=goal.origin.id if goal.origin else "",
                 tried={
-                    search.catalogue[rule].id: (bool(goal.moves.get(rule)), round(1000 * seconds, 2))
+                    rule: (bool(goal.moves.get(rule)), round(1000 * seconds, 2))
                     for rule, seconds in goal.seconds.items()
                 },
                 solved_by=_solver_of(goal, search) if integrand in verified else None if is_failure else UNVERIFIED,
@@ -63,6 +63,5 @@ def _outcome(goal: Goal, moves: list[Move], is_verified: bool) -> str:
 
 
 def _solver_of(goal: Goal, search: Search) -> str | None:
-    """None for a model's guess."""
-    used = (rule for rule, moves in goal.moves.items() if goal.solution and goal.solution.move in moves)
-    return next((search.catalogue[rule].id for rule in used), None)
+    """Returns the id of the rule that solved a goal, or None if a model guessed its answer."""
+    return goal.solution.rule if goal.solution and search.entry(goal.solution.rule) else None

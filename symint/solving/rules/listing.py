@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symint.solving.rules.catalogue import CATALOGUE
+from symint.solving.rules.catalogue import CATALOGUE, in_order
 from symint.solving.rules.patterns import Rule, Table
 
 _INTRODUCTION = """\
@@ -18,11 +18,11 @@ def manual_page() -> str:
 
 def _lines() -> Iterator[str]:
     yield from (_INTRODUCTION, "## Patterns", "", "| id | integrand | integral | where |", "|---|---|---|---|")
-    for entry in CATALOGUE:
+    for entry in in_order(is_generic=False):
         if isinstance(entry.rule, Table):
             yield from map(_row, entry.rule.rules)
     yield from ("", "## Procedures", "", "| id | step | what it does |", "|---|---|---|")
-    for entry in sorted(CATALOGUE, key=lambda entry: entry.id):
+    for entry in sorted(CATALOGUE.values(), key=lambda entry: entry.id):
         if not isinstance(entry.rule, Table):
             words = " ".join((entry.rule.__doc__ or "").split()).replace("*", r"\*").replace("|", r"\|")
             yield f"| `{entry.id}` | {entry.name} | {words} |"

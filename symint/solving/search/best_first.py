@@ -1,8 +1,8 @@
-"""A best-first search over the rules. An integral is solved once all the parts of any one of its moves are."""
+"""The search for an antiderivative, which walks the graph of goals best first."""
 
 import heapq
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from time import perf_counter
@@ -13,11 +13,14 @@ from symint.core.algebra.shapes import degree, is_rational, varying_nodes
 from symint.core.expression import Expression, add, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, is_too_large
-from symint.solving.rules.catalogue import Entry, in_order
+from symint.solving.rules.catalogue import in_order
+from symint.solving.rules.entries import Entry
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move, Part
 from symint.solving.rules.samples import Samples
 from symint.solving.search.amplitudes import with_plain_amplitudes
+from symint.solving.search.graph import Graph, Node, Solution
+from symint.solving.search.stopping import StopReason
 
 EASY = 7.5  # how far a rule's own sub-search goes
 SURE = 3  # the longest delay of a rule that succeeds whenever it applies
@@ -30,13 +33,6 @@ NODES_PER_DELAY = 12  # an integrand that has grown by this many nodes waits one
 Guesser: TypeAlias = Callable[[Sequence[Expression]], Sequence[tuple[Expression, str] | None]]
 
 
-class Solution(NamedTuple):
-    rule: str
-    source: str
-    move: Move
-    answer: Expression
-
-
 class Turn(NamedTuple):
     """When a rule is tried on a goal. The numbers mean what they do in the catalogue."""
 
@@ -46,12 +42,9 @@ class Turn(NamedTuple):
 
 
 @dataclass(eq=False)
-class Goal:
+class Goal(Node[Move]):
     integrand: Expression
-    solution: Solution | None = None
-    moves: dict[int, list[Move]] = field(default_factory=dict)  # by the rule's place in the catalogue
-    seconds: dict[int, float] = field(default_factory=dict)  # that each rule took, likewise
-    users: list[tuple["Goal", Entry, Move]] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)  # how long each rule took, by its id
     origin: Entry | None = None  # the rule that first left it, or first asked for it
     turns: Sequence[Turn] | None = None  # the policy's, once it has been asked
     choices: dict[tuple[str, Any], list[Move]] = field(default_factory=dict)  # that the policy proposed, by kind
@@ -61,13 +54,16 @@ class Policy(Protocol):
     entries: list[Entry]  # its own rules, which join the catalogue
 
     def rank(self, goal: Goal, search: "Search", first: int) -> Sequence[Turn]:
-        """The order of the catalogue's rules from `first` on."""
+        """Returns the order in which to try the catalogue's rules from the place `first` on."""
 
 
-class Search:
-    """`banned` holds pairs of an integrand and a rule's name, whose step the verifier has refused. The search stops
-    when only `reserve` seconds are left, or when it has tried `effort` rules. Without a `policy`, every goal meets the
-    rules in the catalogue's order."""
+class Search(Graph[Expression, Move, Goal]):
+    """Applies rules to goals. It is also the `Context` that a rule is given.
+
+    `banned` holds pairs of an integrand and a rule's id, whose step the verifier has refused. The search stops when
+    only `reserve` seconds are left, or when it has tried `effort` rules. Without a `policy`, every goal meets the
+    rules in the catalogue's order. `rules` takes the place of the usual catalogue.
+    """
 
     def __init__(
         self,
@@ -76,25 +72,51 @@ class Search:
         reserve: float,
         effort: float = math.inf,
         policy: Policy | None = None,
+        rules: Iterable[Entry] | None = None,
     ) -> None:
+        super().__init__()
         self.samples, self._banned, self.reserve, self.effort = samples, banned, reserve, effort
         self._policy, self._at_work = policy, list[Entry]()
-        self.catalogue = [*in_order(samples.is_generic), *(policy.entries if policy else ())]
-        self.goals: dict[Expression, Goal] = {}
+        self.catalogue = [
+            *(in_order(samples.is_generic) if rules is None else rules),
+            *(policy.entries if policy else ()),
+        ]
         self._nesting = self._refusals = 0
-        self.was_too_large = False  # whether a size bound stopped a step that would most likely have succeeded
+        self.stop_reasons: set[StopReason] = set()
 
     @property
     def may_go_on(self) -> bool:
         return self.effort > 0 and has_time(self.reserve)
 
-    def goal(self, integrand: Expression) -> Goal:
-        if (goal := self.goals.get(integrand)) is None:
-            goal = self.goals[integrand] = Goal(integrand, origin=self._at_work[-1] if self._at_work else None)
-        return goal
+    def entry(self, rule: str) -> Entry | None:
+        """Returns the entry with this id. A goal that a model solved has the model's source for its rule, and none."""
+        return next((entry for entry in self.catalogue if entry.id == rule), None)
+
+    def source_of(self, rule: str) -> str:
+        return entry.source if (entry := self.entry(rule)) else rule
+
+    def new_goal(self, key: Expression) -> Goal:
+        return Goal(key, origin=self._at_work[-1] if self._at_work else None)
+
+    def parts(self, move: Move) -> list[Expression]:
+        return [part.integrand for part in move.parts]
+
+    def lemmas(self, move: Move) -> Sequence[Expression]:
+        return move.lemmas
+
+    def assemble(self, move: Move, answers: Sequence[Expression]) -> Expression | None:
+        try:
+            return distribute(add(move.known, *map(_substituted_back, move.parts, answers)))
+        except GIVES_UP as error:
+            if is_too_large(error):
+                self.stop_reasons.add(StopReason.TOO_LARGE)
+            return None
+
+    def derivation(self, root: Goal) -> Iterator[tuple[Expression, Solution[Move]]]:
+        return self.steps(root.integrand, root.solution)
 
     def turn(self, goal: Goal, place: int) -> Turn | None:
-        """The rules without a delay cost less than a question to the policy, so they go first in any case."""
+        """Returns a goal's next rule. Those without a delay cost less than asking the policy, so they go first."""
         if place == len(self.catalogue):
             return None
         if not (self._policy and self.catalogue[place].delay):
@@ -116,11 +138,12 @@ class Search:
             self._refusals += not self.may_go_on
         return goal.solution.answer if goal.solution else None
 
-    def moves(self, goal: Goal, index: int) -> list[Move]:
-        entry, refusals = self.catalogue[index], self._refusals
-        if index in goal.moves or (goal.integrand, entry.name) in self._banned:
-            return goal.moves.get(index, [])
-        moves = goal.moves[index] = []
+    def moves(self, goal: Goal, entry: Entry) -> list[Move]:
+        """Applies a rule to a goal, once, and settles whatever its moves solve."""
+        rule, refusals = entry.id, self._refusals
+        if rule in goal.moves or (goal.integrand, rule) in self._banned:
+            return goal.moves.get(rule, [])
+        moves = goal.moves[rule] = []
         self.effort -= 1
         self._at_work.append(entry)
         started = perf_counter()
@@ -130,52 +153,27 @@ class Search:
                 for part in move.parts:
                     self.goal(part.integrand)
         except GIVES_UP as error:
-            self.was_too_large |= is_too_large(error) and entry.delay <= SURE
+            if is_too_large(error) and entry.delay <= SURE:
+                self.stop_reasons.add(StopReason.TOO_LARGE)
         finally:
-            goal.seconds[index] = perf_counter() - started
+            goal.seconds[rule] = perf_counter() - started
             self._at_work.pop()
         if not moves and self._refusals > refusals and (self._nesting or not self.may_go_on):
-            del goal.moves[index]  # nearer the surface, or in a later round, it may be allowed its sub-search
+            del goal.moves[rule]  # nearer the surface, or in a later round, it may be allowed its sub-search
         for move in moves:
             for part in move.parts:
-                self.goal(part.integrand).users.append((goal, entry, move))
-            self.settle(goal, entry.name, move, entry.source)
+                self.goal(part.integrand).users.append((goal, rule, move))
+            self.settle(goal, rule, move)
         return moves
 
-    def settle(self, goal: Goal, rule: str, move: Move, source: str = "rules") -> None:
-        """If the move is complete, it solves its goal, and perhaps those that wait for that."""
-        waiting = [(goal, rule, move, source)]
-        while waiting:
-            goal, rule, move, source = waiting.pop()
-            solutions = [solution for part in move.parts if (solution := self.goals[part.integrand].solution)]
-            if goal.solution or len(solutions) < len(move.parts):
-                continue
-            try:
-                terms = [_undone(part, solution.answer) for part, solution in zip(move.parts, solutions, strict=True)]
-                goal.solution = Solution(rule, source, move, distribute(add(move.known, *terms)))
-            except GIVES_UP as error:
-                self.was_too_large |= is_too_large(error)
-                continue
-            waiting += [(user, entry.name, move, entry.source) for user, entry, move in goal.users]
 
-    def derivation(self, root: Goal) -> Iterator[tuple[Expression, Solution]]:
-        """Each integrand that the solution rests on, once, in the order in which a person would meet it."""
-        waiting, seen = [root], set[Goal]()
-        while waiting:
-            if (goal := waiting.pop()) not in seen and goal.solution:
-                seen.add(goal)
-                yield goal.integrand, goal.solution
-                needed = [*goal.solution.move.lemmas, *(part.integrand for part in goal.solution.move.parts)]
-                waiting += [self.goals[integrand] for integrand in reversed(needed)]
-
-
-def _undone(part: Part, answer: Expression) -> Expression:
+def _substituted_back(part: Part, answer: Expression) -> Expression:
     whole = collect(part.coefficient * composed(answer, part.at))
     return whole if degree(part.at) == 1 else with_plain_amplitudes(whole)
 
 
 class Frontier:
-    """The rules still to be tried for one root. Each open goal waits with the next rule of the catalogue."""
+    """Holds the rules that are still to be tried for one root. Each open goal waits with its next rule."""
 
     def __init__(self, search: Search, root: Goal) -> None:
         self._search, self._root = search, root
@@ -186,7 +184,8 @@ class Frontier:
 
     def _admit(self, goal: Goal, distance: float) -> None:
         fits = max(term.size for term in terms_of(goal.integrand)) <= MAX_SIZE
-        self._search.was_too_large |= not fits and goal is self._root
+        if not fits and goal is self._root:
+            self._search.stop_reasons.add(StopReason.TOO_LARGE)
         if goal not in self.distances and not goal.solution and fits:
             self.distances[goal] = distance
             self._queue(goal, distance, 0)
@@ -201,9 +200,9 @@ class Frontier:
             if not self.is_wanted(goal):
                 del self.distances[goal]
                 continue
-            entry, moves = self._search.catalogue[turn.rule], self._search.moves(goal, turn.rule)
-            if not moves:
-                is_cut_short = turn.rule not in goal.moves and not self._search.may_go_on
+            entry = self._search.catalogue[turn.rule]
+            if not (moves := self._search.moves(goal, entry)):
+                is_cut_short = entry.id not in goal.moves and not self._search.may_go_on
                 self._queue(goal, distance, place + (not is_cut_short))
                 continue
             if not entry.is_final:
@@ -215,7 +214,7 @@ class Frontier:
                 self._admit(self._search.goal(part.integrand), distance + further)
 
     def _size(self, integrand: Expression) -> int:
-        """With many parameters, coefficients grow at each step that is right."""
+        """A generic search leaves out the coefficients, since they grow even at steps that make progress."""
         return len(varying_nodes(integrand)) // 2 if self._search.samples.is_generic else integrand.size
 
     def is_wanted(self, goal: Goal) -> bool:
@@ -231,7 +230,7 @@ class Frontier:
         return False
 
     def open_goals(self) -> list[Goal]:
-        """Nearest first, without the root."""
+        """Returns the unsolved goals that the root still needs, nearest first."""
         return sorted(
             (goal for goal in self.distances if goal is not self._root and self.is_wanted(goal)),
             key=self.distances.__getitem__,

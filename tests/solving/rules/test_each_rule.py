@@ -17,7 +17,7 @@ from symint.solving.rules.samples import Samples
 from symint.solving.search.best_first import Search
 from tests.derivations import step_holds
 
-RULES = {entry.id: entry.rule for entry in CATALOGUE if not isinstance(entry.rule, Table)}
+RULES = {entry.id: entry.rule for entry in CATALOGUE.values() if not isinstance(entry.rule, Table)}
 CASES = {
     "linearity.constant_factor": ["3*n*sin(x)"],
     "linearity.term_by_term": ["x + 2*sin(x) - 1"],

@@ -22,7 +22,7 @@ from symint.solving.rules.samples import Samples
 from symint.solving.search.best_first import Search
 from tests.derivations import step_holds
 
-RULES = [rule for entry in CATALOGUE if isinstance(entry.rule, Table) for rule in entry.rule.rules]
+RULES = [rule for entry in CATALOGUE.values() if isinstance(entry.rule, Table) for rule in entry.rule.rules]
 VALUES = [filled(each) for each in ("-2", "-1", "0", "1", "2", "3", "4", "-2/3", "1/3", "7/5", "12/5", "cos(2)")]
 PLACES = [Fraction(each) for each in ("-0.173", "0.113", "0.319")]
 SETTINGS = 8
@@ -61,7 +61,7 @@ def test_a_wrong_rule_is_caught():
 
 
 def test_ids_are_unique():
-    ids = [rule.id for rule in RULES] + [entry.id for entry in CATALOGUE if not isinstance(entry.rule, Table)]
+    ids = [rule.id for rule in RULES] + [entry.id for entry in CATALOGUE.values() if not isinstance(entry.rule, Table)]
     assert len(ids) == len(set(ids))
 
 
