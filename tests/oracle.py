@@ -19,7 +19,7 @@ FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
 ]
 _OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci", "Shi", "Chi"]
 _OTHERS += ["sinc", "gamma", "factorial", "binomial", "polygamma", "expint", "airyai", "airybi", "hermite", "legendre"]
-_OTHERS += [f"bessel{kind}" for kind in "jyik"]
+_OTHERS += [f"bessel{kind}" for kind in "jyik"] + ["re", "im", "arg", "atan2", "loggamma", "beta", "zeta"]
 _IN_FLOATS = {
     "exp",
     "log",
@@ -42,6 +42,7 @@ def _names(context):
         "Max": max,
         "Min": min,
         "Heaviside": lambda argument, at_zero=0.5: context.mpf(at_zero if argument == 0 else int(argument > 0)),
+        "DiracDelta": lambda argument, order=0: context.zero if argument else context.nan,
         "ceiling": context.ceil,
         "conjugate": context.conj,
         "polylog": lambda order, argument: context.polylog(order if order % 1 else int(order), argument),
@@ -50,12 +51,14 @@ def _names(context):
         "chebyshevt": mpmath.chebyt,
         "chebyshevu": mpmath.chebyu,
         "laguerre": lambda degree, argument: mpmath.laguerre(degree, 0, argument),
+        "elliptic_k": mpmath.ellipk,
         "elliptic_f": mpmath.ellipf,
         "elliptic_e": mpmath.ellipe,
         "elliptic_pi": mpmath.ellippi,
         "hyper": mpmath.hyper,
         "appellf1": mpmath.appellf1,
         "uppergamma": mpmath.gammainc,
+        "lowergamma": lambda order, argument: mpmath.gammainc(order, 0, argument),
         "LambertW": mpmath.lambertw,
         "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
         "Eq": operator.eq,
@@ -63,6 +66,9 @@ def _names(context):
         "pi": context.pi,
         "E": context.e,
         "I": context.j,
+        "EulerGamma": context.euler,
+        "Catalan": context.catalan,
+        "oo": context.inf,
         "nan": context.nan,
         "mpf": context.mpf,
     }
