@@ -178,7 +178,7 @@ def _evaluate_integration(
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:
         from symint.learning.analysis.report import write_report
-        from symint.learning.ledger import Ledger
+        from symint.learning.iteration.ledger import Ledger
 
         note(f"wrote {write_report(report, evaluation, model_set, arithmetic, Ledger(place_of(models)).rounds)}")
     return None

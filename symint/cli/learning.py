@@ -16,7 +16,7 @@ from symint.cli.support import PATH, note, require_extra
 from symint.errors import InputError
 
 if TYPE_CHECKING:
-    from symint.learning.ledger import Ledger, Round
+    from symint.learning.iteration.ledger import Ledger, Round
     from symint.learning.training.spaces import Space
 
 SHARD_JOBS = 8  # each may take the whole time limit
@@ -66,7 +66,7 @@ def learn(
 ) -> None:
     """Search generated problems and those of FILE, train on what was found, and keep the new set if it is better.
     The same command again resumes."""
-    from symint.learning.ledger import Ledger
+    from symint.learning.iteration.ledger import Ledger
     from symint.models.folders import ModelSet, locate_set, portable_place
 
     ledger = Ledger(output := output.expanduser().resolve())
@@ -76,8 +76,8 @@ def learn(
         require_extra("train")
         require_extra("train", ["ray", "optuna", "matplotlib"])
         from symint.learning.corpus.sources import read_fingerprints
-        from symint.learning.practice import likeness_in
-        from symint.learning.rounds import Syllabus
+        from symint.learning.iteration.practice import likeness_in
+        from symint.learning.iteration.rounds import Syllabus
 
         if not (file or terms["problems"]):
             raise InputError("bad_option", "there is nothing to practise on: name a FILE, or ask for some --problems")
@@ -128,7 +128,7 @@ def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus
         from symint.distributed.data import map_on_ray
         from symint.distributed.meter import RayRecorder
         from symint.distributed.monitoring.metrics import Metric
-        from symint.learning.rounds import Learning
+        from symint.learning.iteration.rounds import Learning
 
         with RayRecorder().holding_gauges() as recorder, _stages() as show:
 

@@ -1,1 +1,1 @@
-"""The engine: sources propose, and the verifier decides."""
+"""Drives the work on an integral: sources propose by one table of stages, and the verifier decides."""

@@ -26,14 +26,14 @@ from symint.presenting.steps import remark
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
+from symint.solving.catalogue import CATALOGUE, in_order
 from symint.solving.risch import decision
-from symint.solving.rules.catalogue import CATALOGUE, in_order
+from symint.solving.rules.amplitudes import ELLIPTIC, off_the_cuts
 from symint.solving.rules.classical import is_classical
 from symint.solving.rules.entries import Trait
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move
 from symint.solving.rules.samples import Samples
-from symint.solving.search.amplitudes import ELLIPTIC, off_the_cuts
 from symint.solving.search.best_first import Frontier, Goal, Guesser, Search
 from symint.solving.search.dead_ends import dead_end
 from symint.solving.search.graph import Solution

@@ -1,1 +1,1 @@
-"""`symint learn`: rounds of search, training and comparison. It needs no Ray, and is given its `map` and its tuner."""
+"""How the networks learn: the corpus, training, the rounds of `symint learn`, and the analysis of results."""

@@ -1,1 +1,1 @@
-"""Token schemes, networks, search, the ONNX runtime and model folders."""
+"""What the networks say: token schemes, sketches, networks, decoding, the ONNX runtime and model folders."""

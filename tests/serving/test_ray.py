@@ -11,7 +11,7 @@ import yaml
 import symint
 from symint.models.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
-from tests.learning.support import assert_it_swaps_and_goes_back_under_load, begin
+from tests.learning.iteration.support import assert_it_swaps_and_goes_back_under_load, begin
 from tests.machine import new_machine
 from tests.serving import support
 from tests.serving.support import EASY, HANGS, Server, free_port, load, serving

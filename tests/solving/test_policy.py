@@ -16,10 +16,10 @@ from symint.engine.options import Options
 from symint.engine.proposers import local_ensemble
 from symint.engine.task import Task
 from symint.learning.corpus.mixture import practice_problem
+from symint.solving.catalogue import CATALOGUE
 from symint.solving.policy.features import features_of, features_of_a_choice
 from symint.solving.policy.guide import Guide
 from symint.solving.policy.proposals import KINDS
-from symint.solving.rules.catalogue import CATALOGUE
 from symint.solving.rules.samples import Samples
 from symint.solving.search.best_first import Frontier, Search
 

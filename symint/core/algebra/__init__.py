@@ -1,1 +1,1 @@
-"""Exact computation: polynomials, fields of kernels, and linear systems."""
+"""Exact algebra: polynomials, fields of kernels, differential fields, linear systems and the normal form."""

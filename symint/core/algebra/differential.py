@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 from symint.caching import cached_property
 from symint.core.algebra import polynomials
+from symint.core.algebra.derivation import Derivation
 from symint.core.algebra.field import Field
 from symint.core.algebra.independence import are_independent
 from symint.core.algebra.polynomials import Polynomial, Ratio, generators_in
 from symint.core.algebra.quotients import rationalised
-from symint.core.algebra.scalars import Constants, Element, Scalar, common_denominator
+from symint.core.algebra.scalars import Constants, Element, Scalar
 from symint.core.algebra.univariate import Poly
 from symint.core.expression import HALF, ONE, Expression, Number, Symbol, X
 from symint.core.expression.limits import TooLargeError
@@ -59,12 +60,11 @@ class DifferentialField:
         self.field.nonzero = self.choices.nonzero if self.choices else None
         self.one, self.zero = self.lift(self.field.one), self.lift(self.field.one * 0)
         self.levels: list[Level] = []
-        self._scale, self._rates = self.field.one, list[Polynomial]()  # each Dt, over their common denominator
+        self._derivation = Derivation(self.field, {})
         self._irreducibles: list[tuple[Polynomial, list[Prime]]] = []
         for monomial in monomials:
             self.levels.append(Level(self, monomial))
-            self._scale = common_denominator(level.rate.ratio for level in self.levels)
-            self._rates = [(level.rate * self.lift(self._scale)).ratio.numerator for level in self.levels]
+            self._derivation = Derivation(self.field, {level.index: level.rate.ratio for level in self.levels})
 
     def lift(self, polynomial: Polynomial) -> Element:
         return Element(self.field, Ratio(polynomial, self.field.one))
@@ -73,20 +73,11 @@ class DifferentialField:
         return Element(self.field, rationalised(self.field, self.field.convert(expression)))
 
     def derive(self, element: Element) -> Element:
-        above, below = element.ratio
-        repeated = polynomials.gcd(below, falling := self._derive(below))
+        (above, below), scaled = element.ratio, self._derivation.scaled
+        repeated = polynomials.gcd(below, falling := scaled(below))
         distinct = below / repeated
-        numerator = polynomials.product(self._derive(above), distinct) - polynomials.product(above, falling / repeated)
-        return Element(self.field, Ratio(numerator, polynomials.product_of([below, distinct, self._scale])))
-
-    def _derive(self, polynomial: Polynomial) -> Polynomial:
-        degrees = polynomial.degrees()
-        terms = (
-            polynomials.product(polynomial.derivative(level.index), rate)
-            for level, rate in zip(self.levels, self._rates, strict=True)
-            if degrees[level.index] > 0
-        )
-        return sum(terms, self.zero.ratio.numerator)
+        numerator = polynomials.product(scaled(above), distinct) - polynomials.product(above, falling / repeated)
+        return Element(self.field, Ratio(numerator, polynomials.product_of([below, distinct, self._derivation.scale])))
 
     def is_constant(self, element: Element) -> bool:
         return not any(level.occurs_in(element) for level in self.levels)

@@ -19,9 +19,9 @@ from symint.core.expression import (
     multiply,
     nodes,
     split_exponent,
-    terms_of,
 )
-from symint.core.expression.collecting import base_and_exponent, distribute, expand, split_constant
+from symint.core.expression.collecting import base_and_exponent, distribute
+from symint.core.expression.monomials import coefficients_by_degree
 from symint.core.expression.sharing import lasting, shared, table
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
@@ -61,19 +61,16 @@ def is_rational(expression: Expression) -> bool:
 
 @lasting
 def coefficients(expression: Expression, order: int) -> list[Expression] | None:
-    """Of a polynomial of exactly that degree, highest first."""
+    """Returns the coefficients of a polynomial in x of exactly that degree, highest first."""
     if degree(expression) != order:
         return None
-    found: list[Expression] = [ZERO] * (order + 1)
-    for term in terms_of(expand(expression, "x")):
-        constant, monomial = split_constant(term, X)
-        place = order - int(degree(monomial))
-        found[place] = distribute(found[place] + constant)
+    by_degree = coefficients_by_degree(expression, X)
+    found = [by_degree.get(power, ZERO) for power in range(order, -1, -1)]
     return None if found[0] is ZERO else found
 
 
 def linear_coefficient(expression: Expression) -> Expression | None:
-    """Of a linear expression."""
+    """Returns the slope of a linear expression, or None for any other."""
     return found[0] if (found := coefficients(expression, 1)) else None
 
 

@@ -1,7 +1,6 @@
 """Sums over the roots of a polynomial, between the tree's form and the written one: `RootSum(p, Lambda(z, body))`."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
@@ -12,7 +11,6 @@ from operator import mul
 from flint import fmpq, fmpq_poly
 
 from symint.core.expression import (
-    ONE,
     ROOT,
     ZERO,
     Expression,
@@ -30,12 +28,10 @@ from symint.core.expression import (
     replace,
     root,
     root_sum,
-    split_exponent,
     symbol,
-    terms_of,
 )
-from symint.core.expression.collecting import distribute, expand, split_constant
 from symint.core.expression.limits import TooLargeError
+from symint.core.expression.monomials import coefficients_by_degree
 from symint.errors import InputError
 
 MAX_DEGREE, MAX_BITS = 48, 256
@@ -55,15 +51,10 @@ def bind(polynomial: Expression, name: str, body: Expression) -> Expression:
 
 
 def _symbolic_coefficients(polynomial: Expression, variable: Symbol) -> list[Expression]:
-    terms: dict[int, list[Expression]] = defaultdict(list)
     with suppress(TooLargeError):
-        for constant, core in (split_constant(each, variable) for each in terms_of(expand(polynomial, variable.label))):
-            base, count = (variable, 0) if core is ONE else split_exponent(core)
-            if base is not variable or count not in range(MAX_DEGREE + 1):
-                raise TooLargeError
-            terms[int(count)].append(constant)
-        if max(terms):
-            return [distribute(add(*terms[degree])) for degree in range(max(terms) + 1)]
+        by_degree = coefficients_by_degree(polynomial, variable)
+        if 0 < max(by_degree) <= MAX_DEGREE:
+            return [by_degree.get(degree, ZERO) for degree in range(max(by_degree) + 1)]
     raise _unsupported(f"a polynomial of degree {MAX_DEGREE} at most, in the variable of its Lambda")
 
 

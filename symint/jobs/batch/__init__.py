@@ -1,1 +1,1 @@
-"""Integrates a whole file, and loses nothing on the way. Ray is in `distributed.batch`."""
+"""Integrates or marks a whole file, and resumes after an interruption. Ray is in `distributed.batch`."""

@@ -1,1 +1,1 @@
-"""Reading users' files."""
+"""Reads and writes users' files of problems, on any file system."""

@@ -1,1 +1,1 @@
-"""Scores, tables and figures."""
+"""Scores the models and the engine, and makes the tables, figures and report."""

@@ -22,7 +22,7 @@ from symint.learning.analysis.grids import Grid
 from symint.learning.analysis.integration_figures import draw_accuracy, draw_mistakes, draw_overlap
 from symint.learning.analysis.pictures import save_picture
 from symint.learning.analysis.rounds import draw_rounds, rounds_grid
-from symint.learning.ledger import Round
+from symint.learning.iteration.ledger import Round
 from symint.models.folders import ModelSet
 from symint.models.model import Codec
 from symint.version import __version__

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from symint.learning.analysis.grids import Grid
-from symint.learning.ledger import Round
+from symint.learning.iteration.ledger import Round
 
 
 def rounds_grid(rounds: Sequence[Round]) -> Grid:

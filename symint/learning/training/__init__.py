@@ -1,1 +1,1 @@
-"""The training loop, and export to a model folder."""
+"""The training loop, its settings and searches over them, and export to a model folder."""

@@ -24,10 +24,10 @@ from symint.models.policy import APPLIES, CHOICE, COST, FEATURES_VERSION, ROWS, 
 from symint.models.search import Backend
 from symint.models.variants import POLICY
 from symint.models.vocabulary import Indices, pad
+from symint.solving.catalogue import CATALOGUE
 from symint.solving.policy.features import features_of, features_of_a_choice
 from symint.solving.policy.proposals import KINDS
 from symint.solving.policy.visits import Visit
-from symint.solving.rules.catalogue import CATALOGUE
 
 # The network has a column for each rule. They keep the shipped policy's order, so that training can go on from it.
 _SHIPPED_RULES = ModelFolder.open(SHIPPED_POLICY, PolicyCodec).codec.rules

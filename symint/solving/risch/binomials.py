@@ -8,7 +8,7 @@ from symint.core.expression import Expression, Number, X, add, factors_of, split
 from symint.core.expression.collecting import split_constant
 from symint.core.expression.derivative import derivative
 from symint.reasoning.calculus.towers import Tower
-from symint.solving.rules.algebraic.products import Algebraic
+from symint.solving.rules.powers import Algebraic
 
 
 def by_chebyshev(integrand: Expression) -> str | None:

@@ -19,8 +19,8 @@ from symint.core.algebra.univariate import Poly, Ring
 from symint.core.expression import ONE, ZERO, Expression, Number, X, number
 from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
-from symint.solving.rules.algebraic.products import Algebraic, constant_factor, product_of
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of
+from symint.solving.rules.powers import Algebraic, constant_factor, product_of
 
 MAX_ORDER = 6  # of the root
 MAX_DEGREE, MAX_DEGREE_WITH_PARAMETERS = 24, 8  # of the multiple of a divisor

@@ -37,8 +37,8 @@ from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.numerics.floats import Values
-from symint.solving.rules.algebraic.products import formal_powers
 from symint.solving.rules.moves import Move, Moves, parts_of
+from symint.solving.rules.powers import formal_powers
 from symint.solving.rules.samples import Samples, are_close, is_real
 
 UNRELIABLE = 0.12  # the share of samples that rounding may spoil

@@ -1,1 +1,1 @@
-"""The best-first search over the rules."""
+"""The graph of goals that serves both kinds of integral, and the two orders in which it is walked."""

@@ -13,12 +13,12 @@ from symint.core.algebra.shapes import degree, is_rational, varying_nodes
 from symint.core.expression import Expression, add, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, is_too_large
-from symint.solving.rules.catalogue import in_order
+from symint.solving.catalogue import in_order
+from symint.solving.rules.amplitudes import with_plain_amplitudes
 from symint.solving.rules.entries import Entry
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move, Part
 from symint.solving.rules.samples import Samples
-from symint.solving.search.amplitudes import with_plain_amplitudes
 from symint.solving.search.graph import Graph, Node, Solution
 from symint.solving.search.stopping import StopReason
 

@@ -10,9 +10,9 @@ from symint.core.expression.collecting import collect
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
 from symint.presenting.narration import write_move
-from symint.solving.rules.algebraic.products import formal_powers
-from symint.solving.rules.catalogue import CATALOGUE
+from symint.solving.catalogue import CATALOGUE
 from symint.solving.rules.patterns import Table
+from symint.solving.rules.powers import formal_powers
 from symint.solving.rules.samples import Samples
 from symint.solving.search.best_first import Search
 from tests.derivations import step_holds

@@ -13,8 +13,8 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
 from symint.presenting.narration import write_move
-from symint.solving.rules.catalogue import CATALOGUE
-from symint.solving.rules.listing import manual_page
+from symint.solving.catalogue import CATALOGUE
+from symint.solving.listing import manual_page
 from symint.solving.rules.matching import matches
 from symint.solving.rules.moves import filled
 from symint.solving.rules.patterns import Rule, Table

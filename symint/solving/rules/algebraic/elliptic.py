@@ -9,14 +9,14 @@ from symint.core.algebra.shapes import coefficients, degree
 from symint.core.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.derivative import derivative
-from symint.solving.rules.algebraic.products import Algebraic, constant_factor, product_of
+from symint.solving.rules.algebraic.compression import best_power, by_parity
+from symint.solving.rules.amplitudes import with_plain_amplitudes
 from symint.solving.rules.formal import composed
-from symint.solving.rules.general.compression import best_power, by_parity
-from symint.solving.rules.general.splitting import any_root, roots_of, simple_fractions
 from symint.solving.rules.moves import Context, Move, Moves, filled
+from symint.solving.rules.powers import Algebraic, constant_factor, product_of
 from symint.solving.rules.rational import hermite
+from symint.solving.rules.rational.splitting import any_root, roots_of, simple_fractions
 from symint.solving.rules.samples import Samples, is_real
-from symint.solving.search.amplitudes import with_plain_amplitudes
 
 
 def to_legendre_form(integrand: Expression, context: Context) -> Moves:

@@ -6,12 +6,12 @@ from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import coefficients, degree, is_polynomial
 from symint.core.expression import ZERO, Expression, Number, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
-from symint.solving.rules.algebraic.products import ENDLESS, Algebraic, Powers, formal_powers, is_whole
+from symint.solving.rules.algebraic.compression import best_power, by_parity, by_quotient
 from symint.solving.rules.formal import composed
-from symint.solving.rules.general.compression import best_power, by_parity, by_quotient
-from symint.solving.rules.general.splitting import roots_of, simple_fractions
 from symint.solving.rules.moves import Context, Move, Moves, rewritten
+from symint.solving.rules.powers import ENDLESS, Algebraic, Powers, formal_powers, is_whole
 from symint.solving.rules.rational import hermite
+from symint.solving.rules.rational.splitting import roots_of, simple_fractions
 from symint.solving.rules.samples import Samples
 
 

@@ -27,10 +27,10 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.values import common_measure
-from symint.solving.rules.algebraic.products import Algebraic, Powers, constant_factor, formal_powers, product_of
 from symint.solving.rules.formal import composed
-from symint.solving.rules.general.splitting import any_root
 from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of
+from symint.solving.rules.powers import Algebraic, Powers, constant_factor, formal_powers, product_of
+from symint.solving.rules.rational.splitting import any_root
 
 MAX_PERIOD = 12
 MAX_MULTIPLIER_TERMS = 5

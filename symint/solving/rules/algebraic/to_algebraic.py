@@ -25,7 +25,10 @@ from symint.core.expression.collecting import base_and_exponent, collect, replac
 from symint.core.expression.limits import GIVES_UP, TooLargeError
 from symint.core.expression.sharing import shared
 from symint.core.expression.tidy import shorten
-from symint.solving.rules.algebraic.products import (
+from symint.solving.rules.algebraic.compression import best_power, in_squares
+from symint.solving.rules.formal import composed
+from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts_of
+from symint.solving.rules.powers import (
     ENDLESS,
     UNKNOWN,
     formal_powers,
@@ -33,9 +36,6 @@ from symint.solving.rules.algebraic.products import (
     product_of,
     with_conjugates_joined,
 )
-from symint.solving.rules.formal import composed
-from symint.solving.rules.general.compression import best_power, in_squares
-from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts_of
 
 # What u stands for, and what the root y stands for; then y**2, the sine, the cosine and dx/du, in u (as x) and y.
 _SUBSTITUTIONS = (

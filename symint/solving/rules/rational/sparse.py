@@ -6,7 +6,8 @@ from symint.core.algebra.polynomials import MAX_DEGREE
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import degree, is_polynomial
 from symint.core.expression import ZERO, Expression, X, add, factors_of, multiply, split_exponent, terms_of
-from symint.core.expression.collecting import collect, expand, split_constant
+from symint.core.expression.collecting import collect, expand
+from symint.core.expression.monomials import coefficients_by_degree
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, parts_of, rewritten
 
@@ -26,18 +27,11 @@ def _sides(integrand: Expression) -> tuple[Expression, Expression] | None:
     return (expand(above), expand(below)) if is_high else None
 
 
-def _coefficients(polynomial: Expression) -> dict[int, Expression]:
-    found: dict[int, Expression] = {}
-    for constant, core in (split_constant(term, X) for term in terms_of(polynomial)):
-        found[int(degree(core))] = constant + found.get(int(degree(core)), ZERO)
-    return found
-
-
 def in_a_high_power(integrand: Expression, _: Context) -> Moves:
     """x**m*g(x**n) is brought to lowest terms in u = x**n. If n divides m + 1, then u becomes the variable."""
     if not (sides := _sides(integrand)):
         return
-    above, below = map(_coefficients, sides)
+    above, below = (coefficients_by_degree(side, X) for side in sides)
     step = math.gcd(*(power - min(side) for side in (above, below) for power in side))
     top, bottom = (
         add(*(each * X ** ((power - min(side)) // step) for power, each in side.items())) for side in (above, below)
@@ -54,10 +48,11 @@ def by_the_numerator(integrand: Expression, _: Context) -> Moves:
     """∫u'/q(u) = ∫du/q(u), where u is the integral of the numerator, and the denominator is a polynomial q in it."""
     if not (sides := _sides(integrand)):
         return
-    u = expand(add(*(each * X ** (power + 1) / (power + 1) for power, each in _coefficients(sides[0]).items())))
-    rest, outer, own = sides[1], list[Expression](), _coefficients(u)
+    above = coefficients_by_degree(sides[0], X)
+    u = expand(add(*(each * X ** (power + 1) / (power + 1) for power, each in above.items())))
+    rest, outer, own = sides[1], list[Expression](), coefficients_by_degree(u, X)
     while rest is not ZERO:
-        count, excess = divmod(highest := max(terms := _coefficients(rest)), max(own))
+        count, excess = divmod(highest := max(terms := coefficients_by_degree(rest, X)), max(own))
         if excess or count > MAX_POWER or len(outer) > MAX_POWER:
             return
         weight = together(terms[highest] / own[max(own)] ** count)

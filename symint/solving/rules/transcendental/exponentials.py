@@ -33,7 +33,9 @@ from symint.core.expression.angles import CIRCULAR, family_of, in_exponentials
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.values import exponential_of_inverse
-from symint.solving.rules.algebraic.products import (
+from symint.solving.rules.formal import composed
+from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
+from symint.solving.rules.powers import (
     Algebraic,
     constant_factor,
     formal_powers,
@@ -41,8 +43,6 @@ from symint.solving.rules.algebraic.products import (
     product_of,
     with_conjugates_joined,
 )
-from symint.solving.rules.formal import composed
-from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.transcendental.polylogarithms import LOGARITHMS
 

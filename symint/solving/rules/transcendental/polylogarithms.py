@@ -37,9 +37,9 @@ from symint.core.expression.collecting import (
 from symint.core.expression.derivative import derivative
 from symint.core.expression.values import common_measure
 from symint.solving.rules.formal import composed
-from symint.solving.rules.general.splitting import simple_fractions
 from symint.solving.rules.moves import Context, Move, Moves, U, parts_of
 from symint.solving.rules.rational import hermite
+from symint.solving.rules.rational.splitting import simple_fractions
 from symint.solving.rules.samples import Samples
 
 MAX_DEGREE = 8

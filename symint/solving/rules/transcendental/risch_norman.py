@@ -8,6 +8,7 @@ from itertools import product
 from flint.utils.flint_exceptions import DomainError
 
 from symint.core.algebra import polynomials
+from symint.core.algebra.derivation import Derivation
 from symint.core.algebra.field import Field
 from symint.core.algebra.polynomials import Polynomial, Ratio
 from symint.core.algebra.quotients import in_kernels, rationalised, together
@@ -32,15 +33,18 @@ def with_logarithms(integrand: Expression, arguments: Sequence[Expression]) -> M
     """The same, with the logarithms of these in the ansatz too."""
     if is_rational(integrand):
         return
-    tower = _Tower(in_kernels(integrand), list(map(in_kernels, arguments)))
+    ansatz = _Ansatz(in_kernels(integrand), list(map(in_kernels, arguments)))
     for slack in (0, 1):
-        if move := tower.attempt(slack):
+        if move := ansatz.attempt(slack):
             yield move
             return
 
 
-class _Tower:
-    """A field that is closed under differentiation. `derive` gives a polynomial's derivative times `scale`."""
+class _Ansatz:
+    """Solves for an antiderivative in the field of the integrand's functions and their derivatives.
+
+    Unlike a `Tower`, that field may hold roots, sines and cosines. `derive` gives a derivative times `scale`.
+    """
 
     def __init__(self, integrand: Expression, arguments: Sequence[Expression]) -> None:
         members, before = [X, integrand, *arguments], None
@@ -54,15 +58,11 @@ class _Tower:
         self.field, self.target = field, field.convert(integrand)
         self._proposed = [field.convert(each).numerator for each in arguments]
         self.constants = Constants(field, "x")
-        ratios = {index: field.convert(each) for index, each in derivatives.items()}
-        self.scale = common_denominator(ratios.values())
-        self.derivatives = {
-            index: polynomials.product(above, self.scale / below) for index, (above, below) in ratios.items()
-        }
+        self._derivation = Derivation(field, {index: field.convert(each) for index, each in derivatives.items()})
+        self.scale = self._derivation.scale
 
     def derive(self, polynomial: Polynomial) -> Polynomial:
-        terms = (polynomials.product(polynomial.derivative(index), each) for index, each in self.derivatives.items())
-        return self.field.reduce(sum(terms, self.field.one * 0))
+        return self.field.reduce(self._derivation.scaled(polynomial))
 
     def _factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
         content = polynomial.term_content() * (1 if polynomial.leading_coefficient() > 0 else -1)

@@ -17,7 +17,7 @@ from symint.engine.proposers import ensemble_for, local_ensemble
 from symint.engine.task import Task
 from symint.learning.corpus.mixture import practice_problem
 from symint.learning.corpus.skeleton import likeness
-from symint.learning.ledger import Standing
+from symint.learning.iteration.ledger import Standing
 from symint.learning.training.experience import Episode
 from symint.solving.policy.guide import Guide
 from symint.solving.policy.visits import visits_of

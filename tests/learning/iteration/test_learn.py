@@ -7,11 +7,11 @@ import pytest
 import symint
 from symint.core.syntax.parser import parse
 from symint.learning.corpus.skeleton import likeness
-from symint.learning.ledger import Ledger
-from symint.learning.practice import Exercise, Explorer, Player, Timing, drawn, likeness_in, standing
+from symint.learning.iteration.ledger import Ledger
+from symint.learning.iteration.practice import Exercise, Explorer, Player, Timing, drawn, likeness_in, standing
 from symint.learning.training.experience import Experience
 from symint.models.folders import SHIPPED, SHIPPED_POLICY, ModelSet
-from tests.learning.support import assert_it_swaps_and_goes_back_under_load, begin, promote
+from tests.learning.iteration.support import assert_it_swaps_and_goes_back_under_load, begin, promote
 from tests.serving.support import EASY, serving
 from tests.support import SYMINT, run_symint, wait_until
 

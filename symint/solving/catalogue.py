@@ -5,6 +5,7 @@ from math import inf
 
 from symint.solving.risch import decision, divisors
 from symint.solving.rules.algebraic import (
+    compression,
     elliptic,
     hypergeometric,
     products,
@@ -16,15 +17,13 @@ from symint.solving.rules.algebraic import (
 from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.general import (
     absolute,
-    compression,
     linearity,
     parts,
-    splitting,
     substitution,
     table,
     unknown,
 )
-from symint.solving.rules.rational import hermite, rational, sparse
+from symint.solving.rules.rational import hermite, rational, sparse, splitting
 from symint.solving.rules.special import of_special, special
 from symint.solving.rules.transcendental import exponentials, polylogarithms, risch_norman, trigonometric
 
@@ -54,21 +53,13 @@ _GENERAL = (
     Entry("exponential substitution", substitution.exponential,        5,   1,  1, SUBSTITUTES),
     Entry("multiply out",             linearity.multiply_out,          5,   2,  1),
     Entry("partial fractions",        linearity.split_rational_factor, 5,   3,  1),
-    Entry("partial fractions",        splitting.of_one_function,       5.8, 1,  0),
     Entry("substitution",             substitution.after_cancelling,   6,   1,  1, SUBSTITUTES),
     Entry("rationalise and split",    linearity.rationalise,           6,   3,  1),
-    Entry("substitution",             compression.of_a_power,          6.5, 3,  0.5, SUBSTITUTES, if_generic=(3.5, 1)),
     Entry("common denominator",       linearity.one_fraction,          7,   2,  2),
     Entry("inverse substitution",     substitution.inverse_function,   7,   3,  1, SUBSTITUTES, if_generic=(4.5, 1)),
-    Entry("partial fractions",        splitting.over_complex_poles,    7,   4,  0, if_generic=(5.5, 2)),
-    Entry("sum over the roots",       splitting.over_complex_roots,    7,   5,  0),
     Entry("term by term",             linearity.set_aside_easy_terms,  8,   2,  0),
     Entry("reciprocal substitution",  substitution.reciprocal,         8,   3,  2, SUBSTITUTES),
-    Entry("radical substitution",     compression.of_two_roots,        8.5, 1,  0,
-          FINAL_IF_GENERIC | SUBSTITUTES, if_generic=(3.8, 2)),
     Entry("parts",                    parts.any_choice,                10,  5,  4),
-    Entry("partial fractions",        splitting.under_roots,           inf, 1,  0,
-          FINAL_IF_GENERIC, if_generic=(3.7, 1)),
 )
 _RATIONAL = (
     Entry("complete the square",    rational.quadratic_denominator,  2,   2,  0),
@@ -81,8 +72,12 @@ _RATIONAL = (
     Entry("roots on a circle",      rational.roots_on_a_circle,      3,   3,  0),
     Entry("sum over the roots",     rational.over_many_roots,        3,   17, 0),
     Entry("Hermite reduction",      hermite.of_a_product,            4,   3,  0.5),
+    Entry("partial fractions",      splitting.of_one_function,       5.8, 1,  0),
     Entry("sum over the roots",     rational.over_the_roots,         7,   1,  0),
+    Entry("partial fractions",      splitting.over_complex_poles,    7,   4,  0, if_generic=(5.5, 2)),
+    Entry("sum over the roots",     splitting.over_complex_roots,    7,   5,  0),
     Entry("sum over the roots",     rational.over_symbolic_roots,    7,   6,  0),
+    Entry("partial fractions",      splitting.under_roots,           inf, 1,  0, FINAL_IF_GENERIC, if_generic=(3.7, 1)),
 )
 _ALGEBRAIC = (
     Entry("complete the square",        quadratic_roots.standard_form,                3,   6,  0),
@@ -99,9 +94,13 @@ _ALGEBRAIC = (
           FINAL_IF_GENERIC | LAST_RESORT, if_generic=(2, 8)),
     Entry("trigonometric substitution", to_algebraic.by_the_simplest_curve,           6.5, 2,  0,
           FINAL_IF_GENERIC | SUBSTITUTES, if_generic=(2, 9)),
+    Entry("substitution",               compression.of_a_power,                       6.5, 3,  0.5,
+          SUBSTITUTES, if_generic=(3.5, 1)),
     Entry("radical substitution",       pseudo_elliptic.rational_over_the_root,       8,   4,  1, SUBSTITUTES),
     Entry("Abel's continued fraction",  pseudo_elliptic.by_continued_fraction,        8,   5,  0),
     Entry("reciprocal substitution",    pseudo_elliptic.by_symmetry,                  8,   7,  0, SUBSTITUTES),
+    Entry("radical substitution",       compression.of_two_roots,                     8.5, 1,  0,
+          FINAL_IF_GENERIC | SUBSTITUTES, if_generic=(3.8, 2)),
     Entry("elliptic integrals",         elliptic.to_legendre_form,                    8.6, 1,  0,
           FINAL_IF_GENERIC | HIGHER | LAST_RESORT, if_generic=(3.9, 3)),
     Entry("hypergeometric series",      hypergeometric.by_series,                     8.8, 1,  0,

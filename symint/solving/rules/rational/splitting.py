@@ -23,9 +23,9 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.limits import TooLargeError
-from symint.solving.rules.algebraic.products import Algebraic
 from symint.solving.rules.formal import composed, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, rewritten
+from symint.solving.rules.powers import Algebraic
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples
 

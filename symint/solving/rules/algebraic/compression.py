@@ -9,9 +9,9 @@ from symint.core.expression import ONE, ZERO, Call, Expression, Number, Sum, X, 
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.values import common_measure
-from symint.solving.rules.algebraic.products import UNKNOWN, Algebraic, constant_factor, formal_powers, product_of
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
+from symint.solving.rules.powers import UNKNOWN, Algebraic, constant_factor, formal_powers, product_of
 from symint.solving.rules.rational import hermite
 
 

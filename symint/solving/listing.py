@@ -1,14 +1,14 @@
-"""Writes the manual's list of rules: `python -m symint.solving.rules.listing > docs/rule-list.md`."""
+"""Writes the manual's list of rules: `python -m symint.solving.listing > docs/rule-list.md`."""
 
 from collections.abc import Iterator
 
-from symint.solving.rules.catalogue import CATALOGUE, in_order
+from symint.solving.catalogue import CATALOGUE, in_order
 from symint.solving.rules.patterns import Rule, Table
 
 _INTRODUCTION = """\
 # The list of rules
 
-`python -m symint.solving.rules.listing` writes this page from the code. [Rules](rules.md) explains it.
+`python -m symint.solving.listing` writes this page from the code. [Rules](rules.md) explains it.
 """
 
 

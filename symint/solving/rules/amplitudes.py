@@ -32,8 +32,8 @@ from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.numerics.floats import evaluate
 from symint.reasoning.assumptions.relations import Relation
-from symint.solving.rules.algebraic.products import constant_factor, formal_powers, product_of
 from symint.solving.rules.moves import filled
+from symint.solving.rules.powers import constant_factor, formal_powers, product_of
 from symint.solving.rules.samples import Samples, is_real
 
 ELLIPTIC = {"elliptic_f": 0, "legendre_e": 0, "elliptic_pi": 1}  # the place of the amplitude among the arguments

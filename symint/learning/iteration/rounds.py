@@ -15,8 +15,8 @@ from symint.learning.corpus.pairs import PairMaker
 from symint.learning.corpus.skeleton import likeness
 from symint.learning.corpus.sources import found_source
 from symint.learning.corpus.storage import MANIFEST
-from symint.learning.ledger import Ledger, Round
-from symint.learning.practice import Exercise, Explorer, Match, Player, drawn, standing
+from symint.learning.iteration.ledger import Ledger, Round
+from symint.learning.iteration.practice import Exercise, Explorer, Match, Player, drawn, standing
 from symint.learning.training.course import Material
 from symint.learning.training.data import Data
 from symint.learning.training.experience import SHARDS, Experience, write_shard

@@ -1,6 +1,6 @@
 import shutil
 
-from symint.learning.ledger import Ledger
+from symint.learning.iteration.ledger import Ledger
 from symint.models.folders import ModelSet
 from tests.serving.support import EASY, load
 from tests.support import run_symint, wait_until
