@@ -94,7 +94,7 @@ def _propose(solver: Callable[[], Solver], questions: list[str], random: np.rand
 
 
 def _write_value(part: Part, parent: Part | None) -> str:
-    """In parentheses wherever a sign or a fraction bar could be misread."""
+    """Writes a part's value, in parentheses wherever a sign or a fraction bar could be misread."""
     if parent is None:
         return str(part.value)
     leads = len(parent.operands) == 2 and parent.operands[0] is part and parent.sign != "**"

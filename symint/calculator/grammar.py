@@ -24,7 +24,10 @@ class Rewrite(NamedTuple):
 
 
 def read_rewrite(output: str, text: str) -> Rewrite | None:
-    """None if the output is ill-formed, or its target is not in `text`. Whether it is true is not asked."""
+    """Reads a solver's output as a rewrite. Returns None if it is ill-formed, or its target is not in `text`.
+
+    The rewrite may still be false.
+    """
     match = _REWRITE.fullmatch(output)
     return Rewrite(**match.groupdict()) if match and match["target"] in text else None
 

@@ -69,12 +69,12 @@ class Solver:
     backend: Backend
 
     def likeliest(self, texts: Sequence[str], random: np.random.Generator, length: int = LONGEST_OUTPUT) -> list[str]:
-        """For each text, the first `length` characters of its greedy output."""
+        """Returns the first `length` characters of the greedy output for each text."""
         decodings = greedy_search(_Placing(self, random), pad([encode(text) for text in texts]), length)
         return [_decode(decoding) for decoding in decodings]
 
     def sample(self, texts: Sequence[str], count: int, random: np.random.Generator) -> list[Counter[str]]:
-        """For each text, `count` outputs drawn at random."""
+        """Draws `count` outputs at random for each text."""
         source = pad([encode(text) for text in texts])
         tallies = sample_search(_Placing(self, random), source, LONGEST_OUTPUT, count, random)
         return [Counter({_decode(decoding): times for decoding, times in tally}) for tally in tallies]

@@ -117,7 +117,7 @@ def _environment(values: Mapping[str, str]) -> Iterator[None]:
 
 @contextmanager
 def _sigterm_as_interrupt() -> Iterator[None]:
-    """So that a scheduler's stop cleans up as Ctrl-C does."""
+    """Turns SIGTERM into an interrupt, so that a scheduler's stop cleans up as Ctrl-C does."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

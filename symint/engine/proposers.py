@@ -72,7 +72,7 @@ class Ensemble(NamedTuple):
         return self.links is None or links_in(question) <= self.links
 
     def choose(self, name: str | None) -> Mapping[str, Proposer]:
-        """That model alone, or all."""
+        """Returns the named model alone, or all of them if no name is given."""
         if name is not None and name not in self.models:
             raise InputError("unknown_model", f"the set {self.label} has no {name}; it has {', '.join(self.models)}")
         return self.models if name is None else {name: self.models[name]}
@@ -105,7 +105,7 @@ class LocalModel:
 
 
 def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
-    """None if the options ask no model."""
+    """Returns the ensemble that the options name, or None if they ask no model."""
     if not options.needs_a_set:
         return None
     ensemble = local_ensemble(options.models, gpu)

@@ -177,7 +177,7 @@ def portable_place(where: str | Path) -> str:
 
 
 def manifests(path: Path) -> list[Path]:
-    """Of the eight, cheapest first, and then of any other architectures."""
+    """Returns the manifests of the eight models, cheapest first, and then those of any other architectures."""
     others = sorted(each.name for each in path.glob("*-*-*") if is_variant(each.name) and each.name not in VARIANTS)
     return [manifest for name in (*VARIANTS, *others, "") if (manifest := path / name / MANIFEST).is_file()]
 

@@ -63,7 +63,7 @@ class Codec:
         }
 
     def read(self, integrand: Expression) -> Indices | None:
-        """None if the integrand is too long for the model, or outside its vocabulary."""
+        """Encodes an integrand. Returns None if it is too long for the model, or outside its vocabulary."""
         if integrand.size > SLACK * self.longest_source:
             return None
         units = source_units(self.variant, integrand)
@@ -73,7 +73,7 @@ class Codec:
             return None
 
     def write(self, decoding: Decoding) -> Expression | None:
-        """None if the decoding is malformed."""
+        """Returns the expression that a decoding spells, or None if it is malformed."""
         try:
             units = self.vocabulary.decode(decoding)
             # A subtree's slots for its children only repeat what later units say. A sketch is not refused over them.

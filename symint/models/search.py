@@ -61,8 +61,10 @@ def greedy_search(backend: Backend, source: Indices, max_length: int) -> list[De
 
 
 def beam_search(backend: Backend, source: Indices, max_length: int, width: int) -> list[list[Decoding]]:
-    """Up to `width` decodings for each row, likeliest first. A finished one keeps its place in the beam by its
-    score, but costs no more steps."""
+    """Returns up to `width` decodings for each row, likeliest first.
+
+    A finished one keeps its place in the beam by its score, but costs no more steps.
+    """
     batch, _, slots = source.shape
     state = backend.start(source)
     totals = np.full((batch, width), -np.inf, dtype=np.float32)

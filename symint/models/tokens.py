@@ -48,7 +48,10 @@ class _Tree(NamedTuple):
 
 
 def to_units(expression: Expression, slots: int, reverse: bool = False) -> list[Unit]:
-    """In Polish order, or reverse Polish. A unit is one token, or with three slots (node, left child, right child)."""
+    """Writes an expression in Polish order, or reverse Polish.
+
+    A unit is one token, or with three slots (node, left child, right child).
+    """
     return _traverse(fold(expression, _to_tree, table("tokens")), slots, reverse)
 
 

@@ -141,7 +141,7 @@ class _Marker:
         return min((hint for hint in sizes if sizes[hint] < math.inf), key=sizes.__getitem__, default=None)
 
     def _size_of_the_term(self, own: Expression, rest: Expression) -> float:
-        """Of the one that completes `rest` to a right answer. Infinite if there is none."""
+        """Returns the size of the term that completes `rest` to a right answer. It is infinite if there is none."""
         sizes, residual = [math.inf], self._integrand - derivative(rest, "x")
         with suppress(*GIVES_UP):
             for candidate in _completions(own, rest, residual):

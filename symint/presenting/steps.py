@@ -65,7 +65,7 @@ def is_remark(each: Step) -> bool:
 
 
 def formulas_of(each: Step) -> list[str]:
-    """Its working, and then its equation, in LaTeX."""
+    """Returns a step's working, and then its equation, in LaTeX."""
     return [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])
 
 
@@ -80,5 +80,5 @@ def steps_in_latex(steps: Sequence[Step]) -> str:
 
 
 def escaped(text: str) -> str:
-    """For LaTeX's text mode."""
+    """Escapes text for LaTeX's text mode."""
     return text.translate(_ESCAPES)

@@ -71,7 +71,10 @@ def is_loopback(host: str) -> bool:
 
 
 def open_sets(places: Sequence[str]) -> "dict[str, ModelSet[Codec]]":
-    """By the place that each came from. The first is the default. No places stand for the library's default."""
+    """Opens the model sets, and returns them by the place that each came from.
+
+    The first is the default. No places stand for the library's default.
+    """
     from symint.models.folders import DEFAULT_SET, SPECIALIST, ModelSet  # and NumPy, which `symint --help` does without
 
     sets = {place: ModelSet.open(place) for place in places or [DEFAULT_SET, SPECIALIST]}

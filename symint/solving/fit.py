@@ -62,5 +62,5 @@ def _exact_weights(integrand: Expression, derivatives: Sequence[Expression]) -> 
 
 
 def _as_fraction(weight: arb) -> Expression:
-    """For terms that are related in a way that exact algebra does not know."""
+    """Rounds a weight to a fraction, for terms that are related in a way that exact algebra does not know."""
     return number(midpoint(weight).limit_denominator(10**6))

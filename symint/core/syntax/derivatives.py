@@ -16,7 +16,7 @@ OPERATORS = ("Derivative", "diff", "Subs")
 
 
 def differentiated(expression: Expression, orders: Iterable[tuple[Expression, Expression]]) -> Expression:
-    """By each symbol, as many times as its number says."""
+    """Differentiates an expression by each symbol, as many times as its order says."""
     for variable, order in orders:
         if not isinstance(variable, Symbol) or order.label not in range(MAX_ORDER + 1):
             raise InputError("unsupported", f"a derivative needs a symbol, and a whole order of at most {MAX_ORDER}")

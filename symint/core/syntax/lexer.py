@@ -141,7 +141,10 @@ def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tup
 
 
 def _function(word: str) -> tuple[str, str]:
-    """For a word that is marked as a function. A name that needs no bracket is one without the mark."""
+    """Returns the kind and the text of the token for a word that is marked as a function.
+
+    A name that needs no bracket is one without the mark.
+    """
     return "word" if names.function_named(word) else "function", word
 
 
@@ -159,7 +162,7 @@ def _subscript(match: re.Match[str]) -> str:
 
 
 def reads_whole(name: str) -> bool:
-    """Not `a_{nx}`: it would be printed as `a_nx`, which is a product."""
+    """Whether a name reads back as itself. `a_{nx}` does not, since it is printed as `a_nx`, which is a product."""
     stem, mark, rest = name.partition("_")
     return not mark or ((match := _SUBSCRIPT.match(name, len(stem))) is not None and match[0] == mark + rest)
 

@@ -159,7 +159,10 @@ class _Parser(Cursor):
         self.warn("ambiguous_product", f"the factor at column {self.ahead.column} was read as outside the {part}")
 
     def _is_juxtaposed(self) -> bool:
-        """Between bars, a bar after an operand closes them. In a condition it means "or"."""
+        """Whether the next token starts a factor with no sign before it.
+
+        Between bars, a bar after an operand closes them. In a condition it means "or".
+        """
         kind = self.ahead.kind
         return kind in _JUXTAPOSED or (kind == "|" and self.brackets[-1] not in ("bars", "condition"))
 
@@ -198,7 +201,7 @@ class _Parser(Cursor):
             self.warn("ambiguous_bars", f"the bar at column {ahead.column} was read as opening; Abs(...) is clearer")
 
     def _factor(self, depth: int, raised: bool = True) -> Expression:
-        """With `raised` false, any exponent is left to the caller."""
+        """Reads a factor with its signs. If `raised` is false, any exponent is left to the caller."""
         if depth > MAX_NESTING:
             raise too_deep(self.ahead.column)
         negative = False

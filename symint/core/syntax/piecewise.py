@@ -102,7 +102,7 @@ class PiecewiseReader:
         return self._chain(depth)
 
     def _named(self, name: Token, depth: int) -> Expression:
-        """As in `Eq(a, 0)` and `And(x > 0, x < 1)`."""
+        """Reads a condition that is written as a call, such as `Eq(a, 0)` or `And(x > 0, x < 1)`."""
         function = spec_of(name.text)
         read = partial(self._condition if name.text in CONNECTIVES else self.read_sum, depth)
         opening = self._open()
@@ -117,7 +117,7 @@ class PiecewiseReader:
         return call(name.text, *arguments)
 
     def _opens_condition(self) -> bool:
-        """True at the bracket of `(x > 0) & ...`, and false at that of `(x + 1) > 0`."""
+        """Whether the next bracket opens a condition, as in `(x > 0) & ...`, and not a sum, as in `(x + 1) > 0`."""
         if self.cursor.ahead.kind != "(":
             return False
         level, is_logical, coming = 0, False, reversed(self.cursor.tokens)

@@ -149,7 +149,10 @@ class _Printer(ABC):
         return self.product(parts) or "1"
 
     def unknown(self, function: Unknown, arguments: Sequence[Expression], parts: list[str]) -> str:
-        """In SymPy's form, which differentiates by a symbol. Any other argument is put in afterwards, by `Subs`."""
+        """Writes an unknown function's derivative as SymPy does, by a symbol.
+
+        Any other argument is put in afterwards, by `Subs`.
+        """
         fresh = (name for name in chain("z", (f"z{index}" for index in count(1))) if name not in self.symbols)
         inner, orders, substitutions = list(parts), [], {}
         for index, (argument, order) in enumerate(zip(arguments, function.orders, strict=True)):

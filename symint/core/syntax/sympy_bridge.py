@@ -101,7 +101,7 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
 
 
 def decimal_to_sympy(decimal: str) -> Any:
-    """Of `1.5`, `2.5*I` or `1.5 - 2.5*I`."""
+    """Converts a decimal such as `1.5`, `2.5*I` or `1.5 - 2.5*I`."""
     parts = decimal.replace("+ ", "").replace("- ", "-").split()
     return sum(sympy.Float(part.removesuffix("*I")) * (sympy.I if part.endswith("I") else 1) for part in parts)
 

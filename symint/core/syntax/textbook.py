@@ -26,7 +26,7 @@ def in_notation(name: str) -> Iterator[None]:
 
 
 def constant_name(taken: frozenset[str]) -> str:
-    """Of the constant of integration."""
+    """Returns a name for the constant of integration that is not taken."""
     return next(name for name in ("C", "K", *(f"C_{index}" for index in range(len(taken)))) if name not in taken)
 
 

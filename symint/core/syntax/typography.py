@@ -23,7 +23,7 @@ _PLAIN = {character: plain for plain, characters in _LOOKALIKES.items() for char
 
 
 def flatten(text: str) -> str:
-    """With typeset signs and styled letters as they are typed. Each character keeps its column."""
+    """Replaces typeset signs and styled letters with those that are typed. Each character keeps its column."""
     return text if text.isascii() else "".join(map(_flatten, text))
 
 

@@ -23,7 +23,7 @@ _PIECE = re.compile(
 
 
 def with_vocabulary(tokens: Iterable[Token], vocabulary: Vocabulary) -> list[Token]:
-    """The same tokens, with the caller's own names of kind "symbol" or "unknown"."""
+    """Returns the tokens, with the kind of each of the caller's own names set to "symbol" or "unknown"."""
     kinds = dict.fromkeys(vocabulary.symbols, "symbol") | dict.fromkeys(vocabulary.functions, "unknown")
     return [
         token._replace(kind=kinds[token.text]) if token.text in kinds and token.kind in ("word", "symbol") else token
@@ -124,7 +124,7 @@ def split_differential(token: Token, declared: Collection[str]) -> list[Token]:
 
 
 def _longest_run(pieces: Sequence[Token]) -> int:
-    """Of letters with no function between them."""
+    """Returns the length of the longest run of letters with no function between them."""
     return max(map(len, "".join(" " if piece.kind in ("function", "number") else "a" for piece in pieces).split(" ")))
 
 

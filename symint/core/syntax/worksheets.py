@@ -45,7 +45,10 @@ def fault_of_limits(low: str, high: str) -> str | None:
 
 
 def _is_numbered(texts: Sequence[str]) -> bool:
-    """Only labels that count up make a list: alone, `3. x` and `(3) x` are products."""
+    """Whether the texts have labels that count up, as a list does. Alone, `3. x` and `(3) x` are products.
+
+    x` and `(3) x` are products.
+    """
     labels = [match[1] for text in texts if (match := _LABEL.match(text))]
     places = [int(label) if label.isdigit() else ord(label) for label in labels]
     steps = sum(later == earlier + 1 for earlier, later in pairwise(places))

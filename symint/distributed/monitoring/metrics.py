@@ -46,7 +46,7 @@ class Metric(Enum):
         return f"symint_{self.name.lower()}"
 
     def __str__(self) -> str:
-        """Its name in a query."""
+        """Returns the metric's name in a query."""
         return f"ray_{self.series}{'_total' * (self.kind == 'counter')}"
 
 

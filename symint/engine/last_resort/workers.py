@@ -97,7 +97,7 @@ class _ForkServer:
         self._process: subprocess.Popen[bytes] | None = None
 
     def start_solver(self) -> tuple[IO[bytes], IO[bytes]]:
-        """Its input and its output."""
+        """Starts a solver's process, and returns its input and its output."""
         if sys.platform == "win32":
             process = self._launch(subprocess.PIPE, subprocess.PIPE)
             return process.stdin.raw, process.stdout
@@ -131,7 +131,7 @@ class _ForkServer:
             self._process.wait()
 
     def forget(self) -> None:
-        """In a forked copy of this process, since the server answers the original."""
+        """Drops the server in a forked copy of this process, since the server answers only the original."""
         if self._process:
             self._control.close()
         self._lock, self._process = threading.Lock(), None

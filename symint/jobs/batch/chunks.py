@@ -27,7 +27,7 @@ class Question(NamedTuple):
 
 
 class Defaults(NamedTuple):
-    """For rows that have none of their own."""
+    """Holds the variable and the limits for rows that have none of their own."""
 
     variable: str | None
     limits: tuple[str, str] | None = None

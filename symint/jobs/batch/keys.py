@@ -70,7 +70,7 @@ def _latex(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    """For Markdown. A numeric reference is never markup, nor the start of a formula."""
+    """Escapes text for Markdown. A numeric reference is never markup, nor the start of a formula."""
     return re.sub(r"[^\w ,]|_", lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
 
 

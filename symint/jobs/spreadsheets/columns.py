@@ -33,7 +33,7 @@ Line: TypeAlias = tuple[int, Sequence[Any]]  # its number, and its cells
 
 
 class Header(NamedTuple):
-    """Of two, the lesser is the likelier."""
+    """A row that may hold the headings. Of two such rows, the one that sorts first is the likelier."""
 
     rank: int
     narrowness: int
@@ -193,5 +193,5 @@ def _has(cells: Sequence[Any], index: int) -> bool:
 
 
 def _width(cells: Sequence[Any]) -> int:
-    """Up to the last cell that holds something."""
+    """Counts the cells up to the last one that holds something."""
     return max((index + 1 for index, cell in enumerate(cells) if not is_blank(cell)), default=0)

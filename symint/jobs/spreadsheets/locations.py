@@ -59,7 +59,7 @@ class Location:
         return replace(self, path=f"{self.path}/{name}")
 
     def __str__(self) -> str:
-        """Without the URI's query or user, which may hold a secret."""
+        """Returns the location without the URI's query or user, which may hold a secret."""
         return self.path if self.local else f"{self.store.protocol}://{self.path}"
 
     def is_file(self) -> bool:

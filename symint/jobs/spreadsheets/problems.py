@@ -66,7 +66,7 @@ class Problems:
 
     @property
     def digest(self) -> str:
-        """Of what was read, so saving the same table another way does not change it."""
+        """Returns a digest of what was read, which saving the same table another way does not change."""
         return self._digest.hexdigest()
 
     def __iter__(self) -> Iterator[Entry]:

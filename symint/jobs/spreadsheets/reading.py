@@ -29,7 +29,10 @@ def ending_of(name: str) -> str:
 
 
 def list_folder(folder: Location) -> Iterator[Location]:
-    """Its files at any depth, with `2` before `10`. Hidden files, markers and Office's locks are left out."""
+    """Yields a folder's files at any depth, with `2` before `10`.
+
+    Hidden files, markers and Office's locks are left out.
+    """
 
     def naturally(name: str) -> list[int | str]:
         return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name.casefold()))]

@@ -85,7 +85,7 @@ def unique_names(headings: Iterable[str]) -> list[str]:
 
 
 def find_column(table: Table, wanted: str) -> str:
-    """By its heading. A column that has none goes by its number."""
+    """Finds a column by its heading. A column that has none goes by its number."""
     names = (tidy_name(wanted), unnamed(int(wanted) - 1) if wanted.isdecimal() else None)
     exact = [key for key, heading in table.headings.items() if heading == wanted]
     found = exact or [key for key, heading in table.headings.items() if tidy_name(heading) in names]

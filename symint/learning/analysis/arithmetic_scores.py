@@ -28,7 +28,7 @@ Goal: TypeAlias = Literal["step", "value"]  # the first rewrite, or the whole ex
 
 
 class Spread(NamedTuple):
-    """In percent, over the batches."""
+    """Holds a score's mean and deviation over the batches, in percent."""
 
     mean: float
     deviation: float
@@ -46,7 +46,7 @@ class Score(TypedDict):
 
 
 def restore_scores(document: Mapping[str, Any], origin: object) -> list[Score]:
-    """From their JSON."""
+    """Reads scores back from their JSON."""
     try:
         spreads = [
             {name: Spread(*each[name]) for name in ("sequence", "character", "halted")} for each in document["scores"]

@@ -108,7 +108,7 @@ def _on_overlap(evaluation: Evaluation) -> Finding:
 
 
 def findings_on_attention(studies: Sequence[Mapping[str, Any]]) -> Iterator[Finding]:
-    """Like the paper's, each rests on one example."""
+    """Yields the findings on attention. Like the paper's, each rests on one example."""
     for study in studies:
         name = study["model"]
         if (units := study["divergence"]) and published.ATTENTION[name] == published.FIGURE_4:

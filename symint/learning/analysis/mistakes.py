@@ -19,7 +19,7 @@ Kind: TypeAlias = Literal["malformed", "one node wrong", "other", "not read"]
 
 
 class Shape(TypedDict):
-    """Of a problem, in the tokens of its normal form."""
+    """Measures a problem, in the tokens of its normal form."""
 
     length: int
     operators: int
@@ -84,7 +84,7 @@ def differ_in_one_node(first: Expression, second: Expression) -> bool:
 
 
 def overlap(missed: Mapping[str, set[int]]) -> Overlap:
-    """From the rows that each model misses."""
+    """Works out how the models' mistakes overlap, from the rows that each model misses."""
     groups = {}
     for factor in Variant._fields:
         sides: dict[str, set[int]] = {}
@@ -102,7 +102,7 @@ def overlap(missed: Mapping[str, set[int]]) -> Overlap:
 
 
 def of_side(mistakes: Sequence[Mistake], side: str) -> list[Mistake]:
-    """Those of the models with one network, unit or order."""
+    """Returns the mistakes of the models that have one network, unit or order."""
     return [mistake for mistake in mistakes if side in find_variant(mistake["model"])]
 
 

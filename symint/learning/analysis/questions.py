@@ -73,8 +73,10 @@ def read_examination(
     seed: int,
     predictions: str | None = None,
 ) -> Examination:
-    """With `answered`, only the rows that have a reference answer. With `rows`, a seeded sample of that many.
-    `predictions` names a column."""
+    """Reads a file of problems. With `answered`, it keeps only the rows that have a reference answer.
+
+    With `rows`, it takes a seeded sample of that many. `predictions` names a column.
+    """
     given, remarks = _read(where, wanted, predictions)
     if predictions and not any(row.prediction for row in given):
         raise InputError("bad_option", f"{where} has no column named {predictions!r}, or it is empty")
@@ -147,7 +149,7 @@ def _given(entry: Entry, predictions: str | None) -> _Given:
 
 
 def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
-    """Without a column of sections, an id such as 4.1.2-17 is in section 4.1."""
+    """Returns a row's tier and section. Without a column of sections, an id such as 4.1.2-17 is in section 4.1."""
     numbered = re.match(r"([0-9]+(\.[0-9]+)?)[.\w]*-", cell("id"))
     found = {"tier": cell("tier"), "section": cell("section") or (numbered and numbered[1])}
     return tuple(f"{name}: {value}" for name, value in found.items() if value)

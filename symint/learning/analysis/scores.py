@@ -58,7 +58,10 @@ def score(system: str, questions: Sequence[Question], attempts: Sequence[Attempt
 
 
 def run_together(questions: Sequence[Question], options: Options) -> tuple[list[Result], list[Attempt]]:
-    """As `integrate_many` does. The time that no integral is charged for, such as printing, is shared among all."""
+    """Solves the questions in one batch, as `integrate_many` does.
+
+    The time that no integral is charged for, such as printing, is shared among all.
+    """
     _solve(questions[:WARM_UP], options)
     started = perf_counter()
     results = _solve(questions, options)

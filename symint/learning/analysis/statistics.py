@@ -21,7 +21,7 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def entropy(distributions: Array) -> Array:
-    """In bits, along the last axis."""
+    """Returns the entropy in bits, along the last axis."""
     logarithms = np.log2(distributions, out=np.zeros_like(distributions), where=distributions > 0)
     return np.asarray(-(distributions * logarithms).sum(-1))
 

@@ -17,7 +17,7 @@ _POWERS: dict[str, Rational] = {"square": 2, "sqrt": Fraction(1, 2), "cbrt": Fra
 
 
 def random_tree(random: Random, operators: int, weights: dict[str, float]) -> Expression:
-    """Its leaves are x and the numbers 1 to 5. Raises `InputError` if it divides by zero."""
+    """Draws a tree whose leaves are x and the numbers 1 to 5. Raises `InputError` if it divides by zero."""
     if not operators:
         return X if random.random() < 0.6 else number(random.randint(1, 5))
     name = pick(random, weights)
@@ -30,7 +30,7 @@ def random_tree(random: Random, operators: int, weights: dict[str, float]) -> Ex
 
 
 def over_one_denominator(expression: Expression) -> Expression:
-    """In lowest terms, with both sides multiplied out."""
+    """Writes an expression as one fraction in lowest terms, with both sides multiplied out."""
     field = Field.of(expression := collect(expression))
     above, below = (distribute(field.express(side)) for side in field.convert(expression))
     return collect(above / below)

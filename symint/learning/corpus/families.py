@@ -71,7 +71,10 @@ class _Draw:
         return self.power("x", whole=50) if self._random.random() < 0.8 else self.power(f"{self.coefficient()}*x", 1)
 
     def algebraic(self) -> list[str]:
-        """Its polynomials mostly share one power of x, and some share a root."""
+        """Draws the factors of an algebraic integrand.
+
+        Its polynomials mostly share one power of x, and some share a root.
+        """
         t = self._fill({"x": 5, "x**{n}": 6})
         shared = {name: self.coefficient() for name in "ab"} if self._random.random() < 0.15 else {}
         related = {"{a} + {b}*{t}": 4, "{a} - {b}*{t}": 1, "{a}*{c} - {b}*{c}*{t}": 1, "{a}**2 - {b}**2*{t}**2": 1}
@@ -92,7 +95,10 @@ class _Draw:
         return factors + ([self.monomial()] if self._random.random() < (0.85, 0.5, 0.1)[len(bases) - 1] else [])
 
     def trigonometric(self) -> list[str]:
-        """Or hyperbolic. Its functions share one argument, and its sums mostly hold the same function."""
+        """Draws the factors of a trigonometric or hyperbolic integrand.
+
+        Its functions share one argument, and its sums mostly hold the same function.
+        """
         names = _CIRCULAR if self._random.random() < 0.8 else _HYPERBOLIC
         has_x = self._random.random() < 0.17
         inner = {"{a} + {b}*x**{n}": 3, "{a} + {b}*log({c}*x**{n})": 1, "{a} + {b}*x + {c}*x**2": 0.4}

@@ -32,7 +32,7 @@ _SPLIT_NAMES |= dict.fromkeys(("valid", "val", "dev"), "validation")
 
 @dataclass(frozen=True)
 class Pair:
-    """In `x`, with parameters `n`, `n1`... Only training pairs have a fold."""
+    """An integrand with its antiderivative, in `x` and the parameters `n`, `n1`... Only training pairs have a fold."""
 
     integrand: str
     antiderivative: str
@@ -87,9 +87,9 @@ class PairMaker:
     def sketched(self, integrand: Expression, antiderivative: Expression, kind: str) -> Pair | Dropped:
         """Its skeleton decides its split, so that no test differs from a training pair in its numbers alone."""
         identity = fingerprint(integrand)
-        is_patient = self._drawn(identity)[0] < NUMERIC_SHARE
-        if not (accepts if is_patient else proves)(integrand, antiderivative):
-            return Dropped("unverified" if is_patient else "unproved")
+        may_check_numerically = self._drawn(identity)[0] < NUMERIC_SHARE
+        if not (accepts if may_check_numerically else proves)(integrand, antiderivative):
+            return Dropped("unverified" if may_check_numerically else "unproved")
         place, fold = self._drawn(blanked := skeleton(integrand))
         split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
         sketches: list[str] = []

@@ -13,7 +13,7 @@ ROUND = "round.json"
 
 
 class Standing(TypedDict):
-    """Of one set, on the held-out problems."""
+    """Records how one set of models did on the held-out problems."""
 
     score: float
     solved: int

@@ -52,7 +52,7 @@ class Data:
             raise InputError("newer_format", f"{message}: upgrade symint")
 
     def origin(self, training: int, validation: int, holdout: Holdout) -> dict[str, Any]:
-        """For a model's card."""
+        """Describes the training data for a model's card."""
         counts = {"training_pairs": training, "validation_pairs": validation, "validation_fold": holdout.fold}
         return {"recipe": self.manifest.recipe, "digest": self.manifest.digest, **counts}
 

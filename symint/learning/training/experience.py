@@ -66,7 +66,7 @@ class Experience:
         return cls(list(map(Shard, paths)), digest.hexdigest())
 
     def count(self, split: str) -> int:
-        """Of shards. Each gives problems to both splits."""
+        """Returns the number of shards. Each gives problems to both splits."""
         return len(self.shards)
 
     def __iter__(self) -> Iterator[Episode]:

@@ -48,7 +48,7 @@ def export_graphs(network: Learner) -> list[bytes]:
 
 
 def weights_in(graphs: Sequence[bytes]) -> dict[str, Tensor]:
-    """By their torch names."""
+    """Returns the weights of ONNX graphs by their torch names."""
     found: dict[str, object] = {}
     for graph in (onnx.load_from_string(each).graph for each in graphs):
         found |= {each.name.removesuffix(".half"): onnx.numpy_helper.to_array(each) for each in graph.initializer}

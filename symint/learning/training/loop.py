@@ -140,7 +140,10 @@ class Trainer:
 
 
 def _optimizers(network: Learner, settings: Settings) -> list[torch.optim.Optimizer]:
-    """Only matrices decay. Muon, if it is asked for, takes the hidden ones, and AdamW has all the rest."""
+    """Makes the optimisers. Only matrices decay.
+
+    Muon, if it is asked for, takes the hidden ones, and AdamW has all the rest.
+    """
     matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
     matrices += [weight for name, weight in network.named_parameters() if "weight_" in name]  # the LSTMs'
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]

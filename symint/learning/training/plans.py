@@ -34,7 +34,10 @@ def make_plan(
 
 
 def material_for(model: str, data: str | Path | None) -> "Material":
-    """Without data, that of arithmetic. It imports torch, which a bad option should not wait for."""
+    """Returns what a model is trained on, which is arithmetic if there is no data.
+
+    It imports torch, which a bad option should not wait for.
+    """
     from symint.learning.training.arithmetic import Drills
     from symint.learning.training.experience import Experience
     from symint.learning.training.integration import Integrals

@@ -39,7 +39,7 @@ class Learner(nn.Module, ABC):
 
     @abstractmethod
     def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        """From a source (batch, length, columns), the memory and the first cache."""
+        """Returns the memory and the first cache for a source of shape (batch, length, columns)."""
 
     @abstractmethod
     def loss(self, source: Tensor, target: Tensor, smoothing: float, teacher_forcing: bool) -> Tensor: ...

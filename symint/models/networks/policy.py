@@ -24,7 +24,10 @@ class PolicyNetwork(Learner):
         self.output = nn.Linear(width, ROWS * (rules + 1))
 
     def encode(self, source: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        """From features (batch, length, 1), the scores (batch, ROWS, rules + 1). Dropout hides whole features."""
+        """Turns features of shape (batch, length, 1) into scores of shape (batch, ROWS, rules + 1).
+
+        Dropout hides whole features.
+        """
         present = nn.functional.dropout((source != PAD_INDEX).float(), self.dropout, self.training)
         hidden = (self.table(source[:, :, 0]) * present).sum(1)
         for layer in self.layers:

@@ -17,7 +17,10 @@ MAX_TERMS = 80
 
 
 def fill(sketch: Sketch, answer: Expression) -> list[Expression]:
-    """Each with the coefficient 1. Raises `UnsketchableError` if the answer names a part that is not there."""
+    """Returns the terms that a sketched answer stands for, each with the coefficient 1.
+
+    Raises `UnsketchableError` if the answer names a part that is not there.
+    """
 
     def terms(node: Expression) -> list[Expression]:
         if isinstance(node, Sum):

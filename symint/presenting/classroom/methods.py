@@ -55,7 +55,7 @@ def long_division(integrand: Expression, _: Context) -> Moves:
 
 
 def fractions_of(integrand: Expression) -> Iterator[PartialFraction]:
-    """Of a proper fraction, with those whose numerator is zero."""
+    """Yields the partial fractions of a proper fraction, including those whose numerator is zero."""
     _, numerator, factors = factored(integrand)
     for above, (factor, count) in zip(partial_fractions(numerator, factors)[1], factors, strict=True):
         digits = []
@@ -137,7 +137,7 @@ def pythagorean_identity(integrand: Expression, _: Context) -> Moves:
 
 
 def by_parts_on_a_pole(integrand: Expression, context: Context) -> Moves:
-    """With 1/(a*x + b)**n for dv, as in ∫x*exp(x)/(1 + x)**2."""
+    """Integrates by parts with 1/(a*x + b)**n for dv, as in ∫x*exp(x)/(1 + x)**2."""
     for factor in factors_of(integrand) if degree(integrand) > ALGEBRAIC else ():
         base, count = split_exponent(factor)
         is_pole = count < -1 and coefficients(base, 1)
@@ -146,7 +146,7 @@ def by_parts_on_a_pole(integrand: Expression, context: Context) -> Moves:
 
 
 def by_parts_anyhow(integrand: Expression, context: Context) -> Moves:
-    """With each factor for u in turn, for one who insists on parts."""
+    """Integrates by parts with each factor for u in turn, for a caller who insists on parts."""
     for factor in factors_of(integrand):
         if move := parts.with_u(integrand, collect(factor), context):
             yield move

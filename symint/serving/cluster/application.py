@@ -36,7 +36,7 @@ def build(arguments: Mapping[str, Any]) -> Application:
 
 
 def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address | None = None) -> Application:
-    """With `direct`, the ensemble's replicas listen there themselves."""
+    """Builds the Serve application. With `direct`, the ensemble's replicas listen at that address themselves."""
 
     def deploy(kind: Any, name: str, target: int, *arguments: Any, **options: Any) -> Application:
         """`target` is how many requests at once a replica should have, on average, before another is added."""

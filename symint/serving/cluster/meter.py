@@ -49,6 +49,6 @@ def _scrape(host: str, port: int) -> str:
 
 
 def _ray_token() -> str:
-    """From where Ray itself looks."""
+    """Reads Ray's token from where Ray itself looks for it."""
     file = Path(os.environ.get("RAY_AUTH_TOKEN_PATH") or Path.home() / ".ray" / "auth_token")
     return os.environ.get("RAY_AUTH_TOKEN") or (file.read_text().strip() if file.is_file() else "")

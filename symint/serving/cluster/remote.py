@@ -80,7 +80,10 @@ class Link:
             pass
 
     async def _ping(self) -> bool:
-        """Only silence shows that a deployment is down. An error comes from one replica, which Serve will replace."""
+        """Whether the deployment answers. Only silence shows that it is down.
+
+        An error comes from one replica, which Serve will replace.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(self._ping_seconds):
                 while not await self._ping_once():

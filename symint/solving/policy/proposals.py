@@ -111,7 +111,7 @@ def _through_two_lines(first: Expression, second: Expression) -> dict[Expression
 
 
 def _inverted(node: Expression, image: Expression) -> dict[Expression, Expression] | None:
-    """In u, each node on the way from this one down to x. None unless x occurs once."""
+    """Writes in u each node on the way from this one down to x. Returns None unless x occurs once."""
     images = {node: image}
     while node is not X:
         inner, *others = filter(varies, node.arguments)
@@ -153,7 +153,7 @@ def _by_parts(goal: Expression, choice: Choice, context: Context) -> Moves:
 
 
 def _logarithms(goal: Expression) -> Iterator[Choice]:
-    """With several parameters, the ansatz takes seconds to solve."""
+    """Yields arguments for logarithms, unless there are several parameters, when the ansatz takes seconds to solve."""
     pieces = [piece for piece in _pieces(goal) if not isinstance(piece, Sum) and len(goal.symbols) <= 2]
     for first in (piece for piece in pieces if not is_rational(piece)):
         yield from (Choice("a + b", first, second) for second in (ONE, X**2, *pieces) if second is not first)

@@ -33,7 +33,7 @@ class _Writer:
         self.parts: list[Part] = []
 
     def rational_part(self, terms: list[Element]) -> Expression:
-        """As one fraction or as several, whichever has fewer terms."""
+        """Writes a sum of terms as one fraction or as several, whichever has fewer terms."""
         whole = sum(terms, self._field.zero)
         chosen = min(terms, [whole], key=lambda parts: sum(len(side) for each in parts for side in each.ratio))
         return add(*map(self._tower.express, chosen))

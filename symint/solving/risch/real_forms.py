@@ -11,7 +11,10 @@ from symint.reasoning.calculus.towers import Tower
 
 
 class RealForms:
-    """For a real integrand. Each of its other monomials and constants counts as real."""
+    """Rewrites the parts of an answer without I, for a real integrand.
+
+    Each of its other monomials and constants counts as real.
+    """
 
     def __init__(self, tower: Tower, field: DifferentialField) -> None:
         self._tower, self._field, self._i = tower, field, field.of(IMAGINARY_UNIT)

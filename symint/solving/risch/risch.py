@@ -84,14 +84,17 @@ def _remove_residues(f: Element, level: Level, found: Reduction) -> Element:
 
 
 def _is_constant(value: Poly, prime: Prime) -> bool:
-    """At a root of p, whose derivative is -κp/p'. κ differentiates the coefficients (section 3.2)."""
+    """Whether a value is constant at a root of the prime p, whose derivative is -κp/p'.
+
+    κ differentiates the coefficients (section 3.2).
+    """
     derive, p = prime.level.field.derive, prime.dense
     moved_value, moved_p = (Poly(map(derive, each), p.zero) for each in (value, p))
     return not (moved_value * p.derivative() - value.derivative() * moved_p) % p
 
 
 def trace(value: Poly, prime: Prime) -> Element:
-    """Its sum over the roots of the prime."""
+    """Returns the sum of a value over the roots of the prime."""
     p = prime.dense
     total: Element = (value * p.derivative() % p)[p.degree - 1] / p.leading
     return total

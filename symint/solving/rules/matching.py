@@ -58,7 +58,10 @@ def shape_of(product: Expression) -> tuple[str, ...]:
 
 @lasting
 def _factors(product: Expression) -> list[Factor]:
-    """Those that vary. Quotients such as tan are written in sines and cosines, and all exponentials as one."""
+    """Returns the factors of a product that hold x.
+
+    Quotients such as tan are written in sines and cosines, and all exponentials as one.
+    """
     own = [factor for factor in factors_of(product) if varies(factor)]
     exponentials = multiply(*filter(is_exponential, own))
     waves = multiply(*(factor for factor in own if family_of(base_and_exponent(factor)[0])))

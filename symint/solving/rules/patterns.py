@@ -40,7 +40,7 @@ class Rule(NamedTuple):
     leaves: str = "0"
 
     def move(self, match: Match, samples: Samples) -> Move | None:
-        """None unless the guard holds."""
+        """Returns the rule's move for a match, or None if its guard does not hold."""
         for left, test, right in _CLAUSE.findall(self.where.replace(" and ", "\n")):
             if not _TESTS[test](together(_at(formula(f"{left} - ({right or 0})"), match)), samples):
                 return None

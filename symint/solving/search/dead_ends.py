@@ -77,7 +77,7 @@ def _has_x_outside(expression: Expression) -> bool:
 
 
 def _is_entire(expression: Expression) -> bool:
-    """As it is written."""
+    """Whether an expression is entire, judged by how it is written."""
     if not varies(expression) or expression.label in ENTIRE or is_exponential(expression):
         return True
     if isinstance(expression, Power):

@@ -49,7 +49,7 @@ class Peer(ABC):
 
     @abstractmethod
     def integrate(self, integrand: Expression, seconds: float) -> tuple[list[str], float]:
-        """Its answers in SymPy's syntax, and the seconds that it took. Raises `OutOfTimeError`."""
+        """Returns the peer's answers in SymPy's syntax, and the seconds that it took. Raises `OutOfTimeError`."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -91,7 +91,7 @@ class _SymPy(Peer):
         return answers, budget.spent
 
     def close(self) -> None:
-        """Its process is the engine's too, and ends with this one."""
+        """Does nothing, since SymPy's process is the engine's too, and ends with this one."""
 
 
 class _Program(Peer):
