@@ -22,7 +22,7 @@ MOMENT = {"first": 0.1, "all": 1.0}  # seconds, by strategy; `all` hears eight m
 def solve_all(
     integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
 ) -> Iterator[Result]:
-    """One result for each integrand, in order. Without an ensemble, no model is asked."""
+    """Yields one result for each integrand, in order. Without an ensemble, no model is asked."""
     return solve_each(zip(integrands, repeat(variable)), options, ensemble)
 
 
@@ -41,7 +41,7 @@ def solve_each(problems: Iterable[tuple[Any, Any]], options: Options, ensemble: 
 def solve_quickly(
     integrands: Iterable[Any], variable: Any, options: Options, ensemble: Ensemble | None
 ) -> list[Result | Callable[[], Result | None]]:
-    """What `solve_all` would give, for each integral that its first round settles in a moment.
+    """Returns what `solve_all` would give, for each integral that its first round settles in a moment.
 
     Only the cheapest model is asked here, about all of them together. For an integral that it leaves, there is a
     function that does the rest of the round, so that none waits for another. That gives None if the moment passes.

@@ -56,7 +56,10 @@ class ModelSource:
                 self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
 
     def ask_before_a_search(self, tasks: Sequence[Task]) -> None:
-        """The cheapest model finds most of what all eight do, so the others wait until the search has failed."""
+        """Asks the specialist set and the cheapest model.
+
+        The cheapest model finds most of what all eight do, so the others wait until the search has failed.
+        """
         if self._specialist:
             self._specialist.ask(self._specialist.familiar(tasks), self._beam)
         self.ask(tasks, self._beam, cheapest_only=True)
@@ -66,7 +69,10 @@ class ModelSource:
         return [task for task, each in shown if each and self._ensemble.is_familiar(each.question)]
 
     def ask(self, tasks: Sequence[Task], beam: int, *, cheapest_only: bool = False) -> None:
-        """The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out."""
+        """Asks the models about the open tasks.
+
+        The strategy `all` asks every model at once. `first` goes through them, and a solved task drops out.
+        """
         waiting = {task: shown for task in tasks if task.is_open and (shown := self._shown_of(task))}
         for group in [list(self._models)] if self._exhaustive else [[name] for name in self._models]:
             if not (waiting := {task: shown for task, shown in waiting.items() if task.is_open}):
@@ -180,7 +186,10 @@ class ModelSource:
             record(fitted, task.check(fitted))
 
     def _deserves_a_verdict(self, task: Task, candidate: Expression) -> bool:
-        """An unfitted sketch is seldom right, and to refute it for every range of the parameters can take seconds."""
+        """Whether a candidate is worth verifying.
+
+        An unfitted sketch is seldom right, and to refute it for every range of the parameters can take seconds.
+        """
         if self._ensemble.view != "sketch" or task.problem.integrand.symbols <= {task.problem.variable}:
             return True
         return needs_no_fitting(rename(task.problem.integrand, _names(task)), candidate)

@@ -67,7 +67,7 @@ class Options:
 
     @property
     def asks_rules(self) -> bool:
-        """`rules` tries them in their fixed order, and `policy` in its own."""
+        """Whether the rules may answer, in their fixed order or in the policy's."""
         return "rules" in self.using or "policy" in self.using
 
     @property
@@ -155,7 +155,10 @@ def checked_vocabulary(symbols: Any, functions: Any) -> Vocabulary:
 
 
 def _names(option: str, given: Any) -> list[str]:
-    """One text may hold several, between commas or spaces. A SymPy symbol or function counts as its name."""
+    """Returns the names that an option gives.
+
+    One text may hold several, between commas or spaces. A SymPy symbol or function counts as its name.
+    """
     items = [] if given is None else given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     texts = _texts(option, [getattr(item, "name", item) for item in items])
     return [name for text in texts for name in text.replace(",", " ").split()]
@@ -169,7 +172,7 @@ def checked_assume(assume: Any, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 def _texts(option: str, given: Any) -> tuple[str, ...]:
-    """One item or several. A SymPy inequality counts as its text."""
+    """Returns the texts of an option that is one item or several. A SymPy inequality counts as its text."""
     items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(item, str) or getattr(item, "is_Relational", False) for item in items):
         raise _bad(option, "text, or a list of texts", given)

@@ -65,7 +65,7 @@ class Ensemble(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """It changes with any weights that could be asked."""
+        """Returns a label that changes with any weights that could be asked."""
         return f"{self.label}+{self.specialist.label}" if self.specialist else self.label
 
     def is_familiar(self, question: Expression) -> bool:
@@ -114,7 +114,7 @@ def ensemble_for(options: Options, gpu: bool = False) -> Ensemble | None:
 
 
 def local_ensemble(where: str | Path | None, gpu: bool = False) -> Ensemble:
-    """A model set, kept loaded between calls until its files change."""
+    """Returns a model set, which stays loaded between calls until its files change."""
     path = locate_set(where)
     changed = (
         ()

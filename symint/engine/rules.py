@@ -144,7 +144,10 @@ def search(
 
 
 def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
-    """Where its poles lie well, an elliptic integral or Appell's function is elementary. This offers such an answer."""
+    """Offers an elementary answer in place of an elliptic integral or Appell's function, if there is one.
+
+    Returns whether it was accepted.
+    """
     if not attempt.is_generic and attempt.needs(*WITH_POLES) and not task.disproof:
         with at_most(0.15), suppress(*GIVES_UP):
             plain = Attempt(task)

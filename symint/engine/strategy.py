@@ -48,7 +48,7 @@ def _may_widen(task: Task) -> bool:
 
 
 def _is_hopeless(task: Task) -> bool:
-    """After the rules, no source is likely to find special functions for an integrand without parameters."""
+    """Whether it has no elementary answer and no parameters, so that only the rules were likely to solve it."""
     return task.disproof is not None and not task.problem.parameters
 
 
@@ -77,7 +77,10 @@ def _with_beam(beam: int) -> Source:
 
 
 def _check_defined(task: Task, _share: float) -> None:
-    """A verified answer shows that the integrand is defined, so a task that a model has solved is spared this."""
+    """Refuses an undefined integrand.
+
+    A verified answer shows that the integrand is defined, so a task that a model has solved is spared this.
+    """
     require_defined(task.problem.integrand)
 
 

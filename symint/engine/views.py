@@ -58,7 +58,10 @@ def plot(
     end: float | None,
     symbols: Any = None,
 ) -> dict[str, Any]:
-    """f and F at evenly spaced points, and None where f is not real. Any other symbols are set to 2, 3, 4..."""
+    """Samples f and F at evenly spaced points, with None where f is not real.
+
+    Any other symbols are set to 2, 3, 4...
+    """
     try:
         with Budget(SECONDS):
             problem, answer = read_claim(
@@ -101,7 +104,7 @@ def _place(limit: Expression, setting: Point) -> float:
 
 
 def _window(area: list[float]) -> tuple[float, float]:
-    """Around the finite limits."""
+    """Returns the range to plot, which lies around the finite limits."""
     if not (finite := [each for each in area if math.isfinite(each)]):
         return -REACH, REACH
     width = finite[-1] - finite[0] or REACH + abs(finite[0])

@@ -17,7 +17,10 @@ _LETTERS = "uvwtsrpq"
 def write_steps(
     search: Search, root: Goal, given: Expression, answer: Expression, names: Mapping[str, str]
 ) -> list[Step]:
-    """`given` and `answer` are in the caller's symbols already, which `names` leads back to."""
+    """Writes a derivation as a flat list of steps.
+
+    `given` and `answer` are in the caller's symbols already, which `names` leads back to.
+    """
     derivation = list(search.derivation(root))
     whole = integral(given, names["x"]), Written.of(answer)
     if len(derivation) == 1:

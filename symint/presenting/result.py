@@ -87,11 +87,11 @@ class Result:
 
     @property
     def as_written(self) -> str | None:
-        """The value or the antiderivative, in the notation that was asked for."""
+        """Returns the value or the antiderivative, in the notation that was asked for."""
         return self._textbook or self.value or self.antiderivative
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data, ready for JSON."""
+        """Returns plain data, ready for JSON."""
         return deepcopy(self.as_plain())
 
     def as_plain(self) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class Result:
         return {name: getattr(self, name) for name in FIELDS}
 
     def to_sympy(self) -> Any:
-        """The antiderivative, or the value of a definite integral, in the caller's own symbols."""
+        """Returns the antiderivative, or the value of a definite integral, in the caller's own symbols."""
         from symint.core.syntax.sympy_bridge import decimal_to_sympy, to_sympy
 
         if self._expression is None and self.decimal:
@@ -122,7 +122,7 @@ class Result:
         return number.real
 
     def __str__(self) -> str:
-        """One line."""
+        """Returns the answer on one line, with its conditions, warnings and caveats."""
         notes = [f"provided that {', '.join(self.conditions)}"] if self.conditions else []
         if self.status == "solved":
             answer = self.as_written

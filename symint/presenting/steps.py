@@ -37,7 +37,7 @@ class Written(NamedTuple):
 
 
 def integral(integrand: Expression, *variables: str | Bounds) -> Written:
-    """The innermost variable comes first."""
+    """Writes an integral whose variables are given from the innermost outwards."""
     text, latex = Written.of(integrand)
     latex = rf"\left({latex}\right)" if isinstance(integrand, Sum) else latex
     for each in variables:
@@ -55,7 +55,7 @@ def step(rule: str, before: Written, after: Written, source: str) -> Step:
 
 
 def remark(sentence: str, integrand: Expression, variable: str) -> Step:
-    """A step that says something about an integral, and leaves it as it is."""
+    """Makes a step that says something about an integral, and leaves it as it is."""
     text, latex = integral(integrand, variable)
     return Step(rule=sentence, before=text, after=text, source="rules", latex=latex)
 
@@ -70,7 +70,7 @@ def formulas_of(each: Step) -> list[str]:
 
 
 def steps_in_latex(steps: Sequence[Step]) -> str:
-    """An `align*` environment."""
+    """Writes steps as an `align*` environment."""
     rows = []
     for count, each in enumerate(steps, 1):
         indent = r"\quad " * each.get("depth", 0)

@@ -22,8 +22,10 @@ X = symbol("x")
 
 
 def fit(integrand: Expression, candidates: Iterable[Expression]) -> Expression | None:
-    """A sum of the candidates' terms, in `x`, that has the integrand as its derivative where x is small and
-    positive. Earlier candidates are preferred."""
+    """Finds a sum of the candidates' terms whose derivative is the integrand where x is small and positive.
+
+    Earlier candidates are preferred.
+    """
     with suppress(*GIVES_UP):
         terms = list(dict.fromkeys(term for candidate in candidates for term in _terms(candidate)))[:MAX_TERMS]
         derivatives = [primitive_derivative(to_primitives(term), "x") for term in terms]

@@ -33,7 +33,7 @@ def ask(task: Task) -> None:
 
 
 def _offer(task: Task, text: str, callers_names: dict[str, str]) -> str | None:
-    """Why the answer was not taken, if it was not."""
+    """Offers one of SymPy's answers, and returns the reason if it was not taken."""
     try:
         candidate = rename(parse(text, callers_names), callers_names)
     except InputError as error:
@@ -43,8 +43,11 @@ def _offer(task: Task, text: str, callers_names: dict[str, str]) -> str | None:
 
 
 def _requests(problem: Problem, names: dict[str, str]) -> Iterator[dict[str, Any]]:
-    """Positive parameters give the answers that textbooks do, and the verifier adds any condition that they need.
-    Real ones come next, and SymPy's step-by-step method last."""
+    """Yields the questions to put to SymPy, in order.
+
+    Positive parameters give the answers that textbooks do, and the verifier adds any condition that they need. Real
+    ones come next, and SymPy's step-by-step method last.
+    """
     assumed = {
         names[name]: sign.name.lower() for name, sign in symbol_signs(problem.assumptions).items() if name in names
     }
@@ -58,6 +61,6 @@ def _requests(problem: Problem, names: dict[str, str]) -> Iterator[dict[str, Any
 
 
 def _under_modulus(integrand: Expression) -> set[str]:
-    """Whoever writes `Abs(a)` means `a` to have either sign."""
+    """Returns the symbols under `Abs` or `sign`, which the caller means to have either sign."""
     moduli = (node for node in nodes(integrand) if isinstance(node, Call) and node.label in ("Abs", "sign"))
     return {name for modulus in moduli for name in modulus.symbols}

@@ -20,7 +20,7 @@ MAX_BRANCHES = 6
 
 
 def integrate(request: dict[str, Any]) -> list[str]:
-    """A `Piecewise` answer gives each branch as a candidate, the generic one first."""
+    """Returns SymPy's answers as text. A `Piecewise` answer gives each branch as a candidate, the generic one first."""
     symbols = {name: sympy.Symbol(name, **{fact: True}) for name, fact in request["symbols"].items()}
     integrand = to_sympy(parse(request["integrand"], symbols), symbols)
     answer = sympy.integrate(integrand, symbols["x"], manual=request["manual"] or None)
@@ -33,12 +33,15 @@ def integrate(request: dict[str, Any]) -> list[str]:
 
 
 def _spelled(answer: Any) -> str:
-    """The parser has no names like `_t`, which SymPy gives to the variable of a RootSum."""
+    """Writes an answer as text that symint can read.
+
+    The parser has no names like `_t`, which SymPy gives to the variable of a RootSum.
+    """
     return re.sub(r"\b_[a-z]\b", "z", str(answer))
 
 
 def _joined(pieces: Any) -> list[Any]:
-    """Two pieces that meet where `u` changes sign, as one formula in `sign(u)`."""
+    """Joins two pieces that meet where `u` changes sign into one formula in `sign(u)`."""
     (first, condition), (second, _) = pieces[0], pieces[-1]
     if len(pieces) != 2 or not isinstance(condition, sympy.Gt | sympy.Ge | sympy.Lt | sympy.Le):
         return []
@@ -58,7 +61,7 @@ def serve(requests: int, replies: int) -> None:
 
 
 def fork_solvers(niceness: int) -> None:
-    """One for each pair of descriptors that arrives. When the caller hangs up, it leaves none behind."""
+    """Forks a solver for each pair of descriptors that arrives. When the caller hangs up, it leaves none behind."""
     import resource
 
     os.nice(niceness)

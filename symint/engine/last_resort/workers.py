@@ -36,7 +36,7 @@ class Worker:
         threading.Thread(target=_listen, args=(replies, self._messages), daemon=True).start()
 
     def ask(self, request: dict[str, Any]) -> list[str]:
-        """SymPy's answers; none if it fails or crashes. If time runs out first, its process is killed."""
+        """Returns SymPy's answers, or none if it fails or crashes. If time runs out first, its process is killed."""
         check_time()
         with uncounted():
             solver = self._wait_until_ready()
@@ -125,7 +125,7 @@ class _ForkServer:
         )
 
     def stop(self) -> None:
-        """It may still be loading, and would not notice that this process has ended."""
+        """Kills the server, which may still be loading and would not notice that this process has ended."""
         if self._process and self._process.poll() is None:
             os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
@@ -155,7 +155,7 @@ def prepare(niceness: int | None = None) -> None:
 
 @contextmanager
 def borrow_worker() -> Iterator[Worker]:
-    """A worker for this thread alone."""
+    """Lends a worker for this thread alone."""
     try:
         worker = _idle.pop()
     except IndexError:

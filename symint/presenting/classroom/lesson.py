@@ -22,7 +22,10 @@ from symint.solving.search.graph import Solution
 def write_lesson(
     search: Search, root: Goal, given: Expression, answer: Expression, names: Mapping[str, str]
 ) -> list[Step]:
-    """`given` and `answer` are in the caller's symbols already, which `names` leads back to."""
+    """Writes a derivation as a lesson.
+
+    `given` and `answer` are in the caller's symbols already, which `names` leads back to.
+    """
     whole = integral(given, names["x"]), Written.of(answer)
     steps = list(_Lesson(search, names, root.integrand, *whole).steps(root.integrand, (names["x"],), 0))
     is_finished = steps[-1]["depth"] == 0 and steps[-1]["after"] == whole[1].text
@@ -42,7 +45,10 @@ class _Lesson:
         self._shown: set[tuple[Expression, str]] = set()
 
     def steps(self, integrand: Expression, variables: tuple[str, ...], depth: int) -> Iterator[Step]:
-        """`variables` are those of this integral and of the ones around it, its own last."""
+        """Yields the steps for one integral.
+
+        `variables` are those of this integral and of the ones around it, its own last.
+        """
         if (integrand, variables[-1]) in self._shown:
             return
         self._shown.add((integrand, variables[-1]))

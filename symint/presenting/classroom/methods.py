@@ -40,7 +40,7 @@ class PartialFraction(NamedTuple):
 
 
 def divided(integrand: Expression) -> tuple[Expression, Expression, Expression]:
-    """The quotient, the remainder and the divisor."""
+    """Divides a rational function out, and returns the quotient, the remainder and the divisor."""
     ring, numerator, factors = factored(integrand)
     divisor = math.prod((factor**count for factor, count in factors), start=ring.one)
     quotient, remainder = divmod(numerator, divisor)
@@ -74,7 +74,10 @@ def into_partial_fractions(integrand: Expression, _: Context) -> Moves:
 
 
 def square_in(integrand: Expression) -> tuple[Expression, Expression, Expression] | None:
-    """A quadratic with a middle term, under a root or below the line; then x + b/(2*a), and the quadratic in that."""
+    """Finds a quadratic with a middle term, under a root or in a denominator.
+
+    Returns it, the line x + b/(2*a), and the quadratic in terms of that line.
+    """
     powers = (split_exponent(node) for node in varying_nodes(integrand) if isinstance(node, Power))
     for base, count in powers:
         if (count < 0 or count.denominator == 2) and (found := coefficients(base, 2)) and found[1] is not ZERO:
@@ -103,7 +106,7 @@ def inverse_functions(integrand: Expression, context: Context) -> Moves:
 
 
 def trigonometric_substitution(integrand: Expression, context: Context) -> Moves:
-    """For the root of a quadratic with no middle term, or a power of one below the line."""
+    """Substitutes for the root of a quadratic with no middle term, or for a power of one in a denominator."""
     if square_in(integrand):
         return
     if radicals(integrand):
@@ -119,7 +122,7 @@ def trigonometric_substitution(integrand: Expression, context: Context) -> Moves
 
 
 def tangent_in(integrand: Expression) -> Expression | None:
-    """A tangent or cotangent whose square is to go: one that stands alone, or beside odd powers of its secant."""
+    """Finds a tangent or cotangent whose square is to go: one that stands alone, or beside odd powers of its secant."""
     powers = dict(map(split_exponent, factors_of(in_sines(integrand))))
     for tangent in calls(integrand, *SQUARES):
         sides = dict(map(split_exponent, factors_of(in_sines(tangent))))
@@ -153,14 +156,17 @@ def by_parts_anyhow(integrand: Expression, context: Context) -> Moves:
 
 
 def split_the_numerator(integrand: Expression, _: Context) -> Moves:
-    """(a*x + b)/q**n, for a quadratic q with no middle term. The first part then yields to u = q."""
+    """Splits (a*x + b)/q**n in two, for a quadratic q with no middle term. The first part then yields to u = q."""
     lines = [each for each in factors_of(integrand) if coefficients(each, 1) and each is not X]
     if len(lines) == 1 and coefficients(split_exponent(rest := collect(integrand / lines[0]))[0], 2):
         yield from () if square_in(rest) else [rewritten(*(term * rest for term in terms_of(lines[0])))]
 
 
 def by_inspection(integrand: Expression, context: Context) -> Moves:
-    """In a rational function u must be a polynomial, since the rest is for partial fractions. A u that is the whole
-    answer comes last."""
+    """Substitutes a u whose derivative is a factor.
+
+    In a rational function u must be a polynomial, since the rest is for partial fractions. A u that is the whole answer
+    comes last.
+    """
     moves = sorted(substitution.by_inspection(integrand, context), key=lambda move: move.parts[0].integrand is ONE)
     return islice((move for move in moves if not is_rational(integrand) or is_polynomial(move.parts[0].at)), 1)

@@ -97,7 +97,7 @@ def _differential(writer: StepWriter, at: Expression) -> Iterator[Written]:
 
 
 def of_a_line(writer: StepWriter) -> Iterator[Written]:
-    """A standard form may take a linear substitution in its stride."""
+    """Writes u and du if a standard form was applied to a linear function of x."""
     lines = [each for each in varying_nodes(writer.integrand) if degree(each) == 1]
     if lines and lines[-1] is not X and not isinstance(writer.integrand, Sum) and lines[-1] is not writer.integrand:
         yield from _differential(writer, lines[-1])
@@ -207,7 +207,7 @@ def identities(writer: StepWriter) -> Iterator[Written]:
 
 
 def _with_angles(text: str, *sinusoids: Expression) -> Expression:
-    """The formula keeps its shape, and only its angles are worked out."""
+    """Fills in a formula, keeping its shape and working out only its angles."""
     result = formula(text, **{name: each.arguments[0] for name, each in zip("uv", sinusoids, strict=False)})
     return replace(
         result, {node: call(node.label, distribute(node.arguments[0])) for node in nodes(result) if family_of(node)}
