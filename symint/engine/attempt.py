@@ -242,7 +242,7 @@ class Attempt:
         """Returns the integrand and the rule of the innermost step that the verifier refuses, other than the first."""
         for integrand, solution in reversed(list(self._search.derivation(self._root))[1:]):
             with suppress(InputError):
-                if judge(integrand, solution.answer, "x"):
+                if judge(integrand, solution.answer, "x", is_draft=True):
                     continue
             return integrand, solution.rule
         return None

@@ -51,7 +51,7 @@ def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Veri
         return verification
     if problem.has_opaque_constants:
         return Verification("undecided")  # the witness may give one a value that it cannot have
-    if not (problem.limits or problem.has_unknown_functions):
+    if not (verification.hint or problem.limits or problem.has_unknown_functions):
         with suppress(OutOfTimeError), at_most(HINT_SHARE, HINT_SECONDS):
             return replace(verification, hint=hint_for(problem, answer))
     return verification

@@ -19,7 +19,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.solving.search.stopping import StopReason
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
-from symint.verification.verifier import judge
+from symint.verification.verifier import STEP_JUMP, judge
 
 if TYPE_CHECKING:
     from symint.engine.attempt import Attempt
@@ -182,7 +182,8 @@ class Task:
         if (verification := self._verifications.get((candidate, provided))) is None:
             problem = self.problem
             try:
-                verification = judge(problem.integrand, candidate, problem.variable, problem.assumptions, provided)
+                claim = problem.integrand, candidate, problem.variable, problem.assumptions
+                verification = judge(*claim, provided, is_draft=True)
             except InputError:  # the candidate passes a limit, which is not the caller's fault
                 verification = Verification("undecided")
             self._verifications[candidate, provided] = verification
@@ -215,6 +216,8 @@ class Task:
             elif StopReason.TOO_LARGE in self.stop_reasons and not (self.disproof or self._error):
                 message = "the exact algebra grew past symint's size bounds, so there may still be an answer"
                 found["warnings"] = [*self.warnings, Notice(code="too_large", message=message)]
+        elif jumps := [each for each in self.answer.verification.warnings if each["code"] == STEP_JUMP]:
+            found |= {"status": "not_found" if self.is_complete else "timeout", "warnings": self.warnings + jumps}
         else:
             expression, verification, source, _ = self.answer
             written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)

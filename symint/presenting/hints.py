@@ -71,7 +71,7 @@ class _Marker:
     def _is_right(self, answer: Expression, *provided: Relation) -> bool:
         if not (provided or self._relations):
             return accepts(self._integrand, answer)
-        return bool(judge(self._integrand, answer, "x", [*self._relations, *provided]))
+        return bool(judge(self._integrand, answer, "x", [*self._relations, *provided], is_draft=True))
 
     def _ratio(self, above: Expression, below: Expression) -> Expression | None:
         """If it looks constant."""

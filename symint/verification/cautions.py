@@ -7,18 +7,15 @@ from collections.abc import Iterator
 from decimal import Context
 from fractions import Fraction
 
-from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes, number, symbol
-from symint.core.expression.primitives import branch_boundaries, own_cuts, poles
+from symint.core.expression import number, symbol
 from symint.core.numerics.balls import Evaluator, Point
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
 from symint.reasoning.assumptions.cells import Cells
 from symint.verification import special_cases
 from symint.verification.claim import Claim
-from symint.verification.jumps import JumpFinder, jump_sources
+from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources
 from symint.verification.tameness import is_tame
-
-MAX_SETTINGS, MAX_SCANS = 32, 4
 
 
 def cautions(claim: Claim) -> list[Notice]:
@@ -56,16 +53,12 @@ def _special_values(claim: Claim) -> Iterator[special_cases.Values]:
 
 def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
     """`values` are those that have been put into the claim."""
-    variable, both = claim.variable, (claim.integrand, claim.candidate)
+    variable, cells = claim.variable, cells_for_jumps(claim)
     sources = jump_sources(claim.candidate, variable)
-    watched = [*branch_boundaries(*both), *_hidden_poles(claim.candidate)]
-    compared = [claim.integrand, *_without_drift(claim.candidate, claim)]
-    cells = Cells(watched, claim.assumptions, variable, both, MAX_SETTINGS, MAX_SCANS, compared)
     integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)
 
     def describe(point: Point) -> str:
-        numbers = [f"{name} = {_decimal(point[name])}" for name in (variable, *sorted(claim.branching))]
-        return ", ".join(numbers + [f"{name} = {to_text(value)}" for name, value in values.items()])
+        return ", ".join([described(point, claim), *(f"{name} = {to_text(value)}" for name, value in values.items())])
 
     is_real = is_continuous = True
     for setting in cells.settings:
@@ -79,8 +72,8 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
                 yield Notice(code="not_real", message=message)
                 is_real = False
                 break
-        if is_continuous and (place := finder.first_jump(line, setting)) is not None:
-            where = describe({**setting, variable: place})
+        if is_continuous and (jump := next(finder.jumps(line, setting), None)):
+            where = describe({**setting, variable: jump.place})
             yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is bounded")
             is_continuous = False
         if is_continuous and (source := next((each for each in sources if each in line.unlocated), None)):
@@ -91,23 +84,10 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
             return
 
 
-def _hidden_poles(candidate: Expression) -> list[Expression]:
-    """Those inside a function or an exponent. Across any other pole, the candidate goes on analytically."""
-    calls = [node for node in nodes(candidate) if isinstance(node, Call | Root)]
-    return poles(*calls, *(node.exponent for node in nodes(candidate) if isinstance(node, Power)))
-
-
-def _without_drift(part: Expression, claim: Claim) -> list[Expression]:
-    """Its terms, less real multiples of x or of the floor of a line. Those add a real constant in each period."""
-    varying = [each for each in part.arguments if claim.variable in each.symbols]
-    constants = (each for each in part.arguments if each not in varying)
-    if isinstance(part, Sum) or (
-        isinstance(part, Product) and len(varying) == 1 and all(map(claim.assumptions.signs.is_real, constants))
-    ):
-        return [term for each in varying for term in _without_drift(each, claim)]
-    if isinstance(part, Call) and part.label == "floor":
-        return own_cuts(part)
-    return [part] if part.arguments else []
+def described(point: Point, claim: Claim) -> str:
+    """Gives the values of the variable, and of the parameters on which the claim's branches depend."""
+    names = [name for name in (claim.variable, *sorted(claim.branching)) if name in point]
+    return ", ".join(f"{name} = {_decimal(point[name])}" for name in names)
 
 
 def _decimal(value: Fraction) -> str:

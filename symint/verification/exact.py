@@ -9,11 +9,13 @@ from symint.core.algebra.factoring import factor
 from symint.core.algebra.field import Field
 from symint.core.algebra.kernels import LiteralRewriter, Rewriter
 from symint.core.algebra.traces import norm
-from symint.core.expression import ZERO, Expression, nodes, rename
+from symint.core.expression import ZERO, Call, Expression, Number, nodes, rename
 from symint.core.expression.collecting import base_and_exponent, collect
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import bases, poles, to_primitives
 from symint.core.expression.sharing import lasting
+from symint.core.numerics.balls import value_at
+from symint.core.numerics.points import generic_setting
 from symint.core.syntax.names import standard_names
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
@@ -113,8 +115,18 @@ def is_undefined(expression: Expression) -> bool:
     rewrite = Rewriter()
     for pole in dict.fromkeys(map(norm, poles(expression))):
         try:
-            if Field.of(kernels := rewrite(pole)).convert(kernels).numerator.is_zero():
+            kernels = rewrite(pole)
+            if Field.of(kernels).convert(kernels).numerator.is_zero() or _is_at_a_pole_of_gamma(kernels, expression):
                 return True
         except GIVES_UP:
             continue
+    return False
+
+
+def _is_at_a_pole_of_gamma(pole: Expression, expression: Expression) -> bool:
+    """Among an expression's poles, gamma(u) stands for u = 0, -1, -2 and so on. Some orders remove them, as in
+    zeta(-1, u), so the expression must also have no value."""
+    match pole:
+        case Call("gamma", Number(int(value))) if value <= 0:
+            return not value_at(expression, generic_setting(expression.symbols), 128).is_finite()
     return False

@@ -9,8 +9,8 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
 from symint.verification.exact import reduce_difference
-from symint.verification.numeric import Comparison, Finding, Value
-from symint.verification.surveys import Surveyor
+from symint.verification.numeric import Comparison, Finding, Sample, Value
+from symint.verification.surveys import Survey, Surveyor
 from symint.verification.verdict import ACCEPTED, Verdict
 
 SMALL = 250  # nodes
@@ -71,6 +71,19 @@ def _survey(claim: Claim, surveyor: Surveyor) -> Outcome:
     any_real = any(survey.is_real for survey in surveys)
     failing = next((survey for survey in surveys if survey.witness and survey.is_real == any_real), None)
     restriction = narrowing(claim, surveyor.cells, surveys)
+    if restriction and (sample := _inexcusable(surveyor, surveys)):
+        return Outcome("refuted", sample.point)
     if failing and (sample := surveyor.plainest(failing)):
         return Outcome("refuted", sample.point, restriction)
     return Outcome("undecided", None, restriction)
+
+
+def _inexcusable(surveyor: Surveyor, surveys: Sequence[Survey]) -> Sample | None:
+    """Returns a failure that no condition may leave out: the candidate is real and defined there, and each parameter
+    is positive if the assumptions let it be."""
+    may_be_positive = {name for survey in surveys for name, value in survey.setting.items() if value > 0}
+    for survey in surveys:
+        is_positive = all(survey.setting[name] > 0 for name in may_be_positive)
+        if survey.witness and survey.is_real and is_positive and (sample := surveyor.real_witness(survey)):
+            return surveyor.plainest(survey._replace(witness=sample))
+    return None

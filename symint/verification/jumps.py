@@ -4,12 +4,14 @@ Across a short step h, a continuous F changes by at most h times the size of f. 
 the problem, so the test does not depend on how large f is, or how small the jump.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from flint import acb, arb
 
-from symint.core.expression import Call, Expression, Sum, nodes
-from symint.core.expression.primitives import bases, own_cuts, poles
+from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes
+from symint.core.expression.primitives import bases, branch_boundaries, own_cuts, poles
 from symint.core.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
 from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.cells import Cells
@@ -19,7 +21,42 @@ from symint.verification.numeric import MAX_BITS
 
 STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
 MAX_SPREAD = 2_000
+MAX_SETTINGS, MAX_SCANS = 32, 4
 APPROACH = 2**24  # the integrand is bounded if it does not grow while the step shrinks this many times
+
+
+class Jump(NamedTuple):
+    place: Fraction
+    sides: list[Point]  # just before it and just after it
+    size: arb
+    bits: int  # the precision at which it was seen
+
+
+def cells_for_jumps(claim: Claim) -> Cells:
+    """Returns cells within which the candidate is continuous, but for its poles."""
+    both = claim.integrand, claim.candidate
+    watched = [*branch_boundaries(*both), *_hidden_poles(claim.candidate)]
+    compared = [claim.integrand, *_without_drift(claim.candidate, claim)]
+    return Cells(watched, claim.assumptions, claim.variable, both, MAX_SETTINGS, MAX_SCANS, compared)
+
+
+def _hidden_poles(candidate: Expression) -> list[Expression]:
+    """Those inside a function or an exponent. Across any other pole, the candidate goes on analytically."""
+    calls = [node for node in nodes(candidate) if isinstance(node, Call | Root)]
+    return poles(*calls, *(node.exponent for node in nodes(candidate) if isinstance(node, Power)))
+
+
+def _without_drift(part: Expression, claim: Claim) -> list[Expression]:
+    """Its terms, less real multiples of x or of the floor of a line. Those add a real constant in each period."""
+    varying = [each for each in part.arguments if claim.variable in each.symbols]
+    constants = (each for each in part.arguments if each not in varying)
+    if isinstance(part, Sum) or (
+        isinstance(part, Product) and len(varying) == 1 and all(map(claim.assumptions.signs.is_real, constants))
+    ):
+        return [term for each in varying for term in _without_drift(each, claim)]
+    if isinstance(part, Call) and part.label == "floor":
+        return own_cuts(part)
+    return [part] if part.arguments else []
 
 
 def jump_sources(candidate: Expression, variable: str) -> list[Expression]:
@@ -40,17 +77,16 @@ class JumpFinder:
         self._sums = [node.arguments for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Sum)]
         self._terms = Evaluator(*(term for terms in self._sums for term in terms))
 
-    def first_jump(self, line: Line, setting: Point) -> Fraction | None:
-        """The one nearest to zero."""
+    def jumps(self, line: Line, setting: Point) -> Iterator[Jump]:
+        """Yields those nearest to zero first."""
         steps = self._steps(line, setting)
         # Each break must be known to 16 bits below its step.
         lacking = [16 + magnitude(acb(place.rad())) - magnitude(to_ball(step)) for place, step in steps if place.rad()]
         if max(lacking, default=0) > 0 and not line.unlocated:
             steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + max(lacking))), setting)
         for place, step in sorted(steps, key=lambda each: (abs(each[0].mid()), each[0] < 0)):
-            if self._jumps(setting, midpoint(place), max(step, 256 * midpoint(place.rad()))):
-                return midpoint(place)
-        return None
+            if jump := self._jump_at(setting, midpoint(place), max(step, 256 * midpoint(place.rad()))):
+                yield jump
 
     def _steps(self, line: Line, setting: Point) -> list[tuple[arb, Fraction]]:
         """Each break where the integrand may be real on both sides, with the step to take across it."""
@@ -73,26 +109,26 @@ class JumpFinder:
         groups = ([next(sizes) for _ in terms] for terms in self._sums)
         return min(MAX_SPREAD, max((max(group) - min(group) for group in groups), default=0))
 
-    def _jumps(self, setting: Point, place: Fraction, step: Fraction) -> bool:
+    def _jump_at(self, setting: Point, place: Fraction, step: Fraction) -> Jump | None:
         def beside(distance: Fraction) -> list[Point]:
             return [{**setting, self._claim.variable: each} for each in (place - distance, place + distance)]
 
         bits, points = self._cells.bits + 3 * step.denominator.bit_length(), beside(step)
         bits += -bits % 64  # the constants keep their values from break to break, if the precision is the same
         if not all(self._cells.facts.allow(point, bits) for point in points):
-            return False
+            return None
         near = []
         for point in points:
             near += self._integrand(point, bits)
             if not (near[-1].is_finite() and near[-1].imag.contains(0)):
-                return False
+                return None
         far = [self._integrand(point, bits)[0] for point in beside(step * APPROACH)]
         if not all(mine.abs_lower() <= 1.001 * theirs.abs_upper() for mine, theirs in zip(near, far, strict=True)):
-            return False
+            return None
         for attempt in (bits, max(bits, min(4 * bits, MAX_BITS))):
             before, after = (self._candidate(point, attempt)[0] for point in points)
             with precision(attempt):
                 gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())
             if gap.abs_upper() <= allowed or gap.abs_lower() > allowed:
                 break
-        return bool(gap.abs_lower() > allowed)
+        return Jump(place, points, gap.abs_lower(), attempt) if gap.abs_lower() > allowed else None

@@ -14,10 +14,12 @@ from symint.core.expression.primitives import poles, to_primitives
 from symint.core.numerics.balls import Evaluator, Point, extreme_magnitudes, is_nonzero
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction, is_undefined
+from symint.verification.scales import inner_terms
 
 AGREEMENT = 200  # bits, which are 60 digits
 BASE_BITS, MAX_BITS = 448, 16_384
 PLAIN = 1e-6
+MAX_CANCELLED = 24  # terms of a function's series that the rest of a claim is taken to be able to cancel
 
 
 class Finding(Enum):
@@ -58,8 +60,10 @@ class Comparison:
         never_zero = [
             node for node in nodes(difference, *partials) if isinstance(node, Call) and not node.function.has_zeros
         ]
-        self._terms = Evaluator(claim.integrand, difference, *never_zero, *partials)
+        self._terms = Evaluator(claim.integrand, difference, *never_zero, *partials, *inner_terms(difference))
         self._never_zero = slice(2, 2 + len(never_zero))
+        self._inner = slice(2 + len(never_zero) + len(partials), None)
+        self._order = min(difference.size, MAX_CANCELLED)
         self._candidate = Evaluator(claim.candidate)
 
     def at(self, point: Point, is_patient: bool = False) -> Sample:
@@ -75,15 +79,17 @@ class Comparison:
         parts = self._terms.parts(point, self._bits)
         least, greatest = extreme_magnitudes(parts)
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
-        depth = AGREEMENT - 3 * least
+        # Where a function's argument is tiny or huge, it could be as small as a far higher power of that.
+        results = self._terms.results(parts)
+        depth = max(AGREEMENT - 3 * least, self._order * max(map(abs, extreme_magnitudes(results[self._inner]))))
         tolerance, needed = arb((1, -depth)), depth + greatest + 64
-        if not all(map(is_nonzero, self._terms.results(parts)[self._never_zero])):
+        if not all(map(is_nonzero, results[self._never_zero])):
             tolerance = arb(0)  # a part is too small even to have a size
         ladder = [self._bits]
         if is_patient or needed <= MAX_BITS:
             ladder += [min(bits, MAX_BITS) for bits in (needed, 2 * needed + 1_000) if bits > self._bits]
         for bits in dict.fromkeys(ladder):
-            integrand, difference, *_ = self._terms.results(parts) if bits == self._bits else self._terms(point, bits)
+            integrand, difference, *_ = results if bits == self._bits else self._terms(point, bits)
             value = _value(integrand, tolerance)
             if value is not Value.UNKNOWN and (is_nonzero(difference) or _is_within(difference, tolerance)):
                 break
@@ -98,6 +104,10 @@ class Comparison:
         if self._residual and all(map(is_nonzero, self._residual(point, bits))):
             return Sample(point, value, Finding.DIFFERS)
         return Sample(point, value, Finding.AGREES if _is_within(difference, tolerance) else Finding.UNKNOWN)
+
+    def is_candidate_real(self, point: Point) -> bool:
+        """Whether it is real and finite at the point, as is each of its parts."""
+        return all(ball.is_finite() and ball.imag.contains(0) for ball in self._candidate.parts(point, self._bits))
 
     def _without_candidate(self, point: Point, value: Value, bits: int) -> Sample:
         """The candidate is not finite here. That is excused only at a whole value that a condition will leave out."""

@@ -34,6 +34,7 @@ from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import has_step, own_cuts, poles
 from symint.core.expression.signs import Sign
+from symint.core.numerics.balls import Point
 from symint.reasoning.assumptions.boundaries import boundaries, univariate
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
@@ -61,6 +62,16 @@ def case_of(claim: Claim, values: Values) -> Claim | None:
         return None
     is_allowed = case.assumptions.allow({}, 192 + 4 * case.fineness)
     return case if is_allowed and not is_undefined(case.integrand) and not is_undefined(case.candidate) else None
+
+
+def with_values(point: Point, values: Values) -> Point | None:
+    """Adds to a point of a special case the values that made the case. Returns None if one of them is not rational."""
+    known = {name: number(value) for name, value in point.items()}
+    with suppress(*GIVES_UP):
+        found = {name: collect(substitute(value, known)) for name, value in values.items()}
+        if all(isinstance(value, Number) for value in found.values()):
+            return {**point, **{name: Fraction(value.label) for name, value in found.items()}}
+    return None
 
 
 def vanishing_steps(claim: Claim, names: Sequence[str]) -> list[Locus]:

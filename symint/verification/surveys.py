@@ -1,5 +1,6 @@
 """Compares F' with f in every cell on which their difference is analytic."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from symint.core.expression import Call, Expression, Power, nodes
@@ -11,6 +12,7 @@ from symint.reasoning.assumptions.cells import Cells
 from symint.verification.claim import Claim
 from symint.verification.exact import Reduction
 from symint.verification.numeric import Comparison, Finding, Sample, Value
+from symint.verification.scales import Scales
 
 SAMPLES = 2  # that must agree, in one cell
 MAX_SCANS = 24
@@ -33,6 +35,9 @@ class Surveyor:
         self._claim, self._comparison = claim, Comparison(claim, reduction)
         # The residual is the difference only where no guard is zero.
         self._guards = Evaluator(*reduction.guards if by_residual else ())
+        self._scales = Scales(claim.derivative - claim.integrand, claim.variable)
+        # The cuts of `floor` mark the steps of a real argument only.
+        self._floored = Evaluator(*(node.argument for node in claim.calls if node.label == "floor" and node.symbols))
         difference = [claim.derivative]
         if by_residual and reduction.residual:
             difference = [reduction.residual, *reduction.guards]
@@ -61,6 +66,18 @@ class Surveyor:
             return again.witness or survey.witness
         return survey.witness
 
+    def real_witness(self, survey: Survey) -> Sample | None:
+        """Returns a sample at the survey's setting that differs, and at which the candidate is real and defined."""
+        setting, cells = survey.setting, self.cells
+        pieces = cells.pieces(cells.line(setting, poles(self._claim.candidate)), setting)
+        points = [survey.witness.point] if survey.witness else []
+        points += [{**setting, self._claim.variable: piece.inside(cells.random)} for piece in pieces]
+        for point in filter(self._comparison.is_candidate_real, points):
+            sample = self._comparison.at(point, is_patient=True)
+            if sample.value is Value.REAL and sample.finding is Finding.DIFFERS:
+                return sample
+        return None
+
     def _survey(self, setting: Point, closely: bool) -> Survey | None:
         line = self.cells.line(setting, self._inner_arguments() if closely else poles(self._claim.candidate))
         pieces = []
@@ -85,12 +102,18 @@ class Surveyor:
             samples.append(self._comparison.at({**setting, self._claim.variable: place}, is_patient=not samples))
             if _is_conclusive(samples[-1]) or (sum(map(_is_clear, samples)) == SAMPLES and not everywhere):
                 break
+        if samples[-1].value is not Value.INFINITE and not _is_conclusive(samples[-1]):
+            places = filter(piece.holds, dict.fromkeys(self._scales.unit_places(samples[0].point)))
+            scaled = (self._comparison.at({**setting, self._claim.variable: place}) for place in places)
+            samples += islice((each for each in scaled if each.finding is Finding.DIFFERS), 1)
         return samples
 
     def _is_settled(self, samples: list[Sample], domain: Value) -> bool:
         """Whether the piece agrees, or lies outside the domain."""
         if agreeing := [each for each in samples if each.value is domain and each.finding is Finding.AGREES]:
             point = agreeing[0].point
+            if not all(ball.imag.contains(0) for ball in self._floored(point, self.cells.bits)):
+                return False
             return self.cells.are_valid_at(point) and all(map(is_nonzero, self._guards(point, self.cells.bits)))
         values = {sample.value for sample in samples}
         return domain not in values and (Value.COMPLEX in values or values == {Value.INFINITE})

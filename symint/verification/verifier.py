@@ -1,27 +1,32 @@
 """Decides whether a candidate is an antiderivative. docs/verification.md says what each verdict means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from symint.budget import OutOfTimeError, at_most
-from symint.core.expression import Expression, Root, nodes
+from symint.core.expression import Expression, Root, nodes, symbol
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.sharing import sharing
+from symint.core.numerics.balls import Point
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.facts import Facts
+from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
-from symint.verification.cautions import cautions
+from symint.verification.cautions import cautions, described
 from symint.verification.claim import Claim
 from symint.verification.conditions import exclusions, realness, without_implied
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.examination import Outcome, examine
+from symint.verification.numeric import Comparison
+from symint.verification.step_jumps import step_jump
 from symint.verification.surveys import MAX_SCANS
 from symint.verification.verdict import Verification
 
+STEP_JUMP = "uncancelled_jump"
 CAUTIONS_SHARE = 0.5  # of the time that is left
 MAX_RESTRICTIONS = 3  # rounds of narrowing the parameters and checking afresh
 
@@ -33,15 +38,25 @@ def judge(
     variable: str,
     assumptions: Sequence[Relation] = (),
     provided: Sequence[Relation] = (),
+    *,
+    is_draft: bool = False,
 ) -> Verification:
     """The verdict, with its conditions, `provided` among them, and warnings. Raises `OutOfTimeError` if the budget
-    ends before a verdict."""
+    ends before a verdict.
+
+    A draft is a candidate whose jumps have yet to be cancelled. If its own steps make it jump, it is not refuted but
+    gets the warning `STEP_JUMP`, and it must then not be given out as an answer.
+    """
     if provided:
         require_satisfiable((*assumptions, *provided))
     outcome, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
     if not outcome.is_accepted:
-        witness = {name: _plain(value) for name, value in (outcome.witness or {}).items()}
-        return Verification(outcome.verdict, witness or None)
+        return Verification(outcome.verdict, _plain_point(outcome.witness))
+    jump = step_jump(claim)
+    if jump and not is_draft:
+        if (narrowed := _without_step_jumps(claim, jump)) is None:
+            return Verification("refuted", _plain_point(jump), hint=_jumps_at(jump, claim))
+        claim, jump = narrowed, None
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
         *exclusions(claim, integrand, candidate),
@@ -55,12 +70,17 @@ def judge(
     warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
     with suppress(OutOfTimeError), at_most(CAUTIONS_SHARE):
         warnings = cautions(claim)
+    if jump:
+        message = f"found a formula with the right slope, but could not cancel its jump at {described(jump, claim)}"
+        if not any(each["code"] == "discontinuous" for each in warnings):
+            warnings.append(Notice(code="discontinuous", message=_jumps_at(jump, claim)))
+        warnings.append(Notice(code=STEP_JUMP, message=message))
     return Verification(outcome.verdict, None, texts, warnings, tuple(conditions))
 
 
 @sharing()
 def accepts(integrand: Expression, candidate: Expression) -> bool:
-    """Whether `judge` accepts a candidate in `x`, without the cost of describing it."""
+    """Whether `judge` accepts a draft in `x`, without the cost of describing it."""
     return _decide(Claim.of(integrand, candidate, "x", ()))[0].is_accepted
 
 
@@ -101,14 +121,42 @@ def _with_special_cases(outcome: Outcome, claim: Claim) -> tuple[Outcome, Claim]
     """Checks the values between the cells. A condition can leave out a zero, but not all whole numbers."""
     for values in special_cases.whole_exponents(claim) if outcome.has_excuse else ():
         if (failure := _failure_at(claim, values)) is not None:
-            numbers = {name: Fraction(value.label) for name, value in values.items() if not value.arguments}
-            return Outcome(failure.verdict, failure.witness and {**failure.witness, **numbers}), claim
+            return _with_values(failure, values), claim
     loci = _vanishing_steps(claim, is_proved=outcome.verdict == "proved")
     loci += special_cases.vanishing_poles(claim)
     if outcome.has_excuse:
         loci += special_cases.vanishing_coefficients(claim)
     failing = [locus for locus in loci if locus.values is None or _failure_at(claim, locus.values)]
+    for values in filter(None, (locus.values for locus in failing)):
+        positive = claim.given(*_positivity(claim, claim.parameters))
+        if (failure := _failure_at(positive, values)) and failure.witness:
+            case = special_cases.case_of(positive, values)
+            if case and Comparison(case).is_candidate_real(failure.witness):
+                return _with_values(failure, values), claim
     return outcome, claim.given(*dict.fromkeys(locus.exclusion for locus in failing))
+
+
+def _with_values(failure: Outcome, values: special_cases.Values) -> Outcome:
+    """Turns the failure of a special case into that of the whole claim."""
+    witness = failure.witness and special_cases.with_values(failure.witness, values)
+    return Outcome("refuted", witness) if witness else Outcome("undecided")
+
+
+def _positivity(claim: Claim, names: Iterable[str]) -> list[Relation]:
+    """Returns the conditions that these parameters are positive, less those that the assumptions decide."""
+    relations = (Relation(symbol(name), ">") for name in sorted(names))
+    return [each for each in relations if claim.assumptions.ask(each) is Truth.UNKNOWN]
+
+
+def _without_step_jumps(claim: Claim, jump: Point) -> Claim | None:
+    """Returns the claim for positive parameters, if its steps make it jump only where some are not."""
+    while relations := _positivity(claim, (name for name in claim.parameters if jump.get(name, 1) < 0)):
+        if not _has_solutions((claim := claim.given(*relations)).assumptions):
+            return None
+        if (found := step_jump(claim)) is None:
+            return claim
+        jump = found
+    return None
 
 
 def _vanishing_steps(claim: Claim, is_proved: bool) -> list[special_cases.Locus]:
@@ -125,6 +173,14 @@ def _failure_at(claim: Claim, values: special_cases.Values) -> Outcome | None:
     if (case := special_cases.case_of(claim, values)) is None or (outcome := examine(case)).is_accepted:
         return None
     return outcome if outcome.witness or _has_solutions(case.assumptions) else None
+
+
+def _jumps_at(point: Point, claim: Claim) -> str:
+    return f"it jumps at {described(point, claim)}, where the integrand is bounded"
+
+
+def _plain_point(point: Point | None) -> dict[str, float | Fraction] | None:
+    return {name: _plain(value) for name, value in point.items()} if point else None
 
 
 def _plain(value: Fraction) -> float | Fraction:

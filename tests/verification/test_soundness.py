@@ -26,6 +26,16 @@ from tests import oracle
         ("x^m*sqrt(x)*Abs(x)", "x^(m + 5/2)/(m + 5/2)", []),
         ("(a + b*x)^m*Abs(a + b*x)", "(a + b*x)^(m + 2)/(b*(m + 2))", []),
         ("cos(pi*n/3)^2", "x", ["n integer"]),
+        # Each fails where the parameters are positive and the candidate is real, so no condition excuses it.
+        ("a*x", "Max(a, 1000)*x^2/2", []),
+        ("a*b*x", "Max(a, 1000)*b*x^2/2", ["b < 0"]),
+        ("a/x", "Max(a, 1000)*log(-x)", []),
+        ("x*Abs(a - b)", "(a - b)*x^2/2", []),
+        ("x*Abs(a - 100)", "(100 - a)*x^2/2", []),
+        ("1/sqrt(x^2 + a^2)", "-asinh(x/a)", []),
+        ("sign(x^2 + a*x + 9)", "x", []),
+        ("Abs(a*sin(x) + 10)", "10*x - a*cos(x)", []),
+        ("sign(a - 1)^2", "x", []),
     ],
 )
 def test_refuted_with_a_witness_that_mpmath_confirms(integrand, candidate, assume):
@@ -41,6 +51,25 @@ def test_a_tiny_number_is_not_zero(tiny):
     assert symint.verify(tiny, "0").verdict == "refuted"
 
 
+@pytest.mark.parametrize("u", ["x*exp(-200)", "x*exp(-8000)", "exp(-200)/x^2", "exp(-200)*sin(x)", "exp(-200)"])
+@pytest.mark.parametrize(
+    ("integrand", "candidate"), [("cos(U) + cosh(U)", "2*x"), ("sin(sinh(U)) - sinh(sin(U))", "0")]
+)
+def test_functions_of_a_tiny_argument_are_told_apart(integrand, candidate, u):
+    assert symint.verify(integrand.replace("U", u), candidate, "x").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "constant", ["zeta(2, -1)", "polygamma(1, -2)", "loggamma(0)", "gamma(sin(x)^2 + cos(x)^2 - 2)"]
+)
+def test_a_candidate_at_a_pole_of_gamma_is_refuted(constant):
+    assert symint.verify("1", f"x + {constant}").verdict == "refuted"
+
+
+def test_an_order_can_remove_such_a_pole():
+    assert symint.verify("zeta(-1, -1)", "x*zeta(-1, -1)").accepted
+
+
 @pytest.mark.parametrize(
     ("integrand", "candidate", "assume"),
     [
@@ -53,6 +82,9 @@ def test_a_tiny_number_is_not_zero(tiny):
         ("sign(10^50 - log(log(x)))", "x", ["x > 3"]),
         ("sin(pi*n*(n^2 - 1)*(n^2 - 4)*(n^2 - 361)/7)", "0", ["n integer"]),
         ("1", "x + 1/sin(pi*n)", ["n integer"]),
+        ("1/sqrt(1 - sin(x)^2)", "elliptic_f(x, 1)", []),
+        ("floor(I*x/1000)", "0", ["x > 0"]),
+        ("loggamma(x/1000) - log(gamma(x/1000))", "-2*I*pi*x", ["x < 0"]),
     ],
 )
 def test_what_is_false_beyond_reach_is_not_accepted(integrand, candidate, assume):
@@ -62,10 +94,11 @@ def test_what_is_false_beyond_reach_is_not_accepted(integrand, candidate, assume
 @pytest.mark.parametrize(
     ("integrand", "candidate", "conditions"),
     [
-        ("sign(x^2 + a*x + 9)", "x", ["a > -6", "a < 6"]),
-        ("Abs(x^2 + a*x + b)", "x^3/3 + a*x^2/2 + b*x", ["a**2 < 4*b"]),
-        ("Abs(x^4 + a*x + b)", "x^5/5 + a*x^2/2 + b*x", ["27*a**4 < 256*b**3"]),
-        ("Abs(a*sin(x) + 10)", "10*x - a*cos(x)", ["a > -10", "a < 10"]),
+        ("sign(x^2 + a + 9)", "x", ["a > -9"]),
+        ("Abs(x^2 + a*x + b)", "x^3/3 + a*x^2/2 + b*x + sqrt(4*b - a^2)", ["a**2 < 4*b"]),
+        ("Abs(x^4 + a*x + b)", "x^5/5 + a*x^2/2 + b*x + log(256*b^3 - 27*a^4)", ["27*a**4 < 256*b**3"]),
+        ("Abs(a*sin(x) + 10)", "10*x - a*cos(x) + asin(a/10)", ["a > -10", "a < 10"]),
+        ("1", "x + sign(x^2 + a)", ["a > 0"]),
         ("Abs(sin(x) + sin(pi*x) + 3)", "3*x - cos(x) - cos(pi*x)/pi", []),
         ("sign(a*x)^2", "x", ["a != 0"]),
         ("(a - b)*log(x) + Abs(x)", "(a - b)*(x*log(x) - x) + x^2/2", ["a != b"]),
@@ -89,16 +122,50 @@ def test_conditions_leave_out_all_that_fails(integrand, candidate, conditions):
         ("1", "x + exp(-1000)*sign(x - 1)"),
         ("1", "x + 10^(-300)*sign(x - 10^200)"),
         ("1", "x + sign(exp(x) + x - 5)"),
+        ("sign(x - 1)", "x*sign(x - 1)"),
+        ("x^n*sign(x + 1)", "x^(n + 1)*sign(x + 1)/(n + 1)"),
+        ("x^2", "x^3/3 + floor(x)"),
+        ("1", "x + Heaviside(x^2 - a)"),
+        ("1", "Piecewise((x, x < 1), (x + 1, True))"),
+        ("Abs(sin(x))", "-cos(x)*sign(sin(x))"),
+        ("1/(5 + 3*cos(x))", "atan(tan(x/2)/2)/2 + floor(x/(2*pi) + 1/2)"),  # the step has the wrong height
+    ],
+)
+def test_a_jump_of_the_candidates_own_step_refutes_it_at_any_scale(integrand, candidate):
+    verification = symint.verify(integrand, candidate, "x")
+    assert verification.verdict == "refuted"
+    assert verification.hint.startswith("it jumps at x = ")
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate"),
+    [
+        ("1/(5 + 3*cos(x))", "atan(tan(x/2)/2)/2 + pi*floor(x/(2*pi) + 1/2)/2"),
+        ("Abs(sin(x))", "2*floor(x/pi) - sign(sin(x))*cos(x)"),
+        ("1/(1 + x^2)", "pi*sign(x)/2 - atan(1/x)"),
+    ],
+)
+def test_steps_that_cancel_jumps_are_accepted(integrand, candidate):
+    assert symint.verify(integrand, candidate) == symint.Verification("proved")
+
+
+def test_an_answer_whose_jumps_cannot_be_cancelled_is_not_given():
+    result = symint.integrate("floor(x^2)", using=["rules"])
+    assert (result.antiderivative, [each["code"] for each in result.warnings]) == (None, ["uncancelled_jump"])
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate"),
+    [
         ("Abs(exp(x) - x)", "(x^2/2 - exp(x))*sign(x - exp(x))"),  # it has none, but that is not shown
         ("1", "-I*log(exp(I*x))"),
-        ("sign(x - 1)", "x*sign(x - 1)"),
+        ("sign(x) + 1/(1 + x^2)", "x*sign(x) - atan(1/x)"),  # its step is at the same place, and is not the cause
         ("x/Abs(x)", "(x^2 + x)/Abs(x)"),
         ("1/(1 + x^2)", "atan((x + a)/(1 - a*x))"),
-        ("x^n*sign(x + 1)", "x^(n + 1)*sign(x + 1)/(n + 1)"),
         ("1", "x + (1 - sign(a)^2)*sign(x)"),
     ],
 )
-def test_a_jump_is_seen_at_any_scale(integrand, candidate):
+def test_any_other_jump_gets_a_warning(integrand, candidate):
     verification = symint.verify(integrand, candidate, "x")
     assert (verification.accepted, [each["code"] for each in verification.warnings]) == (True, ["discontinuous"])
 

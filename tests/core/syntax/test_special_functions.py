@@ -64,7 +64,7 @@ def test_refuses(text, message):
         ("1/(x^3 + x + 2)", ROOT_SUM, "refuted"),
         ("exp(-x^2)", "sqrt(pi)*erf(x)/2", "proved"),
         ("exp(-x^2)", "erf(x)", "refuted"),
-        ("1", "x + floor(x)", "proved"),
+        ("1", "x + floor(x)", "refuted"),
         ("floor(x)", "x", "refuted"),
         ("1", "x + 1/floor(x)", "refuted"),
     ],

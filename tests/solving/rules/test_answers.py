@@ -74,7 +74,7 @@ def test_an_answer_gives_the_area_across_the_places_where_a_formula_would_jump(i
 
 
 def test_a_jump_that_stays_is_warned_of():
-    assert symint.integrate("Abs(x^3 + x - 1)", **RULES).warnings[0]["code"] == "discontinuous"
+    assert symint.integrate("Abs(x^3 + x - 1)", **RULES).warnings[0]["code"] == "uncancelled_jump"
 
 
 def test_a_size_bound_is_not_taken_for_no_answer():

@@ -39,13 +39,14 @@ ELLIPTIC = (
     FunctionSpec("elliptic_e", ("(elliptic_e(u) - elliptic_k(u))/(2*u)",), values={0: "pi/2", 1: "1"},
                  ball="elliptic_e", aliases=("EllipticE",), **_BELOW_ONE),
 
-    FunctionSpec("elliptic_f", ("1/sqrt(1 - v*sin(u)**2)", ""), ball="elliptic_f", cuts=("1 - v*sin(u)**2",),
+    # With a parameter of 1, the first and the third kind are infinite for every angle beyond a right one.
+    FunctionSpec("elliptic_f", ("1/sqrt(1 - v*sin(u)**2)", ""), ball="elliptic_f", cuts=("1 - v*sin(u)**2", "v - 1"),
                  of_arcsine=(0, "jacobi_f"), aliases=("EllipticF",), **_ANY_ANGLE),
     FunctionSpec("legendre_e", ("sqrt(1 - v*sin(u)**2)", ""), ball="elliptic_e_inc", cuts=("1 - v*sin(u)**2",),
                  of_arcsine=(0, "jacobi_e"), shares_name="elliptic_e", **_ANY_ANGLE),
     FunctionSpec("elliptic_pi", ("", "1/((1 - u*sin(v)**2)*sqrt(1 - w*sin(v)**2))", ""), ball=_third_kind_of_an_angle,
-                 poles=("1 - u*sin(v)**2",), cuts=("1 - u*sin(v)**2", "1 - w*sin(v)**2"), of_arcsine=(1, "jacobi_pi"),
-                 aliases=("EllipticPi",), **_ANY_ANGLE),
+                 poles=("1 - u*sin(v)**2",), cuts=("1 - u*sin(v)**2", "1 - w*sin(v)**2", "u - 1", "w - 1"),
+                 of_arcsine=(1, "jacobi_pi"), aliases=("EllipticPi",), **_ANY_ANGLE),
 
     # The same three by the sine of the angle, as Jacobi wrote them. No answer shows these.
     FunctionSpec("jacobi_f", ("1/(sqrt(1 - u**2)*sqrt(1 - v*u**2))", ""), ball=_first_kind,

@@ -22,8 +22,10 @@ def _gamma_of(value: Any) -> str | None:
     return f"({ratio if value > 0 else (-1) ** count / ratio})*sqrt(pi)"
 
 
-def _binomial_of(_: Any, below: Any) -> str | None:
+def _binomial_of(above: Any, below: Any) -> str | None:
     """A polynomial, which also holds where the gamma functions have poles."""
+    if isinstance(above, int) and isinstance(below, int) and 0 <= above < below:
+        return "0"
     if not isinstance(below, int) or below > MAX_FACTORS:
         return None
     return "*".join(["1", *(f"(u - {step})/{step + 1}" for step in range(below))]) if below >= 0 else "0"
@@ -51,8 +53,8 @@ GAMMA = (
                  "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))", special_case=_binomial_of, latex=r"\binom{%s}{%s}"),
     FunctionSpec("polygamma", ("", "polygamma(u + 1, v)"), ball=_polygamma, max_bits=3_000, bits_at=polygamma_bits,
                  poles=("1/gamma(v)",)),
-    FunctionSpec("loggamma", ("polygamma(0, u)",), ball="lgamma", max_bits=ANY_BITS, poles=("1/gamma(u)",), cuts=("u",),
-                 real_on=(0, None)),
+    FunctionSpec("loggamma", ("polygamma(0, u)",), ball="lgamma", max_bits=ANY_BITS, poles=("1/gamma(u)",),
+                 cuts=("u", "1/gamma(u)"), real_on=(0, None)),
     FunctionSpec("beta", ("beta(u, v)*(polygamma(0, u) - polygamma(0, u + v))",
                           "beta(u, v)*(polygamma(0, v) - polygamma(0, u + v))"), "gamma(u)*gamma(v)/gamma(u + v)"),
     FunctionSpec("uppergamma", ("", "-v**(u - 1)*exp(-v)"), ball=with_order_first("gamma_upper"), max_bits=3_000,
@@ -61,7 +63,7 @@ GAMMA = (
     FunctionSpec("expint", ("", "-expint(u - 1, v)"), "v**(u - 1)*uppergamma(1 - u, v)", aliases=("ExpIntegralE",)),
     FunctionSpec("zeta", ("",), ball="zeta", max_bits=1_500, bits_at=zeta_bits, poles=("u - 1",), latex=r"\zeta"),
     FunctionSpec("hurwitz_zeta", ("", "-u*hurwitz_zeta(u + 1, v)"), ball="zeta", max_bits=1_500, bits_at=zeta_bits,
-                 poles=("u - 1", "1/gamma(v)"), cuts=("v",), real_on=(0, None), latex=r"\zeta", shares_name="zeta",
-                 aliases=("HurwitzZeta",)),
+                 poles=("u - 1", "1/gamma(v)"), cuts=("v", "1/gamma(v)"), real_on=(0, None), latex=r"\zeta",
+                 shares_name="zeta", aliases=("HurwitzZeta",)),
 )
 # fmt: on
