@@ -90,7 +90,7 @@ class _Branches(ast.NodeTransformer):
 def _compiled(text):
     text = re.sub(r"\), [zw]\)", "))", text) if "RootSum" in text else text
     text = re.sub(r"RootSum\(([^,]*), Lambda\((\w+), ", r"RootSum(lambda \2: \1, (lambda \2: ", text)
-    text = re.sub(r"(?<![\w.])(\d+\.?\d*(e-?\d+)?)", r"mpf('\1')", text)
+    text = re.sub(r"(?<![\w.])(\d+\.?\d*(e[-+]?\d+)?)", r"mpf('\1')", text)
     return compile(ast.fix_missing_locations(_Branches().visit(ast.parse(text, mode="eval"))), "<expression>", "eval")
 
 

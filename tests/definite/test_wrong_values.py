@@ -1,17 +1,21 @@
 """No definite integral gets a wrong value. `benchmarks/wrong_values.py` runs the same search for much longer."""
 
 from collections import Counter
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 import symint
-from tests import referee
+from tests import oracle, referee
 from tests.support import DATA, data_rows
+from tests.wrong_values.families import DOUBLE
 from tests.wrong_values.generator import FAMILIES, problem_for
+from tests.wrong_values.grammar import filled
 from tests.wrong_values.judge import DIVERGES, judge, truth_at
 from tests.wrong_values.problem import single
 from tests.wrong_values.search import described, examine
+from tests.wrong_values.settings import point_of
 
 SEEDS = range(6 * len(FAMILIES))
 
@@ -76,6 +80,15 @@ def test_the_known_values_agree_with_quadrature():
                 compared += 1
                 assert abs(known.value - found.value) <= 1e-9 * found.size + 10 * found.error, str(problem)
     assert compared > 50
+
+
+@pytest.mark.parametrize("template", DOUBLE.strip().splitlines(), ids=lambda line: line.split(" | ")[0].strip())
+def test_the_formula_for_an_inner_integral_agrees_with_quadrature(template):
+    integrand, low, high, inner = filled(template.strip(), Random(0)).replace("y", "m").split(" | ")
+    for outer in ("-23/10", "1/7", "5/8", "3/2", "31/4"):
+        setting = {"a": "3/5", "b": "1/3", "c": "2/7", "m": outer}
+        found = truth_at(single(integrand, low, high), setting, False)
+        assert abs(oracle.value(inner, point_of(setting, 30)) - found.value) <= 1e-9 * found.size + 10 * found.error
 
 
 def test_the_seeds_give_different_integrals_with_one_to_three_parameters():

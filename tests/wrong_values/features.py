@@ -67,7 +67,7 @@ def anatomy_of(integrand):
                 guards += [form.format(arguments[0]) for form in _CRITICAL_PARTS.get(name, ("{}",))]
             if name in _WAVES or name == "floor":
                 phases.append(arguments[0])
-            elif name == "exp" and "I" in _names(node):
+            elif name in ("exp", "sinh", "cosh"):
                 phases.append(f"im({arguments[0]})")
     varying = [each for each in dict.fromkeys(guards) if each != "x" and "x" in _names(ast.parse(each))]
     return Anatomy(tuple(varying), tuple(dict.fromkeys(phases)), has_plain_exponents)

@@ -151,8 +151,8 @@ class PreciseSampler:
 
     DIGITS = 90
     nearest, furthest = 1e-24, 1e24
-    tolerance = 1e-13
-    max_panels = 500
+    tolerance = 1e-10
+    max_panels = 1_200
 
     def __init__(self, point):
         self._point = point
