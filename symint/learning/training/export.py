@@ -1,4 +1,4 @@
-"""Exports a network as the ONNX graphs that `neural.runtime` runs, and reads its weights back from them."""
+"""Exports a network as the ONNX graphs that `models.runtime` runs, and reads its weights back from them."""
 
 import io
 import warnings

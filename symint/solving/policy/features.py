@@ -46,7 +46,10 @@ class Outline(NamedTuple):
 
 
 def features_of(goal: Expression, is_generic: bool, origin: str) -> list[str]:
-    """`origin` is the id of the rule that left the goal, or empty for a whole problem."""
+    """Describes a goal for the policy.
+
+    `origin` is the id of the rule that left the goal, or empty for a whole problem.
+    """
     whole, inner = outline(goal), varying_nodes(goal)[-MAX_NODES:]
     factors = [factor for factor in factors_of(goal) if varies(factor)][:MAX_FACTORS]
     mode = "generic" if is_generic else "plain"
@@ -77,7 +80,7 @@ def features_of(goal: Expression, is_generic: bool, origin: str) -> list[str]:
 
 
 def features_of_a_choice(goal: Expression, kind: str, form: str, first: Expression, second: Expression) -> list[str]:
-    """Of a proposal for the goal: its pieces, where they stand, and what stands beside them."""
+    """Describes a proposal for the goal: its pieces, where they stand, and what stands beside them."""
     nesting = first in varying_nodes(second), second in varying_nodes(first)
     places = f"{_place(first, goal)} {_place(second, goal)} {nesting}"
     fine, coarse = (f"{one} {other}" for one, other in zip(outline(first), outline(second), strict=True))
@@ -158,7 +161,7 @@ def _outline(node: Expression, inner: list[Outline]) -> Outline:
 
 
 def _coefficients(base: Expression) -> str:
-    """How many parameters a sum's terms have between them, and whether they share any, as a + a*sin(x) does."""
+    """Says how many parameters a sum has, and whether its terms share any, as those of a + a*sin(x) do."""
     own = [
         frozenset[str]().union(*(part.symbols for part in factors_of(term) if not varies(part)))
         for term in (base.arguments[:MAX_FACTORS] if isinstance(base, Sum) else ())

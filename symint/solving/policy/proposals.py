@@ -58,7 +58,7 @@ class Kind(NamedTuple):
 
 
 def _pieces(goal: Expression) -> list[Expression]:
-    """x, and the smallest of its functions, roots and sums."""
+    """Returns x, and the smallest of the goal's functions, roots and sums."""
     found = []
     for node in varying_nodes(goal)[:-1]:
         base, exponent = split_exponent(node)
@@ -84,7 +84,7 @@ _SOLVED_FOR_FIRST["a/b**2"] = "u*b**2"
 
 
 def _substitute(goal: Expression, choice: Choice, context: Context) -> Moves:
-    """Either x can be written in u, or it cancels once the first piece is."""
+    """Makes a substitution, if x can be written in u, or cancels once the first piece is written in u."""
     at, image = choice.expression, filled(_SOLVED_FOR_FIRST[choice.form], b=choice.second)
     if (
         images := _inverted(choice.first, image)
@@ -104,7 +104,7 @@ def _substitute(goal: Expression, choice: Choice, context: Context) -> Moves:
 
 
 def _through_two_lines(first: Expression, second: Expression) -> dict[Expression, Expression] | None:
-    """x, if u is their quotient."""
+    """Returns x in terms of u, where u is the quotient of two lines."""
     if not ((above := coefficients(first, 1)) and (below := coefficients(second, 1))):
         return None
     return {X: filled("(d*u - b)/(a - c*u)", a=above[0], b=above[1], c=below[0], d=below[1])}
@@ -132,7 +132,7 @@ def _inverted(node: Expression, image: Expression) -> dict[Expression, Expressio
 
 
 def _splits(goal: Expression) -> Iterator[Choice]:
-    """The part to be integrated: some of the factors, perhaps with the derivative of what stands inside one."""
+    """Yields choices of dv: some of the factors, perhaps with the derivative of what stands inside one."""
     factors = [factor for factor in factors_of(goal) if varies(factor)]
     for count in range(min(len(factors), 3) if len(factors) <= MAX_FACTORS else 0):
         yield from (Choice("a", multiply(*chosen)) for chosen in combinations(factors, count))

@@ -22,7 +22,7 @@ class Visit(TypedDict):
 
 
 def visits_of(searches: Mapping[Search, bool], is_wanted: Callable[[Expression], bool]) -> list[Visit]:
-    """A goal that several searches met is one visit."""
+    """Returns what the searches did with each goal. A goal that several searches met is one visit."""
     visits: dict[tuple[str, bool], Visit] = {}
     for visit in (each for search, is_accepted in searches.items() for each in _visits(search, is_accepted, is_wanted)):
         earlier = visits.setdefault((visit["goal"], visit["is_generic"]), visit)

@@ -15,7 +15,7 @@ from symint.solving.rules.moves import Move, Part, filled, parts_of
 
 
 def as_move(found: Reduction, tower: Tower, field: DifferentialField, is_real: bool) -> Move:
-    """The obstructions are left out."""
+    """Writes a reduction as a move, leaving out its obstructions."""
     writer = _Writer(tower, field)
     if is_real and tower.circular:
         found = writer.take_real_parts(found, RealForms(tower, field))
@@ -61,7 +61,10 @@ class _Writer:
         return distribute(add(*(self._tower.constant(each) * X**degree for degree, each in polynomial.terms())))
 
     def _add_pair(self, prime: Prime, residue: Poly, spread: Expression) -> None:
-        """The residues ±√d are the values of a quotient v of half the degree. Their logarithms are ∫2*d/(v² - d) dv."""
+        """Adds the logarithms for a pair of residues.
+
+        The residues ±√d are the values of a quotient v of half the degree. Their logarithms are ∫2*d/(v² - d) dv.
+        """
         halves = next(each for each in residue.quotients(prime.dense) if 2 * each[0].degree <= prime.degree)
         above, below = map(prime.level.sparse, halves)
         v = above / below
@@ -72,7 +75,7 @@ class _Writer:
             self.parts += parts_of(filled("2*d/(x**2 - d)", d=spread), at=self._tower.express(v))
 
     def _root_sum(self, prime: Prime, residue: Poly) -> Expression:
-        """Σ r*log(gcd(p, residue - r)), over the roots r of the residue's minimal polynomial."""
+        """Returns Σ r*log(gcd(p, residue - r)), over the roots r of the residue's minimal polynomial."""
         level, p, one = prime.level, prime.dense, self._field.one
         powers = [residue**0]
         while len(powers) <= p.degree:

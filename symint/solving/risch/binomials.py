@@ -12,8 +12,11 @@ from symint.solving.rules.powers import Algebraic
 
 
 def by_chebyshev(integrand: Expression) -> str | None:
-    """Chebyshev (1853): for rational exponents, ∫x**m*(a + b*x**n)**p is elementary only if p, (m + 1)/n or their sum
-    is whole."""
+    """Returns the reason if Chebyshev's theorem rules out an elementary antiderivative.
+
+    Chebyshev (1853): for rational exponents, ∫x**m*(a + b*x**n)**p is elementary only if p, (m + 1)/n or their sum is
+    whole.
+    """
     powers = dict(map(split_exponent, factors_of(integrand)))
     m = powers.pop(X, 0)
     if len(powers) != 1:
@@ -37,8 +40,11 @@ def _are_nonzero(*constants: Expression) -> bool:
 
 
 def by_absence_of_residues(integrand: Expression) -> str | None:
-    """With no residues there are no logarithms, so an elementary integral of R*H would be S*H for a rational S (Trager,
-    *Integration of Algebraic Functions*, 1984). The Risch differential equation decides whether there is one."""
+    """Returns the reason if an algebraic integrand has no residues, and no elementary antiderivative.
+
+    With no residues there are no logarithms, so an elementary integral of R*H would be S*H for a rational S (Trager,
+    *Integration of Algebraic Functions*, 1984). The Risch differential equation decides whether there is one.
+    """
     found = Algebraic.of(integrand)
     if not found or not all(isinstance(each, Number) for each in found.branches.values()):
         return None

@@ -85,8 +85,11 @@ def _analysed(integrand: Expression, point: tuple[tuple[str, Fraction], ...]) ->
 
 
 def _analyses(integrand: Expression, samples: Samples, whole: Expression | None = None) -> Iterator[_Analysis]:
-    """One that holds on the whole line. Then, if some logarithms are related, one that holds on an interval where the
-    integrand is real, or else the `whole` that it is a factor of."""
+    """Yields an analysis that holds on the whole line.
+
+    If some logarithms are related, one follows that holds on an interval where the integrand is real, or else where the
+    `whole` that it is a factor of is real.
+    """
     for analysis in _analysed(integrand, ()):
         yield analysis
         if analysis.tower.offsets and (place := samples.real_place(whole or integrand)) is not None:
@@ -100,7 +103,7 @@ def by_risch(integrand: Expression, context: Context) -> Moves:
 
 
 def at_once(integrand: Expression, context: Context) -> Moves:
-    """The same, before any other rule, if the integrand is too long for those to see its parts."""
+    """Risch's algorithm goes before any other rule if the integrand is too long for those to see its parts."""
     if context.samples.integrand.size <= LONG:
         return  # the search has made it long, and that is a wrong turn
     longest, has_parameters = max(each.size for each in terms_of(integrand)), integrand.symbols != {"x"}
@@ -112,7 +115,7 @@ def at_once(integrand: Expression, context: Context) -> Moves:
 
 
 def early(integrand: Expression, context: Context) -> Moves:
-    """The same, as soon as the simplest rules have failed, if the integrand is of no kind that the others are for."""
+    """Risch's algorithm follows the simplest rules if the integrand is of no kind that the others are for."""
     if integrand.symbols == {"x"} and not is_classical(integrand):
         yield from by_risch(integrand, context)
 
@@ -143,7 +146,7 @@ def beside_a_root(integrand: Expression, _: Context) -> Moves:
 
 
 def proof_of_none(integrand: Expression, samples: Samples) -> Proof | None:
-    """Why there is no elementary antiderivative, for general values of the parameters."""
+    """Returns a proof that there is no elementary antiderivative, for general values of the parameters."""
     constant, core = split_constant(integrand, X)
     if samples.assumptions.integers or not is_nonzero(value_at(to_primitives(constant), samples.setting, BITS)):
         return None

@@ -76,7 +76,7 @@ class _Curve:
         self._radicand = math.prod(powers, start=ring.one)  # H**-n
 
     def rate(self, multiplier: Expression, multiple: int, c: Expression) -> Expression:
-        """The derivative of the logarithms, over H."""
+        """Returns the derivative of the logarithms, divided by H."""
         power = collect(multiplier**self.order / self.ring.express(self._radicand))
         return collect(c * multiplier * derivative(power, "x") / (multiple * power * (power - c)))
 
@@ -102,7 +102,7 @@ class _Curve:
         yield from (([(each, 1)], each.norm) for each in poles)
 
     def _root(self, scalar: Scalar) -> Fraction | None:
-        """The n-th root, if that is rational and positive."""
+        """Returns the n-th root, if that is rational and positive."""
         value = scalar.as_rational() if isinstance(scalar, Element) else Fraction(int(scalar.p), int(scalar.q))
         if value is None or value <= 0:
             return None
@@ -110,7 +110,7 @@ class _Curve:
         return root if root**self.order == value else None
 
     def function_for(self, divisor: list[tuple[Pole, int]], norm: Scalar) -> tuple[Expression, int] | None:
-        """A/B, and the multiple of the divisor that it belongs to."""
+        """Returns the function A/B, and the multiple of the divisor that it belongs to."""
         ring, target = self.ring, self._radicand * norm
         limit = MAX_DEGREE if ring.constants.are_rational else MAX_DEGREE_WITH_PARAMETERS
         limit //= self.order - 1
@@ -130,7 +130,7 @@ class _Curve:
         return None
 
     def _interpolated(self, divisor: list[tuple[Pole, int]]) -> Poly:
-        """What A/B must be at each pole, by the Chinese remainder theorem."""
+        """Returns a polynomial with the value that A/B must have at each pole, by the Chinese remainder theorem."""
         root, modulus = self.ring.one * 0, self.ring.one
         for pole, weight in divisor:
             root += modulus * (pole.value / weight - root).over(modulus, pole.prime)

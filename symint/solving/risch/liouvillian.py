@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
 def in_special_functions(
     found: Reduction, tower: Tower, field: DifferentialField
 ) -> tuple[Reduction, tuple[Part, ...]] | None:
-    """A reduction without obstructions, and the integrals that define the special functions."""
+    """Returns a reduction without obstructions, and the integrals that define the special functions."""
     finder, candidates = _Finder(tower, field), list[Candidate]()
     for obstruction in found.obstructions:
         own = list(islice(finder.candidates(obstruction), MAX_CANDIDATES))
@@ -102,7 +102,7 @@ class _Finder:
                 yield from self._multiples(Pair(self._field.zero, self._field.one), logarithm, self._field.zero, term)
 
     def _exponentials_in(self, term: Element) -> Iterator[Pair]:
-        """Each product of exponentials that the term's numerator has."""
+        """Yields each product of exponentials that the term's numerator has."""
         above, below = term.ratio
         shifts = below.term_content().degrees()
         degrees = (
@@ -115,15 +115,15 @@ class _Finder:
             yield product
 
     def _inside(self, pair: Pair) -> list[Pair]:
-        """The exponentials in its exponent. It may have taken in some of them as factors."""
+        """Returns the exponentials in a pair's exponent, some of which it may have taken in as factors."""
         return [each for level, each in self._exponentials.items() if level.occurs_in(pair.exponent)]
 
     def _value(self, element: Element, prime: Prime) -> Element | None:
-        """Modulo the prime. None at a pole."""
+        """Returns an element's value modulo the prime, or None at a pole."""
         return None if prime in prime.level.poles(element) else prime.level.sparse(prime.value(element))
 
     def _vanishing_at(self, prime: Prime, pair: Pair, term: Element) -> Iterator[Candidate]:
-        """Ei(u), for each u that is the exponent plus logarithms and a constant, and that the prime divides."""
+        """Yields Ei(u), for each u that is the exponent plus logarithms and a constant, and that the prime divides."""
         field, terms = self._field, (*self._logarithms, *self._inside(pair))
         values = ((each, self._value(each.exponent, prime)) for each in terms)
         finite = [(each, value) for each, value in values if value is not None]
@@ -143,7 +143,7 @@ class _Finder:
     def _multiples(
         self, pair: Pair, logarithm: Pair, constant: Element, term: Element, step: Element | None = None
     ) -> Iterator[Candidate]:
-        """The same with each small multiple of a logarithm, whose value at the zero is `step`."""
+        """Yields candidates in Ei for each small multiple of a logarithm, whose value at the zero is `step`."""
         levels = [level for level in self._field.levels if level.occurs_in(logarithm.power)]
         above, below = (int(side.degrees()[levels[-1].index]) for side in term.ratio)
         reach = min(max(above, below) + 1, MAX_POWER)
@@ -186,7 +186,7 @@ class _Finder:
             yield Candidate(pair.power * field.derive(s), s, "exp(c)*exp(k*exp(x) + a*x)", constants)
 
     def _root(self, element: Element) -> tuple[Element, int]:
-        """v and the greatest n for which it is v**n, but for a constant factor."""
+        """Returns v and the greatest n for which the element is a constant times v**n."""
         sides, levels = ((-1, element), (1, element**-1)), self._field.levels
         orders = {p.element: side * n for side, each in sides for level in levels for p, n in level.poles(each).items()}
         orders |= {level.t: level.order(element) for level in self._exponentials}
@@ -194,7 +194,7 @@ class _Finder:
         return math.prod((base ** (order // n) for base, order in orders.items()), start=self._field.one), n
 
     def _critical_values(self, element: Element) -> list[Element]:
-        """0, and the constant values that it takes where it is stationary in its highest generator."""
+        """Returns 0, and the constant values that an element takes where it is stationary in its highest generator."""
         field, found = self._field, [self._field.zero]
         level = next(each for each in reversed(field.levels) if each.occurs_in(element))
         above, below = (level.dense(field.lift(side)) for side in element.ratio)

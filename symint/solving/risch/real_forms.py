@@ -21,7 +21,7 @@ class RealForms:
         self.circular = [level for level in field.levels if level.monomial.symbol in tower.circular]
 
     def parts(self, element: Element) -> tuple[Element, Element]:
-        """The real and the imaginary one. In both, each exp(I*u) has given its place to tan(u/2)."""
+        """Returns the real and the imaginary part of an element, with tan(u/2) in place of each exp(I*u)."""
         for level in (each for each in self.circular if each.occurs_in(element)):
             turn = (self._i * level.t + 1) / (-self._i * level.t + 1)
             above, below = (level.dense(self._field.lift(side))(turn)[0] for side in element.ratio)
@@ -34,7 +34,7 @@ class RealForms:
         return collect(self._tower.exponent(level.monomial.symbol) * level.unit / IMAGINARY_UNIT)
 
     def express(self, part: Element, angle: Expression | None = None) -> Expression:
-        """`angle`, if given, stands for each u."""
+        """Writes a real or an imaginary part as an expression. `angle`, if given, stands for each u."""
         degrees = {level: max(int(side.degrees()[level.index]) for side in part.ratio) for level in self.circular}
         halves = {level: (degree + 1) // 2 for level, degree in degrees.items() if degree > 0}
         above, below = (self._homogeneous(side, halves) for side in part.ratio)

@@ -54,7 +54,10 @@ def reduce(f: Element, top: Level) -> Reduction:
 
 
 def _hermite_reduce(f: Element, level: Level, found: Reduction) -> Element:
-    """Section 5.3, one irreducible factor at a time."""
+    """Returns f - Dg with only simple poles, and adds g to `found`.
+
+    This is section 5.3, applied to one irreducible factor at a time.
+    """
     for prime, highest in level.poles(f).items():
         for order in range(highest - 1, 0, -1):
             lower = prime.element**order
@@ -65,7 +68,10 @@ def _hermite_reduce(f: Element, level: Level, found: Reduction) -> Element:
 
 
 def _remove_residues(f: Element, level: Level, found: Reduction) -> Element:
-    """Section 5.6: a simple pole is that of logarithms if and only if its residues are constant."""
+    """Returns f without its simple poles, and adds their logarithms or obstructions to `found`.
+
+    A simple pole is that of logarithms if and only if its residues are constant (section 5.6).
+    """
     for prime in level.poles(f):
         residue = prime.residue(f)
         if residue.degree == 0 and not level.field.derive(residue[0]):
@@ -101,7 +107,10 @@ def trace(value: Poly, prime: Prime) -> Element:
 
 
 def _integrate_hyperexponential(f: Element, level: Level, found: Reduction) -> Element:
-    """Section 5.9: ∫a*t**n = y*t**n, where Dy + n*(Dt/t)*y = a."""
+    """Integrates each term a*t**n of f with n != 0 into `found`, and returns the term with n = 0.
+
+    The integral is y*t**n, where Dy + n*(Dt/t)*y = a (section 5.9).
+    """
     for degree, a in _terms(f, level):
         if degree and level.below:
             power = level.t**degree
@@ -118,7 +127,10 @@ def _terms(f: Element, level: Level) -> Iterator[tuple[int, Element]]:
 
 
 def _integrate_primitive(f: Element, level: Level, found: Reduction) -> Element:
-    """Section 5.8: the leading coefficient must be Db + c*Dt, for a constant c."""
+    """Integrates a polynomial in a primitive t into `found`, and returns what is left for the level below.
+
+    Each leading coefficient must be Db + c*Dt, for a constant c (section 5.8).
+    """
     if level.below is None:
         found.terms += [a * level.t ** (degree + 1) / (degree + 1) for degree, a in _terms(f, level)]
         return level.field.zero

@@ -42,7 +42,7 @@ def holds_for_the_constants(field: DifferentialField, parameters: Point) -> bool
 
 
 def _has_no_whole_residue(prime: Prime, order: int, f: Element) -> bool:
-    """Beyond what the run saw. The pole must also keep its order."""
+    """Whether a pole keeps its order, and has no whole residue beyond those that the algorithm saw."""
     leading = prime.level.sparse(prime.value(f * prime.element**order))
     prime.inverse(leading)
     return (
@@ -53,7 +53,7 @@ def _has_no_whole_residue(prime: Prime, order: int, f: Element) -> bool:
 def _is_no_logarithmic_derivative(
     field: DifferentialField, f: Element, growths: list[Element], primes: list[Prime], parameters: Point
 ) -> bool:
-    """f is no whole combination of the growths, and the primes that they come from have no factors."""
+    """Whether f is no whole combination of the growths, and the primes that they come from have no factors."""
     if field.are_decided(f, *growths):
         return True
     if any(prime.degree > 1 and not field.are_decided(prime.element) for prime in primes):
@@ -77,7 +77,7 @@ def _is_not_whole(field: DifferentialField, element: Element, parameters: Point)
 
 
 def _leading_constants(field: DifferentialField, polynomials: Sequence[Polynomial]) -> list[Polynomial]:
-    """A polynomial in the generators is not zero if one of its coefficients is not."""
+    """Returns one coefficient of each polynomial in the generators, which is not zero if that is not."""
     found: dict[str, Polynomial] = {}
     for polynomial in polynomials:
         for level in field.levels:

@@ -45,7 +45,7 @@ UNRELIABLE = 0.12  # the share of samples that rounding may spoil
 
 
 def constant_root(constant: Expression, order: int, samples: Samples) -> Expression:
-    """A short root of a constant: `2*a*sqrt(b)` for the square root of `4*a**2*b`."""
+    """Returns a short root of a constant: `2*a*sqrt(b)` for the square root of `4*a**2*b`."""
     constant, outside, inside = collect(constant), list[Expression](), list[Expression]()
     for factor in factors_of(constant if isinstance(constant, Number) else together(constant)):
         base, count = split_exponent(factor)
@@ -80,7 +80,7 @@ class Formal:
         return merged if merged is split else _shortest(merged)
 
     def split(self, expression: Expression) -> Expression:
-        """Each radicand becomes an irreducible factor."""
+        """Takes roots apart, so that each radicand is an irreducible factor."""
         return fold(expression, self._visit)
 
     def _visit(self, node: Expression, arguments: list[Expression]) -> Expression:
@@ -129,7 +129,7 @@ def _merge_roots(node: Expression, arguments: list[Expression]) -> Expression:
 
 
 def reference_place(integrand: Expression, at: Expression, samples: Samples) -> complex:
-    """A value of `at` at an ordinary point of the domain, and if possible a real one."""
+    """Returns a value of `at` at an ordinary point of the domain, and if possible a real one."""
     values, domain = samples.values(at), samples.domain(integrand)
     return complex(values[np.argmax(real if (real := domain & is_real(values)).any() else domain)])
 
@@ -142,8 +142,11 @@ def change_variable(
     dx_du: Expression,
     signs: Sequence[Expression] = (),
 ) -> Moves:
-    """For u = `at`, where `images` gives parts of the integrand in u, and `dx_du` is dx/du. `signs` are the
-    functions of x that the images take to be positive."""
+    """Yields the move for the substitution u = `at`.
+
+    `images` gives parts of the integrand in u, and `dx_du` is dx/du. `signs` are the functions of x that the images
+    take to be positive.
+    """
     changed = collect(replaced(integrand, images) * dx_du)
     if varies(changed):
         return
@@ -161,7 +164,7 @@ def composed(outer: Expression, inner: Expression) -> Expression:
 def _lost_factor(
     integrand: Expression, changed: Expression, at: Expression, suspects: Sequence[Expression], samples: Samples
 ) -> Expression | None:
-    """The integrand over changed(at)*at', if that is constant on intervals."""
+    """Returns the integrand divided by changed(at)*at', if that is constant on intervals."""
     du_dx = derivative(at, "x")
     with np.errstate(all="ignore"):
         ratios = samples.values(integrand) / (samples.values(changed, samples.values(at)) * samples.values(du_dx))

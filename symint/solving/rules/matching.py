@@ -49,7 +49,7 @@ def matches(pattern: Expression, subject: Expression) -> Iterator[Match]:
 
 @lasting
 def shape_of(product: Expression) -> tuple[str, ...]:
-    """The functions among its factors. A pattern matches only what has its shape."""
+    """Returns the functions among a product's factors. A pattern matches only what has its shape."""
     bases = (factor.base for factor in _factors(product))
     return tuple(
         sorted("exp" if base is EULER else base.label for base in bases if base is EULER or type(base) is Call)

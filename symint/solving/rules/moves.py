@@ -31,7 +31,7 @@ class Context(Protocol):
     samples: Samples
 
     def solve(self, integrand: Expression) -> Expression | None:
-        """An antiderivative, if one is easy to find."""
+        """Returns an antiderivative, if one is easy to find."""
 
 
 Moves: TypeAlias = Iterator[Move]
@@ -44,7 +44,7 @@ def parts_of(*integrands: Expression, coefficient: Expression = ONE, at: Express
 
 
 def rewritten(*terms: Expression) -> Move:
-    """The integrand is their sum."""
+    """Returns the move that rewrites the integrand as the sum of these terms."""
     return Move(ZERO, parts_of(*terms))
 
 

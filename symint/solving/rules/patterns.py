@@ -54,7 +54,10 @@ def _at(template: Expression, match: Match) -> Expression:
 
 
 def _named(template: Expression, match: Match, samples: Samples) -> Expression:
-    """A square root that has a name may have either sign, so the shortest is taken."""
+    """Works out a value that a rule names.
+
+    A square root that has a name may have either sign, so the shortest is taken.
+    """
     if isinstance(template, Power) and template.exponent is HALF:
         return constant_root(_at(template.base, match), 2, samples)
     return _at(template, match)

@@ -72,7 +72,10 @@ def _of_factor(factor: Expression) -> Iterable[tuple[Expression, Expression]]:
 
 
 def _of_cleared(factor: Expression) -> Iterable[tuple[Expression, Expression]]:
-    """A sum that holds a root stays whole: `together` could clear the root's denominator again, without end."""
+    """Returns the bases and exponents of a factor whose denominators are cleared.
+
+    A sum that holds a root stays whole: `together` could clear the root's denominator again, without end.
+    """
     base, exponent = base_and_exponent(factor)
     is_final = isinstance(base, Sum) and is_whole(exponent) and radicals(base)
     return [(base, exponent)] if is_final else formal_powers(factor).items()
@@ -83,7 +86,7 @@ def product_of(powers: Mapping[Expression, Expression]) -> Expression:
 
 
 def with_conjugates_joined(powers: Powers) -> Powers:
-    """(1 + x)**p*(1 - x)**p is (1 - x**2)**p, and so for exponents that differ by a whole number."""
+    """Joins (1 + x)**p*(1 - x)**p into (1 - x**2)**p, also where the exponents differ by a whole number."""
     joined = dict(powers)
     for first, second in combinations([base for base in powers if not is_whole(powers[base])], 2):
         is_even = together(replaced(first, {X: -X}) / second).label in (1, -1)
@@ -153,7 +156,7 @@ class Algebraic(NamedTuple):
 
     @property
     def difficulty(self) -> float:
-        """It rises with the class of the functions that the integral needs: elementary, elliptic, 2F1, Appell's F1."""
+        """Ranks the functions that the integral needs, from elementary through elliptic and 2F1 to Appell's F1."""
         if self.branch_count <= 2:
             return 0 if all(isinstance(each, Number) for each in self.branches.values()) else 1 + self.has_poles
         if self.is_elliptic:

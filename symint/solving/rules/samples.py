@@ -59,12 +59,12 @@ class Samples:
         return {name: Fraction(value.real) for name, value in self._parameters.items()}
 
     def real_place(self, integrand: Expression) -> Fraction | None:
-        """The most ordinary place of its domain, if it is real at any."""
+        """Returns the most ordinary place of an integrand's domain at which it is real, if there is one."""
         places = PLACES[self.domain(integrand, whole_exponents=False) & is_real(self.values(integrand))]
         return Fraction(places[0].real) if len(places) else None
 
     def scattered(self) -> dict[str, Values]:
-        """Many points that meet the assumptions, with parameters of both signs."""
+        """Returns many points that meet the assumptions, with parameters of both signs."""
         random = np.random.default_rng(0)
         shape = len(names := ["x", *self._settings]), SCATTERED
         drawn = np.exp(random.uniform(-2, 2, shape)) * random.choice([-1, 1], shape, p=[0.3, 0.7])
@@ -72,9 +72,10 @@ class Samples:
         return {name: values[kept] for name, values in point.items()}
 
     def domain(self, integrand: Expression, whole_exponents: bool = True) -> NDArray[np.bool_]:
-        """Where an antiderivative must hold. The assumptions on x are about the whole problem alone.
+        """Marks the places at which an antiderivative must hold.
 
-        With `whole_exponents`, that includes the places where it is real only if the exponents are whole.
+        The assumptions on x are about the whole problem alone. With `whole_exponents`, that includes the places where
+        it is real only if the exponents are whole.
         """
         real = is_real(values := self.values(integrand))
         if whole_exponents and (whole := dict.fromkeys(exponent_symbols(integrand, "x"), np.complex128(12))):
@@ -86,8 +87,11 @@ class Samples:
         return domain
 
     def usual_sign(self, constant: Expression, unknown: int = 0) -> int:
-        """The sign of a constant for positive parameters, where the assumptions allow those. If that does not decide
-        it, the result is `unknown`: the case that the rule takes, and that the answer's conditions then name."""
+        """Returns the sign of a constant for positive parameters, where the assumptions allow those.
+
+        If that does not decide it, the result is `unknown`: the case that the rule takes, and that the answer's
+        conditions then name.
+        """
         if isinstance(constant, Number):
             return unknown if constant.label == 0 else 1 if constant.label > 0 else -1
         return self._usual.sign(constant).value or unknown

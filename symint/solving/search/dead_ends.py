@@ -28,7 +28,10 @@ START, STEP, BITS = Fraction(309, 1024), Fraction(1, 2**12), 1_536
 
 
 def dead_end(search: Search, root: Goal) -> Expression | None:
-    """A hopeless integrand that is all that some chain of moves leaves of the root. Two such might cancel."""
+    """Returns a hopeless integrand, if that is all that some chain of moves leaves of the root.
+
+    Two such integrands might cancel, so they do not count.
+    """
     inverted = inverse_function(root.integrand, search)  # a short search does not get this far
     chain = [root, *(search.goal(move.parts[0].integrand) for move in inverted if len(move.parts) == 1)]
     for goal in chain:
@@ -57,7 +60,7 @@ def _is_hopeless(integrand: Expression, samples: Samples) -> bool:
 
 
 def _phase(node: Expression) -> Expression | None:
-    """The argument of an exponential, circular or hyperbolic function."""
+    """Returns the argument of an exponential, circular or hyperbolic function."""
     return node.arguments[-1] if node.label in PERIODIC or is_exponential(node) else None
 
 
@@ -86,7 +89,10 @@ def _is_entire(expression: Expression) -> bool:
 
 
 def _has_no_recurrence(function: Expression, samples: Samples) -> bool:
-    """Equally spaced values of a sum of polynomials times exponentials obey one, so their Hankel matrix is singular."""
+    """Whether equally spaced values of a function obey no linear recurrence.
+
+    Those of a sum of polynomials times exponentials do, so their Hankel matrix is singular.
+    """
     evaluate, setting, order = Evaluator(to_primitives(function)), samples.setting, MOST_EXPONENTIALS + 1
     values = [evaluate({**setting, "x": START + STEP * index}, BITS)[0] for index in range(2 * order - 1)]
     with precision(BITS):
