@@ -9,6 +9,7 @@ import sympy
 
 import symint
 from symint.engine import rules
+from tests import oracle
 from tests.areas import CHECKED, FAILURES, Finding, compare, referee
 from tests.random_integrands import run_case
 from tests.settings import meets
@@ -76,11 +77,11 @@ def test_the_answer_gives_the_area_across_its_breaks(integrand, low, high, setti
     assert compare(integrand, result.antiderivative, low, high, **setting) is Finding.AGREES
 
 
-def test_zeros_that_cannot_be_located_give_no_answer_that_jumps():
+def test_zeros_that_cannot_be_located_keep_their_sign_and_a_warning():
     integrand = "Abs(sin(x) + sin(pi*x) + 19/10)"
     result = symint.integrate(integrand, using=["rules"], timeout=60)
-    assert [each["code"] for each in result.warnings] == ["uncancelled_jump"]
-    assert result.antiderivative is None
+    assert [each["code"] for each in result.warnings] == ["discontinuous"]
+    assert not oracle.differs(integrand, result.antiderivative, {"x": Fraction("23.51")})
 
 
 @pytest.mark.slow
