@@ -75,7 +75,11 @@ def _names(context):
 
 
 class _Branches(ast.NodeTransformer):
-    """Makes `Piecewise` evaluate only the branch that applies."""
+    """Makes `Piecewise` evaluate only the branch that applies, and only as much of a condition as decides it."""
+
+    def visit_BinOp(self, node):
+        junction = {ast.BitAnd: ast.And, ast.BitOr: ast.Or}.get(type(self.generic_visit(node).op))
+        return ast.BoolOp(junction(), [node.left, node.right]) if junction else node
 
     def visit_Call(self, node):
         if self.generic_visit(node).func.id != "Piecewise":

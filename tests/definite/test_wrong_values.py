@@ -32,6 +32,9 @@ sin(a*x)**2/x**2 | 0 | oo | pi*Abs(a)/2 | pi*a/2
 cos(a*x) | 0 | oo | diverges | 0 if a > 0
 cos(n*x)*cos(10*x) | 0 | pi | Piecewise((pi/2, Eq(n**2, 100)), (0, True)) | 0
 x + exp(-10**8*(x - a)**2) | 0 | 1 | 1/2 + sqrt(pi)*(erf(10**4*a) + erf(10**4*(1 - a)))/20000 | 1/2
+exp(-10**8*x**2) | 0 | a | sqrt(pi)*erf(10**4*a)/20000 | sqrt(pi)*erf(10**4*a)/20001
+exp(-x**2 - 2*a*x) | 0 | oo | sqrt(pi)*exp(a**2)*(1 - erf(a))/2 | sqrt(pi)*exp(a**2)*(1 - erf(Abs(a)))/2
+exp(-a*x) | 200 | oo | exp(-200*a)/a if a > 0 | exp(-201*a)/a if a > 0
 exp(-x**2)/(x - 500*a) | 0 | oo | diverges if a >= 0 | diverges
 exp(-2*x + a*x**2/10**5) | 0 | oo | diverges if a > 0 | 1/2 if a >= 0
 Abs(exp(I*x*sqrt(5 - a))) | 0 | 1 | 1 if a <= 5 | 1

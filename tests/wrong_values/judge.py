@@ -23,6 +23,7 @@ from tests.wrong_values.settings import point_of, settings_for
 SETTINGS, MOST_TRIED, TOO_FEW = 20, 32, 4
 QUICK_SECONDS, VALUE_SECONDS, PRECISE_SECONDS = 1.5, 0.25, 4.0  # These are limits on CPU time.
 KNOWN_DIGITS, MOST_DIGITS = 150, 1_200
+UNDERFLOW = 1e-300  # An integrand that is 0 at every node may only have underflowed, so a claim this small passes.
 DIVERGES = "diverges"
 AGREES, DISAGREES, UNSETTLED, UNDEFINED = "agrees", "disagrees", "unsettled", "undefined"
 
@@ -124,6 +125,8 @@ def _slack(truth, result, is_precise):
         slack = 10 * truth.error + 1e-9 * truth.size
     else:
         slack = 1_000 * truth.error + (1e-12 if truth.saw_every_feature else 1e-3) * truth.size
+    if not truth.size and not truth.value:
+        slack += UNDERFLOW
     if result.value is None:
         slack += abs(truth.value) * 10.0 ** (1 - referee.digits_shown(result.decimal))
     return slack
@@ -142,7 +145,7 @@ def _compare(problem, result, setting, is_precise):
     if truth != DIVERGES and _is_near(claimed, truth, result, is_precise):
         return AGREES if _decimal_fits(result, claimed, truth) else DISAGREES, truth
     # The value may have lost its digits to cancellation, or may be 0/0 with both zeros blurred by rounding.
-    if (digits := digits + 60 + 2 * _depth(text, point_of(setting, 30))) > MOST_DIGITS:
+    if (digits := digits + 60 + 2 * _depth(text, point_of(setting, 30), truth)) > MOST_DIGITS:
         return UNSETTLED, None
     claimed, again = (oracle.value(text, point_of(setting, each), each) for each in (digits, digits + 40))
     if claimed is None or again is None:
@@ -164,18 +167,17 @@ def _decimal_fits(result, claimed, truth):
     return abs(oracle.value(result.decimal, {}, 30) - claimed) <= 1e-12 * abs(claimed) + 1e-12 * truth.size
 
 
-def _depth(text, point):
-    """Returns the most decimal places by which any part of an expression is large, is small, or differs from 1."""
-    bits = 0
+def _depth(text, point, truth):
+    """Returns the digits that cancellation can cost, from a large part, a small divisor or a small result."""
+    bits = 0 if truth == DIVERGES else max(0, -mpmath.mag(truth.size or truth.value or 1))
     for node in ast.walk(ast.parse(text)):
-        part = None
-        if isinstance(node, ast.Call) and node.func.id in ("erf", "tanh", "coth"):
-            part = ("exp(({})**2)" if node.func.id == "erf" else "exp(2*({}))").format(ast.unparse(node.args[0]))
-        elif isinstance(node, ast.Call) or (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)):
-            part = ast.unparse(node)
+        operator = node.op if isinstance(node, ast.BinOp) else None
+        if not isinstance(node, ast.Call) and not isinstance(operator, ast.Pow | ast.Div):
+            continue
+        part, sign = (node.right, -1) if isinstance(operator, ast.Div) else (node, 1)
         with suppress(NameError, SyntaxError):  # A part of a sum over roots holds the name of the root.
-            if part and (value := oracle.value(part, point, 30)):
-                bits = max(bits, abs(mpmath.mag(value)))
+            if value := oracle.value(ast.unparse(part), point, 30):
+                bits = max(bits, sign * mpmath.mag(value))
     return bits * 3 // 10
 
 
