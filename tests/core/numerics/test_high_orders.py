@@ -23,6 +23,8 @@ def ball(text):
         ("polylog(101, -1) + 1", lambda: 1 - mpmath.altzeta(101)),
         ("besselj(1000, 30)", lambda: mpmath.besselj(1000, 30)),
         ("besselk(2, 300)", lambda: mpmath.besselk(2, 300)),
+        ("besselk(1, 10^6)*exp(10^6)", lambda: mpmath.besselk(1, 10**6) * mpmath.exp(10**6)),
+        ("besseli(3, -10^6)/exp(10^6)", lambda: mpmath.besseli(3, -(10**6)) / mpmath.exp(10**6)),
         ("uppergamma(1000, 900)", lambda: mpmath.gammainc(1000, 900)),
         ("hermite(1000, 1/2)", lambda: mpmath.hermite(1000, 0.5)),
     ],

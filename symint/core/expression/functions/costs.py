@@ -16,6 +16,7 @@ MAX_POSITIVE_ORDER = 10**6  # of a function whose series then converges at once
 MAX_POLYLOG_ORDER = 100
 MAX_SERIES_ARGUMENT = 10**6
 MAX_APPELL_PARAMETER = 50
+FAR = 10**4  # beyond this argument, Arb's quadrature is slow at any precision
 MAX_SIZE = 2.0**1_000  # of any argument of a function of several
 
 
@@ -34,6 +35,13 @@ def _is_tiny(ball: acb) -> bool:
 def _useful_bits(*balls: acb) -> int:
     """Arb tries slower methods when a result is far less accurate than the precision, as it is for a wide argument."""
     return min(ANY_BITS, max(LEAST_BITS, 64 + min(each.rel_one_accuracy_bits() for each in balls)))
+
+
+def needs_a_height(order: acb, argument: acb) -> bool:
+    """Whether Arb might try a slow quadrature, as it does for a real ball that is large and not narrow enough. It never
+    does once the ball reaches off the real axis, by however little."""
+    least = FAR if argument.rel_accuracy_bits() > 32 else 64
+    return order.imag.is_zero() and _is_positive(argument) and bool(argument.real > least)
 
 
 def zeta_bits(order: acb, start: acb | None = None) -> int:
@@ -65,23 +73,25 @@ def high_order_bits(order: acb, argument: acb) -> int:
     """The bound for Hermite's function, and for Bessel's J and I."""
     if not (_are_below(MAX_HIGH_ORDER, order) and _are_below(MAX_SIZE, argument)):
         return 0
-    return ANY_BITS if _are_below(MAX_ORDER, order) else SOME_BITS
+    return min(ANY_BITS if _are_below(MAX_ORDER, order) else SOME_BITS, _useful_bits(order, argument))
 
 
 def bessel_k_bits(order: acb, argument: acb) -> int:
     """The power series loses about 3 bits for each unit of the argument, and Arb then falls back on a slow quadrature.
     It takes the asymptotic series instead if the precision is below twice the argument."""
-    bits, size = min(high_order_bits(order, argument), _useful_bits(order, argument)), float(argument.abs_lower())
+    bits, size = high_order_bits(order, argument), float(argument.abs_lower())
     if not _are_below(MAX_ORDER, order):
         return min(bits, FEW_BITS)
     if not bits or 7 * size <= min(bits, ctx.prec):
         return bits
-    return min(bits, int(2 * size) - 1 if 2 * size > FEW_BITS else SOME_BITS)
+    return min(bits, max(FEW_BITS, int(2 * size) - 1))
 
 
 def bessel_y_bits(order: acb, argument: acb) -> int:
     """Off the real axis, Arb computes Y from K."""
-    return (high_order_bits if argument.imag.is_zero() else bessel_k_bits)(order, argument)
+    if argument.imag.is_zero():
+        return high_order_bits(order, argument)
+    return 0 if argument.real.is_zero() and abs(argument) > FAR else bessel_k_bits(order, argument)
 
 
 def upper_gamma_bits(order: acb, argument: acb) -> int:

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from symint.core.expression.functions.costs import ANY_BITS, polygamma_bits, upper_gamma_bits, zeta_bits
+from flint import acb, arb, ctx
+
+from symint.core.expression.functions.costs import ANY_BITS, needs_a_height, polygamma_bits, upper_gamma_bits, zeta_bits
 from symint.core.expression.functions.spec import FunctionSpec
 
 MAX_EXPANDED = 400  # the factorial of this is within the limit on digits
@@ -31,15 +33,26 @@ def _binomial_of(above: Any, below: Any) -> str | None:
     return "*".join(["1", *(f"(u - {step})/{step + 1}" for step in range(below))]) if below >= 0 else "0"
 
 
+def _is_whole(ball: Any) -> bool:
+    return bool(ball.is_exact() and ball.contains_integer())
+
+
 def _polygamma(order: Any, argument: Any) -> Any:
     """Only a whole order that is not negative has a value, since libraries differ on the others."""
-    is_whole = order.is_exact() and order.contains_integer()
-    return argument.polygamma(order) if is_whole and order.real >= 0 else math.nan
+    return argument.polygamma(order) if _is_whole(order) and order.real >= 0 else math.nan
 
 
 def with_order_first(method: str) -> Callable[[Any, Any], Any]:
     """Returns the method of python-flint, which takes the order last, as a function that takes it first."""
-    return lambda order, argument: getattr(argument, method)(order)
+
+    def evaluate(order: Any, argument: Any) -> Any:
+        if method == "bessel_i" and argument.real < 0 and _is_whole(order):
+            return order.cos_pi() * evaluate(order, -argument)
+        if not needs_a_height(order, argument):
+            return getattr(argument, method)(order)
+        return getattr(acb(argument.real, arb(0, (1, -2 * ctx.prec))), method)(order).real
+
+    return evaluate
 
 
 # fmt: off
