@@ -42,9 +42,10 @@ def examine_claim(
 def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Verification:
     require_defined(problem.integrand)
     if problem.limits:
-        from symint.solving.definite.claims import judge_value
+        from symint.engine.definite import SOLVER
+        from symint.verification.values.claims import judge_value
 
-        verification = judge_value(problem, answer, principal_value)
+        verification = judge_value(problem, answer, SOLVER, principal_value)
     else:
         verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
     if verification.verdict != "refuted":

@@ -2,24 +2,38 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from symint.budget import at_most
-from symint.core.expression import INFINITIES, INFINITY, rename
+from symint.core.expression import INFINITIES, INFINITY, Expression, rename
+from symint.core.expression.collecting import collect
 from symint.core.numerics.decimals import bits_for, decimal_of, to_decimal
 from symint.core.syntax.printing import to_text
 from symint.engine.options import Options
 from symint.engine.task import Answer, Task
 from symint.errors import Notice
 from symint.presenting.definite_steps import DIVERGES, write_steps
+from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
-from symint.reasoning.calculus.places import is_approximate
-from symint.solving.definite.iterated import Evaluation, evaluate_problem
+from symint.reasoning.calculus.integrals import is_approximate
+from symint.solving.definite.attempt import solve
+from symint.solving.rules.samples import Samples
 from symint.verification.problem import Problem
+from symint.verification.values.iterated import Evaluation, evaluate_problem
 
 GUARD_BITS = 16
 FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
+
+
+def _spellings(antiderivative: Expression, integrand: Expression, samples: Samples) -> list[Expression]:
+    polisher = Polisher(integrand, samples)
+    short = polisher.short(antiderivative)
+    return [collect(polisher.real(short)), short, antiderivative]
+
+
+SOLVER = partial(solve, spell=_spellings)
 
 
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
@@ -29,7 +43,7 @@ def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> N
     bits = 0 if task.definite else bits_for(options.digits) + GUARD_BITS
     found = Evaluation()
     with at_most(share * (1 - FINISHING_SHARE)):
-        found = evaluate_problem(problem, options.principal_value, bits, given)
+        found = evaluate_problem(problem, SOLVER, options.principal_value, bits, given)
     source = antiderivative.source if antiderivative else "rules"
     task.definite = _fields(problem, found, source, options) or task.definite
 
@@ -52,7 +66,7 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
             "steps": steps,
         }
     fields: dict[str, Any] = {
-        "verification": "proved" if found.is_proved or found.diverges_at else "numeric",
+        "verification": found.check,
         "source": source,
         "conditions": list(map(str, found.conditions)),
         "_relations": tuple(found.conditions),

@@ -10,9 +10,9 @@ from symint.presenting.narration import shown, unused_letters, write_sum
 from symint.presenting.result import Step
 from symint.presenting.steps import Written, integral, step
 from symint.reasoning.calculus.integrals import Integral
-from symint.solving.definite.iterated import Evaluation, Level
-from symint.solving.definite.moves import Move, Taken
+from symint.reasoning.calculus.moves import Move, Taken
 from symint.verification.problem import Problem
+from symint.verification.values.iterated import Evaluation, Level
 
 MAX_MOVES = 40
 DIVERGES = Written("diverges", r"\text{diverges}")

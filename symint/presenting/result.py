@@ -10,13 +10,12 @@ from symint.core.numerics.decimals import decimal_of
 from symint.core.numerics.quadrature import Method
 from symint.errors import Failure, InputError, Notice
 from symint.reasoning.assumptions.relations import Relation
+from symint.verification.values.outcomes import Check
 from symint.verification.verdict import Verdict
 
 Status: TypeAlias = Literal["solved", "not_found", "timeout", "invalid", "error", "diverges", "approximate"]
 ONLY_WITH_LIMITS = ("value", "decimal", "limits", "quadrature", "diverges", "approximate")  # fields and statuses
 ANSWERED: tuple[Status, ...] = ("solved", "diverges", "approximate")
-# How an answer was checked. `recognised` is a closed form that was guessed from digits, and is never a verdict.
-Check: TypeAlias = Literal["proved", "numeric", "recognised"]
 NOT_PROVED = "recognised from its digits, and not proved"
 INCOMPLETE = "time ran out before all the work was done, so a longer timeout may give another result"
 FLOAT_DIGITS = 20

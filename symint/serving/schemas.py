@@ -8,7 +8,8 @@ from symint.calculator.options import SAMPLES
 from symint.core.numerics.quadrature import Method
 from symint.engine.options import DEFAULT_DIGITS
 from symint.errors import InputError
-from symint.presenting.result import Check, Status
+from symint.presenting.result import Status
+from symint.verification.values.outcomes import Check
 
 
 class Request(BaseModel):

@@ -134,7 +134,7 @@ def test_conditions_are_found(integrand, limits, value, conditions):
 @pytest.mark.slow
 def test_a_value_that_was_recognised_says_so():
     result = symint.integrate("atan(sqrt(x^2 + 2))/((x^2 + 1)*sqrt(x^2 + 2))", ("x", 0, 1), **RULES | {"timeout": 20})
-    assert (result.value, result.verification) == ("5*pi**2/96", "numeric")
+    assert (result.value, result.verification) == ("5*pi**2/96", "recognised")
     assert result.steps[-1]["rule"].startswith("recognised from its digits")
 
 

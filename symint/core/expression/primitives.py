@@ -17,6 +17,7 @@ from symint.core.expression import (
     factors_of,
     fold,
     nodes,
+    number,
     rebuild,
     split_exponent,
 )
@@ -24,7 +25,7 @@ from symint.core.expression.formulas import fill, special_case
 from symint.core.expression.piecewise import as_sum
 from symint.core.expression.root_sums import written_out
 from symint.core.expression.sharing import lasting, table
-from symint.core.expression.signs import Signs
+from symint.core.expression.signs import Sign, Signs
 
 
 @lasting
@@ -139,6 +140,27 @@ def own_cuts(node: Expression) -> list[Expression]:
     if isinstance(node, Power) and not isinstance(node.exponent.label, int):
         return [node.base]
     return [fill(text, node) for text in node.function.cuts] if isinstance(node, Call) else []
+
+
+def cut_sides(node: Expression) -> list[tuple[Expression, int]]:
+    """Returns each of the node's own cuts with a sign. The node is analytic unless a cut is zero, or is real and has
+    the other sign."""
+    if not isinstance(node, Call):
+        return [(cut, 1) for cut in own_cuts(node)]
+    least, greatest = node.function.real_on or (0, None)
+    inside = call(node.label, *[number((least or 0) + 1 if greatest is None else 0)] * len(node.arguments))
+    sides = (-1 if Signs().of(cut) is Sign.NEGATIVE else 1 for cut in own_cuts(inside))
+    return list(zip(own_cuts(node), sides, strict=True))
+
+
+def gamma_argument(guard: Expression) -> Expression | None:
+    """Returns u if the guard is 1/gamma(u), which stands for the whole numbers u that are not positive."""
+    base, exponent = split_exponent(guard)
+    return base.argument if isinstance(base, Call) and base.label == "gamma" and exponent < 0 else None
+
+
+def has_unknown_function(*expressions: Expression) -> bool:
+    return any(isinstance(node, Call) and node.function.is_unknown for node in nodes(*expressions))
 
 
 def has_step(expression: Expression) -> bool:

@@ -17,8 +17,8 @@ from symint.learning.analysis.statistics import wilson_interval
 from symint.presenting.result import ANSWERED, Result
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS, Case
-from symint.solving.definite.claims import compared
 from symint.verification.problem import read_claim
+from symint.verification.values.comparison import compare
 
 OUTCOMES = ("solved", "diverges", "approximate", "differs", "not_found", "timeout", "error")
 TOLERANCE = 1e-13  # where either value is a decimal
@@ -95,7 +95,7 @@ def _differs(question: DefiniteQuestion, result: Result, seconds: float) -> bool
         if result.decimal and (result.value is None or "." in question.reference):
             ours, theirs = (Case(known, {}).ball(each) for each in (parse(result.decimal), reference))
             return bool(abs(ours - theirs) > TOLERANCE * abs(theirs))
-        return bool(result._expression and compared(reference, result._expression, known).verdict == "refuted")
+        return bool(result._expression and compare(reference, result._expression, known).verdict == "refuted")
     return False
 
 

@@ -1,14 +1,16 @@
-"""Decisions about parameters, made at one setting of them and remembered as conditions.
+"""Decides signs and realness for a whole case of the parameters, and records the conditions that define the case.
 
-An algorithm that needs the sign of `a - b` gets the sign at the setting, and the case notes `a - b > 0`. Its result
-then holds for all parameters that meet the noted conditions. A setting outside them leads to the next case.
+A setting of the parameters suggests the case. An algorithm that needs the sign of `a - b` gets the sign at the
+setting, and the case records `a - b > 0`. The algorithm's result then holds for all parameters that meet the recorded
+conditions. A question that no condition can settle raises `UndecidedError`, and is never answered from the setting.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field
+from enum import Enum
 from fractions import Fraction
 
 from flint import acb
@@ -18,15 +20,23 @@ from symint.core.algebra.kernels import Rewriter
 from symint.core.algebra.polynomials import MAX_DEGREE
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
+    HALF,
+    IMAGINARY_UNIT,
+    ONE,
     ZERO,
     Call,
     Expression,
     Number,
+    Power,
+    Product,
     Sum,
+    add,
     call,
     factors_of,
     fold,
+    multiply,
     nodes,
+    number,
     rebuild,
     split_coefficient,
     split_exponent,
@@ -35,12 +45,13 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.arcs import is_arc, is_sum_of_arcs, without_arcs
-from symint.core.expression.collecting import base_and_exponent, collect, distribute
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
+from symint.core.expression.formulas import formula
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
 from symint.core.numerics.balls import Point, is_nonzero, midpoint, sign_of, value_at
 from symint.core.numerics.faintness import affordable_bits, revealing_bits
-from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
 
@@ -49,6 +60,7 @@ FIRST_BITS, ZERO_BITS = 128, 640
 MAX_FACTORED = 120  # nodes
 
 _TINY, _ORDINARY = Fraction(1, 2**40), Fraction(46_349, 2**12)
+_WITH_THE_ARGUMENTS_SIGN = ("sign", "sinh", "tanh", "erf", "erfi")
 
 
 class UndecidedError(Exception):
@@ -60,36 +72,63 @@ FAILS = (*GIVES_UP, UndecidedError)
 
 @dataclass
 class Findings:
+    """The conditions on the parameters that some decisions rest on."""
+
     conditions: list[Relation] = field(default_factory=list)
-    is_exact: bool = True  # false once a decision has rested on numbers alone
+
+
+class _Axis(Enum):
+    REAL = 0
+    IMAGINARY = 1
 
 
 class Case:
-    def __init__(self, assumptions: Assumptions, setting: Point) -> None:
-        self.assumptions, self.setting, self.findings = assumptions, setting, Findings()
-        self._temporary = frozenset[str]()
+    """Every answer holds for all parameters that meet the assumptions and the conditions in `findings`."""
 
-    def extended(self, **values: Fraction) -> "Case":
-        """With further symbols. What is decided about them is not noted."""
+    fixed = frozenset[str]()  # the parameters that stand for their values at the setting, and for no others
+
+    def __init__(self, assumptions: Assumptions, setting: Point) -> None:
+        self.assumptions, self.setting = assumptions, setting
+        self._stack = [Findings()]  # shared with the copies that `extended` and `along` make
+        self._temporary = frozenset[str]()
+        self._sign_along: Callable[[Expression], int] | None = None
+
+    @property
+    def findings(self) -> Findings:
+        return self._stack[-1]
+
+    def extended(self, *relations: Relation, **values: Fraction) -> "Case":
+        """Returns the case with further symbols. No condition can name those, so the relations must settle them."""
         other = copy(self)
         other.setting, other._temporary = {**self.setting, **values}, self._temporary.union(values)
+        other.assumptions = self.assumptions.given(*relations)
+        return other
+
+    def along(self, sign: Callable[[Expression], int]) -> "Case":
+        """Returns the case on a stretch of the x axis, where `sign` gives the sign of each real function of x."""
+        other = copy(self)
+        other._sign_along = sign
         return other
 
     @contextmanager
     def attempt(self) -> Iterator[Findings]:
         """What is decided inside goes to the findings that this yields, and counts only if it is then adopted."""
-        outer, self.findings = self.findings, Findings()
+        self._stack.append(Findings())
         try:
             yield self.findings
         finally:
-            self.findings = outer
+            self._stack.pop()
 
     def adopt(self, findings: Findings) -> None:
         self.findings.conditions += [each for each in findings.conditions if each not in self.findings.conditions]
-        self.findings.is_exact &= findings.is_exact
+
+    def is_concrete(self, *expressions: Expression) -> bool:
+        """Whether each is one definite function of x in this case, so that its enclosures are facts."""
+        symbols = frozenset[str]().union(*(each.symbols for each in expressions))
+        return symbols - {"x"} <= self.fixed and not has_unknown_function(*expressions)
 
     def ball(self, expression: Expression) -> acb:
-        """Its value at the setting. If that holds zero, then algebra agrees or no part was too faint to be seen."""
+        """Returns its value at the setting. If that holds zero, algebra agrees or no part was too faint to be seen."""
         ball, is_telling = self._ball(expression)
         if not (is_telling or self._is_exactly_zero(expression)):
             raise UndecidedError
@@ -119,11 +158,8 @@ class Case:
         primitive = to_primitives(expression)
         return revealing_bits(primitive, self._point(primitive), ZERO_BITS)
 
-    def is_real(self, expression: Expression) -> bool:
-        return self.assumptions.signs.is_real(expression) or self.ball(expression).imag.contains(0)
-
     def approximately(self, real: Expression) -> Fraction:
-        """For sorting and steering. Nothing is noted."""
+        """Returns its value at the setting, for sorting and steering. That is no fact about the case."""
         if isinstance(real, Number):
             return Fraction(real.label)
         if not ((ball := self.ball(real)).is_finite() and ball.imag.contains(0)):
@@ -131,32 +167,88 @@ class Case:
         return Fraction(0) if ball.contains(0) else midpoint(ball.real)
 
     def finely(self, real: Expression) -> Fraction:
-        """So close that its faintest part shows."""
+        """Returns its value at the setting, so closely that its faintest part shows."""
         primitive = to_primitives(real)
         if (bits := self.revealing_bits(real) + FIRST_BITS) > affordable_bits(primitive):
             raise UndecidedError
         return midpoint(value_at(primitive, self._point(primitive), bits).real)
 
+    def shows_real(self, expression: Expression) -> bool:
+        """Whether it is shown to be real throughout the case. False does not show that it is not real."""
+        primitive = to_primitives(expression)
+        if self.assumptions.signs.is_real(primitive):
+            return True
+        if "x" not in primitive.symbols:
+            ball = value_at(primitive, self._point(primitive), FIRST_BITS)
+            if not ball.imag.contains(0) or (ball.imag.is_zero() and self.is_concrete(primitive)):
+                return ball.imag.is_zero()
+        with self.attempt() as findings:
+            is_real = fold(primitive, self._axis) is _Axis.REAL
+        if is_real:
+            self.adopt(findings)
+        return is_real
+
+    def _axis(self, node: Expression, inner: list[_Axis | None]) -> _Axis | None:
+        """Returns the axis on which a node lies, given those of its arguments, or None if neither is shown."""
+        if node is IMAGINARY_UNIT:
+            return _Axis.IMAGINARY
+        if self.assumptions.signs.is_real(node) or (isinstance(node, Call) and node.label == "Abs"):
+            return _Axis.REAL
+        if None in inner or not inner:
+            return None
+        turns = inner.count(_Axis.IMAGINARY)
+        match node:
+            case Sum():
+                return inner[0] if turns in (0, len(inner)) else None
+            case Product():
+                return _Axis(turns % 2)
+            case Power(_, Number(int(exponent))):
+                return _Axis(turns * exponent % 2)
+            case Power(_, exponent) if not turns and self.assumptions.is_integer(exponent):
+                return _Axis.REAL
+            case Call() if turns:
+                parity = None if node.function.cuts else node.function.parity
+                return {"even": _Axis.REAL, "odd": _Axis.IMAGINARY, None: None}[parity]
+            case Call() if node.function.real_on is None:
+                return _Axis.REAL
+            case Power() | Call() if not turns:
+                with suppress(*FAILS):
+                    return self._axis_beside_cuts(node)
+        return None
+
+    def _axis_beside_cuts(self, node: Expression) -> _Axis | None:
+        """A function of real arguments is real where those keep off its cuts."""
+        if isinstance(node, Call) and node.function.real_on == (0, 0):
+            return None
+        if all(self.sign(distribute(cut)) != -side for cut, side in cut_sides(node)):
+            return _Axis.REAL
+        is_square_root = isinstance(node, Power) and isinstance(distribute(node.exponent - HALF).label, int)
+        return _Axis.IMAGINARY if is_square_root else None
+
     def is_zero(self, expression: Expression) -> bool:
-        """Whether it is zero throughout the case."""
+        """Whether it is zero throughout the case. False leaves open that it is zero for some parameters."""
         if isinstance(expression, Number):
             return expression is ZERO
         if not ((ball := self.ball(expression)).is_finite() and ball.contains(0)):
             return False
         if not self._is_exactly_zero(expression):
-            if expression.symbols & self.assumptions.integers and not self._is_zero_further_on(expression):
-                raise UndecidedError  # a coincidence of whole numbers
-            self.findings.is_exact = False
+            self._on_unproved_zero(expression)
         return True
+
+    def _on_unproved_zero(self, expression: Expression) -> None:
+        """Raises unless an expression may count as zero although only its digits say so."""
+        raise UndecidedError
 
     def sign(self, real: Expression) -> int:
         if isinstance(real, Number):
             return (real.label > 0) - (real.label < 0)
+        if self._sign_along and "x" in real.symbols:
+            return self._sign_along(real)
         if self.is_zero(real):
             return 0
-        if not ((ball := self.ball(real)).is_finite() and ball.imag.contains(0)):
+        if not ((ball := self.ball(real)).is_finite() and sign_of(ball.real) and self.shows_real(real)):
             raise UndecidedError
-        if real.symbols:
+        if not self.is_concrete(real) or "x" in real.symbols:
             self._note_signs(real)
         return sign_of(ball.real)
 
@@ -164,23 +256,24 @@ class Case:
         return 0 if first is second else self.sign(distribute(first - second))
 
     def exclude(self, expression: Expression) -> None:
-        """Notes that it is not zero."""
-        if self.is_zero(expression):
+        """Records that it is not zero. Raises `UndecidedError` if it is zero or undefined at the setting."""
+        if not (expression is not ZERO if isinstance(expression, Number) else is_nonzero(self.ball(expression))):
             raise UndecidedError
-        if expression.symbols:
+        if not self.is_concrete(expression):
             for factor in factors_of(_factored(expression)):
                 base, _ = base_and_exponent(factor)
-                self._note(base.argument if isinstance(base, Call) and base.label == "Abs" else base, is_signed=False)
+                if not (isinstance(base, Call) and not base.function.has_zeros):
+                    self._note(base.argument if isinstance(base, Call) and base.label == "Abs" else base, False)
 
     def floor(self, real: Expression) -> int:
         nearest = round(self.approximately(real))
-        whole = nearest - (self.sign(distribute(real - nearest)) < 0)
-        if real.symbols:
-            self.sign(distribute(real - whole - (whole == nearest)))
-        return whole
+        side = self.compare(real, number(nearest))
+        if side and real.symbols:
+            self.compare(real, number(nearest + side))
+        return nearest - (side < 0)
 
     def _is_exactly_zero(self, expression: Expression) -> bool:
-        known = self.assumptions.given(*self.findings.conditions)
+        known = self.assumptions.given(*dict.fromkeys(self._stack[0].conditions + self.findings.conditions))
         with suppress(*GIVES_UP):
             if (plain := refine(collect(expression), known)) is ZERO:
                 return True
@@ -193,42 +286,96 @@ class Case:
             return Field.of(kernels).convert(kernels).numerator.is_zero()
         return False
 
-    def _is_zero_further_on(self, expression: Expression) -> bool:
-        whole = sorted(self.assumptions.integers & self.setting.keys())
-        moved = {name: self.setting[name] * 7 + 11**rank for rank, name in enumerate(whole)}
-        return Case(self.assumptions, {**self.setting, **moved}).ball(expression).contains(0)
-
     def _note_signs(self, real: Expression) -> None:
-        """Factor by factor, since `a > 0` and `b > 0` say more to a reader than `a/b > 0`."""
+        """Records the sign of each factor, since `a > 0` and `b > 0` say more to a reader than `a/b > 0`."""
         if EPSILON.label in real.symbols:
             with suppress(*FAILS):
                 self.sign(collect(substitute(real, {EPSILON.label: ZERO})))
-            return None
+            return
         if self.assumptions.bounds.keeps_one_sign(to_primitives(real)):
-            return None
-        powers = [base_and_exponent(factor) for factor in factors_of(_factored(real)) if factor.symbols]
-        if not all(self.is_real(base) and self.is_real(exponent) for base, exponent in powers):
-            return self._note(real, is_signed=True)
+            return
+        factors = [each for each in factors_of(_factored(real)) if each.symbols or not self.is_concrete(each)]
+        powers = list(map(base_and_exponent, factors))
+        if not all(self.shows_real(base) and self.shows_real(exponent) for base, exponent in powers):
+            self._note(real, is_signed=True)
+            return
         for base, exponent in powers:
-            if not base.symbols and self.approximately(base) < 0:
+            if not isinstance(exponent, Number) and self.approximately(base) < 0:
                 self._note(base**exponent, is_signed=True)
-            elif isinstance(base, Call) and base.label in ("Abs", "sign"):
-                self._note(base.argument, is_signed=base.label == "sign")
-            elif isinstance(base, Call) and base.label == "log":
-                self._note(distribute(base.argument - 1), is_signed=True)
             else:
                 self._note(base, is_signed=not isinstance(exponent.label, int) or exponent.label % 2 == 1)
-        return None
 
     def _note(self, factor: Expression, is_signed: bool) -> None:
-        for node in nodes(factor):  # exp(u) - 1 has the sign of u
-            if node.label == "exp" and node.arguments and distribute(node - 1) is factor:
-                return self._note_signs(node.arguments[0])
-        is_lasting = factor.symbols and factor.symbols <= self.setting.keys() - self._temporary
-        if is_lasting and not self.assumptions.bounds.keeps_one_sign(to_primitives(factor)):
-            operator = (">" if self.approximately(factor) > 0 else "<") if is_signed else "!="
-            self.adopt(Findings([Relation(factor, operator)]))
+        if self.is_concrete(factor) and "x" not in factor.symbols:
+            return
+        if self.assumptions.bounds.keeps_one_sign(to_primitives(factor)):
+            return
+        if (plainer := self._with_the_same_sign(factor)) is not None:
+            (self._note_signs if is_signed else self.exclude)(plainer)
+        elif isinstance(factor, Call) and factor.label == "Abs":
+            self.exclude(factor.argument)
+        else:
+            relation = Relation(factor, (">" if self.approximately(factor) > 0 else "<") if is_signed else "!=")
+            if factor.symbols <= self.setting.keys() - self._temporary and not has_unknown_function(factor):
+                self.adopt(Findings([relation]))
+            else:
+                self._on_unstatable(relation)
+
+    def _on_unstatable(self, relation: Relation) -> None:
+        """Raises unless a relation that cannot be a condition is known. A further symbol may have isolated zeros."""
+        if has_unknown_function(relation.expression):
+            raise UndecidedError
+        is_generic = not relation.side and relation.expression.symbols.isdisjoint(self.assumptions.integers)
+        if not is_generic and self.assumptions.ask(relation) is not Truth.TRUE:
+            raise UndecidedError
+
+    def _with_the_same_sign(self, factor: Expression) -> Expression | None:
+        """Returns a plainer real expression whose sign settles the factor's, as that of u settles exp(u) - 1."""
+        if isinstance(factor, Call) and factor.label in _WITH_THE_ARGUMENTS_SIGN and self.shows_real(factor.argument):
+            return factor.argument
+        if isinstance(factor, Call) and factor.label == "gamma" and self.ball(factor.argument).real > 0:
+            return factor.argument if self.shows_real(factor.argument) else None
+        if (found := _as_level_of_monotonic(factor)) is None:
+            return None
+        kernel, level = found
+        if not (self.shows_real(level) and self.shows_real(kernel.arguments[0]) and self.shows_real(kernel)):
+            return None
+        if isinstance(kernel, Power):
+            return ONE if self.sign(level) < 0 else distribute(kernel.base - level ** (1 / kernel.exponent))
+        for side, bound in zip((-1, 1), kernel.function.bounds, strict=True):
+            beyond = side * self.compare(level, formula(bound)) if bound else -1
+            if beyond > 0 or (beyond == 0 and kernel.label in ("exp", "atan")):
+                return ONE  # the function never has this value
+        return distribute(kernel.argument - formula(str(kernel.function.inverse), u=level))
+
+
+class PointCase(Case):
+    """The case that holds one setting alone. It needs no conditions, and so it decides more."""
+
+    def __init__(self, setting: Point) -> None:
+        super().__init__(Assumptions.of(), setting)
+        self.fixed = frozenset(setting)
+
+    def _is_exactly_zero(self, expression: Expression) -> bool:
+        if super()._is_exactly_zero(expression):
+            return True
+        values = {name: number(self.setting[name]) for name in expression.symbols & self.fixed}
+        with suppress(*GIVES_UP):
+            return bool(values) and super()._is_exactly_zero(substitute(expression, values))
+        return False
+
+
+def _as_level_of_monotonic(factor: Expression) -> tuple[Call | Power, Expression] | None:
+    """Returns g(u) and c, if the factor is a constant times g(u) - c for a root or a function g with an inverse."""
+    terms = terms_of(distribute(to_primitives(factor)) if factor.size < MAX_FACTORED else ONE)
+    if len(varying := [term for term in terms if term.symbols]) != 1:
         return None
+    kernel = multiply(*(each for each in factors_of(varying[0]) if each.symbols))
+    is_root = isinstance(kernel, Power) and isinstance(kernel.exponent.label, Fraction) and kernel.exponent.label > 0
+    is_invertible = isinstance(kernel, Call) and kernel.function.inverse and not kernel.function.is_step
+    if not (isinstance(kernel, Call | Power) and (is_root or is_invertible)):
+        return None
+    return kernel, expand((varying[0] - add(*terms)) * kernel / varying[0])
 
 
 def _with_high_powers_as_symbols(kernels: Expression) -> Expression:

@@ -40,7 +40,7 @@ from symint.core.expression.collecting import (
 )
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions import PIECEWISE_NAMES, QUOTIENTS
-from symint.core.expression.primitives import definition_of
+from symint.core.expression.primitives import definition_of, gamma_argument, to_primitives
 from symint.core.expression.values import primes
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
@@ -51,6 +51,7 @@ SMALL = 60  # nodes
 MAX_POWER = 24  # of a complex number that is multiplied out
 _PARTS_OF_A_TURN = 240  # the angles that an inverse function's value is compared with
 _INVERSES = {"atan": "tan", "asin": "sin", "acos": "cos"}
+_TRUE_SIGNS = {"Lt": [-1], "Le": [-1, 0], "Gt": [1], "Ge": [0, 1], "Eq": [0], "Ne": [-1, 1]}
 _BY_DEFINITION = ("acot", "asec", "acsc", "acoth", "asech", "acsch", "factorial", "binomial", "beta", "lowergamma")
 
 
@@ -70,7 +71,10 @@ class _Simplifier:
         if "x" in node.symbols:
             return node
         with suppress(UndecidedError):
-            if (simpler := self._simpler(node)) is not None and (simpler := collect(simpler)) is not node:
+            with self._case.attempt() as findings:
+                simpler = self._simpler(node)
+            if simpler is not None and (simpler := collect(simpler)) is not node:
+                self._case.adopt(findings)
                 return fold(simpler, self.visit, {part: part for part in arguments if part is not node})
         return node
 
@@ -89,7 +93,7 @@ class _Simplifier:
         if name == "log":
             return self._logarithm(argument)
         if name in ("Abs", "sign"):
-            if case.is_real(argument):
+            if case.shows_real(argument):
                 return case.sign(argument) * (argument if name == "Abs" else ONE)
             modulus = add(*(part**2 for part in real_and_imaginary(argument, case))) ** HALF
             return modulus if name == "Abs" else argument / modulus
@@ -99,7 +103,7 @@ class _Simplifier:
             real, angle = real_and_imaginary(argument, case)
             return None if distribute(angle / PI).symbols or PI not in nodes(angle) else _polar(real, angle)
         if name in _INVERSES and isinstance(argument, Call) and argument.label == _INVERSES[name]:
-            return argument.argument if case.is_zero(node - argument.argument) else None
+            return self._unwrapped(name, argument.argument)
         if name in _INVERSES:
             return None if argument.symbols else self._angle(name, argument)
         if (
@@ -115,9 +119,18 @@ class _Simplifier:
                 return (MINUS_ONE if name == "besselj" else ONE) ** argument * call(name, -argument, node.arguments[1])
             if looks_negative(node.arguments[1]):
                 return MINUS_ONE**argument * call(name, argument, -node.arguments[1])
+        if name in _TRUE_SIGNS:  # their definitions hold sign(u)**2, which `collect` would take to be 1
+            return number(int(case.compare(argument, node.arguments[1]) in _TRUE_SIGNS[name]))
         if name in PIECEWISE_NAMES or name in _BY_DEFINITION:
             return None if name == "Piecewise" else definition_of(node)
         return special_value(node)
+
+    def _unwrapped(self, name: str, angle: Expression) -> Expression | None:
+        """Returns atan(tan(angle)), or the like, for a real angle on the inverse function's principal branch."""
+        low, high = (ZERO, PI) if name == "acos" else (-PI / 2, PI / 2)
+        if not self._case.approximately(low) <= self._case.approximately(angle) <= self._case.approximately(high):
+            return None
+        return angle if self._case.compare(angle, low) >= 0 >= self._case.compare(angle, high) else None
 
     def _positive_parts(self, constant: Expression) -> tuple[list[tuple[Expression, Expression]], int]:
         """Of a real constant: its modulus as powers of positive bases, and its sign."""
@@ -125,7 +138,7 @@ class _Simplifier:
             factored = together(constant)
             constant = factored if constant.symbols or factored.size <= constant.size + 2 else constant
         parts = [base_and_exponent(factor) for factor in factors_of(constant)]
-        if not all(self._case.is_real(base) and self._case.is_real(count) for base, count in parts):
+        if not all(self._case.shows_real(base) and self._case.shows_real(count) for base, count in parts):
             parts = [(constant, ONE)]
         positive, side = list[tuple[Expression, Expression]](), 1
         for base, count in parts:
@@ -146,8 +159,8 @@ class _Simplifier:
         if base is ZERO:
             return ZERO if self._case.sign(exponent) > 0 else None
         if not base.arguments and not isinstance(base, Number) and self._case.approximately(base) > 0:
-            return None
-        if not self._case.is_real(base):
+            return None  # it stays as it is, so its sign does not matter
+        if not self._case.shows_real(base):
             return None
         if (inner := split_exponent(base))[1] == 2 and isinstance(exponent, Number):
             return (self._case.sign(inner[0]) * inner[0]) ** (2 * exponent)
@@ -157,7 +170,7 @@ class _Simplifier:
         return number(side) ** exponent * multiply(*(part ** (count * exponent) for part, count in parts))
 
     def _logarithm(self, argument: Expression) -> Expression | None:
-        if not self._case.is_real(argument):
+        if not self._case.shows_real(argument):
             real, imaginary = real_and_imaginary(argument, self._case)
             return call("log", expand(real**2 + imaginary**2)) / 2 + IMAGINARY_UNIT * angle_of(
                 real, imaginary, self._case
@@ -243,12 +256,12 @@ def without_roots_below(expression: Expression) -> Expression:
 
 
 def real_and_imaginary(expression: Expression, case: Case) -> tuple[Expression, Expression]:
-    """The symbols are real, and a part with no `I` in it is taken to be real if it is so at the setting."""
+    """Returns the real and the imaginary part throughout the case, or raises `UndecidedError`."""
 
     def split(node: Expression) -> tuple[Expression, Expression]:
         if node is IMAGINARY_UNIT:
             return ZERO, ONE
-        if IMAGINARY_UNIT not in nodes(node) and ("x" in node.symbols or case.is_real(node)):
+        if IMAGINARY_UNIT not in nodes(node) and case.shows_real(node):
             return node, ZERO
         if isinstance(node, Sum):
             real, imaginary = zip(*map(split, node.arguments), strict=True)
@@ -263,7 +276,7 @@ def real_and_imaginary(expression: Expression, case: Case) -> tuple[Expression, 
             if node.label in _COMPLEX_FORMS:
                 first, second = (collect(formula(text, a=a, b=b)) for text in _COMPLEX_FORMS[node.label])
                 return first, second
-            if node.label == "log" and "x" not in node.symbols:
+            if node.label == "log" and ("x" not in node.symbols or b is ZERO):
                 return collect(call("log", expand(a**2 + b**2)) / 2), collect(angle_of(a, b, case))
             if text := _LOGARITHMIC_FORMS.get(node.label):
                 return split(formula(text, u=node.argument))
@@ -299,13 +312,43 @@ _LOGARITHMIC_FORMS = {
 }
 
 
+def is_real(constant: Expression, case: Case) -> bool:
+    """Whether it is real throughout the case, or else nowhere in it. Raises `UndecidedError` if neither is shown."""
+    if case.shows_real(constant):
+        return True
+    if case.is_concrete(constant) and not case.ball(constant).imag.contains(0):
+        return False
+    if case.is_zero(imaginary := simplify(real_and_imaginary(constant, case)[1], case)):
+        return True
+    case.exclude(imaginary)
+    return False
+
+
+def avoids_cut(cut: Expression, side: int, case: Case) -> bool:
+    """Whether a constant is shown to keep off zero, and off the half of the real axis opposite to `side`."""
+    if not (ball := case.ball(cut := gamma_argument(cut) or cut)).is_finite():
+        return False
+    is_beside, is_off_axis = side * ball.real > 0, not ball.imag.contains(0)
+    if not (is_beside or is_off_axis) or case.is_concrete(cut):
+        return is_beside or is_off_axis
+    with suppress(UndecidedError):
+        real, imaginary = (cut, ZERO) if case.shows_real(cut) else real_and_imaginary(cut, case)
+        is_plain = imaginary is not ZERO and case.assumptions.bounds.keeps_one_sign(to_primitives(imaginary))
+        return is_plain or bool(case.sign(real if is_beside else imaginary))
+    return False
+
+
 def in_real_form(value: Expression, case: Case) -> Expression:
     """A real value without `I`, if its parts can be separated. Else as it is."""
-    if not all(map(case.is_real, nodes(value))) and case.is_real(value):
+    looks_real = [case.ball(node).imag.contains(0) for node in nodes(value) if not case.assumptions.signs.is_real(node)]
+    if not all(looks_real) and looks_real[-1]:
         with suppress(*FAILS):
-            real, imaginary = real_and_imaginary(value, case)
-            if case.is_zero(simplify(imaginary, case)):
-                return simplify(real, case)
+            with case.attempt() as findings:
+                real, imaginary = real_and_imaginary(value, case)
+                real = simplify(real, case) if case.is_zero(simplify(imaginary, case)) else value
+            if real is not value:
+                case.adopt(findings)
+            return real
     return value
 
 

@@ -1,13 +1,13 @@
 """Whether an integral converges at one of its limits, by comparison and by Dirichlet's test."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
-
-from flint import acb, arb
+from fractions import Fraction
 
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, varies, varying_nodes
 from symint.core.expression import (
-    IMAGINARY_UNIT,
     INFINITIES,
     INFINITY,
     ZERO,
@@ -16,28 +16,36 @@ from symint.core.expression import (
     X,
     add,
     factors_of,
+    multiply,
     nodes,
+    number,
     split_exponent,
+    substitute,
     terms_of,
 )
 from symint.core.expression.angles import products_to_sums
-from symint.core.expression.collecting import collect, replaced
-from symint.core.expression.derivative import derivative
+from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.derivative import derivative, primitive_derivative
 from symint.core.expression.formulas import formula
-from symint.core.numerics.balls import is_nonzero, sign_of, to_ball
-from symint.core.numerics.curves import Curve
-from symint.core.numerics.precision import precision
+from symint.core.expression.primitives import bases, gamma_argument, poles, to_primitives
+from symint.core.numerics.balls import is_nonzero
+from symint.reasoning.assumptions.periods import common_period
 from symint.reasoning.assumptions.questions import Truth
-from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
-from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.limits import Limit, is_continuous_at, limit
-from symint.reasoning.calculus.places import APPROXIMATE, SCAN_BITS, is_approximate
+from symint.reasoning.calculus.integrals import Integral, at, is_approximate, order
+from symint.reasoning.calculus.isolation import enclosure_near, neighbourhood
+from symint.reasoning.calculus.limits import Limit, approach, is_continuous_at, limit
+from symint.reasoning.calculus.pieces import cut_at, has_steps, pieces_of, pole_guards, zeros_of
 
 _HANKEL = {
     "besselj": "sqrt(2/pi)*cos(u - pi*n/2 - pi/4)/sqrt(u)",
     "bessely": "sqrt(2/pi)*sin(u - pi*n/2 - pi/4)/sqrt(u)",
 }
+_STRETCHES = [Fraction(4) ** count for count in range(-3, 20)]  # the lengths on which a first pole is sought
+_FIRST_PIECES = 8
+_GENERIC = number(Fraction(61, 97))
 _MONOTONIC = ("log", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "Ei", "besselk", "besseli")  # for large arguments
 
 
@@ -49,36 +57,98 @@ class DivergesError(Exception):
         self.place = place
 
 
-def require_convergence(pieces: Iterable[Integral], case: Case) -> bool:
-    """Raises `DivergesError` if one diverges. False if that is not decided at some limit."""
+def require_convergence(pieces: Iterable[Integral], case: Case) -> None:
+    """Returns if each piece converges. Raises `DivergesError` if one diverges, and else `UndecidedError`."""
     is_decided = True
     for piece in pieces:
         for end, side in zip(piece.ends, (1, -1), strict=True):
             with case.attempt() as findings:
                 truth = converges_at(piece.integrand, end, side, case)
-            if truth is Truth.FALSE and findings.is_exact:
+            if truth is not Truth.UNKNOWN:
                 case.adopt(findings)
+            if truth is Truth.FALSE:
                 raise DivergesError(end)
-            if truth is Truth.TRUE:
-                case.adopt(findings)
             is_decided &= truth is Truth.TRUE
-    return is_decided
+    if not is_decided:
+        raise UndecidedError
+
+
+def require_convergence_at_poles(integral: Integral, case: Case) -> None:
+    """Does what `require_convergence` does, for an integral whose breaks cannot all be listed.
+
+    Steps and branch points leave an integrand bounded, so only its poles and its limits are looked at.
+    """
+    order(integral.high, integral.low, case)
+    if integral.is_finite and not any(map(varies, poles(to_primitives(integral.integrand)))):
+        return
+    try:
+        with case.attempt() as findings:
+            pieces = cut_at(_poles_of(integral, case), integral, case)
+    except UndecidedError:
+        _look_for_divergence(integral, case)
+        raise
+    case.adopt(findings)
+    require_convergence(pieces, case)
+
+
+def _poles_of(integral: Integral, case: Case) -> list[Expression]:
+    primitive, bounds = to_primitives(integral.integrand), case.assumptions.given(*integral.within()).bounds
+    places = []
+    for guard in (guard for node in varying_nodes(primitive) for guard in pole_guards(node, primitive)):
+        if (argument := gamma_argument(guard)) is not None:
+            if not ((interval := bounds(argument)) and interval.low >= 0 and interval.is_nonzero):
+                raise UndecidedError
+            continue
+        for factor in (each for each in bases([guard]) if varies(each) and not bounds.keeps_one_sign(each)):
+            if isinstance(factor, Call) and not factor.function.has_zeros:
+                continue
+            if has_steps(factor):
+                raise UndecidedError
+            places += zeros_of(factor, integral, case)
+    return places
+
+
+def _look_for_divergence(integral: Integral, case: Case) -> None:
+    """Raises `DivergesError` if the integral diverges at a limit, or at a pole on a first stretch of its interval."""
+    if not case.is_concrete(*integral):
+        return
+    start = next((end for end in integral.ends if end not in INFINITIES), ZERO)
+    width = case.approximately(integral.high - integral.low) if integral.is_finite else math.inf
+    for length in (length for length in _STRETCHES if length < width):
+        ends = (start - length, start) if start is integral.high else (start, start + length)
+        try:
+            pieces = pieces_of(Integral(integral.integrand, *map(distribute, ends)), case)
+        except FAILS:
+            break
+        with suppress(UndecidedError):
+            require_convergence(pieces[:_FIRST_PIECES], case)
+        if len(pieces) > _FIRST_PIECES:
+            break
 
 
 def converges_at(integrand: Expression, end: Expression, side: int, case: Case) -> Truth:
-    """On the right of the end (side 1), or on its left. The integrand has no step there."""
+    """Whether the integral converges on the right of the end (side 1), or on its left. No pole lies close to it."""
     with suppress(*FAILS):
         if is_approximate(end):
-            return Truth.FALSE if _is_pole(integrand, end, case) else Truth.UNKNOWN
-        if end in INFINITIES:
-            far = integrand if end is INFINITY else at(integrand, -X)
-        elif is_continuous_at(integrand, end, case):
+            return _at_approximate_place(integrand, end, case)
+        if end not in INFINITIES and is_continuous_at(integrand, end, case):
             return Truth.TRUE
-        else:
-            far = collect(at(integrand, end + side / X) / X**2)
-        truth = _by_comparison(far, case)
-        return _by_parts(far, case) if truth is Truth.UNKNOWN else truth
+        far = at_infinity(integrand, end, side)
+        for test in (_by_comparison, _by_parts, _by_periodic_factor):
+            with case.attempt() as findings, suppress(*FAILS):
+                if (truth := test(far, case)) is not Truth.UNKNOWN:
+                    break
+            truth = Truth.UNKNOWN
+        if truth is not Truth.UNKNOWN:
+            case.adopt(findings)
+        return truth
     return Truth.UNKNOWN
+
+
+def at_infinity(integrand: Expression, end: Expression, side: int) -> Expression:
+    """Returns the integrand after a substitution that takes this end to plus infinity."""
+    moved = at(integrand, approach(end, side))
+    return moved if end in INFINITIES else collect(moved / X**2)
 
 
 def _far_limit(function: Expression, case: Case) -> Limit | None:
@@ -112,62 +182,129 @@ def _by_comparison(far: Expression, case: Case) -> Truth:
 
 def _by_parts(far: Expression, case: Case) -> Truth:
     """Takes out each term g*sin(p) with a growing phase p. It converges just if g/p' vanishes, for monotonic g/p'."""
-    calls = [node for node in nodes(far) if isinstance(node, Call) and "x" in node.symbols]
-    growing = [node for node in calls if node.label in ("sin", "cos", "exp", *_HANKEL) and _phase_grows(node, case)]
-    forms: dict[Expression, Expression] = {
-        node: formula(_HANKEL[node.label], n=node.argument, u=node.arguments[1])
-        for node in growing
-        if node.label in _HANKEL
-    }
-    is_approximated = bool(forms)
-    amplitudes: dict[Expression | None, list[Expression]] = {}
-    for term in terms_of(products_to_sums(in_real_waves(replaced(far, forms), case), "x")) if growing else ():
-        waves = (each for each in factors_of(term) if each.label in ("sin", "cos") and "x" in each.symbols)
-        wave = next((each for each in waves if _phase_grows(each, case)), None)
-        amplitudes.setdefault(wave, []).append(collect(term / wave) if wave else term)
-    truths = [_of_wave(wave, collect(add(*parts)), case) for wave, parts in amplitudes.items()]
-    if truths and all(truth is Truth.TRUE for truth in truths):
+    if has_steps(far) or not (growing := growing_waves(far, case)):
+        return Truth.UNKNOWN
+    bessels = [node for node in growing if node.label in _HANKEL]
+    if bessels and not _has_integrable_remainders(far, bessels, case):
+        return Truth.UNKNOWN
+    truths = [_of_wave(wave, amplitude, case) for wave, amplitude in amplitudes_of(far, case).items()]
+    if all(truth is Truth.TRUE for truth in truths):
         return Truth.TRUE
-    is_proof = not is_approximated and truths.count(Truth.FALSE) == 1 and Truth.UNKNOWN not in truths
+    is_proof = truths.count(Truth.FALSE) == 1 and Truth.UNKNOWN not in truths
     return Truth.FALSE if is_proof else Truth.UNKNOWN
 
 
+def growing_waves(far: Expression, case: Case) -> list[Call]:
+    """Returns the sines, Bessel functions and the like whose phases grow without bound."""
+    return [node for node in calls(far, "sin", "cos", "exp", *_HANKEL) if _phase_grows(node, case)]
+
+
+def amplitudes_of(far: Expression, case: Case) -> dict[Expression | None, Expression]:
+    """Returns the factor of each growing sine and cosine in the function, and under None the rest of it.
+
+    A Bessel function is replaced by its leading term.
+    """
+    bessels = (node for node in growing_waves(far, case) if node.label in _HANKEL)
+    forms: dict[Expression, Expression] = {
+        node: formula(_HANKEL[node.label], n=node.argument, u=node.arguments[1]) for node in bessels
+    }
+    amplitudes: dict[Expression | None, list[Expression]] = {}
+    for term in terms_of(products_to_sums(in_real_waves(replaced(far, forms), _for_large_x(case)), "x")):
+        waves = (each for each in factors_of(term) if each.label in ("sin", "cos") and "x" in each.symbols)
+        wave = next((each for each in waves if _phase_grows(each, case)), None)
+        amplitudes.setdefault(wave, []).append(collect(term / wave) if wave else term)
+    return {wave: collect(add(*parts)) for wave, parts in amplitudes.items()}
+
+
+def _for_large_x(case: Case) -> Case:
+    return case.extended(Relation(X - 1, ">"))
+
+
+def _has_integrable_remainders(far: Expression, bessels: list[Call], case: Case) -> bool:
+    """Whether the Bessel functions' leading terms, which are off by O(u**(-3/2)), settle the convergence."""
+    for term in terms_of(expand(far, "x")):
+        envelope, arguments = [], []
+        for base, count in map(split_exponent, factors_of(term)):
+            is_wave = base in bessels or (base.label in ("sin", "cos") and _for_large_x(case).shows_real(base))
+            if not (is_wave and isinstance(count, int) and count > 0):
+                envelope.append(base**count)
+            elif base in bessels:
+                arguments.append(base.arguments[1])
+                envelope.append(base.arguments[1] ** Fraction(-count, 2))
+        if not set(bessels).isdisjoint(nodes(*envelope)):
+            return False
+        errors = (collect(multiply(*envelope) / argument) for argument in arguments)
+        if not all(_by_comparison(error, case) is Truth.TRUE for error in errors):
+            return False
+    return True
+
+
+def _by_periodic_factor(far: Expression, case: Case) -> Truth:
+    """A periodic function times a monotonic one diverges if that does not vanish, or if the periodic one keeps its
+    sign and the monotonic one diverges alone."""
+    periodic = multiply(*(each for each in factors_of(far) if common_period([to_primitives(each)], "x")))
+    rest = collect(far / periodic)
+    if not (varies(periodic) and case.is_concrete(periodic) and is_continuous_at(periodic, _GENERIC, case)):
+        return Truth.UNKNOWN
+    case.exclude(at(periodic, _GENERIC))
+    if (
+        has_steps(rest)
+        or growing_waves(rest, case)
+        or not case.shows_real(common_period([to_primitives(periodic)], "x") or X)
+    ):
+        return Truth.UNKNOWN
+    if (found := _far_limit(rest, case)) is None or found.kind == "oscillating":
+        return Truth.UNKNOWN
+    if not _vanishes(found, case):
+        case.exclude(found.value)
+        return Truth.FALSE
+    keeps_its_sign = bool(case.assumptions.sign(periodic).value)
+    return Truth.FALSE if keeps_its_sign and _by_comparison(rest, case) is Truth.FALSE else Truth.UNKNOWN
+
+
 def _phase_grows(wave: Expression, case: Case) -> bool:
-    phase = wave.arguments[-1]
+    """Whether it grows for most parameters of the case. The caller must rule out the others, where that matters."""
+    phase, far = wave.arguments[-1], _for_large_x(case)
     if wave.label == "exp":
-        phase = real_and_imaginary(phase, case)[1] if IMAGINARY_UNIT in nodes(phase) else ZERO
-    with case.attempt():  # its direction does not matter
-        return (found := _far_limit(phase, case)) is not None and found.kind == "infinite" and case.is_real(found.value)
+        phase = ZERO if far.shows_real(phase) else real_and_imaginary(phase, far)[1]
+    with case.attempt():
+        found = _far_limit(phase, case)
+        return found is not None and found.kind == "infinite" and case.shows_real(found.value)
 
 
 def _of_wave(wave: Expression | None, amplitude: Expression, case: Case) -> Truth:
     if wave is None:
         return _by_comparison(amplitude, case)
-    calls = (node for node in nodes(amplitude) if isinstance(node, Call) and "x" in node.symbols)
-    if any(node.label not in _MONOTONIC and _phase_grows(node, case) for node in calls):
+    if any(
+        node.label not in _MONOTONIC and _phase_grows(node, case)
+        for node in varying_nodes(amplitude)
+        if isinstance(node, Call)
+    ):
         return Truth.UNKNOWN
-    rate = collect(derivative(wave.arguments[0], "x"))
+    if not _for_large_x(case).shows_real(phase := wave.arguments[0]):
+        return Truth.UNKNOWN
+    rate = collect(derivative(phase, "x"))
     if (found := _far_limit(amplitude / rate, case)) is None or found.kind == "oscillating":
         return Truth.UNKNOWN
-    if "x" not in rate.symbols and _by_comparison(amplitude, case) is not Truth.TRUE:
-        case.exclude(rate)
-    if _vanishes(found, case):
+    if not _vanishes(found, case):
+        case.exclude(found.value)
+    if not (_vanishes(found, case) and _by_comparison(amplitude, case) is Truth.TRUE):
+        limit(phase, INFINITY, -1, case)  # this records the conditions under which the phase grows
+    return Truth.TRUE if _vanishes(found, case) else Truth.FALSE
+
+
+def _at_approximate_place(integrand: Expression, place: Expression, case: Case) -> Truth:
+    """The integrand may be bounded there. Or one factor has a simple zero, whose exponent then decides."""
+    if not case.is_concrete(integrand):
+        return Truth.UNKNOWN
+    if all(is_nonzero(enclosure_near(pole, place, case)) for pole in poles(to_primitives(integrand))):
         return Truth.TRUE
-    case.exclude(found.value)
-    return Truth.FALSE
-
-
-def _is_pole(integrand: Expression, place: Expression, case: Case) -> bool:
-    """Whether one factor below the line changes its sign close to the place, and all others keep clear of zero."""
-    factors = [
-        (Curve(base, case.setting), count) for base, count in map(split_exponent, factors_of(together(integrand)))
-    ]
-    with precision(SCAN_BITS):
-        middle, radius = to_ball(place.label), arb(1) / APPROXIMATE
-        vanishing = [each for each in factors if not is_nonzero(each[0](middle + acb(arb(0, 2) * radius)))]
-        if len(vanishing) != 1 or vanishing[0][1] > -1 or integrand.symbols != {"x"}:
-            return False
-        curve = vanishing[0][0]
-        around = curve.analytic(middle + acb(arb(0, 2) * radius))
-        left, right = curve(middle - radius), curve(middle + radius)
-        return around.is_finite() and around.imag.is_zero() and sign_of(left.real) * sign_of(right.real) < 0
+    powers = map(split_exponent, factors_of(together(integrand)))
+    vanishing = [(base, count) for base, count in powers if not is_nonzero(enclosure_near(base, place, case))]
+    if len(vanishing) != 1 or has_steps(base := vanishing[0][0]):
+        return Truth.UNKNOWN
+    slope = enclosure_near(primitive_derivative(to_primitives(base), "x"), place, case)
+    left, right = (case.ball(substitute(base, {"x": number(each)})) for each in neighbourhood(place))
+    if not (is_nonzero(slope) and slope.imag.is_zero() and left.imag.is_zero() and left.real * right.real < 0):
+        return Truth.UNKNOWN
+    return Truth.TRUE if vanishing[0][1] > -1 else Truth.FALSE

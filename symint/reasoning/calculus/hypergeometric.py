@@ -54,7 +54,7 @@ def hypergeometric(
     """The sum of the series, continued analytically. None if no closed form is known."""
     if len(above) == 2 and len(below) == 1 and not any(map(_is_pole, above)) and case.is_zero(distribute(z - 1)):
         return formula("gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))", a=above[0], b=above[1], c=below[0])
-    found = _in_z(list(above), list(below), case.is_real(z) and case.approximately(z) < 0)
+    found = _in_z(list(above), list(below), case.shows_real(z) and case.approximately(z) < 0 and case.sign(z) < 0)
     return found and collect(substitute(found, {_Z.label: z}))
 
 

@@ -1,8 +1,10 @@
 """A definite integral in x, and the order of places on the extended real line."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from symint.core.algebra.shapes import is_polynomial
 from symint.core.expression import (
     INFINITIES,
     INFINITY,
@@ -16,11 +18,16 @@ from symint.core.expression import (
     symbol,
 )
 from symint.core.expression.collecting import collect, distribute
-from symint.reasoning.calculus.cases import Case
+from symint.core.expression.primitives import to_primitives
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
+
+APPROXIMATE = 2**200  # a place that has no closed form is known to within one over this
 
 _PLACE = symbol("x'")
 _NARROW = 2**64  # a place this many times as large as its distance from an end needs more than the usual digits
+_MARK = 2**400 + 181  # a prime, which is in the denominator of an approximate place and of no caller's number
 _SPREAD = [Fraction(count, 97) for count in (1, 11, 43, 86, 96)]
 
 
@@ -67,6 +74,36 @@ class Integral(NamedTuple):
             place = case.finely(inside)
         return case.extended(x=place)
 
+    def within(self) -> list[Relation]:
+        """Returns the relations that put x between the limits, as far as those lack parameters."""
+        sides = zip(self.ends, "><", strict=True)
+        return [Relation(X - end, side) for end, side in sides if end not in INFINITIES and not end.symbols]
+
+    def interior(self, case: Case) -> Case:
+        """Returns the case between the limits. Ask it only about functions that have no zero and no break there."""
+        return case.along(lambda function: self._sign_of(function, case))
+
+    def plain_sign(self, function: Expression, case: Case) -> int:
+        """Returns the sign that interval arithmetic shows a function to keep between the limits, or else 0."""
+        for relations in ([], self.within()):
+            bounds = case.assumptions.given(*relations).bounds
+            if bounds.keeps_one_sign(primitive := to_primitives(function)) and (interval := bounds(primitive)):
+                if relations:
+                    order(self.high, self.low, case)  # the relations hold only while the limits keep their order
+                return 1 if interval.low >= 0 else -1
+        return 0
+
+    def _sign_of(self, function: Expression, case: Case) -> int:
+        if side := self.plain_sign(function, case):
+            return side
+        if function.symbols != {"x"} and is_polynomial(function):  # its sign at a limit makes a plainer condition
+            for end in (end for end in self.ends if end not in INFINITIES and not is_approximate(end)):
+                with suppress(UndecidedError):
+                    if side := case.sign(simplify(at(function, end), case)):
+                        return side
+        height = at(function, self.inside())
+        return case.sign(simplify(height, case) if height.symbols else height)
+
     def revealing_bits(self, case: Case) -> int:
         """Of quadrature, if it is to feel every part of the integrand somewhere, and of the limits."""
         samples = (self.sample(case, share) for share in _SPREAD)
@@ -77,6 +114,16 @@ class Integral(NamedTuple):
         """By the signs that the integrand's parts have at one place. So it must have no break inside."""
         sample = case.extended(**{_PLACE.label: self.sample(case).setting["x"]})
         return self.of(substitute(simplify(substitute(self.integrand, {"x": _PLACE}), sample), {_PLACE.label: X}))
+
+
+def is_approximate(place: Expression) -> bool:
+    return isinstance(place, Number) and place.label.denominator % _MARK == 0
+
+
+def approximate(place: Fraction) -> Expression:
+    """Returns a number that stands for a place that has no closed form, and that lies this close to it."""
+    above = round(place * _MARK)
+    return number(Fraction(above + (above % _MARK == 0), _MARK))
 
 
 def at(expression: Expression, place: Expression) -> Expression:

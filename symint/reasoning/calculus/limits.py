@@ -5,6 +5,7 @@ of a series, whose leading coefficient varies more slowly, and is treated in the
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from symint.core.expression import (
@@ -32,11 +33,11 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.formulas import formula
-from symint.core.expression.primitives import own_cuts, own_poles, to_primitives
+from symint.core.expression.primitives import cut_sides, own_cuts, own_poles, to_primitives
 from symint.core.numerics.balls import is_nonzero
-from symint.errors import InputError
-from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.constants import real_and_imaginary, simplify
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
+from symint.reasoning.calculus.constants import avoids_cut, real_and_imaginary, simplify
 from symint.reasoning.calculus.expansions import Site, far_form, near_form
 from symint.reasoning.calculus.series import Expander, Series, TooFewTermsError
 
@@ -46,6 +47,8 @@ COUNTS = (2, 4, 7, 12)  # of terms in each series, raised while they all cancel
 MAX_DEPTH = 12
 MAX_POLE = 100  # the farthest pole of the gamma function that is expanded
 
+_OF_REAL_ARGUMENTS = ("floor", "Ei", "Ci", "asin")  # their forms for large arguments hold on the real axis only
+
 
 class Limit(NamedTuple):
     kind: Literal["finite", "infinite", "oscillating"]
@@ -54,13 +57,9 @@ class Limit(NamedTuple):
 
 def limit(expression: Expression, point: Expression, side: int, case: Case) -> Limit:
     """As x tends to the point from the right (side 1) or the left (-1). Raises `UndecidedError` if it is not found."""
-    if point in INFINITIES:
-        approach = X if point is INFINITY else -X
-    elif is_continuous_at(expression, point, case):
+    if point not in INFINITIES and is_continuous_at(expression, point, case):
         return Limit("finite", simplify(substitute(expression, {"x": point}), case))
-    else:
-        approach = point + side / X
-    at_infinity = substitute(to_primitives(expression), {"x": approach})
+    at_infinity = substitute(to_primitives(expression), {"x": approach(point, side)})
     return _with_enough_terms(lambda count: _Asymptotics(case, count).limit(at_infinity))
 
 
@@ -81,25 +80,46 @@ def series(expression: Expression, order: int, case: Case) -> dict[Expression, E
     return _with_enough_terms(attempt)
 
 
+def dominant_coefficient(expression: Expression, point: Expression, side: int, case: Case) -> Expression:
+    """Returns the constant in the term that outweighs the others as x tends to the point from one side."""
+    far = substitute(to_primitives(expression), {"x": approach(point, side)})
+    return _with_enough_terms(lambda count: _Asymptotics(case, count).coefficient(far))
+
+
+def approach(point: Expression, side: int) -> Expression:
+    """Returns a function that tends to the point from one side as x grows."""
+    return X if point is INFINITY else -X if point in INFINITIES else point + side / X
+
+
 def is_continuous_at(expression: Expression, point: Expression, case: Case) -> bool:
-    """Whether its shape shows that. A root is continuous at its zero, but not across its cut."""
-    primitive = to_primitives(expression)
+    """Whether its shape shows it to be continuous there, throughout the case."""
 
-    def is_clear(guard: Expression, of_the_axis: bool = False) -> bool:
-        try:
-            ball = case.ball(substitute(guard, {"x": point}))
-        except InputError:  # a division by zero
-            return False
-        return is_nonzero(ball) and not (of_the_axis and ball.imag.contains(0) and not ball.real > 0)
+    def sign_nearby(function: Expression) -> int:
+        if side := case.sign(collect(substitute(function, {"x": point}))):
+            return side
+        raise UndecidedError
 
-    for node in (node for node in nodes(primitive) if "x" in node.symbols):
-        is_step = isinstance(node, Call) and node.function.is_step
-        is_complex = bool(own_cuts(node)) and IMAGINARY_UNIT in nodes(node)
-        is_unbounded = isinstance(node, Call) and len(node.arguments) > 1
-        guards = [*own_poles(node), *(own_cuts(node) if is_step or is_complex or is_unbounded else ())]
-        if not all(is_clear(guard, is_complex) for guard in guards):
-            return False
-    return True
+    nearby = case.along(sign_nearby)
+    with suppress(*FAILS):
+        with case.attempt() as findings:
+            for node in (node for node in nodes(to_primitives(expression)) if "x" in node.symbols):
+                _require_continuity(node, point, nearby)
+        case.adopt(findings)
+        return True
+    return False
+
+
+def _require_continuity(node: Expression, point: Expression, nearby: Case) -> None:
+    """The node's arguments are continuous at the point. A root is continuous at its zero, but not across its cut."""
+    may_jump = isinstance(node, Call) and (node.function.is_step or len(node.arguments) > 1)
+    for guard in (*own_poles(node), *(own_cuts(node) if may_jump else ())):
+        if "x" in guard.symbols:
+            nearby.exclude(collect(substitute(guard, {"x": point})))
+    for cut, side in cut_sides(node) if node.label not in ("Abs", "sign") else ():
+        if "x" in cut.symbols and not nearby.assumptions.signs.is_real(cut):
+            there = collect(substitute(cut, {"x": point}))
+            if not (nearby.is_zero(there) or nearby.shows_real(cut) or avoids_cut(there, side, nearby)):
+                raise UndecidedError
 
 
 def _with_enough_terms(attempt: Callable[[int], Outcome]) -> Outcome:
@@ -122,7 +142,8 @@ class _Asymptotics:
     """At plus infinity. The sine of a growing phase becomes that of a new symbol, and so a bounded coefficient."""
 
     def __init__(self, case: Case, count: int) -> None:
-        self._case, self._count, self._depth = case, count, 0
+        self._case = case.extended(Relation(X, ">")).along(self._sign)
+        self._count, self._depth = count, 0
         self._prepared: dict[Expression, Expression] = {}
         self._dominants: dict[Expression, _Dominant] = {X: _Dominant(ONE, 1)}
         self._phases: dict[Expression, Expression] = {}  # the symbol for each
@@ -131,6 +152,11 @@ class _Asymptotics:
     def limit(self, expression: Expression) -> Limit:
         if (found := self._limit(self.prepared(expression))) is None:
             raise UndecidedError
+        return found
+
+    def coefficient(self, expression: Expression) -> Expression:
+        if self.has_remainder(found := self._dominant(self.prepared(expression)).coefficient):
+            raise TooFewTermsError
         return found
 
     def has_remainder(self, *expressions: Expression) -> bool:
@@ -146,8 +172,8 @@ class _Asymptotics:
             return Limit("finite")
         if not self._oscillates(coefficient):
             value = simplify(coefficient, self._case)
-            if trend and value.symbols and self._case.is_real(value):
-                self._case.sign(value)
+            if trend:
+                (self._case.sign if self._case.shows_real(value) else self._case.exclude)(value)
             return Limit("infinite" if trend else "finite", value)
         if self.has_remainder(coefficient):
             raise TooFewTermsError
@@ -169,7 +195,9 @@ class _Asymptotics:
             return False
         one, other = (substitute(coefficient, {name: ratio * at for name, ratio in ratios.items()}) for at in (1, 2))
         difference = simplify(one - other, self._case)
-        return bool(self._case.sign(difference)) if difference.symbols else is_nonzero(self._case.ball(difference))
+        if varies := is_nonzero(self._case.ball(difference)):
+            self._case.exclude(difference)
+        return varies
 
     def prepared(self, expression: Expression) -> Expression:
         """With each function in a form that `Expander` can take."""
@@ -184,16 +212,20 @@ class _Asymptotics:
             return node if self._oscillates(node) else simplify(node, self._case)
         if isinstance(node, Power) and "x" in node.exponent.symbols:
             logarithm = simplify(call("log", node.base), self._case)
-            is_plain = IMAGINARY_UNIT not in nodes(node.exponent, logarithm)
+            is_plain = self._is_real(node.exponent) and self._is_real(logarithm)
             return collect(node) if is_plain else self._exponential(node.exponent * logarithm)
-        if isinstance(node, Power) and not self._case.is_real(node.exponent):
+        if isinstance(node, Power) and not self._case.shows_real(node.exponent):
             return self._exponential(node.exponent * call("log", node.base))
         if isinstance(node, Call) and node.label == "exp":
             return self._exponential(node.argument)
         return self._call(node) if isinstance(node, Call) and node.label != "log" else collect(node)
 
+    def _is_real(self, prepared: Expression) -> bool:
+        """Whether it is shown to be real for large x, and is written without `I`."""
+        return IMAGINARY_UNIT not in nodes(prepared) and self._case.shows_real(prepared)
+
     def _exponential(self, exponent: Expression) -> Expression:
-        if IMAGINARY_UNIT not in nodes(exponent):
+        if self._is_real(exponent):
             return collect(call("exp", exponent))
         real, angle = real_and_imaginary(exponent, self._case)
         return collect(call("exp", real) * self.prepared(formula("cos(t) + I*sin(t)", t=angle)))
@@ -211,7 +243,9 @@ class _Asymptotics:
         if found is None or found.kind == "oscillating":
             raise UndecidedError
         if found.kind == "infinite":
-            side = self._case.sign(found.value) if self._case.is_real(found.value) else 0
+            side = self._case.sign(found.value) if self._case.shows_real(found.value) else 0
+            if name in _OF_REAL_ARGUMENTS and not self._case.shows_real(argument):
+                raise UndecidedError
             if name in ("sin", "cos", "floor"):
                 return self._periodic(name, argument, side)
             form = far_form(self._site(node, side))
@@ -229,14 +263,17 @@ class _Asymptotics:
             return number(whole - (self._case.compare(centre, number(whole)) == 0 and self._sign(offset) < 0))
         if isinstance(centre.label, int) and abs(centre.label) <= MAX_POLE and node.label not in ("sin", "cos"):
             direction = self._dominant(offset).coefficient
-            side = self._case.sign(direction) if self._case.is_real(direction) else 0
+            side = self._case.sign(direction) if self._case.shows_real(offset) else 0
             if (form := near_form(self._site(node, side), centre.label)) is not None:
                 return form
         at_centre = call(node.label, *node.arguments[:-1], centre)
         if not all(is_nonzero(self._case.ball(each)) for each in (*own_poles(at_centre), *own_cuts(at_centre))):
             return None
-        if node.function.cuts and IMAGINARY_UNIT in nodes(offset):
-            self._case.findings.is_exact = False  # it may come to a cut from the far side
+        for guard in (*own_poles(at_centre), *own_cuts(at_centre)):
+            self._case.exclude(collect(guard))
+        for (cut, side), there in zip(cut_sides(node), own_cuts(at_centre), strict=True):
+            if not (self._case.shows_real(cut) or avoids_cut(collect(there), side, self._case)):
+                return None  # it may come to the cut from the far side
         return node
 
     def _site(self, node: Call, side: int) -> Site:
@@ -244,7 +281,7 @@ class _Asymptotics:
         return Site(node, side, self._count, call("sin", name))
 
     def _periodic(self, name: str, argument: Expression, side: int) -> Expression:
-        if IMAGINARY_UNIT in nodes(argument) and name != "floor":
+        if not self._is_real(argument) and name != "floor":
             text = "(exp(I*u) - exp(-I*u))/(2*I)" if name == "sin" else "(exp(I*u) + exp(-I*u))/2"
             return self.prepared(formula(text, u=argument))
         if not side:
@@ -259,12 +296,14 @@ class _Asymptotics:
     def _modulus_or_sign(self, name: str, factor: Expression) -> Expression:
         if "x" not in factor.symbols:
             return call(name, factor) if self._oscillates(factor) else simplify(call(name, factor), self._case)
-        if IMAGINARY_UNIT in nodes(factor):
+        if not self._is_real(factor):
             modulus = formula(
                 "sqrt(a**2 + b**2)", **dict(zip("ab", real_and_imaginary(factor, self._case), strict=True))
             )
             return modulus if name == "Abs" else factor / modulus
-        return self._sign(factor) * (factor if name == "Abs" else ONE)
+        is_steady = self._is_steady(self._dominant(factor).coefficient)
+        sign = number(self._sign(factor)) if is_steady else self._site(call("sign", factor), 0).remainder
+        return sign * (factor if name == "Abs" else ONE)
 
     def _sign(self, expression: Expression) -> int:
         coefficient = self._dominant(expression).coefficient
@@ -307,11 +346,11 @@ class _Asymptotics:
     def expander(self, h: Expression) -> Expander:
         def ratio(exponent: Expression) -> Expression:
             found = self._limit(expand(exponent / h, powers=False))
-            if found is None or found.kind != "finite" or not self._case.is_real(found.value):
+            if found is None or found.kind != "finite" or not self._case.shows_real(found.value):
                 raise UndecidedError
             return distribute(found.value)
 
-        return Expander(self._case, h, self._count, ratio)
+        return Expander(self._case, h, self._count, ratio, lambda each: self._dominant(each).coefficient)
 
     def _fastest(self, expression: Expression) -> Expression | None:
         """The exponent of the innermost exponential that varies most rapidly. None if none outruns x itself."""

@@ -3,11 +3,32 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from symint.core.expression import HALF, IMAGINARY_UNIT, ONE, Call, Expression, add, call, nodes, number
+from symint.core.algebra.shapes import varies, varying_nodes
+from symint.core.expression import (
+    HALF,
+    ONE,
+    Call,
+    Expression,
+    Power,
+    Product,
+    add,
+    call,
+    multiply,
+    nodes,
+    number,
+    split_exponent,
+)
 from symint.core.expression.collecting import replaced
 from symint.core.expression.functions import CONDITION_NAMES, CONNECTIVES, PIECEWISE_NAMES
-from symint.core.expression.primitives import definition_of, own_cuts, own_poles, to_primitives
-from symint.core.expression.signs import Signs
+from symint.core.expression.primitives import (
+    cuts,
+    definition_of,
+    gamma_argument,
+    own_cuts,
+    own_poles,
+    poles,
+    to_primitives,
+)
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import real_and_imaginary, simplify
 from symint.reasoning.calculus.integrals import Integral, at
@@ -32,16 +53,47 @@ def pieces_of(integral: Integral, case: Case) -> list[Integral]:
 
 
 def breaks_of(integral: Integral, case: Case) -> list[Expression]:
-    """Of an integrand with no step: the places where it may be undefined, or may change its branch."""
+    """Returns the places where an integrand with no step may be undefined, or may change its branch."""
+    primitive = to_primitives(integral.integrand)
     guards: dict[Expression, bool] = {}
-    for node in nodes(to_primitives(integral.integrand)):
-        if "x" in node.symbols:
-            guards |= {pole: guards.get(pole, False) for pole in own_poles(node)} | dict.fromkeys(own_cuts(node), True)
+    for node in varying_nodes(primitive):
+        guards |= {pole: guards.get(pole, False) for pole in pole_guards(node, primitive)}
+        guards |= dict.fromkeys(own_cuts(node), True)
     places: list[Expression] = []
     for guard, is_cut in guards.items():  # inner ones first, so each is analytic between the places found so far
-        for piece in cut_at(places, integral, case) if is_cut and not Signs().is_real(guard) else [integral]:
-            places += zeros_between(guard, piece, case, is_cut and not piece.sample(case).is_real(guard))
+        is_smooth = not any(map(varies, (*poles(guard), *cuts(guard))))
+        for piece in [integral] if is_smooth else cut_at(places, integral, case):
+            if (argument := gamma_argument(guard)) is not None:
+                places += _gamma_poles(argument, piece, case)
+            elif varies(guard):
+                places += zeros_between(guard, piece, case, is_cut and not piece.interior(case).shows_real(guard))
     return places
+
+
+def zeros_of(function: Expression, span: Integral, case: Case) -> list[Expression]:
+    """Returns every place where a function with no step vanishes or has a break, perhaps with others among them."""
+    places = breaks_of(span.of(function), case)
+    pieces = cut_at(places, span, case)
+    return [*places, *(place for piece in pieces for place in zeros_between(to_primitives(function), piece, case))]
+
+
+def pole_guards(node: Expression, whole: Expression) -> list[Expression]:
+    """Returns the node's own poles, but none for a gamma function by which the whole expression only divides."""
+    if node.label == "gamma" and node is not whole:
+        users = (each for each in nodes(whole) if node in each.arguments)
+        if all(split_exponent(each)[1] < 0 for each in users):
+            return []
+    return own_poles(node)
+
+
+def _gamma_poles(argument: Expression, span: Integral, case: Case) -> list[Expression]:
+    if not varies(argument):
+        return []
+    if not span.interior(case).shows_real(argument):
+        return zeros_between(argument, span, case, crossings=True)
+    places = zeros_between(argument, span, case)
+    negative = (piece for piece in cut_at(places, span, case) if piece.interior(case).sign(argument) < 0)
+    return [*places, *(place for piece in negative for place in whole_values_between(argument, piece, case))]
 
 
 def cut_at(places: Iterable[Expression], integral: Integral, case: Case) -> list[Integral]:
@@ -69,8 +121,8 @@ def _without(step: Call, integral: Integral, case: Case) -> Iterator[Integral]:
         yield integral.of(replaced(integral.integrand, {step: plain or step}))
         return
     for smooth in cut_at(breaks_of(integral.of(argument), case), integral, case):
-        if not smooth.sample(case).is_real(argument):
-            yield smooth.of(replaced(smooth.integrand, {step: _of_complex(step, case)}))
+        if not (interior := smooth.interior(case)).shows_real(argument):
+            yield smooth.of(replaced(smooth.integrand, {step: _of_complex(step, interior)}))
             continue
         find = whole_values_between if step.label == "floor" else zeros_between
         for piece in cut_at(
@@ -82,22 +134,28 @@ def _without(step: Call, integral: Integral, case: Case) -> Iterator[Integral]:
 def _value_on(piece: Integral, step: Call, case: Case) -> Expression:
     if step.label == "conjugate":
         return step.argument
+    if step.label != "floor":
+        return piece.interior(case).sign(step.argument) * (step.argument if step.label == "Abs" else ONE)
     height = at(step.argument, piece.inside())
-    height = simplify(height, case) if height.symbols else height
-    if step.label == "floor":
-        return number(case.floor(height))
-    return case.sign(height) * (step.argument if step.label == "Abs" else ONE)
+    return number(case.floor(simplify(height, case) if height.symbols else height))
 
 
 def _of_complex(step: Call, case: Case) -> Expression:
-    try:
-        real, imaginary = real_and_imaginary(step.argument, case)
-    except UndecidedError:  # by Schwarz's reflection principle, which holds off the cuts
-        if IMAGINARY_UNIT not in nodes(step.argument) or step.label != "Abs":
-            raise
-        case.findings.is_exact = False
-        return (step.argument * replaced(step.argument, {IMAGINARY_UNIT: -IMAGINARY_UNIT})) ** HALF
+    if step.label == "Abs" and (modulus := _modulus_by_factors(step.argument, case)) is not None:
+        return modulus
+    real, imaginary = real_and_imaginary(step.argument, case)
     modulus = add(real**2, imaginary**2) ** HALF
     if step.label == "floor" or step.argument is real:
         raise UndecidedError
     return {"Abs": modulus, "sign": step.argument / modulus, "conjugate": 2 * real - step.argument}[step.label]
+
+
+def _modulus_by_factors(argument: Expression, case: Case) -> Expression | None:
+    """Returns the modulus of a product, an exponential or a real power in terms of plainer moduli."""
+    if isinstance(argument, Product):
+        return multiply(*(call("Abs", factor) for factor in argument.arguments))
+    if isinstance(argument, Power) and case.shows_real(argument.exponent):
+        return call("Abs", argument.base) ** argument.exponent
+    if isinstance(argument, Call) and argument.label == "exp":
+        return call("exp", real_and_imaginary(argument.argument, case)[0])
+    return None

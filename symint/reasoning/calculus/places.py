@@ -1,66 +1,59 @@
-"""Where a function vanishes, or crosses the real axis, strictly between two limits.
+"""Finds every place where a function vanishes, or crosses the real axis, strictly between two limits.
 
 The function is reduced to polynomials in one kernel each. Those are solved for the kernel, the kernel for its
-argument, and so on inwards. What cannot be solved in that way is scanned, and the case is then no longer exact.
+argument, and so on inwards. Other zeros are isolated, by enclosures or between the zeros of the derivative. No zero is
+ever missed: where these methods fail, `UndecidedError` is raised.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import pairwise
 
-from flint import acb, arb
-
-from symint.core.expression import INFINITIES, PI, ZERO, Call, Expression, Number, X, call, nodes, number, substitute
+from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, varies
+from symint.core.expression import PI, ZERO, Call, Expression, Sum, X, call, nodes, substitute, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.formulas import formula
-from symint.core.expression.primitives import bases, poles, to_primitives
-from symint.core.expression.signs import Signs
-from symint.core.numerics.balls import is_nonzero, midpoint, sign_of, to_ball
-from symint.core.numerics.curves import Curve
-from symint.core.numerics.precision import precision
-from symint.core.numerics.roots import real_roots
+from symint.core.expression.primitives import bases, has_unknown_function, to_primitives
+from symint.core.expression.signs import Sign, Signs
+from symint.core.numerics.balls import is_nonzero, sign_of
 from symint.errors import InputError
 from symint.reasoning.assumptions.boundaries import LEVEL, boundaries, univariate
-from symint.reasoning.assumptions.intervals import Bounds
-from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
-from symint.reasoning.calculus.constants import real_and_imaginary, simplify
-from symint.reasoning.calculus.integrals import Integral, at, is_between
+from symint.reasoning.calculus.constants import is_real, real_and_imaginary, simplify
+from symint.reasoning.calculus.integrals import Integral, at, is_approximate, is_between
+from symint.reasoning.calculus.isolation import (
+    clear_of_approximate_ends,
+    enclosure_near,
+    has_no_zero,
+    is_beside,
+    isolated_zeros,
+    polynomial_zeros,
+    sole_zero,
+)
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.roots import roots_of
 
 MAX_PLACES = 400
-MAX_BISECTIONS = 64  # balls that are tried, to show that a function has no zero
-SCAN_POINTS, SCAN_BITS = 200, 400
-APPROXIMATE = 2**200  # a place that has no closed form is known to one part in so many
-
-_MARK = 2**400 + 181  # a prime, which is in the denominator of such a place and of no number that a caller would write
+MAX_DERIVATIVES = 3  # whose zeros are sought, to isolate those of a function between them
+MAX_SIZE = 200  # nodes of a function whose derivative is taken for that
 
 
 class EndlessError(UndecidedError):
     """There are too many places to list, or their number depends on a whole parameter."""
 
 
-def is_approximate(place: Expression) -> bool:
-    return isinstance(place, Number) and place.label.denominator % _MARK == 0
-
-
-def _approximate(place: Fraction) -> Expression:
-    above = round(place * _MARK)
-    return number(Fraction(above + (above % _MARK == 0), _MARK))
-
-
 def zeros_between(function: Expression, span: Integral, case: Case, crossings: bool = False) -> list[Expression]:
-    """In no order. The function is made of primitives, with no step. Its poles may be among the places."""
-    finder = _Finder(span, case)
-    factors = [function] if crossings else bases([function])
-    return [place for factor in factors if "x" in factor.symbols for place in finder.of(factor, crossings)]
+    """Returns the places in no order, perhaps with some others among them.
+
+    The function is made of primitives, and has no step, pole or branch point between the limits.
+    """
+    return _Finder(span, case).of_product(function, crossings)
 
 
 def whole_values_between(function: Expression, span: Integral, case: Case) -> list[Expression]:
-    """Where a real function with no break is a whole number."""
+    """Returns the places where a real function with no break is a whole number."""
     finder = _Finder(span, case)
     return [place for whole in finder.wholes(function) for place in finder.of(distribute(function - whole), False)]
 
@@ -72,7 +65,9 @@ def in_order(places: Sequence[Expression], case: Case) -> list[Expression]:
     kept = ordered[:1]
     for place in ordered[1:]:
         if is_approximate(place) or is_approximate(kept[-1]):
-            is_new: int = case.approximately(place - kept[-1]) * APPROXIMATE > 1
+            if not case.is_concrete(place, kept[-1]):
+                raise UndecidedError
+            is_new: int = not is_beside(place, kept[-1], case)
         elif (is_new := case.compare(place, kept[-1])) < 0:
             raise UndecidedError  # they are too close for their digits to have sorted them
         kept[len(kept) - (not is_new) :] = [place if is_new else min(kept[-1], place, key=is_approximate)]
@@ -80,95 +75,132 @@ def in_order(places: Sequence[Expression], case: Case) -> list[Expression]:
 
 
 class _Finder:
-    def __init__(self, span: Integral, case: Case) -> None:
-        self._span, self._case = span, case
+    def __init__(self, span: Integral, case: Case, depth: int = 0) -> None:
+        self._span, self._case, self._depth = clear_of_approximate_ends(span), case, depth
+        self._interior = self._span.interior(case)
+
+    def of_product(self, function: Expression, crossings: bool) -> list[Expression]:
+        factors = [function] if crossings else bases([function])
+        return [place for factor in factors if "x" in factor.symbols for place in self.of(factor, crossings)]
 
     def of(self, function: Expression, crossings: bool) -> list[Expression]:
         if self._plainly_has_none(function, crossings):
             return []
+        if has_unknown_function(function):
+            raise UndecidedError
         try:
-            edges = [edge for edge in boundaries(function, Signs(), crossings) if "x" in edge.symbols]
-            places = [place for edge in edges for place in self._solve(edge, ZERO)]
+            with self._case.attempt() as findings:
+                term = self._dominated_term(function)
+                places = self._solved(function, crossings) if term is None else self.of_product(term, False)
+            self._case.adopt(findings)
         except EndlessError:
             raise
         except FAILS:
-            return self._scan(function, crossings)
-        sample = self._span.sample(self._case)
-        if not all(sample.is_real(node) for node in nodes(*edges) if isinstance(node, Call)):
-            return self._scan(function, crossings) + places  # the boundaries take each kernel to be real
+            places = self._isolated(function) if self._interior.shows_real(function) else self._of_complex(function)
         return [place for place in places if not self._is_spurious(function, place, crossings)]
 
     def _plainly_has_none(self, function: Expression, crossings: bool) -> bool:
         span, case = self._span, self._case
-        if case.assumptions.bounds.keeps_one_sign(function):
+        if isinstance(function, Call) and not (function.function.has_zeros or crossings):
             return True
-        if span.low.symbols or span.high.symbols:
-            return False
-        ends = [Relation(X - end, side) for end, side in zip(span.ends, "><", strict=True) if end not in INFINITIES]
-        if Bounds([*case.assumptions.comparisons, *ends]).keeps_one_sign(function):
+        if span.plain_sign(function, case):
             return True
-        return span.is_finite and function.symbols == {"x"} and self._bisection_finds_none(function, crossings)
+        is_concrete = span.is_finite and case.is_concrete(function, *span.ends)
+        return is_concrete and has_no_zero(function, span, case, crossings)
 
-    def _bisection_finds_none(self, function: Expression, crossings: bool) -> bool:
-        curve = Curve(function, {})
-        ends = [self._case.ball(end).real for end in self._span.ends]
-        with precision(64):
-            if not all(is_nonzero(curve(acb(end))) for end in ends):
-                return False
-            waiting = [(ends[0], ends[1])]
-            for _ in range(MAX_BISECTIONS):
-                low, high = waiting.pop()
-                ball = curve(acb(low.union(high)))
-                may_cross = crossings and ball.imag.contains(0) and not ball.imag.is_zero()
-                if not is_nonzero(ball) or may_cross:
-                    middle = ((low + high) / 2).mid()
-                    waiting += [(low, middle), (middle, high)]
-                if not waiting:
-                    return True
-        return False
+    def _dominated_term(self, function: Expression) -> Expression | None:
+        """Returns one term of a sum whose terms have one sign. The sum is zero only where that term is."""
+        signs = {self._case.assumptions.signs.of(term) for term in terms_of(function)}
+        is_one_sided = isinstance(function, Sum) and signs in ({Sign.POSITIVE}, {Sign.NEGATIVE})
+        if not (is_one_sided and self._case.is_concrete(function) and all(map(varies, function.arguments))):
+            return None
+        return min(function.arguments, key=lambda term: (bool(calls(term, "sin", "cos")), term.size))
+
+    def _solved(self, function: Expression, crossings: bool) -> list[Expression]:
+        edges = [edge for edge in boundaries(function, Signs(), crossings) if "x" in edge.symbols]
+        kernels = (node for node in nodes(*edges) if isinstance(node, Call) and (crossings or "x" in node.symbols))
+        if not all(map(self._interior.shows_real, kernels)):
+            raise UndecidedError  # the boundaries take each kernel to be real
+        return [place for edge in edges for place in self._solve(edge, ZERO)]
+
+    def _of_complex(self, function: Expression) -> list[Expression]:
+        """Where it vanishes or crosses the real axis, its imaginary part is zero."""
+        real, imaginary = real_and_imaginary(function, self._interior)
+        part = to_primitives(real if imaginary is ZERO else imaginary)
+        if self._depth == MAX_DERIVATIVES:
+            raise UndecidedError
+        for factor in (each for each in bases([part]) if "x" not in each.symbols):
+            self._case.exclude(factor)
+        return _Finder(self._span, self._case, self._depth + 1).of_product(part, False)
+
+    def _isolated(self, function: Expression) -> list[Expression]:
+        if self._case.is_concrete(function, *self._span.ends):
+            with suppress(UndecidedError):
+                return isolated_zeros(function, self._span, self._case)
+        return self._between_turning_points(function)
+
+    def _between_turning_points(self, function: Expression) -> list[Expression]:
+        """By Rolle's theorem, it has one zero between two turning points if its sign changes, and else none."""
+        span, case = self._span, self._case
+        if self._depth == MAX_DERIVATIVES or function.size > MAX_SIZE:
+            raise UndecidedError
+        rate = to_primitives(together(primitive_derivative(function, "x")))
+        turning = in_order(_Finder(span, case, self._depth + 1).of_product(rate, False), case)
+        signs = [self._sign_at_end(function, span.low, 1)]
+        signs += [self._sign_at(function, place) for place in turning]
+        signs.append(self._sign_at_end(function, span.high, -1))
+        if not any(signs):
+            raise UndecidedError  # it is zero throughout
+        places = [place for place, sign in zip(turning, signs[1:], strict=False) if not sign]
+        for (low, first), (high, second) in pairwise(zip([span.low, *turning, span.high], signs, strict=True)):
+            if first * second < 0:
+                if not case.is_concrete(function, low, high):
+                    raise UndecidedError  # no formula gives this zero for all the parameters of a case
+                places.append(sole_zero(function, Integral(function, low, high), first, case))
+        return places
+
+    def _sign_at(self, function: Expression, place: Expression) -> int:
+        if not is_approximate(place):
+            return self._case.sign(simplify(at(function, place), self._case))
+        if self._case.is_concrete(function) and (side := sign_of(enclosure_near(function, place, self._case).real)):
+            return side
+        raise UndecidedError
+
+    def _sign_at_end(self, function: Expression, end: Expression, side: int) -> int:
+        if (found := limit(function, end, side, self._case)).kind == "oscillating":
+            raise UndecidedError
+        return self._case.sign(found.value)
 
     def _is_spurious(self, function: Expression, place: Expression, crossings: bool) -> bool:
         """Eliminating roots and sines brings in zeros of their conjugates."""
         if is_approximate(place):
-            with precision(SCAN_BITS):
-                near = acb(to_ball(place.label).real + arb(0, 1) / APPROXIMATE)
-                return not crossings and is_nonzero(Curve(function, self._case.setting)(near))
+            is_concrete = self._case.is_concrete(function) and not crossings
+            return is_concrete and is_nonzero(enclosure_near(function, place, self._case))
         with suppress(*FAILS):
-            value = at(function, place)
-            if not is_nonzero(self._case.ball(value)):
+            if not is_nonzero(self._case.ball(value := at(function, place))):
                 return False
             if crossings:
-                return not self._case.is_real(value)
+                return not is_real(value, self._case)
             if value.symbols:
-                self._case.exclude(simplify(value, self._case))  # this notes the signs on which that depends
+                self._case.exclude(simplify(value, self._case))  # this records the signs on which that depends
             return True
         return False
 
     def _solve(self, edge: Expression, level: Expression) -> list[Expression]:
-        """The zeros of a boundary, in which `LEVEL` stands for the level."""
+        """Returns the zeros of a boundary, in which `LEVEL` stands for the level."""
         generator, coefficients = univariate(edge, "x")
         given = [collect(substitute(each, {LEVEL.label: level})) for each in coefficients]
         try:
-            values, is_exact = roots_of(given, self._case, only_real=True), True
+            values = roots_of(given, self._case, only_real=True)
         except UndecidedError:
-            values, is_exact = self._approximate_roots(given), False
+            if generator is not X or not self._case.is_concrete(*given, *self._span.ends):
+                raise
+            values = polynomial_zeros(given, self._case)
+            if any(is_beside(value, end, self._case) for value in values for end in self._span.ends):
+                raise
         if isinstance(generator, Call):
-            places = [place for value in values for place in self._where(generator, value)]
-        else:
-            places = [value for value in values if is_between(value, self._span, self._case)]
-        return places if is_exact else [self._marked(place) for place in places]
-
-    def _marked(self, place: Expression) -> Expression:
-        self._case.findings.is_exact = False
-        with precision(SCAN_BITS):
-            return _approximate(midpoint(Curve(place, self._case.setting)(acb(0)).real))
-
-    def _approximate_roots(self, coefficients: list[Expression]) -> list[Expression]:
-        with precision(SCAN_BITS):
-            roots = real_roots([Curve(each, self._case.setting)(acb(0)) for each in coefficients])
-        if any(each.symbols for each in coefficients):
-            self._case.findings.is_exact = False
-        return [_approximate(midpoint(root)) for root in roots]
+            return [place for value in values for place in self._where(generator, value)]
+        return [value for value in values if is_between(value, self._span, self._case)]
 
     def _where(self, kernel: Call, value: Expression) -> Iterator[Expression]:
         """The places at which a kernel has the value."""
@@ -199,76 +231,16 @@ class _Finder:
     def wholes(self, function: Expression) -> range:
         """The whole numbers among the values of a function, and perhaps those at the limits."""
         span, case = self._span, self._case
-        if any(zeros_between(pole, span, case) for pole in poles(function)):
-            raise EndlessError
-        turning = zeros_between(collect(primitive_derivative(function, "x")), span, case)
+        turning = zeros_between(to_primitives(collect(primitive_derivative(function, "x"))), span, case)
+        if any(map(is_approximate, turning)):
+            raise UndecidedError
         limits = [limit(function, span.low, 1, case), limit(function, span.high, -1, case)]
         values = [each.value for each in limits] + [simplify(at(function, place), case) for place in turning]
-        if any(each.kind != "finite" for each in limits) or any(
-            each.symbols & case.assumptions.integers for each in values
-        ):
+        whole_parameters = case.assumptions.integers
+        if any(each.kind != "finite" for each in limits) or any(each.symbols & whole_parameters for each in values):
             raise EndlessError
         floors = [case.floor(real_and_imaginary(value, case)[0]) for value in values]
         if max(floors) - min(floors) > MAX_PLACES:
             raise EndlessError
         least = min(values, key=case.approximately)
         return range(min(floors) + (not case.is_zero(distribute(least - min(floors)))), max(floors) + 1)
-
-    def _scan(self, function: Expression, crossings: bool) -> list[Expression]:
-        """Where the function changes sign on a grid, or turns and is zero there."""
-        self._case.findings.is_exact = False
-        if any(node.label in ("sin", "cos") and "x" in node.symbols for node in nodes(function)):
-            self._require_a_last_zero(function)
-        shares = [Fraction(1, 2**bits) for bits in (40, 20, 14, 10)]
-        shares += [Fraction(2 * index + 1, 2 * SCAN_POINTS + 1) for index in range(SCAN_POINTS)]
-        shares += [1 - share for share in shares[3::-1]]
-        low, high = (None if end in INFINITIES else self._case.approximately(end) for end in self._span.ends)
-        numeric = Integral(
-            ZERO, *(end if at is None else number(at) for end, at in zip(self._span.ends, (low, high), strict=True))
-        )
-        grid = [Fraction(numeric.inside(share).label) for share in shares]
-        curve = Curve(function, self._case.setting)
-        places = _sign_changes(curve, grid, crossings)
-        with suppress(InputError), precision(SCAN_BITS):  # it has no derivative in closed form
-            turns = _sign_changes(
-                Curve(primitive_derivative(to_primitives(function), "x"), self._case.setting), grid, False
-            )
-            places += [turn for turn in turns if abs(curve(to_ball(turn))) * APPROXIMATE < 1]
-        return [self._plainest(place) for place in places]
-
-    def _require_a_last_zero(self, function: Expression) -> None:
-        """No grid reaches infinity, where a function that oscillates may vanish without end."""
-        for end in (end for end in self._span.ends if end in INFINITIES):
-            try:
-                limit(call("sign", function), end, 1, self._case)
-            except UndecidedError:
-                raise EndlessError from None
-
-    def _plainest(self, place: Fraction) -> Expression:
-        """A short fraction or multiple of pi, if the scanned place is one."""
-        for unit in (number(1), PI):
-            share = (place / self._case.approximately(unit)).limit_denominator(24)
-            if abs(share * self._case.approximately(unit) - place) < Fraction(1, 2**100):
-                return collect(share * unit)
-        return _approximate(place)
-
-
-def _sign_changes(curve: Curve, grid: list[Fraction], crossings: bool) -> list[Fraction]:
-    def side(place: Fraction) -> int:
-        ball = curve(to_ball(place))
-        return (crossings and sign_of(ball.imag)) or sign_of(ball.real)
-
-    with precision(64):
-        signed = [(place, sign) for place in grid if (sign := side(place))]
-    brackets = [(low, high, first) for (low, first), (high, second) in pairwise(signed) if first != second]
-    if len(brackets) > SCAN_POINTS // 10:
-        raise EndlessError
-    found = []
-    with precision(SCAN_BITS):
-        for low, high, first in brackets:
-            for _ in range(APPROXIMATE.bit_length() + 40):
-                if not (sign := side(middle := (low + high) / 2)):
-                    break
-                low, high = (middle, high) if sign == first else (low, middle)
-            found.append(middle)
-    return found

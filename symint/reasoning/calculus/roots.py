@@ -10,7 +10,7 @@ from symint.core.algebra.quotients import together
 from symint.core.expression import HALF, IMAGINARY_UNIT, ONE, PI, ZERO, Expression, Number, call
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.constants import angle_of, real_and_imaginary, simplify
+from symint.reasoning.calculus.constants import angle_of, is_real, real_and_imaginary, simplify
 
 MAX_DEGREE = 24
 
@@ -41,14 +41,16 @@ def _roots(coefficients: Sequence[Expression], case: Case, only_real: bool) -> l
         discriminant = together(b**2 - 4 * a * c)
         if case.is_zero(discriminant):
             roots = [together(-b / (2 * a))]
-        elif case.is_real(discriminant) and (side := case.sign(discriminant)):
+        elif case.shows_real(discriminant) and (side := case.sign(discriminant)):
             root = simplify((side * discriminant) ** HALF, case) * (ONE if side > 0 else IMAGINARY_UNIT)
             roots = [(sign * root - b) / (2 * a) for sign in (-1, 1)]
+            if only_real and case.shows_real(a) and case.shows_real(b):
+                return roots if side > 0 else []
         else:
             roots = [(root - b) / (2 * a) for root in _nth_roots(discriminant, 2, case, only_real=False)]
     else:
         roots = _roots_of_unity(coefficients)
-    return [root for root in roots if not only_real or case.is_real(root)]
+    return [root for root in roots if not only_real or is_real(root, case)]
 
 
 def _roots_of_unity(coefficients: Sequence[Expression]) -> list[Expression]:
@@ -63,7 +65,7 @@ def _roots_of_unity(coefficients: Sequence[Expression]) -> list[Expression]:
 def _nth_roots(value: Expression, count: int, case: Case, only_real: bool) -> list[Expression]:
     if count == 1:
         return [value]
-    if case.is_real(value):
+    if is_real(value, case):
         side = case.sign(value)
         radius, angle = (side * value) ** Fraction(1, count), PI * int(side < 0)
         if only_real:

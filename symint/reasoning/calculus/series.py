@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from symint.core.expression import (
     IMAGINARY_UNIT,
@@ -33,7 +33,9 @@ from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.primitives import definition_of
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.constants import real_and_imaginary, simplify
+from symint.reasoning.calculus.constants import avoids_cut, real_and_imaginary, simplify
+
+Asked: TypeAlias = Callable[[Expression], Expression]
 
 _SLOT = symbol("slot'")
 
@@ -50,9 +52,12 @@ class Series(NamedTuple):
 class Expander:
     """Call it on a collected expression whose functions are all analytic, or `exp`, `log` and powers."""
 
-    def __init__(self, case: Case, h: Expression, count: int, ratio: Callable[[Expression], Expression]) -> None:
-        """Keeps `count` terms of each series. `ratio` gives the limit of a function over `h`."""
-        self._case, self._h, self._count, self._ratio = case, h, count, ratio
+    def __init__(self, case: Case, h: Expression, count: int, ratio: Asked, direction: Asked) -> None:
+        """Keeps `count` terms of each series. The case knows the signs that functions have for large x.
+
+        `ratio` gives the limit of a function over `h`, and `direction` the constant in a function's dominant term.
+        """
+        self._case, self._h, self._count, self._ratio, self._direction = case, h, count, ratio, direction
         self._known: dict[Expression, Series] = {}
 
     def __call__(self, expression: Expression) -> Series:
@@ -89,13 +94,13 @@ class Expander:
             case Product():
                 return reduce(self._product, parts)
             case Power(_, exponent) if "x" in exponent.symbols:
-                return self._exponential(self._product(parts[1], self._logarithm(parts[0])))
-            case Power(_, exponent):
-                return self._power(parts[0], exponent)
+                return self._exponential(self._product(parts[1], self._logarithm(node.base, parts[0])))
+            case Power():
+                return self._power(node, parts[0])
             case Call("exp"):
                 return self._exponential(parts[0])
             case Call("log"):
-                return self._logarithm(parts[0])
+                return self._logarithm(node.argument, parts[0])
             case Call() if definition := definition_of(node):
                 return self(definition)
             case Call() if not any("x" in each.symbols for each in node.arguments[:-1]):
@@ -158,35 +163,49 @@ class Expander:
         small = {each: value for each, value in rest.terms.items() if self._size(each) > 0}
         return series.terms.get(ZERO, ZERO), Series(small, series.errors)
 
-    def _power(self, base: Series, exponent: Expression) -> Series:
-        if exponent.label in (2, 3):
+    def _power(self, node: Power, base: Series) -> Series:
+        if (exponent := node.exponent).label in (2, 3):
             return reduce(self._product, [base] * exponent.label)
         if not (base.terms or base.errors) and self._case.sign(exponent) > 0:
             return base
         order, coefficient, small = self._normalised(base)
         scale = coefficient**exponent
+        if not (isinstance(exponent.label, int) and exponent.label > 0):
+            self._case.exclude(self._direction(coefficient))
         if not isinstance(exponent.label, int):
-            scale = simplify(scale * call("exp", exponent * self._winding(coefficient, small)), self._case)
+            scale = simplify(scale * call("exp", exponent * self._winding(node.base, coefficient, small)), self._case)
 
         def binomial(degree: int) -> Expression:
             return multiply(*((exponent - step) / (step + 1) for step in range(degree)))
 
         return self._product(Series({distribute(order * exponent): scale}), self._power_series(binomial, small))
 
-    def _logarithm(self, argument: Series) -> Series:
-        order, coefficient, small = self._normalised(argument)
-        first = simplify(call("log", coefficient) + order * self._h + self._winding(coefficient, small), self._case)
+    def _logarithm(self, argument: Expression, series: Series) -> Series:
+        order, coefficient, small = self._normalised(series)
+        self._case.exclude(self._direction(coefficient))
+        winding = self._winding(argument, coefficient, small)
+        first = simplify(call("log", coefficient) + order * self._h + winding, self._case)
         return self._power_series(
             lambda degree: number(Fraction(-((-1) ** degree), degree)) if degree else first, small
         )
 
-    def _winding(self, coefficient: Expression, small: Series) -> Expression:
-        """What the logarithm lacks, if its argument nears the negative axis from below."""
-        unreal = [each for each in small.terms.values() if "x" not in each.symbols and not self._case.is_real(each)]
-        if not unreal or not self._case.is_real(coefficient) or self._case.approximately(coefficient) > 0:
+    def _winding(self, argument: Expression, coefficient: Expression, small: Series) -> Expression:
+        """Returns what the logarithm's series lacks, which is -2*pi*I if its argument nears the cut from below."""
+        case = self._case
+        if case.shows_real(argument) or avoids_cut(self._direction(coefficient), 1, case):
             return ZERO
-        is_below = self._case.sign(real_and_imaginary(unreal[0], self._case)[1]) > 0
-        return -2 * PI * IMAGINARY_UNIT if is_below else ZERO
+        if not case.shows_real(coefficient):
+            if case.sign(real_and_imaginary(coefficient, case)[1]):
+                return ZERO  # the later terms are too small to carry it across the cut
+            raise UndecidedError
+        if case.sign(coefficient) >= 0:
+            raise UndecidedError
+        for term in small.terms.values():
+            if not case.shows_real(term) and (side := case.sign(real_and_imaginary(term, case)[1])):
+                return -2 * PI * IMAGINARY_UNIT if side > 0 else ZERO
+        if small.errors:
+            raise TooFewTermsError
+        return ZERO
 
     def _exponential(self, argument: Series) -> Series:
         constant, small = self._split(argument)

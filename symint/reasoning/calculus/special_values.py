@@ -48,6 +48,11 @@ def _gamma(argument: Expression) -> Expression | None:
     return formula("pi/(sin(pi*u)*gamma(1 - u))", u=argument) if value.denominator in (3, 4, 6) else None
 
 
+def _log_gamma(argument: Expression) -> Expression | None:
+    """The logarithm of the gamma function has the same branch only for a positive argument."""
+    return call("log", call("gamma", argument)) if (value := _rational(argument)) and value > 0 else None
+
+
 def _zeta(order: Expression) -> Expression | None:
     if (value := _rational(order)) is None or value.denominator != 1 or (value > 0 and value % 2):
         return None
@@ -174,6 +179,7 @@ _CYLINDER = "2*(n - 1)*Z(n - 1, z)/z - Z(n - 2, z)", "2*(n + 1)*Z(n + 1, z)/z - 
 _MODIFIED = "Z(n - 2, z) {} 2*(n - 1)*Z(n - 1, z)/z", "Z(n + 2, z) {} 2*(n + 1)*Z(n + 1, z)/z"
 _RULES: dict[str, Callable[..., Expression | None]] = {
     "gamma": _gamma,
+    "loggamma": _log_gamma,
     "zeta": _zeta,
     "hurwitz_zeta": _hurwitz,
     "polygamma": _polygamma,

@@ -16,7 +16,8 @@ from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_form, simplify
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.solving.definite.moves import Context, Move, Moves
+from symint.reasoning.calculus.moves import Move
+from symint.solving.definite.moves import Context, Moves
 
 MAX_TERMS = 40
 
@@ -79,7 +80,7 @@ def _three_terms(function: Expression, rate: Expression, case: Case) -> list[Exp
 def _of_exponential(p: Expression, q: Expression, index: Expression, case: Case) -> Expression:
     """The mean of z**index*exp(p*z + q/z). Either root of p*q will do."""
     name, square = "besseli", expand(p * q)
-    if not case.is_real(square):
+    if not case.shows_real(square):
         raise UndecidedError
     if case.approximately(square) < 0:
         name, square = "besselj", distribute(-square)
@@ -92,7 +93,7 @@ def _of_exponential(p: Expression, q: Expression, index: Expression, case: Case)
 def _of_logarithm(c: Expression, p: Expression, q: Expression, index: Expression, case: Case) -> Expression:
     """The mean of z**index*log(c + p*z + q/z), where the argument is scale*(1 + p*z/scale)*(1 + q/(z*scale))."""
     square = together(expand(c * c - 4 * p * q))
-    if not case.is_real(square) or case.sign(square) < 0 or case.sign(c) < 0:
+    if not case.shows_real(square) or case.sign(square) < 0 or case.sign(c) < 0:
         raise UndecidedError
     scale = together(simplify((c + square**HALF) / 2, case))
     if not (side := case.sign(index)):

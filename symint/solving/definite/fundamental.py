@@ -4,28 +4,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from symint.core.expression import INFINITIES, ZERO, Expression, Root, RootSum, X, add, nodes, symbol
-from symint.core.expression.collecting import collect
+from symint.core.expression import ZERO, Expression, symbol
 from symint.core.expression.derivative import derivative
-from symint.core.expression.primitives import cuts, poles, to_primitives
+from symint.core.expression.primitives import cuts, to_primitives
 from symint.core.numerics.balls import is_nonzero
-from symint.presenting.simplify.polish import Polisher
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
-from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
-from symint.reasoning.calculus.integrals import Integral
-from symint.reasoning.calculus.limits import limit
-from symint.reasoning.calculus.pieces import pieces_of
-from symint.reasoning.calculus.places import is_approximate
-from symint.solving.definite.moves import Context, Move, Moves, Taken
+from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
+from symint.reasoning.calculus.integrals import Integral, is_approximate
+from symint.reasoning.calculus.moves import Move
+from symint.solving.definite.moves import Context, Moves
 from symint.solving.rules.samples import Samples
 from symint.solving.search.best_first import Frontier, Search
 from symint.solving.search.quick import NEAR, SHORT_SEARCH
-from symint.verification.claim import Claim
-from symint.verification.exact import reduce_difference
 
 Finder: TypeAlias = Callable[[Expression, Samples], Expression | None]  # of an antiderivative, which is not yet checked
+Speller: TypeAlias = Callable[[Expression, Expression, Samples], list[Expression]]  # of one, by preference
 
 
 def by_search(reach: float, effort: float = float("inf")) -> Finder:
@@ -37,72 +32,42 @@ def by_search(reach: float, effort: float = float("inf")) -> Finder:
     return find
 
 
-class Theorem:
-    """For the pieces of one integral. The case stays exact only if each antiderivative is proved."""
+class Antiderivatives:
+    """Finds antiderivatives for the pieces of one integral, and keeps each for the next piece."""
 
-    def __init__(self, find: Finder, case: Case, wants_proof: bool = True) -> None:
-        self._find, self._case, self._wants_proof = find, case, wants_proof
+    def __init__(self, find: Finder, spell: Speller, case: Case) -> None:
+        self._find, self._spell, self._case = find, spell, case
         self._found: dict[Expression, Expression | None] = {}
 
-    def apply(self, piece: Integral) -> Move:
-        """Raises `UndecidedError` if no antiderivative or no limit is found, and `DivergesError` on a proof."""
+    def spellings(self, piece: Integral) -> list[Expression]:
+        """Returns several forms of one antiderivative, the best first. Raises `UndecidedError` if none is found."""
         if piece.integrand is ZERO:
-            return Move("the integrand is zero")
+            return [ZERO]
         if any(map(is_approximate, piece.ends)):
             raise UndecidedError
-        antiderivative = self._antiderivative(piece)
-        own = poles(to_primitives(piece.integrand))
-        for pole in poles(to_primitives(antiderivative)):
-            if pole.symbols and "x" not in pole.symbols and pole not in own:
-                self._case.exclude(pole)
-        taken = [
-            Taken(part.integrand, end, side, limit(part.integrand, end, side, self._case))
-            for part in self._continuous_parts(piece.of(antiderivative))
-            for end, side in zip(part.ends, (1, -1), strict=True)
-        ]
-        for each in (each for each in taken if each.limit.kind != "finite"):
-            raise (
-                DivergesError(each.place)
-                if self._case.findings.is_exact and each.place in piece.ends
-                else UndecidedError
-            )
-        value = simplify(add(*(-each.side * each.limit.value for each in taken)), self._case)
-        if any(isinstance(node, Root) for node in nodes(value)):
-            raise UndecidedError
-        return Move("fundamental theorem", value, antiderivative=antiderivative, limits=tuple(taken))
-
-    def _continuous_parts(self, antiderivative: Integral) -> list[Integral]:
-        """If its breaks are not found it is taken to have none, and quadrature must then confirm the value."""
-        with suppress(*FAILS):
-            if not any(isinstance(node, RootSum) for node in nodes(antiderivative.integrand)):
-                parts = pieces_of(antiderivative, self._case)
-                if not any(is_approximate(part.low) for part in parts):
-                    return parts
-        self._case.findings.is_exact = False
-        return [antiderivative]
-
-    def _antiderivative(self, piece: Integral) -> Expression:
-        sides = zip(piece.ends, "><", strict=True)
-        within = [Relation(X - end, side) for end, side in sides if end not in INFINITIES]
-        known = [*self._case.assumptions.relations, *(each for each in within if each.expression.symbols == {"x"})]
+        known = [*self._case.assumptions.relations, *piece.within(), *self._signs(piece)]
         for integrand in self._forms(piece):
-            samples = Samples(integrand, [*known, *self._signs(piece)])
+            samples = Samples(integrand, known)
             if integrand not in self._found or self._fails(self._found[integrand], piece):
                 self._found[integrand] = self._find(integrand, samples)
             if (raw := self._found[integrand]) is not None:
-                break
-        else:
+                return list(dict.fromkeys(self._spell(raw, integrand, samples)))
+        raise UndecidedError
+
+    def unproved_rise(self, piece: Integral, spellings: Sequence[Expression]) -> Move:
+        """Applies the theorem with no proof. If the antiderivative's breaks are not found, it is taken to have none."""
+        if piece.integrand is ZERO:
+            return Move("the integrand is zero")
+        antiderivative = next((each for each in spellings[-2:] if not self._fails(each, piece)), None)
+        if antiderivative is None:
             raise UndecidedError
-        polisher = Polisher(integrand, samples)
-        short = polisher.short(raw)
-        for candidate in dict.fromkeys([collect(polisher.real(short)), short, raw]) if self._wants_proof else ():
-            claim = Claim.of(piece.integrand, candidate, "x", known)
-            if reduce_difference(claim).proved or reduce_difference(claim, deeply=True).proved:
-                return candidate
-        if self._fails(short, piece):
-            raise UndecidedError
-        self._case.findings.is_exact = False
-        return short
+        parts = [piece.of(antiderivative)]
+        with suppress(*FAILS):
+            parts = continuous_parts(parts[0], self._case)
+        try:
+            return rise_over(piece, antiderivative, parts, self._case)
+        except DivergesError:
+            raise UndecidedError from None
 
     def _fails(self, candidate: Expression | None, piece: Integral) -> bool:
         """It may hold on another piece only, and quadrature does not feel a piece that adds little."""
@@ -123,7 +88,6 @@ class Theorem:
 
 
 def by_antiderivative(integral: Integral, context: Context) -> Moves:
-    theorem = Theorem(by_search(NEAR, SHORT_SEARCH), context.case, wants_proof=False)
     if context.pieces(integral) == [integral]:
-        with suppress(DivergesError):
-            yield theorem.apply(integral)
+        found = Antiderivatives(by_search(NEAR, SHORT_SEARCH), lambda raw, *_: [raw], context.case)
+        yield found.unproved_rise(integral, found.spellings(integral))

@@ -36,9 +36,11 @@ from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.hypergeometric import hypergeometric
 from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.moves import Move
+from symint.reasoning.calculus.poles import differentiated
 from symint.solving.definite.forms import regrouped, with_lowest_powers
-from symint.solving.definite.moves import Context, Move, Moves
-from symint.solving.definite.regularisation import MAX_LOGARITHMS, Term, differentiated, without_epsilon
+from symint.solving.definite.moves import Context, Moves
+from symint.solving.definite.regularisation import MAX_LOGARITHMS, Term, without_epsilon
 
 MAX_TERMS = 24
 

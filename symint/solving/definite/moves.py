@@ -1,32 +1,12 @@
 """What a method for definite integrals is given, and what it returns."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
-from symint.core.expression import ZERO, Expression
+from symint.core.expression import Expression
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
-from symint.reasoning.calculus.limits import Limit
-
-
-class Taken(NamedTuple):
-    """A limit that a method took."""
-
-    function: Expression
-    place: Expression
-    side: int
-    limit: Limit
-
-
-class Move(NamedTuple):
-    """The integral is `known` plus the parts, each times its coefficient."""
-
-    rule: str
-    known: Expression = ZERO
-    parts: tuple[tuple[Expression, Integral], ...] = ()
-    substitution: Expression | None = None  # the old variable, in terms of the new
-    antiderivative: Expression | None = None
-    limits: tuple[Taken, ...] = ()
+from symint.reasoning.calculus.moves import Move
 
 
 class Context(Protocol):

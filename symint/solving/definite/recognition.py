@@ -63,15 +63,15 @@ def _listed(text: str) -> list[Expression]:
     return list(formula(f"Max({text})").arguments)
 
 
-def closed_forms(value: acb, size: arb, bits: int, integral: Integral) -> Iterator[Expression]:
-    """Of a value that is known to so many bits. The plainest come first."""
+def closed_forms(value: acb, bits: int, integral: Integral) -> Iterator[Expression]:
+    """Yields guesses at a value that is known to so many bits, the plainest first.
+
+    A real or an imaginary part is taken to be zero only if its ball is exactly zero.
+    """
     guesser = _Guesser(bits, integral)
-    with precision(bits + 64):
-        is_noise = [not abs(part) > size * arb(2) ** (8 - bits) for part in (value.real, value.imag)]
-    real, imaginary = (
-        iter([ZERO]) if noise else guesser.guesses(part)
-        for part, noise in zip((value.real, value.imag), is_noise, strict=True)
-    )
+    if any(part.contains(0) and not part.is_zero() for part in (value.real, value.imag)):
+        return
+    real, imaginary = (iter([ZERO]) if part.is_zero() else guesser.guesses(part) for part in (value.real, value.imag))
     if (height := next(imaginary, None)) is not None:
         yield from (collect(guess + IMAGINARY_UNIT * height) for guess in real)
 

@@ -22,10 +22,10 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.derivative import derivative
 from symint.reasoning.calculus.cases import FAILS
-from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.integrals import Integral, at, is_approximate
 from symint.reasoning.calculus.limits import limit
-from symint.reasoning.calculus.places import is_approximate
-from symint.solving.definite.moves import Context, Move, Moves, Taken
+from symint.reasoning.calculus.moves import Move, Taken
+from symint.solving.definite.moves import Context, Moves
 from symint.solving.search.quick import antiderivative
 
 MAX_TERMS = 8

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from symint.core.expression import ZERO, Expression, X, add, call, factors_of, multiply, substitute
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, split_constant
-from symint.core.expression.derivative import derivative
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.limits import limit
@@ -35,12 +34,6 @@ class Term(NamedTuple):
             else:
                 rest.append(factor)
         return cls(constant, distribute(add(*powers)), logarithms, multiply(*rest))
-
-
-def differentiated(expression: Expression, count: int, by: Expression = EPSILON) -> Expression:
-    for _ in range(count):
-        expression = collect(derivative(expression, by.label))
-    return expression
 
 
 def without_epsilon(expression: Expression, case: Case) -> Expression:

@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from symint.core.algebra.shapes import exponent_of, factored, is_rational, linear_coefficient, split_rational
+from symint.core.algebra.shapes import exponent_of, is_rational, linear_coefficient, split_rational
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITY,
@@ -19,7 +19,6 @@ from symint.core.expression import (
     add,
     call,
     fold,
-    multiply,
     nodes,
     symbol,
     terms_of,
@@ -32,11 +31,12 @@ from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_form, real_and_imaginary, simplify
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.roots import roots_of
-from symint.solving.definite.moves import Context, Move, Moves
-from symint.solving.definite.regularisation import Term, differentiated, without_epsilon
+from symint.reasoning.calculus.moves import Move
+from symint.reasoning.calculus.poles import differentiated, poles_of
+from symint.solving.definite.moves import Context, Moves
+from symint.solving.definite.regularisation import Term, without_epsilon
 
-MAX_ORDER, MAX_TERMS = 12, 40
+MAX_TERMS = 40
 
 _Z = symbol("z'")
 
@@ -50,7 +50,7 @@ def along_the_line(integral: Integral, context: Context) -> Moves:
         exponent = ZERO if wave is ONE else exponent_of(wave)
         if exponent is None or (rate := ZERO if wave is ONE else linear_coefficient(exponent)) is None:
             return
-        if not case.is_real(frequency := distribute(expand(rate / IMAGINARY_UNIT))):
+        if not case.shows_real(frequency := distribute(expand(rate / IMAGINARY_UNIT))):
             return
         weight = partial(_weight, side=case.sign(frequency), case=case)
         total.append(PI * IMAGINARY_UNIT * _residues(rational, wave, weight, case))
@@ -120,7 +120,7 @@ def around_the_keyhole(integral: Integral, context: Context) -> Moves:
                 turned = simplify(call("log", -root), case)
                 sides = (
                     [turned, turned - 2 * PI * IMAGINARY_UNIT]
-                    if case.is_real(root) and case.sign(root) > 0
+                    if case.shows_real(root) and case.sign(root) > 0
                     else [turned]
                 )
                 branches = add(*(call("exp", exponent * side) for side in sides)) / len(sides)
@@ -151,21 +151,3 @@ def _residues(
             function = differentiated(cofactor * analytic, order - 1, X)
             terms.append(count * at(function, root) / math.factorial(order - 1))
     return add(*terms)
-
-
-def poles_of(rational: Expression, case: Case) -> Iterator[tuple[Expression, int, Expression]]:
-    """Each with its order, and the function times that power of x less the pole."""
-    ring, numerator, factors = factored(rational)
-    polynomials = [(ring.express(factor), order) for factor, order in factors]
-    for index, (factor, order) in enumerate(factors):
-        if order > MAX_ORDER:
-            raise UndecidedError
-        others = multiply(*(each**-count for each, count in polynomials[:index] + polynomials[index + 1 :]))
-        for root in roots_of([ring.constants.express(each) for each in factor], case):
-            taylor, current = [], factor
-            for degree in range(min(order, factor.degree)):
-                current = current.derivative() / (degree + 1)
-                taylor.append(expand(at(ring.express(current), root)) * ((X - root) ** degree if degree else ONE))
-            if others.symbols - {"x"}:
-                case.exclude(collect(add(*(part**2 for part in real_and_imaginary(at(1 / others, root), case)))))
-            yield root, order, collect(ring.express(numerator) * others / add(*taylor) ** order)

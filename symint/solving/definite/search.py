@@ -8,6 +8,7 @@ from symint.core.expression import ZERO, Expression, add
 from symint.reasoning.calculus.cases import FAILS, Case, Findings, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite import (
     fourier,
@@ -20,7 +21,7 @@ from symint.solving.definite import (
     symmetry,
     termwise,
 )
-from symint.solving.definite.moves import Method, Move
+from symint.solving.definite.moves import Method
 from symint.solving.search.depth_first import DepthFirstSearch
 
 MAX_SIZE = 400

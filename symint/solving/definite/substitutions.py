@@ -6,13 +6,11 @@ from contextlib import suppress
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls, coefficients, is_exponential, linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
-    INFINITIES,
     INFINITY,
     MINUS_INFINITY,
     ONE,
     ZERO,
     Expression,
-    Number,
     Sum,
     X,
     add,
@@ -25,26 +23,15 @@ from symint.core.expression import (
 )
 from symint.core.expression.angles import CIRCULAR, family_of, in_exponentials, in_single_angles
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced, split_constant
-from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
-from symint.core.expression.values import common_measure
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.limits import limit
-from symint.solving.definite.moves import Context, Move, Moves
+from symint.reasoning.calculus.moves import Move
+from symint.reasoning.calculus.substitution import common_unit, substituted
+from symint.solving.definite.moves import Context, Moves
 
 _STANDARD = ((ZERO, ONE), (ZERO, INFINITY), (ONE, INFINITY), (MINUS_INFINITY, INFINITY))
 _KERNEL = symbol("kernel'")
-
-
-def substituted(integral: Integral, old: Expression, new: Expression, case: Case) -> Integral:
-    """`old` is x in terms of the new variable, and `new` is its inverse, which is monotonic between the limits."""
-    ends = []
-    for end, side in zip(integral.ends, (1, -1), strict=True):
-        found = limit(new, end, side, case)
-        ends.append(found.value if found.kind == "finite" else INFINITIES[case.sign(found.value) > 0])
-    side = 1 if integral.sample(case).approximately(derivative(new, "x")) > 0 else -1
-    return Integral(collect(side * at(integral.integrand, old) * derivative(old, "x")), *ends[::side])
 
 
 def _changed(integral: Integral, old: Expression, new: Expression, context: Context) -> Move:
@@ -54,14 +41,6 @@ def _changed(integral: Integral, old: Expression, new: Expression, context: Cont
             raise UndecidedError
         changed = changed.simplified(context.case)
     return Move("substitution", parts=((ONE, changed),), substitution=old)
-
-
-def common_unit(rates: list[Expression], case: Case) -> Expression | None:
-    """The greatest positive one of which each rate is a whole multiple."""
-    ratios = [collect(rate / rates[0]) for rate in rates]
-    if not rates or not all(isinstance(ratio, Number) for ratio in ratios) or not case.is_real(rates[0]):
-        return None
-    return distribute(case.sign(rates[0]) * common_measure(ratio.label for ratio in ratios) * rates[0])
 
 
 def _angle_unit(integrand: Expression, case: Case) -> Expression | None:
@@ -104,7 +83,7 @@ def to_the_centre(integral: Integral, context: Context) -> Moves:
         return
     polynomials = (coefficients(node, 2) or coefficients(node, 1) for node in varying_nodes(integral.integrand))
     centres = dict.fromkeys(together(-each[1] / ((len(each) - 1) * each[0])) for each in polynomials if each)
-    for centre in [each for each in centres if each is not ZERO and context.case.is_real(each)][:2]:
+    for centre in [each for each in centres if each is not ZERO and context.case.shows_real(each)][:2]:
         move = _changed(integral, X + centre, X - centre, context)
         moved = move.parts[0][1]
         sums = {node: expand(node, "x") for node in varying_nodes(moved.integrand) if coefficients(node, 2)}

@@ -31,8 +31,9 @@ from symint.core.expression.primitives import cuts, to_primitives
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
-from symint.solving.definite.moves import Context, Move, Moves
+from symint.solving.definite.moves import Context, Moves
 
 MAX_FACTORS = 6
 SHARES = [Fraction(count, 10_007) for count in (1_289, 3_571, 4_397, 8_111)]
@@ -67,7 +68,7 @@ def _reflections(integral: Integral, case: Case) -> Iterator[tuple[Expression, E
             None, (coefficients(node, 2) for node in nodes(integral.integrand) if isinstance(node, Sum))
         )
         for square in dict.fromkeys([ONE, *(collect(c / a) for a, _, c in quadratics)]):
-            if case.is_real(square) and case.approximately(square) > 0:
+            if case.shows_real(square) and case.approximately(square) > 0:
                 yield square / X, square**HALF, 1 / X
 
 
@@ -132,7 +133,7 @@ def by_doubling(integral: Integral, context: Context) -> Moves:
 def by_periodicity(integral: Integral, context: Context) -> Moves:
     case, function = context.case, integral.integrand
     angles = (node.arguments[0] for node in nodes(function) if family_of(node) is CIRCULAR and varies(node))
-    rates = [rate for rate in map(linear_coefficient, angles) if rate and case.is_real(rate)]
+    rates = [rate for rate in map(linear_coefficient, angles) if rate and case.shows_real(rate)]
     if not (rates and integral.is_finite):
         return
     slowest = min(rates, key=lambda rate: abs(case.approximately(rate)))

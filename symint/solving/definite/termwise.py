@@ -14,7 +14,8 @@ from symint.core.expression.collecting import base_and_exponent, collect, distri
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import EPSILON, UndecidedError
 from symint.reasoning.calculus.integrals import Integral
-from symint.solving.definite.moves import Context, Move, Moves
+from symint.reasoning.calculus.moves import Move
+from symint.solving.definite.moves import Context, Moves
 from symint.solving.definite.regularisation import LOGARITHM, Term, without_epsilon
 
 MAX_PERIOD, MAX_TERMS = 24, 200
@@ -75,5 +76,5 @@ def _zeta(order: Expression, start: Expression, order_of_gamma: Expression) -> E
     if order_of_gamma.label in range(-MAX_TERMS, 1):  # its pole needs a further term
         if order is not ZERO:
             raise UndecidedError
-        return formula("1/2 - u + e*log(gamma(u)/sqrt(2*pi))", e=EPSILON, u=start)
+        return formula("1/2 - u + e*(loggamma(u) - log(2*pi)/2)", e=EPSILON, u=start)
     return call("hurwitz_zeta", order, start)

@@ -22,7 +22,7 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.primitives import has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero, value_at
 from symint.reasoning.calculus.towers import NoTowerError, Tower
@@ -55,6 +55,7 @@ class _Analysis:
 
     def __init__(self, integrand: Expression, tower: Tower) -> None:
         self.tower, self._is_real = tower, IMAGINARY_UNIT not in nodes(integrand)
+        self._has_unknowns = has_unknown_function(integrand)
         rational = tower.rewrite(integrand)
         self.field = field = tower.field(rational)
         self.found = reduce(field.of(rational) * field.derive(field.of(X)), field.levels[-1])
@@ -65,6 +66,8 @@ class _Analysis:
 
     @cached_property
     def special(self) -> Move | None:
+        if self._has_unknowns:
+            return None  # the tower has an exponential in its place, whose special integrals are not its own
         if not self.found.obstructions or not (whole := in_special_functions(self.found, self.tower, self.field)):
             return None
         move = as_move(whole[0], self.tower, self.field, is_real=False)

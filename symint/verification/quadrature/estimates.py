@@ -39,8 +39,7 @@ from symint.core.numerics.curves import Curve, sharp_summit
 from symint.core.numerics.oscillation import Phase, over_tail
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
-from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.cases import FAILS, Case, PointCase
 from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at, order
 from symint.reasoning.calculus.limits import limit
@@ -62,7 +61,7 @@ class NoEstimateError(Exception):
 
 def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estimate | None:
     """Of their sum, to so many bits of the integral of the modulus. Here the limits may be in either order."""
-    case = Case(Assumptions.of(), setting)
+    case = PointCase(setting)
     with suppress(NoEstimateError, *FAILS):
         return total([part for integral in integrals for part in _Quadrature(case, bits).of(integral)], bits)
     return None
@@ -80,7 +79,7 @@ def iterated_estimate(
         return _required(iterated_estimate(inner, outer[:-1], {**setting, name: midpoint(place.real)}, bits + 12)).value
 
     with suppress(NoEstimateError, *FAILS):
-        if not (side := order(ends[1], ends[0], Case(Assumptions.of(), setting))):
+        if not (side := order(ends[1], ends[0], PointCase(setting))):
             return total([], bits)
         low, high = (partial(Curve(end, setting), acb(0)) for end in ends[::side])
         tails = [way for way, end in zip((-1, 1), ends[::side], strict=True) if end in INFINITIES]

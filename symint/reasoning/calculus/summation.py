@@ -15,9 +15,8 @@ from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.hypergeometric import hypergeometric
 from symint.reasoning.calculus.integrals import at
 from symint.reasoning.calculus.limits import limit
+from symint.reasoning.calculus.poles import differentiated, poles_of
 from symint.reasoning.calculus.sums import antidifference
-from symint.solving.definite.regularisation import differentiated
-from symint.solving.definite.residues import poles_of
 
 
 def infinite_sum(term: Expression, case: Case) -> Expression:

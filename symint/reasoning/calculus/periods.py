@@ -33,12 +33,13 @@ from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.convergence import DivergesError, require_convergence_at_poles
+from symint.reasoning.calculus.integrals import Integral, at, is_approximate
+from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
-from symint.reasoning.calculus.places import is_approximate, zeros_between
-from symint.solving.definite.moves import Move
-from symint.solving.definite.substitutions import common_unit, substituted
-from symint.solving.definite.summation import infinite_sum, partial_sum
+from symint.reasoning.calculus.places import zeros_between
+from symint.reasoning.calculus.substitution import common_unit, substituted
+from symint.reasoning.calculus.summation import infinite_sum, partial_sum
 
 _COUNT, _PLACE = symbol("count'"), symbol("place'")  # of whole periods, and within one
 
@@ -77,7 +78,8 @@ def _summed(integral: Integral, period: Expression, case: Case) -> Expression:
         tails = [(function, start)] * (high is INFINITY) + [(at(function, -X), -start)] * (low is MINUS_INFINITY)
         return add(*(_endless_sum(_in_period(*tail, period, case), period, case) for tail in tails))
     term, periods = _in_period(function, low, period, case), together((high - low) / period)
-    inner = case.extended(**{_PLACE.label: Integral(term, ZERO, period).sample(case).setting["x"]})
+    _require_convergent_periods(term, period, case)
+    inner = _at_a_place(Integral(term, ZERO, period), case)
     partial = replaced(partial_sum(replaced(term, {X: _PLACE, _COUNT: X}), inner), {_PLACE: X, X: _COUNT})
     count = periods if case.assumptions.is_integer(periods) else number(case.floor(periods))
     last, first, further = (
@@ -88,8 +90,25 @@ def _summed(integral: Integral, period: Expression, case: Case) -> Expression:
     return refine(collect(last - first + rest), case.assumptions)
 
 
+def _in_any_period(case: Case) -> Case:
+    return case.extended(Relation(_COUNT, "integer"), Relation(_COUNT, ">="), **{_COUNT.label: Fraction(1_009)})
+
+
+def _at_a_place(piece: Integral, case: Case) -> Case:
+    within = (each.mapped(lambda side: replaced(side, {X: _PLACE})) for each in piece.within())
+    return case.extended(*within, **{_PLACE.label: piece.sample(case).setting["x"]})
+
+
+def _require_convergent_periods(term: Expression, period: Expression, case: Case) -> None:
+    """Poles in different periods could cancel in the sum, so each period must converge by itself."""
+    try:
+        require_convergence_at_poles(Integral(term, ZERO, period), _in_any_period(case))
+    except DivergesError:
+        raise UndecidedError from None
+
+
 def _endless_sum(term: Expression, period: Expression, case: Case) -> Expression:
-    """It is shown to converge at one place of the period. So its rate of decay must be the same at all."""
+    """Returns the sum over all periods. The rate at which its terms decay must be the same throughout the period."""
     for node in (node for node in nodes(term) if _COUNT.label in node.symbols):
         base, exponent = base_and_exponent(node)
         phase = node.arguments[0] if family_of(node) is CIRCULAR else exponent * call("log", base)
@@ -97,14 +116,13 @@ def _endless_sum(term: Expression, period: Expression, case: Case) -> Expression
             raise UndecidedError
     if any(_COUNT.label in cut.symbols for cut in cuts(to_primitives(term))):
         raise UndecidedError
-    case.findings.is_exact = False
-    pieces = pieces_of(Integral(term, ZERO, period), case.extended(**{_COUNT.label: Fraction(1_009)}))
-    if any(is_approximate(piece.high) for piece in pieces):
+    _require_convergent_periods(term, period, case)
+    pieces = pieces_of(Integral(term, ZERO, period), _in_any_period(case))
+    if any(is_approximate(piece.high) or _COUNT.label in piece.high.symbols for piece in pieces):
         raise UndecidedError
     branches = []
     for piece in pieces:
-        inner = case.extended(**{_PLACE.label: piece.sample(case).setting["x"]})
-        total = infinite_sum(replaced(piece.integrand, {X: _PLACE, _COUNT: X}), inner)
+        total = infinite_sum(replaced(piece.integrand, {X: _PLACE, _COUNT: X}), _at_a_place(piece, case))
         branches += [replaced(total, {_PLACE: X}), call("Lt", X, piece.high)]
     return call("Piecewise", *branches[:-1], ONE) if pieces[1:] else branches[0]
 
@@ -112,9 +130,12 @@ def _endless_sum(term: Expression, period: Expression, case: Case) -> Expression
 def _straightened(integral: Integral, argument: Expression, case: Case) -> Move:
     """The argument of a step becomes the variable. It must be monotonic."""
     rate, inverse, sample = collect(derivative(argument, "x")), _inverse(argument, _PLACE), integral.sample(case)
-    is_smooth = len(pieces_of(integral.of(argument), case)) == 1 and sample.is_real(argument)
+    is_smooth = len(pieces_of(integral.of(argument), case)) == 1 and integral.interior(case).shows_real(argument)
+    # The inverse has separate branches, so one place tells which of them this is.
     is_inverse = sample.ball(substitute(inverse, {_PLACE.label: argument}) - X).contains(0)
-    if not (is_smooth and is_inverse) or zeros_between(to_primitives(rate), integral, case):
+    if not (is_smooth and is_inverse and case.is_concrete(argument)) or zeros_between(
+        to_primitives(rate), integral, case
+    ):
         raise UndecidedError
     old = collect(replaced(inverse, {_PLACE: X}))
     marked = integral.of(replaced(integral.integrand, {argument: _PLACE}))

@@ -8,14 +8,13 @@ from symint.core.expression import HALF, INFINITIES, ONE, Call, Expression, add,
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import IMPULSE_NAMES
-from symint.core.expression.primitives import to_primitives
 from symint.errors import InputError
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
-from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.integrals import Integral, at, is_approximate
 from symint.reasoning.calculus.limits import is_continuous_at
-from symint.reasoning.calculus.pieces import has_steps
-from symint.reasoning.calculus.places import in_order, is_approximate, zeros_between
+from symint.reasoning.calculus.pieces import has_steps, pieces_of, zeros_of
+from symint.reasoning.calculus.places import in_order
 
 MAX_ORDER = 20  # of a derivative
 
@@ -35,20 +34,23 @@ def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -
     argument, order = impulse.argument, impulse.arguments[1].label if impulse.arguments[1:] else 0
     if calls(weight, *IMPULSE_NAMES) or has_steps(argument) or order not in range(MAX_ORDER):
         raise UndecidedError
+    pieces = pieces_of(integral.of(argument), case)
+    if not all(piece.interior(case).shows_real(argument) for piece in pieces):
+        raise UndecidedError
     rate = collect(derivative(argument, "x"))
     for _ in range(order):  # by parts
         weight = collect(-derivative(weight / rate, "x"))
-    shares: dict[Expression, Expression] = dict.fromkeys(
-        in_order(zeros_between(to_primitives(argument), integral, case), case), ONE
-    )
+    shares: dict[Expression, Expression] = dict.fromkeys(in_order(zeros_of(argument, integral, case), case), ONE)
     for end in integral.ends:
         with suppress(InputError):  # the argument has a pole there
-            if end not in INFINITIES and case.is_zero(at(argument, end)):
+            if end not in INFINITIES and not case.sign(simplify(at(argument, end), case)):
                 shares[end] = HALF
     for place, share in shares.items():
         if is_approximate(place) or not case.is_zero(at(argument, place)) or not is_continuous_at(weight, place, case):
             raise UndecidedError
         if order and share is HALF:  # the parts would leave an impulse at the limit
+            raise UndecidedError
+        if not is_continuous_at(rate, place, case):
             raise UndecidedError
         case.exclude(slope := simplify(at(rate, place), case))
         yield share * at(weight, place) / call("Abs", slope)

@@ -1,36 +1,46 @@
-"""One definite integral as the methods see it, and what they conclude about it."""
+"""One definite integral as it is asked about, and what the verifier concludes about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from symint.core.expression import Expression
-from symint.core.numerics.quadrature import Estimate
+from symint.core.numerics.balls import Point
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.integrals import Integral
-from symint.solving.definite.moves import Move
+from symint.reasoning.calculus.moves import Move
+from symint.verification.quadrature import Estimate
+
+Check: TypeAlias = Literal["proved", "numeric", "recognised"]
+CHECKS: tuple[Check, ...] = ("proved", "numeric", "recognised")  # from the strongest to the weakest
+
+
+def weakest(*checks: Check) -> Check:
+    return max(checks, key=CHECKS.index, default="proved")
 
 
 class Question(NamedTuple):
     integral: Integral  # its limits may be in either order
     assumptions: Assumptions
     principal_value: bool = False
-    bits: int = 0  # of the estimate that is wanted if there is no closed form
+    bits: int = 0  # of the digits that are wanted if there is no closed form
     antiderivatives: list[Expression] | None = None  # from other sources; if there is a list, no method is tried
     outer: frozenset[str] = frozenset()  # variables of enclosing integrals, whose single values do not matter
 
 
-@dataclass
+@dataclass(frozen=True)
 class Outcome:
-    """It holds for all parameters that meet the assumptions and the conditions."""
+    """It holds for all parameters that meet the assumptions and the conditions. Only the verifier makes one."""
 
     value: Expression | None = None
     diverges_at: Expression | None = None
-    conditions: list[Relation] = field(default_factory=list)
-    is_proved: bool = False
-    moves: list[tuple[Integral, Move]] = field(default_factory=list)
+    conditions: Sequence[Relation] = ()
+    check: Check = "proved"
+    moves: Sequence[tuple[Integral, Move]] = ()
     antiderivative: Expression | None = None  # if one served throughout, and was proved
     estimate: Estimate | None = None  # the quadrature that checked it, or that stands in for a value
+    setting: Point = field(default_factory=dict)  # that suggested its case
 
     @property
     def is_settled(self) -> bool:

@@ -1,0 +1,27 @@
+"""Changes the variable of a definite integral."""
+
+from symint.core.expression import INFINITIES, Expression, Number
+from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.derivative import derivative
+from symint.core.expression.values import common_measure
+from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.limits import limit
+
+
+def substituted(integral: Integral, old: Expression, new: Expression, case: Case) -> Integral:
+    """`old` is x in terms of the new variable, and `new` is its inverse, which is monotonic between the limits."""
+    ends = []
+    for end, side in zip(integral.ends, (1, -1), strict=True):
+        found = limit(new, end, side, case)
+        ends.append(found.value if found.kind == "finite" else INFINITIES[case.sign(found.value) > 0])
+    side = 1 if integral.sample(case).approximately(derivative(new, "x")) > 0 else -1
+    return Integral(collect(side * at(integral.integrand, old) * derivative(old, "x")), *ends[::side])
+
+
+def common_unit(rates: list[Expression], case: Case) -> Expression | None:
+    """Returns the greatest positive number of which each rate is a whole multiple."""
+    ratios = [collect(rate / rates[0]) for rate in rates]
+    if not rates or not all(isinstance(ratio, Number) for ratio in ratios) or not case.shows_real(rates[0]):
+        return None
+    return distribute(case.sign(rates[0]) * common_measure(ratio.label for ratio in ratios) * rates[0])

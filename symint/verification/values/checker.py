@@ -1,0 +1,289 @@
+"""Judges certificates for one integral, in the case of one setting. Nothing else makes an outcome with a value."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, islice
+
+from flint import arb
+
+from symint.budget import at_most
+from symint.caching import cached_property
+from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
+from symint.core.expression.collecting import distribute
+from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
+from symint.core.expression.sharing import shared
+from symint.core.numerics.balls import Point, is_nonzero
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
+from symint.reasoning.calculus.convergence import DivergesError
+from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.moves import Move
+from symint.reasoning.calculus.tidying import tidied
+from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
+from symint.verification.claim import Claim
+from symint.verification.conditions import without_implied
+from symint.verification.exact import reduce_difference
+from symint.verification.quadrature import Estimate, enclose, relative
+from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
+from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
+from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
+from symint.verification.values.outcomes import Check, Outcome, Question
+from symint.verification.values.preparation import Preparation
+from symint.verification.values.regions import connected, far_settings, holds, linear_poles, with_signs
+
+VETO_SHARE = 0.25  # of the time that is left
+FAR_CANCELLED = 80  # bits of cancellation, past which a nearer setting is confirmed in place of a far one
+
+
+class Checker:
+    """The solver reads `integral`, `pieces`, `assumptions` and `setting`, and calls `submit`.
+
+    The checker takes nothing from a certificate on trust. It has its own oracle, which finds the breaks and decides
+    convergence. Raises one of `FAILS` if the integral cannot even be prepared.
+    """
+
+    def __init__(self, question: Question, oracle: Oracle) -> None:
+        self.question, self._oracle, self._case = question, oracle, oracle.case
+        self.assumptions, self.setting = question.assumptions, oracle.case.setting
+        self._prepared = prepared = Preparation(question, oracle)
+        self.integral, self.pieces = prepared.integral, prepared.pieces
+        self._quadratures = Quadratures(prepared.for_quadrature)
+        self._enclosures: dict[int, Estimate | None] = {}
+        self._outcome: Outcome | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        """If nothing was accepted, the outcome's conditions still tell which case was tried."""
+        if self._outcome:
+            return self._outcome
+        found = self._enclosures.get(self.question.bits) if self._prepared.known is ZERO else None
+        digits = -found if found and self._prepared.side < 0 else found
+        return Outcome(conditions=self._case.findings.conditions, estimate=digits, setting=self.setting)
+
+    @property
+    def may_confirm(self) -> bool:
+        """Whether any value could be confirmed. If not, a search for one would be wasted."""
+        if self.setting:
+            is_analysable = self.pieces is not None or self.setting.keys() <= self.assumptions.integers
+            return is_analysable and self._has_a_meaning and self._convergence.truth is Truth.TRUE
+        return self._has_a_meaning and (self._convergence.truth is Truth.TRUE or self.digits(VETO_BITS) is not None)
+
+    def submit(self, certificate: Certificate) -> bool:
+        """Returns whether it was accepted. It then takes the place of any earlier outcome."""
+        outcome = None
+        with suppress(*FAILS):
+            match certificate:
+                case ByAntiderivatives(pieces):
+                    outcome = self._by_antiderivatives(pieces)
+                case ByTheorems():
+                    outcome = self._by_theorems(certificate)
+                case FromDigits(value, bits):
+                    outcome = self._from_digits(value, bits)
+                case Divergence() if self._convergence.place is not None:
+                    outcome = self._divergent(self._convergence.place, self._convergence.conditions)
+        self._outcome = outcome or self._outcome
+        return outcome is not None
+
+    def digits(self, bits: int) -> Estimate | None:
+        """Returns so many bits of an integral without parameters, once it is known to converge."""
+        if self.setting or self._convergence.truth is Truth.FALSE or not self._has_a_meaning:
+            return None
+        if bits not in self._enclosures:
+            found = relative(enclose, self._prepared.for_quadrature, {}, bits)
+            converges = self._convergence.truth is Truth.TRUE or (found and found.method == "rigorous")
+            self._enclosures[bits] = found if converges else None
+        return self._enclosures[bits]
+
+    def plainly_differs(self, value: Expression) -> bool:
+        """Whether the first digits of `integral` rule out a value."""
+        if not self._quadratures.contradicts(value, {}) or (found := self.digits(VETO_BITS)) is None:
+            return False
+        return not overlaps(found, ball_of(value, {}, VETO_BITS))
+
+    def by_digits(self, value: Expression, least_bits: int = 0) -> Truth:
+        """Whether the digits of `integral` bear out a value, at a precision that shows every part of both."""
+        needed = max(least_bits, telling_bits(self.integral, value, self._case))
+        for bits in dict.fromkeys([VETO_BITS, CONFIRMING_BITS, min(needed, MOST_BITS)][2 * bool(least_bits) :]):
+            ball = ball_of(value, {}, bits + 16)
+            if (found := self.digits(bits)) is None or not ball.is_finite():
+                return Truth.UNKNOWN
+            if not overlaps(found, ball):
+                return Truth.FALSE
+        is_sharp = found is not None and min(found.value.rel_accuracy_bits(), ball.rel_accuracy_bits()) >= needed - 16
+        return Truth.TRUE if is_sharp and is_nonzero(ball) and not self._is_cut_off(found) else Truth.UNKNOWN
+
+    def of_prepared(self, value: Expression) -> Expression:
+        """Returns what `integral` must be worth if the integral that was asked about has this value."""
+        return distribute(self._prepared.side * value - self._prepared.known) if self._prepared.side else value
+
+    @property
+    def _has_a_meaning(self) -> bool:
+        """An unknown function has no digits, and a principal value has none until its poles are folded."""
+        is_unfolded = self.question.principal_value and self.pieces is None
+        return not (has_unknown_function(*self.integral) or (is_unfolded and self._convergence.truth is not Truth.TRUE))
+
+    @cached_property
+    def _convergence(self) -> Answer:
+        answer = self._oracle.ask(Converges(self.integral, self.pieces))
+        is_another_integral = self._prepared.unsummed or (self.question.principal_value and self.pieces is None)
+        return Answer(Truth.UNKNOWN) if answer.truth is Truth.FALSE and is_another_integral else answer
+
+    def _is_cut_off(self, found: Estimate | None) -> bool:
+        """Whether the integrand is negligible long before a finite limit. Digits cannot tell that from infinity."""
+        tiny = found.size * arb(2) ** -(FEWEST_BITS // 2) if found else arb(0)
+        for piece in self.pieces or [self.integral]:
+            for end, share in zip(piece.ends, (Fraction(1, 97), Fraction(96, 97)), strict=True):
+                if (
+                    end not in (*INFINITIES, ZERO)
+                    and 0 < abs(piece.sample(self._case, share).ball(piece.integrand)) < tiny
+                ):
+                    return True
+        return False
+
+    def _by_antiderivatives(self, given: Sequence[tuple[Integral, Expression]]) -> Outcome | None:
+        """Proves each antiderivative, finds its breaks, and takes its limits."""
+        case, prepared = self._case, self._prepared
+        if self.pieces is None or [piece for piece, _ in given] != list(self.pieces):
+            return None
+        try:
+            with case.attempt() as findings:
+                moves = [(piece, self._rise(piece, antiderivative)) for piece, antiderivative in given]
+                value = add(*(move.known for _, move in moves))
+                with suppress(*FAILS):
+                    value = tidied(value, case)
+        except DivergesError as error:
+            return None if prepared.unsummed else self._divergent(error.place, findings.conditions)
+        if len(moves) > 1:
+            rule = "principal value" if prepared.is_principal_value else "split at the breaks"
+            moves.insert(0, (self.integral, Move(rule, parts=tuple((ONE, piece) for piece in self.pieces))))
+        if prepared.has_endless_sum:  # the exchange of sum and integral is not proved
+            return self._by_theorems(ByTheorems(value, moves, findings.conditions))
+        conditions = self._conditions(*findings.conditions, *linear_poles(value, self.assumptions))
+        if self._is_vetoed(value, conditions):
+            return None
+        used = {antiderivative for _, antiderivative in given}
+        is_whole = not prepared.unsummed and all(piece.integrand is self.integral.integrand for piece, _ in given)
+        return self._valued(value, conditions, "proved", moves, used.pop() if is_whole and len(used) == 1 else None)
+
+    def _rise(self, piece: Integral, antiderivative: Expression) -> Move:
+        if piece.integrand is ZERO:
+            return Move("the integrand is zero")
+        if (needed := self.proof_of(piece, antiderivative)) is None:
+            raise UndecidedError
+        self._case.adopt(Findings(needed))
+        return rise_over(piece, antiderivative, continuous_parts(piece.of(antiderivative), self._case), self._case)
+
+    def proof_of(self, piece: Integral, antiderivative: Expression) -> list[Relation] | None:
+        """Returns the conditions under which algebra proves an antiderivative on a piece, or None if it does not."""
+        if not antiderivative.symbols <= {"x", *self.setting}:
+            return None
+        known = self.assumptions.relations
+        within = tuple(piece.within())
+        order = self._prepared.order.conditions if within and (piece.low.symbols or piece.high.symbols) else []
+        if _is_proved(piece.integrand, antiderivative, known + (() if order else within)):
+            return []
+        branching = frozenset[str]().union(*(cut.symbols for cut in cuts(to_primitives(antiderivative))))
+        signs = [Relation(symbol(name), "<>"[self.setting[name] > 0]) for name in sorted(branching - {"x"})]
+        needed = [*order, *(each for each in signs if holds([each], self.setting))]
+        return needed if needed and _is_proved(piece.integrand, antiderivative, (*known, *within, *needed)) else None
+
+    def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:
+        """Quadrature that disagrees, near or far, vetoes even a proved value."""
+        runs = far_settings(self.setting, self.assumptions.given(*conditions))
+        settings = chain([self.setting], *(islice(run, 1) for run in runs))
+        with at_most(VETO_SHARE):
+            if any(self._quadratures.contradicts(value, setting) for setting in settings):
+                return True
+        return self._is_vetoed_before_summing(value)
+
+    def _is_vetoed_before_summing(self, value: Expression) -> bool:
+        with at_most(VETO_SHARE, 0.5):
+            unsummed = self._prepared.unsummed
+            return unsummed is not None and Quadratures([unsummed]).contradicts(value, self.setting)
+        return False
+
+    def _by_theorems(self, certificate: ByTheorems) -> Outcome | None:
+        """Narrows the region to cells on which the integral and the value are analytic, and confirms each of them."""
+        value, moves, claimed = certificate
+        if not (self.may_confirm and value.symbols <= self.setting.keys() and holds(claimed, self.setting)):
+            return None
+        if self._quadratures.confirms(value, self.setting) is not Truth.TRUE:
+            return None
+        conditions: list[Relation] = []
+        if self.setting:
+            conditions = self._conditions(
+                *claimed, *self._analytic_region(value), *linear_poles(value, self.assumptions)
+            )
+            further, settings = connected(conditions, [*self.integral, value], self._oracle)
+            conditions = self._conditions(*conditions, *further)
+            if not self._is_confirmed_throughout(value, settings[1:], self.assumptions.given(*conditions)):
+                return None
+        return None if self._is_vetoed_before_summing(value) else self._valued(value, conditions, "numeric", moves)
+
+    def _analytic_region(self, value: Expression) -> list[Relation]:
+        found = [*self._case.findings.conditions, *self._prepared.order.conditions, *self._convergence.conditions]
+        if self.setting.keys() - self.assumptions.integers:
+            for answer in map(self._oracle.ask, [IsAnalytic(value), *map(IsAnalytic, self.pieces or ())]):
+                if answer.truth is not Truth.TRUE:
+                    raise UndecidedError
+                found += answer.conditions
+        return with_signs(found, self._oracle)
+
+    def _is_confirmed_throughout(self, value: Expression, cells: Sequence[Point], region: Assumptions) -> bool:
+        """Each further cell must be confirmed, and so must some setting away from the first. None may disagree."""
+        if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in cells):
+            return False
+        truths = []
+        for run in far_settings(self.setting, region):
+            for setting in run:
+                truths.append(self._quadratures.confirms(value, setting, FAR_CANCELLED))
+                if truths[-1] is not Truth.UNKNOWN:
+                    break
+            if Truth.FALSE in truths:
+                return False
+        return Truth.TRUE in truths or (not truths and self.setting.keys() <= region.integers)
+
+    def _from_digits(self, value: Expression, bits: int) -> Outcome | None:
+        if self.by_digits(value, 2 * bits) is not Truth.TRUE:
+            return None
+        move = Move("recognised from its digits, and confirmed at twice as many", value)
+        return self._valued(value, [], "recognised", [(self.integral, move)])
+
+    def _divergent(self, place: Expression, found: Sequence[Relation]) -> Outcome | None:
+        """An enclosure of the integral would contradict the proof, and so vetoes it."""
+        with at_most(VETO_SHARE):
+            integrals = self._prepared.for_quadrature
+            if self._quadratures.at(self.setting, VETO_BITS) and enclose(integrals, self.setting, VETO_BITS):
+                return None
+        conditions = self._conditions(*found, *self._prepared.order.conditions)
+        return Outcome(None, place, conditions, "proved", self._prepared.moves, setting=self.setting)
+
+    def _conditions(self, *found: Relation) -> list[Relation]:
+        """Returns these and the conditions of the preparation, less those that the others imply."""
+        noted = sorted(dict.fromkeys([*self._case.findings.conditions, *found]), key=lambda each: each.expression.size)
+        noted = [each for each in noted if each.side or not {each._replace(operator=side) for side in "<>"} & {*noted}]
+        with at_most(0.2), suppress(*FAILS):
+            return kept if (kept := without_implied(noted, self.assumptions.relations)) is not None else noted
+        return noted
+
+    def _valued(
+        self,
+        value: Expression,
+        conditions: Sequence[Relation],
+        check: Check,
+        moves: Sequence[tuple[Integral, Move]],
+        antiderivative: Expression | None = None,
+    ) -> Outcome:
+        prepared = self._prepared
+        whole = distribute(prepared.side * (prepared.known + value))
+        found = self._quadratures.finest(self.setting) or next(filter(None, self._enclosures.values()), None)
+        return Outcome(whole, None, conditions, check, [*prepared.moves, *moves], antiderivative, found, self.setting)
+
+
+@shared
+def _is_proved(integrand: Expression, antiderivative: Expression, known: tuple[Relation, ...]) -> bool:
+    claim = Claim.of(integrand, antiderivative, "x", known)
+    return reduce_difference(claim).proved or reduce_difference(claim, deeply=True).proved

@@ -1,0 +1,101 @@
+"""Judges anyone's value of a definite integral, against the value that the verifier accepts or against its digits."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from symint.budget import at_most
+from symint.caching import cached_property
+from symint.core.expression import Expression, number, substitute
+from symint.core.expression.sharing import sharing
+from symint.core.syntax.printing import to_text
+from symint.errors import Notice
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.oracle import Oracle
+from symint.verification.problem import Problem
+from symint.verification.values.checker import Checker
+from symint.verification.values.comparison import Comparison, compare, value_with
+from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised
+from symint.verification.values.outcomes import Question
+from symint.verification.values.regions import holds, settings_of
+from symint.verification.values.survey import Solver
+from symint.verification.verdict import Verdict, Verification
+
+MAX_PROBES = 3  # settings at which a value with parameters is compared with digits
+
+
+@sharing()
+def judge_value(problem: Problem, value: Expression, solver: Solver, principal_value: bool) -> Verification:
+    is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
+    is_number = is_single and not (problem.parameters or value.symbols)
+    integral = standardised(problem.integrand, problem.limits[0])[0]
+    digits = _Digits(integral, principal_value) if is_number else None
+    with at_most(0.3):
+        if digits and digits.plainly_differs(value):
+            return Verification("refuted")
+    own = Evaluation()
+    with at_most(0.6 if digits else 0.85):
+        own = evaluate_problem(problem, solver, principal_value, bits=0)
+    if own.diverges_at and own.check != "recognised" and not any(each.side for each in own.conditions):
+        message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
+        return Verification("refuted", warnings=[Notice(code="diverges", message=message)])
+    found = Comparison("undecided")
+    if own.value is not None and own.check != "recognised":
+        found = compare(value, own.value, Assumptions.of([*problem.assumptions, *own.conditions]))
+    if found.verdict == "undecided" and digits:
+        return Verification(digits.verdict(value))
+    if found.verdict != "refuted" and is_single and not is_number:
+        with at_most(0.5), suppress(*FAILS):
+            covered = own.conditions if found.is_equal else None
+            found = _refuted_elsewhere(problem, value, covered, principal_value) or found
+    if not found.is_equal:
+        return Verification(found.verdict, {name: float(each) for name, each in (found.witness or {}).items()} or None)
+    conditions = tuple(dict.fromkeys([*own.conditions, *found.conditions]))
+    verdict: Verdict = "proved" if found.verdict == own.check == "proved" else "numeric"
+    return Verification(verdict, None, list(map(str, conditions)), [], conditions)
+
+
+def _refuted_elsewhere(
+    problem: Problem, value: Expression, covered: Sequence[Relation] | None, principal_value: bool
+) -> Comparison | None:
+    """Compares the value with digits at positive settings that the comparison of closed forms did not cover."""
+    if covered is not None and not covered:
+        return None
+    edges = [each.expression for each in covered or () if each.is_comparison]
+    settings, _ = settings_of(Assumptions.of(problem.assumptions), problem.parameters | value.symbols, edges)
+    others = (each for each in settings if min(each.values()) > 0 and not (covered and holds(covered, each)))
+    (bounds,) = problem.limits
+    for setting in islice(others, MAX_PROBES):
+        numbers = {name: number(each) for name, each in setting.items()}
+        inside = {name: each for name, each in numbers.items() if name != bounds.variable}
+        low, high = (substitute(end, numbers) for end in (bounds.low, bounds.high))
+        integral, _ = standardised(substitute(problem.integrand, inside), bounds._replace(low=low, high=high))
+        if _Digits(integral, principal_value).plainly_differs(value_with(value, numbers)):
+            return Comparison("refuted", setting)
+    return None
+
+
+class _Digits:
+    """Judges values of an integral that has no parameters by its digits alone."""
+
+    def __init__(self, integral: Integral, principal_value: bool) -> None:
+        self._integral, self._principal_value = integral, principal_value
+
+    @cached_property
+    def _checker(self) -> Checker:
+        question = Question(self._integral, Assumptions.of(), self._principal_value)
+        return Checker(question, Oracle(question.assumptions, {}))
+
+    def plainly_differs(self, value: Expression) -> bool:
+        with suppress(*FAILS):
+            return self._checker.plainly_differs(self._checker.of_prepared(value))
+        return False
+
+    def verdict(self, value: Expression) -> Verdict:
+        with suppress(*FAILS):
+            truth = self._checker.by_digits(self._checker.of_prepared(value))
+            return "numeric" if truth is Truth.TRUE else "refuted" if truth is Truth.FALSE else "undecided"
+        return "undecided"

@@ -1,0 +1,40 @@
+"""How many digits must agree before they are evidence for a closed form that nothing else supports."""
+
+import math
+
+from symint.core.algebra.shapes import calls, degree, varies, varying_nodes
+from symint.core.expression import INFINITIES, Expression, Number, X, nodes
+from symint.core.expression.collecting import split_constant
+from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.integrals import Integral
+
+FEWEST_BITS, MOST_BITS = 340, 900
+SPARE_BITS = 100
+
+
+def telling_bits(integral: Integral, value: Expression, case: Case) -> int:
+    """Returns a precision at which the integral and the value can have no part left that is too faint to be seen.
+
+    A value could also have been fitted to the digits, so the precision is more than twice the length of its numbers.
+    """
+    numbers = (node.label.as_integer_ratio() for node in nodes(value) if isinstance(node, Number))
+    length = sum(abs(above).bit_length() + below.bit_length() for above, below in numbers)
+    hidden = math.ceil(2 * _largest_rate(integral, case) * math.log2(math.e))
+    revealing = max(integral.revealing_bits(case), case.revealing_bits(value))
+    return max(FEWEST_BITS, revealing, hidden + SPARE_BITS, 2 * length + SPARE_BITS)
+
+
+def _largest_rate(integral: Integral, case: Case) -> float:
+    """Returns N, where exp(-N) is about the least that a frequency, a rate or an order can make a part of the integral.
+
+    A frequency acts together with a length, so N is the product of the two largest scales. An exponential of a square
+    lets one scale act twice.
+    """
+    integrand = split_constant(integral.integrand, X)[1]
+    parts = (part for node in varying_nodes(integrand) for part in node.arguments if not varies(part))
+    constants = dict.fromkeys([*parts, *(end for end in integral.ends if end not in INFINITIES)])
+    sizes = (abs(case.ball(each)).mid() for each in constants)
+    scales = sorted((min(float(each.max(1 / each)), MOST_BITS) for each in sizes if each > 0), reverse=True)
+    first, second, *_ = [*scales, 1, 1]
+    is_gaussian = any(degree(node.argument) == 2 for node in calls(integrand, "exp", "erf"))
+    return first * (first if is_gaussian else second)

@@ -1,0 +1,155 @@
+"""Joins the outcomes of several cases into one, and settles the equalities between them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from typing import TypeAlias
+
+from symint.core.expression import ONE, ZERO, Expression, Symbol, call, multiply, nodes, substitute
+from symint.core.expression.collecting import collect, replaced
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import value_at
+from symint.errors import InputError
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.integrals import Integral
+from symint.verification.conditions import without_implied
+from symint.verification.values.comparison import compare, value_with
+from symint.verification.values.outcomes import Outcome, Question, weakest
+from symint.verification.values.regions import holds, on_edge, settings_of, solved
+
+_NAMES = {">": "Gt", "<": "Lt", ">=": "Ge", "<=": "Le", "!=": "Ne"}
+
+Special: TypeAlias = Callable[[Integral, Assumptions], Outcome]  # settles the integral on an edge
+
+
+def join(question: Question, cases: Sequence[Outcome], special: Special) -> Outcome | None:
+    """Returns None if the conditions that the cases share also allow parameters that none of them covers."""
+    return _Joiner(question, cases, special).joined()
+
+
+class _Joiner:
+    def __init__(self, question: Question, cases: Sequence[Outcome], special: Special) -> None:
+        self._question, self._assumptions, self._cases, self._special = question, question.assumptions, cases, special
+        self._on_edges: dict[Expression, Outcome] = {}  # the outcomes that have conditions of their own
+        self._value, self._check = cases[0].value, weakest(*(case.check for case in cases))
+        self._antiderivative = cases[0].antiderivative if len({case.antiderivative for case in cases}) == 1 else None
+
+    def joined(self) -> Outcome | None:
+        cases = self._cases
+        noted = list(dict.fromkeys(each for case in cases for each in case.conditions))
+        shared = [each for each in noted if all(self._implies(case.conditions, each) for case in cases)]
+        conditions = [each for each in shared if each.side]
+        if len(cases) > 1:
+            names, known = self._question.integral.symbols, self._assumptions.given(*conditions)
+            settings, is_exact = settings_of(known, names, dict.fromkeys(each.expression for each in noted))
+            if not is_exact or not all(any(holds(case.conditions, each) for case in cases) for each in settings):
+                return None
+            self._value = self._value and self._one_value(shared)
+        edges = dict.fromkeys(each.expression for each in noted if each not in conditions)
+        for edge in sorted(edges, key=lambda edge: edge.size):
+            off = Relation(edge, "!=")
+            matters = edge.symbols.isdisjoint(self._question.outer) and not self._implies(conditions, off)
+            if matters and not self._covers(edge, conditions):
+                conditions.append(off)
+        for off in [each for each in conditions if each.expression in self._on_edges]:
+            # Its own conditions may have become part of the answer since.
+            others = [each for each in conditions if each != off]
+            conditions = others if self._covers(off.expression, others) else conditions
+        if (kept := without_implied(conditions, self._assumptions.relations)) is None:
+            return None
+        return replace(
+            cases[0], value=self._value, check=self._check, antiderivative=self._antiderivative, conditions=kept
+        )
+
+    def _implies(self, conditions: Sequence[Relation], relation: Relation) -> bool:
+        return relation in conditions or self._assumptions.given(*conditions).ask(relation) is Truth.TRUE
+
+    def _serves(self, value: Expression, cases: Sequence[Outcome], known: Assumptions | None = None) -> bool:
+        """Whether one formula gives the value of each case throughout it. If only digits say so, that is recorded."""
+        verdicts = []
+        for case in cases:
+            region = (known or self._assumptions).given(*case.conditions)
+            found = compare(value, case.value or ZERO, region, None if known else case.setting)
+            if not found.is_equal or found.conditions:
+                return False
+            verdicts.append(found.verdict)
+        self._check = weakest(self._check, "numeric" if "numeric" in verdicts else "proved")
+        return True
+
+    def _one_value(self, shared: list[Relation]) -> Expression:
+        cases = self._cases
+        values = [case.value or ZERO for case in cases]
+        signed = [each.expression for each in cases[0].conditions if each.side and each not in shared]
+        for candidate in dict.fromkeys([*values, *_with_moduli(values[0], signed[:3])]):
+            if all(_may_serve(candidate, case) for case in cases) and self._serves(candidate, cases):
+                return candidate
+        regions: dict[Expression, list[Expression]] = {}
+        for case, value in zip(cases, values, strict=True):
+            same = next((other for other in regions if _may_serve(other, case) and self._serves(other, [case])), value)
+            own = [_condition(each) for each in case.conditions if each not in shared and each.side]
+            regions.setdefault(same, []).append(call("And", *own, ONE))
+        branches = [part for value, where in regions.items() for part in (value, call("Or", *where, ZERO))]
+        return collect(call("Piecewise", *branches[:-1], ONE))
+
+    def _covers(self, edge: Expression, conditions: list[Relation]) -> bool:
+        """Settles the integral where the edge is zero. If its value differs there, the outcome gets a branch."""
+        if (values := solved(edge, self._assumptions)) is None:
+            return False
+        try:
+            if (there := on_edge(self._assumptions.given(*conditions), values)) is None:
+                return True
+        except InputError:
+            return False
+        try:
+            integral = Integral(*(value_with(part, values) for part in self._question.integral))
+        except InputError:
+            # The integrand is undefined there, unless it is only a branch of it that divides by zero.
+            return all(node.label != "Piecewise" for node in nodes(self._question.integral.integrand))
+        outcome = self._on_edges.get(edge) or self._special(integral.of(refine(integral.integrand, there)), there)
+        if not outcome.is_settled or outcome.check == "recognised" or (outcome.value is None) != (self._value is None):
+            return False
+        if not all(each in there.relations for each in outcome.conditions):
+            self._on_edges[edge] = outcome
+            return False
+        self._check = weakest(self._check, outcome.check)
+        if self._value is None or outcome.value is None:
+            return True
+        for candidate in dict.fromkeys([self._value, _closed(self._value, edge)]):
+            with suppress(InputError):
+                if self._serves(value_with(candidate, values), [outcome], there):
+                    self._value = candidate
+                    return True
+        left, _, right = Relation(edge, "!=").solved()
+        others = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
+        self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *others), None
+        return True
+
+
+def _may_serve(value: Expression, case: Outcome) -> bool:
+    """A quick look at the case's own setting, which spares most comparisons."""
+    ball = value_at(to_primitives(value - (case.value or ZERO)), case.setting, 128)
+    return ball.contains(0)
+
+
+def _with_moduli(value: Expression, signed: Sequence[Expression]) -> Iterator[Expression]:
+    """Yields what a value for positive parameters may become for any sign."""
+    names = [each for each in signed if isinstance(each, Symbol)]
+    moduli = {each.label: call("Abs", each) for each in names}
+    for even in (collect(substitute(value, moduli)), value) if signed else ():
+        for count in range(len(signed) + 1):
+            for odd in combinations(signed, count):
+                yield collect(multiply(even, *(call("sign", each) for each in odd)))
+
+
+def _condition(relation: Relation) -> Expression:
+    left, operator, right = relation.solved()
+    return call(_NAMES[operator], left, right)
+
+
+def _closed(value: Expression, edge: Expression) -> Expression:
+    """Returns the value with its strict comparisons at this edge made weak."""
+    pairs = ((Relation(edge, strict), Relation(edge, f"{strict}=")) for strict in "<>")
+    return replaced(value, {collect(_condition(strict)): _condition(weak) for strict, weak in pairs})

@@ -1,0 +1,116 @@
+"""Visits the cases of an integral's parameters, and has a solver and the checker settle each."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from itertools import count
+from typing import TypeAlias
+
+from symint.budget import at_most
+from symint.core.expression import (
+    INFINITIES,
+    Number,
+    nodes,
+)
+from symint.core.expression.collecting import distribute
+from symint.core.numerics.balls import Point
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.oracle import Oracle
+from symint.verification.values.checker import Checker
+from symint.verification.values.joining import join
+from symint.verification.values.outcomes import Outcome, Question
+from symint.verification.values.regions import holds, settings_of
+
+MAX_CASES, MAX_FAILURES = 16, 2
+MAX_DEPTH = 2  # of special cases within special cases
+
+Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the checker
+
+
+def evaluate(question: Question, solver: Solver, depth: int = 0) -> Outcome:
+    if not question.integral.symbols:
+        return settle(question, {}, solver)
+    return _Survey(question, solver, depth).outcome()
+
+
+def settle(question: Question, setting: Point, solver: Solver) -> Outcome:
+    """Returns the outcome in the case of one setting."""
+    oracle = Oracle(question.assumptions, setting)
+    try:
+        checker = Checker(question, oracle)
+    except FAILS:
+        return Outcome(conditions=oracle.case.findings.conditions, setting=setting)
+    solver(checker)
+    return checker.outcome
+
+
+class _Survey:
+    def __init__(self, question: Question, solver: Solver, depth: int) -> None:
+        self._question, self._solver, self._depth, self._assumptions = question, solver, depth, question.assumptions
+        self._cases: list[Outcome] = []
+
+    def outcome(self) -> Outcome:
+        while not self._valued and len(self._cases) - len(self._divergent) < MAX_FAILURES and self._explore():
+            pass
+        with at_most(0.6), suppress(*FAILS):
+            while self._valued and self._explore():
+                pass
+        chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
+        if len(chosen) > 1 or any(each.operator == "!=" for case in chosen for each in case.conditions):
+            with at_most(0.85):
+                for length in range(len(chosen), 0, -1):
+                    with suppress(*FAILS):
+                        if joined := join(self._question, chosen[:length], self._special):
+                            return joined
+        return chosen[0] if chosen else Outcome()
+
+    @property
+    def _valued(self) -> list[Outcome]:
+        return [case for case in self._cases if case.value is not None]
+
+    @property
+    def _divergent(self) -> list[Outcome]:
+        return [case for case in self._cases if case.diverges_at is not None]
+
+    def _special(self, integral: Integral, assumptions: Assumptions) -> Outcome:
+        """Settles the integral on an edge between the cases."""
+        if self._depth < MAX_DEPTH:
+            given = self._question.antiderivatives and []
+            question = self._question._replace(
+                integral=integral, assumptions=assumptions, bits=0, antiderivatives=given
+            )
+            with at_most(0.5):
+                return evaluate(question, self._solver, self._depth + 1)
+        return Outcome()
+
+    def _is_new(self, setting: Point) -> bool:
+        return not any(holds(case.conditions, setting) for case in self._cases)
+
+    def _is_reversed(self, setting: Point) -> bool:
+        low, high = self._question.integral.ends
+        return {low, high}.isdisjoint(INFINITIES) and not holds([Relation(high - low, ">=")], setting)
+
+    def _explore(self) -> bool:
+        """Settles one more case, if there is one."""
+        if len(self._cases) == MAX_CASES or not all(case.conditions for case in self._cases):
+            return False
+        integral = self._question.integral
+        edges = dict.fromkeys(each.expression for case in self._cases for each in case.conditions)
+        if not edges and {*integral.ends}.isdisjoint(INFINITIES):
+            edges = dict.fromkeys(filter(lambda width: width.symbols, [distribute(integral.high - integral.low)]))
+        new = filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0])
+        if (setting := min(new, key=self._is_reversed, default=None)) is None:
+            return False
+        self._cases.append(settle(self._question, self._without_coincidences(setting), self._solver))
+        return True
+
+    def _without_coincidences(self, setting: Point) -> Point:
+        """Small whole numbers make coincidences, and so do those that the integral holds already."""
+        own = {abs(node.label) for node in nodes(*self._question.integral) if isinstance(node, Number)}
+        unused = (whole for whole in count(7, 4) if whole not in own)
+        pairs = zip(sorted(self._assumptions.integers & setting.keys()), unused, strict=False)
+        larger = {**setting, **{name: Fraction(whole) * (-1 if setting[name] < 0 else 1) for name, whole in pairs}}
+        return larger if holds(self._assumptions.relations, larger) and self._is_new(larger) else setting
