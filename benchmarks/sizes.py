@@ -51,9 +51,10 @@ SHAPES = [
     "hermite(N, x)*exp(-x^2)", "laguerre(N, x)*exp(-x)", "hyper((N, 1), (2,), x)", "hyper((-N,), (1/2,), x)",
     "hyper((1,), (N,), N*x)", "appellf1(N, 1, 1, 2, x/2, x/3)", "elliptic_f(N*x, 1/2)", "elliptic_pi(-N, x, 1/2)",
     "x^N*erf(x)", "erf(N*x)", "Ei(N*x)", "fresnels(N*x)", "airyai(N*x)", "LambertW(x)^N",
+    "exp(-x)*besselj(0, x)^N", "exp(-x)*sin(x)^N", "polygamma(N, x + 1)/x^2", "polygamma(1, x + N)", "zeta(2, x + N)",
     # Factorials.
     "x*factorial(N)", "x*binomial(2*N, N)", "binomial(x, N)", "binomial(N, x)", "gamma(x + N)/gamma(x)",
-    "x*gamma(N + 1/2)", "gamma(N*x)", "beta(N, x)", "loggamma(x + N)",
+    "x*gamma(N + 1/2)", "gamma(N*x)", "beta(N, x)", "loggamma(x + N)", "gamma(x - N)", "gamma(x)^N",
 ]
 # fmt: on
 

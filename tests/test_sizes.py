@@ -34,6 +34,7 @@ MAX_MEGABYTES = 600
         "exp(-x)/x^(10^9)",
         "2^(10^9*x)/(2^x + 1)",
         "cos(10^4*acos(x))",
+        "polygamma(10^9, 1/x)",
     ],
 )
 def test_a_huge_input_gets_a_result_in_bounded_memory(integrand):

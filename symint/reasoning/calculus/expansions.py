@@ -12,6 +12,7 @@ from flint import fmpq
 
 from symint.core.expression import HALF, ONE, ZERO, Call, Expression, add, call, multiply, number
 from symint.core.expression.formulas import formula
+from symint.core.expression.functions.gamma import MAX_EXPANDED
 from symint.reasoning.calculus.special_values import bernoulli_polynomial
 
 
@@ -102,7 +103,7 @@ def _stirling(site: Site) -> Expression | None:
 
 
 def _polygamma_far(site: Site) -> Expression | None:
-    if site.side < 0 or not isinstance(order := site.node.argument.label, int):
+    if site.side < 0 or not isinstance(order := site.node.argument.label, int) or order > MAX_EXPANDED:
         return None
 
     def coefficient(degree: int) -> Fraction:
@@ -235,6 +236,6 @@ def near_form(site: Site, place: int) -> Expression | None:
         rule = {0: _polylogarithm_near_zero, 1: _polylogarithm_near_one}.get(place)
         return rule and rule(site, family[1])
     if site.node.label in ("gamma", "loggamma", "polygamma") and place <= 0:
-        return _at_a_pole(site, -place)
+        return _at_a_pole(site, -place) if -place <= MAX_EXPANDED else None
     form = _NEAR.get((site.node.label, place))
     return form and form(site)
