@@ -1,6 +1,7 @@
 """A stand-in for `sympy.integrate`, whose answers are checked: `from symint.sympy import integrate`."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -14,9 +15,13 @@ from symint.errors import InputError
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.problem import read_problem
 
-__all__ = ["integrate"]
+__all__ = ["DiscontinuityWarning", "integrate"]
 
 _HINTS = {"meijerg", "risch", "heurisch", "manual"}  # they choose among SymPy's own methods
+
+
+class DiscontinuityWarning(UserWarning):
+    """An antiderivative jumps, or may be wrong at a single point, so a difference of its values may be wrong."""
 
 
 def integrate(
@@ -31,6 +36,9 @@ def integrate(
             them beside the answer, and "none" leaves them out.
         timeout: Seconds for each integral.
         hints: SymPy's `meijerg`, `risch`, `heurisch` and `manual`, which have no effect.
+
+    Warns:
+        DiscontinuityWarning: If an antiderivative is not continuous, or time ran out before that was checked.
     """
     if unknown := hints.keys() - _HINTS:
         raise TypeError(f"integrate() got an unexpected keyword argument {min(unknown)!r}")
@@ -38,11 +46,13 @@ def integrate(
         raise InputError("bad_option", f"conds must be 'piecewise', 'separate' or 'none', not {conds!r}")
     integrator, symbols = _Integrator(conds, checked_timeout(timeout)), tuple(map(_read, symbols))
     value = integrator.of(_read(function), symbols)
+    for message in dict.fromkeys(integrator.discontinuities):
+        warnings.warn(message, DiscontinuityWarning, stacklevel=2)
     return (value, sympy.And(*integrator.conditions)) if integrator.conditions else value
 
 
 def _read(given: Any) -> Any:
-    """Text goes to symint's own parser, since SymPy's would run it as Python."""
+    """Returns an argument as SymPy objects. Text goes to symint's parser, since SymPy's would run it as Python."""
     if isinstance(given, tuple | list):
         return tuple(map(_read, given))
     if not isinstance(given, str):
@@ -56,6 +66,7 @@ class _Integrator:
     def __init__(self, conds: str, timeout: float) -> None:
         self._conds, self._timeout = conds, timeout
         self.conditions: list[Any] = []  # those that are returned separately
+        self.discontinuities: list[str] = []  # the messages of the warnings that are due
 
     def of(self, function: Any, symbols: Sequence[Any]) -> Any:
         if isinstance(function, sympy.MatrixBase | sympy.NDimArray):
@@ -77,7 +88,7 @@ class _Integrator:
         return value
 
     def _integral(self, function: Any, limits: Sequence[Any]) -> Any:
-        """One indefinite integral, or several definite ones."""
+        """Returns one indefinite integral, or several definite ones, which are solved together."""
         unevaluated = sympy.Integral(function, *limits)
         floats = unevaluated.atoms(sympy.Float)
         digits = min(MAX_DIGITS, max([DEFAULT_DIGITS, *(int(each._prec * math.log10(2)) for each in floats)]))
@@ -88,6 +99,14 @@ class _Integrator:
         value = result.to_sympy()
         if len(limits[0]) == 2:
             value = value.subs(*limits[0])
+            if value.has(sympy.nan, sympy.zoo, sympy.AccumBounds):
+                return unevaluated
+        if len(limits[0]) < 3:
+            self.discontinuities += [
+                f"in the integral of {function}, {each['message']}. Give both limits, and do not subtract its values"
+                for each in result.warnings
+                if each["code"] in ("discontinuous", "timeout")
+            ]
         if floats:
             value = value.evalf(digits) if value.is_number else sympy.nfloat(value, digits)
         condition = sympy.And(*(_condition(each, result._sympy_symbols) for each in result._relations))
@@ -98,12 +117,12 @@ class _Integrator:
         return sympy.Piecewise((value, condition), (self._otherwise(unevaluated, condition), True))
 
     def _in_turn(self, function: Any, limits: Sequence[Any]) -> Any:
-        """The innermost integral may have a value, though the whole has none."""
+        """Evaluates only the innermost integral, which may have a value though the whole has none."""
         inner = self._integral(function, limits[:1])
         return sympy.Integral(inner, *limits[1:])
 
     def _otherwise(self, unevaluated: Any, condition: Any) -> Any:
-        """Where only one value of a symbol is left out, the integral at that value."""
+        """Returns the result for where the condition fails. If that is at one value of a symbol, it is solved there."""
         if isinstance(condition, sympy.Ne) and condition.lhs.is_Symbol and not condition.rhs.free_symbols:
             special = unevaluated.subs(*condition.args)
             if isinstance(special, sympy.Integral) and not special.function.has(sympy.zoo, sympy.nan):
@@ -112,7 +131,7 @@ class _Integrator:
 
 
 def _only_symbol(function: Any) -> list[Any]:
-    """SymPy's own error says what is wrong if there is not just one."""
+    """Returns the function's one free symbol in a list. If it has none or several, SymPy raises its own error."""
     return list(sympy.Integral(sympy.Add(*function.free_symbols)).variables)
 
 

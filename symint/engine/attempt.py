@@ -18,10 +18,10 @@ from symint.errors import InputError
 from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
-from symint.presenting.simplify.continuity import without_jumps
+from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
-from symint.presenting.simplify.steps import into_branches, with_given_steps
+from symint.presenting.simplify.steps import with_given_steps
 from symint.presenting.steps import remark
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
@@ -187,18 +187,20 @@ class Attempt:
         if task.warns("not_real"):
             offer(best := polisher.real(spelling, sampled=False), provided)
         if task.warns("discontinuous"):
-            with suppress(*GIVES_UP):
-                continuous = without_jumps(best, self._samples.assumptions.given(*provided))
-                offer(into_branches(polisher.short(continuous)), provided)
+            for form in continuous_forms(best, self._samples.assumptions.given(*provided), polisher):
+                with suppress(*GIVES_UP):
+                    offer(form, provided)
+                if not task.warns("discontinuous"):
+                    break
         return True
 
     def repair(self, answer: Answer) -> None:
         names = {own: standard for standard, own in self._callers_names.items()}
         conditions = [each for each in answer.verification.relations if each.side]
         known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
-        continuous = without_jumps(rename(answer.expression, names), known)
-        short = Polisher(self._integrand, self._samples).short(continuous)
-        self._task.offer(rename(spelled(short), self._callers_names), f"{answer.source}+rules", conditions)
+        polisher = Polisher(self._integrand, self._samples)
+        for form in continuous_forms(rename(answer.expression, names), known, polisher):
+            self._task.offer(rename(spelled(form), self._callers_names), f"{answer.source}+rules", conditions)
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """Yields each spelling of the answer, the form in which it is to be offered, and its conditions."""

@@ -17,6 +17,7 @@ from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.steps import GUESSES, Written, integral, step
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.search.stopping import StopReason
+from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import STEP_JUMP, judge
@@ -35,6 +36,7 @@ class Answer(NamedTuple):
     verification: Verification
     source: str
     variable: str
+    has_jump: bool = False  # an answer that fails only at its joins has the same warning, and is the better of the two
 
     @property
     def is_elementary(self) -> bool:
@@ -43,12 +45,13 @@ class Answer(NamedTuple):
         return all(node.label in ELEMENTARY_NAMES for node in calls)
 
     @property
-    def complexity(self) -> tuple[bool, bool, int, int, int, bool]:
+    def complexity(self) -> tuple[bool, bool, bool, int, int, int, bool]:
         """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or
         fewer conditions."""
         verification = self.verification
         return (
             not self.is_elementary,
+            self.has_jump,
             any(warning["code"] == "discontinuous" for warning in verification.warnings),
             len(verification.warnings),
             len(verification.conditions),
@@ -162,7 +165,10 @@ class Task:
         """Verifies a candidate, and keeps it if it is the simplest accepted one so far. `provided` narrows the claim,
         and is listed among the conditions."""
         verification = self._judge(candidate, tuple(provided))
-        answer = Answer(candidate, verification, source, self.problem.variable)
+        has_jump = any(each["code"] == "discontinuous" for each in verification.warnings)
+        if verification and not has_jump:
+            verification = with_joins_checked(verification, self.problem, candidate)
+        answer = Answer(candidate, verification, source, self.problem.variable, has_jump)
         if verification and (self.answer is None or answer.complexity < self.answer.complexity):
             self.answer, self.steps = answer, []
         return verification.verdict
@@ -219,7 +225,7 @@ class Task:
         elif jumps := [each for each in self.answer.verification.warnings if each["code"] == STEP_JUMP]:
             found |= {"status": "not_found" if self.is_complete else "timeout", "warnings": self.warnings + jumps}
         else:
-            expression, verification, source, _ = self.answer
+            expression, verification, source, *_ = self.answer
             written, whole = Written.of(expression), integral(self.problem.integrand, self.problem.variable)
             found |= {
                 "status": "solved",

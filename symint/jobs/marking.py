@@ -37,13 +37,15 @@ def mark(integrand: str, answer: str, variable: Any, options: Options) -> Mark:
 
 
 def _remarks(verification: Verification, problem: Problem, answer: Expression) -> list[str]:
-    """On the form of a right answer, or on how a wrong one was read."""
+    """Returns remarks on the form of a right answer, or on how a wrong one was read."""
     if not verification:
         return [each["message"] for each in verification.warnings if each["code"] != "timeout"]
     codes = {each["code"]: each["message"] for each in verification.warnings}
     remarks = []
     if "not_real" in codes:
         remarks.append("a logarithm has no absolute value bars" if _lacks_bars(problem, answer) else codes["not_real"])
+    if "discontinuous" in codes:
+        remarks.append(codes["discontinuous"])
     if not problem.limits and not _has_a_constant(problem, answer):
         remarks.append("there is no + C")
     if verification.conditions:
@@ -57,6 +59,6 @@ def _lacks_bars(problem: Problem, answer: Expression) -> bool:
 
 
 def _has_a_constant(problem: Problem, answer: Expression) -> bool:
-    """A term with a letter of its own, and no variable."""
+    """Returns whether some term is free of the variable and holds a letter that the problem does not."""
     given = problem.integrand.symbols | {problem.variable}
     return any(term.symbols - given and problem.variable not in term.symbols for term in terms_of(answer))

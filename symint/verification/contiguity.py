@@ -10,10 +10,12 @@ from symint.core.expression import ONE, ZERO, Call, Expression, call, nodes, rep
 from symint.core.expression.collecting import expand
 from symint.core.expression.formulas import formula
 
+_SERIES = ("hyper1f1", "hyper2f1", "appellf1")
+
 
 def lowered(derivative: Expression, candidate: Expression) -> tuple[Expression, list[Expression]]:
     """The derivative in the candidate's own series, and the factors that were divided by."""
-    own = [node for node in nodes(candidate) if isinstance(node, Call) and node.label in ("hyper2f1", "appellf1")]
+    own = [node for node in nodes(candidate) if isinstance(node, Call) and node.label in _SERIES]
     found = [each for node in own for each in _relations(node)]
     images = {raised: value for raised, value, _ in found}
     for _ in images:  # one series may be raised from another of the candidate's
@@ -29,6 +31,11 @@ def _relations(node: Call) -> Iterator[tuple[Expression, Expression, list[Expres
             raised, other = (call("appellf1", a + 1, *pair, c + 1, x, y) for pair in ((b + 1, d), (b, d + 1)))
             text = "(c*((1 - x)**-b*(1 - y)**-d - f) - d*y*g)/(b*x)"
             yield raised, formula(text, b=b, d=d, c=c, x=x, y=y, f=node, g=other), [b, x]
+        return
+    if node.label == "hyper1f1":  # DLMF 8.5.1: it is then an incomplete gamma function
+        b, c, z = node.arguments
+        if expand(c - b - 1) is ZERO:
+            yield call("hyper1f1", b + 1, c + 1, z), formula("c*(exp(z) - f)/z", c=c, z=z, f=node), [z]
         return
     *above, c, z = node.arguments
     raised = call("hyper2f1", *(each + 1 for each in (*above, c)), z)

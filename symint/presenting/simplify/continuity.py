@@ -12,9 +12,9 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, coefficients, varies, varying_nodes
+from symint.core.algebra.shapes import calls, varies
 from symint.core.expression import (
-    ONE,
+    MINUS_ONE,
     ZERO,
     Call,
     Expression,
@@ -26,22 +26,21 @@ from symint.core.expression import (
     call,
     factors_of,
     fold,
-    multiply,
-    split_coefficient,
+    nodes,
     split_exponent,
     symbol,
 )
-from symint.core.expression.angles import CIRCULAR, family_of
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.limits import GIVES_UP, UndefinedError
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Sign
+from symint.presenting.simplify.factoring import factored
+from symint.presenting.simplify.switches import sign_of_constant
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.sums import antidifference
 from symint.reasoning.calculus.zeros import Zero, real_zeros
-from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import filled
 from symint.verification.exact import is_undefined
 
@@ -56,16 +55,11 @@ _SWITCHES = {
     "atan": ("1/u", "pi/2", "-pi/2"), "erf": ("1/u", "1", "-1"), "tanh": ("1/u", "1", "-1"),
     "Gt": ("u - v", "1", "0"), "Ge": ("u - v", "1", "0"), "Lt": ("u - v", "0", "1"), "Le": ("u - v", "0", "1"),
 }
-_AS_SQUARES = {
-    "cos": {"1 + cos(u)": "2*cos(u/2)**2", "1 - cos(u)": "2*sin(u/2)**2"},
-    "sin": {"1 + sin(u)": "2*sin(u/2 + pi/4)**2", "1 - sin(u)": "2*cos(u/2 + pi/4)**2"},
-    "cosh": {"cosh(u) - 1": "2*sinh(u/2)**2"},
-}
 # fmt: on
 
 
 class _Switch(NamedTuple):
-    """Near a zero of one factor, the sign of the call's function is that of factor**order*cofactor."""
+    """Describes a call that switches where factor**order*cofactor changes sign, for one factor."""
 
     node: Call
     order: int
@@ -73,7 +67,7 @@ class _Switch(NamedTuple):
 
 
 def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
-    answer = fold(collect(answer), _with_explicit_signs)
+    """Returns a collected answer plus the steps that cancel those of its jumps whose places are known."""
     repair, steps = _Repair(answer, assumptions), list[Expression]()
     for factor, switches in _switches(answer).items():
         with suppress(*GIVES_UP):
@@ -84,49 +78,11 @@ def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
     return distribute(add(answer, *steps))
 
 
-def _with_explicit_signs(node: Expression, arguments: list[Expression]) -> Expression:
-    """1/Abs(u) and 1/sqrt(u**2) hide a switch, since a factor u above the line can cancel their pole."""
-    node = recollect(node, arguments)
-    if isinstance(node, Call) and node.label == "sign":
-        signed = (factor for factor in factors_of(node.argument) if factor not in calls(factor, "Abs"))
-        return collect(call("sign", multiply(*signed)))
-    base, exponent = split_exponent(node)
-    if exponent >= 0 or not varies(base):
-        return node
-    if isinstance(base, Call) and base.label == "Abs" and isinstance(exponent, int):
-        return filled("(u*sign(u))**n", u=base.argument, n=exponent * ONE)
-    if exponent.denominator != 2:
-        return node
-    powers = [split_exponent(factor) for factor in factors_of(_with_squares(base))]
-    halves = [(each, count // 2) for each, count in powers if varies(each) and isinstance(count, int) and count > 1]
-    root = collect(multiply(*((each * call("sign", each)) ** count for each, count in halves)))
-    rest = collect(multiply(*(each**count for each, count in powers)) / root**2)
-    return collect(root ** (2 * exponent) * rest**exponent) if halves else node
-
-
-def _with_squares(radicand: Expression) -> Expression:
-    for sinusoid in calls(radicand, *_AS_SQUARES):
-        for text, square in _AS_SQUARES[sinusoid.label].items():
-            if not varies(ratio := _factored(radicand / filled(text, u=sinusoid.argument))):
-                return collect(ratio * filled(square, u=sinusoid.argument))
-    return _factored(radicand)
-
-
-def _factored(function: Expression) -> Expression:
-    """As `together`, but an angle such as 2*x or a*x + b stays whole."""
-    circular = (node for node in varying_nodes(function) if family_of(node) is CIRCULAR)
-    lines = [line for node in circular if (line := coefficients(node.arguments[0], 1))]
-    if not (line := min(lines, key=lambda each: split_coefficient(each[0])[0] ** 2, default=None)):
-        return together(function)
-    inverse, angle = (filled(text, a=line[0], b=line[1]) for text in ("(x - b)/a", "a*x + b"))
-    return composed(together(composed(function, inverse)), angle)
-
-
 def _switches(answer: Expression) -> dict[Expression, list[_Switch]]:
-    """By the factor at whose zeros they switch."""
+    """Returns the answer's switches, grouped by the factor at whose zeros they switch."""
     found = defaultdict(list)
     for node in calls(answer, *_SWITCHES):
-        function = _factored(filled(_SWITCHES[node.label][0], **dict(zip("uv", node.arguments, strict=False))))
+        function = factored(filled(_SWITCHES[node.label][0], **dict(zip("uv", node.arguments, strict=False))))
         for factor in filter(varies, factors_of(function)):
             base, count = split_exponent(factor)
             if isinstance(count, int) and (count > 0 or node.label in ("sign", "Heaviside")):
@@ -134,41 +90,79 @@ def _switches(answer: Expression) -> dict[Expression, list[_Switch]]:
     return found
 
 
+def _with_double_zeros(exists: Expression) -> Expression:
+    """Makes a zero's indicator 1, and not 1/2, for the parameters at which two zeros coincide."""
+    steps = (node for node in nodes(exists) if isinstance(node, Call) and node.label == "Heaviside")
+    return replaced(exists, {step: filled("Piecewise(1, Ge(u, 0), 0, 1)", u=step.argument) for step in steps})
+
+
 class _Repair:
+    """Computes the jumps of one answer, and the steps that cancel them."""
+
     def __init__(self, answer: Expression, assumptions: Assumptions) -> None:
         self._answer, self._assumptions = answer, assumptions.given(Relation(K, "integer"))
 
     def at_zeros(self, factor: Expression, switches: list[_Switch]) -> Iterator[Expression]:
+        """Yields the steps that cancel the jumps at the zeros of one factor."""
         zeros, gaps = real_zeros(factor, X, self._assumptions) or [], []
         for zero in zeros:
             with suppress(*GIVES_UP):  # the answer is unbounded there, so the integrand is too
                 gaps.append((zero, self._gap(switches, zero.place + K * zero.period if zero.period else zero.place)))
         if zeros and zeros[0].period:
-            yield from self._periodic_steps(gaps)
+            yield from self._periodic_steps(gaps, factor)
         elif len(zeros) == 1 and self._assumptions.sign(factor) is not Sign.UNKNOWN:
             # If the factor has no zero after all, its sign is constant and does no harm.
             yield from (collect(-gap * call("sign", factor) / 2) for _, gap in gaps)
         else:
             for zero, gap in gaps:
-                yield collect(-gap * zero.exists * zero.direction * call("sign", X - zero.place) / 2)
+                side = self._side_of(zero, zeros, factor)
+                yield collect(-gap * _with_double_zeros(zero.exists) * zero.direction * side / 2)
 
-    def _periodic_steps(self, gaps: list[tuple[Zero, Expression]]) -> Iterator[Expression]:
-        """Each zero is met again after each period. Two that are half a period apart may make one sequence."""
-        sequences = []
-        for zero, gap in gaps:
-            period = zero.period or ONE
-            jump = self._tidy(zero.direction * call("sign", period) * zero.exists * gap)
-            sequences.append((zero.place, period, jump))
-        if len(sequences) == 2:
-            (first, period, jump), (second, _, other) = sequences
-            is_halfway = together(second - first - period / 2) is ZERO
-            if is_halfway and together(replaced(jump, {K: K + Fraction(1, 2)}) - other) is ZERO:
-                sequences = [(first, period / 2, replaced(jump, {K: K / 2}))]
-        for place, period, jump in sequences:
+    def _side_of(self, zero: Zero, zeros: list[Zero], factor: Expression) -> Expression:
+        """Returns sign(x - zero.place), written so that the factor's own sign decides it near that zero.
+
+        Rounding could make sign(x - sqrt(2)) disagree with sign(x**2 - 2). So of two zeros, a step halfway between them
+        chooses the nearer one. That step is harmless, since its coefficient is zero around its own join.
+        """
+        if len(zeros) != 2:
+            return call("sign", X - zero.place)
+        middle = together((zeros[0].place + zeros[1].place) / 2)
+        offset = sign_of_constant(together(zero.place - middle), self._assumptions)
+        values = {"o": offset, "d": zero.direction, "f": factor, "m": middle}
+        return filled("((1 + o*sign(x - m))*d*sign(f) - o + sign(x - m))/2", **values)
+
+    def _periodic_steps(self, gaps: list[tuple[Zero, Expression]], factor: Expression) -> Iterator[Expression]:
+        """Cancels the jumps at the two zeros that a sinusoid has in each period.
+
+        The factor's own sign says on which side of a zero x lies. Each `floor` only counts the zeros. It switches
+        halfway between two of them, where its coefficient is zero, so it never has to agree with that sign.
+        """
+        if len(gaps) != 2 or not (period := gaps[0][0].period):
+            return
+        start, end = (zero.place for zero, _ in gaps)
+        rising = [sign_of_constant(zero.direction * period, self._assumptions) for zero, _ in gaps]
+        first, second = (
+            self._tidy(direction * _with_double_zeros(zero.exists) * gap)
+            for direction, (zero, gap) in zip(rising, gaps, strict=True)
+        )
+        side = rising[0] * call("sign", factor)  # it is 1 between the first zero and the second
+        is_halfway = together(end - start - period / 2) is ZERO
+        if is_halfway and together(replaced(first, {K: K + Fraction(1, 2)}) - second) is ZERO:
+            jump = replaced(first, {K: K / 2})  # the two zeros make one sequence
             if (total := antidifference(jump, K)) is not None:
-                yield replaced(collect(-total), {K: call("floor", expand((X - place) / period))})
+                nearest = filled("floor(u + 1/2)", u=expand(2 * (X - start) / period))
+                yield replaced(collect(jump * (1 - side * MINUS_ONE**K) / 2 - total), {K: nearest})
+            return
+        of_first, of_second = antidifference(first, K), antidifference(second, K)
+        if of_first is not None and of_second is not None:
+            turns = expand((X - (start + end) / 2) / period)
+            between = collect(of_first + replaced(of_second, {K: K - 1}))
+            between = replaced(between, {K: filled("floor(u + 1/2)", u=turns)})
+            beyond = replaced(collect(of_first + of_second), {K: call("floor", turns)})
+            yield collect(-((1 + side) * between + (1 - side) * beyond) / 2)
 
     def at_integers(self, floor: Call) -> Iterator[Expression]:
+        """Yields a function of the same `floor` that cancels the jumps where its argument is whole."""
         zeros = real_zeros(collect(floor.argument - K), X, self._assumptions) or []
         if len(zeros) == 1 and not zeros[0].period:
             gap = self._difference({floor: K}, {floor: K - 1}, zeros[0].place)
@@ -176,7 +170,7 @@ class _Repair:
                 yield replaced(collect(-total), {K: floor})
 
     def _gap(self, switches: list[_Switch], place: Expression) -> Expression:
-        """The answer where the factor is just above zero, less where it is just below."""
+        """Returns the answer where the factor is just above zero, less the answer where it is just below."""
         sides: list[dict[Expression, Expression]] = [{}, {}]
         for node, order, cofactor in switches:
             above, below = map(filled, _SWITCHES[node.label][1:])
@@ -186,15 +180,15 @@ class _Repair:
         return self._difference(sides[0], sides[1], place)
 
     def _difference(self, after: _Images, before: _Images, place: Expression) -> Expression:
-        """Of the answer at the place, with one set of values for some of its calls and with another."""
+        """Returns how much the answer changes at the place, when some of its calls go from `before` to `after`."""
         difference = expand(replaced(self._answer, after) - replaced(self._answer, before), "x", powers=False)
         try:
             return self._at(difference, place)
         except GIVES_UP:  # a pole may cancel
-            return self._at(_factored(difference), place)
+            return self._at(factored(difference), place)
 
     def _at(self, function: Expression, place: Expression) -> Expression:
-        """Raises `UndefinedError` at a pole. The value is real even at a place outside the function's domain."""
+        """Returns the value at a place, made real outside the function's domain. Raises `UndefinedError` at a pole."""
 
         def visit(node: Expression, arguments: list[Expression]) -> Expression:
             if not varies(node) or isinstance(node, Sum | Product):

@@ -73,6 +73,7 @@ class Polisher:
         self._is_numeric = is_rational(integrand) and integrand.symbols == {"x"}  # so its signs are quickly decided
 
     def short(self, answer: Expression) -> Expression:
+        """Returns the shortest of a few spellings of the answer, without its constant term."""
         with suppress(*GIVES_UP):
             if answer.size <= MAX_SIZE:
                 terms = list(filter(varies, terms_of(expand(fold(answer, self._tidy), "x", powers=False))))
@@ -83,7 +84,10 @@ class Polisher:
         return answer
 
     def real(self, answer: Expression, *, sampled: bool = True) -> Expression:
-        """With `Abs` in each logarithm of its own that needs it: by the samples, or else wherever it might."""
+        """Puts `Abs` into the logarithms that the answer brought in, where their arguments can be negative.
+
+        If `sampled`, an argument with one sign at every sample needs none. Otherwise only its shape can show that.
+        """
 
         def visit(node: Expression, arguments: list[Expression]) -> Expression:
             if not self._is_new(node, "log", "Ci", "Chi") or Signs().of(arguments[0]) is Sign.POSITIVE:
@@ -112,19 +116,19 @@ class Polisher:
         return values[np.isfinite(values)]
 
     def _is_constant(self, expression: Expression) -> bool:
-        """The imaginary part of a logarithm jumps, so its slope is what tells."""
+        """Returns whether it is constant at the samples. A logarithm's imaginary part jumps, so its slope is used."""
         if len(values := self._on_domain(expression).real) <= 4 or np.ptp(values) >= 1e-9:
             return False
         return bool(np.median(abs(self._on_domain(derivative(expression, "x")))) < 1e-9)
 
     def _side(self, expression: Expression) -> int:
-        """1 or -1 if it has that sign at every sample of the domain, and else 0."""
+        """Returns 1 or -1 if it has that sign at every sample of the domain, and else 0."""
         values = self._on_domain(expression)
         signs = set(np.sign(values.real)) - {0}
         return int(signs.pop()) if len(signs) == 1 and is_real(values).all() else 0
 
     def _certain_side(self, expression: Expression) -> int:
-        """The samples only say whether the question is worth asking."""
+        """Returns its proved sign on the domain, or 0. A proof is sought only if the samples show one sign."""
         if not self._side(expression):
             return 0
         return sign_on_domain(expression, self._integrand, "x", self._samples.assumptions).value or 0
@@ -159,7 +163,7 @@ class Polisher:
         return replaced(value, {each: self._root_as_given(*each.arguments) for each in roots})
 
     def _root_as_given(self, radicand: Expression, exponent: Expression) -> Expression:
-        """A trigonometric substitution leaves sqrt(1 - x**2/9) for sqrt(9 - x**2)/3, or sqrt(1 - 9/x**2)."""
+        """Writes a root with the integrand's own radicand, such as sqrt(9 - x**2)/3 for sqrt(1 - x**2/9)."""
         if exponent.label in (0.5, -0.5, 1.5, -1.5) and is_rational(radicand) and radicand not in self._own:
             for given, modulus in product((each for each in radicals(self._integrand) if degree(each) == 2), _MODULI):
                 ratio = together(radicand * modulus**2 / given)
@@ -169,7 +173,7 @@ class Polisher:
         return collect(radicand**exponent)
 
     def _as_given(self, expression: Expression, given: Iterable[Expression]) -> Expression:
-        """A substitution and its undoing leave the integrand's own parts in other spellings."""
+        """Returns the part of the integrand that has the same values, if a substitution has only respelled one."""
         if expression not in self._own:
             domain = self._samples.domain(self._integrand)
             for each in given:
@@ -178,7 +182,7 @@ class Polisher:
         return expression
 
     def _logarithms(self, terms: list[Expression]) -> Expression:
-        """Splits and joins them, whichever is shorter."""
+        """Returns a sum of logarithms with their arguments factored or whole, whichever is shorter."""
         if len(terms) > 1 and calls(add(*terms), "sin", "cos", "tan") and self._is_constant(add(*terms)):
             return ZERO  # by an identity between a whole angle and its half
         if not terms:
@@ -239,7 +243,7 @@ def _without_content(argument: Expression) -> Expression:
 
 
 def _grouped(terms: list[Expression]) -> Expression:
-    """Terms that share their logarithms and inverse functions are brought together, if that is shorter."""
+    """Brings together the terms that share their logarithms and inverse functions, if that is shorter."""
     groups: dict[Expression, list[Expression]] = defaultdict(list)
     for term in terms:
         groups[multiply(*filter(_is_kernel, factors_of(term)))].append(term)
@@ -260,7 +264,7 @@ def _is_kernel(factor: Expression) -> bool:
 
 
 def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
-    """Terms with the same irrational factors make one fraction, and perhaps all of them do."""
+    """Adds terms with the same irrational factors into one fraction, and all terms into one if that is shorter."""
 
     def simplified(*members: Expression) -> Expression:
         best = simplest(distribute(add(*members)))

@@ -38,7 +38,7 @@ PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a li
 
 
 def length(expression: Expression) -> float:
-    """About how much there is to read."""
+    """Returns an estimate of how much there is to read, in units of about one symbol."""
     known: dict[Expression, float] = table("lengths")
     return known.get(expression) or fold(expression, _length, known)
 
@@ -93,8 +93,10 @@ def with_common_factor(expression: Expression) -> Expression:
 
 
 def spelled(expression: Expression) -> Expression:
-    """For printing, and no longer collected: with `tan` for sin/cos, `Abs(u)` for u*sign(u), `1/sqrt(2)` for
-    sqrt(2)/2, and the factors in a textbook's order."""
+    """Returns the expression as it is printed, which is no longer collected.
+
+    It has `tan` for sin/cos, `Abs(u)` for u*sign(u), `1/sqrt(2)` for sqrt(2)/2, and its factors in a textbook's order.
+    """
     known: dict[Expression, Expression] = table("spelled")
     return fold(expression, _spelled, known)
 

@@ -1,9 +1,11 @@
 """Writes an answer's steps as the integrand has them. The rules work with `sign` and `floor` alone."""
 
 from collections.abc import Iterator
+from itertools import product
 
+from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls, varies
-from symint.core.expression import Call, Expression, X, add, call, number, terms_of
+from symint.core.expression import Call, Expression, Number, X, add, call, number, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.piecewise import branches
 from symint.presenting.simplify.polish import Polisher
@@ -15,18 +17,19 @@ _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def with_given_steps(answer: Expression, integrand: Expression, polisher: Polisher) -> Expression:
-    """With the integrand's own `Heaviside` and `ceiling`."""
-    images = {}
-    for node in calls(integrand, "Heaviside", "ceiling"):
-        inner, image = ("sign(u)", "2*v - 1") if node.label == "Heaviside" else ("floor(-u)", "-v")
-        sign, core = split_constant(filled(inner, u=node.argument), X)
-        images[core] = collect(sign * filled(image, v=node))
+    """Returns the answer with the integrand's own `Heaviside` and `ceiling` in place of `sign` and `floor`."""
+    images: dict[Expression, Expression] = {}
+    for node in calls(integrand, "ceiling"):
+        images[filled("floor(-u)", u=node.argument)] = collect(-node)
+    for node, sign in product(calls(integrand, "Heaviside"), calls(answer, "sign")):
+        if isinstance(ratio := together(sign.argument / node.argument), Number):
+            images[sign] = filled("sign(r)*(2*v - 1)", r=ratio, v=node)
     changed = replaced(answer, images) if images else answer
     return answer if changed is answer else polisher.short(changed)
 
 
 def into_branches(answer: Expression) -> Expression:
-    """A multiple of a `Piecewise` plus multiples of signs is one `Piecewise`, if no sign changes in a branch."""
+    """Joins a `Piecewise` and multiples of signs into one `Piecewise`, if no sign changes in a branch."""
     terms = [split_constant(term, X) for term in terms_of(expand(answer, "x", powers=False))]
     pieces = [(weight, core) for weight, core in terms if isinstance(core, Call) and core.label == "Piecewise"]
     if len(pieces) != 1:
@@ -47,7 +50,7 @@ def into_branches(answer: Expression) -> Expression:
 
 
 def _known_in_branches(piecewise: Expression) -> Iterator[Assumptions]:
-    """A branch's own condition holds, and the earlier ones fail."""
+    """Yields what is known in each branch: its own condition holds, and the earlier ones fail."""
     failed: list[Relation] = []
     for _, condition in branches(piecewise.arguments):
         parts = condition.arguments if condition.label == "And" else (condition,)

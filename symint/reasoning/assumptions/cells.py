@@ -8,14 +8,14 @@ from itertools import zip_longest
 from random import Random
 
 from symint.caching import cached_property
-from symint.core.expression import Call, Expression, nodes, symbol
+from symint.core.expression import Call, Expression, Number, Power, nodes, replace, symbol
 from symint.core.expression.limits import GIVES_UP, UndefinedError
 from symint.core.expression.primitives import branch_boundaries, cuts, poles
 from symint.core.expression.signs import Signs
 from symint.core.numerics.balls import Evaluator, Point, value_at
 from symint.core.numerics.faintness import fineness
 from symint.core.numerics.points import Piece
-from symint.reasoning.assumptions.boundaries import boundaries, univariate
+from symint.reasoning.assumptions.boundaries import LEVEL, boundaries, univariate
 from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.lines import Line, locate, with_scanned
 from symint.reasoning.assumptions.periods import common_period
@@ -69,7 +69,8 @@ class Cells:
                 continue
             try:
                 signs = Signs() if is_limit else self.facts.signs
-                found = (part,) if self._is_line_with_roots(part) else boundaries(part, signs, crossings=True)
+                crossings = is_limit or not self._is_real_by_assumption(part)
+                found = (part,) if self._is_line_with_roots(part) else boundaries(part, signs, crossings)
             except UndefinedError:
                 continue
             except GIVES_UP:
@@ -79,6 +80,13 @@ class Cells:
             for edge in found:
                 if is_limit or not self.facts.bounds.keeps_one_sign(edge):
                     self._edges.setdefault(edge, []).append(part)
+
+    def _is_real_by_assumption(self, expression: Expression) -> bool:
+        """Returns whether it holds roots of expressions that are assumed to be positive, and is otherwise real."""
+        positive = [each.expression for each in self.facts.comparisons if each.operator == ">"]
+        roots = (node for node in nodes(expression) if isinstance(node, Power) and isinstance(node.exponent, Number))
+        images: dict[Expression, Expression] = {root: LEVEL for root in roots if root.base in positive}
+        return bool(images) and self.facts.signs.is_real(replace(expression, images))
 
     def _is_line_with_roots(self, expression: Expression) -> bool:
         """Such as x - sqrt(a**2 + 1). It has one zero, and eliminating the root would only add others."""

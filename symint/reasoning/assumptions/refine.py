@@ -1,5 +1,6 @@
 """Simplifies a collected expression by what is assumed, as in `sqrt(a**2)` for a > 0 and `sin(pi*n)` for whole n."""
 
+import math
 from contextlib import suppress
 
 from symint.core.expression import (
@@ -9,6 +10,7 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Number,
     Power,
     add,
     call,
@@ -82,7 +84,9 @@ class _Refiner:
         if name in ("floor", "ceiling"):
             whole = [term for term in terms_of(argument) if self._is_integer(term)]
             rest = distribute(argument - add(*whole))
-            return add(*whole, ZERO if rest is ZERO else call(name, rest))
+            if isinstance(rest, Number):
+                return add(*whole, number(math.floor(rest.label) if name == "floor" else math.ceil(rest.label)))
+            return add(*whole, call(name, rest))
         if name == "Heaviside":
             sign = collect(self._modulus_or_sign("sign", argument))
             return None if sign.arguments else (1 + sign) / 2

@@ -2,7 +2,20 @@
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
-from symint.core.expression import ONE, ZERO, Expression, Symbol, add, factors_of, multiply, split_exponent, terms_of
+from symint.core.expression import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Symbol,
+    add,
+    factors_of,
+    multiply,
+    nodes,
+    split_exponent,
+    terms_of,
+)
 from symint.core.expression.collecting import collect, expand, replaced, split_constant
 from symint.core.expression.formulas import formula
 from symint.reasoning.assumptions.questions import Assumptions
@@ -13,10 +26,10 @@ MAX_DEGREE = 12
 
 
 def antidifference(term: Expression, index: Symbol) -> Expression | None:
-    """S with S(k) - S(k - 1) = term(k) for every whole k, or None if none is found."""
+    """Returns S with S(k) - S(k - 1) = term(k) for every whole k, or None if none is found."""
     whole = Assumptions.of([Relation(index, "integer")])
     sums = []
-    for part in terms_of(expand(refine(collect(term), whole), index.label)):
+    for part in terms_of(expand(_linear_in_parity(refine(collect(term), whole), index), index.label)):
         constant, varying = split_constant(part, index)
         degree = next((count for base, count in map(split_exponent, factors_of(varying)) if base is index), 0)
         rest = multiply(*(factor for factor in factors_of(varying) if split_exponent(factor)[0] is not index))
@@ -26,8 +39,17 @@ def antidifference(term: Expression, index: Symbol) -> Expression | None:
     return refine(collect(add(*sums)), whole)
 
 
+def _linear_in_parity(term: Expression, index: Symbol) -> Expression:
+    """Writes a function of (-1)**k, such as log(2 + (-1)**k), as a constant plus a multiple of (-1)**k."""
+    parity = collect(MINUS_ONE**index)
+    if not any(isinstance(node, Call) and parity in nodes(node) for node in nodes(term)):
+        return term
+    even, odd = (replaced(term, {parity: side}) for side in (ONE, MINUS_ONE))
+    return collect((even + odd + parity * (even - odd)) / 2)
+
+
 def _of_product(degree: int, rest: Expression, index: Symbol) -> Expression | None:
-    """Summation by parts: the first guess is off by terms of a lower degree."""
+    """Sums index**degree*rest by parts: the first guess is off by terms of a lower degree, which are summed next."""
     if rest is ONE:
         guess = collect(index ** (degree + 1) / (degree + 1))
         error = expand(guess - replaced(guess, {index: index - 1}) - index**degree)

@@ -16,7 +16,7 @@ _KERNEL = symbol("kernel'")
 
 
 class Zero(NamedTuple):
-    """A simple zero, or with a `period` one of endlessly many. The place is real even where it is no zero."""
+    """Describes a simple zero, which recurs if it has a `period`. Its place is real even where it does not exist."""
 
     place: Expression
     direction: Expression  # 1 if the function rises there, and -1 if it falls
@@ -25,7 +25,10 @@ class Zero(NamedTuple):
 
 
 def real_zeros(function: Expression, variable: Symbol, assumptions: Assumptions) -> list[Zero] | None:
-    """Of a collected function: a line, a quadratic or a binomial, in the variable or in one kernel. None for others."""
+    """Returns the zeros at which a collected function changes sign, or None if they have no closed form here.
+
+    The function may be a line, a quadratic or a binomial, in the variable or in one function of it, or a sinusoid.
+    """
     found = _zeros(function, variable, assumptions)
     if found is None:
         return None
@@ -85,8 +88,11 @@ def _if_positive(constant: Expression, assumptions: Assumptions) -> Expression:
 
 
 def _inverted(kernel: Expression, level: Expression, variable: Symbol) -> list[tuple[Expression, ...]] | None:
-    """Functions that vanish where the kernel has this value. Each comes with 1 if the kernel rises with it or else -1,
-    and with 1 if the kernel can have that value or else 0."""
+    """Returns functions that vanish where the kernel has this value, each with two numbers.
+
+    The first is 1 if the kernel rises with the function, and else -1. The second is 1 if the kernel can have the value,
+    and else 0.
+    """
     inner, positive, size = kernel.arguments[0], formula("Heaviside(u)", u=level), formula("Abs(u)", u=level)
     match kernel:
         case Call("Abs"):
@@ -103,7 +109,7 @@ def _inverted(kernel: Expression, level: Expression, variable: Symbol) -> list[t
 
 
 def _of_sinusoid(function: Expression, angle: Expression, variable: Symbol) -> list[Zero] | None:
-    """p*sin(t) + q*cos(t) + r, where t is a line."""
+    """Returns the two zeros in one period of p*sin(t) + q*cos(t) + r, where t is a line."""
     sine, cosine, line = formula("sin(t)", t=angle), formula("cos(t)", t=angle), coefficients_in(angle, variable)
     r, with_sine, with_cosine = (
         replaced(function, {sine: first, cosine: second}) for first, second in ((ZERO, ZERO), (ONE, ZERO), (ZERO, ONE))

@@ -60,7 +60,7 @@ def with_plain_amplitudes(answer: Expression) -> Expression:
 
 
 def off_the_cuts(answer: Expression, integrand: Expression, samples: Samples) -> list[Relation] | None:
-    """Signs of the parameters that keep each amplitude off its branch cut at the samples. None if there are none.
+    """Returns signs of the parameters that keep each amplitude off its branch cut at the samples, or None.
 
     That cut lies along Re φ = π/2, so on it the rounding of π decides which value another program gives.
     """
@@ -100,7 +100,7 @@ def _plainer(term: Expression) -> Expression:
 
 
 def _amplitudes(old: Expression) -> Iterator[tuple[Expression, Expression]]:
-    """Each with the old one's derivative over its own."""
+    """Yields plainer amplitudes, each with the old one's derivative divided by its own, which is 1 or -1."""
     inverse = split_constant(old, X)[1]
     if not (isinstance(inverse, Call) and inverse.label in ("asin", "atan")):
         return

@@ -35,6 +35,14 @@ def grade(source, output, *flags, expect=0):
     return done
 
 
+def test_a_right_answer_that_jumps_keeps_its_mark_and_gets_a_hint(tmp_path):
+    rows = [("Integrand", "Answer"), ("1/(5 + 3 cos x)", "atan(tan(x/2)/2)/2 + C")]
+    grade(write(tmp_path / "class.csv", rows), output := tmp_path / "marks.csv")
+    (row,) = csv.DictReader(output.open(encoding="utf-8"))
+    assert row["symint_mark"] == "1"
+    assert row["symint_hint"].startswith("the answer jumps at x = ")
+
+
 def test_verdicts_hints_and_totals(tmp_path):
     source = write(tmp_path / "class.csv", [("Student", "Integrand", "Answer"), *(row[:3] for row in CLASS)])
     done = grade(source, output := tmp_path / "marks.csv")

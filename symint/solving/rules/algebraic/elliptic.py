@@ -49,12 +49,12 @@ def without_poles(integrand: Expression, context: Context) -> Moves:
 
 
 def _over_the_root(found: Algebraic) -> Expression:
-    """The rational function, if each branch has the exponent -1/2."""
+    """Returns the rational factor that is left when each branch is given the exponent -1/2."""
     return together(found.rational * product_of({base: each + HALF for base, each in found.branches.items()}))
 
 
 def _real_share(t: Expression, mt: Expression, kernel: Expression, samples: Samples) -> int:
-    """The eighths of the domain on which φ and the integrals are real, less 8 if φ meets its branch cut."""
+    """Returns on how many eighths of the domain φ and the integrals are real, less 8 if φ meets its branch cut."""
     square, scaled = (samples.values(each)[samples.domain(kernel)] for each in (t, mt))
     is_on_the_cut = is_real(square) & is_real(scaled) & (square.real > 1) & (scaled.real > 1)
     return (

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import as_fraction, express, rationalised, together
-from symint.core.algebra.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
+from symint.core.algebra.shapes import coefficients, is_polynomial, is_rational, radicals, varies, varying_nodes
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -20,7 +20,7 @@ from symint.core.expression import (
     nodes,
     number,
 )
-from symint.core.expression.angles import Family, family_of, in_single_angles
+from symint.core.expression.angles import CIRCULAR, Family, family_of, in_single_angles
 from symint.core.expression.collecting import base_and_exponent, collect, replaced
 from symint.core.expression.limits import GIVES_UP, TooLargeError
 from symint.core.expression.sharing import shared
@@ -48,6 +48,7 @@ _SUBSTITUTIONS = (
     ("I*{2}(x)", "1/{1}(x)", "1 + k*x**2", "-I*x/y", "1/y", "-I/y**2"),
     ("{2}(x/2)", "1", "1", "2*x/(1 - k*x**2)", "(1 + k*x**2)/(1 - k*x**2)", "2/(1 - k*x**2)"),
 )
+_BY_SINE = _SUBSTITUTIONS[1]
 
 
 def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
@@ -65,7 +66,7 @@ def beyond_elementary(integrand: Expression, _: Context) -> Moves:
 
 @shared
 def _simplest(integrand: Expression) -> tuple[float, Move] | None:
-    """The least difficulty, and its move."""
+    """Returns the least difficulty that any substitution leaves, and the move that makes that substitution."""
     found = [node for node in varying_nodes(integrand) if family_of(node)]
     if not found or fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False)):
         return None
@@ -83,6 +84,7 @@ def _simplest(integrand: Expression) -> tuple[float, Move] | None:
                     choices.append(
                         (
                             max(difficulties),
+                            not (row is _BY_SINE and family is CIRCULAR and _is_in_legendre_form(parts)),
                             row is _SUBSTITUTIONS[-1],
                             sum(each.integrand.size for each in parts),
                             rank,
@@ -90,6 +92,22 @@ def _simplest(integrand: Expression) -> tuple[float, Move] | None:
                         )
                     )
     return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
+
+
+def _is_in_legendre_form(parts: tuple[Part, ...]) -> bool:
+    """Returns whether some part has the roots of 1 - u**2 and of p + q*u**2, and no others.
+
+    With u = sin(x), the amplitude of its elliptic integrals is then x itself, and so they are continuous. With
+    u = tan(x) they would jump at each pole of the tangent.
+    """
+
+    def is_even_quadratic(radicand: Expression) -> bool:
+        return (found := coefficients(radicand, 2)) is not None and found[1] is ZERO
+
+    return any(
+        list(roots.values()) == [2, 2] and all(map(is_even_quadratic, roots)) and filled("1 - x**2") in roots
+        for roots in (radicals(part.integrand) for part in parts)
+    )
 
 
 def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:

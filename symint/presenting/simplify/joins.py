@@ -1,0 +1,48 @@
+"""Proposes forms of an antiderivative that are continuous, and right at the points where their pieces meet."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.core.algebra.shapes import calls
+from symint.core.expression import ZERO, Expression
+from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.limits import GIVES_UP
+from symint.presenting.simplify.continuity import without_jumps
+from symint.presenting.simplify.entire import with_entire_series
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.steps import into_branches
+from symint.presenting.simplify.switches import (
+    with_one_step_per_join,
+    with_periodic_signs_in_floors,
+    with_phases_apart,
+    without_branches,
+)
+from symint.presenting.simplify.tangents import split_off_tangents
+from symint.reasoning.assumptions.questions import Assumptions
+
+# The form in floors is the shortest, but algebra cannot prove it, and with more parameters its check is too slow.
+MAX_PARAMETERS = 2
+
+
+def continuous_forms(answer: Expression, assumptions: Assumptions, polisher: Polisher) -> Iterator[Expression]:
+    """Yields the forms in order of preference. None of them is trusted: the verifier says which one serves."""
+    if calls(answer, "appellf1"):
+        return  # the verifier has no values for it at a join, so no form could be confirmed
+    smooth: Expression = ZERO
+    rest = answer = distribute(answer)
+    with suppress(*GIVES_UP):
+        smooth, rest = split_off_tangents(with_entire_series(answer), assumptions)
+    if calls(rest, "Piecewise"):
+        with suppress(*GIVES_UP):
+            yield into_branches(polisher.short(collect(smooth + without_jumps(rest, assumptions))))
+    with suppress(*GIVES_UP):
+        rest = with_one_step_per_join(without_branches(rest), assumptions)
+    # The answer as it came is the last choice: steps cancel its jumps, though it may stay undefined at its joins.
+    choices = [(smooth, with_phases_apart(rest, assumptions)), (ZERO, answer)]
+    if len(answer.symbols - {"x"}) <= MAX_PARAMETERS:
+        choices.insert(0, (smooth, with_periodic_signs_in_floors(rest, assumptions)))
+    for continuous, stepped in dict.fromkeys(choices):
+        with suppress(*GIVES_UP):
+            if (mended := distribute(continuous + without_jumps(stepped, assumptions))) is not answer:
+                short = polisher.short(mended)
+                yield polisher.real(short) if calls(continuous, "log") else short
