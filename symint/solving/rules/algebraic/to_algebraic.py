@@ -84,7 +84,7 @@ def _simplest(integrand: Expression) -> tuple[float, Move] | None:
                     choices.append(
                         (
                             max(difficulties),
-                            not (row is _BY_SINE and family is CIRCULAR and _is_in_legendre_form(parts)),
+                            not (row is _BY_SINE and family is CIRCULAR and any(map(_is_in_legendre_form, parts))),
                             row is _SUBSTITUTIONS[-1],
                             sum(each.integrand.size for each in parts),
                             rank,
@@ -94,8 +94,8 @@ def _simplest(integrand: Expression) -> tuple[float, Move] | None:
     return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
 
 
-def _is_in_legendre_form(parts: tuple[Part, ...]) -> bool:
-    """Returns whether some part has the roots of 1 - u**2 and of p + q*u**2, and no others.
+def _is_in_legendre_form(part: Part) -> bool:
+    """Returns whether a part is elliptic, with the square roots of 1 - u**2 and of p + q*u**2 and no others.
 
     With u = sin(x), the amplitude of its elliptic integrals is then x itself, and so they are continuous. With
     u = tan(x) they would jump at each pole of the tangent.
@@ -104,10 +104,9 @@ def _is_in_legendre_form(parts: tuple[Part, ...]) -> bool:
     def is_even_quadratic(radicand: Expression) -> bool:
         return (found := coefficients(radicand, 2)) is not None and found[1] is ZERO
 
-    return any(
-        list(roots.values()) == [2, 2] and all(map(is_even_quadratic, roots)) and filled("1 - x**2") in roots
-        for roots in (radicals(part.integrand) for part in parts)
-    )
+    roots = radicals(part.integrand)
+    has_those_roots = list(roots.values()) == [2, 2] and all(map(is_even_quadratic, roots))
+    return has_those_roots and filled("1 - x**2") in roots and best_power(part.integrand)[0] >= 1
 
 
 def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
