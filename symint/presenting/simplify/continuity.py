@@ -68,14 +68,29 @@ class _Switch(NamedTuple):
 
 def without_jumps(answer: Expression, assumptions: Assumptions) -> Expression:
     """Returns a collected answer plus the steps that cancel those of its jumps whose places are known."""
+    answer = _continuous_at_floors(answer, assumptions)
     repair, steps = _Repair(answer, assumptions), list[Expression]()
     for factor, switches in _switches(answer).items():
         with suppress(*GIVES_UP):
             steps += repair.at_zeros(factor, switches)
-    for floor in calls(answer, "floor"):
+    return distribute(add(answer, *steps))
+
+
+def _continuous_at_floors(answer: Expression, assumptions: Assumptions) -> Expression:
+    """Cancels the jumps of each `floor`, whatever values the signs have.
+
+    Each sign is taken as a constant meanwhile, so it does no harm if it switches at the same place as a `floor`.
+    """
+    if not calls(answer, "floor"):
+        return answer
+    signs = (sign for sign in calls(answer, "sign") if not calls(sign, "floor"))
+    constants: dict[Expression, Expression] = {sign: symbol(f"sign'{index}") for index, sign in enumerate(signs)}
+    frozen = replaced(answer, constants)
+    repair, steps = _Repair(frozen, assumptions), list[Expression]()
+    for floor in calls(frozen, "floor"):
         with suppress(*GIVES_UP):
             steps += repair.at_integers(floor)
-    return distribute(add(answer, *steps))
+    return distribute(answer + replaced(collect(add(*steps)), {name: sign for sign, name in constants.items()}))
 
 
 def _switches(answer: Expression) -> dict[Expression, list[_Switch]]:

@@ -10,7 +10,6 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
-    Number,
     Power,
     add,
     call,
@@ -24,6 +23,7 @@ from symint.core.expression import (
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Sign
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
@@ -84,8 +84,10 @@ class _Refiner:
         if name in ("floor", "ceiling"):
             whole = [term for term in terms_of(argument) if self._is_integer(term)]
             rest = distribute(argument - add(*whole))
-            if isinstance(rest, Number):
-                return add(*whole, number(math.floor(rest.label) if name == "floor" else math.ceil(rest.label)))
+            rounded = math.floor if name == "floor" else math.ceil
+            bounds = None if rest.symbols else self._assumptions.bounds(to_primitives(rest))
+            if bounds and bounds.high - bounds.low < 1 and rounded(bounds.low) == rounded(bounds.high):
+                return add(*whole, number(rounded(bounds.low)))
             return add(*whole, call(name, rest))
         if name == "Heaviside":
             sign = collect(self._modulus_or_sign("sign", argument))
