@@ -51,7 +51,8 @@ SMALL = 60  # nodes
 MAX_POWER = 24  # of a complex number that is multiplied out
 _PARTS_OF_A_TURN = 240  # the angles that an inverse function's value is compared with
 _INVERSES = {"atan": "tan", "asin": "sin", "acos": "cos"}
-_TRUE_SIGNS = {"Lt": [-1], "Le": [-1, 0], "Gt": [1], "Ge": [0, 1], "Eq": [0], "Ne": [-1, 1]}
+# The signs of u - v for which each comparison holds.
+TRUE_SIGNS = {"Lt": [-1], "Le": [-1, 0], "Gt": [1], "Ge": [0, 1], "Eq": [0], "Ne": [-1, 1]}
 _BY_DEFINITION = ("acot", "asec", "acsc", "acoth", "asech", "acsch", "factorial", "binomial", "beta", "lowergamma")
 
 
@@ -119,8 +120,8 @@ class _Simplifier:
                 return (MINUS_ONE if name == "besselj" else ONE) ** argument * call(name, -argument, node.arguments[1])
             if looks_negative(node.arguments[1]):
                 return MINUS_ONE**argument * call(name, argument, -node.arguments[1])
-        if name in _TRUE_SIGNS:  # their definitions hold sign(u)**2, which `collect` would take to be 1
-            return number(int(case.compare(argument, node.arguments[1]) in _TRUE_SIGNS[name]))
+        if name in TRUE_SIGNS:  # their definitions hold sign(u)**2, which `collect` would take to be 1
+            return number(int(case.compare(argument, node.arguments[1]) in TRUE_SIGNS[name]))
         if name in PIECEWISE_NAMES or name in _BY_DEFINITION:
             return None if name == "Piecewise" else definition_of(node)
         return special_value(node)

@@ -18,7 +18,7 @@ from symint.core.expression import (
     number,
     split_exponent,
 )
-from symint.core.expression.collecting import replaced
+from symint.core.expression.collecting import distribute, replaced
 from symint.core.expression.functions import CONDITION_NAMES, CONNECTIVES, PIECEWISE_NAMES
 from symint.core.expression.primitives import (
     cuts,
@@ -30,7 +30,7 @@ from symint.core.expression.primitives import (
     to_primitives,
 )
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.constants import real_and_imaginary, simplify
+from symint.reasoning.calculus.constants import TRUE_SIGNS, real_and_imaginary, simplify
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.places import MAX_PLACES, EndlessError, in_order, whole_values_between, zeros_between
 
@@ -115,8 +115,8 @@ def _first_step(expression: Expression) -> Call | None:
 
 def _without(step: Call, integral: Integral, case: Case) -> Iterator[Integral]:
     """The pieces on which one step has a plain formula, with that formula in its place."""
-    argument = step.argument
-    if step.label not in ("Abs", "sign", "floor", "conjugate"):
+    argument = distribute(step.argument - step.arguments[1]) if step.label in TRUE_SIGNS else step.argument
+    if step.label not in ("Abs", "sign", "floor", "conjugate", *TRUE_SIGNS):
         plain = call("sin", argument) / argument if step.label == "sinc" else definition_of(step)
         yield integral.of(replaced(integral.integrand, {step: plain or step}))
         return
@@ -128,19 +128,23 @@ def _without(step: Call, integral: Integral, case: Case) -> Iterator[Integral]:
         for piece in cut_at(
             () if step.label == "conjugate" else find(to_primitives(argument), smooth, case), smooth, case
         ):
-            yield piece.of(replaced(piece.integrand, {step: _value_on(piece, step, case)}))
+            yield piece.of(replaced(piece.integrand, {step: _value_on(piece, step.label, argument, case)}))
 
 
-def _value_on(piece: Integral, step: Call, case: Case) -> Expression:
-    if step.label == "conjugate":
-        return step.argument
-    if step.label != "floor":
-        return piece.interior(case).sign(step.argument) * (step.argument if step.label == "Abs" else ONE)
-    height = at(step.argument, piece.inside())
-    return number(case.floor(simplify(height, case) if height.symbols else height))
+def _value_on(piece: Integral, name: str, argument: Expression, case: Case) -> Expression:
+    """Returns the formula of a step on a piece in which its real argument does not reach the next step."""
+    if name == "conjugate":
+        return argument
+    if name == "floor":
+        height = at(argument, piece.inside())
+        return number(case.floor(simplify(height, case) if height.symbols else height))
+    side = piece.interior(case).sign(argument)
+    return number(int(side in TRUE_SIGNS[name])) if name in TRUE_SIGNS else side * (argument if name == "Abs" else ONE)
 
 
 def _of_complex(step: Call, case: Case) -> Expression:
+    if step.label in TRUE_SIGNS:
+        raise UndecidedError
     if step.label == "Abs" and (modulus := _modulus_by_factors(step.argument, case)) is not None:
         return modulus
     real, imaginary = real_and_imaginary(step.argument, case)

@@ -18,6 +18,7 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.problem import Problem
 from symint.verification.values.checker import Checker
 from symint.verification.values.comparison import Comparison, compare, value_with
+from symint.verification.values.complex_parameters import realness
 from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised
 from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import holds, settings_of
@@ -53,7 +54,8 @@ def judge_value(problem: Problem, value: Expression, solver: Solver, principal_v
             found = _refuted_elsewhere(problem, value, covered, principal_value) or found
     if not found.is_equal:
         return Verification(found.verdict, {name: float(each) for name, each in (found.witness or {}).items()} or None)
-    conditions = tuple(dict.fromkeys([*own.conditions, *found.conditions]))
+    real = [] if value is own.value else realness(problem, own.conditions, True, value)
+    conditions = tuple(dict.fromkeys([*own.conditions, *found.conditions, *real]))
     verdict: Verdict = "proved" if found.verdict == own.check == "proved" else "numeric"
     return Verification(verdict, None, list(map(str, conditions)), [], conditions)
 

@@ -7,10 +7,26 @@ from typing import NamedTuple
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls, varies
-from symint.core.expression import INFINITIES, INFINITY, ZERO, Expression, nodes, rename, symbol
+from symint.core.expression import (
+    INFINITIES,
+    INFINITY,
+    ONE,
+    ZERO,
+    Expression,
+    Power,
+    Product,
+    fold,
+    nodes,
+    rebuild,
+    rename,
+    substitute,
+    symbol,
+)
 from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.formulas import formula
 from symint.core.expression.functions import IMPULSE_NAMES
-from symint.core.expression.primitives import cuts, poles, to_primitives
+from symint.core.expression.primitives import poles, to_primitives
+from symint.core.expression.signs import Signs
 from symint.core.numerics.quadrature import Estimate
 from symint.core.syntax.bounds import Bounds, free_symbols
 from symint.core.syntax.names import standard_names
@@ -21,6 +37,7 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
 from symint.verification.quadrature import enclose_iterated, relative
+from symint.verification.values.complex_parameters import realness, with_named_moduli
 from symint.verification.values.outcomes import Check, Outcome, Question, weakest
 from symint.verification.values.regions import holds
 from symint.verification.values.survey import Solver, evaluate
@@ -61,7 +78,20 @@ def standardised(
     parameters = (integrand.symbols - {bounds.variable}) | bounds.symbols | others
     names = {name: new for name, new in standard_names(parameters, "").items() if name}
     low, high = (distribute(rename(end, names)) for end in (bounds.low, bounds.high))
-    return Integral(collect(rename(integrand, {**names, bounds.variable: "x"})), low, high), names
+    return Integral(collect(rename(_with_true_squares(integrand), {**names, bounds.variable: "x"})), low, high), names
+
+
+def _with_true_squares(integrand: Expression) -> Expression:
+    """`collect` takes sign(u)**2 to be 1, although u may be zero on a whole piece. So such signs become comparisons."""
+    signs = [node for node in nodes(integrand) if node.label == "sign" and Signs().is_real(node) and node.arguments]
+    powers = (node for node in nodes(integrand) if isinstance(node, Power | Product))
+    if not any(sum(part in signs for part in node.arguments) > isinstance(node, Product) for node in powers if signs):
+        return integrand
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        return formula("Gt(u, 0) - Lt(u, 0)", u=arguments[0]) if node in signs else rebuild(node, arguments)
+
+    return fold(integrand, visit)
 
 
 def evaluate_problem(
@@ -70,6 +100,19 @@ def evaluate_problem(
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
     `bits` are those of the estimate, if there is no closed form."""
+    masked, moduli = with_named_moduli(problem)
+    found = _evaluate_levels(masked, solver, principal_value, bits, given)
+    if found.is_settled:
+        is_entire = all(map(_is_entire, found.levels))
+        found.conditions += realness(masked, found.conditions, is_entire, found.value or ZERO)
+    found.value = found.value and substitute(found.value, moduli)
+    found.conditions = [each.mapped(lambda side: substitute(side, moduli)) for each in found.conditions]
+    return found
+
+
+def _evaluate_levels(
+    problem: Problem, solver: Solver, principal_value: bool, bits: int, given: Sequence[Expression] | None
+) -> Evaluation:
     found, integrand = Evaluation(), problem.integrand
     for index, bounds in enumerate(problem.limits):
         outer = problem.limits[index + 1 :]
@@ -95,27 +138,19 @@ def evaluate_problem(
         found.levels.append(Level(integral, {**own, "x": bounds.variable}, outcome))
         conditions = _renamed(outcome.conditions, own)
         if not outcome.is_settled or any(each.side and each.expression.symbols & variables for each in conditions):
-            if not found.conditions and all(level.outcome.check != "recognised" for level in found.levels):
+            found.estimate = None
+            if not found.conditions and found.check != "recognised":
                 found.estimate = _estimate(integrand, problem.limits[index:], bits) if outer else outcome.estimate
-            else:
-                found.estimate = None
             return found
         found.conditions += [each for each in conditions if not each.expression.symbols & variables]
         if outcome.value is None:
-            widths = (
-                distribute(each.high - each.low) for each in outer if {each.low, each.high}.isdisjoint(INFINITIES)
-            )
-            apart = [Relation(width, "!=") for width in widths if width.symbols.isdisjoint(variables)]
-            if not any(each.low is each.high for each in outer) and holds(apart, {}):
+            if (apart := _apart(outer, problem.assumptions)) is not None:
                 found.diverges_at = bounds.variable, rename(outcome.diverges_at or INFINITY, own)
-                found.conditions += (
-                    without_implied([each for each in apart if each.expression.symbols], problem.assumptions) or []
-                )
+                found.conditions += apart
             break
         integrand, found.estimate = rename(outcome.value, own), outcome.estimate
     else:
         found.value = integrand
-    found.conditions += _realness(problem, found)
     return found
 
 
@@ -153,20 +188,20 @@ def _estimate(integrand: Expression, limits: Sequence[Bounds], bits: int) -> Est
     return None
 
 
-def _realness(problem: Problem, found: Evaluation) -> list[Relation]:
-    """Returns that symbols which may be complex are real, unless the integral is an entire function of them."""
-    relations = [*problem.assumptions, *found.conditions]
-    loose = {each.expression for each in relations if each.operator in ("complex", "nonreal")}
-    loose -= {each.solved()[0] for each in relations if each.side or each.operator in ("real", "integer")}
+def _apart(outer: Sequence[Bounds], assumptions: Sequence[Relation]) -> list[Relation] | None:
+    """Returns conditions under which no outer integral has equal limits, or None if there are none."""
+    variables, conditions = {each.variable for each in outer}, []
+    for _, low, high in outer:
+        width = ONE if low in INFINITIES or high in INFINITIES else distribute(high - low)
+        if low is high or not (width.symbols or holds([Relation(width, "!=")], {})):
+            return None
+        if width.symbols and width.symbols.isdisjoint(variables):
+            conditions.append(Relation(width, "!="))
+    return without_implied(conditions, assumptions)
 
-    def is_entire(level: Level) -> bool:
-        integrand = level.integral.integrand
-        is_plain = not any(map(varies, poles(to_primitives(integrand)))) and not calls(integrand, *IMPULSE_NAMES)
-        return is_plain and level.integral.is_finite and not any(each.side for each in level.outcome.conditions)
 
-    # The integrand is taken as it was given, since collecting it has used that its symbols are real.
-    parts = [to_primitives(problem.integrand), to_primitives(found.value or ZERO)]
-    bends = any(cut.symbols for cut in cuts(*parts)) or any(node.label == "conjugate" for node in nodes(*parts))
-    if not bends and all(map(is_entire, found.levels)):
-        return []
-    return [Relation(each, "real") for each in sorted(loose, key=str)]
+def _is_entire(level: Level) -> bool:
+    """Whether nothing in the interval, or in the case, keeps its result from extending to complex parameters."""
+    integrand = level.integral.integrand
+    is_plain = not any(map(varies, poles(to_primitives(integrand)))) and not calls(integrand, *IMPULSE_NAMES)
+    return is_plain and level.integral.is_finite and not any(each.side for each in level.outcome.conditions)

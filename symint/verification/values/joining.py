@@ -30,6 +30,13 @@ def join(question: Question, cases: Sequence[Outcome], special: Special) -> Outc
     return _Joiner(question, cases, special).joined()
 
 
+def is_closed_end(condition: Relation, assumptions: Assumptions) -> bool:
+    """Whether a condition only leaves out an equality that an assumption allows, as `a > 0` does for `a >= 0`."""
+    if not (condition.side and any(each.side and not each.excludes_zero for each in assumptions.comparisons)):
+        return False
+    return assumptions.ask(condition._replace(operator=f"{condition.operator[0]}=")) is Truth.TRUE
+
+
 class _Joiner:
     def __init__(self, question: Question, cases: Sequence[Outcome], special: Special) -> None:
         self._question, self._assumptions, self._cases, self._special = question, question.assumptions, cases, special
@@ -41,7 +48,7 @@ class _Joiner:
         cases = self._cases
         noted = list(dict.fromkeys(each for case in cases for each in case.conditions))
         shared = [each for each in noted if all(self._implies(case.conditions, each) for case in cases)]
-        conditions = [each for each in shared if each.side]
+        conditions = [each for each in shared if each.side and not is_closed_end(each, self._assumptions)]
         if len(cases) > 1:
             names, known = self._question.integral.symbols, self._assumptions.given(*conditions)
             settings, is_exact = settings_of(known, names, dict.fromkeys(each.expression for each in noted))
@@ -53,7 +60,8 @@ class _Joiner:
             off = Relation(edge, "!=")
             matters = edge.symbols.isdisjoint(self._question.outer) and not self._implies(conditions, off)
             if matters and not self._covers(edge, conditions):
-                conditions.append(off)
+                strict = (each for each in shared if each.expression is edge)
+                conditions.append(next(strict, off))
         for off in [each for each in conditions if each.expression in self._on_edges]:
             # Its own conditions may have become part of the answer since.
             others = [each for each in conditions if each != off]
@@ -82,7 +90,8 @@ class _Joiner:
     def _one_value(self, shared: list[Relation]) -> Expression:
         cases = self._cases
         values = [case.value or ZERO for case in cases]
-        signed = [each.expression for each in cases[0].conditions if each.side and each not in shared]
+        varying = (each.expression for case in cases for each in case.conditions if each.side and each not in shared)
+        signed = sorted(dict.fromkeys(varying), key=lambda each: each.size)
         for candidate in dict.fromkeys([*values, *_with_moduli(values[0], signed[:3])]):
             if all(_may_serve(candidate, case) for case in cases) and self._serves(candidate, cases):
                 return candidate

@@ -20,7 +20,7 @@ from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import Oracle
 from symint.verification.values.checker import Checker
-from symint.verification.values.joining import join
+from symint.verification.values.joining import is_closed_end, join
 from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.regions import holds, settings_of
 
@@ -59,7 +59,8 @@ class _Survey:
             while self._valued and self._explore():
                 pass
         chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
-        if len(chosen) > 1 or any(each.operator == "!=" for case in chosen for each in case.conditions):
+        conditions = (each for case in chosen for each in case.conditions)
+        if len(chosen) > 1 or any(not each.side or is_closed_end(each, self._assumptions) for each in conditions):
             with at_most(0.85):
                 for length in range(len(chosen), 0, -1):
                     with suppress(*FAILS):

@@ -1,0 +1,178 @@
+"""No fact about a definite integral comes from one setting, a scan, or digits that cannot show it."""
+
+import mpmath
+import pytest
+import sympy
+
+import symint
+from symint.sympy import integrate
+from tests import referee
+
+
+def solve(integrand, low, high, **options):
+    return symint.integrate(integrand, ("x", low, high), **{"using": ["rules"], "timeout": 30} | options)
+
+
+def claimed(result, **setting):
+    """Returns the value at a setting, or None if the result claims nothing there."""
+    point = {sympy.Symbol(name): sympy.sympify(value) for name, value in setting.items()}
+    if result.status != "solved" or not all(referee.holds(each, point) for each in result.conditions):
+        return None
+    return complex(referee.read(result.value).subs(point).evalf(30))
+
+
+@pytest.mark.parametrize(
+    ("integrand", "a", "value"),
+    [
+        ("sin(a*x)/(x*cosh(x))", 20, 1.57079632679485),
+        ("sin(a*x)/(x*(exp(x) + 1))", 10, 0.760355980599401),
+        ("(a*x - sin(a*x))/(x*(exp(x) - 1))", -12, -25.5239198845108),
+    ],
+)
+def test_a_value_keeps_its_branch_at_far_settings(integrand, a, value):
+    assert claimed(solve(integrand, 0, "oo"), a=a) == pytest.approx(value, rel=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "without_a_break", "value", "with_a_break"),
+    [
+        ("Abs(sin(x) - a*x)", "2", 0.54030230586814, "9/10"),
+        ("Min(exp(x), a*x)", "1", 0.5, "3"),
+        ("Abs(cos(x) - a*x/10)", "1", 0.791470984807897, "15"),
+        ("Abs(x^3 - x + a)", "1", 0.75, "9/25"),
+        ("(3*x^2 + a)/(x^3 + a*x + 10)^2", "1", 1 / 60, "-20"),
+    ],
+)
+def test_a_break_without_a_formula_leaves_a_condition(integrand, without_a_break, value, with_a_break):
+    result = solve(integrand, 0, 1)
+    assert claimed(result, a=without_a_break) == pytest.approx(value, rel=1e-13)
+    assert claimed(result, a=with_a_break) is None
+
+
+@pytest.mark.parametrize(
+    ("integrand", "high", "a", "value"),
+    [
+        ("Abs(exp(I*x*sqrt(5 - a)))", 1, "1", 1),
+        ("Abs(exp(I*x*sqrt(5 - a)))", 1, "9", 0.432332358381694),
+        ("im(x*sqrt(10 - a))", 1, "14", 1),
+        ("DiracDelta(x - a)", "2*pi", "2*pi", 0.5),
+        ("sign(a*x)^2", 1, "0", 0),
+        ("sign(a)^2*x", 2, "0", 0),
+        ("Piecewise((1, Ne(a*x, 0)), (5, True))", 1, "0", 5),
+        ("Piecewise((1, Eq(a, 2)), (x, True))", 1, "2", 1),
+    ],
+)
+def test_realness_and_equalities_are_cases(integrand, high, a, value):
+    assert claimed(solve(integrand, 0, high), a=a) == pytest.approx(value, rel=1e-13)
+
+
+def test_the_closed_end_of_an_assumption_is_a_case():
+    result = solve("sin(a*x)/x", 0, "oo", assume=["a >= 0"])
+    assert (claimed(result, a=0), claimed(result, a=3)) == (0, pytest.approx(mpmath.pi / 2))
+    assert symint.verify("sin(a*x)/x", "pi/2", ("x", 0, "oo"), assume=["a >= 0"]).witness == {"a": 0}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "high", "decimal"),
+    [
+        ("Max(0, x*exp(-x) - 1/3)", 2000, "0.0203196248450313"),
+        ("Heaviside(x*exp(-x) - 0.36787)", 10, "0.0143287591295315"),
+    ],
+)
+def test_two_close_zeros_are_not_stepped_over(integrand, high, decimal):
+    assert solve(integrand, 0, high, timeout=10).decimal == decimal
+
+
+def test_a_multiple_zero_is_found_exactly():
+    assert solve("Abs(x - sin(x))", -1, 1).value == "2*cos(1) - 1"
+    assert solve("1/(x - sin(x))", -1, 2).status == "diverges"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "low", "high"),
+    [
+        ("exp(-x^2)*tan(x/10)", 0, "oo"),
+        ("exp(-x^2)/cos(x/10)", 0, "oo"),
+        ("exp(-x^2 + x^3/100)*Abs(sin(x))", 0, "oo"),
+        ("Abs(sin(x))/x", 1, "oo"),
+        ("1/(exp(x) - 3*x)", 0, 1),
+        ("gamma(x)", "-3/2", "-1/2"),
+        ("tan(x)", 0, 10_000),
+    ],
+)
+def test_a_far_pole_or_tail_diverges(integrand, low, high):
+    assert solve(integrand, low, high).status == "diverges"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "low", "high", "decimal"),
+    [
+        ("exp(cos(x))*cos(100*x)", 0, "pi", "2.66208320128814e-188"),
+        ("zeta(501)", 0, 1, "1.00000000000000"),
+        ("polygamma(100, x)", 1, 2, "-9.33262154439442e+155"),
+    ],
+)
+def test_a_value_that_is_hard_to_compute_is_not_zero(integrand, low, high, decimal):
+    assert solve(integrand, low, high).decimal == decimal
+
+
+@pytest.mark.slow
+def test_a_difference_that_oscillation_makes_tiny_is_not_recognised_away():
+    assert solve("sin(300*x)/(x*sqrt(1 + x^2))", 0, "oo", timeout=4).value is None
+    assert not symint.verify("sin(300*x)/(x*sqrt(1 + x^2))", "pi/2", ("x", 0, "oo"), timeout=3).accepted
+
+
+@pytest.mark.parametrize("integrand", ["f(x)", "1/f(x)", "f'(x)/f(x)^2", "Abs(f(x))*f'(x)"])
+def test_an_unknown_function_has_no_digits_and_no_known_zeros(integrand):
+    result = solve(integrand, 0, 1, functions=["f"])
+    assert (result.status, result.decimal) == ("not_found", None)
+
+
+def test_an_unknown_function_still_has_the_fundamental_theorem():
+    result = solve("f'(x)*exp(f(x))", 0, 1, functions=["f"])
+    assert (result.value, result.verification, result.decimal) == ("exp(f(1)) - exp(f(0))", "proved", None)
+    assert symint.integrate("f(x)", functions=["f"], using=["rules"]).status == "not_found"
+
+
+def test_a_plain_sympy_symbol_may_be_complex():
+    x, c = sympy.symbols("x c")
+    assert integrate(sympy.Abs(c * x) ** 2, (x, 0, 1)) == sympy.Abs(c) ** 2 / 3
+    assert integrate(sympy.Abs(c + x) ** 2, (x, 0, 1), conds="separate")[1] == sympy.Eq(sympy.im(c), 0)
+    assert symint.verify(sympy.Abs(c * x) ** 2, c**2 / 3, (x, 0, 1)).conditions == ["c real"]
+
+
+def test_verify_looks_at_each_equality():
+    found = symint.verify("cos(n x) cos(10 x)", "0", ("x", 0, "pi"), assume=["n integer", "n > 0"], timeout=30)
+    assert (found.verdict, found.witness) == ("refuted", {"n": 10})
+    assert symint.verify("exp(a x)", "(exp(a) - 1)/a", ("x", 0, 1)).conditions == ["a != 0"]
+
+
+def test_verify_looks_beyond_the_cases_that_have_a_formula():
+    assert symint.verify("Abs(sin x - a x)", "a/2 + cos(1) - 1", ("x", 0, 1), timeout=30).verdict == "refuted"
+
+
+def test_verify_tells_a_tiny_value_from_zero():
+    claims = ("pi besseli(100, 1)", "0")
+    found = [symint.verify("exp(cos x) cos(100x)", each, ("x", 0, "pi"), timeout=30).verdict for each in claims]
+    assert found == ["numeric", "refuted"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("extra", ["0", "exp(-100)"])
+def test_verify_accepts_no_fraction_that_was_fitted_to_the_digits(extra):
+    fitted = f"783430510712134407059264386526975469/10^36 + {extra}"
+    assert not symint.verify("x^x", fitted, ("x", 0, 1), timeout=10).accepted
+
+
+DIVERGENCE = "exp(-(x - m1)^2/(2 s^2))/(s sqrt(2 pi))*(log(t/s) - (x - m1)^2/(2 s^2) + (x - m2)^2/(2 t^2))"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "assume"), [("exp(-I k x)/(x^2 + a^2)", ["a > 0"]), (DIVERGENCE, ["s > 0", "t > 0"])]
+)
+def test_a_result_covers_the_whole_range_or_says_that_it_is_incomplete(integrand, assume):
+    results = [solve(integrand, "-oo", "oo", assume=assume, timeout=each) for each in (0.03, 0.1, 0.3, 1, 120)]
+    assert (results[-1].complete, results[-1].conditions) == (True, [])
+    assert all((each.value, each.conditions) == (results[-1].value, []) for each in results if each.complete)
