@@ -45,14 +45,14 @@ def test_an_answer_comes_with_its_conditions(fact, truth, conditions):
     assert list(map(str, answer.conditions)) == conditions
 
 
-@pytest.mark.parametrize("text", ["log(a - 1)/(a - 4)", "asin(a/3) - 1/2", "sqrt(7 - a)*(a^2 - 9)", "atan(a) - 3/2"])
+@pytest.mark.parametrize("text", ["log(a - 1)/(a - 4)", "asin(a/3) - 1/2", "sqrt(7 - a)*(a**2 - 9)", "atan(a) - 3/2"])
 def test_a_sign_holds_wherever_its_conditions_do(text):
     random = Random(0)
     answer = ask(Relation(read(text), ">"))
     region = Assumptions.of(answer.conditions)
     drawn = (Fraction(random.randint(-20_000, 20_000), 997) for _ in range(300))
     allowed = [a for a in drawn if region.allow({"a": a}, 128)]
-    heights = [oracle.value(text, {"a": mpmath.mpf(a.numerator) / a.denominator}) for a in allowed]
+    heights = [oracle.value(text, {"a": a}) for a in allowed]
     assert {(mpmath.im(each) == 0, mpmath.re(each) > 0) for each in heights} == {(True, answer.truth is Truth.TRUE)}
 
 

@@ -45,7 +45,7 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.arcs import is_arc, is_sum_of_arcs, without_arcs
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative
 from symint.core.expression.formulas import formula
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
@@ -120,7 +120,10 @@ class Case:
             self._stack.pop()
 
     def adopt(self, findings: Findings) -> None:
-        self.findings.conditions += [each for each in findings.conditions if each not in self.findings.conditions]
+        own = self.findings.conditions
+        own += [each for each in findings.conditions if each not in own]
+        signed = {each.expression for each in own if each.side}
+        own[:] = [each for each in own if each.side or each.expression not in signed]
 
     def is_concrete(self, *expressions: Expression) -> bool:
         """Whether each is one definite function of x in this case, so that its enclosures are facts."""
@@ -315,6 +318,7 @@ class Case:
         elif isinstance(factor, Call) and factor.label == "Abs":
             self.exclude(factor.argument)
         else:
+            factor = distribute(-factor) if isinstance(factor, Sum) and looks_negative(factor) else factor
             relation = Relation(factor, (">" if self.approximately(factor) > 0 else "<") if is_signed else "!=")
             if factor.symbols <= self.setting.keys() - self._temporary and not has_unknown_function(factor):
                 self.adopt(Findings([relation]))

@@ -263,8 +263,10 @@ class Checker:
 
     def _conditions(self, *found: Relation) -> list[Relation]:
         """Returns these and the conditions of the preparation, less those that the others imply."""
-        noted = sorted(dict.fromkeys([*self._case.findings.conditions, *found]), key=lambda each: each.expression.size)
-        noted = [each for each in noted if each.side or not {each._replace(operator=side) for side in "<>"} & {*noted}]
+        prepared = self._case.findings.conditions
+        with self._case.attempt() as findings:
+            self._case.adopt(Findings([*dict.fromkeys([*prepared, *found])]))
+        noted = sorted(findings.conditions, key=lambda each: each.expression.size)
         with at_most(0.2), suppress(*FAILS):
             return kept if (kept := without_implied(noted, self.assumptions.relations)) is not None else noted
         return noted
