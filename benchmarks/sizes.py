@@ -21,7 +21,6 @@ import symint
 TIMEOUT, ALLOWED, PATIENCE = 1, 1.3, 20  # seconds; after the last, the worker is killed
 MAX_MEMORY = 3 * 2**30
 CALLS = ("integrate", "verify_right", "verify_wrong", "integrate_limits", "verify_limits")
-UNSOLVED = ["sin(x)*tan(x)/log(x)", "sqrt(x + sin(a*x))"]  # between them, these load every model
 LIMITS = [(0, 1), (0, "oo"), (1, 2), ("-oo", "oo"), (0, "pi")]
 
 # fmt: off
@@ -105,8 +104,10 @@ def outcome_of(case: Case, **options: object) -> str:
 def serve(connection: Connection) -> None:
     """Loads the models and SymPy, which the timeout does not count, and then times each case that it is sent."""
     resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    for source in ("sympy", "models", "policy"):
-        symint.integrate_many(UNSOLVED, "x", using=[source], timeout=2 * TIMEOUT)
+    for models in ("paper", "general"):
+        symint.integrate("x*sin(x)", using=["models"], models=models, strategy="all")
+    for source in ("sympy", "policy"):
+        symint.integrate("x*sin(x)", using=[source])
     connection.send(None)
     while True:
         case = connection.recv()
