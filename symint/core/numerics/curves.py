@@ -1,64 +1,71 @@
-"""An expression as a function of one real variable, compiled to be evaluated at many places."""
+"""An expression as a function of one variable, compiled to be evaluated at many places."""
 
 import math
+from collections.abc import Collection, Mapping
+from copy import copy
 from fractions import Fraction
 
 from flint import acb, arb, ctx
 
 from symint.budget import check_time
-from symint.core.expression import Call, Expression, Power, Symbol, nodes
+from symint.core.expression import Expression, Symbol, nodes
 from symint.core.expression.primitives import to_primitives
-from symint.core.numerics.balls import UNDEFINED, Operation, Setting, operation, to_ball
+from symint.core.numerics.balls import UNDEFINED, Setting, operation, to_ball
+from symint.core.numerics.holomorphy import cut_test, is_nowhere_holomorphic
 from symint.core.numerics.precision import precision
 
 STEEP = 60  # a fall of the logarithm within two octaves
 
 _OCTAVES = range(-3, 24)
-_OF_REAL_ARGUMENTS = ("Abs", "sign", "floor", "conjugate")
 
 
 class Curve:
-    """Call it at the precision in force. Parts that lack the variable are computed once for each precision."""
+    """Evaluates an expression at the precision in force. Parts that lack the variable are computed once for each
+    precision. `analytic` tests holomorphy in the symbols that are `moving`, which by default is just the variable."""
 
-    def __init__(self, expression: Expression, setting: Setting, variable: str = "x") -> None:
+    def __init__(
+        self, expression: Expression, setting: Setting, variable: str = "x", moving: Collection[str] | None = None
+    ) -> None:
         self.expression, self.setting = to_primitives(expression), setting
-        parts = [node for node in nodes(self.expression) if not (isinstance(node, Symbol) and node.label == variable)]
-        fixed = [node for node in parts if variable not in node.symbols]
-        self._varying = [node for node in parts if variable in node.symbols]
-        place = {node: index for index, node in enumerate([*fixed, None, *self._varying])}
-        steps = [
-            (_operation(node, setting), [place.get(each, len(fixed)) for each in node.arguments])
-            for node in (*fixed, *self._varying)
-        ]
-        self._fixed_steps, self._steps = steps[: len(fixed)], steps[len(fixed) :]
-        self._result = place.get(self.expression, len(fixed))
+        self._balls: Mapping[str, acb] = {}
+        parts = list(nodes(self.expression))
+        symbols = [node for node in parts if isinstance(node, Symbol) and node.label != variable]
+        self._names = [node.label for node in symbols]
+        fixed = [node for node in parts if variable not in node.symbols and not isinstance(node, Symbol)]
+        varying = [node for node in parts if variable in node.symbols and not isinstance(node, Symbol)]
+        place = {node: index for index, node in enumerate([*symbols, *fixed, None, *varying])}
+        positions = {node: [place.get(each, place[None]) for each in node.arguments] for node in (*fixed, *varying)}
+        self._fixed_steps = [(operation(node), positions[node]) for node in fixed]
+        self._steps = [(operation(node), positions[node]) for node in varying]
+        self._result = place.get(self.expression, place[None])
         self._constants: dict[int, list[acb]] = {}
-        self._branches = [
-            (node, arguments)
-            for node, (_, arguments) in zip(self._varying, self._steps, strict=True)
-            if (isinstance(node, Power) and not isinstance(node.exponent.label, int))
-            or (isinstance(node, Call) and (node.function.cuts or node.label == "conjugate"))
-        ]
+        names = frozenset([variable] if moving is None else moving)
+        self._cut_tests = [(test, positions[node]) for node in positions if (test := cut_test(node, names))]
+        self.can_be_holomorphic = not any(is_nowhere_holomorphic(node, names) for node in positions)
 
     def __call__(self, place: acb) -> acb:
         return self._values(place)[self._result]
 
     def analytic(self, place: acb) -> acb:
-        """Not finite unless the function is certainly holomorphic on the whole ball."""
+        """Returns the value, or a ball that is not finite unless the function is certainly holomorphic on the ball."""
         values = self._values(place)
-        for node, arguments in self._branches:
-            if not _avoids_cuts(node, values[arguments[0 if isinstance(node, Power) else -1]]):
+        for avoids_cuts, arguments in self._cut_tests:
+            if not avoids_cuts(*[values[each] for each in arguments]):
                 return UNDEFINED
         return values[self._result]
 
-    @property
-    def can_be_holomorphic(self) -> bool:
-        return not any(node.label in _OF_REAL_ARGUMENTS for node, _ in self._branches)
+    def given(self, balls: Mapping[str, acb]) -> "Curve":
+        """Returns the same curve with these balls as the values of its other symbols, without compiling it again."""
+        other = copy(self)
+        other._balls, other._constants = balls, {}
+        return other
 
     def _values(self, place: acb) -> list[acb]:
         check_time()
         if (constants := self._constants.get(ctx.prec)) is None:
-            constants = []
+            constants = [
+                self._balls[name] if name in self._balls else to_ball(self.setting[name]) for name in self._names
+            ]
             for step, arguments in self._fixed_steps:
                 constants.append(step([constants[each] for each in arguments]))
             self._constants[ctx.prec] = constants
@@ -68,23 +75,8 @@ class Curve:
         return values
 
 
-def _operation(node: Expression, setting: Setting) -> Operation:
-    return (lambda _: to_ball(setting[node.label])) if isinstance(node, Symbol) else operation(node)
-
-
-def _avoids_cuts(node: Expression, argument: acb) -> bool:
-    """A cut is the part of the real line outside `real_on`, and by default the negative half."""
-    if isinstance(node, Call) and node.label in _OF_REAL_ARGUMENTS:
-        return False
-    least, greatest = (node.function.real_on or (0, None)) if isinstance(node, Call) else (0, None)
-    if node.label in ("atan", "asinh"):
-        argument = 1 + argument * argument
-    is_between = (least is None or argument.real > least) and (greatest is None or argument.real < greatest)
-    return is_between or not argument.imag.contains(0)
-
-
 def sharp_summit(curve: Curve, start: arb, direction: int) -> Fraction | None:
-    """Where the function times its distance from the start is greatest, if it falls steeply on one side of there."""
+    """Returns the place where the function times its distance from the start is greatest, if it is a sharp peak."""
 
     def height(exponent: float) -> float:
         distance = arb(2) ** exponent

@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from flint import acb, arb
 
+from symint.core.algebra.exact_zeros import is_exactly_zero
 from symint.core.expression import Expression
 from symint.core.expression.primitives import to_primitives
-from symint.core.numerics.balls import value_at
-from symint.core.numerics.faintness import MAX_BITS, affordable_bits, revealing_bits
+from symint.core.numerics.balls import is_nonzero, value_at
+from symint.core.numerics.faintness import MAX_BITS, revealing_bits
+from symint.core.numerics.precision import precision
 
-MAX_EXPONENT = 10**15  # of ten
-ZERO_BITS = 4_096  # the least at which a part is taken for zero
+MAX_EXPONENT = 10**15  # the largest power of ten that is written
+SEARCH_BITS = 4_096  # at least this many are spent on a part that may be zero
 PLAIN_FROM = -5  # smaller numbers are written with an exponent
 
 
@@ -21,28 +23,46 @@ def bits_for(digits: int) -> int:
 
 
 def decimal_of(constant: Expression, digits: int) -> str | None:
-    """Of an expression with no symbols. A part that stays within its error of zero is taken to be zero, unless
-    something too faint for the precision could be left of it."""
+    """Returns the digits of an expression that has no symbols, or None if they cannot be computed.
+
+    It is "0" only if it is exactly zero, since a ball that holds zero may also hold a tiny value.
+    """
     if isinstance(constant.label, int | Fraction):  # it may lie exactly between two decimals
         above, below = map(Decimal, constant.label.as_integer_ratio())
         return _written(_context(digits).divide(above, below), digits) if above else "0"
     primitive = to_primitives(constant)
-    for bits in (bits_for(digits) + extra for extra in (64, 512, ZERO_BITS, MAX_BITS)):
+    for bits in (bits_for(digits) + extra for extra in (64, 512, SEARCH_BITS, MAX_BITS)):
         ball = value_at(primitive, {}, bits)
+        if ball.is_zero() or (ball.is_finite() and ball.contains(0) and is_exactly_zero(constant)):
+            return "0"
         if all(part.is_zero() or _rounded(part, digits) for part in (ball.real, ball.imag)):
-            return to_decimal(ball, digits) or "0"
-        if bits > ZERO_BITS and revealing_bits(primitive, {}, bits) < min(bits, affordable_bits(primitive)):
-            return to_decimal(ball, digits) or ("0" if ball.rad() < arb(2) ** (-bits // 4) else None)
-    is_unsettled = any(part.contains(0) and not part.is_zero() for part in (ball.real, ball.imag))
-    return None if is_unsettled else to_decimal(ball, digits)
+            break
+        if bits > SEARCH_BITS and is_nonzero(ball) and revealing_bits(primitive, {}, bits) < bits:
+            break  # one part is probably zero, and more bits would not show that
+    return to_decimal(ball, digits)
 
 
 def to_decimal(ball: acb, digits: int) -> str | None:
-    """Correctly rounded to so many significant digits, or to fewer if the ball is too wide. None if it has none."""
+    """Returns the ball correctly rounded to so many significant digits, to fewer if it is too wide, or else None.
+
+    A real or imaginary part with no certain digit is left out, but only if it lies below the last digit shown.
+    """
+    if not ball.is_finite():
+        return None
     real, imaginary = (_best(part, digits) for part in (ball.real, ball.imag))
-    if not imaginary:
-        return real
-    return f"{real} {'-' if imaginary[0] == '-' else '+'} {imaginary.lstrip('-')}*I" if real else f"{imaginary}*I"
+    if real and imaginary:
+        return f"{real} {'-' if imaginary[0] == '-' else '+'} {imaginary.lstrip('-')}*I"
+    if real:
+        return _best(ball.real, _digits_above(ball.real, ball.imag, digits))
+    imaginary = imaginary and _best(ball.imag, _digits_above(ball.imag, ball.real, digits))
+    return imaginary and f"{imaginary}*I"
+
+
+def _digits_above(shown: arb, dropped: arb, digits: int) -> int:
+    """Returns how many of these digits of one part are worth more than twice the other part."""
+    with precision(64):
+        counts = range(digits, 0, -1)
+        return next((count for count in counts if 2 * abs(dropped) * arb(10) ** count < abs(shown)), 0)
 
 
 def _best(part: arb, digits: int) -> str | None:
@@ -67,7 +87,7 @@ def _context(digits: int) -> Context:
 
 
 def _written(number: Decimal, digits: int) -> str:
-    """With its trailing zeros, as SymPy writes a Float."""
+    """Writes the number with its trailing zeros, as SymPy writes a Float."""
     if PLAIN_FROM <= number.adjusted() < digits:
         return f"{number:.{digits - 1 - number.adjusted()}f}"
     return f"{number:.{digits - 1}e}"

@@ -1,7 +1,7 @@
 """How many digits it takes to see every part of an expression.
 
-`1 + exp(-1000)` and `erf(40)` agree with 1 to hundreds of digits. So digits that agree are evidence only if there are
-more of them than any part can hide behind.
+`1 + exp(-1000)` and `erf(40)` agree with 1 to hundreds of digits. So two values must be compared with enough digits
+to see the smallest term of either.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,10 @@ _NUDGE = acb(1 + 2**-8)
 
 
 def revealing_bits(primitive: Expression, point: Point, bits: int) -> int:
-    """As far as so many bits can tell. If the answer is above them, it may be higher still."""
+    """Returns the precision at which every part affects the value, judged from an evaluation at `bits`.
+
+    If the result exceeds `bits`, the precision that is really needed may be higher still.
+    """
     parts = list(nodes(primitive))
     balls = dict(zip(parts, Evaluator(*parts)(point, bits), strict=True))
     depths = [abs(magnitude(ball)) for ball in balls.values()]
@@ -32,18 +35,19 @@ def revealing_bits(primitive: Expression, point: Point, bits: int) -> int:
 
 
 def fineness(*expressions: Expression) -> int:
-    """The bits in the longest number, and so how narrow a feature the expressions can describe."""
+    """Returns the bits in the longest number, which suggest how narrow a feature the expressions can describe."""
     numbers = (node.label for node in nodes(*expressions) if isinstance(node, Number))
     return max((abs(value.numerator) | value.denominator for value in numbers), default=0).bit_length()
 
 
 def affordable_bits(primitive: Expression) -> int:
+    """Returns the highest precision at which all of its functions can be computed quickly."""
     limits = (node.function.max_bits for node in nodes(primitive) if isinstance(node, Call))
     return min(filter(None, limits), default=MAX_BITS)
 
 
 def _flatness(node: Call, arguments: Sequence[acb], value: acb, bits: int) -> int:
-    """The leading bits of its value that stay the same when its last argument moves."""
+    """Returns how many leading bits of the value stay the same when the last argument moves a little."""
     if not (is_nonzero(value) and is_nonzero(arguments[-1])):
         return 0
     with precision(bits):

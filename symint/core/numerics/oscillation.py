@@ -16,7 +16,7 @@ MAX_NEWTON_STEPS = 200
 
 
 class Phase:
-    """A real function that rises without bound."""
+    """An angle that rises without bound, with its derivative."""
 
     def __init__(self, angle: Curve, rate: Curve) -> None:
         self._angle, self._rate = angle, rate
@@ -25,7 +25,7 @@ class Phase:
         return self._angle(place).real / arb.pi()
 
     def place_of(self, half_turns: Fraction, guess: acb, bits: int) -> acb | None:
-        """By Newton's method, from the left."""
+        """Returns the place where the angle is so many half turns, by Newton's method from a guess on its left."""
         for _ in range(MAX_NEWTON_STEPS):
             change = ((acb.pi() * to_ball(half_turns) - self._angle(guess)) / self._rate(guess)).mid()
             if not change.is_finite():
@@ -37,7 +37,8 @@ class Phase:
 
 
 def over_tail(curve: Curve, phase: Phase, start: acb, bits: int, parts: int) -> Estimate | None:
-    """From a positive `start` to infinity. Each half turn is integrated in so many parts, with any jump between them.
+    """Estimates the integral from a positive `start` to infinity. Each half turn is integrated in so many parts, so
+    that any jump falls between two of them.
 
     Sums over half turns alternate for most integrands. For the others, sums over whole turns have an expansion in
     1/n, and extrapolating those loses as many digits as it gains.
@@ -62,13 +63,10 @@ class _Cycles:
         edges = [start, *islice(self._edges(int(turns) + 1, start), first * self._parts * self._length - int(turns))]
         if not (head := self._over(edges)):
             return None
-        levin, size, cycles = _Levin(head.value), head.size, self._from(first, edges[-1])
-        negligible = 0  # cycles in a row; one alone may be where a step is zero
+        levin, size, cycles = Levin(head.value), head.size, self._from(first, edges[-1])
         for count, cycle in enumerate(islice(cycles, bits // 2 + 12)):
             size += cycle.size if count < 4 else 0
             tolerance = size * arb(2) ** -bits
-            if (negligible := negligible + 1 if cycle.size < tolerance / 2**12 else 0) > 2:
-                return Estimate(with_error(levin.sum, tolerance), size, "oscillatory")
             levin.add(cycle.value.mid(), first + count)
             if count == 8 and self._length == 1 and not levin.alternates:
                 return None
@@ -96,7 +94,7 @@ class _Cycles:
         return total(filter(None, found), self._bits) if found and all(found) else None
 
     def _decays(self, first: int, near: acb) -> bool:
-        """Extrapolation would also give a value to many integrals that diverge."""
+        """Whether far cycles shrink fast enough. Extrapolation would also give a value to many divergent integrals."""
         rough = _Cycles(self._curve, self._phase, 48, self._length, self._parts)
         far, farther = (list(islice(rough._from(first + count, near), 2)) for count in (FAR, FARTHER))
         if len(far) < 2 or len(farther) < 2:
@@ -106,8 +104,8 @@ class _Cycles:
         return is_summable and farther[0].size * 1.2 <= far[0].size
 
 
-class _Levin:
-    """In the form of Sidi's W algorithm: divided differences in 1/n."""
+class Levin:
+    """Extrapolates partial sums by Levin's u transform, computed as divided differences in 1/n (Sidi's W algorithm)."""
 
     def __init__(self, start: acb) -> None:
         self.sum, self.limits = start.mid(), list[acb]()

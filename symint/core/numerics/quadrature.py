@@ -12,19 +12,18 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from flint import acb, arb, ctx
 
-from symint.budget import OutOfTimeError, check_time
 from symint.core.numerics.curves import Curve
 from symint.core.numerics.precision import precision
 
 Method: TypeAlias = Literal["rigorous", "double-exponential", "oscillatory"]  # from the most to the least certain
-End: TypeAlias = Callable[[], acb]  # its place, at the precision in force
+End: TypeAlias = Callable[[], acb]  # returns the place of a limit, at the precision in force
 Function: TypeAlias = Callable[[acb], acb]
 
 METHODS: tuple[Method, ...] = ("rigorous", "double-exponential", "oscillatory")
 GUARD_BITS = 24
-MAX_BITS = 6_000  # of working precision, which grows near a singular end
-MIN_REACH, MAX_REACH = 3, 140  # of the transformed variable
-MAX_HALVINGS = 4  # of an interval on which no rule converges
+MAX_BITS = 6_000  # the highest working precision; it has to grow near a singular end
+MIN_REACH, MAX_REACH = 3, 140  # the least and the greatest range of the transformed variable t
+MAX_HALVINGS = 4  # how often an interval is halved if no rule converges on it
 EVALUATIONS_PER_BIT = 40  # for Arb's integrator
 
 
@@ -46,13 +45,13 @@ def total(estimates: Iterable[Estimate], bits: int) -> Estimate:
 
 
 def with_error(value: acb, error: arb) -> acb:
-    """A value that is exactly real stays so."""
+    """Widens the ball by the error. A value that is exactly real stays so."""
     blur = arb(0, error.upper())
     return value + acb(blur, 0 if value.imag.is_zero() else blur)
 
 
 def over_interval(curve: Curve, low: End, high: End, bits: int, halvings: int = MAX_HALVINGS) -> Estimate | None:
-    """To so many bits of its size. None if no rule converges."""
+    """Returns the integral to `bits` bits of the integral of the modulus, or None if no rule converges."""
     if found := by_arb(curve, low, high, bits) or tanh_sinh(curve, low, high, bits):
         return found
     if not halvings:
@@ -64,6 +63,39 @@ def over_interval(curve: Curve, low: End, high: End, bits: int, halvings: int = 
     return total([left, right], bits) if left and right else None
 
 
+def arb_integral(
+    function: Function, analytic: Function, start: acb, stop: acb, bits: int, size: arb, evaluations: int
+) -> acb:
+    """Returns a ball that holds the integral, aiming at an error of `size` / 2**bits on each subinterval.
+
+    `analytic` must not be finite unless the function is holomorphic on the ball. Either function may raise.
+    """
+    raised: list[BaseException] = []
+
+    def integrand(place: acb, must_be_analytic: bool) -> acb:
+        if not raised:
+            try:
+                return analytic(place) if must_be_analytic else function(place)
+            except BaseException as error:  # no exception can pass through Arb, which ends at once on a constant
+                raised.append(error)
+        return acb(0)
+
+    tolerance = arb(2) ** -bits
+    value = acb.integral(
+        integrand,
+        start,
+        stop,
+        rel_tol=tolerance,
+        abs_tol=size * tolerance,
+        eval_limit=evaluations,
+        depth_limit=evaluations,
+        use_heap=True,
+    )
+    if raised:
+        raise raised[0]
+    return value
+
+
 def by_arb(curve: Curve, low: End, high: End, bits: int) -> Estimate | None:
     with precision(bits + GUARD_BITS):
         start, stop = low(), high()
@@ -72,21 +104,7 @@ def by_arb(curve: Curve, low: End, high: End, bits: int) -> Estimate | None:
         heights = [abs(curve(start + (stop - start) * share / 37)).mid() for share in (4, 19, 31)]
         size = sum((each for each in heights if each.is_finite()), arb(0)) * abs(stop - start) / 3
 
-        def integrand(place: acb, must_be_analytic: bool) -> acb:
-            try:
-                return curve.analytic(place) if must_be_analytic else curve(place)
-            except OutOfTimeError:  # no exception can pass through Arb, which ends at once on a constant
-                return acb(0)
-
-        value = acb.integral(
-            integrand,
-            start,
-            stop,
-            rel_tol=arb(2) ** -(bits + 6),
-            abs_tol=size * arb(2) ** -(bits + 6),
-            eval_limit=EVALUATIONS_PER_BIT * bits,
-        )
-        check_time()
+        value = arb_integral(curve, curve.analytic, start, stop, bits + 6, size, EVALUATIONS_PER_BIT * bits)
         size = size.max(abs(value.mid()))
         return Estimate(value, size, "rigorous") if value.rad() <= size * arb(2) ** -bits else None
 
@@ -99,7 +117,7 @@ def tanh_sinh(function: Function, low: End, high: End, bits: int) -> Estimate | 
 
 
 def exp_sinh(function: Function, end: End, direction: int, bits: int) -> Estimate | None:
-    """Over the half line on that side of the end, from left to right."""
+    """Returns the integral, from left to right, over the half line that starts at the end and runs in the direction."""
     halves = [_Half(end, arb(direction), _towards_zero), _Half(end, arb(direction), _towards_infinity)]
     return _Trapezoid(function, bits, halves).converge()
 
@@ -168,7 +186,7 @@ class _Trapezoid:
         return None
 
     def _first_level(self, half: _Half) -> Fraction:
-        """Goes outwards until the terms no longer count, and says how far that was."""
+        """Adds terms outwards until they are negligible, and returns the value of t at which they became so."""
         self._add(self._term(half, Fraction(0)) / 2)
         reach = t = self._step
         while t <= MAX_REACH:

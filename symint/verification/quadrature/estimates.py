@@ -1,23 +1,20 @@
-"""The value of a definite integral by quadrature, at one setting of its parameters."""
+"""The fast quadrature, with which closed forms are confirmed. Its work is counted, so it gives up quickly."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 
 from flint import acb, acb_poly, arb
 
 from symint.core.algebra.univariate import coefficients_in
 from symint.core.expression import (
-    IMAGINARY_UNIT,
     INFINITIES,
     INFINITY,
     MINUS_INFINITY,
     MINUS_ONE,
     ONE,
-    PI,
     ZERO,
     Call,
     Expression,
@@ -31,63 +28,64 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.angles import products_to_sums
-from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.collecting import collect, expand, replaced
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.primitives import bases, cuts, has_step, poles, to_primitives
-from symint.core.numerics.balls import Point, midpoint, sign_of
+from symint.core.numerics.balls import Point, midpoint
 from symint.core.numerics.curves import Curve, sharp_summit
+from symint.core.numerics.effort import CountedCurve, Effort, NoEstimateError
 from symint.core.numerics.oscillation import Phase, over_tail
 from symint.core.numerics.precision import precision
-from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh, total
-from symint.reasoning.calculus.cases import FAILS, Case, PointCase
-from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
-from symint.reasoning.calculus.integrals import Integral, at, order
+from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, total
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.constants import in_real_waves
+from symint.reasoning.calculus.integrals import Integral, order
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.reasoning.calculus.places import EndlessError
+from symint.verification.quadrature.enclosures import enclose_within
+from symint.verification.quadrature.phases import FAR, SPECIAL_WAVES, growth_of, half_towards, mirrored, phases_of
 
-MAX_PARTS = 24  # of half a turn of the slowest phase
+EVALUATIONS, EVALUATIONS_PER_BIT = 8_000, 200
+MAX_PARTS = 24  # into which half a turn of the slowest phase is divided
 MAX_PEAKS = 8
 MAX_DEGREE = 12  # of a polynomial whose roots are looked at
-MAX_DEPTH = 4  # of halvings, where the breaks are too many to list at once
-FAR = 10**6
+MAX_DEPTH = 4  # how often an interval is halved if its breaks are too many to list at once
 
 _WAVES = ("sin", "cos", "floor")
 
 
-class NoEstimateError(Exception):
-    """No rule converges. That does not show that the integral diverges."""
-
-
 def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estimate | None:
-    """Of their sum, to so many bits of the integral of the modulus. Here the limits may be in either order."""
-    case = PointCase(setting)
-    with suppress(NoEstimateError, *FAILS):
-        return total([part for integral in integrals for part in _Quadrature(case, bits).of(integral)], bits)
-    return None
+    """Returns the sum of the integrals to `bits` bits of the integral of the modulus, or None.
+
+    The limits may be in either order. The error may be only estimated, so a result does not prove convergence.
+    """
+    given, case = list(integrals), Case(Assumptions.of(), setting)
+    evaluations = EVALUATIONS + EVALUATIONS_PER_BIT * bits
+
+    def by_rules() -> Estimate | None:
+        with suppress(NoEstimateError, *FAILS):
+            quadrature = _Quadrature(case, bits, Effort(evaluations))
+            return total([part for integral in given for part in quadrature.of(integral)], bits)
+        return None
+
+    def by_bounds() -> Estimate | None:
+        return enclose_within(given, setting, bits, Effort(evaluations))
+
+    # Enclosures adapt to any scale, so they take over where the rules fail. On waves they are also the faster.
+    if any(_has_elementary_waves(integral, case) for integral in given):
+        return by_bounds() or by_rules()
+    return by_rules() or by_bounds()
 
 
-def iterated_estimate(
-    inner: Integral, outer: Sequence[tuple[str, Expression, Expression]], setting: Point, bits: int
-) -> Estimate | None:
-    """Each outer integral is a parameter's name and its limits, innermost first. Its breaks are not sought."""
-    if not outer:
-        return estimate([inner], setting, bits)
-    name, *ends = outer[-1]
-
-    def function(place: acb) -> acb:
-        return _required(iterated_estimate(inner, outer[:-1], {**setting, name: midpoint(place.real)}, bits + 12)).value
-
-    with suppress(NoEstimateError, *FAILS):
-        if not (side := order(ends[1], ends[0], PointCase(setting))):
-            return total([], bits)
-        low, high = (partial(Curve(end, setting), acb(0)) for end in ends[::side])
-        tails = [way for way, end in zip((-1, 1), ends[::side], strict=True) if end in INFINITIES]
-        start = acb if len(tails) == 2 else high if tails == [-1] else low
-        parts = [exp_sinh(function, start, way, bits) for way in tails] or [tanh_sinh(function, low, high, bits)]
-        found = total(map(_required, parts), bits)
-        return found if side > 0 else -found
-    return None
+def _has_elementary_waves(integral: Integral, case: Case) -> bool:
+    """Whether it has an infinite limit, and oscillates without the help of a special function."""
+    if integral.is_finite or any(node.label in SPECIAL_WAVES for node in nodes(integral.integrand)):
+        return False
+    with suppress(*FAILS):
+        return bool(phases_of(integral.integrand, case))
+    return False
 
 
 def _required(found: Estimate | None) -> Estimate:
@@ -97,8 +95,8 @@ def _required(found: Estimate | None) -> Estimate:
 
 
 class _Quadrature:
-    def __init__(self, case: Case, bits: int) -> None:
-        self._case, self._bits, self._depth = case, bits, 0
+    def __init__(self, case: Case, bits: int, effort: Effort) -> None:
+        self._case, self._bits, self._effort, self._depth = case, bits, effort, 0
 
     def of(self, integral: Integral) -> Iterator[Estimate]:
         integrand, low, high = integral
@@ -119,28 +117,28 @@ class _Quadrature:
     def _piece(self, piece: Integral) -> Iterator[Estimate]:
         if piece.integrand is ZERO:
             return
-        curve = Curve(piece.integrand, self._case.setting)
+        curve = CountedCurve(piece.integrand, self._case.setting, self._effort)
         if piece.is_finite and (found := by_arb(curve, self._end(piece.low), self._end(piece.high), self._bits)):
             yield found
             return
         places = [piece.low, *self._peaks(piece), piece.high]
         for low, high in pairwise([piece.low, ZERO, piece.high] if places == [MINUS_INFINITY, INFINITY] else places):
             part = Integral(piece.integrand, low, high)
-            if part.is_finite and not any(self._phases(_towards(part, end)) for end in part.ends):
+            if part.is_finite and not any(self._phases(half_towards(part, end)) for end in part.ends):
                 yield _required(over_interval(curve, self._end(low), self._end(high), self._bits))
             elif part.is_finite:
                 yield from self._by_halves(part)
             else:
-                yield from self._tail(part if high is INFINITY else _mirrored(part))
+                yield from self._tail(part if high is INFINITY else mirrored(part))
 
     def _by_halves(self, integral: Integral) -> Iterator[Estimate]:
-        """Each limit of a finite interval is sent to infinity."""
+        """Integrates each half of a finite interval as a tail, by sending its limit to infinity."""
         for end in integral.ends:
-            half = _towards(integral, end)
+            half = half_towards(integral, end)
             yield from self._with_endless_breaks(half) if self._phases(half) else self.of(half)
 
     def _peaks(self, piece: Integral) -> list[Expression]:
-        """Near the roots of its polynomials and the summits of its terms, where a rule could step over a feature."""
+        """Returns places where a rule could miss a feature: near roots of polynomials, and at summits of terms."""
         places = set[Fraction]()
         for side, end, other in zip((-1, 1), piece.ends, piece.ends[::-1], strict=True):
             start = arb(0) if other in INFINITIES else self._case.ball(other).real
@@ -165,7 +163,7 @@ class _Quadrature:
         return [number(place) for place in clear[:MAX_PEAKS]]
 
     def _with_endless_breaks(self, integral: Integral) -> Iterator[Estimate]:
-        if integral.is_finite and any(self._phases(_towards(integral, end)) for end in integral.ends):
+        if integral.is_finite and any(self._phases(half_towards(integral, end)) for end in integral.ends):
             yield from self._by_halves(integral)
         elif integral.is_finite:
             if (depth := self._depth) == MAX_DEPTH:
@@ -175,7 +173,7 @@ class _Quadrature:
             self._depth = depth
         elif integral.low is MINUS_INFINITY:
             middle = ZERO if integral.high is INFINITY else integral.high
-            yield from self.of(_mirrored(integral._replace(high=middle)))
+            yield from self.of(mirrored(integral._replace(high=middle)))
             yield from self.of(integral._replace(low=middle))
         elif places := [*self._lone_breaks(integral), *self._peaks(integral)]:
             beyond = number(math.floor(max(map(self._case.approximately, places))) + 1)
@@ -185,16 +183,19 @@ class _Quadrature:
             yield from self._oscillating(integral, self._phases(integral))
 
     def _lone_breaks(self, tail: Integral) -> Iterator[Expression]:
-        """Those that do not recur. The others must recur evenly, or extrapolation would miss a later change."""
+        """Yields the breaks that do not recur. Extrapolation must start beyond them, or it would miss the change."""
         primitive = to_primitives(tail.integrand)
         for guard in bases([*cuts(primitive), *poles(primitive)]):
             for steady in self._envelopes(tail.of(guard)) if self._phases(tail.of(guard)) else [guard]:
                 yield from (piece.low for piece in pieces_of(tail.of(call("sign", steady)), self._case)[1:])
 
     def _envelopes(self, guard: Integral) -> list[Expression]:
-        """With its waves at their extremes. A periodic guard has none, and any other must come to keep its sign."""
+        """Returns the guard with its waves at their least and at their greatest, or nothing if it is periodic.
+
+        Raises `UndecidedError` if it is not periodic and yet changes its sign without end.
+        """
         calls = (each for each in nodes(guard.integrand) if isinstance(each, Call) and each.label in _WAVES)
-        waves = [each for each in calls if self._growth(each.argument)]
+        waves = [each for each in calls if growth_of(each.argument, self._case)]
 
         def at_height(height: Expression) -> Expression:
             plain = (each.argument - (1 + height) / 2 if each.label == "floor" else height for each in waves)
@@ -206,7 +207,7 @@ class _Quadrature:
         return [at_height(ONE), at_height(MINUS_ONE)]
 
     def _tail(self, tail: Integral) -> Iterator[Estimate]:
-        curve = Curve(tail.integrand, self._case.setting)
+        curve = CountedCurve(tail.integrand, self._case.setting, self._effort)
         if phases := self._phases(tail):
             with precision(128):
                 dies_away = abs(curve(acb(FAR))) < arb(2) ** -(FAR**0.5)
@@ -222,28 +223,7 @@ class _Quadrature:
             yield _required(over_interval(curve, self._end(tail.low), middle, self._bits))
 
     def _phases(self, tail: Integral) -> list[Expression]:
-        """The angles that grow without bound, each made to rise."""
-        found = []
-        for node in nodes(to_primitives(tail.integrand)):
-            if not (isinstance(node, Call) and "x" in node.symbols):
-                continue
-            angle = node.arguments[-1] * {"floor": PI, "fresnels": PI / 2 * node.argument}.get(node.label, ONE)
-            if node.label == "exp" and IMAGINARY_UNIT in nodes(angle):
-                angle = real_and_imaginary(angle, self._case)[1]
-            elif node.label not in ("sin", "cos", "floor", "besselj", "bessely", "Si", "Ci", "fresnels"):
-                continue
-            if direction := self._growth(angle):
-                varying = add(*(term for term in terms_of(expand(angle, "x", powers=False)) if "x" in term.symbols))
-                found.append(distribute((angle if node.label == "floor" else varying) * direction))
-        return list(dict.fromkeys(found))
-
-    def _growth(self, angle: Expression) -> int:
-        """Its sign far out, if it grows faster than a logarithm. Else 0."""
-        for reach in (FAR**2, 20):  # an exponential is past all bounds at the first
-            near, far = (self._case.extended(x=place + Fraction(1, 3)).ball(angle).real for place in (reach, reach**2))
-            if far.is_finite():
-                return sign_of(far) if abs(far) > 100 * abs(near) and abs(near) > 20 else 0
-        return 0
+        return phases_of(tail.integrand, self._case)
 
     def _oscillating(self, tail: Integral, phases: list[Expression], may_split: bool = True) -> Iterator[Estimate]:
         if not phases:
@@ -252,7 +232,7 @@ class _Quadrature:
         if shared := self._common_phase(phases):
             phase, parts = shared
             curves = (Curve(each, self._case.setting) for each in (phase, primitive_derivative(phase, "x")))
-            curve = Curve(tail.integrand, self._case.setting)
+            curve = CountedCurve(tail.integrand, self._case.setting, self._effort)
             parts *= 1 + has_step(curve.expression)
             rate = self._case.extended(x=Fraction(start.label)).approximately(primitive_derivative(phase, "x"))
             beyond = start if rate > 0 else 8 * start  # past a place where the phase turns
@@ -271,7 +251,7 @@ class _Quadrature:
             yield from self._oscillating(part, list(own), may_split=False) if own else self._tail(part)
 
     def _common_phase(self, phases: list[Expression]) -> tuple[Expression, int] | None:
-        """One of which each is a whole multiple, and their least common multiple."""
+        """Returns a phase of which each is a whole multiple, and the least common multiple of those multiples."""
         ratios = []
         for phase in phases:
             near, far = (
@@ -291,15 +271,3 @@ def _coefficients(function: Expression) -> Sequence[Expression]:
     with suppress(*FAILS):
         return coefficients_in(function, X) or ()
     return ()
-
-
-def _mirrored(integral: Integral) -> Integral:
-    return Integral(at(integral.integrand, -X), collect(-integral.high), collect(-integral.low))
-
-
-def _towards(integral: Integral, end: Expression) -> Integral:
-    """The half of a finite interval that has this limit, as an integral up to infinity."""
-    side = 1 if end is integral.low else -1
-    return Integral(
-        collect(at(integral.integrand, end + side / X) / X**2), collect(2 / (integral.high - integral.low)), INFINITY
-    )

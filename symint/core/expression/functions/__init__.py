@@ -1,5 +1,6 @@
 """The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
 
+from symint.core.expression.functions.confluent import SCALED_U
 from symint.core.expression.functions.elementary import ELEMENTARY, QUOTIENTS
 from symint.core.expression.functions.elliptic import ELLIPTIC
 from symint.core.expression.functions.gamma import GAMMA
@@ -41,6 +42,7 @@ FUNCTIONS = {
     )
 }
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
+_UNLISTED = {**_CONDITIONS, SCALED_U.name: SCALED_U}  # input cannot call these by name
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
 ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
@@ -82,4 +84,4 @@ SHORTHANDS = {
 def spec_of(name: str) -> FunctionSpec:
     if function := FUNCTIONS.get(name):
         return function
-    return unknown_spec(unknown) if (unknown := Unknown.of(name)) else _CONDITIONS[name]
+    return unknown_spec(unknown) if (unknown := Unknown.of(name)) else _UNLISTED[name]

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from flint import acb, arb
+
 from symint.core.expression.functions.costs import ANY_BITS, elliptic_bits
 from symint.core.expression.functions.spec import FunctionSpec
 
@@ -14,6 +16,14 @@ def _first_kind(sine: Any, m: Any) -> Any:
 
 def _second_kind(sine: Any, m: Any) -> Any:
     return _first_kind(sine, m) - m * sine**3 * type(m).elliptic_rd(1 - sine**2, 1 - m * sine**2, 1) / 3
+
+
+def _complete_second_kind(m: Any) -> Any:
+    """Arb has no value on a wide ball. Left of 1, the derivative is at most half of K at the real part."""
+    if (value := m.elliptic_e()).is_finite() or not m.real < 1:
+        return value
+    blur = arb(0, (m.rad() * abs(acb(m.real.upper()).elliptic_k()) / 2).upper())
+    return m.mid().elliptic_e() + acb(blur, 0 if m.imag.is_zero() else blur)
 
 
 def _third_kind(n: Any, sine: Any, m: Any) -> Any:
@@ -37,7 +47,7 @@ ELLIPTIC = (
     FunctionSpec("elliptic_k", ("(elliptic_e(u)/(1 - u) - elliptic_k(u))/(2*u)",), values={0: "pi/2"},
                  ball="elliptic_k", poles=("u - 1",), aliases=("EllipticK",), **_BELOW_ONE),
     FunctionSpec("elliptic_e", ("(elliptic_e(u) - elliptic_k(u))/(2*u)",), values={0: "pi/2", 1: "1"},
-                 ball="elliptic_e", aliases=("EllipticE",), **_BELOW_ONE),
+                 ball=_complete_second_kind, aliases=("EllipticE",), **_BELOW_ONE),
 
     # With a parameter of 1, the first and the third kind are infinite for every angle beyond a right one.
     FunctionSpec("elliptic_f", ("1/sqrt(1 - v*sin(u)**2)", ""), ball="elliptic_f", cuts=("1 - v*sin(u)**2", "v - 1"),
