@@ -24,6 +24,7 @@ Tolerance: TypeAlias = Callable[[acb], arb]  # the error that is allowed in the 
 GUARD_BITS = 32
 SPARE_BITS = 10  # by which each part is more accurate than the sum must be
 MAX_DEPTH = 1_500  # beyond the first bound, to which an end is followed
+MAX_CALLS = 2**20  # of the integrand by Arb; the counted effort normally ends the work much sooner
 SAMPLES_PER_END = 6
 PLAIN_FAILURES = 200
 
@@ -186,7 +187,7 @@ class _Enclosure:
             return value
 
         self._heights.clear()
-        return arb_integral(function, self._integrand.analytic, start, stop, self._bits + SPARE_BITS, size, 2**30)
+        return arb_integral(function, self._integrand.analytic, start, stop, self._bits + SPARE_BITS, size, MAX_CALLS)
 
     def _observed_size(self, size: arb) -> arb:
         """Returns the size by the values that Arb asked for. They reveal any peak that the samples missed."""

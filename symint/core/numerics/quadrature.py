@@ -26,6 +26,8 @@ MIN_REACH, MAX_REACH = 3, 140  # the least and the greatest range of the transfo
 MAX_HALVINGS = 4  # how often an interval is halved if no rule converges on it
 EVALUATIONS_PER_BIT = 40  # for Arb's integrator
 
+_LEAST_TOLERANCE = arb(2) ** -(2**60)  # with a tolerance of zero, Arb would halve even the constant 0 without end
+
 
 class Estimate(NamedTuple):
     value: acb  # its radius holds the error
@@ -86,7 +88,7 @@ def arb_integral(
         start,
         stop,
         rel_tol=tolerance,
-        abs_tol=size * tolerance,
+        abs_tol=size * tolerance if size > 0 else _LEAST_TOLERANCE,
         eval_limit=evaluations,
         depth_limit=evaluations,
         use_heap=True,

@@ -229,4 +229,4 @@ def _sliver(integrand: Expression, end: Expression) -> Estimate:
         values = Curve(integrand, {})(to_ball(end.label) + disc(width, is_real=True))
         if not values.is_finite():
             raise NoEstimateError
-        return Estimate(disc(abs(values) * width, values.imag.is_zero()), arb(0), "rigorous")
+        return Estimate(disc(2 * abs(values) * width, values.imag.is_zero()), arb(0), "rigorous")

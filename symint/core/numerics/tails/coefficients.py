@@ -11,6 +11,8 @@ from symint.core.numerics.balls import to_ball
 
 Recipe: TypeAlias = Callable[[], Expression]
 
+MAX_STEPS = 100  # in a chain of recipes; a longer one is forgotten, since following it could overflow the stack
+
 
 class UnboundedError(Exception):
     """No enclosure was found on this half line. One may exist for a later start."""
@@ -19,12 +21,12 @@ class UnboundedError(Exception):
 class Coefficient:
     """Stands for a function whose values lie in `ball`. If that function is a known constant, `recipe` builds it."""
 
-    __slots__ = ("_exact", "_recipe", "ball")
+    __slots__ = ("_exact", "_recipe", "ball", "steps")
 
-    def __init__(self, ball: acb, recipe: Recipe | None = None) -> None:
+    def __init__(self, ball: acb, recipe: Recipe | None = None, steps: int = 0) -> None:
         if not ball.is_finite():
             raise UnboundedError
-        self.ball, self._recipe = ball, recipe
+        self.ball, self.steps, self._recipe = ball, steps, recipe if steps < MAX_STEPS else None
         self._exact: Expression | None = None
 
     @staticmethod
@@ -48,12 +50,12 @@ class Coefficient:
         return self.ball.is_zero() or (self.is_known and self.ball.contains(0) and is_exactly_zero(self.exact))
 
     def __add__(self, other: "Coefficient") -> "Coefficient":
-        is_known = self.is_known and other.is_known
-        return Coefficient(self.ball + other.ball, (lambda: self.exact + other.exact) if is_known else None)
+        is_known, steps = self.is_known and other.is_known, max(self.steps, other.steps) + 1
+        return Coefficient(self.ball + other.ball, (lambda: self.exact + other.exact) if is_known else None, steps)
 
     def __mul__(self, other: "Coefficient") -> "Coefficient":
-        is_known = self.is_known and other.is_known
-        return Coefficient(self.ball * other.ball, (lambda: self.exact * other.exact) if is_known else None)
+        is_known, steps = self.is_known and other.is_known, max(self.steps, other.steps) + 1
+        return Coefficient(self.ball * other.ball, (lambda: self.exact * other.exact) if is_known else None, steps)
 
 
 def disc(radius: arb, is_real: bool) -> acb:

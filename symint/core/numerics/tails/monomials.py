@@ -10,6 +10,7 @@ from flint import arb
 
 from symint.budget import check_time
 from symint.core.expression import Rational
+from symint.core.expression.functions.costs import MAX_ORDER
 from symint.core.numerics.balls import to_ball
 
 _MARGINS = (1, Fraction(1, 4), Fraction(1, 32), Fraction(1, 1024))  # by which a decay may be faster than 1/X
@@ -126,7 +127,7 @@ class Region:
             decay, count = -1 - powers.get(Logarithm(name, 0), 0), 1 + powers.get(Logarithm(name, 1), 0)
             if decay > 0 and count == 1:
                 product *= start ** -_real(decay) / _real(decay)
-            elif decay > 0:
+            elif decay > 0 and abs(count) < MAX_ORDER:
                 product *= (_real(decay) * start.log()).gamma_upper(_real(count)) / _real(decay) ** _real(count)
             elif decay == 0 and count < 0:
                 product *= start.log() ** _real(count) / _real(-count)

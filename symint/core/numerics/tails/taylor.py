@@ -50,7 +50,11 @@ def taylor_coefficients(
     if not remainder.is_finite():
         return None
     coefficients = [
-        Coefficient(each(centre.ball), partial(_value_at, each.expression, centre) if centre.is_known else None)
+        Coefficient(
+            each(centre.ball),
+            partial(_value_at, each.expression, centre) if centre.is_known else None,
+            centre.steps + 1,
+        )
         for each in curves[:-1]
     ]
     return [*coefficients, Coefficient(remainder)]
