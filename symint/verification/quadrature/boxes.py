@@ -23,9 +23,8 @@ from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Signs
 from symint.core.numerics.effort import NoEstimateError
 from symint.reasoning.calculus.cases import Case
-from symint.reasoning.calculus.integrals import Integral, order
+from symint.reasoning.calculus.integrals import Integral, is_approximate, order
 from symint.reasoning.calculus.pieces import pieces_of
-from symint.reasoning.calculus.places import is_approximate
 
 _STEPS = ("Abs", "sign", "floor", "conjugate")
 

@@ -27,11 +27,10 @@ from symint.core.numerics.ends import End, Interval, Remainder, depths_from
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate, total
 from symint.core.numerics.tails.coefficients import disc
-from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.calculus.cases import FAILS, Case
-from symint.reasoning.calculus.integrals import Integral, order
+from symint.reasoning.calculus.cases import FAILS, PointCase
+from symint.reasoning.calculus.integrals import APPROXIMATE, Integral, is_approximate, order
 from symint.reasoning.calculus.pieces import pieces_of
-from symint.reasoning.calculus.places import APPROXIMATE, EndlessError, is_approximate
+from symint.reasoning.calculus.places import EndlessError
 from symint.verification.quadrature.branches import off_the_cuts
 from symint.verification.quadrature.contours import Rotation
 from symint.verification.quadrature.cycles import by_cycles
@@ -80,7 +79,7 @@ def can_be_enclosed(*expressions: Expression) -> bool:
 
 class _Encloser:
     def __init__(self, bits: int, effort: Effort) -> None:
-        self._bits, self._effort, self._case = bits, effort, Case(Assumptions.of(), {})
+        self._bits, self._effort, self._case = bits, effort, PointCase({})
         self._size = arb(0)  # of the parts so far; a later part need not be more accurate than they are
 
     def of(self, integral: Integral, halvings: int = MAX_HALVINGS) -> Iterator[Estimate]:

@@ -37,8 +37,7 @@ from symint.core.numerics.effort import CountedCurve, Effort, NoEstimateError
 from symint.core.numerics.oscillation import Phase, over_tail
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, total
-from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.cases import FAILS, Case, PointCase
 from symint.reasoning.calculus.constants import in_real_waves
 from symint.reasoning.calculus.integrals import Integral, order
 from symint.reasoning.calculus.limits import limit
@@ -61,7 +60,7 @@ def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estima
 
     The limits may be in either order. The error may be only estimated, so a result does not prove convergence.
     """
-    given, case = list(integrals), Case(Assumptions.of(), setting)
+    given, case = list(integrals), PointCase(setting)
     evaluations = EVALUATIONS + EVALUATIONS_PER_BIT * bits
 
     def by_rules() -> Estimate | None:

@@ -21,8 +21,7 @@ from symint.core.numerics.enclosure import GUARD_BITS, SPARE_BITS, Formula, Inte
 from symint.core.numerics.ends import End, Interval
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate, total
-from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.cases import FAILS, PointCase
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.quadrature.boxes import Box, Range, plain_boxes
 from symint.verification.quadrature.covers import Cover, Zone
@@ -47,7 +46,7 @@ def enclose_iterated(
         box = _box_of(inner, outer, setting)
         if found := _as_products(box, bits):
             return found
-        boxes = list(islice(plain_boxes(box, Case(Assumptions.of(), {})), MAX_BOXES + 1))
+        boxes = list(islice(plain_boxes(box, PointCase({})), MAX_BOXES + 1))
         if len(boxes) <= MAX_BOXES:
             effort = Effort(EVALUATIONS)
             return total([_as_products(each, bits) or _nested(each, bits + 4, effort) for each in boxes], bits)
