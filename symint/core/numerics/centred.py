@@ -27,7 +27,9 @@ class CentredCurve:
         sums = [
             node for node in nodes(primitive) if isinstance(node, Sum) and variable in node.symbols and node in guards
         ]
-        names = {node: symbol(f"sum{index}'") for index, node in enumerate(sums[:MAX_SUMS])}
+        names: dict[Expression, Expression] = {
+            node: symbol(f"sum{index}'") for index, node in enumerate(sums[:MAX_SUMS])
+        }
         self._sums = {name.label: substitute(node, {variable: ARGUMENT}) for node, name in names.items()}
         self._curve, self._balls = Curve(replace(primitive, names), {}, variable, [variable, *self._sums]), balls
 

@@ -113,9 +113,9 @@ class _Enclosure:
             tolerance = size.max(self._least_size) * arb(2) ** -(self._bits + 4)
             beyond = acb(0)
             for end, remainder in remainders.items():
-                if (found := deepen(remainder, self._depths[end], tolerance)) is None:
+                if (deeper := deepen(remainder, self._depths[end], tolerance)) is None:
                     raise NoEstimateError
-                self._depths[end], beyond = found[0], beyond + found[1]
+                self._depths[end], beyond = deeper[0], beyond + deeper[1]
         if remainders:
             deepest = max((depth for end, depth in self._depths.items() if end.is_finite), default=0)
             size, working = self._sampled_size(max(working, self._working + deepest))

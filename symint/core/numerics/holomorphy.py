@@ -50,6 +50,10 @@ def _avoids_imaginary_cuts(argument: acb) -> bool:
     return bool(abs(argument.imag) < 1) or not argument.real.contains(0)
 
 
+def _lambert_test(argument: acb) -> bool:
+    return _avoids_real_axis_outside(-arb(-1).exp(), None, argument)
+
+
 def _legendre_test(*arguments: acb) -> bool:
     """The arguments are the characteristic if there is one, the angle, and the parameter."""
     *characteristic, angle, parameter = arguments
@@ -69,7 +73,7 @@ def _jacobi_test(*arguments: acb) -> bool:
 _OWN_TESTS: dict[str, CutTest] = {
     "atan": _avoids_imaginary_cuts,
     "asinh": _avoids_imaginary_cuts,
-    "LambertW": lambda argument: _avoids_real_axis_outside(-arb(-1).exp(), None, argument),
+    "LambertW": _lambert_test,
     "appellf1": lambda *arguments: all(_avoids_real_axis_outside(None, 1, each) for each in arguments[-2:]),
     **dict.fromkeys(("elliptic_f", "legendre_e", "elliptic_pi"), _legendre_test),
     **dict.fromkeys(("jacobi_f", "jacobi_e", "jacobi_pi"), _jacobi_test),

@@ -64,7 +64,7 @@ def by_cycles(tail: Integral, case: Case, bits: int, enclose: Callable[[Integral
 
 def _without_waves(integrand: Expression) -> tuple[Expression, Expression, dict[str, acb]]:
     """Returns the common period of the waves, the integrand with a symbol for each, and the symbols' ranges."""
-    periods, images, ranges = [], {}, {}
+    periods, images, ranges = [], dict[Expression, Expression](), {}
     for node in nodes(integrand):
         if isinstance(node, Call) and node.label in ("sin", "cos", "floor") and not has_step(node.argument):
             rate = collect(primitive_derivative(node.argument, "x"))

@@ -49,6 +49,7 @@ from symint.verification.quadrature.phases import FAR, SPECIAL_WAVES, growth_of,
 EVALUATIONS, EVALUATIONS_PER_BIT = 8_000, 200
 MAX_PARTS = 24  # into which half a turn of the slowest phase is divided
 MAX_PEAKS = 8
+ROUGH_BITS = 8
 MAX_DEGREE = 12  # of a polynomial whose roots are looked at
 MAX_DEPTH = 4  # how often an interval is halved if its breaks are too many to list at once
 
@@ -234,6 +235,7 @@ class _Quadrature:
             curve = CountedCurve(tail.integrand, self._case.setting, self._effort)
             parts *= 1 + has_step(curve.expression)
             rate = self._case.extended(x=Fraction(start.label)).approximately(primitive_derivative(phase, "x"))
+            self._require_integrable_poles(tail._replace(low=start), rate)
             beyond = start if rate > 0 else 8 * start  # past a place where the phase turns
             if found := over_tail(curve, Phase(*curves), self._end(beyond)(), self._bits, parts):
                 yield found
@@ -248,6 +250,12 @@ class _Quadrature:
         for own, terms in groups.items():
             part = Integral(collect(add(*terms)), start, INFINITY)
             yield from self._oscillating(part, list(own), may_split=False) if own else self._tail(part)
+
+    def _require_integrable_poles(self, tail: Integral, rate: Fraction) -> None:
+        """Encloses one turn if a pole may recur, since the rules overlook one where the integrand is faint."""
+        if rate and any(self._phases(tail.of(pole)) for pole in poles(to_primitives(tail.integrand))):
+            turn = tail._replace(high=collect(tail.low + math.ceil(7 / abs(rate))))
+            _required(enclose_within([turn], self._case.setting, ROUGH_BITS, self._effort))
 
     def _common_phase(self, phases: list[Expression]) -> tuple[Expression, int] | None:
         """Returns a phase of which each is a whole multiple, and the least common multiple of those multiples."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 
 from flint import acb, arb
 
@@ -275,11 +275,10 @@ class Expander:
             if leading is None or not leading[1].abs_lower() * self.region.infimum(leading[0]) >= 3:
                 return None
             return identities.for_large(node, leading[1], is_all_real)
-        side_of = partial(self._side, argument) if is_all_real else lambda _: 0
         if abs(values) < 0.5:
-            return identities.near_zero(node, side_of(0))
+            return identities.near_zero(node, self._side(argument, 0) if is_all_real else 0)
         if abs(values - 1) < 0.5:
-            return identities.near_one(node, side_of(1))
+            return identities.near_one(node, self._side(argument, 1) if is_all_real else 0)
         return f"-{node.label}(-u)" if node.function.parity == "odd" and values.real < 0 else None
 
     def _side(self, expansion: Expansion, point: int) -> int:

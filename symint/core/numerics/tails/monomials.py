@@ -138,7 +138,7 @@ class Region:
     def _supremum_of_powers(self, monomial: Monomial) -> arb | None:
         product = arb(1)
         for name, start in self.starts.items():
-            own = {
+            own: dict[int, Rational] = {
                 atom.depth: power for atom, power in monomial if isinstance(atom, Logarithm) and atom.variable == name
             }
             if not own:
@@ -151,10 +151,10 @@ class Region:
                 return None
             # Each deeper logarithm is at most t, the logarithm of the leading one. So the rising factors are at most
             # t**rise, and exp(-decay*t) * t**rise is greatest at t = rise/decay.
-            decay, rise = -own.pop(first), sum(power for power in own.values() if power > 0)
+            decay, rise = -own.pop(first), sum((power for power in own.values() if power > 0), Fraction(0))
             t = leasts[first].log()
             if rise:
-                t = t.max(_real(Fraction(rise) / decay))
+                t = t.max(_real(rise / decay))
                 product *= t ** _real(rise)
             product *= (-_real(decay) * t).exp()
             for depth, power in own.items():
