@@ -152,8 +152,9 @@ def test_a_near_miss_is_not_recognised():
     [
         ("exp(sin(x))", (0, 1), "1.63186960841805", "rigorous"),
         ("exp(sin(x))", (1, 0), "-1.63186960841805", "rigorous"),
-        ("x^x", (0, 1), "0.783430510712134", "double-exponential"),
-        ("sin(x)/(x + log(x))", (1, "oo"), "0.515918199418764", "oscillatory"),
+        ("x^x", (0, 1), "0.783430510712134", "rigorous"),
+        ("sin(x)/(x + log(x))", (1, "oo"), "0.515918199418764", "rigorous"),
+        ("abs(sin(x))/(1 + x^2)", (0, "oo"), "0.907181087447930", "oscillatory"),
     ],
 )
 def test_quadrature_answers_alone(integrand, limits, decimal, method):

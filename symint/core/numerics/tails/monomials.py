@@ -151,7 +151,7 @@ class Region:
                 return None
             # Each deeper logarithm is at most t, the logarithm of the leading one. So the rising factors are at most
             # t**rise, and exp(-decay*t) * t**rise is greatest at t = rise/decay.
-            decay, rise = -own.pop(first), sum((power for power in own.values() if power > 0), Fraction(0))
+            decay, rise = -own.pop(first), Fraction(sum(max(power, 0) for power in own.values()))
             t = leasts[first].log()
             if rise:
                 t = t.max(_real(rise / decay))
