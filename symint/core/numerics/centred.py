@@ -23,6 +23,7 @@ class CentredCurve:
     """Evaluates an expression of primitives, with balls for its other symbols."""
 
     def __init__(self, primitive: Expression, variable: str, balls: Mapping[str, acb]) -> None:
+        self._plain = Curve(primitive, {}, variable).given(balls)
         guards = {*poles(primitive), *cuts(primitive)}
         sums = [
             node for node in nodes(primitive) if isinstance(node, Sum) and variable in node.symbols and node in guards
@@ -35,6 +36,8 @@ class CentredCurve:
 
     def analytic(self, place: acb) -> acb:
         """Returns the values on the ball. They are not finite unless the function is holomorphic there."""
+        if (value := self._plain.analytic(place)).is_finite():
+            return value
         sums = {name: self._by_taylor(function, place) for name, function in self._sums.items()}
         return self._curve.given({**self._balls, **sums}).analytic(place) if sums else UNDEFINED
 

@@ -10,6 +10,8 @@ from typing import Protocol, TypeAlias
 
 from flint import acb, arb
 
+from symint.core.expression import Expression
+from symint.core.numerics.balancing import Balancer
 from symint.core.numerics.balls import UNDEFINED
 from symint.core.numerics.centred import CentredCurve
 from symint.core.numerics.curves import Curve
@@ -51,7 +53,8 @@ class Formula:
     def __init__(self, curve: Curve, variable: str, balls: Mapping[str, acb], effort: Effort) -> None:
         self._curve, self._variable, self._balls, self._effort = curve.given(balls), variable, balls, effort
         self._failures = 0
-        self._centred: CentredCurve | None = None
+        self._balancer: Balancer | None = None
+        self._centred: dict[Expression, CentredCurve] = {}
 
     def __call__(self, place: acb, tolerance: Tolerance) -> acb:
         value = self.sample(place)
@@ -68,8 +71,10 @@ class Formula:
         if self._failures < PLAIN_FAILURES:
             return UNDEFINED
         self._effort.spend(4)
-        self._centred = self._centred or CentredCurve(self._curve.expression, self._variable, self._balls)
-        return self._centred.analytic(place)
+        self._balancer = self._balancer or Balancer(self._curve.expression, self._variable, self._balls)
+        if (form := self._balancer.near(place)) not in self._centred:
+            self._centred[form] = CentredCurve(form, self._variable, self._balls)
+        return self._centred[form].analytic(place)
 
     def sample(self, place: acb) -> acb:
         self._effort.spend()

@@ -20,11 +20,9 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
-    Sum,
     X,
     add,
     call,
-    factors_of,
     fold,
     number,
     substitute,
@@ -36,7 +34,8 @@ from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions.confluent import ASYMPTOTIC_FROM
 from symint.core.expression.primitives import to_primitives
-from symint.core.numerics.balls import sign_of, to_ball
+from symint.core.numerics.balancing import Balancer, exponent_of
+from symint.core.numerics.balls import to_ball
 from symint.core.numerics.effort import EXPANSION_COST, Effort
 from symint.core.numerics.ends import region_beyond
 from symint.core.numerics.tails.arithmetic import is_real, shifted
@@ -46,11 +45,20 @@ from symint.core.numerics.tails.identities import exact_for_large
 from symint.core.numerics.tails.monomials import raised
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
-from symint.verification.quadrature.phases import FAR, WAVES, growth_of, phases_of, varying_part
+from symint.verification.quadrature.phases import (
+    DAMPED,
+    FAR,
+    WAVES,
+    growth_of,
+    has_opposed_exponentials,
+    phases_of,
+    varying_part,
+)
 
 SLOPES = (Fraction(1, 2), Fraction(1, 8), Fraction(1, 32))  # a steeper ray is cheaper, but harder to justify
 LENGTH = 3  # of the expansions
 
+_OF_SQUARES = ("fresnels", "fresnelc")  # their asymptotic series are in the square of the argument
 _SLOPE = symbol("slope'")
 
 
@@ -59,16 +67,20 @@ class Rotation:
 
     def __init__(self, integrand: Expression, case: Case, effort: Effort) -> None:
         self._case, self._effort = case, effort
-        self._must_be_positive: list[Expression] = []  # for the formulas of the special functions to hold
+        self._names = (*WAVES, *DAMPED) if has_opposed_exponentials(integrand, case) else WAVES
+        self._rewritten: list[Call] = []  # special functions, whose formulas hold only for a positive argument
         self._waves: dict[Expression, list[Expression]] = {}  # the terms of the amplitude, by the exponent
-        for term in terms_of(expand(fold(collect(to_primitives(integrand)), self._in_exponentials), "x")):
-            exponent = collect(varying_part(_exponent_of(term)))
+        balanced = Balancer(to_primitives(integrand), "x", {}).near(acb(FAR))
+        for term in terms_of(expand(fold(balanced, self._in_exponentials), "x")):
+            exponent = collect(varying_part(exponent_of(term, "x")))
             self._waves.setdefault(exponent, []).append(collect(term * call("exp", -exponent)))
 
     def is_slow_at(self, depth: int, bits: int) -> bool:
         """Whether a special function would be slow along rays from this start, because its argument is small."""
         start = self._case.extended(x=Fraction(2**depth))
-        return any(abs(start.ball(each)) < ASYMPTOTIC_FROM * bits for each in self._must_be_positive)
+        waves = (node for node in self._rewritten if node.label in WAVES)
+        arguments = (node.arguments[-1] ** (2 if node.label in _OF_SQUARES else 1) for node in waves)
+        return any(abs(start.ball(each)) < ASYMPTOTIC_FROM * bits for each in arguments)
 
     def integrals_from(self, depth: int) -> list[Integral] | None:
         """Returns integrals whose sum is the tail from 2**depth, or None if that cannot be shown for this start."""
@@ -77,40 +89,28 @@ class Rotation:
         return None
 
     def _in_exponentials(self, node: Expression, arguments: list[Expression]) -> Expression:
-        is_wave = isinstance(node, Call) and node.label in WAVES and "x" in node.symbols
-        direction = growth_of(node.arguments[-1], self._case) if is_wave else 0
+        is_special = isinstance(node, Call) and node.label in self._names and "x" in node.symbols
+        direction = growth_of(node.arguments[-1], self._case) if is_special else 0
         if direction and node.label in IN_EXPONENTIALS:
             return collect(formula(IN_EXPONENTIALS[node.label], u=arguments[0]))
         if direction > 0 and isinstance(node, Call) and (text := exact_for_large(node)):
-            self._must_be_positive.append(node.arguments[-1])
+            self._rewritten.append(node)
             return collect(formula(text, u=arguments[-1], n=arguments[0]))
-        node = recollect(node, arguments)
-        return self._with_exponential_outside(node) if isinstance(node, Sum) and "x" in node.symbols else node
-
-    def _with_exponential_outside(self, total: Sum) -> Expression:
-        """Writes exp(x) + 1 as exp(x)*(1 + exp(-x)). Off the real axis, only that form shows that it has no zero."""
-        far = self._case.extended(x=Fraction(FAR))
-        exponent = max(map(_exponent_of, total.arguments), key=lambda each: far.ball(each).real.mid())
-        if growth_of(exponent, self._case) <= 0:
-            return total
-        return collect(
-            call("exp", exponent) * collect(add(*(term * call("exp", -exponent) for term in total.arguments)))
-        )
+        return recollect(node, arguments)
 
     def _integrals(self, depth: int) -> Iterator[Integral]:
         on_axis = Expander(region_beyond({"x": depth}), {}, LENGTH)
-        for expansion in map(on_axis, self._must_be_positive):
+        for expansion in (on_axis(node.arguments[-1]) for node in self._rewritten):
             if not (is_real(expansion) and (leading := on_axis.arithmetic.leading(expansion)) and leading[1].real > 0):
                 raise UnboundedError
         start, steady = number(2**depth), []
         for exponent, terms in self._waves.items():
             amplitude = collect(add(*terms))
             wave = amplitude * call("exp", exponent)
-            if exponent is ZERO or not phases_of(call("exp", exponent), self._case):
+            if not (side := growth_of(-IMAGINARY_UNIT * exponent, self._case)):
                 steady.append(collect(wave))
                 continue
-            side = sign_of(self._case.extended(x=Fraction(FAR)).ball(primitive_derivative(exponent, "x")).imag)
-            slopes = (side * each for each in SLOPES if side)
+            slopes = (side * each for each in SLOPES)
             if (slope := next((each for each in slopes if self._may_turn(amplitude, exponent, depth, each)), 0)) == 0:
                 raise UnboundedError
             direction = 1 + slope * IMAGINARY_UNIT
@@ -134,9 +134,3 @@ class Rotation:
             across = expander(substitute(amplitude, in_sector) * call("exp", exponent))
             return expander.arithmetic.tends_to_zero(shifted(across, raised(leading[0], -1)))
         return False
-
-
-def _exponent_of(term: Expression) -> Expression:
-    """Returns the sum of the exponents of the term's exponential factors that hold x."""
-    factors = (each for each in factors_of(term) if isinstance(each, Call) and "x" in each.symbols)
-    return add(*(each.argument for each in factors if each.label == "exp"))

@@ -34,7 +34,7 @@ from symint.reasoning.calculus.places import EndlessError
 from symint.verification.quadrature.branches import off_the_cuts
 from symint.verification.quadrature.contours import Rotation
 from symint.verification.quadrature.cycles import by_cycles
-from symint.verification.quadrature.phases import half_towards, mirrored, phases_of
+from symint.verification.quadrature.phases import half_towards, has_opposed_exponentials, mirrored, phases_of
 
 EVALUATIONS, EVALUATIONS_PER_BIT = 30_000, 500
 CHEAP_ANGLE, MAX_ANGLE = 600, 20_000  # radians through which a tail is followed at once, and at most
@@ -139,9 +139,9 @@ class _Encloser:
         return found
 
     def _split_at_waves(self, integral: Integral) -> tuple[Integral, Integral] | None:
-        """If it oscillates without end at a limit, returns a part without that limit, and the rest as a tail."""
+        """If a limit needs `_oscillating`, returns a part without that limit, and the rest as a tail."""
         integrand, low, high = integral
-        if high is INFINITY and phases_of(integrand, self._case):
+        if high is INFINITY and (phases_of(integrand, self._case) or has_opposed_exponentials(integrand, self._case)):
             middle = number(1) if low is MINUS_INFINITY else distribute(low + 1)
             return integral._replace(high=middle), integral._replace(low=middle)
         if low is MINUS_INFINITY and phases_of((mirror := mirrored(integral)).integrand, self._case):
@@ -163,7 +163,7 @@ class _Encloser:
         first = Interval.between(*tail.ends).first_depth(End(INFINITY, -1))
         if (decayed := self._where_negligible(tail, first)) and self._angle(phases, tail, decayed[0]) > MAX_ANGLE:
             decayed = None
-        is_cheap = decayed and self._angle(phases, tail, decayed[0]) <= CHEAP_ANGLE
+        is_cheap = phases and decayed and self._angle(phases, tail, decayed[0]) <= CHEAP_ANGLE
         if not (is_cheap or has_breaks) and (rotated := self._rotated(tail, phases, first)):
             yield from up_to(tail._replace(high=number(2 ** rotated[0])))
             yield from map(self._directly, rotated[1])

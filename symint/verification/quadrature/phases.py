@@ -1,18 +1,20 @@
 """Finds the angles of an integrand that grow without bound. This only chooses a method, so samples are enough."""
 
+from contextlib import suppress
 from fractions import Fraction
 
-from symint.core.expression import IMAGINARY_UNIT, INFINITY, ONE, PI, Call, Expression, X, add, nodes, terms_of
+from symint.core.expression import IMAGINARY_UNIT, INFINITY, ONE, PI, Call, Expression, X, add, call, nodes, terms_of
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import sign_of
-from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at
 
 FAR = 10**6
 SPECIAL_WAVES = ("besselj", "bessely", "Si", "Ci", "fresnels", "fresnelc")
 WAVES = ("sin", "cos", *SPECIAL_WAVES)
+DAMPED = ("besselk", "uppergamma", "erf")  # far out, each has a falling exponential as a factor of its varying part
 
 
 def phases_of(integrand: Expression, case: Case) -> list[Expression]:
@@ -23,7 +25,7 @@ def phases_of(integrand: Expression, case: Case) -> list[Expression]:
             continue
         angle = node.arguments[-1]
         if node.label == "exp" and IMAGINARY_UNIT in nodes(angle):
-            angle = real_and_imaginary(angle, case)[1]
+            angle = _imaginary_part(angle, case)
         elif node.label in (*WAVES, "floor"):
             angle *= PI if node.label == "floor" else PI / 2 * angle if node.label.startswith("fresnel") else ONE
         else:
@@ -31,6 +33,21 @@ def phases_of(integrand: Expression, case: Case) -> list[Expression]:
         if direction := growth_of(angle, case):
             found.append(distribute((angle if node.label == "floor" else varying_part(angle)) * direction))
     return list(dict.fromkeys(found))
+
+
+def _imaginary_part(exponent: Expression, case: Case) -> Expression:
+    with suppress(*FAILS):
+        return real_and_imaginary(exponent, case)[1]
+    return (exponent - call("conjugate", exponent)) / (2 * IMAGINARY_UNIT)
+
+
+def has_opposed_exponentials(integrand: Expression, case: Case) -> bool:
+    """Whether a rising exponential may cancel the one within a special function, as in exp(x)*besselk(0, x)."""
+    calls = [node for node in nodes(to_primitives(integrand)) if isinstance(node, Call) and "x" in node.symbols]
+    return all(
+        any(node.label in names and growth_of(node.arguments[-1], case) > 0 for node in calls)
+        for names in (DAMPED, ("exp",))
+    )
 
 
 def growth_of(angle: Expression, case: Case) -> int:

@@ -1,11 +1,19 @@
 """The exponential, the logarithm, the modulus, and the circular and hyperbolic functions with their inverses."""
 
+from typing import Any
+
 from symint.core.expression.functions.spec import FunctionSpec
 
 _UNIT = ("u - 1", "u + 1")
 _CIRCLE = ("u**2 + 1",)
 _MODULUS = "(du*conjugate(sign(u)) + conjugate(du)*sign(u))/2"  # the derivative of Abs(u) for complex u
 _QUARTER_TURNS = ("-pi/2", "pi/2")
+
+
+def _asinh(ball: Any) -> Any:
+    """On a wide ball right of the imaginary axis, Arb's own formula cancels and gives no value."""
+    return -(-ball).asinh() if ball.real > 0 else ball.asinh()
+
 
 # fmt: off
 ELEMENTARY = (
@@ -45,7 +53,7 @@ ELEMENTARY = (
     FunctionSpec("asec", ("1/(u**2*sqrt(1 - 1/u**2))",), "acos(1/u)", aliases=("arcsec",)),
     FunctionSpec("acsc", ("-1/(u**2*sqrt(1 - 1/u**2))",), "asin(1/u)", aliases=("arccsc", "arccosec")),
 
-    FunctionSpec("asinh", ("1/sqrt(1 + u**2)",), values={0: "0"}, parity="odd", ball="asinh", cuts=_CIRCLE,
+    FunctionSpec("asinh", ("1/sqrt(1 + u**2)",), values={0: "0"}, parity="odd", ball=_asinh, cuts=_CIRCLE,
                  inverse="(exp(u) - exp(-u))/2", aliases=("arcsinh", "arsinh")),
     FunctionSpec("acosh", ("1/(sqrt(u - 1)*sqrt(u + 1))",), values={1: "0"}, ball="acosh", cuts=_UNIT,
                  real_on=(1, None), bounds=("0", None), inverse="(exp(u) + exp(-u))/2", aliases=("arccosh", "arcosh")),

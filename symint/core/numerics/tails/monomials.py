@@ -124,7 +124,8 @@ class Region:
         """With X = exp(t), the integral of X**a * log(X)**k is an incomplete gamma function."""
         product = arb(1)
         for name, start in self.starts.items():
-            decay, count = -1 - powers.get(Logarithm(name, 0), 0), 1 + powers.get(Logarithm(name, 1), 0)
+            decay = -1 - Fraction(powers.get(Logarithm(name, 0), 0))
+            count = 1 + Fraction(powers.get(Logarithm(name, 1), 0))
             if decay > 0 and count == 1:
                 product *= start ** -_real(decay) / _real(decay)
             elif decay > 0 and abs(count) < MAX_ORDER:
