@@ -70,13 +70,13 @@ def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estima
             return total([part for integral in given for part in quadrature.of(integral)], bits)
         return None
 
-    def by_bounds() -> Estimate | None:
-        return enclose_within(given, setting, bits, Effort(evaluations))
+    def by_bounds(allowed: int) -> Estimate | None:
+        return enclose_within(given, setting, bits, Effort(allowed))
 
-    # Enclosures adapt to any scale, so they take over where the rules fail. On waves they are also the faster.
+    # Enclosures adapt to any scale, so they take over where the rules fail. They are also the more reliable on waves.
     if any(_has_elementary_waves(integral, case) for integral in given):
-        return by_bounds() or by_rules()
-    return by_rules() or by_bounds()
+        return by_bounds(evaluations) or by_rules()
+    return by_rules() or by_bounds(evaluations // 5)
 
 
 def _has_elementary_waves(integral: Integral, case: Case) -> bool:
