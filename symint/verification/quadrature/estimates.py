@@ -30,6 +30,7 @@ from symint.core.expression import (
 from symint.core.expression.angles import products_to_sums
 from symint.core.expression.collecting import collect, expand, replaced
 from symint.core.expression.derivative import primitive_derivative
+from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import bases, cuts, has_step, poles, to_primitives
 from symint.core.numerics.balls import Point, midpoint
 from symint.core.numerics.curves import Curve, sharp_summit
@@ -50,6 +51,7 @@ EVALUATIONS, EVALUATIONS_PER_BIT = 8_000, 200
 MAX_PARTS = 24  # into which half a turn of the slowest phase is divided
 MAX_PEAKS = 8
 ROUGH_BITS = 8
+SPECIAL_COST = 5  # about how much longer it takes to evaluate an integrand that has a special function
 MAX_DEGREE = 12  # of a polynomial whose roots are looked at
 MAX_DEPTH = 4  # how often an interval is halved if its breaks are too many to list at once
 
@@ -76,7 +78,9 @@ def estimate(integrals: Iterable[Integral], setting: Point, bits: int) -> Estima
     # Enclosures adapt to any scale, so they take over where the rules fail. They are also the more reliable on waves.
     if any(_has_elementary_waves(integral, case) for integral in given):
         return by_bounds(evaluations) or by_rules()
-    return by_rules() or by_bounds(evaluations // 5)
+    calls = (node for node in nodes(*(each.integrand for each in given)) if isinstance(node, Call))
+    is_elementary = all(node.label in ELEMENTARY_NAMES for node in calls)
+    return by_rules() or by_bounds(evaluations if is_elementary else evaluations // SPECIAL_COST)
 
 
 def _has_elementary_waves(integral: Integral, case: Case) -> bool:
