@@ -176,3 +176,72 @@ def test_a_result_covers_the_whole_range_or_says_that_it_is_incomplete(integrand
     results = [solve(integrand, "-oo", "oo", assume=assume, timeout=each) for each in (0.03, 0.1, 0.3, 1, 120)]
     assert (results[-1].complete, results[-1].conditions) == (True, [])
     assert all((each.value, each.conditions) == (results[-1].value, []) for each in results if each.complete)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "limits", "value", "conditions"),
+    [
+        ("Abs(f(0))", (0, 1), "Abs(f(0))", []),
+        ("exp(-f(0)*x)", (0, "oo"), "1/f(0)", ["f(0) > 0"]),
+        ("1/x", (1, "f(2)"), "log(f(2))", ["f(2) > 0"]),
+        ("f'(x)/f(0)", (0, 1), "f(1)/f(0) - 1", []),
+    ],
+)
+def test_a_value_of_an_unknown_function_may_have_any_sign(integrand, limits, value, conditions):
+    result = solve(integrand, *limits, functions=["f"])
+    assert (sympy.expand(referee.read(result.value)), result.conditions) == (referee.read(value), conditions)
+    assert not symint.verify("Abs(f(0))", "f(0)", ("x", 0, 1), functions=["f"]).accepted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "low", "high"),
+    [
+        ("besselj(0, x)*besselj(1, -x)", 0, "oo"),
+        ("besselj(0, x)*sin(x + pi/4)/sqrt(-x)", "-oo", -1),
+        ("(cos(x + sin(x)/2) + besselj(1, 1/2))/x", 1, "oo"),
+        ("((-1)^x*sin(pi*x) - I/2)/x", 1, "oo"),
+    ],
+)
+def test_a_convergent_wave_is_not_said_to_diverge(integrand, low, high):
+    assert solve(integrand, low, high, timeout=1.5).status != "diverges"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("wave", ["(-1)^x*sin(pi*x)/x", "cos(x + sin(x)/2)/x", "besselj(0, -x)*cos(x - pi/4)/sqrt(x)"])
+def test_a_faint_divergent_wave_leaves_no_digits(wave):
+    assert solve(f"1/x^2 + {wave}/10^40", 1, "oo", timeout=1.5).decimal is None
+
+
+def test_divergence_leaves_out_the_zeros_of_a_reciprocal_gamma_function():
+    result = solve("besselj(a, x)^2", 0, 1, assume=["a < -1/2"], timeout=2)
+    at_a_whole_order = all(referee.holds(each, {sympy.Symbol("a"): sympy.Integer(-1)}) for each in result.conditions)
+    assert not (result.status == "diverges" and at_a_whole_order)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "inner", "outer", "setting", "value"),
+    [
+        ("floor(y)^2*exp(-floor(y)^2*x)", "oo", (0, 2), {}, 1),
+        ("(a*y + b)^2*exp(-(a*y + b)^2*x)", "oo", (0, 1), {"a": 0, "b": 0}, 0),
+        ("Piecewise((1, Eq(a*y, b)), (0, True))", 1, (0, 1), {"a": 0, "b": 0}, 1),
+        ("DiracDelta(y)*y^2*exp(-y^2*x)", "oo", (-1, 1), {}, 0),
+    ],
+)
+def test_an_outer_integral_neglects_only_a_null_set(integrand, inner, outer, setting, value):
+    result = symint.integrate(integrand, ("x", 0, inner), ("y", *outer), using=["rules"], timeout=2)
+    assert claimed(result, **setting) in (None, value)
+
+
+def test_an_inner_divergence_needs_an_outer_region():
+    assert symint.integrate("1/x", ("x", 0, 1), ("y", 0, "floor(z)"), ("z", 0, 1), timeout=1).status != "diverges"
+    assert symint.integrate("(a*y + b)/x", ("x", 0, 1), ("y", 0, 1), timeout=30).conditions == ["a != 0"]
+
+
+@pytest.mark.parametrize("integrand", ["DiracDelta(x, 1)*sign(x)", "DiracDelta(x, 2)*Abs(x)"])
+def test_the_derivative_of_an_impulse_needs_a_smooth_weight(integrand):
+    assert solve(integrand, -1, 1).status == "not_found"
+
+
+def test_verify_excuses_no_wrong_branch_on_an_edge_that_it_cannot_solve():
+    assert not symint.verify("a*x", "Piecewise((7, Eq(a^2, 2)), (a/2, True))", ("x", 0, 1)).accepted

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from symint.core.expression import Call, Expression, Number, Power, Product, Sum, Symbol, call, fold, number
 from symint.core.expression.formulas import formula
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.primitives import has_unknown_function, to_primitives
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import midpoint, value_at
 from symint.core.numerics.precision import precision
@@ -104,7 +104,7 @@ class Bounds:
 
 
 def _visit(node: Expression, arguments: list[Interval | None]) -> Interval | None:
-    if not node.symbols:
+    if not (node.symbols or has_unknown_function(node)):
         return _of_constant(node)
     parts = [part for part in arguments if part is not None]
     if len(parts) < len(arguments):
@@ -114,8 +114,12 @@ def _visit(node: Expression, arguments: list[Interval | None]) -> Interval | Non
             return reduce(Interval.plus, parts)
         case Product():
             return reduce(Interval.times, parts)
+        case Power(Call("gamma"), Number(int(exponent))) if exponent < 0:  # it is zero at the poles
+            return parts[0].to_power(exponent)._replace(skips_zero=parts[0].low >= 0)
         case Power(_, Number(int(exponent))):
             return parts[0].to_power(exponent)
+        case Call("gamma") if parts[0].low >= 0 and parts[0].is_nonzero:
+            return POSITIVES
         case Power():
             return POSITIVES._replace(skips_zero=parts[0].is_nonzero) if parts[0].low >= 0 else None
         case Call("Abs"):

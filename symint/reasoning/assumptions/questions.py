@@ -12,7 +12,7 @@ from symint.core.algebra.kernels import Rewriter, WholeAngleRewriter
 from symint.core.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import bases, has_step, to_primitives
+from symint.core.expression.primitives import bases, has_step, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.expression.signs import Sign, Signs
 from symint.core.numerics.balls import Evaluator, sign_of
@@ -97,6 +97,8 @@ class Assumptions(Facts):
             sign = interval.sign
         if sign.value or not expression.symbols or expression.size > MAX_SIZE:
             return sign
+        if has_unknown_function(expression):
+            return sign  # its values are those of one example
         if has_step(expression):
             return sign  # a step can have another sign on the border between two cells
         return self._sign_in_cells(expression) or sign
@@ -122,6 +124,8 @@ class Assumptions(Facts):
     def _is_nonzero(self, expression: Expression) -> bool:
         if (interval := self.bounds(expression)) and interval.is_nonzero:
             return True
+        if has_unknown_function(expression):
+            return False
         return all(part in self._excluded or self._has_nonzero_boundaries(part) for part in _factors(expression))
 
     @cached_property

@@ -13,7 +13,7 @@ from symint.core.expression.collecting import distribute, expand
 from symint.core.expression.primitives import cut_sides, cuts, poles, to_primitives
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import avoids_cut
-from symint.reasoning.calculus.convergence import amplitudes_of, at_infinity, growing_waves
+from symint.reasoning.calculus.convergence import amplitudes_of, at_infinity, growing_waves, is_steady
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import Limit, dominant_coefficient, is_continuous_at, limit
 
@@ -75,11 +75,15 @@ def _keep_frequencies_apart(far: Expression, case: Case) -> None:
     arguments = (node.arguments[-1] for node in varying_nodes(to_primitives(far)) if isinstance(node, Call))
     for argument in (each for each in arguments if varies(each) and each.symbols - {"x"}):
         limit(argument, INFINITY, -1, case)  # if it is infinite, this records the sign of its dominant term
+    for power in (node for node in varying_nodes(far) if isinstance(node, Power) and varies(node.exponent)):
+        if far.symbols - {"x"} and not is_steady(power, case):
+            raise UndecidedError
+        limit(power.exponent * call("log", power.base), INFINITY, -1, case)
     phases = [wave.arguments[-1] for wave in waves]
     if not any(phase.symbols - {"x"} for phase in phases) or all(_outweighs(far, phase, case) for phase in phases):
         return
     for wave, amplitude in amplitudes_of(far, case).items():
-        if growing_waves(amplitude, case):
+        if not is_steady(amplitude, case):
             raise UndecidedError
         if wave is not None:
             limit(wave.arguments[0], INFINITY, -1, case)

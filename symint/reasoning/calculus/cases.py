@@ -264,9 +264,10 @@ class Case:
             raise UndecidedError
         if not self.is_concrete(expression):
             for factor in factors_of(_factored(expression)):
-                base, _ = base_and_exponent(factor)
-                if not (isinstance(base, Call) and not base.function.has_zeros):
-                    self._note(base.argument if isinstance(base, Call) and base.label == "Abs" else base, False)
+                base, exponent = base_and_exponent(factor)
+                is_reciprocal_gamma = base.label == "gamma" and looks_negative(exponent)  # it is zero at the poles
+                if is_reciprocal_gamma or not (isinstance(base, Call) and not base.function.has_zeros):
+                    self._note(base, is_signed=False)
 
     def floor(self, real: Expression) -> int:
         nearest = round(self.approximately(real))
@@ -313,7 +314,9 @@ class Case:
             return
         if self.assumptions.bounds.keeps_one_sign(to_primitives(factor)):
             return
-        if (plainer := self._with_the_same_sign(factor)) is not None:
+        if isinstance(factor, Call) and factor.label == "gamma" and self.shows_real(factor.argument):
+            (self.sign if self.approximately(factor.argument) > 0 else self.floor)(factor.argument)
+        elif (plainer := self._with_the_same_sign(factor)) is not None:
             (self._note_signs if is_signed else self.exclude)(plainer)
         elif isinstance(factor, Call) and factor.label == "Abs":
             self.exclude(factor.argument)
@@ -337,8 +340,6 @@ class Case:
         """Returns a plainer real expression whose sign settles the factor's, as that of u settles exp(u) - 1."""
         if isinstance(factor, Call) and factor.label in _WITH_THE_ARGUMENTS_SIGN and self.shows_real(factor.argument):
             return factor.argument
-        if isinstance(factor, Call) and factor.label == "gamma" and self.ball(factor.argument).real > 0:
-            return factor.argument if self.shows_real(factor.argument) else None
         if (found := _as_level_of_monotonic(factor)) is None:
             return None
         kernel, level = found

@@ -13,8 +13,10 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Power,
     X,
     add,
+    call,
     factors_of,
     multiply,
     nodes,
@@ -46,7 +48,7 @@ _HANKEL = {
 _STRETCHES = [Fraction(4) ** count for count in range(-3, 20)]  # the lengths on which a first pole is sought
 _FIRST_PIECES = 8
 _GENERIC = number(Fraction(61, 97))
-_MONOTONIC = ("log", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "Ei", "besselk", "besseli")  # for large arguments
+_MONOTONIC = ("exp", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "Ei", "besselk", "besseli")  # for large arguments
 
 
 class DivergesError(Exception):
@@ -205,15 +207,45 @@ def amplitudes_of(far: Expression, case: Case) -> dict[Expression | None, Expres
     A Bessel function is replaced by its leading term.
     """
     bessels = (node for node in growing_waves(far, case) if node.label in _HANKEL)
-    forms: dict[Expression, Expression] = {
-        node: formula(_HANKEL[node.label], n=node.argument, u=node.arguments[1]) for node in bessels
-    }
+    forms: dict[Expression, Expression] = {node: _leading_term(node, case) for node in bessels}
     amplitudes: dict[Expression | None, list[Expression]] = {}
     for term in terms_of(products_to_sums(in_real_waves(replaced(far, forms), _for_large_x(case)), "x")):
         waves = (each for each in factors_of(term) if each.label in ("sin", "cos") and "x" in each.symbols)
         wave = next((each for each in waves if _phase_grows(each, case)), None)
         amplitudes.setdefault(wave, []).append(collect(term / wave) if wave else term)
     return {wave: collect(add(*parts)) for wave, parts in amplitudes.items()}
+
+
+def _leading_term(bessel: Call, case: Case) -> Expression:
+    """Hankel's expansion needs a positive argument. A function of the first kind and of a whole order is mirrored."""
+    order, argument = bessel.arguments
+    side = case.sign(limit(argument, INFINITY, -1, case).value)
+    can_mirror = bessel.label == "besselj" and case.assumptions.is_integer(order)
+    if varies(order) or not _for_large_x(case).shows_real(argument) or (side < 0 and not can_mirror):
+        raise UndecidedError
+    return collect(number(side) ** order * formula(_HANKEL[bessel.label], n=order, u=side * argument))
+
+
+def is_steady(function: Expression, case: Case) -> bool:
+    """Whether no part of it oscillates for large x, so that it and its derivatives become monotonic."""
+    far = _for_large_x(case)
+
+    def is_steady_node(node: Expression) -> bool:
+        if isinstance(node, Power):
+            has_real_base = not varies(node.exponent) or far.shows_real(call("log", node.base))
+            return has_real_base and far.shows_real(node.exponent)
+        if not isinstance(node, Call) or node.label == "log":
+            return True
+        if (
+            node.label in _MONOTONIC
+            and far.shows_real(node.arguments[-1])
+            and not any(map(varies, node.arguments[:-1]))
+        ):
+            return True
+        found = (_far_limit(each, case) for each in node.arguments if varies(each))
+        return all(each is not None and each.kind == "finite" for each in found)
+
+    return all(map(is_steady_node, varying_nodes(function)))
 
 
 def _for_large_x(case: Case) -> Case:
@@ -249,7 +281,7 @@ def _by_periodic_factor(far: Expression, case: Case) -> Truth:
     case.exclude(at(periodic, _GENERIC))
     if (
         has_steps(rest)
-        or growing_waves(rest, case)
+        or not is_steady(rest, case)
         or not case.shows_real(common_period([to_primitives(periodic)], "x") or X)
     ):
         return Truth.UNKNOWN
@@ -275,13 +307,8 @@ def _phase_grows(wave: Expression, case: Case) -> bool:
 def _of_wave(wave: Expression | None, amplitude: Expression, case: Case) -> Truth:
     if wave is None:
         return _by_comparison(amplitude, case)
-    if any(
-        node.label not in _MONOTONIC and _phase_grows(node, case)
-        for node in varying_nodes(amplitude)
-        if isinstance(node, Call)
-    ):
-        return Truth.UNKNOWN
-    if not _for_large_x(case).shows_real(phase := wave.arguments[0]):
+    phase = wave.arguments[0]
+    if not (is_steady(amplitude, case) and is_steady(phase, case) and _for_large_x(case).shows_real(phase)):
         return Truth.UNKNOWN
     rate = collect(derivative(phase, "x"))
     if (found := _far_limit(amplitude / rate, case)) is None or found.kind == "oscillating":

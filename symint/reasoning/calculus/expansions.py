@@ -182,7 +182,11 @@ def _at_a_pole(site: Site, depth: int) -> Expression:
     if site.node.label == "polygamma":
         return shifted - add(*(site.filled(f"(-1)**n*factorial(n)/(u + {k})**(n + 1)") for k in range(depth + 1)))
     rising = _rising(site.u, depth + 1)
-    return shifted / rising if site.node.label == "gamma" else shifted - call("log", rising)
+    return (
+        shifted / rising
+        if site.node.label == "gamma"
+        else shifted - add(*(call("log", site.u + k) for k in range(depth + 1)))
+    )
 
 
 def _text(text: str) -> Callable[[Site], Expression]:

@@ -38,19 +38,21 @@ def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -
     if not all(piece.interior(case).shows_real(argument) for piece in pieces):
         raise UndecidedError
     rate = collect(derivative(argument, "x"))
+    weights = [weight]
     for _ in range(order):  # by parts
-        weight = collect(-derivative(weight / rate, "x"))
+        weights.append(weight := collect(-derivative(weight / rate, "x")))
     shares: dict[Expression, Expression] = dict.fromkeys(in_order(zeros_of(argument, integral, case), case), ONE)
     for end in integral.ends:
         with suppress(InputError):  # the argument has a pole there
-            if end not in INFINITIES and not case.sign(simplify(at(argument, end), case)):
+            is_finite = end not in INFINITIES and case.ball(at(argument, end)).is_finite()
+            if is_finite and not case.sign(simplify(at(argument, end), case)):
                 shares[end] = HALF
     for place, share in shares.items():
-        if is_approximate(place) or not case.is_zero(at(argument, place)) or not is_continuous_at(weight, place, case):
+        if is_approximate(place) or not case.is_zero(simplify(at(argument, place), case)):
             raise UndecidedError
         if order and share is HALF:  # the parts would leave an impulse at the limit
             raise UndecidedError
-        if not is_continuous_at(rate, place, case):
+        if not all(is_continuous_at(each, place, case) for each in (rate, *weights)):
             raise UndecidedError
         case.exclude(slope := simplify(at(rate, place), case))
         yield share * at(weight, place) / call("Abs", slope)

@@ -20,8 +20,9 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.primitives import to_primitives
 from symint.reasoning.assumptions.relations import Relation
-from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.limits import dominant_coefficient, is_continuous_at
 
 APPROXIMATE = 2**200  # a place that has no closed form is known to within one over this
 
@@ -96,13 +97,25 @@ class Integral(NamedTuple):
     def _sign_of(self, function: Expression, case: Case) -> int:
         if side := self.plain_sign(function, case):
             return side
-        if function.symbols != {"x"} and is_polynomial(function):  # its sign at a limit makes a plainer condition
-            for end in (end for end in self.ends if end not in INFINITIES and not is_approximate(end)):
-                with suppress(UndecidedError):
-                    if side := case.sign(simplify(at(function, end), case)):
-                        return side
+        if not case.is_concrete(function, *self.ends):
+            with suppress(*FAILS):
+                return self._sign_beside_a_limit(function, case)
         height = at(function, self.inside())
         return case.sign(simplify(height, case) if height.symbols else height)
+
+    def _sign_beside_a_limit(self, function: Expression, case: Case) -> int:
+        """That makes a plainer condition than the sign at some place between the limits, and often none."""
+        sides = sorted(zip(self.ends, (1, -1), strict=True), key=lambda each: (each[0] in INFINITIES, each[0].size))
+        for end, _ in sides:
+            is_regular = not (end in INFINITIES or is_approximate(end)) and is_continuous_at(function, end, case)
+            is_plainer = is_polynomial(function) or not end.symbols
+            if is_regular and is_plainer and (sign := case.sign(simplify(at(function, end), case))):
+                return sign
+        end, side = sides[0]
+        if is_approximate(end):
+            raise UndecidedError
+        order(self.high, self.low, case)  # the side depends on this
+        return case.sign(dominant_coefficient(function, end, side, case))
 
     def revealing_bits(self, case: Case) -> int:
         """Of quadrature, if it is to feel every part of the integrand somewhere, and of the limits."""

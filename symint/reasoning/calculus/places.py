@@ -181,7 +181,7 @@ class _Finder:
                 return False
             if crossings:
                 return not is_real(value, self._case)
-            if value.symbols:
+            if not self._case.is_concrete(value):
                 self._case.exclude(simplify(value, self._case))  # this records the signs on which that depends
             return True
         return False

@@ -18,8 +18,8 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.problem import Problem
 from symint.verification.values.checker import Checker
 from symint.verification.values.comparison import Comparison, compare, value_with
-from symint.verification.values.complex_parameters import realness
 from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised
+from symint.verification.values.opaque_constants import realness
 from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import holds, settings_of
 from symint.verification.values.survey import Solver

@@ -9,7 +9,7 @@ from symint.core.expression import ZERO, Expression, Number, call, fold, rebuild
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import CONNECTIVES
 from symint.core.expression.piecewise import without_constant_conditions
-from symint.core.expression.primitives import has_unknown_function, to_primitives
+from symint.core.expression.primitives import has_step, has_unknown_function, to_primitives
 from symint.core.numerics.balls import Point, is_nonzero
 from symint.errors import InputError
 from symint.reasoning.assumptions.questions import Assumptions, Truth
@@ -134,8 +134,10 @@ class _Comparer:
         left_out = Comparison("proved", None, [off := Relation(edge, "!=")])
         if self._known.ask(off) is Truth.TRUE:
             return Comparison("proved")
+        # Only a step can make a value wrong on an edge alone.
+        unsettled = Comparison("undecided") if has_step(to_primitives(self._first)) else left_out
         if self._depth == MAX_DEPTH or (values := solved(edge, self._known)) is None:
-            return left_out
+            return unsettled
         try:
             if (there := on_edge(self._known, values)) is None:
                 return Comparison("proved")
@@ -149,7 +151,7 @@ class _Comparer:
             rest = found.witness or {}
             case = Case(there, rest)
             return Comparison("refuted", {**rest, **{name: case.approximately(each) for name, each in values.items()}})
-        return left_out if found.conditions or not found.is_equal else found
+        return unsettled if not found.is_equal else left_out if found.conditions else found
 
 
 def value_with(value: Expression, values: Mapping[str, Expression]) -> Expression:

@@ -37,9 +37,9 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
 from symint.verification.quadrature import enclose_iterated, relative
-from symint.verification.values.complex_parameters import realness, with_named_moduli
+from symint.verification.values.opaque_constants import realness, with_named_constants
 from symint.verification.values.outcomes import Check, Outcome, Question, weakest
-from symint.verification.values.regions import holds
+from symint.verification.values.regions import as_negligible
 from symint.verification.values.survey import Solver, evaluate
 
 
@@ -100,13 +100,14 @@ def evaluate_problem(
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
     `bits` are those of the estimate, if there is no closed form."""
-    masked, moduli = with_named_moduli(problem)
+    masked, constants = with_named_constants(problem)
     found = _evaluate_levels(masked, solver, principal_value, bits, given)
     if found.is_settled:
         is_entire = all(map(_is_entire, found.levels))
         found.conditions += realness(masked, found.conditions, is_entire, found.value or ZERO)
-    found.value = found.value and substitute(found.value, moduli)
-    found.conditions = [each.mapped(lambda side: substitute(side, moduli)) for each in found.conditions]
+    found.value = found.value and substitute(found.value, constants)
+    found.diverges_at = found.diverges_at and (found.diverges_at[0], substitute(found.diverges_at[1], constants))
+    found.conditions = [each.mapped(lambda side: substitute(side, constants)) for each in found.conditions]
     return found
 
 
@@ -136,13 +137,13 @@ def _evaluate_levels(
             outcome = evaluate(question, solver)
         own = {new: name for name, new in names.items()}
         found.levels.append(Level(integral, {**own, "x": bounds.variable}, outcome))
-        conditions = _renamed(outcome.conditions, own)
-        if not outcome.is_settled or any(each.side and each.expression.symbols & variables for each in conditions):
+        conditions = _for_the_parameters(_renamed(outcome.conditions, own), variables, relations, outcome)
+        if not outcome.is_settled or conditions is None:
             found.estimate = None
             if not found.conditions and found.check != "recognised":
                 found.estimate = _estimate(integrand, problem.limits[index:], bits) if outer else outcome.estimate
             return found
-        found.conditions += [each for each in conditions if not each.expression.symbols & variables]
+        found.conditions += conditions
         if outcome.value is None:
             if (apart := _apart(outer, problem.assumptions)) is not None:
                 found.diverges_at = bounds.variable, rename(outcome.diverges_at or INFINITY, own)
@@ -188,15 +189,37 @@ def _estimate(integrand: Expression, limits: Sequence[Bounds], bits: int) -> Est
     return None
 
 
+def _for_the_parameters(
+    conditions: Sequence[Relation], variables: frozenset[str], known: Sequence[Relation], outcome: Outcome
+) -> list[Relation] | None:
+    """Returns conditions without the outer variables, under which the given ones fail only where that does not matter.
+
+    That is on a null set, unless an impulse is still to come. Returns None if there are no such conditions.
+    """
+    has_impulses = any(node.label in IMPULSE_NAMES for node in nodes(outcome.value or ZERO))
+    kept = []
+    for each in conditions:
+        if each.expression.symbols.isdisjoint(variables):
+            kept.append(each)
+        elif (
+            each.side
+            or has_impulses
+            or (further := as_negligible(each.expression, variables, Assumptions.of(known))) is None
+        ):
+            return None
+        else:
+            kept += [each for each in further if Assumptions.of(known).ask(each) is not Truth.TRUE]
+    return list(dict.fromkeys(kept))
+
+
 def _apart(outer: Sequence[Bounds], assumptions: Sequence[Relation]) -> list[Relation] | None:
-    """Returns conditions under which no outer integral has equal limits, or None if there are none."""
-    variables, conditions = {each.variable for each in outer}, []
+    """Returns conditions under which the outer integrals' region is not empty, or None if there are none."""
+    variables, conditions = frozenset(each.variable for each in outer), []
     for _, low, high in outer:
         width = ONE if low in INFINITIES or high in INFINITIES else distribute(high - low)
-        if low is high or not (width.symbols or holds([Relation(width, "!=")], {})):
+        if low is high or (further := as_negligible(width, variables, Assumptions.of(assumptions))) is None:
             return None
-        if width.symbols and width.symbols.isdisjoint(variables):
-            conditions.append(Relation(width, "!="))
+        conditions += further
     return without_implied(conditions, assumptions)
 
 

@@ -21,6 +21,7 @@ from symint.verification.values.outcomes import Outcome, Question, weakest
 from symint.verification.values.regions import holds, on_edge, settings_of, solved
 
 _NAMES = {">": "Gt", "<": "Lt", ">=": "Ge", "<=": "Le", "!=": "Ne"}
+_DEFINED_AT_POLES = ("Piecewise", "gamma", "factorial", "binomial", "beta")
 
 Special: TypeAlias = Callable[[Integral, Assumptions], Outcome]  # settles the integral on an edge
 
@@ -58,8 +59,9 @@ class _Joiner:
         edges = dict.fromkeys(each.expression for each in noted if each not in conditions)
         for edge in sorted(edges, key=lambda edge: edge.size):
             off = Relation(edge, "!=")
-            matters = edge.symbols.isdisjoint(self._question.outer) and not self._implies(conditions, off)
-            if matters and not self._covers(edge, conditions):
+            if self._implies(conditions, off):
+                continue
+            if edge.symbols & self._question.outer or not self._covers(edge, conditions):
                 strict = (each for each in shared if each.expression is edge)
                 conditions.append(next(strict, off))
         for off in [each for each in conditions if each.expression in self._on_edges]:
@@ -115,8 +117,8 @@ class _Joiner:
         try:
             integral = Integral(*(value_with(part, values) for part in self._question.integral))
         except InputError:
-            # The integrand is undefined there, unless it is only a branch of it that divides by zero.
-            return all(node.label != "Piecewise" for node in nodes(self._question.integral.integrand))
+            # The integrand is undefined there, unless it only divides by zero in a branch or by an infinite factorial.
+            return not any(node.label in _DEFINED_AT_POLES for node in nodes(self._question.integral.integrand))
         outcome = self._on_edges.get(edge) or self._special(integral.of(refine(integral.integrand, there)), there)
         if not outcome.is_settled or outcome.check == "recognised" or (outcome.value is None) != (self._value is None):
             return False

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from random import Random
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
 from symint.core.expression import PI, ZERO, Call, Expression, nodes, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.derivative import derivative
-from symint.core.expression.primitives import bases, cuts, has_step, poles, to_primitives
+from symint.core.expression.derivative import derivative, primitive_derivative
+from symint.core.expression.primitives import bases, cuts, has_step, has_unknown_function, poles, to_primitives
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import Point
 from symint.reasoning.assumptions.cells import Cells
@@ -25,6 +26,7 @@ from symint.verification.surveys import MAX_SCANS
 MAX_CELLS = 12  # of one region, each of which quadrature must confirm
 SCALES = (24, 6, 3, Fraction(5, 4), Fraction(33, 32))  # by which a far setting may differ from a near one
 DRAWS = 10  # at each scale
+SMALL = 5  # the largest whole number that is tried as an exception
 BITS = 192
 
 
@@ -153,7 +155,8 @@ def _is_one_sided(name: str, relations: Sequence[Relation], known: Assumptions) 
 def far_settings(setting: Point, region: Assumptions) -> Iterator[Iterator[Point]]:
     """Yields a run of settings towards large values, one towards small ones, and one across zero for each parameter.
 
-    Each run starts with the farthest setting that the region allows, and comes closer to the given one.
+    A whole parameter also gets its smallest values. Each run starts with the farthest setting that the region allows,
+    and comes closer to the given one.
     """
     if not setting:
         return
@@ -161,6 +164,9 @@ def far_settings(setting: Point, region: Assumptions) -> Iterator[Iterator[Point
     yield _run(setting, region, -1, "")
     for name in (name for name, value in setting.items() if value and not region.signs.of(symbol(name)).value):
         yield _run(setting, region, 0, name)
+    for name in sorted(region.integers & setting.keys()):  # small whole numbers are the likeliest exceptions
+        points = ({**setting, name: Fraction(whole)} for whole in sorted(range(-SMALL, SMALL + 1), key=abs))
+        yield from (iter([point]) for point in islice((each for each in points if region.allow(each, BITS)), 3))
 
 
 def _run(setting: Point, region: Assumptions, direction: int, flipped: str) -> Iterator[Point]:
@@ -218,3 +224,21 @@ def linear_poles(value: Expression, assumptions: Assumptions) -> Iterator[Relati
 
 def _is_algebraic(expression: Expression) -> bool:
     return not any(isinstance(node, Call) and node.symbols for node in nodes(expression))
+
+
+def as_negligible(edge: Expression, variables: frozenset[str], known: Assumptions) -> list[Relation] | None:
+    """Returns conditions on the other symbols under which the edge is zero only on a null set of the variables.
+
+    Returns None if no such conditions are found.
+    """
+    if edge.symbols.isdisjoint(variables):
+        return [Relation(edge, "!=")] if edge.symbols else [] if holds([Relation(edge, "!=")], {}) else None
+    primitive = to_primitives(edge)
+    if has_unknown_function(edge):
+        return None
+    for name in sorted(edge.symbols & variables):
+        if not has_step(primitive) and known.bounds.keeps_one_sign(primitive_derivative(primitive, name)):
+            return []
+        if (found := coefficients_in(edge, symbol(name))) and len(found) > 1:
+            return as_negligible(found[-1], variables, known)
+    return [] if edge.symbols <= variables and not any(cut.symbols for cut in cuts(primitive)) else None
