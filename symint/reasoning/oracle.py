@@ -1,7 +1,7 @@
 """The one place to ask about signs, realness, zeros, convergence and analyticity in a case of the parameters.
 
 An answer is true, false or unknown. It holds for all parameters that meet the assumptions and the answer's conditions.
-The setting only suggests which conditions those are.
+The setting only suggests which conditions those are. Those of an unknown answer tell which case was tried.
 """
 
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ class Oracle:
             except EndlessError:
                 return Answer(Truth.TRUE if isinstance(fact, HasBreaks) else Truth.UNKNOWN)
             except FAILS:
-                return Answer(Truth.UNKNOWN)
+                answer = Answer(Truth.UNKNOWN)
         return answer._replace(conditions=findings.conditions)
 
     def _answer(self, fact: Fact) -> Answer:

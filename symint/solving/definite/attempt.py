@@ -30,6 +30,7 @@ from symint.verification.values.digits import MOST_BITS, telling_bits
 
 RECOGNISING_BITS = 170
 MAX_REFUSED = 6  # values that one stage may offer
+MODEST_EFFORT = 800  # rules tried in a far search, before digits are worked out
 LONG = 40  # nodes; past that, a value with complex numbers in it may have a much shorter form
 SHORTENING_SECONDS = 0.5  # for a stage that looks for a shorter form of a value in hand
 CHECKING_SHARE = 0.85  # of the time that is left; a value in hand is worth more time than a further search
@@ -75,9 +76,10 @@ class _Proposer:
             divergence,
             _Stage(0.25, self._by_methods(1), may_shorten=True),
             _Stage(0.3, self._by_methods(3), may_shorten=True),
-            _Stage(0.3, self._by_theorem(by_search(FAR))),
+            _Stage(0.3, self._by_theorem(by_search(FAR, MODEST_EFFORT))),
             _Stage(0.7, self._by_digits(may_guess=True)),
             _Stage(0.5, self._by_methods(5)),
+            _Stage(0.5, self._by_theorem(by_search(FAR))),
             _Stage(0.8, self._by_methods(7)),
         ]
 

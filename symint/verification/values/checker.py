@@ -61,7 +61,8 @@ class Checker:
             return self._outcome
         found = self._enclosures.get(self.question.bits) if self._prepared.known is ZERO else None
         digits = -found if found and self._prepared.side < 0 else found
-        return Outcome(conditions=self._case.findings.conditions, estimate=digits, setting=self.setting)
+        tried = list(dict.fromkeys([*self._case.findings.conditions, *self._prepared.tried]))
+        return Outcome(conditions=tried, estimate=digits, setting=self.setting)
 
     @property
     def may_confirm(self) -> bool:
@@ -255,8 +256,7 @@ class Checker:
     def _divergent(self, place: Expression, found: Sequence[Relation]) -> Outcome | None:
         """An enclosure of the integral would contradict the proof, and so vetoes it."""
         with at_most(VETO_SHARE):
-            integrals = self._prepared.for_quadrature
-            if self._quadratures.at(self.setting, VETO_BITS) and enclose(integrals, self.setting, VETO_BITS):
+            if enclose(self._prepared.for_quadrature, self.setting, VETO_BITS):
                 return None
         conditions = self._conditions(*found, *self._prepared.order.conditions)
         return Outcome(None, place, conditions, "proved", self._prepared.moves, setting=self.setting)

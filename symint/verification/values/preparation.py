@@ -9,6 +9,7 @@ from symint.core.expression import MINUS_ONE, ONE, ZERO, Call, Expression, nodes
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.reasoning.assumptions.questions import Truth
+from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.impulses import split_impulses
@@ -34,6 +35,7 @@ class Preparation:
         self.pieces: Sequence[Integral] | None = None  # if they can be listed
         self.unsummed: Integral | None = None  # the integral as it was, if its periods were summed
         self.has_endless_sum = False  # whether infinitely many periods were summed
+        self.tried: Sequence[Relation] = ()  # the conditions under which the breaks were sought
         self.is_principal_value = question.principal_value
         with self._case.attempt() as self.order:  # the fundamental theorem holds whichever limit is the greater
             self.side = order(given.high, given.low, self._case)
@@ -69,6 +71,7 @@ class Preparation:
             self.pieces = []
             return
         answer, integral, moves = self._oracle.ask(HasBreaks(self.integral)), self.integral, []
+        self.tried = answer.conditions
         with self._case.attempt() as findings:
             if answer.truth is Truth.TRUE and answer.pieces is None:
                 for move in onto_one_period(integral, self._case):

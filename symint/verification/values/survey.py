@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from typing import TypeAlias
@@ -25,6 +26,7 @@ from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.regions import holds, settings_of
 
 MAX_CASES, MAX_FAILURES = 16, 2
+MAX_IN_VAIN = 7  # cases in a row that have no value
 MAX_DEPTH = 2  # of special cases within special cases
 
 Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the checker
@@ -56,7 +58,7 @@ class _Survey:
         while not self._valued and len(self._cases) - len(self._divergent) < MAX_FAILURES and self._explore():
             pass
         with at_most(0.6), suppress(*FAILS):
-            while self._valued and self._explore():
+            while self._valued and self._is_promising and self._explore():
                 pass
         chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
         conditions = (each for case in chosen for each in case.conditions)
@@ -75,6 +77,12 @@ class _Survey:
     @property
     def _divergent(self) -> list[Outcome]:
         return [case for case in self._cases if case.diverges_at is not None]
+
+    @property
+    def _is_promising(self) -> bool:
+        """Whether a further case is worth trying, after those that gave no value."""
+        failures = sum(not case.is_settled for case in self._cases)
+        return failures <= MAX_FAILURES and any(case.value is not None for case in self._cases[-MAX_IN_VAIN:])
 
     def _special(self, integral: Integral, assumptions: Assumptions) -> Outcome:
         """Settles the integral on an edge between the cases."""
@@ -105,7 +113,11 @@ class _Survey:
         new = filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0])
         if (setting := min(new, key=self._is_reversed, default=None)) is None:
             return False
-        self._cases.append(settle(self._question, self._without_coincidences(setting), self._solver))
+        found = settle(self._question, setting := self._without_coincidences(setting), self._solver)
+        if not found.is_settled:  # a failure says nothing about the other cells
+            sides = (Relation(edge, side) for edge in edges if self._cases for side in "<>")
+            found = replace(found, conditions=[*found.conditions, *(each for each in sides if holds([each], setting))])
+        self._cases.append(found)
         return True
 
     def _without_coincidences(self, setting: Point) -> Point:
