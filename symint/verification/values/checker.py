@@ -1,6 +1,6 @@
 """Judges certificates for one integral, in the case of one setting. Nothing else makes an outcome with a value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
@@ -9,8 +9,10 @@ from flint import arb
 
 from symint.budget import at_most
 from symint.caching import cached_property
-from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
+from symint.core.algebra.shapes import varying_nodes
+from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, symbol
 from symint.core.expression.collecting import distribute
+from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero
@@ -32,9 +34,10 @@ from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, 
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
-from symint.verification.values.regions import connected, far_settings, holds, linear_poles, with_signs
+from symint.verification.values.regions import SCALES, connected, far_settings, holds, linear_poles, with_signs
 
 VETO_SHARE = 0.25  # of the time that is left
+FAR_SHARE = 0.5  # of the time that is left, for one run of far settings
 FAR_CANCELLED = 80  # bits of cancellation, past which a nearer setting is confirmed in place of a far one
 
 
@@ -193,7 +196,7 @@ class Checker:
 
     def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:
         """Quadrature that disagrees, near or far, vetoes even a proved value."""
-        runs = far_settings(self.setting, self.assumptions.given(*conditions))
+        runs = self._far_settings(self.assumptions.given(*conditions))
         settings = chain([self.setting], *(islice(run, 1) for run in runs))
         with at_most(VETO_SHARE):
             if any(self._quadratures.contradicts(value, setting) for setting in settings):
@@ -237,15 +240,23 @@ class Checker:
         """Each further cell must be confirmed, and so must some setting away from the first. None may disagree."""
         if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in cells):
             return False
-        truths = []
-        for run in far_settings(self.setting, region):
-            for setting in run:
-                truths.append(self._quadratures.confirms(value, setting, FAR_CANCELLED))
-                if truths[-1] is not Truth.UNKNOWN:
-                    break
+        truths: list[Truth] = []
+        for run in self._far_settings(region):
+            with at_most(FAR_SHARE):
+                for setting in run:
+                    truths.append(self._quadratures.confirms(value, setting, FAR_CANCELLED))
+                    if truths[-1] is not Truth.UNKNOWN:
+                        break
             if Truth.FALSE in truths:
                 return False
-        return Truth.TRUE in truths or (not truths and self.setting.keys() <= region.integers)
+        return Truth.TRUE in truths or (
+            not any(next(run, None) for run in self._far_settings(region)) and self.setting.keys() <= region.integers
+        )
+
+    def _far_settings(self, region: Assumptions) -> Iterator[Iterator[Point]]:
+        """Quadrature of a special function is slow at large parameters, so its far settings are nearer."""
+        functions = (node.label for node in varying_nodes(self.integral.integrand) if isinstance(node, Call))
+        return far_settings(self.setting, region, SCALES[0 if ELEMENTARY_NAMES.issuperset(functions) else 1])
 
     def _from_digits(self, value: Expression, bits: int) -> Outcome | None:
         if self.by_digits(value, 2 * bits) is not Truth.TRUE:

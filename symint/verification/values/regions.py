@@ -8,7 +8,7 @@ from random import Random
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
-from symint.core.expression import PI, ZERO, Call, Expression, nodes, substitute, symbol
+from symint.core.expression import PI, ZERO, Call, Expression, Rational, nodes, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative, primitive_derivative
 from symint.core.expression.primitives import bases, cuts, has_step, has_unknown_function, poles, to_primitives
@@ -24,7 +24,13 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.surveys import MAX_SCANS
 
 MAX_CELLS = 12  # of one region, each of which quadrature must confirm
-SCALES = (24, 6, 3, Fraction(5, 4), Fraction(33, 32))  # by which a far setting may differ from a near one
+SCALES: tuple[Rational, ...] = (
+    24,
+    6,
+    3,
+    Fraction(5, 4),
+    Fraction(33, 32),
+)  # by which a far setting may differ from a near one
 DRAWS = 10  # at each scale
 SMALL = 5  # the largest whole number that is tried as an exception
 BITS = 192
@@ -152,26 +158,28 @@ def _is_one_sided(name: str, relations: Sequence[Relation], known: Assumptions) 
     return len(sides) == 1
 
 
-def far_settings(setting: Point, region: Assumptions) -> Iterator[Iterator[Point]]:
-    """Yields a run of settings towards large values, one towards small ones, and one across zero for each parameter.
+def far_settings(setting: Point, region: Assumptions, largest: Rational = SCALES[0]) -> Iterator[Iterator[Point]]:
+    """Yields a run of settings towards small values, one towards large ones, and one across zero for each parameter.
 
     A whole parameter also gets its smallest values. Each run starts with the farthest setting that the region allows,
     and comes closer to the given one.
     """
     if not setting:
         return
-    yield _run(setting, region, 1, "")
-    yield _run(setting, region, -1, "")
+    yield _run(setting, region, -1, SCALES)
+    yield _run(setting, region, 1, [scale for scale in SCALES if scale <= largest])
     for name in (name for name, value in setting.items() if value and not region.signs.of(symbol(name)).value):
-        yield _run(setting, region, 0, name)
+        yield _run(setting, region, 0, SCALES[2:], name)
     for name in sorted(region.integers & setting.keys()):  # small whole numbers are the likeliest exceptions
         points = ({**setting, name: Fraction(whole)} for whole in sorted(range(-SMALL, SMALL + 1), key=abs))
         yield from (iter([point]) for point in islice((each for each in points if region.allow(each, BITS)), 3))
 
 
-def _run(setting: Point, region: Assumptions, direction: int, flipped: str) -> Iterator[Point]:
+def _run(
+    setting: Point, region: Assumptions, direction: int, scales: Sequence[Rational], flipped: str = ""
+) -> Iterator[Point]:
     random = Random(0)
-    for scale in SCALES[2:] if flipped else SCALES:
+    for scale in scales:
         for draw in range(DRAWS):
             point = {}
             for name, value in setting.items():
