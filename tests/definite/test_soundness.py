@@ -245,3 +245,11 @@ def test_the_derivative_of_an_impulse_needs_a_smooth_weight(integrand):
 
 def test_verify_excuses_no_wrong_branch_on_an_edge_that_it_cannot_solve():
     assert not symint.verify("a*x", "Piecewise((7, Eq(a^2, 2)), (a/2, True))", ("x", 0, 1)).accepted
+
+
+def test_an_identity_of_arctangents_holds_on_one_branch_only():
+    integrand, limits, assume = "atan(a) + atan(1/a) - pi/2", ("x", 0, 1), ["a > -1/10^9"]
+    result = symint.integrate(integrand, limits, assume=assume)
+    assert claimed(result, a="-1/10**10") == pytest.approx(-mpmath.pi)
+    assert symint.verify(integrand, "0", limits, assume=assume).verdict == "refuted"
+    assert symint.verify(integrand, "0", limits, assume=["a > 0"]).verdict == "proved"

@@ -1,6 +1,7 @@
 """Recognises kinds of expression in x: polynomials, rational functions, radicals and exponentials."""
 
 import math
+from fractions import Fraction
 
 from symint.core.algebra.univariate import Poly, Ring
 from symint.core.expression import (
@@ -19,9 +20,11 @@ from symint.core.expression import (
     multiply,
     nodes,
     split_exponent,
+    terms_of,
 )
-from symint.core.expression.collecting import base_and_exponent, distribute
+from symint.core.expression.collecting import base_and_exponent, distribute, expand
 from symint.core.expression.monomials import coefficients_by_degree
+from symint.core.expression.primitives import to_primitives
 from symint.core.expression.sharing import lasting, shared, table
 
 RATIONAL, ALGEBRAIC, TRANSCENDENTAL = 10**9, 10**10, math.inf  # stand-ins for a degree
@@ -117,3 +120,16 @@ def exponent_of(product: Expression) -> Expression | None:
         return None
     powers = map(base_and_exponent, factors_of(product))
     return distribute(add(*(exponent * call("log", base) for base, exponent in powers)))
+
+
+def as_level_of_monotonic(factor: Expression) -> tuple[Call | Power, Expression] | None:
+    """Returns g(u) and c, if the factor is a constant times g(u) - c for a root or a function g with an inverse."""
+    terms = terms_of(distribute(to_primitives(factor)))
+    if len(varying := [term for term in terms if term.symbols]) != 1:
+        return None
+    kernel = multiply(*(each for each in factors_of(varying[0]) if each.symbols))
+    is_root = isinstance(kernel, Power) and isinstance(kernel.exponent.label, Fraction) and kernel.exponent.label > 0
+    is_invertible = isinstance(kernel, Call) and kernel.function.inverse and not kernel.function.is_step
+    if not (isinstance(kernel, Call | Power) and (is_root or is_invertible)):
+        return None
+    return kernel, expand((varying[0] - add(*terms)) * kernel / varying[0])

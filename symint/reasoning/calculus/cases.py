@@ -15,14 +15,14 @@ from fractions import Fraction
 
 from flint import acb
 
-from symint.core.algebra.field import Field
-from symint.core.algebra.kernels import Rewriter
-from symint.core.algebra.polynomials import MAX_DEGREE
+from symint.core.algebra.exact_zeros import is_zero_in_kernels
 from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import as_level_of_monotonic
 from symint.core.expression import (
     HALF,
     IMAGINARY_UNIT,
     ONE,
+    PI,
     ZERO,
     Call,
     Expression,
@@ -30,22 +30,18 @@ from symint.core.expression import (
     Power,
     Product,
     Sum,
-    add,
     call,
     factors_of,
     fold,
-    multiply,
     nodes,
     number,
-    rebuild,
     split_coefficient,
-    split_exponent,
     substitute,
     symbol,
     terms_of,
 )
 from symint.core.expression.arcs import is_arc, is_sum_of_arcs, without_arcs
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, looks_negative
 from symint.core.expression.formulas import formula
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
@@ -283,12 +279,36 @@ class Case:
                 return True
             plain = without_arcs(plain)
             for factor in factors_of(_factored(plain)) if any(map(is_arc, nodes(plain))) else ():
-                if is_sum_of_arcs(factor) and self._ball(factor)[0].contains(0):  # then its sine's zero is this one
-                    scale = math.lcm(*(split_coefficient(term)[0].denominator for term in terms_of(factor)))
-                    plain = without_arcs(collect(call("sin", scale * factor)))
-            kernels = _with_high_powers_as_symbols(Rewriter(known.decided_signs)(to_primitives(plain)))
-            return Field.of(kernels).convert(kernels).numerator.is_zero()
+                if is_sum_of_arcs(factor) and self._ball(factor)[0].contains(0):
+                    return self._is_zero_sum_of_arcs(factor, known)
+            return is_zero_in_kernels(plain, known.decided_signs)
         return False
+
+    def _is_zero_sum_of_arcs(self, arcs: Expression, known: Assumptions) -> bool:
+        """If its sine is zero, it is a multiple of pi. The signs of the arguments must then leave 0 as the only one."""
+        scale = math.lcm(*(split_coefficient(term)[0].denominator for term in terms_of(arcs)))
+        if not is_zero_in_kernels(without_arcs(collect(call("sin", scale * arcs))), known.decided_signs):
+            return False
+        if self.is_concrete(arcs) and "x" not in arcs.symbols:
+            return True
+        with suppress(UndecidedError):
+            with self.attempt() as findings:
+                low, high = map(sum, zip(*(self._half_turns(scale * term) for term in terms_of(arcs)), strict=True))
+            if low >= -1 and high <= 1:
+                self.adopt(findings)
+                return True
+        return False
+
+    def _half_turns(self, term: Expression) -> list[Fraction]:
+        """Returns the ends of an open interval that holds a multiple of an arc, in units of pi."""
+        count, arc = split_coefficient(term)
+        if arc is PI:
+            return [Fraction(count)] * 2
+        side = self.sign(argument := arc.arguments[0])
+        if not side or (arc.label != "atan" and self.sign(distribute(1 - argument**2)) <= 0):
+            raise UndecidedError
+        start = Fraction(arc.label == "acos", 2)
+        return sorted(count * end for end in (start, start + Fraction(-side if start else side, 2)))
 
     def _note_signs(self, real: Expression) -> None:
         """Records the sign of each factor, since `a > 0` and `b > 0` say more to a reader than `a/b > 0`."""
@@ -340,7 +360,7 @@ class Case:
         """Returns a plainer real expression whose sign settles the factor's, as that of u settles exp(u) - 1."""
         if isinstance(factor, Call) and factor.label in _WITH_THE_ARGUMENTS_SIGN and self.shows_real(factor.argument):
             return factor.argument
-        if (found := _as_level_of_monotonic(factor)) is None:
+        if (found := as_level_of_monotonic(factor)) is None:
             return None
         kernel, level = found
         if not (self.shows_real(level) and self.shows_real(kernel.arguments[0]) and self.shows_real(kernel)):
@@ -368,33 +388,6 @@ class PointCase(Case):
         with suppress(*GIVES_UP):
             return bool(values) and super()._is_exactly_zero(substitute(expression, values))
         return False
-
-
-def _as_level_of_monotonic(factor: Expression) -> tuple[Call | Power, Expression] | None:
-    """Returns g(u) and c, if the factor is a constant times g(u) - c for a root or a function g with an inverse."""
-    terms = terms_of(distribute(to_primitives(factor)) if factor.size < MAX_FACTORED else ONE)
-    if len(varying := [term for term in terms if term.symbols]) != 1:
-        return None
-    kernel = multiply(*(each for each in factors_of(varying[0]) if each.symbols))
-    is_root = isinstance(kernel, Power) and isinstance(kernel.exponent.label, Fraction) and kernel.exponent.label > 0
-    is_invertible = isinstance(kernel, Call) and kernel.function.inverse and not kernel.function.is_step
-    if not (isinstance(kernel, Call | Power) and (is_root or is_invertible)):
-        return None
-    return kernel, expand((varying[0] - add(*terms)) * kernel / varying[0])
-
-
-def _with_high_powers_as_symbols(kernels: Expression) -> Expression:
-    """They are too high to multiply out, but may cancel as they are."""
-    names: dict[Expression, Expression] = {}
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        base, count = split_exponent(node := rebuild(node, arguments))
-        if not (isinstance(count, int) and abs(count) > MAX_DEGREE):
-            return node
-        coefficient, core = split_coefficient(collect(base ** abs(count)))
-        return (coefficient * names.setdefault(core, symbol(f"power{len(names)}'"))) ** (count // abs(count))
-
-    return fold(kernels, visit)
 
 
 def _factored(expression: Expression) -> Expression:

@@ -83,10 +83,8 @@ def connected(
     if not (curved := _curved(signed, case)):
         return further, [case.setting]
     names = frozenset[str]().union(*(each.expression.symbols for each in curved))
-    with case.attempt() as signs:
-        for name in sorted(names):
-            case.sign(symbol(name))
-    for narrowing in ([], signs.conditions):
+    signs = [each for name in sorted(names) for each in oracle.ask(Relation(symbol(name), ">")).conditions]
+    for narrowing in ([], signs):
         related = bearing_on(names, [*signed, *narrowing])
         symbols = frozenset[str]().union(*(each.expression.symbols for each in related))
         memberships = [each for each in case.assumptions.memberships if each.expression.label in symbols]
@@ -94,8 +92,8 @@ def connected(
         if is_exact and len(settings) <= MAX_CELLS:
             others = [{**case.setting, **each} for each in settings] if len(settings) > 1 else []
             return further + narrowing, [case.setting, *others]
-        if not _curved([*signed, *signs.conditions], case):
-            return further + signs.conditions, [case.setting]
+        if not _curved([*signed, *signs], case):
+            return further + signs, [case.setting]
     raise UndecidedError
 
 
