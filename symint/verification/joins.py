@@ -124,13 +124,7 @@ class _JoinInspector:
         self._integrand_poles, self._candidate_poles = Evaluator(*poles(integrand)), Evaluator(*poles(candidate))
         self._step_values = Evaluator(*self._steps)
         self._switches = Evaluator(*(own_cuts(step)[0] for step in self._steps))
-        # The sign of a denominator always agrees with the function that divides by it, as in erf(1/x) - sign(x).
-        divisors = set(map(_up_to_sign, poles(claim.candidate)))
-        self._free = [
-            step
-            for step in _steps(claim.variable, claim.candidate)
-            if step.label != "sign" or _up_to_sign(step.argument) not in divisors
-        ]
+        self._free = _steps(claim.variable, claim.candidate)
 
     def fault_at(self, setting: Point, place: Fraction) -> str | None:
         """Returns the words for what is wrong with the candidate at this place, or None if nothing is."""

@@ -143,10 +143,24 @@ def test_an_unknown_function_has_no_digits():
     assert enclose_iterated(unknown, [("y", read(0), read(1))], {}, BITS) is None
 
 
-def test_a_tail_that_is_extrapolated_says_so():
+def test_a_periodic_tail_is_enclosed():
     found = enclose([integral("(x - floor(x))/x**2", 1, "oo")], {}, BITS)
-    assert found.method == "oscillatory"
+    assert found.method == "rigorous"
     assert_holds(found, "1 - EulerGamma")
+
+
+@pytest.mark.parametrize(
+    "integrand",
+    [
+        "(x - floor(x))*erf(1000/x)/x**2",
+        "(x - floor(x))*(1 + exp(-10000/x))/x**2",
+        "(x - floor(x))*(1/x + 1/10**30)/x**(1 + 1/10**30)",
+        "(x - floor(x))*(1 + exp(-(2000/x)**2))/x**2",
+    ],
+)
+def test_a_periodic_tail_hides_no_far_feature(integrand):
+    found = enclose([integral(integrand, 1, "oo")], {}, BITS)
+    assert found is None or not abs(found.value - (1 - arb.const_euler())) < 1e-9
 
 
 @pytest.mark.parametrize(

@@ -253,3 +253,17 @@ def test_an_identity_of_arctangents_holds_on_one_branch_only():
     assert claimed(result, a="-1/10**10") == pytest.approx(-mpmath.pi)
     assert symint.verify(integrand, "0", limits, assume=assume).verdict == "refuted"
     assert symint.verify(integrand, "0", limits, assume=["a > 0"]).verdict == "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "near_miss"),
+    [
+        ("x^3*exp(-x^4)*ceiling(x/4)", "1/4"),
+        ("x^2*exp(-x^3)*sign(cos(x/5))", "1/3"),
+        ("sin(10*x)/(x*(2 + cosh(x/10)))", "pi/6"),
+    ],
+)
+def test_a_break_or_a_pole_that_digits_cannot_feel_prevents_a_guess(integrand, near_miss):
+    assert solve(integrand, 0, "oo", timeout=3).value is None
+    assert not symint.verify(integrand, near_miss, ("x", 0, "oo"), timeout=3).accepted

@@ -154,7 +154,7 @@ def test_a_near_miss_is_not_recognised():
         ("exp(sin(x))", (1, 0), "-1.63186960841805", "rigorous"),
         ("x^x", (0, 1), "0.783430510712134", "rigorous"),
         ("sin(x)/(x + log(x))", (1, "oo"), "0.515918199418764", "rigorous"),
-        ("abs(sin(x))/sqrt(1 + x^4)", (0, "oo"), "1.11518687334046", "oscillatory"),
+        ("abs(sin(x))/sqrt(1 + x^4)", (0, "oo"), "1.11518687334046", "rigorous"),
     ],
 )
 def test_quadrature_answers_alone(integrand, limits, decimal, method):

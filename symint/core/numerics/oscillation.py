@@ -63,7 +63,7 @@ class _Cycles:
         edges = [start, *islice(self._edges(int(turns) + 1, start), first * self._parts * self._length - int(turns))]
         if not (head := self._over(edges)):
             return None
-        levin, size, cycles = Levin(head.value), head.size, self._from(first, edges[-1])
+        levin, size, cycles = _Levin(head.value), head.size, self._from(first, edges[-1])
         for count, cycle in enumerate(islice(cycles, bits // 2 + 12)):
             size += cycle.size if count < 4 else 0
             tolerance = size * arb(2) ** -bits
@@ -104,7 +104,7 @@ class _Cycles:
         return is_summable and farther[0].size * 1.2 <= far[0].size
 
 
-class Levin:
+class _Levin:
     """Extrapolates partial sums by Levin's u transform, computed as divided differences in 1/n (Sidi's W algorithm)."""
 
     def __init__(self, start: acb) -> None:

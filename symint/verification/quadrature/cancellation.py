@@ -9,7 +9,6 @@ from symint.core.numerics.quadrature import Estimate
 Integrals = TypeVar("Integrals")
 
 MAX_CANCELLED = 1_024  # bits by which a value may lie below the integral of the modulus
-MAX_CANCELLED_IF_ESTIMATED = 200  # the rules that only estimate their error are much slower at a high precision
 SPARE_BITS = 6  # a value that lacks no more than these is accepted
 
 
@@ -23,10 +22,9 @@ def relative(
     """
     found, extra = quadrature(integrals, setting, bits), 0
     while found and (accuracy := found.value.rel_accuracy_bits()) < bits - SPARE_BITS:
-        most = MAX_CANCELLED if found.method == "rigorous" else MAX_CANCELLED_IF_ESTIMATED
-        if extra >= most:
+        if extra >= MAX_CANCELLED:
             break
-        extra = min(most, extra + (max(bits, 2 * extra) if found.value.contains(0) else bits - accuracy))
+        extra = min(MAX_CANCELLED, extra + (max(bits, 2 * extra) if found.value.contains(0) else bits - accuracy))
         if (finer := quadrature(integrals, setting, bits + extra)) is None:
             break
         found = finer

@@ -157,7 +157,7 @@ class _Encloser:
         return None
 
     def _oscillating(self, tail: Integral, has_breaks: bool = True) -> Iterator[Estimate]:
-        """Encloses a tail by its decay if that is fast, or else along rays. It is only estimated as a last resort."""
+        """Encloses a tail by its decay if that is fast, or else along rays, or else from its first periods."""
         up_to = self.of if has_breaks else self._without_breaks
         phases = phases_of(tail.integrand, self._case)
         first = Interval.between(*tail.ends).first_depth(End(INFINITY, -1))

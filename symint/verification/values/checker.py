@@ -92,13 +92,11 @@ class Checker:
         return outcome is not None
 
     def digits(self, bits: int) -> Estimate | None:
-        """Returns so many bits of an integral without parameters, once it is known to converge."""
+        """Returns so many bits of an integral without parameters. Their bounds prove that it converges."""
         if self.setting or self._convergence.truth is Truth.FALSE or not self._has_a_meaning:
             return None
         if bits not in self._enclosures:
-            found = relative(enclose, self._prepared.for_quadrature, {}, bits)
-            converges = self._convergence.truth is Truth.TRUE or (found and found.method == "rigorous")
-            self._enclosures[bits] = found if converges else None
+            self._enclosures[bits] = relative(enclose, self._prepared.for_quadrature, {}, bits)
         return self._enclosures[bits]
 
     def plainly_differs(self, value: Expression) -> bool:
@@ -136,9 +134,11 @@ class Checker:
         return Answer(Truth.UNKNOWN) if answer.truth is Truth.FALSE and is_another_integral else answer
 
     def _is_cut_off(self, found: Estimate | None) -> bool:
-        """Whether the integrand is negligible long before a finite limit. Digits cannot tell that from infinity."""
+        """Whether the integrand may be negligible long before a limit or a break, which digits would then not show."""
+        if self.pieces is None:
+            return True
         tiny = found.size * arb(2) ** -(FEWEST_BITS // 2) if found else arb(0)
-        for piece in self.pieces or [self.integral]:
+        for piece in self.pieces:
             for end, share in zip(piece.ends, (Fraction(1, 97), Fraction(96, 97)), strict=True):
                 if (
                     end not in (*INFINITIES, ZERO)

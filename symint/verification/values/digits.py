@@ -3,8 +3,9 @@
 import math
 
 from symint.core.algebra.shapes import calls, degree, varies, varying_nodes
-from symint.core.expression import INFINITIES, Expression, Number, X, nodes
+from symint.core.expression import IMAGINARY_UNIT, INFINITIES, Expression, Number, X, nodes
 from symint.core.expression.collecting import split_constant
+from symint.core.expression.primitives import to_primitives
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
 
@@ -28,13 +29,16 @@ def _largest_rate(integral: Integral, case: Case) -> float:
     """Returns N, where exp(-N) is about the least that a frequency, a rate or an order can make a part of the integral.
 
     A frequency acts together with a length, so N is the product of the two largest scales. An exponential of a square
-    lets one scale act twice.
+    lets one scale act twice. A wave feels poles as far as pi times a length, which may itself be made of two scales.
     """
     integrand = split_constant(integral.integrand, X)[1]
     parts = (part for node in varying_nodes(integrand) for part in node.arguments if not varies(part))
     constants = dict.fromkeys([*parts, *(end for end in integral.ends if end not in INFINITIES)])
     sizes = (abs(case.ball(each)).mid() for each in constants)
     scales = sorted((min(float(each.max(1 / each)), MOST_BITS) for each in sizes if each > 0), reverse=True)
-    first, second, *_ = [*scales, 1, 1]
+    first, second, third, *_ = [*scales, 1, 1, 1]
     is_gaussian = any(degree(node.argument) == 2 for node in calls(integrand, "exp", "erf"))
-    return first * (first if is_gaussian else second)
+    has_waves = calls(to_primitives(integrand), "sin", "cos", "besselj", "bessely") or IMAGINARY_UNIT in nodes(
+        integrand
+    )
+    return first * (first if is_gaussian else second) * (2 * third if has_waves else 1)

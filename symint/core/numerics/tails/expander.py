@@ -71,7 +71,6 @@ class Expander:
         }
         self._exponentials: dict[object, Exponential] = {}
         self._rewrites = 0
-        self._has_crude_part = False  # whether some part was only bounded, and not expanded in a series
 
     def __call__(self, expression: Expression) -> Expansion:
         primitive = to_primitives(expression)
@@ -79,16 +78,6 @@ class Expander:
             if node not in self._known:
                 self._known[node] = self._expand(node, [self._known[each] for each in node.arguments])
         return self._known[primitive]
-
-    @property
-    def has_only_power_series(self) -> bool:
-        """Whether each part that was expanded so far is a power of the variable times a series in its reciprocal."""
-        for expansion in self._known.values():
-            if any(not isinstance(atom, Logarithm) or atom.depth for monomial in expansion for atom, _ in monomial):
-                return False
-            if len({sum(power for _, power in monomial) % 1 for monomial in expansion}) > 1:
-                return False
-        return not (self._exponentials or self._has_crude_part)
 
     def _expand(self, node: Expression, arguments: list[Expansion]) -> Expansion:
         if self._varying.isdisjoint(node.symbols):
@@ -151,7 +140,6 @@ class Expander:
             return shifted(factored[1], raised(factored[0], count))
         if is_whole and count <= MAX_WHOLE_POWER:
             return self.arithmetic.whole_power(base, int(count))
-        self._has_crude_part = True
         if count < 0:
             return self._reciprocal_power_of_sum(base, count)
         is_positive = all(each.ball.real > 0 for each in base.values())
@@ -198,7 +186,7 @@ class Expander:
             if not coefficient.ball.real.is_zero():
                 factor = times(factor, self._exponential(coefficient, monomial))
             if not coefficient.ball.imag.is_zero():
-                turn, self._has_crude_part = constant(disc(arb(1), is_real=False)), True
+                turn = constant(disc(arb(1), is_real=False))
         if (series := self._series(call("exp", ARGUMENT), bounded)) is None:
             raise UnboundedError
         return shifted(self.arithmetic.multiply(series, turn), factor)
@@ -256,7 +244,6 @@ class Expander:
         is_alone = len(varying) == 1 and not any(self._moving & each.symbols for each in function.arguments)
         if is_alone and (series := self._series(function, arguments[index])) is not None:
             return series
-        self._has_crude_part = True
         if node.label in IN_EXPONENTIALS:
             if is_real(arguments[0]):
                 return constant(disc(arb(1), is_real=True))

@@ -108,6 +108,8 @@ def for_large(node: Call, direction: acb, is_real: bool) -> str | None:
     name, order = node.label, _whole_order(node)
     if direction.real < 0 and node.function.parity:
         return f"{'-' if node.function.parity == 'odd' else ''}{name}(-u)"
+    if name.startswith("fresnel") and not direction.real > abs(direction.imag):
+        return None  # past the diagonals, these functions tend to other constants
     if direction.real > 0 and (text := exact_for_large(node)):
         return text
     if not is_real:
