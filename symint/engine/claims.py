@@ -10,7 +10,6 @@ from symint.core.expression import Expression
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import Notice
 from symint.presenting.hints import hint_for
-from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_claim
 from symint.verification.verdict import Verification
 from symint.verification.verifier import judge, require_defined
@@ -49,8 +48,6 @@ def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Veri
         verification = judge_value(problem, answer, SOLVER, principal_value)
     else:
         verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
-        if verification and not any(each["code"] == "discontinuous" for each in verification.warnings):
-            verification = with_joins_checked(verification, problem, answer)
     if verification.verdict != "refuted":
         return verification
     if problem.has_opaque_constants:

@@ -14,14 +14,19 @@ NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity
 INTEGRATING = ("integrate", "integral", "int")
 # These could be products, so they are read only in this letter case.
 EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
-# Each function's name by its spellings, which are in lower case because a name is read in any case.
-_SPELLINGS = {name.lower(): name for name in (*(name for name, _ in SHORTHANDS), "hyper", "polylog", "RootSum")} | {
-    spelling.lower(): row.name
-    for row in FUNCTIONS.values()
-    if not row.family and (row.aliases or not row.shares_name)
-    for spelling in (row.name, *row.aliases)
-    if spelling not in EXACTLY_SPELLED
-}
+
+
+def _spellings() -> dict[str, str]:
+    """Returns each function's name by its spellings, which are in lower case because a name is read in any case."""
+    return {name.lower(): name for name in (*(name for name, _ in SHORTHANDS), "hyper", "polylog", "RootSum")} | {
+        spelling.lower(): row.name
+        for row in FUNCTIONS.values()
+        if not row.family and (row.aliases or not row.shares_name)
+        for spelling in (row.name, *row.aliases)
+        if spelling not in EXACTLY_SPELLED
+    }
+
+
 # These are functions wherever they stand, as in `sinx` and `erf x`. Any other name is one only directly before a
 # bracket, so `gamma*x` and `max*x` are products.
 # fmt: off
@@ -31,7 +36,7 @@ _NEEDS_NO_BRACKET = frozenset({
     "Si", "Ci", "polylog", "RootSum",
 })
 # fmt: on
-CALLABLE = {spelling: name for spelling, name in _SPELLINGS.items() if name in _NEEDS_NO_BRACKET}
+CALLABLE = {spelling: name for spelling, name in _spellings().items() if name in _NEEDS_NO_BRACKET}
 # fmt: off
 GREEK = frozenset({
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -53,7 +58,7 @@ def function_called(word: str) -> str | None:
     """Returns the function that a word names if a bracket follows it. `chi` is always the Greek letter."""
     if word in EXACTLY_SPELLED:
         return word
-    return None if word == "chi" else _SPELLINGS.get(word.lower())
+    return None if word == "chi" else _spellings().get(word.lower())
 
 
 def split_subscript(name: str) -> tuple[str, str]:
