@@ -10,7 +10,7 @@ from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
 from symint.verification.exact import reduce_difference
 from symint.verification.numeric import Comparison, Finding, Sample, Value
-from symint.verification.surveys import Survey, Surveyor
+from symint.verification.surveys import CellSampler, Survey
 from symint.verification.verdict import ACCEPTED, Verdict
 
 SMALL = 250  # nodes
@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
     verdict: Verdict
     witness: Point | None = None
     restriction: Sequence[Relation] = ()  # under which a claim that is not accepted might be
-    has_excuse: bool = False  # whether it rests on the integrand's not being real somewhere
+    skipped_nonreal_cells: bool = False  # whether it ignores places where the integrand is not real
 
     @property
     def is_accepted(self) -> bool:
@@ -35,9 +35,9 @@ def examine(claim: Claim) -> Outcome:
     reduction = reduction or reduce_difference(claim)
     if reduction.proved:
         return Outcome("proved")
-    outcome = _survey(claim, surveyor := Surveyor(claim, reduction))
-    if outcome.verdict == "undecided" and reduction.residual and not surveyor.cells.is_exact:
-        again = Surveyor(claim, reduction, by_residual=True)
+    outcome = _survey(claim, sampler := CellSampler(claim, reduction))
+    if outcome.verdict == "undecided" and reduction.residual and not sampler.cells.is_exact:
+        again = CellSampler(claim, reduction, by_residual=True)
         if again.cells.settings and again.cells.is_exact and (second := _survey(claim, again)).is_accepted:
             return second
     return outcome
@@ -55,35 +55,35 @@ def _probe(claim: Claim) -> Point | None:
     return None
 
 
-def _survey(claim: Claim, surveyor: Surveyor) -> Outcome:
-    surveys = surveyor.surveys()
+def _survey(claim: Claim, sampler: CellSampler) -> Outcome:
+    surveys = sampler.surveys()
     # Samples of an unknown function are those of one example, so they can refute and no more.
-    is_complete = surveyor.cells.is_exact and not any(node.function.is_unknown for node in claim.calls)
+    is_complete = sampler.cells.is_exact and not any(node.function.is_unknown for node in claim.calls)
     if is_complete and {survey.finding for survey in surveys} == {Finding.AGREES}:
         # Agreement at a few whole numbers is no evidence for all of them, so it must hold between them too.
         if claim.assumptions.integers and not examine(claim.over_the_reals()).is_accepted:
             return Outcome("undecided")
-        return Outcome("numeric", has_excuse=any(survey.has_excuse for survey in surveys))
+        return Outcome("numeric", skipped_nonreal_cells=any(survey.skipped_nonreal_cells for survey in surveys))
     has_witness = any(survey.witness for survey in surveys)
     if not is_complete and not has_witness and reduce_difference(claim, deeply=True).proved:
         return Outcome("proved")
     # Where the integrand is real for some settings, only those make a convincing witness.
     any_real = any(survey.is_real for survey in surveys)
     failing = next((survey for survey in surveys if survey.witness and survey.is_real == any_real), None)
-    restriction = narrowing(claim, surveyor.cells, surveys)
-    if restriction and (sample := _inexcusable(surveyor, surveys)):
+    restriction = narrowing(claim, sampler.cells, surveys)
+    if restriction and (sample := _inexcusable(sampler, surveys)):
         return Outcome("refuted", sample.point)
-    if failing and (sample := surveyor.plainest(failing)):
+    if failing and (sample := sampler.plainest(failing)):
         return Outcome("refuted", sample.point, restriction)
     return Outcome("undecided", None, restriction)
 
 
-def _inexcusable(surveyor: Surveyor, surveys: Sequence[Survey]) -> Sample | None:
+def _inexcusable(sampler: CellSampler, surveys: Sequence[Survey]) -> Sample | None:
     """Returns a failure that no condition may leave out: the candidate is real and defined there, and each parameter
     is positive if the assumptions let it be."""
     may_be_positive = {name for survey in surveys for name, value in survey.setting.items() if value > 0}
     for survey in surveys:
         is_positive = all(survey.setting[name] > 0 for name in may_be_positive)
-        if survey.witness and survey.is_real and is_positive and (sample := surveyor.real_witness(survey)):
-            return surveyor.plainest(survey._replace(witness=sample))
+        if survey.witness and survey.is_real and is_positive and (sample := sampler.real_witness(survey)):
+            return sampler.plainest(survey._replace(witness=sample))
     return None

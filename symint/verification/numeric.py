@@ -66,16 +66,18 @@ class Comparison:
         self._order = min(difference.size, MAX_CANCELLED)
         self._candidate = Evaluator(claim.candidate)
 
-    def at(self, point: Point, is_patient: bool = False) -> Sample:
-        """Only a patient comparison goes to the highest precision when even that cannot show agreement."""
-        sample = self._at(point, is_patient)
+    def at(self, point: Point, use_max_precision: bool = False) -> Sample:
+        """Compares at one point. The highest precision is skipped if it cannot show agreement, unless asked for."""
+        sample = self._at(point, use_max_precision)
         if sample.finding is not Finding.DIFFERS:
             return sample
         # Isolated points are excused, so a difference counts only if it is also there right beside the point.
         variable, nudge = self._claim.variable, 1 + Fraction(1, 2 ** (80 + 2 * self._claim.fineness))
-        return sample._replace(finding=self._at({**point, variable: point[variable] * nudge}, is_patient).finding)
+        return sample._replace(
+            finding=self._at({**point, variable: point[variable] * nudge}, use_max_precision).finding
+        )
 
-    def _at(self, point: Point, is_patient: bool) -> Sample:
+    def _at(self, point: Point, use_max_precision: bool) -> Sample:
         parts = self._terms.parts(point, self._bits)
         least, greatest = extreme_magnitudes(parts)
         # The tolerance is far below the smallest part, since an error could be as small as its square or cube.
@@ -86,7 +88,7 @@ class Comparison:
         if not all(map(is_nonzero, results[self._never_zero])):
             tolerance = arb(0)  # a part is too small even to have a size
         ladder = [self._bits]
-        if is_patient or needed <= MAX_BITS:
+        if use_max_precision or needed <= MAX_BITS:
             ladder += [min(bits, MAX_BITS) for bits in (needed, 2 * needed + 1_000) if bits > self._bits]
         for bits in dict.fromkeys(ladder):
             integrand, difference, *_ = results if bits == self._bits else self._terms(point, bits)

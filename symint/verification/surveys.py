@@ -26,10 +26,10 @@ class Survey(NamedTuple):
     finding: Finding
     is_real: bool  # whether the integrand is real somewhere
     witness: Sample | None = None
-    has_excuse: bool = False  # whether the two may differ somewhere, but the integrand is not real there
+    skipped_nonreal_cells: bool = False  # whether the two may differ, but only where the integrand is not real
 
 
-class Surveyor:
+class CellSampler:
     def __init__(self, claim: Claim, reduction: Reduction, by_residual: bool = False) -> None:
         """`by_residual` cuts where the residual and its guards branch. That leaves out whatever algebra cancelled."""
         self._claim, self._comparison = claim, Comparison(claim, reduction)
@@ -73,7 +73,7 @@ class Surveyor:
         points = [survey.witness.point] if survey.witness else []
         points += [{**setting, self._claim.variable: piece.inside(cells.random)} for piece in pieces]
         for point in filter(self._comparison.is_candidate_real, points):
-            sample = self._comparison.at(point, is_patient=True)
+            sample = self._comparison.at(point, use_max_precision=True)
             if sample.value is Value.REAL and sample.finding is Finding.DIFFERS:
                 return sample
         return None
@@ -93,13 +93,18 @@ class Surveyor:
         if differing := [each for each in everything if each.value is domain and each.finding is Finding.DIFFERS]:
             return Survey(setting, Finding.DIFFERS, is_real, max(differing, key=lambda sample: sample.gap))
         is_settled = all(self._is_settled(samples, domain) for samples in pieces)
-        has_excuse = not all(any(each.finding is Finding.AGREES for each in samples) for samples in pieces)
-        return Survey(setting, Finding.AGREES if is_settled else Finding.UNKNOWN, is_real, has_excuse=has_excuse)
+        skipped_nonreal_cells = not all(any(each.finding is Finding.AGREES for each in samples) for samples in pieces)
+        return Survey(
+            setting,
+            Finding.AGREES if is_settled else Finding.UNKNOWN,
+            is_real,
+            skipped_nonreal_cells=skipped_nonreal_cells,
+        )
 
     def _samples(self, piece: Piece, setting: Point, everywhere: bool) -> list[Sample]:
         samples: list[Sample] = []
         for place in piece.across(self.cells.random):
-            samples.append(self._comparison.at({**setting, self._claim.variable: place}, is_patient=not samples))
+            samples.append(self._comparison.at({**setting, self._claim.variable: place}, use_max_precision=not samples))
             if _is_conclusive(samples[-1]) or (sum(map(_is_clear, samples)) == SAMPLES and not everywhere):
                 break
         if samples[-1].value is not Value.INFINITE and not _is_conclusive(samples[-1]):

@@ -60,7 +60,7 @@ def judge(
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
         *exclusions(claim, integrand, candidate),
-        *realness(claim, not outcome.has_excuse),
+        *realness(claim, not outcome.skipped_nonreal_cells),
     ]
     if any(isinstance(node, Root) for each in needed for node in nodes(each.expression)):
         return Verification("undecided")  # such a condition cannot be written
@@ -114,17 +114,17 @@ def _decide(claim: Claim) -> tuple[Outcome, Claim]:
         outcome = examine(claim := claim.given(*outcome.restriction))
     if not outcome.is_accepted:
         return (first if first.witness else outcome), claim
-    return _with_special_cases(outcome, claim) if outcome.has_excuse or claim.branching else (outcome, claim)
+    return _with_special_cases(outcome, claim) if outcome.skipped_nonreal_cells or claim.branching else (outcome, claim)
 
 
 def _with_special_cases(outcome: Outcome, claim: Claim) -> tuple[Outcome, Claim]:
     """Checks the values between the cells. A condition can leave out a zero, but not all whole numbers."""
-    for values in special_cases.whole_exponents(claim) if outcome.has_excuse else ():
+    for values in special_cases.whole_exponents(claim) if outcome.skipped_nonreal_cells else ():
         if (failure := _failure_at(claim, values)) is not None:
             return _with_values(failure, values), claim
     loci = _vanishing_steps(claim, is_proved=outcome.verdict == "proved")
     loci += special_cases.vanishing_poles(claim)
-    if outcome.has_excuse:
+    if outcome.skipped_nonreal_cells:
         loci += special_cases.vanishing_coefficients(claim)
     failing = [locus for locus in loci if locus.values is None or _failure_at(claim, locus.values)]
     for values in filter(None, (locus.values for locus in failing)):
