@@ -267,3 +267,65 @@ def test_an_identity_of_arctangents_holds_on_one_branch_only():
 def test_a_break_or_a_pole_that_digits_cannot_feel_prevents_a_guess(integrand, near_miss):
     assert solve(integrand, 0, "oo", timeout=3).value is None
     assert not symint.verify(integrand, near_miss, ("x", 0, "oo"), timeout=3).accepted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "high", "assume", "n", "value"),
+    [
+        ("cos(x)^n*cos(4*x)", "pi", ["n > 0"], 4, mpmath.pi / 16),
+        ("cos(x)^n*cos(20*x)", "pi", ["n > 0"], 20, mpmath.pi / 2**20),
+        ("sin(x)^n*cos(4*x)", "2*pi", ["n > 0"], 4, mpmath.pi / 8),
+        ("sin(n*x)/sin(x)", "pi/2", ["n > 6"], 8, 152 / 105),
+        ("sin((2*n + 101)*x)/sin(x)", "pi", [], -53, -mpmath.pi),
+    ],
+)
+def test_one_whole_number_does_not_stand_for_the_others(integrand, high, assume, n, value):
+    found = claimed(solve(integrand, 0, high, assume=["n integer", *assume], timeout=3), n=n)
+    assert found is None or found == pytest.approx(complex(value))
+
+
+@pytest.mark.parametrize(
+    ("integrand", "value", "limits", "assume"),
+    [
+        ("Abs(t - 50)", "50*x - x^2/2", ("t", 0, "x"), []),
+        ("sin(t*x)/t", "pi/2", ("t", 0, "oo"), ["x >= 0"]),
+        ("a*x", "a/2 + Max(0, x - 1000)", ("x", 0, 1), []),
+    ],
+)
+def test_a_parameter_named_x_has_cases_too(integrand, value, limits, assume):
+    found = symint.verify(integrand, value, limits, assume=assume, timeout=30)
+    assert (found.verdict, "x" in found.witness) == ("refuted", True)
+
+
+def test_a_closed_assumption_may_allow_a_lone_point():
+    result = solve("Abs(x - a)", 0, 1, assume=["(2*a - 1)^2*(a - 1) >= 0"])
+    assert (claimed(result, a=2), claimed(result, a="1/2")) == (1.5, None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("integrand", "false_claim"),
+    [
+        ("1/(Abs(cos(x) - x) + exp(-150))", "diverges"),
+        ("Heaviside(10^(-70) - Abs(cos(x) - x))/(cos(x) - x)^2", "0"),
+        ("1 + 10^70*Heaviside(10^(-70) - Abs(cos(x) - x))", "1"),
+        ("Heaviside(cos(x) - x) - Heaviside(cos(x) - x - 10^(-70))", "0"),
+    ],
+)
+def test_two_close_breaks_without_a_formula_are_not_taken_for_one(integrand, false_claim):
+    result = solve(integrand, 0, 1, timeout=2)
+    assert false_claim not in (result.status, result.value, (result.decimal or "").removesuffix(".00000000000000"))
+
+
+def test_an_outer_variable_is_not_the_parameter_of_the_same_name():
+    assert claimed(symint.integrate("Abs(y)", ("x", 0, 1), ("y", -1, "y"), assume=["y > 0"]), y=3) == 5
+    assert symint.integrate("Abs(y)", ("x", 0, 1), ("y", -1, "y"), ("y", 0, 1)).value == "2/3"
+    assert symint.integrate("x", ("x", 0, "x"), ("x", 0, 1)).value == "1/6"
+
+
+def test_the_limits_get_the_care_that_the_integrand_gets():
+    x, c, k = *sympy.symbols("x c"), sympy.Symbol("k", imaginary=True)
+    assert claimed(solve("x", 0, "sign(a)^2"), a=0) == 0
+    assert symint.integrate(x, (x, 0, c * sympy.sign(c))).conditions == ["c real"]
+    assert integrate(sympy.exp(k * x), (x, 0, sympy.oo), timeout=1).has(sympy.Integral)

@@ -20,7 +20,7 @@ from symint.reasoning.assumptions.boundaries import boundaries, univariate
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.projection import discriminant
-from symint.reasoning.assumptions.relations import Relation, bearing_on, symbol_signs
+from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts, symbol_signs
 
 MAX_SIZE = 200  # of an expression whose sign is sought in cells
 MAX_SETTINGS = 48
@@ -104,6 +104,8 @@ class Assumptions(Facts):
         return self._sign_in_cells(expression) or sign
 
     def _sign_in_cells(self, expression: Expression) -> Sign | None:
+        if any(map(has_thin_parts, self._about(expression).comparisons)):
+            return None
         cells = self._cells_of(expression)
         evaluate, sides = Evaluator(expression), set()
         for point in cells.points():

@@ -5,7 +5,20 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symint.core.expression import ZERO, Expression, Symbol, add, multiply, negate, number, split_coefficient, terms_of
+from symint.core.expression import (
+    ZERO,
+    Expression,
+    Sum,
+    Symbol,
+    add,
+    factors_of,
+    multiply,
+    negate,
+    number,
+    split_coefficient,
+    terms_of,
+)
+from symint.core.expression.collecting import distribute
 from symint.core.expression.signs import Sign, Signs
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text
@@ -96,6 +109,21 @@ def parse_relations(
         Relation(add(left, *map(negate, terms_of(right))), operator)
         for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
     ]
+
+
+def is_linear(expression: Expression) -> bool:
+    """Whether it is a constant plus a constant multiple of each of its symbols."""
+    factors = ([each for each in factors_of(term) if each.symbols] for term in terms_of(distribute(expression)))
+    return all(len(each) <= 1 and all(map(_is_linear_factor, each)) for each in factors)
+
+
+def _is_linear_factor(factor: Expression) -> bool:
+    return isinstance(factor, Symbol) or (isinstance(factor, Sum) and is_linear(factor))
+
+
+def has_thin_parts(relation: Relation) -> bool:
+    """Whether it may allow points that are far from every open cell, as `a**2*(a - 1) >= 0` allows a = 0."""
+    return bool(relation.side) and not relation.excludes_zero and not is_linear(relation.expression)
 
 
 def bearing_on(symbols: frozenset[str], relations: Sequence[Relation]) -> list[Relation]:

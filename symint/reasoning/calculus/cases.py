@@ -86,6 +86,7 @@ class Case:
     def __init__(self, assumptions: Assumptions, setting: Point) -> None:
         self.assumptions, self.setting = assumptions, setting
         self._stack = [Findings()]  # shared with the copies that `extended` and `along` make
+        self.vanishing_at: dict[Expression, Expression] = {}  # the function whose zero each approximate place is
         self._temporary = frozenset[str]()
         self._sign_along: Callable[[Expression], int] | None = None
 

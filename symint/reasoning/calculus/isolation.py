@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from flint import acb
 
+from symint.core.algebra.quotients import together
 from symint.core.expression import INFINITIES, ONE, PI, ZERO, Expression, number, substitute
 from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import primitive_derivative
@@ -45,7 +46,7 @@ class _StalledError(UndecidedError):
 
 
 def clear_of_approximate_ends(span: Integral) -> Integral:
-    """Returns the span less a margin at each approximate limit. `enclosure_near` covers what is left out."""
+    """Returns the span less a margin at each approximate limit. `require_no_other_zero` covers the margin."""
     ends = (end + side * _MARGIN if is_approximate(end) else end for end, side in zip(span.ends, (1, -1), strict=True))
     rounded = (number(Fraction(round(end.label / _WIDTH)) * _WIDTH) if is_approximate(end) else end for end in ends)
     return Integral(span.integrand, *rounded)
@@ -59,6 +60,20 @@ def enclosure_near(function: Expression, place: Expression, case: Case) -> acb:
 
 def neighbourhood(place: Expression) -> tuple[Fraction, Fraction]:
     return place.label - 4 * _MARGIN, place.label + 4 * _MARGIN
+
+
+def require_no_other_zero(function: Expression, place: Expression, case: Case) -> None:
+    """Raises `UndecidedError` unless the function is zero, around an approximate place, only at that very place."""
+    if not case.is_concrete(function):
+        raise UndecidedError
+    if is_nonzero(enclosure_near(function, place, case)):
+        return
+    own = case.vanishing_at.get(place)
+    if own is None or not is_nonzero(enclosure_near(primitive_derivative(own, "x"), place, case)):
+        raise UndecidedError
+    quotients = (together(function / own**order) for order in range(1, MAX_ORDER))
+    if not any(is_nonzero(enclosure_near(each, place, case)) for each in quotients):
+        raise UndecidedError
 
 
 def is_beside(first: Expression, second: Expression, case: Case) -> bool:

@@ -182,9 +182,12 @@ class _Asymptotics:
         return Limit("oscillating") if self._surely_varies(coefficient) else None
 
     def _is_steady(self, coefficient: Expression) -> bool:
-        return not self._oscillates(coefficient) or self._case.assumptions.bounds.keeps_one_sign(
-            to_primitives(coefficient)
-        )
+        """Whether it keeps one sign. What a series leaves out is bounded, but not by 1 as its symbol suggests."""
+        series_remainders = (name for node, name in self._remainders.items() if node.label not in ("floor", "sign"))
+        if any(name.label in coefficient.symbols for name in series_remainders):
+            raise TooFewTermsError
+        bounds = self._case.assumptions.bounds
+        return not self._oscillates(coefficient) or bounds.keeps_one_sign(to_primitives(coefficient))
 
     def _surely_varies(self, coefficient: Expression) -> bool:
         """Whether it is a periodic function of one phase, and not constant."""
@@ -264,6 +267,8 @@ class _Asymptotics:
         if isinstance(centre.label, int) and abs(centre.label) <= MAX_POLE and node.label not in ("sin", "cos"):
             direction = self._dominant(offset).coefficient
             side = self._case.sign(direction) if self._case.shows_real(offset) else 0
+            if node.label == "Ei" and not (side or avoids_cut(direction, 1, self._case)):
+                return None  # its value on the negative axis is that of neither side
             if (form := near_form(self._site(node, side), centre.label)) is not None:
                 return form
         at_centre = call(node.label, *node.arguments[:-1], centre)

@@ -30,6 +30,7 @@ from symint.reasoning.calculus.isolation import (
     is_beside,
     isolated_zeros,
     polynomial_zeros,
+    require_no_other_zero,
     sole_zero,
 )
 from symint.reasoning.calculus.limits import limit
@@ -68,6 +69,10 @@ def in_order(places: Sequence[Expression], case: Case) -> list[Expression]:
             if not case.is_concrete(place, kept[-1]):
                 raise UndecidedError
             is_new: int = not is_beside(place, kept[-1], case)
+            if not is_new:  # they are one place only if their functions share a factor
+                if not (place in case.vanishing_at and is_approximate(kept[-1])):
+                    raise UndecidedError
+                require_no_other_zero(case.vanishing_at[place], kept[-1], case)
         elif (is_new := case.compare(place, kept[-1])) < 0:
             raise UndecidedError  # they are too close for their digits to have sorted them
         kept[len(kept) - (not is_new) :] = [place if is_new else min(kept[-1], place, key=is_approximate)]
@@ -77,6 +82,7 @@ def in_order(places: Sequence[Expression], case: Case) -> list[Expression]:
 class _Finder:
     def __init__(self, span: Integral, case: Case, depth: int = 0) -> None:
         self._span, self._case, self._depth = clear_of_approximate_ends(span), case, depth
+        self._approximate_ends = list(filter(is_approximate, span.ends))
         self._interior = self._span.interior(case)
 
     def of_product(self, function: Expression, crossings: bool) -> list[Expression]:
@@ -84,6 +90,8 @@ class _Finder:
         return [place for factor in factors if "x" in factor.symbols for place in self.of(factor, crossings)]
 
     def of(self, function: Expression, crossings: bool) -> list[Expression]:
+        for end in self._approximate_ends:
+            require_no_other_zero(function, end, self._case)
         if self._plainly_has_none(function, crossings):
             return []
         if has_unknown_function(function):
@@ -97,7 +105,11 @@ class _Finder:
             raise
         except FAILS:
             places = self._isolated(function) if self._interior.shows_real(function) else self._of_complex(function)
-        return [place for place in places if not self._is_spurious(function, place, crossings)]
+        places = [place for place in places if not self._is_spurious(function, place, crossings)]
+        for place in filter(is_approximate, places):
+            self._case.vanishing_at.setdefault(place, function)
+            require_no_other_zero(function, place, self._case)
+        return places
 
     def _plainly_has_none(self, function: Expression, crossings: bool) -> bool:
         span, case = self._span, self._case

@@ -1,26 +1,37 @@
 """The case in which the methods work. It takes short cuts, since the verifier rechecks what they lead to."""
 
+from flint import acb
+
 from symint.core.expression import IMAGINARY_UNIT, Expression, nodes
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.verification.values.regions import between_wholes
 
 
 class Hunch(Case):
-    """Believes what the setting suggests, where that cannot be shown. Nothing that it decides is a fact."""
+    """Believes what the setting suggests, where that cannot be shown. Nothing that it decides is a fact.
+
+    What holds at one whole number says nothing about the next, so it must hold between them too.
+    """
 
     def shows_real(self, expression: Expression) -> bool:
         if self.assumptions.signs.is_real(expression):
             return True
         if "x" in expression.symbols and "x" not in self.setting and IMAGINARY_UNIT not in nodes(expression):
             return self._sign_along is None or super().shows_real(expression)
-        return bool(self.ball(expression).imag.contains(0))
+        if not self.ball(expression).imag.contains(0):
+            return False
+        return bool(self._between_wholes(expression).imag.contains(0)) or super().shows_real(expression)
 
     def _on_unproved_zero(self, expression: Expression) -> None:
-        """Whole numbers make coincidences, so it must be zero at larger ones too."""
-        if whole := sorted(self.assumptions.integers & self.setting.keys() & expression.symbols):
-            moved = {name: self.setting[name] * 7 + 11**rank for rank, name in enumerate(whole)}
-            if not Case(self.assumptions, {**self.setting, **moved}).ball(expression).contains(0):
-                raise UndecidedError
+        if not ((ball := self._between_wholes(expression)).is_finite() and ball.contains(0)):
+            raise UndecidedError
+
+    def _between_wholes(self, expression: Expression) -> acb:
+        if expression.symbols.isdisjoint(self.assumptions.integers):
+            return self.ball(expression)
+        return Case(Assumptions.of(), between_wholes(self.setting, self.assumptions)).ball(expression)
 
     def _on_unstatable(self, relation: Relation) -> None:
         pass

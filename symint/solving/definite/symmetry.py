@@ -28,12 +28,14 @@ from symint.core.expression.angles import CIRCULAR, family_of
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.formulas import formula
 from symint.core.expression.primitives import cuts, to_primitives
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite.moves import Context, Moves
+from symint.verification.values.regions import between_wholes
 
 MAX_FACTORS = 6
 SHARES = [Fraction(count, 10_007) for count in (1_289, 3_571, 4_397, 8_111)]
@@ -42,9 +44,21 @@ TWO = number(2)
 
 def _vanishes(function: Expression, integral: Integral, case: Case) -> bool:
     with case.attempt(), suppress(*FAILS):
-        balls = (sample.ball(function) for sample in _samples(function, integral, case))
-        return all(ball.is_finite() and ball.contains(0) for ball in balls)
+        if not all(_is_zero_at(function, sample) for sample in _samples(function, integral, case)):
+            return False
+        if function.symbols.isdisjoint(case.assumptions.integers):
+            return True
+        # One whole number says nothing about the next. So it must vanish between them too, or by algebra.
+        between = Case(Assumptions.of(), between_wholes(case.setting, case.assumptions))
+        places = (sample.setting["x"] for sample in _samples(function, integral, case))
+        if all(_is_zero_at(function, between.extended(x=place)) for place in places):
+            return True
+        return Case(case.assumptions, integral.sample(case).setting).is_zero(function)
     return False
+
+
+def _is_zero_at(function: Expression, sample: Case) -> bool:
+    return bool((ball := sample.ball(function)).is_finite() and ball.contains(0))
 
 
 def _samples(function: Expression, integral: Integral, case: Case) -> Iterator[Case]:

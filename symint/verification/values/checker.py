@@ -34,7 +34,16 @@ from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, 
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
-from symint.verification.values.regions import SCALES, connected, far_settings, holds, linear_poles, with_signs
+from symint.verification.values.regions import (
+    SCALES,
+    connected,
+    far_settings,
+    holds,
+    likely_exceptions,
+    linear_poles,
+    neighbours,
+    with_signs,
+)
 
 VETO_SHARE = 0.25  # of the time that is left
 FAR_SHARE = 0.5  # of the time that is left, for one run of far settings
@@ -238,8 +247,13 @@ class Checker:
 
     def _is_confirmed_throughout(self, value: Expression, cells: Sequence[Point], region: Assumptions) -> bool:
         """Each further cell must be confirmed, and so must some setting away from the first. None may disagree."""
-        if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in cells):
+        required = chain(cells, neighbours(self.setting, region))
+        if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in required):
             return False
+        with at_most(FAR_SHARE):
+            exceptions = likely_exceptions(self.setting, region, self.integral)
+            if any(self._quadratures.contradicts(value, setting) for setting in exceptions):
+                return False
         truths: list[Truth] = []
         for run in self._far_settings(region):
             with at_most(FAR_SHARE):

@@ -1,11 +1,11 @@
 """Decides whether two closed forms are equal throughout a region of their parameters, its edges included."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from symint.core.expression import ZERO, Expression, Number, call, fold, rebuild, substitute
+from symint.core.expression import ZERO, Expression, Number, call, fold, rebuild, rename, substitute
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import CONNECTIVES
 from symint.core.expression.piecewise import without_constant_conditions
@@ -19,6 +19,7 @@ from symint.reasoning.oracle import IsAnalytic, IsZero, Oracle
 from symint.verification.exact import is_undefined
 from symint.verification.values.regions import (
     MAX_CELLS,
+    between_wholes,
     connected,
     far_settings,
     holds,
@@ -34,6 +35,7 @@ MAX_CASES = 32
 MAX_DEPTH = 3  # of equalities within equalities
 AGREEING_BITS = 200
 
+_NOT_X = "parameter'"  # no caller's symbol has such a name
 _LOGICAL = ("Piecewise", *CONNECTIVES)
 
 
@@ -53,10 +55,19 @@ def compare(
     """`start` is a setting in the region, if one is at hand."""
     if first is second:
         return Comparison("proved")
+    if any("x" in each.symbols for each in (first, second, *known.compared)):  # the oracle takes x for the variable
+        return _with_x_renamed(first, second, known)
     try:
         return _Comparer(first, second, known, depth).compare(start)
     except FAILS:
         return Comparison("undecided")
+
+
+def _with_x_renamed(first: Expression, second: Expression, known: Assumptions) -> Comparison:
+    there, back = partial(rename, names={"x": _NOT_X}), partial(rename, names={_NOT_X: "x"})
+    found = compare(there(first), there(second), Assumptions.of(each.mapped(there) for each in known.relations))
+    witness = found.witness and {"x" if name == _NOT_X else name: each for name, each in found.witness.items()}
+    return Comparison(found.verdict, witness, [each.mapped(back) for each in found.conditions])
 
 
 class _Comparer:
@@ -113,7 +124,7 @@ class _Comparer:
             if is_nonzero(Case(self._known, each).ball(self._difference)):
                 return Comparison("refuted", each)
         # Whole numbers fill no cell, so the two must agree between them too.
-        between = {name: value + Fraction(5_303, 2**15) * (name in region.integers) for name, value in setting.items()}
+        between = between_wholes(setting, region)
         if not all(map(self._agrees_closely, [*settings[: MAX_CELLS + 1], between])):
             return Comparison("undecided")
         self._cover([*conditions, *further], setting)

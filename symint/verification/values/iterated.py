@@ -1,8 +1,9 @@
 """Takes a problem's integrals from the innermost outwards, in the caller's symbols."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from symint.budget import at_most
@@ -32,7 +33,7 @@ from symint.core.syntax.bounds import Bounds, free_symbols
 from symint.core.syntax.names import standard_names
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
-from symint.reasoning.assumptions.relations import Relation, bearing_on
+from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
@@ -77,7 +78,7 @@ def standardised(
     """
     parameters = (integrand.symbols - {bounds.variable}) | bounds.symbols | others
     names = {name: new for name, new in standard_names(parameters, "").items() if name}
-    low, high = (distribute(rename(end, names)) for end in (bounds.low, bounds.high))
+    low, high = (distribute(rename(_with_true_squares(end), names)) for end in (bounds.low, bounds.high))
     return Integral(collect(rename(_with_true_squares(integrand), {**names, bounds.variable: "x"})), low, high), names
 
 
@@ -100,15 +101,37 @@ def evaluate_problem(
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
     `bits` are those of the estimate, if there is no closed form."""
-    masked, constants = with_named_constants(problem)
+    masked, constants = with_named_constants(_with_distinct_variables(problem))
+    strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
+    masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
     found = _evaluate_levels(masked, solver, principal_value, bits, given)
     if found.is_settled:
+        found.conditions += strict.values()  # the cases cover open cells and their edges, and nothing else
         is_entire = all(map(_is_entire, found.levels))
         found.conditions += realness(masked, found.conditions, is_entire, found.value or ZERO)
+    nonreal = {each.expression.label for each in problem.assumptions if each.operator == "nonreal"}
+    if any(each.operator != "!=" and each.expression.symbols & nonreal for each in found.conditions):
+        return Evaluation()
     found.value = found.value and substitute(found.value, constants)
     found.diverges_at = found.diverges_at and (found.diverges_at[0], substitute(found.diverges_at[1], constants))
     found.conditions = [each.mapped(lambda side: substitute(side, constants)) for each in found.conditions]
     return found
+
+
+def _with_distinct_variables(problem: Problem) -> Problem:
+    """Renames each outer variable whose name also means something else, so that no relation confuses the two."""
+    integrand, limits = problem.integrand, list(problem.limits)
+    assumed = frozenset[str]().union(*(each.expression.symbols for each in problem.assumptions))
+    for index in range(1, len(limits)):
+        name, further = limits[index].variable, limits[index + 1 :]
+        elsewhere = assumed.union(*(each.symbols for each in limits[index:]), (each.variable for each in further))
+        if name in elsewhere or name == limits[0].variable:
+            used = elsewhere.union(integrand.symbols, *({each.variable, *each.symbols} for each in limits))
+            names = {name: next(new for rank in count(1) if (new := f"{name}_{rank}") not in used)}
+            integrand = integrand if name == limits[0].variable else rename(integrand, names)
+            limits[:index] = (Bounds(own, rename(low, names), rename(high, names)) for own, low, high in limits[:index])
+            limits[index] = limits[index]._replace(variable=names[name])
+    return replace(problem, integrand=integrand, limits=tuple(limits))
 
 
 def _evaluate_levels(

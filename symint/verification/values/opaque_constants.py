@@ -67,9 +67,10 @@ def with_named_constants(problem: Problem) -> tuple[Problem, dict[str, Expressio
 def realness(problem: Problem, conditions: Sequence[Relation], is_entire: bool, *values: Expression) -> list[Relation]:
     """Returns that the symbols which may be complex are real, unless the integral and its values are entire in them.
 
-    The integrand is taken as it was given, since collecting it uses that its symbols are real.
+    The integral is taken as it was given, since collecting it uses that its symbols are real.
     """
-    parts = [to_primitives(each) for each in (problem.integrand, *map(_without_equalities, values))]
+    ends = (end for _, *both in problem.limits for end in both)
+    parts = [to_primitives(each) for each in (problem.integrand, *ends, *map(_without_equalities, values))]
     bends = any(cut.symbols for cut in cuts(*parts)) or any(node.label == "conjugate" for node in nodes(*parts))
     loose = loose_symbols([*problem.assumptions, *conditions]) if bends or not is_entire else set()
     return [Relation(each, "real") for each in sorted(loose, key=str)]

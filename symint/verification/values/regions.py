@@ -3,21 +3,22 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
 from symint.core.expression import PI, ZERO, Call, Expression, Rational, nodes, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.derivative import derivative, primitive_derivative
+from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.primitives import bases, cuts, has_step, has_unknown_function, poles, to_primitives
 from symint.core.expression.signs import Sign
-from symint.core.numerics.balls import Point
+from symint.core.numerics.balls import Point, is_nonzero, value_at
+from symint.core.numerics.points import generic_setting
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.periods import common_period
 from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.assumptions.relations import Relation, bearing_on
+from symint.reasoning.assumptions.relations import Relation, bearing_on, is_linear
 from symint.reasoning.calculus.cases import Case, Findings, UndecidedError
 from symint.reasoning.calculus.constants import real_and_imaginary
 from symint.reasoning.oracle import Oracle
@@ -32,7 +33,7 @@ SCALES: tuple[Rational, ...] = (
     Fraction(33, 32),
 )  # by which a far setting may differ from a near one
 DRAWS = 10  # at each scale
-SMALL = 5  # the largest whole number that is tried as an exception
+MAX_WHOLE = 200  # the largest whole number that is tried as an exception
 BITS = 192
 
 
@@ -126,18 +127,13 @@ def _curved(signed: Sequence[Relation], case: Case) -> list[Relation]:
     A symbol can also be set aside, with its relations, if it meets them all by growing, or all by falling.
     """
     left, known = list(dict.fromkeys(signed)), case.assumptions.given(*signed)
-    while curved := [each for each in left if not _is_linear(each.expression)]:
+    while curved := [each for each in left if not is_linear(each.expression)]:
         names = sorted(frozenset[str]().union(*(each.expression.symbols for each in curved)))
         if (name := next((name for name in names if _is_one_sided(name, left, known)), None)) is None:
             break
         left = [each for each in left if name not in each.expression.symbols]
         known = Assumptions.of(left)
     return curved
-
-
-def _is_linear(expression: Expression) -> bool:
-    slopes = (collect(derivative(expression, name)) for name in expression.symbols)
-    return not has_step(to_primitives(expression)) and not any(slope.symbols for slope in slopes)
 
 
 def _is_one_sided(name: str, relations: Sequence[Relation], known: Assumptions) -> bool:
@@ -159,8 +155,7 @@ def _is_one_sided(name: str, relations: Sequence[Relation], known: Assumptions) 
 def far_settings(setting: Point, region: Assumptions, largest: Rational = SCALES[0]) -> Iterator[Iterator[Point]]:
     """Yields a run of settings towards small values, one towards large ones, and one across zero for each parameter.
 
-    A whole parameter also gets its smallest values. Each run starts with the farthest setting that the region allows,
-    and comes closer to the given one.
+    Each run starts with the farthest setting that the region allows, and comes closer to the given one.
     """
     if not setting:
         return
@@ -168,9 +163,34 @@ def far_settings(setting: Point, region: Assumptions, largest: Rational = SCALES
     yield _run(setting, region, 1, [scale for scale in SCALES if scale <= largest])
     for name in (name for name, value in setting.items() if value and not region.signs.of(symbol(name)).value):
         yield _run(setting, region, 0, SCALES[2:], name)
-    for name in sorted(region.integers & setting.keys()):  # small whole numbers are the likeliest exceptions
-        points = ({**setting, name: Fraction(whole)} for whole in sorted(range(-SMALL, SMALL + 1), key=abs))
-        yield from (iter([point]) for point in islice((each for each in points if region.allow(each, BITS)), 3))
+
+
+def between_wholes(setting: Point, known: Assumptions) -> Point:
+    """Returns the setting with each whole parameter moved off the whole numbers."""
+    wholes = enumerate(sorted(known.integers & setting.keys()))
+    return {**setting, **{name: setting[name] + Fraction(5_303 + 2_048 * rank, 2**15) for rank, name in wholes}}
+
+
+def neighbours(setting: Point, region: Assumptions) -> Iterator[Point]:
+    """Yields settings that give each whole parameter, in turn, its other remainders on division by 4."""
+    for name, step in product(sorted(region.integers & setting.keys()), (1, 2, 3)):
+        points = ({**setting, name: setting[name] + each} for each in (step, step - 4))
+        yield from islice((point for point in points if region.allow(point, BITS)), 1)
+
+
+def likely_exceptions(setting: Point, region: Assumptions, subjects: Sequence[Expression]) -> Iterator[Point]:
+    """Yields settings that give each whole parameter its three smallest values, and those that the subjects hold."""
+    own = {abs(node.label) for node in nodes(*subjects) if isinstance(node.label, int) and abs(node.label) <= MAX_WHOLE}
+    for name in sorted(region.integers & setting.keys()):
+
+        def allowed(wholes: Iterable[int], name: str = name) -> Iterator[Point]:
+            points = (
+                {**setting, name: Fraction(side * whole)} for whole in wholes for side in (1, -1)[: 1 + bool(whole)]
+            )
+            return (point for point in points if region.allow(point, BITS))
+
+        yield from islice(allowed(range(min(MAX_WHOLE, int(abs(setting[name])) + 3))), 3)
+        yield from islice(allowed(sorted(own, reverse=True)), 3)
 
 
 def _run(
@@ -224,7 +244,7 @@ def linear_poles(value: Expression, assumptions: Assumptions) -> Iterator[Relati
     """Yields that the value's linear denominators are not zero. Each such equality is a case of its own."""
     for pole in poles(to_primitives(value)):
         for factor in bases([together(pole)]) if pole.symbols and _is_algebraic(pole) else ():
-            if _is_linear(factor) and solved(factor, assumptions) and not assumptions.bounds.keeps_one_sign(factor):
+            if is_linear(factor) and solved(factor, assumptions) and not assumptions.bounds.keeps_one_sign(factor):
                 yield Relation(factor, "!=")
 
 
@@ -247,4 +267,5 @@ def as_negligible(edge: Expression, variables: frozenset[str], known: Assumption
             return []
         if (found := coefficients_in(edge, symbol(name))) and len(found) > 1:
             return as_negligible(found[-1], variables, known)
-    return [] if edge.symbols <= variables and not any(cut.symbols for cut in cuts(primitive)) else None
+    is_analytic = edge.symbols <= variables and not any(cut.symbols for cut in cuts(primitive))
+    return [] if is_analytic and is_nonzero(value_at(primitive, generic_setting(edge.symbols), BITS)) else None
