@@ -329,3 +329,11 @@ def test_the_limits_get_the_care_that_the_integrand_gets():
     assert claimed(solve("x", 0, "sign(a)^2"), a=0) == 0
     assert symint.integrate(x, (x, 0, c * sympy.sign(c))).conditions == ["c real"]
     assert integrate(sympy.exp(k * x), (x, 0, sympy.oo), timeout=1).has(sympy.Integral)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "integrand", ["cos(10*x)/cosh(x/300)", "cos((10 - a)*x)/cosh(x/300)", "x*sin(10*x)/cosh(x/300)"]
+)
+def test_terms_that_cancel_to_thousands_of_digits_are_not_zero(integrand):
+    assert solve(integrand, 0, "oo", timeout=2).value != "0"

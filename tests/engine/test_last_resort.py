@@ -54,7 +54,10 @@ def test_a_notebook_shows_the_conditions():
 
 def test_sympys_steps_against_jumps_are_kept():
     result = symint.integrate("1/(5 + 3*cos(x))", **SYMPY)
-    assert ("floor" in result.antiderivative, result.warnings) == (True, [])
+    assert "floor" in result.antiderivative
+    assert [each["message"] for each in result.warnings] == [
+        "the answer is undefined at x = 3.14159, where its pieces meet"  # it does not jump, but tan(x/2) has a pole
+    ]
 
 
 @pytest.mark.parametrize(("integrand", "name"), [("exp(-x^2)", "erf"), ("1/(x^5 - x + 1)", "RootSum")])

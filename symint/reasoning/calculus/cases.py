@@ -232,12 +232,14 @@ class Case:
         if not ((ball := self.ball(expression)).is_finite() and ball.contains(0)):
             return False
         if not self._is_exactly_zero(expression):
-            self._on_unproved_zero(expression)
+            raise UndecidedError
         return True
 
-    def _on_unproved_zero(self, expression: Expression) -> None:
-        """Raises unless an expression may count as zero although only its digits say so."""
-        raise UndecidedError
+    def cancels(self, coefficient: Expression, is_singular: bool) -> bool:
+        """Whether a term of a series is shown to be zero. `is_singular` tells that the term grows without bound."""
+        with suppress(UndecidedError):
+            return self.is_zero(coefficient)
+        return False
 
     def sign(self, real: Expression) -> int:
         if isinstance(real, Number):

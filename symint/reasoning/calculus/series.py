@@ -66,7 +66,7 @@ class Expander:
     def leading(self, series: Series) -> tuple[Expression, Expression] | None:
         """The exponent and the coefficient of the term that outweighs the rest. None if the series is zero."""
         terms = list(series.terms.items())
-        while terms and self._case.is_zero(terms[0][1]):
+        while terms and self._cancels(*terms[0]):
             terms.pop(0)
         if not terms and not series.errors:
             return None
@@ -79,7 +79,7 @@ class Expander:
     def vanishes(self, series: Series) -> bool:
         """Whether all its exponents are positive."""
         exponents = [
-            each for each, value in series.terms.items() if self._size(each) > 0 or not self._case.is_zero(value)
+            each for each, value in series.terms.items() if self._size(each) > 0 or not self._cancels(each, value)
         ]
         if any(self._size(each) <= 0 for each in (*exponents, *series.errors)):
             return False
@@ -106,6 +106,9 @@ class Expander:
             case Call() if not any("x" in each.symbols for each in node.arguments[:-1]):
                 return self._taylor(node, parts[-1])
         raise UndecidedError
+
+    def _cancels(self, exponent: Expression, coefficient: Expression) -> bool:
+        return self._case.cancels(coefficient, is_singular=self._size(exponent) < 0)
 
     def _size(self, exponent: Expression) -> Fraction:
         return self._case.approximately(exponent)

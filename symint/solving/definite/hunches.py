@@ -5,7 +5,7 @@ from flint import acb
 from symint.core.expression import IMAGINARY_UNIT, Expression, nodes
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
-from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.cases import Case
 from symint.verification.values.regions import between_wholes
 
 
@@ -24,9 +24,12 @@ class Hunch(Case):
             return False
         return bool(self._between_wholes(expression).imag.contains(0)) or super().shows_real(expression)
 
-    def _on_unproved_zero(self, expression: Expression) -> None:
-        if not ((ball := self._between_wholes(expression)).is_finite() and ball.contains(0)):
-            raise UndecidedError
+    def cancels(self, coefficient: Expression, is_singular: bool) -> bool:
+        """The poles of a convergent integral's terms must cancel, so digits are enough for those, and for no others."""
+        if super().cancels(coefficient, is_singular):
+            return True
+        balls = (ball(coefficient) for ball in (self.ball, self._between_wholes))
+        return is_singular and all(each.is_finite() and each.contains(0) for each in balls)
 
     def _between_wholes(self, expression: Expression) -> acb:
         if expression.symbols.isdisjoint(self.assumptions.integers):
