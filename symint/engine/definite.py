@@ -37,7 +37,7 @@ SOLVER = partial(solve, spell=_spellings)
 
 
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
-    """With an antiderivative from another source, only that is tried."""
+    """Settles the task's integral. If an antiderivative from another source is given, only that is tried."""
     problem, options = task.problem, task.options
     given = [antiderivative.expression] if antiderivative else None if options.asks_rules else []
     bits = 0 if task.definite else bits_for(options.digits) + GUARD_BITS
@@ -49,7 +49,7 @@ def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> N
 
 
 def _fields(problem: Problem, found: Evaluation, source: str, options: Options) -> dict[str, Any] | None:
-    """Those of the result. None if nothing was found."""
+    """Returns the fields of the result, or None if nothing was found."""
     method = found.estimate and found.estimate.method
     if not found.is_settled:
         if not (found.estimate and (decimal := to_decimal(found.estimate.value, options.digits))):

@@ -22,12 +22,12 @@ LEVEL = symbol("value'")  # no caller's symbol has such a name
 
 
 def field_of(*expressions: Expression) -> Field:
-    """In it cos(15*x) is a generator, and not a polynomial of degree 15 in cos(x)."""
+    """Returns a field in which cos(15*x) is a generator, and not a polynomial of degree 15 in cos(x)."""
     return Field.of(*expressions, max_multiple=0)
 
 
 def boundaries(expression: Expression, signs: Signs, crossings: bool) -> tuple[Expression, ...]:
-    """For its zeros and poles, and if asked for the places where it crosses the real axis. It is made of primitives."""
+    """Returns the boundaries of an expression of primitives: its zeros, its poles and, if asked, its crossings."""
     known: dict[tuple[Expression, bool], tuple[Expression, ...]] = table("boundaries", signs.key)
     if isinstance(expression, Symbol):
         return (expression,)
@@ -116,7 +116,7 @@ class Univariate(NamedTuple):
 
     @property
     def sole_root(self) -> Expression | None:
-        """Of a line whose leading coefficient has no symbols, and so is never zero."""
+        """Returns the root of a line whose leading coefficient has no symbols, and so is never zero."""
         if not self.is_line or self.coefficients[1].symbols:
             return None
         return collect(-self.coefficients[0] / self.coefficients[1])

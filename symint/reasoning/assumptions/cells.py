@@ -119,7 +119,7 @@ class Cells:
         return dict(reversed(list(levels.items())[1:]))
 
     def _cost(self, name: str, edges: Sequence[Expression]) -> tuple[bool, bool, int]:
-        """Of projecting this symbol next. Whole numbers go last, so that the other symbols adapt to their values."""
+        """Ranks a symbol for projection. Whole numbers go last, so that the other symbols adapt to their values."""
         mixed = [edge for edge in edges if name in edge.symbols and len(edge.symbols) > 1]
         inside_kernel = any(_is_call(node) and name in node.symbols for node in nodes(*mixed))
         powers = (node for node in nodes(*mixed) if node.arguments[:1] == (symbol(name),) and len(node.arguments) == 2)
@@ -138,7 +138,7 @@ class Cells:
 
     @cached_property
     def settings(self) -> list[Point]:
-        """Those with positive values come first."""
+        """Returns one setting in each cell. Those with positive values come first."""
         settings: list[Point] = [{}]
         for name, edges in self._levels.items():
             settings = [
@@ -160,7 +160,7 @@ class Cells:
         return [piece.inside(self.random) for piece in pieces]
 
     def line(self, setting: Point, hints: Iterable[Expression] = (), bits: int = 0) -> Line:
-        """Of the variable. The line is also cut at such zeros of the hints as are easy to find."""
+        """Returns the variable's line. It is also cut at such zeros of the hints as are easy to find."""
         edges = [edge for edge in self._edges if self.variable in edge.symbols]
         extra: list[Expression] = []
         for hint in hints:
@@ -189,14 +189,14 @@ class Cells:
         return with_scanned(line, scanned, name, others, bits)._replace(unlocated=frozenset(missed))
 
     def pieces(self, line: Line, setting: Point) -> list[Piece]:
-        """Those that the facts allow."""
+        """Returns the pieces of the line that the facts allow."""
         if not any(self.variable in each.symbols for each in self.facts.compared):
             return line.pieces()
         points = ((piece, {**setting, self.variable: piece.inside(self.random)}) for piece in line.pieces())
         return [piece for piece, point in points if self.facts.allow(point, self.bits, self.variable)]
 
     def points(self) -> list[Point]:
-        """One in each cell, or none if the cells are not exact."""
+        """Returns one point in each cell, or none if the cells are not exact."""
         points: list[Point] = []
         for setting in self.settings if self.is_exact else ():
             line = self.line(setting)

@@ -43,7 +43,7 @@ class Line(NamedTuple):
         return sorted(pieces[1:-1] if self.is_closed else pieces, key=lambda piece: (-piece.side, abs(piece.inner_end)))
 
     def within(self, period: arb) -> "Line":
-        """One period around zero, up to the next zero on each side."""
+        """Returns one period around zero, up to the next zero on each side."""
         left = [index for index, place in enumerate(self.breaks) if 2 * place < -period]
         right = [index for index, place in enumerate(self.breaks) if 2 * place > period]
         if self.unlocated or not (left and right):
@@ -86,7 +86,7 @@ def with_scanned(line: Line, expressions: Iterable[Expression], name: str, other
 
 
 def _merged(balls: list[arb]) -> list[arb]:
-    """In order. Balls that overlap count as one place, and the narrowest stands for it."""
+    """Returns the balls in order. Those that overlap count as one place, and the narrowest stands for it."""
     merged: list[arb] = []
     for ball in sorted(balls, key=arb.mid):
         if merged and ball.overlaps(merged[-1]):
@@ -165,7 +165,7 @@ class _Solver:
                 yield from range(middle + FAR * period, middle + (FAR + 1) * period)
 
     def _period(self, angle: Expression, point: Mapping[str, Fraction | arb]) -> int:
-        """In turns of this angle."""
+        """Returns the common period, in turns of this angle."""
         place = {**point, self._name: Fraction(5303, 4096)}
         own, period = self._frequency(angle, place), 1
         for other in (*self._angles, *self._other_angles):

@@ -206,7 +206,7 @@ def _assumptions(relations: tuple[Relation, ...]) -> Assumptions:
 
 
 def _factors(expression: Expression) -> list[Expression]:
-    """It is zero only where one of these is."""
+    """Returns factors such that the expression is zero only where one of them is."""
     try:
         field = Field.of(kernels := WholeAngleRewriter()(expression))
         factored = factor(field, field.convert(kernels), fully=True)

@@ -30,7 +30,7 @@ from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 
 
 def refine(expression: Expression, assumptions: Assumptions, *, always: bool = False) -> Expression:
-    """Without any assumptions it is left as it is, unless `always` asks for what its shape alone allows."""
+    """Returns the expression unchanged if nothing is assumed, unless `always` asks for what its shape allows."""
     if not (assumptions.comparisons or assumptions.integers or always):
         return expression
     with suppress(*GIVES_UP):

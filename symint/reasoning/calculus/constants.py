@@ -134,7 +134,7 @@ class _Simplifier:
         return angle if self._case.compare(angle, low) >= 0 >= self._case.compare(angle, high) else None
 
     def _positive_parts(self, constant: Expression) -> tuple[list[tuple[Expression, Expression]], int]:
-        """Of a real constant: its modulus as powers of positive bases, and its sign."""
+        """Returns a real constant's modulus as powers of positive bases, and its sign."""
         if isinstance(constant, Sum) and constant.size < SMALL:
             factored = together(constant)
             constant = factored if constant.symbols or factored.size <= constant.size + 2 else constant
@@ -216,7 +216,7 @@ _TANGENTS = {
 
 
 def _in_radicals(name: str, angle: Expression) -> Expression | None:
-    """Of an angle in the first quadrant, where `collect` puts any rational multiple of pi."""
+    """Returns a circular function in radicals. `collect` has put the angle in the first quadrant."""
     if not isinstance(share := collect(angle / PI), Number):
         return None
     table = _TANGENTS if name in ("tan", "cot") else _SINES
@@ -354,7 +354,7 @@ def in_real_form(value: Expression, case: Case) -> Expression:
 
 
 def in_real_waves(expression: Expression, case: Case) -> Expression:
-    """With each exponential of a complex function of x in polar form."""
+    """Returns the expression with each exponential of a complex function of x in polar form."""
     waves = (each for each in nodes(expression) if each.label == "exp" and "x" in each.symbols)
     polar = {
         wave: collect(_polar(*real_and_imaginary(wave.arguments[0], case)))

@@ -170,7 +170,7 @@ def _vanishes(found: Limit | None, case: Case) -> bool:
 
 
 def _by_comparison(far: Expression, case: Case) -> Truth:
-    """With 1/(x*log(x)**(9/8)), which converges at infinity, and 1/(x*log(x)), which does not."""
+    """Compares with 1/(x*log(x)**(9/8)), which converges at infinity, and 1/(x*log(x)), which does not."""
     if (found := _far_limit(far * formula("x*log(x)**(9/8)"), case)) is None or found.kind == "oscillating":
         return Truth.UNKNOWN
     if found.kind == "finite":

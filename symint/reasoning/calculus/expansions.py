@@ -177,7 +177,7 @@ def _bessel_near_zero(site: Site) -> Expression | None:
 
 
 def _at_a_pole(site: Site, depth: int) -> Expression:
-    """Of the gamma function or its logarithmic derivatives, at -depth. The recurrence leads away from it."""
+    """Shifts the gamma function, or a logarithmic derivative of it, away from its pole at -depth."""
     shifted = call(site.node.label, *site.node.arguments[:-1], site.u + depth + 1)
     if site.node.label == "polygamma":
         return shifted - add(*(site.filled(f"(-1)**n*factorial(n)/(u + {k})**(n + 1)") for k in range(depth + 1)))
@@ -227,7 +227,7 @@ _NEAR: dict[tuple[str, int], Callable[[Site], Expression | None]] = {
 
 
 def far_form(site: Site) -> Expression | None:
-    """As the argument grows. None if it is not known."""
+    """Returns the function's form as its argument grows, or None if that is not known."""
     if family := site.node.function.family:
         return _polylogarithm_far(site, family[1])
     rule = _FAR.get(site.node.label)
@@ -235,7 +235,7 @@ def far_form(site: Site) -> Expression | None:
 
 
 def near_form(site: Site, place: int) -> Expression | None:
-    """As the argument tends to a whole number. None if no other form is known, or needed."""
+    """Returns the function's form as its argument tends to a whole number, or None if none is known or needed."""
     if family := site.node.function.family:
         rule = {0: _polylogarithm_near_zero, 1: _polylogarithm_near_one}.get(place)
         return rule and rule(site, family[1])

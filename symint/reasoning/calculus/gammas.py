@@ -56,7 +56,7 @@ def _shortened(product: Expression, case: Case) -> Expression | None:
 
 
 def _reflected(total: Sum) -> Expression | None:
-    """With polygamma(0, 1 - u) - polygamma(0, u) as a cotangent."""
+    """Writes polygamma(0, 1 - u) - polygamma(0, u) as a cotangent, if the sum holds that."""
     weights = {
         factor: collect(term / factor)
         for term in total.arguments

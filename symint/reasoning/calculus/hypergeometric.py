@@ -92,14 +92,14 @@ def _term(above: list[Expression], below: list[Expression], degree: int) -> Expr
 
 
 def _stepped(series: Expression, parameter: Expression) -> Expression:
-    """With a parameter above the line raised from this value, or one below it lowered to this value."""
+    """Raises a parameter above the line from this value, or lowers one below the line to this value."""
     return collect(series + _Z * derivative(series, _Z.label) / parameter)
 
 
 def _routes(
     above: list[Expression], below: list[Expression], is_negative: bool
 ) -> Iterator[tuple[int, Expression, list[Expression], list[int], int]]:
-    """Each base case whose parameters differ from these by whole numbers, with the length of the way from it."""
+    """Yields each base case whose parameters differ from these by whole numbers, with the steps from it."""
     for upper, lower, text, for_negative in _BASES:
         texts = [each.split(",") if each else [] for each in (upper, lower)]
         if (len(texts[0]), len(texts[1])) != (len(above), len(below)):

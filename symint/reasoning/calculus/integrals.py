@@ -104,7 +104,7 @@ class Integral(NamedTuple):
         return case.sign(simplify(height, case) if height.symbols else height)
 
     def _sign_beside_a_limit(self, function: Expression, case: Case) -> int:
-        """That makes a plainer condition than the sign at some place between the limits, and often none."""
+        """Returns the sign next to a limit, which needs a plainer condition than that at a place inside."""
         sides = sorted(zip(self.ends, (1, -1), strict=True), key=lambda each: (each[0] in INFINITIES, each[0].size))
         for end, _ in sides:
             is_regular = not (end in INFINITIES or is_approximate(end)) and is_continuous_at(function, end, case)
@@ -118,13 +118,13 @@ class Integral(NamedTuple):
         return case.sign(dominant_coefficient(function, end, side, case))
 
     def revealing_bits(self, case: Case) -> int:
-        """Of quadrature, if it is to feel every part of the integrand somewhere, and of the limits."""
+        """Returns the bits that quadrature needs to feel every part of the integrand and of the limits."""
         samples = (self.sample(case, share) for share in _SPREAD)
         at_ends = [case.revealing_bits(end) for end in self.ends if end not in INFINITIES]
         return max([min(sample.revealing_bits(self.integrand) for sample in samples), *at_ends])
 
     def simplified(self, case: Case) -> "Integral":
-        """By the signs that the integrand's parts have at one place. So it must have no break inside."""
+        """Simplifies by the signs that the integrand's parts have at one place, so it must have no break inside."""
         sample = case.extended(**{_PLACE.label: self.sample(case).setting["x"]})
         return self.of(substitute(simplify(substitute(self.integrand, {"x": _PLACE}), sample), {_PLACE.label: X}))
 

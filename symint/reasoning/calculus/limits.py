@@ -56,7 +56,7 @@ class Limit(NamedTuple):
 
 
 def limit(expression: Expression, point: Expression, side: int, case: Case) -> Limit:
-    """As x tends to the point from the right (side 1) or the left (-1). Raises `UndecidedError` if it is not found."""
+    """Returns the limit at the point from the right (side 1) or the left (-1), or raises `UndecidedError`."""
     if point not in INFINITIES and is_continuous_at(expression, point, case):
         return Limit("finite", simplify(substitute(expression, {"x": point}), case))
     at_infinity = substitute(to_primitives(expression), {"x": approach(point, side)})
@@ -64,7 +64,7 @@ def limit(expression: Expression, point: Expression, side: int, case: Case) -> L
 
 
 def series(expression: Expression, order: int, case: Case) -> dict[Expression, Expression]:
-    """As x tends to 0 from the right: the coefficients by exponent, up to `order`. They may hold log(x)."""
+    """Returns the coefficients at 0 from the right, by exponent and up to `order`. They may hold log(x)."""
     small = substitute(to_primitives(expression), {"x": call("exp", -X)})
 
     def attempt(count: int) -> dict[Expression, Expression]:
@@ -139,7 +139,7 @@ class _Dominant(NamedTuple):
 
 
 class _Asymptotics:
-    """At plus infinity. The sine of a growing phase becomes that of a new symbol, and so a bounded coefficient."""
+    """Finds dominant terms at plus infinity. The sine of a growing phase is treated as a bounded coefficient."""
 
     def __init__(self, case: Case, count: int) -> None:
         self._case = case.extended(Relation(X, ">")).along(self._sign)
@@ -166,7 +166,7 @@ class _Asymptotics:
         return any(each.label in expression.symbols for each in (*self._phases.values(), *self._remainders.values()))
 
     def _limit(self, prepared: Expression) -> Limit | None:
-        """None if it oscillates in a way that is not understood."""
+        """Returns None if the function oscillates in a way that is not understood."""
         coefficient, trend = self._dominant(prepared, only_limit=True)
         if trend < 0:
             return Limit("finite")
@@ -203,7 +203,7 @@ class _Asymptotics:
         return varies
 
     def prepared(self, expression: Expression) -> Expression:
-        """With each function in a form that `Expander` can take."""
+        """Returns the expression with each function in a form that `Expander` can take."""
         return fold(to_primitives(expression), self._prepare, self._prepared)
 
     def _prepare(self, node: Expression, arguments: list[Expression]) -> Expression:
@@ -319,7 +319,7 @@ class _Asymptotics:
         return 1 if self._case.approximately(coefficient) > 0 else -1
 
     def _dominant(self, expression: Expression, only_limit: bool = False) -> _Dominant:
-        """With `only_limit`, a function that vanishes may get any coefficient."""
+        """Returns the dominant term. With `only_limit`, a function that vanishes may get any coefficient."""
         if "x" not in (expression := collect(expression)).symbols:
             return _Dominant(expression, 0)
         if found := self._dominants.get(expression):
@@ -383,6 +383,6 @@ def _is_sum(expression: Expression) -> bool:
 
 
 def _growing_part(exponent: Expression) -> Expression:
-    """Without its constant terms and factors, which would only clutter the exponents of a series."""
+    """Returns the exponent without its constant terms and factors, which would only clutter a series."""
     varying = add(*(term for term in terms_of(distribute(exponent)) if "x" in term.symbols))
     return multiply(*(factor for factor in factors_of(varying) if "x" in factor.symbols))

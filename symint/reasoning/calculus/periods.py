@@ -144,7 +144,7 @@ def _straightened(integral: Integral, argument: Expression, case: Case) -> Move:
 
 
 def _inverse(function: Expression, value: Expression) -> Expression:
-    """One solution for x of function = value, if x occurs once."""
+    """Returns one solution for x of function = value, if x occurs once."""
     if function is X:
         return value
     if len(inner := list(filter(varies, function.arguments))) != 1:

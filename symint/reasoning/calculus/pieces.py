@@ -38,7 +38,7 @@ _STEPS = (PIECEWISE_NAMES - {"Piecewise", *CONNECTIVES}) | {"Abs", "sign", "floo
 
 
 def pieces_of(integral: Integral, case: Case) -> list[Integral]:
-    """From left to right. Raises `EndlessError` if there are too many."""
+    """Returns the pieces from left to right. Raises `EndlessError` if there are too many."""
     done: list[Integral] = []
     waiting = [integral]
     while waiting:

@@ -34,7 +34,7 @@ def folded(pieces: list[Integral], case: Case) -> list[Integral]:
 
 
 def _reach(ends: list[Expression], case: Case) -> Expression:
-    """Beyond each of them."""
+    """Returns a place that lies beyond each of the ends."""
     reach: Expression = ONE
     for end in (end for end in ends if end not in INFINITIES):
         reach = distribute(end + 1) if order(end, reach, case) >= 0 else reach

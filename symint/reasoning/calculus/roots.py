@@ -16,7 +16,7 @@ MAX_DEGREE = 24
 
 
 def roots_of(coefficients: Sequence[Expression], case: Case, only_real: bool = False) -> list[Expression]:
-    """Each distinct root. The coefficients run from the constant one up.
+    """Returns each distinct root. The coefficients run from the constant one up.
 
     It solves lines and quadratics in a power of the unknown, and cyclotomic polynomials. Others raise `UndecidedError`.
     """

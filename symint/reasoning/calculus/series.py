@@ -245,7 +245,7 @@ def _is_at_least(first: Expression, second: Expression) -> bool:
 
 
 def _least(exponents: Iterable[Expression]) -> list[Expression]:
-    """Those that do not plainly exceed another."""
+    """Returns the exponents that do not plainly exceed another."""
     kept: list[Expression] = []
     for exponent in dict.fromkeys(exponents):
         if not any(_is_at_least(exponent, other) for other in kept):

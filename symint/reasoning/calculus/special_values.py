@@ -16,7 +16,7 @@ MAX_DENOMINATOR = 12
 
 
 def special_value(node: Call) -> Expression | None:
-    """Not yet collected. None if there is no simpler form."""
+    """Returns a simpler form that is not yet collected, or None if there is none."""
     if (family := node.function.family) and family[0] == "polylog":
         return _polylogarithm(family[1], node.argument)
     rule = _RULES.get(node.label)
@@ -101,7 +101,7 @@ def _polygamma(order: Expression, argument: Expression) -> Expression | None:
 
 
 def _cotangent_derivative(count: int, argument: Expression) -> Expression:
-    """Of pi*cot(pi*u), which is a polynomial in the cotangent."""
+    """Returns a derivative of pi*cot(pi*u), which is a polynomial in the cotangent."""
     polynomial = fmpq_poly([0, 1])
     for _ in range(count):
         polynomial = polynomial.derivative() * fmpq_poly([-1, 0, -1])

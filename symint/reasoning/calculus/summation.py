@@ -20,7 +20,7 @@ from symint.reasoning.calculus.sums import antidifference
 
 
 def infinite_sum(term: Expression, case: Case) -> Expression:
-    """From 0. Raises `UndecidedError` unless it converges, and a closed form is found."""
+    """Returns the sum from x = 0 on. Raises `UndecidedError` unless it converges, and a closed form is found."""
     if partial := antidifference(term, X):
         if (found := limit(partial, INFINITY, -1, case)).kind != "finite":
             raise UndecidedError

@@ -91,7 +91,7 @@ class Tower:
         return self._is_elementary and not self.offsets
 
     def rewrite(self, function: Expression) -> Expression:
-        """As a rational function of x and the monomials. The tower grows as need be."""
+        """Returns the expression as a rational function of x and the monomials. The tower grows as need be."""
         function = to_primitives(function)
         self._admit_unknowns(function)
         return fold(function, self._visit, self._known)
@@ -148,7 +148,7 @@ class Tower:
         raise NoTowerError
 
     def _adjoin(self, value: Expression, argument: Expression, slope: Expression | None = None) -> Symbol:
-        """With no slope, it is an exponential."""
+        """Adds a monomial to the tower. One with no slope is an exponential."""
         if len(self.monomials) == MAX_HEIGHT:
             raise TooLargeError
         t = symbol(f"t#{len(self.monomials)}")
@@ -205,7 +205,7 @@ class Tower:
         return self._dependent[key]
 
     def _half_turns(self, difference: Expression) -> Expression:
-        """Of two logarithms of one number."""
+        """Returns the multiple of pi*I by which two logarithms of one number differ."""
         ball = value_at(to_primitives(difference / (IMAGINARY_UNIT * PI)), self._point or {}, 128)
         if not ball.is_finite() or (whole := ball.real.unique_fmpz()) is None:
             raise NoTowerError

@@ -7,7 +7,7 @@ from symint.core.expression.collecting import base_and_exponent, collect, distri
 
 
 def regrouped(product: Expression) -> Expression:
-    """With equal powers of sums multiplied together where that gives a binomial: sqrt(1 - x)*sqrt(1 + x)."""
+    """Multiplies equal powers of sums together where that gives a binomial, as in sqrt(1 - x)*sqrt(1 + x)."""
     alike, others = defaultdict(list), []
     for factor in factors_of(product):
         base, exponent = base_and_exponent(factor)

@@ -70,19 +70,19 @@ class Antiderivatives:
             raise UndecidedError from None
 
     def _fails(self, candidate: Expression | None, piece: Integral) -> bool:
-        """It may hold on another piece only, and quadrature does not feel a piece that adds little."""
+        """Whether an antiderivative is plainly wrong on this piece, as one found for another piece may be."""
         return candidate is not None and is_nonzero(
             piece.sample(self._case).ball(derivative(candidate, "x") - piece.integrand)
         )
 
     def _forms(self, piece: Integral) -> Iterator[Expression]:
-        """On one piece, a root or a logarithm can often be taken apart."""
+        """Yields the integrand, and then its form with the roots and logarithms taken apart on this piece."""
         yield piece.integrand
         if cuts(to_primitives(piece.integrand)):
             yield piece.simplified(self._case).integrand
 
     def _signs(self, piece: Integral) -> Sequence[Relation]:
-        """They steer the search to the form that is real in this case."""
+        """Returns the negative parameters, which steer the search to the form that is real in this case."""
         names = sorted(piece.integrand.symbols & self._case.setting.keys() - {"x"})
         return [Relation(symbol(name), "<") for name in names if self._case.setting[name] < 0]
 

@@ -18,7 +18,7 @@ class Context(Protocol):
         """The integrand, by the signs of its parts. Raises `UndecidedError` if that differs from piece to piece."""
 
     def value(self, integral: Integral, case: Case) -> Expression | None:
-        """Of another integral, in an extension of the case, if it is easy to find."""
+        """Returns the value of another integral, in an extension of the case, if it is easy to find."""
 
 
 Moves: TypeAlias = Iterator[Move]

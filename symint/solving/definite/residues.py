@@ -42,7 +42,7 @@ _Z = symbol("z'")
 
 
 def along_the_line(integral: Integral, context: Context) -> Moves:
-    """Of rational functions times exp(I*w*x). A pole on the line counts half."""
+    """Integrates rational functions times exp(I*w*x). A pole on the line counts half."""
     if integral.ends != (MINUS_INFINITY, INFINITY):
         return
     case, total = context.case, []
@@ -58,12 +58,12 @@ def along_the_line(integral: Integral, context: Context) -> Moves:
 
 
 def _weight(root: Expression, side: int, case: Case) -> int:
-    """Twice the share of its residue that counts, when the path is closed on this side."""
+    """Returns twice the share of a pole's residue that counts, when the path is closed on this side."""
     return side + case.sign(simplify(real_and_imaginary(root, case)[1], case))
 
 
 def around_the_circle(integral: Integral, context: Context) -> Moves:
-    """Over a period, with z = exp(I*x). Each term must be rational, times a function entire in z or in 1/z."""
+    """Integrates over a period, with z = exp(I*x). Each term is rational, times a function entire in z or 1/z."""
     case = context.case
     if not integral.is_finite or distribute(integral.high - integral.low - 2 * PI) is not ZERO:
         return
@@ -104,7 +104,7 @@ def _depth(root: Expression, case: Case) -> int:
 
 
 def around_the_keyhole(integral: Integral, context: Context) -> Moves:
-    """Of x**a*log(x)**k times a rational function, from 0 to infinity."""
+    """Integrates x**a*log(x)**k times a rational function, from 0 to infinity."""
     if integral.ends != (ZERO, INFINITY):
         return
     case, total = context.case, []

@@ -49,7 +49,7 @@ def _angle_unit(integrand: Expression, case: Case) -> Expression | None:
 
 
 def to_standard_limits(integral: Integral, context: Context) -> Moves:
-    """By a line. Sines and cosines get the angle x instead."""
+    """Substitutes a linear function. Sines and cosines get the angle x instead."""
     low, high = integral.ends
     if integral.is_finite and (unit := _angle_unit(integral.integrand, context.case)) and unit is not ONE:
         yield _changed(integral, X / unit, X * unit, context)
@@ -92,7 +92,7 @@ def to_the_centre(integral: Integral, context: Context) -> Moves:
 
 
 def of_an_exponential(integral: Integral, context: Context) -> Moves:
-    """For the one that the sums hold, or else those that are not plain factors. Any other becomes a power of x."""
+    """Substitutes for the exponential that the sums hold. Any other exponential becomes a power of x."""
     integrand = in_exponentials(integral.integrand)
     sums = [node for node in varying_nodes(integrand) if isinstance(node, Sum)]
     unit = _exponential_unit(sums, context.case)
@@ -122,7 +122,7 @@ def of_a_logarithm(integral: Integral, context: Context) -> Moves:
 
 
 def of_a_power(integral: Integral, context: Context) -> Moves:
-    """For the power of x that the sums and the arguments hold."""
+    """Substitutes for the power of x that the sums and the arguments hold."""
     if integral.ends not in _STANDARD[:3]:
         return
     holders = (
@@ -142,7 +142,7 @@ def of_a_power(integral: Integral, context: Context) -> Moves:
 
 
 def of_an_angle(integral: Integral, context: Context) -> Moves:
-    """From an angle to its sine, its tangent or its cosine."""
+    """Changes the variable from an angle to its sine, its tangent or its cosine."""
     if integral.low is not ZERO or not any(family_of(node) is CIRCULAR for node in varying_nodes(integral.integrand)):
         return
     choices = {"pi/4": ["tan"], "pi/2": ["sin", "tan", "cos"], "pi": ["cos"]}

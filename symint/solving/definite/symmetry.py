@@ -62,7 +62,7 @@ def _is_zero_at(function: Expression, sample: Case) -> bool:
 
 
 def _samples(function: Expression, integral: Integral, case: Case) -> Iterator[Case]:
-    """Also one between each two breaks, since a piece may be too narrow or too far out for quadrature to feel it."""
+    """Yields a few places, and one between each two breaks, since quadrature may not feel a narrow or far piece."""
     yield from (integral.sample(case, share) for share in SHARES)
     if any(map(varies, cuts(to_primitives(function)))):
         with suppress(*FAILS):

@@ -70,7 +70,7 @@ def _over_a_binomial(rational: Expression) -> tuple[list[tuple[int, Expression]]
 
 
 def _zeta(order: Expression, start: Expression, order_of_gamma: Expression) -> Expression:
-    """At order + EPSILON, as far as the limit needs it."""
+    """Returns Hurwitz's zeta function at order + EPSILON, as far as the limit needs it."""
     if order is ONE:
         return formula("1/e - polygamma(0, u)", e=EPSILON, u=start)
     if order_of_gamma.label in range(-MAX_TERMS, 1):  # its pole needs a further term
