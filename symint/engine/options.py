@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,10 @@ class Options:
     @property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(frozenset(self.symbols), frozenset(self.functions))
+
+    def with_functions(self, names: Sequence[str]) -> "Options":
+        """Returns these options with further unknown functions. The names are not checked."""
+        return replace(self, functions=tuple(sorted({*self.functions, *names}))) if names else self
 
     @property
     def asks_models(self) -> bool:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -24,6 +24,7 @@ class Question(NamedTuple):
     variable: Variable
     fault: str | None  # of its row
     answer: str = ""  # to be marked
+    functions: tuple[str, ...] = ()  # the unknown functions that its row declares
 
 
 class Defaults(NamedTuple):
@@ -64,7 +65,10 @@ def chunk_size(rows: int) -> int:
 
 
 def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[Chunk]:
-    questions = (Question(entry.integrand, defaults.variable_of(entry), entry.fault, entry.answer) for entry in entries)
+    questions = (
+        Question(entry.integrand, defaults.variable_of(entry), entry.fault, entry.answer, entry.functions)
+        for entry in entries
+    )
     return map(Chunk._make, enumerate(iter(lambda: list(islice(questions, size)), [])))
 
 
@@ -80,7 +84,7 @@ class ChunkSolver:
         if self._ledger.begin(work):
             records = [self._solve_alone(f"{work}-{row}", question) for row, question in enumerate(chunk.questions)]
         else:
-            records = self.solve(chunk.questions)
+            records = list(self._solve_as_declared(chunk.questions))
         self._ledger.end(work)
         lines = "".join(f"{json.dumps(record)}\n" for record in records)
         return Solved(
@@ -90,9 +94,15 @@ class ChunkSolver:
     def _solve_alone(self, work: str, question: Question) -> Mapping[str, Any]:
         if self._ledger.begin(work) >= MAX_DEATHS:
             return self.died(question, f"the process that worked on this row died {MAX_DEATHS} times")
-        (record,) = self.solve([question])
+        (record,) = self._solve_as_declared([question])
         self._ledger.end(work)
         return record
+
+    def _solve_as_declared(self, questions: Sequence[Question]) -> Iterator[Mapping[str, Any]]:
+        """Solves each run of rows that declare the same unknown functions, with those functions in the options."""
+        for functions, run in groupby(questions, lambda question: question.functions):
+            solver = type(self)(self.options.with_functions(functions), self._ensemble, self._ledger)
+            yield from solver.solve(list(run))
 
     def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
         sound = [(each.integrand, each.variable) for each in questions if not each.fault]

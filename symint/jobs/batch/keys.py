@@ -26,9 +26,10 @@ class Item(NamedTuple):
     steps: list[Step]
 
 
-def write_key(path: Path, ending: str, results: Iterable[Mapping[str, Any]], options: Options) -> None:
+def write_key(path: Path, ending: str, results: Iterable[tuple[Mapping[str, Any], Options]]) -> None:
+    """Writes the key. Each result comes with the options under which its row was read."""
     with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
-        file.writelines(f"{line}\n" for line in WRITERS[ending](_item(each, options) for each in results))
+        file.writelines(f"{line}\n" for line in WRITERS[ending](_item(result, options) for result, options in results))
 
 
 def _item(result: Mapping[str, Any], options: Options) -> Item:

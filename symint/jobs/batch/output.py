@@ -77,7 +77,8 @@ class Output:
         with tempfile.TemporaryDirectory(dir=scratch.local) as temporary:
             draft = Path(temporary) / "output"
             if self._ending in keys.WRITERS:
-                keys.write_key(draft, self._ending, results, options)
+                row_options = (options.with_functions(entry.functions) for entry in problems)
+                keys.write_key(draft, self._ending, zip(results, row_options, strict=True))
             else:
                 self._write(draft, problems, results, options.teaches)
             yield draft

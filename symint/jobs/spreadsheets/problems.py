@@ -5,7 +5,7 @@ import pickle
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, starmap
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +15,16 @@ from symint.jobs.spreadsheets.answers import AnswerColumns
 from symint.jobs.spreadsheets.limits import LimitColumns
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
-from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, Table, Wanted, tidy_name, unreadable
+from symint.jobs.spreadsheets.table import (
+    FUNCTIONS_COLUMN,
+    OPENING_ROWS,
+    Row,
+    Table,
+    Wanted,
+    as_text,
+    tidy_name,
+    unreadable,
+)
 
 _PAGE_ROWS = 1_024
 _VARIABLE_NAMES = ("variable", "var", "wrt")
@@ -30,6 +39,12 @@ class Entry(NamedTuple):
     limits: tuple[str, str] | None = None
     answer: str = ""
     student: str = ""
+    line: int = 0  # It is not in the digest, since a title above the table changes it.
+
+    @property
+    def functions(self) -> tuple[str, ...]:
+        """Returns the names of the unknown functions that the row declares."""
+        return tuple(as_text(self.cells.get(FUNCTIONS_COLUMN)).replace(",", " ").split())
 
 
 @dataclass
@@ -72,7 +87,7 @@ class Problems:
     def __iter__(self) -> Iterator[Entry]:
         for offset in self._pages:
             self._spool.seek(offset)
-            yield from starmap(Entry, pickle.load(self._spool))
+            yield from (Entry(*fields)._replace(line=line) for fields, line in pickle.load(self._spool))
 
     def __enter__(self) -> Self:
         return self
@@ -114,7 +129,7 @@ class Problems:
                 page.append((*self._entry(row, integrand, variable, file), *more))
             self._digest.update(ascii(page).encode())
             self._pages.append(self._spool.tell())
-            pickle.dump(page, self._spool)
+            pickle.dump(list(zip(page, (row.line for row in rows), strict=True)), self._spool)
             self.count += len(page)
         guesses = limits.sheet.guesses | sheet.guesses
         self.remarks += [

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from symint.errors import InputError
 
 OPENING_ROWS = 50  # in which the header is looked for; a title and notes may stand above it
+FUNCTIONS_COLUMN = "unknown_functions"  # it declares names for its own row, as the option `functions` does for all
 
 
 class Row(NamedTuple):
