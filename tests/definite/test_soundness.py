@@ -337,3 +337,57 @@ def test_the_limits_get_the_care_that_the_integrand_gets():
 )
 def test_terms_that_cancel_to_thousands_of_digits_are_not_zero(integrand):
     assert solve(integrand, 0, "oo", timeout=2).value != "0"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "assume", "a", "value"),
+    [
+        ("sign(floor(x)^2)", [], 0, 1),
+        ("sign(Abs(floor(x)))", [], 0, 1),
+        ("sign(floor(x) + floor(2*x)^2)", [], 0, 1.5),
+        ("x*sign(a^2)", [], 0, 0),
+        ("x*Heaviside((a - 5)^2)", ["a > 0"], 5, 1),
+        ("a*Heaviside(floor(x)^2)", ["a > 0"], 2, 3),
+    ],
+)
+def test_the_sign_of_something_never_negative_may_be_zero(integrand, assume, a, value):
+    assert claimed(solve(integrand, 0, 2, assume=assume), a=a) == value
+
+
+@pytest.mark.parametrize("claim", ["sign((a - 5)^2)/a", "1/a + Heaviside(-(a - 5)^2)", "sign(a^2 - 10*a + 25)/a"])
+def test_a_claimed_value_is_compared_at_the_zeros_of_its_steps(claim):
+    found = symint.verify("exp(-a*x)", claim, ("x", 0, "oo"), assume=["a > 0"])
+    assert (found.verdict, found.witness) == ("refuted", {"a": 5})
+
+
+@pytest.mark.parametrize(
+    ("integrand", "inner", "outer", "value"),
+    [
+        ("DiracDelta(x*y)", (1, 2), (-1, 1), 0.693147180559945),
+        ("y*DiracDelta(x - y, 1)", (0, 1), (-1, 2), 1),
+        ("DiracDelta(x, 1)", (-1, "y"), ("-1/2", 1), 1),
+        ("x*(acot(floor(y)) + acot(-floor(y)))", (0, 1), (0, 2), 1.5707963267949),
+        ("x", (0, "sign(floor(y))"), (0, 2), 0.5),
+        ("Piecewise((1, Eq(floor(y), 0)), (2, True))*x^y", (0, 1), (0, 2), 1.50407739677627),
+    ],
+)
+def test_an_inner_integral_hides_no_impulse_and_no_flat_sign(integrand, inner, outer, value):
+    result = symint.integrate(integrand, ("x", *inner), ("y", *outer), using=["rules"], timeout=2)
+    assert result.status in ("not_found", "timeout") or float(result) == pytest.approx(value)
+
+
+def test_an_impulse_that_moves_with_an_outer_variable_is_still_sifted():
+    assert symint.integrate("DiracDelta(x*y - 1)", ("x", 0, 2), ("y", 1, 2)).value == "log(2)"
+    assert symint.integrate("x^2*DiracDelta(x - y, 1)", ("x", "-oo", "oo"), ("y", 0, 1)).value == "-1"
+
+
+def test_a_value_that_a_function_has_at_zero_alone_is_a_case():
+    assert claimed(solve("x*(acot(a) + acot(-a))", 0, 1), a=0) == pytest.approx(1.5707963267949)
+
+
+@pytest.mark.parametrize(
+    "switch", ["Piecewise((1, Eq(floor(sin(x)), 0)), (0, True))", "acot(floor(sin(x))) + acot(-floor(sin(x)))"]
+)
+def test_a_divergent_tail_that_a_stretch_of_zeros_switches_on_has_no_digits(switch):
+    result = solve(f"({switch})/x + Abs(sin(x))/(1 + x^2)", 1, "oo", timeout=3)
+    assert result.status in ("diverges", "not_found", "timeout")

@@ -90,8 +90,8 @@ class _Refiner:
                 return add(*whole, number(rounded(bounds.low)))
             return add(*whole, call(name, rest))
         if name == "Heaviside":
-            sign = collect(self._modulus_or_sign("sign", argument))
-            return None if sign.arguments else (1 + sign) / 2
+            sign = self._modulus_or_sign("sign", argument)  # `collect` would take sign(u**2) for 1, even at u = 0
+            return None if sign.symbols or collect(sign).arguments else (1 + collect(sign)) / 2
         if name in ("Max", "Min") and len(node.arguments) == 2:
             side = self._assumptions.sign(argument - node.arguments[1]).value
             return node.arguments[(side > 0) != (name == "Max")] if side else None

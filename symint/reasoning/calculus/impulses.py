@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from symint.core.algebra.shapes import calls
-from symint.core.expression import HALF, INFINITIES, ONE, Call, Expression, add, call, terms_of
+from symint.core.algebra.univariate import coefficients_in
+from symint.core.expression import HALF, INFINITIES, ONE, ZERO, Call, Expression, X, add, call, terms_of
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import IMPULSE_NAMES
@@ -17,6 +18,24 @@ from symint.reasoning.calculus.pieces import has_steps, pieces_of, zeros_of
 from symint.reasoning.calculus.places import in_order
 
 MAX_ORDER = 20  # of a derivative
+
+
+def require_no_outer_impulse(integral: Integral, outer: frozenset[str], case: Case) -> None:
+    """Raises `UndecidedError` if the integral may hold an impulse in a variable of an enclosing integral.
+
+    Sifting would miss it, since it shows at single values of that variable. One arises where an argument is zero for
+    every x, as that of `DiracDelta(x*y)` is, and where the derivative of an impulse meets a limit or another impulse.
+    """
+    ends = integral.low.symbols | integral.high.symbols
+    for impulse in calls(integral.integrand, *IMPULSE_NAMES):
+        slope = collect(derivative(argument := impulse.argument, "x"))
+        if impulse.arguments[1:] not in ((), (ZERO,)):
+            meets_nothing = not slope.symbols & {"x", *outer} and all(end in INFINITIES for end in integral.ends)
+            if outer & (argument.symbols | ends) and not meets_nothing:
+                raise UndecidedError
+        elif outer & slope.symbols:
+            fixed = (each for each in coefficients_in(argument, X) or () if outer.isdisjoint(each.symbols))
+            case.exclude(next((each for each in fixed if each is not ZERO), ZERO))
 
 
 def split_impulses(integral: Integral, case: Case) -> tuple[Expression, Integral]:

@@ -39,6 +39,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import avoids_cut, real_and_imaginary, simplify
 from symint.reasoning.calculus.expansions import Site, far_form, near_form
+from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.series import Expander, Series, TooFewTermsError
 
 Outcome = TypeVar("Outcome")
@@ -212,6 +213,8 @@ class _Asymptotics:
             if self._oscillates(pole) and not self._is_steady(self._dominant(pole).coefficient):
                 raise TooFewTermsError if self.has_remainder(self._dominant(pole).coefficient) else UndecidedError
         if "x" not in node.symbols:
+            if node.label == "sign" and self._oscillates(node) and has_flat_sign(node):
+                raise UndecidedError
             return node if self._oscillates(node) else simplify(node, self._case)
         if isinstance(node, Power) and "x" in node.exponent.symbols:
             logarithm = simplify(call("log", node.base), self._case)

@@ -44,6 +44,7 @@ from symint.core.numerics.effort import NoEstimateError
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate, with_error
 from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.integrals import Integral
 
 MAX_FIRST_PERIOD = 400
@@ -62,6 +63,8 @@ class _Envelope(NamedTuple):
 
 def by_cycles(tail: Integral, case: Case, bits: int, enclose: Callable[[Integral, int], Estimate]) -> Estimate:
     """`enclose` takes a finite integral and the bits that it should have. Raises `NoEstimateError`."""
+    if has_flat_sign(tail.integrand):
+        raise NoEstimateError
     period, envelope, waves = _without_waves(collect(to_primitives(tail.integrand)))
     radius, (power, ball) = _on_a_disc(envelope, waves)
     length = case.approximately(period)

@@ -22,6 +22,7 @@ from symint.core.numerics.ends import End, Interval
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate, total
 from symint.reasoning.calculus.cases import FAILS, PointCase
+from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.quadrature.boxes import Box, Range, plain_boxes
 from symint.verification.quadrature.covers import Cover, Zone
@@ -46,6 +47,8 @@ def enclose_iterated(
         box = _box_of(inner, outer, setting)
         if found := _as_products(box, bits):
             return found
+        if has_flat_sign(box.integrand, *(end for _, *ends in box.ranges for end in ends)):
+            return None
         boxes = list(islice(plain_boxes(box, PointCase({})), MAX_BOXES + 1))
         if len(boxes) <= MAX_BOXES:
             effort = Effort(EVALUATIONS)

@@ -18,7 +18,7 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.problem import Problem
 from symint.verification.values.checker import Checker
 from symint.verification.values.comparison import Comparison, compare, value_with
-from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised
+from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised, with_true_signs
 from symint.verification.values.opaque_constants import realness
 from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import holds, settings_of
@@ -45,7 +45,8 @@ def judge_value(problem: Problem, value: Expression, solver: Solver, principal_v
         return Verification("refuted", warnings=[Notice(code="diverges", message=message)])
     found = Comparison("undecided")
     if own.value is not None and own.check != "recognised":
-        found = compare(value, own.value, Assumptions.of([*problem.assumptions, *own.conditions]))
+        claim = value if value is own.value else with_true_signs(value)
+        found = compare(claim, own.value, Assumptions.of([*problem.assumptions, *own.conditions]))
     if found.verdict == "undecided" and digits:
         return Verification(digits.verdict(value))
     if found.verdict != "refuted" and is_single and not is_number:

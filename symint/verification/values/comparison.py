@@ -15,6 +15,8 @@ from symint.errors import InputError
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.flats import signs_in
 from symint.reasoning.oracle import IsAnalytic, IsZero, Oracle
 from symint.verification.exact import is_undefined
 from symint.verification.values.regions import (
@@ -107,7 +109,7 @@ class _Comparer:
         if is_nonzero(ball := oracle.case.ball(self._difference)):
             return Comparison("refuted", setting)
         if (answer := oracle.ask(IsZero(self._difference))).truth is Truth.TRUE:
-            self._cover(answer.conditions, setting)
+            self._cover([*answer.conditions, *self._off_the_steps(oracle.case)], setting)
             return Comparison("proved")
         if not ball.is_finite():
             return (
@@ -129,6 +131,14 @@ class _Comparer:
             return Comparison("undecided")
         self._cover([*conditions, *further], setting)
         return Comparison("numeric")
+
+    def _off_the_steps(self, case: Case) -> list[Relation]:
+        """Algebra holds only where no step's argument is zero, so each such zero must be an edge."""
+        with case.attempt() as findings:
+            for sign in signs_in(self._first, self._second):
+                argument = simplify(sign.argument, case)
+                (case.sign if case.shows_real(argument) else case.exclude)(argument)
+        return findings.conditions
 
     def _agrees_closely(self, setting: Point) -> bool:
         """A wide ball holds zero whatever the values are."""

@@ -5,14 +5,15 @@ from contextlib import suppress
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls, varies
-from symint.core.expression import MINUS_ONE, ONE, ZERO, Call, Expression, nodes
+from symint.core.expression import MINUS_ONE, ONE, ZERO, Expression
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings
 from symint.reasoning.calculus.constants import simplify
-from symint.reasoning.calculus.impulses import split_impulses
+from symint.reasoning.calculus.flats import signs_in
+from symint.reasoning.calculus.impulses import require_no_outer_impulse, split_impulses
 from symint.reasoning.calculus.integrals import Integral, order
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.periods import onto_one_period
@@ -47,6 +48,7 @@ class Preparation:
             parts = ((MINUS_ONE, self.integral),) if self.side else ()
             self.moves.append((given, Move("exchange the limits" if self.side else "equal limits", parts=parts)))
         if has_impulses and self.side:
+            require_no_outer_impulse(self.integral, question.outer, self._case)
             self.known, self.integral = split_impulses(whole := self.integral, self._case)
             parts = () if self.integral.integrand is ZERO else ((ONE, self.integral),)
             self.moves.append((whole, Move("sifting property", self.known, parts)))
@@ -61,8 +63,8 @@ class Preparation:
 
     def _decide_constant_steps(self) -> None:
         """Algebra takes sign(u)**2 to be 1, so the zero of a step in the parameters must be a case of its own."""
-        for node in nodes(*map(to_primitives, self.integral)):
-            if isinstance(node, Call) and node.label == "sign" and node.symbols and not varies(node):
+        for node in signs_in(*self.integral):
+            if not varies(node):
                 argument = simplify(node.argument, self._case)
                 (self._case.sign if self._case.shows_real(argument) else self._case.exclude)(argument)
 
