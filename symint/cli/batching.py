@@ -1,5 +1,6 @@
 """`symint batch`."""
 
+import codecs
 import sys
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -36,6 +37,24 @@ if TYPE_CHECKING:
 SMALL = 5_000  # rows that one process solves in about the time that Ray takes to start
 
 
+def _text_encoding(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+    try:
+        "x".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is no encoding of text: try cp1251, cp1250 or utf-8") from None
+    return name and codecs.lookup(name).name.removesuffix("-sig")
+
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", callback=_text_encoding, help="Of a text file, such as cp1251. Default: found."
+)
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["month-first", "day-first"]),
+    help="Reads a date such as 2-Jan as the fraction that was typed: 1/2 or 2/1.",
+)
+
+
 @click.command()
 @click.argument("source", metavar="INPUT")
 @click.option(
@@ -45,6 +64,8 @@ SMALL = 5_000  # rows that one process solves in about the time that Ray takes t
 @lower_column_option
 @upper_column_option
 @sheet_option
+@encoding_option
+@date_order_option
 @click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
 @json_flag
 @engine_options
@@ -60,6 +81,8 @@ def batch(
     lower_column: str | None,
     upper_column: str | None,
     sheet: str | None,
+    encoding: str | None,
+    date_order: str | None,
     overwrite: bool,
     as_json: bool,
     variable: str | None,
@@ -82,7 +105,8 @@ def batch(
     from symint.models.folders import portable_place
     from symint.verification.problem import check_variable
 
-    limits, wanted = take_limits(settings), Wanted(column, sheet, limits=limit_columns(lower_column, upper_column))
+    limits, ends = take_limits(settings), limit_columns(lower_column, upper_column)
+    wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order)
     options, target = Options.checked(**settings), Output(output)
     options = replace(options, models=options.models and portable_place(options.models))
     ensemble_for(options)  # a wrong name is an error before anything is read

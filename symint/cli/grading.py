@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from symint.cli.batching import resumable
+from symint.cli.batching import date_order_option, encoding_option, resumable
 from symint.cli.integrating import claim_options, take_limits
 from symint.cli.progress import progress
 from symint.cli.support import (
@@ -18,61 +18,104 @@ from symint.cli.support import (
     upper_column_option,
 )
 from symint.engine.options import Options
+from symint.errors import InputError
 
 
 @click.command()
 @click.argument("source", metavar="INPUT")
 @click.option("--output", "-o", required=True, metavar="OUTPUT", help="A .csv, .xlsx, .jsonl or .parquet, or a folder.")
+@click.option("--gradebook", metavar="FILE", help="Also write a .csv, .xlsx or .jsonl with a row for each student.")
+@click.option("--key", metavar="FILE", help="A table of the questions' labels and their integrals.")
+@click.option("--key-sheet", metavar="NAME", help="Of a key in a workbook that has several.")
+@click.option(
+    "--attempts",
+    type=click.Choice(["best", "first", "last"]),
+    default="best",
+    help="Which of a student's rows counts, where each row answers every question. Default: best.",
+)
 @column_option
 @click.option("--answer-column", metavar="NAME", help="The answers' column. Default: found by its name.")
-@click.option("--student-column", metavar="NAME", help="Whose each answer is. Default: found by its name.")
+@click.option(
+    "--student-column", multiple=True, metavar="NAME", help="Whose each answer is. Repeatable. Default: found by name."
+)
 @lower_column_option
 @upper_column_option
 @sheet_option
+@encoding_option
+@date_order_option
 @click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
 @json_flag
 @claim_options
 def grade(
     source: str,
     output: str,
+    gradebook: str | None,
+    key: str | None,
+    key_sheet: str | None,
+    attempts: str,
     column: str | None,
     answer_column: str | None,
-    student_column: str | None,
+    student_column: tuple[str, ...],
     lower_column: str | None,
     upper_column: str | None,
     sheet: str | None,
+    encoding: str | None,
+    date_order: str | None,
     overwrite: bool,
     as_json: bool,
     variable: str | None,
     **settings: Any,
 ) -> None:
-    """Mark the answer in every row of INPUT, with a hint, and add up each student's marks."""
+    """Mark every answer in INPUT, with a hint, and add up each student's marks.
+
+    INPUT has a row for each answer, or a row for each student as Forms and Moodle export it.
+    """
     from symint.jobs.batch.chunks import Defaults
+    from symint.jobs.batch.destination import overlaps
+    from symint.jobs.batch.gradebook import Gradebook
     from symint.jobs.batch.grading import FIELDS, GradingJob
     from symint.jobs.batch.journal import Journal
     from symint.jobs.batch.output import Output
+    from symint.jobs.classwork.key import Key
+    from symint.jobs.classwork.layout import Marking
+    from symint.jobs.classwork.sheet import ClassSheet
     from symint.jobs.spreadsheets.locations import Location
-    from symint.jobs.spreadsheets.problems import Problems
     from symint.jobs.spreadsheets.table import Wanted
     from symint.verification.problem import check_variable
 
     check_variable(variable, limits := take_limits(settings))
     options = Options.checked(using=["rules"], models=None, model=None, beam=None, strategy="first", **settings)
-    wanted = Wanted(
-        column, sheet, limits=limit_columns(lower_column, upper_column), marking=(answer_column, student_column)
-    )
-    target = Output(output, FIELDS)
-    target.check_apart_from(Location.of("/dev/stdin" if source == "-" else source))
-    with Problems(source, wanted) as problems, resumable(), (journal := Journal(target.location)).locked():
+    ends = limit_columns(lower_column, upper_column)
+    wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order)
+    if key_sheet and not key:
+        raise InputError("bad_option", "--key-sheet needs --key, which may name the same workbook as INPUT")
+    target, book = Output(output, FIELDS), Gradebook(gradebook) if gradebook else None
+    for each in filter(None, (source, key)):
+        target.check_apart_from(given := Location.of("/dev/stdin" if each == "-" else each))
+        if book and (overlaps(book.location, given) or overlaps(book.location, target.location)):
+            raise InputError(
+                "bad_option",
+                f"the gradebook {book.location} would replace or join another file of this job: name another",
+            )
+    key_wanted = Wanted(sheet=key_sheet, encoding=encoding, date_order=date_order)
+    questions = Key(key, key_wanted, options.vocabulary) if key else None
+    marking = Marking(answer_column, student_column, questions, options.vocabulary, limits is not None)
+    with ClassSheet(source, wanted, marking) as problems, resumable(), (journal := Journal(target.location)).locked():
         target.check_fits(problems)
         for remark in problems.remarks:
             note(f"note: {remark}")
-        job = GradingJob(problems, Defaults(variable, limits), options, target, journal, overwrite)
+        if problems.has_attempts:
+            note(f"note: some students have several rows, and the {attempts} counts: --attempts chooses another")
+        job = GradingJob(problems, Defaults(variable, limits), options, target, journal, overwrite, attempts)
+        if book:
+            job.check_gradebook(book)
         if job.progress_so_far:
             note(job.progress_so_far)
         if not job.is_finished:
             with progress("rows") as show:
                 job.run(job.in_process, show)
+        if book:
+            job.write_gradebook(book)
     if as_json:
         print_json({"rows": problems.count, "verdicts": job.statuses, "students": job.totals})
         return

@@ -25,6 +25,8 @@ class Question(NamedTuple):
     fault: str | None  # of its row
     answer: str = ""  # to be marked
     functions: tuple[str, ...] = ()  # the unknown functions that its row declares
+    assume: tuple[str, ...] = ()  # for marking this row alone
+    answer_fault: str | None = None
 
 
 class Defaults(NamedTuple):
@@ -66,7 +68,15 @@ def chunk_size(rows: int) -> int:
 
 def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[Chunk]:
     questions = (
-        Question(entry.integrand, defaults.variable_of(entry), entry.fault, entry.answer, entry.functions)
+        Question(
+            entry.integrand,
+            defaults.variable_of(entry),
+            entry.fault,
+            entry.answer,
+            entry.functions,
+            entry.assume,
+            entry.answer_fault,
+        )
         for entry in entries
     )
     return map(Chunk._make, enumerate(iter(lambda: list(islice(questions, size)), [])))

@@ -17,6 +17,13 @@ def _nanoseconds(file: Location) -> int:
     return int(file.local.stat().st_mtime_ns if file.local else file.filesystem.get_file_info(file.path).mtime_ns)
 
 
+def overlaps(first: Location, second: Location) -> bool:
+    """Whether two places are the same file, or one is inside the other."""
+    paths = [path for path in (first.local, second.local) if path and path.exists()]
+    outer, inner = sorted(f"{str(each).rstrip('/')}/" for each in (first, second))
+    return inner.startswith(outer) or (len(paths) == 2 and paths[0].samefile(paths[1]))
+
+
 def unused_beside(place: Location) -> Location:
     """`out.1.csv` for `out.csv`."""
     name, taken, number = Path(place.name), place.parent.names(), 1

@@ -1,14 +1,20 @@
 """A batch job that marks each row's answer, and adds up each student's marks."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-from unicodedata import normalize
 
-from symint.jobs.batch.chunks import ChunkSolver, Question
+from symint.engine.options import Options
+from symint.errors import InputError
+from symint.jobs.batch.chunks import ChunkSolver, Defaults, Question
+from symint.jobs.batch.destination import stamps
+from symint.jobs.batch.gradebook import Gradebook, marks_by_student, right_answers
 from symint.jobs.batch.job import Job
+from symint.jobs.batch.journal import Journal
+from symint.jobs.batch.output import Output
+from symint.jobs.classwork.sheet import ClassSheet
+from symint.jobs.classwork.students import folded
 from symint.jobs.marking import Mark, mark
-from symint.jobs.spreadsheets.problems import Entry
 from symint.verification.verdict import ACCEPTED
 
 FIELDS = ("verdict", "hint", "mark", "total")
@@ -16,14 +22,16 @@ FIELDS = ("verdict", "hint", "mark", "total")
 
 class _Marker(ChunkSolver):
     def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
-        return [
-            _record(
-                Mark("invalid", each.fault)
-                if each.fault
-                else mark(each.integrand, each.answer, each.variable, self.options)
-            )
-            for each in questions
-        ]
+        marks = {question: self._mark(question) for question in dict.fromkeys(questions)}  # Classmates agree often.
+        return [_record(marks[question]) for question in questions]
+
+    def _mark(self, question: Question) -> Mark:
+        if question.fault:
+            return Mark("invalid", question.fault)
+        if question.answer_fault:
+            return Mark("unreadable", f"the answer is unreadable: {question.answer_fault}")
+        options = replace(self.options, assume=(*self.options.assume, *question.assume))
+        return mark(question.integrand, question.answer, question.variable, options)
 
     def died(self, question: Question, message: str) -> Mapping[str, Any]:
         return _record(Mark("undecided", message))
@@ -35,7 +43,25 @@ def _record(given: Mark) -> dict[str, Any]:
 
 
 class GradingJob(Job):
+    """`attempts` says which of a student's attempts counts: the `best`, the `first` or the `last`."""
+
     solver = _Marker
+
+    def __init__(
+        self,
+        sheet: ClassSheet,
+        defaults: Defaults,
+        options: Options,
+        output: Output,
+        journal: Journal,
+        overwrite: bool,
+        attempts: str,
+    ) -> None:
+        self._sheet, self._attempts, self._overwrite = sheet, attempts, overwrite
+        super().__init__(sheet, defaults, options, output, journal, overwrite)
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | ({"attempts": self._attempts} if self._sheet.has_attempts else {})
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
@@ -43,16 +69,24 @@ class GradingJob(Job):
         return dict(self._record["totals"])
 
     def results(self) -> Iterator[Mapping[str, Any]]:
-        totals: dict[str, Counter[str]] = self._record.setdefault("totals", {})
-        names: dict[str, str] = {}
-
-        def total_of(entry: Entry) -> Counter[str]:
-            """A name counts as it was first written, whatever its case and spacing."""
-            name = names.setdefault(" ".join(normalize("NFKC", entry.student).casefold().split()), entry.student)
-            return totals.setdefault(name, Counter())
-
-        totals.clear()
+        verdicts = self._record["verdicts"] = [result["verdict"] for result in super().results()]
+        students = marks_by_student(self._sheet, verdicts, self._attempts)
+        self._record["totals"] = {
+            name: {"right": right_answers(each), "rows": len(each)} for name, each in students.items()
+        }
+        totals = {folded(name): total["right"] for name, total in self.totals.items()}
         for entry, result in zip(self.problems, super().results(), strict=True):
-            total_of(entry).update(right=result["mark"], rows=1)
-        for entry, result in zip(self.problems, super().results(), strict=True):
-            yield {**result, "total": total_of(entry)["right"]}
+            yield {**result, "total": totals[folded(entry.student)]}
+
+    def check_gradebook(self, gradebook: Gradebook) -> None:
+        """Stops unless the gradebook can be written without replacing a file that someone else wrote or edited."""
+        if self.is_finished and "verdicts" not in self._record:
+            raise InputError("job_changed", "this job kept no marks for a gradebook: pass --overwrite to mark again")
+        if not self._overwrite and stamps(gradebook.location) not in ([], self._record.get("gradebook")):
+            raise InputError("output_exists", f"{gradebook.location} exists: pass --overwrite to replace it")
+
+    def write_gradebook(self, gradebook: Gradebook) -> None:
+        self.check_gradebook(gradebook)
+        gradebook.write(marks_by_student(self._sheet, self._record["verdicts"], self._attempts))
+        self._record["gradebook"] = stamps(gradebook.location)
+        self._journal.write(self._record)

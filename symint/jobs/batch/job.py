@@ -36,12 +36,9 @@ class Job:
         self._output, self._journal = output, journal
         self.name = output.location.name
         self.ensemble = ensemble_for(options)
-        # The models' identity stands for their place, which may differ from run to run.
-        settings = asdict(options) | {"variable": defaults.variable, "models": self.ensemble and self.ensemble.identity}
-        settings |= zip(("from", "to"), defaults.limits or (None, None), strict=True)
         self._record: dict[str, Any] = {
             "input": problems.digest,
-            "options": _as_stored(settings),
+            "options": _as_stored(self._settings()),
             "chunk_size": chunk_size(problems.count),
         }
         if earlier := None if overwrite else self._earlier_run():
@@ -52,6 +49,12 @@ class Job:
         self._replaces = stamps(output.location)
         self._done = journal.finished(problems.count, self._record["chunk_size"])
         self.statuses: Counter[str] = sum(self._done.values(), Counter(self._record.get("statuses", {})))
+
+    def _settings(self) -> dict[str, Any]:
+        """Returns what may not change on resuming. The models' identity stands for their place, which may."""
+        settings = asdict(self.options) | {"variable": self._defaults.variable}
+        settings["models"] = self.ensemble and self.ensemble.identity
+        return settings | dict(zip(("from", "to"), self._defaults.limits or (None, None), strict=True))
 
     @property
     def is_finished(self) -> bool:

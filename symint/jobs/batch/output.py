@@ -13,6 +13,7 @@ from typing import Any
 from symint.engine.options import Options
 from symint.errors import InputError
 from symint.jobs.batch import keys
+from symint.jobs.batch.destination import overlaps
 from symint.jobs.batch.journal import FORMAT_VERSION
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.problems import Problems
@@ -49,9 +50,7 @@ class Output:
             raise InputError("output_exists", f"{blocked} is a file, so {self.location} cannot be inside it")
 
     def check_apart_from(self, source: Location) -> None:
-        paths = [path for path in (source.local, self.location.local) if path and path.exists()]
-        outer, inner = sorted(f"{str(each).rstrip('/')}/" for each in (source, self.location))
-        if inner.startswith(outer) or (len(paths) == 2 and paths[0].samefile(paths[1])):
+        if overlaps(source, self.location):
             raise InputError("bad_option", f"the output {self.location} would replace or join the input: name another")
         if others := [name for name in self.location.names() if not _SHARD.fullmatch(name) and name != ".DS_Store"]:
             raise InputError(

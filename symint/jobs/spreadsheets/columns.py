@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, time
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,6 +10,7 @@ from symint.core.syntax.parser import parse_integral
 from symint.errors import InputError, Notice
 from symint.jobs.spreadsheets.table import (
     OPENING_ROWS,
+    Converted,
     Row,
     Table,
     Wanted,
@@ -29,6 +29,9 @@ _NAMES = (
     ("problem", "exercise", "question", "input", "f"),
 )
 
+_VARIABLE_NAMES = ("variable", "var", "wrt")
+QUESTION_RANK = 2  # a column with a name of that group may number the questions, or hold them in words
+
 Line: TypeAlias = tuple[int, Sequence[Any]]  # its number, and its cells
 
 
@@ -41,6 +44,8 @@ class Header(NamedTuple):
 
 
 def choose_column(table: str, headings: Sequence[str], wanted: Wanted) -> int:
+    if wanted.chooses_columns:
+        return 0
     ranks = [_rank(heading, wanted) for heading in headings]
     listed = ", ".join(repr(heading) for heading in headings[:20] if heading)
     if (best := min((rank for rank in ranks if rank is not None), default=None)) is not None:
@@ -64,7 +69,23 @@ def _rank(heading: Any, wanted: Wanted) -> int | None:
         return (0 if heading == wanted.column else 1) if name == tidy_name(wanted.column) else None
     if wanted.column is not None:
         return None
-    return next((rank for rank, group in enumerate(_NAMES) if name.removesuffix("s") in group), None)
+    return rank_of_name(name)
+
+
+def rank_of_name(heading: str) -> int | None:
+    """Returns how sure it is that this heading names the integrands, with 0 for the surest, or None if it does not."""
+    return next((rank for rank, group in enumerate(_NAMES) if tidy_name(heading).removesuffix("s") in group), None)
+
+
+def variable_column(table: Table) -> str:
+    """A JSON record far down may be the first to have one, so there is always a name to look for."""
+    for name in _VARIABLE_NAMES:
+        found = [key for key, heading in table.headings.items() if tidy_name(heading) == name]
+        if len({table.headings[key] for key in found}) < len(found):
+            raise unreadable(f"{table.name} has {len(found)} columns named {name!r}: keep one")
+        if found:
+            return found[0]
+    return _VARIABLE_NAMES[0]
 
 
 def find_header(opening: Sequence[Line], wanted: Wanted) -> Header | None:
@@ -72,19 +93,25 @@ def find_header(opening: Sequence[Line], wanted: Wanted) -> Header | None:
     by_name = wanted._replace(column=None) if wanted.column and wanted.column.isdecimal() else wanted
     found = []
     for index, (_, cells) in enumerate(opening):
-        if ranks := [rank for cell in cells if (rank := _rank(cell, by_name)) is not None]:
+        if wanted.count_headings and wanted.chooses_columns:
+            ranks = [-count] if (count := wanted.count_headings(cells)) else []
+        else:
+            ranks = [rank for cell in cells if (rank := _rank(cell, by_name)) is not None]
+        if ranks:
             found.append(Header(min(ranks), -_width(cells), index))
         elif any(map(is_formula, cells)):
             break
     # A lone word above a wider row is a title, such as "Integrands".
     wide = [header for header in found if header.narrowness < -1]
+    if wanted.chooses_columns:
+        return min(wide or found, default=None)
     return min(wide or found, key=lambda header: (*header[:2], -header.row), default=None)
 
 
 def is_formula(cell: Any) -> bool:
     """Whether it is plainly mathematics, and not a word, a label, a number or a date."""
     text, doubts = as_text(cell).strip().lstrip("'="), list[Notice]()
-    if not isinstance(cell, str) or re.fullmatch(r"[\d\s./:-]*|\(?\d+ ?[a-w]\)?|[A-Z]\W?[\d.]+", text):
+    if not isinstance(cell, str | Converted) or re.fullmatch(r"[\d\s./:-]*|\(?\d+ ?[a-w]\)?|[A-Z]\W?[\d.]+", text):
         return False
     try:
         expression, _ = parse_integral(text[:500], (), doubts)
@@ -115,11 +142,11 @@ def from_grid(name: str, lines: Iterable[Line], wanted: Wanted, *, delimiter: st
         column = _guess_column(name, body, len(headings), wanted)
         headings[column] = "integrand"
     names = unique_names(headings)
-    if not header and (start or len(headings) > 1):
+    if not header and (not wanted.chooses_columns if start else len(headings) > 1):
         remarks.append(f"{name}: the integrands are taken from column {column + 1} ({headings[column]!r})")
     used = [bool(heading) or any(_has(cells, index) for _, cells in body) for index, heading in enumerate(headings)]
     shown = {key: heading if start else key for key, heading, use in zip(names, headings, used, strict=True) if use}
-    rows = _rows(chain(body, filled), names, shown, names[column], headings if start else None, delimiter)
+    rows = _rows(chain(body, filled), names, shown, headings if start else None, delimiter)
     return Table(name, shown, names[column], rows, remarks=remarks, delimiter=delimiter)
 
 
@@ -162,22 +189,21 @@ def _rows(
     lines: Iterable[Line],
     names: Sequence[str],
     shown: dict[str, str],
-    integrand: str,
     header: Sequence[str] | None,
     delimiter: str | None,
 ) -> Iterator[Row]:
     for number, values in lines:
         if values == header:  # files were joined end to end
             continue
-        cells, fault = {}, None
+        cells, typed, fault = {}, {}, None
         for index, value in enumerate(values):
             if (name := names[index] if index < len(names) else unnamed(index)) in shown or not is_blank(value):
                 cells[name] = value
+                if isinstance(value, Converted):
+                    cells[name], typed[name] = value.value, value.typed
         if delimiter and len(values) > len(names) and _width(values) > len(names):
             fault = f"more cells than the header has; put quotes round one that holds {delimiter!r}"
-        elif isinstance(cells.get(integrand), date | time):
-            fault = "the spreadsheet has turned this integrand into a date: format the column as text"
-        yield Row(number, cells, fault)
+        yield Row(number, cells, fault, typed)
 
 
 def _bare(lines: Iterable[Line], wanted: Wanted) -> Iterator[Row]:

@@ -1,28 +1,36 @@
 """The two columns of a table that hold each row's limits of integration."""
 
-from datetime import date, time
-
-from symint.core.syntax.worksheets import Worksheet, fault_of_limits
+from symint.core.syntax.worksheets import fault_of_limits
+from symint.jobs.spreadsheets.cells import CellReader
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, find_column, tidy_name
 
-USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"))
+USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"), ("lower bound", "upper bound"))
+
+
+def usual_limit_columns(table: Table) -> tuple[str, str] | None:
+    headings = set(map(tidy_name, table.headings.values()))
+    return next((pair for pair in USUAL_NAMES if headings.issuperset(pair)), None)
 
 
 class LimitColumns:
     def __init__(self, table: Table, wanted: Wanted) -> None:
-        self.sheet = Worksheet((), has_decimal_commas=table.delimiter == ";")
-        headings = set(map(tidy_name, table.headings.values()))
-        usual = next((pair for pair in USUAL_NAMES if headings.issuperset(pair)), ())
-        chosen = wanted.limits or (usual if wanted.finds_limits and "value" in headings else ())
-        self._names = [find_column(table, name) for name in chosen]
-        self.remarks: list[str] = []
+        self._cells, usual = CellReader(table, wanted), usual_limit_columns(table)
+        has_values = "value" in map(tidy_name, table.headings.values())
+        chosen = wanted.limits or (usual if wanted.finds_limits and has_values else None)
+        self.names = [find_column(table, name) for name in chosen or ()]
+        self._unused: list[str] = []
         if usual and not chosen:
             flags = "--lower-column {!r} --upper-column {!r}".format(*usual)
-            self.remarks.append(f"{table.name} seems to have limits, which were not used: for them, pass {flags}")
+            self._unused.append(f"{table.name} seems to have limits, which were not used: for them, pass {flags}")
 
-    def read(self, row: Row) -> tuple[Row] | tuple[Row, tuple[str, ...]]:
-        """The row, with any fault that its limits have, and then those limits. Two blank cells mean no limits."""
-        ends = tuple(self.sheet.as_meant(row.text(name), row.line) for name in self._names)
-        if any(isinstance(row.cells.get(name), date | time) for name in self._names):
-            return (row._replace(fault="the spreadsheet has turned a limit into a date: format the column as text"),)
-        return (row._replace(fault=row.fault or fault_of_limits(*ends)), ends) if any(ends) else (row,)
+    @property
+    def remarks(self) -> list[str]:
+        return [*self._unused, *self._cells.remarks]
+
+    def read(self, row: Row) -> tuple[tuple[str, str] | None, str | None]:
+        """Returns the row's limits, and any fault that they have. Two blank cells mean no limits."""
+        if not self.names:
+            return None, None
+        low, low_fault = self._cells.read(row, self.names[0], "lower limit")
+        high, high_fault = self._cells.read(row, self.names[1], "upper limit")
+        return ((low, high), low_fault or high_fault or fault_of_limits(low, high)) if low or high else (None, None)

@@ -3,15 +3,16 @@
 import hashlib
 import pickle
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from symint.core.syntax.worksheets import Worksheet
 from symint.errors import InputError
-from symint.jobs.spreadsheets.answers import AnswerColumns
+from symint.jobs.spreadsheets.cells import CellReader
+from symint.jobs.spreadsheets.columns import QUESTION_RANK, rank_of_name, variable_column
+from symint.jobs.spreadsheets.labels import are_labels
 from symint.jobs.spreadsheets.limits import LimitColumns
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
@@ -27,7 +28,7 @@ from symint.jobs.spreadsheets.table import (
 )
 
 _PAGE_ROWS = 1_024
-_VARIABLE_NAMES = ("variable", "var", "wrt")
+_ANSWER_NAMES = ("answer", "answers", "student answer", "student's answer", "response", "attempt", "candidate")
 
 
 class Entry(NamedTuple):
@@ -39,6 +40,8 @@ class Entry(NamedTuple):
     limits: tuple[str, str] | None = None
     answer: str = ""
     student: str = ""
+    assume: tuple[str, ...] = ()  # what its question says of the parameters
+    answer_fault: str | None = None
     line: int = 0  # It is not in the digest, since a title above the table changes it.
 
     @property
@@ -73,6 +76,7 @@ class Problems:
             else:
                 with open_table(where, wanted) as table:
                     self._take(table, wanted, None)
+            self._finish_reading()
             if not self.count:
                 raise InputError("empty", f"{folder or 'standard input'} holds no integrands")
         except BaseException:
@@ -110,48 +114,43 @@ class Problems:
 
     def _take(self, table: Table, wanted: Wanted, file: str | None) -> None:
         self.remarks += table.remarks
+        self._declare(table, table.headings)
+        variable, opening = variable_column(table), list(islice(table.rows, OPENING_ROWS))
+        texts = [row.text(table.integrand) for row in opening]
+        if wanted.column is None and rank_of_name(table.integrand) == QUESTION_RANK and are_labels(texts):
+            message = f"{table.name}: the column {table.integrand!r} seems to number the questions"
+            raise unreadable(f"{message}: name the column of the integrands with --column")
+        integrands, limits = CellReader(table, wanted, texts), LimitColumns(table, wanted)
+
+        def fields(row: Row) -> tuple[Any, ...]:
+            integrand, fault = integrands.read(row, table.integrand, "integrand")
+            ends, fault_of_ends = limits.read(row)
+            fault = row.fault or fault or fault_of_ends
+            return integrand, row.text(variable) or None, fault, row.cells, file, *([ends] if ends else [])
+
+        self._store((fields(row), row.line) for row in chain(opening, table.rows))
+        self.remarks += [*limits.remarks, *integrands.remarks]
         for name, heading in table.headings.items():
-            self.columns.setdefault(name, Column(heading)).declared.add(table.types.get(name))
-        variable, opening = _variable_column(table), list(islice(table.rows, OPENING_ROWS))
-        # Spreadsheets part cells with semicolons where the comma is the decimal mark.
-        sheet = Worksheet([row.text(table.integrand) for row in opening], has_decimal_commas=table.delimiter == ";")
-        remaining, limits, answers = (
-            chain(opening, table.rows),
-            LimitColumns(table, wanted),
-            AnswerColumns(table, wanted),
-        )
-        while rows := list(islice(remaining, _PAGE_ROWS)):
-            page = []
-            for row, *ends in map(limits.read, rows):
-                integrand, more = sheet.as_meant(row.text(table.integrand), row.line), list[Any](ends)
-                if marked := answers.read(row):
-                    row, more = marked[0], [*(more or [None]), *marked[1:]]
-                page.append((*self._entry(row, integrand, variable, file), *more))
-            self._digest.update(ascii(page).encode())
+            if name != table.integrand and tidy_name(heading).replace("_", " ") in _ANSWER_NAMES:
+                self.remarks.append(
+                    f"the column {heading!r} of {table.name} was not checked: for that, run symint grade"
+                )
+
+    def _finish_reading(self) -> None:
+        """A subclass that must see every table before it stores any row stores them here."""
+
+    def _declare(self, table: Table, names: Iterable[str]) -> None:
+        for name in names:
+            self.columns.setdefault(name, Column(table.headings.get(name, name))).declared.add(table.types.get(name))
+
+    def _store(self, entries: Iterator[tuple[tuple[Any, ...], int]]) -> None:
+        """Takes the leading fields of each `Entry`, and its line. The digest covers those fields alone."""
+        while page := list(islice(entries, _PAGE_ROWS)):
+            for name, value in (cell for fields, _ in page for cell in Entry(*fields).cells.items()):
+                column = self.columns.get(name) or self.columns.setdefault(name, Column(name))
+                if value is not None:
+                    column.kinds.add(str if isinstance(value, int) and abs(value) > 2**53 else type(value))
+            self._digest.update(ascii([fields for fields, _ in page]).encode())
             self._pages.append(self._spool.tell())
-            pickle.dump(list(zip(page, (row.line for row in rows), strict=True)), self._spool)
+            pickle.dump(page, self._spool)
             self.count += len(page)
-        guesses = limits.sheet.guesses | sheet.guesses
-        self.remarks += [
-            *limits.remarks,
-            *answers.remarks,
-            *(f"{table.name}, from line {line}: {each}" for each, line in guesses.items()),
-        ]
-
-    def _entry(self, row: Row, integrand: str, variable: str, file: str | None) -> tuple[Any, ...]:
-        for name, value in row.cells.items():
-            column = self.columns.get(name) or self.columns.setdefault(name, Column(name))
-            if value is not None:
-                column.kinds.add(str if isinstance(value, int) and abs(value) > 2**53 else type(value))
-        return integrand, row.text(variable) or None, row.fault, row.cells, file
-
-
-def _variable_column(table: Table) -> str:
-    """A JSON record far down may be the first to have one, so there is always a name to look for."""
-    for name in _VARIABLE_NAMES:
-        found = [key for key, heading in table.headings.items() if tidy_name(heading) == name]
-        if len({table.headings[key] for key in found}) < len(found):
-            raise unreadable(f"{table.name} has {len(found)} columns named {name!r}: keep one")
-        if found:
-            return found[0]
-    return _VARIABLE_NAMES[0]

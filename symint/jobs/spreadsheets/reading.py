@@ -92,7 +92,7 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         return read_workbook(name, file, wanted)
     if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise unreadable(f"{name} is an old or locked workbook, or a document: save it as xlsx or CSV")
-    text = decode(name, file)
+    text = decode(name, file, wanted.encoding)
     opening = text.read(4096).lstrip()
     text.seek(0)
     # An integrand may start with a bracket, but not with a bracket and a quotation mark.

@@ -1,8 +1,9 @@
 """A user's table, whatever its format."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from symint.errors import InputError
@@ -11,10 +12,22 @@ OPENING_ROWS = 50  # in which the header is looked for; a title and notes may st
 FUNCTIONS_COLUMN = "unknown_functions"  # it declares names for its own row, as the option `functions` does for all
 
 
+@dataclass(frozen=True)
+class Converted:
+    """A workbook's cell whose value is not what was typed: a formula, or a fraction that became a number or a date."""
+
+    value: Any
+    typed: Callable[[], str]  # raises an InputError if that cannot be told
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
 class Row(NamedTuple):
     line: int
     cells: dict[str, Any]  # as they were, by their columns' unique names
     fault: str | None = None  # why its cells cannot be trusted
+    typed: Mapping[str, Callable[[], str]] = MappingProxyType({})  # for the cells that were `Converted`
 
     def text(self, column: str | None) -> str:
         """A cell, trimmed, by its column's name in any letter case. Empty if there is none."""
@@ -48,9 +61,15 @@ class Wanted(NamedTuple):
     bare: Sequence[str] = ()  # the columns of a table without a header, where they are not to be guessed
     limits: tuple[str, str] | None = None  # the columns of the lower and the upper limits
     finds_limits: bool = False  # whether to take them from columns with the usual names, if there is a `value` too
-    marking: tuple[str | None, str | None] | None = (
-        None  # the columns of the answers and the students, if they are named
-    )
+    encoding: str | None = None  # of a text file
+    date_order: str | None = None  # of the spreadsheet that turned fractions into dates
+    # Counts the headings that the caller knows in a row. Unless `column` is given, the row with the most is the
+    # header, and the caller chooses the columns itself, so that `Table.integrand` means nothing.
+    count_headings: Callable[[Sequence[Any]], int] | None = None
+
+    @property
+    def chooses_columns(self) -> bool:
+        return self.count_headings is not None and self.column is None
 
 
 def unreadable(message: str) -> InputError:

@@ -15,6 +15,9 @@ from symint.jobs.spreadsheets.columns import Line, find_header, from_grid
 from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, Table, Wanted, unreadable
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# No Western language has such words, and Cyrillic, Greek or Hebrew that is read as Windows-1252 has no others.
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4,}|\b[À-ÖØ-öø-ÿ]{3}\b")
+_NAME_THE_ENCODING = "save it in UTF-8, or name its encoding, as in --encoding cp1251"
 _DELIMITERS = ",;\t|"
 _OPENING_LINES = 20 * OPENING_ROWS  # some are empty
 _GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
@@ -22,11 +25,15 @@ _GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
 csv.field_size_limit(2**31 - 1)  # a huge cell is its own row's problem
 
 
-def decode(name: str, file: BinaryIO) -> TextIO:
+def decode(name: str, file: BinaryIO, encoding: str | None = None) -> TextIO:
     # No sample is judged as prose: formulas look garbled to charset-normalizer, which then misreads clean UTF-8.
-    match = charset_normalizer.from_fp(file, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
+    allowed = [encoding] if encoding else _ENCODINGS
+    match = charset_normalizer.from_fp(file, steps=1, chunk_size=0, cp_isolation=allowed).best()
     if match is None or "\0" in str(match):
-        raise unreadable(f"{name} is neither text in an encoding that symint reads, xlsx nor Parquet: save it in UTF-8")
+        known = encoding or "an encoding that symint knows"
+        raise unreadable(f"{name} is neither text in {known}, xlsx nor Parquet: {_NAME_THE_ENCODING}")
+    if match.encoding == "cp1252" and not encoding and (word := _GARBLED.search(str(match))):
+        raise unreadable(f"{name} is not in UTF-8, and Windows-1252 gives {word[0][:20]!r}: {_NAME_THE_ENCODING}")
     file.seek(0)
     return io.TextIOWrapper(file, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, newline="")
 
@@ -40,7 +47,8 @@ def read_text(name: str, text: Iterator[str], wanted: Wanted, *, has_cells: bool
     lines = chain(opening, text)
     headers = {each: header for each in delimiters if (header := find_header(_trial(sample, each), wanted))}
     if headers:
-        delimiter = min(headers, key=lambda each: (headers[each].narrowness, headers[each]))
+        widths = {each: 0 if wanted.chooses_columns else header.narrowness for each, header in headers.items()}
+        delimiter = min(headers, key=lambda each: (widths[each], headers[each]))
         heading = sample[min(headers[delimiter].row, len(sample) - 1)]
         if delimiter in heading:
             return from_grid(

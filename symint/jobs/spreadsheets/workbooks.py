@@ -3,28 +3,25 @@
 import math
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.rich_text import CellRichText
 from openpyxl.styles import Font
-from openpyxl.worksheet._reader import WorkSheetParser
 
 from symint.errors import InputError
-from symint.jobs.spreadsheets.columns import Line, find_header, from_grid
-from symint.jobs.spreadsheets.table import OPENING_ROWS, Table, Wanted, as_text, is_blank, unreadable
+from symint.jobs.spreadsheets.columns import find_header, from_grid
+from symint.jobs.spreadsheets.sheets import Sheets
+from symint.jobs.spreadsheets.table import OPENING_ROWS, Table, Wanted, as_text, unreadable
 
 MAX_CELL = 32_767  # UTF-16 code units
 _CUT = " [cut: xlsx holds no more in a cell]"
 # ECMA-376 writes these as _xHHHH_: what XML cannot hold, and the start of text that looks like such a code.
 _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_", re.IGNORECASE)
-_SCRIPTS = {"superscript": "^({})", "subscript": "_{{{}}}"}
 
 
 def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
@@ -34,12 +31,13 @@ def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise unreadable(f"{name} is not an xlsx workbook, or is damaged: {error}") from None
 
+    sheets = Sheets(name, book)
     titles = [sheet.title for sheet in book.worksheets if wanted.sheet or sheet.sheet_state == "visible"]
     if wanted.sheet:
         if not (chosen := [title for title in titles if title.casefold() == wanted.sheet.casefold()]):
             raise unreadable(f"{name} has no sheet {wanted.sheet!r}; it has {', '.join(map(repr, titles))}")
     else:
-        openings = {title: top for title in titles if (top := list(islice(_lines(name, book[title]), OPENING_ROWS)))}
+        openings = {title: top for title in titles if (top := list(islice(sheets.lines(title), OPENING_ROWS)))}
         chosen = [title for title, opening in openings.items() if find_header(opening, wanted)] or list(openings)
     if not chosen:
         raise InputError("empty", f"{name} is empty")
@@ -47,39 +45,7 @@ def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         raise unreadable(
             f"{name}: the integrands could be in sheet {' or '.join(map(repr, chosen))}: say which with --sheet"
         )
-    return from_grid(name, _lines(name, book[chosen[0]]), wanted)
-
-
-def _lines(name: str, sheet: Any) -> Iterator[Line]:
-    try:
-        for (number, values), (_, typed) in zip(_parse(sheet, False), _parse(sheet, True), strict=True):
-            cells = {a["column"]: _cell(a["value"], b["value"]) for a, b in zip(values, typed, strict=True)}
-            if not all(map(is_blank, cells.values())):
-                yield number, [cells.get(column + 1) for column in range(max(cells))]
-    except Exception as error:
-        raise unreadable(f"{name} is damaged: {error}") from None
-
-
-def _parse(sheet: Any, as_typed: bool) -> Iterator[Any]:
-    """openpyxl's public way to stream a sheet drops the formatting inside a cell."""
-    book = sheet.parent
-    formats = book.epoch, book._date_formats, book._timedelta_formats
-    with sheet._get_source() as source:
-        yield from WorkSheetParser(source, sheet._shared_strings, not as_typed, *formats, rich_text=as_typed).parse()
-
-
-def _cell(value: Any, typed: Any) -> Any:
-    """Typing `-cos(x)` makes a formula that has no value, so there the formula's own text is the cell."""
-    if isinstance(typed, CellRichText):
-        runs = ((script, "".join(map(str, parts))) for script, parts in groupby(typed, _script))
-        value = "".join(script.format(run) if script and run.strip() else run for script, run in runs)
-    elif value in (None, "#NAME?", "#VALUE!"):
-        value = typed
-    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
-
-
-def _script(run: Any) -> str | None:
-    return None if isinstance(run, str) else _SCRIPTS.get(getattr(run.font, "vertAlign", ""))
+    return from_grid(name, sheets.lines(chosen[0]), wanted)
 
 
 def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

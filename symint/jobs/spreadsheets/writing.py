@@ -4,7 +4,10 @@ import csv
 import json
 import math
 import re
+import shutil
+import tempfile
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,13 +22,20 @@ def could_be_formula(text: str) -> bool:
 
 
 def write_delimited(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str) -> None:
-    """An apostrophe goes before a cell that could be a formula, and symint drops it when it reads an integrand."""
-    with _create(path) as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        for part in ([headings], rows):
-            writer.writerows(
-                [f"'{text}" if could_be_formula(text) else text for text in map(as_text, row)] for row in part
-            )
+    """An apostrophe goes before a cell that could be a formula, and symint drops it when it reads an integrand.
+
+    Excel reads UTF-8 only after a byte-order mark. A file of plain ASCII needs none, and gets none.
+    """
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="") as body:
+        writer, is_ascii = csv.writer(body, delimiter=delimiter), True
+        for row in chain([headings], rows):
+            cells = [f"'{text}" if could_be_formula(text) else text for text in map(as_text, row)]
+            is_ascii = is_ascii and all(map(str.isascii, cells))
+            writer.writerow(cells)
+        body.seek(0)
+        with _create(path) as file:
+            file.write("" if is_ascii else "\ufeff")
+            shutil.copyfileobj(body, file)
 
 
 def write_json(path: Path, names: Sequence[str], rows: Iterable[Sequence[Any]], *, as_list: bool) -> None:

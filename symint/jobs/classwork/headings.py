@@ -1,0 +1,116 @@
+"""Says what each column of a class's sheet holds, from its heading."""
+
+import re
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+from typing import Any
+
+from symint.jobs.classwork.prose import names_an_integral, split_label
+from symint.jobs.spreadsheets.columns import QUESTION_RANK, is_formula, rank_of_name
+from symint.jobs.spreadsheets.labels import LABEL_NUMBER, label_of
+from symint.jobs.spreadsheets.table import as_text, tidy_name
+
+
+class Role(Enum):
+    FIRST_NAME = auto()
+    NAME = auto()
+    LAST_NAME = auto()
+    IDENTIFIER = auto()  # of a student, such as an email address
+    GROUP = auto()  # which may be a student's or a question's, such as a section or a bare "ID"
+    STUDENT_ANSWER = auto()  # by a name that leaves no doubt whose it is
+    ANSWER = auto()
+    TEACHER_ANSWER = auto()
+    PROBLEM = auto()
+    RECORD = auto()  # what a platform or a teacher notes beside the answers, such as times and scores
+
+
+NAMES = (Role.FIRST_NAME, Role.NAME, Role.LAST_NAME)
+IDENTITIES = (*NAMES, Role.IDENTIFIER)
+ANSWERS = (Role.STUDENT_ANSWER, Role.ANSWER)
+
+_WHOSE = r"(?:(?:student|pupil|learner|candidate|participant|user|school|university|sis|login)(?:'?s'?)? ?)"
+_ANSWER = r"(?:answer|ans|response|attempt|solution|result|antiderivative|submission|work)s?"
+_PATTERNS = {
+    Role.FIRST_NAME: rf"{_WHOSE}?(?:(?:first|given|fore|middle|preferred) ?(?:name)?s?|vorname|prénom|nombre|имя)",
+    Role.LAST_NAME: rf"{_WHOSE}?(?:(?:last|family|sur|second) ?names?|last|(?:last )?initials?|nachname|apellidos?"
+    r"|nom(?: de famille)?|фамилия)",
+    Role.NAME: rf"{_WHOSE}?(?:(?:full|display|first and last) ?)?names?(?: ?[0-9])?|students?|pupil|learner|participant"
+    r"|respondent|name (?:of student|and surname)|(?:last|first)(?: name)?,? (?:last|first)(?: name)?",
+    Role.IDENTIFIER: rf"{_WHOSE}?(?:e ?mail(?: ?address| adresse| id)?(?: ?[0-9])?|user ?name|login|net ?id)"
+    rf"|{_WHOSE}?id ?(?:number|no)|{_WHOSE}+(?:id|number|no|#|code)|sid|uid|matrikelnummer"
+    r"|(?:roll|matriculation|matric|registration|reg|index) ?(?:number|no)",
+    Role.GROUP: r"id|(?:class|section|group|period|cohort|form|institution|department)(?: name| id| number)?|school",
+    Role.STUDENT_ANSWER: rf"(?:{_WHOSE}|(?:submitted|given|their|your) ){_ANSWER}"
+    rf"|{_ANSWER} (?:given|submitted|of student)",
+    Role.TEACHER_ANSWER: rf"(?:correct|right|model|expected|reference|official|true|teacher(?:'?s)?) ?"
+    rf"(?:{_ANSWER}|value)|(?:answer |solution )?key|expected|reference|mark scheme",
+    Role.ANSWER: rf"(?:final )?{_ANSWER}|candidate|submitted",
+    Role.PROBLEM: r"(?:question|problem) (?:text|statement)|task|prompt",
+    Role.RECORD: r"time ?stamp|date|state|status|started(?: on)?|completed|time taken|duration|total(?: score| points)?"
+    r"|(?:start|completion|last modified|grade posted) time|(?:score|grade|marks?|points?)(?: ?/ ?[0-9., ]+)?"
+    r"|(?:quiz )?feedback|comments?|notes?|hints?|method|substitution|topic|symint .*|input symint .*",
+}
+_ASKS = re.compile(r"^(?:please )?(?:(?:what is|what's|enter|type|write|select) )?your (?!answer|response|solution)")
+_COMPANION = re.compile(
+    r".*[\[(](?:score|feedback|comments?)[\])]|(?:points|feedback) [-\u2013] .*|q\. ?[0-9]+ ?/[0-9.,]+"
+    rf"|(?:(?:q|question ?){LABEL_NUMBER}[ _:-]+)(?:score|marks?|points?|grade|feedback|comments?)",
+    re.DOTALL,
+)
+_NUMBERED = (
+    re.compile(rf"(?P<family>[a-z' ]+?)[ #]*(?:(?:to |for )?(?:q|question) ?)?(?P<label>{LABEL_NUMBER})"),
+    re.compile(rf"(?:q|question ?|problem ?)(?P<label>{LABEL_NUMBER})[ :.-]+(?P<family>[a-z' ]+)"),
+)
+_SHORT_FAMILIES = {"q": Role.PROBLEM, "a": Role.ANSWER, "r": Role.ANSWER}
+
+
+def plain_name(heading: str) -> str:
+    """Returns a heading in lower case, without the punctuation in which spellings of one name differ."""
+    return " ".join(re.sub(r"[-_]", " ", tidy_name(heading).replace("\u2019", "'")).split()).strip(".?: ")
+
+
+def role_of(heading: str) -> Role | None:
+    if rank_of_name(heading) is not None:
+        return Role.PROBLEM
+    name = _ASKS.sub("", plain_name(split_label(heading.strip())[1]))
+    for spelling in (re.sub(r"[()]", "", name), re.sub(r" ?\(.*\)$", "", name).rstrip("?:. ")):
+        for role, pattern in _PATTERNS.items():
+            if re.fullmatch(pattern, spelling):
+                return role
+    return None
+
+
+def holds_questions(heading: str) -> bool:
+    """Whether a column of problems has a name such as "Question", so that its cells may be words or labels."""
+    return rank_of_name(heading) in (None, QUESTION_RANK)
+
+
+def is_companion(heading: str) -> bool:
+    """Whether the column holds a platform's score or feedback for another column."""
+    return _COMPANION.fullmatch(tidy_name(heading)) is not None
+
+
+def numbered(heading: str) -> tuple[Role, str, str] | None:
+    """Returns the role, the family and the label of a heading such as "Response 2" or "Q2 answer"."""
+    for pattern in _NUMBERED:
+        if match := pattern.fullmatch(plain_name(heading)):
+            role = _SHORT_FAMILIES.get(match["family"]) or role_of(match["family"])
+            if role in (*ANSWERS, Role.TEACHER_ANSWER, Role.PROBLEM):
+                return role, match["family"], str(label_of(match["label"]))
+    return None
+
+
+def count_headings(named: Collection[str], has_key: bool, cells: Sequence[Any]) -> int:
+    """Counts the cells that look like a class's headings, or returns 0 if the row could head no sheet of answers.
+
+    `named` holds the headings that the user has given as options.
+    """
+    texts = [text for cell in cells if (text := as_text(cell).strip()[:500])]
+    given = sum(tidy_name(text) in map(tidy_name, named) for text in texts)
+    roles = [role for text in texts if (role := role_of(text))]
+    questions = sum(bool(numbered(text) or names_an_integral(text) or is_companion(text)) for text in texts)
+    if has_students := any(role in (*IDENTITIES, Role.GROUP) for role in roles):
+        questions += sum(label_of(text) is not None for text in texts if not numbered(text))
+    is_header = given or questions or any(role in ANSWERS for role in roles)
+    if is_header or (has_students and (has_key or Role.PROBLEM in roles or any(map(is_formula, texts)))):
+        return 2 * (given + len(roles)) + questions
+    return 0

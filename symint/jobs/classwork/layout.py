@@ -1,0 +1,75 @@
+"""What the long and the wide layout of a class's sheet share."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
+from symint.errors import InputError
+from symint.jobs.classwork.headings import Role
+from symint.jobs.classwork.key import Key
+from symint.jobs.classwork.markup import without_html
+from symint.jobs.classwork.prose import Task
+from symint.jobs.classwork.students import Student, StudentColumns
+from symint.jobs.spreadsheets.cells import CellReader
+from symint.jobs.spreadsheets.table import Row, Table, Wanted, unreadable
+
+# Moodle's STACK questions export the answer among their own records.
+_STACK = re.compile(r"(?:Seed: [0-9]+; )?ans1: ([^;]*) \[(?:score|valid|invalid)\](?:; prt\w*: .*)?", re.DOTALL)
+
+
+class Marking(NamedTuple):
+    """What the user has said of a class's sheet."""
+
+    answer_column: str | None = None
+    student_columns: Sequence[str] = ()
+    key: Key | None = None
+    vocabulary: Vocabulary = NOTHING_DECLARED
+    has_limits: bool = False  # whether --from and --to give the limits that a row lacks
+
+
+class Answer(NamedTuple):
+    line: int
+    student: Student
+    question: str  # its column's heading in a gradebook
+    task: Task
+    text: str
+    fault: str | None  # why the text cannot be trusted
+    cells: dict[str, Any]  # for the output
+    attempt: int = 1
+
+
+class Layout:
+    """Holds the sheet's rows in memory, since a column's meaning and a student's name depend on all of them."""
+
+    def __init__(self, table: Table, rows: list[Row], wanted: Wanted, marking: Marking) -> None:
+        self.table, self.rows, self.wanted, self.marking = table, rows, wanted, marking
+        self.students = StudentColumns(table, marking.student_columns)
+        self.answer_cells = CellReader(table, wanted)
+        self.remarks: list[str] = []
+
+    def read_answer(self, row: Row, column: str) -> tuple[str, str | None]:
+        """Returns an answer's text, and the reason if that cannot be trusted."""
+        try:
+            text = without_html(self.answer_cells.as_typed(row, column, "answer"))
+            return self.answer_cells.sheet.as_meant(
+                stack[1] if (stack := _STACK.fullmatch(text)) else text, row.line
+            ), None
+        except InputError as error:
+            return row.text(column), error.message
+
+    def only_answer_column(self, rivals: dict[str, Role | None], example: str) -> str:
+        """Returns the one column that can hold the students' answers. `example` is a value for `--answer-column`."""
+        sure = [name for name, role in rivals.items() if role == Role.STUDENT_ANSWER]
+        first, *others = sure or rivals
+        if others:
+            listed = " or ".join(repr(self.table.headings[name]) for name in (first, *others))
+            message = f"{self.table.name}: the students' answers could be in column {listed}"
+            raise unreadable(f"{message}: say which, as in --answer-column {example!r}")
+        return first
+
+
+def quoted(headings: Sequence[str]) -> str:
+    """Lists headings for a message, with the long ones cut short."""
+    shown = [repr(each if len(each) <= 60 else f"{each[:28]}...{each[-28:]}") for each in headings]
+    return ", ".join(shown)

@@ -1,0 +1,142 @@
+"""Reads a sheet that has a row for each answer."""
+
+from collections import Counter
+
+from symint.jobs.classwork.headings import ANSWERS, Role, plain_name, role_of
+from symint.jobs.classwork.key import label_column
+from symint.jobs.classwork.layout import Answer, Layout, quoted
+from symint.jobs.classwork.prose import Task
+from symint.jobs.classwork.tasks import TaskReader, problem_column
+from symint.jobs.spreadsheets.columns import is_formula
+from symint.jobs.spreadsheets.dates import is_date_in_digits
+from symint.jobs.spreadsheets.labels import are_labels
+from symint.jobs.spreadsheets.limits import usual_limit_columns
+from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, find_column, tidy_name, unique_names, unreadable
+
+_OUTCOMES = ("correct", "incorrect", "right", "wrong", "pass", "fail", "yes", "no", "true", "false", "ok", "late")
+
+
+class LongLayout(Layout):
+    @property
+    def fits(self) -> bool:
+        """Whether the sheet has one column for its questions and one for its answers."""
+        roles = set(map(role_of, self.table.headings.values()))
+        has_questions = Role.PROBLEM in roles or (self.marking.key and label_column(self.table, self.rows, []))
+        named = tidy_name(self.marking.answer_column)
+        has_answers = (
+            roles.intersection(ANSWERS) or named.isdecimal() or named in map(tidy_name, self.table.headings.values())
+        )
+        return bool(self.wanted.column or (has_questions and has_answers))
+
+    def answers(self) -> list[Answer]:
+        table, rows = self.table, self.rows
+        problems, labels = self._question_columns()
+        opening = [row.text(problems) for row in rows[:OPENING_ROWS]]
+        reader = TaskReader(table, self.wanted, self.marking.vocabulary, opening)
+        column = self._answer_column([problems, labels, *reader.columns, *self.students.columns])
+        tasks = [reader.in_row(self._task(reader, row, problems, labels), row) for row in rows]
+        questions = [row.text(labels) or str(task) for row, task in zip(rows, tasks, strict=True)]
+        self.students.add_groups(rows, questions)
+        # The output shows each integral where the sheet's own columns do not.
+        is_reworded = problems is None or any(
+            task.assume or (not task.fault and len(row.text(problems).split()) > len(task.text.split()) + 1)
+            for row, task in zip(rows, tasks, strict=True)
+        )
+        added = unique_names([*table.headings, "integral"])[-1]
+        answers = [
+            Answer(
+                row.line,
+                self.students.read(row),
+                question,
+                task,
+                *self.read_answer(row, column),
+                row.cells | {added: str(task)} if is_reworded else row.cells,
+            )
+            for row, question, task in zip(rows, questions, tasks, strict=True)
+        ]
+        self.remarks += [*reader.remarks, *self.answer_cells.remarks, *self._remarks_on_students(answers)]
+        return answers
+
+    def _question_columns(self) -> tuple[str | None, str | None]:
+        """Returns the column of the problems and the column of their labels. With a key, only the second is used."""
+        table, rows = self.table, self.rows
+        named = table.integrand if self.wanted.column else None
+        if self.marking.key:
+            if not (labels := named or label_column(table, rows, [])):
+                raise unreadable(f"{table.name} has no column of labels to look up in the key: name it with --column")
+            return None, labels
+        problems = named or problem_column(table, rows, "say which with --column")
+        labels = label_column(table, rows, [problems])
+        if problems is None:
+            raise unreadable(
+                f"{table.name}: the column {labels!r} numbers the questions, and holds no integrals: pass --key FILE "
+                "with the columns 'question' and 'integrand', or name the column of the integrands with --column"
+            )
+        is_label = labels and role_of(labels) == Role.PROBLEM and are_labels(row.text(labels) for row in rows)
+        return problems, labels if is_label else None
+
+    def _task(self, reader: TaskReader, row: Row, problems: str | None, labels: str | None) -> Task:
+        if not self.marking.key:
+            return reader.of_cell(row, str(problems))
+        label = row.text(labels)
+        return self.marking.key.find(label) or Task(label, fault=f"the key has no question {label!r}")
+
+    def _answer_column(self, taken: list[str | None]) -> str:
+        table = self.table
+        if self.marking.answer_column:
+            if (named := find_column(table, self.marking.answer_column)) in taken[:2]:
+                raise unreadable(
+                    f"{table.name}: the column {named!r} holds the questions: name another with --answer-column"
+                )
+            return named
+        limits = usual_limit_columns(table) or ()
+        roles = {
+            name: role_of(each)
+            for name, each in table.headings.items()
+            if name not in taken and tidy_name(each) not in limits
+        }
+        rivals: dict[str, Role | None] = {name: role for name, role in roles.items() if role in ANSWERS}
+        if not rivals:
+            listed = quoted(list(table.headings.values())[:20])
+            raise unreadable(f"{table.name} has no column of answers: name one with --answer-column; it has {listed}")
+        rivals = {name: role for name, role in rivals.items() if not self._is_bookkeeping(name)} or rivals
+        rivals |= {name: None for name, role in roles.items() if role is None and self._holds_formulas(name)}
+        column = self.only_answer_column(rivals, table.headings[list(rivals)[-1]])
+        if others := [
+            table.headings[name]
+            for name, role in roles.items()
+            if role in (*ANSWERS, Role.TEACHER_ANSWER) and name != column
+        ]:
+            self.remarks.append(
+                f"{table.name}: the column {table.headings[column]!r} was marked, and not {quoted(others)}"
+            )
+        return column
+
+    def _is_bookkeeping(self, column: str) -> bool:
+        """Whether a column such as "Attempt", "Submitted" or "Result" holds counts, times or outcomes."""
+        texts = [text.casefold() for row in self.rows if (text := row.text(column))]
+        is_count = plain_name(column).startswith("attempt")
+        return bool(texts) and all(
+            (is_count and text.isdecimal())
+            or text in _OUTCOMES
+            or (plain_name(column) == "submitted" and is_date_in_digits(text[:10].strip()))
+            for text in texts
+        )
+
+    def _holds_formulas(self, column: str) -> bool:
+        texts = [text for row in self.rows[:OPENING_ROWS] if (text := row.text(column))]
+        return 2 * sum("x" in text and is_formula(text) for text in texts if text != "x") > len(texts)
+
+    def _remarks_on_students(self, answers: list[Answer]) -> list[str]:
+        remarks = []
+        nameless = [answer.line for answer in answers if not answer.student.name]
+        if nameless and self.students.columns:
+            remarks.append(f"{self.table.name}: {len(nameless)} rows have no student, from line {nameless[0]}")
+        counts = Counter((answer.student.identity, answer.question) for answer in answers if answer.student.name)
+        repeated = next((each for each in answers if counts[each.student.identity, each.question] > 1), None)
+        if repeated:
+            who = f"{repeated.student.name!r} answers {repeated.question[:60]!r} more than once"
+            remarks.append(
+                f"{self.table.name}: {who}, and every row counts; if these are two students, add a column of IDs"
+            )
+        return remarks

@@ -1,0 +1,306 @@
+"""Takes the integral out of a question in words, such as "2) Find the integral of sin(x)^2 from 0 to pi (3 pts)".
+
+Only the phrases that are listed here are understood. Any other word refuses the question, since it may change it.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symint.core.expression.limits import MAX_CHARACTERS, too_long
+from symint.core.syntax import names
+from symint.core.syntax.parser import parse_whole
+from symint.core.syntax.vocabulary import Vocabulary
+from symint.errors import InputError, Notice
+from symint.jobs.classwork.markup import without_html
+from symint.jobs.spreadsheets.labels import LABEL_NUMBER, LABEL_WORD, label_of
+from symint.reasoning.assumptions.relations import parse_relations
+
+
+def _phrase(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_VERB = r"(?:find|evaluate|compute|calculate|determine|work out|solve|give|write down|state|enter|what is|what's)"
+_INTEGRAL = r"(?:integral|anti-?derivative|primitive)"
+_SIGN = r"(?:[∫∬∭]|\\i+nt(?![a-z]))"
+_OPENING = rf"(?:{_VERB}|integrate|{_INTEGRAL}|please|use|using|let|assum\w+|given|for|the|(?:in)?definite)\b"
+_SYMBOL = r"\\?(?:[^\W\d_](?:_?[0-9])?|" + "|".join(sorted(names.GREEK)) + r")(?!\w)"
+_METHOD = (
+    r"(?:(?:an?|the|any) )?(?:(?:suitable|appropriate) )?(?:method of )?(?:integration by )?(?:parts|partial fractions?"
+    r"(?: decomposition)?|(?:u-|u |trig(?:onometric)? )?(?:substitution|sub)(?: [a-z] ?= ?[^\s,;]+?(?=[.,;]?(?: |$)))?"
+    r"|trig(?:onometric)? identit(?:y|ies)|(?:power|reverse chain) rule|long division|completing the square|hand"
+    r"|fundamental theorem of calculus)\b"
+)
+_CONSTANT = (
+    r"(?:(?:the|an?|your) )?(?:\"?\+ ?c\"?|(?:arbitrary |integration )?constant(?: of integration)?(?: \+? ?c)?)"
+)
+
+_LABELS = (
+    _phrase(rf"(?P<label>{LABEL_WORD}{LABEL_NUMBER})(?:\s*[.):]+\s*|\s+|$)"),
+    _phrase(rf"(?P<label>{LABEL_NUMBER}|[a-h])(?:[):]\s*|\.\s+|\.(?=[a-z]{{4}}|{_SIGN}))"),
+    _phrase(rf"(?P<label>\(?{LABEL_NUMBER}\)?)\s+(?=(?:[-\u2013\u2014] )?{_OPENING})"),
+    _phrase(rf"(?P<label>\((?:{LABEL_NUMBER}|[a-h])\))\s*(?={_OPENING}|{_SIGN})"),
+)
+_AMOUNT = r"(?P<points>[0-9]+(?:[.,][0-9]+)?) ?(?:points?|pts?|marks?)\b\.?"
+_POINTS = (_phrase(rf"[(\[] ?{_AMOUNT} ?[)\]]"), _phrase(rf"(?:[,;]| [-\u2013\u2014]|(?<=[.?])) {_AMOUNT}$"))
+# These say how to work or how to write the answer, and leave the integral as it is.
+_ADVICE = _phrase(
+    r"(?:please )?\b(?:(?:and )?(?:show (?:all )?(?:of )?(?:your )?(?:work(?:ing)?|steps)"
+    r"|simplify(?: (?:your|the) (?:answer|result))?(?: fully)?)"
+    rf"|(?:(?:do not|don't) forget|remember)(?: to)?(?: add| include)? {_CONSTANT}"
+    rf"|(?:you (?:may|can) )?(?:include|including|add|omit|ignore) {_CONSTANT}(?: in your answer)?"
+    rf"|(?:use|write) \+? ?c (?:for|as) {_CONSTANT}"
+    r"|(?:give|giving|leave|leaving|enter|write) (?:an|the|your) (?:exact (?:answer|value)"
+    r"|answer (?:exactly|in (?:exact|simplest|closed) form|as a fraction))"
+    r"|(?:no|without (?:using )?an?) calculators?|exactly|exact (?:answer|value)(?! of)|required|optional"
+    rf"|(?:hint: )?(?:by using|by|using|use|via|try) {_METHOD}(?: to(?= {_OPENING}))?)(?!\w)[.!]?"
+)
+_HINT = _phrase(r"(?:\(hint:.*\)|\bhint:.*)\.?$")
+_CHANGES_THE_PROBLEM = _phrase(
+    r"[<>≤≥≠]|\\[lgn]e|\b(?:assum|where|from|respect|between|positive|negative|integer|limit)"
+)
+_INSTRUCTION = _phrase(
+    rf"(?:please )?(?:(?P<verb>{_VERB})\b:? ?)?(?:the (?:exact )?value of )?(?:(?:the|an|this|one) )?(?:following\b ?)?"
+    r"(?:(?P<kind>(?:most )?general|indefinite|definite|improper) )?"
+    rf"(?:(?P<noun>{_INTEGRAL}s?|integrate)(?![\w(\[])(?: of\b| for\b)?(?: the following\b| the(?= function))?"
+    r"(?: function| expression)?(?: below)?)?[ :.,]*"
+)
+_FUNCTION_NAME = re.compile(r"(?:[fgh] ?\((?P<variable>[a-z])\)|y) ?= ?")
+_VARIABLE = _phrase(rf"\b(?:with respect to|w\.?r\.?t\.?) (?:the variable )?(?P<variable>{_SYMBOL})")
+_END = r"(?=$|[,;:?] |[.?]$|\. | (?:of|where|for|if|when|assuming|given|with)\b)"
+_LIMITS = (
+    _phrase(
+        rf"\b(?:for {_SYMBOL} )?(?:from|between(?: the limits)?|with limits) "
+        rf"(?:(?P<variable>{_SYMBOL}) ?= ?)?(?P<low>.+?) "
+        rf"(?:to|and) (?:(?P<again>{_SYMBOL}) ?= ?)?(?P<high>.+?){_END}"
+    ),
+    _phrase(
+        r"\b(?:over|on) (?:the interval )?(?:\\left)?[\[(] ?(?P<low>[^,;]+?) ?[,;] ?(?P<high>[^,;]+?) ?"
+        rf"(?:\\right)?[\])]{_END}"
+    ),
+)
+_RELATION = r"(?:[<>≤≥≠]|!=|\\(?:[lg]eq?|neq?|[lg]t)\b)"
+_GIVEN = r"(?:where|for|if|when|with|given(?: that)?|assum(?:e|ing)(?: that)?|provided(?: that)?|suppose(?: that)?)"
+_CONDITIONS = (
+    _phrase(rf"^{_GIVEN} (?P<facts>.+?)[,.] (?=(?:{_VERB}|integrate)\b)"),
+    _phrase(rf"[ ,.;]\({_GIVEN} (?P<facts>.+)\)\.?$"),
+    _phrase(rf"[ ,.;]{_GIVEN} (?P<facts>.+)$"),
+    _phrase(rf" \((?P<facts>[^(),]*{_RELATION}[^()]*)\)\.?$"),
+    _phrase(rf"[,;] (?P<facts>[^()\[\]{{}}]*{_RELATION}[^()\[\]{{}}]*)$"),
+)
+_DESCRIBED = _phrase(
+    rf"(?P<names>{_SYMBOL}(?:(?:,| and|, and) {_SYMBOL})*) (?:is |are )?(?:an? |any )?"
+    r"(?P<sign>positive|negative|non-?zero|non-?negative)? ?"
+    r"(?P<kind>integer|constant|real(?: number| constant)?|number)?s?"
+    r"(?=$|,| and )"
+)
+_SIGNS = {"positive": "> 0", "negative": "< 0", "nonzero": "!= 0", "nonnegative": ">= 0"}
+_DELIMITERS = re.compile(r"\$\$?|(?<!\\)\\[()\[\]]|\[/?(?:math|tex|latex)\]|`|\\displaystyle|\\q?quad\b")
+_ADJACENT_FORMULAS = re.compile(r"\\[)\]]\s*\\[(\[]|[^\s$]\$+\s+\$+[^\s$]")
+_WORDS_IN_LATEX = re.compile(r"\\(?:text|textrm|mbox)\s*\{(\s[^{}]*|[^{}]*\s|where|for|if|from|to)\}")
+_WORD = re.compile(r"(?:^|(?<=[\s,;:.]))[^\W\d_²³¹¼-¾\u2070-\u209f]{2,}(?=$|[\s,;:.?!])")
+_NAMES_AN_INTEGRAL = _phrase(rf"{_SIGN}|\b(?:{_INTEGRAL}s?|integrate)\b|\bint[(\[_]")
+_IS_PROSE = _phrase(rf"\b(?:{_VERB}|differentiate|derivative|area|volume|where|respect|assum\w+|the|of)\b|</\w+>")
+
+
+class Task(NamedTuple):
+    """An integral that was set. `text` is what the parser is given, with any limits that the question states."""
+
+    text: str
+    variable: str | None = None
+    assume: tuple[str, ...] = ()
+    fault: str | None = None  # why it cannot be marked
+    limits: tuple[str, str] | None = None  # from the columns beside it
+    points: float | None = None
+    lacks_limits: bool = False  # whether it asks for a definite integral, and its text has no limits
+
+    def __str__(self) -> str:
+        limits = " from {} to {}".format(*self.limits) if self.limits else ""
+        variable = f" with respect to {self.variable}" if self.variable else ""
+        return f"{self.text}{limits}{variable}{', where ' * bool(self.assume)}{' and '.join(self.assume)}"
+
+
+def names_an_integral(text: str) -> bool:
+    return _NAMES_AN_INTEGRAL.search(text) is not None
+
+
+def is_prose(text: str) -> bool:
+    return _IS_PROSE.search(text) is not None
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """Returns the label that starts a question, if there is one, and the rest."""
+    for pattern in _LABELS:
+        if match := pattern.match(text):
+            return label_of(match["label"]), text[match.end() :]
+    return None, text
+
+
+def read_task(question: str, vocabulary: Vocabulary, as_meant: Callable[[str], str]) -> Task:
+    """Returns the integral that a question sets, or its fault. `as_meant` settles the decimal commas of a formula."""
+    try:
+        return _Question(question, vocabulary, as_meant).task()
+    except InputError as error:
+        return Task(question, fault=f"the question cannot be read: {error.message}")
+
+
+def _refusal(reason: str) -> InputError:
+    return InputError("bad_row", f"{reason}; write the integral alone, here or in a file for --key")
+
+
+class _Question:
+    """Each step takes the phrases that it understands out of `_text`, until only the mathematics is left."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, as_meant: Callable[[str], str]) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise too_long()
+        self._vocabulary, self._as_meant, self._variables = vocabulary, as_meant, set[str]()
+        text = without_html(text).replace("\u2019", "'").replace("\u200b", "")
+        if _ADJACENT_FORMULAS.search(text):
+            raise _refusal("it has two formulas side by side")
+        self._text = " ".join(_DELIMITERS.sub(" ", _WORDS_IN_LATEX.sub(r" \1 ", text)).split())
+
+    def task(self) -> Task:
+        points = self._cut(*_POINTS)
+        self._text = split_label(split_label(self._text)[1])[1]  # A part has a label of its own, as in "1. a)".
+        self._text = re.sub(rf"^[-\u2013\u2014] (?={_OPENING})", "", self._text, flags=re.IGNORECASE)
+        while self._cut(_ADVICE):
+            pass
+        if (hint := self._cut(_HINT)) and _CHANGES_THE_PROBLEM.search(hint[0]):
+            raise _refusal("its hint may change the problem")
+        if variable := self._cut(_VARIABLE):
+            self._variables.add(variable["variable"])
+        limits, assume = self._limits(), self._assumptions()
+        kind = self._instruction()
+        text = self._as_meant(self._mathematics()) + limits
+        has_limits = self._has_limits(text)
+        if kind == "indefinite" and has_limits:
+            raise _refusal("it asks for an indefinite integral, and has limits")
+        for fact in assume:
+            parse_relations(fact, (), self._vocabulary)
+        worth = float(points["points"].replace(",", ".")) if points else None
+        lacks_limits = kind in ("definite", "improper") and not has_limits
+        return Task(text, self._variable(), assume, points=worth, lacks_limits=lacks_limits)
+
+    def _cut(self, *patterns: re.Pattern[str]) -> re.Match[str] | None:
+        """Removes the first phrase that matches, with any brackets that held nothing else."""
+        match = next(filter(None, (pattern.search(self._text) for pattern in patterns)), None)
+        if match:
+            before, after = self._text[: match.start()].rstrip(), self._text[match.end() :].lstrip()
+            if before[-1:] + after[:1] in ("()", "[]"):
+                before, after = before[:-1], after[1:]
+            self._text = " ".join(f"{before} {after}".split()).strip(",; ")
+            if not before:
+                self._text = self._text.lstrip(":. ") if not re.match(r"\.[0-9]", self._text) else self._text
+        return match
+
+    def _limits(self) -> str:
+        if not (match := self._cut(*_LIMITS)):
+            return ""
+        self._variables.update(filter(None, map(match.groupdict().get, ("variable", "again"))))
+        self._variables.update(re.findall(rf"^for ({_SYMBOL}) ", match[0], re.IGNORECASE))
+        if self._cut(*_LIMITS):
+            raise _refusal("it has two pairs of limits")
+        ends = [self._as_meant(self._without_words(match[end].strip(" ,."))) for end in ("low", "high")]
+        return " from {} to {}".format(*ends)
+
+    def _assumptions(self) -> tuple[str, ...]:
+        facts: list[str] = []
+
+        def describe(match: re.Match[str]) -> str:
+            if not (match["sign"] or match["kind"]):
+                return match[0]
+            for name in re.split(r", and |, | and ", match["names"]):
+                if match["sign"]:
+                    facts.append(f"{name} {_SIGNS[match['sign'].lower().replace('-', '')]}")
+                if (match["kind"] or "").lower() == "integer":
+                    facts.append(f"{name} integer")
+            return ""
+
+        # In "an antiderivative for x^2", the word "for" starts no condition.
+        self._text = re.sub(rf"(?i)({_INTEGRAL}) for\b", r"\1 of", self._text)
+        while match := self._cut(*_CONDITIONS):
+            stated = re.sub(rf"(?<!\w){_DESCRIBED.pattern}", describe, match["facts"].strip(" .?"), flags=re.IGNORECASE)
+            for fact in filter(None, (part.strip(" ,") for part in re.split(r"\band\b|,(?![0-9])", stated))):
+                if not re.search(_RELATION, fact):
+                    raise _refusal(f"the condition {fact!r} is not understood")
+                facts.append(_plain_relation(self._as_meant(self._without_words(fact))))
+        return tuple(facts)
+
+    def _instruction(self) -> str:
+        """Removes the opening words, and returns the kind of integral that they ask for, such as "definite"."""
+        match = _INSTRUCTION.match(self._text)
+        assert match is not None  # Every part of the pattern is optional.
+        if not any(match.groups()):
+            return ""
+        self._text = self._text[match.end() :]
+        if match[0].endswith(" .") and self._text[:1].isdigit():  # The point belongs to a number, as in ".5x".
+            self._text = f".{self._text}"
+        self._text = re.sub(r"^of ", "", self._text)
+        if not (match["noun"] or names_an_integral(self._text)):
+            raise _refusal("it does not ask for an integral")
+        if match["noun"] and (named := _FUNCTION_NAME.match(self._text)):
+            self._text = self._text[named.end() :]
+            self._variables.update(filter(None, [named["variable"]]))
+        return (match["kind"] or "").lower()
+
+    def _mathematics(self) -> str:
+        text = re.sub(r"(?:(?<!\\)[\s.,;:?]|= ?(?:\?|_+|$)| \*$)+$", "", self._text)
+        if not text:
+            raise _refusal("it holds no formula")
+        if re.match(r"[-\u2013\u2014] ", text):
+            raise _refusal("its dash could be a minus sign")
+        number = re.search(r"(\S+) ([(\[][0-9]+[)\]])$", text)
+        if number and not names.function_named(number[1].lstrip("\\")) and number[1][-1] not in "+-*/^":
+            raise _refusal(f"{number[2]} could be a factor, or the points for the question")
+        if re.search(r"[^0-9\\]\.(?![0-9*/^a-z])|[0-9]\. ", text):
+            raise _refusal("it has a second sentence")
+        return self._without_words(text)
+
+    def _without_words(self, text: str) -> str:
+        """The parser would read a word as a product of letters, or as one long symbol."""
+        declared = self._vocabulary.symbols | self._vocabulary.functions
+        for word in _WORD.findall(text):
+            if word not in declared and not _is_mathematics(word):
+                raise _refusal(f"the word {word!r} is not understood")
+        return text
+
+    def _variable(self) -> str | None:
+        read = {str(parse_whole(name, (), [], self._vocabulary).integrand.label) for name in self._variables}
+        if len(read) > 1:
+            raise _refusal(f"the variable could be {' or '.join(sorted(read))}")
+        return read.pop() if read else None
+
+    def _has_limits(self, text: str) -> bool:
+        """Parses the integral, and refuses one in which the parser had to guess at a name."""
+        doubts, variable = list[Notice](), self._variable()
+        whole = parse_whole(text, [variable] if variable else [], doubts, self._vocabulary)
+        for doubt in doubts:
+            if doubt["code"] == "long_name" or "for a power, write" in doubt["message"]:
+                raise _refusal(doubt["message"].replace("was read", "would be read"))
+        return bool(whole.limits)
+
+
+def _is_mathematics(word: str) -> bool:
+    """Whether letters that stand alone are a known name, a differential, or factors such as `ax` and `xlnx`."""
+    if word in {*names.CONSTANTS, *names.LETTERS, *names.NOT_FINITE, "int"} or names.function_called(word):
+        return True
+    if word[0] == "d" and names.is_plain_symbol(word[1:]):
+        return word not in ("de", "di", "do", "da")
+    if len(word) <= 3 and ("x" in word or re.search("[\u0391-\u03c9]", word)):
+        return word not in ("six", "fix")
+    stem = word.removesuffix("dx")
+    return stem.endswith(("x", "t")) and any(map(names.function_named, (stem[:-1], stem[1:-1])))
+
+
+def _plain_relation(fact: str) -> str:
+    for pattern, sign in (
+        (r"≤|\\leq?\b", "<="),
+        (r"≥|\\geq?\b", ">="),
+        (r"≠|\\neq?\b", "!="),
+        (r"\\lt", "<"),
+        (r"\\gt", ">"),
+    ):
+        fact = re.sub(pattern, sign, fact)
+    return fact

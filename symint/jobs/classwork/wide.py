@@ -1,0 +1,207 @@
+"""Reads a sheet that has a row for each student and a column for each question, as Forms and Moodle export."""
+
+import re
+from collections import Counter, defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from symint.core.syntax.parser import parse_whole
+from symint.errors import InputError
+from symint.jobs.classwork.headings import ANSWERS, Role, is_companion, numbered, plain_name, role_of
+from symint.jobs.classwork.layout import Answer, Layout, Marking, quoted
+from symint.jobs.classwork.prose import Task, names_an_integral, split_label
+from symint.jobs.classwork.tasks import TaskReader
+from symint.jobs.spreadsheets.columns import is_formula
+from symint.jobs.spreadsheets.labels import label_of
+from symint.jobs.spreadsheets.table import Row, Table, Wanted, unique_names, unreadable
+
+_NO_STUDENT = re.compile(
+    r"(?:(?:overall|group|class) )?(?:average|mean|median)s?|totals?|points possible|max(?:imum)?(?: points| marks?)?"
+    r"|(?:answer )?key|(?:(?:correct|right|model) )?(?:answer|solution)s?"
+)
+_MATHEMATICS = re.compile(r"[∫∬\\^²³√]|\b[xt]\b|\w\(|[0-9][xt]|<(?:img|math)")
+_VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]")
+
+
+class _Question(NamedTuple):
+    column: str  # of its answers
+    name: str
+    tasks: list[Task]  # one for each row, since a platform may draw another problem for each student
+
+
+class WideLayout(Layout):
+    def __init__(self, table: Table, rows: list[Row], wanted: Wanted, marking: Marking) -> None:
+        super().__init__(table, rows, wanted, marking)
+        self._reader = TaskReader(table, wanted, marking.vocabulary)
+
+    def answers(self) -> list[Answer]:
+        second_header = self._take_second_header()
+        self._drop_summaries()
+        paired, spent = self._paired_questions()
+        headed = [self._headed_question(name, second_header) for name in self.table.headings if name not in spent]
+        order = list(self.table.headings)
+        questions = self._chosen(sorted([*paired, *filter(None, headed)], key=lambda each: order.index(each.column)))
+        self.students.add_groups(self.rows)
+        marked = {question.column for question in questions}
+        kept = [
+            name
+            for name, heading in self.table.headings.items()
+            if name not in marked and name not in spent and not is_companion(heading)
+        ]
+        answers = self._answers_to(questions, kept)
+        used = {
+            *marked,
+            *self.students.columns,
+            *self._reader.columns,
+            *(name for name, is_used in spent.items() if is_used),
+        }
+        if left_out := [heading or name for name, heading in self.table.headings.items() if name not in used]:
+            self.remarks.append(
+                f"{self.table.name}: left out of the marking, as no answers to an integral: {quoted(left_out)}"
+            )
+        for question in questions:
+            if fault := next(filter(None, (task.fault for task in question.tasks)), None):
+                self.remarks.append(f"{self.table.name}: {quoted([question.name])} has invalid rows: {fault}")
+        self.remarks += [*self._reader.remarks, *self.answer_cells.remarks]
+        return answers
+
+    def _answers_to(self, questions: list[_Question], kept: list[str]) -> list[Answer]:
+        """Returns the answers in reading order, each with the row's `kept` cells."""
+        students, attempts = [self.students.read(row) for row in self.rows], Counter[tuple[str, ...]]()
+        students = [
+            each if each.name else each._replace(name=f"line {row.line}")
+            for each, row in zip(students, self.rows, strict=True)
+        ]
+        has_attempts = len({student.identity for student in students}) < len(students)
+        added = unique_names([*kept, "question", "integral", "answer", *["attempt number"] * has_attempts])[len(kept) :]
+        names, answers = unique_names(question.name for question in questions), []
+        for index, (row, student) in enumerate(zip(self.rows, students, strict=True)):
+            attempts[student.identity] += 1
+            for name, question in zip(names, questions, strict=True):
+                task, attempt = self._reader.in_row(question.tasks[index], row), attempts[student.identity]
+                text, fault = self.read_answer(row, question.column)
+                written = text if question.column in row.typed else row.text(question.column)
+                cells = {name: row.cells.get(name) for name in kept}
+                cells |= zip(added, (question.name, str(task), written, attempt), strict=False)
+                answers.append(Answer(row.line, student, name, task, text, fault, cells, attempt))
+        return answers
+
+    def _take_second_header(self) -> Row | None:
+        """Removes and returns a first row that holds the problems, under a header that only numbers them."""
+        if not self.rows:
+            return None
+        first, headings = self.rows[0], self.table.headings
+        owners = [text for name in self.students.columns if (text := first.text(name))]
+        cells = [text for name, heading in headings.items() if label_of(heading) and (text := first.text(name))]
+        is_named = owners and all(role_of(owner) == Role.PROBLEM or owner in headings.values() for owner in owners)
+        is_plain = self.students.columns and not owners and cells and all(map(names_an_integral, cells))
+        return self.rows.pop(0) if is_named or is_plain else None
+
+    def _drop_summaries(self) -> None:
+        """Leaves out the rows that hold no student's answers, such as Moodle's "Overall average"."""
+        rows, self.rows = self.rows, []
+        columns = self.students.columns or list(self.table.headings)[:1]
+        for row in rows:
+            owners = [text for name in columns if (text := row.text(name)) not in ("", "-")]
+            owners = owners or [row.text(next(iter(self.table.headings)))]
+            if all(_NO_STUDENT.fullmatch(plain_name(owner)) for owner in owners) and owners[0].casefold() != "max":
+                self.remarks.append(f"{self.table.name}, line {row.line}: the row {owners[0]!r} was left out")
+            else:
+                self.rows.append(row)
+
+    def _paired_questions(self) -> tuple[list[_Question], dict[str, bool]]:
+        """Returns the questions that have columns such as "Question 1" and "Response 1".
+
+        Also returns all the columns of such groups, with whether each was used.
+        """
+        groups: dict[str, dict[str, tuple[Role, str]]] = defaultdict(dict)
+        for name, heading in self.table.headings.items():
+            if parts := numbered(heading):
+                groups[parts[2]][name] = parts[:2]
+        questions, spent = [], dict[str, bool]()
+        for label, group in groups.items():
+            rivals: dict[str, Role | None] = {name: role for name, (role, _) in group.items() if role in ANSWERS}
+            if not rivals:
+                spent |= {name: False for name, (role, _) in group.items() if role == Role.TEACHER_ANSWER}
+                continue
+            chosen = [name for name in rivals if group[name][1] == plain_name(self.marking.answer_column or "")]
+            column = chosen[0] if chosen else self.only_answer_column(rivals, group[list(rivals)[-1]][1].title())
+            problems = [name for name, (role, _) in group.items() if role == Role.PROBLEM]
+            if len(problems) > 1:
+                raise unreadable(f"{self.table.name}: question {label} could be in {quoted(problems)}: keep one")
+            name = self.table.headings[problems[0] if problems else column]
+            keyed = self.marking.key and self.marking.key.find(name, label)
+            own = [self._reader.of_cell(row, problems[0]) for row in self.rows] if problems else []
+            spent |= dict.fromkeys(group, False)
+            if keyed:
+                tasks = [self._agreed(keyed, task, name) for task in own] or [keyed] * len(self.rows)
+            elif problems and any(map(_is_an_integral, (row.text(problems[0]) for row in self.rows), own)):
+                tasks = own
+            else:
+                continue
+            spent |= dict.fromkeys(problems, True)
+            questions.append(_Question(column, name, tasks))
+        return questions, spent
+
+    def _headed_question(self, column: str, second_header: Row | None) -> _Question | None:
+        """Returns the question that a column's heading sets, or that the key has for it."""
+        heading = self.table.headings[column].strip()
+        if column in self.students.columns or is_companion(heading) or role_of(heading) not in (None, Role.ANSWER):
+            return None
+        if second_header and label_of(heading) and second_header.text(column):
+            text, own = second_header.text(column), self._reader.of_cell(second_header, column)
+        else:
+            text, own = heading, self._reader.of_question(heading.removeprefix("'").removeprefix("="), 1)
+        is_integral = _is_an_integral(text, own)
+        if keyed := self.marking.key and self.marking.key.find(heading):
+            own = self._agreed(keyed, own, heading) if is_integral else keyed
+        elif not is_integral:
+            return None
+        return _Question(column, heading, [own] * len(self.rows))
+
+    def _agreed(self, keyed: Task, own: Task, name: str) -> Task:
+        """Returns the key's task, with a fault if the sheet plainly sets another integral under the same label."""
+        if own.fault or keyed.fault or label_of(own.text):
+            return keyed
+        with suppress(InputError):
+            ours, theirs = (parse_whole(each.text, (), [], self.marking.vocabulary) for each in (own, keyed))
+            if ours.integrand != theirs.integrand or (ours.limits and not (theirs.limits or keyed.limits)):
+                return keyed._replace(fault=f"the sheet sets {own}, and the key sets {keyed}: correct one of them")
+        return keyed
+
+    def _chosen(self, questions: list[_Question]) -> list[_Question]:
+        """Returns the questions that `--answer-column` allows, or stops if there are none."""
+        headings = self.table.headings
+        if wanted := plain_name(self.marking.answer_column or ""):
+            questions = [
+                each
+                for each in questions
+                if wanted in (plain_name(headings[each.column]), *(numbered(headings[each.column]) or ())[1:2])
+            ]
+        if questions:
+            return questions
+        listed = quoted([heading for heading in headings.values() if heading][:20])
+        if wanted:
+            raise unreadable(
+                f"{self.table.name} has no answers in a column {self.marking.answer_column!r}; it has {listed}"
+            )
+        if self.marking.key:
+            raise unreadable(
+                f"no heading of {self.table.name} is a label in the key {self.marking.key.name}; it has {listed}"
+            )
+        if Role.PROBLEM in map(role_of, headings.values()):
+            raise unreadable(
+                f"{self.table.name} has no column of answers: name one with --answer-column; it has {listed}"
+            )
+        raise unreadable(
+            f"no heading of {self.table.name} sets an integral: pass --key FILE with the columns 'question' and "
+            f"'integrand', or for a row for each answer, --column and --answer-column; it has {listed}"
+        )
+
+
+def _is_an_integral(text: str, task: Task) -> bool:
+    """Whether a question sets an integral, be it one that cannot be read. A formula alone sets its own integral."""
+    if names_an_integral(text):
+        return not task.fault or _MATHEMATICS.search(text) is not None
+    is_mathematics = is_formula(task.text) or " from " in task.text
+    return not task.fault and is_mathematics and _VARIABLE_OR_CALL.search(split_label(task.text)[1]) is not None
