@@ -120,6 +120,18 @@ def test_the_batch_job_is_recognised_and_gives_the_same_rows(stored):
     assert rows("new.parquet") == rows("answers.parquet")
 
 
+def test_a_stored_job_of_marks_resumes(tmp_path):
+    if not (release := RELEASE.parent / "431da3d").exists():
+        pytest.skip("the files of that release are not beside this checkout")
+    record = json.loads((release / ".marks.parquet.symint" / "job.json").read_text())
+    (journal := tmp_path / ".marks.parquet.symint").mkdir()
+    unfinished = {name: value for name, value in record.items() if name not in ("statuses", "output", "totals")}
+    (journal / "job.json").write_text(json.dumps(unfinished))
+    done = run_symint("grade", release / "class.csv", "--output", tmp_path / "marks.parquet")
+    assert done.returncode == 0, done.stderr
+    assert pq.read_table(tmp_path / "marks.parquet").to_pylist() == pq.read_table(release / "marks.parquet").to_pylist()
+
+
 def test_a_stored_job_with_limits_resumes_from_chunks_that_lack_a_field(tmp_path):
     if not (release := RELEASE.parent / "431da3d").exists():
         pytest.skip("the files of that release are not beside this checkout")

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
 from symint.jobs.classwork.prose import names_an_integral, split_label
 from symint.jobs.spreadsheets.columns import QUESTION_RANK, is_formula, rank_of_name
 from symint.jobs.spreadsheets.labels import LABEL_NUMBER, label_of
-from symint.jobs.spreadsheets.table import as_text, tidy_name
+from symint.jobs.spreadsheets.table import Table, as_text, tidy_name
 
 
 class Role(Enum):
@@ -40,16 +41,18 @@ _PATTERNS = {
     rf"|{_WHOSE}?id ?(?:number|no)|{_WHOSE}+(?:id|number|no|#|code)|sid|uid|matrikelnummer"
     r"|(?:roll|matriculation|matric|registration|reg|index) ?(?:number|no)",
     Role.GROUP: r"id|(?:class|section|group|period|cohort|form|institution|department)(?: name| id| number)?|school",
-    Role.STUDENT_ANSWER: rf"(?:{_WHOSE}|(?:submitted|given|their|your) ){_ANSWER}"
-    rf"|{_ANSWER} (?:given|submitted|of student)",
+    Role.STUDENT_ANSWER: rf"(?:{_WHOSE}|(?:submitted|given|their|your|my) ){_ANSWER}"
+    rf"|{_ANSWER} (?:given|submitted|(?:of )?student)",
     Role.TEACHER_ANSWER: rf"(?:correct|right|model|expected|reference|official|true|teacher(?:'?s)?) ?"
-    rf"(?:{_ANSWER}|value)|(?:answer |solution )?key|expected|reference|mark scheme",
+    rf"(?:{_ANSWER}|value)|(?:answer |solution )?key|expected|reference|mark scheme"
+    rf"|{_ANSWER} (?:key|correct|teacher|expected|model)",
     Role.ANSWER: rf"(?:final )?{_ANSWER}|candidate|submitted",
     Role.PROBLEM: r"(?:question|problem) (?:text|statement)|task|prompt",
     Role.RECORD: r"time ?stamp|date|state|status|started(?: on)?|completed|time taken|duration|total(?: score| points)?"
     r"|(?:start|completion|last modified|grade posted) time|(?:score|grade|marks?|points?)(?: ?/ ?[0-9., ]+)?"
     r"|(?:quiz )?feedback|comments?|notes?|hints?|method|substitution|topic|symint .*|input symint .*",
 }
+_MAY_IDENTIFY = re.compile(r"[\w ./']{0,30}(?:name|mail|\bid|\bperiod|\bsection|\bmatric\b.*)")
 _ASKS = re.compile(r"^(?:please )?(?:(?:what is|what's|enter|type|write|select) )?your (?!answer|response|solution)")
 _COMPANION = re.compile(
     r".*[\[(](?:score|feedback|comments?)[\])]|(?:points|feedback) [-\u2013] .*|q\. ?[0-9]+ ?/[0-9.,]+"
@@ -76,7 +79,7 @@ def role_of(heading: str) -> Role | None:
         for role, pattern in _PATTERNS.items():
             if re.fullmatch(pattern, spelling):
                 return role
-    return None
+    return Role.GROUP if _MAY_IDENTIFY.fullmatch(name) and not names_an_integral(name) else None
 
 
 def holds_questions(heading: str) -> bool:
@@ -97,6 +100,21 @@ def numbered(heading: str) -> tuple[Role, str, str] | None:
             if role in (*ANSWERS, Role.TEACHER_ANSWER, Role.PROBLEM):
                 return role, match["family"], str(label_of(match["label"]))
     return None
+
+
+def with_repeats_numbered(table: Table) -> Table:
+    """Numbers the headings of a sheet that repeats "Question" and "Response" for each question."""
+    roles = {name: role_of(heading) for name, heading in table.headings.items()}
+    order = [role in ANSWERS for role in roles.values() if role in (Role.PROBLEM, *ANSWERS)]
+    problems = [tidy_name(table.headings[name]) for name, role in roles.items() if role == Role.PROBLEM]
+    if len(problems) < 2 or len(set(problems)) > 1 or order != [False, True] * len(problems):
+        return table
+    headings, number = dict(table.headings), 0
+    for name, role in roles.items():
+        number += role == Role.PROBLEM
+        if role in (Role.PROBLEM, *ANSWERS):
+            headings[name] += f" {number}"
+    return replace(table, headings=headings)
 
 
 def count_headings(named: Collection[str], has_key: bool, cells: Sequence[Any]) -> int:

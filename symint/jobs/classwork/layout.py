@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
@@ -12,7 +13,9 @@ from symint.jobs.classwork.markup import without_html
 from symint.jobs.classwork.prose import Task
 from symint.jobs.classwork.students import Student, StudentColumns
 from symint.jobs.spreadsheets.cells import CellReader
+from symint.jobs.spreadsheets.labels import label_of
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, unreadable
+from symint.verification.problem import read_problem
 
 # Moodle's STACK questions export the answer among their own records.
 _STACK = re.compile(r"(?:Seed: [0-9]+; )?ans1: ([^;]*) \[(?:score|valid|invalid)\](?:; prt\w*: .*)?", re.DOTALL)
@@ -57,6 +60,25 @@ class Layout:
             ), None
         except InputError as error:
             return row.text(column), error.message
+
+    def agreed(self, keyed: Task, own: Task) -> Task:
+        """Returns the key's task, with a fault if the sheet plainly sets another integral under the same label."""
+        if own.fault or keyed.fault or label_of(own.text):
+            return keyed
+        with suppress(InputError):
+            ours, theirs = (
+                read_problem(
+                    task.text,
+                    (task.variable, *task.limits) if task.limits else task.variable,
+                    (),
+                    self.marking.vocabulary,
+                )
+                for task in (own, keyed)
+            )
+            has_other_variable = own.variable not in (None, theirs.variable)
+            if ours.integrand != theirs.integrand or ours.limits not in ((), theirs.limits) or has_other_variable:
+                return keyed._replace(fault=f"the sheet sets {own}, and the key sets {keyed}: correct one of them")
+        return keyed._replace(assume=keyed.assume or own.assume, points=keyed.points or own.points)
 
     def only_answer_column(self, rivals: dict[str, Role | None], example: str) -> str:
         """Returns the one column that can hold the students' answers. `example` is a value for `--answer-column`."""

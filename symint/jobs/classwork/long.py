@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from symint.jobs.classwork.headings import ANSWERS, Role, plain_name, role_of
+from symint.jobs.classwork.headings import ANSWERS, Role, numbered, plain_name, role_of
 from symint.jobs.classwork.key import label_column
 from symint.jobs.classwork.layout import Answer, Layout, quoted
-from symint.jobs.classwork.prose import Task
+from symint.jobs.classwork.prose import Task, is_prose, names_an_integral, split_label
 from symint.jobs.classwork.tasks import TaskReader, problem_column
 from symint.jobs.spreadsheets.columns import is_formula
 from symint.jobs.spreadsheets.dates import is_date_in_digits
-from symint.jobs.spreadsheets.labels import are_labels
+from symint.jobs.spreadsheets.labels import are_labels, label_of
 from symint.jobs.spreadsheets.limits import usual_limit_columns
 from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, find_column, tidy_name, unique_names, unreadable
 
@@ -21,7 +21,10 @@ class LongLayout(Layout):
     def fits(self) -> bool:
         """Whether the sheet has one column for its questions and one for its answers."""
         roles = set(map(role_of, self.table.headings.values()))
-        has_questions = Role.PROBLEM in roles or (self.marking.key and label_column(self.table, self.rows, []))
+        is_wide = any(numbered(each) or label_of(each) or split_label(each)[0] for each in self.table.headings.values())
+        has_questions = Role.PROBLEM in roles or (
+            self.marking.key and not is_wide and label_column(self.table, self.rows, [])
+        )
         named = tidy_name(self.marking.answer_column)
         has_answers = (
             roles.intersection(ANSWERS) or named.isdecimal() or named in map(tidy_name, self.table.headings.values())
@@ -38,9 +41,10 @@ class LongLayout(Layout):
         questions = [row.text(labels) or str(task) for row, task in zip(rows, tasks, strict=True)]
         self.students.add_groups(rows, questions)
         # The output shows each integral where the sheet's own columns do not.
-        is_reworded = problems is None or any(
-            task.assume or (not task.fault and len(row.text(problems).split()) > len(task.text.split()) + 1)
-            for row, task in zip(rows, tasks, strict=True)
+        texts = (row.text(problems) for row in rows)
+        is_reworded = self.marking.key is not None or any(
+            text != task.text and (is_prose(text) or names_an_integral(text))
+            for text, task in zip(texts, tasks, strict=True)
         )
         added = unique_names([*table.headings, "integral"])[-1]
         answers = [
@@ -58,13 +62,13 @@ class LongLayout(Layout):
         return answers
 
     def _question_columns(self) -> tuple[str | None, str | None]:
-        """Returns the column of the problems and the column of their labels. With a key, only the second is used."""
+        """Returns the column of the problems and the column of their labels."""
         table, rows = self.table, self.rows
         named = table.integrand if self.wanted.column else None
         if self.marking.key:
             if not (labels := named or label_column(table, rows, [])):
                 raise unreadable(f"{table.name} has no column of labels to look up in the key: name it with --column")
-            return None, labels
+            return None if named else problem_column(table, rows, "keep one of them"), labels
         problems = named or problem_column(table, rows, "say which with --column")
         labels = label_column(table, rows, [problems])
         if problems is None:
@@ -76,10 +80,11 @@ class LongLayout(Layout):
         return problems, labels if is_label else None
 
     def _task(self, reader: TaskReader, row: Row, problems: str | None, labels: str | None) -> Task:
-        if not self.marking.key:
-            return reader.of_cell(row, str(problems))
-        label = row.text(labels)
-        return self.marking.key.find(label) or Task(label, fault=f"the key has no question {label!r}")
+        own = reader.of_cell(row, problems) if problems and (row.text(problems) or not self.marking.key) else None
+        keyed = self.marking.key and self.marking.key.find(row.text(labels))
+        if keyed:
+            return self.agreed(keyed, own) if own else keyed
+        return own or Task(row.text(labels), fault=f"the key has no question {row.text(labels)!r}")
 
     def _answer_column(self, taken: list[str | None]) -> str:
         table = self.table

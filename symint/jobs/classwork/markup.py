@@ -17,7 +17,7 @@ def without_html(text: str) -> str:
     """Only known tags are removed, since `<` and `>` are also signs of mathematics."""
     if "<" not in text and "&" not in text:
         return text
-    text = _BLOCK.sub(" ", _INLINE.sub("", text))
+    text = _BLOCK.sub("\n", _INLINE.sub("", text))
     while (spelled := _SCRIPT.sub(_spell_out, text)) != text:
         text = spelled
     if other := _OTHER.search(text):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symint.core.expression.limits import MAX_CHARACTERS, too_long
 from symint.core.syntax import names
-from symint.core.syntax.parser import parse_whole
+from symint.core.syntax.parser import Whole, parse_whole
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
 from symint.jobs.classwork.markup import without_html
@@ -28,7 +28,7 @@ _OPENING = rf"(?:{_VERB}|integrate|{_INTEGRAL}|please|use|using|let|assum\w+|giv
 _SYMBOL = r"\\?(?:[^\W\d_](?:_?[0-9])?|" + "|".join(sorted(names.GREEK)) + r")(?!\w)"
 _METHOD = (
     r"(?:(?:an?|the|any) )?(?:(?:suitable|appropriate) )?(?:method of )?(?:integration by )?(?:parts|partial fractions?"
-    r"(?: decomposition)?|(?:u-|u |trig(?:onometric)? )?(?:substitution|sub)(?: [a-z] ?= ?[^\s,;]+?(?=[.,;]?(?: |$)))?"
+    r"(?: decomposition)?|(?:u-|u |trig(?:onometric)? )?(?:substitution|sub)"
     r"|trig(?:onometric)? identit(?:y|ies)|(?:power|reverse chain) rule|long division|completing the square|hand"
     r"|fundamental theorem of calculus)\b"
 )
@@ -37,10 +37,11 @@ _CONSTANT = (
 )
 
 _LABELS = (
+    _phrase(rf"(?:part|integral) \(?(?P<label>{LABEL_NUMBER}|[a-h])(?:[):]+\s*|\.\s+)"),
     _phrase(rf"(?P<label>{LABEL_WORD}{LABEL_NUMBER})(?:\s*[.):]+\s*|\s+|$)"),
     _phrase(rf"(?P<label>{LABEL_NUMBER}|[a-h])(?:[):]\s*|\.\s+|\.(?=[a-z]{{4}}|{_SIGN}))"),
     _phrase(rf"(?P<label>\(?{LABEL_NUMBER}\)?)\s+(?=(?:[-\u2013\u2014] )?{_OPENING})"),
-    _phrase(rf"(?P<label>\((?:{LABEL_NUMBER}|[a-h])\))\s*(?={_OPENING}|{_SIGN})"),
+    _phrase(rf"(?P<label>\((?:{LABEL_NUMBER}|[a-h])\))(?:\s+(?![*/^+])|(?={_OPENING}|{_SIGN}))"),
 )
 _AMOUNT = r"(?P<points>[0-9]+(?:[.,][0-9]+)?) ?(?:points?|pts?|marks?)\b\.?"
 _POINTS = (_phrase(rf"[(\[] ?{_AMOUNT} ?[)\]]"), _phrase(rf"(?:[,;]| [-\u2013\u2014]|(?<=[.?])) {_AMOUNT}$"))
@@ -55,6 +56,11 @@ _ADVICE = _phrase(
     r"|answer (?:exactly|in (?:exact|simplest|closed) form|as a fraction))"
     r"|(?:no|without (?:using )?an?) calculators?|exactly|exact (?:answer|value)(?! of)|required|optional"
     rf"|(?:hint: )?(?:by using|by|using|use|via|try) {_METHOD}(?: to(?= {_OPENING}))?)(?!\w)[.!]?"
+)
+_SUBSTITUTION = r"(?:hint: )?\b(?:by using|by|using|use|with|try|let) (?:the substitution )?[uvwz] ?= ?(?P<formula>"
+_SUBSTITUTIONS = (
+    _phrase(rf"\({_SUBSTITUTION}[^,;:]+)\)\.?$"),
+    _phrase(rf"{_SUBSTITUTION}[^,;:]+?)(?:[,;:]|\.(?= )|\.?$| to(?= {_OPENING}))"),
 )
 _HINT = _phrase(r"(?:\(hint:.*\)|\bhint:.*)\.?$")
 _CHANGES_THE_PROBLEM = _phrase(
@@ -96,11 +102,22 @@ _DESCRIBED = _phrase(
     r"(?=$|,| and )"
 )
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonzero": "!= 0", "nonnegative": ">= 0"}
+# Typeset apostrophes, spaces without width, and the wide signs of East Asian keyboards.
+_TYPESET = str.maketrans(
+    {"\u2019": "'", "\u200b": None, "\ufeff": None} | {chr(0xFEE0 + code): chr(code) for code in range(33, 127)}
+)
+_USUAL_VARIABLES = {"t", "u", "v", "w", "y", "z", "theta"}
 _DELIMITERS = re.compile(r"\$\$?|(?<!\\)\\[()\[\]]|\[/?(?:math|tex|latex)\]|`|\\displaystyle|\\q?quad\b")
 _ADJACENT_FORMULAS = re.compile(r"\\[)\]]\s*\\[(\[]|[^\s$]\$+\s+\$+[^\s$]")
+_FORMULAS_ON_TWO_LINES = re.compile(
+    r"(?:\b[a-z]|[0-9)])[ \t]*\r?\n\s*(?:[a-z]\b(?![.)])|\([a-z][^a-z)]|(?:sin|cos|tan|ln|log)\b)"
+)
+_UNKNOWN_FUNCTION = re.compile(r"(?<![\w\\])([fghFG])'*\([a-z]\)")
 _WORDS_IN_LATEX = re.compile(r"\\(?:text|textrm|mbox)\s*\{(\s[^{}]*|[^{}]*\s|where|for|if|from|to)\}")
 _WORD = re.compile(r"(?:^|(?<=[\s,;:.]))[^\W\d_²³¹¼-¾\u2070-\u209f]{2,}(?=$|[\s,;:.?!])")
 _NAMES_AN_INTEGRAL = _phrase(rf"{_SIGN}|\b(?:{_INTEGRAL}s?|integrate)\b|\bint[(\[_]")
+_ASKS_ABOUT = _phrase(r"(?:which|how|why|did|do|is|was|were|have|can|explain|describe|rate|what (?:method|did|was))\b")
+_MATHEMATICS = re.compile(r"[∫∬\\^²³√]|\b[xt]\b|\w\(|[0-9][xt]|<(?:img|math)")
 _IS_PROSE = _phrase(rf"\b(?:{_VERB}|differentiate|derivative|area|volume|where|respect|assum\w+|the|of)\b|</\w+>")
 
 
@@ -123,6 +140,12 @@ class Task(NamedTuple):
 
 def names_an_integral(text: str) -> bool:
     return _NAMES_AN_INTEGRAL.search(text) is not None
+
+
+def asks_to_integrate(text: str) -> bool:
+    """Whether a question that names an integral asks for it, and not for an opinion or an explanation."""
+    text = split_label(text)[1]
+    return not _ASKS_ABOUT.match(text) and bool(_MATHEMATICS.search(text) or re.match(r"(?i)integrate\b", text))
 
 
 def is_prose(text: str) -> bool:
@@ -156,15 +179,25 @@ class _Question:
         if len(text) > MAX_CHARACTERS:
             raise too_long()
         self._vocabulary, self._as_meant, self._variables = vocabulary, as_meant, set[str]()
-        text = without_html(text).replace("\u2019", "'").replace("\u200b", "")
-        if _ADJACENT_FORMULAS.search(text):
+        self._has_instruction = False
+        self._constants: list[str] = []  # the letters that the question calls constants
+        text = without_html(text).translate(_TYPESET)
+        if _ADJACENT_FORMULAS.search(text) or _FORMULAS_ON_TWO_LINES.search(text):
             raise _refusal("it has two formulas side by side")
         self._text = " ".join(_DELIMITERS.sub(" ", _WORDS_IN_LATEX.sub(r" \1 ", text)).split())
 
     def task(self) -> Task:
+        if (
+            self._text.isupper()
+            and re.search(r"(?<![A-Z])[XT](?![A-Z])", self._text)
+            and re.search("[A-Z]{5}", self._text)
+        ):
+            raise _refusal("it is all in capitals, and X is another symbol than x")
         points = self._cut(*_POINTS)
         self._text = split_label(split_label(self._text)[1])[1]  # A part has a label of its own, as in "1. a)".
-        self._text = re.sub(rf"^[-\u2013\u2014] (?={_OPENING})", "", self._text, flags=re.IGNORECASE)
+        self._text = re.sub(rf"^[-\u2013\u2014] (?={_OPENING}|{_SIGN})", "", self._text, flags=re.IGNORECASE)
+        if not re.match(r"(?i)let\b", self._text) and (substitution := self._cut(*_SUBSTITUTIONS)):
+            self._check_substitution(substitution)
         while self._cut(_ADVICE):
             pass
         if (hint := self._cut(_HINT)) and _CHANGES_THE_PROBLEM.search(hint[0]):
@@ -174,7 +207,10 @@ class _Question:
         limits, assume = self._limits(), self._assumptions()
         kind = self._instruction()
         text = self._as_meant(self._mathematics()) + limits
-        has_limits = self._has_limits(text)
+        has_limits = bool(self._parse(text).limits)
+        is_plainly_indefinite = kind == "indefinite" or re.search(_SIGN, text)
+        if not (has_limits or is_plainly_indefinite) and any(re.search(r"[<>]=? ?[xt] ?[<>]", fact) for fact in assume):
+            raise _refusal("its range could be the limits of the integral")
         if kind == "indefinite" and has_limits:
             raise _refusal("it asks for an indefinite integral, and has limits")
         for fact in assume:
@@ -195,6 +231,13 @@ class _Question:
                 self._text = self._text.lstrip(":. ") if not re.match(r"\.[0-9]", self._text) else self._text
         return match
 
+    def _check_substitution(self, match: re.Match[str]) -> None:
+        """A substitution is advice only if its letter is new. "Integrate u, with u = 2x" defines the integrand."""
+        letter = match[0].partition("=")[0].rstrip()[-1]
+        if re.search(rf"(?<![A-Za-z])d?{letter}(?![A-Za-z])", self._text):
+            raise _refusal(f"it defines {letter}, which the integral uses")
+        self._without_words(match["formula"])
+
     def _limits(self) -> str:
         if not (match := self._cut(*_LIMITS)):
             return ""
@@ -202,7 +245,11 @@ class _Question:
         self._variables.update(re.findall(rf"^for ({_SYMBOL}) ", match[0], re.IGNORECASE))
         if self._cut(*_LIMITS):
             raise _refusal("it has two pairs of limits")
-        ends = [self._as_meant(self._without_words(match[end].strip(" ,."))) for end in ("low", "high")]
+        low, high = (match[end].strip(" ,.") for end in ("low", "high"))
+        if differential := re.fullmatch(rf"(.+) d({_SYMBOL})", high):
+            high = differential[1]
+            self._variables.add(differential[2])
+        ends = [self._as_meant(self._without_words(end)) for end in (low, high)]
         return " from {} to {}".format(*ends)
 
     def _assumptions(self) -> tuple[str, ...]:
@@ -212,6 +259,7 @@ class _Question:
             if not (match["sign"] or match["kind"]):
                 return match[0]
             for name in re.split(r", and |, | and ", match["names"]):
+                self._constants += [name] * ("constant" in match[0])
                 if match["sign"]:
                     facts.append(f"{name} {_SIGNS[match['sign'].lower().replace('-', '')]}")
                 if (match["kind"] or "").lower() == "integer":
@@ -237,25 +285,33 @@ class _Question:
         self._text = self._text[match.end() :]
         if match[0].endswith(" .") and self._text[:1].isdigit():  # The point belongs to a number, as in ".5x".
             self._text = f".{self._text}"
-        self._text = re.sub(r"^of ", "", self._text)
+        if match[0].lower().endswith("integral ") and re.match(r"[0-9]+ ", self._text):
+            raise _refusal("its first number could be a label or a factor")
+        self._text = re.sub(rf"^of |^[IJ] ?= ?(?={_SIGN})", "", self._text)
         if not (match["noun"] or names_an_integral(self._text)):
             raise _refusal("it does not ask for an integral")
+        self._has_instruction = True
         if match["noun"] and (named := _FUNCTION_NAME.match(self._text)):
             self._text = self._text[named.end() :]
             self._variables.update(filter(None, [named["variable"]]))
         return (match["kind"] or "").lower()
 
     def _mathematics(self) -> str:
-        text = re.sub(r"(?:(?<!\\)[\s.,;:?]|= ?(?:\?|_+|$)| \*$)+$", "", self._text)
+        text = re.sub(r"(?:= ?_*| \*)$", "", self._text.rstrip(" .,;:?")).rstrip(" .,;:?")
+        text = text.removesuffix("\\").rstrip()  # This is what is left of a closing space in LaTeX.
         if not text:
             raise _refusal("it holds no formula")
         if re.match(r"[-\u2013\u2014] ", text):
             raise _refusal("its dash could be a minus sign")
+        if re.match(r"[0-9]+\.[A-Za-z]", text):
+            raise _refusal("its first number could be a label or a factor")
         number = re.search(r"(\S+) ([(\[][0-9]+[)\]])$", text)
         if number and not names.function_named(number[1].lstrip("\\")) and number[1][-1] not in "+-*/^":
             raise _refusal(f"{number[2]} could be a factor, or the points for the question")
         if re.search(r"[^0-9\\]\.(?![0-9*/^a-z])|[0-9]\. ", text):
             raise _refusal("it has a second sentence")
+        if (called := _UNKNOWN_FUNCTION.search(text)) and called[1] not in self._vocabulary.functions:
+            raise _refusal(f"it does not say what {called[0]} is")
         return self._without_words(text)
 
     def _without_words(self, text: str) -> str:
@@ -272,14 +328,26 @@ class _Question:
             raise _refusal(f"the variable could be {' or '.join(sorted(read))}")
         return read.pop() if read else None
 
-    def _has_limits(self, text: str) -> bool:
-        """Parses the integral, and refuses one in which the parser had to guess at a name."""
+    def _parse(self, text: str) -> Whole:
+        """Parses the integral and settles its variable. Refuses one in which the parser had to guess at a name."""
         doubts, variable = list[Notice](), self._variable()
         whole = parse_whole(text, [variable] if variable else [], doubts, self._vocabulary)
         for doubt in doubts:
             if doubt["code"] == "long_name" or "for a power, write" in doubt["message"]:
                 raise _refusal(doubt["message"].replace("was read", "would be read"))
-        return bool(whole.limits)
+        usual = (whole.integrand.symbols - {*self._constants, *self._vocabulary.symbols}) & _USUAL_VARIABLES
+        if (
+            self._has_instruction
+            and not (variable or whole.variable or "x" in whole.integrand.symbols)
+            and len(usual) == 1
+        ):
+            self._variables.add(variable := min(usual))  # Otherwise an answer in x would make x the variable.
+        for name in self._constants:
+            if name == (variable or whole.variable or "x"):
+                raise _refusal(f"it calls {name} a constant, and names no other variable")
+            if name in names.CONSTANTS and name not in self._vocabulary.symbols:
+                raise _refusal(f"it uses {name} as a parameter, which needs --symbols {name}")
+        return whole
 
 
 def _is_mathematics(word: str) -> bool:
@@ -291,7 +359,7 @@ def _is_mathematics(word: str) -> bool:
     if len(word) <= 3 and ("x" in word or re.search("[\u0391-\u03c9]", word)):
         return word not in ("six", "fix")
     stem = word.removesuffix("dx")
-    return stem.endswith(("x", "t")) and any(map(names.function_named, (stem[:-1], stem[1:-1])))
+    return stem.endswith(("x", "t", "θ")) and any(map(names.function_named, (stem[:-1], stem[1:-1])))
 
 
 def _plain_relation(fact: str) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from symint.jobs.classwork.headings import count_headings
+from symint.jobs.classwork.headings import count_headings, with_repeats_numbered
 from symint.jobs.classwork.layout import Answer, Marking
 from symint.jobs.classwork.long import LongLayout
 from symint.jobs.classwork.students import shared_names, unique_name
@@ -31,6 +31,7 @@ class ClassSheet(Problems):
     def _take(self, table: Table, wanted: Wanted, file: str | None) -> None:
         if not (rows := list(table.rows)):
             return
+        table = with_repeats_numbered(table)
         long = LongLayout(table, rows, wanted, self._marking)
         layout = long if long.fits else WideLayout(table, rows, wanted, self._marking)
         answers = layout.answers()

@@ -46,15 +46,21 @@ class StudentColumns:
     def add_groups(self, rows: Sequence[Row], questions: Sequence[str] | None = None) -> None:
         """Takes a column such as "Section" or "ID" as identifying, if it tells two students of one name apart.
 
+        It does if it parts two answers to one question, or if it is the same in all the rows of most names.
         `questions` holds each row's question. Without it, each row answers them all.
         """
         for group in self._groups:
-            values = defaultdict(set)
+            by_name, by_question = defaultdict(list), defaultdict(set)
             for index, row in enumerate(rows):
-                values[self.read(row).identity, questions and questions[index]].add(folded(row.text(group)))
+                if value := folded(row.text(group)):
+                    by_name[identity := self.read(row).identity].append(value)
+                    by_question[identity, questions and questions[index]].add(value)
+            varies = [len(set(values)) > 1 for values in by_name.values() if len(values) > 1]
+            belongs_to_students = any(varies) and 2 * sum(varies) <= len(varies)
+            parts_rivals = any(len(values) > 1 for values in by_question.values())
             numbers_rows = len(set(questions or ())) > 1 and len({row.text(group) for row in rows}) == len(rows)
             is_an_id = questions is None and plain_name(group) == "id"
-            if is_an_id or (not numbers_rows and any(len(each - {""}) > 1 for each in values.values())):
+            if is_an_id or belongs_to_students or (parts_rivals and not numbers_rows):
                 self._details.append(group)
 
     def read(self, row: Row) -> Student:

@@ -2,14 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from contextlib import suppress
 from typing import NamedTuple
 
-from symint.core.syntax.parser import parse_whole
-from symint.errors import InputError
 from symint.jobs.classwork.headings import ANSWERS, Role, is_companion, numbered, plain_name, role_of
 from symint.jobs.classwork.layout import Answer, Layout, Marking, quoted
-from symint.jobs.classwork.prose import Task, names_an_integral, split_label
+from symint.jobs.classwork.prose import Task, asks_to_integrate, names_an_integral, split_label
 from symint.jobs.classwork.tasks import TaskReader
 from symint.jobs.spreadsheets.columns import is_formula
 from symint.jobs.spreadsheets.labels import label_of
@@ -19,8 +16,7 @@ _NO_STUDENT = re.compile(
     r"(?:(?:overall|group|class) )?(?:average|mean|median)s?|totals?|points possible|max(?:imum)?(?: points| marks?)?"
     r"|(?:answer )?key|(?:(?:correct|right|model) )?(?:answer|solution)s?"
 )
-_MATHEMATICS = re.compile(r"[∫∬\\^²³√]|\b[xt]\b|\w\(|[0-9][xt]|<(?:img|math)")
-_VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]")
+_VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]|\b[tθ]\b")
 
 
 class _Question(NamedTuple):
@@ -41,6 +37,7 @@ class WideLayout(Layout):
         headed = [self._headed_question(name, second_header) for name in self.table.headings if name not in spent]
         order = list(self.table.headings)
         questions = self._chosen(sorted([*paired, *filter(None, headed)], key=lambda each: order.index(each.column)))
+        self._check_no_rivals(questions)
         self.students.add_groups(self.rows)
         marked = {question.column for question in questions}
         kept = [
@@ -62,6 +59,8 @@ class WideLayout(Layout):
         for question in questions:
             if fault := next(filter(None, (task.fault for task in question.tasks)), None):
                 self.remarks.append(f"{self.table.name}: {quoted([question.name])} has invalid rows: {fault}")
+        if self.students.columns and (nameless := [row.line for row in self.rows if not self.students.read(row).name]):
+            self.remarks.append(f"{self.table.name}: rows with no name go by their lines, such as line {nameless[0]}")
         self.remarks += [*self._reader.remarks, *self.answer_cells.remarks]
         return answers
 
@@ -134,7 +133,7 @@ class WideLayout(Layout):
             own = [self._reader.of_cell(row, problems[0]) for row in self.rows] if problems else []
             spent |= dict.fromkeys(group, False)
             if keyed:
-                tasks = [self._agreed(keyed, task, name) for task in own] or [keyed] * len(self.rows)
+                tasks = [self.agreed(keyed, task) for task in own] or [keyed] * len(self.rows)
             elif problems and any(map(_is_an_integral, (row.text(problems[0]) for row in self.rows), own)):
                 tasks = own
             else:
@@ -154,20 +153,18 @@ class WideLayout(Layout):
             text, own = heading, self._reader.of_question(heading.removeprefix("'").removeprefix("="), 1)
         is_integral = _is_an_integral(text, own)
         if keyed := self.marking.key and self.marking.key.find(heading):
-            own = self._agreed(keyed, own, heading) if is_integral else keyed
+            own = self.agreed(keyed, own) if is_integral else keyed
         elif not is_integral:
             return None
         return _Question(column, heading, [own] * len(self.rows))
 
-    def _agreed(self, keyed: Task, own: Task, name: str) -> Task:
-        """Returns the key's task, with a fault if the sheet plainly sets another integral under the same label."""
-        if own.fault or keyed.fault or label_of(own.text):
-            return keyed
-        with suppress(InputError):
-            ours, theirs = (parse_whole(each.text, (), [], self.marking.vocabulary) for each in (own, keyed))
-            if ours.integrand != theirs.integrand or (ours.limits and not (theirs.limits or keyed.limits)):
-                return keyed._replace(fault=f"the sheet sets {own}, and the key sets {keyed}: correct one of them")
-        return keyed
+    def _check_no_rivals(self, questions: list[_Question]) -> None:
+        """Stops if a column such as "Response 1" stands beside a heading that sets question 1."""
+        headed = {split_label(each.name)[0]: each.name for each in questions if not numbered(each.name)}
+        for heading in () if self.marking.answer_column else self.table.headings.values():
+            if (parts := numbered(heading)) and parts[0] in ANSWERS and parts[2] in headed:
+                message = f"{self.table.name}: the answers could be in column {headed[parts[2]]!r} or {heading!r}"
+                raise unreadable(f"{message}: remove one, or pass --key FILE and --answer-column {parts[1].title()!r}")
 
     def _chosen(self, questions: list[_Question]) -> list[_Question]:
         """Returns the questions that `--answer-column` allows, or stops if there are none."""
@@ -202,6 +199,6 @@ class WideLayout(Layout):
 def _is_an_integral(text: str, task: Task) -> bool:
     """Whether a question sets an integral, be it one that cannot be read. A formula alone sets its own integral."""
     if names_an_integral(text):
-        return not task.fault or _MATHEMATICS.search(text) is not None
+        return not task.fault or asks_to_integrate(text)
     is_mathematics = is_formula(task.text) or " from " in task.text
     return not task.fault and is_mathematics and _VARIABLE_OR_CALL.search(split_label(task.text)[1]) is not None

@@ -180,6 +180,25 @@ def test_one_attempt_counts_and_each_student_may_draw_another_problem(grade, fla
     assert graded.totals == {"Ana Sample": (total, 2)}
 
 
+def test_questions_and_responses_without_numbers(grade):
+    rows = [["Name", *["Question", "Response"] * 2], ["Ana", "Integrate 2x", "x^2", "Integrate 1", "x^2"]]
+    assert grade(rows).marks == "10"
+
+
+def test_an_answer_in_x_does_not_change_the_variable(grade):
+    assert grade([["Name", "Integrate cos t"], ["Ana", "sin t"], ["Bo", "x cos t"]]).marks == "10"
+
+
+def test_a_response_beside_a_heading_that_sets_its_question(grade):
+    with pytest.raises(InputError, match="or 'Response 1'"):
+        grade([["Name", "Q1. Integrate 2x", "Response 1"], ["Ana", "x^2", "x"]])
+
+
+def test_classes_that_were_set_different_questions(grade):
+    rows = [["Ana", "A", "2x", "x^2"], ["Ana", "B", "1", "x"], ["Bo", "A", "2x", "x"], ["Bo", "A", "3", "3x"]]
+    assert list(grade([["Name", "Class", "Integrand", "Answer"], *rows]).totals) == ["Ana (A)", "Ana (B)", "Bo"]
+
+
 def test_anonymous_rows_are_different_students(grade):
     graded = grade([["Timestamp", "Integrate 2x"], ["9:00", "x^2"], ["9:01", "x"]])
     assert graded.totals == {"line 2": (1, 1), "line 3": (0, 1)}
@@ -223,6 +242,12 @@ def test_a_key_that_disagrees_with_the_sheet_marks_nothing(grade, tmp_path):
     graded = grade([["Name", "Q1. Integrate 2x", "Q2. See the board"], ["Ana", "x^3", "x^2"]], "--key", key)
     assert graded.verdicts == ["invalid", "proved"]
     assert "the sheet does not: 9" in graded.notes
+
+
+def test_a_key_with_other_limits_than_a_long_sheet_marks_nothing(grade, tmp_path):
+    key = save(tmp_path / "key.csv", [["question", "integrand", "lower", "upper"], [1, "2x", 0, 2]])
+    rows = [["Question", "Problem", "Answer"], [1, "Integrate 2x from 0 to 1", "4"], [1, "See the board", "4"]]
+    assert grade(rows, "--key", key).verdicts == ["invalid", "proved"]
 
 
 def test_a_question_column_of_numbers_is_not_the_integrand(grade):
