@@ -72,7 +72,7 @@ def grade(
     """
     from symint.jobs.batch.chunks import Defaults
     from symint.jobs.batch.destination import overlaps
-    from symint.jobs.batch.gradebook import Gradebook
+    from symint.jobs.batch.gradebook import NEEDS_A_PERSON, Gradebook
     from symint.jobs.batch.grading import FIELDS, GradingJob
     from symint.jobs.batch.journal import Journal
     from symint.jobs.batch.output import Output
@@ -116,6 +116,8 @@ def grade(
                 job.run(job.in_process, show)
         if book:
             job.write_gradebook(book)
+    if doubtful := sum(job.statuses[verdict] for verdict in NEEDS_A_PERSON):
+        note(f"note: {doubtful:,} of the answers could not be marked, and count as 0: symint_hint says why")
     if as_json:
         print_json({"rows": problems.count, "verdicts": job.statuses, "students": job.totals})
         return

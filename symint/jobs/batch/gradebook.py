@@ -17,7 +17,7 @@ from symint.jobs.spreadsheets.writing import write_delimited, write_json
 from symint.verification.verdict import ACCEPTED
 
 _ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
-_NEEDS_A_PERSON = ("undecided", "unreadable", "invalid")
+NEEDS_A_PERSON = ("undecided", "unreadable", "invalid")
 
 
 class Marked(NamedTuple):
@@ -91,7 +91,7 @@ def _table(students: dict[str, list[Marked]]) -> tuple[list[str], list[list[Any]
             row += [_points(each for each in marked if each.verdict in ACCEPTED), _points(marked)]
         if has_attempts:
             row.append(marked[0].answer.attempt)
-        rows.append([*row, sum(each.verdict in _NEEDS_A_PERSON for each in marked)])
+        rows.append([*row, sum(each.verdict in NEEDS_A_PERSON for each in marked)])
     return unique_names([*(identifying or ["student"]), *questions, *(f"symint_{name}" for name in totals)]), rows
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.errors import InputError
-from symint.jobs.classwork.headings import Role
+from symint.jobs.classwork.headings import Role, plain_name
 from symint.jobs.classwork.key import Key
 from symint.jobs.classwork.markup import without_html
 from symint.jobs.classwork.prose import Task
@@ -17,6 +17,11 @@ from symint.jobs.spreadsheets.labels import label_of
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, unreadable
 from symint.verification.problem import read_problem
 
+_NO_STUDENT = re.compile(
+    r"(?:(?:overall|group|class) )?(?:average|mean|median)s?|totals?|points possible"
+    r"|maximum|max(?:imum)? (?:points|marks?)"
+    r"|(?:answer )?key|(?:(?:correct|right|model) )?(?:answer|solution)s?"
+)
 # Moodle's STACK questions export the answer among their own records.
 _STACK = re.compile(r"(?:Seed: [0-9]+; )?ans1: ([^;]*) \[(?:score|valid|invalid)\](?:; prt\w*: .*)?", re.DOTALL)
 
@@ -50,6 +55,21 @@ class Layout:
         self.students = StudentColumns(table, marking.student_columns)
         self.answer_cells = CellReader(table, wanted)
         self.remarks: list[str] = []
+
+    def drop_summaries(self, problems: str | None = None) -> None:
+        """Leaves out the rows that hold no student's answers, such as Moodle's "Overall average".
+
+        A row that has a cell in the column `problems` is always kept.
+        """
+        rows, self.rows = self.rows, []
+        columns = self.students.columns or list(self.table.headings)[:1]
+        for row in rows:
+            owners = [text for name in columns if (text := row.text(name)) not in ("", "-")]
+            owners = owners or [row.text(next(iter(self.table.headings)))]
+            if not row.text(problems) and all(_NO_STUDENT.fullmatch(plain_name(owner)) for owner in owners):
+                self.remarks.append(f"{self.table.name}, line {row.line}: the row {owners[0]!r} was left out")
+            else:
+                self.rows.append(row)
 
     def read_answer(self, row: Row, column: str) -> tuple[str, str | None]:
         """Returns an answer's text, and the reason if that cannot be trusted."""

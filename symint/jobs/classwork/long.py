@@ -32,8 +32,9 @@ class LongLayout(Layout):
         return bool(self.wanted.column or (has_questions and has_answers))
 
     def answers(self) -> list[Answer]:
-        table, rows = self.table, self.rows
         problems, labels = self._question_columns()
+        self.drop_summaries(problems or labels)
+        table, rows = self.table, self.rows
         opening = [row.text(problems) for row in rows[:OPENING_ROWS]]
         reader = TaskReader(table, self.wanted, self.marking.vocabulary, opening)
         column = self._answer_column([problems, labels, *reader.columns, *self.students.columns])
@@ -136,7 +137,7 @@ class LongLayout(Layout):
         remarks = []
         nameless = [answer.line for answer in answers if not answer.student.name]
         if nameless and self.students.columns:
-            remarks.append(f"{self.table.name}: {len(nameless)} rows have no student, from line {nameless[0]}")
+            remarks.append(f"{self.table.name}: some rows have no student, such as line {nameless[0]}")
         counts = Counter((answer.student.identity, answer.question) for answer in answers if answer.student.name)
         repeated = next((each for each in answers if counts[each.student.identity, each.question] > 1), None)
         if repeated:

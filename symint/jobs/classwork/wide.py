@@ -12,10 +12,6 @@ from symint.jobs.spreadsheets.columns import is_formula
 from symint.jobs.spreadsheets.labels import label_of
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, unique_names, unreadable
 
-_NO_STUDENT = re.compile(
-    r"(?:(?:overall|group|class) )?(?:average|mean|median)s?|totals?|points possible|max(?:imum)?(?: points| marks?)?"
-    r"|(?:answer )?key|(?:(?:correct|right|model) )?(?:answer|solution)s?"
-)
 _VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]|\b[tθ]\b")
 
 
@@ -32,7 +28,7 @@ class WideLayout(Layout):
 
     def answers(self) -> list[Answer]:
         second_header = self._take_second_header()
-        self._drop_summaries()
+        self.drop_summaries()
         paired, spent = self._paired_questions()
         headed = [self._headed_question(name, second_header) for name in self.table.headings if name not in spent]
         order = list(self.table.headings)
@@ -95,18 +91,6 @@ class WideLayout(Layout):
         is_named = owners and all(role_of(owner) == Role.PROBLEM or owner in headings.values() for owner in owners)
         is_plain = self.students.columns and not owners and cells and all(map(names_an_integral, cells))
         return self.rows.pop(0) if is_named or is_plain else None
-
-    def _drop_summaries(self) -> None:
-        """Leaves out the rows that hold no student's answers, such as Moodle's "Overall average"."""
-        rows, self.rows = self.rows, []
-        columns = self.students.columns or list(self.table.headings)[:1]
-        for row in rows:
-            owners = [text for name in columns if (text := row.text(name)) not in ("", "-")]
-            owners = owners or [row.text(next(iter(self.table.headings)))]
-            if all(_NO_STUDENT.fullmatch(plain_name(owner)) for owner in owners) and owners[0].casefold() != "max":
-                self.remarks.append(f"{self.table.name}, line {row.line}: the row {owners[0]!r} was left out")
-            else:
-                self.rows.append(row)
 
     def _paired_questions(self) -> tuple[list[_Question], dict[str, bool]]:
         """Returns the questions that have columns such as "Question 1" and "Response 1".

@@ -29,6 +29,7 @@ _NAMES = (
     ("problem", "exercise", "question", "input", "f"),
 )
 
+_DECIMAL_COMMA = re.compile(r"-?[0-9.]+,[0-9]+")
 _VARIABLE_NAMES = ("variable", "var", "wrt")
 QUESTION_RANK = 2  # a column with a name of that group may number the questions, or hold them in words
 
@@ -147,7 +148,8 @@ def from_grid(name: str, lines: Iterable[Line], wanted: Wanted, *, delimiter: st
     used = [bool(heading) or any(_has(cells, index) for _, cells in body) for index, heading in enumerate(headings)]
     shown = {key: heading if start else key for key, heading, use in zip(names, headings, used, strict=True) if use}
     rows = _rows(chain(body, filled), names, shown, headings if start else None, delimiter)
-    return Table(name, shown, names[column], rows, remarks=remarks, delimiter=delimiter)
+    has_commas = any(_DECIMAL_COMMA.fullmatch(as_text(cell).strip()) for _, cells in body for cell in cells)
+    return Table(name, shown, names[column], rows, {}, remarks, delimiter, shows_decimal_commas=has_commas)
 
 
 def _below_words(opening: Sequence[Line]) -> int:

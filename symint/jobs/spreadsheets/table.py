@@ -51,6 +51,7 @@ class Table:
     types: Mapping[str, Any] = field(default_factory=dict)  # Arrow's, where the format has them
     remarks: Sequence[str] = ()  # on what was guessed or passed over
     delimiter: str | None = None
+    shows_decimal_commas: bool = False  # whether a cell in its first rows is a number such as 1,5
 
 
 class Wanted(NamedTuple):

@@ -199,6 +199,11 @@ def test_classes_that_were_set_different_questions(grade):
     assert list(grade([["Name", "Class", "Integrand", "Answer"], *rows]).totals) == ["Ana (A)", "Ana (B)", "Bo"]
 
 
+def test_a_row_of_totals_is_no_student(grade):
+    graded = grade([["Name", "Integrand", "Answer"], ["Ana", "2x", "x^2"], ["Total", "", "1"]])
+    assert (graded.totals, "'Total' was left out" in graded.notes) == ({"Ana": (1, 1)}, True)
+
+
 def test_anonymous_rows_are_different_students(grade):
     graded = grade([["Timestamp", "Integrate 2x"], ["9:00", "x^2"], ["9:01", "x"]])
     assert graded.totals == {"line 2": (1, 1), "line 3": (0, 1)}

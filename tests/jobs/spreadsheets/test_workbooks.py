@@ -191,6 +191,13 @@ def test_commas_in_a_file_with_semicolons(tmp_path, text, meaning):
     assert (entry.integrand, entry.fault) == (meaning, None) if meaning else "could be a decimal mark" in entry.fault
 
 
+def test_a_point_may_group_thousands_beside_decimal_commas(tmp_path):
+    (path := tmp_path / "a.csv").write_text("integrand;a;b\nx;0;1.000\nx;0;1,5\n")
+    first, second = entries(path, limits=LIMITS)
+    assert "could be 1000" in first.fault
+    assert (second.fault, second.limits) == (None, ("0", "1.5"))
+
+
 def test_a_question_column_of_numbers_stops_a_batch(tmp_path):
     (path := tmp_path / "a.csv").write_text("Question,Task\n1,x\n2,x^2\n3,x^3\n")
     with pytest.raises(symint.InputError, match=r"seems to number the questions.*--column"):
