@@ -136,6 +136,8 @@ def batch(
             if not job.is_finished:
                 with progress("rows") as show:
                     job.run(_on_ray(job, address, pool) if ray else job.in_process, show)
+    if invalid := job.statuses["invalid"]:
+        note(f"note: {invalid:,} of the rows could not be read: the output gives the reason in each")
     listed = (each for each in get_args(result.Status) if job.statuses[each] or each not in result.ONLY_WITH_LIMITS)
     statuses = {status: job.statuses[status] for status in listed}
     if as_json:
