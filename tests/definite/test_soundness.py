@@ -5,7 +5,14 @@ import pytest
 import sympy
 
 import symint
+from symint.core.expression import symbol
+from symint.core.expression.formulas import formula
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.summation import infinite_sum, partial_sum
 from symint.sympy import integrate
+from symint.verification.values.confirmation import Quadratures
 from tests import referee
 
 
@@ -391,3 +398,65 @@ def test_a_value_that_a_function_has_at_zero_alone_is_a_case():
 def test_a_divergent_tail_that_a_stretch_of_zeros_switches_on_has_no_digits(switch):
     result = solve(f"({switch})/x + Abs(sin(x))/(1 + x^2)", 1, "oo", timeout=3)
     assert result.status in ("diverges", "not_found", "timeout")
+
+
+@pytest.mark.parametrize("integrand", ["DiracDelta(a*x)", "DiracDelta(a*(x - 3))", "x*DiracDelta(a*x, 1)"])
+def test_an_impulse_whose_argument_vanishes_throughout_has_no_value(integrand):
+    result = solve(integrand, 1, 2)
+    assert (result.value, result.conditions) == ("0", ["a != 0"])
+
+
+@pytest.mark.parametrize(
+    ("integrand", "low"),
+    [
+        ("DiracDelta(x^2 + y^2)", -1),
+        ("DiracDelta(x^2 + y^2)", 0),
+        ("DiracDelta(x^2 + y^4)", -1),
+        ("DiracDelta(x + y)/(x*y)", 0),
+    ],
+)
+def test_an_impulse_at_a_single_point_is_not_dropped(integrand, low):
+    assert symint.integrate(integrand, ("x", low, 1), ("y", low, 1), using=["rules"], timeout=3).value is None
+
+
+@pytest.mark.parametrize(
+    ("integrand", "low"), [("DiracDelta(x^2 + y^2 - a)", "-oo"), ("DiracDelta(x + y - a)/sqrt(x*y)", 0)]
+)
+def test_the_parameter_at_which_an_impulse_shrinks_to_a_point_is_left_out(integrand, low):
+    result = symint.integrate(integrand, ("x", low, "oo"), ("y", low, "oo"), using=["rules"], timeout=30)
+    assert [claimed(result, a=a) for a in (-1, 0, 2)] == [0, None, pytest.approx(3.14159265358979)]
+
+
+@pytest.mark.parametrize(
+    ("integrand", "assume", "value"),
+    [
+        ("x*Abs(acot(a))", ["a <= 0"], 0.785398163397448),
+        ("x*Abs(acot(-a^2))", [], 0.785398163397448),
+        ("Abs(acot(-floor(x)^2))", [], 1.5707963267949),
+    ],
+)
+def test_the_sign_of_a_function_allows_for_its_own_value_at_zero(integrand, assume, value):
+    assert claimed(solve(integrand, 0, 1, assume=assume), a=0) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "operator"), [("sign(u)**2 - 1", "<"), ("sign(u)**2", "!="), ("sign(u**2) - 1", ">="), ("Eq(u, 0)", ">")]
+)
+def test_no_answer_forgets_that_a_sign_may_be_zero(text, operator):
+    assert Assumptions.of().ask(Relation(formula(text, u=symbol("a")), operator)) is Truth.UNKNOWN
+
+
+@pytest.mark.parametrize("summed", [infinite_sum, partial_sum])
+def test_a_sum_does_not_lose_the_term_at_which_a_sign_is_zero(summed):
+    with pytest.raises(UndecidedError):
+        summed(formula("sign(u**2)/2**u", u=symbol("x")), Case(Assumptions.of(), {}))
+
+
+def test_a_whole_number_that_quadrature_cannot_reach_is_not_taken_on_trust(monkeypatch):
+    reach = Quadratures.at
+    monkeypatch.setattr(
+        Quadratures, "at", lambda self, setting, bits: None if 1 in setting.values() else reach(self, setting, bits)
+    )
+    monkeypatch.setattr("symint.verification.values.survey.MAX_DEPTH", 0)
+    result = solve("(1 - cos(n*x))/(1 - cos(x))/pi", 0, "pi", assume=["n integer", "n > 0"])
+    assert (claimed(result, n=1), claimed(result, n=3)) == (None, 3)

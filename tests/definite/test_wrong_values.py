@@ -73,6 +73,21 @@ def test_the_judge_says_when_it_cannot_tell():
     assert judge(single("sin(a*x**3)", 0, "oo", "a > 0"), claim("1")).verdict == "unchecked"
 
 
+@pytest.mark.parametrize(
+    ("integrand", "setting", "truth"),
+    [
+        ("x**(b - a)/(1 + x**b)**2", {"a": "9897/10000", "b": "11/1000"}, None),
+        ("exp(-log(x)**2/(2*b**2))", {"b": "19"}, None),
+        ("x**(b - a)/(1 + x**b)**2", {"a": "4/5", "b": "11/1000"}, DIVERGES),
+        ("x**a/(1 + x**b)", {"a": "-1/2", "b": "499/1000"}, DIVERGES),
+        ("x**a*log(1 + x)**2", {"a": "-4/5"}, DIVERGES),
+        ("x**a/(1 + x)", {"a": "0"}, DIVERGES),
+    ],
+)
+def test_a_tail_whose_exponent_may_yet_drift_to_convergence_is_unsettled(integrand, setting, truth):
+    assert truth_at(single(integrand, 1, "oo"), setting, is_precise=True) == truth
+
+
 def test_the_known_values_agree_with_quadrature():
     problems = (problem_for(seed) for seed in range(FAMILIES.index("tiny value"), 1_000, len(FAMILIES)))
     compared = 0

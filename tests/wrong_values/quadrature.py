@@ -18,7 +18,7 @@ from tests.wrong_values.samplers import LONG, FastSampler, PreciseSampler, from_
 _NODES, _WEIGHTS = legendre.leggauss(24)
 # The last Legendre coefficients of a panel show how well it is resolved. They far exceed the rule's real error.
 _LAST_COEFFICIENTS = legendre.legvander(_NODES, 23)[:, -3:] * _WEIGHTS[:, None] * 4
-_PROBES = np.array([1, 8, 64.0])
+_PROBES = np.array([1, 8, 64, 512.0])
 _CLUSTER = 1 + np.sqrt(np.arange(48) / 47.3)
 _GRADING = np.array([1, 0.5, 0.22, 0.07, 0])
 
@@ -113,16 +113,20 @@ def _over_rays(integrand, places, ends, fast, sampler):
 def _power_law(integrand, masses, sampler):
     """Returns what lies beyond an end, with its error, or None if that is unclear.
 
-    The masses are the integrand times the distance at three probes, of which the first is nearest to the open end.
+    The masses are the integrand times the distance at four probes, of which the first is nearest to the open end.
     """
     if not np.isfinite(masses).all():
         return None
     if not masses.all():
         return None if masses[0] else (0, 0)
-    slope, next_slope = np.log(masses[1:] / masses[:-1]) / np.log(_PROBES[1])
+    slope, next_slope, last_slope = np.log(masses[1:] / masses[:-1]) / np.log(_PROBES[1])
     flat = sampler.nearest**0.5
     # A logarithm makes the slope drift, so this bounds what the slope may yet become beyond the probes.
     final = slope.real - 1.5 * abs(next_slope - slope) * np.log(sampler.nearest) / np.log(_PROBES[1])
+    # A small power can make it drift for longer still, so a drift towards convergence is followed until it dies away.
+    if (drift := (slope - next_slope).real) > flat:
+        fall = (next_slope - last_slope).real - drift
+        final = max(final, slope.real + 2 * drift**2 / fall) if fall > 0 else np.inf
     if slope.real < flat and final < (0.1 if anatomy_of(integrand).has_plain_exponents else flat):
         raise DivergenceError
     if slope.real < flat:

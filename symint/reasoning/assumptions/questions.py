@@ -59,7 +59,9 @@ class Assumptions(Facts):
             return Truth.TRUE if self.is_integer(expression) else Truth.UNKNOWN
         if not relation.is_comparison:
             return Truth.TRUE if self.sign(expression) is not Sign.UNKNOWN else Truth.UNKNOWN
-        if _is_zero(expression):
+        if self._may_leave_its_definition(relation.expression):
+            return Truth.UNKNOWN
+        if not self._has_vanishing_sign(expression) and _is_zero(expression):
             return Truth.FALSE if relation.excludes_zero else Truth.TRUE
         if not relation.side:
             return Truth.TRUE if self._is_nonzero(expression) else Truth.UNKNOWN
@@ -87,8 +89,21 @@ class Assumptions(Facts):
 
     def sign(self, expression: Expression) -> Sign:
         if (sign := self._signs.get(expression)) is None:
-            sign = self._signs[expression] = self._sign(to_primitives(expression))
+            sign = self._sign(to_primitives(expression))
+            if sign.value and self._may_leave_its_definition(expression):
+                sign = Sign.REAL
+            self._signs[expression] = sign
         return sign
+
+    def _may_leave_its_definition(self, expression: Expression) -> bool:
+        """Whether a function such as `acot` may be taken at zero, where it has a value that its definition lacks."""
+        special = (node for node in nodes(expression) if isinstance(node, Call) and node.function.at_zero)
+        return not all(self._is_nonzero(to_primitives(node.argument)) for node in special if node.symbols)
+
+    def _has_vanishing_sign(self, primitive: Expression) -> bool:
+        """Whether it holds a sign whose argument may be zero. Algebra would take the square of that sign for 1."""
+        signs = (node for node in nodes(primitive) if isinstance(node, Call) and node.label == "sign")
+        return not all(self._is_nonzero(node.argument) for node in signs if node.symbols)
 
     def _sign(self, expression: Expression) -> Sign:
         if (sign := self.signs.of(expression)).value:
@@ -207,12 +222,15 @@ def _assumptions(relations: tuple[Relation, ...]) -> Assumptions:
 
 def _factors(expression: Expression) -> list[Expression]:
     """Returns factors such that the expression is zero only where one of them is."""
-    try:
-        field = Field.of(kernels := WholeAngleRewriter()(expression))
-        factored = factor(field, field.convert(kernels), fully=True)
-    except GIVES_UP:
-        return [expression]
-    parts = bases(base for base, count in factored.factors() if count > 0) if factored.coefficient else [ZERO]
+    if any(node.label == "sign" and node.arguments for node in nodes(to_primitives(expression))):
+        parts = bases([expression])  # Algebra would take the square of a sign for 1, and so lose its zeros.
+    else:
+        try:
+            field = Field.of(kernels := WholeAngleRewriter()(expression))
+            factored = factor(field, field.convert(kernels), fully=True)
+        except GIVES_UP:
+            return [expression]
+        parts = bases(base for base, count in factored.factors() if count > 0) if factored.coefficient else [ZERO]
     return [part.argument if isinstance(part, Call) and part.label in ("Abs", "sign") else part for part in parts]
 
 

@@ -22,6 +22,9 @@ _SMALL_RATE = Fraction(1, 2**30)
 
 def require_analytic(expression: Expression, case: Case) -> None:
     """Keeps each part that lacks x from crossing a cut or a step. Raises `UndecidedError` if no condition does."""
+    for node in nodes(expression):
+        if isinstance(node, Call) and node.function.at_zero and node.symbols and not varies(node):
+            case.exclude(node.argument)  # A function such as `acot` has a value there that its definition lacks.
     for node in nodes(to_primitives(expression)):
         if varies(node) or not node.symbols or _has_whole_order(node, case):
             continue

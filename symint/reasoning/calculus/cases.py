@@ -236,7 +236,10 @@ class Case:
         return True
 
     def cancels(self, coefficient: Expression, is_singular: bool) -> bool:
-        """Whether a term of a series is shown to be zero. `is_singular` tells that the term grows without bound."""
+        """Whether a term of a series is shown to be zero. `is_singular` tells that the term grows without bound.
+
+        False leaves open that it is a hidden zero. So the caller must decide that before it divides by the term.
+        """
         with suppress(UndecidedError):
             return self.is_zero(coefficient)
         return False

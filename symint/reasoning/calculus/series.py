@@ -153,6 +153,8 @@ class Expander:
         if (leading := self.leading(series)) is None:
             raise UndecidedError
         exponent, coefficient = leading
+        if self._case.is_zero(coefficient):  # This raises if it may be a zero that algebra cannot show.
+            raise UndecidedError
         later = {each: value for each, value in series.terms.items() if self._size(each) > self._size(exponent)}
         return exponent, coefficient, self._product(Series(later, series.errors), Series({-exponent: 1 / coefficient}))
 

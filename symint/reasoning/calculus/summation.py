@@ -11,6 +11,7 @@ from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import converges_at
+from symint.reasoning.calculus.flats import signs_in
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.hypergeometric import hypergeometric
 from symint.reasoning.calculus.integrals import at
@@ -21,6 +22,7 @@ from symint.reasoning.calculus.sums import antidifference
 
 def infinite_sum(term: Expression, case: Case) -> Expression:
     """Returns the sum from x = 0 on. Raises `UndecidedError` unless it converges, and a closed form is found."""
+    _require_no_sign(term)
     if partial := antidifference(term, X):
         if (found := limit(partial, INFINITY, -1, case)).kind != "finite":
             raise UndecidedError
@@ -34,6 +36,7 @@ def infinite_sum(term: Expression, case: Case) -> Expression:
 
 def partial_sum(term: Expression, case: Case) -> Expression:
     """S with S(x) - S(x - 1) = term. A rational function is summed by its partial fractions."""
+    _require_no_sign(term)
     sums, rest = list[Expression](), term
     for root, order, cofactor in poles_of(term, case) if is_rational(term) else ():
         for rank in range(order):
@@ -45,6 +48,12 @@ def partial_sum(term: Expression, case: Case) -> Expression:
     if (polynomial := antidifference(together(rest) if sums else rest, X)) is None:
         raise UndecidedError
     return collect(add(polynomial, *sums))
+
+
+def _require_no_sign(term: Expression) -> None:
+    """Algebra ignores the isolated zeros of a sign's argument, but in a sum each of them is a whole term."""
+    if any("x" in sign.symbols for sign in signs_in(term)):
+        raise UndecidedError
 
 
 def _of_hypergeometric(term: Expression, case: Case) -> Expression:

@@ -10,7 +10,7 @@ from flint import arb
 from symint.budget import at_most
 from symint.caching import cached_property
 from symint.core.algebra.shapes import varying_nodes
-from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, symbol
+from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, number, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
@@ -232,8 +232,12 @@ class Checker:
             )
             further, settings = connected(conditions, [*self.integral, value], self._oracle)
             conditions = self._conditions(*conditions, *further)
-            if not self._is_confirmed_throughout(value, settings[1:], self.assumptions.given(*conditions)):
+            region = self.assumptions.given(*conditions)
+            if not self._is_confirmed_throughout(value, settings[1:], region):
                 return None
+            if (unchecked := self._unchecked_exceptions(value, region)) is None:
+                return None
+            conditions += unchecked
         return None if self._is_vetoed_before_summing(value) else self._valued(value, conditions, "numeric", moves)
 
     def _analytic_region(self, value: Expression) -> list[Relation]:
@@ -250,10 +254,6 @@ class Checker:
         required = chain(cells, neighbours(self.setting, region))
         if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in required):
             return False
-        with at_most(FAR_SHARE):
-            exceptions = likely_exceptions(self.setting, region, self.integral)
-            if any(self._quadratures.contradicts(value, setting) for setting in exceptions):
-                return False
         truths: list[Truth] = []
         for run in self._far_settings(region):
             with at_most(FAR_SHARE):
@@ -266,6 +266,26 @@ class Checker:
         return Truth.TRUE in truths or (
             not any(next(run, None) for run in self._far_settings(region)) and self.setting.keys() <= region.integers
         )
+
+    def _unchecked_exceptions(self, value: Expression, region: Assumptions) -> list[Relation] | None:
+        """Returns conditions that leave out each likely exception that quadrature does not reach, or not in time.
+
+        Each then becomes a case of its own. Returns None if quadrature contradicts the value at one of them.
+        """
+        exceptions = likely_exceptions(self.setting, region, self.integral)
+        left = {
+            Relation(symbol(name) - number(whole), "!="): setting
+            for setting in exceptions
+            for name, whole in setting.items()
+            if whole != self.setting[name]
+        }
+        with at_most(FAR_SHARE):
+            for condition, setting in list(left.items()):
+                if self._quadratures.contradicts(value, setting):
+                    return None
+                if self._quadratures.at(setting, VETO_BITS) is not None:
+                    del left[condition]
+        return list(left)
 
     def _far_settings(self, region: Assumptions) -> Iterator[Iterator[Point]]:
         """Quadrature of a special function is slow at large parameters, so its far settings are nearer."""

@@ -39,6 +39,7 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
 from symint.verification.quadrature import enclose_iterated, relative
+from symint.verification.values.hidden_impulses import without_hidden_impulses
 from symint.verification.values.opaque_constants import realness, with_named_constants
 from symint.verification.values.outcomes import Check, Outcome, Question, weakest
 from symint.verification.values.regions import as_negligible
@@ -156,6 +157,11 @@ def _evaluate_levels(
     for index, bounds in enumerate(problem.limits):
         outer = problem.limits[index + 1 :]
         variables = frozenset(each.variable for each in outer)
+        if outer and any(node.label in IMPULSE_NAMES for node in nodes(integrand)):
+            region = Assumptions.of(_with_ranges([*problem.assumptions, *found.conditions], [bounds, *outer]))
+            if (unhidden := without_hidden_impulses(integrand, [bounds, *outer], region)) is None:
+                return Evaluation(found.levels)
+            found.conditions += unhidden
         relations = _with_ranges([*problem.assumptions, *found.conditions], outer)
         relations = bearing_on((integrand.symbols - {bounds.variable}) | bounds.symbols, relations)
         integral, names = standardised(

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls, varies
-from symint.core.expression import MINUS_ONE, ONE, ZERO, Expression
+from symint.core.expression import MINUS_ONE, ONE, ZERO, Expression, nodes
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
-from symint.reasoning.calculus.cases import FAILS, Findings
+from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.flats import signs_in
 from symint.reasoning.calculus.impulses import require_no_outer_impulse, split_impulses
@@ -40,6 +40,8 @@ class Preparation:
         self.is_principal_value = question.principal_value
         with self._case.attempt() as self.order:  # the fundamental theorem holds whichever limit is the greater
             self.side = order(given.high, given.low, self._case)
+        if any(node.label in IMPULSE_NAMES and node.arguments[:1] == (ZERO,) for node in nodes(given.integrand)):
+            raise UndecidedError  # An impulse has no value at zero, which is where `DiracDelta(a*x)` is at a = 0.
         has_impulses = bool(calls(given.integrand, *IMPULSE_NAMES))
         if has_impulses or not self.side or question.principal_value:
             self._case.adopt(self.order)
