@@ -34,11 +34,17 @@ _IN_FLOATS = {
 UNDEFINED = ArithmeticError, ValueError, TypeError  # the last is for comparing numbers that are not real
 
 
+def _cube_root(argument):
+    """Returns the real root of a real number. symint's form of it keeps the direction of any other."""
+    return mpmath.sign(argument) * mpmath.cbrt(abs(argument))
+
+
 @cache
 def _names(context):
     functions = {name: getattr(context if name in _IN_FLOATS else mpmath, name.lower()) for name in FUNCTIONS + _OTHERS}
     return functions | {
         "Abs": abs,
+        "cbrt": _cube_root,
         "Max": max,
         "Min": min,
         "Heaviside": lambda argument, at_zero=0.5: context.mpf(at_zero if argument == 0 else int(argument > 0)),

@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symint.core.expression.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, too_deep, too_long, too_many_digits
-from symint.core.syntax.lexer import NAME, NUMBER, Token, exact_value
+from symint.core.syntax.lexer import NAME, NUMBER, exact_value
+from symint.core.syntax.tokens import Token
 from symint.errors import InputError
 
 _TOO_LARGE = 10**MAX_DIGITS

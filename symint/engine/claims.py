@@ -8,6 +8,7 @@ from typing import Any
 from symint.budget import Budget, OutOfTimeError, at_most
 from symint.core.expression import Expression
 from symint.core.syntax.vocabulary import Vocabulary
+from symint.engine.restoring import restored_verdict
 from symint.errors import Notice
 from symint.presenting.hints import hint_for
 from symint.verification.problem import Problem, read_claim
@@ -31,7 +32,7 @@ def examine_claim(
     try:
         with budget:
             claim = read_claim(integrand, candidate, variable, assume, vocabulary)
-            verification = _judged(*claim, principal_value)
+            verification = restored_verdict(_judged(*claim, principal_value), claim[0])
     except OutOfTimeError:
         notice = Notice(code="timeout", message=f"no verdict in {timeout:g} s")
         verification = Verification("undecided", warnings=[notice], complete=False)
@@ -45,7 +46,7 @@ def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Veri
         from symint.engine.definite import SOLVER
         from symint.verification.values.claims import judge_value
 
-        verification = judge_value(problem, answer, SOLVER, principal_value)
+        verification = judge_value(problem, answer, SOLVER, principal_value or problem.principal_value)
     else:
         verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
     if verification.verdict != "refuted":

@@ -11,7 +11,7 @@ from typing import Any
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.errors import InputError
 from symint.models.variants import find_variant
-from symint.reasoning.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.statements import parse_relations
 
 SOURCES = ("models", "fit", "rules", "policy", "sympy")
 STRATEGIES = ("first", "all")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symint.engine import definite, last_resort, rules
+from symint.engine import definite, last_resort, real_roots, rules
 from symint.engine.models import ModelSource
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
@@ -106,19 +106,32 @@ def _ask_for_an_antiderivative(stage: Stage, batch: Batch) -> None:
     """Puts an integral to the other sources without its limits, and then takes their answer between the limits."""
     for task in filter(stage.when, batch.tasks):
         options = replace(task.options, using=_other_sources(task), timeout=task.budget.remaining * stage.share(task))
-        indefinite = Task(replace(task.problem, limits=(), warnings=[]), None, options)
-        run(WITHOUT_LIMITS, new_batch([indefinite], options, batch.ensemble))
-        task.budget.spent += indefinite.budget.spent
-        if not indefinite.is_complete:
-            task.note_lack_of_time()
+        indefinite = _solved_aside(Task(replace(task.problem, limits=(), warnings=[]), None, options), task, batch)
         if indefinite.answer:
             with task.working():
                 definite.ask(task, antiderivative=indefinite.answer)
 
 
+def _ask_with_principal_roots(stage: Stage, batch: Batch) -> None:
+    for task in filter(stage.when, batch.tasks):
+        twin = _solved_aside(real_roots.principal_twin(task, stage.share(task)), task, batch)
+        with task.working():
+            real_roots.adopt(task, twin)
+
+
+def _solved_aside(other: Task, task: Task, batch: Batch) -> Task:
+    """Takes another task, which has no limits, through the strategy on this task's time."""
+    run(WITHOUT_LIMITS, new_batch([other], other.options, batch.ensemble))
+    task.budget.spent += other.budget.spent
+    if not other.is_complete:
+        task.note_lack_of_time()
+    return other
+
+
 # fmt: off
 # The first round is what the service tries in its quick lane.
 FIRST_ROUND = (
+    Stage(_ask_with_principal_roots,                 of_the_rest(0.7),   _open(real_roots.has_real_roots)),
     Stage(each(_check_defined),                      ALL,                _open(_teaches)),
     Stage(each(rules.teach),                         of_the_rest(0.4),   _open(_teaches)),
     Stage(together(ModelSource.ask_first),           ALL,                _open()),

@@ -12,6 +12,7 @@ from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.syntax.printing import to_text
 from symint.core.syntax.textbook import constant_name, in_notation, to_textbook
 from symint.engine.options import Options
+from symint.engine.restoring import restored_result
 from symint.errors import Failure, InputError, Notice
 from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.steps import GUESSES, Written, integral, step
@@ -94,7 +95,8 @@ class Task:
                 else read_problem(given, variable, options.assume, options.vocabulary)
             )
             self.warnings += self.problem.warnings
-            self._read = {"integrand": to_text(self.problem.integrand), "variable": self.problem.variable}
+            integrand = self.problem.in_callers_terms(self.problem.integrand)
+            self._read = {"integrand": to_text(integrand), "variable": self.problem.variable}
             if limits := self.problem.limits_as_text:
                 self._read["limits"] = limits
             if not isinstance(given, str):
@@ -198,6 +200,8 @@ class Task:
     def result(self, model_set: str | None) -> Result:
         with in_notation(self.options.notation):
             result = self._result(model_set)
+            if self._read:
+                result = restored_result(result, self.problem)
         if self.options.notation != "textbook" or result.status != "solved" or result._expression is None:
             return result
         constant = "" if self.definite else f" + {constant_name(result._expression.symbols)}"

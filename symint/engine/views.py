@@ -16,7 +16,7 @@ from symint.core.syntax.textbook import in_notation
 from symint.engine.options import checked_vocabulary
 from symint.errors import InputError
 from symint.presenting.steps import integral
-from symint.reasoning.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.statements import parse_relations
 from symint.verification.problem import read_claim, read_problem
 
 POINTS = 401

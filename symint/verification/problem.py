@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from symint.core.expression import INFINITIES, ZERO, Expression, nodes, number, replace, symbol
+from symint.core.expression import INFINITIES, ZERO, Expression, nodes, number, replace, substitute, symbol
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.primitives import cuts, to_primitives
@@ -21,7 +21,9 @@ from symint.core.syntax.printing import to_text
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.declared import declared_relations, unused_facts
-from symint.reasoning.assumptions.relations import Relation, bearing_on, parse_relations
+from symint.reasoning.assumptions.relations import Relation, bearing_on
+from symint.reasoning.assumptions.statements import parse_relations
+from symint.verification.substitutions import for_real_parameters, substitutions_for
 from symint.verification.verifier import require_satisfiable
 
 _LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(x) = ..., or with the integral itself before the sign
@@ -36,6 +38,11 @@ class Problem:
     sympy_symbols: dict[str, Any]  # the caller's own, by name, and the constants such as f(y) that became symbols
     has_opaque_constants: bool = False  # whether some symbol stands for a part that cannot take just any value
     limits: tuple[Bounds, ...] = ()  # innermost first
+    principal_value: bool = False  # whether its own text asks for that
+    halves: dict[str, Expression] = field(default_factory=dict)  # what stands for half of an even or odd parameter
+
+    def in_callers_terms(self, expression: Expression) -> Expression:
+        return substitute(expression, self.halves) if self.halves else expression
 
     @property
     def parameters(self) -> frozenset[str]:
@@ -43,7 +50,7 @@ class Problem:
 
     @property
     def limits_as_text(self) -> list[list[str]] | None:
-        return [[name, to_text(low), to_text(high)] for name, low, high in self.limits] or None
+        return [[name, *(to_text(self.in_callers_terms(end)) for end in ends)] for name, *ends in self.limits] or None
 
     @property
     def has_impulses(self) -> bool:
@@ -110,11 +117,13 @@ def _variables(given: Any) -> list[Any]:
 
 class _Reader:
     def __init__(self, variable: Any, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+        self._vocabulary, self._parameters = vocabulary, vocabulary.symbols
         self.warnings: list[Notice] = []
         self.sympy_symbols: dict[str, Any] = {}
         self.variable: str | None = None
         self._limits: list[tuple[str | None, Any, Any]] = []  # the ends are read last, when all symbols are known
+        self._assumptions: tuple[str, ...] = ()  # those that came with the integrand
+        self._principal_value = False
         self._bind(_variables(variable))
 
     @property
@@ -142,9 +151,11 @@ class _Reader:
 
     def read(self, given: Any, is_integrand: bool) -> Expression:
         if isinstance(given, str) and is_integrand:
-            expression, name, limits = parse_whole(given, self.declared, self.warnings, self.vocabulary)
-            self._bind([(name, *limits[0][1:]), *limits[1:]] if limits else [name] if name else [])
-            return expression
+            whole = parse_whole(given, self.declared, self.warnings, self.vocabulary)
+            self._bind(whole.limits or ([whole.variable] if whole.variable else []))
+            self._assumptions, self._principal_value = whole.assumptions, whole.principal_value
+            self._keep_names(whole.integrand, *(end for _, *ends in whole.limits for end in ends))
+            return whole.integrand
         if isinstance(given, str):
             return parse(given, self.declared, self.warnings, self.vocabulary)
         if isinstance(given, Rational) and not isinstance(given, bool) and not _is_sympy(given):
@@ -158,6 +169,12 @@ class _Reader:
         given, bound = unwrap_integral(given)
         self._bind(bound)
         return from_sympy(given, self.sympy_symbols, self.variable)
+
+    def _keep_names(self, *expressions: Expression) -> None:
+        """A name such as `kT` or `e` means in the answer and the assumptions what it meant in the integral."""
+        used = {name for each in expressions for name in each.symbols} - self.declared
+        unusual = {name for name in used if name in ("i", *names.CONSTANTS) or not names.is_plain_symbol(name)}
+        self._vocabulary = self._vocabulary._replace(symbols=self._vocabulary.symbols | unusual)
 
     def _bind(self, variables: list[Any]) -> None:
         """Takes a variable, or limits. Limits that come with the integrand are inside those that were given before."""
@@ -211,7 +228,14 @@ class _Reader:
             self._check_variable(name, integrand, answer, *ends)
         if not limits and _has_impulses(integrand, answer):
             raise InputError("unsupported", "DiracDelta needs limits of integration")
-        relations = [each for text in assume for each in parse_relations(text, self.declared, self.vocabulary)]
+        texts = (*self._assumptions, *assume)
+        relations = [each for text in texts for each in parse_relations(text, self.declared, self.vocabulary)]
+        variables = {variable, *(bounds.variable for bounds in limits)}
+        values, halves, relations = substitutions_for(list(for_real_parameters(relations, self.warnings)), variables)
+        if values:
+            self._warn_of_unused(values.keys() - answer.symbols - free_symbols(integrand, limits))
+            integrand, answer = substitute(integrand, values), substitute(answer, values)
+            limits = tuple(Bounds(name, *(substitute(end, values) for end in ends)) for name, *ends in limits)
         declared = self._declared("" if limits else variable, integrand, answer)
         if self.vocabulary.functions and not limits:
             integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
@@ -221,8 +245,13 @@ class _Reader:
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
-        problem = Problem(integrand, variable, tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque, limits)
-        return problem, answer
+        known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
+        return Problem(integrand, variable, *known, limits, self._principal_value, halves), answer
+
+    def _warn_of_unused(self, unused: set[str]) -> None:
+        for name in sorted(unused):
+            message = f"the assumption on {name} is about none of the symbols, and was not used"
+            self.warnings.append(Notice(code="unused_assumption", message=message))
 
     def _check_variable(self, variable: str, *expressions: Expression) -> None:
         is_declared = variable in self.sympy_symbols or variable in self._vocabulary.symbols
@@ -244,7 +273,7 @@ class _Reader:
     def _only_symbol(self, integrand: Expression) -> str:
         """A name in the option `symbols` is the variable only if there is no other."""
         symbols = frozenset[str]().union(*map(self._free_in, integrand.symbols))
-        return names.choose_variable(symbols - (self._vocabulary.symbols - {"x"}) or symbols)
+        return names.choose_variable(symbols - (self._parameters - {"x"}) or symbols)
 
     def _free_in(self, name: str) -> set[str]:
         """The caller's symbols in one of ours, which may stand for a part such as `besselj(0, y)`."""
@@ -276,7 +305,7 @@ class _Reader:
         if any(each.expression.label == variable and each.operator in ("integer", "complex") for each in relations):
             raise InputError("bad_assumption", f"the variable {variable} runs over the real numbers")
         kept = bearing_on(used, relations)
-        for relation in (relation for relation in relations if relation not in kept):
+        for relation in (relation for relation in relations if relation not in kept and relation.expression.symbols):
             message = f"the assumption {relation} is about none of the symbols, and was not used"
             self.warnings.append(Notice(code="unused_assumption", message=message))
         return kept

@@ -9,7 +9,7 @@ from symint.core.expression.functions.unknown import MAX_ORDER, Unknown
 from symint.core.expression.limits import MAX_CHARACTERS, too_long
 from symint.core.expression.primitives import to_primitives
 from symint.core.syntax.cursor import Cursor, build
-from symint.core.syntax.lexer import Token
+from symint.core.syntax.tokens import Token
 from symint.errors import InputError
 
 OPERATORS = ("Derivative", "diff", "Subs")
@@ -91,21 +91,15 @@ class DerivativeReader:
     def _arguments(self, depth: int, may_group: bool) -> list[list[Expression]]:
         """Each as a list, which is longer than one for a tuple such as `(x, 2)`."""
         cursor, found = self._cursor, list[list[Expression]]()
-        cursor.brackets.append((opening := cursor.take()).text)
+        opening = cursor.open("a bracket is missing")
         while not found or cursor.accept(","):
             if may_group and found and self._is_tuple():
                 found.append([group[0] for group in self._arguments(depth + 1, may_group=False)])
             else:
                 found.append([self._sum(depth + 1)])
-        cursor.brackets.pop()
-        cursor.close(opening)
+        cursor.leave(opening)
         return found
 
     def _is_tuple(self) -> bool:
         """Whether a bracket comes next, with a comma directly in it."""
-        depth = 0
-        for token in reversed(self._cursor.tokens):
-            depth += (token.kind == "(") - (token.kind == ")")
-            if depth <= 0 or (depth == 1 and token.kind == ","):
-                return depth == 1
-        return False
+        return self._cursor.ahead.kind == "(" and "," in self._cursor.kinds_inside(1)

@@ -1,10 +1,11 @@
-"""Warnings about letters and numbers that were read in one way, and are often meant in another."""
+"""Letters, numbers and brackets that are often meant in another way than the usual one."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, Power, Product, Symbol, factors_of, nodes
-from symint.core.syntax.lexer import Token
+from symint.core.syntax.tokens import Token, is_sum, partners_of
+from symint.errors import InputError
 
 AS_SYMBOL = "if it is a symbol, name it in symbols= (--symbols)"
 
@@ -19,8 +20,7 @@ def doubtful_names(expression: Expression, tokens: Sequence[Token], declared: Co
             yield f"{name} was read as a real symbol; the imaginary unit is I; {AS_SYMBOL}"
         elif name[1:].isdigit() and name[0] == "x" and _could_be_a_power(expression.symbols):
             yield f"{name} was read as a symbol of its own; for a power, write x^{name[1:]}"
-    # A letter that is one column wide was typed plainly. `%e` and `\mathrm{i}` leave no doubt.
-    plain = [index for index, each in enumerate(tokens) if each.kind == "constant" and each.end == each.column + 1]
+    plain = [index for index, each in enumerate(tokens) if each.kind == "constant" and each.style != "certain"]
     has_parameters = len(expression.symbols) > 1
     for letter in "eE" if expression.symbols else ():
         uses = {_use(tokens, index) for index in plain if tokens[index].text == letter}
@@ -39,6 +39,51 @@ def doubtful_numbers(tokens: Sequence[Token]) -> Iterator[str]:
         yield f"{text} looks like a date, and was read as arithmetic; in a spreadsheet, format the column as text"
     elif first.text.endswith(".") and not first.touches(second) and second.kind not in ("*", "/", "**", "end"):
         yield f"{first.text} was read as part of the expression; if it numbers an item of a list, leave it out"
+
+
+def doubtful_brackets(tokens: Sequence[Token]) -> Iterator[str]:
+    """In LaTeX, curly and square brackets around one term are often its fractional part and its floor.
+
+    Raises an error where they can hardly be meant to group.
+    """
+    for start, stop in partners_of(tokens).items():
+        opening, inside = tokens[start], tokens[start + 1 : stop]
+        is_argument = start > 0 and tokens[start - 1].kind in ("function", "radical", "letter", "unknown")
+        if start > stop or is_argument or not (opening.style == "curly" or opening.text == "[") or is_sum(inside):
+            continue
+        kinds, is_raised = {each.kind for each in inside}, tokens[stop + 1].kind == "**"
+        if "symbol" not in kinds or "," in kinds or _follows_a_function(tokens, start):
+            continue
+        name, function = ("fractional part", "frac") if opening.style == "curly" else ("floor", "floor")
+        has_brackets = any(each[:2] == ("(", "(") for each in inside)
+        is_plain = not kinds & {"function", "letter", "+", "-"} and (len(inside) == 1 or not is_raised)
+        if not has_brackets and (is_plain or (opening.style == "curly" and not kinds & {"+", "-"})):
+            message = f"these brackets may mean the {name}: write {function}(...) for that, or else round ones"
+            raise InputError("ambiguous", message, opening.column)
+        if not is_raised and not (has_brackets and opening.text == "["):
+            yield f"the brackets at column {opening.column} only group; for the {name}, write {function}(...)"
+
+
+def _follows_a_function(tokens: Sequence[Token], index: int) -> bool:
+    r"""Whether a function with an exponent, as in `\sin^{2}`, stands just before this token."""
+    kinds = [each.kind for each in tokens[max(0, index - 5) : index] if each.text != "{"]
+    return kinds[-3:-1] in (["function", "**"], ["function", "_"])
+
+
+def doubtful_gamma(tokens: Sequence[Token], declared: Collection[str], is_sympys_tex: bool) -> Iterator[str]:
+    """A gamma that is a term of its own, near a logarithm or a special function, is often Euler's constant.
+
+    SymPy prints the constant and the symbol alike, so there the doubt is an error.
+    """
+    if "gamma" in declared or not any(each.text in ("log", "ln", "psi", "Ei", "Ci", "polygamma") for each in tokens):
+        return
+    for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:], strict=False):
+        sides = {before.kind, after.kind}
+        if token[:2] == ("symbol", "gamma") and sides & {"+", "-"} and sides <= {"+", "-", "(", ")", "end"}:
+            message = f"gamma may be Euler's constant: write EulerGamma for that; {AS_SYMBOL}"
+            if is_sympys_tex:
+                raise InputError("ambiguous", message, token.column)
+            yield message
 
 
 def _could_be_a_power(names: Collection[str]) -> bool:

@@ -1,117 +1,143 @@
-"""Takes the integrand out of a whole integral: `∫ f dx`, `t^2 dt`, `dx/x`, `Integrate[f, x]`, `integrate(f, x);`."""
+"""Takes a whole integral apart from the outside in, into its integrand, variables, limits and assumptions."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
-from symint.core.syntax import names
-from symint.core.syntax.lexer import Token
-from symint.core.syntax.words import Warn, split_differential
+from symint.core.syntax import dialects
+from symint.core.syntax.bounds import MAX_INTEGRALS
+from symint.core.syntax.calls import call_at, in_a_call, is_integrating, without_statements
+from symint.core.syntax.differentials import differentials_in, without_differential
+from symint.core.syntax.layers import Layer, Limits
+from symint.core.syntax.signs import after_a_sign, in_words, with_signs
+from symint.core.syntax.tokens import Token, is_sum, outermost, partners_of, unbracketed
+from symint.core.syntax.words import Warn
 from symint.errors import InputError
 
-_OPERAND_ENDS = ("word", "symbol", "constant", "number", ")", "|")
+_MAX_LAYERS = 4 * MAX_INTEGRALS
+_PRINCIPAL_VALUE = ("PV", "pv", "vp", "VP")
 
 
-class _Differential(NamedTuple):
-    start: int  # among the tokens
-    stop: int
-    variable: str
+@dataclass
+class Parts:
+    integrand: list[Token]
+    variable: str | None = None  # of the innermost integral, if the text names it
+    limits: list[Limits] = field(default_factory=list)  # innermost first
+    factors: list[tuple[list[Token], int]] = field(default_factory=list)  # each with the count of integrals inside it
+    assumptions: list[list[Token] | str] = field(default_factory=list)
+    principal_value: bool = False
+    is_call: bool = False
+    dialect: str = ""
 
 
-def unwrap(tokens: list[Token], declared: Collection[str], warn: Warn) -> tuple[list[Token], str | None]:
-    """The integrand's tokens, and the variable if the text names it."""
-    *body, end = tokens
-    if body and body[-1].kind == ";":
-        body.pop()
-    is_command = bool(body) and body[0].text.lower() in names.INTEGRATING and body[0].text not in declared
-    has_sign = is_command or (bool(body) and body[0].kind == "integral")
-    if has_sign:
-        body = body[2:] if body[1:] and body[1].text == "of" else body[1:]
-    depths = depths_of(body)
-    if is_command and depths and depths[0] == 0 and all(depths[1:-1]) and (body[0].kind, body[-1].kind) == ("(", ")"):
-        commas = [index for index, token in enumerate(body) if token.kind == "," and depths[index] == 1]
-        if commas:
-            variable, *others = body[commas[0] + 1 : -1] or [end]
-            if others or variable.kind not in ("word", "symbol"):
-                raise InputError("syntax", "write it as integrate(f, x), or integrate(f, x, 0, 1)", variable.column)
-            return [body[0], *body[1 : commas[0]], body[-1], end], variable.text
-    body, variable_name = _without_differential(_detach_last(body, declared), has_sign, declared, warn)
-    return [*body, end], variable_name
+def parts_of(body: list[Token], declared: Collection[str], warn: Warn) -> Parts:
+    layers = [without_statements(body)] if any(map(is_integrating, body)) else []
+    body = with_signs(layers[0].inner if layers else body, declared)
+    while layer := _outer_layer(body, declared, warn):
+        layers.append(layer)
+        body = layer.inner
+        if len(layers) > _MAX_LAYERS or sum(len(each.limits) for each in layers) > MAX_INTEGRALS:
+            raise InputError("unsupported", f"symint takes {MAX_INTEGRALS} nested integrals at most")
+    integrals = [each for each in layers if each.is_integral]
+    if not integrals or (integrals[-1].dialect is not None and not integrals[-1].limits and not integrals[-1].variable):
+        body, variable = without_differential(body, False, declared, warn)
+        layers.append(Layer(body, variable=variable, is_integral=False))
+    return _joined(body, layers[::-1])
 
 
-def last_differential(body: list[Token], declared: Collection[str]) -> tuple[list[Token], str | None]:
-    """The tokens without the differential that ends them, and its variable."""
-    body = _detach_last(body, declared)
-    found = next((each for each in _candidates(body, True, declared) if each.stop == len(body)), None)
-    return (body[: found.start], found.variable) if found else (body, None)
+def _joined(integrand: list[Token], layers: list[Layer]) -> Parts:
+    """Joins the layers, which come innermost first. Limits in words may belong to an integral that has none."""
+    parts, is_open = Parts(integrand), False
+    for layer in layers:
+        if (is_open and layer.is_integral) or (layer.is_integral and parts.limits and not layer.limits):
+            raise InputError("unsupported", "give one integral, or several that all have limits")
+        if layer.is_integral and layer.dialect is None and parts.limits and not parts.variable:
+            raise InputError("syntax", "each of several integrals needs its differential, as in dy dx")
+        named = layer.limits[0].variable if layer.limits else layer.variable
+        if not parts.limits and parts.variable and named not in (None, parts.variable):
+            raise InputError("bad_variable", f"the limits are those of {named}, but the variable is {parts.variable}")
+        if not parts.limits:
+            parts.variable = parts.variable or named
+        elif layer.variable and not layer.limits:
+            parts.variable = parts.variable or layer.variable
+            if parts.variable != layer.variable or len(parts.limits) > 1:
+                raise InputError("bad_variable", f"the integral is over {parts.variable}, and not {layer.variable}")
+        parts.limits += layer.limits
+        is_open = not parts.limits and (is_open or layer.is_integral)
+        parts.factors += [(each, len(parts.limits)) for each in layer.factors]
+        parts.assumptions += layer.assumptions
+        parts.principal_value |= layer.principal_value
+        parts.is_call |= layer.dialect is not None and bool(layer.limits or layer.variable or layer.dialect)
+        parts.dialect = parts.dialect or layer.dialect or ""
+    if parts.limits:
+        parts.limits[0] = parts.limits[0]._replace(variable=parts.variable)
+    return parts
 
 
-def _without_differential(
-    body: list[Token], has_sign: bool, declared: Collection[str], warn: Warn
-) -> tuple[list[Token], str | None]:
-    """`dx` is a differential where it multiplies the whole integrand. Elsewhere, as in `c + dx`, it is a product."""
-    depths, found, doubtful = depths_of(body), [], None
-    for candidate in _candidates(body, has_sign, declared):
-        start, stop, _ = candidate
-        before = [token.kind for token in body[max(0, start - 2) : start]]
-        after = [token.kind for token in body[stop : stop + 2]]
-        if before[-1:] == ["/"] or (before == [")", "("] and body[start - 1].text == "{" and after[:1] == [")"]):
-            raise InputError("unsupported", "write derivatives as f'(x) or Derivative(f(x), x)", body[start].column)
-        multiplies = not before or before[-1] in (*_OPERAND_ENDS, "*")
-        ends_group = depths[start] == 1 and after == [")", "("]
-        opening = next((index for index in range(start, 0, -1) if depths[index] == 0), 0) if ends_group else 0
-        in_numerator = opening > 0 and body[opening - 1].kind == "fraction"
-        if in_numerator and (multiplies or opening == start - 1):
-            found.append(candidate)
-        elif multiplies and depths[start] == 0 and after[:1] != ["**"]:
-            if not after or after[0] == "/" or (has_sign and not before):
-                found.append(candidate)
-            else:
-                doubtful = body[start]
-    stray = doubtful if found or has_sign else None
-    if extra := stray or (body[found[1].start] if len(found) > 1 else None):
-        raise InputError("unsupported", "give one integral alone, with one differential", extra.column)
-    if not found:
-        return body, None
-    start, stop, variable = found[0]
-    if start and body[start - 1].kind == "*":
-        if not has_sign:
-            warn("differential", f"d{variable} was read as the differential of {variable}, and not as a factor")
-        return body[: start - 1] + body[stop:], variable
-    needs_one = (not start or body[start - 1].kind == "(") and (stop == len(body) or body[stop].kind in ("/", ")", "*"))
-    one = [body[start]._replace(kind="number", text="1")] if needs_one else []
-    return body[:start] + one + body[stop:], variable
-
-
-def _candidates(body: list[Token], has_sign: bool, declared: Collection[str]) -> Iterator[_Differential]:
-    for index, token in enumerate(body):
-        if token.kind not in ("word", "upright") or token.text[0] != "d" or token.text in declared:
+def _outer_layer(body: list[Token], declared: Collection[str], warn: Warn) -> Layer | None:
+    """Returns the outermost integral, with the factors that stand beside it, or None if there is none."""
+    if layer := in_words(unbracketed(body), declared):
+        return layer
+    if not any(each.kind == "integral" or is_integrating(each) for each in body):
+        return None
+    partners = partners_of(body)
+    for start, token in outermost(body):
+        if token.kind == "integral":
+            stop, layer = len(body), after_a_sign(body[start:], declared, warn)
+        elif stop := call_at(body, start, declared):
+            layer = in_a_call(body[start:stop])
+        elif token.kind == "(" and token.text in "([{" and _holds_an_integral(body[start : partners.get(start, 0)]):
+            stop = partners[start] + 1
+            layer = Layer(body[start + 1 : stop - 1], is_integral=False)
+            if start and body[start - 1].touches(token) and _is_a_name(body[start - 1]):
+                return None
+        else:
             continue
-        if token.text != "d":
-            if _is_variable(token.text[1:], declared) and not names.is_plain_symbol(token.text):
-                yield _Differential(index, index + 1, token.text[1:])
-        elif index + 1 < len(body) and (name := body[index + 1]).kind in ("word", "symbol"):
-            # Without a sign before it, `d x` is how symint itself typesets a product.
-            is_marked = token.kind == "upright" or token.touches(name) or has_sign
-            if is_marked and (name.kind == "symbol" or _is_variable(name.text, declared)):
-                yield _Differential(index, index + 2, name.text)
+        return _with_factors(layer, body[:start], body[stop:], declared)
+    return None
 
 
-def _is_variable(name: str, declared: Collection[str]) -> bool:
-    return name in declared or (name[0].isalpha() and names.is_plain_symbol(name))
+def _holds_an_integral(tokens: list[Token]) -> bool:
+    return any(each.kind == "integral" or is_integrating(each) for each in tokens)
 
 
-def _detach_last(body: list[Token], declared: Collection[str]) -> list[Token]:
-    """`sinxdx` becomes `sinx dx`."""
-    if body and body[-1].kind == "word" and (parts := split_differential(body[-1], declared)):
-        return [*body[:-1], *parts]
-    return body
+def _is_a_name(token: Token) -> bool:
+    return token.kind in ("function", "unknown") or (token.kind == "word" and token.text != "x")
 
 
-def depths_of(body: list[Token]) -> list[int]:
-    """How many brackets enclose each token. A bracket does not enclose itself."""
-    depths, depth = [], 0
-    for token in body:
-        depth -= token.kind == ")"
-        depths.append(depth)
-        depth += token.kind == "("
-    return depths
+def _with_factors(layer: Layer, before: list[Token], after: list[Token], declared: Collection[str]) -> Layer:
+    before, is_principal = _without_principal_value(before)
+    layer.principal_value |= is_principal
+    before = before[:-1] if before[-1:] and before[-1].kind == "*" else before
+    after = after[1:] if after[:1] and after[0].kind == "*" else after
+    if before and all(each.kind in ("+", "-") for each in before):
+        before = [*before, before[-1].as_a("number", "1")]
+    if after and after[0].kind == "/":
+        after = [after[0].as_a("number", "1"), *after]
+    for factor in filter(None, (before, after)):
+        is_added = is_sum(factor) or (factor is after and factor[0].kind in ("+", "-", "**", "!"))
+        is_incomplete = not factor[-1].ends_an_operand or dialects.is_typeset_function(factor[-1].text)
+        is_stray = any(differentials_in(factor, False, declared)) or (factor is before and _is_a_label(factor))
+        if is_added or is_incomplete or is_stray:
+            raise InputError("unsupported", "give one integral, or a constant multiple of one", factor[0].column)
+        layer.factors.append(factor)
+    return layer
+
+
+def _without_principal_value(before: list[Token]) -> tuple[list[Token], bool]:
+    """Removes a `P.V.` from the end of what stands before a sign."""
+    for start in range(max(0, len(before) - 6), len(before)):
+        if "".join(each.text for each in before[start:] if each.text not in ("{", ".")) in _PRINCIPAL_VALUE:
+            return before[:start], True
+    if before[-1:] and before[-1].text == "P":
+        if before[-1].style not in ("ornate", "upright", "operator"):
+            message = r"P may mean the principal value: write \mathrm{P.V.} for that, or P \cdot for a factor"
+            raise InputError("ambiguous", message, before[-1].column)
+        return before[:-1], True
+    return before, False
+
+
+def _is_a_label(tokens: list[Token]) -> bool:
+    """Whether they could number an exercise, as `3.`, `(a)` and `Q1` do."""
+    first = tokens[0].text
+    is_bracketed = len(tokens) == 3 and first in "([" and tokens[0].kind == "("
+    return is_bracketed or first.endswith(".") or (first[0] == "Q" and first[1:].isdigit())

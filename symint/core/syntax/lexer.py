@@ -2,163 +2,173 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 from symint.core.expression import Rational
 from symint.core.expression.limits import MAX_CHARACTERS, MAX_DIGITS, too_long, too_many_digits
-from symint.core.syntax import names
-from symint.core.syntax.typography import FRACTIONS, LOGIC, SIGNS, SPACE, SUBSCRIPTS, SUPERSCRIPTS, flatten
+from symint.core.syntax import dialects, names, tex
+from symint.core.syntax.notation import PLAIN, Notation
+from symint.core.syntax.tokens import Gap, Token
+from symint.core.syntax.typography import (
+    ENVIRONMENTS,
+    FRACTIONS,
+    GAPS,
+    LOGIC_WORDS,
+    SIGNS,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    VARIANTS,
+    flatten,
+    refusal_of,
+)
 from symint.errors import InputError
 
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
+_DIGIT = rf"(?:_\s*[0-9]|_\s*\{{\s*[0-9]\s*\}}|[{SUBSCRIPTS}])"
+_HYPERGEOMETRIC = (
+    rf"(?:\{{\s*(?:\\[,;]\s*)?\}}\s*{_DIGIT}|\{{\s*{_DIGIT}\s*\}}|{_DIGIT})\s*(?:\\!\s*)?"
+    rf"(?:F|\{{\s*F\s*\}}|\\(?:mathrm|operatorname|text)\s*\{{\s*F\s*\}})\s*{_DIGIT}"
+)
 _TOKEN = re.compile(
     rf"""\s*(?:
       (?P<fraction>[0-9]*[{FRACTIONS}])
-    | (?P<number>[0-9]+\.?[0-9]*\*\^[-+]?[0-9]+|{NUMBER})  # Mathematica writes 1.5*^-3
-    | (?P<module>np|numpy|math|sp|sym|sympy)\.(?P<member>{NAME})
-    | (?P<primes>\^\s*(?:\\prime|\{{(?:\s*\\prime)+\s*\}}))
-    | (?P<gamma>\\Gamma(?=\\left\())  # a product with the letter is typeset with a space
+    | (?P<number>[0-9]+\.?[0-9]*\*\^[-+]?[0-9]+  # Mathematica writes 1.5*^-3
+        |[0-9]+(?=\.\.)|{NUMBER})(?:`[0-9.]*)?
+    | (?P<qualified>(?:{"|".join(dialects.LIBRARIES)})(?:\.{NAME})+)
     | (?P<word>[A-Za-z][A-Za-z0-9]*)
+    | (?P<primes>\^\s*(?:\\prime|\{{(?:\s*(?:\\prime|'))+\s*\}}))
+    | (?P<series>{_HYPERGEOMETRIC})
     | (?P<raised>[{SUPERSCRIPTS}]+)
     | (?P<lowered>[{SUBSCRIPTS}]+)
-    | (?P<styled>\\(?:mathrm|mathit|operatorname|text)\s*\{{\s*(?P<inside>[A-Za-z][A-Za-z0-9]*)\s*\}})
-    | (?P<sign>\\(?:left|right)\s*(?:\||\\vert)|\\(?:begin|end)\s*\{{[a-z]+\}}|[<>=!]=|&&
-        |\\\[[A-Z][A-Za-z]+\]|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\S)
+    | (?P<unseen>\\(?:label|tag\*?|[hvm]space\*?|[hv]?phantom|color|textcolor)\s*\{{[^{{}}]*\}}
+        |\\(?:m?kern|[hm]skip)\s*-?[0-9.]+\s*[a-z]{{2}}|\\m?left\s*\.)
+    | \\(?P<side>begin|end)\s*\{{\s*(?P<environment>[A-Za-z]+)\*?\s*\}}(?:\s*\{{[lcr|@\s]+\}})?
+    | (?P<sign>\\m?(?:left|right)\s*(?:\\?\||\\[Vv]ert|\.)|\\middle\s*(?:\||\\vert)|[<>=!~:]=|<>|&&|->|::|//|\.\.\.?
+        |\\\\\[[0-9.]+[a-z]{{2}}\]|\\\[[A-Z][A-Za-z]+\]|\\operatorname\*|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\#1?|\$\$|\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )
 # `a{}_{1}` is how the printer writes `a1`, which looks like `a_1` and is another symbol.
-_SUBSCRIPT = re.compile(
-    rf"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)|_\{{(?P<braced>(?:[A-Za-z0-9]|\\_)+)\}}"
-    rf"|\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+)"
-)
-_NAMING = re.compile(r"(?:(?<=from)\s|(?<=[_^]\{))\s*(?P<naming>[A-Za-z]+)\s*=(?!=)")  # as in `from x = 0` and `_{x=0}`
+_TYPESET_SUBSCRIPT = rf"(?!{_HYPERGEOMETRIC})(?:\{{\}}_\{{(?P<joined>[0-9]+)\}}|(?P<lowered>[{SUBSCRIPTS}]+))"
+_PLAIN_SUBSCRIPT = r"(?P<plain>(?:_(?:[0-9]+|[A-Za-z](?=x\b)|[A-Za-z][A-Za-z0-9]*))+)"
+_SUBSCRIPT, _TEX_SUBSCRIPT = re.compile(f"{_PLAIN_SUBSCRIPT}|{_TYPESET_SUBSCRIPT}"), re.compile(_TYPESET_SUBSCRIPT)
+_NAMING = re.compile(r"(?:(?<=from)\s|(?<=[_^]\{))\s*\\?(?P<naming>[A-Za-z]+)\s*=(?!=)")  # `from x = 0` and `_{x=0}`
 _WHOLE_NAME = re.compile(NAME)
-_DELIMITERS = (("$$", "$$"), ("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
-_PIECEWISE = re.compile(r"piecewise[(\[]", re.IGNORECASE)
-_CASES = re.compile(r"\\begin\s*\{d?cases")
-NOT_A_NUMBER = "a condition is not a number; for 1 where it holds, write Piecewise((1, x > 0), (0, True))"
-_HINTS = {
-    **dict.fromkeys(("<", ">", "<=", ">=", "==", "!=", "≤", "≥", "≠"), NOT_A_NUMBER),
-    "=": "give the expression alone, with no '='",
-    "°": "angles are in radians",
-}
+_CALLED_NAME = re.compile(rf"{NAME}(?=\s*(?:[(\[]|\\left))")
+_SIZE = re.compile(r"\\(?:m?left|m?right|[Bb]igg?[lr]?)")
+_TIMES_E = re.compile(r"(?!1e)[0-9]+(?=e[-+])")  # in TeX, `2e-1` is a difference
+_HAS_CONDITIONS = re.compile(r"(?i:piecewise)\s*[(\[]|\b(?:Boole|If)\s*\[|\.where\(|\\begin\s*\{\s*(?:d?cases|array)")
 
 
-class Token(NamedTuple):
-    """It spans the columns from `column` to just before `end`."""
-
-    kind: str
-    text: str
-    column: int
-    end: int
-
-    def touches(self, following: "Token") -> bool:
-        return self.end == following.column
+def tokenize(text: str, declared: Collection[str] = (), notation: Notation | None = None) -> list[Token]:
+    """Returns the tokens of `text`, closed by one of kind "end". A word's meaning is still open; a symbol's is not."""
+    notation = notation or notation_of(text)
+    tokens = list(_Scanner(flatten(text), declared, notation))
+    end = Token("end", "", len(text) + 1, len(text) + 1)
+    return [*(tex.as_read(tokens, notation) if notation.is_tex else tokens), end]
 
 
-def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
-    """The tokens of `text`, closed by one of kind "end". A word's meaning is still open; a symbol's is not."""
+def notation_of(text: str, dialect: str | None = None) -> Notation:
     if len(text) > MAX_CHARACTERS:
         raise too_long()
-    flat = flatten(text)
-    start, stop = len(flat) - len(flat.lstrip()), len(flat.rstrip())
-    for opening, closing in _DELIMITERS:
-        if flat.startswith(opening, start) and flat.endswith(closing, start + len(opening), stop):
-            start, stop = start + len(opening), stop - len(closing)
-            break
-    logic = LOGIC | {"~": ("Not", "~")} if _PIECEWISE.search(flat) else LOGIC if _CASES.search(flat) else {}
-    return [*_scan(flat[:stop], start, declared, logic), Token("end", "", len(text) + 1, len(text) + 1)]
+    return Notation.of(text, dialect)
 
 
-def _scan(text: str, position: int, declared: Collection[str], logic: Mapping[str, tuple[str, str]]) -> Iterator[Token]:
-    while match := _NAMING.match(text, position) or _TOKEN.match(text, position):
-        group, position = str(match.lastgroup), match.end()
-        written = match[0].lstrip()
-        column = position - len(written) + 1
+class _Scanner:
+    def __init__(self, text: str, declared: Collection[str], notation: Notation) -> None:
+        self._text, self._declared, self._notation, self._position = text, declared, notation, 0
+        self._logic = LOGIC_WORDS if _HAS_CONDITIONS.search(text) else {}
+        self._spellings: dict[str, str] = {}  # how each Greek letter with two forms was first written
+
+    def __iter__(self) -> Iterator[Token]:
+        gap, text, sized = Gap.NONE, self._text, 0  # `sized` is the column of a `\left` that belongs to the next token
+        while match := _NAMING.match(text, self._position) or _TOKEN.match(text, self._position):
+            group, written, self._position = str(match.lastgroup), match[0].lstrip(), match.end()
+            if group == "unseen" or (written in GAPS and (written != "~" or self._notation.is_tex)):
+                gap = max(gap, GAPS.get(written, Gap.NONE))
+                sized = self._position - len(written) + 1 if _SIZE.fullmatch(written) else 0
+                continue
+            token = Token(group, written, self._position - len(written) + 1, self._position + 1, "", gap)
+            if sized and written.lstrip("\\") in ("(", "[", "{", ")", "]", "}"):
+                token = token._replace(column=sized)
+            gap, sized = Gap.NONE, 0
+            if group in ("fraction", "raised", "lowered"):
+                pieces = _Scanner(_spell_out(group, written), self._declared, PLAIN)
+                yield from (piece._replace(column=token.column, end=token.end) for piece in pieces)
+            elif group == "number":
+                yield self._number(token, match[group])
+            elif (token := self._meaning(token, match)).kind == "word":
+                yield self._word(token)
+            else:
+                yield token
+
+    def _number(self, token: Token, digits: str) -> Token:
+        if self._notation.is_tex and (factor := _TIMES_E.match(digits)):
+            self._position = token.column - 1 + factor.end()
+            return token.cut(factor.end())[0]
+        return token._replace(text=digits.replace("*^", "e"))
+
+    def _word(self, token: Token) -> Token:
+        """Returns the word with its subscript. In TeX, `tex` attaches any that is written with `_`."""
+        text, start = self._text, token.column - 1
+        if token.text in self._logic and token.text not in self._declared:
+            return token.as_a(*self._logic[token.text])
+        if text.startswith("_", self._position) and (name := _WHOLE_NAME.match(text, start)):
+            is_called = _CALLED_NAME.match(text, start) and dialects.is_function(name[0], self._notation.dialect)
+            if is_called or name[0] in self._declared:
+                self._position = name.end()
+                return token._replace(kind="word" if is_called else "symbol", text=name[0], end=name.end() + 1)
+        pattern = _TEX_SUBSCRIPT if self._notation.is_tex else _SUBSCRIPT
+        if names.takes_subscript(token.text) and (below := pattern.match(text, self._position)):
+            self._position = below.end()
+            lowered = below["lowered"] and f"_{unicodedata.normalize('NFKC', below['lowered'])}"
+            return token._replace(text=token.text + (lowered or below["joined"] or below[0]), end=below.end() + 1)
+        return token
+
+    def _meaning(self, token: Token, match: re.Match[str]) -> Token:
+        group, written = token.kind, token.text
+        if group == "word":
+            return token
         if group == "naming":
-            yield Token(group, match[group], column, position + 1)
-        elif logic and (word := match["inside"] or written) in logic and word not in declared:
-            yield Token(*logic[word], column, position + 1)
-        elif group == "sign" and (sign := SIGNS.get(written, SPACE)) != SPACE and sign[0] != "word":  # most tokens
-            yield Token(*sign, column, position + 1)
-        elif (
-            declared and (name := _WHOLE_NAME.match(text, column - 1)) and name[0] in declared and name.end() > position
-        ):
-            position = name.end()
-            yield Token("symbol", name[0], column, position + 1)
-        elif group == "gamma":
-            yield Token(*(("word", "Gamma") if "Gamma" in declared else ("function", "gamma")), column, position + 1)
-        elif group in ("fraction", "raised", "lowered"):
-            pieces = _scan(_spell_out(group, written), 0, declared, {})
-            yield from (piece._replace(column=column, end=position + 1) for piece in pieces)
-        elif (meaning := _meaning(group, written, match, column)) != SPACE:
-            kind, word = meaning
-            if (
-                kind == "word"
-                and word.lower() != "log"
-                and word != "Li"
-                and (below := _SUBSCRIPT.match(text, position))
-            ):
-                word, position = word + _subscript(below), below.end()
-            yield Token(kind, word, column, position + 1)
+            return token._replace(text=match[group])
+        if group == "primes":
+            return token.as_a("prime", "'" * (written.count("prime") + written.count("'")))
+        if group == "series":
+            return token.as_a("letter", "F".join(re.findall("[0-9]", unicodedata.normalize("NFKC", written))))
+        if group == "qualified":
+            return dialects.qualified(token)
+        if group == "environment":
+            if match[group] not in ENVIRONMENTS:
+                raise InputError("syntax", f"unknown environment {match[group]}", token.column)
+            return token.as_a("(" if match["side"] == "begin" else ")", ENVIRONMENTS[match[group]])
+        return self._sign(token)
 
+    def _sign(self, token: Token) -> Token:
+        written = "\\\\" if token.text.startswith("\\\\") else "".join(token.text.split())
+        if meaning := SIGNS.get(written):
+            kind, text, style = meaning
+            if text in VARIANTS and self._spellings.setdefault(text, written) != written:
+                self._require_one_form(token, self._spellings[text])
+            return Token(kind, text, token.column, token.end, style, token.gap)
+        if written[0] == "\\" and dialects.is_typeset_function(written[1:]):
+            return token._replace(kind="word", text=written[1:], style="operator")
+        raise InputError("syntax", refusal_of(written), token.column)
 
-def _meaning(group: str, written: str, match: re.Match[str], column: int) -> tuple[str, str]:
-    if group == "word":
-        return "word", written
-    if group == "primes":
-        return "prime", "'" * written.count("prime")
-    if group == "number":
-        return "number", written.replace("*^", "e")
-    if group == "member":
-        member = match["member"]
-        if member in names.CONSTANTS:
-            return "constant", member
-        if member == "cbrt" and match["module"] in ("np", "numpy", "math"):  # theirs is the real root
-            member = "CubeRoot"
-        if member == "sinc" and match["module"] in ("np", "numpy"):
-            member = "normalized_sinc"
-        if not names.function_called(member):
-            raise InputError("unknown_function", f"unknown function {written!r}", column)
-        return _function(member)
-    if meaning := SIGNS.get(written) or SIGNS.get("".join(written.split())):
-        return meaning
-    if group == "styled":
-        if match["inside"] in ("Derivative", "Subs"):
-            return "operator", match["inside"]
-        is_function = written.startswith(r"\operatorname") and names.function_called(match["inside"])
-        return _function(match["inside"]) if is_function else ("word", match["inside"])
-    if written[0] == "\\" and names.function_called(written[1:]):
-        return _function(written[1:])
-    is_command = len(written) > 1 and written not in _HINTS
-    what = f"unknown command {written}" if is_command else f"unexpected character {written[0]!r}"
-    raise InputError("syntax", f"{what}: {_HINTS[written]}" if written in _HINTS else what, column)
-
-
-def _function(word: str) -> tuple[str, str]:
-    """Returns the kind and the text of the token for a word that is marked as a function.
-
-    A name that needs no bracket is one without the mark.
-    """
-    return "word" if names.function_named(word) else "function", word
+    @staticmethod
+    def _require_one_form(token: Token, other: str) -> None:
+        if token.text.startswith(r"\var") != other.startswith(r"\var") and other.isascii() and token.text.isascii():
+            message = f"{other} and {token.text} would be read as one symbol: use another letter for one of them"
+            raise InputError("ambiguous", message, token.column)
 
 
 def _spell_out(group: str, written: str) -> str:
-    """Raised and lowered characters, and fractions such as 1½, as LaTeX would have them."""
+    """Returns raised and lowered characters, or a fraction such as 1½, as LaTeX would have them."""
     if group == "fraction":
         return f"{{{written[:-1] or 0}+{flatten(unicodedata.normalize('NFKC', written[-1]))}}}"
     return f"{'^' if group == 'raised' else '_'}{{{flatten(unicodedata.normalize('NFKC', written))}}}"
-
-
-def _subscript(match: re.Match[str]) -> str:
-    if match["lowered"]:
-        return f"_{unicodedata.normalize('NFKC', match['lowered'])}"
-    return match["plain"] or match["joined"] or "_" + match["braced"].replace("\\", "")
 
 
 def reads_whole(name: str) -> bool:
@@ -168,7 +178,7 @@ def reads_whole(name: str) -> bool:
 
 
 def exact_value(token: Token) -> Rational:
-    """The value of a number token. A decimal stands for exactly what is written."""
+    """Returns the value of a number token. A decimal stands for exactly what is written."""
     digits, _, exponent = token.text.lower().partition("e")
     # Checked on the text, because converting 1e999999999 would not finish.
     if len(digits.replace(".", "")) > MAX_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > 2 * MAX_DIGITS:

@@ -3,15 +3,31 @@
 import re
 from collections.abc import Collection
 
-from symint.core.expression import CATALAN, EULER, EULER_GAMMA, IMAGINARY_UNIT, PI, Expression
+from symint.core.expression import CATALAN, EULER, EULER_GAMMA, HALF, IMAGINARY_UNIT, PI, Expression
+from symint.core.expression.formulas import formula
 from symint.core.expression.functions import FUNCTIONS, SHORTHANDS
 from symint.core.expression.functions.elementary import ELEMENTARY
 from symint.errors import InputError
 
 CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
-CONSTANTS |= {"EulerGamma": EULER_GAMMA, "Catalan": CATALAN}
-NOT_FINITE = frozenset({"oo", "zoo", "nan", "inf", "minf", "infinity", "Infinity"})
-INTEGRATING = ("integrate", "integral", "int")
+CONSTANTS |= {"EulerGamma": EULER_GAMMA, "Catalan": CATALAN, "GoldenRatio": formula("(1 + 5**(1/2))/2")}
+CONSTANTS |= {"Degree": PI / 180, "Half": HALF}
+INFINITE = ("oo", "inf", "infty", "infinity")  # in any letter case
+NOT_FINITE = frozenset({*INFINITE, *map(str.title, INFINITE[1:]), "minf", "zoo", "nan", "NaN"})
+INTEGRATING = ("integrate", "integral", "int")  # in any letter case, with or without brackets
+# fmt: off
+CALLS = frozenset({
+    *INTEGRATING, "Integrate", "Integral", "Int", "NIntegrate", "defint", "romberg", "quad_qags", "quad_qagi",
+    "vpaintegral", "integral2", "integral3", "quad", "quadgk", "quadl", "quadts", "quadgl", "dblquad", "tplquad",
+    "numerical_integral",
+})
+# These change only the form of a result, so a call of one around an integral asks for the same integral.
+WRAPPERS = frozenset({
+    "N", "Simplify", "FullSimplify", "Expand", "FunctionExpand", "TraditionalForm", "TeXForm", "InputForm", "evalf",
+    "value", "simplify", "expand", "ratsimp", "radcan", "trigsimp", "float", "double", "vpa", "print", "pprint",
+    "latex", "doit", "Timing",
+})
+# fmt: on
 # These could be products, so they are read only in this letter case.
 EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
 
@@ -44,7 +60,8 @@ GREEK = frozenset({
     "Gamma", "Delta", "Theta", "Lambda", "Xi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
 })
 # fmt: on
-LETTERS = GREEK | {"hbar"}  # the names that LaTeX has a command for
+AIRY = ("Ai", "Bi")
+LETTERS = GREEK | {"hbar", "ell"}  # the names that LaTeX has a command for
 
 _SUBSCRIPTED = re.compile(r"(.+?)(?:_(.+)|([0-9]+))?", re.DOTALL)
 
@@ -59,6 +76,11 @@ def function_called(word: str) -> str | None:
     if word in EXACTLY_SPELLED:
         return word
     return None if word == "chi" else _spellings().get(word.lower())
+
+
+def takes_subscript(word: str) -> bool:
+    """Whether a subscript is part of the name. After `log` it is a base, and after `Li` an order."""
+    return word.lower() != "log" and word != "Li"
 
 
 def split_subscript(name: str) -> tuple[str, str]:

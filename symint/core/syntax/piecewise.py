@@ -13,11 +13,11 @@ from symint.core.expression import ONE, ZERO, Expression, call
 from symint.core.expression.functions import CONNECTIVES, spec_of
 from symint.core.expression.limits import MAX_NESTING, too_deep
 from symint.core.syntax.cursor import Cursor, unexpected
-from symint.core.syntax.lexer import Token
+from symint.core.syntax.tokens import Token
 from symint.errors import InputError
 
 _USAGE = "write it as Piecewise((x, x > 0), (0, True))"
-_CONDITION_ENDS = (",", ")", "&", "|", "And", "Or", "row", "end")
+_CONDITION_ENDS = (",", ")", "&", "|", "And", "Or", "row", ".", ";", "end")
 
 
 class PiecewiseReader:
@@ -25,53 +25,71 @@ class PiecewiseReader:
         self.cursor, self.read_sum = cursor, read_sum
 
     def call(self, name: Token, depth: int) -> Expression:
-        """`Piecewise((value, condition), ...)`, or `Piecewise[{{value, condition}, ...}, default]`."""
+        """Reads `Piecewise((value, condition), ...)`, `Piecewise[{{value, condition}, ...}, default]`, or Maple's
+        `piecewise(condition, value, ..., default)`."""
         cursor = self.cursor
-        opening = self._open()
-        if opening.text == "[":
-            inner = self._open()
+        opening = self.cursor.open(_USAGE)
+        if opening.text != "[" and name.text == "piecewise" and not self._opens_pair():
+            arguments = self._alternating(depth, ZERO)
+        elif opening.text == "[":
+            inner = self.cursor.open(_USAGE)
             arguments = self._pairs(depth)
-            self._close(inner)
+            self.cursor.leave(inner)
             arguments += self.read_sum(depth) if cursor.accept(",") else ZERO, ONE
         else:
             arguments = self._pairs(depth)
-        self._close(opening)
+        self.cursor.leave(opening)
         return _piecewise(name, arguments)
+
+    def choice(self, name: Token, depth: int) -> Expression:
+        """Reads `If[condition, a, b]`, `np.where(condition, a, b)` or `Boole[condition]`."""
+        opening = self.cursor.open(_USAGE)
+        arguments = [ONE, self._condition(depth), ZERO, ONE] if name.text == "Boole" else self._alternating(depth, None)
+        self.cursor.leave(opening)
+        if len(arguments) != 4 or arguments[-1] is not ONE:
+            raise InputError("syntax", f"{name.text} takes a condition and two values", name.column)
+        return _piecewise(name, arguments)
+
+    def _opens_pair(self) -> bool:
+        """Whether a bracket comes next, with a comma directly in it."""
+        return self.cursor.ahead.kind == "(" and "," in self.cursor.kinds_inside(1)
+
+    def _alternating(self, depth: int, default: Expression | None) -> list[Expression]:
+        """Reads conditions, each before its value. A last value that has no condition holds elsewhere."""
+        cursor, arguments = self.cursor, list[Expression]()
+        while not arguments or cursor.accept(","):
+            if arguments and "," not in cursor.kinds_inside(0):
+                return [*arguments, self.read_sum(depth), ONE]
+            condition = self._condition(depth)
+            if not cursor.accept(","):
+                raise InputError("syntax", _USAGE, cursor.ahead.column)
+            arguments += self.read_sum(depth), condition
+        return arguments if default is None else [*arguments, default, ONE]
 
     def cases(self, depth: int) -> Expression:
         r"""`\begin{cases} value & condition \\ ... \end{cases}`."""
         cursor, arguments = self.cursor, list[Expression]()
-        opening = self._open()
+        opening = self.cursor.open(_USAGE)
         while not arguments or (cursor.accept("row") and cursor.ahead.kind != ")"):
             arguments.append(self.read_sum(depth))
-            cursor.accept(",")
+            cursor.accept(",", ";")
             if not cursor.accept("&"):
                 raise InputError("syntax", "each case is a value, then '&', then a condition", cursor.ahead.column)
             cursor.accept("if")
             arguments.append(self._condition(depth))
-            cursor.accept(",")
-        self._close(opening)
+            cursor.accept(",", ";", ".")
+        self.cursor.leave(opening)
         return _piecewise(opening, arguments)
-
-    def _open(self) -> Token:
-        if not (opening := self.cursor.accept("(")):
-            raise InputError("syntax", _USAGE, self.cursor.ahead.column)
-        self.cursor.brackets.append(opening.text)
-        return opening
-
-    def _close(self, opening: Token) -> None:
-        self.cursor.brackets.pop()
-        self.cursor.close(opening)
 
     def _pairs(self, depth: int) -> list[Expression]:
         cursor, arguments = self.cursor, list[Expression]()
         while not arguments or (cursor.accept(",") and cursor.ahead.kind != ")"):
-            opening = self._open()
+            opening = self.cursor.open(_USAGE)
             arguments.append(self.read_sum(depth))
             if not cursor.accept(","):
                 raise InputError("syntax", _USAGE, cursor.ahead.column)
             arguments.append(self._condition(depth))
-            self._close(opening)
+            self.cursor.leave(opening)
         return arguments
 
     def _condition(self, depth: int) -> Expression:
@@ -95,9 +113,9 @@ class PiecewiseReader:
         if name := cursor.accept("condition"):
             return self._named(name, depth + 1)
         if self._opens_condition():
-            opening = self._open()
+            opening = self.cursor.open(_USAGE)
             condition = self._condition(depth + 1)
-            self._close(opening)
+            self.cursor.leave(opening)
             return condition
         return self._chain(depth)
 
@@ -105,11 +123,11 @@ class PiecewiseReader:
         """Reads a condition that is written as a call, such as `Eq(a, 0)` or `And(x > 0, x < 1)`."""
         function = spec_of(name.text)
         read = partial(self._condition if name.text in CONNECTIVES else self.read_sum, depth)
-        opening = self._open()
+        opening = self.cursor.open(_USAGE)
         arguments = [read()]
         while self.cursor.accept(","):
             arguments.append(read())
-        self._close(opening)
+        self.cursor.leave(opening)
         if function.is_associative:
             return _joined(name.text, arguments)
         if len(arguments) != function.arity:

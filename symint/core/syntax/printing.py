@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextvars import ContextVar
 from fractions import Fraction
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 
 from symint.core.expression import (
     EULER,
@@ -36,10 +36,16 @@ from symint.core.expression import (
 from symint.core.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.core.expression.functions.unknown import Unknown
 from symint.core.expression.piecewise import branches
+from symint.core.expression.real_roots import real_powers_in
 from symint.core.expression.sharing import table
 from symint.core.syntax import names
 
 MAX_PRIMES = 3
+
+# Before a bracket, these symbols would be read as special functions.
+_LIKE_A_FUNCTION = re.compile(
+    r"(?:[JYIKHPTULCEj](?:\{\})?_\{\w+\}|[KEW]|\\(?:Gamma|Theta|psi|zeta|delta)(?:(?:\{\})?_\{\w+\})?)(?:\^\{.*\})?"
+)
 
 _WITHOUT_NAMES = {
     "pi": "acos(-1)",
@@ -136,9 +142,13 @@ class _Printer(ABC):
 
     def _side(self, factors: list[tuple[Expression, Rational]], alone: bool) -> str:
         """One side of a fraction. `alone` says that the bar already groups it."""
-        parts = []
+        parts: list[str] = []
+        has_sign = any(base.label == "sign" for base, _ in factors)
+        roots = self.real_roots([base**exponent for base, exponent in factors]) if has_sign else {}
         for base, exponent in factors:
-            if exponent == 1:
+            if roots and base**exponent in roots:
+                parts += filter(None, [roots[base**exponent]])
+            elif exponent == 1:
                 needs_group = isinstance(base, Sum | Product) or split_exponent(base)[1] < 0
                 bare = not needs_group or (self.bar_groups and alone and len(factors) == 1)
                 parts.append(self.printed[base] if bare else self.group(self.printed[base]))
@@ -170,6 +180,10 @@ class _Printer(ABC):
 
     def operator(self, name: str, *parts: str) -> str:
         return name + self.group(", ".join(parts))
+
+    def real_roots(self, factors: list[Expression]) -> dict[Expression, str]:
+        """Returns the texts of those factors that are written together, as real roots. Some are then empty."""
+        return {}
 
     def operand(self, node: Expression, text: str) -> str:
         return text if _is_atom(node) else self.group(text)
@@ -263,7 +277,8 @@ class LatexPrinter(_Printer):
         joint = "_" if "_" in node.label else "{}_"
         # A SymPy symbol's name can hold anything, and must not become markup.
         stem, subscript = "".join(filter(str.isalnum, stem)), re.sub(r"\W", "", subscript).replace("_", r"\_")
-        stem = f"\\{stem}" if stem in names.LETTERS else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+        is_plain = len(stem) == 1 and node.label != "i"  # a plain i is the imaginary unit
+        stem = f"\\{stem}" if stem in names.LETTERS else stem if is_plain else rf"\mathit{{{stem}}}"
         return f"{stem}{joint}{{{subscript}}}" if subscript else stem
 
     def word(self, text: str) -> str:
@@ -302,7 +317,10 @@ class LatexPrinter(_Printer):
         return rf"\left({text}\right)"
 
     def product(self, parts: list[str]) -> str:
-        spaced = [(r" \cdot " if part[0].isdigit() else " ") + part for part in parts[1:]]
+        def needs_a_dot(last: str, part: str) -> bool:
+            return part[0].isdigit() or (part.startswith(r"\left(") and bool(_LIKE_A_FUNCTION.fullmatch(last)))
+
+        spaced = [(r" \cdot " if needs_a_dot(last, part) else " ") + part for last, part in pairwise(parts)]
         return "".join(parts[:1] + spaced)
 
     def fraction(self, numerator: str, denominator: str, factors_below: int) -> str:
@@ -318,8 +336,15 @@ class LatexPrinter(_Printer):
                 return self.call(base, [self.printed[argument] for argument in base.arguments], superscript)
         return self.operand(base, self.printed[base]) + superscript
 
+    def real_roots(self, factors: list[Expression]) -> dict[Expression, str]:
+        texts: dict[Expression, str] = {}
+        for radicand, exponent, (sign, modulus) in real_powers_in(factors):
+            raised = "" if exponent.numerator == 1 else f"^{{{exponent.numerator}}}"
+            texts |= {sign: "", modulus: self.root(self.printed[radicand], exponent.denominator) + raised}
+        return texts
+
     def has_root(self, degree: int) -> bool:
-        return degree < 10
+        return degree in (2, 4, 6, 8)  # the sign of an odd root means the real one
 
     def root(self, radicand: str, degree: int) -> str:
         return rf"\sqrt{{{radicand}}}" if degree == 2 else rf"\sqrt[{degree}]{{{radicand}}}"

@@ -43,8 +43,9 @@ from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.core.expression.root_sums import bind
 from symint.core.syntax.derivatives import differentiated
-from symint.core.syntax.lexer import NOT_A_NUMBER
-from symint.core.syntax.parser import hyper, parse, polylogarithm
+from symint.core.syntax.function_calls import hyper, polylogarithm
+from symint.core.syntax.parser import parse
+from symint.core.syntax.typography import NOT_A_NUMBER
 from symint.errors import InputError
 
 _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true: ONE, sympy.false: ZERO}

@@ -8,10 +8,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from symint.core.expression import Expression, rename
-from symint.core.syntax.bounds import peel
-from symint.core.syntax.lexer import tokenize
 from symint.core.syntax.names import standard_names
-from symint.core.syntax.parser import parse
+from symint.core.syntax.parser import has_limits, parse
 from symint.core.syntax.printing import to_text
 from symint.errors import InputError
 from symint.jobs.spreadsheets.locations import Location
@@ -161,7 +159,7 @@ def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
     if row.prediction and is_prefix(row.text):
         row = row._replace(text=to_text(parse_either(row.text, [])))
     over = (row.variable or variable, *row.limits) if row.limits else row.variable or variable
-    if row.limits or _has_limits(row.text):
+    if row.limits or has_limits(row.text):
         assume = tuple(filter(str.strip, row.assume.split(";")))
         read_problem(row.text, over, assume)
         return DefiniteQuestion(row.text, over, assume, row.value)
@@ -170,7 +168,3 @@ def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
     except InputError:  # without a reference there is no size to compare with, and nothing more is lost
         problem, reference = read_problem(row.text, row.variable or variable, ()), None
     return Question(row.text, problem.variable, problem.integrand, reference, row.kind, row.parts, row.prediction)
-
-
-def _has_limits(text: str) -> bool:
-    return bool(peel(tokenize(text), ())[1])

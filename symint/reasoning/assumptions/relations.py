@@ -1,7 +1,6 @@
 """Statements about symbols: what a caller assumes, and what an answer needs."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,30 +12,25 @@ from symint.core.expression import (
     add,
     factors_of,
     multiply,
-    negate,
     number,
     split_coefficient,
     terms_of,
 )
 from symint.core.expression.collecting import distribute
 from symint.core.expression.signs import Sign, Signs
-from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text
-from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
-from symint.errors import InputError
 
-_COMPARISON = re.compile(r"(<=|>=|!=|==|<|>|=)")
 _LATEX = {">=": r"\ge", "<=": r"\le", "!=": r"\ne"}
 COMPARISONS = {"Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">=", "Ne": "!="}  # by their names in `Piecewise`
-_SETS = {"integer": "Z", "real": "R", "complex": "C", "nonreal": "C"}
-_MEMBERSHIP = re.compile(r"\s*(\S.*?)\s+(?:is\s+(?:an?\s+)?)?(integer|real|complex)\s*", re.DOTALL)
-_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!="}
+_SETS = {"integer": "Z", "real": "R", "complex": "C", "nonreal": "C", "even": "", "odd": ""}
+_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!=", "=": "="}
 
 
 class Relation(NamedTuple):
     """`expression` compared with zero, or a symbol that is "integer", "real", "complex" or "nonreal".
 
-    A symbol is real unless a relation says that it may be complex, or that it is not real.
+    A symbol is real unless a relation says that it may be complex, or that it is not real. A caller may also
+    use "=", "even" and "odd", which become substitutions before any question is asked.
     """
 
     expression: Expression
@@ -75,6 +69,8 @@ class Relation(NamedTuple):
 
     def to_latex(self) -> str:
         left, operator, right = self.solved()
+        if operator in ("even", "odd"):
+            return rf"{to_latex(left)} \text{{ {operator}}}"
         if not self.is_comparison:
             return rf"{to_latex(left)} \in \mathbb{{{_SETS[operator]}}}"
         return f"{to_latex(left)} {_LATEX.get(operator, operator)} {to_latex(right)}"
@@ -82,33 +78,6 @@ class Relation(NamedTuple):
     def __str__(self) -> str:
         left, operator, right = self.solved()
         return f"{to_text(left)} {operator} {to_text(right)}" if self.is_comparison else f"{to_text(left)} {operator}"
-
-
-def parse_relations(
-    text: str, declared: Collection[str] = (), vocabulary: Vocabulary = NOTHING_DECLARED
-) -> list[Relation]:
-    """Reads `t > 0`, `n != -1`, a chain such as `0 < x <= pi/2`, or `n integer`."""
-
-    def read(piece: str) -> Expression:
-        try:
-            return parse(piece, declared, None, vocabulary)
-        except InputError as error:
-            raise InputError("bad_assumption", f"in the assumption {text!r}: {error.message}") from None
-
-    if membership := _MEMBERSHIP.fullmatch(text):
-        members = [read(piece) for piece in membership[1].split(",")]
-        if not all(isinstance(member, Symbol) for member in members):
-            raise InputError("bad_assumption", f"only a symbol can be declared {membership[2]}, as in 'n integer'")
-        return [Relation(member, membership[2]) for member in members]
-    pieces = _COMPARISON.split(text)
-    if len(pieces) == 1 or not set(pieces[1::2]) <= set(_FLIPPED):
-        message = f"an assumption is an inequality such as 'a > 0', or 'n integer' or 'a real', not {text!r}"
-        raise InputError("bad_assumption", message)
-    sides = list(map(read, pieces[::2]))
-    return [
-        Relation(add(left, *map(negate, terms_of(right))), operator)
-        for left, operator, right in zip(sides, pieces[1::2], sides[1:], strict=False)
-    ]
 
 
 def is_linear(expression: Expression) -> bool:

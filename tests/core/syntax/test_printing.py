@@ -5,7 +5,7 @@ from symint.core.expression import symbol
 from symint.core.expression.tidy import shorten
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text
-from symint.reasoning.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.statements import parse_relations
 from tests import oracle
 from tests.support import texts
 
@@ -17,7 +17,9 @@ from tests.support import texts
         ("-x**2/2", r"-\frac{x^{2}}{2}"),
         ("(x + 1)/(x - 1)", r"\frac{x + 1}{x - 1}"),
         ("1/sqrt(1 - x**2)", r"\frac{1}{\sqrt{1 - x^{2}}}"),
-        ("x**(1/3)", r"\sqrt[3]{x}"),
+        ("x**(1/3)", "x^{1/3}"),
+        ("x**(1/4)", r"\sqrt[4]{x}"),
+        ("T_0*(1 - x)", r"T_{0} \cdot \left(1 - x\right)"),
         ("sin(x)**2", r"\sin^{2}\left(x\right)"),
         ("exp(x)**2", r"\left(e^{x}\right)^{2}"),
         ("3*2**x", r"3 \cdot 2^{x}"),

@@ -6,7 +6,7 @@ import sympy
 
 import symint
 from symint.reasoning.assumptions.questions import Assumptions, Truth
-from symint.reasoning.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.statements import parse_relations
 from tests.settings import meets
 
 RULES = {"using": ["rules"]}

@@ -1,6 +1,7 @@
 """The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
 
 from symint.core.expression.functions.confluent import SCALED_U
+from symint.core.expression.functions.cylinder import CYLINDER
 from symint.core.expression.functions.elementary import ELEMENTARY, QUOTIENTS
 from symint.core.expression.functions.elliptic import ELLIPTIC
 from symint.core.expression.functions.gamma import GAMMA
@@ -33,6 +34,7 @@ FUNCTIONS = {
         *ELEMENTARY,
         FLOOR,
         *SPECIAL,
+        *CYLINDER,
         *GAMMA,
         *PIECEWISE,
         *IMPULSES,
@@ -50,13 +52,13 @@ ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR))
 # Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
 SHORTHANDS = {
     ("sqrt", 1): "u**(1/2)",
-    ("cbrt", 1): "u**(1/3)",
+    ("cbrt", 1): "u**(1/3)",  # in prefix text and formulas; the parser makes it the real root
     ("root", 2): "u**(1/v)",
     ("log", 2): "log(u)/log(v)",
     ("log2", 1): "log(u)/log(2)",
     ("log10", 1): "log(u)/log(10)",
     ("Rational", 2): "u/v",
-    ("CubeRoot", 1): "sign(u)*Abs(u)**(1/3)",
+    ("CubeRoot", 1): "real_root(u, 3)",
     ("pow", 2): "u**v",
     ("power", 2): "u**v",
     ("square", 1): "u**2",
@@ -67,7 +69,6 @@ SHORTHANDS = {
     ("Heaviside", 2): "Piecewise(0, Lt(u, 0), v, Eq(u, 0), 1, 1)",
     ("digamma", 1): "polygamma(0, u)",
     ("UnitStep", 1): "Heaviside(u, 1)",
-    ("normalized_sinc", 1): "sinc(pi*u)",
     ("zeta", 2): "hurwitz_zeta(u, v)",
     ("DiracDelta", 2): "delta_derivative(u, v)",
     ("elliptic_e", 2): "legendre_e(u, v)",
@@ -78,6 +79,8 @@ SHORTHANDS = {
     ("Mod", 2): "u - v*floor(u/v)",
     ("re", 1): "(u + conjugate(u))/2",
     ("im", 1): "(u - conjugate(u))/(2*I)",
+    ("struveh", 2): "(v/2)**(u + 1)*hyper1f2(1, 3/2, u + 3/2, -v**2/4)/(gamma(3/2)*gamma(u + 3/2))",
+    ("struvel", 2): "(v/2)**(u + 1)*hyper1f2(1, 3/2, u + 3/2, v**2/4)/(gamma(3/2)*gamma(u + 3/2))",
 }
 
 

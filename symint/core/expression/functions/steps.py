@@ -30,6 +30,8 @@ PIECEWISE = (
                  latex=r"\min", aliases=("minimum", "fmin")),
     FunctionSpec("sinc", ("(cos(u) - sinc(u))/u",), "(sin(u) + Eq(u, 0))/(u + Eq(u, 0))", values={0: "1"},
                  parity="even"),
+    FunctionSpec("atan2", ("v/(u**2 + v**2)", "-u/(u**2 + v**2)"),
+                 "Ne(v, 0)*atan(u/(v + Eq(v, 0))) + pi*Lt(v, 0)*(2*Ge(u, 0) - 1) + Eq(v, 0)*pi*sign(u)/2"),
     # Its arguments are a value, a condition, a value, and so on. `expression.piecewise` holds its definition.
     FunctionSpec("Piecewise", ()),
 )

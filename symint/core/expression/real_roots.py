@@ -1,0 +1,92 @@
+"""Real roots of odd degree, which the tree holds as sign(u)*Abs(u)**(1/n), and the principal powers that match them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.core.expression.signs import Sign, Signs
+from symint.core.expression.traversal import fold, nodes
+from symint.core.expression.tree import (
+    IMAGINARY_UNIT,
+    ONE,
+    Call,
+    Expression,
+    Power,
+    Product,
+    Rational,
+    call,
+    multiply,
+    power,
+    rebuild,
+    split_exponent,
+)
+
+
+class RealPower(NamedTuple):
+    """The real power u**exponent, as it stands among the factors of a product."""
+
+    radicand: Expression
+    exponent: Fraction
+    factors: tuple[Expression, Expression]  # its sign and its modulus
+
+
+def real_root(radicand: Expression, degree: Expression) -> Expression:
+    """Returns the real root if the degree is odd. Any other root, and one of a complex number, is principal."""
+    is_odd = isinstance(degree.label, int) and degree.label % 2 == 1
+    if not is_odd or IMAGINARY_UNIT in nodes(radicand):
+        return power(radicand, ONE / degree)
+    return _real_power(radicand, Fraction(1, degree.label))
+
+
+def _real_power(base: Expression, exponent: Fraction) -> Expression:
+    sign = Signs().of(base)
+    if sign is Sign.POSITIVE or exponent.denominator == 1:
+        return power(base, exponent)
+    if sign is Sign.NEGATIVE:
+        return -power(-base, exponent) if exponent.numerator % 2 else power(-base, exponent)
+    modulus = power(call("Abs", base), exponent)
+    return multiply(call("sign", base), modulus) if exponent.numerator % 2 else modulus
+
+
+def _has_odd_degree(exponent: Rational) -> bool:
+    return exponent.denominator > 1 and exponent.denominator % 2 == 1
+
+
+def real_powers_in(factors: Sequence[Expression]) -> Iterator[RealPower]:
+    signs = {base.arguments[0]: each for each in factors if _is_call(base := split_exponent(each)[0], "sign")}
+    for factor in factors:
+        base, exponent = split_exponent(factor)
+        sign = signs.pop(base.arguments[0], None) if _is_call(base, "Abs") and _has_odd_degree(exponent) else None
+        if sign and (split_exponent(sign)[1] - exponent.numerator) % 2 == 0:
+            yield RealPower(base.arguments[0], Fraction(exponent), (sign, factor))
+
+
+def _is_call(node: Expression, name: str) -> bool:
+    return isinstance(node, Call) and node.label == name
+
+
+def with_principal_roots(expression: Expression) -> Expression:
+    """Puts a principal power for each real one. The two agree wherever the radicands are positive."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = rebuild(node, arguments)
+        factors = list(node.arguments) if isinstance(node, Product) else []
+        while found := next(real_powers_in(factors), None):
+            factors[factors.index(found.factors[1])] = power(found.radicand, found.exponent)
+            factors.remove(found.factors[0])
+            node = multiply(*factors)
+        return node
+
+    return fold(expression, visit)
+
+
+def with_real_roots(expression: Expression, kept: Collection[Expression] = ()) -> Expression:
+    """Puts the real power for each principal one of odd degree, unless its base is one of `kept`."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        base, exponent = split_exponent(node)
+        if isinstance(node, Power) and _has_odd_degree(exponent) and base.symbols and base not in kept:
+            return _real_power(arguments[0], Fraction(exponent))
+        return rebuild(node, arguments)
+
+    return fold(expression, visit)

@@ -1,0 +1,51 @@
+"""Integrates real roots of odd degree by way of principal ones.
+
+Both kinds obey the same algebra and have the same derivative, so an answer carries over. The sources know principal
+roots far better, and their answer needs no separate formula for each sign of a radicand.
+"""
+
+from dataclasses import replace
+
+from symint.core.expression import Call, Expression, call, fold, nodes, rebuild, split_exponent
+from symint.core.expression.real_roots import with_principal_roots, with_real_roots
+from symint.core.expression.signs import Sign, Signs
+from symint.engine.task import Task
+from symint.presenting.steps import Written, step
+
+RULE = "take each root of odd degree as the real one"
+
+
+def has_real_roots(task: Task) -> bool:
+    integrand = task.problem.integrand
+    return any(each.label == "sign" for each in nodes(integrand)) and with_principal_roots(integrand) is not integrand
+
+
+def principal_twin(task: Task, share: float) -> Task:
+    """Returns the same task with principal roots, for this share of the time. It does not wait for SymPy."""
+    using = tuple(each for each in task.options.using if each != "sympy")
+    options = replace(task.options, using=using, timeout=task.budget.remaining * share)
+    problem = replace(task.problem, integrand=with_principal_roots(task.problem.integrand), warnings=[])
+    return Task(problem, None, options, task.policy)
+
+
+def adopt(task: Task, twin: Task) -> None:
+    """Offers the twin's answer as it is, with real roots, and with bars in its logarithms too."""
+    if not twin.answer:
+        return
+    principal = {base for base, exponent in map(split_exponent, nodes(task.problem.integrand)) if exponent % 1}
+    real = with_real_roots(found := twin.answer.expression, principal)
+    for form in dict.fromkeys((found, real, _with_bars(real, task.problem.variable))):
+        task.offer(form, twin.answer.source, twin.answer.verification.relations)
+    if task.answer and twin.steps:
+        last = step(RULE, Written.of(found), Written.of(task.answer.expression), "rules")
+        task.steps = twin.steps + [last] * (task.answer.expression is not found)
+
+
+def _with_bars(expression: Expression, variable: str) -> Expression:
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        is_logarithm = isinstance(node, Call) and node.label == "log" and variable in node.symbols
+        if is_logarithm and Signs().of(arguments[0]) is not Sign.POSITIVE:
+            return call("log", call("Abs", arguments[0]))
+        return rebuild(node, arguments)
+
+    return fold(expression, visit)

@@ -1,0 +1,113 @@
+"""Turns the assumptions that fix a parameter, or its parity, into substitutions.
+
+`n = 2` puts 2 for n. `n even` puts 2*(n/2) for n, where `(n/2)` is the name of a new whole parameter.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from symint.core.expression import (
+    ZERO,
+    Expression,
+    Number,
+    fold,
+    rebuild,
+    substitute,
+    symbol,
+)
+from symint.core.expression.collecting import collect, expand
+from symint.core.expression.derivative import derivative
+from symint.errors import InputError, Notice
+from symint.reasoning.assumptions.relations import Relation
+
+
+class Substitutions(NamedTuple):
+    values: dict[str, Expression]  # by the names of the caller's parameters
+    halves: dict[str, Expression]  # what each new parameter is in the caller's terms
+    relations: list[Relation]  # the assumptions that remain
+
+
+def substitutions_for(relations: Sequence[Relation], variables: Collection[str]) -> Substitutions:
+    values: dict[str, Expression] = {}
+    halves: dict[str, Expression] = {}
+    remaining = list(relations)
+    while relation := next((each for each in remaining if each.operator in ("=", "even", "odd")), None):
+        remaining.remove(relation)
+        if fixed := sorted(relation.expression.symbols.intersection(variables)):
+            raise InputError("bad_assumption", f"the variable {fixed[0]} runs over the real numbers")
+        if relation.operator == "=":
+            found = _solution_of(relation)
+        elif not (name := relation.expression.label) or not relation.expression.symbols or name in halves:
+            found = _require_parity(relation)
+        else:
+            odd = int(relation.operator == "odd")
+            halves[half := f"(({name} - 1)/2)" if odd else f"({name}/2)"] = (relation.expression - odd) / 2
+            found = {name: 2 * symbol(half) + odd}
+            remaining.append(Relation(symbol(half), "integer"))
+        values = {name: substitute(value, found) for name, value in values.items()} | found
+        remaining = [new for each in remaining for new in _with_values(each, found)]
+    return Substitutions(values, halves, remaining)
+
+
+def _solution_of(equality: Relation) -> dict[str, Expression]:
+    """Solves for the first symbol that has a number as its coefficient."""
+    if (difference := collect(expand(equality.expression))) is ZERO:
+        return {}
+    first_term = (equality.expression.arguments or [equality.expression])[0]
+    for name in sorted(difference.symbols, key=lambda name: (name not in first_term.symbols, name)):
+        slope = collect(derivative(difference, name))
+        if isinstance(slope, Number) and slope is not ZERO:
+            value = collect(expand(symbol(name) - difference / slope))
+            if name not in value.symbols:
+                return {name: value}
+    if not difference.symbols:
+        raise InputError("bad_assumption", "the assumptions contradict one another")
+    raise InputError("bad_assumption", f"write the assumption {equality} with one symbol alone on its left")
+
+
+def _require_parity(relation: Relation) -> dict[str, Expression]:
+    """Checks a parity whose symbol has been replaced already."""
+    half = collect(expand((relation.expression - int(relation.operator == "odd")) / 2))
+    if not _is_whole(half):
+        raise InputError("bad_assumption", f"the other assumptions do not make {relation}")
+    return {}
+
+
+def _is_whole(expression: Expression) -> bool:
+    is_half = isinstance(expression.label, str) and expression.label.endswith("/2)")
+    return isinstance(expression.label, int) or is_half
+
+
+def _with_values(relation: Relation, values: dict[str, Expression]) -> Iterator[Relation]:
+    """Yields the relation with the values put in, unless it then says nothing."""
+    if relation.expression.symbols.isdisjoint(values):
+        yield relation
+        return
+    new = relation.mapped(lambda side: collect(substitute(side, values)))
+    if relation.operator in ("=", "even", "odd") or relation.is_comparison or not new.expression.arguments:
+        if relation.operator == "integer" and not (new.expression.symbols or isinstance(new.expression.label, int)):
+            raise InputError("bad_assumption", "the assumptions contradict one another")
+        if new.expression.symbols or relation.operator not in ("integer", "real", "complex"):
+            yield new
+    elif relation.operator == "integer" and not all(name.endswith("/2)") for name in new.expression.symbols):
+        raise InputError("bad_assumption", f"put the value of {relation.expression.label} into the integral itself")
+
+
+def for_real_parameters(relations: Sequence[Relation], warnings: list[Notice]) -> Iterator[Relation]:
+    """Yields what relations on `re(s)` say where s is real. A result lists `s real` if it needs that.
+
+    A relation that needs an imaginary part is left out, with a warning.
+    """
+    for relation in relations:
+        side = fold(relation.expression, lambda node, inner: _unconjugated(node, inner))
+        if side is relation.expression:
+            yield relation
+        elif (side := collect(expand(side))).symbols:
+            yield Relation(side, relation.operator)
+        else:
+            message = "an assumption on an imaginary part was not used"
+            warnings.append(Notice(code="unused_assumption", message=message))
+
+
+def _unconjugated(node: Expression, arguments: list[Expression]) -> Expression:
+    return arguments[0] if node.label == "conjugate" and arguments else rebuild(node, arguments)
