@@ -194,7 +194,7 @@ def test_a_batch_keeps_its_order_and_survives_bad_items():
         (["x"], {"beam": 1.5}, "bad_option"),
         (["x"], {"timeout": float("nan")}, "bad_option"),
         (["x"], {"strategy": "best"}, "bad_option"),
-        (["x"], {"assume": ["x is positive"]}, "bad_assumption"),
+        (["x"], {"assume": ["x is large"]}, "bad_assumption"),
         (["x"], {"model": "gpt"}, "unknown_model"),
         (["x"], {"models": "nowhere"}, "unknown_models"),
     ],

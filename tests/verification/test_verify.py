@@ -69,7 +69,7 @@ def test_accepted_where_algebra_does_not_reach(integrand, candidate):
         ("asin(sin(x))", "x**2/2"),
         ("acos(cos(x/100))", "x*Abs(x)/200"),
         ("log(exp(I*x))", "I*x**2/2"),
-        ("1", "cbrt(x**3)"),
+        ("1", "(x**3)**(1/3)"),
         ("sqrt(1 + sin(x))", "2*sin(x/2) - 2*cos(x/2)"),
         # Wrong only on a sliver of a long period, or beyond the integrand's own.
         ("Abs(cos(x/7) + cos(x) + 1.999)", "7*sin(x/7) + sin(x) + 1.999*x"),

@@ -5,6 +5,7 @@ A key is a name with its number of arguments, which the formula calls u, v, w an
 
 from typing import NamedTuple
 
+from symint.core.expression.functions import FUNCTIONS
 from symint.core.syntax import names
 from symint.core.syntax.tokens import Token
 from symint.errors import InputError
@@ -257,7 +258,9 @@ def formula_for(name: Token, count: int, dialect: str) -> str | None:
     meaning = _DIALECTS.get("tex" if is_typeset else name.style or dialect, {}).get(key)
     if key in _BY_MODULUS and not meaning and dialect != "mathematica" and name.style != "operator":
         meaning = _MODULUS_OR_PARAMETER
-    meaning = meaning or _EXACT.get(key) or _SHARED.get((name.text.lower(), count))
+    own = FUNCTIONS.get(names.function_called(name.text) or "")
+    if not (meaning or (own and own.arity == count)):
+        meaning = _EXACT.get(key) or _SHARED.get((name.text.lower(), count))
     if isinstance(meaning, Doubt):
         raise InputError("ambiguous", f"{name.text} differs between systems: {meaning.advice}", name.column)
     return meaning

@@ -7,7 +7,7 @@ from symint.core.expression import INFINITY, MINUS_INFINITY, Expression, multipl
 from symint.core.syntax import names
 from symint.core.syntax.framing import without_conditions, without_frame, without_lead_in
 from symint.core.syntax.grammar import ExpressionReader
-from symint.core.syntax.integrals import Parts, parts_of
+from symint.core.syntax.integrals.parts import Parts, parts_of
 from symint.core.syntax.lexer import notation_of, tokenize
 from symint.core.syntax.notation import Notation
 from symint.core.syntax.tokens import Token

@@ -14,7 +14,7 @@ from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
 from symint.jobs.classwork.markup import without_html
 from symint.jobs.spreadsheets.labels import LABEL_NUMBER, LABEL_WORD, label_of
-from symint.reasoning.assumptions.relations import parse_relations
+from symint.reasoning.assumptions.statements import parse_relations
 
 
 def _phrase(pattern: str) -> re.Pattern[str]:
@@ -273,7 +273,7 @@ class _Question:
             for fact in filter(None, (part.strip(" ,") for part in re.split(r"\band\b|,(?![0-9])", stated))):
                 if not re.search(_RELATION, fact):
                     raise _refusal(f"the condition {fact!r} is not understood")
-                facts.append(_plain_relation(self._as_meant(self._without_words(fact))))
+                facts.append(self._as_meant(self._without_words(fact)))
         return tuple(facts)
 
     def _instruction(self) -> str:
@@ -360,15 +360,3 @@ def _is_mathematics(word: str) -> bool:
         return word not in ("six", "fix")
     stem = word.removesuffix("dx")
     return stem.endswith(("x", "t", "θ")) and any(map(names.function_named, (stem[:-1], stem[1:-1])))
-
-
-def _plain_relation(fact: str) -> str:
-    for pattern, sign in (
-        (r"≤|\\leq?\b", "<="),
-        (r"≥|\\geq?\b", ">="),
-        (r"≠|\\neq?\b", "!="),
-        (r"\\lt", "<"),
-        (r"\\gt", ">"),
-    ):
-        fact = re.sub(pattern, sign, fact)
-    return fact

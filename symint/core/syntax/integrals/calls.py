@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from symint.core.syntax import names
-from symint.core.syntax.layers import Layer, Limits
+from symint.core.syntax.integrals.layers import Layer, Limits
 from symint.core.syntax.tokens import NAMES, Token, is_enclosed, outermost, partners_of, split_at, unbracketed
 from symint.errors import InputError
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.syntax import names
-from symint.core.syntax.differentials import outer_differential, without_differential
-from symint.core.syntax.layers import Layer, limits_of
+from symint.core.syntax.integrals.differentials import outer_differential, without_differential
+from symint.core.syntax.integrals.layers import Layer, limits_of
 from symint.core.syntax.lexer import tokenize
 from symint.core.syntax.notation import PLAIN
 from symint.core.syntax.tokens import NAMES, SCRIPTS, Token, depths_of, outermost, split_at, unbracketed

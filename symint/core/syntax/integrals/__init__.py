@@ -1,0 +1,1 @@
+"""Finds the integrand, the variables and the limits in a whole integral."""
