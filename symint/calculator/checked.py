@@ -8,10 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from symint.calculator.grammar import RULES
+from symint.calculator.notation import respell
 from symint.calculator.problems import LARGEST
 from symint.calculator.reading import Part, read_arithmetic
 from symint.calculator.solver import Solver
-from symint.core.syntax.typography import flatten
+from symint.errors import InputError
 from symint.presenting.result import Line, Step
 
 QUESTIONS_PER_BATCH = 256
@@ -25,8 +26,11 @@ def solve_checked(
     text: str, solver: Callable[[], Solver], random: np.random.Generator, working: bool = False
 ) -> tuple[Fraction, list[Step]]:
     """`solver` is called only if there is something to ask it."""
-    text = flatten(text)
-    whole = read_arithmetic(text)
+    plain = respell(text)
+    try:
+        whole = read_arithmetic(text := plain.text)
+    except InputError as error:
+        raise InputError(error.code, error.message, error.column and plain.original_column(error.column)) from None
     operations = list(_in_working_order(whole))
     proposals = _propose(solver, [question for part, _ in operations if (question := _question(part))], random)
 

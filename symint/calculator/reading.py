@@ -1,4 +1,4 @@
-"""Reads any arithmetic into a tree that holds each part's exact value, and its place in the text.
+"""Reads arithmetic in plain signs into a tree that holds each part's exact value, and its place in the text.
 
 sum     = product {("+" | "-") product}
 product = factor {["*" | "/"] factor}, with no sign only before "("
@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symint.core.expression.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, too_deep, too_long, too_many_digits
+from symint.core.expression.limits import MAX_DIGITS, MAX_NESTING, too_deep, too_many_digits
 from symint.core.syntax.lexer import NAME, NUMBER, exact_value
 from symint.core.syntax.tokens import Token
 from symint.errors import InputError
@@ -31,8 +31,6 @@ class Part:
 
 
 def read_arithmetic(text: str) -> Part:
-    if len(text) > MAX_CHARACTERS:
-        raise too_long()
     tokens = [Token("end", "", len(text) + 1, len(text) + 1)]
     for match in reversed(list(_TOKEN.finditer(text))):
         kind = "**" if match["power"] else match.lastgroup or match[0]

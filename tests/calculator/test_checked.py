@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -18,6 +19,8 @@ def test_every_value_and_every_step_equals_pythons(count):
     random, solved = Random(count), 0
     while solved < count:
         text = random_expression(random, random.randrange(9))
+        if re.search(r" / -?\d+/\d", text):  # Python's reading of 6 / 1/2 is in doubt, so it is refused.
+            continue
         try:
             expected = python_value(text)
         except ZeroDivisionError:
