@@ -1,6 +1,6 @@
 """`symint evaluate`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,8 @@ from symint.files import atomic_file, read_document, write_document
 
 if TYPE_CHECKING:
     from symint.learning.analysis.arithmetic_scores import Score
+    from symint.learning.analysis.coverage import Coverage
+    from symint.learning.analysis.grids import Grid
     from symint.learning.analysis.questions import Examination
 
 NESTINGS = tuple(range(1, 11))
@@ -128,6 +130,7 @@ def _evaluate_integration(
 ) -> None:
     from symint.jobs.spreadsheets.table import Wanted
     from symint.learning.analysis import integration_grids as grids
+    from symint.learning.analysis.coverage import coverage_grid, coverage_title
     from symint.learning.analysis.evaluation import evaluate
     from symint.learning.analysis.findings import findings_on_mistakes
     from symint.learning.analysis.grids import to_markdown
@@ -174,7 +177,8 @@ def _evaluate_integration(
         shown = (grids.models_grid, grids.groups_grid) if is_own else makers
         tables = [make(evaluation) for make in (*shown, grids.overlap_grid, grids.kinds_grid)]
         tables.insert(2, grids.parts_grid(evaluation["parts"]))
-        print(f"# {model_set.label} on {examination.name}: {evaluation['rows']:,} problems\n")
+        tables.insert(0, coverage_grid(evaluation))
+        print(f"# {model_set.label} on {coverage_title(evaluation)}\n")
         print(to_markdown([*tables, grids.findings_grid(list(findings_on_mistakes(evaluation)))]), end="")
     if report:
         from symint.learning.analysis.report import write_report
@@ -190,17 +194,16 @@ def _evaluate_predictions(examination: "Examination", as_json: bool, report: Pat
     if report:
         make_folder(report)
     scores = score_predictions(examination)
-    _show("predictions", scores, predictions_grid(scores).markdown(), as_json, report)
+    _show("predictions", scores, [predictions_grid(scores)], as_json, report)
 
 
 def _evaluate_definite(examination: "Examination", options: Options, as_json: bool, report: Path | None) -> None:
     from symint.learning.analysis.definite import definite_grids, evaluate_definite
-    from symint.learning.analysis.grids import to_markdown
 
     if report:
         make_folder(report)
     evaluation = evaluate_definite(examination, options)
-    _show("definite", evaluation, to_markdown(definite_grids(evaluation)), as_json, report)
+    _show("definite", evaluation, definite_grids(evaluation), as_json, report)
 
 
 def _evaluate_suite(
@@ -230,11 +233,14 @@ def _evaluate_suite(
         make_folder(report)
     options = replace(options, models=options.models and portable_place(options.models))
     evaluation = evaluate_suite(examination, options, mapper)
-    _show("suite", evaluation, parts_grid([evaluation["whole"], *evaluation["parts"]]).markdown(), as_json, report)
+    _show("suite", evaluation, [parts_grid([evaluation["whole"], *evaluation["parts"]])], as_json, report)
 
 
-def _show(name: str, evaluation: Mapping[str, Any], tables: str, as_json: bool, report: Path | None) -> None:
-    tables = f"# {evaluation['problems']}: {evaluation['rows']:,} problems\n\n{tables}"
+def _show(name: str, evaluation: "Coverage", grids: Sequence["Grid"], as_json: bool, report: Path | None) -> None:
+    from symint.learning.analysis.coverage import coverage_grid, coverage_title
+    from symint.learning.analysis.grids import to_markdown
+
+    tables = f"# {coverage_title(evaluation)}\n\n{to_markdown([coverage_grid(evaluation), *grids])}"
     if as_json:
         print_json(evaluation)
     else:

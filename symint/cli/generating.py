@@ -47,6 +47,7 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
             wide=corpus == "wide",
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
             on_progress=show,
+            on_remark=lambda remark: note(f"note: {remark}"),
         )
     counts = {split: manifest.count(split) for split in manifest.shards}
     print(f"pairs: {describe(counts)}")

@@ -81,7 +81,11 @@ def learn(
 
         if not (file or terms["problems"]):
             raise InputError("bad_option", "there is nothing to practise on: name a FILE, or ask for some --problems")
-        excluded = frozenset(each for path in exclude for each in read_fingerprints(path, likeness_in))
+        excluded = frozenset(
+            each
+            for path in exclude
+            for each in read_fingerprints(path, lambda remark: note(f"note: {remark}"), likeness_in)
+        )
         given = _given(file, column, sheet, variable) if file else []
         syllabus = Syllabus(given=given, excluded=excluded, spaces=_spaces(models, model, config, trials), **terms)
         recipe = {"start": portable_place(locate_set(models)), "seed": syllabus.seed, "afresh": syllabus.afresh}
@@ -101,7 +105,10 @@ def _given(file: str, column: str | None, sheet: str | None, variable: str | Non
         raise InputError("bad_option", f"the integrals of {file} have limits, and learn is for those without")
     for remark in examination.remarks:
         note(f"note: {remark}")
-    return list(dict.fromkeys((each.text, each.variable) for each in examination.questions))
+    questions = [each for each in examination.questions if not each.functions]
+    if left_out := len(examination.questions) - len(questions):
+        note(f"note: left out, since no model reads an unknown function: {left_out:,} rows")
+    return list(dict.fromkeys((each.text, each.variable) for each in questions))
 
 
 def _spaces(start: str, only: Sequence[str], config: Path | None, trials: int | None) -> list["Space"]:

@@ -6,22 +6,24 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, cast
 
 from symint.errors import InputError
+from symint.jobs.spreadsheets import research, suites
 from symint.jobs.spreadsheets.documents import read_json, read_json_lines
 from symint.jobs.spreadsheets.locations import Location
-from symint.jobs.spreadsheets.table import Row, Table, Wanted, tidy_name, unreadable
+from symint.jobs.spreadsheets.prefix import with_prefix_cells
+from symint.jobs.spreadsheets.table import Table, Wanted, unreadable
 from symint.jobs.spreadsheets.text import decode, read_text
 
 STANDARD_INPUT = "-"
 _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON_LINES = (".jsonl", ".ndjson")
-ENDINGS = (".txt", *_DELIMITED, ".xlsx", ".xlsm", ".json", *_JSON_LINES, ".parquet", ".pq")
+ENDINGS = (".txt", *_DELIMITED, ".xlsx", ".xlsm", ".json", *_JSON_LINES, ".parquet", ".pq", *research.ENDINGS)
 
 
 def ending_of(name: str) -> str:
@@ -61,7 +63,7 @@ def open_table(where: str | Path | Location, wanted: Wanted) -> Iterator[Table]:
             raise unreadable(f"cannot read {name}: {error.strerror}") from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise unreadable(f"{name} is damaged: {error}") from None
-        yield _read(name, file, wanted)
+        yield with_prefix_cells(_read(name, file, wanted))
 
 
 def _copied(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
@@ -102,13 +104,15 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         return read_json_lines(name, text, wanted)
     if is_json or ending == ".json":
         return read_json(name, text.read(), wanted)
+    if table := research.read_research_file(name, ending, text, wanted):
+        return table
     return read_text(name, text, wanted, has_cells=ending in _DELIMITED)
 
 
-def read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows of a file that has the given columns, the integrands' first. Text with no header holds those columns
-    alone, separated by tabs."""
-    with open_table(path, Wanted(columns[0], bare=columns)) as table:
-        if missing := [column for column in columns if column not in map(tidy_name, table.headings)]:
-            raise unreadable(f"{path} needs a column named {missing[0]!r}")
-        yield from table.rows
+def holds_suite(file: Location) -> bool:
+    """Whether a file is a suite such as Rubi's. One whose name says so counts even if it is damaged."""
+    if (ending := ending_of(file.name)) != ".txt":
+        return ending in suites.ENDINGS
+    with suppress(InputError), open_table(file, Wanted()) as table:
+        return isinstance(table, suites.Suite)
+    return False

@@ -8,9 +8,11 @@ from typing import TypedDict
 
 from symint.budget import Budget, OutOfTimeError
 from symint.core.syntax.parser import parse
+from symint.core.syntax.vocabulary import Vocabulary
 from symint.engine.engine import solve_all
 from symint.engine.options import Options
 from symint.engine.proposers import ensemble_for
+from symint.learning.analysis.coverage import Coverage, coverage_of
 from symint.learning.analysis.grids import Grid
 from symint.learning.analysis.questions import DefiniteQuestion, Examination
 from symint.learning.analysis.statistics import wilson_interval
@@ -31,10 +33,7 @@ class Difference(TypedDict):
     reference: str
 
 
-class DefiniteEvaluation(TypedDict):
-    problems: str
-    rows: int
-    remarks: list[str]
+class DefiniteEvaluation(Coverage):
     timeout: float
     settled: int  # by a closed form or a proof of divergence, which no reference contradicts
     percent: float
@@ -51,9 +50,8 @@ class DefiniteEvaluation(TypedDict):
 def evaluate_definite(examination: Examination, options: Options) -> DefiniteEvaluation:
     outcomes, checks, seconds, differences, incomplete = Counter[str](), Counter[str | None](), [], [], 0
     for question in examination.definite:
-        (result,) = solve_all(
-            [question.text], question.variable, replace(options, assume=question.assume), ensemble_for(options)
-        )
+        own_options = replace(options.with_functions(question.functions), assume=question.assume)
+        (result,) = solve_all([question.text], question.variable, own_options, ensemble_for(options))
         seconds.append(result.seconds)
         if differs := _differs(question, result, options.timeout):
             answer = result.value or result.decimal or result.status
@@ -66,9 +64,7 @@ def evaluate_definite(examination: Examination, options: Options) -> DefiniteEva
     settled, rows = outcomes["solved"] + outcomes["diverges"], len(seconds)
     low, high = wilson_interval(settled, rows)
     return DefiniteEvaluation(
-        problems=examination.name,
-        rows=rows,
-        remarks=examination.remarks,
+        **coverage_of(examination),
         timeout=options.timeout,
         settled=settled,
         percent=100 * settled / rows,
@@ -89,8 +85,11 @@ def _differs(question: DefiniteQuestion, result: Result, seconds: float) -> bool
         return False
     if "diverges" in (question.reference, result.status):
         return question.reference != result.status
+    vocabulary = Vocabulary.of((), question.functions)
     with suppress(OutOfTimeError, *FAILS), Budget(seconds):
-        problem, reference = read_claim(question.text, question.reference, question.variable, question.assume)
+        problem, reference = read_claim(
+            question.text, question.reference, question.variable, question.assume, vocabulary
+        )
         known = Assumptions.of([*problem.assumptions, *result._relations])
         if result.decimal and (result.value is None or "." in question.reference):
             ours, theirs = (Case(known, {}).ball(each) for each in (parse(result.decimal), reference))

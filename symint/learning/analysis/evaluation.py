@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import TypedDict
 
 from symint.engine.options import SOURCES, Options
 from symint.engine.proposers import local_ensemble
+from symint.learning.analysis.coverage import Coverage, coverage_of
 from symint.learning.analysis.mistakes import Mistake, Overlap, Shape, describe_mistake, overlap, shape_of
 from symint.learning.analysis.peers import Peer
 from symint.learning.analysis.questions import Examination, Question
@@ -20,10 +20,7 @@ SAMPLE = 200
 SINGLY, FITTED = "symint, one call each", "models + fit"
 
 
-class Evaluation(TypedDict):
-    problems: str
-    rows: int
-    remarks: list[str]
+class Evaluation(Coverage):
     model_set: str
     timeout: float
     models: list[Score]  # each alone and greedy, and then all of them
@@ -95,9 +92,7 @@ def evaluate(
         for words, place in compared.items()
     ]
     return Evaluation(
-        problems=examination.name,
-        rows=len(questions),
-        remarks=examination.remarks,
+        **coverage_of(examination),
         model_set=ensemble.label,
         timeout=options.timeout,
         models=models,

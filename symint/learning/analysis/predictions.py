@@ -2,25 +2,24 @@
 
 from collections import Counter
 from contextlib import suppress
-from typing import TypedDict
 
 from symint.core.expression import ZERO, Expression, substitute, symbol
 from symint.core.syntax.names import standard_names
+from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
+from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError
+from symint.jobs.spreadsheets.prefix import as_infix
+from symint.learning.analysis.coverage import Coverage, coverage_of
 from symint.learning.analysis.grids import Grid
 from symint.learning.analysis.peers import OUTCOMES
 from symint.learning.analysis.peers.running import judge_answer
 from symint.learning.analysis.questions import Examination, Question
 from symint.learning.analysis.scores import SOLVED
 from symint.learning.analysis.statistics import wilson_interval
-from symint.learning.corpus.prefix import parse_either
 
 
-class Predictions(TypedDict):
-    problems: str
-    rows: int  # distinct integrands
-    remarks: list[str]
+class Predictions(Coverage):
     outcomes: dict[str, int]
     percent: float
     interval: tuple[float, float]  # 95%
@@ -34,10 +33,12 @@ def score_predictions(examination: Examination) -> Predictions:
         best[key] = min(best.get(key, OUTCOMES[-1]), _outcome(question), key=OUTCOMES.index)
     outcomes = Counter(best.values())
     low, high = wilson_interval(outcomes[SOLVED], len(best))
+    coverage = coverage_of(examination)
+    if repeats := coverage["rows"] - len(best):
+        coverage["rows"] = len(best)
+        coverage["dropped_rows"]["a further answer in the beam of an earlier row"] = repeats
     return Predictions(
-        problems=examination.name,
-        rows=len(best),
-        remarks=examination.remarks,
+        **coverage,
         outcomes=dict(outcomes),
         percent=100 * outcomes[SOLVED] / len(best),
         interval=(100 * low, 100 * high),
@@ -47,8 +48,9 @@ def score_predictions(examination: Examination) -> Predictions:
 def _outcome(question: Question) -> str:
     if not question.prediction:
         return "not_found"
+    vocabulary = Vocabulary.of((), question.functions)
     with suppress(InputError):
-        answer = parse_either(question.prediction, [question.variable])
+        answer = parse(as_infix(question.prediction), [question.variable], None, vocabulary)
         # A symbol that only the answer has is its constant of integration.
         names = dict.fromkeys(answer.symbols, ZERO) | {
             own: symbol(standard)

@@ -1,7 +1,7 @@
 """The problems to be scored: a user's file, or a corpus's test split."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -10,17 +10,16 @@ from typing import Any, NamedTuple
 from symint.core.expression import Expression, rename
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import has_limits, parse
-from symint.core.syntax.printing import to_text
+from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.problems import Entry, Problems
 from symint.jobs.spreadsheets.reading import STANDARD_INPUT
+from symint.jobs.spreadsheets.references import REFERENCE_NAMES, unread_answers
 from symint.jobs.spreadsheets.table import Row, Wanted
-from symint.learning.corpus.prefix import is_prefix, parse_either
+from symint.learning.corpus.omissions import Omission, Omissions, place_of_row
 from symint.learning.corpus.skeleton import skeleton
 from symint.verification.problem import read_claim, read_problem
-
-REFERENCE_NAMES = ("antiderivative", "answer", "primitive", "solution", "reference")
 
 
 class Question(NamedTuple):
@@ -31,6 +30,7 @@ class Question(NamedTuple):
     kind: str | None = None  # in a corpus that has kinds
     parts: tuple[str, ...] = ()  # its tier and its section, in a file that has them
     prediction: str = ""  # someone else's answer
+    functions: tuple[str, ...] = ()  # the unknown functions that its row declares
 
 
 class DefiniteQuestion(NamedTuple):
@@ -38,9 +38,13 @@ class DefiniteQuestion(NamedTuple):
     variable: Any  # with its limits, unless the text has them
     assume: tuple[str, ...]
     reference: str  # a closed form, a decimal, "diverges", or nothing
+    functions: tuple[str, ...] = ()
 
 
-class _Given(NamedTuple):
+class Given(NamedTuple):
+    """A row's cells, before its formulas are read."""
+
+    place: str
     text: str
     variable: str | None
     reference: str
@@ -51,14 +55,40 @@ class _Given(NamedTuple):
     value: str = ""
     parts: tuple[str, ...] = ()
     prediction: str = ""
+    functions: tuple[str, ...] = ()
+    unread_answers: Sequence[str] = ()  # why each was lost when the row was taken from its source
+
+    @classmethod
+    def of(cls, source: str, entry: Entry, predictions: str | None) -> "Given":
+        row = Row(entry.line, entry.cells)
+        return cls(
+            place=place_of_row(source, entry.file, entry.line),
+            text=entry.integrand,
+            variable=entry.variable,
+            reference=next(filter(None, map(row.text, REFERENCE_NAMES)), ""),
+            fault=entry.fault,
+            limits=entry.limits,
+            assume=row.text("assume"),
+            value=next(filter(None, map(row.text, ("value", *REFERENCE_NAMES[1:]))), ""),
+            parts=_parts(row.text),
+            prediction=row.text(predictions),
+            functions=entry.functions,
+            unread_answers=unread_answers(row),
+        )
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the source gives an answer, even one that cannot be read. A row that cannot be read may have one."""
+        return bool(self.reference or (self.limits and self.value) or self.unread_answers or self.fault)
 
 
 @dataclass(frozen=True)
 class Examination:
     name: str
     questions: list[Question]
-    remarks: list[str]  # on what was left out
+    remarks: list[str]  # on what was guessed or left out
     definite: list[DefiniteQuestion] = field(default_factory=list)
+    omissions: Omissions = field(default_factory=Omissions)
 
 
 def read_examination(
@@ -73,34 +103,49 @@ def read_examination(
 ) -> Examination:
     """Reads a file of problems. With `answered`, it keeps only the rows that have a reference answer.
 
-    With `rows`, it takes a seeded sample of that many. `predictions` names a column.
+    With `rows`, it takes a seeded sample of that many. `predictions` names a column. Each row of the file becomes a
+    question, or is counted among the omissions.
     """
     given, remarks = _read(where, wanted, predictions)
     if predictions and not any(row.prediction for row in given):
         raise InputError("bad_option", f"{where} has no column named {predictions!r}, or it is empty")
-    if answered and not (given := [row for row in given if row.reference]):
-        raise InputError("empty", f"no row of {where} has an answer in a column named {' or '.join(REFERENCE_NAMES)}")
+    omissions = Omissions()
+    if answered:
+        omissions.rows += Counter("no reference answer (--answered)" for row in given if not row.is_answered)
+        if not (given := [row for row in given if row.is_answered]):
+            columns = " or ".join(REFERENCE_NAMES)
+            raise InputError("empty", f"no row of {where} has an answer in a column named {columns}")
     if rows and rows < len(given):
         remarks.append(f"a sample of {rows:,} of {len(given):,} rows, with seed {seed}")
+        omissions.rows["not in the sample (--rows)"] = len(given) - rows
         given = [given[index] for index in sorted(Random(seed).sample(range(len(given)), rows))]
-    read, faults = [], []
-    for row in given:
-        try:
-            read.append(_question(row, variable))
-        except InputError as error:
-            faults.append(f"{row.text[:60]!r}: {error}")
+    read = [question for row in given if (question := read_question(row, variable, omissions))]
     if not read:
-        raise InputError("empty", f"no row of {where} can be read; the first is {faults[0]}")
-    if faults:
-        remarks.append(f"left out as unreadable: {len(faults):,} of {len(given):,} rows, such as {faults[0]}")
+        raise InputError("empty", f"no row of {where} can be read; the first is {omissions.examples()[0]}")
+    if len(read) < len(given):
+        remarks.append(f"left out as unreadable: {len(given) - len(read):,} of {len(given):,} rows")
+    remarks += omissions.examples()
     questions = [each for each in read if isinstance(each, Question)]
     definite = [each for each in read if isinstance(each, DefiniteQuestion)]
     if questions and definite:
         fewer, kind = (questions, "no limits") if len(questions) <= len(definite) else (definite, "limits")
         remarks.append(f"left out, since they have {kind} and the others differ: {len(fewer):,} of {len(given):,} rows")
+        omissions.rows[f"{kind}, unlike the other rows"] = len(fewer)
         fewer.clear()
     name = "standard input" if where == STANDARD_INPUT else Location.of(where).name
-    return Examination(name, questions, remarks, definite)
+    return Examination(name, questions, remarks, definite, omissions)
+
+
+def read_question(row: Given, variable: str | None, omissions: Omissions) -> Question | DefiniteQuestion | None:
+    """Reads a row's formulas. A row or a reference answer that cannot be read is added to `omissions`."""
+    try:
+        question, faults = _question(row, variable)
+    except InputError as error:
+        omissions.add(Omission("row", row.place, error.message, row.text))
+        return None
+    for cause in (*row.unread_answers, *faults):
+        omissions.add(Omission("answer", row.place, cause, row.text))
+    return question
 
 
 def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str, list[int]]:
@@ -123,27 +168,17 @@ def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str
     return dict(sorted(groups.items()))
 
 
-def _read(where: str, wanted: Wanted, predictions: str | None) -> tuple[list[_Given], list[str]]:
+def _read(where: str, wanted: Wanted, predictions: str | None) -> tuple[list[Given], list[str]]:
     if where != STANDARD_INPUT and (Location.of(where) / "corpus.json").is_file():
         from symint.learning.corpus.storage import read_pairs
 
         if not (pairs := read_pairs(where, "test")):
             raise InputError("empty", f"the corpus {where} has no test split")
-        return [_Given(pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
+        return [Given(where, pair.integrand, "x", pair.antiderivative, kind=pair.kind) for pair in pairs], []
     with Problems(where, wanted) as problems:
         if predictions and len(problems.columns) < 2:
             raise InputError("bad_option", f"{where} needs a column of integrands, and one named {predictions!r}")
-        return [_given(entry, predictions) for entry in problems], problems.remarks
-
-
-def _given(entry: Entry, predictions: str | None) -> _Given:
-    cell = Row(0, entry.cells).text
-    reference = next(filter(None, map(cell, REFERENCE_NAMES)), "")
-    value = cell("value") or next(filter(None, map(cell, REFERENCE_NAMES[1:])), "")
-    definite = entry.limits, cell("assume"), value
-    return _Given(
-        entry.integrand, entry.variable, reference, entry.fault, None, *definite, _parts(cell), cell(predictions)
-    )
+        return [Given.of(where, entry, predictions) for entry in problems], problems.remarks
 
 
 def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
@@ -153,18 +188,24 @@ def _parts(cell: Callable[[str], str]) -> tuple[str, ...]:
     return tuple(f"{name}: {value}" for name, value in found.items() if value)
 
 
-def _question(row: _Given, variable: str | None) -> Question | DefiniteQuestion:
+def _question(row: Given, variable: str | None) -> tuple[Question | DefiniteQuestion, list[str]]:
+    """Returns the question, and the cause if its reference answer cannot be read."""
     if row.fault:
         raise InputError("unreadable_file", row.fault)
-    if row.prediction and is_prefix(row.text):
-        row = row._replace(text=to_text(parse_either(row.text, [])))
+    vocabulary = Vocabulary.of((), row.functions)
     over = (row.variable or variable, *row.limits) if row.limits else row.variable or variable
-    if row.limits or has_limits(row.text):
-        assume = tuple(filter(str.strip, row.assume.split(";")))
-        read_problem(row.text, over, assume)
-        return DefiniteQuestion(row.text, over, assume, row.value)
-    try:
-        problem, reference = read_claim(row.text, row.reference, row.variable or variable, ())
-    except InputError:  # without a reference there is no size to compare with, and nothing more is lost
-        problem, reference = read_problem(row.text, row.variable or variable, ()), None
-    return Question(row.text, problem.variable, problem.integrand, reference, row.kind, row.parts, row.prediction)
+    is_definite = bool(row.limits) or has_limits(row.text)
+    assume = tuple(filter(str.strip, row.assume.split(";"))) if is_definite else ()
+    answer = row.value if is_definite else row.reference
+    problem, reference, faults = None, None, []
+    if answer and answer != "diverges":
+        try:
+            # The apostrophe is what keeps a spreadsheet from taking -cos(x) for a formula.
+            problem, reference = read_claim(row.text, answer := answer.removeprefix("'"), over, assume, vocabulary)
+        except InputError as error:
+            faults.append(error.message.removeprefix("in the candidate: "))
+    problem = problem or read_problem(row.text, over, assume, vocabulary)
+    if is_definite:
+        return DefiniteQuestion(row.text, over, assume, answer, row.functions), faults
+    details = row.kind, row.parts, row.prediction, row.functions
+    return Question(row.text, problem.variable, problem.integrand, reference, *details), faults

@@ -16,6 +16,7 @@ from symint.learning.analysis import integration_grids as grids
 from symint.learning.analysis.arithmetic_scores import Score
 from symint.learning.analysis.attention import study_attention
 from symint.learning.analysis.attention_figures import draw_attention
+from symint.learning.analysis.coverage import coverage_grid
 from symint.learning.analysis.evaluation import FORMAT_VERSION, Evaluation
 from symint.learning.analysis.findings import findings_on_attention, findings_on_mistakes
 from symint.learning.analysis.grids import Grid
@@ -49,6 +50,7 @@ def write_report(
 
     sections: dict[str, list[Any]] = {
         "Accuracy and time": [
+            coverage_grid(evaluation),
             picture("accuracy", draw_accuracy(evaluation)),
             *(
                 grid(evaluation)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import mean, median
 from time import perf_counter
 from typing import NamedTuple, TypedDict
@@ -86,8 +87,11 @@ def attempt_one(question: Question, options: Options) -> Attempt:
 
 
 def _solve(questions: Sequence[Question], options: Options) -> list[Result]:
-    problems = ((question.text, question.variable) for question in questions)
-    return list(solve_each(problems, options, ensemble_for(options)))
+    results = list[Result]()
+    for functions, run in groupby(questions, lambda question: question.functions):
+        problems = ((question.text, question.variable) for question in run)
+        results += solve_each(problems, options.with_functions(functions), ensemble_for(options))
+    return results
 
 
 def _attempt(result: Result, seconds: float) -> Attempt:

@@ -4,19 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias
 
 from symint.engine.options import Options
+from symint.learning.analysis.coverage import Coverage, coverage_of
 from symint.learning.analysis.questions import Examination, Question
 from symint.learning.analysis.scores import Attempt, Score, attempt_one, score
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
-class SuiteEvaluation(TypedDict):
-    problems: str
-    rows: int
-    remarks: list[str]
+class SuiteEvaluation(Coverage):
     timeout: float
     whole: Score
     parts: list[Score]
@@ -26,9 +24,7 @@ def evaluate_suite(examination: Examination, options: Options, mapper: Mapper) -
     questions = examination.questions
     attempts = list(mapper(partial(attempt_one, options=options), questions))
     return SuiteEvaluation(
-        problems=examination.name,
-        rows=len(questions),
-        remarks=examination.remarks,
+        **coverage_of(examination),
         timeout=options.timeout,
         whole=score("all", questions, attempts),
         parts=score_parts(questions, attempts),

@@ -38,6 +38,7 @@ def generate_corpus(
     pair_timeout: float = 5.0,
     mapper: Mapper = map_in_process,
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
+    on_remark: Callable[[str], None] = lambda _remark: None,
 ) -> Manifest:
     """From the paper's space, or the file `imported`, or with a solver the general generators, or the `wide`
     ones, or only the `expanded` one; less each pair whose integrand is in an `exclude` file."""
@@ -51,12 +52,14 @@ def generate_corpus(
         raise InputError("bad_option", f"the time for a pair must be above 0, not {pair_timeout}")
     if imported and max_factors:
         raise InputError("bad_option", "--max-factors is about generated pairs, and does not go with --from")
-    excluded = {identity for path in exclude for identity in read_fingerprints(path)}
+    excluded = {identity for path in exclude for identity in read_fingerprints(path, on_remark)}
     maker = PairMaker(seed, test_share, pair_timeout)
     if solve:
         source = general_source(maker, solve, expanded, wide)
+    elif imported:
+        source = file_source(maker, imported, on_remark)
     else:
-        source = file_source(maker, imported) if imported else paper_source(maker, max_factors, pairs, len(excluded))
+        source = paper_source(maker, max_factors, pairs, len(excluded))
     recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}
     return write_corpus(output, source._replace(recipe=recipe), excluded, pairs, mapper, on_progress)
 

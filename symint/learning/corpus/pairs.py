@@ -12,11 +12,13 @@ from symint.core.expression import ZERO, Expression, substitute, symbol
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP, TooLargeError, UndefinedError
 from symint.core.syntax.names import choose_variable, standard_names
+from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
 from symint.errors import InputError
+from symint.jobs.spreadsheets.problems import Entry
+from symint.jobs.spreadsheets.references import unread_answers
 from symint.jobs.spreadsheets.table import Row
 from symint.learning.corpus.fingerprint import fingerprint
-from symint.learning.corpus.prefix import parse_either
 from symint.learning.corpus.skeleton import skeleton
 from symint.models.sketches import Sketch, sketch_answer, write_sketch
 from symint.verification.verifier import accepts, proves
@@ -67,7 +69,7 @@ class PairMaker:
 
         return self.attempt(make)
 
-    def from_row(self, row: Row) -> Pair | Dropped:
+    def from_row(self, row: Entry) -> Pair | Dropped:
         outcome = self.attempt(lambda: self._imported(row))
         return outcome._replace(line=row.line) if isinstance(outcome, Dropped) else outcome
 
@@ -104,12 +106,18 @@ class PairMaker:
         digest = hashlib.blake2b(f"{self.seed}:{identity}".encode(), digest_size=16).digest()
         return int.from_bytes(digest[:8]) / 2**64, int.from_bytes(digest[8:]) % FOLDS
 
-    def _imported(self, row: Row) -> Pair | Dropped:
+    def _imported(self, entry: Entry) -> Pair | Dropped:
+        row = Row(entry.line, entry.cells, entry.fault)
         split = row.text("split").casefold()
         if row.fault or (split and split not in _SPLIT_NAMES):
             return Dropped("unreadable", row.fault or f"the split must be one of {', '.join(SPLITS)}, not {split!r}")
-        declared = [name] if (name := row.text("variable")) else []
-        integrand, answer = (parse_either(row.text(column), declared) for column in PAIR_COLUMNS)
+        if entry.functions:
+            return Dropped("with an unknown function", f"no model reads {entry.functions[0]}(...)")
+        if not (given := row.text("antiderivative").removeprefix("'")):
+            causes = unread_answers(row)
+            return Dropped("unreadable", causes[0]) if causes else Dropped("without an answer", "the row gives none")
+        declared = [name] if (name := entry.variable) else []
+        integrand, answer = parse(entry.integrand, declared), parse(given, declared)
         variable = name or ("x" if "x" in answer.symbols else choose_variable(integrand.symbols or answer.symbols))
         # A symbol that only the antiderivative has is its constant of integration.
         renaming = dict.fromkeys(answer.symbols, ZERO) | {

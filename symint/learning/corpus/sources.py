@@ -1,6 +1,6 @@
 """Where a corpus's pairs come from: the paper's function space, the general generators, or a researcher's file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from symint.core.expression import Expression
 from symint.core.syntax.names import choose_variable
-from symint.core.syntax.parser import parse_integral
+from symint.core.syntax.parser import parse_whole
+from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
-from symint.jobs.spreadsheets.reading import read_rows
+from symint.jobs.spreadsheets.problems import Entry, Problems
+from symint.jobs.spreadsheets.table import Wanted, tidy_name, unreadable
 from symint.learning.corpus.fingerprint import fingerprint
 from symint.learning.corpus.general import ROUND, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
 from symint.learning.corpus.generators import (
@@ -20,6 +22,7 @@ from symint.learning.corpus.generators import (
     paper_space_size,
     scattered,
 )
+from symint.learning.corpus.omissions import place_of_row
 from symint.learning.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
 from symint.models.sketches import SKETCH_VERSION
 
@@ -77,29 +80,47 @@ def found_source(
     return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe)
 
 
-def file_source(maker: PairMaker, path: Path) -> Source:
-    rows = read_rows(path, PAIR_COLUMNS)
-    if (first := next(rows, None)) is None:  # reading one row also finds a missing file or column, before any work
-        raise InputError("empty", f"{path} holds no pairs")
+def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None]) -> Source:
+    def entries() -> Iterator[Entry]:
+        with Problems(path, Wanted(bare=PAIR_COLUMNS)) as problems:
+            if "antiderivative" not in (tidy_name(column.heading) for column in problems.columns.values()):
+                raise unreadable(f"{path} needs a column named 'antiderivative'")
+            for remark in problems.remarks:
+                on_remark(remark)
+            yield from problems
+
+    rows = entries()
+    first = next(rows)  # Reading one row finds a missing file or column before any work is done.
     return Source(maker.from_row, chain([first], rows), None, {"imported_from": path.name})
 
 
-def read_fingerprints(path: Path, identify: Callable[[Expression, str], str] = fingerprint) -> list[str]:
+def read_fingerprints(
+    path: Path, on_remark: Callable[[str], None], identify: Callable[[Expression, str], str] = fingerprint
+) -> list[str]:
     """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
-    identities = []
-    for row in read_rows(path, ["integrand"]):
-        variable, doubts = row.text("variable"), list[Notice]()
-        try:
-            if row.fault:
-                raise InputError("unreadable_file", row.fault)
-            integrand, named = parse_integral(row.text("integrand"), [variable] if variable else [], doubts)
-            if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
-                raise InputError("ambiguous", merged[0])
-            # As in the corpus, `n` alone is a constant and not the variable.
-            identities.append(identify(integrand, variable or named or choose_variable(integrand.symbols - {"n"})))
-        except InputError as error:
-            expected = "expected a column named 'integrand', or one integrand a line"
-            raise InputError(error.code, f"{path}, line {row.line}: {error}; {expected}") from None
-    if not identities:
-        raise InputError("empty", f"{path} holds no integrands")
+    identities, faults = [], []
+    with Problems(path, Wanted()) as problems:
+        for entry in problems:
+            try:
+                identities.append(identify(*_integrand_of(entry)))
+            except InputError as error:
+                faults.append((error.code, f"{place_of_row(str(path), entry.file, entry.line)}: {error}"))
+    if faults:
+        code, first = faults[0]
+        count = f"{len(faults):,} of {problems.count:,} rows to be excluded cannot be read"
+        raise InputError(code, f"{first}; {count}: mend them, or exclude the table that `symint import` writes")
+    for remark in [*problems.remarks, f"{path}: all {problems.count:,} rows were read, and will be excluded"]:
+        on_remark(remark)
     return identities
+
+
+def _integrand_of(entry: Entry) -> tuple[Expression, str]:
+    """Returns a row's integrand and variable."""
+    if entry.fault:
+        raise InputError("unreadable_file", entry.fault)
+    declared, doubts = [entry.variable] if entry.variable else [], list[Notice]()
+    integrand, named, _ = parse_whole(entry.integrand, declared, doubts, Vocabulary.of((), entry.functions))
+    if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
+        raise InputError("ambiguous", merged[0])
+    # As in the corpus, `n` alone is a constant and not the variable.
+    return integrand, entry.variable or named or choose_variable(integrand.symbols - {"n"})

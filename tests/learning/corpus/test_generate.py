@@ -63,7 +63,7 @@ def test_exclusion_is_by_value(small_corpus, tmp_path):
     assert missing == {"1/cos(x)**2", "2*cos(x)*sin(x)", "n"}
 
 
-@pytest.mark.parametrize(("content", "cause"), [("x\nsin(x\n", "line 2"), ("", "is empty"), ("problem\nx\n", "line 1")])
+@pytest.mark.parametrize(("content", "cause"), [("x\nsin(x\n", "line 2"), ("", "is empty"), ("heldout\nx\n", "line 1")])
 def test_an_unreadable_exclusion_stops_the_job(tmp_path, content, cause):
     (tmp_path / "held.txt").write_text(content)
     done = run_symint("generate", "--output", tmp_path / "corpus", "--exclude", tmp_path / "held.txt")

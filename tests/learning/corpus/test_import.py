@@ -5,9 +5,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from symint import InputError
+from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
+from symint.jobs.spreadsheets.prefix import as_infix, spell_out
 from symint.learning.corpus.generate import generate_corpus
-from symint.learning.corpus.prefix import parse_either
 from symint.learning.corpus.storage import read_pairs
 from tests.support import run_symint
 
@@ -57,13 +58,13 @@ def test_keeps_splits_and_reports_what_it_leaves_out(tmp_path):
     ],
 )
 def test_prefix_text(prefix, infix):
-    assert to_text(parse_either(prefix, [])) == infix
+    assert to_text(parse(as_infix(prefix))) == infix
 
 
 @pytest.mark.parametrize("text", ["add x", "sin x x", "mul INT+ x x", "add x $"])
 def test_bad_prefix_text_is_not_read_as_a_product(text):
     with pytest.raises(InputError):
-        parse_either(text, [])
+        spell_out(text)
 
 
 def test_other_formats(tmp_path):

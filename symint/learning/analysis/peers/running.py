@@ -11,10 +11,12 @@ from time import perf_counter
 import pexpect
 
 from symint.budget import Budget, OutOfTimeError
-from symint.core.expression import Expression, rename, symbol
+from symint.core.expression import Expression, nodes, rename, symbol
+from symint.core.expression.functions.unknown import Unknown
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
+from symint.core.syntax.vocabulary import Vocabulary
 from symint.engine.last_resort.workers import borrow_worker
 from symint.errors import InputError, Notice
 from symint.learning.analysis.peers.console import Console
@@ -70,7 +72,9 @@ def judge_answer(integrand: Expression, text: str) -> tuple[str, Expression | No
     positive = [Relation(symbol(name), ">") for name in sorted(integrand.symbols - {"x"})]
     with suppress(InputError, OutOfTimeError), Budget(JUDGING_SECONDS):
         warnings: list[Notice] = []
-        answer = parse(text, integrand.symbols, warnings)
+        unknowns = (Unknown.of(node.label) for node in nodes(integrand) if node.arguments)
+        vocabulary = Vocabulary.of((), [unknown.name for unknown in unknowns if unknown])
+        answer = parse(text, integrand.symbols, warnings, vocabulary)
         if not warnings and answer.symbols <= integrand.symbols | {"x"}:
             if verification := judge(integrand, answer, "x", positive):
                 return SOLVED, answer
