@@ -121,6 +121,8 @@ def _signs(plain: PlainText) -> None:
     plain.replace(f"[{FRACTIONS}]", lambda match: r"\frac{{{}}}{{{}}}".format(*_digits(match[0]).split("/")))
     if stacked := re.search(rf"[{_RAISED}⁾]\s*(?:\^|\*\*|\s[{_RAISED}])", plain.text):
         raise plain.error(stacked.start(), "a power of a power needs parentheses: write (2^2)^3, or 2^(2^3)")
+    if runs_on := re.search(rf"(?<=[{_RAISED}])\s*[0-9.%]", plain.text):
+        raise plain.error(runs_on.end() - 1, "an operator is missing after the power, as in 2² * 3")
     plain.replace(rf"[{_RAISED}⁺⁻⁽⁾]+", lambda match: f"^{_enclosed(_digits(match[0]))}")
     times = r"(?<=[0-9)\]}%])(?!(?<=\b0)x[0-9])\s*[xX]\s*(?=[0-9.(\[{\\])"  # 0x10 and 2x-4 are not.
     plain.replace(rf"{times}|(?<=[0-9)] )[xX](?= -[0-9.])", lambda match: match[0].lower().replace("x", "*"))
@@ -174,6 +176,8 @@ def _percentages(plain: PlainText) -> None:
     """Reads `20% of 50`. A pocket calculator takes `50 + 10%` for 55, so a lone percentage after a sum is in doubt."""
     added = rf"(?<=[0-9.)])\s*([-+])\s*({_NUMBER})\s*%(?=\s*(?:[-+)]|\Z))"
     plain.refuse(added, r"\1 \2/100", r"the amount times (1 \1 \2/100)")
+    plain.refuse(rf"{_START}({_NUMBER})/({_NUMBER})\s*%", r"\1/\2 * 1%", r"\1 ÷ \2%")
+    plain.refuse(rf"{_START}({_NUMBER})\s+({_NUMBER})\s*%", r"\1 * \2%", r"\1\2%")
     plain.replace(rf"{_START}({_NUMBER})\s*%(?!\s*[0-9.(])", lambda match: f"({match[1]}/100)")
     if remainder := re.search("%", plain.text):
         raise plain.error(remainder.start(), "'%' is read only as a percentage after a number, as in 20% of 50")

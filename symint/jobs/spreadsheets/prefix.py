@@ -16,6 +16,7 @@ from symint.jobs.spreadsheets.references import REFERENCE_NAMES, UNREAD_COLUMN
 from symint.jobs.spreadsheets.table import Row, Table, tidy_name
 
 ENDINGS = (".prefix", ".counts", ".train", ".valid", ".test")
+_COLUMNS = ("integrand", "antiderivative")
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)  # A higher level binds more tightly.
 
@@ -57,7 +58,7 @@ def is_prefix(text: str) -> bool:
 
 def as_infix(text: str) -> str:
     """Returns a model's output in infix. There `sin x x` is damaged prefix text, and not a product."""
-    return spell_out(text) if _is_prefix_where_expected(text) else text
+    return spell_out(text) if _looks_like_prefix(_without_count(text).split()) else text
 
 
 def spell_out(text: str) -> str:
@@ -107,25 +108,40 @@ def _leaf(token: str) -> str:
     return token
 
 
+def cells_of(line: str) -> list[str]:
+    """Splits a line at its tabs, or at the commas or semicolons that a spreadsheet has put between prefix texts."""
+    cells = [cell.strip().strip('"') for cell in re.split("[\t,;]", line)]
+    if not all(_is_only_words(cell) or not cell for cell in cells):
+        cells = [cell.strip() for cell in line.split("\t")]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def is_prefix_line(cells: Sequence[str]) -> bool:
+    return bool(cells) and (is_prefix(cells[0]) or any(map(_has_equation, cells)))
+
+
+def _has_equation(text: str) -> bool:
+    return _EQUATION.match(_without_count(text)) is not None
+
+
 def read_prefix_lines(name: str, lines: Iterable[str]) -> Table:
     """Reads a file that has no header. A line holds an integrand, and perhaps a tab and its antiderivative."""
-    rows = (_pair(number, line) for number, line in enumerate(lines, 1) if line.strip())
-    return Table(name, {column: column for column in ("integrand", "antiderivative")}, "integrand", rows)
+    rows = (_pair(number, cells) for number, cells in enumerate(map(cells_of, lines), 1) if cells)
+    return Table(name, {column: column for column in _COLUMNS}, "integrand", rows)
 
 
-def _pair(number: int, line: str) -> Row:
-    texts = [text.strip() for text in line.strip().split("\t")]
-    row = Row(number, dict(zip(("integrand", "antiderivative"), texts, strict=False)))
-    if len(texts) > 2:
-        fault = "the line has more than two cells: add a header that names 'integrand' and 'antiderivative'"
-        return Row(number, {"integrand": line.strip()}, fault)
-    return _converted(row, "integrand", ["antiderivative"], _is_prefix_where_expected)
+def _pair(number: int, cells: Sequence[str]) -> Row:
+    if len(cells) > 2 or any(map(_has_equation, cells[1:])):
+        fault = "expected an integrand and then its antiderivative: for other columns, add a header that names them"
+        return Row(number, {"integrand": "\t".join(cells)}, fault)
+    return _converted(Row(number, dict(zip(_COLUMNS, cells, strict=False))), "integrand", _COLUMNS[1:], _is_only_words)
 
 
-def _is_prefix_where_expected(text: str) -> bool:
-    """Among lines of prefix text, `sin x x` is a damaged line and not a product, and `3|x` has a count."""
-    words = _without_count(text).split()
-    return _looks_like_prefix(words) or (text != _without_count(text) and bool(_WORDS.fullmatch(" ".join(words))))
+def _is_only_words(text: str) -> bool:
+    """Among lines of prefix text, `sin x x` and a title are damaged lines and not products, and `3|x` has a count."""
+    return _WORDS.fullmatch(" ".join(_without_count(text).split())) is not None
 
 
 def with_prefix_cells(table: Table) -> Table:

@@ -2,9 +2,11 @@
 
 import hashlib
 import pickle
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -47,7 +49,13 @@ class Entry(NamedTuple):
     @property
     def functions(self) -> tuple[str, ...]:
         """Returns the names of the unknown functions that the row declares."""
-        return tuple(as_text(self.cells.get(FUNCTIONS_COLUMN)).replace(",", " ").split())
+        cell = next((value for name, value in self.cells.items() if _declares_functions(name)), None)
+        return tuple(as_text(cell).replace(",", " ").split())
+
+
+@lru_cache(maxsize=1_024)
+def _declares_functions(heading: str) -> bool:
+    return re.sub("[ _-]", "", tidy_name(heading)) == FUNCTIONS_COLUMN.replace("_", "")
 
 
 @dataclass

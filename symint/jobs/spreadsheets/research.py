@@ -1,5 +1,6 @@
 """Tells a researcher's file from other text by its content: a suite such as Rubi's, or lines of prefix text."""
 
+import re
 from itertools import islice
 from typing import TextIO
 
@@ -18,9 +19,10 @@ def read_research_file(name: str, ending: str, text: TextIO, wanted: Wanted) -> 
     text.seek(0)
     lines = opening.splitlines()
     filled = list(islice(filter(str.strip, lines), OPENING_ROWS))
-    cells = [line[:20_000].split("\t") for line in filled]
-    if any(prefix.is_prefix(line.strip().partition("\t")[0]) for line in filled):
-        return None if find_header(list(enumerate(cells)), wanted) else prefix.read_prefix_lines(name, text)
+    if any(prefix.is_prefix_line(prefix.cells_of(line)) for line in filled):
+        cells = [re.split("[\t,;|]", line) for line in filled]
+        has_header = find_header(list(enumerate(cells)), wanted)
+        return None if has_header else prefix.read_prefix_lines(name, text)
     code = "\n".join(lines)
     opener = row_opener(code)
     # A program that has comments and no rows is a suite without problems. Its lines are not integrands.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from symint.core.expression.limits import MAX_NESTING, too_deep
 from symint.core.syntax.lexer import NAME
 from symint.errors import InputError
 
@@ -118,6 +119,8 @@ def split_list(code: str, start: int, row_opener: str = "") -> tuple[tuple[str, 
         previous = place
         if sign in _CLOSERS:
             expected.append(_CLOSERS[sign])
+            if len(expected) > MAX_NESTING + 1:
+                raise too_deep()
         elif sign != "," and sign != expected.pop():
             break
         if not expected or (sign == "," and len(expected) == 1):

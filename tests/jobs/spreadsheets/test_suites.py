@@ -144,6 +144,17 @@ def test_lines_of_infix_are_still_read_as_they_are(read, text):
     assert [entry.integrand for entry in read(text, "a.txt")] == text.split("\n")
 
 
+@pytest.mark.parametrize("line", ["1|sub Y' cos x,sin x", "1|sub Y' cos x;sin x;", '"1|sub Y\' cos x"\t"sin x"'])
+def test_prefix_lines_that_a_spreadsheet_has_saved(read, line):
+    assert pairs(read(line, "a.csv")) == [("cos(x)", "sin(x)")]
+
+
+@pytest.mark.parametrize("heading", ["unknown_functions", " Unknown Functions"])
+def test_a_table_declares_unknown_functions_for_each_row(read, heading):
+    entries = read(f'integrand,{heading}\nf(g(x)),"f, g"\nf(x),', "a.csv")
+    assert [entry.functions for entry in entries] == [("f", "g"), ()]
+
+
 def test_lample_and_chartons_lines(read):
     text = (
         "3|sub Y' mul INT+ 1 2 pow x INT- 2\tdiv INT- 1 2 x\n1|sub Y' x\tmul div INT+ 1 INT+ 2 pow x INT+ 2\n"
@@ -167,7 +178,9 @@ def test_lample_and_chartons_lines(read):
         ("1|add Y'' mul x Y\tx", "differential equation"),
         ("mul INT+ 12 x", "single digits"),
         ("mul x foo", "'foo' is neither"),
-        ("mul x x\tx\tx", "more than two cells"),
+        ("mul x x\tx\tx", "add a header"),
+        ("sin x\t1|sub Y' cos x", "add a header"),
+        ("Values", "'Values' is neither"),
     ],
 )
 def test_a_damaged_line_of_prefix_text_is_not_a_product(read, line, cause):
