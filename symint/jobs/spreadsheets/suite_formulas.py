@@ -15,9 +15,7 @@ from symint.core.syntax.lexer import NAME, reads_whole
 from symint.core.syntax.parser import parse
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError
-from symint.jobs.spreadsheets.suite_lists import split_list
-
-MATHEMATICA, MAPLE, MAXIMA, MUPAD = "mathematica", "maple", "maxima", "matlab"  # as the parser names them
+from symint.jobs.spreadsheets.suite_spellings import MAPLE, MATHEMATICA, MAXIMA, MUPAD, has_stacked_power, respelled
 
 # These are each system's constants, in symint's spelling. Any other name that is not called is a parameter.
 _PI = dict.fromkeys(("pi", "Pi", "PI"), "pi")
@@ -39,42 +37,16 @@ _WORDS = {
 }
 _UNKNOWN_FUNCTION = re.compile(r"[A-Za-z][0-9]*")
 _INDEXED_FUNCTIONS = ("li", "psi", "log")  # as in li[2](x)
-_VERSION_TEST = re.compile(r"`?\b[Ii]f`?\s*(?=[(\[]\s*\$?VersionNumber\s*(?P<comparison>[<>]=?|[=!]=|=|<>))")
-_PRIMED = [
-    re.compile(pattern)
-    for pattern in (
-        rf"\bDerivative[(\[](?P<order>[0-9]{{1,2}})[)\]][(\[](?P<function>{NAME})[)\]]",
-        rf"\(D@@(?P<order>[0-9]{{1,2}})\)\((?P<function>{NAME})\)",
-        rf"\bD(?P<order>)\((?P<function>{NAME})\)(?=\()",
-    )
-]
-_RESPELLINGS = {
-    MATHEMATICA: {r"\bD\[": "Derivative["},
-    MAPLE: {r"\blog\[([^][]*)\]": r"log_{\1}", r"\$(?=[0-9])": ", "},
-    MAXIMA: {r"'(?=[a-z])": ""},  # A quotation mark only keeps a call from being evaluated.
-    MUPAD: {rf"(?<![\w.])({_NUMBER})i\b": r"(\1*I)", r"\$(?=[0-9])": ", "},
-}
 _FORMS = (*OPERATORS, *_INDEXED_FUNCTIONS, "log_", "Function", "Lambda")  # These are called, and are not functions.
-
-
-def for_latest_version(text: str) -> str:
-    """Returns the text with each `If[$VersionNumber >= 8, a, b]` replaced by the branch that a new version takes."""
-    while test := _VERSION_TEST.search(text):
-        parts, end = split_list(text, test.end())
-        if len(parts) != 3 or not re.fullmatch(r"\$?VersionNumber\s*[<>=!]+\s*[0-9.]+", parts[0]):
-            raise InputError("syntax", "a test of the version must be like If[$VersionNumber >= 8, a, b]")
-        branch = parts[1 if test["comparison"] in (">", ">=", "!=", "<>") else 2]
-        is_whole = not test.start() and end == len(text)
-        text = branch if is_whole else f"{text[: test.start()]}({branch}){text[end:]}"
-    return text
 
 
 class RowReader:
     """Holds the names of one row. A parameter that symint would read as something else gets a new name."""
 
     def __init__(self, texts: Sequence[str], variable: str, dialect: str) -> None:
-        self._dialect = dialect
-        words = [word for text in texts for word in _WORDS[dialect].finditer(self._respelled(text)) if word["name"]]
+        self._dialect, self._given_variable = dialect, variable
+        all_text = ", ".join(respelled(text, variable, dialect) for text in texts)
+        words = [word for word in _WORDS[dialect].finditer(all_text) if word["name"]]
         self.functions = sorted({word["name"] for word in words if self._is_unknown_function(word)})
         self._parameters = {word["name"] for word in words if self._is_parameter(word)}
         unused = _names_other_than({word["name"] for word in words} | {variable})
@@ -87,15 +59,10 @@ class RowReader:
         self.variable = label
 
     def read(self, text: str) -> Expression:
-        text = _WORDS[self._dialect].sub(self._rewritten, self._respelled(text))
+        if self._dialect in (MAPLE, MUPAD) and has_stacked_power(text):
+            raise InputError("ambiguous", "a^b^c differs between systems: write a^(b^c), or (a^b)^c")
+        text = _WORDS[self._dialect].sub(self._rewritten, respelled(text, self._given_variable, self._dialect))
         return parse(text, self._declared, None, Vocabulary(functions=frozenset(self.functions)))
-
-    def _respelled(self, text: str) -> str:
-        for pattern in _PRIMED:
-            text = pattern.sub(lambda match: match["function"] + "'" * int(match["order"] or 1), text)
-        for theirs, ours in _RESPELLINGS[self._dialect].items():
-            text = re.sub(theirs, ours, text)
-        return text
 
     def _is_call(self, word: re.Match[str]) -> bool:
         """In Mathematica a round bracket makes a product, unless it follows a name such as `Sin`."""

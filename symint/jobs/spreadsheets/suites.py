@@ -12,8 +12,9 @@ from symint.core.expression import ZERO, Expression
 from symint.core.syntax.printing import to_text
 from symint.errors import InputError
 from symint.jobs.spreadsheets.references import SEPARATOR, UNREAD_COLUMN, tier_of
-from symint.jobs.spreadsheets.suite_formulas import MAPLE, MATHEMATICA, MAXIMA, MUPAD, RowReader, for_latest_version
+from symint.jobs.spreadsheets.suite_formulas import RowReader
 from symint.jobs.spreadsheets.suite_lists import Listed, find_rows, names_a_variable, without_comments
+from symint.jobs.spreadsheets.suite_spellings import MAPLE, MATHEMATICA, MAXIMA, MUPAD, for_latest_version
 from symint.jobs.spreadsheets.table import FUNCTIONS_COLUMN, Row, Table, unreadable
 
 _DIALECTS_BY_ENDING = {".mac": MAXIMA, ".mpl": MAPLE, ".maple": MAPLE, ".mu": MUPAD, ".mupad": MUPAD}

@@ -67,6 +67,9 @@ def test_ids_name_the_section_and_the_line(read):
         ("a.mu", "PI*x+2i+i", "pi*x + 2*I + i", ""),
         ("a.m", "mc x + c dx", "j*x + c*k", ""),
         ("a.m", r"\[Alpha] Log[2, x] + Degree", "alpha*log(x)/log(2) + pi/180", ""),
+        ("a.mu", "log(2, log(3, x))", "log(log(x, 3), 2)", ""),
+        ("a.mac", "Li(x)", "li(x)", ""),
+        ("a.mpl", "sum(_R*ln(x-_R),_R=RootOf(_Z^3+_Z+1))", "RootSum(z^3 + z + 1, Lambda(z, z*log(x - z)))", ""),
         ("a.mpl", "log[2](x)", "log(x, 2)", ""),
         ("a.m", "12\\\n  34 x", "1234*x", ""),
     ],
@@ -122,6 +125,11 @@ def test_a_damaged_row_is_kept_with_its_fault_and_spoils_no_other(read, row, cau
     first, damaged, last = read(f"lst: '[\n[1,x,1,x],\n{row}\n[2,x,1,2*x]]$", "a.mac")
     assert (first.integrand, last.integrand, damaged.line) == ("1", "2", 3)
     assert cause in damaged.fault and damaged.integrand.startswith(row.rstrip(","))
+
+
+def test_a_stacked_power_is_read_only_where_it_groups_to_the_right(read):
+    assert pairs(read("[2^(x+1)^2,x,0]", "a.mac")) == [("2**((x + 1)**2)", "")]
+    assert "write a^(b^c)" in read("[2^(x+1)^2,x,0]", "a.mu")[0].fault
 
 
 def test_a_comment_that_is_never_closed_is_an_error(read):
