@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from symint.cli.batching import date_order_option, encoding_option
 from symint.cli.progress import progress
 from symint.cli.support import (
     PATH,
@@ -51,6 +52,8 @@ _ONLY_FOR = {
         "lower_column",
         "upper_column",
         "sheet",
+        "encoding",
+        "date_order",
         "rows",
         "answered",
         "trained_on",
@@ -76,6 +79,8 @@ _ONLY_FOR = {
 @lower_column_option
 @upper_column_option
 @sheet_option
+@encoding_option
+@date_order_option
 @click.option("--rows", type=click.IntRange(1), help="Score a sample of this many.")
 @click.option("--answered", is_flag=True, help="Score only the rows that have a reference answer.")
 @click.option("--trained-on", metavar="DIR", help="Score the rows apart whose skeleton is in this corpus.")
@@ -119,6 +124,8 @@ def _evaluate_integration(
     lower_column: str | None,
     upper_column: str | None,
     sheet: str | None,
+    encoding: str | None,
+    date_order: str | None,
     trained_on: str | None,
     predictions: str | None,
     engine_only: bool,
@@ -147,7 +154,8 @@ def _evaluate_integration(
     check_variable(variable)
     ModelSet.open(models)  # a wrong name is an error before anything is read
     opened = [open_peer(name.strip().lower()) for name in dict.fromkeys(peers.split(",")) if name.strip()]
-    wanted = Wanted(column, sheet, limits=limit_columns(lower_column, upper_column), finds_limits=True)
+    limits = limit_columns(lower_column, upper_column)
+    wanted = Wanted(column, sheet, limits=limits, finds_limits=True, encoding=encoding, date_order=date_order)
     examination = read_examination(file, wanted, variable, predictions=predictions, **sample)
     for remark in examination.remarks:
         note(f"note: {remark}")

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from symint.cli.batching import date_order_option, encoding_option
 from symint.cli.support import PATH, column_option, json_flag, make_folder, note, print_json, sheet_option
 from symint.errors import InputError
 from symint.files import atomic_file
@@ -17,16 +18,12 @@ from symint.files import atomic_file
 @click.option("--rejected", type=PATH, metavar="FILE.csv", help="Also list each row and answer that was left out.")
 @column_option
 @sheet_option
+@encoding_option
+@date_order_option
 @click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
 @json_flag
 def import_suite(
-    suite: str,
-    output: Path,
-    rejected: Path | None,
-    column: str | None,
-    sheet: str | None,
-    overwrite: bool,
-    as_json: bool,
+    suite: str, output: Path, rejected: Path | None, overwrite: bool, as_json: bool, **layout: Any
 ) -> None:
     """Turn SUITE into one table in symint's syntax. It is a file or folder: a suite such as Rubi's, one of Lample and
     Charton's data sets, or anything else that `batch` reads."""
@@ -35,7 +32,7 @@ def import_suite(
     from symint.learning.corpus.omissions import Omission, commonest
 
     _check_outputs(Path(suite), [output, rejected] if rejected else [output], overwrite)
-    columns, rows, omissions, remarks = import_problems(suite, Wanted(column, sheet, finds_limits=True))
+    columns, rows, omissions, remarks = import_problems(suite, Wanted(finds_limits=True, **layout))
     for remark in remarks:
         note(f"note: {remark}")
     for example in omissions.examples():

@@ -130,6 +130,12 @@ def test_a_folder_of_suites_is_imported_without_its_notes(run, tmp_path):
     assert "notes.txt was left out" in done.stderr and "index.m holds no integrands" in done.stderr
 
 
+def test_a_file_in_another_encoding_is_read_once_that_is_named(run, tmp_path):
+    (tmp_path / "a.m").write_text("(* Интегралы *)\n{x, x, 1, x^2/2}", encoding="cp1251")
+    assert "1 problems" in run("import", "a.m", "--output", "a.csv", "--encoding", "cp1251").stdout
+    assert "1 problems" in run("evaluate", "a.m", "--engine-only", "--encoding", "cp1251", *QUICKLY).stdout
+
+
 def test_import_never_replaces_its_input(run, tmp_path):
     (tmp_path / "a.csv").write_text("integrand\nx\n")
     with pytest.raises(InputError, match="different files"):
