@@ -11,6 +11,7 @@ from itertools import chain, count
 from symint.core.expression import Expression
 from symint.core.syntax import names
 from symint.core.syntax.derivatives import OPERATORS
+from symint.core.syntax.dialects import is_function
 from symint.core.syntax.lexer import NAME, reads_whole
 from symint.core.syntax.parser import parse
 from symint.core.syntax.vocabulary import Vocabulary
@@ -37,7 +38,7 @@ _WORDS = {
 }
 _UNKNOWN_FUNCTION = re.compile(r"[A-Za-z][0-9]*")
 _INDEXED_FUNCTIONS = ("li", "psi", "log")  # as in li[2](x)
-_FORMS = (*OPERATORS, *_INDEXED_FUNCTIONS, "log_", "Function", "Lambda")  # These are called, and are not functions.
+_FORMS = (*OPERATORS, *_INDEXED_FUNCTIONS, "log_", "Lambda")  # These are called, and are not functions.
 
 
 class RowReader:
@@ -62,7 +63,7 @@ class RowReader:
         if self._dialect in (MAPLE, MUPAD) and has_stacked_power(text):
             raise InputError("ambiguous", "a^b^c differs between systems: write a^(b^c), or (a^b)^c")
         text = _WORDS[self._dialect].sub(self._rewritten, respelled(text, self._given_variable, self._dialect))
-        return parse(text, self._declared, None, Vocabulary(functions=frozenset(self.functions)))
+        return parse(text, self._declared, None, Vocabulary(functions=frozenset(self.functions)), dialect=self._dialect)
 
     def _is_call(self, word: re.Match[str]) -> bool:
         """In Mathematica a round bracket makes a product, unless it follows a name such as `Sin`."""
@@ -95,9 +96,9 @@ class RowReader:
             # The space keeps Mathematica's product 2e1 from being read as a number.
             return " " + (self.renamed.get(name) or _CONSTANTS[self._dialect].get(name, name))
         is_indexed = self._dialect != MATHEMATICA and (word["bracket"] or "").endswith("[")
-        if is_indexed and name not in _INDEXED_FUNCTIONS and not names.function_called(name):
+        if is_indexed and name not in _INDEXED_FUNCTIONS and not is_function(name):
             raise InputError("unsupported", f"an indexed name such as {name}[1] is not read: write {name}_1")
-        is_known = name in self.functions or name in _FORMS or names.function_called(name)
+        is_known = name in self.functions or name in _FORMS or is_function(name, self._dialect)
         if not is_known or (self._dialect == MATHEMATICA and name in ("N", "O")):
             raise InputError("unknown_function", f"unknown function {name!r}")
         return name

@@ -51,6 +51,7 @@ def respelled(text: str, variable: str, dialect: str) -> str:
         return _with_calls(text, "sum", _root_sum)
     if dialect == MUPAD:
         text = _with_calls(text, "log", lambda base, argument: f"log({argument}, {base})")
+        text = _with_calls(text, "lambertW", lambda branch, value: f"LambertW({value})" if branch == "0" else None)
         # MuPAD puts the order second, and MATLAB first. The order is the one that does not hold the variable.
         holds_variable = re.compile(rf"\b{re.escape(variable)}\b").search
         return _with_calls(text, "psi", lambda first, last: f"psi({last}, {first})" if holds_variable(first) else None)

@@ -119,8 +119,8 @@ def _integrand_of(entry: Entry) -> tuple[Expression, str]:
     if entry.fault:
         raise InputError("unreadable_file", entry.fault)
     declared, doubts = [entry.variable] if entry.variable else [], list[Notice]()
-    integrand, named, _ = parse_whole(entry.integrand, declared, doubts, Vocabulary.of((), entry.functions))
+    whole = parse_whole(entry.integrand, declared, doubts, Vocabulary.of((), entry.functions))
     if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
         raise InputError("ambiguous", merged[0])
     # As in the corpus, `n` alone is a constant and not the variable.
-    return integrand, entry.variable or named or choose_variable(integrand.symbols - {"n"})
+    return whole.integrand, entry.variable or whole.variable or choose_variable(whole.integrand.symbols - {"n"})

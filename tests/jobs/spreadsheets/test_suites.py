@@ -1,10 +1,14 @@
 """Suites that list their problems as Rubi's does, and Lample and Charton's files, as the one reader gives them."""
 
 import gzip
+from fractions import Fraction
 
 import pytest
 
 import symint
+from symint.core.expression.derivative import derivative
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import value_at
 from symint.core.syntax.parser import parse
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.jobs.spreadsheets.problems import Problems
@@ -68,6 +72,7 @@ def test_ids_name_the_section_and_the_line(read):
         ("a.m", "mc x + c dx", "j*x + c*k", ""),
         ("a.m", r"\[Alpha] Log[2, x] + Degree", "alpha*log(x)/log(2) + pi/180", ""),
         ("a.mu", "log(2, log(3, x))", "log(log(x, 3), 2)", ""),
+        ("a.mu", "lambertW(0, x)", "LambertW(x)", ""),
         ("a.mac", "Li(x)", "li(x)", ""),
         ("a.mpl", "sum(_R*ln(x-_R),_R=RootOf(_Z^3+_Z+1))", "RootSum(z^3 + z + 1, Lambda(z, z*log(x - z)))", ""),
         ("a.mpl", "log[2](x)", "log(x, 2)", ""),
@@ -79,6 +84,38 @@ def test_an_integrand_keeps_its_meaning(read, name, formula, meaning, functions)
     assert (entry.fault, entry.functions) == (None, tuple(functions.split()))
     vocabulary = Vocabulary.of((), entry.functions)
     assert parse(entry.integrand, ["x"], None, vocabulary) is parse(meaning, ["x"], None, vocabulary)
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("a.m", "{1/(1 + x + x^3), x, RootSum[1 + #1 + #1^3 & , Log[x - #1]/(1 + 3 #1^2) & ]}"),
+        ("a.m", "{2 2^(1/4) x, x, 0, 2^(1/4) 2 x^2/2}"),
+        ("a.m", "{1/(1 + x^2), x, 1, ArcTan[1, x]}"),
+        ("a.m", "{1/(1 + x^2), x, 1, x Hypergeometric2F1[1/2, 1, 3/2, -x^2]}"),
+        ("a.m", "{1/Sqrt[1 - Sin[x]^2/4], x, 1, EllipticF[x, 1/4]}"),
+        ("a.mpl", "[1/sqrt(1-x^2)/sqrt(1-x^2/4),x,1,EllipticF(x,1/2)]"),
+        ("a.txt", "lst:=[[sqrt(1-x^2/4)/sqrt(1-x^2),x,1,EllipticE(x,1/2)]]:"),
+        ("a.mpl", "[ln(x)/(1-x),x,1,dilog(x)]"),
+        ("a.mpl", "[1/(1+x^2),x,1,arctan(x,1)]"),
+        ("a.mpl", "[1/(1+x^2),x,1,x*hypergeom([1/2,1],\n[3/2],-x^2)]"),
+        ("a.mpl", "[exp(-x)*x^(1/3),x,1,-GAMMA(4/3,x)]"),
+        ("a.mpl", "[Psi(x),x,1,lnGAMMA(x)]"),
+        ("a.mac", "[Ei(1,x),x,1,-Ei(2,x)]"),
+        ("a.mac", "[Psi(1,x),x,1,Psi(0,x)]"),
+        ("a.mac", "[1/log(x),x,1,Li(x)]"),
+        ("a.mac", "[psi[1](x)-log(1-x)/x,x,1,psi[0](x)+li[2](x)]"),
+        ("a.mac", "[%e^x/x+sin(%pi*x^2/2),x,1,expintegral_ei(x)+fresnel_s(x)]"),
+        ("a.mac", "[1/sqrt(1-sin(x)^2/4),x,1,elliptic_f(x,1/4)]"),
+        ("a.mu", "[1/sqrt(1-sin(x)^2/4),x,1,ellipticF(x,1/4)]"),
+        ("a.mu", "[psi(x,1)+exp(-x)*x^(1/3),x,1,psi(0,x)-igamma(4/3,x)]"),
+    ],
+)
+def test_an_answer_in_its_systems_meaning_has_the_integrand_for_its_slope(read, name, row):
+    (entry,) = read(row, name)
+    assert (entry.fault, entry.cells.get("unread_answers")) == (None, "")
+    difference = derivative(parse(entry.cells["antiderivative"]), "x") - parse(entry.integrand)
+    assert abs(value_at(to_primitives(difference), {"x": Fraction(1, 3)}, 128)) < 1e-25
 
 
 def test_a_new_name_is_shared_by_the_variable_and_all_answers(read):
