@@ -74,7 +74,7 @@ def test_a_finding_needs_evidence(first, second, verdict):
 
 @pytest.mark.parametrize(
     ("answer", "outcome"),
-    [("x*Abs(x)/2", "solved"), ("x^2/2", "right for x > 0"), ("x^3", "wrong"), ("gamma_incomplete(1, x)", "unjudged")],
+    [("x*Abs(x)/2", "solved"), ("x^2/2", "right for x > 0"), ("x^3", "wrong"), ("jacobi_sn(x, 2)", "unjudged")],
 )
 def test_a_peers_answer(answer, outcome):
     assert judge_answer(parse("sqrt(x^2)"), answer)[0] == outcome
