@@ -49,8 +49,8 @@ class Entry(NamedTuple):
     @property
     def functions(self) -> tuple[str, ...]:
         """Returns the names of the unknown functions that the row declares."""
-        cell = next((value for name, value in self.cells.items() if _declares_functions(name)), None)
-        return tuple(as_text(cell).replace(",", " ").split())
+        cells = (as_text(value) for name, value in self.cells.items() if _declares_functions(name))
+        return tuple(" ".join(cells).replace(",", " ").split())
 
 
 @lru_cache(maxsize=1_024)

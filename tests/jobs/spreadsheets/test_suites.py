@@ -200,6 +200,11 @@ def test_a_table_declares_unknown_functions_for_each_row(read, heading):
     assert [entry.functions for entry in entries] == [("f", "g"), ()]
 
 
+def test_each_spelling_of_that_heading_counts_in_a_table_that_joins_several_files(read):
+    entries = read("integrand,unknown_functions,Unknown Functions\nf(x),f,\ng(x),,g", "a.csv")
+    assert [entry.functions for entry in entries] == [("f",), ("g",)]
+
+
 def test_lample_and_chartons_lines(read):
     text = (
         "3|sub Y' mul INT+ 1 2 pow x INT- 2\tdiv INT- 1 2 x\n1|sub Y' x\tmul div INT+ 1 INT+ 2 pow x INT+ 2\n"
