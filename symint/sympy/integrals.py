@@ -1,4 +1,4 @@
-"""A stand-in for `sympy.integrate`, whose answers are checked: `from symint.sympy import integrate`."""
+"""A stand-in for `sympy.integrate`."""
 
 import math
 import warnings
@@ -9,13 +9,9 @@ from typing import Any
 import sympy
 
 import symint
-from symint.core.syntax.sympy_bridge import to_sympy
 from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, MAX_DIGITS, checked_timeout
 from symint.errors import InputError
-from symint.reasoning.assumptions.relations import Relation
-from symint.verification.problem import read_problem
-
-__all__ = ["DiscontinuityWarning", "integrate"]
+from symint.sympy.conversion import condition_of, read_argument
 
 _HINTS = {"meijerg", "risch", "heurisch", "manual"}  # they choose among SymPy's own methods
 
@@ -44,22 +40,11 @@ def integrate(
         raise TypeError(f"integrate() got an unexpected keyword argument {min(unknown)!r}")
     if conds not in ("piecewise", "separate", "none"):
         raise InputError("bad_option", f"conds must be 'piecewise', 'separate' or 'none', not {conds!r}")
-    integrator, symbols = _Integrator(conds, checked_timeout(timeout)), tuple(map(_read, symbols))
-    value = integrator.of(_read(function), symbols)
+    integrator, symbols = _Integrator(conds, checked_timeout(timeout)), tuple(map(read_argument, symbols))
+    value = integrator.of(read_argument(function), symbols)
     for message in dict.fromkeys(integrator.discontinuities):
         warnings.warn(message, DiscontinuityWarning, stacklevel=2)
     return (value, sympy.And(*integrator.conditions)) if integrator.conditions else value
-
-
-def _read(given: Any) -> Any:
-    """Returns an argument as SymPy objects. Text goes to symint's parser, since SymPy's would run it as Python."""
-    if isinstance(given, tuple | list):
-        return tuple(map(_read, given))
-    if not isinstance(given, str):
-        return given if given is None or isinstance(given, sympy.MatrixBase) else sympy.sympify(given, strict=True)
-    if given.strip().lstrip("+-") == "oo":
-        return -sympy.oo if "-" in given else sympy.oo
-    return to_sympy(read_problem(given, "x", ()).integrand, {})
 
 
 class _Integrator:
@@ -109,7 +94,7 @@ class _Integrator:
             ]
         if floats:
             value = value.evalf(digits) if value.is_number else sympy.nfloat(value, digits)
-        condition = sympy.And(*(_condition(each, result._sympy_symbols) for each in result._relations))
+        condition = sympy.And(*(condition_of(each, result._sympy_symbols) for each in result._relations))
         if self._conds == "separate" and condition is not sympy.true:
             self.conditions.append(condition)
         if self._conds != "piecewise":
@@ -133,11 +118,3 @@ class _Integrator:
 def _only_symbol(function: Any) -> list[Any]:
     """Returns the function's one free symbol in a list. If it has none or several, SymPy raises its own error."""
     return list(sympy.Integral(sympy.Add(*function.free_symbols)).variables)
-
-
-def _condition(relation: Relation, symbols: dict[str, Any]) -> Any:
-    left, operator, right = relation.solved()
-    left, right = to_sympy(left, symbols), to_sympy(right, symbols)
-    if relation.is_comparison:
-        return sympy.Rel(left, right, operator)
-    return sympy.Eq(sympy.im(left) if operator == "real" else sympy.frac(left), 0)

@@ -1,0 +1,109 @@
+"""Compares a stand-in's result with SymPy's own, at random values of the symbols, with none of symint's code."""
+
+from random import Random
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.integrals.transforms import IntegralTransform
+
+POINTS, TRIES = 4, 40
+_UNEVALUATED = (sympy.Integral, IntegralTransform)
+
+
+def verdict(function, arguments, ours, theirs):
+    """Returns "agrees", "unevaluated", "unjudged" or "wrong". A plain symbol gets complex values too."""
+    if ours == theirs:
+        return "agrees"
+    if isinstance(theirs, sympy.MatrixBase | sympy.Equality) and type(ours) is type(theirs):
+        entries = zip(
+            *(each.args if isinstance(each, sympy.Equality) else each for each in (arguments[0], ours, theirs)),
+            strict=True,
+        )
+        return _worst(verdict(function, (given, *arguments[1:]), *pair) for given, *pair in entries)
+    if isinstance(ours, tuple) != isinstance(theirs, tuple):
+        return "unevaluated" if sympy.Tuple(ours).has(*_UNEVALUATED) else "wrong"
+    (ours, our_region), (theirs, their_region) = (_with_region(each, function, arguments) for each in (ours, theirs))
+    if ours.has(*_UNEVALUATED) and not ours.has(sympy.Piecewise):
+        return "unevaluated"
+    if function == "integrate":
+        whole = sympy.Integral(sympy.sympify(arguments[0]).as_expr(), *arguments[1:])
+        for variable in (limit[0] for limit in whole.limits if len(limit) == 1):
+            ours, theirs = ours.diff(variable), theirs.diff(variable)
+    return _compared(
+        ours, theirs, sympy.And(our_region, their_region), only_positive=function == "inverse_laplace_transform"
+    )
+
+
+def _worst(verdicts):
+    return max(verdicts, key=["agrees", "unjudged", "unevaluated", "wrong"].index)
+
+
+def _with_region(result, function, arguments):
+    """Returns the value, and the condition under which it is claimed."""
+    if not isinstance(result, tuple):
+        return sympy.sympify(result).as_expr(), sympy.true
+    value, *bounds, condition = result
+    if bounds:
+        low, high = bounds[0] if function == "mellin_transform" else (bounds[0], sympy.oo)
+        condition = sympy.And(condition, sympy.re(arguments[2]) > low, sympy.re(arguments[2]) < high)
+    return value, condition
+
+
+def _compared(ours, theirs, region, only_positive):
+    pair = _with_examples(sympy.Tuple(ours, theirs))
+    draws, agreed, was_left = Random(0), 0, False
+    for attempt in range(TRIES):
+        names = sorted(pair.free_symbols | region.free_symbols, key=str)
+        point = {name: _value_for(name, draws, attempt, only_positive) for name in names}
+        try:
+            if region.subs(point) is not sympy.true:
+                continue
+            values = [each.subs(point).doit(integrals=False) for each in pair]
+        except (TypeError, ValueError):  # A condition compares a number that is not real.
+            continue
+        if values[0].has(*_UNEVALUATED):
+            was_left = True
+            continue
+        first, second = (
+            sympy.N(each.replace(sympy.exp_polar, sympy.exp) if each is values[0] else each, 25) for each in values
+        )
+        if not all(each.is_number and each.is_finite for each in (first, second)):
+            if first.is_finite and second in (sympy.oo, -sympy.oo):
+                return "wrong"
+            continue
+        if abs(first - second) > 1e-9 * (abs(first) + abs(second)) + 1e-18:
+            return "wrong"
+        if (agreed := agreed + 1) == POINTS or not point:
+            break
+    return "agrees" if agreed else "unevaluated" if was_left else "unjudged"
+
+
+def _with_examples(expression):
+    """Puts one example for each unknown function, and gives each impulse a shape, so that both have values."""
+    expression = expression.replace(
+        lambda part: isinstance(part, AppliedUndef),
+        lambda part: sympy.exp(sum(part.args) / (2 + len(part.name) + ord(part.name[0]) % 5)) + 1,
+    )
+    expression = expression.replace(lambda part: isinstance(part, sympy.Order), lambda part: part.expr)
+    return expression.replace(
+        sympy.SingularityFunction, lambda *parts: sympy.SingularityFunction(*parts).rewrite(sympy.Heaviside)
+    )
+
+
+def _value_for(name, draws, attempt, only_positive):
+    """Returns a value that the symbol allows. Half of them are positive, since most conditions need that."""
+    is_plain = attempt % 2 == 0 or only_positive
+    for _ in range(200):
+        value = (
+            sympy.Rational(draws.randint(1, 300), draws.choice([97, 331]))
+            if not name.is_integer
+            else sympy.Integer(draws.randint(0, 5))
+        )
+        if not is_plain or name.is_nonpositive:
+            value *= draws.choice([1, -1])
+        if (not is_plain and not name.is_extended_real and not name.is_polar) or name.is_real is False:
+            value = value * (not name.is_imaginary) + sympy.I * sympy.Rational(draws.randint(-200, 200), 89)
+        facts = getattr(name, "assumptions0", {}).items()
+        if all(getattr(value, f"is_{fact}", None) in (truth, None) for fact, truth in facts if fact != "polar"):
+            break
+    return value
