@@ -20,6 +20,9 @@ FUNCTIONS = ["exp", "log", "sqrt", "cbrt", "sign"] + [
 _OTHERS = ["floor", "erf", "erfc", "erfi", "fresnels", "fresnelc", "Ei", "li", "Si", "Ci", "Shi", "Chi"]
 _OTHERS += ["sinc", "gamma", "factorial", "binomial", "polygamma", "expint", "airyai", "airybi", "hermite", "legendre"]
 _OTHERS += [f"bessel{kind}" for kind in "jyik"] + ["re", "im", "arg", "atan2", "loggamma", "beta", "zeta"]
+# These are the functions that SymPy lacks, by mpmath's names.
+BEYOND_SYMPY = ["struveh", "struvel", "angerj", "webere", "hyperu", "whitm", "whitw", "pcfd", "pcfu", "legenq"]
+_OTHERS += [*BEYOND_SYMPY, "hankel1", "hankel2", "gegenbauer", "jacobi", "lerchphi", "betainc"]
 _IN_FLOATS = {
     "exp",
     "log",
@@ -37,6 +40,17 @@ UNDEFINED = ArithmeticError, ValueError, TypeError  # the last is for comparing 
 def _cube_root(argument):
     """Returns the real root of a real number. symint's form of it keeps the direction of any other."""
     return mpmath.sign(argument) * mpmath.cbrt(abs(argument))
+
+
+def owens_t(height, slope):
+    def density(t):
+        return mpmath.exp(-(height**2) * (1 + t * t) / 2) / (1 + t * t)
+
+    return mpmath.quad(density, [slope * part / 4 for part in range(5)]) / (2 * mpmath.pi)
+
+
+def _spherical(bessel):
+    return lambda order, z: mpmath.sqrt(mpmath.pi / 2) * bessel(order + mpmath.mpf(1) / 2, z) / mpmath.sqrt(z)
 
 
 @cache
@@ -57,6 +71,17 @@ def _names(context):
         "chebyshevt": mpmath.chebyt,
         "chebyshevu": mpmath.chebyu,
         "laguerre": lambda degree, argument: mpmath.laguerre(degree, 0, argument),
+        "assoc_laguerre": mpmath.laguerre,
+        "assoc_legendre": mpmath.legenp,
+        "Ynm": mpmath.spherharm,
+        "jn": _spherical(mpmath.besselj),
+        "yn": _spherical(mpmath.bessely),
+        "owens_t": owens_t,
+        "betainc_regularized": lambda *arguments: mpmath.betainc(*arguments, regularized=True),
+        "KroneckerDelta": lambda first, second: context.mpf(first == second),
+        "SingularityFunction": lambda x, start, order: (
+            (x - start) ** order if x >= start and order >= 0 else context.zero
+        ),
         "elliptic_k": mpmath.ellipk,
         "elliptic_f": mpmath.ellipf,
         "elliptic_e": mpmath.ellipe,

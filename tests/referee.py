@@ -5,12 +5,32 @@ import re
 from itertools import islice
 from random import Random
 
+import mpmath
 import sympy
+
+from tests import oracle
 
 DIGITS, SETTINGS = 30, 6
 LISTED_DIGITS = 12  # A row's decimals have 15 digits, but they come from quadrature, so the last few are not relied on.
 CLAIMS = ("solved", "diverges", "approximate")
 _NAMES = {name: sympy.Symbol(name) for name in ("C", "N", "O", "Q", "S")}
+
+
+def _by_mpmath(name, evaluate):
+    """Returns a SymPy function that has only digits, which come from mpmath."""
+
+    def digits(self, bits):
+        if all(each.is_number for each in self.args):
+            with mpmath.workprec(bits + 20):
+                value = evaluate(*(each._to_mpmath(bits + 20) for each in self.args))
+            return sympy.Expr._from_mpmath(mpmath.mpmathify(value), bits)
+        return None
+
+    return type(name, (sympy.Function,), {"_eval_evalf": digits})
+
+
+_NAMES |= {name: _by_mpmath(name, getattr(mpmath, name)) for name in oracle.BEYOND_SYMPY}
+_NAMES["owens_t"] = _by_mpmath("owens_t", oracle.owens_t)
 
 
 def read(text):

@@ -49,8 +49,12 @@ def fill(text: str, node: Call) -> Expression:
 
 def special_case(node: Call) -> Expression | None:
     """The simpler formula that its function has for these arguments, if there is one."""
-    numbers = (each.label if isinstance(each, Number) else None for each in node.arguments)
-    text = node.function.special_case(*numbers) if node.function.special_case else None
+    return chosen_formula(node.function.special_case, node)
+
+
+def chosen_formula(choose: Callable[..., str | None] | None, node: Call) -> Expression | None:
+    """Returns the formula that `choose` gives for the arguments' numbers. It sees None for any other argument."""
+    text = choose and choose(*(each.label if isinstance(each, Number) else None for each in node.arguments))
     return None if text is None else fill(text, node)
 
 

@@ -21,7 +21,7 @@ from symint.core.expression import (
     rebuild,
     split_exponent,
 )
-from symint.core.expression.formulas import fill, special_case
+from symint.core.expression.formulas import chosen_formula, fill, special_case
 from symint.core.expression.piecewise import as_sum
 from symint.core.expression.root_sums import written_out
 from symint.core.expression.sharing import lasting, table
@@ -51,6 +51,8 @@ def definition_of(node: Call) -> Expression | None:
     if node.label == "Piecewise":
         return as_sum(node)
     if function.special_case and (value := special_case(node)):
+        return value
+    if function.definition_at and (value := chosen_formula(function.definition_at, node)):
         return value
     if (
         function.of_arcsine

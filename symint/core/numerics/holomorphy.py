@@ -73,6 +73,8 @@ def _jacobi_test(*arguments: acb) -> bool:
 _OWN_TESTS: dict[str, CutTest] = {
     "atan": _avoids_imaginary_cuts,
     "asinh": _avoids_imaginary_cuts,
+    "owens_t": lambda _, slope: _avoids_imaginary_cuts(slope),
+    "lerch": lambda _, start, z: _avoids_real_axis_outside(0, None, start) and _avoids_real_axis_outside(None, 1, z),
     "LambertW": _lambert_test,
     "appellf1": lambda *arguments: all(_avoids_real_axis_outside(None, 1, each) for each in arguments[-2:]),
     **dict.fromkeys(("elliptic_f", "legendre_e", "elliptic_pi"), _legendre_test),

@@ -85,7 +85,13 @@ hypergeometric0f1 hyp0f1 /2 hyper0f1
 hypergeometric1f1 hyp1f1 kummerm /3 hyper1f1
 hypergeometric2f1 hyp2f1 /4 hyper2f1
 legendre_p eval_legendre /2 legendre
-legendrep assoc_legendre_p /3 assoc_legendre
+legendrep assoc_legendre_p legenp /3 assoc_legendre
+legendreq legendre_q /2 legenq(u, 0, v)
+legendreq assoc_legendre_q /3 legenq
+kummer_u /3 hyperu
+parabolic_cylinder_d /2 pcfd
+kron_delta /2 KroneckerDelta
+betaregularized /3 betainc_regularized(v, w, 0, u)
 chebyshev_t chebyt eval_chebyt /2 chebyshevt
 chebyshev_u chebyu eval_chebyu /2 chebyshevu
 eval_hermite /2 hermite
@@ -165,6 +171,8 @@ Ssi /1 Si(u) - pi/2
 dilog /1 polylog2(1 - u)
 frac /1 u - sign(u)*floor(Abs(u))
 Zeta /2 ? symint lacks the derivatives of zeta; for Hurwitz's function, write zeta(s, a)
+LegendreQ /2 ? write legenq(n, 0, x), which is real for -1 < x < 1
+LegendreQ /3 ? write legenq(n, m, x), which is real for -1 < x < 1
 LegendreP /3 ? write assoc_legendre(n, m, x), which is real for -1 < x < 1
 """),
     "maxima": _table("delta /1 DiracDelta"),
@@ -177,6 +185,7 @@ expint /1 expint(1, u)
 dilog /1 polylog2(1 - u)
 gammainc /2 lowergamma(v, u)/gamma(v)
 airy /1 airyai
+betainc /3 betainc_regularized(v, w, 0, u)
 real /1 re
 imag /1 im
 fix /1 sign(u)*floor(Abs(u))
@@ -189,6 +198,7 @@ zeta /2 ? symint lacks the derivatives of zeta; for Hurwitz's function, write hu
     | _table("""
 sinc /1 sinc(pi*u)
 jn /2 besselj
+betainc /3 betainc_regularized(u, v, 0, w)
 yn /2 bessely
 gammainc /2 lowergamma(u, v)/gamma(u)
 """),

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from symint.core.expression import (
+    Call,
     Expression,
     call,
     root_sums,
 )
-from symint.core.expression.formulas import formula
+from symint.core.expression.formulas import formula, special_case
 from symint.core.expression.functions import ARGUMENTS, FUNCTIONS, MAX_ORDER, SHORTHANDS, hyper_name
 from symint.core.expression.real_roots import real_root
 from symint.core.expression.tree import ONE
@@ -31,6 +32,11 @@ def hyper(above: Sequence[Expression], below: Sequence[Expression], argument: Ex
     return call(name, *above, *below, argument)
 
 
+def with_impulses_shown(node: Call) -> Expression:
+    """Returns a `SingularityFunction` of a negative order as the impulse that it is, and any other call unchanged."""
+    return (node.label == "SingularityFunction" and special_case(node)) or node
+
+
 def called(token: Token, arguments: list[Expression], dialect: str, name: str | None = None) -> Expression:
     """Returns the call of the function that `token` spells, or else of the one that is named."""
     values = dict(zip(ARGUMENTS, arguments, strict=False))
@@ -49,7 +55,7 @@ def called(token: Token, arguments: list[Expression], dialect: str, name: str | 
     if (function := FUNCTIONS.get(name)) and function.is_associative:
         return call(name, *arguments) if len(arguments) > 1 else arguments[0]
     if function and len(arguments) == function.arity:
-        return call(name, *arguments)
+        return with_impulses_shown(call(name, *arguments))
     raise InputError("syntax", f"wrong number of arguments for {token.text}: {len(arguments)}", token.column)
 
 

@@ -36,14 +36,14 @@ from symint.core.expression import (
     substitute,
     symbol,
 )
-from symint.core.expression.formulas import formula
+from symint.core.expression.formulas import chosen_formula, fill, formula, special_case
 from symint.core.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, SHORTHANDS, hyper_name
 from symint.core.expression.functions.gamma import GAMMA, MAX_EXPANDED
 from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
 from symint.core.expression.root_sums import bind
 from symint.core.syntax.derivatives import differentiated
-from symint.core.syntax.function_calls import hyper, polylogarithm
+from symint.core.syntax.function_calls import hyper, polylogarithm, with_impulses_shown
 from symint.core.syntax.parser import parse
 from symint.core.syntax.typography import NOT_A_NUMBER
 from symint.errors import InputError
@@ -82,6 +82,15 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
                 return getattr(sympy, family[0])(family[1], *arguments)
             case Call() if tuples := node.function.tuples:
                 return sympy.hyper(arguments[: tuples[0]], arguments[tuples[0] : -1], arguments[-1])
+            case Call("hyperu"):  # DLMF 13.14.5 and 16.18: this form holds for whole parameters too
+                a, b, z = arguments
+                return sympy.exp(z) * sympy.meijerg([[], [a - b + 1]], [[0, 1 - b], []], z)
+            case Call("owens_t"):
+                (h, a), t = arguments, sympy.Dummy("t")
+                return sympy.Integral(sympy.exp(-(h**2) * (1 + t**2) / 2) / (1 + t**2), (t, 0, a)) / (2 * sympy.pi)
+            case Call() if text := node.function.in_sympy:
+                simpler = special_case(node) or chosen_formula(node.function.definition_at, node)
+                return to_sympy(simpler or fill(text, node), symbols)
             case Call("Piecewise"):
                 return sympy.Piecewise(*zip(arguments[::2], map(_truth, arguments[1::2]), strict=True))
             case Call(name) if name in CONNECTIVES:
@@ -270,10 +279,9 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
     if isinstance(node, sympy.log) and len(arguments) == 2:
         return call("log", arguments[0]) / call("log", arguments[1])
     if name := _function_name(node):
-        shorthand = SHORTHANDS.get((name, len(arguments)))
-        return (
-            formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False))) if shorthand else call(name, *arguments)
-        )
+        if shorthand := SHORTHANDS.get((name, len(arguments))):
+            return formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False)))
+        return with_impulses_shown(call(name, *arguments))
     return add(*arguments) if node.is_Add else multiply(*arguments) if node.is_Mul else power(*arguments)
 
 

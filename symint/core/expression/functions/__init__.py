@@ -2,6 +2,7 @@
 
 from symint.core.expression.functions.confluent import SCALED_U
 from symint.core.expression.functions.cylinder import CYLINDER
+from symint.core.expression.functions.distributions import DISTRIBUTIONS, LERCH
 from symint.core.expression.functions.elementary import ELEMENTARY, QUOTIENTS
 from symint.core.expression.functions.elliptic import ELLIPTIC
 from symint.core.expression.functions.gamma import GAMMA
@@ -11,6 +12,7 @@ from symint.core.expression.functions.spec import ARGUMENTS, FunctionSpec
 from symint.core.expression.functions.special import MAX_ORDER, SPECIAL
 from symint.core.expression.functions.steps import CONDITIONS, CONNECTIVES, FLOOR, IMPULSE_NAMES, IMPULSES, PIECEWISE
 from symint.core.expression.functions.unknown import Unknown, unknown_spec
+from symint.core.expression.functions.whittaker import WHITTAKER
 
 __all__ = [
     "ARGUMENTS",
@@ -41,10 +43,12 @@ FUNCTIONS = {
         *ELLIPTIC,
         *HYPERGEOMETRIC,
         *POLYNOMIALS,
+        *WHITTAKER,
+        *DISTRIBUTIONS,
     )
 }
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
-_UNLISTED = {**_CONDITIONS, SCALED_U.name: SCALED_U}  # input cannot call these by name
+_UNLISTED = {**_CONDITIONS, SCALED_U.name: SCALED_U, LERCH.name: LERCH}  # input cannot call these by name
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
 ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
@@ -79,8 +83,6 @@ SHORTHANDS = {
     ("Mod", 2): "u - v*floor(u/v)",
     ("re", 1): "(u + conjugate(u))/2",
     ("im", 1): "(u - conjugate(u))/(2*I)",
-    ("struveh", 2): "(v/2)**(u + 1)*hyper1f2(1, 3/2, u + 3/2, -v**2/4)/(gamma(3/2)*gamma(u + 3/2))",
-    ("struvel", 2): "(v/2)**(u + 1)*hyper1f2(1, 3/2, u + 3/2, v**2/4)/(gamma(3/2)*gamma(u + 3/2))",
 }
 
 

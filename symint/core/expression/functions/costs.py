@@ -112,6 +112,29 @@ def series_bits(*arguments: acb) -> int:
     return _useful_bits(*arguments)
 
 
+def wave_series_bits(order: acb, argument: acb) -> int:
+    """The bound for the functions of Anger and Weber, whose series are in the square of the argument."""
+    return series_bits(order, argument * argument)
+
+
+def tricomi_bits(a: acb, b: acb, argument: acb) -> int:
+    """Far out, the asymptotic series is quick if the parameters are small beside the argument."""
+    if _are_below(MAX_ORDER / 10, a, b) and _are_below(MAX_SIZE, argument):
+        return _useful_bits(a, b, argument)
+    return min(FEW_BITS, series_bits(a, b, 100 * argument))
+
+
+def lerch_bits(order: acb, start: acb, argument: acb) -> int:
+    """Arb sums the series well inside the unit disc. Elsewhere its contour integral needs narrow balls."""
+    if not (_are_below(MAX_ORDER / 10, order, start) and _are_below(MAX_SERIES_ARGUMENT, argument)):
+        return 0
+    if abs(argument) < 0.75:
+        return ANY_BITS
+    is_narrow = all(each.rel_one_accuracy_bits() > 50 for each in (order, start, argument))
+    is_tame = is_narrow and abs(argument - 1) > 2**-20 and _are_below(10, acb(order.imag), acb(start.imag))
+    return min(FEW_BITS, *(each.rel_one_accuracy_bits() for each in (order, start, argument))) if is_tame else 0
+
+
 def appell_bits(*arguments: acb) -> int:
     """The product of its two series is slow if their terms differ vastly in size, as they do for a tiny argument."""
     if not _are_below(MAX_APPELL_PARAMETER, *arguments[:4]):

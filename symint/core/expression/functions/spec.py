@@ -19,6 +19,8 @@ class FunctionSpec:
     name: str
     partials: tuple[str, ...]  # the derivative by each argument; empty where there is no formula
     definition: str | None = None
+    definition_at: Callable[..., str | None] | None = None  # another, if `definition` fails at the arguments' numbers
+    in_sympy: str | None = None  # if SymPy lacks the function: a formula in those that it has, if there is one
     complex_definition: str | None = None  # if `definition` needs real arguments
     at_zero: str | None = None  # the value at 0, where the definition would divide by it
     complex_derivative: str | None = None  # in `u` and its derivative `du`, if `partials` need a real argument

@@ -19,6 +19,18 @@ IMPULSES = (
 )
 IMPULSE_NAMES = tuple(each.name for each in IMPULSES)
 
+
+def _singularity(_place: Any, _start: Any, order: Any) -> str | None:
+    """As in SymPy, a negative whole order is an impulse or one of its derivatives."""
+    if not (isinstance(order, int) and order < 0):
+        return None
+    return "DiracDelta(u - v)" if order == -1 else "DiracDelta(u - v, -w - 1)"
+
+
+def _ramp(_place: Any, _start: Any, order: Any) -> str | None:
+    return None if not isinstance(order, int) else "Ge(u, v)*(u - v)**w" if order else "Ge(u, v)"
+
+
 # fmt: off
 # Each definition is in `sign`, `Abs` and `floor`, and is right at the break too.
 PIECEWISE = (
@@ -32,6 +44,10 @@ PIECEWISE = (
                  parity="even"),
     FunctionSpec("atan2", ("v/(u**2 + v**2)", "-u/(u**2 + v**2)"),
                  "Ne(v, 0)*atan(u/(v + Eq(v, 0))) + pi*Lt(v, 0)*(2*Ge(u, 0) - 1) + Eq(v, 0)*pi*sign(u)/2"),
+    FunctionSpec("KroneckerDelta", ("0", "0"), "Eq(u, v)"),
+    FunctionSpec("SingularityFunction", ("Piecewise(w*(u - v)**(w - 1), Gt(u, v), 0, 1)",
+                                         "Piecewise(-w*(u - v)**(w - 1), Gt(u, v), 0, 1)", ""),
+                 "Piecewise((u - v)**w, Ge(u, v), 0, 1)", special_case=_singularity, definition_at=_ramp),
     # Its arguments are a value, a condition, a value, and so on. `expression.piecewise` holds its definition.
     FunctionSpec("Piecewise", ()),
 )
