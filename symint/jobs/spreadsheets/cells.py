@@ -12,6 +12,7 @@ from symint.jobs.spreadsheets.formulas import expression_of
 from symint.jobs.spreadsheets.table import Row, Table, Wanted
 
 _FORMULA_IN_TEXT = re.compile(r"=(?:[^a-z]*[A-Z0-9]\([^a-z]*|.*(?:_xlfn\.|PI\(\)).*)")
+_ERROR_VALUE = re.compile(r"#(?:[A-Z/0]+[!?]|N/A)")
 _GROUPED_BY_A_POINT = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
@@ -44,6 +45,9 @@ class CellReader:
                 self.sheet.guesses.setdefault(guess, row.line)
         elif isinstance(value, date | time | timedelta) or (role != "integrand" and is_date_in_digits(text)):
             raise date_error(role, text.removesuffix(" 00:00:00"))
+        elif _ERROR_VALUE.fullmatch(text):
+            message = f"the spreadsheet took the {role} for a formula, and saved only {text}"
+            raise InputError("bad_row", f"{message}: save the sheet as xlsx, which keeps what was typed")
         elif isinstance(value, bool):
             raise InputError("bad_row", f"the {role} is a truth value, and not an expression")
         elif isinstance(value, str) and _GROUPED_BY_A_POINT.fullmatch(text):

@@ -8,6 +8,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, cast
@@ -18,7 +19,7 @@ from symint.jobs.spreadsheets.documents import read_json, read_json_lines
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.prefix import with_prefix_cells
 from symint.jobs.spreadsheets.table import Table, Wanted, unreadable
-from symint.jobs.spreadsheets.text import decode, read_text
+from symint.jobs.spreadsheets.text import decode, read_text, remarks_on_encoding
 
 STANDARD_INPUT = "-"
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -106,7 +107,9 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         return read_json(name, text.read(), wanted)
     if table := research.read_research_file(name, ending, text, wanted):
         return table
-    return read_text(name, text, wanted, has_cells=ending in _DELIMITED)
+    remarks = remarks_on_encoding(name, text, wanted)
+    table = read_text(name, text, wanted, has_cells=ending in _DELIMITED)
+    return replace(table, remarks=[*remarks, *table.remarks])
 
 
 def holds_suite(file: Location) -> bool:

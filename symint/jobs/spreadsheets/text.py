@@ -38,6 +38,16 @@ def decode(name: str, file: BinaryIO, encoding: str | None = None) -> TextIO:
     return io.TextIOWrapper(file, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, newline="")
 
 
+def remarks_on_encoding(name: str, text: TextIO, wanted: Wanted) -> list[str]:
+    """Nothing tells Windows-1252 from its siblings reliably, so the user is shown how a word came out."""
+    if wanted.encoding or text.encoding != "cp1252":
+        return []
+    words = (word[:30] for line in text if not line.isascii() for word in re.split(r"[\s,;]", line))
+    shown = ", ".join(map(repr, islice((word for word in words if not word.isascii()), 3)))
+    text.seek(0)
+    return [f"{name} was read as Windows-1252, which gives {shown}: if that is wrong, {_NAME_THE_ENCODING}"]
+
+
 def read_text(name: str, text: Iterator[str], wanted: Wanted, *, has_cells: bool) -> Table:
     """`has_cells` says that the file's name promises a CSV or the like. Other text needs a header to be split."""
     opening, delimiters = list(islice(text, _OPENING_LINES)), _DELIMITERS
