@@ -31,7 +31,7 @@ from symint.errors import InputError
     "--attempts",
     type=click.Choice(["best", "first", "last"]),
     default="best",
-    help="Which of a student's rows counts, where each row answers every question. Default: best.",
+    help="Which of a student's attempts counts. Default: best.",
 )
 @column_option
 @click.option("--answer-column", metavar="NAME", help="The answers' column. Default: found by its name.")
@@ -77,7 +77,7 @@ def grade(
     from symint.jobs.batch.journal import Journal
     from symint.jobs.batch.output import Output
     from symint.jobs.classwork.key import Key
-    from symint.jobs.classwork.layout import Marking
+    from symint.jobs.classwork.layout import Marking, quoted
     from symint.jobs.classwork.sheet import ClassSheet
     from symint.jobs.spreadsheets.locations import Location
     from symint.jobs.spreadsheets.table import Wanted
@@ -86,7 +86,8 @@ def grade(
     check_variable(variable, limits := take_limits(settings))
     options = Options.checked(using=["rules"], models=None, model=None, beam=None, strategy="first", **settings)
     ends = limit_columns(lower_column, upper_column)
-    wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order)
+    other_sheet = key_sheet if key and key == source else None
+    wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order, other_sheet=other_sheet)
     if key_sheet and not key:
         raise InputError("bad_option", "--key-sheet needs --key, which may name the same workbook as INPUT")
     target, book = Output(output, FIELDS), Gradebook(gradebook) if gradebook else None
@@ -97,15 +98,18 @@ def grade(
                 "bad_option",
                 f"the gradebook {book.location} would replace or join another file of this job: name another",
             )
-    key_wanted = Wanted(sheet=key_sheet, encoding=encoding, date_order=date_order)
+    key_wanted = Wanted(sheet=key_sheet, encoding=encoding, date_order=date_order, sheet_option="--key-sheet")
     questions = Key(key, key_wanted, options.vocabulary) if key else None
     marking = Marking(answer_column, student_column, questions, options.vocabulary, limits is not None)
     with ClassSheet(source, wanted, marking) as problems, resumable(), (journal := Journal(target.location)).locked():
         target.check_fits(problems)
         for remark in problems.remarks:
             note(f"note: {remark}")
-        if problems.has_attempts:
-            note(f"note: some students have several rows, and the {attempts} counts: --attempts chooses another")
+        if repeated := problems.with_attempts:
+            note(
+                f"note: {quoted(repeated[:10])} tried more than once, and the {attempts} counts: --attempts chooses "
+                "another, and --student-column tells students of one name apart"
+            )
         job = GradingJob(problems, Defaults(variable, limits), options, target, journal, overwrite, attempts)
         if book:
             job.check_gradebook(book)

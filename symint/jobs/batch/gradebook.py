@@ -36,14 +36,16 @@ def marks_by_student(sheet: ClassSheet, verdicts: Sequence[str], attempts: str) 
     A student goes by the name as it was first written, whatever its case and spacing.
     """
     names: dict[str, str] = {}
-    tried: dict[tuple[str, str | None], dict[int, list[Marked]]] = defaultdict(lambda: defaultdict(list))
+    tried: dict[tuple[str, str | None, str], dict[int, list[Marked]]] = defaultdict(lambda: defaultdict(list))
     for entry, (file, answer), verdict in zip(sheet, sheet.answers, verdicts, strict=True):
         name = names.setdefault(folded(entry.student), entry.student)
         question = f"{file}: {answer.question}" if file else answer.question
-        tried[name, file][answer.attempt].append(Marked(question, answer, verdict))
+        tried[name, file, question if answer.is_tried_alone else ""][answer.attempt].append(
+            Marked(question, answer, verdict)
+        )
     counted: dict[str, list[Marked]] = defaultdict(list)
-    for (name, _), by_attempt in tried.items():
-        ordered = list(by_attempt.values())
+    for (name, _, _), by_attempt in tried.items():
+        ordered = [by_attempt[number] for number in sorted(by_attempt)]
         counted[name] += {"best": max(ordered, key=right_answers), "first": ordered[0], "last": ordered[-1]}[attempts]
     return dict(counted)
 
@@ -90,7 +92,7 @@ def _table(students: dict[str, list[Marked]]) -> tuple[list[str], list[list[Any]
         if has_points:
             row += [_points(each for each in marked if each.verdict in ACCEPTED), _points(marked)]
         if has_attempts:
-            row.append(marked[0].answer.attempt)
+            row.append(max(each.answer.attempt for each in marked))
         rows.append([*row, sum(each.verdict in NEEDS_A_PERSON for each in marked)])
     return unique_names([*(identifying or ["student"]), *questions, *(f"symint_{name}" for name in totals)]), rows
 

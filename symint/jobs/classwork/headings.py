@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
 from symint.jobs.classwork.prose import names_an_integral, split_label
@@ -17,7 +18,8 @@ class Role(Enum):
     NAME = auto()
     LAST_NAME = auto()
     IDENTIFIER = auto()  # of a student, such as an email address
-    GROUP = auto()  # which may be a student's or a question's, such as a section or a bare "ID"
+    GROUP = auto()  # which several students or questions share, such as a section
+    DETAIL = auto()  # which may be a student's or a question's, such as a bare "ID"
     STUDENT_ANSWER = auto()  # by a name that leaves no doubt whose it is
     ANSWER = auto()
     TEACHER_ANSWER = auto()
@@ -32,15 +34,18 @@ ANSWERS = (Role.STUDENT_ANSWER, Role.ANSWER)
 _WHOSE = r"(?:(?:student|pupil|learner|candidate|participant|user|school|university|sis|login)(?:'?s'?)? ?)"
 _ANSWER = r"(?:answer|ans|response|attempt|solution|result|antiderivative|submission|work)s?"
 _PATTERNS = {
-    Role.FIRST_NAME: rf"{_WHOSE}?(?:(?:first|given|fore|middle|preferred) ?(?:name)?s?|vorname|prénom|nombre|имя)",
+    Role.FIRST_NAME: rf"{_WHOSE}?(?:(?:first|given|fore|middle|preferred) ?names?|first|middle"
+    r"|vorname|prénom|nombre|имя)",
     Role.LAST_NAME: rf"{_WHOSE}?(?:(?:last|family|sur|second) ?names?|last|(?:last )?initials?|nachname|apellidos?"
     r"|nom(?: de famille)?|фамилия)",
     Role.NAME: rf"{_WHOSE}?(?:(?:full|display|first and last) ?)?names?(?: ?[0-9])?|students?|pupil|learner|participant"
+    r"|schüler(?:in)?|élève|étudiant|alumno|estudiante|aluno|nome|naam|студент|ученик|фио"
     r"|respondent|name (?:of student|and surname)|(?:last|first)(?: name)?,? (?:last|first)(?: name)?",
     Role.IDENTIFIER: rf"{_WHOSE}?(?:e ?mail(?: ?address| adresse| id)?(?: ?[0-9])?|user ?name|login|net ?id)"
     rf"|{_WHOSE}?id ?(?:number|no)|{_WHOSE}+(?:id|number|no|#|code)|sid|uid|matrikelnummer"
     r"|(?:roll|matriculation|matric|registration|reg|index) ?(?:number|no)",
-    Role.GROUP: r"id|(?:class|section|group|period|cohort|form|institution|department)(?: name| id| number)?|school",
+    Role.GROUP: r"(?:class|section|group|period|cohort|form|institution|department)(?: name| id| number)?|school",
+    Role.DETAIL: r"id|seat(?: number| no)?|date of birth|birth ?date|dob",
     Role.STUDENT_ANSWER: rf"(?:{_WHOSE}|(?:submitted|given|their|your|my) ){_ANSWER}"
     rf"|{_ANSWER} (?:given|submitted|(?:of )?student)",
     Role.TEACHER_ANSWER: rf"(?:correct|right|model|expected|reference|official|true|teacher(?:'?s)?) ?"
@@ -49,14 +54,17 @@ _PATTERNS = {
     Role.ANSWER: rf"(?:final )?{_ANSWER}|candidate|submitted",
     Role.PROBLEM: r"(?:question|problem) (?:text|statement)|task|prompt",
     Role.RECORD: r"time ?stamp|date|state|status|started(?: on)?|completed|time taken|duration|total(?: score| points)?"
-    r"|(?:start|completion|last modified|grade posted) time|(?:score|grade|marks?|points?)(?: ?/ ?[0-9., ]+)?"
+    r"|(?:start|completion|last modified|grade posted) time|difficulty|level|week"
+    r"|(?:[a-z']+ )?(?:score|grade|marks?|points?)(?: ?/ ?[0-9., ]+)?"
     r"|(?:quiz )?feedback|comments?|notes?|hints?|method|substitution|topic|symint .*|input symint .*",
 }
 _MAY_IDENTIFY = re.compile(r"[\w ./']{0,30}(?:name|mail|\bid|\bperiod|\bsection|\bmatric\b.*)")
+_SHARED = re.compile(r"\b(?:period|section|class|course|quiz|test|assignment|teacher|tutor|instructor)")
 _ASKS = re.compile(r"^(?:please )?(?:(?:what is|what's|enter|type|write|select) )?your (?!answer|response|solution)")
 _COMPANION = re.compile(
-    r".*[\[(](?:score|feedback|comments?)[\])]|(?:points|feedback) [-\u2013] .*|q\. ?[0-9]+ ?/[0-9.,]+"
-    rf"|(?:(?:q|question ?){LABEL_NUMBER}[ _:-]+)(?:score|marks?|points?|grade|feedback|comments?)",
+    r".*[\[(](?:score|feedback|comments?|key|correct(?: answer)?)[\])]"
+    r"|(?:points|feedback) [-\u2013] .*|q\. ?[0-9]+ ?/[0-9.,]+"
+    rf"|(?:(?:q|question ?){LABEL_NUMBER}[ _:-]+)(?:score|marks?|points?|grade|feedback|comments?|working|confidence)",
     re.DOTALL,
 )
 _NUMBERED = (
@@ -79,7 +87,9 @@ def role_of(heading: str) -> Role | None:
         for role, pattern in _PATTERNS.items():
             if re.fullmatch(pattern, spelling):
                 return role
-    return Role.GROUP if _MAY_IDENTIFY.fullmatch(name) and not names_an_integral(name) else None
+    if not _MAY_IDENTIFY.fullmatch(name) or names_an_integral(name):
+        return None
+    return Role.GROUP if _SHARED.search(name) else Role.DETAIL
 
 
 def holds_questions(heading: str) -> bool:
@@ -88,8 +98,17 @@ def holds_questions(heading: str) -> bool:
 
 
 def is_companion(heading: str) -> bool:
-    """Whether the column holds a platform's score or feedback for another column."""
+    """Whether the column holds a score, feedback or the right answer for another column."""
     return _COMPANION.fullmatch(tidy_name(heading)) is not None
+
+
+def companions(table: Table) -> set[str]:
+    """Returns all such columns. After a question, Canvas puts one whose heading is the points that it is worth."""
+    return {name for name, heading in table.headings.items() if is_companion(heading)} | {
+        name
+        for (_, before), (name, heading) in pairwise(table.headings.items())
+        if re.match(r"[0-9]{3,}: ", before) and re.fullmatch(r"[0-9.]+", heading)
+    }
 
 
 def numbered(heading: str) -> tuple[Role, str, str] | None:
@@ -117,6 +136,28 @@ def with_repeats_numbered(table: Table) -> Table:
     return replace(table, headings=headings)
 
 
+def with_upper_headings(table: Table) -> Table:
+    """Heads each column of answers by its question, where that stands above headings such as "Answer" and "Mark"."""
+    headings = {name: heading or table.above.get(name, "") for name, heading in table.headings.items()}
+    roles = {name: role_of(heading) for name, heading in table.headings.items()}
+    spans: list[list[str]] = []
+    for name in headings:
+        if not spans or table.above.get(name):
+            spans.append([])
+        spans[-1].append(name)
+    spans = [span for span in spans if any(roles[name] in ANSWERS for name in span)]
+    if not spans or Role.PROBLEM in roles.values():
+        return table
+    for span in spans:
+        question = table.above.get(span[0], "")
+        answers = [name for name in span if roles[name] not in (Role.RECORD, Role.TEACHER_ANSWER)]
+        if len(answers) > 1 or not (label_of(question) or names_an_integral(question) or is_formula(question)):
+            return table
+        headings[answers[0]] = question
+    remark = f"{table.name}: the questions are taken from the row above the header"
+    return replace(table, headings=headings, remarks=[*table.remarks, remark])
+
+
 def count_headings(named: Collection[str], has_key: bool, cells: Sequence[Any]) -> int:
     """Counts the cells that look like a class's headings, or returns 0 if the row could head no sheet of answers.
 
@@ -126,7 +167,7 @@ def count_headings(named: Collection[str], has_key: bool, cells: Sequence[Any]) 
     given = sum(tidy_name(text) in map(tidy_name, named) for text in texts)
     roles = [role for text in texts if (role := role_of(text))]
     questions = sum(bool(numbered(text) or names_an_integral(text) or is_companion(text)) for text in texts)
-    if has_students := any(role in (*IDENTITIES, Role.GROUP) for role in roles):
+    if has_students := any(role in (*IDENTITIES, Role.GROUP, Role.DETAIL) for role in roles):
         questions += sum(label_of(text) is not None for text in texts if not numbered(text))
     is_header = given or questions or any(role in ANSWERS for role in roles)
     if is_header or (has_students and (has_key or Role.PROBLEM in roles or any(map(is_formula, texts)))):

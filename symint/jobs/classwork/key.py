@@ -8,16 +8,14 @@ from symint.core.syntax.vocabulary import Vocabulary
 from symint.jobs.classwork.headings import Role, numbered, plain_name, role_of
 from symint.jobs.classwork.prose import Task, split_label
 from symint.jobs.classwork.students import folded
-from symint.jobs.classwork.tasks import TaskReader, problem_column
+from symint.jobs.classwork.tasks import TaskReader, problem_column, with_limit_columns
 from symint.jobs.spreadsheets.labels import are_labels, label_of
-from symint.jobs.spreadsheets.limits import usual_limit_columns
 from symint.jobs.spreadsheets.reading import open_table
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, as_text, unnamed, unreadable
 
 _LABEL_NAMES = re.compile(
     r"(?:question|problem|exercise|item|task|q)(?: ?(?:number|no|id|label|name|#))?|label|column|heading|number|no|#|id"
 )
-_ASSUMPTION_NAMES = ("assume", "assumption", "assumptions", "condition", "conditions", "where")
 
 
 def label_column(table: Table, rows: Sequence[Row], others: Sequence[str | None]) -> str | None:
@@ -66,9 +64,14 @@ class Key:
         if column is None or not rows:
             message = f"the key {table.name} has no column of integrals"
             raise unreadable(f"{message}: give it the columns 'question' and 'integrand'. It needs no answers")
-        reader = TaskReader(table, wanted._replace(limits=usual_limit_columns(table)), vocabulary)
+        reader = TaskReader(
+            table, with_limit_columns(table, wanted, "call their columns 'lower' and 'upper'"), vocabulary
+        )
         labels = label_column(table, rows, [column])
-        facts = next((name for name in table.headings if plain_name(name) in _ASSUMPTION_NAMES), None)
+        # In a sheet of answers these two names may mean something else, but not in a key.
+        reader.conditions = reader.conditions or next(
+            (name for name in table.headings if plain_name(name) in ("condition", "where")), None
+        )
         is_in_order = labels is None and not all(split_label(row.text(column))[0] for row in rows)
         if is_in_order:
             self.remarks.append(f"the key {table.name} has no labels, so its rows are taken as questions 1, 2, 3")
@@ -79,9 +82,8 @@ class Key:
             task = (
                 reader.of_cell(row, column) if labels or is_in_order else reader.of_question(row.text(column), row.line)
             )
-            assume = filter(None, map(str.strip, re.split(r";|,(?![^(]*\))|\band\b", row.text(facts))))
-            yield label, reader.in_row(task._replace(assume=(*task.assume, *assume)), row)
-        known = {column, labels, facts, *reader.columns}
+            yield label, reader.in_row(task, row)
+        known = {column, labels, *reader.columns}
         if unknown := [heading for name, heading in table.headings.items() if name not in known]:
             self.remarks.append(f"the key {table.name}: these columns were not used: {', '.join(map(repr, unknown))}")
         self.remarks += reader.remarks

@@ -14,12 +14,12 @@ from symint.jobs.classwork.prose import Task
 from symint.jobs.classwork.students import Student, StudentColumns
 from symint.jobs.spreadsheets.cells import CellReader
 from symint.jobs.spreadsheets.labels import label_of
-from symint.jobs.spreadsheets.table import Row, Table, Wanted, unreadable
+from symint.jobs.spreadsheets.table import Row, Table, Wanted, tidy_name, unreadable
 from symint.verification.problem import read_problem
 
 _NO_STUDENT = re.compile(
     r"(?:(?:overall|group|class) )?(?:average|mean|median)s?|totals?|points possible"
-    r"|maximum|max(?:imum)? (?:points|marks?)"
+    r"|maximum|max(?:imum)? (?:points|marks?|score)|out of|(?:%|#|number|percent(?:age)?|total) (?:correct|right)"
     r"|(?:answer )?key|(?:(?:correct|right|model) )?(?:answer|solution)s?"
 )
 # Moodle's STACK questions export the answer among their own records.
@@ -45,6 +45,7 @@ class Answer(NamedTuple):
     fault: str | None  # why the text cannot be trusted
     cells: dict[str, Any]  # for the output
     attempt: int = 1
+    is_tried_alone: bool = False  # whether its attempt is at this question, and not at the whole quiz
 
 
 class Layout:
@@ -52,24 +53,33 @@ class Layout:
 
     def __init__(self, table: Table, rows: list[Row], wanted: Wanted, marking: Marking) -> None:
         self.table, self.rows, self.wanted, self.marking = table, rows, wanted, marking
-        self.students = StudentColumns(table, marking.student_columns)
+        self.students = StudentColumns(table, marking.student_columns, marking.answer_column)
         self.answer_cells = CellReader(table, wanted)
         self.remarks: list[str] = []
 
     def drop_summaries(self, problems: str | None = None) -> None:
         """Leaves out the rows that hold no student's answers, such as Moodle's "Overall average".
 
-        A row that has a cell in the column `problems` is always kept.
+        A row that has a cell in the column `problems` is always kept. A second header stops the reading, since the rows
+        below it may answer other questions.
         """
         rows, self.rows = self.rows, []
         columns = self.students.columns or list(self.table.headings)[:1]
         for row in rows:
             owners = [text for name in columns if (text := row.text(name)) not in ("", "-")]
             owners = owners or [row.text(next(iter(self.table.headings)))]
-            if not row.text(problems) and all(_NO_STUDENT.fullmatch(plain_name(owner)) for owner in owners):
+            if self._is_a_header(row):
+                if any(tidy_name(row.text(name)) != tidy_name(each) for name, each in self.table.headings.items()):
+                    message = f"{self.table.name}, line {row.line} is a second header, which differs from the first"
+                    raise unreadable(f"{message}: give each table a file of its own, with one row of headings")
+            elif not row.text(problems) and all(_NO_STUDENT.fullmatch(plain_name(owner)) for owner in owners):
                 self.remarks.append(f"{self.table.name}, line {row.line}: the row {owners[0]!r} was left out")
             else:
                 self.rows.append(row)
+
+    def _is_a_header(self, row: Row) -> bool:
+        headings = {name: tidy_name(self.table.headings[name]) for name in self.students.columns}
+        return bool(headings) and all(each and tidy_name(row.text(name)) == each for name, each in headings.items())
 
     def read_answer(self, row: Row, column: str) -> tuple[str, str | None]:
         """Returns an answer's text, and the reason if that cannot be trusted."""
@@ -96,9 +106,10 @@ class Layout:
                 for task in (own, keyed)
             )
             has_other_variable = own.variable not in (None, theirs.variable)
-            if ours.integrand != theirs.integrand or ours.limits not in ((), theirs.limits) or has_other_variable:
+            has_other_limits = ours.limits not in ((), theirs.limits) or ours.principal_value > theirs.principal_value
+            if ours.integrand != theirs.integrand or has_other_limits or has_other_variable:
                 return keyed._replace(fault=f"the sheet sets {own}, and the key sets {keyed}: correct one of them")
-        return keyed._replace(assume=keyed.assume or own.assume, points=keyed.points or own.points)
+        return keyed._replace(assume=tuple(dict.fromkeys(keyed.assume + own.assume)), points=keyed.points or own.points)
 
     def only_answer_column(self, rivals: dict[str, Role | None], example: str) -> str:
         """Returns the one column that can hold the students' answers. `example` is a value for `--answer-column`."""

@@ -2,18 +2,14 @@
 
 from collections import Counter
 
+from symint.jobs.classwork.contents import attempt_numbers, holds_answers, is_bookkeeping
 from symint.jobs.classwork.headings import ANSWERS, Role, numbered, plain_name, role_of
 from symint.jobs.classwork.key import label_column
 from symint.jobs.classwork.layout import Answer, Layout, quoted
 from symint.jobs.classwork.prose import Task, is_prose, names_an_integral, split_label
-from symint.jobs.classwork.tasks import TaskReader, problem_column
-from symint.jobs.spreadsheets.columns import is_formula
-from symint.jobs.spreadsheets.dates import is_date_in_digits
+from symint.jobs.classwork.tasks import TaskReader, problem_column, with_limit_columns
 from symint.jobs.spreadsheets.labels import are_labels, label_of
-from symint.jobs.spreadsheets.limits import usual_limit_columns
 from symint.jobs.spreadsheets.table import OPENING_ROWS, Row, find_column, tidy_name, unique_names, unreadable
-
-_OUTCOMES = ("correct", "incorrect", "right", "wrong", "pass", "fail", "yes", "no", "true", "false", "ok", "late")
 
 
 class LongLayout(Layout):
@@ -36,8 +32,11 @@ class LongLayout(Layout):
         self.drop_summaries(problems or labels)
         table, rows = self.table, self.rows
         opening = [row.text(problems) for row in rows[:OPENING_ROWS]]
-        reader = TaskReader(table, self.wanted, self.marking.vocabulary, opening)
-        column = self._answer_column([problems, labels, *reader.columns, *self.students.columns])
+        wanted = with_limit_columns(table, self.wanted, "name their columns with --lower-column and --upper-column")
+        if wanted.limits and not self.wanted.limits:
+            self.remarks.append(f"{table.name}: the limits are taken from the columns {quoted(wanted.limits)}")
+        reader = TaskReader(table, wanted, self.marking.vocabulary, opening)
+        column = self._answer_column([problems, labels, *reader.columns])
         tasks = [reader.in_row(self._task(reader, row, problems, labels), row) for row in rows]
         questions = [row.text(labels) or str(task) for row, task in zip(rows, tasks, strict=True)]
         self.students.add_groups(rows, questions)
@@ -48,6 +47,7 @@ class LongLayout(Layout):
             for text, task in zip(texts, tasks, strict=True)
         )
         added = unique_names([*table.headings, "integral"])[-1]
+        attempts = None if plain_name(column) == "attempt" else attempt_numbers(table, rows)
         answers = [
             Answer(
                 row.line,
@@ -56,8 +56,10 @@ class LongLayout(Layout):
                 task,
                 *self.read_answer(row, column),
                 row.cells | {added: str(task)} if is_reworded else row.cells,
+                attempt,
+                is_tried_alone=bool(attempts),
             )
-            for row, question, task in zip(rows, questions, tasks, strict=True)
+            for row, question, task, attempt in zip(rows, questions, tasks, attempts or [1] * len(rows), strict=True)
         ]
         self.remarks += [*reader.remarks, *self.answer_cells.remarks, *self._remarks_on_students(answers)]
         return answers
@@ -95,18 +97,17 @@ class LongLayout(Layout):
                     f"{table.name}: the column {named!r} holds the questions: name another with --answer-column"
                 )
             return named
-        limits = usual_limit_columns(table) or ()
-        roles = {
-            name: role_of(each)
-            for name, each in table.headings.items()
-            if name not in taken and tidy_name(each) not in limits
+        roles = {name: role_of(each) for name, each in table.headings.items() if name not in taken}
+        rivals: dict[str, Role | None] = {
+            name: role for name, role in roles.items() if role in ANSWERS and name not in self.students.columns
         }
-        rivals: dict[str, Role | None] = {name: role for name, role in roles.items() if role in ANSWERS}
         if not rivals:
             listed = quoted(list(table.headings.values())[:20])
             raise unreadable(f"{table.name} has no column of answers: name one with --answer-column; it has {listed}")
-        rivals = {name: role for name, role in rivals.items() if not self._is_bookkeeping(name)} or rivals
-        rivals |= {name: None for name, role in roles.items() if role is None and self._holds_formulas(name)}
+        rivals = {name: role for name, role in rivals.items() if not is_bookkeeping(self.rows, name)} or rivals
+        # A column such as "Student" may hold the student's answer, and one such as "Ana" may hold hers.
+        unknown = [name for name, role in roles.items() if role in (None, Role.NAME)]
+        rivals |= {name: None for name in unknown if holds_answers(self.rows, name, list(rivals))}
         column = self.only_answer_column(rivals, table.headings[list(rivals)[-1]])
         if others := [
             table.headings[name]
@@ -118,28 +119,19 @@ class LongLayout(Layout):
             )
         return column
 
-    def _is_bookkeeping(self, column: str) -> bool:
-        """Whether a column such as "Attempt", "Submitted" or "Result" holds counts, times or outcomes."""
-        texts = [text.casefold() for row in self.rows if (text := row.text(column))]
-        is_count = plain_name(column).startswith("attempt")
-        return bool(texts) and all(
-            (is_count and text.isdecimal())
-            or text in _OUTCOMES
-            or (plain_name(column) == "submitted" and is_date_in_digits(text[:10].strip()))
-            for text in texts
-        )
-
-    def _holds_formulas(self, column: str) -> bool:
-        texts = [text for row in self.rows[:OPENING_ROWS] if (text := row.text(column))]
-        return 2 * sum("x" in text and is_formula(text) for text in texts if text != "x") > len(texts)
-
     def _remarks_on_students(self, answers: list[Answer]) -> list[str]:
         remarks = []
         nameless = [answer.line for answer in answers if not answer.student.name]
         if nameless and self.students.columns:
             remarks.append(f"{self.table.name}: some rows have no student, such as line {nameless[0]}")
-        counts = Counter((answer.student.identity, answer.question) for answer in answers if answer.student.name)
-        repeated = next((each for each in answers if counts[each.student.identity, each.question] > 1), None)
+        unknown = [heading for heading in self.table.headings.values() if heading and not role_of(heading)]
+        if unknown and not self.students.columns:
+            advice = f"if one of {quoted(unknown[:10])} does, pass it as --student-column"
+            remarks.append(f"{self.table.name}: no column seems to name the students; {advice}")
+        counts = Counter((each.student.identity, each.question, each.attempt) for each in answers if each.student.name)
+        repeated = next(
+            (each for each in answers if counts[each.student.identity, each.question, each.attempt] > 1), None
+        )
         if repeated:
             who = f"{repeated.student.name!r} answers {repeated.question[:60]!r} more than once"
             remarks.append(

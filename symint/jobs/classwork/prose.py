@@ -1,10 +1,11 @@
 """Takes the integral out of a question in words, such as "2) Find the integral of sin(x)^2 from 0 to pi (3 pts)".
 
-Only the phrases that are listed here are understood. Any other word refuses the question, since it may change it.
+Only what `phrases` lists is understood. Any other word refuses the question, since it may change it.
 """
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 from symint.core.expression.limits import MAX_CHARACTERS, too_long
@@ -12,96 +13,11 @@ from symint.core.syntax import names
 from symint.core.syntax.parser import Whole, parse_whole
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
+from symint.jobs.classwork import phrases
 from symint.jobs.classwork.markup import without_html
-from symint.jobs.spreadsheets.labels import LABEL_NUMBER, LABEL_WORD, label_of
+from symint.jobs.spreadsheets.labels import label_of
 from symint.reasoning.assumptions.statements import parse_relations
 
-
-def _phrase(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-_VERB = r"(?:find|evaluate|compute|calculate|determine|work out|solve|give|write down|state|enter|what is|what's)"
-_INTEGRAL = r"(?:integral|anti-?derivative|primitive)"
-_SIGN = r"(?:[∫∬∭]|\\i+nt(?![a-z]))"
-_OPENING = rf"(?:{_VERB}|integrate|{_INTEGRAL}|please|use|using|let|assum\w+|given|for|the|(?:in)?definite)\b"
-_SYMBOL = r"\\?(?:[^\W\d_](?:_?[0-9])?|" + "|".join(sorted(names.GREEK)) + r")(?!\w)"
-_METHOD = (
-    r"(?:(?:an?|the|any) )?(?:(?:suitable|appropriate) )?(?:method of )?(?:integration by )?(?:parts|partial fractions?"
-    r"(?: decomposition)?|(?:u-|u |trig(?:onometric)? )?(?:substitution|sub)"
-    r"|trig(?:onometric)? identit(?:y|ies)|(?:power|reverse chain) rule|long division|completing the square|hand"
-    r"|fundamental theorem of calculus)\b"
-)
-_CONSTANT = (
-    r"(?:(?:the|an?|your) )?(?:\"?\+ ?c\"?|(?:arbitrary |integration )?constant(?: of integration)?(?: \+? ?c)?)"
-)
-
-_LABELS = (
-    _phrase(rf"(?:part|integral) \(?(?P<label>{LABEL_NUMBER}|[a-h])(?:[):]+\s*|\.\s+)"),
-    _phrase(rf"(?P<label>{LABEL_WORD}{LABEL_NUMBER})(?:\s*[.):]+\s*|\s+|$)"),
-    _phrase(rf"(?P<label>{LABEL_NUMBER}|[a-h])(?:[):]\s*|\.\s+|\.(?=[a-z]{{4}}|{_SIGN}))"),
-    _phrase(rf"(?P<label>\(?{LABEL_NUMBER}\)?)\s+(?=(?:[-\u2013\u2014] )?{_OPENING})"),
-    _phrase(rf"(?P<label>\((?:{LABEL_NUMBER}|[a-h])\))(?:\s+(?![*/^+])|(?={_OPENING}|{_SIGN}))"),
-)
-_AMOUNT = r"(?P<points>[0-9]+(?:[.,][0-9]+)?) ?(?:points?|pts?|marks?)\b\.?"
-_POINTS = (_phrase(rf"[(\[] ?{_AMOUNT} ?[)\]]"), _phrase(rf"(?:[,;]| [-\u2013\u2014]|(?<=[.?])) {_AMOUNT}$"))
-# These say how to work or how to write the answer, and leave the integral as it is.
-_ADVICE = _phrase(
-    r"(?:please )?\b(?:(?:and )?(?:show (?:all )?(?:of )?(?:your )?(?:work(?:ing)?|steps)"
-    r"|simplify(?: (?:your|the) (?:answer|result))?(?: fully)?)"
-    rf"|(?:(?:do not|don't) forget|remember)(?: to)?(?: add| include)? {_CONSTANT}"
-    rf"|(?:you (?:may|can) )?(?:include|including|add|omit|ignore) {_CONSTANT}(?: in your answer)?"
-    rf"|(?:use|write) \+? ?c (?:for|as) {_CONSTANT}"
-    r"|(?:give|giving|leave|leaving|enter|write) (?:an|the|your) (?:exact (?:answer|value)"
-    r"|answer (?:exactly|in (?:exact|simplest|closed) form|as a fraction))"
-    r"|(?:no|without (?:using )?an?) calculators?|exactly|exact (?:answer|value)(?! of)|required|optional"
-    rf"|(?:hint: )?(?:by using|by|using|use|via|try) {_METHOD}(?: to(?= {_OPENING}))?)(?!\w)[.!]?"
-)
-_SUBSTITUTION = r"(?:hint: )?\b(?:by using|by|using|use|with|try|let) (?:the substitution )?[uvwz] ?= ?(?P<formula>"
-_SUBSTITUTIONS = (
-    _phrase(rf"\({_SUBSTITUTION}[^,;:]+)\)\.?$"),
-    _phrase(rf"{_SUBSTITUTION}[^,;:]+?)(?:[,;:]|\.(?= )|\.?$| to(?= {_OPENING}))"),
-)
-_HINT = _phrase(r"(?:\(hint:.*\)|\bhint:.*)\.?$")
-_CHANGES_THE_PROBLEM = _phrase(
-    r"[<>≤≥≠]|\\[lgn]e|\b(?:assum|where|from|respect|between|positive|negative|integer|limit)"
-)
-_INSTRUCTION = _phrase(
-    rf"(?:please )?(?:(?P<verb>{_VERB})\b:? ?)?(?:the (?:exact )?value of )?(?:(?:the|an|this|one) )?(?:following\b ?)?"
-    r"(?:(?P<kind>(?:most )?general|indefinite|definite|improper) )?"
-    rf"(?:(?P<noun>{_INTEGRAL}s?|integrate)(?![\w(\[])(?: of\b| for\b)?(?: the following\b| the(?= function))?"
-    r"(?: function| expression)?(?: below)?)?[ :.,]*"
-)
-_FUNCTION_NAME = re.compile(r"(?:[fgh] ?\((?P<variable>[a-z])\)|y) ?= ?")
-_VARIABLE = _phrase(rf"\b(?:with respect to|w\.?r\.?t\.?) (?:the variable )?(?P<variable>{_SYMBOL})")
-_END = r"(?=$|[,;:?] |[.?]$|\. | (?:of|where|for|if|when|assuming|given|with)\b)"
-_LIMITS = (
-    _phrase(
-        rf"\b(?:for {_SYMBOL} )?(?:from|between(?: the limits)?|with limits) "
-        rf"(?:(?P<variable>{_SYMBOL}) ?= ?)?(?P<low>.+?) "
-        rf"(?:to|and) (?:(?P<again>{_SYMBOL}) ?= ?)?(?P<high>.+?){_END}"
-    ),
-    _phrase(
-        r"\b(?:over|on) (?:the interval )?(?:\\left)?[\[(] ?(?P<low>[^,;]+?) ?[,;] ?(?P<high>[^,;]+?) ?"
-        rf"(?:\\right)?[\])]{_END}"
-    ),
-)
-_RELATION = r"(?:[<>≤≥≠]|!=|\\(?:[lg]eq?|neq?|[lg]t)\b)"
-_GIVEN = r"(?:where|for|if|when|with|given(?: that)?|assum(?:e|ing)(?: that)?|provided(?: that)?|suppose(?: that)?)"
-_CONDITIONS = (
-    _phrase(rf"^{_GIVEN} (?P<facts>.+?)[,.] (?=(?:{_VERB}|integrate)\b)"),
-    _phrase(rf"[ ,.;]\({_GIVEN} (?P<facts>.+)\)\.?$"),
-    _phrase(rf"[ ,.;]{_GIVEN} (?P<facts>.+)$"),
-    _phrase(rf" \((?P<facts>[^(),]*{_RELATION}[^()]*)\)\.?$"),
-    _phrase(rf"[,;] (?P<facts>[^()\[\]{{}}]*{_RELATION}[^()\[\]{{}}]*)$"),
-)
-_DESCRIBED = _phrase(
-    rf"(?P<names>{_SYMBOL}(?:(?:,| and|, and) {_SYMBOL})*) (?:is |are )?(?:an? |any )?"
-    r"(?P<sign>positive|negative|non-?zero|non-?negative)? ?"
-    r"(?P<kind>integer|constant|real(?: number| constant)?|number)?s?"
-    r"(?=$|,| and )"
-)
-_SIGNS = {"positive": "> 0", "negative": "< 0", "nonzero": "!= 0", "nonnegative": ">= 0"}
 # Typeset apostrophes, spaces without width, and the wide signs of East Asian keyboards.
 _TYPESET = str.maketrans(
     {"\u2019": "'", "\u200b": None, "\ufeff": None} | {chr(0xFEE0 + code): chr(code) for code in range(33, 127)}
@@ -115,10 +31,14 @@ _FORMULAS_ON_TWO_LINES = re.compile(
 _UNKNOWN_FUNCTION = re.compile(r"(?<![\w\\])([fghFG])'*\([a-z]\)")
 _WORDS_IN_LATEX = re.compile(r"\\(?:text|textrm|mbox)\s*\{(\s[^{}]*|[^{}]*\s|where|for|if|from|to)\}")
 _WORD = re.compile(r"(?:^|(?<=[\s,;:.]))[^\W\d_²³¹¼-¾\u2070-\u209f]{2,}(?=$|[\s,;:.?!])")
-_NAMES_AN_INTEGRAL = _phrase(rf"{_SIGN}|\b(?:{_INTEGRAL}s?|integrate)\b|\bint[(\[_]")
-_ASKS_ABOUT = _phrase(r"(?:which|how|why|did|do|is|was|were|have|can|explain|describe|rate|what (?:method|did|was))\b")
+_NAMES_AN_INTEGRAL = phrases.phrase(rf"{phrases.SIGN}|\b(?:{phrases.INTEGRAL}s?|integrate)\b|\bint[(\[_]")
+_ASKS_ABOUT = phrases.phrase(
+    r"(?:which|how|why|did|do|is|was|were|have|can|explain|describe|rate|what (?:method|did|was))\b"
+)
 _MATHEMATICS = re.compile(r"[∫∬\\^²³√]|\b[xt]\b|\w\(|[0-9][xt]|<(?:img|math)")
-_IS_PROSE = _phrase(rf"\b(?:{_VERB}|differentiate|derivative|area|volume|where|respect|assum\w+|the|of)\b|</\w+>")
+_IS_PROSE = phrases.phrase(
+    rf"\b(?:{phrases.VERB}|differentiate|derivative|area|volume|where|respect|assum\w+|the|of)\b|</\w+>"
+)
 
 
 class Task(NamedTuple):
@@ -154,7 +74,7 @@ def is_prose(text: str) -> bool:
 
 def split_label(text: str) -> tuple[str | None, str]:
     """Returns the label that starts a question, if there is one, and the rest."""
-    for pattern in _LABELS:
+    for pattern in phrases.LABELS:
         if match := pattern.match(text):
             return label_of(match["label"]), text[match.end() :]
     return None, text
@@ -193,29 +113,39 @@ class _Question:
             and re.search("[A-Z]{5}", self._text)
         ):
             raise _refusal("it is all in capitals, and X is another symbol than x")
-        points = self._cut(*_POINTS)
+        points = self._cut(*phrases.POINTS)
         self._text = split_label(split_label(self._text)[1])[1]  # A part has a label of its own, as in "1. a)".
-        self._text = re.sub(rf"^[-\u2013\u2014] (?={_OPENING}|{_SIGN})", "", self._text, flags=re.IGNORECASE)
-        if not re.match(r"(?i)let\b", self._text) and (substitution := self._cut(*_SUBSTITUTIONS)):
+        self._text = re.sub(
+            rf"^[-\u2013\u2014] (?={phrases.OPENING}|{phrases.SIGN})", "", self._text, flags=re.IGNORECASE
+        )
+        worth = float(points["points"].replace(",", ".")) if points else None
+        if _is_a_call(self._text):
+            self._parse(text := self._as_meant(self._text))
+            return Task(text, points=worth)
+        if re.match(r"(?i)simplify\b", self._text) and not names_an_integral(self._text):
+            raise _refusal("it does not ask for an integral")
+        if not re.match(r"(?i)let\b", self._text) and (substitution := self._cut(*phrases.SUBSTITUTIONS)):
             self._check_substitution(substitution)
-        while self._cut(_ADVICE):
+        while self._cut(phrases.ADVICE):
             pass
-        if (hint := self._cut(_HINT)) and _CHANGES_THE_PROBLEM.search(hint[0]):
+        if (hint := self._cut(phrases.HINT)) and phrases.CHANGES_THE_PROBLEM.search(hint[0]):
             raise _refusal("its hint may change the problem")
-        if variable := self._cut(_VARIABLE):
+        if variable := self._cut(phrases.VARIABLE):
             self._variables.add(variable["variable"])
+        is_principal = self._cut(phrases.PRINCIPAL_VALUE)
         limits, assume = self._limits(), self._assumptions()
         kind = self._instruction()
         text = self._as_meant(self._mathematics()) + limits
-        has_limits = bool(self._parse(text).limits)
-        is_plainly_indefinite = kind == "indefinite" or re.search(_SIGN, text)
-        if not (has_limits or is_plainly_indefinite) and any(re.search(r"[<>]=? ?[xt] ?[<>]", fact) for fact in assume):
+        if is_principal:
+            text = f"PV {text}" if names_an_integral(text) else f"PV ∫ {text}"
+        whole = self._parse(text)
+        has_limits = bool(whole.limits)
+        is_plainly_indefinite = kind == "indefinite" or re.search(phrases.SIGN, text)
+        bounds = sum(self._check_condition(fact, whole) for fact in assume)
+        if bounds > 1 and not (has_limits or is_plainly_indefinite):
             raise _refusal("its range could be the limits of the integral")
         if kind == "indefinite" and has_limits:
             raise _refusal("it asks for an indefinite integral, and has limits")
-        for fact in assume:
-            parse_relations(fact, (), self._vocabulary)
-        worth = float(points["points"].replace(",", ".")) if points else None
         lacks_limits = kind in ("definite", "improper") and not has_limits
         return Task(text, self._variable(), assume, points=worth, lacks_limits=lacks_limits)
 
@@ -239,46 +169,55 @@ class _Question:
         self._without_words(match["formula"])
 
     def _limits(self) -> str:
-        if not (match := self._cut(*_LIMITS)):
+        if not (match := self._cut(*phrases.LIMITS)):
             return ""
         self._variables.update(filter(None, map(match.groupdict().get, ("variable", "again"))))
-        self._variables.update(re.findall(rf"^for ({_SYMBOL}) ", match[0], re.IGNORECASE))
-        if self._cut(*_LIMITS):
+        self._variables.update(re.findall(rf"^for ({phrases.SYMBOL}) ", match[0], re.IGNORECASE))
+        if self._cut(*phrases.LIMITS):
             raise _refusal("it has two pairs of limits")
         low, high = (match[end].strip(" ,.") for end in ("low", "high"))
-        if differential := re.fullmatch(rf"(.+) d({_SYMBOL})", high):
+        if differential := re.fullmatch(rf"(.+) d({phrases.SYMBOL})", high):
             high = differential[1]
             self._variables.add(differential[2])
         ends = [self._as_meant(self._without_words(end)) for end in (low, high)]
         return " from {} to {}".format(*ends)
 
     def _assumptions(self) -> tuple[str, ...]:
-        facts: list[str] = []
+        """Returns the conditions for the reader of assumptions, which knows all their words but "constant"."""
 
-        def describe(match: re.Match[str]) -> str:
-            if not (match["sign"] or match["kind"]):
-                return match[0]
-            for name in re.split(r", and |, | and ", match["names"]):
-                self._constants += [name] * ("constant" in match[0])
-                if match["sign"]:
-                    facts.append(f"{name} {_SIGNS[match['sign'].lower().replace('-', '')]}")
-                if (match["kind"] or "").lower() == "integer":
-                    facts.append(f"{name} integer")
-            return ""
+        def without_constants(match: re.Match[str]) -> str:
+            self._constants += re.split(r", and |, | and ", match["names"])
+            return f"{match['names']} {match['kind']}" if match["kind"] else ""
 
         # In "an antiderivative for x^2", the word "for" starts no condition.
-        self._text = re.sub(rf"(?i)({_INTEGRAL}) for\b", r"\1 of", self._text)
-        while match := self._cut(*_CONDITIONS):
-            stated = re.sub(rf"(?<!\w){_DESCRIBED.pattern}", describe, match["facts"].strip(" .?"), flags=re.IGNORECASE)
-            for fact in filter(None, (part.strip(" ,") for part in re.split(r"\band\b|,(?![0-9])", stated))):
-                if not re.search(_RELATION, fact):
-                    raise _refusal(f"the condition {fact!r} is not understood")
-                facts.append(self._as_meant(self._without_words(fact)))
-        return tuple(facts)
+        self._text = re.sub(rf"(?i)({phrases.INTEGRAL}) for\b", r"\1 of", self._text)
+        facts = []
+        while match := self._cut(*phrases.CONDITIONS):
+            stated = re.sub(r"(?<!\.)\.$|\bany ", "", match["facts"].strip(" ?")).replace("non-", "non")
+            stated = re.sub(r"^(?:[ ,]|and\b)+|(?:[ ,]|\band)+$", "", phrases.CONSTANTS.sub(without_constants, stated))
+            facts.append(self._as_meant(stated))
+        return tuple(filter(None, facts))
+
+    def _check_condition(self, fact: str, whole: Whole) -> int:
+        """Returns how many bounds a condition puts on the variable.
+
+        Refuses words that were read as symbols, and an equality such as F(0) = 1, which sets no parameter.
+        """
+        variable = self._variable() or whole.variable or "x"
+        used = whole.integrand.symbols.union(*(end.symbols for _, *ends in whole.limits for end in ends))
+        for relation in (relations := parse_relations(fact, (), self._vocabulary)):
+            symbols = relation.expression.symbols
+            is_foreign = not symbols or not symbols <= used | {variable}
+            if is_foreign or (relation.operator == "=" and variable in symbols):
+                raise _refusal(f"the condition {fact!r} is not about the parameters of the integral")
+        for part in re.split(r"\band\b|,", fact):
+            if re.search(phrases.RELATION, part):
+                self._without_words(part)
+        return sum(variable in each.expression.symbols and each.operator[0] in "<>" for each in relations)
 
     def _instruction(self) -> str:
         """Removes the opening words, and returns the kind of integral that they ask for, such as "definite"."""
-        match = _INSTRUCTION.match(self._text)
+        match = phrases.INSTRUCTION.match(self._text)
         assert match is not None  # Every part of the pattern is optional.
         if not any(match.groups()):
             return ""
@@ -287,11 +226,11 @@ class _Question:
             self._text = f".{self._text}"
         if match[0].lower().endswith("integral ") and re.match(r"[0-9]+ ", self._text):
             raise _refusal("its first number could be a label or a factor")
-        self._text = re.sub(rf"^of |^[IJ] ?= ?(?={_SIGN})", "", self._text)
+        self._text = self._text.removeprefix("of ")
         if not (match["noun"] or names_an_integral(self._text)):
             raise _refusal("it does not ask for an integral")
         self._has_instruction = True
-        if match["noun"] and (named := _FUNCTION_NAME.match(self._text)):
+        if match["noun"] and (named := phrases.FUNCTION_NAME.match(self._text)):
             self._text = self._text[named.end() :]
             self._variables.update(filter(None, [named["variable"]]))
         return (match["kind"] or "").lower()
@@ -316,10 +255,8 @@ class _Question:
 
     def _without_words(self, text: str) -> str:
         """The parser would read a word as a product of letters, or as one long symbol."""
-        declared = self._vocabulary.symbols | self._vocabulary.functions
-        for word in _WORD.findall(text):
-            if word not in declared and not _is_mathematics(word):
-                raise _refusal(f"the word {word!r} is not understood")
+        if words := words_in(text, self._vocabulary):
+            raise _refusal(f"the word {words[0]!r} is not understood")
         return text
 
     def _variable(self) -> str | None:
@@ -348,6 +285,20 @@ class _Question:
             if name in names.CONSTANTS and name not in self._vocabulary.symbols:
                 raise _refusal(f"it uses {name} as a parameter, which needs --symbols {name}")
         return whole
+
+
+def _is_a_call(text: str) -> bool:
+    """Whether the text is one call such as `Integrate[f, x]`, whose words are the parser's to read."""
+    match = re.fullmatch(r"(?:\w+\.)*(\w+)([(\[].*,.*)[)\]]", text)
+    if not match or match[1] not in names.CALLS:
+        return False
+    return all(accumulate((each in "([") - (each in ")]") for each in match[2]))
+
+
+def words_in(text: str, vocabulary: Vocabulary) -> list[str]:
+    """Returns the runs of letters that stand alone and are no mathematics."""
+    declared = vocabulary.symbols | vocabulary.functions
+    return [word for word in _WORD.findall(text) if word not in declared and not _is_mathematics(word)]
 
 
 def _is_mathematics(word: str) -> bool:

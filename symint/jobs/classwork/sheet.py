@@ -1,18 +1,34 @@
 """A class's answers, as a job's rows: one for each answer, in reading order, whatever the layout of the file."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from symint.jobs.classwork.headings import count_headings, with_repeats_numbered
+from symint.jobs.classwork.headings import count_headings, with_repeats_numbered, with_upper_headings
 from symint.jobs.classwork.layout import Answer, Marking
 from symint.jobs.classwork.long import LongLayout
+from symint.jobs.classwork.prose import names_an_integral
 from symint.jobs.classwork.students import shared_names, unique_name
 from symint.jobs.classwork.wide import WideLayout
 from symint.jobs.spreadsheets.problems import Problems
-from symint.jobs.spreadsheets.table import Table, Wanted
+from symint.jobs.spreadsheets.table import Table, Wanted, unreadable
 
 _NO_LIMITS = "the question asks for a definite integral, and gives no limits"
+_INSTRUCTION = re.compile(
+    r"\bdifferentiate\b|\bwith respect to \w+|\b(?:integrate|evaluate)\b[^.]* (?:from \S+ to|between \S+ and) \S+",
+    re.IGNORECASE,
+)
+
+
+def _check_title(table: Table, answers: list[Answer]) -> None:
+    """Stops if the text above the header says what to do with questions that are formulas alone."""
+    if (instruction := _INSTRUCTION.search(table.title)) and not any(
+        task.variable or task.limits or " from " in task.text or names_an_integral(f"{task.text} {question}")
+        for task, question in ((answer.task, answer.question) for answer in answers)
+    ):
+        message = f"{table.name}: above the header it says {instruction[0][:60]!r}, which may change the questions"
+        raise unreadable(f"{message}: move that into the questions or into options, and remove it there")
 
 
 class ClassSheet(Problems):
@@ -26,15 +42,21 @@ class ClassSheet(Problems):
 
     @property
     def has_attempts(self) -> bool:
-        return any(answer.attempt > 1 for _, answer in self.answers)
+        return bool(self.with_attempts)
+
+    @property
+    def with_attempts(self) -> list[str]:
+        """Returns the names of the students who have a second attempt."""
+        return list(dict.fromkeys(answer.student.name for _, answer in self.answers if answer.attempt > 1))
 
     def _take(self, table: Table, wanted: Wanted, file: str | None) -> None:
         if not (rows := list(table.rows)):
             return
-        table = with_repeats_numbered(table)
+        table = with_repeats_numbered(with_upper_headings(table))
         long = LongLayout(table, rows, wanted, self._marking)
         layout = long if long.fits else WideLayout(table, rows, wanted, self._marking)
         answers = layout.answers()
+        _check_title(table, answers)
         self._declare(table, table.headings if long.fits or not answers else answers[0].cells)
         self.remarks += [*table.remarks, *layout.remarks]
         self.answers += [(file, answer) for answer in answers]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from symint.jobs.classwork.headings import NAMES, Role, plain_name, role_of
-from symint.jobs.spreadsheets.table import Row, Table, find_column
+from symint.jobs.spreadsheets.table import Row, Table, find_column, tidy_name
 
 _NO_NAME = ("", "-", "anonymous")
 
@@ -27,15 +27,18 @@ def folded(name: str) -> str:
 
 
 class StudentColumns:
-    """`named` holds the columns that the user has named. Without any, the headings decide."""
+    """`named` holds the columns that the user has named. Without any, the headings decide, apart from `answers`."""
 
-    def __init__(self, table: Table, named: Sequence[str]) -> None:
-        roles = {name: role_of(heading) for name, heading in table.headings.items()}
+    def __init__(self, table: Table, named: Sequence[str], answers: str | None) -> None:
+        roles = {name: role_of(each) for name, each in table.headings.items() if tidy_name(each) != tidy_name(answers)}
         self._names = [find_column(table, name) for name in named] or [
             name for role in NAMES for name in roles if roles[name] == role
         ]
         self._details = [] if named else [name for name, role in roles.items() if role == Role.IDENTIFIER]
-        self._groups = [] if named else [name for name, role in roles.items() if role == Role.GROUP]
+        self._surnames = [name for name in self._names if roles.get(name) == Role.LAST_NAME]
+        # A class or a section can tell two students apart, but cannot stand for one.
+        kinds = (Role.DETAIL, Role.GROUP) if self.columns else (Role.DETAIL,)
+        self._groups = [] if named else [name for name, role in roles.items() if role in kinds]
         if "completion time" in map(plain_name, table.headings.values()):  # Microsoft Forms numbers its responses.
             self._groups = [name for name in self._groups if plain_name(name) != "id"]
 
@@ -66,7 +69,9 @@ class StudentColumns:
     def read(self, row: Row) -> Student:
         cells = {name: row.text(name) for name in self.columns}
         known = {name: "" if text.casefold() in _NO_NAME else text for name, text in cells.items()}
-        name = " ".join(dict.fromkeys(filter(None, (known[name] for name in self._names))))
+        # A form may ask again for the name that it records, but a surname may be the same as a first name.
+        parts = dict.fromkeys((known[name], name in self._surnames) for name in self._names)
+        name = " ".join(part for part, _ in parts if part)
         details = tuple(known[name] for name in self._details)
         return Student(name or next(filter(None, details), ""), details, cells)
 

@@ -5,13 +5,27 @@ from functools import partial
 
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError
-from symint.jobs.classwork.headings import Role, holds_questions, role_of
+from symint.jobs.classwork.headings import Role, holds_questions, plain_name, role_of
 from symint.jobs.classwork.prose import Task, is_prose, read_task
 from symint.jobs.spreadsheets.cells import CellReader
 from symint.jobs.spreadsheets.columns import QUESTION_RANK, rank_of_name, variable_column
 from symint.jobs.spreadsheets.labels import are_labels
-from symint.jobs.spreadsheets.limits import LimitColumns
+from symint.jobs.spreadsheets.limits import LimitColumns, usual_limit_columns
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, unreadable
+
+_ASSUMPTION_NAMES = ("assume", "assumption", "assumptions", "conditions")
+_DOUBTFUL_LIMITS = ({"a", "b"}, {"low", "high"}, {"limits"}, {"bounds"}, {"interval"})
+
+
+def with_limit_columns(table: Table, wanted: Wanted, advice: str) -> Wanted:
+    """Takes the columns of limits by their names, since an answer would be marked wrongly without them."""
+    if limits := wanted.limits or usual_limit_columns(table):
+        return wanted._replace(limits=limits)
+    headings = set(map(plain_name, table.headings.values()))
+    if doubtful := next((names for names in _DOUBTFUL_LIMITS if names <= headings), None):
+        listed = " and ".join(map(repr, sorted(doubtful)))
+        raise unreadable(f"{table.name} may have limits under {listed}: {advice}, or else choose other headings")
+    return wanted
 
 
 def problem_column(table: Table, rows: Sequence[Row], advice: str) -> str | None:
@@ -35,12 +49,13 @@ class TaskReader:
         self._headings, self._vocabulary = table.headings, vocabulary
         self._cells, self._limits = CellReader(table, wanted, opening), LimitColumns(table, wanted)
         self._variable = variable_column(table)
+        self.conditions = next((name for name in table.headings if plain_name(name) in _ASSUMPTION_NAMES), None)
         self._questions: dict[str, Task] = {}
 
     @property
     def columns(self) -> list[str]:
-        """Returns the columns of the variable and the limits."""
-        return [self._variable, *self._limits.names]
+        """Returns the columns of the variable, the limits and the conditions."""
+        return [self._variable, *self._limits.names, *filter(None, [self.conditions])]
 
     @property
     def remarks(self) -> list[str]:
@@ -56,6 +71,8 @@ class TaskReader:
         """A column with a name such as "Integrand" holds formulas, in which a long name is a symbol and not a word."""
         try:
             text = self._cells.as_typed(row, column, "integrand")
+            if text == "-":  # Moodle writes this for a question that the student never saw.
+                return Task(text)
             if holds_questions(self._headings.get(column, column)) or is_prose(text):
                 return self.of_question(text.removeprefix("'").removeprefix("="), row.line)
             return Task(self._cells.sheet.as_meant(text, row.line))
@@ -63,11 +80,14 @@ class TaskReader:
             return Task(row.text(column), fault=error.message)
 
     def in_row(self, task: Task, row: Row) -> Task:
-        """Returns the task with the row's own variable and limits, or with a fault if they contradict it."""
+        """Returns the task with the row's variable, limits and conditions, or with a fault if they contradict it."""
         (limits, fault), variable = self._limits.read(row), row.text(self._variable) or None
         if variable and task.variable not in (None, variable):
             fault = f"the question's variable is {task.variable}, and the row's is {variable}"
         if limits and task.limits not in (None, limits):
             fault = "the limits in the row are not those in the key"
         fault = row.fault or task.fault or fault
-        return task._replace(variable=variable or task.variable, limits=limits or task.limits, fault=fault)
+        assume = task.assume if (fact := row.text(self.conditions)) in ("", "-") else (*task.assume, fact)
+        return task._replace(
+            variable=variable or task.variable, limits=limits or task.limits, assume=assume, fault=fault
+        )

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from symint.jobs.classwork.headings import ANSWERS, Role, is_companion, numbered, plain_name, role_of
+from symint.jobs.classwork.contents import holds_answers, in_order_of_attempts, is_bookkeeping
+from symint.jobs.classwork.headings import ANSWERS, Role, companions, numbered, plain_name, role_of
 from symint.jobs.classwork.layout import Answer, Layout, Marking, quoted
 from symint.jobs.classwork.prose import Task, asks_to_integrate, names_an_integral, split_label
 from symint.jobs.classwork.tasks import TaskReader
@@ -12,19 +14,21 @@ from symint.jobs.spreadsheets.columns import is_formula
 from symint.jobs.spreadsheets.labels import label_of
 from symint.jobs.spreadsheets.table import Row, Table, Wanted, unique_names, unreadable
 
-_VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]|\b[tθ]\b")
+_VARIABLE_OR_CALL = re.compile(r"x|\b[a-z]\^|[a-z]{2}\([a-z0-9]|\b[tθ]\b|[√\\]|\b(?:sin|cos|tan|sec|ln|log) [a-z]\b")
 
 
 class _Question(NamedTuple):
     column: str  # of its answers
     name: str
     tasks: list[Task]  # one for each row, since a platform may draw another problem for each student
+    keyed: Task | None = None  # the entry of the key that its heading was found under
 
 
 class WideLayout(Layout):
     def __init__(self, table: Table, rows: list[Row], wanted: Wanted, marking: Marking) -> None:
         super().__init__(table, rows, wanted, marking)
         self._reader = TaskReader(table, wanted, marking.vocabulary)
+        self._companions = companions(table)
 
     def answers(self) -> list[Answer]:
         second_header = self._take_second_header()
@@ -36,11 +40,7 @@ class WideLayout(Layout):
         self._check_no_rivals(questions)
         self.students.add_groups(self.rows)
         marked = {question.column for question in questions}
-        kept = [
-            name
-            for name, heading in self.table.headings.items()
-            if name not in marked and name not in spent and not is_companion(heading)
-        ]
+        kept = [name for name in self.table.headings if name not in {*marked, *spent, *self._companions}]
         answers = self._answers_to(questions, kept)
         used = {
             *marked,
@@ -62,18 +62,21 @@ class WideLayout(Layout):
 
     def _answers_to(self, questions: list[_Question], kept: list[str]) -> list[Answer]:
         """Returns the answers in reading order, each with the row's `kept` cells."""
-        students, attempts = [self.students.read(row) for row in self.rows], Counter[tuple[str, ...]]()
+        students = [self.students.read(row) for row in self.rows]
         students = [
             each if each.name else each._replace(name=f"line {row.line}")
             for each, row in zip(students, self.rows, strict=True)
         ]
-        has_attempts = len({student.identity for student in students}) < len(students)
+        counts, attempts = Counter[tuple[str, ...]](), {}
+        for index in in_order_of_attempts(self.table, self.rows):
+            counts[students[index].identity] += 1
+            attempts[index] = counts[students[index].identity]
+        has_attempts = len(counts) < len(students)
         added = unique_names([*kept, "question", "integral", "answer", *["attempt number"] * has_attempts])[len(kept) :]
         names, answers = unique_names(question.name for question in questions), []
         for index, (row, student) in enumerate(zip(self.rows, students, strict=True)):
-            attempts[student.identity] += 1
             for name, question in zip(names, questions, strict=True):
-                task, attempt = self._reader.in_row(question.tasks[index], row), attempts[student.identity]
+                task, attempt = self._reader.in_row(question.tasks[index], row), attempts[index]
                 text, fault = self.read_answer(row, question.column)
                 written = text if question.column in row.typed else row.text(question.column)
                 cells = {name: row.cells.get(name) for name in kept}
@@ -129,26 +132,49 @@ class WideLayout(Layout):
     def _headed_question(self, column: str, second_header: Row | None) -> _Question | None:
         """Returns the question that a column's heading sets, or that the key has for it."""
         heading = self.table.headings[column].strip()
-        if column in self.students.columns or is_companion(heading) or role_of(heading) not in (None, Role.ANSWER):
+        if column in self.students.columns or column in self._companions or role_of(heading) not in (None, Role.ANSWER):
             return None
         if second_header and label_of(heading) and second_header.text(column):
             text, own = second_header.text(column), self._reader.of_cell(second_header, column)
         else:
             text, own = heading, self._reader.of_question(heading.removeprefix("'").removeprefix("="), 1)
         is_integral = _is_an_integral(text, own)
-        if keyed := self.marking.key and self.marking.key.find(heading):
+        if keyed := self.marking.key.find(heading) if self.marking.key else None:
             own = self.agreed(keyed, own) if is_integral else keyed
         elif not is_integral:
             return None
-        return _Question(column, heading, [own] * len(self.rows))
+        return _Question(column, heading, [own] * len(self.rows), keyed)
 
     def _check_no_rivals(self, questions: list[_Question]) -> None:
-        """Stops if a column such as "Response 1" stands beside a heading that sets question 1."""
+        """Stops if another column could hold the answers to a question that a heading sets or labels."""
+        headings, marked = self.table.headings, {each.column for each in questions}
+        rivals = [
+            (first.column, second.column)
+            for first, second in combinations(questions, 2)
+            if first.name == second.name or (first.keyed is not None and first.keyed is second.keyed)
+        ]
+        rivals += [
+            (column, after)
+            for column, after in (() if self.marking.answer_column else pairwise(headings))
+            if column in marked and after not in marked and self._could_answer(after, column)
+        ]
+        if rivals:
+            listed = " or ".join(repr(headings[name] or name) for name in rivals[0])
+            message = f"{self.table.name}: the students' answers to one question could be in column {listed}"
+            raise unreadable(f"{message}: keep one, under the question's heading")
         headed = {split_label(each.name)[0]: each.name for each in questions if not numbered(each.name)}
         for heading in () if self.marking.answer_column else self.table.headings.values():
             if (parts := numbered(heading)) and parts[0] in ANSWERS and parts[2] in headed:
                 message = f"{self.table.name}: the answers could be in column {headed[parts[2]]!r} or {heading!r}"
                 raise unreadable(f"{message}: remove one, or pass --key FILE and --answer-column {parts[1].title()!r}")
+
+    def _could_answer(self, column: str, question: str) -> bool:
+        """Whether a column that follows a question's, such as "Response" or one with no heading, may hold answers."""
+        if not (heading := self.table.headings[column].strip()):
+            return not numbered(self.table.headings[question]) and holds_answers(self.rows, column, [question])
+        is_filled = any(row.text(column) for row in self.rows)
+        is_working = plain_name(heading).endswith("work")
+        return role_of(heading) in ANSWERS and is_filled and not (is_working or is_bookkeeping(self.rows, column))
 
     def _chosen(self, questions: list[_Question]) -> list[_Question]:
         """Returns the questions that `--answer-column` allows, or stops if there are none."""

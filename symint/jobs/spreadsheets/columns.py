@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from symint.core.expression import Symbol
-from symint.core.syntax.parser import parse_integral
+from symint.core.syntax.parser import parse_whole
 from symint.errors import InputError, Notice
 from symint.jobs.spreadsheets.table import (
     OPENING_ROWS,
@@ -115,12 +115,13 @@ def is_formula(cell: Any) -> bool:
     if not isinstance(cell, str | Converted) or re.fullmatch(r"[\d\s./:-]*|\(?\d+ ?[a-w]\)?|[A-Z]\W?[\d.]+", text):
         return False
     try:
-        expression, _ = parse_integral(text[:500], (), doubts)
+        whole = parse_whole(text[:500], (), doubts)
     except InputError:
         return False
     has_words = any(doubt["code"] in ("long_name", "run_together") for doubt in doubts)
-    is_name = isinstance(expression, Symbol) and text != "x"
-    return bool(expression.symbols) and not is_name and not (has_words and not re.search(r"x\b.*[\^)]|\*", text))
+    is_name = isinstance(whole.integrand, Symbol) and text != "x"
+    is_mathematics = whole.limits or whole.variable or (whole.integrand.symbols and not is_name)
+    return bool(is_mathematics) and not (has_words and not re.search(r"x\b.*[\^)]|\*", text))
 
 
 def from_grid(name: str, lines: Iterable[Line], wanted: Wanted, *, delimiter: str | None = None) -> Table:
@@ -149,7 +150,11 @@ def from_grid(name: str, lines: Iterable[Line], wanted: Wanted, *, delimiter: st
     shown = {key: heading if start else key for key, heading, use in zip(names, headings, used, strict=True) if use}
     rows = _rows(chain(body, filled), names, shown, headings if start else None, delimiter)
     has_commas = any(_DECIMAL_COMMA.fullmatch(as_text(cell).strip()) for _, cells in body for cell in cells)
-    return Table(name, shown, names[column], rows, {}, remarks, delimiter, shows_decimal_commas=has_commas)
+    title = " ".join(as_text(cell) for _, cells in opening[: max(start - 1, 0)] for cell in cells if cell)
+    above = dict(
+        zip(names, (as_text(cell).strip() for cell in (opening[start - 2][1] if start > 1 else ())), strict=False)
+    )
+    return Table(name, shown, names[column], rows, {}, remarks, delimiter, has_commas, title, above)
 
 
 def _below_words(opening: Sequence[Line]) -> int:

@@ -10,7 +10,7 @@ _LABEL = re.compile(rf"(?:{LABEL_WORD})?\(?({LABEL_NUMBER}|[a-h])\)?[.:]?", re.I
 
 def label_of(text: str) -> str | None:
     """Returns one spelling for all the ways to write a label, such as `3b`, or None if the text is no label."""
-    match = _LABEL.fullmatch(text.strip())
+    match = _LABEL.fullmatch(re.sub(r"(?<=[0-9])[ .](?=[a-h]$)", "", text.strip()))
     return match and (re.sub(r"[ ()]|\.0$", "", match[1].lower()).lstrip("0") or "0")
 
 

@@ -8,8 +8,8 @@ USUAL_NAMES = (("lower", "upper"), ("lower limit", "upper limit"), ("from", "to"
 
 
 def usual_limit_columns(table: Table) -> tuple[str, str] | None:
-    headings = set(map(tidy_name, table.headings.values()))
-    return next((pair for pair in USUAL_NAMES if headings.issuperset(pair)), None)
+    headings = {tidy_name(each).replace("_", " "): tidy_name(each) for each in table.headings.values()}
+    return next(((headings[low], headings[high]) for low, high in USUAL_NAMES if {low, high} <= headings.keys()), None)
 
 
 class LimitColumns:

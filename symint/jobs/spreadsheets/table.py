@@ -52,6 +52,8 @@ class Table:
     remarks: Sequence[str] = ()  # on what was guessed or passed over
     delimiter: str | None = None
     shows_decimal_commas: bool = False  # whether a cell in its first rows is a number such as 1,5
+    title: str = ""  # what stands above the header
+    above: Mapping[str, str] = field(default_factory=dict)  # the cell just above each heading
 
 
 class Wanted(NamedTuple):
@@ -64,6 +66,8 @@ class Wanted(NamedTuple):
     finds_limits: bool = False  # whether to take them from columns with the usual names, if there is a `value` too
     encoding: str | None = None  # of a text file
     date_order: str | None = None  # of the spreadsheet that turned fractions into dates
+    other_sheet: str | None = None  # one that is known to hold something else
+    sheet_option: str = "--sheet"  # for messages
     # Counts the headings that the caller knows in a row. Unless `column` is given, the row with the most is the
     # header, and the caller chooses the columns itself, so that `Table.integrand` means nothing.
     count_headings: Callable[[Sequence[Any]], int] | None = None

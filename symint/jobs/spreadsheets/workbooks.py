@@ -37,14 +37,14 @@ def read_workbook(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         if not (chosen := [title for title in titles if title.casefold() == wanted.sheet.casefold()]):
             raise unreadable(f"{name} has no sheet {wanted.sheet!r}; it has {', '.join(map(repr, titles))}")
     else:
+        titles = [title for title in titles if title.casefold() != (wanted.other_sheet or "").casefold()]
         openings = {title: top for title in titles if (top := list(islice(sheets.lines(title), OPENING_ROWS)))}
         chosen = [title for title, opening in openings.items() if find_header(opening, wanted)] or list(openings)
     if not chosen:
         raise InputError("empty", f"{name} is empty")
     if len(chosen) > 1:
-        raise unreadable(
-            f"{name}: the integrands could be in sheet {' or '.join(map(repr, chosen))}: say which with --sheet"
-        )
+        listed = " or ".join(map(repr, chosen))
+        raise unreadable(f"{name}: the integrands could be in sheet {listed}: say which with {wanted.sheet_option}")
     return from_grid(name, sheets.lines(chosen[0]), wanted)
 
 
