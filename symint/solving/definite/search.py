@@ -11,12 +11,15 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite import (
+    abel_plana,
     fourier,
     fundamental,
     gaussians,
     mellin,
+    occupations,
     reductions,
     residues,
+    sinusoids,
     substitutions,
     symmetry,
     termwise,
@@ -49,6 +52,10 @@ CATALOGUE = {
         Entry(residues.around_the_keyhole),
         Entry(fourier.by_coefficients),
         Entry(reductions.by_frullani),
+        Entry(occupations.by_lerchs_function),
+        Entry(abel_plana.by_abel_plana),
+        Entry(sinusoids.by_anger_and_weber),
+        Entry(sinusoids.by_mehler_and_dirichlet),
         Entry(fundamental.by_antiderivative),
         Entry(substitutions.by_glasser, 1),
         Entry(symmetry.by_lobachevsky, 1),

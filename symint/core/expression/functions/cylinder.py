@@ -74,6 +74,16 @@ def _weber_of_a_whole_order(order: Any, _: Any) -> str | None:
     return (f"2*{_EVEN}" if order % 2 else f"-2*{_ODD}") if isinstance(order, int) else None
 
 
+def _weber_by_struve(order: Any, _: Any) -> str | None:
+    """Of a small whole order it is a polynomial less Struve's function (DLMF 11.10.22)."""
+    if not (isinstance(order, int) and abs(order) <= MAX_WRITTEN_OUT):
+        return None
+    if order < 0:
+        return "(-1)**u*webere(-u, v)"
+    terms = (f"gamma({k} + 1/2)*(v/2)**{order - 2 * k - 1}/(pi*gamma(u + 1/2 - {k}))" for k in range((order + 1) // 2))
+    return " + ".join(["-struveh(u, v)", *terms]).replace("*(v/2)**0", "")
+
+
 # fmt: off
 CYLINDER = (
     *(FunctionSpec(f"{kind}n", ("", f"{kind}n(u - 1, v) - (u + 1)*{kind}n(u, v)/v"),
@@ -88,6 +98,6 @@ CYLINDER = (
                  ball=_anger, max_bits=1_000, bits_at=wave_series_bits),
     FunctionSpec("webere", ("", "(webere(u - 1, v) - webere(u + 1, v))/2"), definition_at=_weber_of_a_whole_order,
                  in_sympy=f"(1 - cos(pi*u))*{_EVEN} - (1 + cos(pi*u))*{_ODD}",
-                 ball=_weber, max_bits=1_000, bits_at=wave_series_bits),
+                 special_case=_weber_by_struve, ball=_weber, max_bits=1_000, bits_at=wave_series_bits),
 )
 # fmt: on
