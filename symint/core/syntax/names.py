@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from symint.core.expression import CATALAN, EULER, EULER_GAMMA, HALF, IMAGINARY_UNIT, PI, Expression
 from symint.core.expression.formulas import formula
@@ -32,8 +33,12 @@ WRAPPERS = frozenset({
 EXACTLY_SPELLED = frozenset({"Li", *(row.name for row in FUNCTIONS.values() if not row.is_word)})
 
 
-def _spellings() -> dict[str, str]:
-    """Returns each function's name by its spellings, which are in lower case because a name is read in any case."""
+@cache
+def _spellings(count: int) -> dict[str, str]:
+    """Returns each function's name by its spellings, which are in lower case because a name is read in any case.
+
+    `count` is the number of functions, so that one that is added later is found too.
+    """
     return {name.lower(): name for name in (*(name for name, _ in SHORTHANDS), "hyper", "polylog", "RootSum")} | {
         spelling.lower(): row.name
         for row in FUNCTIONS.values()
@@ -52,7 +57,7 @@ _NEEDS_NO_BRACKET = frozenset({
     "Si", "Ci", "polylog", "RootSum",
 })
 # fmt: on
-CALLABLE = {spelling: name for spelling, name in _spellings().items() if name in _NEEDS_NO_BRACKET}
+CALLABLE = {spelling: name for spelling, name in _spellings(len(FUNCTIONS)).items() if name in _NEEDS_NO_BRACKET}
 # fmt: off
 GREEK = frozenset({
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -75,7 +80,7 @@ def function_called(word: str) -> str | None:
     """Returns the function that a word names if a bracket follows it. `chi` is always the Greek letter."""
     if word in EXACTLY_SPELLED:
         return word
-    return None if word == "chi" else _spellings().get(word.lower())
+    return None if word == "chi" else _spellings(len(FUNCTIONS)).get(word.lower())
 
 
 def takes_subscript(word: str) -> bool:

@@ -189,7 +189,7 @@ def _split(token: Token, declared: Collection[str], is_tex: bool = False) -> lis
 def split_differentials(token: Token, declared: Collection[str], letters: str = "xt") -> list[Token]:
     """Returns the words of one that runs into differentials of these letters, such as `xydxdy`, or else none."""
     word = token.text
-    match = re.fullmatch(rf"(.+?)((?:d[{letters}])*d[{letters}](?:_\w+)?)", word)
+    match = re.fullmatch(rf"(.+?)((?:d[{letters}]){{0,9}}d[{letters}](?:_\w+)?)", word)
     if not match or word in declared or names.is_plain_symbol(word) or dialects.is_function(word):
         return []
     head, rest = token.cut(len(match[1]))

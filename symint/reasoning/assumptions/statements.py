@@ -1,7 +1,7 @@
 """Reads an assumption as people and other systems write it."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain, pairwise, product
+from itertools import chain, islice, pairwise, product
 
 from symint.core.expression import Expression, Symbol, add, negate, nodes, symbol, terms_of
 from symint.core.syntax.grammar import ExpressionReader
@@ -34,6 +34,7 @@ _FACTS = {
     }.items()
     for spelling in spellings.split()
 }
+_MAX_RELATIONS = 100
 _FILLERS = ("is", "are", "an", "number", "numbers")
 
 
@@ -44,7 +45,10 @@ def parse_relations(
     of them, joined by `and`."""
     try:
         reader = _StatementReader(text, declared, vocabulary)
-        return list(reader.relations(reader.tokens))
+        relations = list(islice(reader.relations(reader.tokens), _MAX_RELATIONS + 1))
+        if len(relations) > _MAX_RELATIONS:
+            raise InputError("bad_assumption", f"give {_MAX_RELATIONS} statements at most")
+        return relations
     except RecursionError:
         raise InputError("bad_assumption", "the assumption is nested too deeply") from None
     except InputError as error:

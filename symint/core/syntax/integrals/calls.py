@@ -22,7 +22,7 @@ _DECLARATIONS = ("assume", "assumeAlso", "declare", "syms")
 _FACTS = ("positive", "real", "integer")
 
 
-def call_at(body: list[Token], index: int, declared: Collection[str]) -> int:
+def call_at(body: list[Token], index: int, partners: dict[int, int], declared: Collection[str]) -> int:
     """Returns the index just past a call that starts at `index` and holds an integral, or 0 if none starts there."""
     token = body[index]
     if token.kind not in ("word", "function") or token.text in declared or index + 1 == len(body):
@@ -30,7 +30,7 @@ def call_at(body: list[Token], index: int, declared: Collection[str]) -> int:
     is_wrapper = token.text in (*names.WRAPPERS, "Assuming")
     if not (is_wrapper or is_integrating(token)) or body[index + 1][:2] not in (("(", "("), ("(", "[")):
         return 0
-    stop = partners_of(body).get(index + 1, -1) + 1
+    stop = partners.get(index + 1, -1) + 1
     return stop if not is_wrapper or any(map(is_integrating, body[index + 2 : stop])) else 0
 
 

@@ -1,6 +1,7 @@
 """Finds the differential of an integral: `f dx`, `dx f`, `dx/x`, or `\\frac{dx}{x}`."""
 
 from collections.abc import Collection, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from symint.core.syntax import dialects, names
@@ -9,6 +10,7 @@ from symint.core.syntax.words import Warn, split_differentials
 from symint.errors import InputError
 
 _ANY_LETTER = "A-Za-z"
+_MAX_SPELLED = 50  # each is judged by the whole text
 
 
 class Differential(NamedTuple):
@@ -24,7 +26,7 @@ def detached(body: list[Token], declared: Collection[str], has_sign: bool) -> li
     if not has_sign:
         return [*body[:-1], *(split_differentials(body[-1], declared) or body[-1:])] if body else body
     tokens: list[Token] = []
-    for token, following in zip(body, [*body[1:], None], strict=True):
+    for token, following in zip_longest(body, body[1:]):
         words = [token]
         is_last_name = following is not None and (
             following.style == "greek"
@@ -78,6 +80,9 @@ def multiplying(body: list[Token], has_sign: bool, declared: Collection[str]) ->
     every = list(differentials_in(body, has_sign, declared))
     if not every:
         return []
+    if len(every) > _MAX_SPELLED:
+        message = "too many names look like differentials: write each product with d as d*x"
+        raise InputError("unsupported", message, body[every[_MAX_SPELLED].start].column)
     for start, stop, *_ in every:
         before = [token[:2] for token in body[max(0, start - 2) : start]]
         is_below = before == [(")", "{"), ("(", "{")] and [each.text for each in body[stop : stop + 1]] == ["{"]
@@ -193,7 +198,7 @@ def _require_no_stray(body: list[Token], found: list[Differential], has_sign: bo
             raise InputError("unsupported", "give one integral alone, with one differential", body[start].column)
     if found or "d" in declared:
         return
-    for token, following in zip(body, [*body[1:], None], strict=True):
+    for token, following in zip_longest(body, body[1:]):
         is_alone = token.text == "d" and following is not None and following.kind in ("+", "-", "*", "/", ")")
         is_name = token.text != "d" and (names.is_plain_symbol(token.text) or dialects.is_function(token.text))
         has_d = token.text[0] == "d" or (token.text[-1] == "d" and len(token.text) < 4)

@@ -30,13 +30,16 @@ class Parts:
 
 
 def parts_of(body: list[Token], declared: Collection[str], warn: Warn) -> Parts:
-    layers = [without_statements(body)] if any(map(is_integrating, body)) else []
+    too_many = InputError("unsupported", f"give one integral, or {MAX_INTEGRALS} nested ones at most")
+    if (calls := sum(map(is_integrating, body))) > _MAX_LAYERS:
+        raise too_many
+    layers = [without_statements(body)] if calls else []
     body = with_signs(layers[0].inner if layers else body, declared)
     while layer := _outer_layer(body, declared, warn):
         layers.append(layer)
         body = layer.inner
         if len(layers) > _MAX_LAYERS or sum(len(each.limits) for each in layers) > MAX_INTEGRALS:
-            raise InputError("unsupported", f"symint takes {MAX_INTEGRALS} nested integrals at most")
+            raise too_many
     integrals = [each for each in layers if each.is_integral]
     if not integrals or (integrals[-1].dialect is not None and not integrals[-1].limits and not integrals[-1].variable):
         body, variable = without_differential(body, False, declared, warn)
@@ -83,7 +86,7 @@ def _outer_layer(body: list[Token], declared: Collection[str], warn: Warn) -> La
     for start, token in outermost(body):
         if token.kind == "integral":
             stop, layer = len(body), after_a_sign(body[start:], declared, warn)
-        elif stop := call_at(body, start, declared):
+        elif stop := call_at(body, start, partners, declared):
             layer = in_a_call(body[start:stop])
         elif token.kind == "(" and token.text in "([{" and _holds_an_integral(body[start : partners.get(start, 0)]):
             stop = partners[start] + 1

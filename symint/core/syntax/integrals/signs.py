@@ -8,7 +8,7 @@ from symint.core.syntax.integrals.differentials import outer_differential, witho
 from symint.core.syntax.integrals.layers import Layer, limits_of
 from symint.core.syntax.lexer import tokenize
 from symint.core.syntax.notation import PLAIN
-from symint.core.syntax.tokens import NAMES, SCRIPTS, Token, depths_of, outermost, split_at, unbracketed
+from symint.core.syntax.tokens import NAMES, SCRIPTS, Token, depths_of, outermost, partners_of, split_at, unbracketed
 from symint.core.syntax.words import Warn
 from symint.errors import InputError
 
@@ -154,14 +154,14 @@ def _with_one_digit(tokens: list[Token], warn: Warn, is_last: bool) -> list[Toke
 
 def _length_of_limit(tokens: list[Token], mark: Token) -> int:
     """A limit is a group, or one number or name. It may have a sign before it, and `/2` after it."""
-    count, wanted = 0, 1
+    count, wanted, partners = 0, 1, partners_of(tokens)
     while wanted:
         if count == len(tokens) or tokens[count].kind in (*SCRIPTS, ")"):
             raise InputError("syntax", "a limit of integration is missing", mark.column)
-        token, depths = tokens[count], depths_of(tokens[count:])
-        count += depths.index(0, 1) + 1 if token.kind == "(" and 0 in depths[1:] else 1
+        token = tokens[count]
+        count = partners.get(count, count) + 1
         wanted += {"fraction": 1, "radical": 0, "-": 0, "+": 0}.get(token.kind, -1)
-        if not wanted and tokens[count:] and tokens[count].kind == "/":
+        if not wanted and count < len(tokens) and tokens[count].kind == "/":
             count, wanted = count + 1, 1
     last, ahead = tokens[count - 1], tokens[count : count + 1]
     runs_on = ahead and last.kind == "number" and last.touches(ahead[0]) and ahead[0].kind not in SCRIPTS
