@@ -4,13 +4,16 @@
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from symint.core.expression import (
+    IMAGINARY_UNIT,
     ZERO,
     Expression,
     Number,
     fold,
+    nodes,
     rebuild,
     substitute,
     symbol,
@@ -30,18 +33,18 @@ class Substitutions(NamedTuple):
 def substitutions_for(relations: Sequence[Relation], variables: Collection[str]) -> Substitutions:
     values: dict[str, Expression] = {}
     halves: dict[str, Expression] = {}
-    remaining = list(relations)
+    remaining = sorted(relations, key=lambda each: each.operator in ("even", "odd"))  # equalities come first
     while relation := next((each for each in remaining if each.operator in ("=", "even", "odd")), None):
         remaining.remove(relation)
         if fixed := sorted(relation.expression.symbols.intersection(variables)):
             raise InputError("bad_assumption", f"the variable {fixed[0]} runs over the real numbers")
         if relation.operator == "=":
             found = _solution_of(relation)
-        elif not (name := relation.expression.label) or not relation.expression.symbols or name in halves:
+        elif not (parity := _parity_of_a_symbol(relation)) or parity[0] in halves:
             found = _require_parity(relation)
         else:
-            odd = int(relation.operator == "odd")
-            halves[half := f"(({name} - 1)/2)" if odd else f"({name}/2)"] = (relation.expression - odd) / 2
+            name, odd = parity
+            halves[half := f"(({name} - 1)/2)" if odd else f"({name}/2)"] = (symbol(name) - odd) / 2
             found = {name: 2 * symbol(half) + odd}
             remaining.append(Relation(symbol(half), "integer"))
         values = {name: substitute(value, found) for name, value in values.items()} | found
@@ -65,6 +68,14 @@ def _solution_of(equality: Relation) -> dict[str, Expression]:
     raise InputError("bad_assumption", f"write the assumption {equality} with one symbol alone on its left")
 
 
+def _parity_of_a_symbol(relation: Relation) -> tuple[str, int] | None:
+    """Returns the symbol whose parity follows, as that of m does from `m + 1 even`, and 1 if it is odd."""
+    for name, sign in product(relation.expression.symbols, (1, -1)):
+        if isinstance(shift := collect(expand(relation.expression - sign * symbol(name))).label, int):
+            return name, (shift + (relation.operator == "odd")) % 2
+    return None
+
+
 def _require_parity(relation: Relation) -> dict[str, Expression]:
     """Checks a parity whose symbol has been replaced already."""
     half = collect(expand((relation.expression - int(relation.operator == "odd")) / 2))
@@ -84,6 +95,8 @@ def _with_values(relation: Relation, values: dict[str, Expression]) -> Iterator[
         yield relation
         return
     new = relation.mapped(lambda side: collect(substitute(side, values)))
+    if relation.operator == "real" and IMAGINARY_UNIT in nodes(new.expression):
+        raise InputError("bad_assumption", "the assumptions contradict one another")
     if relation.operator in ("=", "even", "odd") or relation.is_comparison or not new.expression.arguments:
         if relation.operator == "integer" and not (new.expression.symbols or isinstance(new.expression.label, int)):
             raise InputError("bad_assumption", "the assumptions contradict one another")

@@ -40,6 +40,10 @@ class Cursor:
             depth += token.kind == "("
         return kinds
 
+    def holds_round_brackets(self) -> bool:
+        """Whether braces come next, and one pair of round brackets fills them."""
+        return self.ahead[:2] == ("(", "{") and self.tokens[-2][:2] == ("(", "(") and self.kinds_inside(1) == ["(", ")"]
+
     def open(self, usage: str) -> Token:
         """Takes an opening bracket. `usage` is the message for its absence."""
         if not (opening := self.accept("(")):

@@ -62,7 +62,7 @@ pochhammer risingfactorial poch /2 gamma(u + v)/gamma(u)
 harmonicnumber harmonic /1 polygamma(0, u + 1) + EulerGamma
 comb nchoosek binom /2 binomial
 expintegral_ei expi /1 Ei
-expintegral_e1 exp1 /1 expint(1, u)
+expintegral_e1 exp_integral_e1 exp1 /1 expint(1, u)
 expintegral_e expn /2 expint
 expintegral_li logint log_integral /1 li
 expintegral_si sinint sin_integral /1 Si
@@ -161,6 +161,7 @@ ArcTan /2 atan2(v, u)
 Gamma /3 uppergamma(u, v) - uppergamma(u, w)
 Beta /3 u**v*hyper2f1(v, 1 - w, v + 1, u)/v
 Erf /2 erf(v) - erf(u)
+DiracDelta HeavisideTheta /2 ? write a product, with one factor for each argument
 """),
     "maple": _BY_MODULUS
     | _table("""
@@ -188,6 +189,7 @@ airy /1 airyai
 betainc /3 betainc_regularized(v, w, 0, u)
 real /1 re
 imag /1 im
+frac /1 u - sign(u)*floor(Abs(u))
 fix /1 sign(u)*floor(Abs(u))
 sym vpa /1 u
 zeta /2 ? symint lacks the derivatives of zeta; for Hurwitz's function, write hurwitzZeta(s, a)
@@ -212,6 +214,7 @@ psi /2 polygamma
 j0 /1 besselj(0, u)
 j1 /1 besselj(1, u)
 mpf /1 u
+cbrt /1 u**(1/3)
 """),
     "sympy": _table("Li /1 li(u) - li(2)\nS Integer Float /1 u\ncbrt /1 u**(1/3)\nE1 /1 expint(1, u)"),
     # These are functions where they are set upright, or as operators.
@@ -222,9 +225,10 @@ th /1 tanh
 cth /1 coth
 sen /1 sin
 arcsen /1 asin
-arsh arcsh argsh /1 asinh
-arch arcch argch /1 acosh
-arth arcth argth /1 atanh
+cotg /1 cot
+arsh arcsh argsh Arsh /1 asinh
+arch arcch argch Arch /1 acosh
+arth argth Arth /1 atanh
 arcth /1 ? write acoth(x) or atanh(x)
 arcctg /1 pi/2 - atan(u)
 lg /1 log10
@@ -265,7 +269,8 @@ def is_typeset_function(word: str) -> bool:
 def formula_for(name: Token, count: int, dialect: str) -> str | None:
     """Returns what a call with `count` arguments means, unless it is a call of symint's own function."""
     key, is_typeset = (name.text, count), name.style in ("operator", "upright")
-    meaning = _DIALECTS.get("tex" if is_typeset else name.style or dialect, {}).get(key)
+    library = "" if (name.style, dialect) == ("sympy", "scipy") else name.style  # in SciPy's call, `sp` is SciPy
+    meaning = _DIALECTS.get("tex" if is_typeset else library or dialect, {}).get(key)
     if key in _BY_MODULUS and not meaning and dialect != "mathematica" and name.style != "operator":
         meaning = _MODULUS_OR_PARAMETER
     own = FUNCTIONS.get(names.function_called(name.text) or "")

@@ -4,16 +4,19 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, Power, Product, Symbol, factors_of, nodes
-from symint.core.syntax.tokens import Token, is_sum, partners_of
+from symint.core.syntax.tokens import SCRIPTS, Token, is_sum, partners_of
 from symint.errors import InputError
 
 AS_SYMBOL = "if it is a symbol, name it in symbols= (--symbols)"
 
+_IN_BOLD = {"C": "EulerGamma", "G": "Catalan"}
 _DAY, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
 _DATE = re.compile(rf"{_DAY}([-/]){_DAY}\1(?:{_YEAR}|\d\d)|{_YEAR}([-/]){_DAY}\2{_DAY}")
 
 
-def doubtful_names(expression: Expression, tokens: Sequence[Token], declared: Collection[str]) -> Iterator[str]:
+def doubtful_names(
+    expression: Expression, tokens: Sequence[Token], declared: Collection[str], is_tex: bool
+) -> Iterator[str]:
     """`declared` holds the variable, if that is known, and the caller's symbols."""
     for name in sorted(expression.symbols.difference(declared)):
         if name in ("i", "j"):
@@ -26,7 +29,7 @@ def doubtful_names(expression: Expression, tokens: Sequence[Token], declared: Co
         uses = {_use(tokens, index) for index in plain if tokens[index].text == letter}
         if uses - {"base"} and (has_parameters or uses == {"operand"}):
             yield f"{letter} was read as Euler's number; {AS_SYMBOL}"
-    if any(tokens[index].text == "I" for index in plain) and _is_like_a_quantity(expression, has_parameters):
+    if any(tokens[index].text == "I" for index in plain) and _is_like_a_quantity(expression, has_parameters or is_tex):
         yield f"I was read as the imaginary unit; {AS_SYMBOL}"
 
 
@@ -46,35 +49,53 @@ def doubtful_brackets(tokens: Sequence[Token]) -> Iterator[str]:
 
     Raises an error where they can hardly be meant to group.
     """
-    for start, stop in partners_of(tokens).items():
-        opening, inside = tokens[start], tokens[start + 1 : stop]
-        is_argument = start > 0 and tokens[start - 1].kind in ("function", "radical", "letter", "unknown")
-        if start > stop or is_argument or not (opening.style == "curly" or opening.text == "[") or is_sum(inside):
+    partners = partners_of(tokens)
+    for start, stop in partners.items():
+        opening, is_curly = tokens[start], tokens[start].style == "curly"
+        if start > stop or not (is_curly or opening.text == "[") or _follows_a_function(tokens, start, partners):
             continue
-        kinds, is_raised = {each.kind for each in inside}, tokens[stop + 1].kind == "**"
-        if "symbol" not in kinds or "," in kinds or _follows_a_function(tokens, start):
+        inside, is_raised = tokens[start + 1 : stop], tokens[stop + 1].kind == "**"
+        kinds, has_terms = {each.kind for each in inside}, is_sum(inside)
+        has_brackets, has_calls = any(each[:2] == ("(", "(") for each in inside), bool(kinds & {"function", "letter"})
+        if "symbol" not in kinds or "," in kinds or (has_terms and (has_brackets or has_calls or not is_curly)):
             continue
-        name, function = ("fractional part", "frac") if opening.style == "curly" else ("floor", "floor")
-        has_brackets = any(each[:2] == ("(", "(") for each in inside)
-        is_plain = not kinds & {"function", "letter", "+", "-"} and (len(inside) == 1 or not is_raised)
-        if not has_brackets and (is_plain or (opening.style == "curly" and not kinds & {"+", "-"})):
+        name, function = ("fractional part", "frac") if is_curly else ("floor", "floor")
+        if is_curly:  # as a grouping, these come after round ones have been used
+            if has_terms and ("**" in kinds or _adds_a_whole_number(inside)):
+                continue
+            is_meant = not (has_brackets and (has_calls or "**" in kinds))
+        else:
+            is_meant = not (has_brackets or has_calls or kinds & {"+", "-"}) and (len(inside) == 1 or not is_raised)
+        if is_meant:
             message = f"these brackets may mean the {name}: write {function}(...) for that, or else round ones"
             raise InputError("ambiguous", message, opening.column)
-        if not is_raised and not (has_brackets and opening.text == "["):
+        if is_curly or not (has_brackets or (is_raised and (has_calls or kinds & {"+", "-"}))):
             yield f"the brackets at column {opening.column} only group; for the {name}, write {function}(...)"
 
 
-def _follows_a_function(tokens: Sequence[Token], index: int) -> bool:
-    r"""Whether a function with an exponent, as in `\sin^{2}`, stands just before this token."""
-    kinds = [each.kind for each in tokens[max(0, index - 5) : index] if each.text != "{"]
-    return kinds[-3:-1] in (["function", "**"], ["function", "_"])
+def _adds_a_whole_number(tokens: Sequence[Token]) -> bool:
+    """Nobody does that inside a fractional part, which it would not change."""
+    is_first = tokens[0].text.isdigit() and tokens[1].kind == "+"
+    return is_first or (tokens[-1].text.isdigit() and tokens[-2].kind in ("+", "-"))
 
 
-def doubtful_gamma(tokens: Sequence[Token], declared: Collection[str], is_sympys_tex: bool) -> Iterator[str]:
+def _follows_a_function(tokens: Sequence[Token], index: int, partners: dict[int, int]) -> bool:
+    r"""Whether a function, perhaps with scripts as in `\sin^{2}`, stands just before this token."""
+    while index > 0 and tokens[index - 1].kind not in ("function", "radical", "letter", "unknown"):
+        index = min(index - 1, partners.get(index - 1, index)) - 1
+        if index < 0 or tokens[index].kind not in SCRIPTS:
+            return False
+    return index > 0
+
+
+def doubtful_constants(tokens: Sequence[Token], declared: Collection[str], is_sympys_tex: bool) -> Iterator[str]:
     """A gamma that is a term of its own, near a logarithm or a special function, is often Euler's constant.
 
-    SymPy prints the constant and the symbol alike, so there the doubt is an error.
+    SymPy prints the constant and the symbol alike, so there the doubt is an error. Tables set it as a bold C.
     """
+    for token in tokens:
+        if token.style == "bold" and token.kind == "symbol" and token.text in _IN_BOLD and token.text not in declared:
+            yield f"the bold {token.text} was read as a symbol; for the constant, write {_IN_BOLD[token.text]}"
     if "gamma" in declared or not any(each.text in ("log", "ln", "psi", "Ei", "Ci", "polygamma") for each in tokens):
         return
     for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:], strict=False):

@@ -13,11 +13,11 @@ _LEAD_IN = frozenset({
     "of", "exact", "definite", "indefinite", "improper", "double", "triple", "iterated", "integral", "integrate",
 })
 # fmt: on
-_CONDITION_WORDS = ("for", "where", "if", "when", "with", "given", "assuming", "provided")
+_CONDITION_WORDS = ("for", "where", "if", "when", "with", "given", "assuming", "provided", "all", "any")
 _CONDITION_KINDS = ("comparison", "member", "::")
 _SET_WORDS = ("integer", "real", "positive", "negative", "even", "odd")
-# The outlines of the prompts of Mathematica, IPython, Maple, MATLAB and Maxima, and of Maxima's quote.
-_PROMPT = r"In \[ number \] (?:Eq|:)|(?:Gt ){1,3}|\( I number \( |' "
+# The outlines of the prompts of Mathematica, IPython, Sage, Maple, MATLAB and Maxima, and of Maxima's quote.
+_PROMPT = r"In \[ number \] (?:Eq|:)|sage : |(?:Gt ){1,3}|\( I number \( |' "
 _OPERATORS = ("+", "-", "*", "/")
 
 
@@ -76,6 +76,8 @@ def without_lead_in(body: list[Token]) -> list[Token]:
         body = body[len(match[0].split()) :]
     start = 0
     while body[start:] and (body[start].text.lower() in _LEAD_IN or body[start].kind in (":", "delimiter")):
+        if [each.kind for each in body[start + 1 : start + 4]] == [",", "word", "comparison"]:
+            break  # it names a result, as in `value, error = quad(...)`
         start += 1
     if not any(each.kind == "integral" or each.text in names.CALLS for each in body[start:]):
         # The last of the words is the only sign of an integral, as in "the integral of x".

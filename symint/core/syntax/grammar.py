@@ -10,10 +10,8 @@ atom    = number | name | bracketed | "|" sum "|" | "\\frac" atom atom | "√" [
 from collections.abc import Collection
 
 from symint.core.expression import (
-    EULER,
     MINUS_ONE,
     Expression,
-    Sum,
     add,
     call,
     divide,
@@ -27,30 +25,28 @@ from symint.core.expression.functions import FUNCTIONS, QUOTIENTS
 from symint.core.expression.limits import MAX_NESTING, too_deep
 from symint.core.expression.real_roots import real_root
 from symint.core.syntax import dialects, names
-from symint.core.syntax.cursor import CLOSING, Cursor, build, unexpected
+from symint.core.syntax.cursor import CLOSING, build, unexpected
 from symint.core.syntax.derivatives import DerivativeReader
-from symint.core.syntax.doubts import doubtful_brackets, doubtful_gamma, doubtful_names, doubtful_numbers
+from symint.core.syntax.doubts import doubtful_brackets, doubtful_constants, doubtful_names, doubtful_numbers
 from symint.core.syntax.function_calls import SLOT, ListReader, called
 from symint.core.syntax.letter_functions import LetterReader
 from symint.core.syntax.letters import LetterMarker
 from symint.core.syntax.lexer import exact_value
 from symint.core.syntax.notation import Notation
 from symint.core.syntax.piecewise import PiecewiseReader
+from symint.core.syntax.reaches import JUXTAPOSED, NAMED, ReachReader
 from symint.core.syntax.tokens import Token
 from symint.core.syntax.typography import CASES, MATRIX, ROWS
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.core.syntax.words import Resolver, with_constants_settled
 from symint.errors import InputError, Notice
 
-_NAMES = ("symbol", "constant", "slot")
-_CALLED = ("function", "unknown", "operator", "letter")
-_JUXTAPOSED = (*_NAMES, *_CALLED, "fraction", "binomial", "radical", "(")  # a product with one of these needs no sign
-_EULER = (("constant", "e"), ("constant", "E"))
 _ENCLOSING = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}  # brackets that are functions
+_OF_AN_ANGLE = (*QUOTIENTS, *(f"{name}h" for name in QUOTIENTS), "sh", "ch", "th", "cth", "sen")
 _INDEXED = {"li": "polylog", "psi": "polygamma", "log": "log"}  # Maxima's li[2](x), and Maple's log[2](x)
 
 
-class ExpressionReader(Cursor):
+class ExpressionReader(ReachReader):
     """Recursive descent in four frames a level at most, so that the nesting limit fits Python's stack."""
 
     def __init__(self, warnings: list[Notice] | None, vocabulary: Vocabulary, notation: Notation) -> None:
@@ -73,11 +69,11 @@ class ExpressionReader(Cursor):
         if SLOT in expression.symbols:
             raise InputError("syntax", "# stands only in RootSum[polynomial &, function &]")
         if self.notation.is_tex:
-            for message in doubtful_gamma(tokens, known, self.notation.is_sympys_tex):
+            for message in doubtful_constants(tokens, known, self.notation.is_sympys_tex):
                 self.warn("ambiguous_name", message)
             for message in doubtful_brackets(tokens):
                 self.warn("ambiguous_brackets", message)
-        for message in doubtful_names(expression, tokens, known):
+        for message in doubtful_names(expression, tokens, known, self.notation.is_tex):
             self.warn("ambiguous_name", message)
         for message in doubtful_numbers(tokens):
             self.warn("ambiguous_number", message)
@@ -86,25 +82,6 @@ class ExpressionReader(Cursor):
     def warn(self, code: str, message: str) -> None:
         if (notice := Notice(code=code, message=message)) not in self.warnings:
             self.warnings.append(notice)
-
-    def _outside(self, part: str) -> None:
-        self.warn("ambiguous_product", f"the factor at column {self.ahead.column} was read as outside the {part}")
-
-    def _is_juxtaposed(self) -> bool:
-        """Whether the next token starts a factor with no sign before it.
-
-        Between bars, a bar after an operand closes them. In a condition it means "or".
-        """
-        if (kind := self.ahead.kind) == "number":
-            return self._is_number_a_factor()
-        return kind in _JUXTAPOSED or (kind == "|" and self.brackets[-1] not in ("bars", "condition"))
-
-    def _is_number_a_factor(self) -> bool:
-        """`2 3` and `x 2` are slips, but a number is a factor if it has an exponent, and in TeX or Mathematica."""
-        if self.last.kind == "number" and self.last.touches(self.ahead) and not self.notation.is_tex:
-            return False
-        is_typeset = self.notation.is_tex and (self.last.kind != "number" or self.last.touches(self.ahead))
-        return is_typeset or self.tokens[-2].kind == "**" or self.notation.dialect == "mathematica"
 
     def _sum(self, depth: int) -> Expression:
         first, terms = self.ahead, list[Expression]()
@@ -126,20 +103,6 @@ class ExpressionReader(Cursor):
         if len(terms) == 1 and (operator := self.accept("mod")):
             return called(operator, [terms[0], self._factor(depth + 1)], "", "Mod")
         return terms[0] if len(terms) == 1 else build(first, add, *terms)
-
-    def _typeset_denominator(self, above: list[Expression], below: Expression, depth: int) -> Expression:
-        r"""Papers write `x^2/2\sigma^2` for one fraction. Where another reading is as likely, the writer must say."""
-        start, has_symbols = self.ahead, any(each.symbols for each in above)
-        if start.gap or (not has_symbols and not self.last.touches(start) and not self.notation.is_spaced_out):
-            self._outside("denominator")
-            return below
-        while has_symbols and self.ahead.kind in _NAMES and self.ahead[:2] not in _EULER and not self.ahead.gap:
-            below = build(start, multiply, below, self._factor(depth))
-        if self._is_juxtaposed() and not self.ahead.gap:
-            message = r"it is not clear where this denominator ends: write \frac{a}{b c}, or \frac{a}{b} c"
-            raise InputError("ambiguous", message, self.ahead.column)
-        self.warn("ambiguous_product", f"the factor at column {start.column} was read as inside the denominator")
-        return below
 
     def _doubt_juxtaposition(self, divides: Token | None) -> None:
         last, ahead = self.last, self.ahead
@@ -169,7 +132,7 @@ class ExpressionReader(Cursor):
             (value,) = self._bracketed(depth)
         elif (token := self.take()).kind == "number":
             value = build(token, number, exact_value(token))
-        elif token.kind in _NAMES:
+        elif token.kind in NAMED:
             value = names.CONSTANTS[token.text] if token.kind == "constant" else symbol(token.text)
         elif token.kind == "letter":
             value = LetterReader(self, self._sum, self._script, self.notation, self.warn).read(token, depth + 2)
@@ -193,23 +156,15 @@ class ExpressionReader(Cursor):
             value = call("factorial", value)
         if raised and self.ahead.kind == "**":
             operator, is_bare = self.take(), self.ahead.kind != "("
-            exponent = self._factor(depth + 1)
-            runs_on = self._is_juxtaposed() and self.last.touches(self.ahead) and self.ahead.text != "{"
-            # In TeX an exponent is one token, and only `e^2x` is often meant otherwise. Nobody writes x^1/2 to halve x.
-            runs_on &= not self.notation.is_tex or (value is EULER and not self._has_variable(exponent))
-            if is_bare and (runs_on or (self.ahead.kind == "/" and exponent.label in (1, -1))):
-                self._outside("exponent")
+            exponent = self._factor(depth + 1, raised=self.notation.dialect != "matlab")
+            if self.ahead.kind == "**":
+                raise self._unclear("this exponent", "MATLAB groups powers from the left, so write (x^a)^b or x^(a^b)")
+            self._doubt_exponent(value, exponent, is_bare)
             value = build(operator, power, value, exponent)
         return negate(value) if negative else value
 
     def _script(self, depth: int) -> Expression:
         return self._factor(depth + 1, raised=False)
-
-    def _has_variable(self, expression: Expression) -> bool:
-        """Where the variable is known, x is a parameter like any other."""
-        return not expression.symbols.isdisjoint(
-            self.declared if self.notation.is_tex and self.declared else {"x", *self.declared}
-        )
 
     def _bracketed(self, depth: int, commas: bool = False) -> list[Expression]:
         if self.ahead.text == CASES:
@@ -257,7 +212,11 @@ class ExpressionReader(Cursor):
             if self.take().kind == "_":
                 base = [self._factor(depth + 1, raised=False)]
             else:
+                is_order = self.notation.is_tex and self.holds_round_brackets()
                 exponent = self._factor(depth + 1, raised=False)
+                if is_order and exponent is not MINUS_ONE:
+                    message = f"this exponent of {token.text} may mean a derivative: for a power, write it as ^{{n}}"
+                    raise InputError("ambiguous", message, token.column)
         if exponent is MINUS_ONE and f"a{name}" in FUNCTIONS:
             renamed, exponent = f"a{name}", None
         elif exponent is MINUS_ONE and name != "log":
@@ -271,7 +230,7 @@ class ExpressionReader(Cursor):
         opening = self.ahead
         if opening.kind == "(" and opening.text in "([{":
             arguments = self._bracketed(depth, commas=True)
-        elif opening.kind in ("number", "-", "|", *_JUXTAPOSED):
+        elif opening.kind in ("number", "-", "|", *JUXTAPOSED):
             arguments = [self._bare_argument(token, depth + 1)]
         else:
             raise InputError("syntax", f"{token.text} needs an argument, as in {token.text}(x)", token.column)
@@ -281,60 +240,11 @@ class ExpressionReader(Cursor):
             arguments = arguments[:: -1 if renamed == "log" else 1]
         elif opening.text == "[" and name == "log":
             arguments.reverse()  # Mathematica's Log[b, x]
-        elif name in QUOTIENTS and not renamed and self._goes_on(opening, arguments[0]):
-            arguments[0] = build(token, multiply, arguments[0], self._factor(depth + 1))
+        elif self.notation.is_tex and opening.kind == "(":
+            self._doubt_bracketed(token, opening, arguments[0])
+            if (name or token.text) in _OF_AN_ANGLE and not renamed and self._goes_on(token, opening, arguments[0]):
+                arguments[0] = build(token, multiply, arguments[0], self._factor(depth + 1))
         if token.text.lower() == "ln" and len(arguments) == 2:
             self.warn("ambiguous_number", "the part after the comma in ln(...) was read as a base; write 1,5 as 1.5")
         value = called(token, arguments + base, dialect, renamed)
         return value if exponent is None else build(token, power, value, exponent)
-
-    def _goes_on(self, opening: Token, angle: Expression) -> bool:
-        r"""Whether an angle goes on after its bracket, as in a handbook's `\cos(2n + 1)x`.
-
-        A printer's product has a blank after a sized bracket.
-        """
-        if not (self.notation.is_tex and opening.text == "(" and not opening.style and self.declared):
-            return False
-        is_product = self.ahead.gap or (opening.end - opening.column > 1 and not self.last.touches(self.ahead))
-        is_frequency = isinstance(angle, Sum) and angle.symbols and not self._has_variable(angle)
-        is_variable = self.ahead.kind == "symbol" and self.ahead.text in self.declared
-        if is_product or not is_frequency or not (is_variable or self.ahead[:2] == ("constant", "pi")):
-            return False
-        if not is_variable or self.tokens[-2].kind == "**":
-            message = r"it is not clear where this angle ends: write \cos((n + 1) x), or \cos(n + 1) \cdot x"
-            raise InputError("ambiguous", message, self.ahead.column)
-        self.warn("ambiguous_product", f"the factor at column {self.ahead.column} was read as part of the angle")
-        return True
-
-    def _bare_argument(self, function: Token, depth: int) -> Expression:
-        """As in `sin 2x cos x`: the factors up to the variable, or up to the next function."""
-        start, argument = self.ahead, self._factor(depth)
-        while self._is_juxtaposed() and self.ahead.kind not in _CALLED and self.ahead[:2] not in _EULER:
-            belongs, is_doubtful = self._belongs_to(argument)
-            if is_doubtful and self.notation.is_tex and argument.symbols:
-                message = f"it is not clear where the argument of {function.text} ends: put it in brackets"
-                raise InputError("ambiguous", f"{message}, as in {function.text}(x) y", self.ahead.column)
-            if is_doubtful:
-                side = "inside" if belongs else "outside"
-                message = f"the factor at column {self.ahead.column} was read as {side} {function.text}"
-                self.warn("ambiguous_product", message)
-            if not belongs:
-                return argument
-            argument = build(start, multiply, argument, self._factor(depth))
-        halves = self.ahead.kind == "/" and self.tokens[-2].kind == "number"
-        if halves or (self.ahead.kind in ("*", "/") and not argument.symbols):
-            self._outside(function.text)
-        return argument
-
-    def _belongs_to(self, argument: Expression) -> tuple[bool, bool]:
-        """Returns whether the next factor is part of an argument that has no bracket, and whether that is in doubt."""
-        ahead, has_variable = self.ahead, self._has_variable(argument)
-        is_spaced = not self.last.touches(ahead)
-        if ahead.kind not in _NAMES:
-            if argument.symbols:
-                return False, not has_variable and (not ahead.gap if self.notation.is_tex else not is_spaced)
-            return not ahead.gap, is_spaced
-        if ahead.text in argument.symbols or (ahead.gap and has_variable):
-            return False, False
-        is_outside = has_variable and is_spaced
-        return not is_outside, is_outside or bool(ahead.gap)

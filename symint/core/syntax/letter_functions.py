@@ -109,7 +109,8 @@ class LetterReader:
             shape = Shape(token.text + "_" * len(order), len(uppers), separators, token.style == "bold")
             value = self._function(token, shape, [*order, *uppers, *arguments], primes)
         for exponent in exponents:
-            if exponent is MINUS_ONE or (token.text == "delta" and exponent is not ONE):
+            is_index = token.text == "Y" and bool(exponent.symbols)  # of a spherical harmonic
+            if exponent is MINUS_ONE or is_index or (token.text == "delta" and exponent is not ONE):
                 raise InputError("ambiguous", f"this exponent of {token.text} may be no power", token.column)
             value = build(token, power, value, exponent)
         return value
@@ -138,10 +139,7 @@ class LetterReader:
 
     def _is_upper_index(self) -> bool:
         """Whether round brackets fill the superscript that comes next."""
-        cursor = self._cursor
-        if cursor.ahead[:2] == ("(", "{"):
-            return cursor.tokens[-2][:2] == ("(", "(") and cursor.kinds_inside(1) == ["(", ")"]
-        return cursor.ahead[:2] == ("(", "(")
+        return self._cursor.holds_round_brackets() or self._cursor.ahead[:2] == ("(", "(")
 
     def _arguments(self, token: Token, depth: int) -> tuple[list[Expression], str]:
         """Returns the arguments and their separators. Those of a hypergeometric series may stand in rows."""
@@ -204,7 +202,12 @@ class LetterReader:
         if shape.is_bold and shape not in FORMULAS and shape.stem not in ("J_", "E_", "K_"):  # those are others
             shape = shape._replace(is_bold=False)
         first, is_marked = arguments[0] if arguments else ZERO, token.style in ("bold", "operator", "upright")
-        fits = shape in FORMULAS and len(arguments) == shape.stem.count("_") + shape.uppers + len(shape.separators) + 1
+        is_other = token.style in ("ornate", "double") and shape.stem not in ("K", "E")
+        fits = (
+            shape in FORMULAS
+            and not is_other
+            and len(arguments) == shape.stem.count("_") + shape.uppers + len(shape.separators) + 1
+        )
         if fits and shape[:2] == ("H_", 1) and arguments[1].label in (1, 2):
             return f"hankel{arguments[1].label}(u, w)"
         if not (fits and FORMULAS[shape]) or (shape.stem in ("S", "C", "theta") and not self._notation.is_sympys_tex):

@@ -17,6 +17,8 @@ _ALWAYS = ("J_", "Y_", "Gamma", "psi", "psi_", "zeta", "delta")  # these are fun
 _OF_ONE_TERM = ("I_", "K_", "H_", "P_", "T_", "U_", "L_", "C_", "E_", "j_", "K", "E")
 _POLYNOMIALS = ("H_", "P_", "T_", "U_", "L_")
 _NO_SCRIPTS = ("end", "function", "letter", "unknown", "operator", "radical")  # a bracket after one is its own
+_RATES = ("Gamma", "delta", "zeta")  # in an exponent, these are as often a rate of decay
+_OTHER_FAMILIES = ("B", "D", "N", "Q")  # Bernoulli's, Weber's, Neumann's and Legendre's second
 _STEPS = ("theta", "H", "u")
 _USUAL_ORDERS = ("n", "m", "l", "ell", "k", "nu", "mu")
 _USUAL_FUNCTIONS = ("f", "g", "h", "u", "y", "w", "phi", "chi", "eta", "rho")
@@ -30,6 +32,7 @@ class _Use(NamedTuple):
     opening: Token
     inside: list[Token]
     is_raised: bool  # an exponent follows the bracket
+    is_in_an_exponent: bool
 
     @property
     def letter(self) -> str:
@@ -68,6 +71,7 @@ class LetterMarker:
         uses = dict(_uses(tokens))
         self._alone = {each.text for index, each in enumerate(tokens) if each.kind == "symbol" and index not in uses}
         self._functions = {use.token.text for use in uses.values() if not is_sum(use.inside) and not use.is_raised}
+        self._bessel_orders = {use.subscript for use in uses.values() if use.stem in ("J_", "Y_", "I_", "K_")}
         for index, token in enumerate(tokens):
             use = uses.get(index)
             if use and use.letter in self._vocabulary.functions and use.token.text not in self._symbols:
@@ -94,10 +98,13 @@ class LetterMarker:
         if token.text in self._symbols or (use.letter in self._vocabulary.symbols and not use.has_open_order):
             return False
         has_terms = is_sum(use.inside)
+        if notation.dialect == "mathematica" and notation.is_call and use.opening.text == "(":
+            return False
         is_marked = token.style == "operator" or (token.style in ("upright", "bold") and stem in _STEMS)
         if is_marked or use.has_open_order or use.has_several_arguments or _has_primes(use):
             return stem in _STEMS or self._refuse_unknown(use)
-        if token.text in self._alone and (has_terms or use.is_raised) and stem not in ("J_", "Y_"):
+        is_printed_call = notation.is_sympys_tex and use.touches and stem in _ALWAYS
+        if token.text in self._alone and (has_terms or use.is_raised) and not (stem in ("J_", "Y_") or is_printed_call):
             return False
         if notation.is_sympys_tex and stem in _STEMS and stem not in ("J_", "Y_"):
             # SymPy sets a blank after a factor and none after a function, and writes out polynomials of known degree.
@@ -105,6 +112,8 @@ class LetterMarker:
                 return self._is_a_factor(use)
             if use.touches and not (stem in _POLYNOMIALS and use.subscript.isdigit()) and stem not in ("beta", "gamma"):
                 return True
+        if stem in _RATES and has_terms and use.is_in_an_exponent and use.opening.end - use.opening.column == 1:
+            raise self._in_doubt(use, _example_of(use))
         if stem in _ALWAYS or (stem == "Theta" and notation.is_tex):
             return token.style == "greek" or use.touches or stem in ("J_", "Y_")
         if not has_terms and (stem in _OF_ONE_TERM or (stem in ("W", "W_") and notation.is_tex)):
@@ -118,6 +127,12 @@ class LetterMarker:
         kinds = [each.kind for each in use.inside]
         is_ratio = "/" in kinds or "fraction" in kinds
         may_be_a_power = use.is_raised and is_ratio and kinds.count("symbol") > 1
+        has_bessels_order = use.subscript in ("0", *self._bessel_orders) and not use.scripts
+        if use.stem in ("H_", "L_") and has_bessels_order and self._notation.is_tex:
+            forms = f"{_example_of(use)}, or struve{use.letter.lower()}({use.subscript}, x) for Struve's function"
+            raise InputError(
+                "ambiguous", f"{use.token.text}(...) has several meanings: write {forms}", use.token.column
+            )
         if may_be_a_power or use.token.text in self._alone:
             raise self._in_doubt(use, _example_of(use))
         return True
@@ -138,6 +153,8 @@ class LetterMarker:
                 self._notation.dialect == "mathematica" and use.opening.text == "["
             ):
                 self._refuse_unknown(use)
+        if use.stem == "E" and use.token.kind == "constant" and use.touches and self._notation.is_tex:
+            raise self._in_doubt(use, _example_of(use))
         if not is_alone and (use.stem in (*_ALWAYS, *_OF_ONE_TERM) and not (use.touches and not use.scripts)):
             message = f"{use.token.text}(...) was read as a product; for the function, write it as {_example_of(use)}"
             self._warn("ambiguous_product", message)
@@ -159,8 +176,10 @@ class LetterMarker:
 
 
 def _uses(tokens: list[Token]) -> Iterator[tuple[int, _Use]]:
-    partners = partners_of(tokens)
+    partners, exponent_end = partners_of(tokens), 0
     for index, token in enumerate(tokens):
+        if token.kind == "**" or token.text == "exp":
+            exponent_end = max(exponent_end, partners.get(index + 1, 0))
         is_letter = token.kind == "symbol" or (token.kind == "constant" and token.style != "certain")
         is_script = index > 0 and tokens[index - 1].kind in SCRIPTS and not names.split_subscript(token.text)[1]
         if not is_letter or is_script or (token.kind == "constant" and token.text not in ("E", "I")):
@@ -171,7 +190,14 @@ def _uses(tokens: list[Token]) -> Iterator[tuple[int, _Use]]:
             start = script + 1
         if tokens[start].kind == "(" and tokens[start].text in "([" and (stop := partners.get(start)):
             is_raised = tokens[stop + 1].kind in ("**", "!")
-            use = _Use(token, tokens[index + 1 : start], tokens[start], tokens[start + 1 : stop], is_raised)
+            use = _Use(
+                token,
+                tokens[index + 1 : start],
+                tokens[start],
+                tokens[start + 1 : stop],
+                is_raised,
+                index < exponent_end,
+            )
             if not (token.kind == "constant" and use.scripts and use.scripts[0].kind == "**" and not _has_power(use)):
                 yield index, use
 
@@ -186,9 +212,15 @@ def _has_primes(use: _Use) -> bool:
 
 
 def _looks_called(use: _Use, has_variable: bool) -> bool:
-    """Whether nobody would write a product so: its bracket holds one term, and serves no sign and no exponent."""
-    if is_sum(use.inside) or use.opening.text == "[" or use.opening.style == "curly":
+    """Whether nobody would write a product so: its bracket holds one term, and serves no sign and no exponent.
+
+    `f` and names such as `Q_n` are functions whatever it holds.
+    """
+    if use.opening.text == "[" or use.opening.style == "curly":
         return False
+    if is_sum(use.inside):
+        is_family = use.letter in _OTHER_FAMILIES and use.subscript in _USUAL_ORDERS
+        return has_variable and use.touches and not use.is_raised and (is_family or use.stem == "f")
     if len(use.inside) == 1:
         return use.inside[0].kind == "symbol" or use.letter in _USUAL_FUNCTIONS
     if use.letter in _USUAL_FUNCTIONS and use.touches:
@@ -198,7 +230,7 @@ def _looks_called(use: _Use, has_variable: bool) -> bool:
 
 
 def _example_of(use: _Use) -> str:
-    shape = next((each for each in FORMULAS if each.stem == use.stem and not each.separators), None)
+    shape = next((each for each in FORMULAS if each.stem == use.stem and not (each.separators or each.is_bold)), None)
     formula = FORMULAS[shape] if shape else "f(u)"
     return formula.replace("(u, v)", f"({use.subscript or 'n'}, x)").replace("(u", "(x").replace("x**2", "k^2")
 

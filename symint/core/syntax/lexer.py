@@ -40,13 +40,14 @@ _TOKEN = re.compile(
     | (?P<qualified>(?:{"|".join(dialects.LIBRARIES)})(?:\.{NAME})+)
     | (?P<word>[A-Za-z][A-Za-z0-9]*)
     | (?P<primes>\^\s*(?:\\prime|\{{(?:\s*(?:\\prime|'))+\s*\}}))
+    | (?P<barred>-\s*(?:\\!\s*){{3,}}\\int)  # a bar through the sign
     | (?P<series>{_HYPERGEOMETRIC})
     | (?P<raised>[{SUPERSCRIPTS}]+)
     | (?P<lowered>[{SUBSCRIPTS}]+)
     | (?P<unseen>\\(?:label|tag\*?|[hvm]space\*?|[hv]?phantom|color|textcolor)\s*\{{[^{{}}]*\}}
-        |\\(?:m?kern|[hm]skip)\s*-?[0-9.]+\s*[a-z]{{2}}|\\m?left\s*\.)
+        |\\(?:m?kern|[hm]skip)\s*-?[0-9.]+\s*[a-z]{{2}}|\\m?left\s*\.|\(\*[^*]*\*\))
     | \\(?P<side>begin|end)\s*\{{\s*(?P<environment>[A-Za-z]+)\*?\s*\}}(?:\s*\{{[lcr|@\s]+\}})?
-    | (?P<sign>\\m?(?:left|right)\s*(?:\\?\||\\[Vv]ert|\.)|\\middle\s*(?:\||\\vert)|[<>=!~:]=|<>|&&|->|::|//|\.\.\.?
+    | (?P<sign>\\m?(?:left|right)\s*(?:\\?\||\\[Vv]ert|\.)|\\middle\s*(?:\||\\vert)|[<>=!~:]=|<>|&&|[-:]>|::|//|\.\.\.?
         |\\\\\[[0-9.]+[a-z]{{2}}\]|\\\[[A-Z][A-Za-z]+\]|\\operatorname\*|[\\%][A-Za-z]+|\\.|\*\*|\.[*/^]|\#1?|\$\$|\S)
     )""",
     re.VERBOSE | re.DOTALL,
@@ -59,7 +60,7 @@ _NAMING = re.compile(r"(?:(?<=from)\s|(?<=[_^]\{))\s*\\?(?P<naming>[A-Za-z]+)\s*
 _WHOLE_NAME = re.compile(NAME)
 _CALLED_NAME = re.compile(rf"{NAME}(?=\s*(?:[(\[]|\\left))")
 _SIZE = re.compile(r"\\(?:m?left|m?right|[Bb]igg?[lr]?)")
-_TIMES_E = re.compile(r"(?!1e)[0-9]+(?=e[-+])")  # in TeX, `2e-1` is a difference
+_TIMES_E = re.compile(r"(?!1e)[0-9]+(?=e[-+])")  # in TeX and Mathematica, `2e-1` is a difference
 _HAS_CONDITIONS = re.compile(r"(?i:piecewise)\s*[(\[]|\b(?:Boole|If)\s*\[|\.where\(|\\begin\s*\{\s*(?:d?cases|array)")
 
 
@@ -106,6 +107,9 @@ class _Scanner:
                 yield token
 
     def _number(self, token: Token, digits: str) -> Token:
+        if self._notation.dialect == "mathematica" and _TIMES_E.match(digits):
+            message = "Mathematica reads this e as a symbol: write 2*^-3 for a number, or 2*e - 3"
+            raise InputError("ambiguous", message, token.column)
         if self._notation.is_tex and (factor := _TIMES_E.match(digits)):
             self._position = token.column - 1 + factor.end()
             return token.cut(factor.end())[0]
@@ -136,6 +140,8 @@ class _Scanner:
             return token._replace(text=match[group])
         if group == "primes":
             return token.as_a("prime", "'" * (written.count("prime") + written.count("'")))
+        if group == "barred":
+            return token._replace(kind="integral", text="∫", style="principal value")
         if group == "series":
             return token.as_a("letter", "F".join(re.findall("[0-9]", unicodedata.normalize("NFKC", written))))
         if group == "qualified":
@@ -168,7 +174,8 @@ def _spell_out(group: str, written: str) -> str:
     """Returns raised and lowered characters, or a fraction such as 1½, as LaTeX would have them."""
     if group == "fraction":
         return f"{{{written[:-1] or 0}+{flatten(unicodedata.normalize('NFKC', written[-1]))}}}"
-    return f"{'^' if group == 'raised' else '_'}{{{flatten(unicodedata.normalize('NFKC', written))}}}"
+    script = re.sub("(?<=[a-z])[0-9]+", r"^{\g<0>}", flatten(unicodedata.normalize("NFKC", written)))  # as in e⁻ˣ²
+    return f"{'^' if group == 'raised' else '_'}{{{script}}}"
 
 
 def reads_whole(name: str) -> bool:

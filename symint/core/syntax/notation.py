@@ -16,9 +16,12 @@ _SPACED_OUT = re.compile(r"[_^] \{ |\\frac \{ ")
 _MARKS = {
     "mathematica": r"\bN?Integrate\s*\[",
     "maxima": r"%(?:e|pi|i|gamma|phi)\b|\bminf\b|\(%i\d+\)|\bquad_qag",
+    "mpmath": r"\bmp(?:math)?\.quad|\A(?=.*\bquad(?:ts|gl)?\(\s*lambda ).*,\s*(?:\[|\([^(),]*,[^(),]*\)\))",
+    "scipy": r"quad\(\s*lambda [\w, ]+:",
     "python": r"\b(?:np|numpy|math|sp|sympy|scipy|special|mp|mpmath)\.[A-Za-z]|\blambda [\w, ]+:",
-    "maple": r"\b[Ii]nt\s*\(.*(?:\.\.|\bassuming\b|\b(?:Pi|GAMMA|Elliptic[A-Z]\w*|Bessel[A-Z]|Zeta|Psi|dilog)\b)",
-    "matlab": r"@\s*\(|(?<![0-9])\.[*/^]|\bsyms?\b|\bvpaintegral\b|\bint\s*\(.*(?:\b[Ii]nf\b|, *\[)",
+    "maple": r"\A(?=.*\b[Ii]nt\s*\().*"
+    r"(?:\.\.|\bassuming\b|\b(?:Pi|GAMMA|Elliptic[A-Z]\w*|Bessel[A-Z]|Zeta|Psi|dilog)\b)",
+    "matlab": r"@\s*\(|(?<![0-9])\.[*/^]|\bsyms?\b|\bvpaintegral\b|\A(?=.*\bint\s*\().*(?:\b[Ii]nf\b|, *\[)",
 }
 _DIALECT_MARKS = {dialect: re.compile(mark, re.DOTALL) for dialect, mark in _MARKS.items()}
 
@@ -27,7 +30,7 @@ class Notation(NamedTuple):
     is_tex: bool = False
     is_sympys_tex: bool = False  # it is spelled exactly as `sympy.latex` would spell it
     is_spaced_out: bool = False  # an OCR tool has put a blank between all of its characters
-    dialect: str = ""  # one of `DIALECTS`, if the text shows which system it comes from
+    dialect: str = ""  # one of `DIALECTS` or a library of Python, if the text shows which system it comes from
     is_call: bool = False  # it is a whole call, such as `integrate(f, x)`
 
     @classmethod

@@ -15,6 +15,8 @@ from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.core.syntax.words import with_vocabulary
 from symint.errors import InputError, Notice
 
+_MAY_BE_CONSTANTS = {"i", "I", "e", "E"}
+
 
 def parse(
     text: str,
@@ -52,6 +54,8 @@ def parse_whole(
     body, end = tokens_of(text, declared, vocabulary, reader.notation)
     body, conditions = without_conditions(without_lead_in(body))
     parts = parts_of(body, declared, reader.warn)
+    if subjects := _subjects([*parts.assumptions, *conditions]) & _MAY_BE_CONSTANTS:
+        reader.vocabulary = vocabulary._replace(symbols=vocabulary.symbols | subjects)
     if parts.is_call:
         reader.notation = reader.notation._replace(is_call=True, dialect=reader.notation.dialect or parts.dialect)
     declared = {*declared, *filter(None, (parts.variable, *(each.variable for each in parts.limits)))}
@@ -59,6 +63,17 @@ def parse_whole(
     limits = [(name, *(_bound([*each, end], reader, declared) for each in ends)) for name, *ends in parts.limits]
     assumptions = (_typed(text, each) for each in (*parts.assumptions, *conditions))
     return Whole(integrand, parts.variable, limits, tuple(assumptions), parts.principal_value)  # type: ignore[arg-type]
+
+
+def _subjects(statements: list[list[Token] | str]) -> set[str]:
+    """Returns the names that stand alone before a sign of comparison, as i does in `i = 1, 2, ...`."""
+    return {
+        name.text
+        for tokens in statements
+        if not isinstance(tokens, str)
+        for before, name, sign in zip([None, *tokens], tokens, tokens[1:], strict=False)
+        if sign.kind in ("comparison", "member", "::") and (before is None or before.kind in (",", "And", "(", "{"))
+    }
 
 
 def _typed(text: str, tokens: list[Token] | str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from symint.core.expression.limits import MAX_NESTING, too_deep
@@ -12,6 +13,7 @@ from symint.core.syntax.typography import CASES, MATRIX, ROWS
 from symint.errors import InputError
 
 _ARGUMENT_COUNTS = {"fraction": 2, "binomial": 2, "radical": 1, "_": 1, "**": 1}
+_LONGEST_NAME = len("arcsinh")
 _LABELS = ("max", "min", "eff", "avg", "tot", "out", "ext", "int", "rms", "ref")  # nobody means v_m a x by `v_max`
 _IN_A_FONT = {
     ("upright", "d"): ("upright", "d"),
@@ -47,7 +49,7 @@ _Item: TypeAlias = Token | _Group
 
 def as_read(tokens: list[Token], notation: Notation) -> list[Token]:
     levels: list[list[_Item]] = [[]]
-    for token in _with_whole_numbers(_with_arrays_named(tokens), notation):
+    for token in _with_whole_numbers(_with_whole_names(_with_arrays_named(tokens), notation), notation):
         if token[:2] == ("(", "{"):
             levels.append([token])
             if len(levels) > 2 * MAX_NESTING:
@@ -60,7 +62,7 @@ def as_read(tokens: list[Token], notation: Notation) -> list[Token]:
     if len(levels) > 1:
         raise InputError("syntax", "this '{' is never closed", _first(levels[-1][0]).column)
     _require_one_font(tokens := _flattened(levels[0]))
-    return tokens
+    return _with_whole_inverses(tokens)
 
 
 def _first(item: _Item) -> Token:
@@ -97,12 +99,47 @@ def _with_arrays_named(tokens: list[Token]) -> list[Token]:
     return [each for index, each in enumerate(tokens) if index not in dropped and each.kind != "unseen bracket"]
 
 
+def _with_whole_names(tokens: list[Token], notation: Notation) -> list[Token]:
+    """Joins the letters of a function's name that an OCR tool has set apart, as in `l n(1 + x)`."""
+    joined, index = list[Token](), 0
+    while index < len(tokens):
+        run = list(takewhile(_is_a_lone_letter, tokens[index : index + _LONGEST_NAME]))
+        while len(run) > 1 and not names.function_named("".join(each.text for each in run)):
+            run.pop()
+        after = tokens[index + len(run) : index + len(run) + 1]
+        is_called = len(run) > 1 and bool(after) and after[0].text == "(" and run[-1].touches(after[0])
+        is_script = bool(joined) and joined[-1].kind in _ARGUMENT_COUNTS
+        if len(run) > 1 and (notation.is_spaced_out or is_called) and not is_script:
+            joined.append(run[0]._replace(text="".join(each.text for each in run), end=run[-1].end))
+            index += len(run)
+        else:
+            joined.append(tokens[index])
+            index += 1
+    return joined
+
+
+def _is_a_lone_letter(token: Token) -> bool:
+    return token.kind == "word" and len(token.text) == 1 and not token.gap
+
+
+def _with_whole_inverses(tokens: list[Token]) -> list[Token]:
+    r"""Joins `arc` to the name after it, as in `\mathrm{arc}\sin`."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and joined[-1].text == "arc" and dialects.is_typeset_function(f"arc{token.text}"):
+            token = joined.pop()._replace(text=f"arc{token.text}", end=token.end, style="operator")
+        joined.append(token)
+    return joined
+
+
 def _with_whole_numbers(tokens: list[Token], notation: Notation) -> list[Token]:
     r"""Joins `1\,000`, and the digits and points that an OCR tool has set apart."""
     joined: list[Token] = []
     for token in tokens:
         last = joined[-1] if joined else token
         is_script = len(joined) > 1 and joined[-2].kind in _ARGUMENT_COUNTS
+        if token.text == "conjugate" and last.kind == "number" and "." in last.text and last.touches(token):
+            raise InputError("syntax", "write a repeating decimal as a fraction", token.column)
         if joined and last.kind == "number" and not is_script and re.fullmatch(r"[0-9]+\.?[0-9]*", last.text):
             is_thousands = token.gap is Gap.THIN and re.fullmatch(r"[0-9]{3}(?:\.[0-9]+)?", token.text)
             goes_on = notation.is_spaced_out and not token.gap and re.fullmatch(r"[0-9.]", token.text)

@@ -60,7 +60,7 @@ ENVIRONMENTS = dict.fromkeys(_ROWS.split(), ROWS) | {"cases": CASES, "dcases": C
 _UNSEEN = r"""
     \! \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \left \right \mleft \mright \tiny
     \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \nonumber \notag \mathstrut \strut
-    \negthinspace \negmedspace \negthickspace \allowbreak \nobreak \relax \boldmath \centering \hfill \/
+    \negthinspace \negmedspace \negthickspace \allowbreak \nobreak \relax \boldmath \centering \hfill \/ \forall ∀
 """
 GAPS = {
     **dict.fromkeys(_UNSEEN.split(), Gap.NONE),
@@ -110,7 +110,7 @@ SIGNS: dict[str, tuple[str, str, str]] = {
     **_spelled("radical", "3", "∛"),
     **_spelled("radical", "4", "∜"),
     **_spelled("maps", "↦", r"\mapsto ↦"),
-    **_spelled("arrow", "->", r"-> → \[Rule]"),
+    **_spelled("arrow", "->", r"-> :> → \[Rule]"),
     **_spelled("dots", "...", r"... … \dots \ldots \cdots \dotsc"),
     **_spelled("slot", "#", "# #1"),
     **_spelled("integral", "∫", r"\int \intop \smallint ∫ \[Integral]"),
@@ -158,7 +158,7 @@ SIGNS: dict[str, tuple[str, str, str]] = {
     **_spelled("font", "double", r"\mathbb \Bbb"),
     **_spelled("font", "", r"\boxed \fbox \mathop \mathord \mathinner \smash \ensuremath"),
     **_spelled("switch", "upright", r"\rm \sf \tt"),
-    **_spelled("switch", "italic", r"\it"),
+    **_spelled("switch", "italic", r"\it \sl"),
     **_spelled("switch", "bold", r"\bf"),
     **_spelled("switch", "ornate", r"\cal"),
 }

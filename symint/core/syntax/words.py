@@ -16,6 +16,9 @@ Warn: TypeAlias = Callable[[str, str], None]
 
 _LONGEST_PRODUCT = 3  # letters in a row; a longer run is taken for a name
 _LONGEST_TYPESET_PRODUCT = 5
+_SHORT_NAMES = ("sh", "ch", "th", "cth", "lg", "si", "ci", "sen")  # functions that LaTeX has no command for
+_IN_MPMATH = {"j": "I", "euler": "EulerGamma", "catalan": "Catalan"}
+_OPERANDS = ("word", "symbol", "number", "constant", "fraction", "radical", "(", "**")
 # Without `log2` and its like, since `log2x` is nearly always the logarithm of 2x.
 _FUNCTIONS = "|".join(sorted(filter(str.isalpha, names.CALLABLE), key=len, reverse=True))
 _GREEK = "|".join(name for name in sorted(names.GREEK) if len(name) > 3)  # `xi` or `mu` may as well be two letters
@@ -56,6 +59,8 @@ class Resolver:
                 yield token._replace(kind="symbol")
             elif index and self._is_imaginary_suffix(tokens[index - 1], token):
                 yield token._replace(kind="constant", text="I", style="certain")
+            elif index and self._is_exponent_suffix(tokens[index - 1], token):
+                raise InputError("ambiguous", "write this number with e, as in 1.5e0", token.column)
             else:
                 yield from self._word(token, tokens[index + 1])
 
@@ -64,6 +69,11 @@ class Resolver:
         is_suffix = letter.text in ("i", "j") and number.kind == "number" and number.touches(letter)
         is_program = self._notation.is_call or bool(self._notation.dialect)
         return is_suffix and not self._notation.is_tex and (is_program or number.text in ("1", "1.", "1.0"))
+
+    def _is_exponent_suffix(self, number: Token, word: Token) -> bool:
+        """Whether it ends a number of Maxima's, such as `1.5b0`."""
+        is_suffix = number.kind == "number" and number.touches(word) and word.text[0] in "bd"
+        return is_suffix and self._notation.is_call and "." in number.text and not word.text[1:].isalpha()
 
     def _word(self, token: Token, following: Token) -> list[Token]:
         word, notation = token.text, self._notation
@@ -82,6 +92,12 @@ class Resolver:
             return [token._replace(kind="function")]  # Maxima's li[2](x)
         if is_marked and dialects.is_typeset_function(word):
             return [token._replace(kind="function")]
+        if notation.is_tex and token.style != "italic" and word not in self._vocabulary.symbols:
+            if word in _SHORT_NAMES and is_called:
+                return [token._replace(kind="function", style="operator")]
+            if (name := word.removesuffix("x")) in _SHORT_NAMES and (name != word or following.kind in _OPERANDS):
+                message = rf"{name} may be a function or a product: write \operatorname{{{name}}}, or {' '.join(name)}"
+                raise InputError("ambiguous", message, token.column)
         # A long name before a bracket is called even with a blank between. A Greek letter may be a factor.
         is_named = is_called or (has_bracket and len(word) > _LONGEST_PRODUCT and word not in names.LETTERS)
         if is_named and token.style != "greek" and self._is_function(word):
@@ -212,6 +228,8 @@ def with_constants_settled(
     if notation.is_tex:  # beside the small letter, the capital is something else
         small = {token.text.upper() for token in tokens if token.text in ("e", "i") or token.style == "certain"}
         meanings |= {("constant", name): ("symbol", name) for name in small & {"E", "I"}}
+    if notation.dialect == "mpmath":
+        meanings |= {("symbol", name): ("constant", _IN_MPMATH[name]) for name in _IN_MPMATH.keys() - declared}
     if notation.dialect == "maple" and "gamma" not in declared:
         meanings["symbol", "gamma"] = "constant", "EulerGamma"
     if notation.dialect in ("mathematica", "maple", "maxima") and notation.is_call and not _is_a_base("e", tokens):

@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise, product
 from symint.core.expression import Expression, Symbol, add, negate, nodes, symbol, terms_of
 from symint.core.syntax.grammar import ExpressionReader
 from symint.core.syntax.lexer import notation_of
+from symint.core.syntax.names import INFINITE
 from symint.core.syntax.parser import tokens_of
 from symint.core.syntax.tokens import Gap, Token, is_enclosed, outermost, split_at
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
@@ -13,7 +14,7 @@ from symint.errors import InputError
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 
 _OPERATORS = COMPARISONS | {"Eq": "="}
-_REAL_PARTS = ("re", "realpart", "real", "im", "imagpart", "imag")
+_REAL_PARTS = ("re", "realpart", "real", "im", "imagpart", "imag", "arg")
 # Each word stands for the operators of some relations. Writers differ on whether 0 is natural, so it is allowed.
 _FACTS = {
     spelling: tuple(operators.split())
@@ -23,14 +24,14 @@ _FACTS = {
         "complex": "complex complexes c cc",
         "even": "even",
         "odd": "odd",
-        ">": "positive positivereals r+",
-        "<": "negative negativereals",
-        ">=": "nonnegative nonnegativereals",
+        ">": "positive positivereals r+ rgt0",
+        "<": "negative negativereals r-",
+        ">=": "nonnegative nonnegativereals rge0",
         "<=": "nonpositive",
-        "!=": "nonzero",
-        "integer >": "posint positiveintegers z+ n+ n*",
-        "integer >=": "nonnegint nonnegativeintegers natural naturals n n_0",
-        "integer <": "negint negativeintegers",
+        "!=": "nonzero r*",
+        "integer >": "posint positiveintegers z+ n+ n* zgt0 ngt0 zge1",
+        "integer >=": "nonnegint nonnegativeintegers natural naturals n n_0 zge0",
+        "integer <": "negint negativeintegers z-",
     }.items()
     for spelling in spellings.split()
 }
@@ -47,12 +48,16 @@ def parse_relations(
         reader = _StatementReader(text, declared, vocabulary)
         relations = list(islice(reader.relations(reader.tokens), _MAX_RELATIONS + 1))
         if len(relations) > _MAX_RELATIONS:
-            raise InputError("bad_assumption", f"give {_MAX_RELATIONS} statements at most")
+            raise _too_many()
         return relations
     except RecursionError:
         raise InputError("bad_assumption", "the assumption is nested too deeply") from None
     except InputError as error:
         raise InputError("bad_assumption", f"in the assumption {text[:200]!r}: {error.message}") from None
+
+
+def _too_many() -> InputError:
+    return InputError("bad_assumption", f"give {_MAX_RELATIONS} statements at most")
 
 
 def _not_understood() -> InputError:
@@ -72,13 +77,18 @@ class _StatementReader:
         if any(each.kind == "Or" or each.text == "or" for each in tokens) or _has_double_bar(tokens):
             raise InputError("bad_assumption", "all assumptions must hold together; integrate once for each 'or'")
         subjects: list[list[Token]] = []  # those that share the statement after them, as in `a, b > 0`
-        parts = _parts_of(tokens)
+        if len(parts := _parts_of(tokens)) > _MAX_RELATIONS:
+            raise _too_many()
         while parts:
             part = parts.pop(0)
             if _is_a_list(part):
                 yield from self.relations(part[1:-1])
             elif part and part[0].text in ("And", "Element", "Q") and is_enclosed(part[1:]):
                 yield from self._call(part[0], part[2:-1])
+            elif len(part) > 3 and _is_a_predicate(part[0]) and is_enclosed(part[1:]):
+                yield from self._facts([part[2:-1]], part[:1])
+            elif [each.text for each in part] == ["True"]:
+                pass
             elif parts and not _is_a_statement(part):
                 subjects.append(part)
                 continue
@@ -87,6 +97,8 @@ class _StatementReader:
                 del parts[:count]
             else:
                 yield from self._statement([*subjects, part])
+                while parts and _excludes_another(part, parts[0]):
+                    yield from self._statement([*subjects, [*part[:2], *parts.pop(0)]])
                 subjects = []
             if subjects:
                 raise _not_understood()
@@ -115,7 +127,12 @@ class _StatementReader:
 
     def _comparisons(self, subjects: list[list[Token]], tokens: list[Token]) -> Iterator[Relation]:
         operators = [_OPERATORS[each.text] for _, each in outermost(tokens) if each.kind == "comparison"]
-        sides = [[self._read(each)] for each in split_at(tokens, "comparison")]
+        written = split_at(tokens, "comparison")
+        if len(written) > 2 and (operators[-1][0], _infinity_of(written[-1])) in (("<", 1), (">", -1)):
+            del written[-1], operators[-1]
+        if len(written) > 2 and (operators[0][0], _infinity_of(written[0])) in (("<", -1), (">", 1)):
+            del written[0], operators[0]
+        sides = [[self._read(each)] for each in written]
         sides[0][:0] = map(self._read, subjects)
         if not all(
             isinstance(each, Symbol) or _has_a_part(part) for each, part in zip(sides[0], subjects, strict=False)
@@ -132,7 +149,7 @@ class _StatementReader:
         if words and words[0].kind == "(" and words[-1].kind == ")" and len(ends := split_at(words[1:-1], ",")) == 2:
             yield from self._interval(members, words[0], ends, words[-1])
             return
-        if any(each.kind in ("+", "*") for each in words):
+        if any(each.kind in ("+", "-", "*", "comparison") for each in words):
             spellings = ["".join(each.text for each in words if each.kind not in ("(", ")", "**", "_"))]
         else:
             spellings = [each.text for each in words if each.text not in (*_FILLERS, "a")]
@@ -149,7 +166,7 @@ class _StatementReader:
         if opening.style == "curly" or not {opening.text, closing.text} <= {"(", "["}:
             raise _not_understood()
         for end, bracket, operator in zip(ends, (opening, closing), "><", strict=True):
-            if end and end[-1].text not in ("oo", "inf", "infinity", "Infinity"):
+            if _infinity_of(end) != (-1 if operator == ">" else 1):
                 bound = self._read(end)
                 yield from (Relation(member - bound, operator + "=" * (bracket.text == "[")) for member in members)
 
@@ -183,6 +200,22 @@ def _parts_of(tokens: list[Token]) -> list[list[Token]]:
         else:
             parts[-1].append(token)
     return parts
+
+
+def _infinity_of(tokens: list[Token]) -> int:
+    """Returns the sign of the infinity that the tokens spell, or else 0."""
+    *signs, name = [each.text.lower() for each in tokens] or [""]
+    return 0 if name not in INFINITE or signs not in ([], ["+"], ["-"]) else -1 if signs == ["-"] else 1
+
+
+def _is_a_predicate(name: Token) -> bool:
+    return name.text in ("Positive", "Negative", "NonNegative", "NonPositive")
+
+
+def _excludes_another(statement: list[Token], following: list[Token]) -> bool:
+    """Whether a number goes on with a list such as `n ≠ 0, 1`."""
+    is_number = [each.kind for each in following] in (["number"], ["-", "number"])
+    return is_number and [each.text for each in statement[1:2]] == ["Ne"]
 
 
 def _has_double_bar(tokens: list[Token]) -> bool:

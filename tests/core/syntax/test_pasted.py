@@ -52,6 +52,7 @@ x\,{}_2F_1(a, b; c; x) + {}_{1}F_{1}\left(1; 2; -x\right) => x*hyper((a, b), (c,
 T_0(1 - x) => T_0*(1 - x) !
 I_0(1 + x) \, => I_0*(1 + x) !
 e^{-\beta(x - \mu)} => exp(-beta*(x - mu)) !
+\Gamma\left(x + 1\right) + \Gamma => gamma(x + 1) + Gamma
 K (1 - x/K) \, => K*(1 - x/K)
 """
 TYPESETTING = r"""
@@ -92,6 +93,19 @@ Evaluate the definite integral: $\int_0^1 x\,dx$ => x @x 0 1
 \int_0^t e^{-(t - t')}\,dt' => exp(-(t - t_prime)) @t_prime 0 t
 \int_0^3 \left(x \bmod 2\right) dx => Mod(x, 2) @x 0 3
 \int_{-8}^1 \sqrt[3]{x} + \sqrt[5]{-32} + \sqrt[3]{1 + x^2} dx => real_root(x, 3) - 32**(1/5) + (1 + x**2)**(1/3) @x -8 1
+\int_0^1 \sinh(a+b)x \cos \left(n+\frac{1}{2}\right) x dx => sinh((a + b)*x)*cos((n + 1/2)*x) @x 0 1 !
+\int_0^1 \cos\left(n+1\right) x dx => cos(n + 1)*x @x 0 1 !
+\int_0^1 \ln(1+x)^2 dx => log(1 + x)**2 @x 0 1 !
+\int_0^1 \overline{a} x \overline{b}^{2} \sin x/x dx => conjugate(a)*conjugate(b)**2*sin(x) @x 0 1
+\int_0^1 e^{-x} \cdot 1/2 x dx => exp(-x)*x/2 @x 0 1 !
+\int _ { 0 } ^ { 1 } s i n x + l n ( 1 + x ) + L i _ { 2 } ( x ) d x => sin(x) + log(1 + x) + polylog(2, x) @x 0 1
+\int_{0}^{1} l n(1+x) d x => log(1 + x) @x 0 1
+\int_0^1 \text{arc}\sin x + \operatorname{arc}\operatorname{tg} x + \operatorname{Arsh} x + ch(x) dx => asin(x) + atan(x) + asinh(x) + cosh(x) @x 0 1
+\int_0^1 I_0[2\sqrt{x}] {\sl J}_{0}\left(x\right) dx => besseli(0, 2*sqrt(x))*besselj(0, x) @x 0 1
+\int_0^1 (\mathbf{C} + \ln x) dx => C + log(x) @x 0 1 !
+\int_0^1 I x dx => I*x @x 0 1 !
+\int_0^1 x^i dx, \quad i = 1, 2, \dots => x**i @x 0 1
+e⁻ˣ² => exp(-x**2)
 """
 ONE_TOKEN = r"""
 \int_a^bx^nyd x => x**n*y @x a b
@@ -127,6 +141,8 @@ int_(0)^(pi) sin(x) dx => sin(x) @x 0 pi
 x^2 for x from 0 to 1 => x**2 @x 0 1
 the integral of a t with respect to t from 0 to 1 => a*t @t 0 1
 integrate x^2 between 1 and 2 => x**2 @x 1 2
+the integral from 0 to 1 of t^2 dt => t**2 @t 0 1
+-\!\!\!\!\!\int_{-1}^2 \frac{dx}{x} => 1/x @x -1 2
 """
 CALLS = r"""
 In[1]:= Integrate[x 2^x ArcTan[1, x], {x, 0, 1}] // FullSimplify => x*2**x*atan2(x, 1) @x 0 1
@@ -155,6 +171,13 @@ scipy.integrate.quad(lambda t: special.jv(1, t)*np.exp(2j*t), -np.inf, float('in
 dblquad(lambda y, x: x*y**2, 0, 1, lambda x: 0, lambda x: x) => x*y**2 @y 0 x @x 0 1
 mp.quad(lambda x: mp.gammainc(2, x), [0, mp.inf]) => uppergamma(2, x) @x 0 oo
 2*integrate(x*integrate(y, (y, 0, x)), (x, 0, 1)) => 2*x*y @y 0 x @x 0 1
+Integrate[K (x), {x, 0, 1}, Assumptions :> True] (* a product *) => K*x @x 0 1
+restart; assume(a > 0): int(a*x, x = 0..1); => a*x @x 0 1
+int(frac(x), x, -1, 1) => x - sign(x)*floor(Abs(x)) @x -1 1
+sage: integral(x^2, x, 0, 1) => x**2 @x 0 1
+from sympy import *; a, b = symbols('a b', positive=True); integrate(a*x, (x, 0, b)) => a*x @x 0 b
+value, error = quad(lambda x: sinc(x) + sp.jn(0, x), 0, 1, points=[0.5]) => sinc(pi*x) + besselj(0, x) @x 0 1
+quad(lambda x: sinc(x) + cbrt(x) + exp(j*x) + euler, [0, 1], maxdegree=8) => sinc(x) + x**(1/3) + exp(I*x) + EulerGamma @x 0 1
 """
 REFUSED = r"""
 \int_0^1 x \, d(x^2) => differential was not understood
@@ -216,6 +239,33 @@ int(Zeta(1, x), x = 2..3) => derivatives of zeta
 integrate(x, (x, 0)) => write it as
 exp(integrate(x, (x, 0, 1))) => multiple of one
 x squared => was not understood
+∫ => empty
+∫01 x dx => lost their places
+\int_0^L \sin n\pi x/L\,dx => argument of sin
+\int_0^1 \ln 1/x\,dx => argument of ln
+\int_0^1 \ln 2\,x\,dx => argument of ln
+\int_0^1 \sin{2}x\,dx => argument of sin
+\int_0^1 \ln{x}^2\,dx => argument of ln
+\int_0^1 e^-2x\,dx => exponent ends
+\int_0^1 x^1/2\,dx => exponent ends
+\int_0^1 x^{n}!\,dx => exponent ends
+\int_0^1 \ln^{(n)}(x)\,dx => derivative
+\int_0^1 sh x\,dx => operatorname
+\int_0^1 f(1 - x)\,dx => functions=
+\int_0^1 Q_n(1 - 2x)\,dx => functions=
+\int_0^1 \mathcal{J}_0(x)\,dx => functions=
+\int_0^1 E(1 - x)\,dx => elliptic_e
+\int_0^1 Y_l^m(x)\,dx => no power
+\int_0^1 (H_1(x) - Y_1(x))\,dx => struveh
+\int_0^1 e^{-\delta(t - 1)}\,dt => delta\*
+\int_0^1 \int_0^1 \{x + y\}\,dx\,dy => frac\(
+\int_0^1 \left\{\frac{1}{x(1-x)}\right\}^2 dx => frac\(
+\int_0^1 0.\overline{3} x\,dx => repeating decimal
+Integrate[DiracDelta[x, 1], {x, -1, 2}] => one factor for each
+Integrate[2e-3 x, x] => as a symbol
+integrate(1.5b0*x, x, 0, 1) => 1.5e0
+integral(@(x) x.^2.^3, 1, 2) => from the left
+int(t^2, t, 1) => write it as
 """
 SYMBOLS = {"E_": "E", "kT_": "kT"}  # the tables' own parser would read these names otherwise
 
@@ -247,6 +297,28 @@ def test_reads(typed, expected):
 def test_refuses(typed, cause):
     with pytest.raises(InputError, match=cause):
         parse_whole(typed)
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "end"),
+    [(r"\int ", "(dx)", "dx"), ("", "dx+", "x"), ("", "int(", ""), ("", "N(x)", "int(x,x)"), ("x,", "a,", "b>0")],
+)
+def test_a_long_repetition_is_refused(start, piece, end):
+    with pytest.raises(InputError):
+        read_problem(start + piece * (9900 // len(piece)) + end, None, ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "assumed"),
+    [
+        ("a = Symbol('a', positive=True); integrate(a*x, (x, 0, 1))", "a > 0"),
+        ("declare([m, n], integer)$ integrate(m*x^n, x, 0, 1);", "m integer; n integer"),
+        ("syms x n; assume(n, {'positive', 'integer'}); int(x^n, x, 0, 1)", "n > 0; n integer"),
+        (r"\int_0^1 a x\,dx \quad \text{for all } a > 0", "a > 0"),
+    ],
+)
+def test_declarations_are_assumptions(typed, assumed):
+    assert "; ".join(map(str, read_problem(typed, None, ()).assumptions)) == assumed
 
 
 def test_the_outside_sample():

@@ -21,6 +21,9 @@ from symint.reasoning.assumptions.statements import parse_relations
         ("n is a positive integer", "n > 0; n integer"),
         ("n::odd, a::real", "n odd; a real"),
         (r"n = 2, 4, 6, \dots", "n even; n >= 2"),
+        (r"\forall 0 < a < \infty, n \ne 0, -1", "a > 0; n != 0; n != -1"),
+        (r"n \in \mathbb{Z}_{\geq 0}, a \in \mathbb{R}_{>0}, b \in \mathbb{R}^*", "n integer; n >= 0; a > 0; b != 0"),
+        ("Positive[a] && True", "a > 0"),
         ("n = -1 and s complex", "n = -1; s complex"),
     ],
 )
@@ -43,6 +46,8 @@ def test_reads(typed, read):
         ("a = 1 and a = 2", "contradict"),
         ("a = 1/2 and a integer", "contradict"),
         ("a = 1 and a > 2", "no interval"),
+        ("a real and a = I", "contradict"),
+        ("a odd, b even, a = b", "do not make"),
         ("a even and a odd", "do not make"),
     ],
 )
@@ -59,6 +64,7 @@ def test_refuses(typed, cause):
         ("exp(-a x)", ("x", 0, "b"), "a = 2 and b = 1/a", "1/2 - exp(-1)/2", []),
         ("sin(n x)", ("x", 0, "pi"), "n odd", "2/n", []),
         ("sin(n x)", ("x", 0, "pi"), "n even and n > 0", "0", []),
+        ("sin(n x)", ("x", 0, "pi"), "n even and n = m + 1 and m > 0", "0", []),
         ("x^n", ("x", -1, 1), "n even and n >= 0", "2/(n + 1)", []),
         ("exp(-s x)", ("x", 0, "oo"), "re(s) > 0", "1/s", None),
     ],

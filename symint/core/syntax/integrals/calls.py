@@ -14,12 +14,10 @@ _PRINCIPAL_VALUE = ("principalvalue", "cauchyprincipalvalue")
 _IGNORED = frozenset({
     "generateconditions", "workingprecision", "precisiongoal", "accuracygoal", "maxrecursion", "method", "maxpoints",
     "numeric", "continuous", "allsolutions", "digits", "epsilon", "meijerg", "risch", "heurisch", "manual", "conds",
-    "algorithm", "epsabs", "epsrel", "limit", "maxdegree", "reltol", "abstol", "arrayvalued",
+    "algorithm", "epsabs", "epsrel", "limit", "points", "maxdegree", "reltol", "abstol", "arrayvalued",
     "ignoreanalyticconstraints", "ignorespecialcases", "hold",
 })
 # fmt: on
-_DECLARATIONS = ("assume", "assumeAlso", "declare", "syms")
-_FACTS = ("positive", "real", "integer")
 
 
 def call_at(body: list[Token], index: int, partners: dict[int, int], declared: Collection[str]) -> int:
@@ -36,40 +34,6 @@ def call_at(body: list[Token], index: int, partners: dict[int, int], declared: C
 
 def is_integrating(token: Token) -> bool:
     return token.kind == "word" and (token.text in names.CALLS or token.text.lower() in names.INTEGRATING)
-
-
-def without_statements(body: list[Token]) -> Layer:
-    """Takes off the declarations before a call, such as `assume(a > 0);`, and what is done to its result."""
-    layer = Layer(body, is_integral=False)
-    *statements, layer.inner = split_at(body, ";", "delimiter")
-    if not all(each and each[0].text in _DECLARATIONS for each in statements):
-        statements, layer.inner = [], body
-    for first, *rest in statements:
-        layer.assumptions += _declared_by(first, rest)
-    while len(layer.inner) > 2 and (count := _length_of_suffix(layer.inner)):
-        layer.inner = layer.inner[:-count]
-    return layer
-
-
-def _declared_by(word: Token, rest: list[Token]) -> list[list[Token] | str]:
-    if word.text == "syms":
-        symbols = ", ".join(each.text for each in rest if each.text not in _FACTS)
-        return [f"{symbols} {each.text}" for each in rest if each.text in _FACTS]
-    parts = split_at([each for each in unbracketed(rest) if each.kind != "prime"], ",")
-    if len(parts) == 2 and len(parts[0]) == len(parts[1]) == 1:
-        return [f"{parts[0][0].text} {parts[1][0].text}"]
-    return [unbracketed(rest)] if rest else []
-
-
-def _length_of_suffix(body: list[Token]) -> int:
-    """Returns the length of a last `// Simplify` or `.doit()`, or of the `[0]` that takes SciPy's value, or else 0."""
-    if body[-2].kind == "//" and body[-1].text in names.WRAPPERS:
-        return 2
-    start = partners_of(body).get(len(body) - 1, 0)
-    if start > 2 and body[start - 2].kind == "." and body[start - 1].text in (*names.WRAPPERS, "n"):
-        return len(body) - start + 2
-    is_first = [each.text for each in body[start:]] == ["[", "0", "["] and body[0].text.endswith("quad")
-    return 3 * is_first
 
 
 def in_a_call(body: list[Token]) -> Layer:
@@ -155,11 +119,17 @@ def _read_ranges(name: Token, ranges: list[list[Token]], layer: Layer) -> None:
         layer.dialect = layer.dialect or "matlab" * (name.text == "int")
     elif name.text in ("int", "vpaintegral") and len(ends := _ends(ranges[-1]) or ranges) == 2:
         variable = _variable(ranges[0]) if ends is not ranges and len(ranges) == 2 else None
-        if len(ranges) > 2 or (ends is ranges and ranges[0][0].text == "x"):
+        if len(ranges) > 2 or (ends is ranges and _may_be_the_variable(ranges[0], layer.inner)):
             raise InputError("syntax", _USAGE, name.column)
         layer.dialect, layer.limits = "matlab", [Limits(variable, *ends)]
     else:
         raise InputError("syntax", _USAGE, ranges[0][0].column)
+
+
+def _may_be_the_variable(argument: list[Token], integrand: list[Token]) -> bool:
+    """In `int(t^2, t, 1)` a limit is missing, and t is not the lower one."""
+    spelled = {each.text for each in integrand if each.kind in NAMES}
+    return argument[0].text == "x" or (len(argument) == 1 and argument[0].text in spelled and "x" not in spelled)
 
 
 def _ends(argument: list[Token]) -> list[list[Token]]:

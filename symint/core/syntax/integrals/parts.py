@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from symint.core.syntax import dialects
 from symint.core.syntax.bounds import MAX_INTEGRALS
-from symint.core.syntax.integrals.calls import call_at, in_a_call, is_integrating, without_statements
+from symint.core.syntax.integrals.calls import call_at, in_a_call, is_integrating
 from symint.core.syntax.integrals.differentials import differentials_in, without_differential
 from symint.core.syntax.integrals.layers import Layer, Limits
+from symint.core.syntax.integrals.preambles import without_statements
 from symint.core.syntax.integrals.signs import after_a_sign, in_words, with_signs
 from symint.core.syntax.tokens import Token, is_sum, outermost, partners_of, unbracketed
 from symint.core.syntax.words import Warn

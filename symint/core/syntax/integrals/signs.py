@@ -39,7 +39,8 @@ def _is_call(tokens: list[Token]) -> bool:
 
 
 def in_words(body: list[Token], declared: Collection[str]) -> Layer | None:
-    """Reads `f from 0 to 1`, `f for x from 0 to 1`, `f between 0 and 1` and `f with respect to t`."""
+    """Reads `f from 0 to 1`, `f for x from 0 to 1`, `f between 0 and 1`,
+    `from 0 to 1 of f` and `f with respect to t`."""
     words = [(index, each.text) for index, each in outermost(body) if each.kind == "word" and each.text not in declared]
     texts = [each.text for each in body]
     if texts[-4:-1] == ["with", "respect", "to"] or texts[-2:-1] == ["wrt"]:
@@ -53,11 +54,12 @@ def in_words(body: list[Token], declared: Collection[str]) -> Layer | None:
     middle = next((index for index in range(start, len(body)) if texts[index] == joint), len(body))
     if not start + 1 < middle < len(body) - 1:
         raise InputError("syntax", "write the limits as in 'x^2 from 0 to 1'", body[start].column)
-    inner, variable = body[:start], None
+    stop = next((index for index in range(middle + 2, len(body)) if texts[index] == "of"), len(body))
+    inner, variable = body[:start] + body[stop + 1 :], None
     if len(inner) > 2 and inner[-1].kind in NAMES and inner[-2].text in ("for", ",", "as"):
         inner, variable = inner[:-2], inner[-1].text
     inner = inner[:-1] if inner[-1:] and inner[-1].kind == "," else inner
-    low, high = (_with_naming(each) for each in (body[start + 1 : middle], body[middle + 1 :]))
+    low, high = (_with_naming(each) for each in (body[start + 1 : middle], body[middle + 1 : stop]))
     return Layer(inner, [limits_of(variable, low, high, body[start])], is_integral=False)
 
 
@@ -78,6 +80,8 @@ def after_a_sign(body: list[Token], declared: Collection[str], warn: Warn) -> La
             rest[count:],
         )
     rest = rest[1:] if rest and rest[0].text == "of" else rest
+    if not scripts and rest and sign.touches(rest[0]) and rest[0].text.isdigit() and rest[0].text[0] == "0":
+        raise InputError("ambiguous", "the limits seem to have lost their places: write them as in ∫_0^1", sign.column)
     ends = _ends_of(scripts, sign)
     layer = Layer(_opened(rest), principal_value=sign.style == "principal value")
     has_inner = any(token.kind == "integral" for token in rest)
