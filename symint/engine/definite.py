@@ -1,7 +1,8 @@
 """Settles a task that has limits, and writes its result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ from symint.reasoning.calculus.integrals import is_approximate
 from symint.solving.definite.attempt import solve
 from symint.solving.rules.samples import Samples
 from symint.verification.problem import Problem
+from symint.verification.values.complexes.evaluation import evaluate_complex
 from symint.verification.values.iterated import Evaluation, evaluate_problem
 
 GUARD_BITS = 16
@@ -36,6 +38,11 @@ def _spellings(antiderivative: Expression, integrand: Expression, samples: Sampl
 SOLVER = partial(solve, spell=_spellings)
 
 
+def settle(problem: Problem, bits: int = 0, given: Sequence[Expression] | None = None) -> Evaluation:
+    """Returns what the verifier accepts about an integral, whose parameters and limits may be complex."""
+    return evaluate_complex(problem, lambda real: evaluate_problem(real, SOLVER, real.principal_value, bits, given))
+
+
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
     """Settles the task's integral. If an antiderivative from another source is given, only that is tried."""
     problem, options = task.problem, task.options
@@ -43,7 +50,7 @@ def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> N
     bits = 0 if task.definite else bits_for(options.digits) + GUARD_BITS
     found = Evaluation()
     with at_most(share * (1 - FINISHING_SHARE)):
-        found = evaluate_problem(problem, SOLVER, options.principal_value or problem.principal_value, bits, given)
+        found = settle(replace(problem, principal_value=True) if options.principal_value else problem, bits, given)
     source = antiderivative.source if antiderivative else "rules"
     task.definite = _fields(problem, found, source, options) or task.definite
 

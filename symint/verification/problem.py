@@ -23,7 +23,7 @@ from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.declared import declared_relations, unused_facts
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
-from symint.verification.substitutions import for_real_parameters, substitutions_for
+from symint.verification.substitutions import nonzero_by_parts, split_off_parts, substitutions_for
 from symint.verification.verifier import require_satisfiable
 
 _LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(x) = ..., or with the integral itself before the sign
@@ -40,6 +40,7 @@ class Problem:
     limits: tuple[Bounds, ...] = ()  # innermost first
     principal_value: bool = False  # whether its own text asks for that
     halves: dict[str, Expression] = field(default_factory=dict)  # what stands for half of an even or odd parameter
+    parts: tuple[Relation, ...] = ()  # the assumptions on real and imaginary parts, which `assumptions` lacks
 
     def in_callers_terms(self, expression: Expression) -> Expression:
         return substitute(expression, self.halves) if self.halves else expression
@@ -205,8 +206,8 @@ class _Reader:
             raise InputError(error.code, f"in the {which} limit: {error.message}", error.column) from None
         if end in INFINITIES or end.symbols:
             return end
-        if not (ball := value_at(to_primitives(end), {}, 256)).is_finite() or not ball.imag.contains(0):
-            raise InputError("bad_limits", f"the {which} limit must be a real number, oo or -oo")
+        if not value_at(to_primitives(end), {}, 256).is_finite():
+            raise InputError("bad_limits", f"the {which} limit must be a number, oo or -oo")
         return end
 
     def _bounds(self, variable: str) -> tuple[Bounds, ...]:
@@ -231,7 +232,10 @@ class _Reader:
         texts = (*self._assumptions, *assume)
         relations = [each for text in texts for each in parse_relations(text, self.declared, self.vocabulary)]
         variables = {variable, *(bounds.variable for bounds in limits)}
-        values, halves, relations = substitutions_for(list(for_real_parameters(relations, self.warnings)), variables)
+        relations, parts = split_off_parts(relations, self.warnings)
+        values, halves, relations = substitutions_for(relations, variables)
+        parts = [each.mapped(lambda side: substitute(side, values)) for each in parts]
+        relations += () if limits else nonzero_by_parts(parts)
         if values:
             self._warn_of_unused(values.keys() - answer.symbols - free_symbols(integrand, limits))
             integrand, answer = substitute(integrand, values), substitute(answer, values)
@@ -241,12 +245,14 @@ class _Reader:
             integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
             relations = [each.mapped(lambda side: self._with_constants(side, variable)) for each in relations]
         used = answer.symbols | (free_symbols(integrand, limits) if limits else integrand.symbols | {variable})
+        parts = bearing_on(used, parts)
+        used = used.union(*(each.expression.symbols for each in parts))
         assumptions = [*self._relevant(relations, "" if limits else variable, used), *bearing_on(used, declared)]
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
-        return Problem(integrand, variable, *known, limits, self._principal_value, halves), answer
+        return Problem(integrand, variable, *known, limits, self._principal_value, halves, tuple(parts)), answer
 
     def _warn_of_unused(self, unused: set[str]) -> None:
         for name in sorted(unused):

@@ -12,16 +12,19 @@ from symint.core.expression import (
     ZERO,
     Expression,
     Number,
+    call,
     fold,
     nodes,
     rebuild,
+    replace,
     substitute,
     symbol,
 )
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
+from symint.core.expression.formulas import formula
 from symint.errors import InputError, Notice
-from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.assumptions.relations import Relation, is_linear
 
 
 class Substitutions(NamedTuple):
@@ -106,20 +109,43 @@ def _with_values(relation: Relation, values: dict[str, Expression]) -> Iterator[
         raise InputError("bad_assumption", f"put the value of {relation.expression.label} into the integral itself")
 
 
-def for_real_parameters(relations: Sequence[Relation], warnings: list[Notice]) -> Iterator[Relation]:
-    """Yields what relations on `re(s)` say where s is real. A result lists `s real` if it needs that.
+def split_off_parts(relations: Sequence[Relation], warnings: list[Notice]) -> tuple[list[Relation], list[Relation]]:
+    """Returns the relations on the symbols themselves, and those on their real and imaginary parts.
 
-    A relation that needs an imaginary part is left out, with a warning.
+    `im(s) = 0` says that s is real. Any other equality of parts is left out, with a warning.
     """
+    plain, parts = [], []
     for relation in relations:
-        side = fold(relation.expression, lambda node, inner: _unconjugated(node, inner))
+        side = fold(relation.expression, _unconjugated)
         if side is relation.expression:
-            yield relation
-        elif (side := collect(expand(side))).symbols:
-            yield Relation(side, relation.operator)
+            plain.append(relation)
+        elif relation.operator != "=":
+            parts.append(relation)
+        elif len(side.symbols) == 1 and relation.expression is formula("im(u)", u=symbol(min(side.symbols))):
+            plain.append(Relation(symbol(min(side.symbols)), "real"))
         else:
-            message = "an assumption on an imaginary part was not used"
+            message = "an equality of real or imaginary parts was not used: write the parameter as in 'a + I*b'"
             warnings.append(Notice(code="unused_assumption", message=message))
+    return plain, parts
+
+
+def nonzero_by_parts(parts: Sequence[Relation]) -> Iterator[Relation]:
+    """Yields that a linear expression is not zero, wherever a relation keeps its real part from zero."""
+    for relation in (each for each in parts if each.excludes_zero):
+        side = collect(expand(fold(relation.expression, _unconjugated)))
+        if side.symbols and is_linear(side) and _is_real_part(relation.expression, side):
+            yield Relation(side, "!=")
+
+
+def _is_real_part(expression: Expression, line: Expression) -> bool:
+    """Whether the expression is the line with re(s) for each s that it conjugates, and the line's numbers are real."""
+    conjugated = [node.arguments[0] for node in nodes(expression) if node.label == "conjugate" and node.arguments]
+    if any(each.arguments for each in conjugated) or IMAGINARY_UNIT in nodes(expression):
+        return False
+    names = {each.label: symbol(f"{each.label}'") for each in conjugated}
+    means = {name: (symbol(name) + other) / 2 for name, other in names.items()}
+    apart = replace(expression, {call("conjugate", symbol(name)): other for name, other in names.items()})
+    return collect(expand(apart - substitute(line, means))) is ZERO
 
 
 def _unconjugated(node: Expression, arguments: list[Expression]) -> Expression:

@@ -81,7 +81,7 @@ def test_every_digit_is_right(integrand):
         (["x", ("x", 0)], {}, "limits"),
         (["x", ("x", 0, "1/")], {}, "limit"),
         (["x", ("x", 0, float("nan"))], {}, "limit"),
-        (["x", ("x", 0, "I")], {}, "real"),
+        (["x", ("x", 0, "log(0)")], {}, "limit"),
         (["x from 0 to 1", ("x", 0, 2)], {}, "limits"),
         (["x dx from t = 0 to 1"], {}, "those of t"),
         (["DiracDelta(x)"], {}, "needs limits"),

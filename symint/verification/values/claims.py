@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from symint.budget import at_most
@@ -18,6 +19,10 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.problem import Problem
 from symint.verification.values.checker import Checker
 from symint.verification.values.comparison import Comparison, compare, value_with
+from symint.verification.values.complexes.continuation import Continued, complex_names, continued
+from symint.verification.values.complexes.evaluation import bounded_in_parts, in_cartesian_form, real_slice
+from symint.verification.values.complexes.paths import on_segments
+from symint.verification.values.complexes.plane import from_plane, height, in_plane
 from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised, with_true_signs
 from symint.verification.values.opaque_constants import realness
 from symint.verification.values.outcomes import Question
@@ -30,6 +35,22 @@ MAX_PROBES = 3  # settings at which a value with parameters is compared with dig
 
 @sharing()
 def judge_value(problem: Problem, value: Expression, solver: Solver, principal_value: bool) -> Verification:
+    problem = replace(on_segments(problem), principal_value=principal_value)
+    if (real := real_slice(problem)) is None:
+        names = bounded_in_parts(problem)
+        found = _for_real_parameters(in_cartesian_form(problem), in_plane(value, names), solver, principal_value)
+        relations = tuple(each.mapped(lambda side: from_plane(side, names)) for each in found.relations)
+        labels = {name: f"re({name})" for name in names} | {height(name).label: f"im({name})" for name in names}
+        witness = found.witness and {labels.get(name, name): each for name, each in found.witness.items()}
+        return replace(found, witness=witness, conditions=list(map(str, relations)), relations=relations)
+    found = _for_real_parameters(real, value, solver, principal_value)
+    if not (found and complex_names(problem)):
+        return found
+    relations = tuple(continued(problem, Continued(value, list(found.relations)), may_respell=False).conditions)
+    return replace(found, conditions=list(map(str, relations)), relations=relations)
+
+
+def _for_real_parameters(problem: Problem, value: Expression, solver: Solver, principal_value: bool) -> Verification:
     is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
     is_number = is_single and not (problem.parameters or value.symbols)
     integral = standardised(problem.integrand, problem.limits[0])[0]

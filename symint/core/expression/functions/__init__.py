@@ -3,7 +3,7 @@
 from symint.core.expression.functions.confluent import SCALED_U
 from symint.core.expression.functions.cylinder import CYLINDER
 from symint.core.expression.functions.distributions import DISTRIBUTIONS, LERCH
-from symint.core.expression.functions.elementary import ELEMENTARY, QUOTIENTS
+from symint.core.expression.functions.elementary import ELEMENTARY, PARTS, QUOTIENTS
 from symint.core.expression.functions.elliptic import ELLIPTIC
 from symint.core.expression.functions.gamma import GAMMA
 from symint.core.expression.functions.hypergeometric import HYPERGEOMETRIC, hyper_name
@@ -48,7 +48,12 @@ FUNCTIONS = {
     )
 }
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
-_UNLISTED = {**_CONDITIONS, SCALED_U.name: SCALED_U, LERCH.name: LERCH}  # input cannot call these by name
+_UNLISTED = {
+    **_CONDITIONS,
+    **{each.name: each for each in PARTS},
+    SCALED_U.name: SCALED_U,
+    LERCH.name: LERCH,
+}  # input cannot call these by name
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
 ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES

@@ -65,5 +65,11 @@ ELEMENTARY = (
 )
 # fmt: on
 
+# Only results hold these. In input, they are shorthands for their definitions.
+PARTS = (
+    FunctionSpec("re", ("",), "(u + conjugate(u))/2", latex=r"\operatorname{Re}"),
+    FunctionSpec("im", ("",), "(u - conjugate(u))/(2*I)", latex=r"\operatorname{Im}"),
+)
+
 # Each function of an angle, as exponents of its sine and cosine.
 QUOTIENTS = {"sin": (1, 0), "cos": (0, 1), "tan": (1, -1), "cot": (-1, 1), "sec": (0, -1), "csc": (-1, 0)}
