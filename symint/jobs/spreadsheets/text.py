@@ -20,6 +20,7 @@ _GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4,}|\b[À-ÖØ-öø-ÿ]{3}\b")
 _NAME_THE_ENCODING = "save it in UTF-8, or name its encoding, as in --encoding cp1251"
 _DELIMITERS = ",;\t|"
 _OPENING_LINES = 20 * OPENING_ROWS  # some are empty
+_FENCE = re.compile(r"```\w*\s*")
 _GROUPED = re.compile(r'"[^"]*"|\\.|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}')
 
 csv.field_size_limit(2**31 - 1)  # a huge cell is its own row's problem
@@ -51,6 +52,9 @@ def remarks_on_encoding(name: str, text: TextIO, wanted: Wanted) -> list[str]:
 def read_text(name: str, text: Iterator[str], wanted: Wanted, *, has_cells: bool) -> Table:
     """`has_cells` says that the file's name promises a CSV or the like. Other text needs a header to be split."""
     opening, delimiters = list(islice(text, _OPENING_LINES)), _DELIMITERS
+    if opening and _FENCE.fullmatch(opening[0]):  # The table was copied from Markdown with its fences.
+        text = ("\n" if _FENCE.fullmatch(line) else line for line in chain(opening, text))
+        opening = list(islice(text, _OPENING_LINES))
     if opening and (declared := re.fullmatch(r"sep=(.)\s*", opening[0])):  # Excel's hint
         opening[0], delimiters = "\n", declared[1]
     sample = [line[:20_000] for line in opening if line.strip()][:OPENING_ROWS]

@@ -132,6 +132,10 @@ def test_a_question_that_moodle_never_showed_is_blank(grade):
     assert grade("Surname|Question 1|Response 1 // A|Integrate 2x|x^2 // B|-|-").verdicts == ["proved", "blank"]
 
 
+def test_a_markdown_fence_is_no_student(grade):
+    assert grade("```csv // Name|Integrate 2x // Ana|x^2 // ```").totals == {"Ana": (1, 1)}
+
+
 def test_windows_1252_is_never_assumed_silently(grade):
     assert "Windows-1252, which gives 'Dvoøák'" in grade("Name|Integrate 2x // Dvořák|x^2", encoding="cp1250").notes
 
