@@ -39,6 +39,7 @@ from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginar
 from symint.reasoning.calculus.integrals import Integral, at, is_approximate, order
 from symint.reasoning.calculus.isolation import enclosure_near, neighbourhood
 from symint.reasoning.calculus.limits import Limit, approach, is_continuous_at, limit
+from symint.reasoning.calculus.orthogonal import by_monomial, growth, masked
 from symint.reasoning.calculus.pieces import cut_at, has_steps, pieces_of, pole_guards, zeros_of
 
 _HANKEL = {
@@ -133,6 +134,8 @@ def converges_at(integrand: Expression, end: Expression, side: int, case: Case) 
     with suppress(*FAILS):
         if is_approximate(end):
             return _at_approximate_place(integrand, end, case)
+        if _converges_with_polynomials(integrand, end, side, case):
+            return Truth.TRUE
         if end not in INFINITIES and is_continuous_at(integrand, end, case):
             return Truth.TRUE
         far = at_infinity(integrand, end, side)
@@ -145,6 +148,22 @@ def converges_at(integrand: Expression, end: Expression, side: int, case: Case) 
             case.adopt(findings)
         return truth
     return Truth.UNKNOWN
+
+
+def _converges_with_polynomials(integrand: Expression, end: Expression, side: int, case: Case) -> bool:
+    """Whether it converges absolutely, with a bound in place of each polynomial of a symbolic degree."""
+    with suppress(*FAILS):
+        with case.attempt() as findings:
+            plain, named = masked(integrand, case)
+            if not named:
+                return False
+            for monomial, coefficient in by_monomial(plain, named).items():
+                bound = collect(coefficient * growth(monomial, named, end, side, case))
+                if _by_comparison(at_infinity(bound, end, side), case) is not Truth.TRUE:
+                    return False
+        case.adopt(findings)
+        return True
+    return False
 
 
 def at_infinity(integrand: Expression, end: Expression, side: int) -> Expression:

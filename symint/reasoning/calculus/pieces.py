@@ -32,6 +32,7 @@ from symint.core.expression.primitives import (
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import TRUE_SIGNS, real_and_imaginary, simplify
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.orthogonal import smooth_parts
 from symint.reasoning.calculus.places import MAX_PLACES, EndlessError, in_order, whole_values_between, zeros_between
 
 _STEPS = (PIECEWISE_NAMES - {"Piecewise", *CONNECTIVES}) | {"Abs", "sign", "floor", "conjugate"}
@@ -54,6 +55,8 @@ def pieces_of(integral: Integral, case: Case) -> list[Integral]:
 
 def breaks_of(integral: Integral, case: Case) -> list[Expression]:
     """Returns the places where an integrand with no step may be undefined, or may change its branch."""
+    if len(parts := smooth_parts(integral.integrand, case)) > 1:
+        return [place for part in parts if varies(part) for place in breaks_of(integral.of(part), case)]
     primitive = to_primitives(integral.integrand)
     guards: dict[Expression, bool] = {}
     for node in varying_nodes(primitive):

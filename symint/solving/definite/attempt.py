@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +20,7 @@ from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
+from symint.solving.definite import telescoping
 from symint.solving.definite.fundamental import Antiderivatives, Finder, Speller, by_antiderivative, by_search
 from symint.solving.definite.hunches import Hunch
 from symint.solving.definite.recognition import closed_forms
@@ -42,12 +44,18 @@ class _Stage(NamedTuple):
     share: float  # of the time that is left, for finding each certificate
     certificates: Certificates
     may_shorten: bool = False  # whether it also runs when there is a value already, but an unwieldy one
+    may_prove: bool = False  # whether it also runs when there is a value already, but no proof of it
 
 
 def solve(checker: Checker, spell: Speller) -> None:
     for stage in _Proposer(checker, spell).stages():
         outcome = checker.outcome
-        if outcome.is_settled and not (stage.may_shorten and outcome.value and _is_unwieldy(outcome.value)):
+        is_unproved = stage.may_prove and outcome.check != "proved"
+        if (
+            outcome.is_settled
+            and not is_unproved
+            and not (stage.may_shorten and outcome.value and _is_unwieldy(outcome.value))
+        ):
             continue
         for _ in range(MAX_REFUSED):
             certificate, is_accepted = None, False
@@ -71,10 +79,14 @@ class _Proposer:
         if (given := self._checker.question.antiderivatives) is not None:
             by_given = self._by_theorem(lambda *_: next(iter(given), None))
             return [_Stage(0.7, by_given), divergence, _Stage(0.9, self._by_digits(may_guess=False))]
+        telescope = _Stage(0.6, self._by_telescoping(), may_prove=True)
+        is_classical = telescoping.has_symbolic_degree(self._checker)
         return [
+            *[telescope][:is_classical],
             _Stage(0.3, self._by_theorem(by_search(NEAR))),
             divergence,
             _Stage(0.25, self._by_methods(1), may_shorten=True),
+            *[telescope][is_classical:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
             _Stage(0.3, self._by_theorem(by_search(FAR, MODEST_EFFORT))),
             _Stage(0.7, self._by_digits(may_guess=True)),
@@ -101,6 +113,12 @@ class _Proposer:
 
     def _provable(self, piece: Integral, forms: Sequence[Expression]) -> Expression | None:
         return next((form for form in forms if self._checker.proof_of(piece, form) is not None), None)
+
+    def _by_telescoping(self) -> Certificates:
+        """Offers recurrences. If there is a value already, they are to prove that one."""
+        checker = self._checker
+        claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
+        yield from telescoping.certificates(checker, partial(solve, spell=self._spell), claimed)
 
     def _by_methods(self, allowance: int) -> Certificates:
         if self._checker.may_confirm:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from symint.core.expression import Expression
+from symint.core.expression import ONE, ZERO, Expression
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
@@ -23,6 +23,30 @@ class ByTheorems(NamedTuple):
     conditions: Sequence[Relation]
 
 
+class Induction(NamedTuple):
+    """A whole parameter runs from `start` in steps of 1 or -1, after x is replaced by `scale` times x."""
+
+    name: str = ""  # empty if no parameter runs
+    start: Expression = ZERO
+    step: int = 1
+    scale: Expression = ONE
+
+
+class Telescoper(NamedTuple):
+    """The integrand's shifts, each times its coefficient, add up to the derivative of the certificate."""
+
+    coefficients: Sequence[Expression]
+    certificate: Expression
+
+
+class ByTelescoping(NamedTuple):
+    """A recurrence in a whole parameter, and its solution. The verifier takes the limits and the initial values."""
+
+    induction: Induction
+    telescoper: Telescoper
+    value: Expression | None = None  # by the number of steps from the start; a relation with one term needs none
+
+
 class FromDigits(NamedTuple):
     """A closed form that was guessed from so many bits of the integral."""
 
@@ -34,4 +58,4 @@ class Divergence(NamedTuple):
     """The integral diverges. The verifier finds the place."""
 
 
-Certificate: TypeAlias = ByAntiderivatives | ByTheorems | FromDigits | Divergence
+Certificate: TypeAlias = ByAntiderivatives | ByTheorems | ByTelescoping | FromDigits | Divergence

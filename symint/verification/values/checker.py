@@ -1,6 +1,6 @@
 """Judges certificates for one integral, in the case of one setting. Nothing else makes an outcome with a value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
@@ -11,7 +11,7 @@ from symint.budget import at_most
 from symint.caching import cached_property
 from symint.core.algebra.shapes import varying_nodes
 from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, number, symbol
-from symint.core.expression.collecting import distribute
+from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
@@ -19,6 +19,7 @@ from symint.core.numerics.balls import Point, is_nonzero
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
+from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
 from symint.reasoning.calculus.integrals import Integral
@@ -29,9 +30,17 @@ from symint.verification.claim import Claim
 from symint.verification.conditions import without_implied
 from symint.verification.exact import reduce_difference
 from symint.verification.quadrature import Estimate, enclose, relative
-from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
+from symint.verification.values.certificates import (
+    ByAntiderivatives,
+    ByTelescoping,
+    ByTheorems,
+    Certificate,
+    Divergence,
+    FromDigits,
+)
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
+from symint.verification.values.induction import Family, proved_value
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
 from symint.verification.values.regions import (
@@ -65,6 +74,7 @@ class Checker:
         self._quadratures = Quadratures(prepared.for_quadrature)
         self._enclosures: dict[int, Estimate | None] = {}
         self._outcome: Outcome | None = None
+        self._related: dict[tuple[Integral, tuple[Relation, ...]], Outcome] = {}
 
     @property
     def outcome(self) -> Outcome:
@@ -93,12 +103,22 @@ class Checker:
                     outcome = self._by_antiderivatives(pieces)
                 case ByTheorems():
                     outcome = self._by_theorems(certificate)
+                case ByTelescoping():
+                    outcome = self._by_telescoping(certificate)
                 case FromDigits(value, bits):
                     outcome = self._from_digits(value, bits)
                 case Divergence() if self._convergence.place is not None:
                     outcome = self._divergent(self._convergence.place, self._convergence.conditions)
         self._outcome = outcome or self._outcome
         return outcome is not None
+
+    def settle_related(self, integral: Integral, known: Assumptions, solver: Callable[["Checker"], None]) -> Outcome:
+        """Has another checker judge an integral that a certificate will rest on, and keeps its outcome."""
+        if (key := (integral, known.relations)) not in self._related:
+            setting = {name: value for name, value in self.setting.items() if name in integral.symbols}
+            solver(checker := Checker(Question(integral, known), Oracle(known, setting)))
+            self._related[key] = checker.outcome
+        return self._related[key]
 
     def digits(self, bits: int) -> Estimate | None:
         """Returns so many bits of an integral without parameters. Their bounds prove that it converges."""
@@ -202,6 +222,31 @@ class Checker:
         signs = [Relation(symbol(name), "<>"[self.setting[name] > 0]) for name in sorted(branching - {"x"})]
         needed = [*order, *(each for each in signs if holds([each], self.setting))]
         return needed if needed and _is_proved(piece.integrand, antiderivative, (*known, *within, *needed)) else None
+
+    def _by_telescoping(self, certificate: ByTelescoping) -> Outcome | None:
+        """Rechecks the relation and its limits. The initial values are those that `settle_related` has kept."""
+        if self._prepared.has_endless_sum:
+            return None
+        with self._case.attempt() as findings:
+            family = Family(self.integral, certificate.induction, self._case)
+            value, needed, check = proved_value(
+                family,
+                certificate.telescoper,
+                certificate.value,
+                lambda member: self._related.get((member, family.others.relations), Outcome()),
+            )
+            self._case.adopt(Findings(needed))
+            value = collect(value)
+            with suppress(*FAILS):
+                value = tidied(simplify(value, self._case), self._case)
+        conditions = self._conditions(*findings.conditions, *self._prepared.order.conditions)
+        if not holds(conditions, self.setting):
+            return None
+        with at_most(VETO_SHARE):
+            if self._quadratures.contradicts(value, self.setting):
+                return None
+        rule = "creative telescoping" if family.name else "Sturm-Liouville identity"
+        return self._valued(value, conditions, check, [(self.integral, Move(rule, value))])
 
     def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:
         """Quadrature that disagrees, near or far, vetoes even a proved value."""
