@@ -1,8 +1,8 @@
 """Writes an expression as a rational function of kernels that are closed under derivatives and whole shifts.
 
 A classical polynomial or a Bessel function y has a companion w, which is its derivative but for a factor. Its
-differential equation gives the derivative of w, and every function of a higher degree is a combination of the two. So an
-identity between shifts and derivatives of such functions becomes one between polynomials.
+differential equation gives the derivative of w, and every function of a higher degree is a combination of the two. So
+an identity between shifts and derivatives of such functions becomes one between polynomials.
 """
 
 import math
@@ -187,8 +187,10 @@ class Kernels:
             # On principal branches, u**(p + q) is u**p*u**q for any u but zero.
             terms = terms_of(expand(node.exponent))
             rest = add(*(term for term in terms if not isinstance(term, Number)))
-            numeric = (self._rewritten(node.base) ** term for term in terms if isinstance(term, Number))
+            numeric = (self._rewritten(node.base**term) for term in terms if isinstance(term, Number))
             return multiply(self._symbol(collect(node.base) ** rest) if rest is not ZERO else ONE, *numeric)
+        if isinstance(node, Power) and not isinstance(node.exponent.label, int):
+            return collect(self._rewritten(node.base) ** node.exponent)  # A field tells roots apart by their spelling.
         if not isinstance(node, Call):
             return rebuild(node, [self._rewritten(each) for each in node.arguments])
         if node.label == "exp":
@@ -246,7 +248,8 @@ class Kernels:
 
 def _by_addition(angles: Iterable[Expression]) -> tuple[Expression, Expression]:
     """Returns the sine and the cosine of their sum."""
-    sine, cosine = ZERO, ONE
+    sine: Expression = ZERO
+    cosine: Expression = ONE
     for angle in angles:
         own = collect(call("sin", angle)), collect(call("cos", angle))
         sine, cosine = sine * own[1] + cosine * own[0], cosine * own[1] - sine * own[0]

@@ -9,15 +9,19 @@ from symint.core.expression import (
     ONE,
     Call,
     Expression,
+    Number,
+    Power,
     add,
     call,
     fold,
+    multiply,
     nodes,
     split_exponent,
     terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect
 from symint.core.expression.formulas import formula
+from symint.core.expression.values import primes
 from symint.core.syntax.printing import to_text
 from symint.reasoning.calculus.cases import FAILS, Case, Findings
 from symint.reasoning.calculus.constants import in_real_form, simplify, without_roots_below
@@ -44,6 +48,18 @@ def tidied(value: Expression, case: Case) -> Expression:
     shortest = min(forms, key=lambda form: (IMAGINARY_UNIT in nodes(form), len(to_text(form))))
     case.adopt(forms[shortest])
     return shortest
+
+
+def with_whole_bases(value: Expression) -> Expression:
+    """Writes a symbolic power of a positive fraction in powers of primes, so that 4**n*(1/2)**n is 2**n."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        if not (isinstance(node, Power) and isinstance(node.base, Number) and node.base.label > 0 and node.symbols):
+            return node
+        return collect(multiply(*(prime ** (count * node.exponent) for prime, count in primes(node.base.label))))
+
+    return min(value := collect(value), fold(value, visit), key=lambda form: form.size)
 
 
 def _rationalised(value: Expression) -> Expression:

@@ -10,7 +10,7 @@ from functools import reduce
 from random import Random
 from typing import TypeAlias
 
-from flint import nmod_mat
+from flint import nmod_mat, nmod_poly
 
 from symint.budget import check_time
 from symint.core.algebra import polynomials
@@ -24,7 +24,7 @@ from symint.core.expression.limits import TooLargeError
 MAX_PRODUCTS, MAX_DEGREE, MAX_UNKNOWNS, MAX_EQUATIONS = 24, 24, 260, 700
 EXTRA_DEGREE = 2  # of the certificate's numerator, over those of the terms
 PRIME = 998_244_353
-_SQUARE_ROOT_OF_MINUS_ONE = pow(3, (PRIME - 1) // 4, PRIME)
+MAX_DRAWS = 64  # of a point at which each root among the parameters has a value
 
 Exponents: TypeAlias = tuple[int, ...]
 Column: TypeAlias = dict[Exponents, Polynomial]  # the coefficient of each monomial that holds x
@@ -80,7 +80,7 @@ class _Ansatz:
             rest = list(exponents)
             for index in self._moving:
                 rest[index] = 0
-            split.setdefault(tuple(int(exponents[index]) for index in self._moving), {})[tuple(rest)] = coefficient
+            split.setdefault(tuple(int(exponents[index]) for index in self._moving), {})[tuple(rest)] = int(coefficient)
         return {key: self._field.context.from_dict(each) for key, each in split.items()}
 
     def _products_in(self, polynomial: Polynomial) -> list[Polynomial]:
@@ -137,16 +137,27 @@ class _Ansatz:
                 parts.append(express(field, Ratio(-above * base.numerator, below).cancelled()))
         return [express(field, Ratio(each, field.one)) for each in weights[len(columns) :]], add(*parts)
 
+    def _point(self) -> list[int]:
+        """Returns values modulo the prime, which meet the relations between the generators that lack x."""
+        field, random = self._field, Random(0)
+        related = sorted(field.relations.keys() - self._moving, reverse=True)
+        for _ in range(MAX_DRAWS):
+            point = [random.randrange(PRIME) for _ in field.variables]
+            for index in related:
+                coefficients = polynomials.coefficients(field.relations[index], index)
+                if not (roots := nmod_poly([int(each(*point)) % PRIME for each in coefficients], PRIME).roots()):
+                    break
+                point[index] = int(roots[0][0])
+            else:
+                return point
+        raise TooLargeError
+
     def _dependence(self, columns: Sequence[Column]) -> list[Polynomial] | None:
         """Returns a combination of the columns that is zero and holds the last of them, if there is one."""
-        field, random = self._field, Random(0)
+        field, point = self._field, self._point()
         keys = list(dict.fromkeys(key for column in columns for key in column))
         if len(keys) > MAX_EQUATIONS:
             raise TooLargeError
-        point = [
-            _SQUARE_ROOT_OF_MINUS_ONE if each.kind == "imaginary" else random.randrange(PRIME)
-            for each in field.generators
-        ]
         entries = [int(column[key](*point)) % PRIME if key in column else 0 for key in keys for column in columns]
         echelon, rank = nmod_mat(len(keys), len(columns), entries, PRIME).rref()
         rows = echelon.tolist()[:rank]
@@ -164,7 +175,9 @@ def _lcm(left: Polynomial, right: Polynomial) -> Polynomial:
 
 def _primitive(row: dict[int, Polynomial]) -> dict[int, Polynomial]:
     row = {place: each for place, each in row.items() if not each.is_zero()}
-    common = reduce(polynomials.gcd, sorted(row.values(), key=len)) if row else None
+    if not row:
+        return row
+    common = reduce(polynomials.gcd, sorted(row.values(), key=len))
     return {place: each / common for place, each in row.items()}
 
 

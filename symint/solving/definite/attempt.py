@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple, TypeAlias
 
 from symint.budget import at_most
@@ -47,8 +47,9 @@ class _Stage(NamedTuple):
     may_prove: bool = False  # whether it also runs when there is a value already, but no proof of it
 
 
-def solve(checker: Checker, spell: Speller) -> None:
-    for stage in _Proposer(checker, spell).stages():
+def solve(checker: Checker, spell: Speller, only_proofs: bool = False) -> None:
+    proposer = _Proposer(checker, spell)
+    for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
         outcome = checker.outcome
         is_unproved = stage.may_prove and outcome.check != "proved"
         if (
@@ -95,6 +96,11 @@ class _Proposer:
             _Stage(0.8, self._by_methods(7)),
         ]
 
+    def quick_proofs(self) -> list[_Stage]:
+        """Returns the stages for an initial value, where only a proof of it is of any use."""
+        antiderivatives = takewhile(lambda each: isinstance(each, ByAntiderivatives), self._by_theorem(by_search(NEAR)))
+        return [_Stage(0.7, antiderivatives), _Stage(0.7, self._by_telescoping())]
+
     def _by_theorem(self, finder: Finder) -> Certificates:
         """Offers the antiderivatives for a proof, and then the value that they give without one."""
         if (pieces := self._checker.pieces) is None:
@@ -118,7 +124,8 @@ class _Proposer:
         """Offers recurrences. If there is a value already, they are to prove that one."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
-        yield from telescoping.certificates(checker, partial(solve, spell=self._spell), claimed)
+        solver = partial(solve, spell=self._spell, only_proofs=claimed is not None)
+        yield from telescoping.certificates(checker, solver, claimed or checker.claim)
 
     def _by_methods(self, allowance: int) -> Certificates:
         if self._checker.may_confirm:

@@ -27,7 +27,7 @@ from symint.core.expression import (
     substitute,
     symbol,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import collect, distribute, expand, looks_negative
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.calculus.constants import simplify
@@ -35,6 +35,7 @@ from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.verification.values.induction import Family
 
 MAX_DIVISORS = 16
+MAX_RIGHT_SIDE = 80  # nodes
 MAX_STEPS = 6  # between two factors that telescope
 
 # Each function of the degree n and the argument z has a recurrence with these factors, lowest first.
@@ -66,7 +67,7 @@ class Recurrence:
         if all(each is ZERO for each in initial):
             yield particular
             return
-        for way in (self._first_order, self._interlaced, self._hypergeometric, self._classical):
+        for way in (self._first_order, self._interlaced, self._chebyshev, self._hypergeometric, self._classical):
             with suppress(*FAILS):
                 for found in way(initial):
                     yield collect(particular + found)
@@ -89,6 +90,8 @@ class Recurrence:
         """Returns a solution of the inhomogeneous equation that is a plain multiple of its right side."""
         if (right := self._right_side) is ZERO:
             return ZERO
+        if right.size > MAX_RIGHT_SIDE:
+            raise UndecidedError
         n, first, last = self._n, self._coefficients[0], self._coefficients[-1]
         lowered = substitute(last, {self._family.name: n - len(self._coefficients) + 1})
         divisors = dict.fromkeys(chain(*(self._divisors(each) for each in (lowered, first))))
@@ -100,7 +103,8 @@ class Recurrence:
         raise UndecidedError
 
     def _factored(self, rational: Expression) -> _Factored:
-        constant, sides = ONE, (list[Expression](), list[Expression]())
+        constant: Expression = ONE
+        sides: tuple[list[Expression], list[Expression]] = [], []
         for base, count in map(split_exponent, factors_of(together(rational))):
             if self._family.name not in base.symbols:
                 constant *= base**count
@@ -226,6 +230,25 @@ class Recurrence:
                 if self._case.ball(initial[0] * second - initial[1] * start).contains(0):
                     yield self._plain(initial[0] / start) * guess
 
+    def _chebyshev(self, initial: Sequence[Expression]) -> Iterator[Expression]:
+        """Writes a solution that oscillates in Chebyshev's polynomials, and not in powers of complex numbers."""
+        if len(initial) != 2 or ZERO in self._coefficients:
+            return
+        square = self._quotient(ONE, 4 * self._invariant(self._coefficients))
+        if square is None or not square.symbols or not 0 < self._case.ball(square).real < 1:
+            return
+        z, n, at = _square_root(square), self._n, self._family.at
+        z = distribute(-z) if self._case.ball(z).real < 0 and looks_negative(z) else z
+        scale = self._term(self._family.shifted(-self._coefficients[1] / (2 * z * self._coefficients[2]), -1))
+        wanted, forms = [each / at(scale, index) for index, each in enumerate(initial)], []
+        members = [call(name, degree, z) for name in ("chebyshevt", "chebyshevu") for degree in (n, n + 1)]
+        for first, second in combinations(members, 2):
+            (a, c), (b, d) = ((at(each, 0), at(each, 1)) for each in (first, second))
+            weights = (wanted[0] * d - wanted[1] * b, wanted[1] * a - wanted[0] * c)
+            own, other = (self._plain(each / (a * d - b * c)) for each in weights)
+            forms.append(together(scale * (own * first + other * second)))
+        yield min(forms, key=lambda form: form.size)
+
     def _invariant(self, coefficients: Sequence[Expression]) -> Expression:
         first, middle, last = coefficients
         return together(self._family.shifted(first, 1) * last / (middle * self._family.shifted(middle, 1)))
@@ -235,6 +258,8 @@ def _square_root(square: Expression) -> Expression:
     """Returns one of its square roots, with the square factors taken out."""
     coefficient, core = split_coefficient(together(square))
     powers = list(map(split_exponent, factors_of(core)))
-    outside = multiply(number(abs(coefficient)) ** HALF, *(base ** (count // 2) for base, count in powers))
+    outside = multiply(
+        number(max(coefficient, -coefficient)) ** HALF, *(base ** (count // 2) for base, count in powers)
+    )
     inside = multiply(number(-1 if coefficient < 0 else 1), *(base ** (count % 2) for base, count in powers))
     return collect(outside * expand(inside) ** HALF)

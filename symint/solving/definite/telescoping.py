@@ -31,7 +31,7 @@ def has_symbolic_degree(checker: Checker) -> bool:
 def certificates(
     checker: Checker, solver: Callable[[Checker], None], claimed: Expression | None = None
 ) -> Iterator[ByTelescoping]:
-    """Yields certificates. `solver` works out the initial values, and `claimed` is a value to prove, if there is one."""
+    """Yields certificates. `solver` works out the initial values, and `claimed` may be a value to prove."""
     integrand = checker.integral.integrand
     names = [name for name in sorted(checker.assumptions.integers) if _is_an_index(name, integrand)]
     if not names or integrand.size > MAX_SIZE:

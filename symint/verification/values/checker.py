@@ -11,7 +11,7 @@ from symint.budget import at_most
 from symint.caching import cached_property
 from symint.core.algebra.shapes import varying_nodes
 from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, number, symbol
-from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.collecting import distribute
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
@@ -24,7 +24,7 @@ from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
-from symint.reasoning.calculus.tidying import tidied
+from symint.reasoning.calculus.tidying import tidied, with_whole_bases
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
 from symint.verification.claim import Claim
 from symint.verification.conditions import without_implied
@@ -85,6 +85,12 @@ class Checker:
         digits = -found if found and self._prepared.side < 0 else found
         tried = list(dict.fromkeys([*self._case.findings.conditions, *self._prepared.tried]))
         return Outcome(conditions=tried, estimate=digits, setting=self.setting)
+
+    @property
+    def claim(self) -> Expression | None:
+        """What `integral` is worth if the value that `verify` was asked about is right."""
+        claim = self.question.claim
+        return self.of_prepared(claim) if claim is not None and claim.symbols <= self.setting.keys() else None
 
     @property
     def may_confirm(self) -> bool:
@@ -236,7 +242,7 @@ class Checker:
                 lambda member: self._related.get((member, family.others.relations), Outcome()),
             )
             self._case.adopt(Findings(needed))
-            value = collect(value)
+            value = with_whole_bases(value)
             with suppress(*FAILS):
                 value = tidied(simplify(value, self._case), self._case)
         conditions = self._conditions(*findings.conditions, *self._prepared.order.conditions)

@@ -60,7 +60,7 @@ def _for_real_parameters(problem: Problem, value: Expression, solver: Solver, pr
             return Verification("refuted")
     own = Evaluation()
     with at_most(0.6 if digits else 0.85):
-        own = evaluate_problem(problem, solver, principal_value, bits=0)
+        own = evaluate_problem(problem, solver, principal_value, bits=0, claim=value)
     if own.diverges_at and own.check != "recognised" and not any(each.side for each in own.conditions):
         message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
         return Verification("refuted", warnings=[Notice(code="diverges", message=message)])

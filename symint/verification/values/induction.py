@@ -28,11 +28,13 @@ from symint.core.expression import (
     factors_of,
     fold,
     multiply,
+    nodes,
     number,
     rebuild,
     substitute,
     symbol,
 )
+from symint.core.expression.angles import products_to_sums
 from symint.core.expression.collecting import collect, distribute, replaced, split_constant
 from symint.core.expression.formulas import fill, special_case
 from symint.core.expression.primitives import has_unknown_function, poles, to_primitives
@@ -147,7 +149,7 @@ class Family:
                 bound = growth(monomial, named, end, side, self.case)
                 if (found := limit(collect(coefficient * bound), end, side, self.case)).kind != "finite":
                     raise UndecidedError
-                if self.case.is_zero(found.value):
+                if self.case.cancels(found.value, is_singular=False):
                     continue
                 if bound is not ONE:
                     raise UndecidedError
@@ -160,7 +162,10 @@ class Family:
                 self._require_defined(*values.values())
                 rise.append(-side * found.value * substitute(monomial, values))
         self._require_defined(*rise)
-        return simplify(add(*rise), self.case)
+        total = collect(add(*rise))
+        if self.name and any(node.label in ("sin", "cos") and self.name in node.symbols for node in nodes(total)):
+            total = products_to_sums(total, self.name)  # Halves of a whole number of turns may then cancel.
+        return simplify(total, self.case)
 
     def _pieces(self, *functions: Expression) -> list[Integral]:
         self._require_defined(*functions)

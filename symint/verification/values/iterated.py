@@ -112,15 +112,20 @@ def _may_lose_its_zeros(argument: Expression, variable: str) -> bool:
 
 
 def evaluate_problem(
-    problem: Problem, solver: Solver, principal_value: bool, bits: int, given: Sequence[Expression] | None = None
+    problem: Problem,
+    solver: Solver,
+    principal_value: bool,
+    bits: int,
+    given: Sequence[Expression] | None = None,
+    claim: Expression | None = None,
 ) -> Evaluation:
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
-    `bits` are those of the estimate, if there is no closed form."""
+    `bits` are those of the estimate, if there is no closed form. The solver may try to prove `claim`."""
     masked, constants = with_named_constants(_with_distinct_variables(problem))
     strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
     masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
-    found = _evaluate_levels(masked, solver, principal_value, bits, given)
+    found = _evaluate_levels(masked, solver, principal_value, bits, given, claim)
     if found.is_settled:
         found.conditions += strict.values()  # the cases cover open cells and their edges, and nothing else
         is_entire = all(map(_is_entire, found.levels))
@@ -151,7 +156,12 @@ def _with_distinct_variables(problem: Problem) -> Problem:
 
 
 def _evaluate_levels(
-    problem: Problem, solver: Solver, principal_value: bool, bits: int, given: Sequence[Expression] | None
+    problem: Problem,
+    solver: Solver,
+    principal_value: bool,
+    bits: int,
+    given: Sequence[Expression] | None,
+    claim: Expression | None,
 ) -> Evaluation:
     found, integrand = Evaluation(), problem.integrand
     for index, bounds in enumerate(problem.limits):
@@ -176,6 +186,8 @@ def _evaluate_levels(
             else [collect(rename(each, {**names, bounds.variable: "x"})) for each in given]
         )
         question = Question(integral, known, principal_value, 0 if outer else bits, offered, enclosing)
+        if claim is not None and len(problem.limits) == 1:
+            question = question._replace(claim=collect(rename(claim, names)))
         outcome = Outcome()
         with at_most(0.4 if outer else 1):
             outcome = evaluate(question, solver)

@@ -114,6 +114,7 @@ class _Joiner:
                 return True
         except InputError:
             return False
+        values = _with_pinned(values, there)
         try:
             integral = Integral(*(value_with(part, values) for part in self._question.integral))
         except InputError:
@@ -137,6 +138,17 @@ class _Joiner:
         others = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
         self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *others), None
         return True
+
+
+def _with_pinned(values: dict[str, Expression], there: Assumptions) -> dict[str, Expression]:
+    """Adds each whole parameter that the edge leaves one value, as m = -n does if neither may be negative."""
+    pinned: dict[str, Expression] = {}
+    for relation in (each for each in there.comparisons if each.side and not each.excludes_zero):
+        left, _, bound = relation.solved()
+        if isinstance(left, Symbol) and left.label in there.integers and isinstance(bound.label, int):
+            sides = {each.solved()[1] for each in there.comparisons if each.solved()[::2] == (left, bound)}
+            pinned |= {left.label: bound} if sides >= {">=", "<="} else {}
+    return {name: collect(substitute(value, pinned)) for name, value in values.items()} | pinned
 
 
 def _may_serve(value: Expression, case: Outcome) -> bool:

@@ -27,6 +27,7 @@ class Question(NamedTuple):
     bits: int = 0  # of the digits that are wanted if there is no closed form
     antiderivatives: list[Expression] | None = None  # from other sources; if there is a list, no method is tried
     outer: frozenset[str] = frozenset()  # variables of enclosing integrals, whose single values do not matter
+    claim: Expression | None = None  # a value that `verify` was asked about, which the solver may try to prove
 
 
 @dataclass(frozen=True)
