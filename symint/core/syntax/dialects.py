@@ -246,7 +246,7 @@ LIBRARIES = {
     **dict.fromkeys(("mpmath", "mp"), "mpmath"),
     **dict.fromkeys(("sympy", "sym", "smp", "sp", "sy", "S"), "sympy"),
 }
-_MEMBERS = {"Exp1": "E", "ImaginaryUnit": "I", "Half": "Half", "euler_gamma": "EulerGamma", "euler": "EulerGamma"}
+_MEMBERS = {"Exp1": "E", "ImaginaryUnit": "I", "Half": "S.Half", "euler_gamma": "EulerGamma", "euler": "EulerGamma"}
 _MEMBERS |= {"catalan": "Catalan", "j": "I", **{name: name for name in ("pi", "Pi", "e", "E", "I", "Catalan")}}
 _MEMBERS |= {"EulerGamma": "EulerGamma", "GoldenRatio": "GoldenRatio"}
 _SHARED_NAMES, _EXACT_NAMES = ({name for name, _ in table} for table in (_SHARED, _EXACT))

@@ -98,7 +98,7 @@ class LetterMarker:
         if token.text in self._symbols or (use.letter in self._vocabulary.symbols and not use.has_open_order):
             return False
         has_terms = is_sum(use.inside)
-        if notation.dialect == "mathematica" and notation.is_call and use.opening.text == "(":
+        if notation.dialect == "mathematica" and notation.is_call and use.opening.text == "(" and not use.touches:
             return False
         is_marked = token.style == "operator" or (token.style in ("upright", "bold") and stem in _STEMS)
         if is_marked or use.has_open_order or use.has_several_arguments or _has_primes(use):

@@ -12,7 +12,7 @@ from symint.errors import InputError
 
 CONSTANTS: dict[str, Expression] = {"pi": PI, "Pi": PI, "PI": PI, "E": EULER, "e": EULER, "I": IMAGINARY_UNIT}
 CONSTANTS |= {"EulerGamma": EULER_GAMMA, "Catalan": CATALAN, "GoldenRatio": formula("(1 + 5**(1/2))/2")}
-CONSTANTS |= {"Degree": PI / 180, "Half": HALF}
+CONSTANTS |= {"Degree": PI / 180, "S.Half": HALF}
 INFINITE = ("oo", "inf", "infty", "infinity")  # in any letter case
 NOT_FINITE = frozenset({*INFINITE, *map(str.title, INFINITE[1:]), "minf", "zoo", "nan", "NaN"})
 INTEGRATING = ("integrate", "integral", "int")  # in any letter case, with or without brackets

@@ -104,11 +104,13 @@ class ReachReader(Cursor, ABC):
             return False
         is_frequency = isinstance(angle, Sum) and angle.symbols and not self._has_variable(angle)
         is_variable = self.ahead.kind == "symbol" and self.ahead.text in self.declared
-        if not is_frequency or not (is_variable or self.ahead[:2] == ("constant", "pi")):
+        is_factor = self.ahead.kind in ("symbol", "fraction", "(") or self.ahead[:2] == ("constant", "pi")
+        if not (is_frequency and is_factor):
             return False
         # A printer's product has a sized bracket, with a blank after it and none before it.
         if opening.end - opening.column > 1 and function.touches(opening) and not self.last.touches(self.ahead):
-            self._outside("angle")
+            if is_variable:
+                self._outside("angle")
             return False
         if not is_variable or self.tokens[-2].kind == "**":
             raise self._unclear("this angle", r"write \cos((n + 1) x), or \cos(n + 1) \cdot x")
@@ -129,11 +131,23 @@ class ReachReader(Cursor, ABC):
             if not belongs:
                 return argument
             argument = build(start, multiply, argument, self._factor(depth))
-        if self.ahead.kind == "/" and self._may_divide(argument) and self.notation.is_tex:
+        is_unclear = self._may_divide(argument) if self.ahead.kind == "/" else self._is_a_multiplier(function, argument)
+        if is_unclear and self.notation.is_tex:
             raise self._unclear_argument(function)
-        if (self.ahead.kind == "/" and self._may_divide(argument)) or (self.ahead.kind == "*" and not argument.symbols):
+        if is_unclear or (self.ahead.kind == "*" and not argument.symbols):
             self._outside(function.text)
         return argument
+
+    def _is_a_multiplier(self, function: Token, argument: Expression) -> bool:
+        r"""Whether a constant may multiply what follows, as in `\cos n\arccos x`, `\sin 2e^x` and `\ln 2\sin x`."""
+        ahead = self.ahead
+        if ahead.gap or self._has_variable(argument):
+            return False
+        if ahead[:2] in _EULER:
+            return self.last.touches(ahead)
+        if function.text in _LOGARITHMS:
+            return ahead.text in ("sin", "cos") and isinstance(argument, Number) and self.last.touches(ahead)
+        return ahead.kind == "function" and ahead.text.startswith("arc") and not function.text.startswith("arc")
 
     def _may_divide(self, argument: Expression) -> bool:
         """Whether the divisor may belong to the argument, as in `sin x/2` and `sin pi x/L`, but not in `sin x/x`."""

@@ -49,7 +49,9 @@ _Item: TypeAlias = Token | _Group
 
 def as_read(tokens: list[Token], notation: Notation) -> list[Token]:
     levels: list[list[_Item]] = [[]]
-    for token in _with_whole_numbers(_with_whole_names(_with_arrays_named(tokens), notation), notation):
+    for token in _with_whole_numbers(
+        _with_whole_names(_with_bare_numerators(_with_arrays_named(tokens)), notation), notation
+    ):
         if token[:2] == ("(", "{"):
             levels.append([token])
             if len(levels) > 2 * MAX_NESTING:
@@ -97,6 +99,15 @@ def _with_arrays_named(tokens: list[Token]) -> list[Token]:
             tokens[start], tokens[stop] = tokens[start].as_a("(", "{"), tokens[stop].as_a(")", "{")
             tokens[breaks[0][0]] = tokens[breaks[0][0]].as_a("infix", "binomial")
     return [each for index, each in enumerate(tokens) if index not in dropped and each.kind != "unseen bracket"]
+
+
+def _with_bare_numerators(tokens: list[Token]) -> list[Token]:
+    r"""Splits the `x2` of `\frac x2`, which is two arguments and no name."""
+    split: list[Token] = []
+    for token in tokens:
+        is_first = bool(split) and _ARGUMENT_COUNTS.get(split[-1].kind) == 2
+        split += _first_character(token) if is_first and token.text[1:2].isdigit() else [token]
+    return split
 
 
 def _with_whole_names(tokens: list[Token], notation: Notation) -> list[Token]:

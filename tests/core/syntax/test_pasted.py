@@ -105,6 +105,8 @@ Evaluate the definite integral: $\int_0^1 x\,dx$ => x @x 0 1
 \int_0^1 (\mathbf{C} + \ln x) dx => C + log(x) @x 0 1 !
 \int_0^1 I x dx => I*x @x 0 1 !
 \int_0^1 x^i dx, \quad i = 1, 2, \dots => x**i @x 0 1
+\int_0^1 \cos\frac x2 \binom n2 \frac x2dx => cos(x/2)*binomial(n, 2)*x/2 @x 0 1
+∫0 dx => 0
 e⁻ˣ² => exp(-x**2)
 """
 ONE_TOKEN = r"""
@@ -239,6 +241,11 @@ int(Zeta(1, x), x = 2..3) => derivatives of zeta
 integrate(x, (x, 0)) => write it as
 exp(integrate(x, (x, 0, 1))) => multiple of one
 x squared => was not understood
+\int_0^1 \cos n\arccos x\,dx => argument of cos
+\int_0^1 \arctan ae^x\,dx => argument of arctan
+\int_0^1 \ln 2\sin x\,dx => argument of ln
+\int_0^1 \cos(n+1)(x-a)\,dx => angle ends
+\int_0^1 \sin(m-n)ax\,dx => angle ends
 ∫ => empty
 ∫01 x dx => lost their places
 \int_0^L \sin n\pi x/L\,dx => argument of sin

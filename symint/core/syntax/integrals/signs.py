@@ -80,7 +80,7 @@ def after_a_sign(body: list[Token], declared: Collection[str], warn: Warn) -> La
             rest[count:],
         )
     rest = rest[1:] if rest and rest[0].text == "of" else rest
-    if not scripts and rest and sign.touches(rest[0]) and rest[0].text.isdigit() and rest[0].text[0] == "0":
+    if not scripts and _starts_with_flattened_limits(body):
         raise InputError("ambiguous", "the limits seem to have lost their places: write them as in ∫_0^1", sign.column)
     ends = _ends_of(scripts, sign)
     layer = Layer(_opened(rest), principal_value=sign.style == "principal value")
@@ -99,6 +99,13 @@ def after_a_sign(body: list[Token], declared: Collection[str], warn: Warn) -> La
         if pair:
             layer.limits.insert(0, limits_of(variable, *pair, sign))
     return layer
+
+
+def _starts_with_flattened_limits(body: list[Token]) -> bool:
+    """Text that is copied from a rendered page has `∫01` and `∫0π` for a sign with its limits."""
+    if len(body) < 3 or not (body[0].touches(body[1]) and body[1].text.isdigit() and body[1].text[0] == "0"):
+        return False
+    return body[1].text != "0" or (body[1].touches(body[2]) and body[2].text[0] != "d")
 
 
 def _opened(body: list[Token]) -> list[Token]:
