@@ -50,6 +50,9 @@ _symbols = click.option("--symbols", multiple=True, metavar="A,B", help="Names t
 _functions = click.option("--functions", multiple=True, metavar="F,G", help="Names of unknown functions.")
 _lower = click.option("--from", "lower", metavar="A", help="The lower limit, such as 0 or -oo.")
 _upper = click.option("--to", "upper", metavar="B", help="The upper limit.")
+_over = click.option(
+    "--over", multiple=True, metavar="INEQUALITY", help="Bounds a region, with --variable x,y. Repeatable."
+)
 _principal_value = click.option("--principal-value", is_flag=True, help="Take Cauchy's principal value.")
 _ENGINE_OPTIONS = (
     _variable,
@@ -101,7 +104,7 @@ def take_limits(options: dict[str, Any]) -> tuple[str, str] | None:
 
 
 def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
-    limits = take_limits(options)
+    limits, options["over"] = take_limits(options), options["over"] or None
     return options | {"variable": (options["variable"], *limits)} if limits else options
 
 
@@ -110,6 +113,7 @@ def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
 @json_flag
 @click.option("--latex", is_flag=True, help="Print the answer, and any steps, as LaTeX.")
 @engine_options
+@_over
 def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> None:
     """Find a verified antiderivative of EXPR, such as 'x e^x', or its integral between limits."""
     (result,) = symint.integrate_many([expression], **_with_limits(options))
@@ -148,6 +152,7 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
 @click.argument("candidate", callback=not_a_flag)
 @json_flag
 @claim_options
+@_over
 def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
     """Check anyone's antiderivative, or value of a definite integral."""
     try:

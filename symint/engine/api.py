@@ -11,6 +11,7 @@ from symint.engine.options import (
     Options,
     checked_assume,
     checked_timeout,
+    checked_variables,
     checked_vocabulary,
 )
 from symint.errors import InputError
@@ -22,6 +23,7 @@ def integrate(
     integrand: Any,
     variable: Any = None,
     *outer: Any,
+    over: Iterable[str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     using: Iterable[str] | None = None,
     models: str | Path | None = None,
@@ -44,6 +46,7 @@ def integrate(
         variable: A name or a SymPy symbol. By default `x` if it occurs or nothing does, else the only symbol.
             With its limits it is a tuple, such as ("x", 0, "oo").
         outer: The variables and limits of further integrals, from the inside out.
+        over: Inequalities that bound a region, such as "x^2 + y^2 < 1". The variables are then named without limits.
         timeout: Seconds of work, not counting the loading of models and of SymPy.
         using: Which sources may answer: "models", "fit", "rules", "policy", "sympy". By default all, or with `model`,
             "models". "policy" tries the rules in a learned order, after the fixed order of "rules" or without it.
@@ -64,6 +67,7 @@ def integrate(
         [integrand],
         variable,
         *outer,
+        over=over,
         timeout=timeout,
         using=using,
         models=models,
@@ -88,6 +92,7 @@ def integrate_many(
     integrands: Iterable[Any],
     variable: Any = None,
     *outer: Any,
+    over: Iterable[str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     using: Iterable[str] | None = None,
     models: str | Path | None = None,
@@ -126,7 +131,7 @@ def integrate_many(
     from symint.engine.engine import solve_all
     from symint.engine.proposers import ensemble_for
 
-    return list(solve_all(integrands, _together(variable, outer), options, ensemble_for(options)))
+    return list(solve_all(integrands, checked_variables(variable, outer, over), options, ensemble_for(options)))
 
 
 def verify(
@@ -134,6 +139,7 @@ def verify(
     candidate: Any,
     variable: Any = None,
     *outer: Any,
+    over: Iterable[str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     assume: Iterable[str] | None = None,
     symbols: Iterable[str] | None = None,
@@ -143,8 +149,4 @@ def verify(
     """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`."""
     vocabulary = checked_vocabulary(symbols, functions)
     arguments = checked_timeout(timeout), checked_assume(assume, vocabulary), vocabulary, principal_value
-    return examine_claim(integrand, candidate, _together(variable, outer), *arguments)[0]
-
-
-def _together(variable: Any, outer: tuple[Any, ...]) -> Any:
-    return (variable, *outer) if outer else variable
+    return examine_claim(integrand, candidate, checked_variables(variable, outer, over), *arguments)[0]

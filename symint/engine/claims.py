@@ -44,9 +44,10 @@ def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Veri
     require_defined(problem.integrand)
     if problem.limits:
         from symint.engine.definite import SOLVER
+        from symint.solving.definite.coordinates import plans
         from symint.verification.values.claims import judge_value
 
-        verification = judge_value(problem, answer, SOLVER, principal_value or problem.principal_value)
+        verification = judge_value(problem, answer, SOLVER, principal_value or problem.principal_value, plans)
     else:
         verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
     if verification.verdict != "refuted":

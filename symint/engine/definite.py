@@ -20,10 +20,12 @@ from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.integrals import is_approximate
 from symint.solving.definite.attempt import solve
+from symint.solving.definite.coordinates import plans
 from symint.solving.rules.samples import Samples
 from symint.verification.problem import Problem
 from symint.verification.values.complexes.evaluation import evaluate_complex
-from symint.verification.values.iterated import Evaluation, evaluate_problem
+from symint.verification.values.evaluations import Evaluation
+from symint.verification.values.iterated import evaluate_problem
 
 GUARD_BITS = 16
 FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
@@ -40,7 +42,9 @@ SOLVER = partial(solve, spell=_spellings)
 
 def settle(problem: Problem, bits: int = 0, given: Sequence[Expression] | None = None) -> Evaluation:
     """Returns what the verifier accepts about an integral, whose parameters and limits may be complex."""
-    return evaluate_complex(problem, lambda real: evaluate_problem(real, SOLVER, real.principal_value, bits, given))
+    return evaluate_complex(
+        problem, lambda real: evaluate_problem(real, SOLVER, real.principal_value, bits, given, planner=plans)
+    )
 
 
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:
@@ -83,9 +87,9 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
         steps = write_steps(problem, found, DIVERGES, notices[0]["message"], source)
         steps[-1]["latex"] = r" \quad ".join(steps[-1]["latex"].rsplit(" = ", 1))
         return fields | {"status": "diverges", "warnings": notices, "steps": steps}
-    value, first = spelled(found.value), found.levels[0]
+    value = spelled(found.value)
     written = Written.of(value)
-    if first.outcome.antiderivative and len(found.levels) == 1:
+    if len(problem.limits) == 1 and (first := found.levels[0]).outcome.antiderivative:
         fields["antiderivative"] = to_text(rename(spelled(first.outcome.antiderivative), first.names))
     return fields | {
         "status": "solved",
@@ -114,7 +118,10 @@ def _divergence(problem: Problem, found: Evaluation, asked_for_principal_value: 
     where = (
         f"near {variable} = {decimal_of(place, 15)}" if is_approximate(place) else f"at {variable} = {to_text(place)}"
     )
+    where += f" ({found.rewriting.rule})" if found.rewriting else ""
     yield Notice(code="diverges", message=f"the integral diverges {where}")
+    if found.rewriting:
+        return
     level = found.levels[-1]
     is_whole_line = set(level.integral.ends) == set(INFINITIES)
     if not asked_for_principal_value and (level.outcome.diverges_at not in level.integral.ends or is_whole_line):

@@ -12,6 +12,7 @@ from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.errors import InputError
 from symint.models.variants import find_variant
 from symint.reasoning.assumptions.statements import parse_relations
+from symint.verification.regions import Region
 
 SOURCES = ("models", "fit", "rules", "policy", "sympy")
 STRATEGIES = ("first", "all")
@@ -173,6 +174,15 @@ def checked_assume(assume: Any, vocabulary: Vocabulary) -> tuple[str, ...]:
     for text in texts:
         parse_relations(text, (), vocabulary)
     return texts
+
+
+def checked_variables(variable: Any, outer: Sequence[Any], over: Any) -> Any:
+    """Returns the variable, the variables with their limits, or the region that `over` gives them."""
+    if over is None:
+        return (variable, *outer) if outer else variable
+    if not (inequalities := _texts("over", over)):
+        raise _bad("over", "one or more inequalities", over)
+    return Region.checked([variable, *outer], inequalities)
 
 
 def _texts(option: str, given: Any) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from symint.core.expression import INFINITIES, symbol
+from symint.core.expression import INFINITIES, ONE, ZERO, symbol
 from symint.core.expression.collecting import collect
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.printing import to_latex, to_text
@@ -12,7 +12,7 @@ from symint.presenting.steps import Written, integral, step
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move, Taken
 from symint.verification.problem import Problem
-from symint.verification.values.iterated import Evaluation, Level
+from symint.verification.values.evaluations import Evaluation, Level
 
 MAX_MOVES = 40
 DIVERGES = Written("diverges", r"\text{diverges}")
@@ -22,6 +22,12 @@ def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule:
     """`rule` names the last step, which leads from the whole problem to the answer."""
     steps = [each for level in evaluation.levels for each in _Narrator(level, source).steps()]
     whole = integral(problem.integrand, *problem.limits)
+    if rewriting := evaluation.rewriting:
+        parts = [(ONE, integral(integrand, *limits)) for integrand, limits in rewriting.integrals]
+        if not parts:
+            return [step(rewriting.rule, whole, answer, source)]
+        first = step(rewriting.rule, whole, write_sum(ZERO, parts, {}), source)
+        return [first, *steps, step(rule, whole, answer, source)]
     if (
         evaluation.value is not None
         and steps

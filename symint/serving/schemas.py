@@ -26,7 +26,7 @@ class OfAnIntegral(Request):
         None, description="A variable and its limits for each integral, innermost first", examples=[[["x", "0", "oo"]]]
     )
 
-    def over(self) -> Any:
+    def variables(self) -> Any:
         """The variable, or the variables with their limits, as `symint.integrate` takes them."""
         if not self.limits:
             return self.variable
@@ -36,10 +36,13 @@ class OfAnIntegral(Request):
         return ((self.variable, *first[1:]) if self.variable else first, *outer)
 
     def arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in self if name != "limits"} | {"variable": self.over()}
+        return {name: value for name, value in self if name != "limits"} | {"variable": self.variables()}
 
 
 class _Bounded(OfAnIntegral):
+    over: list[str] | str | None = Field(
+        None, description="Inequalities that bound a region, with `variable` as `x, y`"
+    )
     principal_value: bool = Field(False, description="Whether to take Cauchy's principal value")
     timeout: float | None = Field(None, description="Seconds for each integral. Default: 5, or the server's cap")
     assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `n integer`")

@@ -17,7 +17,7 @@ import symint
 from symint.distributed.monitoring.metrics import Metric
 from symint.engine import views
 from symint.engine.engine import solve_quickly
-from symint.engine.options import DEFAULT_TIMEOUT, Options
+from symint.engine.options import DEFAULT_TIMEOUT, Options, checked_variables
 from symint.errors import Failure, InputError
 from symint.presenting.result import Result
 from symint.serving import schemas
@@ -109,7 +109,8 @@ class Service:
         return {"default": default, "models": self._cards, "limits": asdict(self.limits)}
 
     async def integrate(self, request: schemas.IntegrateRequest) -> Document:
-        length = len(request.integrand) + len(str([request.assume, request.symbols, request.functions, request.limits]))
+        extras = [request.assume, request.symbols, request.functions, request.limits, request.over]
+        length = len(request.integrand) + len(str(extras))
         terms, result = await self._terms(request), None
         if terms.options.using != ("sympy",) and length <= QUICK_CHARACTERS:
             result = await self._solve_quickly(request.integrand, terms)
@@ -181,7 +182,7 @@ class Service:
         is_parsed = request.assume or request.symbols or request.functions
         options = await asyncio.to_thread(check) if is_parsed else check()
         self.backend.ensembles.named(name).choose(options.model)
-        return Terms(request.over(), options)
+        return Terms(checked_variables(request.variables(), (), request.over), options)
 
     def _set_name(self, wanted: str | None) -> str | None:
         """Never opens anything: a request chooses among the sets that are loaded."""

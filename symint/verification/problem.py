@@ -23,6 +23,7 @@ from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.declared import declared_relations, unused_facts
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
+from symint.verification.regions import Region
 from symint.verification.substitutions import nonzero_by_parts, split_off_parts, substitutions_for
 from symint.verification.verifier import require_satisfiable
 
@@ -41,6 +42,7 @@ class Problem:
     principal_value: bool = False  # whether its own text asks for that
     halves: dict[str, Expression] = field(default_factory=dict)  # what stands for half of an even or odd parameter
     parts: tuple[Relation, ...] = ()  # the assumptions on real and imaginary parts, which `assumptions` lacks
+    is_over_region: bool = False  # if so, it has no order: the limits are infinite, and the integrand is 0 outside
 
     def in_callers_terms(self, expression: Expression) -> Expression:
         return substitute(expression, self.halves) if self.halves else expression
@@ -125,7 +127,8 @@ class _Reader:
         self._limits: list[tuple[str | None, Any, Any]] = []  # the ends are read last, when all symbols are known
         self._assumptions: tuple[str, ...] = ()  # those that came with the integrand
         self._principal_value = False
-        self._bind(_variables(variable))
+        self._region = variable if isinstance(variable, Region) else None
+        self._bind([(name, "-oo", "oo") for name in variable.variables] if self._region else _variables(variable))
 
     @property
     def declared(self) -> set[str]:
@@ -221,6 +224,10 @@ class _Reader:
     def problem(
         self, integrand: Expression, assume: Sequence[str], answer: Expression = ZERO
     ) -> tuple[Problem, Expression]:
+        if self._region:
+            if len(self._limits) != len(self._region.variables):
+                raise InputError("bad_limits", "with over, the integrand has no limits of its own")
+            integrand = self._region.confined(integrand, self.declared, self.vocabulary)
         is_named_by_answer = "x" in answer.symbols and not self._limits
         variable = self.variable or ("x" if is_named_by_answer else self._only_symbol(integrand))
         limits = self._bounds(variable)
@@ -252,7 +259,8 @@ class _Reader:
             require_satisfiable((*relations, *declared))
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
-        return Problem(integrand, variable, *known, limits, self._principal_value, halves, tuple(parts)), answer
+        further = self._principal_value, halves, tuple(parts), bool(self._region)
+        return Problem(integrand, variable, *known, limits, *further), answer
 
     def _warn_of_unused(self, unused: set[str]) -> None:
         for name in sorted(unused):

@@ -23,10 +23,13 @@ from symint.verification.values.complexes.continuation import Continued, complex
 from symint.verification.values.complexes.evaluation import bounded_in_parts, in_cartesian_form, real_slice
 from symint.verification.values.complexes.paths import on_segments
 from symint.verification.values.complexes.plane import from_plane, height, in_plane
-from symint.verification.values.iterated import Evaluation, evaluate_problem, standardised, with_true_signs
+from symint.verification.values.evaluations import Evaluation
+from symint.verification.values.iterated import evaluate_problem
+from symint.verification.values.multiple.plans import Planner
 from symint.verification.values.opaque_constants import realness
 from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import holds, settings_of
+from symint.verification.values.standard_forms import standardised, with_true_signs
 from symint.verification.values.survey import Solver
 from symint.verification.verdict import Verdict, Verification
 
@@ -34,23 +37,29 @@ MAX_PROBES = 3  # settings at which a value with parameters is compared with dig
 
 
 @sharing()
-def judge_value(problem: Problem, value: Expression, solver: Solver, principal_value: bool) -> Verification:
+def judge_value(
+    problem: Problem, value: Expression, solver: Solver, principal_value: bool, planner: Planner | None = None
+) -> Verification:
     problem = replace(on_segments(problem), principal_value=principal_value)
     if (real := real_slice(problem)) is None:
         names = bounded_in_parts(problem)
-        found = _for_real_parameters(in_cartesian_form(problem), in_plane(value, names), solver, principal_value)
+        found = _for_real_parameters(
+            in_cartesian_form(problem), in_plane(value, names), solver, principal_value, planner
+        )
         relations = tuple(each.mapped(lambda side: from_plane(side, names)) for each in found.relations)
         labels = {name: f"re({name})" for name in names} | {height(name).label: f"im({name})" for name in names}
         witness = found.witness and {labels.get(name, name): each for name, each in found.witness.items()}
         return replace(found, witness=witness, conditions=list(map(str, relations)), relations=relations)
-    found = _for_real_parameters(real, value, solver, principal_value)
+    found = _for_real_parameters(real, value, solver, principal_value, planner)
     if not (found and complex_names(problem)):
         return found
     relations = tuple(continued(problem, Continued(value, list(found.relations)), may_respell=False).conditions)
     return replace(found, conditions=list(map(str, relations)), relations=relations)
 
 
-def _for_real_parameters(problem: Problem, value: Expression, solver: Solver, principal_value: bool) -> Verification:
+def _for_real_parameters(
+    problem: Problem, value: Expression, solver: Solver, principal_value: bool, planner: Planner | None = None
+) -> Verification:
     is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
     is_number = is_single and not (problem.parameters or value.symbols)
     integral = standardised(problem.integrand, problem.limits[0])[0]
@@ -60,7 +69,7 @@ def _for_real_parameters(problem: Problem, value: Expression, solver: Solver, pr
             return Verification("refuted")
     own = Evaluation()
     with at_most(0.6 if digits else 0.85):
-        own = evaluate_problem(problem, solver, principal_value, bits=0, claim=value)
+        own = evaluate_problem(problem, solver, principal_value, bits=0, claim=value, planner=planner)
     if own.diverges_at and own.check != "recognised" and not any(each.side for each in own.conditions):
         message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
         return Verification("refuted", warnings=[Notice(code="diverges", message=message)])

@@ -1,10 +1,8 @@
 """Takes a problem's integrals from the innermost outwards, in the caller's symbols."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls, varies
@@ -14,101 +12,33 @@ from symint.core.expression import (
     ONE,
     ZERO,
     Expression,
-    Power,
-    Product,
-    factors_of,
-    fold,
     nodes,
-    rebuild,
     rename,
     substitute,
     symbol,
 )
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.formulas import formula
 from symint.core.expression.functions import IMPULSE_NAMES
-from symint.core.expression.primitives import cuts, poles, to_primitives
-from symint.core.expression.signs import Signs
-from symint.core.numerics.quadrature import Estimate
-from symint.core.syntax.bounds import Bounds, free_symbols
-from symint.core.syntax.names import standard_names
+from symint.core.expression.primitives import poles, to_primitives
+from symint.core.syntax.bounds import Bounds
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
-from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts, is_linear
-from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
-from symint.verification.quadrature import enclose_iterated, relative
+from symint.verification.values.evaluations import Evaluation, Iterated, Level, Remainder
 from symint.verification.values.hidden_impulses import without_hidden_impulses
+from symint.verification.values.multiple.checker import evaluate_multiple
+from symint.verification.values.multiple.digits import digits_of
+from symint.verification.values.multiple.plans import Planner
 from symint.verification.values.opaque_constants import realness, with_named_constants
-from symint.verification.values.outcomes import Check, Outcome, Question, weakest
+from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.regions import as_negligible
+from symint.verification.values.standard_forms import standardised
 from symint.verification.values.survey import Solver, evaluate
 
-
-class Level(NamedTuple):
-    """One of the integrals, with x for its variable."""
-
-    integral: Integral
-    names: dict[str, str]  # the caller's, by the standard ones
-    outcome: Outcome
-
-
-@dataclass
-class Evaluation:
-    levels: list[Level] = field(default_factory=list)  # those that were tried
-    value: Expression | None = None
-    diverges_at: tuple[str, Expression] | None = None  # the variable, and its value
-    conditions: list[Relation] = field(default_factory=list)
-    estimate: Estimate | None = None
-
-    @property
-    def is_settled(self) -> bool:
-        return self.value is not None or self.diverges_at is not None
-
-    @property
-    def check(self) -> Check:
-        return weakest(*(level.outcome.check for level in self.levels))
-
-
-def standardised(
-    integrand: Expression, bounds: Bounds, others: frozenset[str] = frozenset()
-) -> tuple[Integral, dict[str, str]]:
-    """Returns the integral in standard names, and those names.
-
-    In a limit, a symbol is a parameter even if it has the variable's name.
-    """
-    parameters = (integrand.symbols - {bounds.variable}) | bounds.symbols | others
-    names = {name: new for name, new in standard_names(parameters, "").items() if name}
-    low, high = (distribute(rename(with_true_signs(end), names)) for end in (bounds.low, bounds.high))
-    integrand = rename(with_true_signs(integrand, bounds.variable), {**names, bounds.variable: "x"})
-    return Integral(collect(integrand), low, high), names
-
-
-def with_true_signs(integrand: Expression, variable: str = "") -> Expression:
-    """Writes as comparisons those signs that `collect` could take for 1, at once or after a substitution.
-
-    It takes sign(u)**2 and sign(u**2) for 1, although u may be zero on a whole piece, or for special parameters.
-    """
-    signs = [node for node in nodes(integrand) if node.label == "sign" and Signs().is_real(node) and node.arguments]
-    powers = (node for node in nodes(integrand) if isinstance(node, Power | Product))
-    if not any(sum(part in signs for part in node.arguments) > isinstance(node, Product) for node in powers if signs):
-        signs = [node for node in signs if _may_lose_its_zeros(to_primitives(node.arguments[0]), variable)]
-    if not signs:
-        return integrand
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        return formula("Gt(u, 0) - Lt(u, 0)", u=arguments[0]) if node in signs else rebuild(node, arguments)
-
-    return fold(integrand, visit)
-
-
-def _may_lose_its_zeros(argument: Expression, variable: str) -> bool:
-    """Whether it may become an expression that is never negative, and whose zeros in x are not isolated."""
-    parameters = argument.symbols - {variable}
-    if any(cut.symbols for cut in cuts(argument)) or (len(parameters) > 1 and not is_linear(argument)):
-        return True
-    return any(factor.symbols & parameters and Signs().of(factor).value for factor in factors_of(collect(argument)))
+INNER_SHARE = 0.4  # of the time that is left, for an inner integral
+BEFORE_DIGITS = 0.3, 0.6  # the shares of an inner and of the outermost integral, if digits may have to follow
 
 
 def evaluate_problem(
@@ -118,17 +48,30 @@ def evaluate_problem(
     bits: int,
     given: Sequence[Expression] | None = None,
     claim: Expression | None = None,
+    planner: Planner | None = None,
 ) -> Evaluation:
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
-    `bits` are those of the estimate, if there is no closed form. The solver may try to prove `claim`."""
+    `bits` are those of the estimate, if there is no closed form. The `planner` proposes other orders and coordinates
+    for a multiple integral. The solver may try to prove `claim`."""
     masked, constants = with_named_constants(_with_distinct_variables(problem))
     strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
     masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
-    found = _evaluate_levels(masked, solver, principal_value, bits, given, claim)
+
+    def in_order(part: Problem, wanted: int) -> Evaluation:
+        return _evaluate_levels(part, solver, principal_value, wanted, given, claim if part is masked else None)
+
+    if len(masked.limits) > 1 and planner and not (given or principal_value):
+        found = evaluate_multiple(masked, in_order, planner, bits)
+    elif len(masked.limits) > 1 and masked.is_over_region:
+        return Evaluation()  # an integral over a region has no order, and nothing here shows that any will do
+    else:
+        found = in_order(masked, bits)
+        if bits and len(masked.limits) > 1 and not (found.is_settled or found.estimate):
+            found.estimate = digits_of(found.remainders, bits)
     if found.is_settled:
         found.conditions += strict.values()  # the cases cover open cells and their edges, and nothing else
-        is_entire = all(map(_is_entire, found.levels))
+        is_entire = not found.rewriting and all(map(_is_entire, found.levels))
         found.conditions += realness(masked, found.conditions, is_entire, found.value or ZERO)
     nonreal = {each.expression.label for each in problem.assumptions if each.operator == "nonreal"}
     if any(each.operator != "!=" and each.expression.symbols & nonreal for each in found.conditions):
@@ -164,9 +107,12 @@ def _evaluate_levels(
     claim: Expression | None,
 ) -> Evaluation:
     found, integrand = Evaluation(), problem.integrand
+    may_need_digits = bits and len(problem.limits) > 1 and not problem.parameters
     for index, bounds in enumerate(problem.limits):
         outer = problem.limits[index + 1 :]
         variables = frozenset(each.variable for each in outer)
+        if not (problem.parameters or found.conditions or found.check == "recognised"):
+            found.remainders.append(Remainder(ZERO, (Iterated(integrand, problem.limits[index:]),)))
         if outer and any(node.label in IMPULSE_NAMES for node in nodes(integrand)):
             region = Assumptions.of(_with_ranges([*problem.assumptions, *found.conditions], [bounds, *outer]))
             if (unhidden := without_hidden_impulses(integrand, [bounds, *outer], region)) is None:
@@ -189,7 +135,7 @@ def _evaluate_levels(
         if claim is not None and len(problem.limits) == 1:
             question = question._replace(claim=collect(rename(claim, names)))
         outcome = Outcome()
-        with at_most(0.4 if outer else 1):
+        with at_most(BEFORE_DIGITS[not outer] if may_need_digits else INNER_SHARE if outer else 1):
             outcome = evaluate(question, solver)
         own = {new: name for name, new in names.items()}
         found.levels.append(Level(integral, {**own, "x": bounds.variable}, outcome))
@@ -197,7 +143,7 @@ def _evaluate_levels(
         if not outcome.is_settled or conditions is None:
             found.estimate = None
             if not found.conditions and found.check != "recognised":
-                found.estimate = _estimate(integrand, problem.limits[index:], bits) if outer else outcome.estimate
+                found.estimate = None if outer else outcome.estimate
             return found
         found.conditions += conditions
         if outcome.value is None:
@@ -232,17 +178,6 @@ def _with_ranges(relations: list[Relation], outer: Sequence[Bounds]) -> list[Rel
                 Relation(distribute(symbol(name) - end), side) for end, side in sides if end not in INFINITIES
             ]
     return relations
-
-
-def _estimate(integrand: Expression, limits: Sequence[Bounds], bits: int) -> Estimate | None:
-    """Returns the digits of several integrals, if they have no parameters."""
-    if free_symbols(integrand, limits) or not bits:
-        return None
-    integral, names = standardised(integrand, limits[0], frozenset(each.variable for each in limits[1:]))
-    outer = [(names[name], rename(low, names), rename(high, names)) for name, low, high in limits[1:]]
-    with at_most(0.9):
-        return relative(partial(enclose_iterated, integral), outer, {}, bits)
-    return None
 
 
 def _for_the_parameters(

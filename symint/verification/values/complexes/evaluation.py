@@ -27,7 +27,7 @@ from symint.verification.values.complexes.continuation import (
 )
 from symint.verification.values.complexes.paths import is_complex, on_segments, place_on_path
 from symint.verification.values.complexes.plane import from_plane, height, in_plane, is_rational_in, plane_relations
-from symint.verification.values.iterated import Evaluation, Level
+from symint.verification.values.evaluations import Evaluation, Level
 from symint.verification.verifier import require_satisfiable
 
 Evaluate = Callable[[Problem], Evaluation]  # settles an integral whose limits are real, for real parameters
