@@ -170,3 +170,10 @@ def test_limits(server):
     assert [each["value"] for each in batch] == ["3/2", "3"]
     assert server.post("plot", integrand="x", **across).json()["area"] == [-1, 2]
     assert server.post("integrate", integrand="x", limits=[["x", 0]]).status_code == 422
+
+
+def test_a_region(server):
+    disc = {"variable": "x, y", "over": ["x^2 + y^2 < 4"], "timeout": 10}
+    assert server.integrate("x^2", **disc)["value"] == "4*pi"
+    assert server.post("verify", integrand="1", candidate="4 pi", **disc).json()["verdict"] == "proved"
+    assert "name each variable" in server.post("integrate", integrand="1", over="x < 1").json()["error"]["message"]

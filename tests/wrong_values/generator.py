@@ -3,12 +3,12 @@
 import ast
 from random import Random
 
-from tests.wrong_values import families, mutations
+from tests.wrong_values import families, mutations, regions
 from tests.wrong_values.grammar import filled
 from tests.wrong_values.problem import Problem, single, substituted
 
 DOUBLE, MUTATION = "double", "mutation"
-FAMILIES = (*families.SINGLE, DOUBLE, MUTATION, MUTATION)
+FAMILIES = (*families.SINGLE, DOUBLE, regions.FAMILY, MUTATION, MUTATION)
 _ASSUMPTIONS = ("{} > 0", "{} > 0", "{} > 0", "{} < 0", "{} > 1", "{} >= 0", "{} != 0")
 
 
@@ -21,6 +21,8 @@ def problem_for(seed, folder=None):
     while True:
         if family == MUTATION:
             problem = mutations.mutated(random.choice(originals), random)
+        elif family == regions.FAMILY:
+            problem = regions.problem(random)
         else:
             problem = _double(random) if family == DOUBLE else _single(families.SINGLE[family], random)
         problem = _tidied(_varied(problem, random))

@@ -23,6 +23,8 @@ class Curve:
     """Evaluates an expression at the precision in force. Parts that lack the variable are computed once for each
     precision. `analytic` tests holomorphy in the symbols that are `moving`, which by default is just the variable."""
 
+    step_of = staticmethod(operation)
+
     def __init__(
         self, expression: Expression, setting: Setting, variable: str = "x", moving: Collection[str] | None = None
     ) -> None:
@@ -35,8 +37,8 @@ class Curve:
         varying = [node for node in parts if variable in node.symbols and not isinstance(node, Symbol)]
         place = {node: index for index, node in enumerate([*symbols, *fixed, None, *varying])}
         positions = {node: [place.get(each, place[None]) for each in node.arguments] for node in (*fixed, *varying)}
-        self._fixed_steps = [(operation(node), positions[node]) for node in fixed]
-        self._steps = [(operation(node), positions[node]) for node in varying]
+        self._fixed_steps = [(self.step_of(node), positions[node]) for node in fixed]
+        self._steps = [(self.step_of(node), positions[node]) for node in varying]
         self._result = place.get(self.expression, place[None])
         self._constants: dict[int, list[acb]] = {}
         names = frozenset([variable] if moving is None else moving)

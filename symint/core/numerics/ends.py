@@ -4,13 +4,14 @@ Distance towards an end is measured by a depth k. The cut at depth k lies 2**-k 
 way to an infinite one.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
-from symint.core.expression import INFINITIES, Expression, substitute, symbol
+from symint.core.expression import INFINITIES, Expression, nodes, substitute, symbol
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import UNDEFINED, magnitude, value_at
 from symint.core.numerics.effort import EXPANSION_COST, Effort, NoEstimateError
@@ -22,6 +23,9 @@ from symint.core.numerics.tails.monomials import Region
 MIN_DEPTH = 2  # from which the logarithm of the large variable, and the logarithm of that, are positive
 MAX_SEARCH = 400  # depths beyond the first, among which a bound is sought
 RESOLVING_BITS = (64, 512, 4_096)  # that are tried in turn to tell two limits apart
+
+# These grow exponentially, so ball arithmetic is loose on them where another factor cancels that.
+_SLOW_FAR_OUT = ("besseli", "erfi", "Ei", "hyper1f1")
 
 
 class End(NamedTuple):
@@ -116,10 +120,13 @@ class Remainder:
         self._integrand, self._variable, self._balls, self._effort = integrand, variable, balls, effort
         self._expansion: Expansion | None = None  # it stays valid at every greater depth
         self._attempts = 0
+        self._lengthen_at: float = math.inf  # the depth at which a longer expansion is tried, once
 
     def __call__(self, depth: int) -> acb:
         region = region_beyond({self._variable: depth})
         if self._expansion is not None:
+            if depth >= self._lengthen_at:
+                self._lengthen(region, self._expansion)
             return integral_over(region, self._expansion)
         self._attempts += 1
         # More terms leave less to be integrated numerically. Deep cancellation needs many, so we try that sometimes.
@@ -129,5 +136,18 @@ class Remainder:
             expansion = Expander(region, self._balls, length)(self._integrand)
             if (value := integral_over(region, expansion)).is_finite():
                 self._expansion = expansion
+                if any(node.label in _SLOW_FAR_OUT for node in nodes(self._integrand)):
+                    self._lengthen_at = depth + 3
                 return value
         return UNDEFINED
+
+    def _lengthen(self, region: Region, known: Expansion) -> None:
+        """Takes a longer expansion if it is sharper, so that less is left for the integrator."""
+        self._lengthen_at = math.inf
+        self._effort.spend(4 * EXPANSION_COST)
+        with suppress(UnboundedError):
+            longer = Expander(region, self._balls, 12)(self._integrand)
+            if (value := integral_over(region, longer)).is_finite() and value.rad() < integral_over(
+                region, known
+            ).rad():
+                self._expansion = longer

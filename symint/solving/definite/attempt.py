@@ -30,7 +30,7 @@ from symint.verification.values.certificates import ByAntiderivatives, ByTheorem
 from symint.verification.values.checker import Checker
 from symint.verification.values.digits import MOST_BITS, telling_bits
 
-RECOGNISING_BITS = 170
+ROUGH_BITS, RECOGNISING_BITS = 20, 170
 MAX_REFUSED = 6  # values that one stage may offer
 MODEST_EFFORT = 800  # rules tried in a far search, before digits are worked out
 LONG = 40  # nodes; past that, a value with complex numbers in it may have a much shorter form
@@ -89,6 +89,7 @@ class _Proposer:
             _Stage(0.25, self._by_methods(1), may_shorten=True),
             *[telescope][is_classical:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
+            _Stage(0.5, self._rough_digits()),
             _Stage(0.3, self._by_theorem(by_search(FAR, MODEST_EFFORT))),
             _Stage(0.7, self._by_digits(may_guess=True)),
             _Stage(0.5, self._by_methods(5)),
@@ -145,6 +146,12 @@ class _Proposer:
             conditions = dict.fromkeys(each for found in findings for each in found.conditions)
             real = [each for each in conditions if each.side or IMAGINARY_UNIT not in nodes(each.expression)]
             yield ByTheorems(value, derivation.moves, real)
+
+    def _rough_digits(self) -> Certificates:
+        """Has a few digits worked out, which are better than none if time runs out. It offers nothing."""
+        if self._checker.question.bits > ROUGH_BITS:
+            self._checker.digits(ROUGH_BITS)
+        yield from ()
 
     def _by_digits(self, may_guess: bool) -> Certificates:
         """Has the digits worked out, which stand in for a value, and then guesses closed forms from them."""

@@ -79,6 +79,8 @@ class _Planner:
                 if len(form.symbols & self._variables) > 1 and (squares := self._squares(form)):
                     is_promising = is_cone or form in boundaries
                     found.append(self._polar(*squares)._replace(is_promising=is_promising))
+        if is_cone and not found and len(self._variables) < 4:  # it leaves one infinite range in place of several
+            found.append(self._polar([], list(self._domain.variables), {}))
         # A form in all the variables goes first. So does a shift of the centre, unless the integrand has its own.
         has_centre = any(not each.is_promising for each in found)
         for plan in sorted(found, key=lambda each: -sum(isinstance(change, Polar) for change in each.changes)):

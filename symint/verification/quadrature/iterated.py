@@ -1,13 +1,14 @@
 """The digits of an iterated integral. Every result is an enclosure, and proves that the integral converges.
 
-A sum of products of functions of one variable each needs only single integrals. Any other integrand is given to Arb's
-integrator at each level, with bounds on the inner integrals over whole boxes of the outer variable. So no feature of
-the outer variable can hide between the nodes.
+A sum of products of functions of one variable each needs only single integrals. Any other integrand is given to
+Gauss's product rule, or else to Arb's integrator at each level, with bounds on the inner integrals over whole boxes of
+the outer variable. So no feature of the outer variable can hide between the nodes.
 """
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from flint import acb, arb, ctx
@@ -26,20 +27,27 @@ from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.quadrature.boxes import Box, Range, plain_boxes
 from symint.verification.quadrature.covers import Cover, Zone
+from symint.verification.quadrature.cubature import cubature
 from symint.verification.quadrature.enclosures import can_be_enclosed, enclose, with_setting
 
 EVALUATIONS = 1_000_000
+CUBATURE_EVALUATIONS = 4_000  # for each bit, in two dimensions
 MAX_BOXES = 32
 MAX_PRODUCTS = 12  # into which an integrand is multiplied out
 SAMPLING_BITS = 8
 
 
 def enclose_iterated(
-    inner: Integral, outer: Sequence[tuple[str, Expression, Expression]], setting: Point, bits: int
+    inner: Integral,
+    outer: Sequence[tuple[str, Expression, Expression]],
+    setting: Point,
+    bits: int,
+    trial: Effort | None = None,
 ) -> Estimate | None:
     """Returns the integral to `bits` bits of the integral of the modulus, or None.
 
     Each outer integral is given by the name of a parameter of the inner ones and by its limits, innermost first.
+    A `trial` uses only the product rule, with that effort.
     """
     if not outer:
         return enclose([inner], setting, bits)
@@ -52,7 +60,8 @@ def enclose_iterated(
         boxes = list(islice(plain_boxes(box, PointCase({})), MAX_BOXES + 1))
         if len(boxes) <= MAX_BOXES:
             effort = Effort(EVALUATIONS)
-            return total([_as_products(each, bits) or _nested(each, bits + 4, effort) for each in boxes], bits)
+            rule = partial(cubature, effort=trial) if trial else partial(_of_box, effort=effort)
+            return total([_as_products(each, bits) or rule(each, bits + 4) for each in boxes], bits)
     return None
 
 
@@ -108,6 +117,13 @@ def _factors(product: Expression) -> list[Expression]:
         else:
             factors.append(factor)
     return factors
+
+
+def _of_box(box: Box, bits: int, effort: Effort) -> Estimate:
+    """The product rule is the faster. Nested rules follow a singular end that moves with an outer variable."""
+    with suppress(NoEstimateError):
+        return cubature(box, bits, Effort(CUBATURE_EVALUATIONS * bits * (len(box.ranges) - 1) ** 2))
+    return _nested(box, bits, effort)
 
 
 def _nested(box: Box, bits: int, effort: Effort) -> Estimate:

@@ -81,7 +81,8 @@ class Checker:
         """If nothing was accepted, the outcome's conditions still tell which case was tried."""
         if self._outcome:
             return self._outcome
-        found = self._enclosures.get(self.question.bits) if self._prepared.known is ZERO else None
+        finest = (self._enclosures[bits] for bits in sorted(self._enclosures, reverse=True))
+        found = next(filter(None, finest), None) if self.question.bits and self._prepared.known is ZERO else None
         digits = -found if found and self._prepared.side < 0 else found
         tried = list(dict.fromkeys([*self._case.findings.conditions, *self._prepared.tried]))
         return Outcome(conditions=tried, estimate=digits, setting=self.setting)

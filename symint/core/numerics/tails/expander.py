@@ -136,6 +136,8 @@ class Expander:
             return self._exp(self.arithmetic.multiply(exponent, self._log(base)))
         count = node.exponent.label
         is_whole = isinstance(count, int) and count >= 0
+        if is_whole and count % 2 == 0 and base.keys() == {UNIT} and is_real(base) and base[UNIT].ball.contains(0):
+            return constant(_UNIT_INTERVAL * _to_power(base[UNIT].ball.abs_upper(), count))  # as for sin(x)**2
         if not (is_whole and count <= MAX_MULTIPLIED_OUT) and (factored := self._factored(ARGUMENT**count, base)):
             return shifted(factored[1], raised(factored[0], count))
         if is_whole and count <= MAX_WHOLE_POWER:

@@ -8,6 +8,7 @@ from flint import acb
 
 from symint.core.expression import Call, Number
 from symint.core.expression.signs import Signs
+from symint.core.numerics.tails import hypergeometric
 
 MAX_ORDER = 20  # that is lowered by a recurrence
 
@@ -35,8 +36,6 @@ _EXACT_FOR_LARGE = {
 _FOR_LARGE_POSITIVE = {
     "airyai": "sqrt(u/3)*besselk(1/3, 2*u**(3/2)/3)/pi",
     "airyaiprime": "-u*besselk(2/3, 2*u**(3/2)/3)/(pi*sqrt(3))",
-    "erfi": "(1 + B)*exp(u**2)/(sqrt(pi)*u)",  # Dawson's integral lies between 1/(2*u) and 1/u
-    "Ei": "(1 + B)*exp(u)/u",
     "Shi": "(Ei(u) + uppergamma(0, u))/2",
     "Chi": "(Ei(u) - uppergamma(0, u))/2",
     "gamma": "exp(loggamma(u))",
@@ -114,6 +113,9 @@ def for_large(node: Call, direction: acb, is_real: bool) -> str | None:
         return text
     if not is_real:
         return None
+    formula = hypergeometric.for_large_negative if direction.real < 0 else hypergeometric.for_large_positive
+    if (parameters := hypergeometric.rational_parameters(node)) is not None and (text := formula(name, parameters)):
+        return text
     if direction.real < 0:
         is_mirrored = name in ("besselj", "besseli") and order is not None
         return f"(-1)**n*{name}(n, -u)" if is_mirrored else _FOR_LARGE_NEGATIVE.get(name)
@@ -146,6 +148,8 @@ def near_one(node: Call, side: int) -> str | None:
     """Returns a formula for a last argument u within 1/2 of 1. `side` is the sign of u - 1, or 0 if unknown."""
     if node.label == "zeta" and side:
         return "1/(u - 1) + EulerGamma + B*(u - 1)/10"
+    if side < 0 and (parameters := hypergeometric.rational_parameters(node)):
+        return hypergeometric.below_one(node.label, parameters)
     return _EXACT_NEAR_ONE.get(node.label) or (_BELOW_ONE.get(node.label) if side < 0 else None)
 
 
