@@ -8,6 +8,7 @@ from flint import acb, arb
 
 from symint.core.numerics.balls import to_ball
 from symint.core.numerics.curves import Curve
+from symint.core.numerics.gauss import GaussRule, is_slow_and_smooth
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import Estimate, over_interval, total, with_error
 
@@ -55,6 +56,7 @@ class _Cycles:
     def __init__(self, curve: Curve, phase: Phase, bits: int, half_turns: int, parts: int) -> None:
         self._curve, self._phase, self._bits = curve, phase, bits
         self._length, self._parts = half_turns, parts
+        self._gauss = GaussRule(curve, bits) if is_slow_and_smooth(curve.expression) else None
 
     def extrapolate(self, start: acb, bits: int) -> Estimate | None:
         if (turns := (self._phase.half_turns_at(start).mid() * self._parts).floor().unique_fmpz()) is None:
@@ -90,7 +92,10 @@ class _Cycles:
             yield found
 
     def _over(self, edges: list[acb]) -> Estimate | None:
-        found = [over_interval(self._curve, low.mid, high.mid, self._bits, 1) for low, high in pairwise(edges)]
+        found = [
+            (self._gauss and self._gauss(low, high)) or over_interval(self._curve, low.mid, high.mid, self._bits, 1)
+            for low, high in pairwise(edges)
+        ]
         return total(filter(None, found), self._bits) if found and all(found) else None
 
     def _decays(self, first: int, near: acb) -> bool:

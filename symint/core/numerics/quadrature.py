@@ -118,6 +118,13 @@ def tanh_sinh(function: Function, low: End, high: End, bits: int) -> Estimate | 
     return _Trapezoid(function, bits, halves).converge()
 
 
+def tanh_sinh_from_ends(functions: Iterable[Function], width: End, bits: int) -> Estimate | None:
+    """Does what `tanh_sinh` does, given the integrand as a function of the distance from each of its two ends."""
+    with precision(2 * bits + GUARD_BITS):
+        halves = [_Half(lambda: acb(0), width().real, _near_end, function) for function in functions]
+    return _Trapezoid(lambda place: place, bits, halves).converge()
+
+
 def exp_sinh(function: Function, end: End, direction: int, bits: int) -> Estimate | None:
     """Returns the integral, from left to right, over the half line that starts at the end and runs in the direction."""
     halves = [_Half(end, arb(direction), _towards_zero), _Half(end, arb(direction), _towards_infinity)]
@@ -130,6 +137,7 @@ class _Half(NamedTuple):
     end: End
     scale: arb
     node: Callable[[Fraction, int], tuple[arb, arb]]  # the offset and the weight
+    function: Function | None = None  # if this half has its own
 
 
 @lru_cache(maxsize=20_000)
@@ -221,7 +229,7 @@ class _Trapezoid:
             with precision(bits):
                 if (end := self._ends.get((half.end, bits))) is None:
                     end = self._ends[half.end, bits] = half.end()
-                term = self._function(end + (half.scale * offset).mid()) * weight * abs(half.scale)
+                term = (half.function or self._function)(end + (half.scale * offset).mid()) * weight * abs(half.scale)
             if term.is_finite() and term.rad() <= self._negligible().max(abs(term.mid()) * arb(2) ** -(self._bits + 4)):
                 return term
             if term.is_finite() and not self._size > 0 and bits > 4 * self._bits:

@@ -16,6 +16,7 @@ from symint.reasoning.calculus.constants import avoids_cut
 from symint.reasoning.calculus.convergence import amplitudes_of, at_infinity, growing_waves, is_steady
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import Limit, dominant_coefficient, is_continuous_at, limit
+from symint.reasoning.calculus.vertical_lines import decays_by_stirling
 
 _SMALL_RATE = Fraction(1, 2**30)
 
@@ -56,6 +57,8 @@ def require_analytic_integral(piece: Integral, case: Case) -> None:
     primitive = to_primitives(piece.integrand)
     guards = [guard for guard in (*poles(primitive), *cuts(primitive)) if varies(guard)]
     for end, side in zip(piece.ends, (1, -1), strict=True):
+        if end in INFINITIES and decays_by_stirling(piece.integrand, case):
+            continue  # the decay is exponential for all nearby complex parameters too
         for guard in (guard for guard in guards if guard.symbols - {"x"} or end.symbols):
             _keep_singularities_away(guard, end, side, case)
         if end in INFINITIES or not is_continuous_at(primitive, end, case):
@@ -82,7 +85,8 @@ def _keep_frequencies_apart(far: Expression, case: Case) -> None:
         if far.symbols - {"x"} and not is_steady(power, case):
             raise UndecidedError
         limit(power.exponent * call("log", power.base), INFINITY, -1, case)
-    phases = [wave.arguments[-1] for wave in waves]
+    phases = [wave.arguments[-1] for wave in waves]  # one that grows no slower will do for a special function's
+    phases = [each**2 if wave.label.startswith(("airy", "fresnel")) else each for wave, each in zip(waves, phases, strict=True)]
     if not any(phase.symbols - {"x"} for phase in phases) or all(_outweighs(far, phase, case) for phase in phases):
         return
     for wave, amplitude in amplitudes_of(far, case).items():

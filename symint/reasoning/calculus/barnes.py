@@ -1,9 +1,10 @@
 """Mellin-Barnes integrals of products of gamma functions, as sums of hypergeometric series (Slater's theorem)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import combinations
+from functools import partial
+from contextlib import suppress
 from typing import NamedTuple
 
 from symint.core.expression import (
@@ -23,14 +24,19 @@ from symint.core.expression import (
     substitute,
     symbol,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
-from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.hypergeometric import hypergeometric, whole_difference
+from symint.reasoning.calculus.cases import FAILS, Case, Findings, UndecidedError
+from symint.reasoning.calculus.hypergeometric import has_series, series_sum, whole_difference
+from symint.reasoning.calculus.meijer import named_function
+from symint.reasoning.calculus.poles import differentiated
 
 S = symbol("s'")
 MAX_FACTORS = 10
+MAX_IRREGULAR = 8  # the poles at the start of a row, whose residues are worked out one by one
+
+_STEP = symbol("step'")
 
 
 class _Gamma(NamedTuple):
@@ -41,26 +47,66 @@ class _Gamma(NamedTuple):
     power: int
 
 
-def barnes_integrals(integrand: Expression, case: Case) -> Iterator[Expression]:
-    """Over `S` and divided by 2*pi*I, on a path that has the poles of gamma(a + S) on its left, and those of
-    gamma(a - S) on its right. There is a value for each way of closing the path that gives a closed form."""
-    scale, z, gammas = _standard_form(integrand)
+class _Argument(NamedTuple):
+    """A product of powers. Its own powers are taken factor by factor, which keeps each on its branch."""
+
+    factors: list[tuple[Expression, Expression]]
+
+    def inverse(self) -> "_Argument":
+        return _Argument([(base, distribute(-exponent)) for base, exponent in self.factors])
+
+    def raised(self, exponent: Expression) -> Expression:
+        return collect(multiply(*(base ** distribute(own * exponent) for base, own in self.factors)))
+
+
+def barnes_integral(integrand: Expression, case: Case, closes_left: bool = False) -> Expression:
+    """Returns the integral over `S`, divided by 2*pi*I, or raises `UndecidedError`.
+
+    The path has the poles of gamma(a + S) on its left, and those of gamma(a - S) on its right. With `closes_left` the
+    integrand only stands for the series of its residues on the left. A value in named functions is preferred.
+    """
+    scale, z, gammas = _standard_form(integrand, case)
+    first: tuple[Expression, Findings] | None = None
+    for way in _ways(z, gammas, closes_left, case):
+        with suppress(*FAILS):
+            with case.attempt() as findings:
+                value = way()
+            if value is not None and not has_series(value):
+                first = value, findings
+                break
+            first = first or (None if value is None else (value, findings))
+    if first is None:
+        raise UndecidedError
+    case.adopt(first[1])
+    return scale * first[0]
+
+
+def _ways(
+    z: _Argument, gammas: list[_Gamma], closes_left: bool, case: Case
+) -> Iterator[Callable[[], Expression | None]]:
     # The series to the left converges if more factors rise than fall with r.
     excess = sum(each.side * each.power for each in gammas)
-    mirrored = [each._replace(side=-each.side) for each in gammas]
-    ways = [(z, gammas)] * (excess >= 0) + [(collect(1 / z), mirrored)] * (excess <= 0)
-    if not excess and sum(each.power for each in gammas) <= 0 and (side := case.compare(z, ONE)):
-        ways = [ways[side > 0]]  # the two sides are then different functions
-    for argument, factors in sorted(ways, key=lambda way: len(_left_poles(way[1]))):
-        if (value := _by_residues(argument, factors, case)) is not None:
-            yield scale * value
+    sides = [(z, gammas), (z.inverse(), [each._replace(side=-each.side) for each in gammas])]
+    for argument, factors in sides[: 1 if closes_left else 2]:
+        kinds = ((1, 1), (-1, 1), (1, -1), (-1, -1))
+        groups = [[each.offset for each in factors if (each.side, each.power) == kind] for kind in kinds]
+        if len(groups[0]) > 1:
+            yield partial(named_function, groups, argument.raised, case)
+    if excess or closes_left:
+        sides = sides[:1] if excess >= 0 else [] if closes_left else sides[1:]
+    elif sum(each.power for each in gammas) <= 0 and (side := case.compare(z.raised(ONE), ONE)):
+        sides = [sides[side > 0]]  # the two sides are then different functions
+    elif len(gammas) > 4:  # a longer series than Gauss's has digits only inside the unit circle
+        sides = sides[:: -1 if abs(case.ball(z.raised(ONE))) > 1 else 1]
+    for argument, factors in sorted(sides, key=lambda way: len(_left_poles(way[1]))):
+        yield partial(_by_residues, argument, factors, case)
 
 
 def _at_zero(expression: Expression) -> Expression:
     return distribute(substitute(expression, {S.label: ZERO}))
 
 
-def _standard_form(integrand: Expression) -> tuple[Expression, Expression, list[_Gamma]]:
+def _standard_form(integrand: Expression, case: Case) -> tuple[Expression, _Argument, list[_Gamma]]:
     """The integrand as scale*z**-r times gamma functions, each with a slope of 1 or -1, by Gauss's formula."""
     rest, found = list[Expression](), list[tuple[Expression, Expression, int]]()
     for factor in factors_of(integrand):
@@ -70,61 +116,115 @@ def _standard_form(integrand: Expression) -> tuple[Expression, Expression, list[
             found += [(_at_zero(base.argument), slope, 1 if count > 0 else -1)] * abs(int(count))
         else:
             rest.append(factor)
-    ratios = [collect(slope / found[0][1]) for _, slope, _ in found]
+    if not found:
+        raise UndecidedError
+    first = found[0][1] if case.approximately(found[0][1]) > 0 else distribute(-found[0][1])
+    ratios = [collect(slope / first) for _, slope, _ in found]
     if not all(isinstance(ratio, Number) for ratio in ratios):
         raise UndecidedError
     measure = Fraction(
         math.gcd(*(each.label.numerator for each in ratios)), math.lcm(*(each.label.denominator for each in ratios))
     )
-    unit = collect(1 / (found[0][1] * measure))  # S = unit*r
+    unit = collect(1 / (first * measure))  # S = unit*r
     scales = [call("Abs", unit), _at_zero(multiply(*rest))]
-    growth = [
-        each.arguments[0] ** (unit * derivative(each.arguments[1], S.label)) for each in rest if S.label in each.symbols
-    ]
+    powers = (base_and_exponent(part) for each in rest if S.label in each.symbols for part in factors_of(collect(each)))
+    growth = [(base, collect(unit * derivative(exponent, S.label))) for base, exponent in powers]
+    if any(S.label in part.symbols for pair in growth for part in pair):
+        raise UndecidedError
     gammas: list[_Gamma] = []
     for (offset, _, power), ratio in zip(found, ratios, strict=True):
         count, side = abs(int(ratio.label / measure)), 1 if ratio.label > 0 else -1
         if len(gammas) + count > 2 * MAX_FACTORS:
             raise UndecidedError
         scales.append(((2 * PI) ** Fraction(1 - count, 2) * number(count) ** (offset - HALF)) ** power)
-        growth.append(number(count) ** (count * side * power))
+        growth.append((number(count), number(count * side * power)))
         gammas += [_Gamma(distribute(expand((offset + step) / count)), side, power) for step in range(count)]
     for each in list(gammas):
         if each in gammas and (inverse := each._replace(power=-each.power)) in gammas:
             gammas.remove(each)
             gammas.remove(inverse)
-    return multiply(*scales), collect(1 / multiply(*growth)), gammas
+    return multiply(*scales), _Argument(growth).inverse(), gammas
 
 
 def _left_poles(gammas: list[_Gamma]) -> list[_Gamma]:
     return [each for each in gammas if each.side == each.power == 1]
 
 
-def _by_residues(z: Expression, gammas: list[_Gamma], case: Case) -> Expression | None:
-    poles = _left_poles(gammas)
-    if len(gammas) == len(poles) == 2:
-        return formula("2*z**((a + b)/2)*besselk(a - b, 2*sqrt(z))", a=poles[0].offset, b=poles[1].offset, z=z)
-    if any(whole_difference(first.offset, second.offset) is not None for first, second in combinations(poles, 2)):
-        return None  # the poles are double
-    terms = []
-    for pole in poles:
-        others = [
-            each._replace(offset=distribute(each.offset - each.side * pole.offset))
-            for each in gammas
-            if each is not pole
-        ]
-        singular = [each for each in others if isinstance(each.offset.label, int) and each.offset.label <= 0]
-        if any(each.power > 0 or each.side < 0 for each in singular):
-            return None
-        if singular:
-            continue
-        # At r = -offset - k, gamma(c - k) = (-1)**k*gamma(c)/(1 - c)_k, and gamma(c + k) = gamma(c)*(c)_k.
-        rising = [
-            (distribute(1 - each.offset) if each.side > 0 else each.offset, each.side * each.power) for each in others
-        ]
-        above, below = ([parameter for parameter, kind in rising if kind == wanted] for wanted in (-1, 1))
-        sign = (-1) ** sum(each.side > 0 for each in gammas)
-        if (series := hypergeometric(above, below, collect(sign * z), case)) is None:
-            return None
-        terms.append(multiply(z**pole.offset, series, *(call("gamma", each.offset) ** each.power for each in others)))
-    return add(*terms)
+def _by_residues(z: _Argument, gammas: list[_Gamma], case: Case) -> Expression:
+    """Poles that lie whole steps apart make one row, which starts at the rightmost of them."""
+    poles = dict.fromkeys(each.offset for each in _left_poles(gammas))
+    starts = [start for start in poles if not any((whole_difference(start, other) or 0) > 0 for other in poles)]
+    return add(*(z.raised(start) * _row(z, _moved(gammas, start), case) for start in starts))
+
+
+def _moved(gammas: list[_Gamma], steps: Expression) -> list[_Gamma]:
+    """Returns the factors with r - steps in place of r."""
+    return [each._replace(offset=distribute(each.offset - each.side * steps)) for each in gammas]
+
+
+def _row(z: _Argument, gammas: list[_Gamma], case: Case) -> Expression:
+    """Returns the sum of the residues at r = 0, -1, -2 and so on.
+
+    Each factor with a whole offset turns singular, or regular, at one of these. Beyond the last such place the poles
+    must be simple, so that their residues make a hypergeometric series, or else be gone.
+    """
+    whole = [each for each in gammas if isinstance(each.offset.label, int)]
+    count = max(each.offset.label if each.side > 0 else 1 - each.offset.label for each in whole)
+    order = sum(each.power for each in whole if each.side > 0)
+    is_pinched = any(each.side < 0 < each.power and each.offset.label <= 0 for each in whole)
+    if order > 1 or is_pinched or (count > MAX_IRREGULAR and len(_left_poles(whole)) > 1):
+        raise UndecidedError
+    if order < 1 and len(_left_poles(whole)) == 1 and count:
+        return _simple_row(z, gammas, ZERO, case)  # its series terminates
+    if order == len(_left_poles(whole)) == 1 and all(each.side < 0 or each.power > 0 for each in whole):
+        return _simple_row(z, gammas, _first_nonzero(gammas, case), case)
+    head = (z.raised(number(index)) * _residue(z, _moved(gammas, number(index))) for index in range(count))
+    return add(*head, _simple_row(z, gammas, number(count), case) if order == 1 else ZERO)
+
+
+def _first_nonzero(gammas: list[_Gamma], case: Case) -> Expression:
+    """Returns the first k at which no factor 1/gamma(m + k) is zero. A whole m may hold parameters."""
+    starts = [distribute(1 - each.offset) for each in gammas if each.side == each.power == -1]
+    return max([ZERO, *filter(case.assumptions.is_integer, starts)], key=case.approximately)
+
+
+def _simple_row(z: _Argument, gammas: list[_Gamma], start: Expression, case: Case) -> Expression:
+    # At r = -k, gamma(c - k) = (-1)**k*gamma(c)/(1 - c)_k, and gamma(c + k) = gamma(c)*(c)_k.
+    moved = _moved(gammas, start)
+    rising = [(distribute(1 - each.offset) if each.side > 0 else each.offset, each.side * each.power) for each in moved]
+    above, below = ([parameter for parameter, kind in rising if kind == wanted] for wanted in (-1, 1))
+    sign = (-1) ** sum(each.side > 0 for each in gammas)
+    series = series_sum([*above, ONE], below, collect(sign * z.raised(ONE)), case)
+    if isinstance(start.label, int) and sum(_is_singular(each) for each in moved) > 1:
+        return z.raised(start) * _residue(z, moved) * series
+    pole = moved.pop(gammas.index(_Gamma(ZERO, 1, 1)))
+    first = formula("(-1)**k/gamma(k + 1)", k=distribute(-pole.offset))
+    return multiply(z.raised(start), first, series, *(_factor(each, case) for each in moved))
+
+
+def _factor(gamma: _Gamma, case: Case) -> Expression:
+    """A reciprocal that vanishes at some whole values of the parameters is reflected, which gives it a value there."""
+    names = gamma.offset.symbols
+    if gamma.power < 0 and names and names <= case.assumptions.integers and case.approximately(gamma.offset) <= 0:
+        return formula("gamma(1 - u)*sin(pi*u)/pi", u=gamma.offset)
+    return call("gamma", gamma.offset) ** gamma.power
+
+
+def _is_singular(gamma: _Gamma) -> bool:
+    return isinstance(gamma.offset.label, int) and gamma.offset.label <= 0
+
+
+def _residue(z: _Argument, gammas: list[_Gamma]) -> Expression:
+    """Returns the residue at r = 0, where the pole may have any order."""
+    if (order := sum(each.power for each in gammas if _is_singular(each))) <= 0:
+        return ZERO
+    regular = [z.raised(-_STEP)]
+    for each in gammas:
+        step = each.side * _STEP
+        if _is_singular(each):
+            below = multiply(number(each.side), *(step - index for index in range(1, 1 - each.offset.label)))
+            regular.append((call("gamma", 1 + step) / below) ** each.power)
+        else:
+            regular.append(call("gamma", each.offset + step) ** each.power)
+    slope = differentiated(multiply(*regular), order - 1, _STEP)
+    return collect(substitute(slope, {_STEP.label: ZERO})) / math.factorial(order - 1)

@@ -38,18 +38,18 @@ from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at, is_approximate, order
 from symint.reasoning.calculus.isolation import enclosure_near, neighbourhood
+from symint.reasoning.calculus.leading_terms import Wave, is_special_wave, wave_of
 from symint.reasoning.calculus.limits import Limit, approach, is_continuous_at, limit
 from symint.reasoning.calculus.orthogonal import by_monomial, growth, masked
 from symint.reasoning.calculus.pieces import cut_at, has_steps, pieces_of, pole_guards, zeros_of
+from symint.reasoning.calculus.vertical_lines import decays_by_stirling
 
-_HANKEL = {
-    "besselj": "sqrt(2/pi)*cos(u - pi*n/2 - pi/4)/sqrt(u)",
-    "bessely": "sqrt(2/pi)*sin(u - pi*n/2 - pi/4)/sqrt(u)",
-}
 _STRETCHES = [Fraction(4) ** count for count in range(-3, 20)]  # the lengths on which a first pole is sought
 _FIRST_PIECES = 8
 _GENERIC = number(Fraction(61, 97))
 _MONOTONIC = ("exp", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "Ei", "besselk", "besseli")  # for large arguments
+# With real parameters, each of these solves a differential equation whose solutions do not oscillate far out.
+_UNWAVERING = ("hyper1f1", "hyper2f1", "uppergamma", "hyperu", "hermite")
 
 
 class DivergesError(Exception):
@@ -138,6 +138,8 @@ def converges_at(integrand: Expression, end: Expression, side: int, case: Case) 
             return Truth.TRUE
         if end not in INFINITIES and is_continuous_at(integrand, end, case):
             return Truth.TRUE
+        if end in INFINITIES and decays_by_stirling(integrand, case):
+            return Truth.TRUE
         far = at_infinity(integrand, end, side)
         for test in (_by_comparison, _by_parts, _by_periodic_factor):
             with case.attempt() as findings, suppress(*FAILS):
@@ -205,7 +207,7 @@ def _by_parts(far: Expression, case: Case) -> Truth:
     """Takes out each term g*sin(p) with a growing phase p. It converges just if g/p' vanishes, for monotonic g/p'."""
     if has_steps(far) or not (growing := growing_waves(far, case)):
         return Truth.UNKNOWN
-    bessels = [node for node in growing if node.label in _HANKEL]
+    bessels = [node for node in growing if is_special_wave(node)]
     if bessels and not _has_integrable_remainders(far, bessels, case):
         return Truth.UNKNOWN
     truths = [_of_wave(wave, amplitude, case) for wave, amplitude in amplitudes_of(far, case).items()]
@@ -217,7 +219,8 @@ def _by_parts(far: Expression, case: Case) -> Truth:
 
 def growing_waves(far: Expression, case: Case) -> list[Call]:
     """Returns the sines, Bessel functions and the like whose phases grow without bound."""
-    return [node for node in calls(far, "sin", "cos", "exp", *_HANKEL) if _phase_grows(node, case)]
+    waves = [*calls(far, "sin", "cos", "exp"), *filter(is_special_wave, varying_nodes(far))]
+    return [node for node in waves if isinstance(node, Call) and _phase_grows(node, case)]
 
 
 def amplitudes_of(far: Expression, case: Case) -> dict[Expression | None, Expression]:
@@ -225,8 +228,8 @@ def amplitudes_of(far: Expression, case: Case) -> dict[Expression | None, Expres
 
     A Bessel function is replaced by its leading term.
     """
-    bessels = (node for node in growing_waves(far, case) if node.label in _HANKEL)
-    forms: dict[Expression, Expression] = {node: _leading_term(node, case) for node in bessels}
+    bessels = (node for node in growing_waves(far, case) if is_special_wave(node))
+    forms: dict[Expression, Expression] = {node: _wave(node, case).leading for node in bessels}
     amplitudes: dict[Expression | None, list[Expression]] = {}
     for term in terms_of(products_to_sums(in_real_waves(replaced(far, forms), _for_large_x(case)), "x")):
         waves = (each for each in factors_of(term) if each.label in ("sin", "cos") and "x" in each.symbols)
@@ -235,14 +238,13 @@ def amplitudes_of(far: Expression, case: Case) -> dict[Expression | None, Expres
     return {wave: collect(add(*parts)) for wave, parts in amplitudes.items()}
 
 
-def _leading_term(bessel: Call, case: Case) -> Expression:
-    """Hankel's expansion needs a positive argument. A function of the first kind and of a whole order is mirrored."""
-    order, argument = bessel.arguments
+def _wave(node: Expression, case: Case) -> Wave:
+    """The expansions need a real argument, and fixed orders."""
+    *orders, argument = node.arguments
     side = case.sign(limit(argument, INFINITY, -1, case).value)
-    can_mirror = bessel.label == "besselj" and case.assumptions.is_integer(order)
-    if varies(order) or not _for_large_x(case).shows_real(argument) or (side < 0 and not can_mirror):
+    if any(map(varies, orders)) or not (isinstance(node, Call) and _for_large_x(case).shows_real(argument)):
         raise UndecidedError
-    return collect(number(side) ** order * formula(_HANKEL[bessel.label], n=order, u=side * argument))
+    return wave_of(node, side, case)
 
 
 def is_steady(function: Expression, case: Case) -> bool:
@@ -261,6 +263,12 @@ def is_steady(function: Expression, case: Case) -> bool:
             and not any(map(varies, node.arguments[:-1]))
         ):
             return True
+        if (
+            node.label in _UNWAVERING
+            and all(map(far.shows_real, (node, *node.arguments)))
+            and not any(map(varies, node.arguments[:-1]))
+        ):
+            return True
         found = (_far_limit(each, case) for each in node.arguments if varies(each))
         return all(each is not None and each.kind == "finite" for each in found)
 
@@ -272,19 +280,20 @@ def _for_large_x(case: Case) -> Case:
 
 
 def _has_integrable_remainders(far: Expression, bessels: list[Call], case: Case) -> bool:
-    """Whether the Bessel functions' leading terms, which are off by O(u**(-3/2)), settle the convergence."""
+    """Whether the leading terms of Bessel's functions and their like, with their errors, settle the convergence."""
     for term in terms_of(expand(far, "x")):
-        envelope, arguments = [], []
+        envelope, shares = [], []
         for base, count in map(split_exponent, factors_of(term)):
             is_wave = base in bessels or (base.label in ("sin", "cos") and _for_large_x(case).shows_real(base))
             if not (is_wave and isinstance(count, int) and count > 0):
                 envelope.append(base**count)
             elif base in bessels:
-                arguments.append(base.arguments[1])
-                envelope.append(base.arguments[1] ** Fraction(-count, 2))
+                wave = _wave(base, case)
+                shares.append(wave.error)
+                envelope.append(wave.envelope**count)
         if not set(bessels).isdisjoint(nodes(*envelope)):
             return False
-        errors = (collect(multiply(*envelope) / argument) for argument in arguments)
+        errors = (collect(multiply(*envelope) * share) for share in shares)
         if not all(_by_comparison(error, case) is Truth.TRUE for error in errors):
             return False
     return True
@@ -320,7 +329,10 @@ def _phase_grows(wave: Expression, case: Case) -> bool:
         phase = ZERO if far.shows_real(phase) else real_and_imaginary(phase, far)[1]
     with case.attempt():
         found = _far_limit(phase, case)
-        return found is not None and found.kind == "infinite" and case.shows_real(found.value)
+        grows = found is not None and found.kind == "infinite" and case.shows_real(found.value)
+        if found and grows and wave.label.startswith(("airy", "hyper")):
+            return case.approximately(found.value) < 0  # these oscillate on the negative axis only
+        return grows
 
 
 def _of_wave(wave: Expression | None, amplitude: Expression, case: Case) -> Truth:

@@ -7,6 +7,7 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Number,
     Product,
     Sum,
     factors_of,
@@ -15,8 +16,9 @@ from symint.core.expression import (
     number,
     split_exponent,
 )
-from symint.core.expression.collecting import collect, distribute, expand, recollect
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect
 from symint.core.expression.formulas import formula
+from symint.core.expression.values import primes
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.hypergeometric import whole_difference
 
@@ -28,11 +30,24 @@ def with_fewer_gammas(expression: Expression, case: Case) -> Expression:
         node = recollect(node, arguments)
         while isinstance(node, Product) and (shorter := _shortened(node, case)):
             node = collect(shorter)
+        node = _in_prime_powers(node) if isinstance(node, Product) else node
         while isinstance(node, Sum) and (shorter := _reflected(node)):
             node = distribute(shorter)
         return node
 
     return fold(collect(expression), visit)
+
+
+def _in_prime_powers(product: Expression) -> Expression:
+    """Joins powers such as 2**a and (1/4)**b, if that shortens the product."""
+    factors = []
+    for factor in factors_of(product):
+        base, exponent = base_and_exponent(factor)
+        if isinstance(base, Number) and base.label > 0 and exponent.symbols:
+            factors += [prime ** distribute(count * exponent) for prime, count in primes(base.label)]
+        else:
+            factors.append(factor)
+    return min(product, collect(multiply(*factors)), key=lambda each: each.size)
 
 
 def _shortened(product: Expression, case: Case) -> Expression | None:

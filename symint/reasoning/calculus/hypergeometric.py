@@ -1,6 +1,6 @@
 """Closed forms of hypergeometric series: a table of base cases, and the contiguous relations that lead on from them.
 
-The formulas are those of the NIST Digital Library of Mathematical Functions, sections 13.3, 13.6, 15.4 and 15.5.
+The formulas are those of the NIST Digital Library of Mathematical Functions, sections 10.8, 13.3, 13.6, 15.4 and 15.5.
 """
 
 import math
@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations, product
 
-from symint.core.expression import ZERO, Expression, add, multiply, substitute, symbol
+from symint.core.expression import ZERO, Call, Expression, add, call, multiply, nodes, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
+from symint.core.expression.functions import FUNCTIONS, hyper_name
 from symint.errors import InputError
-from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.linear_patterns import match
 
 MAX_SHIFTS, MAX_TERMS = 7, 40
 
@@ -42,6 +44,24 @@ _BASES = (
     ("a,-a", "1/2", "cos(2*a*asin(sqrt(z)))", "cosh(2*a*asinh(sqrt(w)))"),
     ("1,1,1", "2,2", "polylog2(z)/z", ""),
 )
+# Series from which no contiguous relation leads on. `r` is the root of the modulus of z, and `Z` is Bessel's I or J.
+_EXACT = {
+    "a + 1/2; a + 1, 2*a + 1": "gamma(a + 1)**2*(r/2)**(-2*a)*Z(a, r)**2",
+    "1/2; 1 + a, 1 - a": "gamma(1 + a)*gamma(1 - a)*Z(a, r)*Z(-a, r)",
+    "a + 1/2; a + 1, 2*a": "gamma(a)*gamma(a + 1)*(r/2)**(1 - 2*a)*Z(a - 1, r)*Z(a, r)",
+    "c, c + 1/2; 2*c, a + 1, 2*c - a": "gamma(a + 1)*gamma(2*c - a)*(r/2)**(1 - 2*c)*Z(a, r)*Z(2*c - a - 1, r)",
+}
+# The theorems of Kummer, Gauss and Bailey, by the argument and the parameters.
+_AT_NUMBERS = {
+    "a, b; 1 + a - b; -1": "gamma(1 + a - b)*gamma(1 + a/2)/(gamma(1 + a)*gamma(1 + a/2 - b))",
+    "a, b; (a + b + 1)/2; 1/2": "sqrt(pi)*gamma((a + b + 1)/2)/(gamma((a + 1)/2)*gamma((b + 1)/2))",
+    "a, 1 - a; b; 1/2": "2**(1 - b)*sqrt(pi)*gamma(b)/(gamma((a + b)/2)*gamma((b - a + 1)/2))",
+    # Those of Dixon and Watson.
+    "a, b, c; 1 + a - b, 1 + a - c; 1": "gamma(1 + a/2)*gamma(1 + a - b)*gamma(1 + a - c)*gamma(1 + a/2 - b - c)"
+        "/(gamma(1 + a)*gamma(1 + a/2 - b)*gamma(1 + a/2 - c)*gamma(1 + a - b - c))",
+    "a, b, c; (a + b + 1)/2, 2*c; 1": "sqrt(pi)*gamma(c + 1/2)*gamma((a + b + 1)/2)*gamma(c + (1 - a - b)/2)"
+        "/(gamma((a + 1)/2)*gamma((b + 1)/2)*gamma(c + (1 - a)/2)*gamma(c + (1 - b)/2))",
+}
 # fmt: on
 # With f' as `g`: the series with `a` lowered, and with `c` raised. By the number of parameters above the line.
 _LOWERED = {1: "(z*g + (c - a - z)*f)/(c - a)", 2: "(z*(1 - z)*g + (c - a - b*z)*f)/(c - a)"}
@@ -56,6 +76,40 @@ def hypergeometric(
         return formula("gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))", a=above[0], b=above[1], c=below[0])
     found = _in_z(list(above), list(below), case.shows_real(z) and case.approximately(z) < 0 and case.sign(z) < 0)
     return found and collect(substitute(found, {_Z.label: z}))
+
+
+def series_sum(above: Sequence[Expression], below: Sequence[Expression], z: Expression, case: Case) -> Expression:
+    """Returns the sum in named functions if it can, and else as `hyper`. Raises `UndecidedError` if it is too long."""
+    above, below = [*map(distribute, above)], [*map(distribute, below)]
+    for each in list(above):
+        if each in below and not _is_pole(each):
+            above, below = _less(above, each), _less(below, each)
+    if z is ZERO:
+        return z + 1
+    with suppress(InputError):  # a formula may have a pole at these parameters
+        if found := hypergeometric(above, below, z, case) or _by_pattern(above, below, z, case):
+            return found
+    if (name := hyper_name(len(above), len(below))) not in FUNCTIONS or any(map(_is_pole, below)):
+        raise UndecidedError
+    return collect(call(name, *above, *below, z))
+
+
+def has_series(expression: Expression) -> bool:
+    """Whether it holds `hyper` or `appellf1`, for which a named function would be better."""
+    calls = (node for node in nodes(expression) if isinstance(node, Call))
+    return any(node.function.tuples or node.label == "appellf1" for node in calls)
+
+
+def _by_pattern(above: list[Expression], below: list[Expression], z: Expression, case: Case) -> Expression | None:
+    for pattern, text in _AT_NUMBERS.items() if not z.symbols else ():
+        if (values := match(pattern, [above, below, [z]])) is not None:
+            return collect(formula(text, **values))
+    for pattern, text in _EXACT.items():
+        if (values := match(pattern, [above, below])) is not None and case.shows_real(z):
+            side = 1 if case.approximately(z) > 0 else -1
+            text = text.replace("Z", "besseli" if side > 0 else "besselj")
+            return collect(formula(text, r=formula("sqrt(u)", u=collect(side * z)), **values))
+    return None
 
 
 def whole_difference(first: Expression, second: Expression) -> int | None:

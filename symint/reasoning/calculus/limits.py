@@ -40,6 +40,7 @@ from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import avoids_cut, real_and_imaginary, simplify
 from symint.reasoning.calculus.expansions import Site, far_form, near_form
 from symint.reasoning.calculus.flats import has_flat_sign
+from symint.reasoning.calculus.leading_terms import far_series, near_series
 from symint.reasoning.calculus.series import Expander, Series, TooFewTermsError
 
 Outcome = TypeVar("Outcome")
@@ -254,7 +255,7 @@ class _Asymptotics:
                 raise UndecidedError
             if name in ("sin", "cos", "floor"):
                 return self._periodic(name, argument, side)
-            form = far_form(self._site(node, side))
+            form = far_form(site := self._site(node, side)) or far_series(site, self._case)
         else:
             form = self._near(node, found.value)
         if form is None:
@@ -272,7 +273,8 @@ class _Asymptotics:
             side = self._case.sign(direction) if self._case.shows_real(offset) else 0
             if node.label == "Ei" and not (side or avoids_cut(direction, 1, self._case)):
                 return None  # its value on the negative axis is that of neither side
-            if (form := near_form(self._site(node, side), centre.label)) is not None:
+            site = self._site(node, side)
+            if (form := near_form(site, centre.label) or near_series(site, centre.label, self._case)) is not None:
                 return form
         at_centre = call(node.label, *node.arguments[:-1], centre)
         if not all(is_nonzero(self._case.ball(each)) for each in (*own_poles(at_centre), *own_cuts(at_centre))):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from symint.core.algebra.shapes import varies, varying_nodes
 from symint.core.expression import (
     HALF,
+    IMAGINARY_UNIT,
     ONE,
     Call,
     Expression,
@@ -163,6 +164,9 @@ def _modulus_by_factors(argument: Expression, case: Case) -> Expression | None:
         return multiply(*(call("Abs", factor) for factor in argument.arguments))
     if isinstance(argument, Power) and case.shows_real(argument.exponent):
         return call("Abs", argument.base) ** argument.exponent
+    if isinstance(argument, Call) and argument.label == "gamma":
+        real, imaginary = real_and_imaginary(argument.argument, case)
+        return (argument * call("gamma", real - IMAGINARY_UNIT * imaginary)) ** HALF
     if isinstance(argument, Call) and argument.label == "exp":
         return call("exp", real_and_imaginary(argument.argument, case)[0])
     return None

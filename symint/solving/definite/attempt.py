@@ -17,6 +17,7 @@ from symint.core.expression import (
     nodes,
 )
 from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
@@ -25,6 +26,7 @@ from symint.solving.definite.fundamental import Antiderivatives, Finder, Speller
 from symint.solving.definite.hunches import Hunch
 from symint.solving.definite.recognition import closed_forms
 from symint.solving.definite.search import Derivation, Search
+from symint.solving.definite.special_search import ALLOWANCE, SpecialSearch, looks_special
 from symint.solving.search.quick import FAR, NEAR
 from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
 from symint.verification.values.checker import Checker
@@ -72,7 +74,7 @@ class _Proposer:
     def __init__(self, checker: Checker, spell: Speller) -> None:
         self._checker, self._integral, self._spell = checker, checker.integral, spell
         self._case = Hunch(checker.assumptions, checker.setting)
-        self._search = Search(self._case)
+        self._search, self._special = Search(self._case), SpecialSearch(self._case)
         self._offered: set[Expression] = set()
 
     def stages(self) -> list[_Stage]:
@@ -87,11 +89,13 @@ class _Proposer:
             _Stage(0.3, self._by_theorem(by_search(NEAR))),
             divergence,
             _Stage(0.25, self._by_methods(1), may_shorten=True),
+            _Stage(0.4, self._by_special_functions(is_early=True)),
             *[telescope][is_classical:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
             _Stage(0.5, self._rough_digits()),
             _Stage(0.3, self._by_theorem(by_search(FAR, MODEST_EFFORT))),
             _Stage(0.7, self._by_digits(may_guess=True)),
+            _Stage(0.5, self._by_special_functions(is_early=False)),
             _Stage(0.5, self._by_methods(5)),
             _Stage(0.5, self._by_theorem(by_search(FAR))),
             _Stage(0.8, self._by_methods(7)),
@@ -133,6 +137,13 @@ class _Proposer:
             derivations = self._search.derivations(self._integral, allowance, skip=by_antiderivative)
             for derivation in islice(derivations, MAX_REFUSED):
                 yield from self._tidied(derivation)
+
+    def _by_special_functions(self, is_early: bool) -> Certificates:
+        """Without parameters, a value in `hyper` waits until the digits have failed to suggest a plainer one."""
+        if self._checker.may_confirm and (not is_early or looks_special(self._integral)):
+            for derivation in islice(self._special.derivations(self._integral, ALLOWANCE), MAX_REFUSED):
+                if self._checker.setting or not (is_early and has_series(derivation.value)):
+                    yield from self._tidied(derivation)
 
     def _tidied(self, derivation: Derivation) -> Certificates:
         """Yields its certificate, unless that was offered before or is not much shorter than the value in hand."""

@@ -3,14 +3,19 @@ to each term of a sum whose terms diverge on their own."""
 
 from typing import NamedTuple
 
-from symint.core.expression import ZERO, Expression, X, add, call, factors_of, multiply, substitute
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, split_constant
+from symint.core.expression import ZERO, Call, Expression, X, add, call, factors_of, multiply, nodes, substitute
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, replaced, split_constant
+from symint.core.expression.derivative import derivative
+from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.limits import limit
 
 LOGARITHM = call("log", X)
 MAX_LOGARITHMS = 8
+
+# The derivatives of Bessel's functions by their order, at order 0 (DLMF 10.15.4 and 10.38.4).
+_BY_ORDER = {"besselj": "pi*bessely(0, z)/2", "bessely": "-pi*besselj(0, z)/2", "besseli": "-besselk(0, z)", "besselk": "0"}
 
 
 class Term(NamedTuple):
@@ -41,3 +46,15 @@ def without_epsilon(expression: Expression, case: Case) -> Expression:
     if found.kind != "finite" or not case.ball(found.value).is_finite():
         raise UndecidedError
     return with_fewer_gammas(found.value, case)
+
+
+def slope_at_zero(expression: Expression, case: Case) -> Expression:
+    """Returns the derivative by EPSILON at 0. A Bessel function's order may be a multiple of EPSILON."""
+    tangents: dict[Expression, Expression] = {}
+    for node in nodes(expression := collect(expression)):
+        if isinstance(node, Call) and node.label in _BY_ORDER and EPSILON.label in node.argument.symbols:
+            order, z = node.arguments
+            if EPSILON.label in collect(order / EPSILON).symbols:
+                raise UndecidedError
+            tangents[node] = call(node.label, ZERO, z) + order * formula(_BY_ORDER[node.label], z=z)
+    return without_epsilon(derivative(replaced(expression, tangents), EPSILON.label), case)

@@ -39,6 +39,10 @@ def _id_of(method: Method) -> str:
     return f"{method.__module__.rpartition('.')[2]}.{method.__name__}"
 
 
+def by_id(*entries: Entry) -> dict[str, Entry]:
+    return {_id_of(entry.method): entry for entry in entries}
+
+
 # The methods are tried in this order.
 CATALOGUE = {
     _id_of(entry.method): entry
@@ -95,6 +99,8 @@ class _Noted(NamedTuple):
 class Search(DepthFirstSearch[Integral, _Noted]):
     """Applies the methods in one case of the parameters. It is also the `Context` that a method is given."""
 
+    catalogue = CATALOGUE
+
     def __init__(self, case: Case, may_nest: bool = True) -> None:
         super().__init__()
         self.case, self._may_nest = case, may_nest
@@ -133,11 +139,11 @@ class Search(DepthFirstSearch[Integral, _Noted]):
             yield Derivation(solution.answer, moves, tuple(noted.findings for _, noted in steps))
 
     def rules_for(self, key: Integral) -> list[tuple[str, int]]:
-        return [(rule, entry.cost) for rule, entry in CATALOGUE.items()] if key.integrand.size <= MAX_SIZE else []
+        return [(rule, entry.cost) for rule, entry in self.catalogue.items()] if key.integrand.size <= MAX_SIZE else []
 
     def apply(self, rule: str, key: Integral) -> Iterator[_Noted]:
         """A method's later moves rest on what it decided for its earlier ones, so their findings include those."""
-        moves, earlier = CATALOGUE[rule].method(key, self), Findings()
+        moves, earlier = self.catalogue[rule].method(key, self), Findings()
         while True:
             move = None
             with self.case.attempt() as findings, suppress(*FAILS):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from flint import acb, acb_poly, arb
 
+from symint.core.algebra.shapes import degree, varying_nodes
 from symint.core.algebra.univariate import coefficients_in
 from symint.core.expression import (
     INFINITIES,
@@ -18,6 +19,8 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Power,
+    fold,
     Sum,
     X,
     add,
@@ -28,7 +31,7 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.angles import products_to_sums
-from symint.core.expression.collecting import collect, expand, replaced
+from symint.core.expression.collecting import collect, expand, recollect, replaced
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import bases, cuts, has_step, poles, to_primitives
@@ -37,10 +40,10 @@ from symint.core.numerics.curves import Curve, sharp_summit
 from symint.core.numerics.effort import CountedCurve, Effort, NoEstimateError
 from symint.core.numerics.oscillation import Phase, over_tail
 from symint.core.numerics.precision import precision
-from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, total
+from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh_from_ends, total
 from symint.reasoning.calculus.cases import FAILS, Case, PointCase
 from symint.reasoning.calculus.constants import in_real_waves
-from symint.reasoning.calculus.integrals import Integral, order
+from symint.reasoning.calculus.integrals import Integral, at, order
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.reasoning.calculus.places import EndlessError
@@ -92,6 +95,18 @@ def _has_elementary_waves(integral: Integral, case: Case) -> bool:
     return False
 
 
+def _is_special(integrand: Expression) -> bool:
+    return any(
+        node.label not in ELEMENTARY_NAMES if isinstance(node, Call) else isinstance(node, Power) and _is_open(node)
+        for node in varying_nodes(integrand)
+    )
+
+
+def _is_open(power: Power) -> bool:
+    """Whether its exponent is a parameter, which may bring it as close to a pole as it likes."""
+    return bool(power.exponent.symbols) and "x" not in power.exponent.symbols
+
+
 def _required(found: Estimate | None) -> Estimate:
     if found is None:
         raise NoEstimateError
@@ -122,6 +137,9 @@ class _Quadrature:
         if piece.integrand is ZERO:
             return
         curve = CountedCurve(piece.integrand, self._case.setting, self._effort)
+        if found := self._from_the_ends(piece):
+            yield found
+            return
         if piece.is_finite and (found := by_arb(curve, self._end(piece.low), self._end(piece.high), self._bits)):
             yield found
             return
@@ -134,6 +152,31 @@ class _Quadrature:
                 yield from self._by_halves(part)
             else:
                 yield from self._tail(part if high is INFINITY else mirrored(part))
+
+    def _from_the_ends(self, piece: Integral) -> Estimate | None:
+        """Integrates a special function, or a symbolic power, in the distance from each limit.
+
+        At a singular limit other than 0, a factor such as 1 - x would otherwise need thousands of bits. Special
+        functions are slow at those, and on the wide balls of Arb's integrator.
+        """
+        if piece.low is MINUS_INFINITY or not _is_special(piece.integrand):
+            return None
+        if not piece.is_finite:
+            if piece.low is ZERO or self._phases(piece) or self._peaks(piece):
+                return None
+            return exp_sinh(self._beside(piece, piece.low, 1), self._end(ZERO), 1, self._bits)
+        if self._peaks(piece) or any(self._phases(half_towards(piece, end)) for end in piece.ends):
+            return None
+        curves = [self._beside(piece, piece.low, 1), self._beside(piece, piece.high, -1)]
+        return tanh_sinh_from_ends(curves, self._end(piece.high - piece.low), self._bits)
+
+    def _beside(self, piece: Integral, end: Expression, side: int) -> Curve:
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            node = recollect(node, arguments)
+            return expand(node) if isinstance(node, Sum) and "x" in node.symbols and degree(node) <= 4 else node
+
+        moved = fold(at(to_primitives(piece.integrand), end + side * X), visit)
+        return CountedCurve(moved, self._case.setting, self._effort)
 
     def _by_halves(self, integral: Integral) -> Iterator[Estimate]:
         """Integrates each half of a finite interval as a tail, by sending its limit to infinity."""

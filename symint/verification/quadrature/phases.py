@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from symint.core.expression import IMAGINARY_UNIT, INFINITY, ONE, PI, Call, Expression, X, add, call, nodes, terms_of
 from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.formulas import formula
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import sign_of
 from symint.reasoning.calculus.cases import FAILS, Case
@@ -12,7 +13,12 @@ from symint.reasoning.calculus.constants import real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at
 
 FAR = 10**6
-SPECIAL_WAVES = ("besselj", "bessely", "Si", "Ci", "fresnels", "fresnelc")
+# The angles of the functions that oscillate where their argument, -u, is negative.
+_OF_NEGATIVE_ARGUMENTS = {
+    **dict.fromkeys(("airyai", "airybi", "airyaiprime", "airybiprime"), "2*u**(3/2)/3"),
+    **dict.fromkeys(("hyper0f1", "hyper1f2", "hyper2f3"), "2*sqrt(u)"),
+}
+SPECIAL_WAVES = ("besselj", "bessely", "Si", "Ci", "fresnels", "fresnelc", *_OF_NEGATIVE_ARGUMENTS)
 WAVES = ("sin", "cos", *SPECIAL_WAVES)
 DAMPED = ("besselk", "uppergamma", "erf")  # far out, each has a falling exponential as a factor of its varying part
 
@@ -26,6 +32,10 @@ def phases_of(integrand: Expression, case: Case) -> list[Expression]:
         angle = node.arguments[-1]
         if node.label == "exp" and IMAGINARY_UNIT in nodes(angle):
             angle = _imaginary_part(angle, case)
+        elif node.label in _OF_NEGATIVE_ARGUMENTS:
+            if growth_of(angle, case) >= 0:
+                continue
+            angle = collect(formula(_OF_NEGATIVE_ARGUMENTS[node.label], u=-angle))
         elif node.label in (*WAVES, "floor"):
             angle *= PI if node.label == "floor" else PI / 2 * angle if node.label.startswith("fresnel") else ONE
         else:

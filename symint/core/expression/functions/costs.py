@@ -135,6 +135,15 @@ def lerch_bits(order: acb, start: acb, argument: acb) -> int:
     return min(FEW_BITS, *(each.rel_one_accuracy_bits() for each in (order, start, argument))) if is_tame else 0
 
 
+def asymptotic_series_bits(*arguments: acb) -> int:
+    """The bound for 0F1, 1F1 and 2F1, which Arb expands about infinity where a narrow real argument is large."""
+    *parameters, argument = arguments
+    is_plain = argument.imag.is_zero() and argument.rel_accuracy_bits() > 32 and _are_below(MAX_ORDER / 10, *parameters)
+    if is_plain and MAX_SERIES_ARGUMENT <= abs(argument) < MAX_SIZE:
+        return min(SOME_BITS, *(64 + max(0, each.rel_accuracy_bits()) for each in arguments))
+    return series_bits(*arguments)
+
+
 def appell_bits(*arguments: acb) -> int:
     """The product of its two series is slow if their terms differ vastly in size, as they do for a tiny argument."""
     if not _are_below(MAX_APPELL_PARAMETER, *arguments[:4]):

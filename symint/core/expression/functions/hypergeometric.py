@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, ctx
 
-from symint.core.expression.functions.costs import appell_bits, series_bits
+from symint.core.expression.functions.costs import appell_bits, asymptotic_series_bits, series_bits
 from symint.core.expression.functions.spec import ARGUMENTS, FunctionSpec
 
 MAX_ABOVE, MAX_BELOW = 4, 3  # parameters of a series
@@ -43,7 +43,7 @@ def _series(above: int, below: int) -> FunctionSpec:
         (*[""] * len(parameters), f"{ratio}*{name}({raised})"),
         ball=partial(_series_value, above),
         max_bits=1_000,
-        bits_at=series_bits,
+        bits_at=asymptotic_series_bits if below == 1 else series_bits,
         poles=tuple(f"1/gamma({each})" for each in parameters[above:]),
         cuts=(f"{z} - 1",) if above > below else (),
         real_on=(None, 1) if above > below else None,

@@ -1,0 +1,268 @@
+"""Integrals against a weight whose moments are products of gamma functions, such as sin(x)**a * cos(x)**b.
+
+The other factors must be functions of products of the weight's two bases. One such function gives a Mellin-Barnes
+integral of its transform times the moments, and several give the product of their series.
+
+To read an integrand with `Factors`, we write the bases as x**A and x**B, and the wave exp(I*x) or exp(x) as x**W. The
+coefficients of those three symbols in an exponent then tell the powers of the bases, and the frequency.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from symint.core.algebra.shapes import calls, linear_coefficient, varies, varying_nodes
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Call,
+    Expression,
+    Sum,
+    X,
+    add,
+    call,
+    fold,
+    number,
+    substitute,
+    symbol,
+    terms_of,
+)
+from symint.core.expression.angles import CIRCULAR, HYPERBOLIC, Family, add_angles, family_of, in_sines
+from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect
+from symint.core.expression.derivative import derivative
+from symint.core.expression.formulas import formula
+from symint.reasoning.calculus.barnes import S, barnes_integral
+from symint.reasoning.calculus.cases import EPSILON, FAILS, Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.gammas import with_fewer_gammas
+from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.moves import Move
+from symint.solving.definite.cauchy_products import sum_of_products
+from symint.solving.definite.kernels import MAX_TERMS, Factors, Kernel, groupings, monomials, powers_apart, spellings
+from symint.solving.definite.moves import Context, Moves
+from symint.solving.definite.regularisation import slope_at_zero
+
+MAX_POWER = 8  # of a base that is written as a sum of waves
+
+_A, _B, _W = _AXES = symbol("first'"), symbol("second'"), symbol("wave'")
+_Y = symbol("y'")  # stands for x in the parts that are rewritten already
+_RIGHT_ANGLE = collect(PI / 2)
+
+
+class _Weight(NamedTuple):
+    """The second base to the power `degrees[1]` is 1, plus `sign` times the first to the power `degrees[0]`."""
+
+    ends: tuple[Expression, Expression]
+    family: Family | None  # without one, the bases are x and 1 - x**degrees[0]
+    degrees: tuple[int, int]
+    sign: int = -1
+
+
+_WEIGHTS = (
+    _Weight((ZERO, _RIGHT_ANGLE), CIRCULAR, (2, 2)),
+    _Weight((ZERO, PI), CIRCULAR, (2, 2)),
+    _Weight((ZERO, INFINITY), HYPERBOLIC, (2, 2), 1),
+    _Weight((ZERO, ONE), None, (1, 1)),
+    _Weight((ZERO, ONE), None, (2, 1)),
+)
+# The integrals of powers, and of powers with waves (DLMF 5.12).
+_BETA = "gamma((a + 1)/p)*gamma(b)/(p*gamma((a + 1)/p + b))"
+_HYPERBOLIC = "gamma((a + 1)/2)*gamma(-(a + b)/2)/(2*gamma((1 - b)/2))"
+_CIRCULAR_WAVE = "pi*2**(-e - 1)*gamma(e + 1)/(gamma((e + w)/2 + 1)*gamma((e - w)/2 + 1))"  # cos(x)**e*cos(w*x)
+_COSH_WAVE = "2**(-e - 2)*gamma((w - e)/2)*gamma((-w - e)/2)/gamma(-e)"  # cosh(x)**e*cosh(w*x)
+_SINH_WAVE = "2**(-e - 1)*gamma((-w - e)/2)*gamma(e + 1)/gamma((e - w)/2 + 1)"  # sinh(x)**e*exp(w*x)
+
+
+class _Core(NamedTuple):
+    """A term without its constant and its wave."""
+
+    first: Expression  # the exponent of the first base
+    second: Expression
+    kernels: tuple[Kernel, ...]
+    logarithm: Expression | None  # the axis of a base whose logarithm is a factor
+
+
+def by_moments(integral: Integral, context: Context) -> Moves:
+    case = context.case
+    for weight in (each for each in _WEIGHTS if each.ends == integral.ends and _is_apt(each, integral.integrand)):
+        with suppress(*FAILS):
+            in_bases = _in_bases(integral.integrand, weight)
+            for form in (in_bases, *spellings(in_bases, case)):
+                with suppress(*FAILS):
+                    cores = _cores(_with_complements(form, weight), weight, case)
+                    value = add(*(each for core, waves in cores.items() for each in _values(core, waves, weight, case)))
+                    yield Move("moments of the weight, term by term", with_fewer_gammas(simplify(value, case), case))
+
+
+def _is_apt(weight: _Weight, integrand: Expression) -> bool:
+    parts = varying_nodes(integrand)
+    if weight.family:
+        return any(family_of(node) is weight.family for node in parts)
+    return any(isinstance(node, Call) for node in parts) and any(isinstance(node, Sum) for node in parts)
+
+
+def _in_bases(integrand: Expression, weight: _Weight) -> Expression:
+    if (family := weight.family) is None:
+        return powers_apart(at(integrand, X**_A))
+    unit = ONE if family is HYPERBOLIC else IMAGINARY_UNIT
+
+    def wave(rate: Expression) -> Expression:
+        return _Y ** expand(rate * _W)
+
+    def sine_and_cosine(own: Family, rate: Expression) -> tuple[Expression, Expression]:
+        if own is family and rate in (ONE, number(2)):
+            first, second = _Y**_A, _Y**_B
+            return (first, second) if rate is ONE else (2 * first * second, 1 + 2 * own.sign * first**2)
+        turn = IMAGINARY_UNIT if own is CIRCULAR else ONE
+        rising, falling = wave(turn * rate / unit), wave(-turn * rate / unit)
+        return (rising - falling) / (2 * turn), (rising + falling) / 2
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        if not (isinstance(node, Call) and varies(node) and ((own := family_of(node)) or node.label == "exp")):
+            return node
+        line = add(*filter(varies, terms_of(angle := expand(node.argument))))
+        if (rate := linear_coefficient(line)) is None or _Y.label in rate.symbols:
+            raise UndecidedError
+        rest = distribute(angle - line)
+        if own is None:
+            return collect(wave(rate / unit) * call("exp", rest))
+        (sine, cosine), (other_sine, other_cosine) = sine_and_cosine(own, rate), add_angles(own, [rest])
+        if node.label == own.sine:
+            return collect(sine * other_cosine + cosine * other_sine)
+        return collect(cosine * other_cosine + own.sign * sine * other_sine)
+
+    if varies(found := fold(in_sines(integrand), visit)):
+        raise UndecidedError
+    return powers_apart(collect(substitute(found, {_Y.label: X})))
+
+
+def _with_complements(form: Expression, weight: _Weight) -> Expression:
+    """Writes each sum such as 1 - sin(x)**2 as a power of the other base, and takes logarithms of products apart."""
+    first, second = (distribute(axis * degree) for axis, degree in zip((_A, _B), weight.degrees, strict=True))
+    rules = ((first, weight.sign, second, 1), (second, -1, first, -weight.sign))
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        with suppress(UndecidedError):
+            if node.label == "log" and varies(node) and len(found := monomials(node.arguments[0])) == 1:
+                ((power, scale),) = found.items()
+                return collect(call("log", scale) + power * call("log", X))
+            if isinstance(node, Sum) and varies(node) and len(found := monomials(node)) == 2:
+                for power, scale in found.items():
+                    for step, sign, image, factor in rules:
+                        if expand(found.get(distribute(power + step), ZERO) - sign * scale) is ZERO:
+                            return collect(factor * scale * X ** (power + image))
+        return node
+
+    return expand(powers_apart(fold(form, visit)), "x")
+
+
+def _coordinates(exponent: Expression) -> list[Expression]:
+    return [expand(derivative(exponent, axis.label)) for axis in _AXES]
+
+
+def _cores(form: Expression, weight: _Weight, case: Case) -> dict[_Core, dict[Expression, Expression]]:
+    """Returns the coefficient of each wave, by its frequency, for each product of the other factors."""
+    if len(waiting := list(terms_of(form))) > MAX_TERMS:
+        raise UndecidedError
+    cores = defaultdict[_Core, dict[Expression, Expression]](dict)
+    parsed = [Factors(term, (ZERO, INFINITY), case) for term in waiting]
+    has_waves = any(_W.label in each.power.symbols for each in parsed)
+    for term in parsed:
+        if term.logarithms > 1 or term.own_logarithms or any(_W.label in each.power.symbols for each in term.kernels):
+            raise UndecidedError
+        a, b, rate = _coordinates(term.power)
+        waves: Expression = X**rate
+        if has_waves:
+            (a, b), factor = _as_waves([a, b], term.kernels, weight)
+            waves *= factor
+        slopes = zip((_A, _B), _coordinates(term.constant), strict=False) if term.logarithms else ()
+        for axis, constant in [each for each in slopes if each[1] is not ZERO] or [(None, term.constant)]:
+            known = cores[_Core(a, b, tuple(term.kernels), axis)]
+            for frequency, share in monomials(waves).items():
+                known[frequency] = expand(known.get(frequency, ZERO) + share * constant)
+    return cores
+
+
+def _as_waves(
+    exponents: list[Expression], kernels: list[Kernel], weight: _Weight
+) -> tuple[list[Expression], Expression]:
+    """Returns the exponents that are left, and a sum of waves for the small whole powers of bases that no kernel has."""
+    sine = (X - 1 / X) / (2 * IMAGINARY_UNIT if weight.family is CIRCULAR else 2)
+    waves: Expression = ONE
+    for index, base in enumerate((sine, (X + 1 / X) / 2)):
+        is_free = not any(_AXES[index].label in each.power.symbols for each in kernels)
+        if is_free and exponents[index].label in range(1, MAX_POWER):
+            waves, exponents[index] = waves * base ** exponents[index], ZERO
+    return exponents, waves
+
+
+def _values(core: _Core, waves: dict[Expression, Expression], weight: _Weight, case: Case) -> Iterator[Expression]:
+    used = [_coordinates(each.power) for each in core.kernels]
+    has_first, has_second = (
+        core[index] is not ZERO or core.logarithm is _AXES[index] or any(each[index] is not ZERO for each in used)
+        for index in range(2)
+    )
+    if (has_first and has_second and waves.keys() != {ZERO}) or (has_second and weight.ends[1] is PI):
+        raise UndecidedError
+    for rate in dict.fromkeys(distribute(-each) if looks_negative(each) else each for each in waves):
+        rising, falling = waves.get(rate, ZERO), ZERO if rate is ZERO else waves.get(distribute(-rate), ZERO)
+        for factor, text, frequency in _moments(rate, rising, falling, has_first, weight):
+            if (factor := simplify(expand(factor), case)) is not ZERO:
+                yield factor * _with_logarithm(core, text, frequency, weight, case)
+
+
+def _moments(
+    rate: Expression, rising: Expression, falling: Expression, has_first: bool, weight: _Weight
+) -> list[tuple[Expression, str, Expression]]:
+    """Returns factors, with the moments and frequencies, for the waves of one frequency and its negative."""
+    even, odd = rising + falling, expand(rising - falling)
+    if rate is ZERO:
+        return [(even * (2 if weight.ends[1] is PI else 1), _HYPERBOLIC if weight.sign > 0 else _BETA, ZERO)]
+    if weight.family is HYPERBOLIC and has_first:
+        return [(rising, _SINH_WAVE, rate), (falling, _SINH_WAVE, distribute(-rate))]
+    if not has_first and weight.ends[1] is not PI:
+        if odd is not ZERO:
+            raise UndecidedError
+        return [(even, _COSH_WAVE if weight.sign > 0 else _CIRCULAR_WAVE, rate)]
+    # Seen from pi/2, the sine is a cosine. Only the even part of the wave about that place has moments.
+    even, odd = (
+        expand(formula(text, e=even, o=odd, t=PI * rate / 2))
+        for text in ("e*cos(t) + I*o*sin(t)", "o*cos(t) + I*e*sin(t)")
+    )
+    return [(even * (2 if weight.ends[1] is PI else 1), _CIRCULAR_WAVE, rate)] + [(odd, "", rate)] * (
+        weight.ends[1] is not PI
+    )
+
+
+def _with_logarithm(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:
+    if not text:
+        raise UndecidedError
+    if core.logarithm is None:
+        return _integral(core, text, frequency, weight, case)
+    a, b = (core[index] + (EPSILON if core.logarithm is _AXES[index] else ZERO) for index in range(2))
+    return slope_at_zero(_integral(core._replace(first=a, second=b), text, frequency, weight, case), case)
+
+
+def _integral(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:
+    degree, other = weight.degrees
+
+    def moment(a: Expression, b: Expression) -> Expression:
+        own = (b + 1) / other if text is _BETA else b
+        return formula(text, a=a, b=own, e=a + b, w=frequency, p=number(degree))
+
+    if not core.kernels:
+        return moment(core.first, core.second)
+    for (kernel,) in groupings(core.kernels, 1):
+        p, q, _ = _coordinates(kernel.power)
+        integrand = kernel.of_u(S) * moment(core.first - p * S, core.second - q * S)
+        return barnes_integral(integrand, case, kernel.grows(case))
+    if text is not _BETA:
+        raise UndecidedError
+    steps = [(p / degree, q / other) for p, q, _ in (_coordinates(each.power) for each in core.kernels)]
+    return sum_of_products(core.kernels, steps, ((core.first + 1) / degree, (core.second + 1) / other), case) / degree
