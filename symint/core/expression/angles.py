@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symint.core.expression import (
     HALF,
     ONE,
+    PI,
     ZERO,
     Call,
     Expression,
@@ -92,6 +93,20 @@ def add_angles(family: Family, angles: Sequence[Expression]) -> tuple[Expression
             expand(cosine * other_cosine + family.sign * sine * other_sine),
         )
     return sine, cosine
+
+
+def shifted_plainly(expression: Expression) -> Expression:
+    """Takes whole right angles out of the sines and cosines of x, so that cos(pi/2 - x) becomes sin(x)."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        if isinstance(node, Call) and node.label in ("sin", "cos") and "x" in node.symbols:
+            shift = add(*(term for term in terms_of(node.argument) if "x" not in term.symbols))
+            if shift is not ZERO and isinstance(collect(2 * shift / PI).label, int):
+                return collect(add_angles(CIRCULAR, [distribute(node.argument - shift), shift])[node.label == "cos"])
+        return node
+
+    return fold(expression, visit)
 
 
 def products_to_sums(expression: Expression, variable: str) -> Expression:

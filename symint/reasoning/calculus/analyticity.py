@@ -86,7 +86,10 @@ def _keep_frequencies_apart(far: Expression, case: Case) -> None:
             raise UndecidedError
         limit(power.exponent * call("log", power.base), INFINITY, -1, case)
     phases = [wave.arguments[-1] for wave in waves]  # one that grows no slower will do for a special function's
-    phases = [each**2 if wave.label.startswith(("airy", "fresnel")) else each for wave, each in zip(waves, phases, strict=True)]
+    phases = [
+        each**2 if wave.label.startswith(("airy", "fresnel")) else each
+        for wave, each in zip(waves, phases, strict=True)
+    ]
     if not any(phase.symbols - {"x"} for phase in phases) or all(_outweighs(far, phase, case) for phase in phases):
         return
     for wave, amplitude in amplitudes_of(far, case).items():

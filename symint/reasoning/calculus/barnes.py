@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from contextlib import suppress
 from typing import NamedTuple
 
 from symint.core.expression import (
@@ -99,7 +99,7 @@ def _ways(
     elif len(gammas) > 4:  # a longer series than Gauss's has digits only inside the unit circle
         sides = sides[:: -1 if abs(case.ball(z.raised(ONE))) > 1 else 1]
     for argument, factors in sorted(sides, key=lambda way: len(_left_poles(way[1]))):
-        yield partial(_by_residues, argument, factors, case)
+        yield partial(_by_residues, argument, factors, closes_left, case)
 
 
 def _at_zero(expression: Expression) -> Expression:
@@ -113,7 +113,10 @@ def _standard_form(integrand: Expression, case: Case) -> tuple[Expression, _Argu
         base, count = split_exponent(factor)
         if isinstance(base, Call) and base.label == "gamma" and S.label in base.symbols:
             slope = distribute(derivative(base.argument, S.label))
-            found += [(_at_zero(base.argument), slope, 1 if count > 0 else -1)] * abs(int(count))
+            if slope is ZERO:
+                rest.append(_at_zero(factor))
+            else:
+                found += [(_at_zero(base.argument), slope, 1 if count > 0 else -1)] * abs(int(count))
         else:
             rest.append(factor)
     if not found:
@@ -150,10 +153,12 @@ def _left_poles(gammas: list[_Gamma]) -> list[_Gamma]:
     return [each for each in gammas if each.side == each.power == 1]
 
 
-def _by_residues(z: _Argument, gammas: list[_Gamma], case: Case) -> Expression:
+def _by_residues(z: _Argument, gammas: list[_Gamma], is_series: bool, case: Case) -> Expression:
     """Poles that lie whole steps apart make one row, which starts at the rightmost of them."""
     poles = dict.fromkeys(each.offset for each in _left_poles(gammas))
     starts = [start for start in poles if not any((whole_difference(start, other) or 0) > 0 for other in poles)]
+    if is_series and ZERO in starts:  # the rows that move with a parameter then belong to the other factor
+        starts = [start for start in starts if not start.symbols]
     return add(*(z.raised(start) * _row(z, _moved(gammas, start), case) for start in starts))
 
 

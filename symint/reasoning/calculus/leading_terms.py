@@ -53,7 +53,8 @@ def is_special_wave(node: Expression) -> bool:
 
 def wave_of(node: Call, side: int, case: Case) -> Wave:
     """Returns its form for a large real argument of this sign, or raises `UndecidedError`."""
-    order, sign = node.argument, number(1)
+    order = node.argument
+    sign: Expression = ONE
     if side < 0 and (node.label == "Si" or (node.label == "besselj" and case.assumptions.is_integer(order))):
         sign, key = number(-1) ** (ONE if node.label == "Si" else order), (node.label, 1)
     elif (key := (node.label, side)) not in _WAVES:

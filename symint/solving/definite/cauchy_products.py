@@ -78,6 +78,9 @@ def sum_of_products(
 
 
 def _series_of(kernel: Kernel, powers: Sequence[Expression]) -> tuple[Expression, Expression, _Series]:
+    factor: Expression
+    exponent: Expression
+    scale: Expression
     if kernel.is_series:
         count = spec_of(kernel.name).tuples[0]
         factor, exponent, scale, step = number(1), number(0), number(-1), 1
@@ -122,7 +125,9 @@ def _terms(series: Sequence[_Series], start: Sequence[Expression], primes: Mappi
         if not all(row[-1] for row in lower):
             raise UndecidedError
         z = exact(each.z)
-        own.append([z**k * math.prod(row[k] for row in upper) / math.prod(row[k] for row in lower) for k in range(TERMS)])
+        own.append(
+            [z**k * math.prod(row[k] for row in upper) / math.prod(row[k] for row in lower) for k in range(TERMS)]
+        )
     first, second, both = (rising(each, 2 * MAX_STEP * TERMS) for each in (*start, add(*start)))
     if not both[-1]:
         raise UndecidedError

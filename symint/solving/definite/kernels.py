@@ -69,6 +69,8 @@ class Kernel(NamedTuple):
         """Whether it has no transform, so that only its series can be integrated."""
         if self.pair.grows if self.pair else self.name == "besseli":
             return True
+        if self.is_series and any(_ends_a_series(each, case) for each in self.orders[: spec_of(self.name).tuples[0]]):
+            return True
         scale = case.ball(self.scale)
         return bool(scale.imag.is_zero() and scale.real < 0)
 
@@ -86,6 +88,10 @@ class Kernel(NamedTuple):
 
     def transform(self, s: Expression, case: Case) -> Expression:
         return case.sign(self.power) * self.of_u(s / self.power) / self.power
+
+
+def _ends_a_series(parameter: Expression, case: Case) -> bool:
+    return case.assumptions.is_integer(parameter) and case.approximately(parameter) <= 0
 
 
 class Factors:

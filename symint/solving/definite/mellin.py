@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls
-from symint.core.expression import INFINITY, ONE, ZERO, Expression, add, call, substitute, terms_of
+from symint.core.expression import INFINITY, ZERO, Expression, add, call, substitute, terms_of
 from symint.core.expression.angles import CIRCULAR, in_exponentials, products_to_sums
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.formulas import formula

@@ -15,7 +15,12 @@ LOGARITHM = call("log", X)
 MAX_LOGARITHMS = 8
 
 # The derivatives of Bessel's functions by their order, at order 0 (DLMF 10.15.4 and 10.38.4).
-_BY_ORDER = {"besselj": "pi*bessely(0, z)/2", "bessely": "-pi*besselj(0, z)/2", "besseli": "-besselk(0, z)", "besselk": "0"}
+_BY_ORDER = {
+    "besselj": "pi*bessely(0, z)/2",
+    "bessely": "-pi*besselj(0, z)/2",
+    "besseli": "-besselk(0, z)",
+    "besselk": "0",
+}
 
 
 class Term(NamedTuple):

@@ -48,9 +48,13 @@ def along_a_vertical_line(integral: Integral, context: Context) -> Moves:
     if integral.ends != (MINUS_INFINITY, INFINITY) or not calls(integral.integrand, "gamma"):
         return
     (piece,) = pieces if len(pieces := context.pieces(integral)) == 1 else (integral,)
-    waves = {node: in_exponentials(node, CIRCULAR) for node in calls(piece.integrand, "sin", "cos")}
+    waves: dict[Expression, Expression] = {
+        node: in_exponentials(node, CIRCULAR) for node in calls(piece.integrand, "sin", "cos")
+    }
     function = in_sines(replaced(piece.integrand, waves))
-    gammas = {node: formula(_AS_GAMMAS[node.label], u=node.argument) for node in calls(function, *_AS_GAMMAS)}
+    gammas: dict[Expression, Expression] = {
+        node: formula(_AS_GAMMAS[node.label], u=node.argument) for node in calls(function, *_AS_GAMMAS)
+    }
     values = []
     for term in terms_of(expand(replaced(function, gammas), "x", powers=False)):
         factors = map(_in_gammas, factors_of(at(term, -IMAGINARY_UNIT * S)))
@@ -62,7 +66,9 @@ def _in_gammas(factor: Expression) -> Expression:
     base, exponent = base_and_exponent(factor)
     if S.label in base.symbols and not isinstance(base, Call):
         return formula("(gamma(u + 1)/gamma(u))**e", u=expand(base), e=exponent)
-    return call("gamma", expand(base.argument)) ** exponent if isinstance(base, Call) and base.label == "gamma" else factor
+    return (
+        call("gamma", expand(base.argument)) ** exponent if isinstance(base, Call) and base.label == "gamma" else factor
+    )
 
 
 def by_mehler(integral: Integral, context: Context) -> Moves:
@@ -135,7 +141,7 @@ def _from_the_edge(
 
 def by_gegenbauer(integral: Integral, context: Context) -> Moves:
     """Two Bessel functions of one order, at a*x and b*x, are a mean of one at w*x, where w is the third side of a
-    triangle with the sides a and b (DLMF 10.23.8). The integral over x is done first, and that over the angle is left."""
+    triangle with the sides a and b (DLMF 10.23.8). The integral over that triangle's angle is left."""
     if integral.ends != (ZERO, INFINITY) or len(calls(integral.integrand, "besselj", "besseli")) < 2:
         return
     case = context.case.extended(Relation(_DISTANCE, ">"), **{_DISTANCE.label: Fraction(1_237, 2**13)})

@@ -23,7 +23,7 @@ from symint.core.expression import (
     fold,
     symbol,
 )
-from symint.core.expression.angles import CIRCULAR, family_of
+from symint.core.expression.angles import CIRCULAR, family_of, shifted_plainly
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import ELEMENTARY_NAMES
@@ -62,7 +62,7 @@ def _moved(function: Expression, old: Expression) -> Expression:
         node = recollect(node, arguments)
         return expand(node) if isinstance(node, Sum) and varies(node) and not calls(node, *_WAVES) else node
 
-    return fold(at(function, old), visit)
+    return shifted_plainly(fold(at(function, old), visit))
 
 
 def _substitution(function: Expression, old: Expression, slope: Expression, low: Expression, high: Expression) -> Move:
@@ -102,9 +102,9 @@ def to_unit_limits(integral: Integral, context: Context) -> Moves:
             yield _substitution(function, low * X, low, ONE, INFINITY)
         yield _substitution(function, low + X, ONE, ZERO, INFINITY)
     elif rates := [linear_coefficient(node.argument) for node in calls(function, "sinh", "cosh", "tanh", "sech")]:
-        for rate in dict.fromkeys(common_unit([each], context.case) for each in rates if each):
-            if rate and rate is not ONE:
-                yield _substitution(function, X / rate, 1 / rate, ZERO, INFINITY)
+        for unit in dict.fromkeys(common_unit([each], context.case) for each in rates if each):
+            if unit and unit is not ONE:
+                yield _substitution(function, X / unit, 1 / unit, ZERO, INFINITY)
 
 
 def to_a_hyperbolic_angle(integral: Integral, context: Context) -> Moves:
@@ -122,7 +122,9 @@ def to_a_hyperbolic_angle(integral: Integral, context: Context) -> Moves:
             # The other function is positive, so it may be taken out of roots as a power of x is.
             apart = powers_apart(replaced(integral.integrand, {base: a * k**2 * X**2, X: call(name, _MARK) * k}))
             function = replaced(at(apart * X * k, call(other, X)), {_MARK: X})
-            yield Move("substitution", parts=((ONE, Integral(function, ZERO, INFINITY)),), substitution=k * call(name, X))
+            yield Move(
+                "substitution", parts=((ONE, Integral(function, ZERO, INFINITY)),), substitution=k * call(name, X)
+            )
 
 
 def by_parts_of_a_complement(integral: Integral, context: Context) -> Moves:

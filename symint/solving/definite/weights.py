@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from symint.core.algebra.shapes import calls, linear_coefficient, varies, varying_nodes
+from symint.core.algebra.shapes import linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITY,
@@ -94,8 +94,16 @@ def by_moments(integral: Integral, context: Context) -> Moves:
             for form in (in_bases, *spellings(in_bases, case)):
                 with suppress(*FAILS):
                     cores = _cores(_with_complements(form, weight), weight, case)
-                    value = add(*(each for core, waves in cores.items() for each in _values(core, waves, weight, case)))
+                    value = _total(cores, weight, case)
                     yield Move("moments of the weight, term by term", with_fewer_gammas(simplify(value, case), case))
+
+
+def _total(cores: dict[_Core, dict[Expression, Expression]], weight: _Weight, case: Case) -> Expression:
+    plain, logarithmic = list[Expression](), list[Expression]()
+    for core, waves in cores.items():
+        (logarithmic if core.logarithm else plain).extend(_values(core, waves, weight, case))
+    slope = slope_at_zero(expand(simplify(add(*logarithmic), case)), case) if logarithmic else ZERO
+    return expand(add(*plain, slope), powers=False)
 
 
 def _is_apt(weight: _Weight, integrand: Expression) -> bool:
@@ -182,7 +190,8 @@ def _cores(form: Expression, weight: _Weight, case: Case) -> dict[_Core, dict[Ex
             (a, b), factor = _as_waves([a, b], term.kernels, weight)
             waves *= factor
         slopes = zip((_A, _B), _coordinates(term.constant), strict=False) if term.logarithms else ()
-        for axis, constant in [each for each in slopes if each[1] is not ZERO] or [(None, term.constant)]:
+        logarithms: list[tuple[Expression | None, Expression]] = [each for each in slopes if each[1] is not ZERO]
+        for axis, constant in logarithms or [(None, term.constant)]:
             known = cores[_Core(a, b, tuple(term.kernels), axis)]
             for frequency, share in monomials(waves).items():
                 known[frequency] = expand(known.get(frequency, ZERO) + share * constant)
@@ -192,7 +201,7 @@ def _cores(form: Expression, weight: _Weight, case: Case) -> dict[_Core, dict[Ex
 def _as_waves(
     exponents: list[Expression], kernels: list[Kernel], weight: _Weight
 ) -> tuple[list[Expression], Expression]:
-    """Returns the exponents that are left, and a sum of waves for the small whole powers of bases that no kernel has."""
+    """Returns the exponents that are left, and waves in place of small whole powers of bases that no kernel has."""
     sine = (X - 1 / X) / (2 * IMAGINARY_UNIT if weight.family is CIRCULAR else 2)
     waves: Expression = ONE
     for index, base in enumerate((sine, (X + 1 / X) / 2)):
@@ -241,12 +250,13 @@ def _moments(
 
 
 def _with_logarithm(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:
+    """For a logarithm, EPSILON is added to the exponent of its base, and the caller differentiates by that."""
     if not text:
         raise UndecidedError
     if core.logarithm is None:
         return _integral(core, text, frequency, weight, case)
-    a, b = (core[index] + (EPSILON if core.logarithm is _AXES[index] else ZERO) for index in range(2))
-    return slope_at_zero(_integral(core._replace(first=a, second=b), text, frequency, weight, case), case)
+    a, b = (core.first + EPSILON, core.second) if core.logarithm is _A else (core.first, core.second + EPSILON)
+    return _integral(core._replace(first=a, second=b), text, frequency, weight, case)
 
 
 def _integral(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:

@@ -20,17 +20,17 @@ from symint.core.expression import (
     Call,
     Expression,
     Power,
-    fold,
     Sum,
     X,
     add,
     call,
+    fold,
     nodes,
     number,
     symbol,
     terms_of,
 )
-from symint.core.expression.angles import products_to_sums
+from symint.core.expression.angles import products_to_sums, shifted_plainly
 from symint.core.expression.collecting import collect, expand, recollect, replaced
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.functions import ELEMENTARY_NAMES
@@ -176,7 +176,7 @@ class _Quadrature:
             return expand(node) if isinstance(node, Sum) and "x" in node.symbols and degree(node) <= 4 else node
 
         moved = fold(at(to_primitives(piece.integrand), end + side * X), visit)
-        return CountedCurve(moved, self._case.setting, self._effort)
+        return CountedCurve(shifted_plainly(moved), self._case.setting, self._effort)
 
     def _by_halves(self, integral: Integral) -> Iterator[Estimate]:
         """Integrates each half of a finite interval as a tail, by sending its limit to infinity."""

@@ -16,7 +16,7 @@ from symint.core.expression import (
 from symint.core.expression.collecting import distribute
 from symint.core.numerics.balls import Point
 from symint.reasoning.assumptions.questions import Assumptions
-from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.assumptions.relations import Relation, is_linear
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import Oracle
@@ -110,7 +110,9 @@ class _Survey:
         edges = dict.fromkeys(each.expression for case in self._cases for each in case.conditions)
         if not edges and {*integral.ends}.isdisjoint(INFINITIES):
             edges = dict.fromkeys(filter(lambda width: width.symbols, [distribute(integral.high - integral.low)]))
-        new = filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0])
+        new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0]))
+        if not new and (plain := [edge for edge in edges if is_linear(edge)]) and len(plain) < len(edges):
+            new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, plain)[0]))
         if (setting := min(new, key=self._is_reversed, default=None)) is None:
             return False
         found = settle(self._question, setting := self._without_coincidences(setting), self._solver)
