@@ -165,6 +165,24 @@ SINGLE = {
         im(log({line})) | {start} | {end}
         {p}**x*{polynomial} | {start} | {end}
     """,
+    "special value": """
+        x**{p}*(1 - x)**{fraction}*exp({q}*x) | 0 | 1
+        x**{fraction}*(1 - x**2)**{p}*{wave}({q}*x) | 0 | 1
+        x**{fraction}*(1 - x)**{q}*(1 + {p}*x)**c | 0 | 1
+        x**{fraction}*(x + {s})**{p}*exp(-{k}*x) | 0 | oo
+        (x**2 - 1)**{p}*exp(-{s}*x) | 1 | oo
+        x**{p}*exp(-{s}*x**2)*{wave}({k}*x) | 0 | oo
+        x**{p}*(1 - erf({k}*x))*exp(-{q}*x**2) | 0 | oo
+        sin(x)**{p}*{wave}({q}*x) | 0 | pi
+        cos(x)**{p}*cos({q}*x) | 0 | pi/2
+        sin(x)**{p}*exp({q}*{wave}(x)) | 0 | pi
+        sin(x)**{fraction}*({k} + {q}*cos(x))**{p} | 0 | pi
+        {wave}({p}*x - {q}*sin(x)) | 0 | pi
+        exp(-{s}*cosh(x))*cosh({p}*x) | 0 | oo
+        exp(-{s}*sinh(x) - {p}*x) | 0 | oo
+        x**{i}*exp(-{k}*sqrt(x**2 + {p})) | 0 | oo
+        cos({q}*x)*(cos(x) - cos({p}))**{fraction} | 0 | {p}
+    """,
     "impulse": """
         DiracDelta({line})*{weight} | {start} | {end}
         DiracDelta(x - {p})*{weight} | 0 | {turn}

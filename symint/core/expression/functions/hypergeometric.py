@@ -22,7 +22,21 @@ def _series_value(above: int, *balls: Any) -> Any:
     *parameters, z = balls
     if (above, len(parameters)) == (2, 3):
         return _gauss(*balls)
+    if above > max(2, len(parameters) - above) and abs(z) * MAX_RADIUS > 1:
+        return _about_infinity(parameters[:above], parameters[above:], z)
     return z.hypgeom(parameters[:above], parameters[above:])
+
+
+def _about_infinity(above: list[acb], below: list[acb], z: acb) -> acb:
+    """Continues a series beyond the unit circle (DLMF 16.8.8), unless two of `above` are whole steps apart."""
+    total = acb(0)
+    for index, a in enumerate(above):
+        others = above[:index] + above[index + 1 :]
+        scale = math.prod([(b - a).gamma() * b.rgamma() for b in others] + [b.gamma() * (b - a).rgamma() for b in below])
+        if not scale.is_finite():
+            return scale
+        total += scale * (-z) ** -a * (1 / z).hypgeom([a, *(a - b + 1 for b in below)], [a - b + 1 for b in others])
+    return total
 
 
 def _gauss(a: Any, b: Any, c: Any, z: Any) -> Any:

@@ -1,0 +1,73 @@
+"""Integrals whose values are special functions, each compared with mpmath's quadrature."""
+
+from fractions import Fraction
+
+import mpmath
+import pytest
+import sympy
+
+import symint
+from symint.core.expression import number
+from symint.core.expression.formulas import formula
+from symint.reasoning.calculus.cases import PointCase
+from symint.reasoning.calculus.meijer import NAMED
+from tests import referee
+
+SETTING = {"a": "7/10", "b": "13/10", "c": "2/5", "n": "3"}
+# Each line has an integrand, its limits, and a function that the value must hold. The parameters are positive.
+INTEGRALS = """
+x**a*exp(-x)*uppergamma(c, b*x) | 0 | oo | hyper
+x**a*exp(-b*x)*hyper((c,), (a + 1,), -x) | 0 | oo | gamma
+x**a*airyai(b*x)**2 | 0 | oo | gamma
+exp(-x)*besseli(a, x)*x**b | 0 | c | hyper
+x**a*(1 - x)**b*hyper((1/3, 1/2), (1,), -c*x) | 0 | 1 | hyper
+(b - x)**a*legendre(c, x) | 1 | b | hyper
+besselj(a, x)*besselj(b, c - x)/x | 0 | c | besselj
+cos(a*x)*besseli(b, 2*c*cos(x)) | 0 | pi/2 | besseli
+sin(x)**a*sin(b*x) | 0 | pi | gamma
+log(sin(x))*cos(a*cos(x)) | 0 | pi | bessely
+exp(-a*cosh(x))*sinh(x)**b | 0 | oo | besselk
+x**4*exp(-sqrt(x**2 + a**2)) | 0 | oo | besselk
+x*exp(-x**2)*besselj(c, a*x)*besselj(c, b*x) | 0 | oo | besseli
+cos(b*x)*(cosh(a) - cosh(x))**c | 0 | a | hyper
+gamma(a + I*x)*gamma(1 - I*x)*exp(I*x) | -oo | oo | gamma
+x**a*exp(-x**2)*hermite(n, x) | 0 | oo | gamma
+"""
+
+
+@pytest.mark.parametrize("line", INTEGRALS.strip().splitlines())
+def test_a_value_in_special_functions_agrees_with_quadrature(line):
+    integrand, low, high, function = line.split(" | ")
+    names = sorted(map(str, referee.read(f"({integrand})*f({low}, {high})").free_symbols - {sympy.Symbol("x")}))
+    assume = [f"{name} > 0" for name in names] + ["n integer"] * ("n" in names)
+    result = symint.integrate(integrand, ("x", low, high), assume=assume, using=["rules"], timeout=60)
+    setting = {sympy.Symbol(name): sympy.Rational(value) for name, value in SETTING.items()}
+    assert result.status == "solved" and function in result.value
+    assert all(referee.holds(condition, setting) for condition in result.conditions)
+    ends = [max(-40, min(40, float(referee.read(end).subs(setting)))) for end in (low, high)]
+    ends[1] = 6 if "cosh(x))*" in integrand else ends[1]
+    curve = sympy.lambdify(sympy.Symbol("x"), referee.read(integrand).subs(setting), "mpmath")
+    expected = mpmath.quad(curve, mpmath.linspace(*ends, 9 if "oo" in high else 2), maxdegree=4)
+    assert complex(referee.number(referee.read(result.value), setting)) == pytest.approx(complex(expected), rel=1e-5)
+
+
+@pytest.mark.parametrize("pattern", NAMED)
+def test_a_named_g_function_agrees_with_mpmath(pattern):
+    values = {"a": Fraction(2, 7), "b": Fraction(3, 11), "t": Fraction(1, 13), "y": Fraction(3, 4), "z": Fraction(9, 16)}
+
+    def at_values(text):
+        return float(PointCase({}).approximately(formula(text, **{name: number(each) for name, each in values.items()})))
+
+    left, right, over_left, over_right = (
+        [at_values(item.strip()) for item in group.split(",") if item.strip()] for group in pattern.split(";")
+    )
+    above, below = [[1 - each for each in right], over_left], [left, [1 - each for each in over_right]]
+    assert at_values(f"z**t*({NAMED[pattern]})") == pytest.approx(float(mpmath.meijerg(above, below, 9 / 16)), rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "low", "high"),
+    [("hyper((1/3, 5/4), (2,), -x)", 0, "oo"), ("hyper((4/3, 5/4), (1/2,), x)", 0, 1), ("airybi(x)*exp(-x)", 0, "oo")],
+)
+def test_a_leading_term_shows_divergence(integrand, low, high):
+    assert symint.integrate(integrand, ("x", low, high), using=["rules"], timeout=60).status == "diverges"
