@@ -53,16 +53,26 @@ def test_a_value_in_special_functions_agrees_with_quadrature(line):
 
 @pytest.mark.parametrize("pattern", NAMED)
 def test_a_named_g_function_agrees_with_mpmath(pattern):
-    values = {"a": Fraction(2, 7), "b": Fraction(3, 11), "t": Fraction(1, 13), "y": Fraction(3, 4), "z": Fraction(9, 16)}
+    values = {
+        "a": Fraction(2, 7),
+        "b": Fraction(3, 11),
+        "t": Fraction(1, 13),
+        "y": Fraction(3, 4),
+        "z": Fraction(9, 16),
+    }
 
     def at_values(text):
-        return float(PointCase({}).approximately(formula(text, **{name: number(each) for name, each in values.items()})))
+        return float(
+            PointCase({}).approximately(formula(text, **{name: number(each) for name, each in values.items()}))
+        )
 
     left, right, over_left, over_right = (
         [at_values(item.strip()) for item in group.split(",") if item.strip()] for group in pattern.split(";")
     )
     above, below = [[1 - each for each in right], over_left], [left, [1 - each for each in over_right]]
-    assert at_values(f"z**t*({NAMED[pattern]})") == pytest.approx(float(mpmath.meijerg(above, below, 9 / 16)), rel=1e-10)
+    assert at_values(f"z**t*({NAMED[pattern]})") == pytest.approx(
+        float(mpmath.meijerg(above, below, 9 / 16)), rel=1e-10
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ def _about_infinity(above: list[acb], below: list[acb], z: acb) -> acb:
     total = acb(0)
     for index, a in enumerate(above):
         others = above[:index] + above[index + 1 :]
-        scale = math.prod([(b - a).gamma() * b.rgamma() for b in others] + [b.gamma() * (b - a).rgamma() for b in below])
+        ratios = [(b - a).gamma() * b.rgamma() for b in others] + [b.gamma() * (b - a).rgamma() for b in below]
+        scale = math.prod(ratios, start=acb(1))
         if not scale.is_finite():
             return scale
         total += scale * (-z) ** -a * (1 / z).hypgeom([a, *(a - b + 1 for b in below)], [a - b + 1 for b in others])
