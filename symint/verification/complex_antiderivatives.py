@@ -1,0 +1,123 @@
+"""Extends a verified antiderivative from real values of some symbols to all of their complex values."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+from symint.core.algebra.kernels import Rewriter
+from symint.core.expression import (
+    HALF,
+    IMAGINARY_UNIT,
+    Call,
+    Expression,
+    call,
+    fold,
+    nodes,
+    rebuild,
+    substitute,
+    symbol,
+)
+from symint.core.expression.collecting import collect
+from symint.core.expression.derivative import derivative
+from symint.core.expression.functions import IMPULSE_NAMES, PIECEWISE_NAMES
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.signs import Sign, Signs
+from symint.core.numerics.balls import Evaluator, Point, is_nonzero
+from symint.reasoning.assumptions.facts import Facts
+from symint.reasoning.assumptions.relations import Relation, symbol_signs
+from symint.verification.claim import Claim
+from symint.verification.exact import reduce_with
+
+BITS, POINTS, FEWEST_POINTS = 192, 96, 24
+_NOT_ANALYTIC = frozenset({"Abs", "sign", "conjugate", *PIECEWISE_NAMES, *IMPULSE_NAMES} - {"sinc"})
+
+
+class Extension(NamedTuple):
+    antiderivative: Expression
+    conditions: tuple[Relation, ...]
+
+
+def is_analytic(expression: Expression, names: frozenset[str]) -> bool:
+    """Whether none of these symbols stands in a modulus, a step or the like."""
+    calls = (node for node in nodes(expression) if isinstance(node, Call) and node.symbols & names)
+    return not any(node.label in _NOT_ANALYTIC or node.label == "floor" for node in calls)
+
+
+def analytic_form(expression: Expression, names: frozenset[str]) -> Expression:
+    """Writes each modulus and sign of these symbols by a root, and drops the bars from logarithms."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        if not (isinstance(node, Call) and node.symbols & names):
+            return rebuild(node, arguments)
+        if node.label in ("log", "Ci", "Chi") and node.argument.label == "Abs":
+            return call(node.label, known[node.argument.arguments[0]])
+        if node.label in ("Abs", "sign"):
+            modulus = (arguments[0] ** 2) ** HALF
+            return modulus if node.label == "Abs" else modulus / arguments[0]
+        return rebuild(node, arguments)
+
+    known: dict[Expression, Expression] = {}
+    return fold(expression, visit, known)
+
+
+def extended(claim: Claim, answer: Extension, integrand: Expression, names: frozenset[str]) -> Extension | None:
+    """Returns a form of an accepted answer that holds for all complex values of the named symbols, if it finds one.
+
+    A condition on the sign of such a symbol then only says that it is not zero.
+    """
+    candidate = analytic_form(answer.antiderivative, names)
+    steps = [node for node in nodes(candidate) if isinstance(node, Call) and node.label == "floor"]
+    if not is_analytic(fold(candidate, rebuild, dict.fromkeys(steps, HALF)), names):
+        return None
+    conditions = tuple(dict.fromkeys(_without_signs(answer.conditions, names)))
+    known = [each for each in (*claim.assumptions.relations, *conditions) if not each.expression.symbols & names]
+    points = list(_points(sorted(integrand.symbols | candidate.symbols), names, Facts(tuple(known))))
+    difference = derivative(candidate, claim.variable) - integrand
+    agreeing = _count_of_agreements(difference, names, points)
+    if agreeing is None:
+        return None
+    signs = Signs(symbol_signs(known) | dict.fromkeys(names, Sign.UNKNOWN))
+    whole = Claim.of(integrand, candidate, claim.variable, known)
+    is_shown = agreeing >= FEWEST_POINTS or reduce_with(Rewriter(signs), whole).proved
+    return Extension(candidate, conditions) if is_shown else None
+
+
+def _without_signs(conditions: Sequence[Relation], names: frozenset[str]) -> Iterator[Relation]:
+    for condition in conditions:
+        if not condition.expression.symbols & names or condition.operator == "!=":
+            yield condition
+        elif condition.excludes_zero:
+            yield Relation(collect(condition.expression), "!=")
+
+
+def _points(symbols: list[str], names: frozenset[str], facts: Facts) -> Iterator[Point]:
+    """Yields points of several sizes in every quadrant. One in four is real, since branch cuts lie there."""
+    draws = Random(0)
+    for index, scale in product(range(POINTS // 4), (Fraction(1, 5), 1, 3, 11)):
+        point = {}
+        for name in symbols:
+            value = scale * Fraction(draws.randint(-1_500, 1_500) or 1, 1_009)
+            point[name] = Fraction(draws.randint(-6, 6)) if name in facts.integers else value
+            if (facts.signs.of(symbol(name)).value or 0) * point[name] < 0:
+                point[name] *= -1
+            point[_imaginary_part(name)] = scale * Fraction(draws.randint(-1_500, 1_500), 1_013) * bool(index % 4)
+        if facts.allow(point, BITS):
+            yield point
+
+
+def _imaginary_part(name: str) -> str:
+    return f"im({name})"
+
+
+def _count_of_agreements(difference: Expression, names: frozenset[str], points: list[Point]) -> int | None:
+    """Returns at how many points the difference is zero to many digits, or None if it is not zero at one."""
+    parts = {name: symbol(name) + IMAGINARY_UNIT * symbol(_imaginary_part(name)) for name in names}
+    evaluate, count = Evaluator(to_primitives(substitute(difference, parts))), 0
+    for point in points:
+        (ball,) = evaluate(point, BITS)
+        if ball.is_finite() and is_nonzero(ball):
+            return None
+        count += bool(abs(ball) < 2.0 ** (-BITS // 2))
+    return count
