@@ -99,7 +99,7 @@ def outcome_of(call: Call, timeout: float) -> tuple[str, Any]:
     except Exception as error:
         return "crash", repr(error)
     with _for_at_most(JUDGING_SECONDS), suppress(Exception):
-        return sympy_referee.verdict(call.function, call.arguments, ours, call.result), ours
+        return sympy_referee.verdict(call.function, call.arguments, call.options, ours, call.result), ours
     return "unjudged", ours
 
 

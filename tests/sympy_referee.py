@@ -1,5 +1,6 @@
 """Compares a stand-in's result with SymPy's own, at random values of the symbols, with none of symint's code."""
 
+from functools import reduce
 from random import Random
 
 import sympy
@@ -10,8 +11,9 @@ POINTS, TRIES = 4, 40
 _UNEVALUATED = (sympy.Integral, IntegralTransform)
 
 
-def verdict(function, arguments, ours, theirs):
-    """Returns "agrees", "unevaluated", "unjudged" or "wrong". A plain symbol gets complex values too."""
+def verdict(function, arguments, options, ours, theirs):
+    """Returns "agrees", "unevaluated", "unjudged" or "wrong". A plain symbol gets complex values too, unless the
+    call asks for no conditions."""
     if ours == theirs:
         return "agrees"
     if isinstance(theirs, sympy.MatrixBase | sympy.Equality) and type(ours) is type(theirs):
@@ -19,7 +21,7 @@ def verdict(function, arguments, ours, theirs):
             *(each.args if isinstance(each, sympy.Equality) else each for each in (arguments[0], ours, theirs)),
             strict=True,
         )
-        return _worst(verdict(function, (given, *arguments[1:]), *pair) for given, *pair in entries)
+        return _worst(verdict(function, (given, *arguments[1:]), options, *pair) for given, *pair in entries)
     if isinstance(ours, tuple) != isinstance(theirs, tuple):
         return "unevaluated" if sympy.Tuple(ours).has(*_UNEVALUATED) else "wrong"
     (ours, our_region), (theirs, their_region) = (_with_region(each, function, arguments) for each in (ours, theirs))
@@ -27,11 +29,18 @@ def verdict(function, arguments, ours, theirs):
         return "unevaluated"
     if function == "integrate":
         whole = sympy.Integral(sympy.sympify(arguments[0]).as_expr(), *arguments[1:])
-        for variable in (limit[0] for limit in whole.limits if len(limit) == 1):
-            ours, theirs = ours.diff(variable), theirs.diff(variable)
-    return _compared(
-        ours, theirs, sympy.And(our_region, their_region), only_positive=function == "inverse_laplace_transform"
-    )
+        variables = [limit[0] for limit in getattr(whole, "limits", ()) if len(limit) == 1]
+        ours, theirs = (reduce(_derivative, variables, each) for each in (ours, theirs))
+        if variables and len(variables) == len(whole.limits):
+            theirs = whole.function  # SymPy's own antiderivative is often wrong off the real axis.
+    only_positive = function == "inverse_laplace_transform" or options.get("conds") == "none" or options.get("noconds")
+    return _compared(ours, theirs, sympy.And(our_region, their_region), bool(only_positive))
+
+
+def _derivative(expression, variable):
+    """Takes each floor for a constant."""
+    steps = {each: sympy.Dummy() for each in expression.atoms(sympy.floor)}
+    return expression.xreplace(steps).diff(variable).xreplace({name: each for each, name in steps.items()})
 
 
 def _worst(verdicts):
@@ -102,7 +111,7 @@ def _value_for(name, draws, attempt, only_positive):
         if not is_plain or name.is_nonpositive:
             value *= draws.choice([1, -1])
         if (not is_plain and not name.is_extended_real and not name.is_polar) or name.is_real is False:
-            value = value * (not name.is_imaginary) + sympy.I * sympy.Rational(draws.randint(-200, 200), 89)
+            value = value * int(not name.is_imaginary) + sympy.I * sympy.Rational(draws.randint(-200, 200), 89)
         facts = getattr(name, "assumptions0", {}).items()
         if all(getattr(value, f"is_{fact}", None) in (truth, None) for fact, truth in facts if fact != "polar"):
             break

@@ -18,6 +18,7 @@ from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.steps import GUESSES, Written, integral, step
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.search.stopping import StopReason
+from symint.verification.complex_antiderivatives import Extension, extended
 from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
@@ -192,6 +193,9 @@ class Task:
             try:
                 claim = problem.integrand, candidate, problem.variable, problem.assumptions
                 verification = judge(*claim, provided, is_draft=True)
+                answer = Extension(candidate, verification.relations)
+                if verification and problem.complex_symbols and not extended(problem, answer, problem.complex_symbols):
+                    verification = Verification("undecided")
             except InputError:  # the candidate passes a limit, which is not the caller's fault
                 verification = Verification("undecided")
             self._verifications[candidate, provided] = verification

@@ -16,11 +16,13 @@ from symint.core.expression import (
     fold,
     nodes,
     rebuild,
+    replace,
     substitute,
     symbol,
 )
 from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
+from symint.core.expression.formulas import formula
 from symint.core.expression.functions import IMPULSE_NAMES, PIECEWISE_NAMES
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Sign, Signs
@@ -29,9 +31,11 @@ from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.relations import Relation, symbol_signs
 from symint.verification.claim import Claim
 from symint.verification.exact import reduce_with
+from symint.verification.problem import Problem
 
 BITS, POINTS, FEWEST_POINTS = 192, 96, 24
 _NOT_ANALYTIC = frozenset({"Abs", "sign", "conjugate", *PIECEWISE_NAMES, *IMPULSE_NAMES} - {"sinc"})
+_BY_A_ROOT = {"Abs": "sqrt(u**2)", "sign": "Piecewise(sqrt(u**2)/u, Ne(u, 0), 0, 1)"}
 
 
 class Extension(NamedTuple):
@@ -54,34 +58,44 @@ def analytic_form(expression: Expression, names: frozenset[str]) -> Expression:
         if node.label in ("log", "Ci", "Chi") and node.argument.label == "Abs":
             return call(node.label, known[node.argument.arguments[0]])
         if node.label in ("Abs", "sign"):
-            modulus = (arguments[0] ** 2) ** HALF
-            return modulus if node.label == "Abs" else modulus / arguments[0]
+            return formula(_BY_A_ROOT[node.label], u=arguments[0])
         return rebuild(node, arguments)
 
     known: dict[Expression, Expression] = {}
     return fold(expression, visit, known)
 
 
-def extended(claim: Claim, answer: Extension, integrand: Expression, names: frozenset[str]) -> Extension | None:
+def extended(problem: Problem, answer: Extension, names: frozenset[str]) -> Extension | None:
     """Returns a form of an accepted answer that holds for all complex values of the named symbols, if it finds one.
 
     A condition on the sign of such a symbol then only says that it is not zero.
     """
-    candidate = analytic_form(answer.antiderivative, names)
-    steps = [node for node in nodes(candidate) if isinstance(node, Call) and node.label == "floor"]
-    if not is_analytic(fold(candidate, rebuild, dict.fromkeys(steps, HALF)), names):
+    integrand, candidate = problem.integrand, analytic_form(answer.antiderivative, names)
+    generic = _for_generic_values(candidate)
+    steps = [node for node in nodes(generic) if isinstance(node, Call) and node.label == "floor"]
+    if not is_analytic(replace(generic, dict.fromkeys(steps, HALF)), names):  # A floor is constant between its jumps.
         return None
     conditions = tuple(dict.fromkeys(_without_signs(answer.conditions, names)))
-    known = [each for each in (*claim.assumptions.relations, *conditions) if not each.expression.symbols & names]
-    points = list(_points(sorted(integrand.symbols | candidate.symbols), names, Facts(tuple(known))))
-    difference = derivative(candidate, claim.variable) - integrand
+    known = [each for each in (*problem.assumptions, *conditions) if not each.expression.symbols & names]
+    points = list(_points(sorted(integrand.symbols | candidate.symbols | names), names, Facts(tuple(known))))
+    difference = derivative(generic, problem.variable) - integrand
     agreeing = _count_of_agreements(difference, names, points)
     if agreeing is None:
         return None
     signs = Signs(symbol_signs(known) | dict.fromkeys(names, Sign.UNKNOWN))
-    whole = Claim.of(integrand, candidate, claim.variable, known)
+    whole = Claim.of(integrand, generic, problem.variable, known)
     is_shown = agreeing >= FEWEST_POINTS or reduce_with(Rewriter(signs), whole).proved
     return Extension(candidate, conditions) if is_shown else None
+
+
+def _for_generic_values(expression: Expression) -> Expression:
+    """Takes the first branch of each `Piecewise` that only sets a zero apart."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        is_generic = node.label == "Piecewise" and len(arguments) == 4 and arguments[1].label == "Ne"
+        return arguments[0] if is_generic else rebuild(node, arguments)
+
+    return fold(expression, visit)
 
 
 def _without_signs(conditions: Sequence[Relation], names: frozenset[str]) -> Iterator[Relation]:
@@ -95,7 +109,7 @@ def _without_signs(conditions: Sequence[Relation], names: frozenset[str]) -> Ite
 def _points(symbols: list[str], names: frozenset[str], facts: Facts) -> Iterator[Point]:
     """Yields points of several sizes in every quadrant. One in four is real, since branch cuts lie there."""
     draws = Random(0)
-    for index, scale in product(range(POINTS // 4), (Fraction(1, 5), 1, 3, 11)):
+    for index, scale in product(range(POINTS // 4), map(Fraction, ("1/5", "1", "3", "11"))):
         point = {}
         for name in symbols:
             value = scale * Fraction(draws.randint(-1_500, 1_500) or 1, 1_009)

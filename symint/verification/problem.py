@@ -43,6 +43,7 @@ class Problem:
     halves: dict[str, Expression] = field(default_factory=dict)  # what stands for half of an even or odd parameter
     parts: tuple[Relation, ...] = ()  # the assumptions on real and imaginary parts, which `assumptions` lacks
     is_over_region: bool = False  # if so, it has no order: the limits are infinite, and the integrand is 0 outside
+    complex_symbols: frozenset[str] = frozenset()  # an antiderivative must hold for their complex values too
 
     def in_callers_terms(self, expression: Expression) -> Expression:
         return substitute(expression, self.halves) if self.halves else expression

@@ -1,14 +1,19 @@
 """`symint.sympy.integrate`, in the place of SymPy's."""
 
+import math
+
+import mpmath
 import pytest
 import sympy
 from sympy import Eq, Integral, Matrix, Ne, Piecewise, Poly, Rational, cos, exp, log, oo, pi, sin
 
 from symint.sympy import integrate
+from tests import sympy_referee
 
 x, y, a = sympy.symbols("x y a")
 p = sympy.Symbol("p", positive=True)
 n = sympy.Symbol("n", integer=True)
+indexed = sympy.IndexedBase("c")[1]
 
 
 @pytest.mark.parametrize(
@@ -53,9 +58,53 @@ def test_conditions_become_a_piecewise():
     assert [integrate(cos(n * x), (x, 0, pi)).subs(n, each) for each in (0, 3)] == [pi, 0]
 
 
-@pytest.mark.parametrize("arguments", [(1 / x**2, (x, -1, 1)), (sin(sin(x)), x), (x**x, (x, 0, 1))], ids=str)
+@pytest.mark.parametrize("arguments", [(sin(x), (x, 0, oo)), (sin(sin(x)), x), (x**x, (x, 0, 1))], ids=str)
 def test_what_has_no_closed_form_stays_an_integral(arguments):
     assert integrate(*arguments, timeout=1) == Integral(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "value"),
+    [
+        ((1 / x**2, (x, -1, 1)), oo),
+        ((x**2 - 3 * x, (x, oo, 0)), -oo),
+        ((1 / x, (x, -1, 1)), sympy.nan),
+        ((sympy.nan, x), sympy.nan),
+        ((x + sympy.O(x**3), x), x**2 / 2 + sympy.O(x**4)),
+        ((indexed**2, indexed), indexed**3 / 3),
+    ],
+    ids=str,
+)
+def test_what_is_no_finite_function(arguments, value):
+    assert integrate(*arguments, timeout=30) == value
+
+
+@pytest.mark.parametrize(
+    "integrand",
+    [1 / sympy.sqrt(x**2 - 1), 1 / (x + a), sympy.tan(x), 1 / (x**2 + a), sympy.sqrt(1 - cos(x)), sympy.sqrt(x**2)],
+    ids=str,
+)
+def test_plain_symbols_may_be_complex(integrand):
+    found = integrate(integrand, x, timeout=30)
+    assert sympy_referee.verdict("integrate", (integrand, x), {}, found, sympy.S.Zero) == "agrees"
+    assert not found.has(sympy.Abs, sympy.sign, Integral)
+
+
+def test_an_antiderivative_can_be_subtracted_where_the_integrand_is_not_real():
+    found = sympy.lambdify(x, integrate(1 / sympy.sqrt(x**2 - 1), x), "mpmath")
+    assert complex(found(0.5) - found(0)) == pytest.approx(-1j * math.pi / 6)
+
+
+def test_floats_with_parameters_and_complex_parts():
+    found = integrate(exp(-0.5 * a * y * x), (x, 0, 1), timeout=30)
+    assert float(found.subs({a: 1, y: 2})) == pytest.approx(1 - math.exp(-1))
+    planck = integrate(1 / x**5 / (exp(2.49 / x) - 1), (x, 0.38, 0.75), timeout=30)
+    assert float(planck) == pytest.approx(mpmath.quad(lambda t: 1 / t**5 / mpmath.expm1(2.49 / t), [0.38, 0.75]))
+
+
+def test_conditions_come_separately_where_they_do_in_sympy():
+    assert integrate(exp(-x), (x, 0, oo), conds="separate") == (1, True)
+    assert integrate(x**a, x, conds="separate") == integrate(x**a, x)
 
 
 def test_text_is_never_run():
