@@ -88,11 +88,15 @@ def _compared(ours, theirs, region, only_positive):
 
 
 def _with_examples(expression):
-    """Puts one example for each unknown function, and gives each impulse a shape, so that both have values."""
+    """Puts one example for each unknown function, and gives each impulse a shape, so that both have values.
+
+    Floats become exact, since a large phase would lose its digits.
+    """
     expression = expression.replace(
         lambda part: isinstance(part, AppliedUndef),
         lambda part: sympy.exp(sum(part.args) / (2 + len(part.name) + ord(part.name[0]) % 5)) + 1,
     )
+    expression = expression.xreplace({each: sympy.Rational(str(each)) for each in expression.atoms(sympy.Float)})
     expression = expression.replace(lambda part: isinstance(part, sympy.Order), lambda part: part.expr)
     return expression.replace(
         sympy.SingularityFunction, lambda *parts: sympy.SingularityFunction(*parts).rewrite(sympy.Heaviside)

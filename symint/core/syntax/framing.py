@@ -13,7 +13,7 @@ _LEAD_IN = frozenset({
     "of", "exact", "definite", "indefinite", "improper", "double", "triple", "iterated", "integral", "integrate",
 })
 # fmt: on
-_CONDITION_WORDS = ("for", "where", "if", "when", "with", "given", "assuming", "provided", "all", "any")
+_CONDITION_WORDS = ("for", "where", "if", "when", "with", "given", "assuming", "provided", "that", "all", "any")
 _CONDITION_KINDS = ("comparison", "member", "::")
 _SET_WORDS = ("integer", "real", "positive", "negative", "even", "odd")
 # The outlines of the prompts of Mathematica, IPython, Sage, Maple, MATLAB and Maxima, and of Maxima's quote.

@@ -30,7 +30,7 @@ _PIECE = re.compile(
 _PROSE = frozenset({
     "and", "are", "for", "from", "the", "when", "where", "with", "over", "respect", "between", "evaluate", "find",
     "compute", "calculate", "solve", "differentiate", "derivative", "antiderivative", "squared", "cubed", "times",
-    "plus", "minus", "divided", "mod", "sum", "lim", "limit", "then", "given", "assuming",
+    "plus", "minus", "divided", "mod", "sum", "lim", "limit", "then", "that", "such", "given", "assuming",
 })
 # fmt: on
 

@@ -142,6 +142,7 @@ STRUCTURE = r"""
 int_(0)^(pi) sin(x) dx => sin(x) @x 0 pi
 x^2 for x from 0 to 1 => x**2 @x 0 1
 the integral of a t with respect to t from 0 to 1 => a*t @t 0 1
+x t from 0 to 1 dt => x*t @t 0 1
 integrate x^2 between 1 and 2 => x**2 @x 1 2
 the integral from 0 to 1 of t^2 dt => t**2 @t 0 1
 -\!\!\!\!\!\int_{-1}^2 \frac{dx}{x} => 1/x @x -1 2
@@ -376,6 +377,7 @@ def test_the_options_settle_a_doubt(typed, symbols, functions, read):
         ("int(cos(n*x), x = 0..Pi) assuming n::posint;", "0", []),
         ("assume(a > 0)$ integrate(%e^(-a*x), x, 0, inf);", "1/a", []),
         ("syms a positive; int(exp(-a*x), x, 0, inf)", "1/a", []),
+        ("exp(-a x) from 0 to oo given that a > 0", "1/a", []),
         ("cbrt(x) from -8 to 1", "-45/4", []),
         (r"\int_{-1}^8 \frac{dx}{\sqrt[3]{x}}", "9/2", []),
     ],

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.syntax import names
-from symint.core.syntax.integrals.differentials import outer_differential, without_differential
+from symint.core.syntax.integrals.differentials import differentials_in, outer_differential, without_differential
 from symint.core.syntax.integrals.layers import Layer, limits_of
 from symint.core.syntax.lexer import tokenize
 from symint.core.syntax.notation import PLAIN
@@ -55,7 +55,17 @@ def in_words(body: list[Token], declared: Collection[str]) -> Layer | None:
     if not start + 1 < middle < len(body) - 1:
         raise InputError("syntax", "write the limits as in 'x^2 from 0 to 1'", body[start].column)
     stop = next((index for index in range(middle + 2, len(body)) if texts[index] == "of"), len(body))
-    inner, variable = body[:start] + body[stop + 1 :], None
+    after = body[stop + 1 :]
+    last = list(differentials_in(body[middle + 2 : stop], True, declared))[-1:]
+    if (
+        last
+        and last[0].is_certain
+        and middle + 2 + last[0].stop == len(body)
+        and body[middle + 1 + last[0].start].ends_an_operand
+    ):
+        stop = middle + 2 + last[0].start  # The differential follows the limits, as in `t from 0 to 1 dt`.
+        after = body[stop:]
+    inner, variable = body[:start] + after, None
     if len(inner) > 2 and inner[-1].kind in NAMES and inner[-2].text in ("for", ",", "as"):
         inner, variable = inner[:-2], inner[-1].text
     inner = inner[:-1] if inner[-1:] and inner[-1].kind == "," else inner
