@@ -1,4 +1,4 @@
-"""`symint integrate` and `verify`."""
+"""`symint integrate`, `verify` and `transform`."""
 
 import re
 import sys
@@ -173,6 +173,40 @@ def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> Non
         if not verification.complete:
             note(INCOMPLETE)
     sys.exit(Status.DONE if verification else Status.NO_ANSWER)
+
+
+@click.command(context_settings=TAKES_EXPRESSIONS)
+@click.argument("kind", callback=not_a_flag)
+@click.argument("expression", callback=not_a_flag)
+@click.option("--variable", metavar="T", help="Default: the kind's usual one, such as t for laplace.")
+@click.option("--to", metavar="S", help="The new variable. Default: the kind's usual one, such as s for laplace.")
+@json_flag
+@click.option("--latex", is_flag=True, help="Print the answer as LaTeX.")
+@_timeout
+@_assume
+@_symbols
+@_functions
+def transform(kind: str, expression: str, as_json: bool, latex: bool, **options: Any) -> None:
+    """Find a verified transform of EXPRESSION. KIND is laplace, fourier, mellin, inverse_laplace or inverse_fourier."""
+    try:
+        result = symint.transform(kind, expression, **options)
+    except InputError as error:
+        if as_json:
+            print_json({"error": error.to_dict()})
+        raise
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        if result.status == "solved":
+            _print_answer(result, latex)
+            _print_conditions(result.conditions)
+        else:
+            reason = f" in {options['timeout']:g} s" if result.status == "timeout" else "; one may still exist"
+            note(f"found no transform of {result.integrand}{reason}")
+        note_warnings(result.warnings)
+        for caveat in result.caveats:
+            note(caveat)
+    sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
 
 
 def _print_answer(result: symint.Result, latex: bool) -> None:

@@ -32,6 +32,7 @@ from symint.version import __version__
     commands=[
         integrating.integrate,
         integrating.verify,
+        integrating.transform,
         calculating.calculate,
         batching.batch,
         grading.grade,

@@ -150,3 +150,32 @@ def verify(
     vocabulary = checked_vocabulary(symbols, functions)
     arguments = checked_timeout(timeout), checked_assume(assume, vocabulary), vocabulary, principal_value
     return examine_claim(integrand, candidate, checked_variables(variable, outer, over), *arguments)[0]
+
+
+def transform(
+    kind: str,
+    f: Any,
+    variable: Any = None,
+    to: Any = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
+) -> Result:
+    """Finds a verified integral transform, as the result's `value`. Bad input raises `InputError`.
+
+    Args:
+        kind: "laplace", "fourier", "mellin", "inverse_laplace" or "inverse_fourier". Fourier's kernel is exp(-I*k*x),
+            with 1/(2*pi) on the inverse.
+        f: Text such as "t sin(a t)", or a SymPy expression.
+        variable: A name or a SymPy symbol. By default the usual one: t, x, x, s or k.
+        to: The new variable. By default the usual one: s, k, s, t or x.
+        timeout: Seconds of work.
+        assume: Such as "a > 0" or "a complex".
+        symbols: Names to read as plain symbols.
+        functions: Names of unknown functions.
+    """
+    from symint.engine import transforms  # it brings in NumPy, which `import symint` can do without
+
+    return transforms.transform(kind, f, variable, to, timeout, assume, symbols, functions)

@@ -59,6 +59,11 @@ def build_app(service: Service, access: Access) -> FastAPI:
         """Checks anyone's antiderivative, or value."""
         return reply(await service.verify(request))
 
+    @app.post("/v1/transform", response_model=schemas.Result, responses=_REFUSALS)
+    async def transform(request: schemas.TransformRequest) -> Response:
+        """Finds a verified Laplace, Fourier or Mellin transform, or an inverse one."""
+        return reply(await service.transform(request))
+
     @app.post("/v1/calculate", response_model=schemas.Calculation, responses=_REFUSALS)
     async def calculate(request: schemas.CalculateRequest) -> Response:
         """Works out arithmetic step by step."""

@@ -75,6 +75,17 @@ class VerifyRequest(_Bounded):
     candidate: str = Field(examples=["tan(x) + C"])
 
 
+class TransformRequest(Request):
+    kind: Literal["laplace", "fourier", "mellin", "inverse_laplace", "inverse_fourier"]
+    expression: str = Field(examples=["t sin(a t)"])
+    variable: str | None = Field(None, description="Default: the kind's usual one, such as `t` for `laplace`")
+    to: str | None = Field(None, description="The new variable. Default: the usual one, such as `s` for `laplace`")
+    timeout: float | None = Field(None, description="Seconds. Default: 5, or the server's cap")
+    assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `a complex`")
+    symbols: _Symbols = None
+    functions: _Functions = None
+
+
 class CalculateRequest(Request):
     expression: str = Field(examples=["((21-6)*2)"])
     checked: bool = Field(True, description="False is the paper's system, which may err or halt")

@@ -130,6 +130,11 @@ class Service:
     async def verify(self, request: schemas.VerifyRequest) -> Document:
         return await self._call(symint.verify, request.arguments() | {"timeout": self._timeout(request.timeout)})
 
+    async def transform(self, request: schemas.TransformRequest) -> Document:
+        arguments = dict(request) | {"timeout": self._timeout(request.timeout)}
+        arguments["f"] = arguments.pop("expression")
+        return await self._call(symint.transform, arguments)
+
     async def read(self, request: schemas.ReadRequest) -> Document:
         return await self._call(views.typeset, request.arguments())
 

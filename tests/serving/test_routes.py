@@ -51,6 +51,11 @@ def test_the_other_routes(server):
     assert server.integrate(EASY, models=catalogue["default"])["model_set"] == catalogue["default"]
 
 
+def test_a_transform(server):
+    result = server.post("transform", kind="inverse_laplace", expression="1/(p^2 + a^2)", to="x", assume="a > 0").json()
+    assert (result["value"], result["conditions"], result["verification"]) == ("sin(a*x)/a", [], "proved")
+
+
 def test_a_plot_has_gaps_where_the_integrand_is_not_real(server):
     plot = server.post("plot", integrand="a/sqrt(x)", antiderivative="2*a*sqrt(x)", start=-4, end=4).json()
     values = {
@@ -77,6 +82,8 @@ def test_a_plot_has_gaps_where_the_integrand_is_not_real(server):
         ("integrate", b"\xff\xfe\xfd", 400, "bad_json"),
         ("integrate", b"[" * 10_000, 400, "bad_json"),
         ("integrate/batch", {"integrands": ["x"] * 21}, 422, "max_batch"),
+        ("transform", {"kind": "laplace", "expression": "s t"}, 422, "bad_variable"),
+        ("transform", {"kind": "laplace", "expression": "t", "timeout": 11}, 422, "max_timeout"),
         ("verify", {"integrand": "x", "candidate": ")"}, 422, "syntax"),
         ("verify", {"integrand": "x", "candidate": "x", "timeout": 11}, 422, "max_timeout"),
         ("calculate", {"expression": "1/0"}, 422, "division_by_zero"),

@@ -4,7 +4,7 @@ The value is first found on a line through the parameters' region, which is the 
 is then continued off that line. If neither serves, the real and the imaginary parts become parameters of their own.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +15,6 @@ from symint.core.expression import replace as replace_nodes
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.syntax.bounds import Bounds
 from symint.errors import InputError
-from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.problem import Problem
 from symint.verification.values.complexes.continuation import (
@@ -26,7 +25,14 @@ from symint.verification.values.complexes.continuation import (
     with_real_parameters,
 )
 from symint.verification.values.complexes.paths import is_complex, on_segments, place_on_path
-from symint.verification.values.complexes.plane import from_plane, height, in_plane, is_rational_in, plane_relations
+from symint.verification.values.complexes.plane import (
+    confined_to_reals,
+    from_plane,
+    height,
+    in_plane,
+    is_rational_in,
+    plane_relations,
+)
 from symint.verification.values.evaluations import Evaluation, Level
 from symint.verification.verifier import require_satisfiable
 
@@ -87,7 +93,7 @@ def _with_complex_parameters(problem: Problem, evaluate: Evaluate) -> Evaluation
     elif found.diverges_at and len(names := sorted(complex_names(problem))) == 1:
         with at_most(0.5):  # as that of exp(I*k*x) does, it may converge off the real axis only
             found = _from_the_imaginary_axis(problem, names, evaluate) or found
-    return Evaluation() if _confined(found.conditions) & nonreal else found
+    return Evaluation() if confined_to_reals(found.conditions) & nonreal else found
 
 
 def _from_the_real_axis(problem: Problem, evaluate: Evaluate) -> Evaluation | None:
@@ -115,7 +121,7 @@ def _from_the_imaginary_axis(problem: Problem, names: Collection[str], evaluate:
 
     parts = tuple(each.mapped(lambda side: turn(side, names)) for each in problem.parts)
     found = _from_the_real_axis(on_segments(replace(_mapped(problem, names, turn), parts=parts)), evaluate)
-    if found is None or found.value is None or not _confined(found.conditions).isdisjoint(names):
+    if found is None or found.value is None or not confined_to_reals(found.conditions).isdisjoint(names):
         return None
     back: dict[Expression, Expression] = {}
     for each in map(symbol, names):
@@ -156,21 +162,6 @@ def _collected(value: Expression, names: Collection[str]) -> Expression:
         return collect(node) if is_rational_in(node, names) else node
 
     return fold(value, visit)
-
-
-def _confined(conditions: Sequence[Relation]) -> frozenset[str]:
-    """Returns the symbols that the conditions take to be real."""
-
-    def bare(node: Expression, inner: list[frozenset[str]]) -> frozenset[str]:
-        return (
-            frozenset()
-            if node.label in ("re", "im", "Abs") and inner
-            else node.symbols
-            if not inner
-            else frozenset().union(*inner)
-        )
-
-    return frozenset[str]().union(*(fold(each.expression, bare) for each in conditions if each.operator != "!="))
 
 
 def _without_antiderivatives(found: Evaluation) -> Evaluation:

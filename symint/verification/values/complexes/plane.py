@@ -71,3 +71,14 @@ def is_rational_in(expression: Expression, names: Collection[str]) -> bool:
         for node in nodes(expression)
         if not node.symbols.isdisjoint(names)
     )
+
+
+def confined_to_reals(conditions: Iterable[Relation]) -> frozenset[str]:
+    """Returns the symbols that the conditions take to be real."""
+
+    def bare(node: Expression, inner: list[frozenset[str]]) -> frozenset[str]:
+        if not inner:
+            return node.symbols
+        return frozenset() if node.label in ("re", "im", "Abs") else frozenset().union(*inner)
+
+    return frozenset[str]().union(*(fold(each.expression, bare) for each in conditions if each.operator != "!="))

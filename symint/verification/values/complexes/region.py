@@ -53,6 +53,7 @@ class Region:
     def __init__(self, loose: frozenset[str], known: Assumptions) -> None:
         self.loose, self.known = loose, known
         self.conditions: list[Relation] = []
+        self._open: set[Expression] = set()  # those whose spread is being sought, since one spelling leads to another
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -139,11 +140,16 @@ class Region:
         """
         if not self.depends(expression) and self.implies(expression, ">=" if may_vanish else ">"):
             return Fraction(0)
-        for form in self._forms(expression):
-            with self.attempt():
-                if (found := self._spread_by_shape(form, may_vanish)) > _CUT_PLANE:
-                    raise UndecidedError
-                return found
+        if expression not in self._open:
+            self._open.add(expression)
+            try:
+                for form in self._forms(expression):
+                    with self.attempt():
+                        if (found := self._spread_by_shape(form, may_vanish)) > _CUT_PLANE:
+                            raise UndecidedError
+                        return found
+            finally:
+                self._open.remove(expression)
         self.require_right_half(expression)
         return _RIGHT_HALF
 
@@ -154,7 +160,7 @@ class Region:
         yield expression
         if is_rational_in(expression, self.loose):
             with suppress(*FAILS):
-                yield from dict.fromkeys([together(expression), expand(expression)]).keys() - {expression}
+                yield from (each for each in (together(expression), expand(expression)) if each is not expression)
 
     def _spread_by_shape(self, node: Expression, may_vanish: bool) -> Fraction:
         match node:

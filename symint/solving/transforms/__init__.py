@@ -1,0 +1,1 @@
+"""Proposes inverse Laplace transforms. The verifier transforms each one back."""

@@ -1,0 +1,122 @@
+"""Integral transforms. Values are compared with mpmath's quadrature, and distributions are tried on a Gaussian."""
+
+from random import Random
+
+import mpmath
+import pytest
+import sympy
+
+import symint
+from symint import sympy as stand_in
+from tests.support import run_symint
+from tests.wrong_values.complexes import judge, quadrature
+
+PATIENT = {"timeout": 60}
+
+
+@pytest.mark.parametrize(
+    ("kind", "function", "conditions"),
+    [
+        ("laplace", "t*sin(a*t)", ["re(s) > 0"]),
+        ("laplace", "t**2*Heaviside(t - 2) + cosh(t)", ["re(s) > 1"]),
+        ("laplace", "exp(-t)*(1 - cos(t))/t", ["re(s) > -1"]),
+        ("fourier", "x*exp(-Abs(x - 1))", []),
+        ("inverse_laplace", "(s + 3)/((s + a)**2*(s**2 + 4)**2)", []),
+        ("inverse_laplace", "1/(s**2 + s + a)", ["a != 1/4"]),
+        ("inverse_laplace", "(1 - exp(-s))/(s**3 + 2)", []),
+        ("inverse_laplace", "log((s + a)/(s + 2))", []),
+        ("inverse_laplace", "exp(-2*sqrt(s))/s", []),
+        ("inverse_laplace", "1/(s*sqrt(s + 1))", []),
+    ],
+)
+def test_a_transform_agrees_with_quadrature(kind, function, conditions):
+    result = symint.transform(kind, function, **PATIENT)
+    assert result.conditions == conditions
+    assert judge([kind, function], result, Random(0), settings=1) == "right"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "assume", "value", "conditions"),
+    [
+        (("inverse_laplace", "1/(s^2 + a^2)", "s", "t"), "a complex", "sin(a*t)/a", ["a != 0"]),
+        (("inverse_laplace", "exp(-a p)/p", "p", "x"), (), "Heaviside(x - a)", ["a >= 0"]),
+        (("inverse_laplace", "s^2/(s + 1)"), (), "DiracDelta(t, 1) - DiracDelta(t) + exp(-t)", []),
+        (("laplace", "DiracDelta(t) + DiracDelta(t + 1) + DiracDelta(t - 2, 1)"), (), "1 + s*exp(-2*s)", []),
+        (("laplace", "t^n exp(a t)"), "a complex", "gamma(n + 1)*(s - a)**(-n - 1)", ["n > -1", "re(a) < re(s)"]),
+        (("laplace", "floor(t)"), (), "1/(s*(exp(s) - 1))", ["re(s) > 0"]),
+        (("mellin", "1/(1 + x)"), (), "pi*csc(pi*s)", ["re(s) > 0", "re(s) < 1"]),
+        (("fourier", "1/(x^2 + a^2)"), "a > 0", "pi*exp(-a*Abs(k))/a", []),
+        (("inverse_fourier", "pi DiracDelta(k) + 1/(I k)"), (), "Heaviside(x)", []),
+    ],
+)
+def test_the_pairs_of_a_table(arguments, assume, value, conditions):
+    result = symint.transform(*arguments, assume=assume, **PATIENT)
+    assert (sympy.sympify(result.value), result.conditions) == (sympy.sympify(value), conditions)
+
+
+@pytest.mark.parametrize(
+    "function", ["x**2 + cos(2*x)", "x*sin(x)", "Heaviside(x - 1)", "sign(x)", "1/x", "erf(x) + 2"]
+)
+def test_a_distribution_acts_on_a_gaussian_as_it_should(function):
+    """The transform applied to g equals the function applied to the transform of g."""
+    x, k = sympy.symbols("x k")
+    gaussian, image = sympy.exp(-((k - 1) ** 2)), sympy.sqrt(sympy.pi) * sympy.exp(-sympy.I * x - x**2 / 4)
+
+    def principal_value(integrand):
+        return quadrature(integrand + integrand.subs(x, -x), sympy.S.Zero, sympy.oo)
+
+    found = 0
+    for term in sympy.Add.make_args(
+        sympy.expand(sympy.sympify(symint.transform("fourier", function, **PATIENT).value))
+    ):
+        if impulses := term.atoms(sympy.DiracDelta):
+            argument, order = (*(impulse := impulses.pop()).args, 0)[:2]
+            found += complex((-1) ** order * (term / impulse * gaussian).diff(k, order).subs(k, k - argument))
+        else:
+            found += principal_value((term * gaussian).subs(k, x))
+    assert mpmath.almosteq(found, principal_value(sympy.sympify(function) * image), 1e-8)
+
+
+@pytest.mark.parametrize(
+    ("kind", "function"), [("laplace", "1/t"), ("inverse_laplace", "exp(s)/s"), ("fourier", "exp(x)")]
+)
+def test_what_has_no_transform_gets_none(kind, function):
+    assert symint.transform(kind, function, timeout=10).value is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("hilbert", "t"), "kind must be"),
+        (("laplace", "s t", "t", "s"), "in use"),
+        (("laplace", "t", "t", "t"), "in use"),
+        (("laplace", "t", "t", "s + 1"), "cannot name a variable"),
+        (("laplace", "t", ("t", 0, 1)), "must be a name"),
+        (("laplace", "sin(t"), r"\("),
+    ],
+)
+def test_bad_input_is_refused(arguments, cause):
+    with pytest.raises(symint.InputError, match=cause):
+        symint.transform(*arguments)
+
+
+def test_the_command():
+    done = run_symint("transform", "laplace", "exp(-2x)", "--to", "p")
+    assert (done.returncode, done.stdout) == (0, "1/(p + 2)\nprovided that re(p) > -2\n")
+
+
+def test_the_stand_ins_have_sympys_conventions():
+    (s, t, c), (x, k) = sympy.symbols("s t c"), sympy.symbols("x k", real=True)
+    exp, f = sympy.exp, sympy.Function("f")
+    assert stand_in.laplace_transform(t * exp(c * t), t, s, **PATIENT) == ((s - c) ** -2, sympy.re(c), True)
+    assert stand_in.laplace_transform(f(t).diff(t), t, s, noconds=True) == s * sympy.LaplaceTransform(f(t), t, s) - f(0)
+    assert stand_in.inverse_laplace_transform(1 / (s + 2), s, t, **PATIENT) == exp(-2 * t) * sympy.Heaviside(t)
+    assert isinstance(
+        stand_in.inverse_laplace_transform(1 / (s - 2), s, t, 0, **PATIENT), sympy.InverseLaplaceTransform
+    )
+    assert stand_in.fourier_transform(exp(-sympy.pi * x**2), x, k, **PATIENT) == exp(-sympy.pi * k**2)
+    assert stand_in.fourier_transform(exp(2 * sympy.pi * sympy.I * x), x, k, **PATIENT) == sympy.DiracDelta(k - 1)
+    assert stand_in.inverse_fourier_transform(sympy.DiracDelta(k - 1), k, x, **PATIENT) == exp(
+        2 * sympy.pi * sympy.I * x
+    )
+    assert stand_in.mellin_transform(exp(-x), x, s, **PATIENT) == (sympy.gamma(s), (0, sympy.oo), True)
