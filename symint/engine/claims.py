@@ -7,11 +7,12 @@ from typing import Any
 
 from symint.budget import Budget, OutOfTimeError, at_most
 from symint.core.expression import Expression
+from symint.core.expression.binders import has_sums
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.engine.restoring import restored_verdict
-from symint.errors import Notice
+from symint.errors import InputError, Notice
 from symint.presenting.hints import hint_for
-from symint.verification.problem import Problem, read_claim
+from symint.verification.problem import Problem, has_impulses, read_claim
 from symint.verification.verdict import Verification
 from symint.verification.verifier import judge, require_defined
 
@@ -42,6 +43,12 @@ def examine_claim(
 
 def _judged(problem: Problem, answer: Expression, principal_value: bool) -> Verification:
     require_defined(problem.integrand)
+    if has_sums(problem.integrand, answer):
+        raise InputError("unsupported", "verify takes no Sum, unless it is short and has numbers for its bounds")
+    if not problem.limits and has_impulses(problem.integrand, answer):
+        from symint.verification.impulses import judge_with_impulses
+
+        return judge_with_impulses(problem.integrand, answer, problem.variable, problem.assumptions)
     if problem.limits:
         from symint.engine.definite import SOLVER
         from symint.solving.definite.coordinates import plans

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symint.engine import definite, last_resort, real_roots, rules
+from symint.engine import assembly, definite, last_resort, real_roots, rules
 from symint.engine.models import ModelSource
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
@@ -119,6 +119,16 @@ def _ask_with_principal_roots(stage: Stage, batch: Batch) -> None:
             real_roots.adopt(task, twin)
 
 
+def _assemble(task: Task, _share: float, batch: Batch) -> None:
+    def solve(part: Task) -> None:
+        if part.has_limits:
+            run(WITH_LIMITS, Batch([part], batch.ensemble, None))
+        else:
+            run(WITHOUT_LIMITS, new_batch([part], part.options, batch.ensemble))
+
+    assembly.assemble(task, solve)
+
+
 def _solved_aside(other: Task, task: Task, batch: Batch) -> Task:
     """Takes another task, which has no limits, through the strategy on this task's time."""
     run(WITHOUT_LIMITS, new_batch([other], other.options, batch.ensemble))
@@ -131,6 +141,8 @@ def _solved_aside(other: Task, task: Task, batch: Batch) -> Task:
 # fmt: off
 # The first round is what the service tries in its quick lane.
 FIRST_ROUND = (
+    Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_a_sum)),
+    Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_loose_impulses)),
     Stage(_ask_with_principal_roots,                 of_the_rest(0.7),   _open(real_roots.has_real_roots)),
     Stage(each(_check_defined),                      ALL,                _open(_teaches)),
     Stage(each(rules.teach),                         of_the_rest(0.4),   _open(_teaches)),
@@ -139,6 +151,7 @@ FIRST_ROUND = (
     Stage(each(rules.search_quickly),                until(0.2),         _open(_uses_rules)),
 )
 LATER_ROUNDS = (
+    Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_an_unknown_part)),
     Stage(together(ModelSource.ask_before_a_search), ALL,                _open()),
     Stage(each(rules.decide),                        DECISION,           _open(_uses_rules)),
     Stage(in_turn(_search_with_guesses),             _before_the_policy, _open(_uses_rules)),
@@ -156,11 +169,13 @@ FINISHING = (
 WITHOUT_LIMITS = (*FIRST_ROUND, *LATER_ROUNDS, *FINISHING)
 
 DEFINITE_METHODS = (
+    Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_a_sum)),
     Stage(each(_check_defined),                      ALL,                _open()),
     Stage(each(definite.ask),                        _before_the_others, _open()),
 )
 WITH_LIMITS = (
     *DEFINITE_METHODS,
+    Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_an_unknown_part)),
     Stage(_ask_for_an_antiderivative,                of_the_rest(0.7),   _open(_may_ask_others)),
 )
 # fmt: on

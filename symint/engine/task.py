@@ -73,7 +73,8 @@ class Task:
         self.searches: dict[Search, bool] | None = None  # if they are to be kept: each, and whether it gave the answer
         self.paused: dict[bool, Attempt] = {}  # searches that a later round can take up, by whether they are generic
         self.answer: Answer | None = None
-        self.definite: dict[str, Any] | None = None  # the result's fields, if the integral has limits
+        self.definite: dict[str, Any] | None = None  # the result's fields, if it has limits or was put together
+        self.is_part = False  # whether it is the part of another task that holds the unknown functions
         self.candidates: list[Candidate] = []
         self._proposed_by: str | None = None  # the set whose candidates those are
         self.warnings: list[Notice] = []
@@ -208,7 +209,7 @@ class Task:
                 result = restored_result(result, self.problem)
         if self.options.notation != "textbook" or result.status != "solved" or result._expression is None:
             return result
-        constant = "" if self.definite else f" + {constant_name(result._expression.symbols)}"
+        constant = "" if self.has_limits else f" + {constant_name(result._expression.symbols)}"
         return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
 
     def _result(self, model_set: str | None) -> Result:

@@ -9,6 +9,7 @@ from flint import acb
 
 from symint.budget import Budget, OutOfTimeError
 from symint.core.expression import INFINITIES, INFINITY, Expression, symbol
+from symint.core.expression.binders import has_sums
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Evaluator, Point, value_at
 from symint.core.syntax.printing import to_latex, to_text
@@ -67,8 +68,8 @@ def plot(
             problem, answer = read_claim(
                 integrand, antiderivative or "0", variable, (), checked_vocabulary(symbols, None)
             )
-            if len(problem.limits) > 1 or problem.has_impulses:
-                raise InputError("unsupported", "a multiple integral, or one with DiracDelta, has no plot")
+            if len(problem.limits) > 1 or problem.has_impulses or has_sums(problem.integrand, answer):
+                raise InputError("unsupported", "a multiple integral, or one with DiracDelta or Sum, has no plot")
             others = sorted(problem.parameters | (answer.symbols - {problem.variable}))
             parameters = {name: value for value, name in enumerate(others, 2)}
             fixed = {name: Fraction(value) for name, value in parameters.items()}

@@ -58,7 +58,7 @@ class Problem:
 
     @property
     def has_impulses(self) -> bool:
-        return _has_impulses(self.integrand)
+        return has_impulses(self.integrand)
 
     @property
     def has_unknown_functions(self) -> bool:
@@ -100,7 +100,7 @@ def _is_sympy(value: object) -> bool:
     return sympy is not None and isinstance(value, sympy.Basic)
 
 
-def _has_impulses(*expressions: Expression) -> bool:
+def has_impulses(*expressions: Expression) -> bool:
     return any(node.label in IMPULSE_NAMES and node.arguments for node in nodes(*expressions))
 
 
@@ -235,8 +235,6 @@ class _Reader:
         ends = [end for bounds in limits for end in (bounds.low, bounds.high)]
         for name in {variable, *(bounds.variable for bounds in limits)}:
             self._check_variable(name, integrand, answer, *ends)
-        if not limits and _has_impulses(integrand, answer):
-            raise InputError("unsupported", "DiracDelta needs limits of integration")
         texts = (*self._assumptions, *assume)
         relations = [each for text in texts for each in parse_relations(text, self.declared, self.vocabulary)]
         variables = {variable, *(bounds.variable for bounds in limits)}

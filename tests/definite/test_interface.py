@@ -84,7 +84,6 @@ def test_every_digit_is_right(integrand):
         (["x", ("x", 0, "log(0)")], {}, "limit"),
         (["x from 0 to 1", ("x", 0, 2)], {}, "limits"),
         (["x dx from t = 0 to 1"], {}, "those of t"),
-        (["DiracDelta(x)"], {}, "needs limits"),
         (["x", ("x", 0, 1)], {"digits": 0}, "digits"),
     ],
 )

@@ -25,6 +25,7 @@ Node = TypeVar("Node", bound="Expression")
 
 _NUMBER_LIMIT = 10**MAX_DIGITS
 _DIGEST_MODULUS = 2**61 - 1
+INDEX_MARK = "'"  # ends the label of a sum's index
 STRETCH = 16  # new nodes between two looks at the clock
 MIN_SWEEP = 30_000  # new nodes between two sweeps for unused ones
 
@@ -232,6 +233,11 @@ def number(value: Rational) -> Number:
 @lasting
 def symbol(name: str) -> Symbol:
     return _node(Symbol, name)
+
+
+def index_named(name: str) -> Constant:
+    """Returns what stands for the index inside a sum."""
+    return _node(Constant, name + INDEX_MARK)
 
 
 def _lifted(value: Operand) -> Expression:

@@ -35,6 +35,7 @@ from symint.core.syntax.lexer import exact_value
 from symint.core.syntax.notation import Notation
 from symint.core.syntax.piecewise import PiecewiseReader
 from symint.core.syntax.reaches import JUXTAPOSED, NAMED, ReachReader
+from symint.core.syntax.summations import SumReader, with_sums_marked
 from symint.core.syntax.tokens import Token
 from symint.core.syntax.typography import CASES, MATRIX, ROWS
 from symint.core.syntax.vocabulary import Vocabulary
@@ -54,7 +55,9 @@ class ExpressionReader(ReachReader):
 
     def read(self, tokens: list[Token], declared: Collection[str]) -> Expression:
         """Reads tokens that are closed by one of kind "end"."""
-        context, known = (declared, self.vocabulary, self.notation, self.warn), {*declared, *self.vocabulary.symbols}
+        tokens, indices = with_sums_marked(tokens)
+        context = declared, self.vocabulary, self.notation, self.warn
+        known = {*declared, *self.vocabulary.symbols, *indices}
         tokens = list(LetterMarker(*context).marked(list(Resolver(*context).resolve(tokens))))
         self.start(tokens := with_constants_settled(tokens, known, self.notation, self.warn))
         self.declared = declared
@@ -83,9 +86,12 @@ class ExpressionReader(ReachReader):
         if (notice := Notice(code=code, message=message)) not in self.warnings:
             self.warnings.append(notice)
 
-    def _sum(self, depth: int) -> Expression:
+    def _product(self, depth: int) -> Expression:
+        return self._sum(depth, is_one_term=True)
+
+    def _sum(self, depth: int, is_one_term: bool = False) -> Expression:
         first, terms = self.ahead, list[Expression]()
-        while not terms or self.ahead.kind in ("+", "-"):  # a sign is read as part of the next factor
+        while not terms or (self.ahead.kind in ("+", "-") and not is_one_term):  # a sign is part of the next factor
             start, divides, factors = self.ahead, None, list[Expression]()
             while True:
                 factor = self._factor(depth)
@@ -138,6 +144,8 @@ class ExpressionReader(ReachReader):
             value = LetterReader(self, self._sum, self._script, self.notation, self.warn).read(token, depth + 2)
         elif token.kind == "function":
             value = self._function(token, depth)
+        elif token.kind == "summation":
+            value = SumReader(self, self._sum, self._product, self._script).read(token, depth + 3)
         elif token.kind == "unknown":
             value = DerivativeReader(self, self._sum).unknown(token, depth)
         elif token.kind == "operator":

@@ -33,7 +33,8 @@ from symint.core.expression import (
     split_exponent,
     symbol,
 )
-from symint.core.expression.functions import CONDITION_NAMES, CONNECTIVES, FUNCTIONS
+from symint.core.expression.binders import name_of_index
+from symint.core.expression.functions import BINDERS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.core.expression.functions.unknown import Unknown
 from symint.core.expression.piecewise import branches
 from symint.core.expression.real_roots import real_powers_in
@@ -91,6 +92,10 @@ class _Printer(ABC):
 
     def _visit(self, node: Expression, parts: list[str]) -> str:
         match node:
+            case Constant() if index := name_of_index(node):
+                return self.name(symbol(index))
+            case Call(name) if name in BINDERS:
+                return self.binder(node, parts)
             case Symbol() | Constant():
                 return self.name(symbol(self.bound) if node is ROOT else node)
             case RootSum():
@@ -180,6 +185,10 @@ class _Printer(ABC):
 
     def operator(self, name: str, *parts: str) -> str:
         return name + self.group(", ".join(parts))
+
+    def binder(self, node: Call, parts: list[str]) -> str:
+        """Writes a sum or an integral. Its parts are the body, the variable and any bounds."""
+        return self.operator(node.label, parts[0], self.group(", ".join(parts[1:])) if parts[2:] else parts[1])
 
     def real_roots(self, factors: list[Expression]) -> dict[Expression, str]:
         """Returns the texts of those factors that are written together, as real roots. Some are then empty."""
@@ -292,6 +301,13 @@ class LatexPrinter(_Printer):
     def operator(self, name: str, *parts: str) -> str:
         return super().operator(rf"\operatorname{{{name}}}", *parts)
 
+    def binder(self, node: Call, parts: list[str]) -> str:
+        body, name, *ends = parts
+        body = self.group(body) if isinstance(node.argument, Sum) or body.startswith("-") else body
+        if node.label == "Sum":
+            return self.group(rf"\sum_{{{name}={ends[0]}}}^{{{ends[1]}}} {body}")
+        return r"\int" + (f"_{{{ends[0]}}}^{{{ends[1]}}}" if ends else "") + rf" {body} \, d{name}"
+
     def condition(self, node: Call, arguments: list[str]) -> str:
         operator = node.function.latex
         return f" {operator} ".join(arguments) if len(arguments) > 1 else f"{operator} {arguments[0]}"
@@ -331,7 +347,7 @@ class LatexPrinter(_Printer):
         if isinstance(base, Call):
             if base.label == "exp":
                 return self.group(self.printed[base]) + superscript
-            is_plain = base.label != "Piecewise" and not base.function.is_unknown and base.label != "gamma"
+            is_plain = base.label not in ("Piecewise", "gamma", *BINDERS) and not base.function.is_unknown
             if is_plain and "%s" not in (base.function.latex or "") and exponent_text.isdigit():
                 return self.call(base, [self.printed[argument] for argument in base.arguments], superscript)
         return self.operand(base, self.printed[base]) + superscript

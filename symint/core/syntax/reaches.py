@@ -13,7 +13,7 @@ from symint.core.syntax.tokens import Token
 from symint.errors import InputError
 
 NAMED = ("symbol", "constant", "slot")
-_CALLED = ("function", "unknown", "operator", "letter")
+_CALLED = ("function", "unknown", "operator", "letter", "summation")
 JUXTAPOSED = (*NAMED, *_CALLED, "fraction", "binomial", "radical", "(")  # a product with one of these needs no sign
 _EULER = (("constant", "e"), ("constant", "E"))
 _ENCLOSING = ("conjugate", "abs", "norm", "floor", "ceil")  # these commands show how far their braces reach

@@ -15,6 +15,8 @@ from symint.core.expression import (
     EULER_GAMMA,
     HALF,
     IMAGINARY_UNIT,
+    INFINITY,
+    MINUS_INFINITY,
     ONE,
     PI,
     ROOT,
@@ -36,6 +38,7 @@ from symint.core.expression import (
     substitute,
     symbol,
 )
+from symint.core.expression.binders import name_of_index, summed
 from symint.core.expression.formulas import chosen_formula, fill, formula, special_case
 from symint.core.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, SHORTHANDS, hyper_name
 from symint.core.expression.functions.gamma import GAMMA, MAX_EXPANDED
@@ -52,11 +55,13 @@ _CONSTANTS = {sympy.pi: PI, sympy.I: IMAGINARY_UNIT, sympy.E: EULER, sympy.true:
 _CONSTANTS |= {sympy.EulerGamma: EULER_GAMMA, sympy.Catalan: CATALAN}
 _RELATIONS = {getattr(sympy, name): name for name in CONDITION_NAMES}  # `Lt` is an alias of a class
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
-_OF_UNKNOWN_FUNCTIONS = (AppliedUndef, sympy.Derivative, sympy.Subs)
+# Each of these is one constant unless it holds the variable.
+_CONSTANT_UNLESS_VARYING = (AppliedUndef, sympy.Derivative, sympy.Subs, sympy.Sum)
 _NEEDS = {
     sympy.Piecewise: "a condition of Piecewise must be made of comparisons, such as x > 0",
 }
 _WRITTEN_OUT = ("erfc", "zeta", "frac", "Mod", "elliptic_e", "elliptic_pi", "DiracDelta")
+_INFINITIES = {sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}
 _BOUND = sympy.Dummy("z")
 
 
@@ -70,6 +75,10 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case Symbol(name):
                 given = symbols[name] if name in symbols else sympy.Symbol(name)
                 return to_sympy(given, symbols) if isinstance(given, Expression) else given
+            case Constant() if index := name_of_index(node):
+                return symbols[index] if getattr(symbols.get(index), "is_Symbol", False) else sympy.Symbol(index)
+            case Call("Sum" | "Integral" as name):
+                return getattr(sympy, name)(arguments[0], tuple(arguments[1:]))
             case Constant(name):
                 return _BOUND if node is ROOT else getattr(sympy, name)
             case RootSum():
@@ -171,7 +180,7 @@ class _Converter:
             if entered:
                 done.append(_combine(node, [done.pop() for _ in _children(node)]))
                 self._leave(node)
-            elif _is_known(node) or (isinstance(node, _OF_UNKNOWN_FUNCTIONS) and self._varies(node)):
+            elif _is_known(node) or (isinstance(node, _CONSTANT_UNLESS_VARYING) and self._varies(node)):
                 stack += [(node, True), *((argument, False) for argument in _children(node))]
             else:
                 done.append(self._leaf(node))
@@ -193,6 +202,7 @@ class _Converter:
         variable = self._variable or (str(*free) if len(free) == 1 else "x")
         varying = (each for each in self._root.atoms(sympy.Derivative) if variable in map(str, each.free_symbols))
         moving = {by for each in varying for by in each.variables}
+        moving |= {index for each in self._root.atoms(sympy.Sum) for index in each.variables}
         return {each for each in free if str(each) != variable and each not in moving}
 
     def _varies(self, node: Any) -> bool:
@@ -242,6 +252,8 @@ def _children(node: Any) -> Any:
         return [*node.ap, *node.bq, node.argument]
     if isinstance(node, sympy.Subs):
         return [node.expr, *node.variables, *node.point]
+    if isinstance(node, sympy.Sum):
+        return [node.function, *(part for limits in node.limits for part in limits if not part.is_infinite)]
     if isinstance(node, sympy.Piecewise):
         return [part for value, condition in node.args for part in (value, condition)]
     return (node.poly.as_expr(_BOUND), node.fun(_BOUND)) if isinstance(node, sympy.RootSum) else node.args
@@ -261,6 +273,12 @@ def _nests(parent: Any, child: Any) -> bool:
 def _combine(node: Any, arguments: list[Expression]) -> Expression:
     if isinstance(node, sympy.RootSum):
         return bind(arguments[0], str(_BOUND), arguments[1])
+    if isinstance(node, sympy.Sum):
+        value, finite = arguments[0], iter(arguments[1:])
+        for limits in node.limits:
+            index, low, high = (_INFINITIES.get(part) or next(finite) for part in limits)
+            value = summed(value, index.label, low, high)
+        return value
     if isinstance(node, AppliedUndef):
         return call(Unknown(node.name, (0,) * len(arguments)).label, *arguments)
     if isinstance(node, sympy.Derivative):

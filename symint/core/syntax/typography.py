@@ -114,6 +114,7 @@ SIGNS: dict[str, tuple[str, str, str]] = {
     **_spelled("dots", "...", r"... … \dots \ldots \cdots \dotsc"),
     **_spelled("slot", "#", "# #1"),
     **_spelled("integral", "∫", r"\int \intop \smallint ∫ \[Integral]"),
+    **_spelled("summation", "∑", r"\sum ∑"),
     **_spelled("integral", "∫∫", r"\iint ∬"),
     **_spelled("integral", "∫∫∫", r"\iiint ∭"),
     **_spelled("integral", "∫", r"\fint \dashint \pvint ⨍", "principal value"),
@@ -173,7 +174,7 @@ LOGIC_WORDS: dict[str, tuple[str, str]] = {
 }
 
 _REFUSALS = {
-    r"\sum \prod ∑ ∏": "symint takes no sums or products; write their terms out",
+    r"\prod ∏": "symint takes no products; write their factors out",
     r"\lim": "symint takes no limits; for an improper integral, give oo as a limit of integration",
     r"\oint ∮": "symint takes no contour integrals; write the contour with a real variable",
     r"\partial ∂": "write derivatives as f'(x) or Derivative(f(x), x), and a differential as dx",

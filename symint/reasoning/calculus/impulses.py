@@ -43,13 +43,16 @@ def split_impulses(integral: Integral, case: Case) -> tuple[Expression, Integral
     values, others = list[Expression](), []
     for term in terms_of(expand(integral.integrand, "x", powers=False)):
         if impulses := calls(term, *IMPULSE_NAMES):
-            values += _sifted(collect(term / impulses[0]), impulses[0], integral, case)
+            values += (each for each, _ in strengths(collect(term / impulses[0]), impulses[0], integral, case))
         else:
             others.append(term)
     return simplify(add(*values), case), integral.of(add(*others))
 
 
-def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -> Iterator[Expression]:
+def strengths(
+    weight: Expression, impulse: Call, integral: Integral, case: Case
+) -> Iterator[tuple[Expression, Expression]]:
+    """Yields what the weighted impulse adds at each of its places, with the place."""
     argument, order = impulse.argument, impulse.arguments[1].label if impulse.arguments[1:] else 0
     if calls(weight, *IMPULSE_NAMES) or has_steps(argument) or order not in range(MAX_ORDER):
         raise UndecidedError
@@ -74,4 +77,4 @@ def _sifted(weight: Expression, impulse: Call, integral: Integral, case: Case) -
         if not all(is_continuous_at(each, place, case) for each in (rate, *weights)):
             raise UndecidedError
         case.exclude(slope := simplify(at(rate, place), case))
-        yield share * at(weight, place) / call("Abs", slope)
+        yield share * at(weight, place) / call("Abs", slope), place

@@ -203,7 +203,7 @@ Differentiate $\int_0^1 x\,dx$ => multiple of one
 \int_0^1 x\,dx = \frac12 => one differential
 \int_C x\,dx => both of its limits
 \oint x\,dx => contour
-\int_0^1 \sum_{n=1}^3 x^n dx => sums
+\int_0^1 \prod_{n=1}^3 x^n dx => products
 \int_0^12 x\,dx => \^\{12\}
 \int_0^2\pi \sin x\,dx => \^\{2\\pi\}
 \int x^23\,dx => \^\{23\}

@@ -1,5 +1,7 @@
 """The table of functions. To add one, write its `FunctionSpec` in the module of its kind."""
 
+import math
+
 from symint.core.expression.functions.confluent import SCALED_U
 from symint.core.expression.functions.cylinder import CYLINDER
 from symint.core.expression.functions.distributions import DISTRIBUTIONS, LERCH
@@ -16,6 +18,7 @@ from symint.core.expression.functions.whittaker import WHITTAKER
 
 __all__ = [
     "ARGUMENTS",
+    "BINDERS",
     "CONDITION_NAMES",
     "CONNECTIVES",
     "ELEMENTARY_NAMES",
@@ -30,6 +33,7 @@ __all__ = [
     "spec_of",
 ]
 
+BINDERS = ("Sum", "Integral")  # `expression.binders` describes them
 FUNCTIONS = {
     function.name: function
     for function in (
@@ -54,6 +58,7 @@ _UNLISTED = {
     SCALED_U.name: SCALED_U,
     LERCH.name: LERCH,
 }  # input cannot call these by name
+_UNLISTED |= {name: FunctionSpec(name, ("",) * 4, ball=lambda *_: math.nan, real_on=(0, 0)) for name in BINDERS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
 ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES

@@ -1,0 +1,111 @@
+"""Antiderivatives of integrands that hold `DiracDelta`, as distributions.
+
+The impulses are brought to the form c*DiracDelta(x - a, k), with a constant c. Each has a known antiderivative,
+and what is left is an ordinary claim.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symint.core.algebra.shapes import calls, linear_coefficient
+from symint.core.expression import (
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Call,
+    Expression,
+    X,
+    add,
+    call,
+    number,
+    rename,
+    terms_of,
+)
+from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.functions import IMPULSE_NAMES
+from symint.core.syntax.names import standard_names
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.impulses import MAX_ORDER, strengths
+from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.limits import is_continuous_at
+from symint.reasoning.calculus.poles import differentiated
+from symint.verification.exchange import in_some_case
+from symint.verification.verdict import Verification
+from symint.verification.verifier import judge
+
+
+class Separated(NamedTuple):
+    """An expression is the sum of `impulses` and `rest`, under the conditions."""
+
+    impulses: Expression
+    antiderivative: Expression  # of the impulses
+    rest: Expression
+    conditions: list[Relation]
+
+
+def separated(expression: Expression, variable: str, known: Sequence[Relation]) -> Separated | None:
+    """Returns None if an impulse cannot be sifted, as where its weight jumps."""
+    terms = terms_of(expand(expression, variable, powers=False))
+    singular = add(*(term for term in terms if calls(rename(term, {"x": "x'", variable: "x"}), *IMPULSE_NAMES)))
+    if singular is ZERO:
+        return Separated(ZERO, ZERO, expression, [])
+    parameters = [each for each in known if variable not in each.expression.symbols]
+    names = standard_names(singular.symbols.union(*(each.expression.symbols for each in parameters)), variable)
+    found: list[tuple[Expression, Expression, int]] = []
+
+    def sift(own: Expression, case: Case) -> bool:
+        found[:] = [each for term in terms_of(expand(own, "x", powers=False)) for each in _plain(term, case)]
+        return True
+
+    if (conditions := in_some_case(singular, variable, parameters, sift)) is None:
+        return None
+    sums = (add(*(weight * _impulse(place, order - less) for weight, place, order in found)) for less in (0, 1))
+    impulses, antiderivative = (collect(rename(each, {new: name for name, new in names.items()})) for each in sums)
+    return Separated(
+        impulses, antiderivative, add(*(term for term in terms if term not in terms_of(singular))), conditions
+    )
+
+
+def _impulse(place: Expression, order: int) -> Expression:
+    offset = distribute(X - place)
+    if order < 1:
+        return call("Heaviside" if order else "DiracDelta", offset)
+    return call("delta_derivative", offset, number(order))
+
+
+def _plain(term: Expression, case: Case) -> Iterator[tuple[Expression, Expression, int]]:
+    """Yields c, a and k for each part of a term. A derivative needs a linear argument, and then Leibniz's rule."""
+    impulse: Call = calls(term, *IMPULSE_NAMES)[0]
+    weight, order = collect(term / impulse), impulse.arguments[1].label if impulse.arguments[1:] else 0
+    if calls(weight, *IMPULSE_NAMES) or order not in range(MAX_ORDER) or not case.shows_real(impulse.argument - X):
+        raise UndecidedError
+    if (slope := linear_coefficient(impulse.argument)) is None:
+        if order:
+            raise UndecidedError
+        everywhere = Integral(term, MINUS_INFINITY, INFINITY)
+        yield from ((simplify(each, case), place, 0) for each, place in strengths(weight, impulse, everywhere, case))
+        return
+    case.exclude(slope)
+    place, scale = (
+        collect(-at(impulse.argument, ZERO) / slope),
+        slope**order * call("Abs", slope) if order else call("Abs", slope),
+    )
+    for count in range(order + 1):
+        if not is_continuous_at(rate := differentiated(weight, count, X), place, case):
+            raise UndecidedError
+        yield (-1) ** count * math.comb(order, count) * at(rate, place) / scale, place, order - count
+
+
+def judge_with_impulses(
+    integrand: Expression, candidate: Expression, variable: str, known: Sequence[Relation]
+) -> Verification:
+    """Takes the impulses' own antiderivative from the candidate, and judges what is left."""
+    if (given := separated(integrand, variable, known)) is None:
+        return Verification("undecided")
+    left = separated(candidate - given.antiderivative, variable, [*known, *given.conditions])
+    if left is None or expand(left.impulses) is not ZERO:
+        return Verification("undecided")
+    return judge(given.rest, left.rest, variable, known, [*given.conditions, *left.conditions])
