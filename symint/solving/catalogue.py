@@ -133,6 +133,7 @@ _TRANSCENDENTAL = (
 _SPECIAL = (
     Entry("special function",      special.DEFINITIONS,    3,   7,  0),
     Entry("recurrence",            of_special.RECURRENCES, 3,   8,  0),
+    Entry("definition",            of_special.by_its_definition, 3, 18, 0),
     Entry("hypergeometric series", of_special.SERIES,      9.5, 1,  0, HIGHER | LAST_RESORT),
 )
 _RISCH = (

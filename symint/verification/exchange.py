@@ -135,10 +135,15 @@ def in_some_case(
     A symbol that may be complex is taken to be real, which is then a condition.
     """
     relations = [each for each in known if index not in each.expression.symbols]
-    unreal = [each for each in relations if each.operator in ("complex", "nonreal") and each.expression.symbols & term.symbols]
+    unreal = [
+        each for each in relations if each.operator in ("complex", "nonreal") and each.expression.symbols & term.symbols
+    ]
     if any(each.operator == "nonreal" for each in unreal):
         return None
-    relations, real = [each for each in relations if each not in unreal], [each._replace(operator="real") for each in unreal]
+    relations, real = (
+        [each for each in relations if each not in unreal],
+        [each._replace(operator="real") for each in unreal],
+    )
     names = standard_names(term.symbols.union(*(each.expression.symbols for each in relations)), index)
     given = Assumptions.of(each.mapped(lambda side: rename(side, names)) for each in relations)
     own, term = {new: name for name, new in names.items()}, collect(rename(term, names))

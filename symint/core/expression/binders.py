@@ -82,6 +82,8 @@ def summed(term: Expression, index: str, low: Expression, high: Expression) -> E
     if not all(each.symbols or each in INFINITIES or _is_whole(each) for each in (low, high)):
         raise InputError("unsupported", "the bounds of a sum must be whole numbers, or oo")
     whole = Summation(substitute(term, _coefficients(term, index)), index, low, high)
+    if isinstance(low.label, int):
+        whole.at(low)  # This refuses a first term that divides by zero.
     if not (isinstance(low.label, int) and isinstance(high.label, int)):
         return whole.closed()
     if (length := high.label - low.label + 1) < 0:

@@ -239,6 +239,8 @@ class _Asymptotics:
 
     def _call(self, node: Call) -> Expression:
         name, argument = node.label, node.arguments[-1]
+        if name == "owens_t" and (far := self._owens_t(node)) is not None:
+            return self.prepared(far)
         if any("x" in each.symbols for each in node.arguments[:-1]) or node.function.is_unknown:
             raise UndecidedError
         if name == "conjugate":
@@ -261,6 +263,18 @@ class _Asymptotics:
         if form is None:
             raise UndecidedError
         return collect(node) if form is node else self.prepared(form)
+
+    def _owens_t(self, node: Call) -> Expression | None:
+        """Returns its form if an argument grows. For real arguments its integrand is at most exp(-h**2/2)/(1 + t**2)."""
+        if not all(map(self._is_real, node.arguments)):
+            return None
+        height, slope = (self._limit(each) or Limit("oscillating") for each in node.arguments)
+        if height.kind == "infinite":
+            return self._site(node, 0).filled("r*exp(-n**2/2)", r=self._site(node, 0).remainder)
+        if slope.kind != "infinite" or "x" in node.argument.symbols:
+            return None
+        site = self._site(node, self._case.sign(slope.value))
+        return site.filled("s*(1 - erf(Abs(n)/sqrt(2)))/4 + r*exp(-n**2*u**2/2)/u", r=site.remainder)
 
     def _near(self, node: Call, centre: Expression) -> Expression | None:
         """The node itself, if it is analytic there."""

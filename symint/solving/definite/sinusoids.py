@@ -69,8 +69,13 @@ def by_anger_and_weber(integral: Integral, context: Context) -> Moves:
         return
     if integral.is_finite:
         width = distribute(integral.high - integral.low)
-        terms = _exponentials(at(integral.integrand, integral.low + X * width / PI))
-        total = width * add(*(weight * _over_half_a_period(exponent, context.case) for weight, exponent in terms))
+        try:
+            total = width * _mean(integral.integrand, integral.low, width, context.case)
+        except UndecidedError:  # It may be one half of an integrand that is even about a limit.
+            centre = next((end for end in integral.ends if _is_even(integral.integrand, end)), None)
+            if centre is None:
+                raise
+            total = width * _mean(integral.integrand, centre - width, 2 * width, context.case)
     elif integral.ends == (ZERO, INFINITY) and (inner := calls(integral.integrand, "sinh")):
         if (rate := linear_coefficient(inner[-1].argument)) is None or context.case.sign(rate) < 0:
             return
@@ -79,6 +84,15 @@ def by_anger_and_weber(integral: Integral, context: Context) -> Moves:
     else:
         return
     yield Move("Anger and Weber functions", in_real_form(simplify(expand(total), context.case), context.case))
+
+
+def _is_even(function: Expression, centre: Expression) -> bool:
+    return expand(at(function, centre + X) - at(function, centre - X)) is ZERO
+
+
+def _mean(function: Expression, start: Expression, width: Expression, case: Case) -> Expression:
+    terms = _exponentials(at(function, start + X * width / PI))
+    return add(*(weight * _over_half_a_period(exponent, case) for weight, exponent in terms))
 
 
 def _amplitude(exponent: Expression, unit: str) -> tuple[Expression, Expression, Expression]:

@@ -1,7 +1,7 @@
 """Absolute values, and other steps."""
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, coefficients, varies
+from symint.core.algebra.shapes import calls, coefficients, is_polynomial, varies
 from symint.core.expression import (
     HALF,
     MINUS_ONE,
@@ -9,6 +9,7 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Sum,
     X,
     call,
     factors_of,
@@ -60,11 +61,20 @@ def floor_factor(integrand: Expression, _: Context) -> Moves:
 
 def by_definition(integrand: Expression, _: Context) -> Moves:
     """Writes `Heaviside`, `Max`, `Min` and `ceiling` in `sign`, `Abs` and `floor`, and sinc(u) as sin(u)/u."""
-    if not (found := calls(integrand, "Heaviside", "Max", "Min", "ceiling", "sinc")):
+    found = calls(integrand, "Heaviside", "Max", "Min", "ceiling", "sinc")
+    ramps = calls(integrand, "SingularityFunction")
+    if ramps and not found and not _has_a_rule(integrand, ramps[0]):
+        yield rewritten(replaced(integrand, {ramps[0]: filled("Heaviside(u - v)*(u - v)**w", **dict(zip("uvw", ramps[0].arguments, strict=True)))}))
+    if not found:
         return
     inner = found[0]
     image = filled("sin(u)/u", u=inner.argument) if inner.label == "sinc" else definition_of(inner)
     yield rewritten(replaced(integrand, {inner: image or inner}))
+
+
+def _has_a_rule(integrand: Expression, ramp: Call) -> bool:
+    """A polynomial times a `SingularityFunction` of x is integrated in such functions."""
+    return ramp.argument is X and (isinstance(integrand, Sum) or is_polynomial(collect(integrand / ramp)))
 
 
 def branch_by_branch(integrand: Expression, context: Context) -> Moves:

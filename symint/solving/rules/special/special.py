@@ -38,5 +38,20 @@ DEFINITIONS = Table(
         _over_a_line(f"defines.polylog{order + 1}", f"polylog{order}", f"polylog{order + 1}(z)", where="a*d == b*c")
         for order in range(2, MAX_ORDER)
     ),
+    Rule(
+        "defines.owens_t",
+        "exp(a + b*x**2)/(c + d*x**2)",
+        "2*pi*r*exp(a - b*c/d)*owens_t(r*s, x/r)/c",
+        where="b < 0 and c*d > 0",
+        let={"r": "sqrt(c/d)", "s": "sqrt(-2*b)"},
+    ),
+    Rule(
+        "defines.owens_t_by_height",
+        "exp(a + b*x**2)*erf(c*x)",
+        "-2*sqrt(pi)*exp(a)*owens_t(sqrt(2)*s*x, c/s)/s",
+        where="b < 0",
+        let={"s": "sqrt(-b)"},
+    ),
+    Rule("defines.lerchphi", "x**m*lerchphi(b*x, s, m + 1)", "x**(m + 1)*lerchphi(b*x, s + 1, m + 1)"),
     Rule("defines.polylog", "polylogarithm(n, b*x**k)/x", "polylogarithm(n + 1, b*x**k)/k"),
 )
