@@ -64,7 +64,12 @@ def by_definition(integrand: Expression, _: Context) -> Moves:
     found = calls(integrand, "Heaviside", "Max", "Min", "ceiling", "sinc")
     ramps = calls(integrand, "SingularityFunction")
     if ramps and not found and not _has_a_rule(integrand, ramps[0]):
-        yield rewritten(replaced(integrand, {ramps[0]: filled("Heaviside(u - v)*(u - v)**w", **dict(zip("uvw", ramps[0].arguments, strict=True)))}))
+        yield rewritten(
+            replaced(
+                integrand,
+                {ramps[0]: filled("Heaviside(u - v)*(u - v)**w", **dict(zip("uvw", ramps[0].arguments, strict=True)))},
+            )
+        )
     if not found:
         return
     inner = found[0]

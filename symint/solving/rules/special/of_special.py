@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from symint.core.algebra.shapes import calls
 from symint.core.expression import Expression
 from symint.core.expression.collecting import replaced
-from symint.core.expression.primitives import definition_of
-from symint.solving.rules.moves import Context, Moves, rewritten
 from symint.core.expression.functions.hypergeometric import hyper_name
+from symint.core.expression.primitives import definition_of
 from symint.solving.rules.general.table import of_a_line
+from symint.solving.rules.moves import Context, Moves, rewritten
 from symint.solving.rules.patterns import Rule, Table
-
 
 # Each of these is a simple multiple or combination of functions that the rules know better.
 _DEFINED = ("hankel1", "hankel2", "jn", "yn", "whitm", "whitw", "pcfd", "pcfu", "struveh", "struvel", "Ynm")
@@ -76,10 +75,7 @@ RECURRENCES = Table(
     of_a_line("hermite.raise", "hermite(n, {u})", "hermite(n + 1, {u})/(2*(n + 1))", "n != -1"),
     of_a_line("laguerre.raise", "laguerre(n, {u})", "laguerre(n, {u}) - laguerre(n + 1, {u})"),
     of_a_line("hyperu.lower", "hyperu(p, q, {u})", "hyperu(p - 1, q - 1, {u})/(1 - p)", "p != 1"),
-    *(
-        Rule(f"{z}.raise", f"x**m*{z}(n, b*x)", f"x**m*{z}(n + 1, b*x)/b", "m == n + 1")
-        for z in ("struveh", "struvel")
-    ),
+    *(Rule(f"{z}.raise", f"x**m*{z}(n, b*x)", f"x**m*{z}(n + 1, b*x)/b", "m == n + 1") for z in ("struveh", "struvel")),
     Rule(
         "singularity.raise",
         "x**m*SingularityFunction(x, a, n)",
