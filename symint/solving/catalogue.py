@@ -131,10 +131,11 @@ _TRANSCENDENTAL = (
           SUBSTITUTES, if_generic=(6, 4)),
 )
 _SPECIAL = (
-    Entry("special function",      special.DEFINITIONS,    3,   7,  0),
-    Entry("recurrence",            of_special.RECURRENCES, 3,   8,  0),
-    Entry("definition",            of_special.by_its_definition, 3, 18, 0),
-    Entry("hypergeometric series", of_special.SERIES,      9.5, 1,  0, HIGHER | LAST_RESORT),
+    Entry("definition",            of_special.by_its_definition,            2,   12, 0),
+    Entry("recurrence",            of_special.by_undetermined_coefficients, 2,   11, 0),
+    Entry("special function",      special.DEFINITIONS,                     3,   7,  0),
+    Entry("recurrence",            of_special.RECURRENCES,                  3,   8,  0),
+    Entry("hypergeometric series", of_special.SERIES,                       9.5, 1,  0, HIGHER | LAST_RESORT),
 )
 _RISCH = (
     Entry("Risch algorithm",              decision.at_once,              0,   4,  0, FINAL),

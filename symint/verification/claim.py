@@ -23,12 +23,13 @@ class Claim:
     variable: str
     assumptions: Assumptions
     cuts: tuple[Expression, ...]  # of the integrand and the candidate
+    written: tuple[Expression, Expression]  # the integrand and the candidate, before they were made of primitives
 
     @classmethod
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
         slope = _traced_derivative(candidate, variable) or primitive_derivative(both[1], variable)
-        return cls(*both, slope, variable, Assumptions.of(relations), tuple(cuts(*both)))
+        return cls(*both, slope, variable, Assumptions.of(relations), tuple(cuts(*both)), (integrand, candidate))
 
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symint.core.algebra import grouping
 from symint.core.algebra.factoring import factor
 from symint.core.algebra.field import Field
+from symint.core.algebra.holonomic import LADDERS, Kernels, cancels
 from symint.core.algebra.kernels import LiteralRewriter, Rewriter
 from symint.core.algebra.traces import norm
 from symint.core.expression import ZERO, Call, Expression, Number, nodes, rename
@@ -24,6 +25,7 @@ from symint.verification.claim import Claim
 from symint.verification.contiguity import lowered
 from symint.verification.guards import are_harmless
 
+_WITH_RECURRENCES = frozenset({*LADDERS, "jn", "yn", "hankel1", "hankel2", "pcfd", "pcfu"})
 PLAIN_SIZE = 400  # nodes of a derivative, past which the literal proof goes first
 
 
@@ -48,10 +50,30 @@ def reduce_difference(claim: Claim, deeply: bool = False) -> Reduction:
     if reduction.proved or deeply:
         return reduction
     return (
-        (is_plain and claim.cuts and _literally(claim))
+        _by_recurrences(rewrite, claim)
+        or (is_plain and claim.cuts and _literally(claim))
         or (not is_long_exp_log and _has_exponentials(claim) and _in_a_tower(rewrite, claim))
         or reduction
     )
+
+
+def _by_recurrences(rewrite: Rewriter, claim: Claim) -> Reduction | None:
+    """Writes each Bessel function and classical polynomial in the lowest of its neighbours, and that one's derivative.
+
+    The recurrences divide by the argument z, by z - 1 or z + 1, and by polynomials in the parameters. The first three
+    are guards. Both sides are analytic in the parameters, so the identity extends to the zeros of the others.
+    """
+    named = [node for node in nodes(*claim.written) if node.label in _WITH_RECURRENCES and node.arguments]
+    if not (places := [node.arguments[-1] for node in named if claim.variable in node.symbols]):
+        return None
+    with suppress(*GIVES_UP):
+        kernels = Kernels(claim.written, claim.parameters | {claim.variable})
+        integrand, candidate = map(kernels, claim.written)
+        if cancels(kernels.derivative(candidate, claim.variable) - integrand):
+            own = (to_primitives(place + shift) for place in places for shift in (-1, 0, 1))
+            guards = (*_difference(claim)[1], *bases(own))
+            return Reduction(True, ZERO, guards) if are_harmless(rewrite, guards, claim) else None
+    return None
 
 
 def _has_exponentials(claim: Claim) -> bool:

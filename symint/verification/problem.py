@@ -21,6 +21,7 @@ from symint.core.syntax.printing import to_text
 from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.declared import declared_relations, unused_facts
+from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
 from symint.verification.regions import Region
@@ -102,6 +103,14 @@ def _is_sympy(value: object) -> bool:
 
 def has_impulses(*expressions: Expression) -> bool:
     return any(node.label in IMPULSE_NAMES and node.arguments for node in nodes(*expressions))
+
+
+def _require_known_orders(integrand: Expression, answer: Expression, assumptions: Sequence[Relation]) -> None:
+    """A `SingularityFunction` of a negative order is an impulse, which a symbol must not hide."""
+    for node in nodes(integrand, answer):
+        order = node.arguments[2] if node.label == "SingularityFunction" and node.arguments else ZERO
+        if order.symbols and Assumptions.of(assumptions).ask(Relation(order + 1, ">")) is not Truth.TRUE:
+            raise InputError("unsupported", f"assume that the order {to_text(order)} of SingularityFunction is >= 0")
 
 
 def _is_tuple(value: object) -> bool:
@@ -256,6 +265,7 @@ class _Reader:
         assumptions = [*self._relevant(relations, "" if limits else variable, used), *bearing_on(used, declared)]
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
+        _require_known_orders(integrand, answer, assumptions)
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
         further = self._principal_value, halves, tuple(parts), bool(self._region)

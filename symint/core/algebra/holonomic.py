@@ -56,6 +56,11 @@ def _at_both_ends(value: str) -> dict[int, str]:
 
 _BINOMIAL = "gamma(n + {0} + 1)/(gamma(n + 1)*gamma({0} + 1))"
 _CYLINDER = Ladder(("z**2", "n**2 - z**2", "-z"), ("n/z", "-1"))
+_FERRERS = Ladder(
+    ("(1 - z**2)**2", "a**2 - n*(n + 1)*(1 - z**2)", "2*z*(1 - z**2)"),
+    ("(n + 1)*z/(n - a + 1)", "(z**2 - 1)/(n - a + 1)"),
+)
+_WHITTAKER = ("z**2", "z**2/4 - n*z + a**2 - 1/4", "0")
 
 POLYNOMIAL_LADDERS = {
     "legendre": Ladder(("1 - z**2", "-n*(n + 1)", "2*z"), ("z", "(z**2 - 1)/(n + 1)"), values=_at_both_ends("1")),
@@ -85,6 +90,10 @@ POLYNOMIAL_LADDERS = {
 LADDERS = {
     **POLYNOMIAL_LADDERS,
     "besselj": _CYLINDER,
+    **dict.fromkeys(("assoc_legendre", "legenq"), _FERRERS),
+    "hyperu": Ladder(("z", "n", "z - a"), ("1/(n - a + 1)", "z/(n*(n - a + 1))")),
+    "whitw": Ladder(_WHITTAKER, ("z/2 - n", "-z")),
+    "whitm": Ladder(_WHITTAKER, ("(n - z/2)/(n + a + 1/2)", "z/(n + a + 1/2)")),
     "bessely": _CYLINDER,
     "besseli": Ladder(("z**2", "n**2 + z**2", "-z"), ("-n/z", "1")),
     "besselk": Ladder(("z**2", "n**2 + z**2", "-z"), ("n/z", "-1")),

@@ -265,7 +265,7 @@ class _Asymptotics:
         return collect(node) if form is node else self.prepared(form)
 
     def _owens_t(self, node: Call) -> Expression | None:
-        """Returns its form if an argument grows. For real arguments its integrand is at most exp(-h**2/2)/(1 + t**2)."""
+        """Returns its form if a real argument grows. Its integrand is then at most exp(-h**2/2)/(1 + t**2)."""
         if not all(map(self._is_real, node.arguments)):
             return None
         height, slope = (self._limit(each) or Limit("oscillating") for each in node.arguments)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+from symint.core.algebra.ansatz import telescoped
 from symint.core.algebra.holonomic import LADDERS, POLYNOMIAL_LADDERS
 from symint.core.algebra.shapes import calls, linear_coefficient, varying_nodes
 from symint.core.algebra.univariate import coefficients_in
 from symint.core.expression import ONE, ZERO, Call, Expression, Power, number, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.reasoning.calculus.cases import FAILS, Case
-from symint.solving.definite.ansatz import telescoped
 from symint.solving.definite.recurrences import Recurrence
 from symint.verification.values.certificates import ByTelescoping, Induction, Telescoper
 from symint.verification.values.checker import Checker

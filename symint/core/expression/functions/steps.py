@@ -47,7 +47,7 @@ PIECEWISE = (
     FunctionSpec("KroneckerDelta", ("0", "0"), "Eq(u, v)"),
     FunctionSpec("SingularityFunction", ("Piecewise(w*(u - v)**(w - 1), Gt(u, v), 0, 1)",
                                          "Piecewise(-w*(u - v)**(w - 1), Gt(u, v), 0, 1)", ""),
-                 "Piecewise((u - v)**w, Ge(u, v), 0, 1)/Gt(w, -1)", special_case=_singularity, definition_at=_ramp),
+                 "Piecewise((u - v)**w, Ge(u, v), 0, 1)", special_case=_singularity, definition_at=_ramp),
     # Its arguments are a value, a condition, a value, and so on. `expression.piecewise` holds its definition.
     FunctionSpec("Piecewise", ()),
 )

@@ -1,23 +1,64 @@
 """Special functions that parts does not remove: each is integrated by a recurrence of its own, or as a series."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
+from symint.core.algebra.ansatz import telescoped
+from symint.core.algebra.holonomic import LADDERS, Kernels
+from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls
-from symint.core.expression import Expression
-from symint.core.expression.collecting import replaced
+from symint.core.expression import Expression, add, factors_of, multiply, split_exponent, symbol, terms_of
+from symint.core.expression.collecting import collect, expand, replaced
 from symint.core.expression.functions.hypergeometric import hyper_name
+from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import definition_of
 from symint.solving.rules.general.table import of_a_line
-from symint.solving.rules.moves import Context, Moves, rewritten
+from symint.solving.rules.moves import Context, Move, Moves, rewritten
 from symint.solving.rules.patterns import Rule, Table
+
+MAX_SIZE = 80
 
 # Each of these is a simple multiple or combination of functions that the rules know better.
 _DEFINED = ("hankel1", "hankel2", "jn", "yn", "whitm", "whitw", "pcfd", "pcfu", "struveh", "struvel", "Ynm")
 
 
-def by_its_definition(integrand: Expression, _: Context) -> Moves:
-    if found := calls(integrand, *_DEFINED):
+def _is_in_the_table(integrand: Expression, context: Context) -> bool:
+    return next(RECURRENCES(integrand, context), None) is not None
+
+
+def by_its_definition(integrand: Expression, context: Context) -> Moves:
+    if (found := calls(integrand, *_DEFINED)) and not _is_in_the_table(integrand, context):
         yield rewritten(replaced(integrand, {each: definition_of(each) or each for each in found}))
+
+
+def by_undetermined_coefficients(integrand: Expression, context: Context) -> Moves:
+    """Tries a combination of the products of each function and its neighbour, with rational coefficients.
+
+    That gives Lommel's integrals, and those of the classical polynomials of any degree with their weights.
+    """
+    if not calls(integrand, *LADDERS) or integrand.size > MAX_SIZE or _is_in_the_table(integrand, context):
+        return
+    with suppress(*GIVES_UP):
+        kernels = Kernels([integrand], ["x"])
+        kernels.derivative(term := kernels(integrand), "x")  # This names the neighbours.
+        if found := telescoped(kernels, [term]):
+            (scale,), multiple = found
+            answer = expand(kernels.restored(multiple) / scale, "x", powers=False)
+            yield Move(_by_function(answer))
+
+
+def _by_function(answer: Expression) -> Expression:
+    """Cancels in the coefficient of each product of special functions."""
+    named: dict[Expression, Expression] = {node: symbol(f"f'{rank}") for rank, node in enumerate(calls(answer, *LADDERS))}
+    masked, groups = replaced(answer, named), defaultdict(list)
+    for name in named.values():
+        masked = expand(masked, name.label)
+    for term in terms_of(masked):
+        own = multiply(*(each for each in factors_of(term) if split_exponent(each)[0] in named.values()))
+        groups[own].append(term / own)
+    whole = add(*(own * together(collect(add(*parts))) for own, parts in groups.items()))
+    return replaced(whole, {name: node for node, name in named.items()})
 
 
 def _bessel(z: str, up: str, down: str) -> Iterator[Rule]:
