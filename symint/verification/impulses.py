@@ -6,6 +6,7 @@ and what is left is an ordinary claim.
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from symint.core.algebra.shapes import calls, linear_coefficient
@@ -18,6 +19,7 @@ from symint.core.expression import (
     X,
     add,
     call,
+    nodes,
     number,
     rename,
     terms_of,
@@ -48,10 +50,14 @@ class Separated(NamedTuple):
 
 def separated(expression: Expression, variable: str, known: Sequence[Relation]) -> Separated | None:
     """Returns None if an impulse cannot be sifted, as where its weight jumps."""
-    terms = terms_of(expand(expression, variable, powers=False))
-    singular = add(*(term for term in terms if calls(rename(term, {"x": "x'", variable: "x"}), *IMPULSE_NAMES)))
+
+    def holds_one(term: Expression) -> bool:
+        return any(node.label in IMPULSE_NAMES and variable in node.symbols for node in nodes(term) if node.arguments)
+
+    terms = terms_of(expand(add(*filter(holds_one, terms_of(expression))), variable, powers=False))
+    singular, rest = add(*filter(holds_one, terms)), add(*filterfalse(holds_one, (*terms_of(expression), *terms)))
     if singular is ZERO:
-        return Separated(ZERO, ZERO, expression, [])
+        return Separated(ZERO, ZERO, rest, [])
     parameters = [each for each in known if variable not in each.expression.symbols]
     names = standard_names(singular.symbols.union(*(each.expression.symbols for each in parameters)), variable)
     found: list[tuple[Expression, Expression, int]] = []
@@ -64,9 +70,7 @@ def separated(expression: Expression, variable: str, known: Sequence[Relation]) 
         return None
     sums = (add(*(weight * _impulse(place, order - less) for weight, place, order in found)) for less in (0, 1))
     impulses, antiderivative = (collect(rename(each, {new: name for name, new in names.items()})) for each in sums)
-    return Separated(
-        impulses, antiderivative, add(*(term for term in terms if term not in terms_of(singular))), conditions
-    )
+    return Separated(impulses, antiderivative, rest, conditions)
 
 
 def _impulse(place: Expression, order: int) -> Expression:

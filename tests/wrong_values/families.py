@@ -183,6 +183,25 @@ SINGLE = {
         x**{i}*exp(-{k}*sqrt(x**2 + {p})) | 0 | oo
         cos({q}*x)*(cos(x) - cos({p}))**{fraction} | 0 | {p}
     """,
+    "physics": """
+        x**{fraction}*{polynomial}/(exp({k}*x - {p}) + 1) | 0 | oo
+        x**{s}/(exp(x) + {p}) | 0 | oo
+        x**{s}*exp(-{p}*x)/({k} + exp(-x))**{i} | 0 | oo
+        sqrt(x)*log(1 + {p}*exp(-{s}*x)) | 0 | oo
+        atan(x/{p})/(exp({s}*x) + 1) | 0 | oo
+        x/((x**2 + {p})*sinh({s}*x)) | 0 | oo
+        log({k}*x**2 + {p})/cosh({s}*x)**2 | 0 | oo
+        {wave}({q}*x + {p}*sin(x)) | 0 | {turn}
+        cos({q}*x)*(cos(x) - cos(a))**{fraction} | 0 | a
+        (cosh({k}*a) - cosh({k}*x))**{fraction} | 0 | a
+        exp(-{p}*x**2)/(x**2 + {q}) | {start} | {end}
+        exp(-x**2)*erf({q}*x) | {p} | oo
+        x*besselj({i}, {p}*x)*besselj({i}, {q}*x) | 0 | {end}
+        x**2*jn({i}, {p}*x)**2 | 1/4 | {end}
+        exp(-x**2)*hermite({p}, x) | {start} | {end}
+        SingularityFunction(x, {p}, {i})*{weight} | {start} | {end}
+        atan2({line}, {q}) | {start} | {end}
+    """,
     "impulse": """
         DiracDelta({line})*{weight} | {start} | {end}
         DiracDelta(x - {p})*{weight} | 0 | {turn}

@@ -50,7 +50,9 @@ def by_undetermined_coefficients(integrand: Expression, context: Context) -> Mov
 
 def _by_function(answer: Expression) -> Expression:
     """Cancels in the coefficient of each product of special functions."""
-    named: dict[Expression, Expression] = {node: symbol(f"f'{rank}") for rank, node in enumerate(calls(answer, *LADDERS))}
+    named: dict[Expression, Expression] = {
+        node: symbol(f"f'{rank}") for rank, node in enumerate(calls(answer, *LADDERS))
+    }
     masked, groups = replaced(answer, named), defaultdict(list)
     for name in named.values():
         masked = expand(masked, name.label)

@@ -1,0 +1,5 @@
+"""The ansatz of creative telescoping, which the rules without limits share."""
+
+from symint.core.algebra.ansatz import telescoped
+
+__all__ = ["telescoped"]
