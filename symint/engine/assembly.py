@@ -23,6 +23,7 @@ from symint.core.expression import (
 from symint.core.expression.binders import Summation, has_sums, is_sum
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.functions import IMPULSE_NAMES
+from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import has_unknown_function
 from symint.core.numerics.decimals import decimal_of
 from symint.engine.task import Task
@@ -283,7 +284,7 @@ def assemble(task: Task, solve: Solver) -> None:
             task.definite = assembly.fields(assembly.of_impulses(), "sifting property")
         else:
             task.definite = assembly.fields(assembly.beside_unknowns(), "term by term")
-    except _NoAnswerError:
+    except (_NoAnswerError, *GIVES_UP):
         if is_final and not task.is_complete:
             raise OutOfTimeError from None
         if is_final:
