@@ -46,7 +46,7 @@ def owens_t(height, slope):
     def density(t):
         return mpmath.exp(-(height**2) * (1 + t * t) / 2) / (1 + t * t)
 
-    return mpmath.quad(density, [slope * part / 4 for part in range(5)]) / (2 * mpmath.pi)
+    return mpmath.quad(density, [0, slope]) / (2 * mpmath.pi)
 
 
 def _spherical(bessel):

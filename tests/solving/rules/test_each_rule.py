@@ -20,6 +20,8 @@ from tests.derivations import step_holds
 RULES = {entry.id: entry.rule for entry in CATALOGUE.values() if not isinstance(entry.rule, Table)}
 CASES = {
     "linearity.constant_factor": ["3*n*sin(x)"],
+    "of_special.by_its_definition": ["x*hankel1(0, x)"],
+    "of_special.by_undetermined_coefficients": ["exp(-x**2)*hermite(n, x)"],
     "linearity.term_by_term": ["x + 2*sin(x) - 1"],
     "linearity.multiply_out_surely": ["(x**2 + 1)**3", "sqrt(x)*(x + 1)**2", "exp(x)*(sin(x) + x)"],
     "linearity.multiply_out": ["(x + log(x))**2"],

@@ -52,6 +52,5 @@ DEFINITIONS = Table(
         where="b < 0",
         let={"s": "sqrt(-b)"},
     ),
-    Rule("defines.lerchphi", "x**m*lerchphi(b*x, s, m + 1)", "x**(m + 1)*lerchphi(b*x, s + 1, m + 1)"),
     Rule("defines.polylog", "polylogarithm(n, b*x**k)/x", "polylogarithm(n + 1, b*x**k)/k"),
 )
