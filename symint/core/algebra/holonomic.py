@@ -171,6 +171,12 @@ class Kernels:
         chained = (derivative(rewritten, name) * self._rate(self.named[name], variable) for name in moving)
         return add(derivative(rewritten, variable), *chained)
 
+    def close(self, variable: str) -> None:
+        """Names the kernels of all derivatives, in a fixed order."""
+        for name in (names := list(self.named)):
+            self.derivative(symbol(name), variable)
+            names += [each for each in self.named if each not in names]
+
     def restored(self, rewritten: Expression, kept: Iterable[str] = ()) -> Expression:
         names = (rewritten.symbols & self.named.keys()).difference(kept)
         return substitute(rewritten, {name: self.named[name].meaning for name in names})
@@ -203,7 +209,8 @@ class Kernels:
         if not isinstance(node, Call):
             return rebuild(node, [self._rewritten(each) for each in node.arguments])
         if node.label == "exp":
-            return multiply(*(self._symbol(call("exp", term)) for term in terms_of(expand(node.argument))))
+            factors = (call("exp", term) for term in terms_of(expand(node.argument)))
+            return multiply(*(self._symbol(each) if "x" in each.symbols else each for each in factors))
         if node.label in ("sin", "cos"):
             return _by_addition(terms_of(expand(node.argument)))[node.label == "cos"]
         if node.label in LADDERS or node.label == "gamma":

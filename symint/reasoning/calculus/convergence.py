@@ -161,11 +161,18 @@ def _converges_with_polynomials(integrand: Expression, end: Expression, side: in
                 return False
             for monomial, coefficient in by_monomial(plain, named).items():
                 bound = collect(coefficient * growth(monomial, named, end, side, case))
-                if _by_comparison(at_infinity(bound, end, side), case) is not Truth.TRUE:
+                if not converges_absolutely(bound, end, side, case):
                     return False
         case.adopt(findings)
         return True
     return False
+
+
+def converges_absolutely(integrand: Expression, end: Expression, side: int, case: Case) -> bool:
+    """Whether comparison shows that its modulus is integrable at the end. False leaves that open."""
+    if end not in INFINITIES and is_continuous_at(integrand, end, case):
+        return True
+    return _by_comparison(at_infinity(integrand, end, side), case) is Truth.TRUE
 
 
 def at_infinity(integrand: Expression, end: Expression, side: int) -> Expression:

@@ -1,7 +1,7 @@
 """Tries the methods on one integral in one case, cheapest first, and submits what they find to the verifier."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice, takewhile
@@ -21,7 +21,7 @@ from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
-from symint.solving.definite import telescoping
+from symint.solving.definite import equations, telescoping
 from symint.solving.definite.fundamental import Antiderivatives, Finder, Speller, by_antiderivative, by_search
 from symint.solving.definite.hunches import Hunch
 from symint.solving.definite.recognition import closed_forms
@@ -31,6 +31,7 @@ from symint.solving.search.quick import FAR, NEAR
 from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
 from symint.verification.values.checker import Checker
 from symint.verification.values.digits import MOST_BITS, telling_bits
+from symint.verification.values.survey import Solver
 
 ROUGH_BITS, RECOGNISING_BITS = 20, 170
 MAX_REFUSED = 6  # values that one stage may offer
@@ -82,7 +83,7 @@ class _Proposer:
         if (given := self._checker.question.antiderivatives) is not None:
             by_given = self._by_theorem(lambda *_: next(iter(given), None))
             return [_Stage(0.7, by_given), divergence, _Stage(0.9, self._by_digits(may_guess=False))]
-        telescope = _Stage(0.6, self._by_telescoping(), may_prove=True)
+        telescope = _Stage(0.6, self._by_telescoping(telescoping.certificates), may_prove=True)
         is_classical = telescoping.has_symbolic_degree(self._checker)
         return [
             *[telescope][:is_classical],
@@ -93,6 +94,7 @@ class _Proposer:
             *[telescope][is_classical:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
             _Stage(0.5, self._rough_digits()),
+            _Stage(0.4, self._by_telescoping(equations.certificates), may_prove=True),
             _Stage(0.3, self._by_theorem(by_search(FAR, MODEST_EFFORT))),
             _Stage(0.7, self._by_digits(may_guess=True)),
             _Stage(0.5, self._by_special_functions(is_early=False)),
@@ -104,7 +106,7 @@ class _Proposer:
     def quick_proofs(self) -> list[_Stage]:
         """Returns the stages for an initial value, where only a proof of it is of any use."""
         antiderivatives = takewhile(lambda each: isinstance(each, ByAntiderivatives), self._by_theorem(by_search(NEAR)))
-        return [_Stage(0.7, antiderivatives), _Stage(0.7, self._by_telescoping())]
+        return [_Stage(0.7, antiderivatives), _Stage(0.7, self._by_telescoping(telescoping.certificates))]
 
     def _by_theorem(self, finder: Finder) -> Certificates:
         """Offers the antiderivatives for a proof, and then the value that they give without one."""
@@ -125,12 +127,12 @@ class _Proposer:
     def _provable(self, piece: Integral, forms: Sequence[Expression]) -> Expression | None:
         return next((form for form in forms if self._checker.proof_of(piece, form) is not None), None)
 
-    def _by_telescoping(self) -> Certificates:
-        """Offers recurrences. If there is a value already, they are to prove that one."""
+    def _by_telescoping(self, propose: Callable[[Checker, Solver, Expression | None], Certificates]) -> Certificates:
+        """Offers recurrences or differential equations. If there is a value already, they are to prove that one."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
         solver = partial(solve, spell=self._spell, only_proofs=claimed is not None)
-        yield from telescoping.certificates(checker, solver, claimed or checker.claim)
+        yield from propose(checker, solver, claimed or checker.claim)
 
     def _by_methods(self, allowance: int) -> Certificates:
         if self._checker.may_confirm:

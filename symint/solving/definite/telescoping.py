@@ -1,6 +1,6 @@
 """Proposes a telescoping relation for an integral with a whole parameter, and a value that obeys its recurrence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -17,6 +17,7 @@ from symint.verification.values.certificates import ByTelescoping, Induction, Te
 from symint.verification.values.checker import Checker
 from symint.verification.values.induction import Family
 from symint.verification.values.regions import holds
+from symint.verification.values.survey import Solver
 
 MAX_SIZE = 160
 MAX_ORDER, MAX_CLAIMED_ORDER = 2, 4  # of a recurrence that is to be solved, and of one that only checks a value
@@ -28,9 +29,7 @@ def has_symbolic_degree(checker: Checker) -> bool:
     return any(each.symbols and checker.assumptions.is_integer(each) for each in _degrees(checker.integral.integrand))
 
 
-def certificates(
-    checker: Checker, solver: Callable[[Checker], None], claimed: Expression | None = None
-) -> Iterator[ByTelescoping]:
+def certificates(checker: Checker, solver: Solver, claimed: Expression | None = None) -> Iterator[ByTelescoping]:
     """Yields certificates. `solver` works out the initial values, and `claimed` may be a value to prove."""
     integrand = checker.integral.integrand
     names = [name for name in sorted(checker.assumptions.integers) if _is_an_index(name, integrand)]
@@ -58,7 +57,7 @@ def _values(
     family: Family,
     induction: Induction,
     telescoper: Telescoper,
-    solver: Callable[[Checker], None],
+    solver: Solver,
     claimed: Expression | None,
 ) -> Iterator[Expression]:
     """Raises one of `FAILS` if the recurrence does not hold from this start."""

@@ -47,6 +47,18 @@ class ByTelescoping(NamedTuple):
     value: Expression | None = None  # by the number of steps from the start; a relation with one term needs none
 
 
+class ByEquation(NamedTuple):
+    """A differential equation in a real parameter, and its solution where that parameter is made positive.
+
+    The telescoper's coefficients are those of the remainders, which are other integrands, and then of the derivatives.
+    """
+
+    name: str
+    remainders: Sequence[Expression]
+    telescoper: Telescoper
+    value: Expression
+
+
 class FromDigits(NamedTuple):
     """A closed form that was guessed from so many bits of the integral."""
 
@@ -58,4 +70,4 @@ class Divergence(NamedTuple):
     """The integral diverges. The verifier finds the place."""
 
 
-Certificate: TypeAlias = ByAntiderivatives | ByTheorems | ByTelescoping | FromDigits | Divergence
+Certificate: TypeAlias = ByAntiderivatives | ByTheorems | ByTelescoping | ByEquation | FromDigits | Divergence

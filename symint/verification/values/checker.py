@@ -32,6 +32,7 @@ from symint.verification.exact import reduce_difference
 from symint.verification.quadrature import Estimate, enclose, relative
 from symint.verification.values.certificates import (
     ByAntiderivatives,
+    ByEquation,
     ByTelescoping,
     ByTheorems,
     Certificate,
@@ -39,6 +40,7 @@ from symint.verification.values.certificates import (
     FromDigits,
 )
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
+from symint.verification.values.differentiation import Flow, proved_by_equation
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
 from symint.verification.values.induction import Family, proved_value
 from symint.verification.values.outcomes import Check, Outcome, Question
@@ -110,7 +112,7 @@ class Checker:
                     outcome = self._by_antiderivatives(pieces)
                 case ByTheorems():
                     outcome = self._by_theorems(certificate)
-                case ByTelescoping():
+                case ByTelescoping() | ByEquation():
                     outcome = self._by_telescoping(certificate)
                 case FromDigits(value, bits):
                     outcome = self._from_digits(value, bits)
@@ -119,10 +121,12 @@ class Checker:
         self._outcome = outcome or self._outcome
         return outcome is not None
 
-    def settle_related(self, integral: Integral, known: Assumptions, solver: Callable[["Checker"], None]) -> Outcome:
+    def settle_related(
+        self, integral: Integral, known: Assumptions, solver: Callable[["Checker"], None], setting: Point | None = None
+    ) -> Outcome:
         """Has another checker judge an integral that a certificate will rest on, and keeps its outcome."""
         if (key := (integral, known.relations)) not in self._related:
-            setting = {name: value for name, value in self.setting.items() if name in integral.symbols}
+            setting = {name: value for name, value in (setting or self.setting).items() if name in integral.symbols}
             solver(checker := Checker(Question(integral, known), Oracle(known, setting)))
             self._related[key] = checker.outcome
         return self._related[key]
@@ -230,18 +234,23 @@ class Checker:
         needed = [*order, *(each for each in signs if holds([each], self.setting))]
         return needed if needed and _is_proved(piece.integrand, antiderivative, (*known, *within, *needed)) else None
 
-    def _by_telescoping(self, certificate: ByTelescoping) -> Outcome | None:
+    def _by_telescoping(self, certificate: ByTelescoping | ByEquation) -> Outcome | None:
         """Rechecks the relation and its limits. The initial values are those that `settle_related` has kept."""
         if self._prepared.has_endless_sum:
             return None
+
+        def related(integral: Integral, known: Assumptions) -> Outcome:
+            return self._related.get((integral, known.relations), Outcome())
+
         with self._case.attempt() as findings:
-            family = Family(self.integral, certificate.induction, self._case)
-            value, needed, check = proved_value(
-                family,
-                certificate.telescoper,
-                certificate.value,
-                lambda member: self._related.get((member, family.others.relations), Outcome()),
-            )
+            if isinstance(certificate, ByEquation):
+                flow = Flow(self.integral, certificate.name, certificate.remainders, self._case)
+                value, needed, check = proved_by_equation(flow, certificate.telescoper, certificate.value, related)
+                rule = "differential equation"
+            else:
+                family = Family(self.integral, certificate.induction, self._case)
+                value, needed, check = proved_value(family, certificate.telescoper, certificate.value, related)
+                rule = "recurrence" if family.name else "Sturm-Liouville identity"
             self._case.adopt(Findings(needed))
             value = with_whole_bases(value)
             with suppress(*FAILS):
@@ -252,7 +261,6 @@ class Checker:
         with at_most(VETO_SHARE):
             if self._quadratures.contradicts(value, self.setting):
                 return None
-        rule = "creative telescoping" if family.name else "Sturm-Liouville identity"
         return self._valued(value, conditions, check, [(self.integral, Move(rule, value))])
 
     def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:

@@ -111,9 +111,7 @@ class Family:
         shifts = [self.shifted(self.integral.integrand, steps) for steps in range(count)]
         kernels = Kernels(shifts, ["x"])
         terms = list(map(kernels, shifts))
-        for name in (names := list(kernels.named)):  # This names the kernels of the derivatives, in a fixed order.
-            kernels.derivative(symbol(name), "x")
-            names += [each for each in kernels.named if each not in names]
+        kernels.close("x")
         return kernels, terms
 
     def right_side(self, telescoper: Telescoper) -> Expression:
@@ -137,7 +135,7 @@ class Family:
             raise UndecidedError
         parts = by_monomial(collect(kernels.restored(certificate, named)), named)
         # The algebra holds, and the certificate is analytic, between the breaks of all of these.
-        pieces = self._pieces(
+        pieces = self.pieces(
             *smooth_parts(self.integral.integrand, self.case),
             *parts.values(),
             *(kernels.restored(pole) ** -1 for pole in below),
@@ -159,16 +157,17 @@ class Family:
                 if any(place != Limit("finite", place.value) for place in places.values()):
                     raise UndecidedError
                 values = {name: value_at_argument(named[name], each.value, self.case) for name, each in places.items()}
-                self._require_defined(*values.values())
+                self.require_defined(*values.values())
                 rise.append(-side * found.value * substitute(monomial, values))
-        self._require_defined(*rise)
+        self.require_defined(*rise)
         total = collect(add(*rise))
         if self.name and any(node.label in ("sin", "cos") and self.name in node.symbols for node in nodes(total)):
             total = products_to_sums(total, self.name)  # Halves of a whole number of turns may then cancel.
         return simplify(total, self.case)
 
-    def _pieces(self, *functions: Expression) -> list[Integral]:
-        self._require_defined(*functions)
+    def pieces(self, *functions: Expression) -> list[Integral]:
+        """Returns the stretches on which all of them are analytic. Those must be the same for the whole range."""
+        self.require_defined(*functions)
         order(self.integral.high, self.integral.low, self.case)
         if any(map(has_steps, functions)):
             raise UndecidedError
@@ -178,7 +177,7 @@ class Family:
             raise UndecidedError
         return cut_at(places, self.integral, self.case)
 
-    def _require_defined(self, *expressions: Expression) -> None:
+    def require_defined(self, *expressions: Expression) -> None:
         """Excludes the zeros of each denominator that lacks x."""
         parts = (part for each in expressions for part in smooth_parts(each, self.case))
         for pole in poles(*map(to_primitives, parts)):
@@ -196,7 +195,7 @@ class Family:
             raise UndecidedError
         if not (cancels(difference) and all(is_polynomial_call(node, self.case) for node in named)):
             raise UndecidedError
-        self._require_defined(value, *(kernels.restored(pole) ** -1 for pole in poles(to_primitives(difference))))
+        self.require_defined(value, *(kernels.restored(pole) ** -1 for pole in poles(to_primitives(difference))))
 
     def conditions(self) -> list[Relation]:
         """Returns conditions on the other parameters, under which all that `case` decided holds for the whole range."""
@@ -217,11 +216,14 @@ class Family:
 
 
 def proved_value(
-    family: Family, telescoper: Telescoper, value: Expression | None, initial: Callable[[Integral], Outcome]
+    family: Family,
+    telescoper: Telescoper,
+    value: Expression | None,
+    related: Callable[[Integral, Assumptions], Outcome],
 ) -> tuple[Expression, list[Relation], Check]:
     """Returns the value of the given integral, its conditions and its verdict, or raises one of `FAILS`.
 
-    `value` is that of the family, and is not needed for a relation with one term. `initial` returns the outcome that
+    `value` is that of the family, and is not needed for a relation with one term. `related` returns the outcome that
     the verifier gave to an integral.
     """
     right_side = family.right_side(telescoper)
@@ -232,16 +234,16 @@ def proved_value(
     family.require_solution(value, telescoper, right_side)
     checks: list[Check] = []
     for index in range(len(telescoper.coefficients) - 1):
-        outcome = initial(family.member(index))
+        outcome = related(family.member(index), family.others)
         if outcome.value is None or outcome.check == "recognised":
             raise UndecidedError
         family.case.adopt(Findings(list(outcome.conditions)))
-        checks += [outcome.check, _equality(family.at(value, index), outcome.value, family)]
+        checks += [outcome.check, equality(family.at(value, index), outcome.value, family)]
     whole = family.factor * substitute(value, {family.name: family.index})
     return whole, family.conditions(), weakest(*checks)
 
 
-def _equality(first: Expression, second: Expression, family: Family) -> Check:
+def equality(first: Expression, second: Expression, family: Family) -> Check:
     """Returns how two constants were shown to be equal, or raises `UndecidedError`."""
     with suppress(*FAILS):
         kernels = Kernels([first, second], [])
