@@ -50,7 +50,14 @@ def tidied(value: Expression, case: Case) -> Expression:
     return shortest
 
 
-def with_whole_bases(value: Expression) -> Expression:
+def shortened(value: Expression, case: Case) -> Expression:
+    """Does what `tidied` does, for a product of constants that were not simplified. It may also leave it as it is."""
+    with suppress(*FAILS):
+        return tidied(_with_whole_bases(simplify(value, case)), case)
+    return collect(value)
+
+
+def _with_whole_bases(value: Expression) -> Expression:
     """Writes a symbolic power of a positive fraction in powers of primes, so that 4**n*(1/2)**n is 2**n."""
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:

@@ -21,7 +21,7 @@ from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
-from symint.solving.definite import equations, telescoping
+from symint.solving.definite import definitions, equations, telescoping
 from symint.solving.definite.fundamental import Antiderivatives, Finder, Speller, by_antiderivative, by_search
 from symint.solving.definite.hunches import Hunch
 from symint.solving.definite.recognition import closed_forms
@@ -54,7 +54,7 @@ def solve(checker: Checker, spell: Speller, only_proofs: bool = False) -> None:
     proposer = _Proposer(checker, spell)
     for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
         outcome = checker.outcome
-        is_unproved = stage.may_prove and outcome.check != "proved"
+        is_unproved = stage.may_prove and outcome.check == "numeric"
         if (
             outcome.is_settled
             and not is_unproved
@@ -91,6 +91,7 @@ class _Proposer:
             divergence,
             _Stage(0.25, self._by_methods(1), may_shorten=True),
             _Stage(0.4, self._by_special_functions(is_early=True)),
+            _Stage(0.3, definitions.certificates(self._checker), may_prove=True),
             *[telescope][is_classical:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
             _Stage(0.5, self._rough_digits()),
@@ -106,7 +107,8 @@ class _Proposer:
     def quick_proofs(self) -> list[_Stage]:
         """Returns the stages for an initial value, where only a proof of it is of any use."""
         antiderivatives = takewhile(lambda each: isinstance(each, ByAntiderivatives), self._by_theorem(by_search(NEAR)))
-        return [_Stage(0.7, antiderivatives), _Stage(0.7, self._by_telescoping(telescoping.certificates))]
+        others = definitions.certificates(self._checker), self._by_telescoping(telescoping.certificates)
+        return [_Stage(0.7, each) for each in (antiderivatives, *others)]
 
     def _by_theorem(self, finder: Finder) -> Certificates:
         """Offers the antiderivatives for a proof, and then the value that they give without one."""

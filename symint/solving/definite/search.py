@@ -12,6 +12,7 @@ from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite import (
     abel_plana,
+    faddeeva,
     fourier,
     fundamental,
     gaussians,
@@ -60,6 +61,7 @@ CATALOGUE = {
         Entry(abel_plana.by_abel_plana),
         Entry(sinusoids.by_anger_and_weber),
         Entry(sinusoids.by_mehler_and_dirichlet),
+        Entry(faddeeva.by_faddeevas_function, 1),
         Entry(fundamental.by_antiderivative),
         Entry(substitutions.by_glasser, 1),
         Entry(symmetry.by_lobachevsky, 1),

@@ -59,6 +59,13 @@ class ByEquation(NamedTuple):
     value: Expression
 
 
+class ByDefinitions(NamedTuple):
+    """Parts of the integral, each with the name of a function and a substitution that gives its defining integral."""
+
+    parts: Sequence[tuple[Integral, str, Expression]]
+    spelling: Expression | None = None  # of the value, which is kept if the verifier finds it equal to its own
+
+
 class FromDigits(NamedTuple):
     """A closed form that was guessed from so many bits of the integral."""
 
@@ -70,4 +77,6 @@ class Divergence(NamedTuple):
     """The integral diverges. The verifier finds the place."""
 
 
-Certificate: TypeAlias = ByAntiderivatives | ByTheorems | ByTelescoping | ByEquation | FromDigits | Divergence
+Certificate: TypeAlias = (
+    ByAntiderivatives | ByTheorems | ByTelescoping | ByEquation | ByDefinitions | FromDigits | Divergence
+)

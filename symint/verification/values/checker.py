@@ -19,12 +19,11 @@ from symint.core.numerics.balls import Point, is_nonzero
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
-from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
-from symint.reasoning.calculus.tidying import tidied, with_whole_bases
+from symint.reasoning.calculus.tidying import shortened, tidied
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
 from symint.verification.claim import Claim
 from symint.verification.conditions import without_implied
@@ -32,6 +31,7 @@ from symint.verification.exact import reduce_difference
 from symint.verification.quadrature import Estimate, enclose, relative
 from symint.verification.values.certificates import (
     ByAntiderivatives,
+    ByDefinitions,
     ByEquation,
     ByTelescoping,
     ByTheorems,
@@ -42,6 +42,7 @@ from symint.verification.values.certificates import (
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
 from symint.verification.values.differentiation import Flow, proved_by_equation
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
+from symint.verification.values.euler import proved_by_definitions
 from symint.verification.values.induction import Family, proved_value
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
@@ -114,6 +115,10 @@ class Checker:
                     outcome = self._by_theorems(certificate)
                 case ByTelescoping() | ByEquation():
                     outcome = self._by_telescoping(certificate)
+                case ByDefinitions() if self.pieces is not None and not self._prepared.has_endless_sum:
+                    with self._case.attempt() as findings:
+                        value = proved_by_definitions(self.pieces, certificate, self._case)
+                    outcome = self._exact(value, findings, "proved", "substitution in a defining integral")
                 case FromDigits(value, bits):
                     outcome = self._from_digits(value, bits)
                 case Divergence() if self._convergence.place is not None:
@@ -252,12 +257,18 @@ class Checker:
                 value, needed, check = proved_value(family, certificate.telescoper, certificate.value, related)
                 rule = "recurrence" if family.name else "Sturm-Liouville identity"
             self._case.adopt(Findings(needed))
-            value = with_whole_bases(value)
-            with suppress(*FAILS):
-                value = tidied(simplify(value, self._case), self._case)
+            value = shortened(value, self._case)
+        return self._exact(value, findings, check, rule)
+
+    def _exact(self, value: Expression, findings: Findings, check: Check, rule: str) -> Outcome | None:
+        """Returns the outcome of a value that was derived here, unless quadrature vetoes it."""
         conditions = self._conditions(*findings.conditions, *self._prepared.order.conditions)
         if not holds(conditions, self.setting):
             return None
+        if earlier := self._outcome:  # It gives way only to a proof that covers as much.
+            known = self.assumptions.given(*earlier.conditions)
+            if check != "proved" or not all(known.ask(each) is Truth.TRUE for each in conditions):
+                return None
         with at_most(VETO_SHARE):
             if self._quadratures.contradicts(value, self.setting):
                 return None

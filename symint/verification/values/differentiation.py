@@ -2,8 +2,8 @@
 
 The integrand must be an entire function of the parameter a, and have an integrable bound as a runs through a sector
 around the positive axis. The integral is then analytic there, may be differentiated under the sign, and is continuous
-at a = 0. So it obeys the equation that a telescoping relation gives. If a value obeys it too, their difference solves the
-homogeneous equation, and is zero if it vanishes at a = 0 faster than any other solution does.
+at a = 0. So it obeys the equation that a telescoping relation gives. If a value obeys it too, their difference solves
+the homogeneous equation, and is zero if it vanishes at a = 0 faster than any other solution does.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,7 +22,6 @@ from symint.core.expression import (
     call,
     factors_of,
     multiply,
-    nodes,
     split_exponent,
     substitute,
     symbol,
@@ -37,7 +36,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case, Findings, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import converges_absolutely
-from symint.reasoning.calculus.integrals import Integral, is_approximate
+from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.limits import Limit, limit
 from symint.reasoning.calculus.pieces import breaks_of, has_steps
 from symint.verification.values.certificates import Telescoper
@@ -45,7 +44,7 @@ from symint.verification.values.induction import Family, equality
 from symint.verification.values.outcomes import Check, Outcome, weakest
 
 MAX_ORDER = 2
-# Each is an entire function of its last argument. All but the first are bounded on the real axis, or near zero.
+# Each is an entire function of its last argument.
 ENTIRE = ("exp", "sin", "cos", "sinh", "cosh", "erf", "erfc", "besselj", "besseli")
 _ODD = ("sin", "sinh", "erf")
 
@@ -127,10 +126,13 @@ class Flow(Family):
         return collect(found[0]), collect(found[-1]), symbol(self.name) ** (len(found) - 1)
 
     def _bound(self, node: Call, end: Expression, side: int) -> Expression:
-        """Returns a function of which the call is a bounded multiple near the end, while a**k has a real part of 0 or
-        more and a modulus of at most the case's a**k. As that is any positive number, the whole sector is covered."""
+        """Returns a function of which the call is a bounded multiple near the end.
+
+        That holds while a**k has a real part of 0 or more, and a modulus of at most the case's a**k. As that is any
+        positive number, the whole sector is covered.
+        """
         start, rate, power = self._parts(node.arguments[-1])
-        far, along = limit(rate, end, side, self.case), self.case.extended(Relation(X, "real"))
+        far = limit(rate, end, side, self.case)
         own = call("exp", start) if node.label == "exp" else ONE
         if node.label != "exp" and limit(start, end, side, self.case).kind != "finite":
             raise UndecidedError
@@ -138,7 +140,7 @@ class Flow(Family):
             return rate if node.label in _ODD and start is ZERO and far == Limit("finite") else own
         if far.kind != "infinite":
             raise UndecidedError
-        if not along.assumptions.signs.is_real(to_primitives(rate)) or node.label in ("erf", "erfc"):
+        if not self.case.assumptions.signs.is_real(to_primitives(rate)) or node.label in ("erf", "erfc"):
             raise UndecidedError
         direction = self.case.sign(far.value)
         # What is left are functions of the exponential type 1, and only the exponential itself can be damped.
@@ -164,8 +166,8 @@ class Flow(Family):
     def require_uniqueness(self, coefficients: Sequence[Expression]) -> None:
         """Raises `UndecidedError` unless zero is at worst a regular singular point, with no exponent above order - 1.
 
-        Each solution of the homogeneous equation, but zero, then has a derivative below that order which does not vanish
-        there. A polynomial of degree 1 or 2 has no root on the right if none of its coefficients is negative.
+        Each solution of the homogeneous equation, but zero, then has a derivative below that order which does not
+        vanish there. A polynomial of degree 1 or 2 has no root on the right if none of its coefficients is negative.
         """
         a, order = symbol(self.name), len(coefficients) - 1
         if not 1 <= order <= MAX_ORDER or not all(
@@ -207,7 +209,7 @@ def proved_by_equation(
         telescoper.coefficients[: len(flow.remainders)],
         telescoper.coefficients[len(flow.remainders) :],
     )
-    if not value.symbols <= flow.case.setting.keys() or any(map(is_approximate, nodes(value))):
+    if not value.symbols <= flow.case.setting.keys():
         raise UndecidedError
     flow.require_uniqueness(coefficients)
     flow.require_dominated(order := len(coefficients) - 1)
