@@ -81,14 +81,16 @@ def test_each_ladder_agrees_with_its_function(name):
         assert abs(ball_of(difference + 1, {}, 80) - 1) < 1e-20
 
 
-def test_verify_proves_a_value_that_no_method_finds():
-    problem = "sin(x)^(2*n)*cos(a*cos(x))", "{}*sqrt(pi)*gamma(n + 1/2)*(2/a)^n*besselj(n, a)", ("x", 0, "pi")
-    assume = [*NATURAL.split("; "), "a > 0"]
-    verdicts = [
-        symint.verify(problem[0], problem[1].format(factor), problem[2], assume=assume, timeout=120).verdict
-        for factor in (1, 2)
-    ]
-    assert verdicts == ["proved", "refuted"]
+@pytest.mark.parametrize(
+    ("integrand", "value"),
+    [
+        ("(a + sqrt(a^2 - 1)*cos(x))^n*sin(x)^2", "pi*gegenbauer(n, 3/2, a)/((n + 1)*(n + 2))"),
+        ("sin(x)^(2*n)*cos(a*cos(x))", "sqrt(pi)*gamma(n + 1/2)*(2/a)^n*besselj(n, a)"),
+    ],
+)
+def test_verify_proves_a_value_by_its_recurrence(integrand, value):
+    found = symint.verify(integrand, value, ("x", 0, "pi"), assume=[*NATURAL.split("; "), "a > 1"], timeout=120)
+    assert (found.verdict, found.conditions) == ("proved", [])
 
 
 def checker_of(integrand, low, high, relation):
@@ -111,7 +113,9 @@ def test_a_changed_certificate_is_refused_without_any_quadrature(method, integra
             right._replace(value=2 * right.value),
             right._replace(value=right.value + formula("n/10**40")),
             right._replace(telescoper=right.telescoper._replace(certificate=certificate + X)),
-            right._replace(telescoper=right.telescoper._replace(coefficients=[2 * each for each in coefficients])),
+            right._replace(
+                telescoper=right.telescoper._replace(coefficients=[*coefficients[:-1], 2 * coefficients[-1]])
+            ),
         ]
         assert [checker.submit(each) for each in (*changed, right)] == [False] * 4 + [True]
 

@@ -1,5 +1,7 @@
 """The templates of the generated integrals, in families by the mistake that each invites."""
 
+from tests.wrong_values import holonomic
+
 # Each line has an integrand and its limits. A fourth part is the value, where quadrature could not see it.
 SINGLE = {
     "transcendental break": """
@@ -211,6 +213,7 @@ SINGLE = {
         DiracDelta({crossing})*{polynomial} | 0 | {end}
         DiracDelta({cubic}) | 0 | {end}
     """,
+    **holonomic.FAMILIES,
 }
 
 # Each line has an integrand in x and y, the limits of x, and the inner integral as a function of y.

@@ -107,8 +107,8 @@ class _Proposer:
     def quick_proofs(self) -> list[_Stage]:
         """Returns the stages for an initial value, where only a proof of it is of any use."""
         antiderivatives = takewhile(lambda each: isinstance(each, ByAntiderivatives), self._by_theorem(by_search(NEAR)))
-        others = definitions.certificates(self._checker), self._by_telescoping(telescoping.certificates)
-        return [_Stage(0.7, each) for each in (antiderivatives, *others)]
+        relations = map(self._by_telescoping, (telescoping.certificates, equations.certificates))
+        return [_Stage(0.7, each) for each in (antiderivatives, definitions.certificates(self._checker), *relations)]
 
     def _by_theorem(self, finder: Finder) -> Certificates:
         """Offers the antiderivatives for a proof, and then the value that they give without one."""

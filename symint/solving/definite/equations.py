@@ -30,6 +30,7 @@ from symint.solving.search.quick import FAR
 from symint.verification.values.certificates import ByEquation, ByTheorems, Telescoper
 from symint.verification.values.checker import Checker
 from symint.verification.values.differentiation import ENTIRE, MAX_ORDER, Flow
+from symint.verification.values.outcomes import Question
 from symint.verification.values.survey import Solver
 
 MAX_SIZE = 80
@@ -68,10 +69,12 @@ def _in_parameter(
     telescoper, setting = Telescoper(*found), flow.case.setting
     weights, coefficients = found[0][: len(remainders)], found[0][len(remainders) :]
     right_side = flow.right_side(telescoper)
-    initial = [checker.settle_related(flow.member(index), flow.others, solver).value for index in range(order)]
+    initial = [
+        checker.settle_related(Question(flow.member(k), flow.others), setting, solver).value for k in range(order)
+    ]
     for weight, part in zip(weights, remainders, strict=True):
         if weight is not ZERO:
-            outcome = checker.settle_related(flow.integral.of(part), flow.case.assumptions, solver, setting)
+            outcome = checker.settle_related(Question(flow.integral.of(part), flow.case.assumptions), setting, solver)
             if outcome.value is None:
                 return
             right_side -= weight * outcome.value

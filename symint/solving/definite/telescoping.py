@@ -9,13 +9,15 @@ from symint.core.algebra.ansatz import telescoped
 from symint.core.algebra.holonomic import LADDERS, POLYNOMIAL_LADDERS
 from symint.core.algebra.shapes import calls, linear_coefficient, varying_nodes
 from symint.core.algebra.univariate import coefficients_in
-from symint.core.expression import ONE, ZERO, Call, Expression, Power, number, substitute, symbol
+from symint.core.expression import ONE, Call, Expression, Power, number, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.constants import simplify
 from symint.solving.definite.recurrences import Recurrence
 from symint.verification.values.certificates import ByTelescoping, Induction, Telescoper
 from symint.verification.values.checker import Checker
 from symint.verification.values.induction import Family
+from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import holds
 from symint.verification.values.survey import Solver
 
@@ -63,23 +65,32 @@ def _values(
     """Raises one of `FAILS` if the recurrence does not hold from this start."""
     right_side = family.right_side(telescoper)
     family.conditions()
-    members = map(family.member, range(len(telescoper.coefficients) - 1))
-    initial = [checker.settle_related(member, family.others, solver).value for member in members]
-    if None in initial:
-        return
+    old = induction.start + induction.step * symbol(family.name)
+    claimed = claimed and collect(substitute(claimed / family.factor, {family.name: old}))
+    initial = []
+    for index in range(len(telescoper.coefficients) - 1):
+        question = Question(family.member(index), family.others, claim=_at(claimed, index, family))
+        if (found := checker.settle_related(question, checker.setting, solver).value) is None:
+            return
+        initial.append(found)
     if claimed is not None:
-        old = induction.start + induction.step * symbol(family.name)
-        yield collect(substitute(claimed / family.factor, {family.name: old}))
+        yield claimed
     if len(initial) <= MAX_ORDER:
         with suppress(*FAILS):
             recurrence = Recurrence(family, telescoper.coefficients, right_side)
-            for value in recurrence.solutions([each or ZERO for each in initial]):
+            for value in recurrence.solutions(initial):
                 if _starts_with(value, initial, family):
                     yield value
 
 
-def _starts_with(value: Expression, initial: list[Expression | None], family: Family) -> bool:
-    differences = (family.at(value, index) - (each or ZERO) for index, each in enumerate(initial))
+def _at(claimed: Expression | None, index: int, family: Family) -> Expression | None:
+    with suppress(*FAILS):
+        return claimed and simplify(family.at(claimed, index), family.case)
+    return None
+
+
+def _starts_with(value: Expression, initial: list[Expression], family: Family) -> bool:
+    differences = (family.at(value, index) - each for index, each in enumerate(initial))
     return all(family.case.ball(each).contains(0) for each in differences)
 
 

@@ -23,7 +23,7 @@ from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
-from symint.reasoning.calculus.tidying import shortened, tidied
+from symint.reasoning.calculus.tidying import tidied
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
 from symint.verification.claim import Claim
 from symint.verification.conditions import without_implied
@@ -40,10 +40,8 @@ from symint.verification.values.certificates import (
     FromDigits,
 )
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
-from symint.verification.values.differentiation import Flow, proved_by_equation
+from symint.verification.values.derivations import derived
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
-from symint.verification.values.euler import proved_by_definitions
-from symint.verification.values.induction import Family, proved_value
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
 from symint.verification.values.regions import (
@@ -113,12 +111,8 @@ class Checker:
                     outcome = self._by_antiderivatives(pieces)
                 case ByTheorems():
                     outcome = self._by_theorems(certificate)
-                case ByTelescoping() | ByEquation():
-                    outcome = self._by_telescoping(certificate)
-                case ByDefinitions() if self.pieces is not None and not self._prepared.has_endless_sum:
-                    with self._case.attempt() as findings:
-                        value = proved_by_definitions(self.pieces, certificate, self._case)
-                    outcome = self._exact(value, findings, "proved", "substitution in a defining integral")
+                case ByDefinitions() | ByEquation() | ByTelescoping():
+                    outcome = self._by_derivation(certificate)
                 case FromDigits(value, bits):
                     outcome = self._from_digits(value, bits)
                 case Divergence() if self._convergence.place is not None:
@@ -126,13 +120,12 @@ class Checker:
         self._outcome = outcome or self._outcome
         return outcome is not None
 
-    def settle_related(
-        self, integral: Integral, known: Assumptions, solver: Callable[["Checker"], None], setting: Point | None = None
-    ) -> Outcome:
+    def settle_related(self, question: Question, setting: Point, solver: Callable[["Checker"], None]) -> Outcome:
         """Has another checker judge an integral that a certificate will rest on, and keeps its outcome."""
+        integral, known = question.integral, question.assumptions
         if (key := (integral, known.relations)) not in self._related:
-            setting = {name: value for name, value in (setting or self.setting).items() if name in integral.symbols}
-            solver(checker := Checker(Question(integral, known), Oracle(known, setting)))
+            own = {name: value for name, value in setting.items() if name in integral.symbols}
+            solver(checker := Checker(Question(integral, known, claim=question.claim), Oracle(known, own)))
             self._related[key] = checker.outcome
         return self._related[key]
 
@@ -239,8 +232,8 @@ class Checker:
         needed = [*order, *(each for each in signs if holds([each], self.setting))]
         return needed if needed and _is_proved(piece.integrand, antiderivative, (*known, *within, *needed)) else None
 
-    def _by_telescoping(self, certificate: ByTelescoping | ByEquation) -> Outcome | None:
-        """Rechecks the relation and its limits. The initial values are those that `settle_related` has kept."""
+    def _by_derivation(self, certificate: ByDefinitions | ByEquation | ByTelescoping) -> Outcome | None:
+        """The integrals on which the value rests are those that `settle_related` has kept."""
         if self._prepared.has_endless_sum:
             return None
 
@@ -248,20 +241,7 @@ class Checker:
             return self._related.get((integral, known.relations), Outcome())
 
         with self._case.attempt() as findings:
-            if isinstance(certificate, ByEquation):
-                flow = Flow(self.integral, certificate.name, certificate.remainders, self._case)
-                value, needed, check = proved_by_equation(flow, certificate.telescoper, certificate.value, related)
-                rule = "differential equation"
-            else:
-                family = Family(self.integral, certificate.induction, self._case)
-                value, needed, check = proved_value(family, certificate.telescoper, certificate.value, related)
-                rule = "recurrence" if family.name else "Sturm-Liouville identity"
-            self._case.adopt(Findings(needed))
-            value = shortened(value, self._case)
-        return self._exact(value, findings, check, rule)
-
-    def _exact(self, value: Expression, findings: Findings, check: Check, rule: str) -> Outcome | None:
-        """Returns the outcome of a value that was derived here, unless quadrature vetoes it."""
+            value, check, rule = derived(certificate, self.integral, self.pieces, self._case, related)
         conditions = self._conditions(*findings.conditions, *self._prepared.order.conditions)
         if not holds(conditions, self.setting):
             return None
