@@ -458,5 +458,6 @@ def test_a_whole_number_that_quadrature_cannot_reach_is_not_taken_on_trust(monke
         Quadratures, "at", lambda self, setting, bits: None if 1 in setting.values() else reach(self, setting, bits)
     )
     monkeypatch.setattr("symint.verification.values.survey.MAX_DEPTH", 0)
+    monkeypatch.setattr("symint.solving.definite.telescoping.MAX_SIZE", 0)  # A recurrence would prove this value.
     result = solve("(1 - cos(n*x))/(1 - cos(x))/pi", 0, "pi", assume=["n integer", "n > 0"])
     assert (claimed(result, n=1), claimed(result, n=3)) == (None, 3)

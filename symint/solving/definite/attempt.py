@@ -38,6 +38,7 @@ MAX_REFUSED = 6  # values that one stage may offer
 MODEST_EFFORT = 800  # rules tried in a far search, before digits are worked out
 LONG = 40  # nodes; past that, a value with complex numbers in it may have a much shorter form
 SHORTENING_SECONDS = 0.5  # for a stage that looks for a shorter form of a value in hand
+PROVING_SHARE = 0.12  # of the time that is left, for a stage that looks for a proof of a value in hand
 CHECKING_SHARE = 0.85  # of the time that is left; a value in hand is worth more time than a further search
 
 Certificates: TypeAlias = Iterator[Certificate]
@@ -61,9 +62,11 @@ def solve(checker: Checker, spell: Speller, only_proofs: bool = False) -> None:
             and not (stage.may_shorten and outcome.value and _is_unwieldy(outcome.value))
         ):
             continue
+        share = PROVING_SHARE if outcome.is_settled and is_unproved else stage.share
+        seconds = SHORTENING_SECONDS if outcome.is_settled and not is_unproved else math.inf
         for _ in range(MAX_REFUSED):
             certificate, is_accepted = None, False
-            with at_most(stage.share, SHORTENING_SECONDS if outcome.is_settled else math.inf), suppress(*FAILS):
+            with at_most(share, seconds), suppress(*FAILS):
                 certificate = next(stage.certificates, None)
             with at_most(CHECKING_SHARE):
                 is_accepted = certificate is not None and checker.submit(certificate)
@@ -130,11 +133,12 @@ class _Proposer:
         return next((form for form in forms if self._checker.proof_of(piece, form) is not None), None)
 
     def _by_telescoping(self, propose: Callable[[Checker, Solver, Expression | None], Certificates]) -> Certificates:
-        """Offers recurrences or differential equations. If there is a value already, they are to prove that one."""
+        """Offers recurrences or differential equations. They are to prove a claim, or a value in hand, if there is one."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
         solver = partial(solve, spell=self._spell, only_proofs=claimed is not None)
-        yield from propose(checker, solver, claimed or checker.claim)
+        for value in dict.fromkeys(filter(None, (checker.claim, claimed))) or [None]:
+            yield from propose(checker, solver, value)
 
     def _by_methods(self, allowance: int) -> Certificates:
         if self._checker.may_confirm:
