@@ -133,7 +133,7 @@ class _Proposer:
         return next((form for form in forms if self._checker.proof_of(piece, form) is not None), None)
 
     def _by_telescoping(self, propose: Callable[[Checker, Solver, Expression | None], Certificates]) -> Certificates:
-        """Offers recurrences or differential equations. They are to prove a claim, or a value in hand, if there is one."""
+        """Offers recurrences or differential equations, which are to prove any claim, or any value in hand."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
         solver = partial(solve, spell=self._spell, only_proofs=claimed is not None)

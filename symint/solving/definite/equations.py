@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from symint.core.algebra.ansatz import telescoped
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import degree, is_polynomial, varies, varying_nodes
 from symint.core.expression import (
@@ -23,7 +24,6 @@ from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.moves import Move
-from symint.solving.definite.ansatz import telescoped
 from symint.solving.definite.fundamental import by_search
 from symint.solving.rules.samples import Samples
 from symint.solving.search.quick import FAR
