@@ -101,7 +101,7 @@ def test_a_bad_region_is_refused(variables, over, complaint):
 
 def digits_of(integrand, *limits):
     """Asks for no method, so that only quadrature runs."""
-    found = evaluate_problem(read_problem(integrand, limits, ()), lambda checker: checker.digits(36), False, 36)
+    found = evaluate_problem(read_problem(integrand, limits, ()), lambda checker: checker.digits(44), False, 44)
     return float(found.estimate.value.real)
 
 
@@ -120,6 +120,16 @@ def test_digits_beside_the_singular_points_of_special_functions(integrand, refer
     with mpmath.workdps(22):
         expected = mpmath.quad(reference, [0, 1, mpmath.inf] if high == "oo" else [0, 1])
     assert digits_of(integrand, ("x", 0, high)) == pytest.approx(float(expected), rel=1e-9)
+
+
+def test_a_lattice_greens_function_gets_its_digits():
+    result = integrate("log(4 - 2 cos x - 2 cos y)", ("x", 0, "pi"), ("y", 0, "pi"), digits=8)
+    assert result.decimal == mpmath.nstr(4 * mpmath.pi * mpmath.catalan, 8)
+
+
+def test_logarithms_and_arctangents_over_the_line():
+    assert_value(integrate("log(x^2 + x + 1)/(x^2 + 4)", ("x", *WHOLE)), "pi*log(5 + 2*sqrt(3))/2")
+    assert_value(integrate("atan(2x + m)/(x^2 + 1)", ("x", *WHOLE)), "pi*atan(m/3)")
 
 
 def test_digits_of_multiple_integrals():

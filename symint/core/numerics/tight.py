@@ -38,8 +38,9 @@ def _is_wide_and_real(ball: acb) -> bool:
 
 
 def _product(first: acb, second: acb) -> acb:
-    if not (_is_wide_and_real(first) and _is_wide_and_real(second)):
+    other, real = (first, second) if _is_wide_and_real(second) else (second, first)
+    if other.rel_accuracy_bits() >= 5 or not (_is_wide_and_real(real) and other.is_finite()):
         return first * second
-    low, high = second.real.lower(), second.real.upper()
-    ends = (first.real.lower(), first.real.upper())
-    return acb(reduce(arb.union, [end * other for end in ends for other in (low, high)]))
+    low, high, ends = real.real.lower(), real.real.upper(), (other.real.lower(), other.real.upper())
+    product = (low * ends[0]).union(low * ends[1]).union(high * ends[0]).union(high * ends[1])
+    return acb(product, other.imag * real.real)

@@ -1,8 +1,9 @@
 """Proposes orders and coordinates for a multiple integral. The verifier carries each plan out, and justifies it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice, permutations
+from itertools import count, islice, permutations, product
+from typing import TypeAlias
 
 from symint.core.expression import (
     HALF,
@@ -31,19 +32,26 @@ from symint.reasoning.calculus.cases import FAILS
 from symint.verification.values.multiple.domains import Domain
 from symint.verification.values.multiple.inequalities import shortest
 from symint.verification.values.multiple.parameters import Parameters
-from symint.verification.values.multiple.plans import Change, Plan, Polar, Pyramids, Stretch
+from symint.verification.values.multiple.plans import Change, Fold, Plan, Polar, Pyramids, Stretch
 
 MAX_ORDERS, MAX_FORMS = 6, 3
+
+_End: TypeAlias = tuple[Expression, Expression]  # a limit, and the side of it on which the region lies
 
 
 def plans(domain: Domain, parameters: Parameters) -> Iterator[Plan]:
     """Yields the plans, likeliest first."""
     planner = _Planner(domain, parameters)
     rounded = list(islice(dict.fromkeys(planner.round()), MAX_FORMS))
-    orders = [Plan((), each) for each in islice(permutations(domain.variables), MAX_ORDERS)]
+    by_form: dict[object, Plan] = {}  # symmetry makes some orders the same
+    for order in islice(permutations(domain.variables), MAX_ORDERS):
+        names = dict(zip(order, domain.variables, strict=True))
+        integrand, *constraints = (distribute(rename(each, names)) for each in (domain.integrand, *domain.constraints))
+        by_form.setdefault((integrand, frozenset(constraints)), Plan((), order))
+    orders = list(by_form.values())
     yield from (each for each in rounded if each.is_promising)
-    yield from orders[:2]
     yield from planner.from_a_corner()
+    yield from orders[:2]
     yield from (each for each in rounded if not each.is_promising)
     yield from islice(dict.fromkeys(planner.along_a_level()), MAX_FORMS)
     yield from orders[2:]
@@ -151,7 +159,8 @@ class _Planner:
         primitive = to_primitives(self._domain.integrand)
         for guard in dict.fromkeys([*poles(primitive), *cuts(primitive)]):
             names = [each for each in self._domain.variables if each in guard.symbols]
-            if 1 < len(names) < 4 and (corner := self._only_zero(guard, names)):
+            if 1 < len(names) < 4 and (found := self._singular_corner(guard, names)):
+                folds, corner = found
                 stretched = self._names(*"pqs"[: len(names)])
                 changes = [
                     Stretch(name, new, side, place)
@@ -163,26 +172,29 @@ class _Planner:
                 pyramids = Pyramids(tuple(renamed.get(each, each) for each in names), news)
                 rest = (each for each in self._domain.variables if each not in names)
                 is_homogeneous = len({_degree(each, self._variables) for each in terms_of(guard)}) == 1
-                yield Plan((*changes, pyramids), (*news, *rest), is_homogeneous and len(names) > 2)
+                yield Plan((*folds, *changes, pyramids), (*news, *rest), is_homogeneous and len(names) > 2)
                 return
 
-    def _only_zero(self, guard: Expression, names: Sequence[str]) -> list[tuple[Expression, Expression]] | None:
-        """Returns a corner at which the guard vanishes, as each variable's limit and the side that the box is on."""
-        corners: list[list[tuple[Expression, Expression]]] = [[]]
-        for name in names:
-            own = (each for each in self._domain.constraints if each.symbols & self._variables == {name})
-            ends = [
-                (place, side)
-                for each in own
-                for side in (ONE, MINUS_ONE)
-                if name not in (place := distribute(symbol(name) - side * each)).symbols
-            ]
-            corners = [[*corner, end] for corner in corners for end in ends]
-        for corner in corners:
-            places = {name: place for name, (place, _) in zip(names, corner, strict=True)}
-            if collect(substitute(guard, places)) is ZERO:
-                return corner
-        return None
+    def _singular_corner(self, guard: Expression, names: Sequence[str]) -> tuple[list[Change], list[_End]] | None:
+        """Returns folds that bring the guard's zeros at corners, or at the centre, to one corner, and that corner."""
+        ends = [self._ends(name) for name in names]
+
+        def vanishes(places: Iterable[Expression]) -> bool:
+            return collect(substitute(guard, dict(zip(names, places, strict=True)))) is ZERO
+
+        zeros = [corner for corner in product(*ends) if vanishes(place for place, _ in corner)]
+        if len(zeros) == 1 or any(len(each) != 2 for each in ends):
+            return ([], list(zeros[0])) if zeros else None
+        middles = [distribute((first[0] + second[0]) / 2) for first, second in ends]
+        folds: list[Change] = list(map(Fold, names, middles))
+        if zeros:
+            return folds, [first if first[1] is ONE else second for first, second in ends]
+        return (folds, [(each, MINUS_ONE) for each in middles]) if vanishes(middles) else None
+
+    def _ends(self, name: str) -> list[_End]:
+        own = (each for each in self._domain.constraints if each.symbols & self._variables == {name})
+        ends = ((distribute(symbol(name) - side * each), side) for each in own for side in (ONE, MINUS_ONE))
+        return [each for each in ends if name not in each[0].symbols]
 
 
 def _without_root(constraint: Expression) -> Expression:
@@ -194,8 +206,8 @@ def _without_root(constraint: Expression) -> Expression:
     return constraint
 
 
-def _varying_part(product: Expression, variables: frozenset[str]) -> Expression:
-    return multiply(*(each for each in factors_of(product) if each.symbols & variables))
+def _varying_part(term: Expression, variables: frozenset[str]) -> Expression:
+    return multiply(*(each for each in factors_of(term) if each.symbols & variables))
 
 
 def _is_linear_in(node: Expression, names: frozenset[str]) -> bool:

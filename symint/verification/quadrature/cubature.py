@@ -16,8 +16,19 @@ from typing import NamedTuple, TypeAlias
 
 from flint import acb, arb, ctx
 
-from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Expression, substitute, symbol
+from symint.core.expression import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Expression,
+    nodes,
+    substitute,
+    symbol,
+)
 from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import UNDEFINED
 from symint.core.numerics.curves import Curve
 from symint.core.numerics.effort import EXPANSION_COST, Effort, NoEstimateError
@@ -27,12 +38,18 @@ from symint.core.numerics.quadrature import Estimate, with_error
 from symint.core.numerics.tails.coefficients import UnboundedError
 from symint.core.numerics.tails.expander import Expander
 from symint.core.numerics.tight import TightCurve
+from symint.reasoning.assumptions.relations import Relation
 from symint.verification.quadrature.boxes import Box
+from symint.verification.quadrature.conditioning import (
+    with_bounded_factors,
+    without_cancelling_cosines,
+    without_removable_zeros,
+)
 
 SPARE_BITS = 5  # by which each box is more accurate than the sum must be
 MAX_NODES = 28  # for one variable in one box
 MAX_DEPTH = 200  # halvings or doublings of a side
-ELLIPSES = (2, 3.5, 7, 20)  # sums of the half axes, for a side of length 2
+ELLIPSES = (2, 3, 4.5, 8, 20)  # sums of the half axes, for a side of length 2
 NEAR = 4  # an infinite range is cut here first
 
 
@@ -70,6 +87,10 @@ def _exact(dyadic: Fraction | float) -> arb:
     return arb(above) / below
 
 
+def _is_even(integrand: Expression, name: str) -> bool:
+    return collect(substitute(integrand, {name: -symbol(name)})) is collect(integrand)
+
+
 def _volume(sides: Sides) -> arb:
     return math.prod((_exact(high - low) for low, high in sides), start=arb(1))
 
@@ -82,11 +103,17 @@ def _rule(count: int, bits: int) -> list[tuple[arb, arb]]:
 
 class _Cubature:
     def __init__(self, box: Box, bits: int, effort: Effort) -> None:
+        # The parts that lack the first variable are computed once for each line of nodes.
+        parts = list(nodes(box.integrand))
+        ranges = sorted(box.ranges, key=lambda each: sum(each.variable in part.symbols for part in parts))
+        box = box._replace(ranges=tuple(ranges))
         self._bits, self._effort, self._names = bits, effort, [each.variable for each in box.ranges]
         self._is_unit = [INFINITY is not high and MINUS_INFINITY is not low for _, low, high in box.ranges]
         integrand, self._starts = box.integrand, []
         for name, low, high in box.ranges:  # each range becomes (0, 1), (0, oo) or the whole line
             outwards = [Side(Fraction(0), Fraction(NEAR)), Side(Fraction(NEAR), math.inf)]
+            if low in INFINITIES and high in INFINITIES and _is_even(integrand, name):
+                integrand, low = 2 * integrand, ZERO
             if low in INFINITIES and high in INFINITIES:
                 self._starts.append([*outwards, *(Side(-each.high, -each.low) for each in outwards)])
             elif low in INFINITIES or high in INFINITIES:
@@ -97,10 +124,18 @@ class _Cubature:
                 width = distribute(high - low)
                 integrand = substitute(integrand, {name: low + width * symbol(name)}) * width
                 self._starts.append([Side(Fraction(0), Fraction(1))])
-        self._integrand = collect(integrand)
+        self._integrand = without_cancelling_cosines(collect(integrand))
+        self._tight = TightCurve(self._integrand, {}, self._names[0], self._names)
+        positive = []
+        for index, name in enumerate(self._names):
+            if min(self._starts[index]).low == 0:
+                positive.append(Relation(symbol(name), ">"))
+                if self._is_singular_face(index, 0):
+                    self._integrand = without_removable_zeros(self._integrand, symbol(name))
+        self._tamed, self._bounded = with_bounded_factors(to_primitives(self._integrand), positive)
         self._curve = Curve(self._integrand, {}, self._names[0], self._names)
         self._tight = TightCurve(self._integrand, {}, self._names[0], self._names)
-        self._far: dict[tuple[End | None, ...], Expression] = {}
+        self._far: dict[tuple[Expression, tuple[End | None, ...]], Expression] = {}
         self._faces = [
             {end for end in (0, 1)[: 1 + is_unit] if self._is_singular_face(index, end)}
             for index, is_unit in enumerate(self._is_unit)
@@ -151,7 +186,7 @@ class _Cubature:
         counts, errors = [], arb(0)
         for index in range(len(sides)):
             if (found := self._nodes_needed(sides, index, volume)) is None:
-                return index if crude.is_finite() else self._at_a_corner(sides, index)
+                return self._to_blame(sides, index) if crude.is_finite() else self._at_a_corner(sides, index)
             counts.append(found[0])
             errors += found[1]
         if errors > self._tolerance * len(sides) or not (value := self._gauss(sides, counts)).is_finite():
@@ -159,6 +194,16 @@ class _Cubature:
         # The integrand is analytic on the box, so if it is real on a part of it, it is real throughout.
         is_real = self._at(self._balls(sides, shrunk=2**-30)).imag.is_zero()
         return with_error(acb(value.real), errors) if is_real else value + acb(arb(0, errors), arb(0, errors))
+
+    def _to_blame(self, sides: Sides, failed: int) -> int:
+        """Returns the side that had no bound, or else a much wider one, if a narrow part of that does have a bound."""
+        widest = self._widest(sides)
+        if self._depth(sides[failed]) <= self._depth(sides[widest]) + 1:
+            return failed
+        narrow = tuple(
+            each if index == failed else each.halves()[1].halves()[0].halves()[0] for index, each in enumerate(sides)
+        )
+        return failed if self._height(narrow, failed, ELLIPSES[0]) is None else widest
 
     @staticmethod
     def _balls(sides: Sides, shrunk: float = 1) -> list[acb]:
@@ -226,18 +271,28 @@ class _Cubature:
 
     def _expanded(self, sides: Sides, edges: Sequence[int]) -> acb:
         """Encloses the integral over a box by an expansion in the variables that are at their ends."""
+        if self._bounded and (crude := self._expansion_of(self._tamed, sides, edges)).is_finite():
+            if (
+                crude.rad() <= self._tolerance
+                or not (sharp := self._expansion_of(self._integrand, sides, edges)).is_finite()
+            ):
+                return crude
+            return sharp
+        return self._expansion_of(self._integrand, sides, edges)
+
+    def _expansion_of(self, integrand: Expression, sides: Sides, edges: Sequence[int]) -> acb:
         self._effort.spend(EXPANSION_COST)
         ends = tuple(self._end_of(side, index) if index in edges else None for index, side in enumerate(sides))
-        if ends not in self._far:
-            self._far[ends] = self._integrand
+        if (key := (integrand, ends)) not in self._far:
             for name, end in zip(self._names, ends, strict=True):
-                self._far[ends] = end.sent_to_infinity(self._far[ends], name) if end else self._far[ends]
+                integrand = end.sent_to_infinity(integrand, name) if end else integrand
+            self._far[key] = integrand
         rest = {name: side for name, side, end in zip(self._names, sides, ends, strict=True) if not end}
         balls = dict(zip(rest, self._balls(tuple(rest.values())), strict=True))
         volume = _volume(tuple(rest.values()))
         region = region_beyond({self._names[index]: self._depth(sides[index]) for index in edges})
         with suppress(UnboundedError):
-            return integral_over(region, Expander(region, balls, 3)(self._far[ends])) * volume
+            return integral_over(region, Expander(region, {**balls, **self._bounded}, 3)(self._far[key])) * volume
         return UNDEFINED
 
     def _nodes_needed(self, sides: Sides, index: int, volume: arb) -> tuple[int, arb] | None:
@@ -263,7 +318,8 @@ class _Cubature:
         major, minor = (math.ceil(32 * (ellipse + side / ellipse) + 0.01) / 64 for side in (1, -1))
         whole[index] = (0, 0, major, minor)
         scales = [side.centre_and_radius() for side in sides]
-        height, allowed = arb(0), 3 * 4 ** (len(sides) - 1)
+        most_splits = len(sides) + 2 + (len(sides) - 1) * self._bits // 28  # a sharper bound pays if nodes are many
+        height, allowed = arb(0), 2**most_splits
         waiting = [(whole, 0)]
         while waiting:
             rectangles, splits = waiting.pop()
@@ -272,7 +328,7 @@ class _Cubature:
             allowed -= 1
             if value.is_finite():
                 height = height.max(value.abs_upper())
-            elif allowed < 0 or splits > len(sides) + 2:
+            elif allowed < 0 or splits > most_splits:
                 return None
             else:
                 waiting += [(each, splits + 1) for each in _halved(rectangles)]
@@ -286,11 +342,11 @@ class _Cubature:
             scaled.append([(acb(centre + radius * node), radius * weight) for node, weight in _rule(count, ctx.prec)])
         inner, *outer = scaled
         total = acb(0)
-        for nodes in product(*outer):
-            curve = self._curve.given({name: place for name, (place, _) in zip(self._names[1:], nodes, strict=True)})
+        for chosen in product(*outer):
+            curve = self._curve.given({name: place for name, (place, _) in zip(self._names[1:], chosen, strict=True)})
             terms = (curve(place) * weight for place, weight in inner)
             line = sum(map(abs, terms) if of_modulus else terms, acb(0))
-            total += math.prod((weight for _, weight in nodes), start=line)
+            total += math.prod((weight for _, weight in chosen), start=line)
         return total
 
 

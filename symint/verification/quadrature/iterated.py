@@ -61,7 +61,7 @@ def enclose_iterated(
         if len(boxes) <= MAX_BOXES:
             effort = Effort(EVALUATIONS)
             rule = partial(cubature, effort=trial) if trial else partial(_of_box, effort=effort)
-            return total([_as_products(each, bits) or rule(each, bits + 4) for each in boxes], bits)
+            return total([_as_products(each, bits) or rule(each, bits) for each in boxes], bits)
     return None
 
 
@@ -123,7 +123,7 @@ def _of_box(box: Box, bits: int, effort: Effort) -> Estimate:
     """The product rule is the faster. Nested rules follow a singular end that moves with an outer variable."""
     with suppress(NoEstimateError):
         return cubature(box, bits, Effort(CUBATURE_EVALUATIONS * bits * (len(box.ranges) - 1) ** 2))
-    return _nested(box, bits, effort)
+    return _nested(box, bits + 4, effort)
 
 
 def _nested(box: Box, bits: int, effort: Effort) -> Estimate:

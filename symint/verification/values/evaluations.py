@@ -31,6 +31,7 @@ class Remainder(NamedTuple):
 
     known: Expression
     integrals: tuple[Iterated, ...]
+    is_smoothed: bool = False  # whether a singular corner was removed, which makes it the likeliest to get digits
 
 
 class Rewriting(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 
-from symint.core.expression.functions.confluent import SCALED_U
+from symint.core.expression.functions.confluent import ENTIRE_SINC, SCALED_U
 from symint.core.expression.functions.cylinder import CYLINDER
 from symint.core.expression.functions.distributions import DISTRIBUTIONS, LERCH
 from symint.core.expression.functions.elementary import ELEMENTARY, PARTS, QUOTIENTS
@@ -56,6 +56,7 @@ _UNLISTED = {
     **_CONDITIONS,
     **{each.name: each for each in PARTS},
     SCALED_U.name: SCALED_U,
+    ENTIRE_SINC.name: ENTIRE_SINC,
     LERCH.name: LERCH,
 }  # input cannot call these by name
 _UNLISTED |= {name: FunctionSpec(name, ("",) * 4, ball=lambda *_: math.nan, real_on=(0, 0)) for name in BINDERS}

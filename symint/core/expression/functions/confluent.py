@@ -52,4 +52,14 @@ def _scaled_u(a: acb, p: acb, w: acb) -> Any:
     return value + acb(blur, 0 if w.imag.is_zero() and p.imag.is_zero() else blur) if error.is_finite() else math.nan
 
 
+def _entire_sinc(u: acb) -> Any:
+    """The derivative is the integral of -t*sin(t*u) from 0 to 1, whose bound is sharper than Arb's on a wide ball."""
+    if u.rad() < 2**-20 or not abs(u) < 8:
+        return u.sinc()
+    blur = arb(0, (u.rad() * (u.abs_upper() / 3).min(arb(0.5)) * u.imag.abs_upper().cosh()).upper())
+    return u.mid().sinc() + acb(blur, 0 if u.imag.is_zero() else blur)
+
+
+# This is sin(u)/u, with no pole at 0. Like `scaled_u`, it serves only the bounds of quadrature.
+ENTIRE_SINC = FunctionSpec("entire_sinc", ("",), ball=_entire_sinc, parity="even")
 SCALED_U = FunctionSpec("scaled_u", ("", "", ""), ball=_scaled_u, max_bits=1_500, cuts=("w",), real_on=(0, None))

@@ -24,12 +24,12 @@ from symint.verification.values.multiple.gaussians import gaussian_integral
 from symint.verification.values.multiple.inequalities import shortest
 from symint.verification.values.multiple.integrability import is_bounded, keeps_one_sign, majorant
 from symint.verification.values.multiple.parameters import Parameters
-from symint.verification.values.multiple.plans import Plan, Planner, carried_out
+from symint.verification.values.multiple.plans import Plan, Planner, Pyramids, carried_out
 from symint.verification.values.regions import settings_of
 
 MAX_PLANS = 8
 PLAN_SHARE = 0.6  # of the time that is left, for one plan
-BEFORE_DIGITS = 0.4  # of the time that is left, for the plans of an integral that may get digits
+BEFORE_DIGITS = 0.35  # of the time that is left, for the plans of an integral that may get digits
 
 Levels: TypeAlias = Callable[[Problem, int], Evaluation]  # it keeps the order given, and takes the bits of an estimate
 
@@ -45,15 +45,19 @@ def evaluate_multiple(problem: Problem, levels: Levels, planner: Planner, bits: 
     if not found.is_settled:
         with at_most((0.6 if bits else 1) if problem.is_over_region else 0.3):
             found = checker.by_plans(None if problem.is_over_region else True)
+    if found.value is not None and found.conditions and found.levels and not problem.is_over_region:
+        with at_most(0.6):  # the order that was given may need fewer conditions
+            other = levels(problem, 0)
+            found = other if other.value is not None and len(other.conditions) <= len(found.conditions) else found
     if not (found.is_settled or problem.is_over_region):
         found = levels(problem, bits)
-        checker.remainders += found.remainders
+        checker.remainders[:0] = found.remainders
         if not found.is_settled:
-            with at_most(BEFORE_DIGITS if bits and not found.estimate else 0.8):
+            with at_most(BEFORE_DIGITS if bits else 0.8):
                 found = other if (other := checker.by_plans(False)).is_settled else found
-    if found.is_settled or found.estimate or not bits:
+    if found.is_settled or not bits:
         return found
-    return Evaluation(estimate=digits_of(checker.remainders, bits))
+    return Evaluation(estimate=digits_of(checker.remainders, bits, found.estimate))
 
 
 class _Checker:
@@ -114,7 +118,7 @@ class _Checker:
         counts = Counter(Iterated(part.integrand, cell) for part, cell in cells)
         integrals = [each._replace(integrand=collect(count * each.integrand)) for each, count in counts.items()]
         known = [*self._assumptions, *parameters.conditions]
-        self._note(Remainder(ZERO, tuple(integrals)))
+        self._note(Remainder(ZERO, tuple(integrals), any(isinstance(each, Pyramids) for each in plan.changes)))
         values: list[Evaluation] = []
         for index, integral in enumerate(integrals):
             values.append(found := self._by_groups(integral, [*known, *conditions]))
@@ -141,6 +145,8 @@ class _Checker:
         in_bounded_cell = is_bounded(cell, domain, parameters)
         bound = Iterated(majorant(domain.integrand, domain, parameters, in_bounded_cell), cell)
         if in_bounded_cell and bound.integrand.symbols.isdisjoint(domain.variables):
+            return []
+        if not self._problem.parameters and is_finite(Remainder(ZERO, (bound,)), is_hasty=True):
             return []
         found = self._by_groups(bound, [*self._assumptions, *parameters.conditions])
         if found.value is None and (found.diverges_at or not any(map(is_finite, found.remainders[::-1]))):

@@ -15,15 +15,17 @@ from symint.verification.values.confirmation import ball_of
 from symint.verification.values.evaluations import Remainder
 from symint.verification.values.standard_forms import standardised
 
-ROUGH_BITS, FAIR_BITS = 12, 28
-MAX_FORMS, TRIAL_EVALUATIONS = 6, 5_000
+ROUGH_BITS, FAIR_BITS = 8, 26
+UNNEEDED_BITS = 8  # of the guard bits, since each costs much here and the bounds are generous
+TRIAL_EVALUATIONS = 5_000
 
 
-def digits_of(remainders: Sequence[Remainder], bits: int) -> Estimate | None:
-    """Returns so many bits, or fewer if time runs out. A few bits come first, and show which form is tractable."""
-    best: Estimate | None = None
-    forms = sorted(dict.fromkeys(remainders), key=_dimensions)[:MAX_FORMS]
-    forms.sort(key=_cost if len(forms) > 1 else _dimensions)
+def digits_of(remainders: Sequence[Remainder], bits: int, best: Estimate | None = None) -> Estimate | None:
+    """Returns so many bits, or fewer if time runs out. `best` is what the last single integral gave, if anything."""
+    bits -= UNNEEDED_BITS
+    if best and best.value.rel_accuracy_bits() >= bits:
+        return best
+    forms = _likeliest([each for each in remainders if not best or _dimension(each) > 1])
     for form in forms:
         for wanted in sorted({min(bits, ROUGH_BITS), min(bits, FAIR_BITS), bits}):
             if best and best.value.rel_accuracy_bits() >= wanted:
@@ -35,28 +37,36 @@ def digits_of(remainders: Sequence[Remainder], bits: int) -> Estimate | None:
                 break
             if wanted == bits:
                 return found
-            best = found
+            best = max([found, *filter(None, [best])], key=lambda each: each.value.rel_accuracy_bits())
     return best
 
 
-def is_finite(remainder: Remainder) -> bool:
+def is_finite(remainder: Remainder, is_hasty: bool = False) -> bool:
     """Whether an enclosure shows that its integrals converge."""
     with at_most(0.5):
-        return _enclosure(remainder, {}, ROUGH_BITS) is not None
+        return _enclosure(remainder, {}, 1, Effort(TRIAL_EVALUATIONS) if is_hasty else None) is not None
     return False
 
 
-def _cost(remainder: Remainder) -> int:
-    """Returns the work of a rough product rule. An inner integral's closed form can be harder than the integral."""
-    if _dimensions(remainder)[0] == 1:
-        return 0
-    trial = Effort(TRIAL_EVALUATIONS)
-    return TRIAL_EVALUATIONS - (trial.left if _enclosure(remainder, {}, ROUGH_BITS, trial) else 0)
+def _likeliest(remainders: Sequence[Remainder]) -> list[Remainder]:
+    """Returns a few forms, with the first that a quick trial encloses in front.
+
+    An inner integral's closed form can be harder to bound than the integral, so the largest form is always among them.
+    """
+    ranked = sorted(remainders, key=_dimension)
+    largest = [each for each in remainders if _dimension(each) == _dimension(ranked[-1])]
+    smoothed = [each for each in remainders if each.is_smoothed]
+    chosen = [*ranked[: _dimension(ranked[0]) < _dimension(ranked[-1])], *smoothed[:1], *largest[:2]] if ranked else []
+    forms = list({each[:2]: each for each in chosen}.values())
+    for form in forms if len(forms) > 1 else ():
+        with at_most(0.2):
+            if _enclosure(form, {}, ROUGH_BITS, Effort(TRIAL_EVALUATIONS)):
+                return [form, *(each for each in forms if each is not form)]
+    return sorted(forms, key=lambda each: not each.is_smoothed)
 
 
-def _dimensions(remainder: Remainder) -> tuple[int, int]:
-    dimensions = [len(each.limits) for each in remainder.integrals]
-    return max(dimensions), dimensions.count(max(dimensions))
+def _dimension(remainder: Remainder) -> int:
+    return max(len(each.limits) for each in remainder.integrals)
 
 
 def _enclosure(remainder: Remainder, setting: Point, bits: int, trial: Effort | None = None) -> Estimate | None:

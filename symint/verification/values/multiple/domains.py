@@ -36,9 +36,11 @@ class Domain(NamedTuple):
         return is_null([*self.constraints, collect(to_primitives(-real))], self.variables, parameters)
 
     def is_real(self, expression: Expression, parameters: Parameters) -> bool:
-        """Whether it is shown to be real in the region, apart from a null set."""
+        """Whether it is shown to be real wherever it is defined in the region, apart from a null set."""
         try:
-            return all(self.is_positive(each, parameters) for each in guards_of(expression))
+            bounds = self.known(parameters).bounds
+            doubtful = (each for each in guards_of(expression) if not ((found := bounds(each)) and found.low >= 0))
+            return all(self.is_positive(each, parameters) for each in doubtful)
         except UndecidedError:
             return False
 

@@ -1,5 +1,7 @@
 """The hypotheses of Tonelli's and Fubini's theorems, under which every order and all coordinates give one value."""
 
+from fractions import Fraction
+
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITIES,
@@ -27,6 +29,7 @@ from symint.verification.values.multiple.parameters import Parameters
 _BOUNDED = ("sin", "cos", "atan", "tanh", "erf", "erfc", "sign", "sinc", "Si", "Heaviside")  # for a real argument
 # These are bounded on bounded sets, away from their poles.
 _TAME = (*_BOUNDED, "exp", "log", "Abs", "floor", "asin", "asinh", "erfi", "airyai")
+_SMALL = Fraction(1, 16)  # the modulus of log(u) is below a multiple of u**c + u**-c, for every c > 0
 
 
 def keeps_one_sign(domain: Domain, parameters: Parameters) -> bool:
@@ -84,6 +87,8 @@ def majorant(expression: Expression, domain: Domain, parameters: Parameters, in_
             return of(part.base) ** part.exponent
         if isinstance(part, Call) and _is_bounded_on_the_line(part) and domain.is_real(part.arguments[-1], parameters):
             return ONE
+        if isinstance(part, Call) and part.label == "log" and domain.is_real(part, parameters):
+            return of(collect(part.argument**_SMALL)) + part.argument**-_SMALL
         if isinstance(part, Call) and part.label == "exp" and IMAGINARY_UNIT in nodes(part):
             turns = [term for term in terms_of(expand(part.argument)) if IMAGINARY_UNIT in factors_of(term)]
             if turns and domain.is_real(distribute(add(*(each / IMAGINARY_UNIT for each in turns))), parameters):

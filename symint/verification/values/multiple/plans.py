@@ -8,25 +8,19 @@ from symint.core.expression import (
     PI,
     Call,
     Expression,
-    Number,
-    Power,
     Sum,
-    Symbol,
-    add,
     call,
-    factors_of,
     fold,
-    multiply,
     nodes,
     split_exponent,
     substitute,
     symbol,
-    terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.limits import GIVES_UP
 from symint.core.syntax.printing import to_text
 from symint.reasoning.calculus.cases import UndecidedError
+from symint.verification.quadrature.conditioning import with_radius_outside
 from symint.verification.values.multiple.domains import Domain
 from symint.verification.values.multiple.inequalities import MAX_SIZE, shortest
 from symint.verification.values.multiple.parameters import Parameters
@@ -70,7 +64,17 @@ class Pyramids(NamedTuple):
         return f"{self.news[0]} = Max({', '.join(self.olds)}), with {', '.join(self.news[1:])} for the ratios to it"
 
 
-Change: TypeAlias = Stretch | Polar | Pyramids
+class Fold(NamedTuple):
+    """Reflects the part of the region above the middle onto the part below it."""
+
+    variable: str
+    middle: Expression
+
+    def __str__(self) -> str:
+        return f"a reflection in {self.variable} = {to_text(self.middle)}"
+
+
+Change: TypeAlias = Stretch | Polar | Pyramids | Fold
 
 
 class Plan(NamedTuple):
@@ -91,10 +95,18 @@ def carried_out(plan: Plan, domain: Domain, parameters: Parameters) -> list[Doma
     """Returns domains whose integrals add up to this one's, if that converges absolutely or keeps one sign."""
     domains = [domain]
     for change in plan.changes:
-        domains = [part for each in domains for part in changed(each, change, parameters)]
+        domains = _merged([part for each in domains for part in changed(each, change, parameters)])
     if any(sorted(each.variables) != sorted(plan.order) for each in domains):
         raise UndecidedError
     return [each._replace(variables=plan.order) for each in domains]
+
+
+def _merged(domains: Sequence[Domain]) -> list[Domain]:
+    """Counts the domains that symmetry made the same."""
+    alike: dict[object, list[Domain]] = {}
+    for each in domains:
+        alike.setdefault((each.integrand, frozenset(each.constraints)), []).append(each)
+    return [same[0]._replace(integrand=collect(len(same) * same[0].integrand)) for same in alike.values()]
 
 
 def changed(domain: Domain, change: Change, parameters: Parameters) -> list[Domain]:
@@ -110,6 +122,17 @@ def changed(domain: Domain, change: Change, parameters: Parameters) -> list[Doma
             if not side:
                 raise UndecidedError
             return [_substituted(domain, {old: scale * symbol(new) + shift}, [new], side * scale, (), parameters)]
+        case Fold(name, middle):
+            if name not in domain.variables or not (
+                middle.symbols <= parameters.setting.keys() and domain.is_real(middle, parameters)
+            ):
+                raise UndecidedError
+            image, below = {name: 2 * middle - symbol(name)}, distribute(middle - symbol(name))
+            integrand, *mirrored = (
+                distribute(substitute(each, image)) for each in (domain.integrand, *domain.constraints)
+            )
+            halves = (domain, Domain(integrand, domain.variables, tuple(mirrored)))
+            return [each._replace(constraints=(below, *_not_implied(each, below, parameters))) for each in halves]
         case Polar(olds, radius, angle):
             r, t = symbol(radius), symbol(angle)
             images = dict(zip(olds, (r * call("cos", t), r * call("sin", t)), strict=True))
@@ -123,6 +146,14 @@ def changed(domain: Domain, change: Change, parameters: Parameters) -> list[Doma
         images = {lead: r} | {old: r * ratio for old, ratio in zip(others, ratios, strict=True)}
         parts.append(_substituted(domain, images, change.news, r ** len(ratios), constraints, parameters))
     return parts
+
+
+def _not_implied(domain: Domain, given: Expression, parameters: Parameters) -> Iterator[Expression]:
+    """Yields the constraints, less those that exceed the given one by a constant."""
+    for each in domain.constraints:
+        excess = distribute(each - given)
+        if not (excess.symbols.isdisjoint(domain.variables) and parameters.sign(excess) >= 0):
+            yield each
 
 
 def _substituted(
@@ -142,7 +173,7 @@ def _substituted(
         node = recollect(node, arguments)
         if isinstance(node, Sum) and not node.symbols.isdisjoint(news):
             node = _shortened(node)
-        return _with_radius_outside(node, symbol(news[0])) if own else node
+        return with_radius_outside(node, symbol(news[0])) if own else node
 
     integrand, *constraints = (
         fold(collect(substitute(each, images)), visit) for each in (domain.integrand, *domain.constraints)
@@ -168,25 +199,3 @@ def _shortened(total: Expression) -> Expression:
     best = min(forms, key=lambda each: (len(each.symbols), each.size))
     is_plain = not any(isinstance(node, Call) for node in nodes(best))
     return shortest(best) if is_plain else best
-
-
-def _with_radius_outside(node: Expression, radius: Symbol) -> Expression:
-    """Takes a power of a positive variable out of a sum, a root, a modulus or a logarithm."""
-
-    def power_in(product: Expression) -> Expression:
-        return multiply(*(each for each in factors_of(product) if split_exponent(each)[0] is radius))
-
-    if isinstance(node, Sum):
-        powers = [power_in(term) for term in terms_of(node)]
-        if all(each.symbols for each in powers):
-            least = min(powers, key=lambda each: split_exponent(each)[1])
-            return collect(least * add(*(term / least for term in terms_of(node))))
-    elif node.arguments and (outside := power_in(inside := node.arguments[0])).symbols:
-        count, rest = split_exponent(outside)[1], collect(inside / outside)
-        if isinstance(node, Power) and not (isinstance(node.exponent, Number) and inside is radius):
-            return collect(radius ** (count * node.exponent) * rest**node.exponent)
-        if node.label == "Abs":
-            return collect(outside * call("Abs", rest))
-        if node.label == "log":
-            return collect(count * call("log", radius) + call("log", rest))
-    return node
