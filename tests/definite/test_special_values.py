@@ -45,7 +45,6 @@ def test_a_value_in_special_functions_agrees_with_quadrature(line):
     assert result.status == "solved" and function in result.value
     assert all(referee.holds(condition, setting) for condition in result.conditions)
     ends = [max(-40, min(40, float(referee.read(end).subs(setting)))) for end in (low, high)]
-    ends[1] = 6 if "cosh(x))*" in integrand else ends[1]
     curve = sympy.lambdify(sympy.Symbol("x"), referee.read(integrand).subs(setting), "mpmath")
     expected = mpmath.quad(curve, mpmath.linspace(*ends, 9 if "oo" in high else 2), maxdegree=4)
     assert complex(referee.number(referee.read(result.value), setting)) == pytest.approx(complex(expected), rel=1e-5)

@@ -14,6 +14,7 @@ from symint.core.numerics.quadrature import Estimate, over_interval, total, with
 
 FAR, FARTHER = 10**4, 10**8  # cycles, at which the integrand's decay is measured
 MAX_NEWTON_STEPS = 200
+DOUBLINGS = 4  # of the start of a tail, which take it to where asymptotic series are quick
 
 
 class Phase:
@@ -49,6 +50,31 @@ def over_tail(curve: Curve, phase: Phase, start: acb, bits: int, parts: int) -> 
             cycles = _Cycles(curve, phase, working, half_turns, parts)
             if found := cycles.extrapolate(start, bits):
                 return found
+    return None
+
+
+def over_algebraic_tail(curve: Curve, start: acb, bits: int) -> Estimate | None:
+    """Estimates the integral from a positive `start` to infinity, of a power of x times a series in 1/x.
+
+    Its integrals over equal steps are extrapolated, which needs no values far out, where special functions are slow.
+    """
+    working, step = 3 * bits // 2 + 24, start * 2**DOUBLINGS
+    with precision(working + 64):
+        near, far = (abs(curve(start * each) * each) for each in (FAR, FARTHER))
+        if not far * 1.2 < near:  # extrapolation would also give a value to a divergent integral
+            return None
+        head = [GaussRule(curve, bits + 4)(start * 2**each, start * 2 ** (each + 1)) for each in range(DOUBLINGS)]
+        if not all(head):
+            return None
+        value, size, _ = total(filter(None, head), working)
+        rule, levin = GaussRule(curve, working), _Levin(value)
+        for count in range(1, bits // 2 + 12):
+            if (part := rule(step * count, step * (count + 1))) is None:
+                return None
+            levin.add(part.value.mid(), count)
+            size += part.size
+            if levin.has_settled(tolerance := size * arb(2) ** -bits):
+                return Estimate(with_error(levin.limits[-1], tolerance), size, "oscillatory")
     return None
 
 

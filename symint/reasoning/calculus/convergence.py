@@ -29,12 +29,13 @@ from symint.core.expression.angles import products_to_sums
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative, primitive_derivative
 from symint.core.expression.formulas import formula
+from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import bases, gamma_argument, poles, to_primitives
 from symint.core.numerics.balls import is_nonzero
 from symint.reasoning.assumptions.periods import common_period
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
-from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
+from symint.reasoning.calculus.cases import FAILS, Case, Findings, UndecidedError
 from symint.reasoning.calculus.constants import in_real_waves, real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at, is_approximate, order
 from symint.reasoning.calculus.isolation import enclosure_near, neighbourhood
@@ -62,7 +63,7 @@ class DivergesError(Exception):
 
 def require_convergence(pieces: Iterable[Integral], case: Case) -> None:
     """Returns if each piece converges. Raises `DivergesError` if one diverges, and else `UndecidedError`."""
-    is_decided = True
+    is_decided, tried = True, []
     for piece in pieces:
         for end, side in zip(piece.ends, (1, -1), strict=True):
             with case.attempt() as findings:
@@ -72,7 +73,9 @@ def require_convergence(pieces: Iterable[Integral], case: Case) -> None:
             if truth is Truth.FALSE:
                 raise DivergesError(end)
             is_decided &= truth is Truth.TRUE
+            tried += findings.conditions
     if not is_decided:
+        case.adopt(Findings(tried))  # they tell which case was tried, so that another can be
         raise UndecidedError
 
 
@@ -140,14 +143,16 @@ def converges_at(integrand: Expression, end: Expression, side: int, case: Case) 
             return Truth.TRUE
         if end in INFINITIES and decays_by_stirling(integrand, case):
             return Truth.TRUE
-        far = at_infinity(integrand, end, side)
+        far, tried = at_infinity(integrand, end, side), Findings()
         for test in (_by_comparison, _by_parts, _by_periodic_factor):
             with case.attempt() as findings, suppress(*FAILS):
                 if (truth := test(far, case)) is not Truth.UNKNOWN:
                     break
-            truth = Truth.UNKNOWN
-        if truth is not Truth.UNKNOWN:
-            case.adopt(findings)
+            truth, tried = Truth.UNKNOWN, findings if test is _by_parts else tried
+        if truth is Truth.TRUE and test is _by_comparison and findings.conditions and _is_special(integrand):
+            with case.attempt() as wider, suppress(*FAILS):  # Dirichlet's test asks less of the parameters
+                findings = wider if _by_parts(far, case) is Truth.TRUE else findings
+        case.adopt(tried if truth is Truth.UNKNOWN else findings)
         return truth
     return Truth.UNKNOWN
 
@@ -173,6 +178,10 @@ def converges_absolutely(integrand: Expression, end: Expression, side: int, case
     if end not in INFINITIES and is_continuous_at(integrand, end, case):
         return True
     return _by_comparison(at_infinity(integrand, end, side), case) is Truth.TRUE
+
+
+def _is_special(integrand: Expression) -> bool:
+    return any(isinstance(node, Call) and node.label not in ELEMENTARY_NAMES for node in varying_nodes(integrand))
 
 
 def at_infinity(integrand: Expression, end: Expression, side: int) -> Expression:
@@ -353,6 +362,9 @@ def _of_wave(wave: Expression | None, amplitude: Expression, case: Case) -> Trut
         return Truth.UNKNOWN
     if not _vanishes(found, case):
         case.exclude(found.value)
+    with case.attempt() as growing, suppress(*FAILS):
+        if limit(phase, INFINITY, -1, case).kind == "infinite" and not growing.conditions:
+            return Truth.TRUE if _vanishes(found, case) else Truth.FALSE
     if not (_vanishes(found, case) and _by_comparison(amplitude, case) is Truth.TRUE):
         limit(phase, INFINITY, -1, case)  # this records the conditions under which the phase grows
     return Truth.TRUE if _vanishes(found, case) else Truth.FALSE

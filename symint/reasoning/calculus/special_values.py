@@ -8,7 +8,7 @@ from functools import cache
 from flint import fmpq, fmpq_poly
 
 from symint.core.expression import CATALAN, EULER_GAMMA, ONE, PI, ZERO, Call, Expression, Number, add, call, number
-from symint.core.expression.collecting import collect
+from symint.core.expression.collecting import collect, looks_negative
 from symint.core.expression.formulas import formula
 
 MAX_STEPS = 60  # of a recurrence
@@ -163,6 +163,8 @@ def _bessel(name: str, at_half: str, at_minus_half: str, below: str, above: str)
     """Those of half an odd order are elementary. `below` and `above` give one from its two neighbours on that side."""
 
     def rule(order: Expression, argument: Expression) -> Expression | None:
+        if name == "k" and looks_negative(order):
+            return call("besselk", -order, argument)
         if (value := _rational(order)) is None or abs(value) > MAX_DENOMINATOR:
             return None
         if value.denominator == 1 and argument is ZERO and name in "ji":

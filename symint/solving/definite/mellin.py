@@ -107,7 +107,7 @@ def _value(term: Factors, shift: Expression, case: Case) -> Expression:
         with suppress(*FAILS):
             return term.constant * integral_of(kernels, s, case)
     if _is_appell(term.kernels):
-        return term.constant * _by_picard(term.kernels, s)
+        return term.constant * _by_picard(term.kernels, s, case)
     raise UndecidedError
 
 
@@ -147,13 +147,16 @@ def _by_euler(first: Kernel, second: Kernel, s: Expression, case: Case) -> Expre
 
 def _is_appell(kernels: Sequence[Kernel]) -> bool:
     names = sorted(each.name for each in kernels)
-    return names == [BINOMIAL, BINOMIAL, UP_TO_ONE] and len({each.power for each in kernels}) == 1
+    return names in ([BINOMIAL, BINOMIAL, UP_TO_ONE], [BINOMIAL] * 3) and len({each.power for each in kernels}) == 1
 
 
-def _by_picard(kernels: Sequence[Kernel], s: Expression) -> Expression:
+def _by_picard(kernels: Sequence[Kernel], s: Expression, case: Case) -> Expression:
     """Three binomials give Appell's function (DLMF 16.15.1)."""
-    first, second, cutoff = sorted(kernels, key=lambda each: each.name)
-    a = distribute(s / cutoff.power)
-    c = a + cutoff.orders[0] + 1
-    series = call("appellf1", a, -first.orders[0], -second.orders[0], c, -first.scale, -second.scale)
-    return collect(formula("gamma(a)*gamma(c - a)/gamma(c)", a=a, c=c) * series / cutoff.power)
+    *others, last = sorted(kernels, key=lambda each: (each.name, case.approximately(each.scale)))
+    a, exponents = distribute(s / last.power), [distribute(-each.orders[0]) for each in others]
+    if last.name == UP_TO_ONE:
+        c, arguments = a + last.orders[0] + 1, [-each.scale for each in others]
+    else:
+        c, arguments = add(*exponents) - last.orders[0], [together(1 - each.scale / last.scale) for each in others]
+    beta = formula("gamma(a)*gamma(c - a)/gamma(c)", a=a, c=c)
+    return collect(last.scale**-a * beta * call("appellf1", a, *exponents, c, *arguments) / last.power)

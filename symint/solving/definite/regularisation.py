@@ -3,10 +3,11 @@ to each term of a sum whose terms diverge on their own."""
 
 from typing import NamedTuple
 
-from symint.core.expression import ZERO, Call, Expression, X, add, call, factors_of, multiply, nodes, substitute
+from symint.core.expression import ONE, ZERO, Call, Expression, X, add, call, factors_of, multiply, nodes, number, substitute
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, replaced, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
+from symint.core.expression.functions import FUNCTIONS, hyper_name
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.limits import limit
@@ -46,8 +47,25 @@ class Term(NamedTuple):
         return cls(constant, distribute(add(*powers)), logarithms, multiply(*rest))
 
 
+def _with_first_terms(expression: Expression) -> Expression:
+    """Takes the first term out of each series that has a multiple of EPSILON above the line.
+
+    The rest is then a multiple of EPSILON, and its other factors are wanted only at 0 if the pole beside it is simple.
+    """
+    images: dict[Expression, Expression] = {}
+    for node in (each for each in nodes(collect(expression)) if isinstance(each, Call) and each.function.tuples):
+        *parameters, z = node.arguments
+        count, limits = node.function.tuples[0], [distribute(substitute(each, {EPSILON.label: ZERO})) for each in parameters]
+        name = hyper_name(count + 1, len(parameters) - count + 1)
+        if EPSILON.label in node.symbols and ZERO in limits[:count] and name in FUNCTIONS:
+            raised = [each + 1 for each in limits]
+            rest = call(name, *raised[:count], ONE, *raised[count:], number(2), z)
+            images[node] = 1 + z * multiply(*parameters[:count]) / multiply(*parameters[count:]) * rest
+    return replaced(collect(expression), images) if images else expression
+
+
 def without_epsilon(expression: Expression, case: Case) -> Expression:
-    found = limit(collect(substitute(expression, {EPSILON.label: X})), ZERO, 1, case)
+    found = limit(collect(substitute(_with_first_terms(expression), {EPSILON.label: X})), ZERO, 1, case)
     if found.kind != "finite" or not case.ball(found.value).is_finite():
         raise UndecidedError
     return with_fewer_gammas(found.value, case)

@@ -47,11 +47,12 @@ def along_a_vertical_line(integral: Integral, context: Context) -> Moves:
     """A product of functions gamma(a + I*x) and gamma(a - I*x) over the whole line is a Mellin-Barnes integral."""
     if integral.ends != (MINUS_INFINITY, INFINITY) or not calls(integral.integrand, "gamma"):
         return
-    (piece,) = pieces if len(pieces := context.pieces(integral)) == 1 else (integral,)
     waves: dict[Expression, Expression] = {
-        node: in_exponentials(node, CIRCULAR) for node in calls(piece.integrand, "sin", "cos")
+        node: in_exponentials(node, CIRCULAR) for node in calls(integral.integrand, "sin", "cos")
     }
-    function = in_sines(replaced(piece.integrand, waves))
+    for node in (each for each in calls(integral.integrand, "Abs") if each.argument.label == "gamma"):
+        waves[node] = (node.argument * at(node.argument, -X)) ** Fraction(1, 2)
+    function = in_sines(replaced(integral.integrand, waves))
     gammas: dict[Expression, Expression] = {
         node: formula(_AS_GAMMAS[node.label], u=node.argument) for node in calls(function, *_AS_GAMMAS)
     }

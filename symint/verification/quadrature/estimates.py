@@ -38,7 +38,7 @@ from symint.core.expression.primitives import bases, cuts, has_step, poles, to_p
 from symint.core.numerics.balls import Point, midpoint
 from symint.core.numerics.curves import Curve, sharp_summit
 from symint.core.numerics.effort import CountedCurve, Effort, NoEstimateError
-from symint.core.numerics.oscillation import Phase, over_tail
+from symint.core.numerics.oscillation import Phase, over_algebraic_tail, over_tail
 from symint.core.numerics.precision import precision
 from symint.core.numerics.quadrature import End, Estimate, by_arb, exp_sinh, over_interval, tanh_sinh_from_ends, total
 from symint.reasoning.calculus.cases import FAILS, Case, PointCase
@@ -47,6 +47,7 @@ from symint.reasoning.calculus.integrals import Integral, at, order
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.reasoning.calculus.places import EndlessError
+from symint.verification.quadrature.beats import Beats, beats_of
 from symint.verification.quadrature.enclosures import enclose_within
 from symint.verification.quadrature.phases import FAR, SPECIAL_WAVES, growth_of, half_towards, mirrored, phases_of
 
@@ -276,6 +277,9 @@ class _Quadrature:
         if not phases:
             raise NoEstimateError
         start = number(max(1, math.floor(self._case.approximately(tail.low)) + 1))
+        if may_split and (beats := beats_of(tail.integrand, self._case)):
+            yield from self._by_beats(tail, beats)
+            return
         if shared := self._common_phase(phases):
             phase, parts = shared
             curves = (Curve(each, self._case.setting) for each in (phase, primitive_derivative(phase, "x")))
@@ -297,6 +301,22 @@ class _Quadrature:
         for own, terms in groups.items():
             part = Integral(collect(add(*terms)), start, INFINITY)
             yield from self._oscillating(part, list(own), may_split=False) if own else self._tail(part)
+
+    def _by_beats(self, tail: Integral, beats: Beats) -> Iterator[Estimate]:
+        start = number(max(beats.start, math.floor(self._case.approximately(tail.low)) + 1))
+        yield from self.of(tail._replace(high=start))
+        for function, phase in beats.parts:
+            part = Integral(function, start, INFINITY)
+            if phase is None:
+                curve = CountedCurve(function, self._case.setting, self._effort)
+                yield _required(over_algebraic_tail(curve, self._end(start)(), self._bits))
+            else:
+                yield from self._with_one_phase(part, phase)
+
+    def _with_one_phase(self, tail: Integral, phase: Expression) -> Iterator[Estimate]:
+        curve = CountedCurve(tail.integrand, self._case.setting, self._effort)
+        angle = Phase(*(Curve(each, self._case.setting) for each in (phase, primitive_derivative(phase, "x"))))
+        yield _required(over_tail(curve, angle, self._end(tail.low)(), self._bits, 1))
 
     def _require_integrable_poles(self, tail: Integral, rate: Fraction) -> None:
         """Encloses one turn if a pole may recur, since the rules overlook one where the integrand is faint."""

@@ -85,7 +85,9 @@ class Checker:
         finest = (self._enclosures[bits] for bits in sorted(self._enclosures, reverse=True))
         found = next(filter(None, finest), None) if self.question.bits and self._prepared.known is ZERO else None
         digits = -found if found and self._prepared.side < 0 else found
-        tried = list(dict.fromkeys([*self._case.findings.conditions, *self._prepared.tried]))
+        is_open = self.setting and "_convergence" in vars(self) and self._convergence.truth is Truth.UNKNOWN
+        far = self._convergence.conditions if is_open else ()
+        tried = list(dict.fromkeys([*self._case.findings.conditions, *self._prepared.tried, *far]))
         return Outcome(conditions=tried, estimate=digits, setting=self.setting)
 
     @property

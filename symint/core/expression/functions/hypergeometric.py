@@ -22,7 +22,7 @@ def _series_value(above: int, *balls: Any) -> Any:
     *parameters, z = balls
     if (above, len(parameters)) == (2, 3):
         return _gauss(*balls)
-    if above > max(2, len(parameters) - above) and abs(z) * MAX_RADIUS > 1:
+    if above > max(2, len(parameters) - above) and abs(z) > 1:
         return _about_infinity(parameters[:above], parameters[above:], z)
     return z.hypgeom(parameters[:above], parameters[above:])
 
