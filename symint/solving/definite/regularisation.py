@@ -3,7 +3,20 @@ to each term of a sum whose terms diverge on their own."""
 
 from typing import NamedTuple
 
-from symint.core.expression import ONE, ZERO, Call, Expression, X, add, call, factors_of, multiply, nodes, number, substitute
+from symint.core.expression import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    X,
+    add,
+    call,
+    factors_of,
+    multiply,
+    nodes,
+    number,
+    substitute,
+)
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, replaced, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
@@ -55,7 +68,10 @@ def _with_first_terms(expression: Expression) -> Expression:
     images: dict[Expression, Expression] = {}
     for node in (each for each in nodes(collect(expression)) if isinstance(each, Call) and each.function.tuples):
         *parameters, z = node.arguments
-        count, limits = node.function.tuples[0], [distribute(substitute(each, {EPSILON.label: ZERO})) for each in parameters]
+        count, limits = (
+            node.function.tuples[0],
+            [distribute(substitute(each, {EPSILON.label: ZERO})) for each in parameters],
+        )
         name = hyper_name(count + 1, len(parameters) - count + 1)
         if EPSILON.label in node.symbols and ZERO in limits[:count] and name in FUNCTIONS:
             raised = [each + 1 for each in limits]

@@ -110,7 +110,9 @@ class _Survey:
         edges = dict.fromkeys(each.expression for case in self._cases for each in case.conditions)
         if not edges and {*integral.ends}.isdisjoint(INFINITIES):
             edges = dict.fromkeys(filter(lambda width: width.symbols, [distribute(integral.high - integral.low)]))
-        new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0]))
+        new: list[Point] = []
+        with suppress(*FAILS):  # no cells can be cut along the order of a special function
+            new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, edges)[0]))
         if not new and (plain := [edge for edge in edges if is_linear(edge)]) and len(plain) < len(edges):
             new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, plain)[0]))
         if (setting := min(new, key=self._is_reversed, default=None)) is None:
