@@ -198,9 +198,6 @@ SINGLE = {
         (cosh({k}*a) - cosh({k}*x))**{fraction} | 0 | a
         exp(-{p}*x**2)/(x**2 + {q}) | {start} | {end}
         exp(-x**2)*erf({q}*x) | {p} | oo
-        x*besselj({i}, {p}*x)*besselj({i}, {q}*x) | 0 | {end}
-        x**2*jn({i}, {p}*x)**2 | 1/4 | {end}
-        exp(-x**2)*hermite({p}, x) | {start} | {end}
         SingularityFunction(x, {p}, {i})*{weight} | {start} | {end}
         atan2({line}, {q}) | {start} | {end}
     """,

@@ -61,7 +61,7 @@ def anatomy_of(integrand):
                 guards += map(ast.unparse, [*_factors(node.left), node.right])
         elif isinstance(node, ast.Call):
             name, arguments = node.func.id, [ast.unparse(each) for each in node.args]
-            if name in ("Max", "Min"):
+            if name in ("Max", "Min", "SingularityFunction"):
                 guards += [f"{one} - ({other})" for index, one in enumerate(arguments) for other in arguments[:index]]
             else:
                 guards += [form.format(arguments[0]) for form in _CRITICAL_PARTS.get(name, ("{}",))]

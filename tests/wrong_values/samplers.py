@@ -61,6 +61,8 @@ _NAMES = {name: getattr(np, name) for name in ("exp", "sin", "cos", "tan", "sinh
     "im": np.imag,
     "Max": lambda *arguments: reduce(np.maximum, arguments),
     "Min": lambda *arguments: reduce(np.minimum, arguments),
+    "atan2": np.arctan2,
+    "SingularityFunction": lambda x, start, order: np.maximum(x - start, 0) ** order * (x >= start),
     "Heaviside": lambda argument: (1 + np.sign(argument)) / 2,
     "pi": _PI,
     "E": np.exp(LONG(1)),
