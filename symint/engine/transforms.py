@@ -26,7 +26,8 @@ from symint.verification.problem import Problem, check_variable, read_claim, rea
 from symint.verification.transforms.fourier import fourier, inverse_fourier
 from symint.verification.transforms.images import Domain, Image
 from symint.verification.transforms.inversion import judge_inverse
-from symint.verification.transforms.laplace import laplace, mellin
+from symint.verification.transforms.laplace import laplace
+from symint.verification.transforms.mellin import mellin
 
 
 def _inverse_laplace(image: Expression, domain: Domain) -> Image | None:

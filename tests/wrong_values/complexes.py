@@ -51,7 +51,7 @@ TRANSFORMS = """
     inverse_laplace | ({k}*s + a)**({fraction} - 1)
     inverse_laplace | log((s + a)/(s + {q}))
     inverse_laplace | atan({k}/(s + a))
-    inverse_laplace | exp(-{k}*sqrt(s + {q}))/sqrt(s + {q})**{bit}
+    inverse_laplace | exp(-{k}*sqrt(s + a))/sqrt(s + a)**{bit}
     inverse_laplace | 1/(sqrt(s)**{bit}*(sqrt(s) + {k}))
 """
 _CHOICES = {
@@ -110,14 +110,20 @@ def judge(parts, result, random, settings=SETTINGS):
         setting = {name: _draw(random, str(name), complexes, parts[0] == "inverse_laplace") for name in names}
         if not _allows(conditions, setting):
             continue
-        truth = quadrature(*(sympy.sympify(each).subs(setting) for each in (integrand, low, high)))
+        integral = [sympy.sympify(each).subs(setting) for each in (integrand, low, high)]
+        truth = quadrature(*integral)
         if truth is not None and (claimed := sympy.N(claim.subs(setting), 30)).is_finite:
-            if abs(complex(claimed) - truth) > 1e-5 * (abs(truth) + 1e-3):
-                return "wrong"
-            agreed += 1
+            if _is_near(complex(claimed), truth):
+                agreed += 1
+            elif (finer := quadrature(*integral, digits=40)) is not None and _is_near(finer, truth):
+                return "wrong"  # Else quadrature had cut off a singular end.
         if agreed == settings:
             break
     return "right" if agreed else "unchecked"
+
+
+def _is_near(first, second):
+    return abs(first - second) <= 1e-5 * (abs(second) + 1e-3)
 
 
 def _condition(text):
@@ -140,7 +146,7 @@ def _allows(conditions, setting):
         return False
 
 
-def quadrature(integrand, low, high):
+def quadrature(integrand, low, high, digits=15):
     """Returns the integral along the straight path, or None if mpmath's own estimate of its error is not small."""
     function = sympy.lambdify("x", integrand, "mpmath")
     if low.is_finite and high.is_finite:
@@ -155,7 +161,7 @@ def quadrature(integrand, low, high):
     else:
         right = [0, 0.5, 1, 1.5, 2, 3, *range(5, REACH, 5), mpmath.inf]
         points = right if low.is_finite else [-each for each in right[:0:-1]] + right
-    with mpmath.workdps(15):
+    with mpmath.workdps(digits):
         try:
             truth, error = mpmath.quad(function, points, error=True, maxdegree=5)
         except (ArithmeticError, ValueError):

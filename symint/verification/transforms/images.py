@@ -22,7 +22,7 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression import replace as replace_nodes
-from symint.core.expression.collecting import collect, expand
+from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.piecewise import branches
 from symint.core.expression.primitives import bases, own_cuts, poles, to_primitives
 from symint.core.expression.signs import Sign
@@ -32,7 +32,7 @@ from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
-from symint.verification.values.complexes.plane import from_plane, height, in_plane, plane_relations
+from symint.verification.values.complexes.plane import confined_to_reals, from_plane, height, in_plane, plane_relations
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.opaque_constants import loose_symbols
 from symint.verification.values.outcomes import Check, weakest
@@ -147,6 +147,22 @@ class Domain:
                 else:
                     real.append(from_plane(each, self.loose))
         return collect(add(*real)), collect(add(*imaginary))
+
+    def moved(self, image: Image, place: Expression) -> Image | None:
+        """Returns the image with a line in the new variable in its place, or None if that would have to be real."""
+        to = self.to
+        real, imaginary = self.real_and_imaginary(place)
+        images = {call("re", to): real, call("im", to): imaginary, to: place}
+        conditions = [
+            each.mapped(lambda side: distribute(replace_nodes(side, images))) if each.is_comparison else each
+            for each in image.conditions
+            if each != Relation(to, "real")
+        ]
+        if to.label in confined_to_reals(image.conditions):
+            if not self.given(Relation(to, "real")).is_real(place):
+                return None
+            conditions += self.realness(to)
+        return Image(replace_nodes(image.value, images), tuple(conditions), image.check)
 
     def denominators(self, value: Expression, *variables: str) -> Iterator[Relation]:
         """Yields that the value's constant denominators are not zero, unless that is known."""

@@ -1,6 +1,6 @@
-"""Laplace and Mellin transforms. The Laplace integral starts just below zero, so an impulse at zero counts in full."""
+"""The Laplace transform. Its integral starts just below zero, so an impulse at zero counts in full."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from symint.budget import at_most
@@ -21,7 +21,6 @@ from symint.core.expression import (
     fold,
     multiply,
     rebuild,
-    replace,
     split_coefficient,
     substitute,
     symbol,
@@ -35,57 +34,13 @@ from symint.core.expression.primitives import definition_of
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.transforms.images import Domain, Image, total
-from symint.verification.values.complexes.plane import confined_to_reals
+from symint.verification.transforms.linearity import by_linearity
 
 MAX_DEGREE = 40  # of a power of x beside a wave
-
-Transform = Callable[[Expression, Domain], Image | None]
 
 
 def laplace(function: Expression, domain: Domain) -> Image | None:
     return by_linearity(collect(function), domain, _laplace_of_term)
-
-
-def mellin(function: Expression, domain: Domain) -> Image | None:
-    def of_term(term: Expression, domain: Domain) -> Image | None:
-        return domain.integral(term * X ** (domain.to - 1), ZERO, INFINITY)
-
-    # The strips of a sum's terms may not meet, although the sum has one.
-    constant, rest = split_constant(collect(function), X)
-    with at_most(0.7):
-        if image := of_term(rest, domain):
-            return _generic(image, domain).times(constant)
-    return by_linearity(collect(function), domain, of_term) if isinstance(rest, Sum) else None
-
-
-def by_linearity(function: Expression, domain: Domain, of_term: Transform) -> Image | None:
-    """Transforms a sum term by term. Those that fail alone, as in 1/x - cos(x)/x, are then tried together."""
-    if function is ZERO:
-        return Image(ZERO)
-    constant, rest = split_constant(function, X)
-    if not isinstance(rest, Sum):
-        image = of_term(rest, domain)
-        return image and _generic(image, domain).times(constant)
-    images: dict[Expression, Image | None] = dict.fromkeys(rest.arguments)
-    for term in images:
-        with at_most(0.6):
-            images[term] = by_linearity(term, domain, of_term)
-    if not (failed := [term for term, image in images.items() if image is None]):
-        whole = total(images.values())
-    elif len(failed) == 1 and len(images) > 1:
-        whole = of_term(rest, domain)
-    else:
-        whole = total([of_term(add(*failed), domain), *filter(None, images.values())])
-    return whole and _generic(whole, domain).times(constant)
-
-
-def _generic(image: Image, domain: Domain) -> Image:
-    """Leaves out a single value of the new variable that has a formula of its own, at a removable singularity."""
-    value = image.value
-    while value.label == "Piecewise" and (test := value.arguments[1]).label == "Eq" and domain.to.label in test.symbols:
-        image = image.given(Relation(distribute(test.arguments[0] - test.arguments[1]), "!="))
-        value = collect(call("Piecewise", *value.arguments[2:]))
-    return image._replace(value=value)
 
 
 def _laplace_of_term(term: Expression, domain: Domain) -> Image | None:
@@ -124,23 +79,13 @@ def _by_shift(term: Expression, domain: Domain) -> Image | None:
         return None
     rate, level = (collect(add(*(line[index] for line in growing.values()))) for index in (0, 1))
     s, free = domain.to, domain.without(domain.to)
-    if is_complex := s.label in domain.loose or not domain.is_real(rate):
+    if s.label in domain.loose or not domain.is_real(rate):
         free = free.given(Relation(s, "complex"))
     with at_most(0.6):
         if (image := _by_integral(collect(term / multiply(*growing)), free)) is None:
             return None
-        if is_complex and s.label in confined_to_reals(image.conditions) and not domain.is_real(rate):
-            return None
-        real, imaginary = domain.real_and_imaginary(shifted := distribute(s - rate))
-        moved = {call("re", s): real, call("im", s): imaginary, s: shifted}
-        conditions = [
-            each.mapped(lambda side: distribute(replace(side, moved)))
-            for each in image.conditions
-            if each.is_comparison
-        ]
-        conditions += [each for each in image.conditions if not each.is_comparison and each.expression is not s]
-        conditions += domain.realness(s) if s.label in confined_to_reals(image.conditions) else []
-        return Image(replace(image.value, moved) * call("exp", level), tuple(conditions), image.check)
+        moved = domain.moved(image, distribute(s - rate))
+        return moved and moved.times(call("exp", level))
     return None
 
 
