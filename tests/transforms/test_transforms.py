@@ -45,6 +45,7 @@ def test_a_transform_agrees_with_quadrature(kind, function, conditions):
         (("laplace", "t^n exp(a t)"), "a complex", "gamma(n + 1)*(s - a)**(-n - 1)", ["n > -1", "re(a) < re(s)"]),
         (("laplace", "floor(t)"), (), "1/(s*(exp(s) - 1))", ["re(s) > 0"]),
         (("mellin", "1/(1 + x)"), (), "pi*csc(pi*s)", ["re(s) > 0", "re(s) < 1"]),
+        (("mellin", "exp(-1/x^2)"), (), "gamma(-s/2)/2", ["re(s) < 0"]),
         (("fourier", "1/(x^2 + a^2)"), "a > 0", "pi*exp(-a*Abs(k))/a", []),
         (("inverse_fourier", "pi DiracDelta(k) + 1/(I k)"), (), "Heaviside(x)", []),
     ],

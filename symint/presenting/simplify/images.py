@@ -101,6 +101,13 @@ def _with_plain_parts(node: Expression, arguments: list[Expression]) -> Expressi
     node = rebuild(node, arguments)
     if node.label == "exp" and arguments and (exponent := expand(arguments[0])).size < arguments[0].size:
         node = call("exp", exponent)
+    if (
+        node.label in ("besselj", "besseli")
+        and arguments
+        and isinstance(order := arguments[0].label, int)
+        and order < 0
+    ):
+        return (-1 if node.label == "besselj" else 1) ** -order * call(node.label, -arguments[0], arguments[1])
     return node if node.symbols or not arguments else simplify(node, PointCase({}))
 
 

@@ -44,6 +44,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import at
 from symint.verification.transforms.images import Domain, Image, total
+from symint.verification.transforms.linearity import without_special_points
 from symint.verification.values.outcomes import weakest
 
 MAX_DEGREE = 19  # of a derivative of an impulse
@@ -218,7 +219,7 @@ def _by_derivative(function: Expression, domain: Domain) -> Image | None:
     mean = collect(at(function, ZERO) + ends.value / 2)
     return total(
         [
-            image.times(1 / (IMAGINARY_UNIT * domain.to)),
+            without_special_points(image, domain).times(1 / (IMAGINARY_UNIT * domain.to)),
             ends._replace(value=2 * PI * mean * call("DiracDelta", domain.to)),
         ]
     )

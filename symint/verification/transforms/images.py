@@ -17,6 +17,7 @@ from symint.core.expression import (
     call,
     factors_of,
     nodes,
+    split_coefficient,
     substitute,
     symbol,
     terms_of,
@@ -26,6 +27,7 @@ from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.piecewise import branches
 from symint.core.expression.primitives import bases, own_cuts, poles, to_primitives
 from symint.core.expression.signs import Sign
+from symint.core.expression.values import common_measure
 from symint.core.syntax.bounds import Bounds
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
@@ -154,7 +156,7 @@ class Domain:
         real, imaginary = self.real_and_imaginary(place)
         images = {call("re", to): real, call("im", to): imaginary, to: place}
         conditions = [
-            each.mapped(lambda side: distribute(replace_nodes(side, images))) if each.is_comparison else each
+            each.mapped(lambda side: _in_lowest_terms(replace_nodes(side, images))) if each.is_comparison else each
             for each in image.conditions
             if each != Relation(to, "real")
         ]
@@ -194,6 +196,14 @@ class Domain:
             kept = [each for each in kept if each not in plane or each in map(firsts.get, needed)]
         unbounded = (each for each in loose_symbols([*self.assumptions, *kept]) if each.label in real)
         return [*kept, *(Relation(each, "real") for each in sorted(unbounded, key=str))]
+
+
+def _in_lowest_terms(side: Expression) -> Expression:
+    """Returns a positive multiple of the side of a relation, whose coefficients have no common factor."""
+    terms = terms_of(side := distribute(side))
+    return (
+        side if side is ZERO else distribute(side / abs(common_measure([split_coefficient(each)[0] for each in terms])))
+    )
 
 
 def _has_parts(expression: Expression) -> bool:
