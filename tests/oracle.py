@@ -70,7 +70,7 @@ def _names(context):
         "airybiprime": lambda argument: mpmath.airybi(argument, derivative=1),
         "chebyshevt": mpmath.chebyt,
         "chebyshevu": mpmath.chebyu,
-        "laguerre": lambda degree, argument: mpmath.laguerre(degree, 0, argument),
+        "laguerre": lambda degree, argument: mpmath.hyp1f1(-degree, 1, argument),  # as SymPy has it below degree 0
         "assoc_laguerre": mpmath.laguerre,
         "assoc_legendre": mpmath.legenp,
         "Ynm": mpmath.spherharm,

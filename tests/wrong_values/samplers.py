@@ -11,6 +11,7 @@ from tests import oracle
 
 LONG = np.longdouble
 _PI = 4 * np.arctan(LONG(1))
+_LARGEST_DEGREE = 400
 _LARGEST_EXPONENT = np.finfo(LONG).maxexp
 
 
@@ -70,6 +71,28 @@ _NAMES = {name: getattr(np, name) for name in ("exp", "sin", "cos", "tan", "sinh
     "oo": LONG("inf"),
 }
 SUPPORTED_NAMES = frozenset(_NAMES)
+
+
+def _by_recurrence(step, mirrored):
+    """Returns a classical polynomial, from its step up in degree, and its sign and degree for a negative degree."""
+
+    def polynomial(degree, x):
+        sign, degree = (1, int(degree)) if degree >= 0 else mirrored(int(degree))
+        previous, current = 0 * x, 1 + 0 * x
+        for n in range(min(degree, _LARGEST_DEGREE)):
+            previous, current = current, step(n, x, current, previous)
+        return sign * current if degree <= _LARGEST_DEGREE else np.nan * x
+
+    return polynomial
+
+
+_NAMES |= {
+    "legendre": _by_recurrence(lambda n, x, p, q: ((2 * n + 1) * x * p - n * q) / (n + 1), lambda n: (1, -n - 1)),
+    "chebyshevt": _by_recurrence(lambda n, x, p, q: (2 if n else 1) * x * p - q, lambda n: (1, -n)),
+    "chebyshevu": _by_recurrence(lambda n, x, p, q: 2 * x * p - q, lambda n: (-(n < -1), -n - 2)),
+    "hermite": _by_recurrence(lambda n, x, p, q: 2 * x * p - 2 * n * q, lambda n: (np.nan, 0)),
+    "laguerre": _by_recurrence(lambda n, x, p, q: ((2 * n + 1 - x) * p - n * q) / (n + 1), lambda n: (np.nan, 0)),
+}
 
 
 def _clamped(function):
