@@ -31,6 +31,8 @@ x**4*exp(-sqrt(x**2 + a**2)) | 0 | oo | besselk
 x*exp(-x**2)*besselj(c, a*x)*besselj(c, b*x) | 0 | oo | besseli
 cos(b*x)*(cosh(a) - cosh(x))**c | 0 | a | hyper
 gamma(a + I*x)*gamma(1 - I*x)*exp(I*x) | -oo | oo | gamma
+x**a/(cosh(2*x) - cos(b)) | 0 | oo | polylog
+(1 - besselj(0, x))/x | 0 | b | hyper
 x**a*exp(-x**2)*hermite(n, x) | 0 | oo | gamma
 """
 
@@ -48,6 +50,11 @@ def test_a_value_in_special_functions_agrees_with_quadrature(line):
     curve = sympy.lambdify(sympy.Symbol("x"), referee.read(integrand).subs(setting), "mpmath")
     expected = mpmath.quad(curve, mpmath.linspace(*ends, 9 if "oo" in high else 2), maxdegree=4)
     assert complex(referee.number(referee.read(result.value), setting)) == pytest.approx(complex(expected), rel=1e-5)
+
+
+def test_a_product_of_bessel_functions_with_two_frequencies_is_confirmed():
+    result = symint.integrate("besselj(1/3, x)*besselj(1/3, 2*x)/x", ("x", 0, "oo"), using=["rules"], timeout=60)
+    assert result.status == "solved" and float(result) == pytest.approx(1.5 * 2 ** (-1 / 3), rel=1e-12)  # DLMF 10.22.56
 
 
 @pytest.mark.parametrize("pattern", NAMED)

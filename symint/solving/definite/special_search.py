@@ -32,7 +32,15 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.substitution import common_unit
-from symint.solving.definite import mellin, reductions, representations, substitutions, symmetry, weights
+from symint.solving.definite import (
+    mellin,
+    poisson_kernels,
+    reductions,
+    representations,
+    substitutions,
+    symmetry,
+    weights,
+)
 from symint.solving.definite.kernels import powers_apart
 from symint.solving.definite.moves import Context, Moves
 from symint.solving.definite.search import Entry, Search, by_id
@@ -146,6 +154,7 @@ class SpecialSearch(Search):
         Entry(mellin.by_g_functions),
         Entry(representations.along_a_vertical_line),
         Entry(representations.by_mehler),
+        Entry(poisson_kernels.by_poisson_kernel),
         Entry(representations.by_gegenbauer, 1),
         Entry(by_folding, 1),
         Entry(to_a_hyperbolic_angle, 2),
