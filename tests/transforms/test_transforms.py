@@ -101,6 +101,12 @@ def test_bad_input_is_refused(arguments, cause):
         symint.transform(*arguments)
 
 
+def test_roots_without_a_formula_are_summed():
+    value = symint.transform("inverse_laplace", "s/(s^3 + s + 1)^2", **PATIENT).to_sympy()
+    truth = mpmath.invertlaplace(lambda s: s / (s**3 + s + 1) ** 2, 1)
+    assert complex(value.subs(*value.free_symbols, 1).evalf()) == pytest.approx(float(truth))
+
+
 def test_the_command():
     done = run_symint("transform", "laplace", "exp(-2x)", "--to", "p")
     assert (done.returncode, done.stdout) == (0, "1/(p + 2)\nprovided that re(p) > -2\n")

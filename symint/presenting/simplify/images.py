@@ -8,6 +8,7 @@ from symint.core.algebra.exact_zeros import is_exactly_zero
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
     ONE,
+    ROOT,
     ZERO,
     Call,
     Expression,
@@ -107,8 +108,9 @@ def _with_plain_parts(node: Expression, arguments: list[Expression]) -> Expressi
         and isinstance(order := arguments[0].label, int)
         and order < 0
     ):
-        return (-1 if node.label == "besselj" else 1) ** -order * call(node.label, -arguments[0], arguments[1])
-    return node if node.symbols or not arguments else simplify(node, PointCase({}))
+        mirrored = call(node.label, -arguments[0], arguments[1])
+        return -mirrored if node.label == "besselj" and order % 2 else mirrored
+    return node if node.symbols or not arguments or ROOT in nodes(node) else simplify(node, PointCase({}))
 
 
 def _grouped(terms: list[Expression], time: Symbol) -> Expression:

@@ -4,14 +4,29 @@ import math
 
 from symint.core.algebra.shapes import factored
 from symint.core.algebra.univariate import Poly, Ring, partial_fractions
-from symint.core.expression import ZERO, Expression, add, call, multiply, number, substitute, symbol
+from symint.core.expression import (
+    ONE,
+    ROOT,
+    ZERO,
+    Expression,
+    Number,
+    X,
+    add,
+    call,
+    multiply,
+    number,
+    substitute,
+    symbol,
+)
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
+from symint.core.expression.root_sums import over, polynomial_with
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.solving.transforms.originals import TIME, Guesses, either_root, erfc, impulse
 
-MAX_MULTIPLICITY = 20
+MAX_MULTIPLICITY, MAX_DEGREE = 20, 12  # of a denominator's factor
+MAX_REDUCED = 4  # the multiplicity of a factor whose roots have no formula
 _PLACE, _DEPTH = symbol("a'"), symbol("k'")  # stand for constants by which a pair is differentiated
 
 
@@ -23,6 +38,9 @@ def of_rational(rational: Expression, guesses: Guesses) -> Expression:
     whole, pieces = _pieces(ring, numerator, factors)
     terms = [each * impulse(degree) for degree, each in whole]
     for below, count, above in pieces:
+        if len(below) > 2:
+            terms.append(_over_roots(above, [*below, ONE], count))
+            continue
         if len(below) == 1:
             terms.append(above[0] * TIME ** (count - 1) * call("exp", -below[0] * TIME) / math.factorial(count - 1))
             continue
@@ -40,7 +58,9 @@ def _pieces(
     Coefficients run from the constant one up, and the factor's leading one is left out.
     """
     whole, fractions = partial_fractions(numerator, factors)
-    if whole.degree >= MAX_MULTIPLICITY or any(each.degree > 2 or count > MAX_MULTIPLICITY for each, count in factors):
+    if whole.degree >= MAX_MULTIPLICITY or any(
+        each.degree > MAX_DEGREE or count > MAX_MULTIPLICITY for each, count in factors
+    ):
         raise UndecidedError
     express, pieces = ring.constants.express, []
     for (factor, count), fraction in zip(factors, fractions, strict=True):
@@ -65,11 +85,33 @@ def _split(ring: Ring, factor: Poly, guesses: Guesses) -> Expression:
         root = -either_root(-q, 3) if guesses.is_negative(q) else either_root(q, 3)
         return leading * formula("(x + r)*(x**2 - r*x + r**2)", r=root)
     if factor.degree != 4 or factor[1] or factor[3]:
-        raise UndecidedError
+        return ring.express(factor)
     if guesses.is_negative(discriminant := expand(p**2 - 4 * q)):
         middle = either_root(q)
         return leading * formula("(x**2 + a*x + b)*(x**2 - a*x + b)", a=either_root(2 * middle - p), b=middle)
     return leading * formula("(x**2 + (p + r)/2)*(x**2 + (p - r)/2)", p=p, r=either_root(discriminant))
+
+
+def _over_roots(above: list[Expression], below: list[Expression], count: int) -> Expression:
+    """Returns the original of p/q**count as sums of residues. Hermite's reduction first lowers the power."""
+    if not all(isinstance(each, Number) for each in below):
+        raise UndecidedError
+    ring = Ring(X, *(sides := [polynomial_with(each, X) for each in (above, below)]))
+    q = ring.polynomial(sides[1])
+
+    def original(p: Poly, power: int) -> Expression:
+        if not p:
+            return ZERO
+        if power == 1:
+            residue = substitute(ring.express(p.over(q.derivative(), q)), {"x": ROOT})
+            return over(below, residue * call("exp", ROOT * TIME))
+        part = (-p / (power - 1)).over(q.derivative(), q)
+        rest = (p + part * q.derivative() * (power - 1)) // q - part.derivative()
+        return original(rest, power - 1) - TIME * original(part, power - 1)
+
+    if count > MAX_REDUCED:
+        raise UndecidedError
+    return original(ring.polynomial(sides[0]), count)
 
 
 def _of_quadratic(square: Expression, count: int, guesses: Guesses) -> tuple[Expression, Expression]:
@@ -92,7 +134,7 @@ def of_rational_in_root(rational: Expression, depth: Expression, guesses: Guesse
             terms.append(above[0] * _of_power_of_root(-count, depth))
         elif len(below) == 1:
             terms.append(above[0] * _of_line_in_root(below[0], count, depth))
-        elif below[1] is ZERO and count == 1 and depth is ZERO:
+        elif len(below) == 2 and below[1] is ZERO and count == 1 and depth is ZERO:
             is_growing = guesses.is_negative(below[0])
             root = guesses.real_root(-below[0] if is_growing else below[0])
             text = "1/sqrt(pi*t) + r*exp(r**2*t)*erf(r*sqrt(t))" if is_growing else _DAWSON

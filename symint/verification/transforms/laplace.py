@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls, coefficients, varies, varying_nodes
+from symint.core.algebra.traces import with_traces
 from symint.core.expression import (
     EULER,
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    ROOT,
     ZERO,
     Call,
     Expression,
+    RootSum,
     Sum,
     X,
     add,
@@ -21,6 +25,7 @@ from symint.core.expression import (
     fold,
     multiply,
     rebuild,
+    root_sum,
     split_coefficient,
     substitute,
     symbol,
@@ -164,7 +169,7 @@ def _of_exponential(term: Expression, domain: Domain) -> Image | None:
     constant, rest = split_constant(term, X)
     degree: Expression = ZERO
     rate: Expression = ZERO
-    waves = []
+    waves, sums = [], []
     for factor in filter(varies, factors_of(rest)):
         base, exponent = base_and_exponent(factor)
         if base is X and not varies(exponent):
@@ -174,6 +179,8 @@ def _of_exponential(term: Expression, domain: Domain) -> Image | None:
             constant *= base ** line[1]
         elif factor.label in ("sin", "cos") and (line := coefficients(factor.arguments[0], 1)):
             waves.append((factor.label, *line))
+        elif isinstance(factor, RootSum) and factor.label:
+            sums.append(factor)
         else:
             return None
     shifted, order = distribute(domain.to - rate), distribute(degree + 1)
@@ -182,6 +189,9 @@ def _of_exponential(term: Expression, domain: Domain) -> Image | None:
         if not order.symbols:
             return None
         conditions.append(Relation(domain.real_and_imaginary(order)[0], ">"))
+    if sums:
+        image = None if waves or sums[1:] else _of_root_sum(sums[0], shifted, order, margin)
+        return image and image.times(constant)
     if not waves:
         value = call("gamma", order) * shifted ** distribute(-order)
         return Image(constant * value, (*conditions, Relation(margin, ">")))
@@ -196,3 +206,13 @@ def _of_exponential(term: Expression, domain: Domain) -> Image | None:
     if (lift := domain.real_and_imaginary(frequency)[1]) is not ZERO:
         margin = distribute(margin - call("Abs", lift))
     return Image(multiply(constant, substitute(above / below**count, {"x": shifted})), (Relation(margin, ">"),))
+
+
+def _of_root_sum(node: RootSum, shifted: Expression, order: Expression, margin: Expression) -> Image | None:
+    """Applies Euler's integral to c(r)*exp(r*x) at each root r. Cauchy's bound on the roots gives a half plane."""
+    weight = collect(node.body * call("exp", -ROOT * X))
+    if varies(weight) or order.label not in range(1, MAX_DEGREE):
+        return None
+    value = with_traces(root_sum(node.label, weight * call("gamma", order) / (shifted - ROOT) ** order))
+    bound = 1 + Fraction(max(map(abs, node.label[:-1])), abs(node.label[-1]))
+    return Image(value, (Relation(distribute(margin - bound), ">"),))
