@@ -28,7 +28,7 @@ from symint.verification.values.multiple.plans import Plan, Planner, Pyramids, c
 from symint.verification.values.regions import settings_of
 
 MAX_PLANS = 8
-PLAN_SHARE = 0.6  # of the time that is left, for one plan
+PLAN_SHARE, PROMISING_SHARE = 0.6, 0.8  # of the time that is left, for one plan
 BEFORE_DIGITS = 0.35  # of the time that is left, for the plans of an integral that may get digits
 
 Levels: TypeAlias = Callable[[Problem, int], Evaluation]  # it keeps the order given, and takes the bits of an estimate
@@ -43,10 +43,13 @@ def evaluate_multiple(problem: Problem, levels: Levels, planner: Planner, bits: 
     with at_most(0.3), suppress(*FAILS):
         found = checker.as_gaussian()
     if not found.is_settled:
-        with at_most((0.6 if bits else 1) if problem.is_over_region else 0.3):
+        with at_most((0.6 if bits else 1) if problem.is_over_region else BEFORE_DIGITS if bits else 0.5):
             found = checker.by_plans(None if problem.is_over_region else True)
-    if found.value is not None and found.conditions and found.levels and not problem.is_over_region:
-        with at_most(0.6):  # the order that was given may need fewer conditions
+    is_orthant = not problem.is_over_region and all(
+        end is ZERO or end in INFINITIES for _, *ends in problem.limits for end in ends
+    )
+    if found.value is not None and found.conditions and found.levels and is_orthant:
+        with at_most(0.3):  # the order that was given may need fewer conditions
             other = levels(problem, 0)
             found = other if other.value is not None and len(other.conditions) <= len(found.conditions) else found
     if not (found.is_settled or problem.is_over_region):
@@ -98,7 +101,11 @@ class _Checker:
             plans = (each for each in self._planner(domain, parameters) if promising in (None, each.is_promising))
             for plan in islice(plans, MAX_PLANS):
                 if self._problem.is_over_region or plan.changes or plan.order != domain.variables:
-                    with at_most(PLAN_SHARE), suppress(*FAILS), parameters.attempt():
+                    with (
+                        at_most(PROMISING_SHARE if plan.is_promising else PLAN_SHARE),
+                        suppress(*FAILS),
+                        parameters.attempt(),
+                    ):
                         return self._by_plan(plan, domain, parameters)
             return Evaluation()
 

@@ -55,8 +55,12 @@ class Parameters:
         return self.tidied(_shown(in_real_form(_hidden(constant), self._case)))
 
     def tidied(self, constant: Expression) -> Expression:
+        """Returns a shorter form, unless that would need a further condition."""
         with suppress(*FAILS), self.attempt():
-            return _shown(tidied(_hidden(constant), self._case))
+            earlier, shorter = self.conditions, tidied(_hidden(constant), self._case)
+            if self.conditions != earlier:
+                raise UndecidedError
+            return _shown(shorter)
         return constant
 
     def where_positive(
