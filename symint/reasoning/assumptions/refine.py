@@ -16,14 +16,16 @@ from symint.core.expression import (
     factors_of,
     fold,
     multiply,
+    nodes,
     number,
+    replace,
     split_exponent,
     terms_of,
 )
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.primitives import definition_of, to_primitives
 from symint.core.expression.signs import Sign
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
@@ -34,8 +36,27 @@ def refine(expression: Expression, assumptions: Assumptions, *, always: bool = F
     if not (assumptions.comparisons or assumptions.integers or always):
         return expression
     with suppress(*GIVES_UP):
-        return fold(expression, _Refiner(assumptions).visit)
+        return fold(_without_harmonics(expression, assumptions), _Refiner(assumptions).visit)
     return expression
+
+
+def _without_harmonics(expression: Expression, assumptions: Assumptions) -> Expression:
+    """Writes out each spherical harmonic of real angles and whole indices with |m| <= l.
+
+    Only its exponential is then not real, so its conjugate is its value at the opposite azimuth.
+    """
+    images: dict[Expression, Expression] = {}
+    for node in nodes(expression) if assumptions.integers else ():
+        if isinstance(node, Call) and node.label == "Ynm":
+            degree, order, polar, azimuth = node.arguments
+            within = (assumptions.ask(Relation(distribute(degree + side * order), ">=")) for side in (1, -1))
+            is_real = all(map(assumptions.signs.is_real, node.arguments))
+            if is_real and all(map(assumptions.is_integer, (degree, order))) and set(within) == {Truth.TRUE}:
+                own, mirrored = (
+                    definition_of(call("Ynm", degree, order, polar, side * azimuth)) or node for side in (1, -1)
+                )
+                images |= {node: own, call("conjugate", node): mirrored, call("Abs", node) ** 2: own * mirrored}
+    return replace(expression, images) if images else expression
 
 
 class _Refiner:

@@ -6,8 +6,10 @@ function (DLMF 25.14.5), or a polylogarithm if a/k is whole. The value continues
 
 from symint.core.algebra.shapes import calls, exponent_of, is_exponential, linear_coefficient, varies
 from symint.core.expression import (
+    IMAGINARY_UNIT,
     INFINITY,
     ONE,
+    PI,
     ZERO,
     Expression,
     Sum,
@@ -17,6 +19,7 @@ from symint.core.expression import (
     factors_of,
     multiply,
     number,
+    split_coefficient,
     split_exponent,
     terms_of,
 )
@@ -66,6 +69,25 @@ def _binomial(base: Expression, case: Case) -> tuple[Expression, Expression, Exp
     return scale, rate, collect(-other / scale), distribute(rate - slower)
 
 
+def _on_the_circle(base: Expression, case: Case) -> tuple[Expression, Expression, Expression, Expression] | None:
+    """Returns c, r, t and a positive k in c*exp(r*x)*(1 - 2*cos(t)*exp(-k*x) + exp(-2*k*x))."""
+    parts = sorted(map(_exponential, terms_of(expand(base, "x"))), key=lambda each: case.approximately(each[1]))
+    (last, slowest), (middle, between), (scale, rate) = parts
+    side, cosine = split_coefficient(collect(-middle / (2 * scale)))
+    is_even = last is scale and expand(rate + slowest - 2 * between) is ZERO
+    if not (is_even and cosine.label == "cos" and abs(side) == 1 and case.sign(step := distribute(rate - between)) > 0):
+        return None
+    return scale, rate, cosine.arguments[0] if side > 0 else distribute(PI - cosine.arguments[0]), step
+
+
+def _on_a_ray(angle: Expression, order: Expression, start: Expression) -> Expression:
+    """Returns z times Lerch's function at z = exp(I*angle). Half of an odd start leaves the odd part of a polylogarithm."""
+    z, root = (call("exp", IMAGINARY_UNIT * angle / count) for count in (1, 2))
+    if (doubled := distribute(2 * start)).label not in range(1, MAX_START, 2):
+        return z * _lerch(z, order, start)
+    return z * number(2) ** (order - 1) * (_lerch(root, order, doubled) + _lerch(-root, order, doubled))
+
+
 def _of_term(term: Term, case: Case) -> Expression:
     others = [each for each in factors_of(term.rest) if not is_exponential(each)]
     if term.logarithms or len(others) != 1:
@@ -79,6 +101,17 @@ def _of_term(term: Term, case: Case) -> Expression:
         return -weight * call("gamma", order) * step**-order * _lerch(z, order + 1, ONE) * z
     if not (isinstance(base, Sum) and -power in range(1, MAX_POWER)):
         raise UndecidedError
+    if power == -1 and len(terms_of(expand(base, "x"))) == 3 and (circle := _on_the_circle(base, case)):
+        scale, rate, angle, step = circle
+        start = expand((rate - growth) / step)
+        roots = (side * _on_a_ray(side * angle, order, start) for side in (1, -1))
+        return (
+            weight
+            * call("gamma", order)
+            * step**-order
+            * add(*roots)
+            / (2 * IMAGINARY_UNIT * scale * call("sin", angle))
+        )
     scale, rate, z, step = _binomial(base, case)
     start = expand(-(growth + power * rate) / step)
     # The coefficients of (1 - z)**power are a polynomial in their index, and so in `start` plus the index.
