@@ -41,6 +41,7 @@ def test_antiderivatives(integrand):
         ("x**(s - 1)/(exp(x)/z - 1)", "oo", "polylog"),
         ("x**s/cosh((x - a)/2)**2", "oo", "polylog"),
         ("x**s*exp(-a*x)/(1 - z*exp(-x))", "oo", "lerchphi"),
+        ("x**s*cosh(x/2)/(cosh(x) + cos(z))", "oo", "polylog"),
         ("atan(x/a)/(exp(2*pi*x) - 1)", "oo", "loggamma"),
         ("x/((x**2 + a**2)**2*sinh(b*x))", "oo", "polygamma"),
         ("log(x**2 + a**2)/cosh(b*x)**2", "oo", "polygamma"),
@@ -76,6 +77,12 @@ def test_representations(integrand, high, name):
 )
 def test_spherical_harmonics_over_the_sphere(integrand, value):
     assert symint.integrate(f"{integrand}*sin(t)", ("t", 0, "pi"), ("p", 0, "2*pi"), **OPTIONS).value == value
+
+
+def test_spherical_harmonics_of_any_degree_are_normalised():
+    text = r"\int_0^{2\pi} \int_0^\pi |Y_l^m(\theta, \phi)|^2 \sin\theta \, d\theta \, d\phi"
+    assume = ["l integer", "m integer", "m >= 0", "l >= m"]
+    assert symint.integrate(text, assume=assume, **OPTIONS).value == "1"
 
 
 def test_a_beam_with_a_point_load_and_a_moment():

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
 FORMULAS = {
     **{Shape(f"{letter}_"): f"bessel{letter.lower()}(u, v)" for letter in "JYIK"},
     Shape("j_"): "jn(u, v)",
+    Shape("Y_", 1, ","): "Ynm(u, v, w, p)",
     Shape("y_"): "yn(u, v)",
     Shape("H_"): "hermite(u, v)",
     Shape("H_", 1): "",  # Hankel's two functions, which the upper index chooses between
@@ -103,6 +104,8 @@ class LetterReader:
     def read(self, token: Token, depth: int) -> Expression:
         order, uppers, exponents, primes = written = self._scripts(token, depth)
         arguments, separators = self._arguments(token, depth)
+        if (token.text, separators) == ("Y", ",") and exponents and not uppers:  # a spherical harmonic's order
+            uppers.append(exponents.pop(0))
         if token.text[0].isdigit():
             value = self._series(token, arguments, separators, written)
         else:

@@ -81,7 +81,7 @@ def _on_the_circle(base: Expression, case: Case) -> tuple[Expression, Expression
 
 
 def _on_a_ray(angle: Expression, order: Expression, start: Expression) -> Expression:
-    """Returns z times Lerch's function at z = exp(I*angle). Half of an odd start leaves the odd part of a polylogarithm."""
+    """Returns z times Lerch's function at z = exp(I*angle). A start that is half odd leaves polylogarithms too."""
     z, root = (call("exp", IMAGINARY_UNIT * angle / count) for count in (1, 2))
     if (doubled := distribute(2 * start)).label not in range(1, MAX_START, 2):
         return z * _lerch(z, order, start)
