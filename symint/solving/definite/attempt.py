@@ -87,15 +87,15 @@ class _Proposer:
             by_given = self._by_theorem(lambda *_: next(iter(given), None))
             return [_Stage(0.7, by_given), divergence, _Stage(0.9, self._by_digits(may_guess=False))]
         telescope = _Stage(0.6, self._by_telescoping(telescoping.certificates), may_prove=True)
-        is_classical = telescoping.has_symbolic_degree(self._checker)
+        goes_first = telescoping.goes_first(self._checker)
         return [
-            *[telescope][:is_classical],
+            *[telescope][:goes_first],
             _Stage(0.3, self._by_theorem(by_search(NEAR))),
             divergence,
             _Stage(0.25, self._by_methods(1), may_shorten=True),
             _Stage(0.4, self._by_special_functions(is_early=True)),
             _Stage(0.3, definitions.certificates(self._checker), may_prove=True),
-            *[telescope][is_classical:],
+            *[telescope][goes_first:],
             _Stage(0.3, self._by_methods(3), may_shorten=True),
             _Stage(0.5, self._rough_digits()),
             _Stage(0.4, self._by_telescoping(equations.certificates), may_prove=True),

@@ -172,7 +172,9 @@ class Recurrence:
             if self._case.ball(initial[1] - rate * initial[0]).contains(0):
                 yield initial[0] * term
             found.append((term, rate))
-        for (first, rate), (second, other) in combinations(found[:2], 2):
+            if len(found) == 2:
+                break
+        for (first, rate), (second, other) in combinations(found, 2):
             weight = self._plain((initial[1] - other * initial[0]) / (rate - other))
             yield weight * first + self._plain(initial[0] - weight) * second
 

@@ -9,7 +9,7 @@ from symint.core.algebra.ansatz import telescoped
 from symint.core.algebra.holonomic import LADDERS, POLYNOMIAL_LADDERS
 from symint.core.algebra.shapes import calls, linear_coefficient, varying_nodes
 from symint.core.algebra.univariate import coefficients_in
-from symint.core.expression import ONE, Call, Expression, Power, number, substitute, symbol
+from symint.core.expression import ONE, Call, Expression, Power, factors_of, number, split_exponent, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import simplify
@@ -29,6 +29,17 @@ MAX_LEAST = 3  # the greatest whole number that is tried as the start of an indu
 def has_symbolic_degree(checker: Checker) -> bool:
     """Whether the integrand holds a classical polynomial whose degree is a whole parameter."""
     return any(each.symbols and checker.assumptions.is_integer(each) for each in _degrees(checker.integral.integrand))
+
+
+def goes_first(checker: Checker) -> bool:
+    """Whether a recurrence is the likeliest method, as for a polynomial of a symbolic degree or Dirichlet's kernel."""
+    if not (wholes := checker.assumptions.integers):
+        return False
+    integrand = checker.integral.integrand
+    has_harmonic = any(wave.symbols & wholes for wave in calls(integrand, "sin", "cos"))
+    awkward = (base for base, count in map(split_exponent, factors_of(integrand)) if count < 0 or base.label == "log")
+    is_kernel = has_harmonic and any(calls(base, "sin", "cos") and not base.symbols & wholes for base in awkward)
+    return is_kernel or has_symbolic_degree(checker)
 
 
 def certificates(checker: Checker, solver: Solver, claimed: Expression | None = None) -> Iterator[ByTelescoping]:
