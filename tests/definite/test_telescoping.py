@@ -10,6 +10,7 @@ from symint.core.algebra.holonomic import LADDERS, Kernels, cancels
 from symint.core.expression import X, call, number, substitute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
+from symint.core.expression.functions import FUNCTIONS
 from symint.core.expression.sharing import sharing
 from symint.engine.definite import SOLVER
 from symint.reasoning.assumptions.questions import Assumptions
@@ -71,7 +72,7 @@ def test_a_value_holds_for_every_order(row):
 
 @pytest.mark.parametrize("name", LADDERS)
 def test_each_ladder_agrees_with_its_function(name):
-    parameters = [number(3) / 4, number(2) / 5][: {"gegenbauer": 1, "assoc_laguerre": 1, "jacobi": 2}.get(name, 0)]
+    parameters = [number(3) / 4, number(2) / 5][: FUNCTIONS[name].arity - 2]
     lowest, highest = (call(name, number(degree), *parameters, X) for degree in (2, 5))
     with Budget(60), sharing():
         kernels = Kernels([lowest, highest], ["x"])
