@@ -127,6 +127,12 @@ def test_a_lattice_greens_function_gets_its_digits():
     assert result.decimal == mpmath.nstr(4 * mpmath.pi * mpmath.catalan, 8)
 
 
+def test_several_singular_corners_are_folded_onto_one():
+    result = integrate("1/sqrt(1 - cos(x) cos(y))", ("x", 0, "pi"), ("y", 0, "pi"), digits=6)
+    series = mpmath.pi**2 * mpmath.hyper([0.25, 0.75, 0.5, 0.5], [0.5, 1, 1], 1)
+    assert float(result) == pytest.approx(float(series), rel=1e-5)
+
+
 def test_logarithms_and_arctangents_over_the_line():
     assert_value(integrate("log(x^2 + x + 1)/(x^2 + 4)", ("x", *WHOLE)), "pi*log(5 + 2*sqrt(3))/2")
     assert_value(integrate("atan(2x + m)/(x^2 + 1)", ("x", *WHOLE)), "pi*atan(m/3)")

@@ -15,6 +15,7 @@ from symint.core.expression import (
     split_exponent,
     substitute,
     symbol,
+    terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.limits import GIVES_UP
@@ -129,7 +130,8 @@ def changed(domain: Domain, change: Change, parameters: Parameters) -> list[Doma
                 raise UndecidedError
             image, below = {name: 2 * middle - symbol(name)}, distribute(middle - symbol(name))
             integrand, *mirrored = (
-                distribute(substitute(each, image)) for each in (domain.integrand, *domain.constraints)
+                distribute(fold(collect(substitute(each, image)), _without_half_turns))
+                for each in (domain.integrand, *domain.constraints)
             )
             halves = (domain, Domain(integrand, domain.variables, tuple(mirrored)))
             return [each._replace(constraints=(below, *_not_implied(each, below, parameters))) for each in halves]
@@ -146,6 +148,16 @@ def changed(domain: Domain, change: Change, parameters: Parameters) -> list[Doma
         images = {lead: r} | {old: r * ratio for old, ratio in zip(others, ratios, strict=True)}
         parts.append(_substituted(domain, images, change.news, r ** len(ratios), constraints, parameters))
     return parts
+
+
+def _without_half_turns(node: Expression, arguments: list[Expression]) -> Expression:
+    """Takes a whole multiple of pi out of a sine or a cosine."""
+    node = recollect(node, arguments)
+    if isinstance(node, Call) and node.label in ("sin", "cos"):
+        for term in terms_of(node.argument):
+            if isinstance(count := collect(term / PI).label, int):
+                return collect((1 - 2 * (count % 2)) * call(node.label, distribute(node.argument - term)))
+    return node
 
 
 def _not_implied(domain: Domain, given: Expression, parameters: Parameters) -> Iterator[Expression]:
