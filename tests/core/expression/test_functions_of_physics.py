@@ -29,7 +29,7 @@ OTHERS = [
     "angerj(2, x)", "webere(1/3, x + I)", "webere(2, x)", "webere(-3, x)", "hyperu(1/3, 3/4, x)", "hyperu(1/2, 2, x)",
     "hyperu(-2, 1/3, x)", "hyperu(1/2, 7/2, x)", "whitm(1/3, 1/4, x)", "whitw(1/3, 1/4, x)", "pcfd(-1/3, x)",
     "pcfd(3, x)", "pcfd(-2, I*x)", "pcfu(1/4, x)", "legenq(2, 0, x)", "legenq(1/3, 1/4, x)", "owens_t(x, 1/3)",
-    "owens_t(-1/2, x)", "owens_t(x + I, 5/4)", "owens_t(x, -1)",
+    "owens_t(-1/2, x)", "owens_t(x + I, 5/4)", "owens_t(x, -1)", "legenq(1/3, 2, 1 - x**2/1000)",
 ]
 # fmt: on
 

@@ -21,7 +21,7 @@ def hyper_name(above: int, below: int) -> str:
 def _series_value(above: int, *balls: Any) -> Any:
     *parameters, z = balls
     if (above, len(parameters)) == (2, 3):
-        return _gauss(*balls)
+        return gauss(*balls)
     if above > max(2, len(parameters) - above) and abs(z) > 1:
         return _about_infinity(parameters[:above], parameters[above:], z)
     return z.hypgeom(parameters[:above], parameters[above:])
@@ -40,7 +40,7 @@ def _about_infinity(above: list[acb], below: list[acb], z: acb) -> acb:
     return total
 
 
-def _gauss(a: Any, b: Any, c: Any, z: Any) -> Any:
+def gauss(a: Any, b: Any, c: Any, z: Any) -> Any:
     """Where its transformations fail, Arb falls back on a quadrature that takes seconds. So a ball that straddles the
     cut gets no value, and a difference of parameters that no precision can tell from a whole number is taken as one."""
     if (z - 1).contains(0) or (z.imag.contains(0) and not z.imag.is_zero() and not z.real < 1):

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from flint import fmpq_poly, fmpz_poly
+from flint import acb, fmpq_poly, fmpz_poly
 
 from symint.core.expression.functions.costs import high_order_bits, series_bits
 from symint.core.expression.functions.gamma import with_order_first
+from symint.core.expression.functions.hypergeometric import gauss
 from symint.core.expression.functions.spec import FunctionSpec
 
 MAX_DEGREE, MAX_DEGREE_WITH_PARAMETERS = 60, 20
@@ -147,6 +148,16 @@ def _on_the_axis(method: str) -> Callable[[Any, Any, Any], Any]:
     return evaluate
 
 
+def _second_kind(degree: Any, order: Any, z: Any) -> Any:
+    """Near 1 and -1, Arb has no value for a whole order and an inexact degree. The formula in SymPy's terms has one."""
+    if (value := acb(_on_the_axis("legendre_q")(degree, order, z))).is_finite() or not abs(z) < 1:
+        return value
+    plus, minus = (degree + order) / 2, (degree - order) / 2
+    odd = z * plus.cos_pi() * (plus + 1).gamma() * (minus + 0.5).rgamma() * gauss(0.5 - plus, minus + 1, acb(1.5), z * z)
+    even = plus.sin_pi() * (plus + 0.5).gamma() * (minus + 1).rgamma() * gauss(-plus, minus + 0.5, acb(0.5), z * z)
+    return 2**order * acb.pi().sqrt() * (1 - z * z) ** (-order / 2) * (odd - even / 2)
+
+
 _HARMONIC = "sqrt((2*u + 1)*factorial(u - v)/(4*pi*factorial(u + v)))*exp(I*v*p)"
 _LEGENDRE_SLOPE = "((u - v + 1)*{0}(u + 1, v, w) - (u + 1)*w*{0}(u, v, w))/(w**2 - 1)"
 _SECOND_KIND = (  # DLMF 14.3.12
@@ -183,7 +194,7 @@ POLYNOMIALS = (
                  special_case=_associated_legendre, ball=_on_the_axis("legendre_p"), latex=r"\operatorname{LegendreP}",
                  **_FERRERS),
     FunctionSpec("legenq", ("", "", _LEGENDRE_SLOPE.format("legenq")), in_sympy=_SECOND_KIND,
-                 ball=_on_the_axis("legendre_q"), poles=("w - 1", "w + 1", "1/gamma(u + v + 1)"), **_FERRERS),
+                 ball=_second_kind, poles=("w - 1", "w + 1", "1/gamma(u + v + 1)"), **_FERRERS),
     FunctionSpec("Ynm", ("", "", f"{_HARMONIC}*((u - v + 1)*assoc_legendre(u + 1, v, cos(w))"
                                  " - (u + 1)*cos(w)*assoc_legendre(u, v, cos(w)))/sin(w)", "I*v*Ynm(u, v, w, p)"),
                  f"{_HARMONIC}*assoc_legendre(u, v, cos(w))", special_case=_spherical_harmonic,
