@@ -38,6 +38,13 @@ def antiderivative(function: Any, variable: Any, timeout: float) -> Solution | N
         return None
     if (result := _result_of(problem, timeout)).status != "solved":
         return None
+    if any(each["code"] == "unevaluated" for each in result.warnings):
+        # Only the rest needs to hold for complex values.
+        left = sympy.Add(*(term for term in sympy.Add.make_args(result.to_sympy()) if term.has(sympy.Integral)))
+        rest = sympy.expand_mul(function - left.diff(variable))
+        if len(sympy.Add.make_args(rest)) < len(sympy.Add.make_args(sympy.expand_mul(function))):
+            solution = antiderivative(rest, variable, timeout)
+            return solution and solution._replace(value=solution.value + left)
     symbols = problem.sympy_symbols
     loose = {name for name in problem.integrand.symbols | {problem.variable} if not symbols[name].is_extended_real}
     names = frozenset(name for name in loose if is_analytic(problem.integrand, frozenset([name])))

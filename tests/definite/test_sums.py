@@ -5,6 +5,7 @@ import pytest
 import sympy
 
 import symint
+import symint.sympy
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text
 
@@ -109,4 +110,5 @@ def test_a_part_with_an_unknown_function_stays_an_integral():
     result = symint.integrate("3*f(x) + x + f'(x)", ("x", 0, 1), functions=["f"], **OPTIONS)
     assert result.to_sympy() == 3 * sympy.Integral(f(x), (x, 0, 1)) + f(1) - f(0) + sympy.S.Half
     assert result.decimal is None
+    assert symint.sympy.integrate(2 * f(x) + x, x, timeout=60) == 2 * sympy.Integral(f(x), x) + x**2 / 2
     assert symint.integrate("f(x)", functions=["f"], **OPTIONS).status == "not_found"

@@ -153,7 +153,9 @@ def _second_kind(degree: Any, order: Any, z: Any) -> Any:
     if (value := acb(_on_the_axis("legendre_q")(degree, order, z))).is_finite() or not abs(z) < 1:
         return value
     plus, minus = (degree + order) / 2, (degree - order) / 2
-    odd = z * plus.cos_pi() * (plus + 1).gamma() * (minus + 0.5).rgamma() * gauss(0.5 - plus, minus + 1, acb(1.5), z * z)
+    odd = (
+        z * plus.cos_pi() * (plus + 1).gamma() * (minus + 0.5).rgamma() * gauss(0.5 - plus, minus + 1, acb(1.5), z * z)
+    )
     even = plus.sin_pi() * (plus + 0.5).gamma() * (minus + 1).rgamma() * gauss(-plus, minus + 0.5, acb(0.5), z * z)
     return 2**order * acb.pi().sqrt() * (1 - z * z) ** (-order / 2) * (odd - even / 2)
 
