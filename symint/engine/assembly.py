@@ -100,7 +100,7 @@ class _Assembly:
         using = tuple(each for each in task.options.using if each == "rules" or not only_rules)
         options = replace(task.options, using=using, timeout=time_left() * share)
         problem = replace(task.problem, integrand=integrand, assumptions=assumptions, warnings=[], halves={})
-        part = Task(problem, None, options, task.policy)
+        part = Task(problem, None, options, None if only_rules else task.policy)
         part.is_part = only_rules
         task.budget.pause()  # The part's own clock leaves out the loading of models.
         try:
