@@ -8,8 +8,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symint.core.algebra.shapes import varies, varying_nodes
-from symint.core.expression import INFINITIES, INFINITY, Call, Expression, Power, Root, call, nodes
-from symint.core.expression.collecting import distribute, expand
+from symint.core.expression import HALF, INFINITIES, INFINITY, Call, Expression, Power, Root, call, nodes
+from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.primitives import cut_sides, cuts, poles, to_primitives
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import avoids_cut
@@ -85,11 +85,7 @@ def _keep_frequencies_apart(far: Expression, case: Case) -> None:
         if far.symbols - {"x"} and not is_steady(power, case):
             raise UndecidedError
         limit(power.exponent * call("log", power.base), INFINITY, -1, case)
-    phases = [wave.arguments[-1] for wave in waves]  # one that grows no slower will do for a special function's
-    phases = [
-        each**2 if wave.label.startswith(("airy", "fresnel")) else each
-        for wave, each in zip(waves, phases, strict=True)
-    ]
+    phases = list(map(_phase_bound, waves))
     if not any(phase.symbols - {"x"} for phase in phases) or all(_outweighs(far, phase, case) for phase in phases):
         return
     for wave, amplitude in amplitudes_of(far, case).items():
@@ -97,6 +93,14 @@ def _keep_frequencies_apart(far: Expression, case: Case) -> None:
             raise UndecidedError
         if wave is not None:
             limit(wave.arguments[0], INFINITY, -1, case)
+
+
+def _phase_bound(wave: Call) -> Expression:
+    """Returns a function that grows at least as fast as the wave's phase, and has the same parameters."""
+    argument = wave.arguments[-1]
+    if wave.function.tuples:
+        return collect((-argument) ** HALF)
+    return collect(argument**2) if wave.label.startswith("airy") else argument
 
 
 def _outweighs(far: Expression, phase: Expression, case: Case) -> bool:

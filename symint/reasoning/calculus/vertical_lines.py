@@ -37,8 +37,9 @@ def _rate(factor: Expression, case: Case) -> Expression:
             return ZERO
         if isinstance(base, Call) and base.label in ("gamma", "sinh", "cosh", "sin", "cos"):
             real, imaginary = _slope(base.argument, case)
-            if base.label == "gamma" and real is ZERO and (size := _modulus(imaginary, case)) is not ZERO:
-                return -count * PI * size / 2
+            # A parameter in the slope is refused, since the decay would not last if it were slightly complex.
+            if base.label == "gamma" and real is ZERO and imaginary is not ZERO and not imaginary.symbols:
+                return -count * PI * _modulus(imaginary, case) / 2
             if base.label in ("sinh", "cosh") and (size := _modulus(real, case)) is not ZERO:
                 return count * size
             if base.label in ("sin", "cos") and count > 0:
