@@ -148,7 +148,8 @@ class _Proposer:
 
     def _by_special_functions(self, is_early: bool) -> Certificates:
         """Without parameters, a value in `hyper` waits until the digits have failed to suggest a plainer one."""
-        if self._checker.may_confirm and (not is_early or looks_special(self._integral)):
+        is_plausible = not is_early and len(self._checker.pieces or ()) <= 1
+        if self._checker.may_confirm and (is_plausible or looks_special(self._integral)):
             for derivation in islice(self._special.derivations(self._integral, ALLOWANCE), MAX_REFUSED):
                 if self._checker.setting or not (is_early and has_series(derivation.value)):
                     yield from self._tidied(derivation)

@@ -258,7 +258,8 @@ class _Quadrature:
         curve = CountedCurve(tail.integrand, self._case.setting, self._effort)
         if phases := self._phases(tail):
             with precision(128):
-                dies_away = abs(curve(acb(FAR))) < arb(2) ** -(FAR**0.5)
+                height = abs(curve(acb(FAR)))  # a series may have no value so far out, and then the rule must tell
+                dies_away = height < arb(2) ** -(FAR**0.5) or not height.is_finite()
             if dies_away and (found := exp_sinh(curve, self._end(tail.low), 1, self._bits)):
                 yield found
             else:
