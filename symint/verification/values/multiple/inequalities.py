@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from symint.core.algebra.exact_zeros import is_zero_in_kernels
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
     HALF,
@@ -24,12 +25,15 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.monomials import coefficients_by_degree
+from symint.core.expression.primitives import cuts
+from symint.core.expression.signs import Signs
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.verification.values.multiple.parameters import Parameters
 
 MAX_BRANCHES, MAX_SIZE = 128, 300
 
 _KERNEL = symbol("kernel'")
+_ENTIRE = ("exp", "sin", "cos")
 
 
 class Branch(NamedTuple):
@@ -95,14 +99,19 @@ class Solver:
     def _by_factors(self, factored: Expression) -> list[Branch]:
         by_sign = {1: [Branch()], -1: list[Branch]()}
         for base, exponent in map(split_exponent, factors_of(factored)):
-            has_no_parameters = base.symbols <= self._variables
-            if base.label == "exp" or (exponent % 2 != 1 and has_no_parameters and base is not ZERO):
+            if base.label == "exp" or (exponent % 2 != 1 and self._has_few_zeros(base)):
                 continue  # an even power, or a root that is real, is positive
             above, below = (self._of_factor(distribute(side * base), base, side) for side in (1, -1))
             if exponent % 2 != 1:
                 above, below = above + below * (exponent % 2 == 0), []
             by_sign = {side: both(by_sign[side], above) + both(by_sign[-side], below) for side in (1, -1)}
         return by_sign[1]
+
+    def _has_few_zeros(self, base: Expression) -> bool:
+        """Whether it is shown to vanish only on a null set. A step or a root can be zero on a whole stretch."""
+        varying = (node for node in nodes(base) if node.symbols)
+        is_analytic = not cuts(base) and all(node.label in _ENTIRE for node in varying if isinstance(node, Call))
+        return is_analytic and base.symbols <= self._variables and not is_zero_in_kernels(base, Signs())
 
     def _of_factor(self, signed: Expression, base: Expression, side: int) -> list[Branch]:
         if base is self._variable and self._side:
