@@ -4,13 +4,19 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from symint.core.expression import ONE, ZERO, Expression, call
+from symint.core.expression import IMAGINARY_UNIT, ONE, ZERO, Expression, call, nodes
+from symint.core.expression.primitives import has_unknown_function
 from symint.core.syntax.bounds import MAX_INTEGRALS
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError
+from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 from symint.reasoning.assumptions.statements import parse_relations
+from symint.reasoning.calculus.cases import FAILS
+from symint.verification.values.multiple.cells import guards_of
 
 MAX_INEQUALITIES = 24
+
+_NAMES = {operator: name for name, operator in COMPARISONS.items()}
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,27 @@ class Region:
                 raise InputError("bad_region", f"over takes inequalities such as 'x^2 + y^2 < 1', not '{each}'")
             if each.expression.symbols.isdisjoint(getattr(name, "name", name) for name in self.variables):
                 raise InputError("bad_region", f"'{each}' bounds none of the variables: give it in assume")
-        sides = (each.solved() for each in relations)
-        tests = [call("Gt" if operator[0] == ">" else "Lt", left, right) for left, operator, right in sides]
-        return call("Piecewise", integrand, call("And", *tests) if len(tests) > 1 else tests[0], ZERO, ONE)
+            if IMAGINARY_UNIT in nodes(each.expression):
+                raise InputError("bad_region", f"over compares real numbers: write '{each}' without I")
+        # A weak inequality stays weak, since its sides may be equal on a whole stretch, as in `floor(x) >= 0`.
+        tests = list(map(_as_test, relations))
+        confined = call("Piecewise", integrand, call("And", *tests) if len(tests) > 1 else tests[0], ZERO, ONE)
+        if len(self.variables) == 1:  # The cells of a multiple integral keep to these guards by themselves.
+            for guard in reversed(dict.fromkeys(guard for each in relations for guard in _guards(each))):
+                confined = call("Piecewise", confined, _as_test(guard), ZERO, ONE)
+        return confined
+
+
+def _as_test(relation: Relation) -> Expression:
+    left, operator, right = relation.solved()
+    return call(_NAMES[operator], left, right)
+
+
+def _guards(relation: Relation) -> list[Relation]:
+    """Returns the relations under which each of its parts is real, inner ones first."""
+    if has_unknown_function(relation.expression):
+        return []
+    try:
+        return [Relation(each, ">=") for each in guards_of(relation.expression)]
+    except FAILS:
+        raise InputError("bad_region", f"over compares real numbers, and '{relation}' may not be real") from None

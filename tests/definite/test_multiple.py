@@ -44,6 +44,32 @@ def test_regions(integrand, variables, over, assume, expected):
     assert (result.verification, result.conditions) == ("proved", [])
 
 
+@pytest.mark.parametrize(
+    ("over", "expected"),
+    [
+        (["floor(x) >= 0", "x < 2"], "2"),
+        (["x + abs(x) <= 0", "x > -3"], "3"),
+        (["sqrt(x) < 1"], "1"),
+        (["log(x) < 1"], "E"),
+        (["asin(x) < 1"], "1 + sin(1)"),
+    ],
+)
+def test_a_region_keeps_its_equalities_and_leaves_out_what_is_not_real(over, expected):
+    assert_value(integrate("1", "x", over=over), expected)
+
+
+def test_a_region_is_not_bounded_by_complex_numbers():
+    with pytest.raises(symint.InputError, match="real numbers"):
+        integrate("1", "x", over=["I*x < 1"])
+
+
+@pytest.mark.parametrize("flat", ["floor(x)", "(x - 1 + abs(x - 1))", "(x - 1 + sqrt((x - 1)^2))"])
+def test_a_square_that_is_zero_on_a_stretch_is_not_positive(flat):
+    over = [f"{flat}^2*y > 0", "0 < x < 2", "-1 < y < 1"]
+    result = symint.integrate("1", "y", "x", over=over, using=["rules"], timeout=1)
+    assert result.status in ("not_found", "timeout") or float(result) == 1
+
+
 def test_a_region_whose_shape_depends_on_a_parameter():
     result = integrate("1", "x", "y", over=["0 < x < 1", "0 < y < 1", "x + y < t"], assume=["t > 0"])
     values = [sympy.sympify(result.value).subs("t", sympy.Rational(top, 2)) for top in (1, 3, 5)]
