@@ -83,6 +83,9 @@ class _Assembly:
             raise _NoAnswerError
         self.conditions += conditions
 
+    def require_real(self, names: frozenset[str]) -> None:
+        self.require(exchange.as_real(names, self.known, self.task.problem.parts))
+
     def split(self, product: Expression) -> tuple[Expression, Expression]:
         """Returns the factors without a variable, and those with one."""
         fixed = [each for each in factors_of(product) if self.variables.isdisjoint(each.symbols)]
@@ -125,6 +128,7 @@ class _Assembly:
         return found._expression or ZERO
 
     def of_sums(self) -> Expression:
+        self.require_real(exchange.branching_symbols(self.task.problem.integrand))
         terms, values = terms_of(_with_sums_exposed(self.task.problem.integrand)), list[Expression]()
         for term in filter(has_sums, terms):
             own = (each for each, power in map(split_exponent, factors_of(term)) if is_sum(each) and power in range(9))
@@ -135,6 +139,11 @@ class _Assembly:
             )
             series = Summation.of(node, taken)
             self.require(exchange.for_the_bounds(series, self.known))
+            if exchange.has_an_undefined_term(series):
+                raise _NoAnswerError
+            if series.low is MINUS_INFINITY or series.high is INFINITY:  # A majorant is for real parameters.
+                moving = self.split(term / node)[1].symbols | node.symbols
+                self.require_real(moving.union(*(each.symbols for each in self.task.problem.limits)))
             values += map(self.of_series, _from_the_left(replace(series, term=collect(term / node) * series.term)))
         return add(*values, self.value(add(*(term for term in terms if not has_sums(term))), 1))
 
@@ -196,6 +205,7 @@ class _Assembly:
     def beside_unknowns(self) -> Expression:
         """The terms with an unknown function are tried together, and then one by one."""
         problem = self.task.problem
+        self.require_real(exchange.branching_symbols(problem.integrand))
         terms = terms_of(expand(problem.integrand, problem.variable))
         unknown = [term for term in terms if has_unknown_function(self.split(term)[1])]
         if len(terms) < 2 or len(unknown) not in range(1, MAX_UNKNOWN_TERMS):
@@ -208,7 +218,8 @@ class _Assembly:
                 values.append(self.adopt(found))
             else:
                 left.append(term)
-        if len(left) == len(terms):
+        # An `Integral` cannot say that it is a principal value.
+        if len(left) == len(terms) or (left and (problem.principal_value or self.task.options.principal_value)):
             raise _NoAnswerError
         # Terms that are left stay under one sign, since each might diverge on its own.
         constant, core = self.split(add(*left)) if len(left) == 1 else (ONE, add(*left))

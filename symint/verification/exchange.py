@@ -11,8 +11,11 @@ Each function returns the conditions on the parameters that its answer needs, or
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from typing import TypeAlias
+
+from flint import fmpq, fmpq_poly
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
@@ -36,7 +39,7 @@ from symint.core.expression import (
 from symint.core.expression.binders import Summation, has_sums, name_of_index
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.piecewise import branches
-from symint.core.expression.primitives import has_unknown_function, poles, to_primitives
+from symint.core.expression.primitives import cuts, has_unknown_function, poles, to_primitives
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.names import standard_names
 from symint.reasoning.assumptions.questions import Assumptions, Truth
@@ -74,6 +77,36 @@ def for_the_bounds(series: Summation, known: Sequence[Relation]) -> Conditions:
     needed += [Relation(distribute(series.high - series.low), ">=")] * (len(ends) == 2)
     given = Assumptions.of(known)
     return [each for each in dict.fromkeys(needed) if not _follows(each, given)]
+
+
+def has_an_undefined_term(series: Summation) -> bool:
+    """Whether a polynomial in the index alone, which divides the term, is zero at an index that may be reached."""
+    for pole in (each for each in poles(to_primitives(series.term)) if each.symbols == {series.index}):
+        parts = [each.label for each in coefficients_in(pole, symbol(series.index)) or ()]
+        if parts and all(isinstance(each, int | Fraction) for each in parts):
+            low, high = (end.label if isinstance(end.label, int) else None for end in (series.low, series.high))
+            roots = fmpq_poly([fmpq(*Fraction(each).as_integer_ratio()) for each in parts]).numer().roots()
+            places = (int(root) for root, _ in roots if series.low.symbols == frozenset())
+            if any((low is None or low <= each) and (high is None or each <= high) for each in places):
+                return True
+    return False
+
+
+def branching_symbols(integrand: Expression) -> frozenset[str]:
+    """Returns the symbols under a root, a logarithm, a modulus or the like. Collecting takes those to be real."""
+    primitive = to_primitives(integrand)
+    conjugates = (node for node in nodes(primitive) if node.label == "conjugate" and node.arguments)
+    return frozenset[str]().union(*(each.symbols for each in (*cuts(primitive), *conjugates)))
+
+
+def as_real(names: frozenset[str], known: Sequence[Relation], parts: Sequence[Relation]) -> Conditions:
+    """Those of the symbols that may be complex are real. None says that the assumptions rule that out."""
+    loose = [each for each in known if each.operator in ("complex", "nonreal") and each.expression.symbols & names]
+    names = frozenset[str]().union(*(each.expression.symbols for each in loose))
+    on_the_axis = [each.mapped(expand) for each in parts if each.expression.symbols <= names]
+    if any(each.operator == "nonreal" for each in loose) or Truth.FALSE in map(Assumptions.of([]).ask, on_the_axis):
+        return None
+    return [each._replace(operator="real") for each in loose]
 
 
 def _follows(relation: Relation, known: Assumptions) -> bool:
@@ -200,7 +233,8 @@ def _is_geometric(factor: Expression, index: str) -> bool:
 
 
 def _region(series: Summation, limits: Sequence[Bounds], known: Sequence[Relation]) -> Assumptions | None:
-    """Returns what is known under the integral sign, or None if the limits of several integrals may change places."""
+    """Returns what is known under the integral sign, or None if a limit may not be real, or if the limits of several
+    integrals may change places."""
     variables = {each.variable for each in limits}
     if any(each.expression.symbols & variables for each in known) or any(
         each.variable in each.symbols for each in limits
@@ -208,6 +242,8 @@ def _region(series: Summation, limits: Sequence[Bounds], known: Sequence[Relatio
         return None
     region = Assumptions.of([*known, *range_of(series)])
     for name, low, high in limits[::-1]:
+        if not all(_is_real(end, region) for end in (low, high) if end not in INFINITIES):
+            return None
         is_rising = (low is MINUS_INFINITY or high is INFINITY) and low is not high
         if is_rising or (
             {low, high}.isdisjoint(INFINITIES) and _follows(Relation(distribute(high - low), ">="), region)
@@ -218,6 +254,10 @@ def _region(series: Summation, limits: Sequence[Bounds], known: Sequence[Relatio
         elif len(limits) > 1:
             return None
     return region
+
+
+def _is_real(end: Expression, known: Assumptions) -> bool:
+    return known.signs.is_real(to_primitives(end)) or any(_follows(Relation(end, side), known) for side in (">=", "<="))
 
 
 def may_exchange(

@@ -67,6 +67,9 @@ def test_values(integrand, high, value):
         ("Sum(cos(n*x), (n, 1, oo))", "pi"),
         ("Sum((-1)**n*n*x**n, (n, 1, oo))", 1),
         ("Sum(a_n*x**n, (n, 1, oo))", 1),
+        ("Sum(x**n/(n - 5)**2, (n, 0, oo))", 1),
+        ("Sum(sin(n*x)/n**2, (n, 1, oo))", "I"),
+        ("Sum(sin(n*x)/n**2, (n, 1, oo))", "sqrt(a)"),
     ],
 )
 def test_an_exchange_that_is_not_justified_gives_nothing(integrand, high):
@@ -76,6 +79,20 @@ def test_an_exchange_that_is_not_justified_gives_nothing(integrand, high):
 def test_a_parameter_gets_the_condition_for_convergence():
     result = symint.integrate("x**(s - 1)*Sum(exp(-n*x), (n, 1, oo))", ("x", 0, "oo"), **OPTIONS)
     assert (result.value, result.conditions) == ("gamma(s)*zeta(s)", ["s > 1"])
+
+
+@pytest.mark.parametrize(
+    "integrand", ["Sum(x*cos(a*n)/n**2, (n, 1, oo))", "Sum(n*x*log(exp(a)), (n, 1, N))", "Abs(a)**2*f(x) + x"]
+)
+def test_a_complex_parameter_must_be_real_where_the_answer_needs_that(integrand):
+    options = {"functions": ["f"], **OPTIONS}
+    assert "a real" in symint.integrate(integrand, ("x", 0, 1), assume=["a complex"], **options).conditions
+    assert symint.integrate(integrand, ("x", 0, 1), assume=["im(a) > 0"], **options).status == "not_found"
+
+
+def test_no_integral_is_left_in_the_place_of_a_principal_value():
+    result = symint.integrate("f(x)/x + x", ("x", -1, 1), principal_value=True, functions=["f"], **OPTIONS)
+    assert result.value is None
 
 
 def test_parsevals_identity():
