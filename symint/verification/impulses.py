@@ -22,17 +22,20 @@ from symint.core.expression import (
     nodes,
     number,
     rename,
+    substitute,
+    symbol,
     terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.functions import IMPULSE_NAMES
+from symint.core.expression.primitives import to_primitives
 from symint.core.syntax.names import standard_names
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.impulses import MAX_ORDER, strengths
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.limits import is_continuous_at
+from symint.reasoning.calculus.limits import is_continuous_at, limit
 from symint.reasoning.calculus.poles import differentiated
 from symint.verification.exchange import in_some_case
 from symint.verification.verdict import Verification
@@ -112,4 +115,26 @@ def judge_with_impulses(
     left = separated(candidate - given.antiderivative, variable, [*known, *given.conditions])
     if left is None or expand(left.impulses) is not ZERO:
         return Verification("undecided")
-    return judge(given.rest, left.rest, variable, known, [*given.conditions, *left.conditions])
+    verification = judge(given.rest, left.rest, variable, known, [*given.conditions, *left.conditions])
+    if verification and _may_jump(left.rest, given.impulses, variable, [*known, *given.conditions]):
+        return Verification("undecided")
+    return verification
+
+
+def _may_jump(rest: Expression, impulses: Expression, variable: str, known: Sequence[Relation]) -> bool:
+    """Whether its steps may jump at an impulse. An ordinary claim allows that at a pole or a branch point."""
+
+    def has_a_step(term: Expression) -> bool:
+        return any(node.label in ("sign", "floor") and variable in node.symbols for node in nodes(to_primitives(term)))
+
+    steps = add(*filter(has_a_step, terms_of(expand(rest))))
+    offsets = {
+        node.arguments[0] for node in nodes(impulses) if node.label in IMPULSE_NAMES and variable in node.symbols
+    }
+    shifted = (substitute(steps, {variable: distribute(2 * symbol(variable) - each)}) for each in offsets)
+    return any(in_some_case(each, variable, known, _meets_at_zero) is None for each in shifted)
+
+
+def _meets_at_zero(function: Expression, case: Case) -> bool:
+    left, right = (limit(function, ZERO, side, case) for side in (-1, 1))
+    return left.kind == right.kind == "finite" and case.is_zero(left.value - right.value)

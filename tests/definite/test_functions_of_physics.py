@@ -120,3 +120,11 @@ def test_impulses_without_limits(integrand, answer):
 def test_an_impulse_needs_its_step_and_a_continuous_weight():
     assert symint.verify("DiracDelta(x) + 1", "x", timeout=60).verdict == "refuted"
     assert symint.integrate("DiracDelta(x)*Heaviside(x)", **OPTIONS).status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("rest", "answer"), [("1/x", "log(Abs(x))"), ("sqrt(x)", "2*x**(3/2)/3"), ("Abs(x)", "x*Abs(x)/2")]
+)
+def test_an_impulse_needs_its_step_also_at_a_singular_point(rest, answer):
+    assert not symint.verify(f"DiracDelta(x) + {rest}", answer, timeout=60)
+    assert symint.verify(f"DiracDelta(x) + {rest}", f"{answer} + Heaviside(x)", timeout=60)
