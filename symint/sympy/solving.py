@@ -15,6 +15,7 @@ from symint.errors import InputError
 from symint.presenting.result import Result
 from symint.sympy.conversion import condition_of
 from symint.verification.complex_antiderivatives import Extension, extended, is_analytic
+from symint.verification.conditions import complex_exclusions
 from symint.verification.problem import Problem, read_problem
 
 _DISCONTINUOUS = ("discontinuous", "timeout")  # the second says that time ran out before the check for jumps
@@ -44,20 +45,34 @@ def antiderivative(function: Any, variable: Any, timeout: float) -> Solution | N
         rest = sympy.expand_mul(function - left.diff(variable))
         if len(sympy.Add.make_args(rest)) < len(sympy.Add.make_args(sympy.expand_mul(function))):
             solution = antiderivative(rest, variable, timeout)
+            left = _in_floats(left, _digits_for(function)) if function.has(sympy.Float) else left
             return solution and solution._replace(value=solution.value + left)
     symbols = problem.sympy_symbols
     loose = {name for name in problem.integrand.symbols | {problem.variable} if not symbols[name].is_extended_real}
     names = frozenset(name for name in loose if is_analytic(problem.integrand, frozenset([name])))
     if not names or problem.variable in loose - names:
-        return _solution(result, function)
+        return _solution(_without_complex_poles(result, problem, loose), function)
     found = _extension(result, problem, names, timeout)
-    if not found and (other := _result_of(replace(problem, complex_symbols=names), timeout)).status == "solved":
+    if not found and (other := _result_of(replace(problem, complex_symbols=names), timeout / 2)).status == "solved":
         result, found = (other, again) if (again := _extension(other, problem, names, timeout)) else (result, None)
     if found:
-        return _solution(replace(result, _expression=found.antiderivative, _relations=found.conditions), function)
+        result = replace(result, _expression=found.antiderivative, _relations=found.conditions)
+        return _solution(_without_complex_poles(result, problem, loose), function)
     real = [sympy.Eq(sympy.im(each), 0) for each in (variable, function)] if problem.variable in names else []
-    solution = _solution(result, function)
+    solution = _solution(_without_complex_poles(result, problem, loose), function)
     return solution._replace(condition=sympy.And(solution.condition, *real))
+
+
+def _without_complex_poles(result: Result, problem: Problem, loose: set[str]) -> Result:
+    """Adds the conditions that only a complex parameter can break, such as a**2 != -1."""
+    assert result._expression is not None
+    relations = result._relations
+    real = (each.expression for each in relations if each.operator in ("real", "integer") or each.side)
+    names = frozenset(loose - {problem.variable}).difference(*(each.symbols for each in real))
+    if not names:
+        return result
+    further = complex_exclusions(problem.integrand, result._expression, problem.variable, relations, names)
+    return replace(result, _relations=(*relations, *further))
 
 
 def _result_of(problem: Problem, timeout: float) -> Result:
@@ -86,9 +101,13 @@ def definite(function: Any, limits: list[tuple[Any, ...]], timeout: float) -> So
 def _infinity(function: Any, limit: tuple[Any, ...], condition: Any, timeout: float) -> Solution | None:
     """A divergent integral of a real function is infinite if the integral of its part of one sign converges.
 
-    Between finite limits it is nan, as in SymPy, if both parts diverge.
+    Between finite limits it is nan, as in SymPy, if both parts diverge. A complex number may multiply the function.
     """
     variable, low, high = limit
+    scale, rest = function.as_independent(*function.free_symbols, as_Add=False)
+    if scale.is_extended_real is False:
+        found = _infinity(rest, limit, condition, timeout)
+        return found and found._replace(value=scale * found.value)
     real = sympy.Dummy(real=True)
     direction, divergences = sympy.sign(high - low), []
     for side in (1, -1) if direction in (1, -1) else ():
@@ -97,8 +116,14 @@ def _infinity(function: Any, limit: tuple[Any, ...], condition: Any, timeout: fl
         if result.status in ("solved", "approximate") and "I" not in (result.decimal or result.value or ""):
             return Solution(side * direction * sympy.oo, sympy.And(condition, _condition(result)))
         divergences += [_condition(result)] * (result.status == "diverges")
-    is_undefined = len(divergences) == 2 and (high - low).is_finite
-    return Solution(sympy.nan, sympy.And(condition, *divergences)) if is_undefined else None
+    if len(divergences) < 2 or not (high - low).is_finite:
+        return None
+    # Both parts diverge also if the function is not real, though it may then run off in one direction.
+    on_the_line = function.subs(variable, real)
+    imaginary = sympy.Abs(on_the_line - sympy.conjugate(on_the_line, evaluate=False), evaluate=False)
+    (result,) = symint.integrate_many([imaginary], (real, low, high), timeout=timeout / 2)
+    is_real = result.status == "solved" and result.value == "0"
+    return Solution(sympy.nan, sympy.And(condition, *divergences, _condition(result))) if is_real else None
 
 
 def _digits_for(given: Any) -> int:
@@ -124,10 +149,20 @@ def _solution(result: Result, given: Any) -> Solution:
 
 
 def _in_floats(value: Any, digits: int) -> Any:
-    """Leaves pi exact, as SymPy does, and also the conditions of a `Piecewise`, on which `nfloat` fails."""
-    if not value.has(sympy.Piecewise):
-        exact = sympy.Dummy(positive=True)  # Rounding pi would spoil a large phase.
-        return sympy.nfloat(value.xreplace({sympy.pi: exact}), digits).xreplace({exact: sympy.pi})
-    if isinstance(value, sympy.Piecewise):
-        return sympy.Piecewise(*((_in_floats(piece, digits), condition) for piece, condition in value.args))
-    return value.func(*(_in_floats(each, digits) for each in value.args))
+    """Leaves pi exact, as SymPy does, since rounding it would spoil a large phase.
+
+    It also leaves whole orders, a `RootSum` and the conditions of a `Piecewise`, on which `nfloat` fails.
+    """
+    kept = {sympy.pi: sympy.pi}
+    walk = sympy.preorder_traversal(value)
+    for node in walk:
+        if isinstance(node, sympy.Piecewise):
+            kept[node] = sympy.Piecewise(*((_in_floats(piece, digits), condition) for piece, condition in node.args))
+        elif isinstance(node, sympy.RootSum | sympy.Integral):
+            kept[node] = node
+        elif node.is_Function and node.free_symbols and any(each.is_Integer for each in node.args):
+            kept[node] = node.func(*(each if each.is_Integer else _in_floats(each, digits) for each in node.args))
+        if node in kept:
+            walk.skip()
+    masks = {node: sympy.Dummy(positive=True) if node is sympy.pi else sympy.Dummy() for node in kept}
+    return sympy.nfloat(value.xreplace(masks), digits).xreplace({masks[node]: kept[node] for node in kept})

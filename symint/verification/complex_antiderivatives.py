@@ -12,6 +12,7 @@ from symint.core.expression import (
     IMAGINARY_UNIT,
     Call,
     Expression,
+    Number,
     call,
     fold,
     nodes,
@@ -24,7 +25,7 @@ from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions import IMPULSE_NAMES, PIECEWISE_NAMES
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.primitives import cuts, to_primitives
 from symint.core.expression.signs import Sign, Signs
 from symint.core.numerics.balls import Evaluator, Point, is_nonzero
 from symint.reasoning.assumptions.facts import Facts
@@ -34,6 +35,7 @@ from symint.verification.exact import reduce_with
 from symint.verification.problem import Problem
 
 BITS, POINTS, FEWEST_POINTS = 192, 96, 24
+FAR_POINTS = 8  # of each size that is very large or very small
 _NOT_ANALYTIC = frozenset({"Abs", "sign", "conjugate", *PIECEWISE_NAMES, *IMPULSE_NAMES} - {"sinc"})
 _BY_A_ROOT = {"Abs": "sqrt(u**2)", "sign": "Piecewise(sqrt(u**2)/u, Ne(u, 0), 0, 1)"}
 
@@ -77,7 +79,8 @@ def extended(problem: Problem, answer: Extension, names: frozenset[str]) -> Exte
         return None
     conditions = tuple(dict.fromkeys(_without_signs(answer.conditions, names)))
     known = [each for each in (*problem.assumptions, *conditions) if not each.expression.symbols & names]
-    points = list(_points(sorted(integrand.symbols | candidate.symbols | names), names, Facts(tuple(known))))
+    symbols = sorted(integrand.symbols | candidate.symbols | names)
+    points = list(_points(symbols, names, Facts(tuple(known)), _far_scales(integrand)))
     difference = derivative(generic, problem.variable) - integrand
     agreeing = _count_of_agreements(difference, names, points)
     if agreeing is None:
@@ -106,10 +109,18 @@ def _without_signs(conditions: Sequence[Relation], names: frozenset[str]) -> Ite
             yield Relation(collect(condition.expression), "!=")
 
 
-def _points(symbols: list[str], names: frozenset[str], facts: Facts) -> Iterator[Point]:
+def _far_scales(integrand: Expression) -> list[Fraction]:
+    """Returns sizes beyond the integrand's numbers. A branch of sqrt(exp(x/100)) ends only where im(x) is 100*pi."""
+    sizes = [abs(Fraction(node.label)) for node in nodes(integrand) if isinstance(node, Number) and node.label]
+    reach = max([Fraction(10), *sizes, *(1 / each for each in sizes)])
+    return [10 * reach, 100 * reach**2, 1 / (10 * reach)] if cuts(to_primitives(integrand)) else []
+
+
+def _points(symbols: list[str], names: frozenset[str], facts: Facts, far: list[Fraction]) -> Iterator[Point]:
     """Yields points of several sizes in every quadrant. One in four is real, since branch cuts lie there."""
     draws = Random(0)
-    for index, scale in product(range(POINTS // 4), map(Fraction, ("1/5", "1", "3", "11"))):
+    near = product(range(POINTS // 4), map(Fraction, ("1/5", "1", "3", "11")))
+    for index, scale in (*near, *product(range(FAR_POINTS), far)):
         point = {}
         for name in symbols:
             value = scale * Fraction(draws.randint(-1_500, 1_500) or 1, 1_009)

@@ -91,6 +91,17 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
     return [Relation(part, "!=") for part in _parameter_factors(needed, claim.variable) if part not in excluded]
 
 
+def complex_exclusions(
+    integrand: Expression, candidate: Expression, variable: str, conditions: Sequence[Relation], names: frozenset[str]
+) -> list[Relation]:
+    """The further values, such as a**2 = -1, that the candidate excludes if the named symbols may be complex."""
+    known = [*_poles(integrand), *(each.expression for each in conditions if each.excludes_zero)]
+    excluded = set(_parameter_factors(known, variable))
+    parts = dict.fromkeys(_parameter_factors([pole for pole in _poles(candidate) if pole.symbols & names], variable))
+    own = (part for part in parts if part.symbols & names and part.label != "exp")
+    return [Relation(part, "!=") for part in own if part not in excluded]
+
+
 def _poles(expression: Expression) -> list[Expression]:
     """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
     found = poles(*map(to_primitives, with_each_branch(expression)))

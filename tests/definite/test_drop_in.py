@@ -69,6 +69,9 @@ def test_what_has_no_closed_form_stays_an_integral(arguments):
         ((1 / x**2, (x, -1, 1)), oo),
         ((x**2 - 3 * x, (x, oo, 0)), -oo),
         ((1 / x, (x, -1, 1)), sympy.nan),
+        ((sympy.I / x, (x, 0, 1)), sympy.I * oo),
+        ((1 / x**2 + sympy.I / x, (x, 0, 1)), Integral(1 / x**2 + sympy.I / x, (x, 0, 1))),
+        ((0.5 * sympy.DiracDelta(x, 2), x), 0.5 * sympy.DiracDelta(x, 1)),
         ((sympy.nan, x), sympy.nan),
         ((x + sympy.O(x**3), x), x**2 / 2 + sympy.O(x**4)),
         ((indexed**2, indexed), indexed**3 / 3),
@@ -110,3 +113,16 @@ def test_conditions_come_separately_where_they_do_in_sympy():
 def test_text_is_never_run():
     with pytest.raises(ValueError, match="column"):
         integrate("__import__('os').getpid()", x)
+
+
+def test_a_pole_at_a_complex_parameter_is_a_condition():
+    assert integrate(exp(a * x) * sin(x), x, timeout=60).args[0].cond == Ne(a**2, -1)
+
+
+def test_a_distant_branch_cut_is_seen():
+    found = integrate(log(exp(a / 50)) * p, p, timeout=60)
+    assert found.subs(a, 100 * pi * sympy.I).doit() == 0
+
+
+def test_floats_beside_a_sum_over_roots():
+    assert integrate(1 / (x**5 + 0.5 * x + 1), x, timeout=60).has(sympy.RootSum)

@@ -145,7 +145,7 @@ def test_an_unknown_function_still_has_the_fundamental_theorem():
 def test_a_plain_sympy_symbol_may_be_complex():
     x, c = sympy.symbols("x c")
     assert integrate(sympy.Abs(c * x) ** 2, (x, 0, 1)) == sympy.Abs(c) ** 2 / 3
-    assert integrate(sympy.Abs(c + x) ** 2, (x, 0, 1), conds="separate")[1] == sympy.Eq(sympy.im(c), 0)
+    assert integrate(sympy.Abs(c + x) ** 2, (x, 0, 1), conds="separate", meijerg=True)[1] == sympy.Eq(sympy.im(c), 0)
     assert symint.verify(sympy.Abs(c * x) ** 2, c**2 / 3, (x, 0, 1)).conditions == ["c real"]
 
 
