@@ -16,6 +16,8 @@ _THIN_SPACES = "\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}\N{NO-BREAK SPACE}"
 _START = r"(?<![0-9.])"  # It keeps a pattern from starting inside a number.
 _WHOLE = rf"[0-9]{{1,{MAX_DIGITS}}}"
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
+# A group is a pair of parentheses with all that it holds, to a depth that no one types.
+_GROUP = r"\((?:[^()]|" * 20 + r"[^()]" + r")*+\)" * 20
 _DIVIDED_BY = "\N{DIVISION SIGN}"
 _FRACTION_SLASH = "\N{FRACTION SLASH}"
 _COMMANDS = {
@@ -28,6 +30,11 @@ _COMMANDS = {
 }
 _INSTRUCTION = r"(?i:what\s+is|what's|calculate|compute|evaluate|simplify|work\s+out)\b:?"
 _LABEL = r"\(?[a-zA-Z]\)|[0-9]{1,3}\)(?=\s)"  # as in (a), b) and 3)
+# Each of `(x) + 1`, `(1) -2 + 5`, `(2) (3 + 4)` and `1: 2 + 2` starts with a label or with an operand.
+_LABEL_OR_OPERAND = (
+    r"\s*(?:\([a-zA-Z]\)(?=[-(]|\s*\+|\s*-\s)|\([0-9]{1,2}\)(?=\s+(?:[(\[]|-[0-9(]))"
+    r"|[0-9]{1,2}:(?=\s+[-(\[]*[0-9.]+\s*[^\s0-9.=?]))"
+)
 _BLANK = r"[\s?_.\N{HORIZONTAL ELLIPSIS}\N{WHITE SQUARE}\N{BALLOT BOX}]*"  # where the answer is to be written
 _RECURRING = r"(?<=[0-9])(?:\.\.\.|[…\N{COMBINING OVERLINE}\N{COMBINING DOT ABOVE}])|\\(?:overline|dot)"
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
@@ -81,15 +88,22 @@ def respell(text: str) -> PlainText:
 
 def _surroundings(plain: PlainText) -> None:
     """Drops what stands around a question: a label, an instruction, LaTeX's delimiters, and `=` or `?`."""
+    if label := re.match(_LABEL_OR_OPERAND, plain.text):
+        advice = "leave it out, or else write it as a number with an operator after it"
+        raise plain.error(0, f"{label[0].strip()} may be the label of a question: {advice}")
     plain.replace(rf"\A\s*(?:(?:{_LABEL})\s*(?:{_INSTRUCTION})?|{_INSTRUCTION})\s*", "")
     if re.fullmatch(r"(?s)\s*(?:\$.*\$|\\\(.*\\\)|\\\[.*\\\])[\s?.=]*", plain.text):
         plain.replace(r"\A\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])[\s?.=]*\Z", "")
     if plain.replace(rf"(?:={_BLANK}|\?\s*)\Z", ""):
         plain.replace(r"(?<!\s)\s+\Z", "")
     if plain.replace(r"\A\s*=", ""):  # A spreadsheet takes -2^2 for 4, and works out 2^3^2 from the left.
-        base = rf"({_NUMBER}|\([^()]*\))"
-        plain.refuse(rf"(?<![^-+*/^(])\s*-\s*{base}\s*\^\s*{base}", r"(-\1)^\2", r"-(\1^\2) without the '='")
-        plain.refuse(rf"{_START}{base}\s*\^\s*{base}\s*\^\s*{base}", r"(\1^\2)^\3", r"\1^(\2^\3)")
+        base = rf"((?:{_NUMBER}(?:[eE][-+]?[0-9]+)?|{_GROUP})%?)"
+        negated = rf"(?<![^-+*/^(])\s*-\s*{base}\s*\^\s*([-+]?{base})"
+        plain.refuse(negated, r"(-\1)^\2", r"-(\1^\2) without the '='")
+        stacked = rf"{_START}{base}\s*\^\s*{base}\s*\^\s*([-+]?{base})"
+        plain.refuse(stacked, r"(\1^\2)^\3", r"\1^(\2^\3)")
+    if second := re.search(r"(?<=[0-9)])[ \t]*[\r\n]\s*(?=\(|-[0-9.]+[ \t]*[-+*/^])", plain.text):
+        raise plain.error(second.end(), "this line may be another question: give one at a time, on one line")
     if (sign := plain.text.find("=")) > 0:
         raise plain.error(sign, f"give one side of the '=' alone, such as {plain.text[:sign].strip()[:60]}")
     if label := re.match(r"\s*([0-9]+)\.\s+(?=[0-9(\[]|-[0-9(])", plain.text):
@@ -135,6 +149,9 @@ def _fractions(plain: PlainText) -> None:
 
     def mixed(match: re.Match[str]) -> str:
         whole, above, below = match.groups()
+        if "/" in match[0] and len(whole) <= 3 and len(above) == 3:
+            message = f"write {whole}{above}/{below}, or ({whole} + {above}/{below}) for a mixed number"
+            raise plain.error(match.start(), f"the space in {match[0]} may part thousands: {message}")
         in_a_power = match.string[: match.start()].rstrip(" -+").endswith(("^", "**"))
         # In plain text, a power or a slash after the fraction may belong to its denominator alone.
         runs_on = "/" in match[0] and re.match(r"\s*(?:\^|\*\*)|/", match.string[match.end() :])
@@ -143,6 +160,8 @@ def _fractions(plain: PlainText) -> None:
                 f"write ({whole} + {above}/{below}) for a mixed number, or {whole}*({above}/{below}) for a product"
             )
             raise plain.error(match.start(), f"a whole number before a fraction has two readings here: {message}")
+        if re.search(r"[0-9.]\Z", match.string[: match.start()].rstrip()[-1:]):
+            raise plain.error(match.start(), "an operator is missing before the mixed number")
         return f"({whole}+{above}/{below})"
 
     def quotient(match: re.Match[str]) -> str:
@@ -178,11 +197,13 @@ def _percentages(plain: PlainText) -> None:
     plain.refuse(added, r"\1 \2/100", r"the amount times (1 \1 \2/100)")
     plain.refuse(rf"{_START}({_NUMBER})/({_NUMBER})\s*%", r"\1/\2 * 1%", r"\1 ÷ \2%")
     plain.refuse(rf"{_START}({_NUMBER})\s+({_NUMBER})\s*%", r"\1 * \2%", r"\1\2%")
+    plain.refuse(rf"{_START}({_NUMBER})\s+%\s*([-+]{_NUMBER})", r"\1/100 \2", "the remainder as a number")
     plain.replace(rf"{_START}({_NUMBER})\s*%(?!\s*[0-9.(])", lambda match: f"({match[1]}/100)")
     if remainder := re.search("%", plain.text):
         raise plain.error(remainder.start(), "'%' is read only as a percentage after a number, as in 20% of 50")
     # Some schools teach that "of" goes before a division, and others that it is a product like any other.
-    operand = rf"((?:{_NUMBER}(?:/{_NUMBER})?|\([^()]*\)))"
+    signed = rf"(?:[-+]\s*)?(?:{_NUMBER}|{_GROUP})"
+    operand = rf"({signed}(?:(?:/|\s*(?:\^|\*\*)\s*){signed}){{0,9}})"
     plain.refuse(rf"(?:{_DIVIDED_BY}|/\s|/(?=\())\s*{operand}\s*of\b\s*{operand}", r"÷ (\1 * \2)", r"÷ \1 * \2")
     plain.replace(r"(?<=[\s)])of(?=[\s(])", "*")
 
@@ -191,7 +212,11 @@ def _divisions(plain: PlainText) -> None:
     """After a division sign, `1/2` is one number. Any other slash there could belong to either division."""
     fraction = rf"(-?{_NUMBER})/({_NUMBER})(?![0-9.eE]|\s*(?:\^|\*\*))"
     # The spaces in 1/2 / 1/4 suggest two fractions, but a programming language divides three times.
-    plain.refuse(r"(?<=\s)/\s+(-?[1-9][0-9]*)/([1-9][0-9]*)(?![0-9.eE])", r"/ (\1/\2)", r"/ \1 / \2")
+    spaced_slash = r"(?:(?<=\s)/\s*|/\s+)"
+    plain.refuse(rf"{spaced_slash}(-?[1-9][0-9]*)/([1-9][0-9]*)(?![0-9.eE])", r"/ (\1/\2)", r"/ \1 / \2")
+    # In class, a number in standard form is one number. A pocket calculator divides by its first factor alone.
+    standard_form = rf"{_DIVIDED_BY}\s*(-?{_NUMBER})\s*\*\s*(10\s*\^\s*(?:-?[0-9]+|{_GROUP}))"
+    plain.refuse(standard_form, r"÷ (\1 * \2)", r"* \2 ÷ \1")
     plain.replace(
         rf"{_DIVIDED_BY}(\s*){fraction}(?!\s*/)", lambda match: f"{_DIVIDED_BY}{match[1]}({match[2]}/{match[3]})"
     )
