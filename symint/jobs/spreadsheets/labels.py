@@ -1,11 +1,29 @@
-"""The labels that number questions, such as `3`, `Q3` and `Question 3(b)`."""
+"""The labels that number questions, such as `3`, `Q3` and `Question 3(b)`, and captions such as `Total`."""
 
 import re
 from collections.abc import Iterable
 
+from symint.core.syntax.parser import parse_whole
+from symint.errors import InputError, Notice
+
 LABEL_WORD = r"(?:question|problem|exercise|task|item|prob|ques|qn|ex|no|nr|q|#)[ ._#]*"
 LABEL_NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,2})?(?:[a-h](?![\w^(])| ?\([a-h]\))?"
 _LABEL = re.compile(rf"(?:{LABEL_WORD})?\(?({LABEL_NUMBER}|[a-h])\)?[.:]?", re.IGNORECASE)
+_ONLY_WORDS = re.compile(r"[A-Za-z ]{3,200}(?:\([A-Za-z0-9 ]*\))?[ :.]*")
+_CAPTIONS_LIKE_FORMULAS = ("N/A", "n/a", "Max")
+
+
+def is_caption(text: str, variable: str) -> bool:
+    """Whether a cell holds only words, such as `Total` or `Part A`, which the parser would take for symbols."""
+    if not _ONLY_WORDS.fullmatch(text) or text in _CAPTIONS_LIKE_FORMULAS:
+        return text in _CAPTIONS_LIKE_FORMULAS
+    doubts = list[Notice]()
+    try:
+        whole = parse_whole(text, [variable], doubts)
+    except InputError:
+        return False
+    has_variable = bool(whole.variable) or variable in whole.integrand.symbols
+    return not has_variable and any(doubt["code"] == "long_name" for doubt in doubts)
 
 
 def label_of(text: str) -> str | None:

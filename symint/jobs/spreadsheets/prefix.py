@@ -42,6 +42,7 @@ _OPERATORS = {
     for lower_case, name in CALLABLE.items()
     for spelling in (lower_case, name)
 } | _ARITHMETIC
+_OPERATORS["cbrt"] = _Operator("{}**(1/3)", _POWER, (_ATOM,))  # Only in infix is it the real root.
 _SIGNS = ("INT+", "INT-")
 _WORDS = re.compile(rf"(?:(?:INT[+-]|[+-]?[0-9]+|{NAME}'*)(?: |$))+")
 _INTEGER = re.compile(r"INT([+-])((?: [0-9])+)(?= |$)")
@@ -53,7 +54,12 @@ _EQUATION = re.compile(r"sub (?:Y'|derivative f x x) ")
 def is_prefix(text: str) -> bool:
     """Whether the text can only be prefix text. `cos x sin x` is also a product in infix, so it does not count."""
     words = _without_count(text).split()
-    return _looks_like_prefix(words) and any(word in _ARITHMETIC or word in _SIGNS for word in words)
+    starts_with_an_operator = len(words) > 1 and (words[0] in _OPERATORS or words[0] in _SIGNS)
+    # The other words may be anything, since damaged prefix text such as `add x x/2` is no product either.
+    return starts_with_an_operator and any(
+        (word in _ARITHMETIC or word in _SIGNS) and not following.startswith(("(", "["))
+        for word, following in zip(words, [*words[1:], ""], strict=True)
+    )
 
 
 def as_infix(text: str) -> str:
@@ -99,6 +105,8 @@ def _enclosed(text: str, level: int, needed: int) -> str:
 def _leaf(token: str) -> str:
     if re.fullmatch(r"[+-]?[0-9]+", token):
         return f"({token})" if token.startswith("-") else token.removeprefix("+")
+    if re.fullmatch(r"-?[0-9]+[./][0-9]+", token):
+        return f"({token})"
     if token.rstrip("'") == "Y" or token == "derivative":
         raise InputError("unsupported", "the prefix text is a differential equation, and not an integral")
     if token in _SIGNS:
@@ -136,7 +144,11 @@ def _pair(number: int, cells: Sequence[str]) -> Row:
     if len(cells) > 2 or any(map(_has_equation, cells[1:])):
         fault = "expected an integrand and then its antiderivative: for other columns, add a header that names them"
         return Row(number, {"integrand": "\t".join(cells)}, fault)
-    return _converted(Row(number, dict(zip(_COLUMNS, cells, strict=False))), "integrand", _COLUMNS[1:], _is_only_words)
+    return _converted(Row(number, dict(zip(_COLUMNS, cells, strict=False))), "integrand", _COLUMNS[1:], _is_in_prefix)
+
+
+def _is_in_prefix(text: str) -> bool:
+    return _is_only_words(text) or is_prefix(text)
 
 
 def _is_only_words(text: str) -> bool:

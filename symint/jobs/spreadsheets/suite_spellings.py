@@ -19,11 +19,12 @@ _PRIMED = [
     )
 ]
 _LOGARITHMIC_INTEGRAL = {r"\bLi\(": "li("}  # All the suites have Maple's name for it.
+_MAXIMA_FLOAT = r"(?<![\w.])([0-9]+\.?[0-9]*|\.[0-9]+)[bdflsBDFLS](?=[-+]?[0-9])"  # as in 1.5b0 and 2d-3
 _RESPELLINGS = {
     MATHEMATICA: {r"\bD\[": "Derivative["},
     MAPLE: _LOGARITHMIC_INTEGRAL | {r"\blog\[([^][]*)\]": r"log_{\1}", r"\$(?=[0-9])": ", "},
     # Maxima's quotation mark only keeps a call from being evaluated.
-    MAXIMA: _LOGARITHMIC_INTEGRAL | {r"'(?=[a-z])": ""},
+    MAXIMA: _LOGARITHMIC_INTEGRAL | {r"'(?=[a-z])": "", _MAXIMA_FLOAT: r"\1e"},
     MUPAD: _LOGARITHMIC_INTEGRAL | {rf"(?<![\w.])({NUMBER})i\b": r"(\1*I)", r"\$(?=[0-9])": ", "},
 }
 _EXPONENT = re.compile(r"\^\s*[-+]?\s*[\w.]*\s*")
