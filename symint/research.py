@@ -36,6 +36,7 @@ def generate(
     exclude: Iterable[str | Path] = (),
     seed: int = 0,
     test_share: float | None = None,
+    encoding: str | None = None,
 ) -> Manifest:
     """Writes a corpus, as `symint generate` does. `imported` is its `--from`."""
     if corpus not in CORPORA:
@@ -49,6 +50,7 @@ def generate(
         exclude=[Path(each) for each in ([exclude] if isinstance(exclude, str | Path) else exclude)],
         seed=seed,
         test_share=test_share,
+        encoding=encoding,
         max_factors=max_factors,
         pairs=pairs,
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from symint.cli.batching import encoding_option
 from symint.cli.progress import progress
 from symint.cli.support import PATH, address_option, no_ray_flag, note, require_extra, uses_ray
 from symint.learning.corpus.generators import MAX_FACTORS
@@ -17,6 +18,7 @@ from symint.learning.corpus.generators import MAX_FACTORS
 )
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
+@encoding_option
 @click.option("--max-factors", type=click.IntRange(1, MAX_FACTORS), help="Default: 5, or what --pairs needs.")
 @click.option("--pairs", type=click.IntRange(1), help="Stop at this many pairs. Default: all.")
 @click.option("--seed", default=0, help="Decides the sample, the split and the folds.")

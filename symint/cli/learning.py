@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from symint.cli import support
+from symint.cli.batching import encoding_option
 from symint.cli.progress import progress
 from symint.cli.support import PATH, note, require_extra
 from symint.errors import InputError
@@ -40,6 +41,7 @@ SECONDS = click.FloatRange(0, 1e6, min_open=True)
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Never train on its integrands. Repeatable.")
 @support.column_option
 @support.sheet_option
+@encoding_option
 @click.option("--variable", metavar="X", help="For rows of FILE that name none.")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @click.option("--back", is_flag=True, help="Only undo the last promotion.")
@@ -57,6 +59,7 @@ def learn(
     exclude: tuple[Path, ...],
     column: str | None,
     sheet: str | None,
+    encoding: str | None,
     variable: str | None,
     back: bool,
     cpus_per_trial: float,
@@ -84,9 +87,9 @@ def learn(
         excluded = frozenset(
             each
             for path in exclude
-            for each in read_fingerprints(path, lambda remark: note(f"note: {remark}"), likeness_in)
+            for each in read_fingerprints(path, lambda remark: note(f"note: {remark}"), encoding, likeness_in)
         )
-        given = _given(file, column, sheet, variable) if file else []
+        given = _given(file, column, sheet, encoding, variable) if file else []
         syllabus = Syllabus(given=given, excluded=excluded, spaces=_spaces(models, model, config, trials), **terms)
         recipe = {"start": portable_place(locate_set(models)), "seed": syllabus.seed, "afresh": syllabus.afresh}
         with ledger.begun(recipe):
@@ -96,11 +99,14 @@ def learn(
     print(f"{output} stands for {origin}: {ModelSet.open(output).label}")
 
 
-def _given(file: str, column: str | None, sheet: str | None, variable: str | None) -> list[tuple[str, str]]:
+def _given(
+    file: str, column: str | None, sheet: str | None, encoding: str | None, variable: str | None
+) -> list[tuple[str, str]]:
     from symint.jobs.spreadsheets.table import Wanted
     from symint.learning.analysis.questions import read_examination
 
-    examination = read_examination(file, Wanted(column, sheet), variable, answered=False, rows=None, seed=0)
+    wanted = Wanted(column, sheet, encoding=encoding, shares_encoding=True)
+    examination = read_examination(file, wanted, variable, answered=False, rows=None, seed=0)
     if examination.definite:
         raise InputError("bad_option", f"the integrals of {file} have limits, and learn is for those without")
     for remark in examination.remarks:

@@ -2,12 +2,17 @@
 
 import csv
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from symint import InputError
 from symint.cli.main import commands
+from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
+from symint.jobs.spreadsheets.table import Wanted
+from symint.learning.analysis.questions import read_examination
 from symint.learning.corpus.storage import read_pairs
 
 QUICKLY = ("--using", "rules", "--timeout", 20)
@@ -140,3 +145,64 @@ def test_import_never_replaces_its_input(run, tmp_path):
     (tmp_path / "a.csv").write_text("integrand\nx\n")
     with pytest.raises(InputError, match="different files"):
         run("import", "a.csv", "--output", "a.csv", "--overwrite")
+
+
+def imported_pairs(run, tmp_path, name, *options):
+    run("generate", "--from", name, "--output", "c", "--no-ray", "--test-share", 0, *options)
+    return {pair.integrand: pair.antiderivative for pair in read_pairs(tmp_path / "c", "train")}
+
+
+def questions_of(name):
+    return read_examination(name, Wanted(), None, answered=False, rows=None, seed=0).questions
+
+
+def test_cbrt_beside_a_principal_root_is_the_principal_root(run, tmp_path):
+    text = (
+        "integrand;antiderivative\nx^(-2/3)/3;cbrt(x)\n-sin(x)/(3*cos(x)^(2/3));cbrt(cos(x))\n"
+        "x^(-2/3)/3 + 4*cbrt(x)/3;cbrt(x)^2/cbrt(x) + x*cbrt(x)\n"
+    )
+    (tmp_path / "real.csv").write_text(text)
+    (tmp_path / "power.csv").write_text(re.sub(r"cbrt\((x|cos\(x\))\)", r"(\1^(1/3))", text))
+    pairs = imported_pairs(run, tmp_path, "real.csv")
+    assert pairs == imported_pairs(run, tmp_path, "power.csv") and pairs["1/(3*x**(2/3))"] == "x**(1/3)"
+    real, power = ([question.reference for question in questions_of(name)] for name in ("real.csv", "power.csv"))
+    assert real == power
+
+
+def test_a_real_root_that_the_integrand_needs_is_kept(run, tmp_path):
+    (tmp_path / "a.csv").write_text("integrand,antiderivative\n1/(3*cbrt(x-1)^2),cbrt(x-1)\n")
+    assert list(imported_pairs(run, tmp_path, "a.csv").values()) == ["sign(x - 1)*Abs(x - 1)**(1/3)"]
+    assert questions_of("a.csv")[0].reference is parse("cbrt(x-1)")
+
+
+def test_an_excluded_problem_is_excluded_in_each_of_its_forms(run, tmp_path):
+    (tmp_path / "out.csv").write_text("integrand,answer\ncbrt(x-1),\nb+a*x,\ny,x*y\n")
+    (tmp_path / "in.csv").write_text(
+        "integrand,answer\n(x-1)^(1/3),3*(x-1)^(4/3)/4\na+b*x,a*x+b*x^2/2\ny,x*y\n\\int t x dt,t^2 x/2\n"
+    )
+    assert imported_pairs(run, tmp_path, "in.csv", "--exclude", "out.csv") == {"x*n": "x**2*n/2"}
+
+
+def test_generate_takes_an_encoding_for_the_files_that_are_not_in_unicode(run, tmp_path):
+    (tmp_path / "in.m").write_text("(* Интегралы *)\n{x, x, 1, x^2/2}\n{x^2, x, 1, x^3/3}", encoding="cp1251")
+    (tmp_path / "out.txt").write_text("x²", encoding="utf-8")
+    assert imported_pairs(run, tmp_path, "in.m", "--exclude", "out.txt", "--encoding", "cp1251") == {"x": "x**2/2"}
+
+
+def test_a_caption_is_not_integrated(run, tmp_path):
+    (tmp_path / "a.csv").write_text("integrand,marks\nPart A,\nxsinx,1\nalpha,1\nN/A,\n1*mass,1\nTotal,3\n")
+    run("batch", "a.csv", "--output", "out.csv", "--variable", "x", *QUICKLY)
+    statuses = [row["symint_status"] for row in rows_of(tmp_path / "out.csv")]
+    assert statuses == ["invalid", "solved", "solved", "invalid", "solved", "invalid"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "integrands"),
+    [
+        ("a.mac", "[1.5b0*x,x]\n[2d-1*b0*x,x]", ["3*x/2", "b0*x/5"]),
+        ("a.txt", "add x x/2\npow x 1/2\nmul 2 cbrt x\npow (x, 3)", ["sqrt(x)", "2*x**(1/3)", "x**3"]),
+    ],
+)
+def test_numbers_and_prefix_words_are_not_read_as_products(run, tmp_path, name, text, integrands):
+    (tmp_path / name).write_text(text)
+    assert [to_text(question.integrand) for question in questions_of(name)] == integrands

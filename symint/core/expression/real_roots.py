@@ -53,12 +53,15 @@ def _has_odd_degree(exponent: Rational) -> bool:
 
 
 def real_powers_in(factors: Sequence[Expression]) -> Iterator[RealPower]:
-    signs = {base.arguments[0]: each for each in factors if _is_call(base := split_exponent(each)[0], "sign")}
+    signs = [each for each in factors if _is_call(split_exponent(each)[0], "sign")]
     for factor in factors:
         base, exponent = split_exponent(factor)
-        sign = signs.pop(base.arguments[0], None) if _is_call(base, "Abs") and _has_odd_degree(exponent) else None
-        if sign and (split_exponent(sign)[1] - exponent.numerator) % 2 == 0:
-            yield RealPower(base.arguments[0], Fraction(exponent), (sign, factor))
+        for sign in signs if _is_call(base, "Abs") and _has_odd_degree(exponent) else ():
+            sign_call, times = split_exponent(sign)
+            if sign_call.arguments == base.arguments and (times - exponent.numerator) % 2 == 0:
+                signs.remove(sign)
+                yield RealPower(base.arguments[0], Fraction(exponent), (sign, factor))
+                break
 
 
 def _is_call(node: Expression, name: str) -> bool:
@@ -78,6 +81,15 @@ def with_principal_roots(expression: Expression) -> Expression:
         return node
 
     return fold(expression, visit)
+
+
+def with_roots_like(answer: Expression, integrand: Expression) -> Expression:
+    """Gives the answer principal roots if the integrand has one of odd degree, as in `cbrt(x)` for `x^(-2/3)/3`."""
+    has_principal_root = any(
+        base.symbols and not _is_call(base, "Abs") and exponent.denominator.bit_count() > 1
+        for base, exponent in map(split_exponent, nodes(integrand))
+    )
+    return with_principal_roots(answer) if has_principal_root else answer
 
 
 def with_real_roots(expression: Expression, kept: Collection[Expression] = ()) -> Expression:

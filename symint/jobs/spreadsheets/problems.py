@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 from symint.errors import InputError
 from symint.jobs.spreadsheets.cells import CellReader
 from symint.jobs.spreadsheets.columns import QUESTION_RANK, rank_of_name, variable_column
-from symint.jobs.spreadsheets.labels import are_labels
+from symint.jobs.spreadsheets.labels import are_labels, is_caption
 from symint.jobs.spreadsheets.limits import LimitColumns
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.reading import ENDINGS, STANDARD_INPUT, ending_of, list_folder, open_table
@@ -108,6 +108,7 @@ class Problems:
         self._spool.close()
 
     def _take_folder(self, folder: Location, wanted: Wanted) -> None:
+        wanted = wanted._replace(shares_encoding=True)
         for file in list_folder(folder):
             if ending_of(file.name) not in ENDINGS:
                 self.remarks.append(f"{file} was left out: its name does not end like a table's")
@@ -134,6 +135,8 @@ class Problems:
             integrand, fault = integrands.read(row, table.integrand, "integrand")
             ends, fault_of_ends = limits.read(row)
             fault = row.fault or fault or fault_of_ends
+            if not fault and is_caption(integrand, row.text(variable) or "x"):
+                fault = "the cell holds words, and not an integrand: if they are symbols, write 1* before them"
             return integrand, row.text(variable) or None, fault, row.cells, file, *([ends] if ends else [])
 
         self._store((fields(row), row.line) for row in chain(opening, table.rows))

@@ -19,7 +19,7 @@ from symint.jobs.spreadsheets.documents import read_json, read_json_lines
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.prefix import with_prefix_cells
 from symint.jobs.spreadsheets.table import Table, Wanted, unreadable
-from symint.jobs.spreadsheets.text import decode, read_text, remarks_on_encoding
+from symint.jobs.spreadsheets.text import decode, is_unicode, read_text, remarks_on_encoding
 
 STANDARD_INPUT = "-"
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -95,6 +95,8 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
         return read_workbook(name, file, wanted)
     if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise unreadable(f"{name} is an old or locked workbook, or a document: save it as xlsx or CSV")
+    if wanted.encoding and wanted.shares_encoding and is_unicode(file):
+        wanted = wanted._replace(encoding=None)
     text = decode(name, file, wanted.encoding)
     opening = text.read(4096).lstrip()
     text.seek(0)
@@ -112,10 +114,10 @@ def _read(name: str, file: BinaryIO, wanted: Wanted) -> Table:
     return replace(table, remarks=[*remarks, *table.remarks])
 
 
-def holds_suite(file: Location) -> bool:
+def holds_suite(file: Location, wanted: Wanted) -> bool:
     """Whether a file is a suite such as Rubi's. One whose name says so counts even if it is damaged."""
     if (ending := ending_of(file.name)) != ".txt":
         return ending in suites.ENDINGS
-    with suppress(InputError), open_table(file, Wanted()) as table:
+    with suppress(InputError), open_table(file, wanted) as table:
         return isinstance(table, suites.Suite)
     return False

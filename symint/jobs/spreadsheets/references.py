@@ -16,6 +16,11 @@ _TIERS = {
 }
 
 
+def reference_of(row: Row) -> str:
+    """Returns the row's reference answer, or an empty text if it has none."""
+    return next(filter(None, map(row.text, REFERENCE_NAMES)), "")
+
+
 def unread_answers(row: Row) -> list[str]:
     """Returns the cause for each answer that the row had in its source, and lost because it could not be read."""
     return list(filter(None, row.text(UNREAD_COLUMN).split(SEPARATOR)))

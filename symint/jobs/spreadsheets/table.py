@@ -71,6 +71,7 @@ class Wanted(NamedTuple):
     # Counts the headings that the caller knows in a row. Unless `column` is given, the row with the most is the
     # header, and the caller chooses the columns itself, so that `Table.integrand` means nothing.
     count_headings: Callable[[Sequence[Any]], int] | None = None
+    shares_encoding: bool = False  # whether `encoding` was named for several files, of which some may be in Unicode
 
     @property
     def chooses_columns(self) -> bool:

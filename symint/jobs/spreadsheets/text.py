@@ -1,5 +1,6 @@
 """Reads text: one integrand a line, or cells between commas, semicolons, tabs or bars."""
 
+import codecs
 import csv
 import io
 import re
@@ -37,6 +38,15 @@ def decode(name: str, file: BinaryIO, encoding: str | None = None) -> TextIO:
         raise unreadable(f"{name} is not in UTF-8, and Windows-1252 gives {word[0][:20]!r}: {_NAME_THE_ENCODING}")
     file.seek(0)
     return io.TextIOWrapper(file, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, newline="")
+
+
+def is_unicode(file: BinaryIO) -> bool:
+    """Whether the file is text in UTF-8, or has the byte-order mark of UTF-16."""
+    content = bytes(file.read())
+    file.seek(0)
+    with suppress(UnicodeDecodeError):
+        return "\0" not in content.decode("utf-8")
+    return content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def remarks_on_encoding(name: str, text: TextIO, wanted: Wanted) -> list[str]:

@@ -36,7 +36,8 @@ def import_problems(where: str, wanted: Wanted) -> Imported:
 def _entries(where: str, wanted: Wanted, remarks: list[str]) -> Iterator[tuple[str, Entry]]:
     """Yields each row with its source. In a folder that holds suites, the other files are notes and licences."""
     is_folder = where != STANDARD_INPUT and Location.of(where).is_folder()
-    files = {file.path: holds_suite(file) for file in list_folder(Location.of(where))} if is_folder else {}
+    wanted = wanted._replace(shares_encoding=True) if is_folder else wanted
+    files = {file.path: holds_suite(file, wanted) for file in list_folder(Location.of(where))} if is_folder else {}
     if not (suites := [path for path, is_suite in files.items() if is_suite]):
         with Problems(where, wanted) as problems:
             remarks += problems.remarks

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from symint.core.expression import Expression, rename
+from symint.core.expression.real_roots import with_roots_like
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import has_limits, parse
 from symint.core.syntax.vocabulary import Vocabulary
@@ -15,7 +16,7 @@ from symint.errors import InputError
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.problems import Entry, Problems
 from symint.jobs.spreadsheets.reading import STANDARD_INPUT
-from symint.jobs.spreadsheets.references import REFERENCE_NAMES, unread_answers
+from symint.jobs.spreadsheets.references import REFERENCE_NAMES, reference_of, unread_answers
 from symint.jobs.spreadsheets.table import Row, Wanted
 from symint.learning.corpus.omissions import Omission, Omissions, place_of_row
 from symint.learning.corpus.skeleton import skeleton
@@ -65,7 +66,7 @@ class Given(NamedTuple):
             place=place_of_row(source, entry.file, entry.line),
             text=entry.integrand,
             variable=entry.variable,
-            reference=next(filter(None, map(row.text, REFERENCE_NAMES)), ""),
+            reference=reference_of(row),
             fault=entry.fault,
             limits=entry.limits,
             assume=row.text("assume"),
@@ -207,5 +208,6 @@ def _question(row: Given, variable: str | None) -> tuple[Question | DefiniteQues
     problem = problem or read_problem(row.text, over, assume, vocabulary)
     if is_definite:
         return DefiniteQuestion(row.text, over, assume, answer, row.functions), faults
+    reference = reference and with_roots_like(reference, problem.integrand)
     details = row.kind, row.parts, row.prediction, row.functions
     return Question(row.text, problem.variable, problem.integrand, reference, *details), faults

@@ -31,6 +31,7 @@ def generate_corpus(
     expanded: bool = False,
     wide: bool = False,
     exclude: Sequence[Path] = (),
+    encoding: str | None = None,
     seed: int = 0,
     test_share: float | None = None,
     max_factors: int | None = None,
@@ -52,12 +53,12 @@ def generate_corpus(
         raise InputError("bad_option", f"the time for a pair must be above 0, not {pair_timeout}")
     if imported and max_factors:
         raise InputError("bad_option", "--max-factors is about generated pairs, and does not go with --from")
-    excluded = {identity for path in exclude for identity in read_fingerprints(path, on_remark)}
+    excluded = {identity for path in exclude for identity in read_fingerprints(path, on_remark, encoding)}
     maker = PairMaker(seed, test_share, pair_timeout)
     if solve:
         source = general_source(maker, solve, expanded, wide)
     elif imported:
-        source = file_source(maker, imported, on_remark)
+        source = file_source(maker, imported, on_remark, encoding)
     else:
         source = paper_source(maker, max_factors, pairs, len(excluded))
     recipe = source.recipe | {"seed": seed, "test_share": test_share, "excluded_files": [path.name for path in exclude]}
@@ -85,7 +86,8 @@ def write_corpus(
                     dropped[outcome.reason] += 1
                     if outcome.line:
                         first_fault = first_fault or f"; line {outcome.line}: {outcome.detail}"
-                        print(json.dumps(outcome._asdict()), file=rejected)
+                        listed = {name: value for name, value in outcome._asdict().items() if value is not None}
+                        print(json.dumps(listed), file=rejected)
                 elif outcome.fingerprint in excluded:
                     dropped["excluded"] += 1
                 elif not collection.add(outcome):

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from symint.budget import Budget, OutOfTimeError
 from symint.core.algebra.normal_form import normal_form
-from symint.core.expression import ZERO, Expression, substitute, symbol
+from symint.core.expression import ZERO, Expression, nodes, substitute, symbol
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP, TooLargeError, UndefinedError
+from symint.core.expression.real_roots import with_principal_roots, with_roots_like
 from symint.core.syntax.names import choose_variable, standard_names
-from symint.core.syntax.parser import parse
+from symint.core.syntax.parser import parse, parse_whole
 from symint.core.syntax.printing import to_text
 from symint.errors import InputError
 from symint.jobs.spreadsheets.problems import Entry
-from symint.jobs.spreadsheets.references import unread_answers
+from symint.jobs.spreadsheets.references import reference_of, unread_answers
 from symint.jobs.spreadsheets.table import Row
 from symint.learning.corpus.fingerprint import fingerprint
 from symint.learning.corpus.skeleton import skeleton
@@ -52,6 +53,7 @@ class Dropped(NamedTuple):
     reason: str
     detail: str = ""
     line: int | None = None  # of an imported row
+    file: str | None = None  # of such a row, within a folder
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class PairMaker:
 
     def from_row(self, row: Entry) -> Pair | Dropped:
         outcome = self.attempt(lambda: self._imported(row))
-        return outcome._replace(line=row.line) if isinstance(outcome, Dropped) else outcome
+        return outcome._replace(line=row.line, file=row.file) if isinstance(outcome, Dropped) else outcome
 
     def attempt(self, make: Callable[[], Pair | Dropped]) -> Pair | Dropped:
         try:
@@ -113,19 +115,30 @@ class PairMaker:
             return Dropped("unreadable", row.fault or f"the split must be one of {', '.join(SPLITS)}, not {split!r}")
         if entry.functions:
             return Dropped("with an unknown function", f"no model reads {entry.functions[0]}(...)")
-        if not (given := row.text("antiderivative").removeprefix("'")):
+        if not (given := reference_of(row).removeprefix("'")):
             causes = unread_answers(row)
             return Dropped("unreadable", causes[0]) if causes else Dropped("without an answer", "the row gives none")
-        declared = [name] if (name := entry.variable) else []
-        integrand, answer = parse(entry.integrand, declared), parse(given, declared)
+        whole = parse_whole(entry.integrand, [entry.variable] if entry.variable else [])
+        if whole.limits:
+            return Dropped("with limits", "a pair holds an integral without limits")
+        if entry.variable and whole.variable not in (None, entry.variable):
+            return Dropped("unreadable", f"the integral is over {whole.variable}, and the row names {entry.variable}")
+        name = entry.variable or whole.variable
+        integrand, answer = whole.integrand, parse(given, [name] if name else [])
         variable = name or ("x" if "x" in answer.symbols else choose_variable(integrand.symbols or answer.symbols))
         # A symbol that only the antiderivative has is its constant of integration.
         renaming = dict.fromkeys(answer.symbols, ZERO) | {
             own: symbol(standard) for own, standard in standard_names(integrand.symbols, variable).items()
         }
-        integrand = substitute(integrand, renaming)
+        integrand, answer = substitute(integrand, renaming), substitute(answer, renaming)
+        # A corpus is about positive x, where the real root of x is the principal one, which the models know.
+        if all(node.arguments == (symbol("x"),) for node in nodes(integrand) if node.label == "sign"):
+            integrand = with_principal_roots(integrand)
         normal_form(integrand)  # no model could train on a pair without one
-        return self._verified(integrand, substitute(answer, renaming), _SPLIT_NAMES.get(split))
+        for form in dict.fromkeys((with_roots_like(answer, integrand), answer)):
+            if isinstance(outcome := self._verified(integrand, form, _SPLIT_NAMES.get(split)), Pair):
+                break
+        return outcome
 
     def _verified(self, integrand: Expression, antiderivative: Expression, split: str | None) -> Pair | Dropped:
         if not accepts(integrand, antiderivative):

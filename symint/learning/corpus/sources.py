@@ -1,18 +1,22 @@
 """Where a corpus's pairs come from: the paper's function space, the general generators, or a researcher's file."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symint.core.expression import Expression
-from symint.core.syntax.names import choose_variable
-from symint.core.syntax.parser import parse_whole
+from symint.core.expression import Expression, rename
+from symint.core.expression.real_roots import with_principal_roots, with_real_roots
+from symint.core.syntax.names import choose_variable, standard_names
+from symint.core.syntax.parser import parse, parse_whole
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
 from symint.jobs.spreadsheets.problems import Entry, Problems
-from symint.jobs.spreadsheets.table import Wanted, tidy_name, unreadable
+from symint.jobs.spreadsheets.references import REFERENCE_NAMES, reference_of
+from symint.jobs.spreadsheets.table import Row, Wanted, tidy_name, unreadable
 from symint.learning.corpus.fingerprint import fingerprint
 from symint.learning.corpus.general import ROUND, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
 from symint.learning.corpus.generators import (
@@ -27,6 +31,7 @@ from symint.learning.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
 from symint.models.sketches import SKETCH_VERSION
 
 SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative
+REORDERED = 3  # An excluded integrand with up to this many parameters is excluded in each order of their names.
 
 
 class Source(NamedTuple):
@@ -80,10 +85,10 @@ def found_source(
     return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe)
 
 
-def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None]) -> Source:
+def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None], encoding: str | None = None) -> Source:
     def entries() -> Iterator[Entry]:
-        with Problems(path, Wanted(bare=PAIR_COLUMNS)) as problems:
-            if "antiderivative" not in (tidy_name(column.heading) for column in problems.columns.values()):
+        with _opened(path, encoding, PAIR_COLUMNS) as problems:
+            if not any(tidy_name(column.heading) in REFERENCE_NAMES for column in problems.columns.values()):
                 raise unreadable(f"{path} needs a column named 'antiderivative'")
             for remark in problems.remarks:
                 on_remark(remark)
@@ -94,15 +99,29 @@ def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None]) 
     return Source(maker.from_row, chain([first], rows), None, {"imported_from": path.name})
 
 
+def _opened(path: Path, encoding: str | None, bare: Sequence[str] = ()) -> Problems:
+    """Opens one of a command's several files. The reader may advise an option that no such file can be given."""
+    try:
+        return Problems(path, Wanted(bare=bare, encoding=encoding, shares_encoding=True))
+    except InputError as error:
+        if not (option := re.search("--(?:column|sheet)", error.message)):
+            raise
+        advice = f"give {option[0]} to `symint import`, and use the table that it writes"
+        raise InputError(error.code, f"{error.message}; {advice}") from None
+
+
 def read_fingerprints(
-    path: Path, on_remark: Callable[[str], None], identify: Callable[[Expression, str], str] = fingerprint
+    path: Path,
+    on_remark: Callable[[str], None],
+    encoding: str | None = None,
+    identify: Callable[[Expression, str], str] = fingerprint,
 ) -> list[str]:
     """A row that cannot be read for certain is an error: skipping it would let a test problem into training."""
-    identities, faults = [], []
-    with Problems(path, Wanted()) as problems:
+    identities, faults = list[str](), []
+    with _opened(path, encoding) as problems:
         for entry in problems:
             try:
-                identities.append(identify(*_integrand_of(entry)))
+                identities += (identify(form, "x") for form in _forms_in_a_corpus(*_integrand_of(entry)))
             except InputError as error:
                 faults.append((error.code, f"{place_of_row(str(path), entry.file, entry.line)}: {error}"))
     if faults:
@@ -114,6 +133,17 @@ def read_fingerprints(
     return identities
 
 
+def _forms_in_a_corpus(integrand: Expression, variable: str) -> list[Expression]:
+    """Returns the integrand with the corpus's names, with either kind of root and its parameters in any order."""
+    names = standard_names(integrand.symbols, variable)
+    parameters = [name for name in names if name != variable]
+    standard = [names[name] for name in parameters]
+    orders = permutations(standard) if len(standard) <= REORDERED else [tuple(standard)]
+    roots = dict.fromkeys((integrand, with_principal_roots(integrand), with_real_roots(integrand)))
+    renamings = [names | dict(zip(parameters, order, strict=True)) for order in orders]
+    return list(dict.fromkeys(rename(form, renaming) for form in roots for renaming in renamings))
+
+
 def _integrand_of(entry: Entry) -> tuple[Expression, str]:
     """Returns a row's integrand and variable."""
     if entry.fault:
@@ -122,5 +152,12 @@ def _integrand_of(entry: Entry) -> tuple[Expression, str]:
     whole = parse_whole(entry.integrand, declared, doubts, Vocabulary.of((), entry.functions))
     if merged := [doubt["message"] for doubt in doubts if doubt["code"] in ("long_name", "run_together")]:
         raise InputError("ambiguous", merged[0])
+    if variable := entry.variable or whole.variable:
+        return whole.integrand, variable
+    # As in `evaluate` and `--from`, the answer `a*x` shows that the integrand `a` is a constant.
+    with suppress(InputError):
+        given = reference_of(Row(entry.line, entry.cells)).removeprefix("'")
+        if "x" in whole.integrand.symbols or "x" in parse(given).symbols:
+            return whole.integrand, "x"
     # As in the corpus, `n` alone is a constant and not the variable.
-    return whole.integrand, entry.variable or whole.variable or choose_variable(whole.integrand.symbols - {"n"})
+    return whole.integrand, choose_variable(whole.integrand.symbols - {"n"})

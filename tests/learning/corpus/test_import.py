@@ -86,7 +86,7 @@ def test_a_slow_pair_is_counted_and_dropped(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("integrand,answer\nx,x\n", "'antiderivative'"), ("a,b\nx,x\n", "no header")]
+    ("content", "cause"), [("integrand,notes\nx,x\n", "'antiderivative'"), ("a,b\nx,x\n", "no header")]
 )
 def test_a_file_of_something_else_is_a_clear_error(tmp_path, content, cause):
     (tmp_path / "pairs").write_text(content)
