@@ -3,8 +3,8 @@
 python -m benchmarks.sympy_tests CALLS [--files NAME ...] [--only NUMBER ...] [--timeout SECONDS]
 
 The first run executes those tests, and keeps each call that SymPy solves in the file CALLS. Each call then goes to the
-stand-in, and the two results are compared at random values of the symbols. The exit status is 1 if any result is wrong,
-or any call crashes.
+stand-in, and the two results are compared at random values of the symbols. Quadrature settles a disagreement about a
+transform. The exit status is 1 if any result of the stand-in is wrong, or any call crashes.
 """
 
 import argparse

@@ -1,19 +1,29 @@
-"""Compares a stand-in's result with SymPy's own, at random values of the symbols, with none of symint's code."""
+"""Compares a stand-in's result with SymPy's own, at random values of the symbols, with none of symint's code.
 
-from functools import reduce
+Where two transforms differ, mpmath's quadrature of the defining integral says which is right.
+"""
+
+from functools import partial, reduce
 from random import Random
 
+import mpmath
 import sympy
 from sympy.core.function import AppliedUndef
 from sympy.integrals.transforms import IntegralTransform
 
 POINTS, TRIES = 4, 40
 _UNEVALUATED = (sympy.Integral, IntegralTransform)
+_SYMPY_IS_WRONG = "SymPy is wrong"
+_FREQUENCIES = {"fourier_transform": -2 * sympy.pi, "inverse_fourier_transform": 2 * sympy.pi}
+_ABSCISSAS = (sympy.Rational(17, 3), sympy.Rational(38, 3) + 2 * sympy.I)  # at which an inverse is transformed forward
+_HALF_LINE = [0, 1, 2, 4, 8, 16, 32, 64]
 
 
 def verdict(function, arguments, options, ours, theirs):
-    """Returns "agrees", "unevaluated", "unjudged" or "wrong". A plain symbol gets complex values too, unless the
-    call asks for no conditions."""
+    """Returns "agrees", "unevaluated", "unjudged", "wrong" or, only if quadrature sides with ours, "SymPy is wrong".
+
+    A plain symbol gets complex values too, unless the call asks for no conditions.
+    """
     if ours == theirs:
         return "agrees"
     if isinstance(theirs, sympy.MatrixBase | sympy.Equality) and type(ours) is type(theirs):
@@ -34,7 +44,8 @@ def verdict(function, arguments, options, ours, theirs):
         if variables and len(variables) == len(whole.limits):
             theirs = whole.function  # SymPy's own antiderivative is often wrong off the real axis.
     only_positive = function == "inverse_laplace_transform" or options.get("conds") == "none" or options.get("noconds")
-    return _compared(ours, theirs, sympy.And(our_region, their_region), bool(only_positive))
+    settle = partial(_settled, function, arguments, ours, theirs)
+    return _compared(ours, theirs, sympy.And(our_region, their_region), bool(only_positive), settle)
 
 
 def _derivative(expression, variable):
@@ -44,7 +55,7 @@ def _derivative(expression, variable):
 
 
 def _worst(verdicts):
-    return max(verdicts, key=["agrees", "unjudged", "unevaluated", "wrong"].index)
+    return max(verdicts, key=["agrees", "unjudged", "unevaluated", _SYMPY_IS_WRONG, "wrong"].index)
 
 
 def _with_region(result, function, arguments):
@@ -58,9 +69,9 @@ def _with_region(result, function, arguments):
     return value, condition
 
 
-def _compared(ours, theirs, region, only_positive):
+def _compared(ours, theirs, region, only_positive, settle):
     pair = _with_examples(sympy.Tuple(ours, theirs))
-    draws, agreed, was_left = Random(0), 0, False
+    draws, compared, was_left, disputes = Random(0), 0, False, []
     for attempt in range(TRIES):
         names = sorted(pair.free_symbols | region.free_symbols, key=str)
         point = {name: _value_for(name, draws, attempt, only_positive) for name in names}
@@ -77,14 +88,69 @@ def _compared(ours, theirs, region, only_positive):
             sympy.N(each.replace(sympy.exp_polar, sympy.exp) if each is values[0] else each, 25) for each in values
         )
         if not all(each.is_number and each.is_finite for each in (first, second)):
-            if first.is_finite and second in (sympy.oo, -sympy.oo):
-                return "wrong"
-            continue
-        if abs(first - second) > 1e-9 * (abs(first) + abs(second)) + 1e-18:
-            return "wrong"
-        if (agreed := agreed + 1) == POINTS or not point:
+            if not (first.is_finite and second in (sympy.oo, -sympy.oo)):
+                continue
+            disputes.append(point)
+        elif abs(first - second) > 1e-9 * (abs(first) + abs(second)) + 1e-18:
+            disputes.append(point)
+        if (compared := compared + 1) == POINTS or not point:
             break
-    return "agrees" if agreed else "unevaluated" if was_left else "unjudged"
+    if disputes:
+        return settle(disputes)
+    return "agrees" if compared else "unevaluated" if was_left else "unjudged"
+
+
+def _settled(function, arguments, ours, theirs, points):
+    """Ours stays wrong unless quadrature sides with it at one of the points, and against it at none."""
+    sides = set()
+    for point in points if function != "integrate" else ():
+        try:
+            sides.add(_sides_with_ours(function, arguments, ours, theirs, point))
+        except (ArithmeticError, NameError, TypeError, ValueError, mpmath.libmp.NoConvergence):
+            continue  # The quadrature failed, or mpmath has no value for the integrand, as for an impulse.
+    return _SYMPY_IS_WRONG if sides == {True} else "wrong"
+
+
+def _sides_with_ours(function, arguments, ours, theirs, point):
+    given, variable, to = map(sympy.sympify, arguments[:3])
+    given, ours, theirs = _with_examples(sympy.Tuple(given, ours, theirs))
+    if function == "inverse_laplace_transform":
+        # The two originals differ at the point, so at most one of them has the given transform.
+        rest = {name: value for name, value in point.items() if name != to}
+        original, image = ours.subs(rest), given.subs(rest)
+        return all(
+            _is_near(image.subs(variable, each), _quadrature(original * sympy.exp(-each * to), to))
+            for each in _ABSCISSAS
+        )
+    time = sympy.Dummy(positive=True)
+    place, (right, left) = to.subs(point), (given.subs(variable, side * time).subs(point) for side in (1, -1))
+    if function == "laplace_transform":
+        truth = _quadrature(right * sympy.exp(-place * time), time)
+    elif function == "mellin_transform":
+        truth = _quadrature(right * time ** (place - 1), time)
+    else:
+        phase = sympy.I * _FREQUENCIES[function] * place * time
+        truth = _quadrature(right * sympy.exp(phase) + left * sympy.exp(-phase), time)
+    return _is_near(ours.subs(point), truth) and not _is_near(theirs.subs(point), truth)
+
+
+def _quadrature(integrand, variable):
+    """Returns the integral from 0 to oo, and raises `ArithmeticError` if the estimate of its error is not small.
+
+    The tail is left out where it is negligible, since a form such as exp(t)*(1 - erf(sqrt(t))) has no digits there.
+    """
+    function = sympy.lambdify(variable, integrand, "mpmath")
+    with mpmath.workdps(20):
+        is_short = all(abs(function(mpmath.mpf(end))) < 1e-20 for end in (61.7, 64, 97.3))
+        points = _HALF_LINE if is_short else [*_HALF_LINE, 128, 256, 512, mpmath.inf]
+        value, error = mpmath.quad(function, points, error=True, maxdegree=5)
+    if not error < 1e-9 * abs(value):
+        raise ArithmeticError
+    return complex(value)
+
+
+def _is_near(claim, truth):
+    return abs(complex(sympy.N(claim, 25)) - truth) < 1e-7 * abs(truth)
 
 
 def _with_examples(expression):
