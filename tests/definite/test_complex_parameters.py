@@ -58,3 +58,13 @@ def test_a_claim_is_continued_only_if_it_is_analytic():
         symint.verify("exp(-s x)", each, ("x", 0, "oo"), assume="re(s) > 0", timeout=60) for each in ("1/s", "1/abs(s)")
     ]
     assert [(each.verdict, each.conditions) for each in claims] == [("proved", []), ("proved", ["s real"])]
+
+
+@pytest.mark.parametrize(("assume", "conditions"), [("a complex", ["a**2 != -1"]), ("re(a) > 0", [])])
+def test_a_resonance_off_the_real_axis_is_left_out(assume, conditions):
+    assert symint.integrate("exp(a x) sin(x)", ("x", 0, 1), assume=assume, **PATIENT).conditions == conditions
+
+
+def test_divergence_for_real_parameters_refutes_only_what_no_complex_one_mends():
+    assert symint.verify("exp(I a x)", "I/a", ("x", 0, "oo"), assume="a complex", timeout=60).verdict != "refuted"
+    assert symint.verify("a/x", "1", ("x", 0, 1), assume="a complex", timeout=60).verdict == "refuted"

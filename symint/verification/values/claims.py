@@ -7,7 +7,7 @@ from itertools import islice
 
 from symint.budget import at_most
 from symint.caching import cached_property
-from symint.core.expression import Expression, number, substitute
+from symint.core.expression import Expression, factors_of, number, substitute
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
@@ -22,7 +22,7 @@ from symint.verification.values.comparison import Comparison, compare, value_wit
 from symint.verification.values.complexes.continuation import Continued, complex_names, continued
 from symint.verification.values.complexes.evaluation import bounded_in_parts, in_cartesian_form, real_slice
 from symint.verification.values.complexes.paths import on_segments
-from symint.verification.values.complexes.plane import from_plane, height, in_plane
+from symint.verification.values.complexes.plane import from_plane, height, in_plane, plane_relations
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.iterated import evaluate_problem
 from symint.verification.values.multiple.plans import Planner
@@ -51,10 +51,25 @@ def judge_value(
         witness = found.witness and {labels.get(name, name): each for name, each in found.witness.items()}
         return replace(found, witness=witness, conditions=list(map(str, relations)), relations=relations)
     found = _for_real_parameters(real, value, solver, principal_value, planner)
+    if found.verdict == "refuted" and _may_hold_elsewhere(problem, found):
+        return Verification("undecided")
     if not (found and complex_names(problem)):
         return found
     relations = tuple(continued(problem, Continued(value, list(found.relations)), may_respell=False).conditions)
     return replace(found, conditions=list(map(str, relations)), relations=relations)
+
+
+def _may_hold_elsewhere(problem: Problem, refuted: Verification) -> bool:
+    """Whether a refutation for real parameters says nothing about the complex ones that were meant.
+
+    The integral may converge only off the real axis, or an assumption may have been too hard to apply.
+    """
+    loose = complex_names(problem)
+    if not any(each["code"] == "diverges" for each in refuted.warnings):
+        return len(plane_relations(problem.parts, loose)) < len(problem.parts)
+    variables = {each.variable for each in problem.limits}
+    varying = (each.symbols for each in factors_of(problem.integrand) if each.symbols & variables)
+    return not loose.isdisjoint(frozenset[str]().union(*varying, *(each.symbols for each in problem.limits)))
 
 
 def _for_real_parameters(

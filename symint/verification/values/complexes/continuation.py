@@ -34,8 +34,15 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
 from symint.verification.values.complexes.paths import on_segments
-from symint.verification.values.complexes.plane import from_plane, height, on_real_axis, plane_relations
+from symint.verification.values.complexes.plane import (
+    confined_to_reals,
+    from_plane,
+    height,
+    on_real_axis,
+    plane_relations,
+)
 from symint.verification.values.complexes.region import Region
+from symint.verification.values.complexes.removable import removable_points
 from symint.verification.values.complexes.tubes import require_analytic_integral
 from symint.verification.values.confirmation import Quadratures
 from symint.verification.values.opaque_constants import loose_symbols, with_named_constants
@@ -67,6 +74,13 @@ def continued(problem: Problem, real: Continued, may_respell: bool = True) -> Co
 
     The others get the condition that they are real. With `may_respell`, `Abs(a)` may become `a*sign(re(a))`.
     """
+    value, conditions = _widened(problem, real, may_respell)
+    loose = complex_names(problem) - confined_to_reals(conditions)
+    relations = [*problem.assumptions, *problem.parts, *conditions]
+    return Continued(value, [*conditions, *removable_points(value, relations, loose)])
+
+
+def _widened(problem: Problem, real: Continued, may_respell: bool) -> Continued:
     loose = complex_names(problem)
     confining = [each for each in (*real.conditions, *problem.parts) if each.side or each.operator == "real"]
     if not (problem.parts or any(each.expression.symbols & loose for each in confining)):

@@ -1,0 +1,44 @@
+"""Leaves out the complex settings at which a value is 0/0, though it is defined for all real ones."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symint.budget import at_most
+from symint.core.expression import IMAGINARY_UNIT, Expression, Sum, nodes, split_exponent
+from symint.core.expression.collecting import expand
+from symint.core.expression.primitives import bases, to_primitives
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation, is_linear
+from symint.reasoning.calculus.cases import FAILS
+from symint.verification.conditions import without_implied
+from symint.verification.values.complexes.plane import is_rational_in, on_real_axis, plane_relations
+from symint.verification.values.complexes.region import Region
+
+
+def removable_points(value: Expression, relations: Sequence[Relation], loose: frozenset[str]) -> list[Relation]:
+    """Returns that each polynomial denominator is not zero, unless the relations show that.
+
+    The integral is finite, so a denominator can vanish only where a sum of other functions does, as at resonance.
+    """
+    primitive = to_primitives(value)
+    if all(is_rational_in(node, loose) for node in nodes(primitive) if isinstance(node, Sum)):
+        return []
+    stated = {expand(side * each.expression) for each in relations if each.excludes_zero for side in (1, -1)}
+    return [
+        Relation(pole, "!=")
+        for pole in bases(base for base, count in map(split_exponent, nodes(primitive)) if count < 0)
+        if not pole.symbols.isdisjoint(loose) and is_rational_in(pole, loose) and expand(pole) not in stated
+        if (IMAGINARY_UNIT in nodes(pole) or not is_linear(pole)) and not _is_kept_from_zero(pole, relations, loose)
+    ]
+
+
+def _is_kept_from_zero(pole: Expression, relations: Sequence[Relation], loose: frozenset[str]) -> bool:
+    with at_most(0.3), suppress(*FAILS):
+        plane = plane_relations((each.mapped(to_primitives) for each in relations if each.is_comparison), loose)
+        shadows = (each.mapped(lambda side: on_real_axis(side, loose)) for each in plane)
+        region = Region(loose, Assumptions.of([each for each in shadows if each.expression.symbols]))
+        for side in (1, -1):
+            with region.attempt():
+                region.require_off_cut(expand(side * pole))
+                return without_implied(region.conditions, plane) == []
+    return False
