@@ -132,6 +132,8 @@ def _at(expression: Any, new: Any, place: Any) -> Any:
 
 def _with_condition(found: _Found, new: Any, place: Any, unevaluated: Any, hints: dict[str, Any]) -> Any:
     found = _Found(_at(found.value, new, place), [_at(each, new, place) for each in found.conditions])
+    if sympy.false in found.conditions or found.value.has(sympy.nan, sympy.zoo):  # The place is an exceptional one.
+        return unevaluated if hints.get("noconds", True) else (unevaluated, sympy.true)
     if not hints.get("noconds", True):
         return found.value, sympy.And(*found.conditions)
     return found.bare(unevaluated, "noconds" in hints)
@@ -167,7 +169,8 @@ def _of_unknown(term: Any, t: Any, s: Any) -> Any:
     constant, rest = term.as_independent(t, as_Add=False)
     if isinstance(rest, sympy.Add):
         return constant * sympy.Add(*(_of_unknown(each, t, s) for each in rest.args))
-    if not (isinstance(rest, sympy.Derivative) and isinstance(rest.expr, AppliedUndef) and set(rest.variables) == {t}):
+    is_derivative = isinstance(rest, sympy.Derivative) and isinstance(rest.expr, AppliedUndef)
+    if not (is_derivative and all(name == t and count.is_Integer for name, count in rest.variable_count)):
         return constant * sympy.LaplaceTransform(rest, t, s)
     order = len(rest.variables)
     starts = (s ** (order - 1 - count) * rest.expr.diff(t, count).subs(t, 0) for count in range(order))
@@ -188,6 +191,8 @@ def _fourier(kind: Any, side: int, arguments: tuple[Any, ...], timeout: float, h
     function, variable, to = arguments
     if isinstance(function, sympy.MatrixBase):
         return function.applyfunc(lambda each: _fourier(kind, side, (each, variable, to), timeout, hints))
+    if to.is_extended_real is False or (to.has(sympy.I) and not to.is_extended_real):
+        return kind(function, variable, to)  # The value is found for real frequencies only.
     new = sympy.Dummy("k", real=True, **({"positive": True} if to.is_positive else {}))
     mirrored = function.xreplace({variable: side * (plain := sympy.Dummy("x", real=True))})
     if (found := _transformed("fourier", mirrored, plain, new, timeout)) is None:

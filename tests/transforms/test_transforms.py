@@ -8,6 +8,7 @@ import sympy
 
 import symint
 from symint import sympy as stand_in
+from tests import sympy_referee
 from tests.support import run_symint
 from tests.wrong_values.complexes import judge, quadrature
 
@@ -127,3 +128,32 @@ def test_the_stand_ins_have_sympys_conventions():
         2 * sympy.pi * sympy.I * x
     )
     assert stand_in.mellin_transform(exp(-x), x, s, **PATIENT) == (sympy.gamma(s), (0, sympy.oo), True)
+
+
+def test_no_condition_contradicts_an_assumption_on_the_imaginary_part():
+    assert "a real" not in symint.transform("fourier", "1/(x - a)", assume="im(a) > 0", timeout=0.5).conditions
+    assert symint.transform("laplace", "DiracDelta(t - a)", assume="im(a) > 0", timeout=0.5).status != "solved"
+
+
+def test_a_stand_in_leaves_what_has_no_value():
+    x, s, n = sympy.symbols("x s n")
+    for function, place in ((sympy.exp(-abs(x)), sympy.I), (sympy.Heaviside(x), 0)):
+        assert stand_in.fourier_transform(function, x, place, **PATIENT) == sympy.FourierTransform(function, x, place)
+    slope = sympy.Derivative(sympy.Function("f")(x), (x, n))
+    assert stand_in.laplace_transform(slope, x, s, noconds=True) == sympy.LaplaceTransform(slope, x, s)
+
+
+@pytest.mark.parametrize(
+    ("function", "given", "right"),
+    [
+        ("laplace_transform", "exp(-x)", "1/(y + 1)"),
+        ("inverse_laplace_transform", "1/(x + 1)", "exp(-y)*Heaviside(y)"),
+        ("mellin_transform", "x*exp(-x)", "gamma(y + 1)"),
+        ("fourier_transform", "x*exp(-pi*x**2)", "-I*y*exp(-pi*y**2)"),
+    ],
+)
+def test_the_referee_blames_sympy_only_if_quadrature_sides_with_the_stand_in(function, given, right):
+    given, right, x, y = sympy.sympify([given, right, "x", "y"])
+    pairs = ((right, 2 * right), (2 * right, right), (2 * right, 3 * right))
+    verdicts = [sympy_referee.verdict(function, (given, x, y), {"noconds": True}, *pair) for pair in pairs]
+    assert verdicts == ["SymPy is wrong", "wrong", "wrong"]

@@ -121,6 +121,7 @@ def _as_distribution(function: Expression, domain: Domain) -> Image | None:
     lines = [node for node in calls(function, *_OF_A_LINE, "sign", "exp") if coefficients(node.argument, 1)]
     below = (pole for pole in poles(to_primitives(function)) if varies(pole) and coefficients(pole, 1))
     real = domain.realness(*(each for each in lines if each.label != "exp" or IMAGINARY_UNIT in nodes(each)), *below)
+    real = [each for each in real if domain.may_be_real(each.expression.symbols)]
     domain, images = domain.given(*real), []
     cores: dict[Expression, Image | None] = {}
     for constant, frequency, core in _modulated_terms(function, domain):

@@ -1,6 +1,6 @@
 """A transform with its conditions, and the context in which its integrals are settled."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,15 +29,24 @@ from symint.core.expression.primitives import bases, own_cuts, poles, to_primiti
 from symint.core.expression.signs import Sign
 from symint.core.expression.values import common_measure
 from symint.core.syntax.bounds import Bounds
+from symint.errors import InputError
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
-from symint.verification.values.complexes.plane import confined_to_reals, from_plane, height, in_plane, plane_relations
+from symint.verification.values.complexes.plane import (
+    confined_to_reals,
+    from_plane,
+    height,
+    in_plane,
+    on_real_axis,
+    plane_relations,
+)
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.opaque_constants import loose_symbols
 from symint.verification.values.outcomes import Check, weakest
+from symint.verification.verifier import require_satisfiable
 
 
 class Image(NamedTuple):
@@ -114,6 +123,17 @@ class Domain:
         names = self.loose & frozenset[str]().union(*(each.symbols for each in expressions))
         return [Relation(symbol(name), "real") for name in sorted(names)]
 
+    def may_be_real(self, names: Collection[str]) -> bool:
+        """Whether the assumptions allow these symbols to be real, which `im(a) > 0` does not."""
+        if any(Relation(symbol(name), "nonreal") in self.assumptions for name in names):
+            return False
+        plane = plane_relations(self.parts, self.loose)
+        try:
+            require_satisfiable(tuple(each.mapped(lambda side: on_real_axis(side, names)) for each in plane))
+        except InputError:
+            return False
+        return True
+
     def needed_for_algebra(self, function: Expression) -> list[Relation]:
         """Returns that the symbols are real which `collect` would treat wrongly if they were not, as in sqrt(a**2)."""
         doubtful = []
@@ -181,6 +201,8 @@ class Domain:
         images: dict[Expression, Expression] = {call("re", symbol(name)): symbol(f"{name}_re'") for name in loose}
         images |= {call("im", symbol(name)): height(name) for name in loose}
         real = loose - {each.label for each in loose_symbols([*self.assumptions, *conditions])}
+        if real and not self.may_be_real(real):
+            return None
         kept = [each for each in dict.fromkeys(conditions) if each.is_comparison and each not in self.assumptions]
         names = {f"{name}_re'": symbol(name) for name in loose} | {height(name).label: ZERO for name in real}
         plane: dict[Relation, Relation] = {}  # the conditions that are about real quantities, in the plane's symbols

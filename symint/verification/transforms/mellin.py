@@ -50,7 +50,8 @@ def _of_term(term: Expression, domain: Domain) -> Image | None:
 
     plain, s = fold(term, visit), domain.to
     slopes = _SLOPES[::-1] if calls(term, *_SLOW_WAVES) else _SLOPES
-    if any(s.label in each.expression.symbols for each in (*domain.assumptions, *domain.parts) if each.is_comparison):
+    bounds = (each for each in (*domain.assumptions, *domain.parts) if each.operator not in ("real", "complex"))
+    if any(s.label in each.expression.symbols for each in bounds):
         slopes = (stretch,)  # The assumptions suggest a case, and need s to keep its meaning.
     for slope in slopes:
         with at_most(1 if slope == slopes[-1] else 0.8):
