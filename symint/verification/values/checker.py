@@ -1,18 +1,15 @@
 """Judges certificates for one integral, in the case of one setting. Nothing else makes an outcome with a value."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice
 
 from flint import arb
 
 from symint.budget import at_most
 from symint.caching import cached_property
-from symint.core.algebra.shapes import varying_nodes
-from symint.core.expression import INFINITIES, ONE, ZERO, Call, Expression, add, number, symbol
+from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
 from symint.core.expression.collecting import distribute
-from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero
@@ -44,20 +41,10 @@ from symint.verification.values.derivations import derived
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
-from symint.verification.values.regions import (
-    SCALES,
-    connected,
-    far_settings,
-    holds,
-    likely_exceptions,
-    linear_poles,
-    neighbours,
-    with_signs,
-)
+from symint.verification.values.regions import connected, holds, linear_poles, with_signs
+from symint.verification.values.spot_checks import SpotChecks
 
 VETO_SHARE = 0.25  # of the time that is left
-FAR_SHARE = 0.5  # of the time that is left, for one run of far settings
-FAR_CANCELLED = 80  # bits of cancellation, past which a nearer setting is confirmed in place of a far one
 
 
 class Checker:
@@ -73,6 +60,7 @@ class Checker:
         self._prepared = prepared = Preparation(question, oracle)
         self.integral, self.pieces = prepared.integral, prepared.pieces
         self._quadratures = Quadratures(prepared.for_quadrature)
+        self._spot_checks = SpotChecks(self._quadratures, self.integral, self.setting)
         self._enclosures: dict[int, Estimate | None] = {}
         self._outcome: Outcome | None = None
         self._related: dict[tuple[Integral, tuple[Relation, ...]], Outcome] = {}
@@ -258,10 +246,9 @@ class Checker:
 
     def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:
         """Quadrature that disagrees, near or far, vetoes even a proved value."""
-        runs = self._far_settings(self.assumptions.given(*conditions))
-        settings = chain([self.setting], *(islice(run, 1) for run in runs))
+        region = self.assumptions.given(*conditions)
         with at_most(VETO_SHARE):
-            if any(self._quadratures.contradicts(value, setting) for setting in settings):
+            if self._spot_checks.contradicts(value, region):
                 return True
         return self._is_vetoed_before_summing(value)
 
@@ -286,9 +273,9 @@ class Checker:
             further, settings = connected(conditions, [*self.integral, value], self._oracle)
             conditions = self._conditions(*conditions, *further)
             region = self.assumptions.given(*conditions)
-            if not self._is_confirmed_throughout(value, settings[1:], region):
+            if not self._spot_checks.is_confirmed_throughout(value, settings[1:], region):
                 return None
-            if (unchecked := self._unchecked_exceptions(value, region)) is None:
+            if (unchecked := self._spot_checks.unchecked_exceptions(value, region)) is None:
                 return None
             conditions += unchecked
         return None if self._is_vetoed_before_summing(value) else self._valued(value, conditions, "numeric", moves)
@@ -301,49 +288,6 @@ class Checker:
                     raise UndecidedError
                 found += answer.conditions
         return with_signs(found, self._oracle)
-
-    def _is_confirmed_throughout(self, value: Expression, cells: Sequence[Point], region: Assumptions) -> bool:
-        """Each further cell must be confirmed, and so must some setting away from the first. None may disagree."""
-        required = chain(cells, neighbours(self.setting, region))
-        if not all(self._quadratures.confirms(value, setting) is Truth.TRUE for setting in required):
-            return False
-        truths: list[Truth] = []
-        for run in self._far_settings(region):
-            with at_most(FAR_SHARE):
-                for setting in run:
-                    truths.append(self._quadratures.confirms(value, setting, FAR_CANCELLED))
-                    if truths[-1] is not Truth.UNKNOWN:
-                        break
-            if Truth.FALSE in truths:
-                return False
-        return Truth.TRUE in truths or (
-            not any(next(run, None) for run in self._far_settings(region)) and self.setting.keys() <= region.integers
-        )
-
-    def _unchecked_exceptions(self, value: Expression, region: Assumptions) -> list[Relation] | None:
-        """Returns conditions that leave out each likely exception that quadrature does not reach, or not in time.
-
-        Each then becomes a case of its own. Returns None if quadrature contradicts the value at one of them.
-        """
-        exceptions = likely_exceptions(self.setting, region, self.integral)
-        left = {
-            Relation(symbol(name) - number(whole), "!="): setting
-            for setting in exceptions
-            for name, whole in setting.items()
-            if whole != self.setting[name]
-        }
-        with at_most(FAR_SHARE):
-            for condition, setting in list(left.items()):
-                if self._quadratures.contradicts(value, setting):
-                    return None
-                if self._quadratures.at(setting, VETO_BITS) is not None:
-                    del left[condition]
-        return list(left)
-
-    def _far_settings(self, region: Assumptions) -> Iterator[Iterator[Point]]:
-        """Quadrature of a special function is slow at large parameters, so its far settings are nearer."""
-        functions = (node.label for node in varying_nodes(self.integral.integrand) if isinstance(node, Call))
-        return far_settings(self.setting, region, SCALES[0 if ELEMENTARY_NAMES.issuperset(functions) else 1])
 
     def _from_digits(self, value: Expression, bits: int) -> Outcome | None:
         if self.by_digits(value, 2 * bits) is not Truth.TRUE:
