@@ -100,7 +100,7 @@ def _phase_bound(wave: Call) -> Expression:
     argument = wave.arguments[-1]
     if wave.function.tuples:
         return collect((-argument) ** HALF)
-    return collect(argument**2) if wave.label.startswith("airy") else argument
+    return collect(argument**2) if wave.label.startswith(("airy", "fresnel")) else argument
 
 
 def _outweighs(far: Expression, phase: Expression, case: Case) -> bool:

@@ -26,6 +26,8 @@ _WAVES = {
     ("airyaiprime", -1): (f"u**(1/4)*sin({_PHASE} - pi/4)/sqrt(pi)", "u**(1/4)", "u**(-3/2)"),
     ("airybiprime", -1): (f"u**(1/4)*cos({_PHASE} - pi/4)/sqrt(pi)", "u**(1/4)", "u**(-3/2)"),
     ("Si", 1): ("pi/2 - cos(u)/u", "1", "u**-2"),
+    ("fresnels", 1): ("1/2 - cos(pi*u**2/2)/(pi*u)", "1", "u**-3"),
+    ("fresnelc", 1): ("1/2 + sin(pi*u**2/2)/(pi*u)", "1", "u**-3"),
     ("Ci", 1): ("sin(u)/u", "1/u", "1/u"),
 }
 _AIRY_ON_THE_RIGHT = {
@@ -55,8 +57,9 @@ def wave_of(node: Call, side: int, case: Case) -> Wave:
     """Returns its form for a large real argument of this sign, or raises `UndecidedError`."""
     order = node.argument
     sign: Expression = ONE
-    if side < 0 and (node.label == "Si" or (node.label == "besselj" and case.assumptions.is_integer(order))):
-        sign, key = number(-1) ** (ONE if node.label == "Si" else order), (node.label, 1)
+    is_odd = node.function.parity == "odd"
+    if side < 0 and (is_odd or (node.label == "besselj" and case.assumptions.is_integer(order))):
+        sign, key = number(-1) ** (ONE if is_odd else order), (node.label, 1)
     elif (key := (node.label, side)) not in _WAVES:
         raise UndecidedError
     leading, envelope, error = (formula(text, n=order, u=side * node.arguments[-1]) for text in _WAVES[key])
