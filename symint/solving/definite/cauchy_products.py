@@ -1,7 +1,8 @@
 """Integrates a product of several power series against Euler's beta weight, where the result is one series again.
 
 The terms of equal degree are gathered, as in Cauchy's product. Their ratio is then found as a rational function of the
-degree, from the first terms in exact arithmetic. That proves nothing about later terms, so quadrature must confirm it.
+degree, from the first terms in exact arithmetic, and is tested on further ones. That proves nothing about the rest, so
+quadrature must confirm it.
 """
 
 import math
@@ -26,6 +27,7 @@ from symint.solving.definite.mellin_table import BINOMIAL, EXPONENTIAL
 MAX_SERIES, MAX_STEP = 3, 4
 MAX_DEGREE = 4  # of the ratio's numerator and denominator
 TERMS = 2 * MAX_DEGREE + 5
+TESTED = 32  # terms
 UNIT = 12  # each parameter of the sum is a linear form whose coefficients are multiples of one over this
 
 _PRIMES = (1_009, 1_013, 1_019, 1_021, 1_031, 1_033, 1_039, 1_049, 1_051, 1_061)
@@ -70,7 +72,15 @@ def sum_of_products(
     primes = dict(zip(names, _PRIMES, strict=False))
     if len({sum(each.steps) for each in series}) > 1:
         raise UndecidedError
-    above, below = _ratio(_terms(series, start, primes), primes)
+    # A series that ends before a pole of its terms obeys the usual identities only up to a term that may be faint.
+    lower = (part for each in series for part in each.below)
+    if any(case.assumptions.is_integer(part) and case.approximately(part) <= 0 for part in lower):
+        raise UndecidedError
+    top, bottom = _ratio(_terms(series, start, primes, TERMS))
+    terms = _terms(series, start, primes, TESTED)
+    if any(terms[n + 1] * bottom(n) != terms[n] * top(n) or not bottom(n) for n in range(TESTED - 1)):
+        raise UndecidedError
+    above, below = list(_parameters(top, primes)), list(_parameters(bottom, primes))
     second = add(*(_second_term(each, start) for each in series))
     z = together(unit * second * multiply(*below) / multiply(*above))
     beta = formula("gamma(a)*gamma(b)/gamma(a + b)", a=start[0], b=start[1])
@@ -104,7 +114,9 @@ def _second_term(series: _Series, start: Sequence[Expression]) -> Expression:
     return multiply(series.z, *series.above, *rising) / multiply(*series.below, *falling)
 
 
-def _terms(series: Sequence[_Series], start: Sequence[Expression], primes: Mapping[str, int]) -> list[fmpq]:
+def _terms(
+    series: Sequence[_Series], start: Sequence[Expression], primes: Mapping[str, int], length: int
+) -> list[fmpq]:
     """Returns the first terms of the sum, less a common factor, where each parameter is one over its prime."""
     values = {name: number(Fraction(1, prime)) for name, prime in primes.items()}
 
@@ -121,18 +133,18 @@ def _terms(series: Sequence[_Series], start: Sequence[Expression], primes: Mappi
 
     own = []
     for each in series:
-        upper, lower = ([rising(part, TERMS) for part in row] for row in (each.above, [*each.below, number(1)]))
+        upper, lower = ([rising(part, length) for part in row] for row in (each.above, [*each.below, number(1)]))
         if not all(row[-1] for row in lower):
             raise UndecidedError
         z = exact(each.z)
         own.append(
-            [z**k * math.prod(row[k] for row in upper) / math.prod(row[k] for row in lower) for k in range(TERMS)]
+            [z**k * math.prod(row[k] for row in upper) / math.prod(row[k] for row in lower) for k in range(length)]
         )
-    first, second, both = (rising(each, 2 * MAX_STEP * TERMS) for each in (*start, add(*start)))
+    first, second, both = (rising(each, 2 * MAX_STEP * length) for each in (*start, add(*start)))
     if not both[-1]:
         raise UndecidedError
-    terms = [fmpq(0)] * TERMS
-    for indices in (each for each in product(range(TERMS), repeat=len(series)) if sum(each) < TERMS):
+    terms = [fmpq(0)] * length
+    for indices in (each for each in product(range(length), repeat=len(series)) if sum(each) < length):
         check_time()
         i, j = (sum(k * each.steps[side] for k, each in zip(indices, series, strict=True)) for side in range(2))
         share = math.prod(row[k] for row, k in zip(own, indices, strict=True))
@@ -140,8 +152,8 @@ def _terms(series: Sequence[_Series], start: Sequence[Expression], primes: Mappi
     return terms
 
 
-def _ratio(terms: Sequence[fmpq], primes: Mapping[str, int]) -> tuple[list[Expression], list[Expression]]:
-    """Returns the a and the b for which terms[n + 1]/terms[n] is a multiple of the product of (n + a)/(n + b)."""
+def _ratio(terms: Sequence[fmpq]) -> tuple[fmpq_poly, fmpq_poly]:
+    """Returns the numerator and the denominator of terms[n + 1]/terms[n], as polynomials in n."""
     for size in range(1, MAX_DEGREE + 2) if all(terms) else ():
         check_time()
         rows = [
@@ -151,8 +163,7 @@ def _ratio(terms: Sequence[fmpq], primes: Mapping[str, int]) -> tuple[list[Expre
         if rank < 2 * size:
             free = next(column for column in range(2 * size) if column == rank or not reduced[column, column])
             solution = [*(-reduced[row, free] for row in range(free)), fmpq(1), *[fmpq(0)] * (2 * size - free - 1)]
-            below, above = fmpq_poly(solution[:size]), fmpq_poly(solution[size:])
-            return list(_parameters(above, primes)), list(_parameters(below, primes))
+            return fmpq_poly(solution[size:]), fmpq_poly(solution[:size])
     raise UndecidedError
 
 
