@@ -7,10 +7,20 @@ import pytest
 import sympy
 
 import symint
-from symint.core.expression import number
+from symint.core.expression import INFINITY, X, number, symbol
 from symint.core.expression.formulas import formula
-from symint.reasoning.calculus.cases import PointCase
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.analyticity import require_analytic_integral
+from symint.reasoning.calculus.cases import Case, PointCase, UndecidedError
+from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.meijer import NAMED
+from symint.solving.definite.cauchy_products import sum_of_products
+from symint.solving.definite.kernels import Kernel
+from symint.solving.definite.mellin_table import EXPONENTIAL
+from symint.verification.values.gaps import gaps_of
+from symint.verification.values.outcomes import Outcome
+from symint.verification.values.regions import holds
 from tests import referee
 
 SETTING = {"a": "7/10", "b": "13/10", "c": "2/5", "n": "3"}
@@ -87,3 +97,45 @@ def test_a_named_g_function_agrees_with_mpmath(pattern):
 )
 def test_a_leading_term_shows_divergence(integrand, low, high):
     assert symint.integrate(integrand, ("x", low, high), using=["rules"], timeout=60).status == "diverges"
+
+
+def test_a_pole_of_the_formula_is_a_case_or_a_condition():
+    integrand, assume = "x**a*exp(-x)/(1 + x)**(4/3)", ["a > 0"]
+    result = symint.integrate(integrand, ("x", 0, "oo"), assume=assume, using=["rules"], timeout=60)
+    at_pole, elsewhere = ({sympy.Symbol("a"): sympy.Rational(each)} for each in ("7/3", "2"))
+    assert result.status == "solved" and all(referee.holds(each, elsewhere) for each in result.conditions)
+    is_allowed = all(referee.holds(each, at_pole) for each in result.conditions)
+    assert not is_allowed or referee.read(result.value).subs(at_pole).evalf().is_finite
+
+
+@pytest.mark.parametrize(
+    ("value", "known", "expected"),
+    [
+        ("gamma(a)*csc(pi*a/3)", ["a", "3 - a"], []),
+        ("1/gamma(1 - a)", ["a"], []),
+        ("gamma(1 - a)", ["a", "5/2 - a"], ["a != 1", "a != 2"]),
+        ("sec(pi*a)", ["a", "1 - a"], ["a != 1/2"]),
+        ("gamma(-a) + csc(pi*a/2)", ["a"], ["sin(a*pi) != 0"]),
+        ("hyper1f1(1, 3 - a, 2)", ["a"], ["1/gamma(3 - a) != 0"]),
+    ],
+)
+def test_the_poles_that_a_region_allows_are_found(value, known, expected):
+    outcome = Outcome(formula(value, a=symbol("a")), setting={"a": Fraction(2, 7)})
+    region = Assumptions.of(Relation(formula(each, a=symbol("a")), ">") for each in known)
+    points, rows = gaps_of(outcome, Integral(X, number(0), number(1)), region)
+    assert sorted(map(str, points + rows)) == expected
+
+
+def test_the_frequencies_of_two_fresnel_integrals_are_kept_apart():
+    case = Case(Assumptions.of([Relation(symbol("a"), ">")]), {"a": Fraction(7, 5)})
+    integrand = formula("fresnels(a*u)*fresnels(u)/u**3", a=symbol("a"), u=X)
+    require_analytic_integral(Integral(integrand, number(1), INFINITY), case)
+    assert not holds(case.findings.conditions, {"a": Fraction(5, 7)})
+
+
+def test_a_product_with_a_series_that_is_cut_off_gets_no_formula():
+    """Kummer's transformation fits the first 31 terms of this product, and is wrong in the 43rd digit."""
+    one, case = number(1), PointCase({})
+    kernels = [Kernel("hyper1f1", -one, one, (number(-15), number(-30))), Kernel(EXPONENTIAL, one, one)]
+    with pytest.raises(UndecidedError):
+        sum_of_products(kernels, [(one, number(0))] * 2, (number(3), number(4)), case)

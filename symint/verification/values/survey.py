@@ -21,6 +21,7 @@ from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import Oracle
 from symint.verification.values.checker import Checker
+from symint.verification.values.gaps import gaps_of
 from symint.verification.values.joining import is_closed_end, join
 from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.regions import holds, settings_of
@@ -61,6 +62,25 @@ class _Survey:
             while self._valued and self._is_promising and self._explore():
                 pass
         chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
+        gaps = [self._gaps(case) for case in chosen]
+        outcome = self._joined(
+            [
+                replace(case, conditions=[*case.conditions, *points])
+                for case, (points, _) in zip(chosen, gaps, strict=True)
+            ]
+        )
+        # A row of poles cuts endlessly many cells, so it is left out only after the cases are joined.
+        rows = [each for _, found in gaps for each in found]
+        return replace(outcome, conditions=list(dict.fromkeys([*outcome.conditions, *rows]))) if rows else outcome
+
+    def _gaps(self, case: Outcome) -> tuple[list[Relation], list[Relation]]:
+        """The poles do not matter to an outer integral, nor to a comparison with another formula."""
+        if not self._question.outer and self._question.claim is None:
+            with suppress(*FAILS):
+                return gaps_of(case, self._question.integral, self._assumptions)
+        return [], []
+
+    def _joined(self, chosen: list[Outcome]) -> Outcome:
         conditions = (each for case in chosen for each in case.conditions)
         if len(chosen) > 1 or any(not each.side or is_closed_end(each, self._assumptions) for each in conditions):
             with at_most(0.85):
