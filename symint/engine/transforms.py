@@ -22,6 +22,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
 from symint.solving.transforms.inverse_laplace import propose
 from symint.solving.transforms.originals import TIME
+from symint.verification.complex_antiderivatives import is_analytic
 from symint.verification.problem import Problem, check_variable, read_claim, read_problem
 from symint.verification.transforms.fourier import fourier, inverse_fourier
 from symint.verification.transforms.images import Domain, Image
@@ -38,6 +39,8 @@ def _inverse_laplace(image: Expression, domain: Domain) -> Image | None:
             return found and substitute(found.value, {domain.to.label: TIME})
         return None
 
+    if not is_analytic(image, frozenset(["x"])):
+        return None  # Every Laplace transform is analytic, and the verifier compares only for large real s.
     if (proposal := propose(image, domain.known, integrator)) is None:
         return None
     original = substitute(proposal.original, {TIME.label: domain.to})

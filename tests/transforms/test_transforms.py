@@ -157,3 +157,7 @@ def test_the_referee_blames_sympy_only_if_quadrature_sides_with_the_stand_in(fun
     pairs = ((right, 2 * right), (2 * right, right), (2 * right, 3 * right))
     verdicts = [sympy_referee.verdict(function, (given, x, y), {"noconds": True}, *pair) for pair in pairs]
     assert verdicts == ["SymPy is wrong", "wrong", "wrong"]
+
+
+def test_a_function_that_is_not_analytic_has_no_inverse_laplace_transform():
+    assert symint.transform("inverse_laplace", "1/Abs(s - 50)", "s", "t").status == "not_found"
