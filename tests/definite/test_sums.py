@@ -91,7 +91,7 @@ def test_a_complex_parameter_must_be_real_where_the_answer_needs_that(integrand)
 
 
 def test_no_integral_is_left_in_the_place_of_a_principal_value():
-    result = symint.integrate("f(x)/x + x", ("x", -1, 1), principal_value=True, functions=["f"], **OPTIONS)
+    result = symint.integrate("f(x)/x + 1", ("x", -1, 1), principal_value=True, functions=["f"], **OPTIONS)
     assert result.value is None
 
 
