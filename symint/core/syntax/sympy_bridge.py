@@ -1,6 +1,7 @@
 """Converts to and from SymPy's expressions, node by node. Importing this imports SymPy."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -42,8 +43,9 @@ from symint.core.expression.binders import name_of_index, summed
 from symint.core.expression.formulas import chosen_formula, fill, formula, special_case
 from symint.core.expression.functions import ARGUMENTS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS, SHORTHANDS, hyper_name
 from symint.core.expression.functions.gamma import GAMMA, MAX_EXPANDED
+from symint.core.expression.functions.polynomials import HERMITE_BY_KUMMER, POLYNOMIALS
 from symint.core.expression.functions.unknown import MARK, Unknown
-from symint.core.expression.limits import MAX_CHARACTERS, MAX_NESTING, too_deep, too_long
+from symint.core.expression.limits import MAX_CHARACTERS, MAX_NESTING, UndefinedError, too_deep, too_long
 from symint.core.expression.root_sums import bind
 from symint.core.syntax.derivatives import differentiated
 from symint.core.syntax.function_calls import hyper, polylogarithm, with_impulses_shown
@@ -97,6 +99,8 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
             case Call("owens_t"):
                 (h, a), t = arguments, sympy.Dummy("t")
                 return sympy.Integral(sympy.exp(-(h**2) * (1 + t**2) / 2) / (1 + t**2), (t, 0, a)) / (2 * sympy.pi)
+            case Call() if node.function in POLYNOMIALS and not node.function.in_sympy:
+                return _polynomial(node, arguments, symbols)
             case Call() if text := node.function.in_sympy:
                 simpler = special_case(node) or chosen_formula(node.function.definition_at, node)
                 return to_sympy(simpler or fill(text, node), symbols)
@@ -117,6 +121,24 @@ def to_sympy(expression: Expression, symbols: Mapping[str, Any]) -> Any:
         return sympy.Pow(*arguments)
 
     return fold(expression, visit)
+
+
+def _polynomial(node: Call, arguments: list[Any], symbols: Mapping[str, Any]) -> Any:
+    """SymPy's own simplifications need a whole degree. At another, a call that they would change is written out."""
+    function, degree = getattr(sympy, node.label), arguments[0]
+    with suppress(ValueError):
+        value = function(*arguments)
+        if (degree.is_integer and degree.is_nonnegative) or (value.func, [*value.args]) == (function, arguments):
+            return value
+    with suppress(UndefinedError):
+        text = HERMITE_BY_KUMMER if node.label == "hermite" else node.function.definition
+        if (
+            other := special_case(node)
+            or chosen_formula(node.function.definition_at, node)
+            or (text and fill(text, node))
+        ):
+            return to_sympy(other, symbols)
+    return function(*arguments, evaluate=False)
 
 
 def decimal_to_sympy(decimal: str) -> Any:

@@ -38,7 +38,7 @@ OTHERS = [
 def test_values_slopes_and_spellings(text):
     expression = parse(text)
     evaluate = Evaluator(to_primitives(expression), to_primitives(derivative(expression, "x")))
-    for place in PLACES:
+    for place in PLACES[:: 3 if text.startswith("lerchphi") else 1]:  # It is slow in mpmath, and meets no cut here.
         value, rate = evaluate({"x": place}, 200)
         assert complex(value) == pytest.approx(complex(oracle.value(text, {"x": place}, 20)), rel=1e-10), place
         assert complex(rate) == pytest.approx(complex(oracle.slope(text, {"x": place}, digits=24))), place
@@ -47,7 +47,7 @@ def test_values_slopes_and_spellings(text):
 
 @pytest.mark.parametrize("text", OTHERS)
 def test_what_sympy_lacks_converts_to_what_it_has(text):
-    for place in PLACES[::2]:
+    for place in PLACES[::2][: 1 if text.startswith("owens_t") else 2]:  # SymPy has Owen's T only as an integral.
         theirs = to_sympy(parse(text), {"x": sympy.Rational(place)})
         assert complex(theirs) == pytest.approx(complex(oracle.value(text, {"x": place}, 20))), place
 
@@ -63,3 +63,23 @@ def test_what_sympy_lacks_converts_to_what_it_has(text):
 def test_what_sympy_has_converts_both_ways(text):
     assert to_sympy(parse(text), {}) == sympy.sympify(text)
     assert from_sympy(sympy.sympify(text), {}) is parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("legendre(1/3, -x)", "chebyshevt(1/3, -x)", "chebyshevu(1/3, -x)", "hermite(1/2, -x)", "hermite(-1, x)"),
+        *("laguerre(1/2, x)", "assoc_laguerre(1/2, 1/3, x)", "gegenbauer(1/3, 1/4, x)", "jacobi(1/3, 1/4, 1/2, x)"),
+        *("assoc_legendre(-3, 1, x)", "assoc_legendre(2, -3, x)"),
+    ],
+)
+def test_sympy_does_not_take_a_degree_to_be_whole(text):
+    theirs = to_sympy(parse(text), {"x": sympy.Rational(2, 5)})
+    assert complex(theirs) == pytest.approx(complex(oracle.value(text, {"x": Fraction(2, 5)}, 20)))
+
+
+@pytest.mark.parametrize(("name", "order"), [("angerj", 2), ("webere", 0), ("webere", 1)])
+def test_a_symbolic_order_may_become_whole_in_sympy(name, order):
+    n = sympy.Symbol("n", integer=True)
+    theirs = to_sympy(parse(f"{name}(n, 1)"), {"n": n}).subs(n, order)
+    assert complex(theirs) == pytest.approx(complex(oracle.value(f"{name}({order}, 1)", {}, 20)))

@@ -67,6 +67,12 @@ def _weber(order: acb, z: acb) -> acb:
 
 _EVEN = "hyper1f2(1, 1 - u/2, 1 + u/2, -v**2/4)/(pi*u)"
 _ODD = "v*hyper1f2(1, (3 - u)/2, (3 + u)/2, -v**2/4)/(pi*(1 - u**2))"
+# At a whole order, one of the two series has a pole.
+_ANGER = f"Piecewise(besselj(u, v), Eq(sin(pi*u), 0), sin(pi*u)*({_EVEN} + {_ODD}), 1)"
+_WEBER = (
+    f"Piecewise(-2*{_ODD}, Eq(sin(pi*u/2), 0), 2*{_EVEN}, Eq(cos(pi*u/2), 0),"
+    f" (1 - cos(pi*u))*{_EVEN} - (1 + cos(pi*u))*{_ODD}, 1)"
+)
 
 
 def _weber_of_a_whole_order(order: Any, _: Any) -> str | None:
@@ -93,11 +99,11 @@ CYLINDER = (
                    f"besselj(u, v) {sign} I*bessely(u, v)")
       for kind, sign in ("1+", "2-")),
     *map(_struve, "hl"),
-    FunctionSpec("angerj", ("", "(angerj(u - 1, v) - angerj(u + 1, v))/2"), in_sympy=f"sin(pi*u)*({_EVEN} + {_ODD})",
+    FunctionSpec("angerj", ("", "(angerj(u - 1, v) - angerj(u + 1, v))/2"), in_sympy=_ANGER,
                  special_case=lambda order, _: "besselj(u, v)" if isinstance(order, int) else None,
                  ball=_anger, max_bits=1_000, bits_at=wave_series_bits),
     FunctionSpec("webere", ("", "(webere(u - 1, v) - webere(u + 1, v))/2"), definition_at=_weber_of_a_whole_order,
-                 in_sympy=f"(1 - cos(pi*u))*{_EVEN} - (1 + cos(pi*u))*{_ODD}",
+                 in_sympy=_WEBER,
                  special_case=_weber_by_struve, ball=_weber, max_bits=1_000, bits_at=wave_series_bits),
 )
 # fmt: on

@@ -160,6 +160,9 @@ def _second_kind(degree: Any, order: Any, z: Any) -> Any:
     return 2**order * acb.pi().sqrt() * (1 - z * z) ** (-order / 2) * (odd - even / 2)
 
 
+HERMITE_BY_KUMMER = (
+    "2**u*sqrt(pi)*(hyper1f1(-u/2, 1/2, v**2)/gamma((1 - u)/2) - 2*v*hyper1f1((1 - u)/2, 3/2, v**2)/gamma(-u/2))"
+)
 _HARMONIC = "sqrt((2*u + 1)*factorial(u - v)/(4*pi*factorial(u + v)))*exp(I*v*p)"
 _LEGENDRE_SLOPE = "((u - v + 1)*{0}(u + 1, v, w) - (u + 1)*w*{0}(u, v, w))/(w**2 - 1)"
 _SECOND_KIND = (  # DLMF 14.3.12
