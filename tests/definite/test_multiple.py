@@ -63,11 +63,25 @@ def test_a_region_is_not_bounded_by_complex_numbers():
         integrate("1", "x", over=["I*x < 1"])
 
 
-@pytest.mark.parametrize("flat", ["floor(x)", "(x - 1 + abs(x - 1))", "(x - 1 + sqrt((x - 1)^2))"])
-def test_a_square_that_is_zero_on_a_stretch_is_not_positive(flat):
-    over = [f"{flat}^2*y > 0", "0 < x < 2", "-1 < y < 1"]
-    result = symint.integrate("1", "y", "x", over=over, using=["rules"], timeout=1)
+@pytest.mark.parametrize(
+    ("integrand", "positive"),
+    [
+        ("1", "floor(x)^2*y"),
+        ("1", "(x - 1 + sqrt((x - 1)^2))^2*y"),
+        ("1", "abs(Max(x, 1) - 1)*y"),
+        ("1", "sign(floor(x))^2*y"),
+        ("1/2", "floor(x)^2"),
+        ("sign(floor(x))^2", "y"),
+    ],
+)
+def test_a_square_that_is_zero_on_a_stretch_is_not_positive(integrand, positive):
+    over = [f"{positive} > 0", "0 < x < 2", "-1 < y < 1"]
+    result = symint.integrate(integrand, "y", "x", over=over, using=["rules"], timeout=0.7)
     assert result.status in ("not_found", "timeout") or float(result) == 1
+
+
+def test_the_square_of_a_sign_is_zero_where_its_argument_is():
+    assert_value(integrate("sign(Max(x, 0))^2*exp(-x^2 - y^2)", ("x", *WHOLE), ("y", *WHOLE)), "pi/2")
 
 
 def test_a_region_whose_shape_depends_on_a_parameter():

@@ -39,7 +39,8 @@ def with_true_signs(integrand: Expression, variable: str = "") -> Expression:
 
     It takes sign(u)**2 and sign(u**2) for 1, although u may be zero on a whole piece, or for special parameters.
     """
-    signs = [node for node in nodes(integrand) if node.label == "sign" and Signs().is_real(node) and node.arguments]
+    signs = [node for node in nodes(integrand) if node.label == "sign" and node.arguments]
+    signs = [node for node in signs if Signs().is_real(node) or Signs().is_real(to_primitives(node))]
     powers = (node for node in nodes(integrand) if isinstance(node, Power | Product))
     if not any(sum(part in signs for part in node.arguments) > isinstance(node, Product) for node in powers if signs):
         signs = [node for node in signs if _may_lose_its_zeros(to_primitives(node.arguments[0]), variable)]

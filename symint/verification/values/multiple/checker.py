@@ -19,7 +19,7 @@ from symint.verification.values.evaluations import Evaluation, Iterated, Remaind
 from symint.verification.values.multiple.cases import in_each_case
 from symint.verification.values.multiple.cells import Cell, cells_of
 from symint.verification.values.multiple.digits import digits_of, is_finite
-from symint.verification.values.multiple.domains import Domain, domain_of
+from symint.verification.values.multiple.domains import Domain, collected, domain_of
 from symint.verification.values.multiple.gaussians import gaussian_integral
 from symint.verification.values.multiple.inequalities import shortest
 from symint.verification.values.multiple.integrability import is_bounded, keeps_one_sign, majorant
@@ -78,7 +78,7 @@ class _Checker:
         problem = self._problem
         if not self._applies or any((low, high) != INFINITIES for _, low, high in problem.limits):
             raise UndecidedError
-        value, pivots = gaussian_integral(collect(problem.integrand), self._variables)
+        value, pivots = gaussian_integral(collected(problem.integrand), self._variables)
         known = Assumptions.of(self._assumptions)
         if not all(known.signs.is_real(each) for each in pivots):
             raise UndecidedError

@@ -3,13 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symint.core.expression import INFINITIES, INFINITY, ONE, ZERO, Expression, factors_of, multiply, symbol
+from symint.core.expression import (
+    INFINITIES,
+    INFINITY,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    factors_of,
+    multiply,
+    nodes,
+    symbol,
+)
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.primitives import to_primitives
 from symint.core.syntax.bounds import Bounds
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import UndecidedError
+from symint.reasoning.calculus.flats import has_flat_sign
 from symint.verification.values.multiple.cells import guards_of, is_null
 from symint.verification.values.multiple.parameters import Parameters
 
@@ -52,7 +64,7 @@ def domain_of(integrand: Expression, limits: Sequence[Bounds], parameters: Param
     """
     domain = Domain(integrand, (), ())
     for variable, *ends in limits[::-1]:
-        low, high = (end if end in INFINITIES else collect(to_primitives(end)) for end in ends)
+        low, high = (end if end in INFINITIES else collect(_in_primitives(end)) for end in ends)
         if not all(domain.is_real(end, parameters) for end in (low, high) if end not in INFINITIES):
             raise UndecidedError
         side = _order(low, high, domain, parameters)
@@ -61,7 +73,22 @@ def domain_of(integrand: Expression, limits: Sequence[Bounds], parameters: Param
         domain = Domain(side * domain.integrand, (variable, *domain.variables), (*domain.constraints, *own))
     kept, constraints = _without_indicators(domain.integrand)
     guarded = (each for constraint in constraints for each in (*guards_of(constraint), constraint))
-    return Domain(collect(kept), domain.variables, tuple(dict.fromkeys([*domain.constraints, *guarded])))
+    return Domain(collected(kept), domain.variables, tuple(dict.fromkeys([*domain.constraints, *guarded])))
+
+
+def collected(integrand: Expression) -> Expression:
+    """Returns it collected. Raises `UndecidedError` if that may overlook a stretch on which a step's argument is 0."""
+    for node in nodes(integrand):
+        is_at_risk = isinstance(node, Call) and (node.label == "sign" or collect(node).label != node.label)
+        if is_at_risk and has_flat_sign(node):
+            raise UndecidedError
+    return collect(integrand)
+
+
+def _in_primitives(bound: Expression) -> Expression:
+    if has_flat_sign(bound):
+        raise UndecidedError
+    return to_primitives(bound)
 
 
 def _order(low: Expression, high: Expression, outer: Domain, parameters: Parameters) -> int:
@@ -87,7 +114,7 @@ def _without_indicators(integrand: Expression) -> tuple[Expression, list[Express
             constraints += [*filter(None, _gaps(arguments[1])), *further]
         else:
             kept.append(factor)
-    return multiply(*kept), [distribute(to_primitives(each)) for each in constraints]
+    return multiply(*kept), [distribute(_in_primitives(each)) for each in constraints]
 
 
 def _gaps(condition: Expression) -> Iterator[Expression | None]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from symint.core.expression import MINUS_ONE, ONE, Expression, call, rename
+from symint.core.expression import MINUS_ONE, ONE, ZERO, Expression, call, rename
 from symint.core.expression.collecting import collect, distribute
 from symint.core.numerics.balls import Point
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_form, simplify
+from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.integrals import Integral, is_approximate, order
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.reasoning.calculus.tidying import tidied
@@ -67,9 +68,11 @@ class Parameters:
         self, function: Expression, variable: str, low: Expression, high: Expression
     ) -> list[tuple[Expression, Expression]]:
         """Returns the intervals between the limits on which a real function is positive, isolated points aside."""
-        sign = collect(call("sign", rename(function, {**_HIDDEN, variable: "x"})))
+        sign: Expression = call("sign", function := rename(function, {**_HIDDEN, variable: "x"}))
+        if has_flat_sign(sign) and collect(sign).label != "sign":  # Algebra would overlook a stretch of zeros.
+            sign = call("Gt", function, ZERO) - call("Lt", function, ZERO)
         intervals: list[tuple[Expression, Expression]] = []
-        for side, start, stop in pieces_of(Integral(sign, _hidden(low), _hidden(high)), self._case):
+        for side, start, stop in pieces_of(Integral(collect(sign), _hidden(low), _hidden(high)), self._case):
             if side not in (ONE, MINUS_ONE) or is_approximate(stop):
                 raise UndecidedError
             if side is ONE:
