@@ -45,9 +45,10 @@ def test_values_slopes_and_spellings(text):
     assert parse(to_text(expression)) is parse(to_latex(expression)) is expression
 
 
-@pytest.mark.parametrize("text", OTHERS)
+# SymPy has Owen's T only as an integral, which is slow, so one case serves for it.
+@pytest.mark.parametrize("text", [*(each for each in OTHERS if "owens_t" not in each), "owens_t(-1/2, x)"])
 def test_what_sympy_lacks_converts_to_what_it_has(text):
-    for place in PLACES[::2][: 1 if text.startswith("owens_t") else 2]:  # SymPy has Owen's T only as an integral.
+    for place in PLACES[::2]:
         theirs = to_sympy(parse(text), {"x": sympy.Rational(place)})
         assert complex(theirs) == pytest.approx(complex(oracle.value(text, {"x": place}, 20))), place
 
