@@ -44,7 +44,7 @@ from symint.core.expression.limits import TooLargeError
 from symint.core.expression.piecewise import without_constant_conditions
 from symint.core.expression.sharing import lasting, memo, table
 from symint.core.expression.signs import Sign, Signs
-from symint.core.expression.values import known_value, primes
+from symint.core.expression.values import known_value, may_vanish_on_a_stretch, primes
 
 MAX_TERMS, MAX_EXPONENT = 600, 60
 
@@ -218,9 +218,9 @@ def _power(base: Expression, exponent: Expression | Rational) -> Expression:
         if is_whole or is_positive or (isinstance(inner_exponent, Number) and -1 < inner_exponent.label < 1):
             return _power(inner, _product(inner_exponent, exponent))
     elif is_whole and base.label in ("Abs", "sign") and base.arguments and signs.is_real(base.arguments[0]):
-        if base.label == "sign":
+        if base.label == "sign" and (exponent.label % 2 or not may_vanish_on_a_stretch(base.arguments[0])):
             return base if exponent.label % 2 else ONE
-        if exponent.label % 2 == 0:
+        if base.label == "Abs" and exponent.label % 2 == 0:
             return _power(base.arguments[0], exponent)
     return power(base, exponent)
 

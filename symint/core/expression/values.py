@@ -16,15 +16,17 @@ from symint.core.expression import (
     Number,
     Power,
     Rational,
+    Sum,
     call,
     factors_of,
     multiply,
     negate,
+    nodes,
     number,
     split_coefficient,
 )
 from symint.core.expression.formulas import formula
-from symint.core.expression.functions import QUOTIENTS, spec_of
+from symint.core.expression.functions import PIECEWISE_NAMES, QUOTIENTS, spec_of
 from symint.core.expression.signs import Sign, Signs
 
 # The sine and cosine, circular or hyperbolic, of each inverse function.
@@ -43,6 +45,8 @@ TRIANGLES = {
     "acoth": ("1/(u*sqrt(1 - 1/u**2))", "1/sqrt(1 - 1/u**2)"),
 }
 _SINES = {0: "0", 2: "1/2", 3: "sqrt(2)/2", 4: "sqrt(3)/2", 6: "1"}  # by twelfths of pi
+
+_STEPS = (PIECEWISE_NAMES | {"floor"}) - {"sinc", "atan2"}
 
 
 def known_value(name: str, argument: Expression) -> Expression | None:
@@ -66,8 +70,19 @@ def known_value(name: str, argument: Expression) -> Expression | None:
     if name == "Ei" and isinstance(argument, Call) and argument.label == "log":
         return call("li", argument.argument)
     if name in ("Abs", "sign") and (side := Signs().of(argument).value):
-        return multiply(number(side), argument) if name == "Abs" else number(side * (argument is not ZERO))
+        if name == "Abs":
+            return multiply(number(side), argument)
+        has_offset = isinstance(argument, Sum) and isinstance(argument.arguments[-1], Number)
+        return None if may_vanish_on_a_stretch(argument) and not has_offset else number(side * (argument is not ZERO))
     return None
+
+
+def may_vanish_on_a_stretch(expression: Expression) -> bool:
+    """Whether it holds a step such as `floor` or `Max`, or a modulus in a sum. Its zeros may then not be isolated."""
+    if any(node.label in _STEPS and node.arguments for node in nodes(expression)):
+        return True
+    inside = nodes(*(node for node in nodes(expression) if isinstance(node, Sum)))
+    return any(node.label in ("Abs", "sign") and node.arguments and node.symbols for node in inside)
 
 
 def _acute(name: str, half_turns: Rational) -> Expression | None:

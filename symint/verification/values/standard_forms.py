@@ -37,7 +37,8 @@ def standardised(
 def with_true_signs(integrand: Expression, variable: str = "") -> Expression:
     """Writes as comparisons those signs that `collect` could take for 1, at once or after a substitution.
 
-    It takes sign(u)**2 and sign(u**2) for 1, although u may be zero on a whole piece, or for special parameters.
+    It takes sign(u)**2 and sign(u**2) for 1, unless u plainly holds a step. But u may be zero on a whole piece in
+    other ways, as `sqrt(x**2) - x` is, or for special parameters.
     """
     signs = [node for node in nodes(integrand) if node.label == "sign" and node.arguments]
     signs = [node for node in signs if Signs().is_real(node) or Signs().is_real(to_primitives(node))]

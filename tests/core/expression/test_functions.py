@@ -7,6 +7,7 @@ import sympy
 
 import symint
 from symint.core.expression import call
+from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import FUNCTIONS, FunctionSpec
 from symint.core.expression.primitives import to_primitives
@@ -88,3 +89,10 @@ def test_a_new_function_is_one_spec_and_nothing_else(monkeypatch):
     assert (result.antiderivative, result.verification) == ("x/2 - dawson(x)/2", "proved")
     assert parse(result.latex) is parse(result.antiderivative)
     assert symint.verify("dawson(x)", "x*dawson(x)").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text", ["sign(floor(x))^2", "sign(floor(x)^2)", "sign(Max(x - 1, 0))^2", "sign(x - Abs(x))^2"]
+)
+def test_a_sign_that_is_zero_on_a_stretch_is_not_taken_for_one(text):
+    assert oracle.value(to_text(collect(parse(text))), {"x": 0.5}) == 0
