@@ -8,6 +8,7 @@ from itertools import chain
 from symint.budget import Budget, OutOfTimeError
 from symint.core.expression import ZERO, Expression, add, rename
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.real_roots import has_real_roots, with_principal_roots, with_real_roots
 from symint.core.expression.tidy import shorten
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
@@ -123,13 +124,19 @@ class ModelSource:
     def _may_be_familiar(self, task: Task) -> bool:
         """Looks only at the sums, which saves most textbook problems the cost of a normal form."""
         links = self._ensemble.links
-        return links is None or links_in(task.problem.integrand).intersection(LASTING_LINKS) <= links
+        return links is None or links_in(self._as_shown(task)).intersection(LASTING_LINKS) <= links
+
+    def _as_shown(self, task: Task) -> Expression:
+        """A model that writes whole answers learnt principal roots alone, so it sees those in place of real ones."""
+        integrand = task.problem.integrand
+        is_changed = self._ensemble.view != "sketch" and has_real_roots(integrand)
+        return with_principal_roots(integrand) if is_changed else integrand
 
     def _shown_of(self, task: Task) -> Shown | None:
         if task not in self._shown:
             self._shown[task] = None
             with task.working():
-                self._shown[task] = self._show(rename(task.problem.integrand, _names(task)))
+                self._shown[task] = self._show(rename(self._as_shown(task), _names(task)))
         return self._shown[task]
 
     def _show(self, integrand: Expression) -> Shown | None:
@@ -173,6 +180,8 @@ class ModelSource:
                 continue
             self._pools[task].update(terms)
             candidate = _in_callers_names(add(*terms), task)
+            if self._as_shown(task) is not task.problem.integrand:
+                candidate = with_real_roots(candidate, task.problem.integrand)
             if not self._deserves_a_verdict(task, add(*terms)):
                 record(candidate, "undecided")
             elif "models" in self._options.using:

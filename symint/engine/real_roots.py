@@ -6,7 +6,7 @@ roots far better, and their answer needs no separate formula for each sign of a 
 
 from dataclasses import replace
 
-from symint.core.expression import Call, Expression, call, fold, nodes, rebuild, split_exponent
+from symint.core.expression import Call, Expression, call, fold, real_roots, rebuild
 from symint.core.expression.real_roots import with_principal_roots, with_real_roots
 from symint.core.expression.signs import Sign, Signs
 from symint.engine.task import Task
@@ -16,8 +16,7 @@ RULE = "take each root of odd degree as the real one"
 
 
 def has_real_roots(task: Task) -> bool:
-    integrand = task.problem.integrand
-    return any(each.label == "sign" for each in nodes(integrand)) and with_principal_roots(integrand) is not integrand
+    return real_roots.has_real_roots(task.problem.integrand)
 
 
 def principal_twin(task: Task, share: float) -> Task:
@@ -32,8 +31,7 @@ def adopt(task: Task, twin: Task) -> None:
     """Offers the twin's answer as it is, with real roots, and with bars in its logarithms too."""
     if not twin.answer:
         return
-    principal = {base for base, exponent in map(split_exponent, nodes(task.problem.integrand)) if exponent % 1}
-    real = with_real_roots(found := twin.answer.expression, principal)
+    real = with_real_roots(found := twin.answer.expression, task.problem.integrand)
     for form in dict.fromkeys((found, real, _with_bars(real, task.problem.variable))):
         task.offer(form, twin.answer.source, twin.answer.verification.relations)
     if task.answer and twin.steps:

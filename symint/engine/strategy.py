@@ -31,6 +31,10 @@ def _teaches(task: Task) -> bool:
     return task.options.teaches
 
 
+def _has_untried_real_roots(task: Task) -> bool:
+    return not task.options.teaches and real_roots.has_real_roots(task)
+
+
 def _uses_rules(task: Task) -> bool:
     return task.options.asks_rules
 
@@ -143,10 +147,11 @@ def _solved_aside(other: Task, task: Task, batch: Batch) -> Task:
 FIRST_ROUND = (
     Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_a_sum)),
     Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_loose_impulses)),
-    Stage(_ask_with_principal_roots,                 of_the_rest(0.7),   _open(real_roots.has_real_roots)),
+    Stage(_ask_with_principal_roots,                 of_the_rest(0.7),   _open(_teaches, real_roots.has_real_roots)),
     Stage(each(_check_defined),                      ALL,                _open(_teaches)),
     Stage(each(rules.teach),                         of_the_rest(0.4),   _open(_teaches)),
     Stage(together(ModelSource.ask_first),           ALL,                _open()),
+    Stage(_ask_with_principal_roots,                 of_the_rest(0.7),   _open(_has_untried_real_roots)),
     Stage(each(_check_defined),                      ALL,                _open()),
     Stage(each(rules.search_quickly),                until(0.2),         _open(_uses_rules)),
 )

@@ -234,3 +234,16 @@ def test_the_ensemble_proves_the_whole_paper_test_set():
     results = symint.integrate_many(integrands, "x", models="paper", **MODELS)
     assert [result.input for result in results if result.verification != "proved"] == []
     assert all(oracle.is_antiderivative(result.input, result.antiderivative, n=1.37) for result in results[::10])
+
+
+@pytest.mark.parametrize(
+    ("integrand", "answer"),
+    [
+        ("x cbrt(x + 1)", "3*(4*x - 3)*Abs(x + 1)**(4/3)/28"),
+        (r"\cos x \sqrt[3]{\sin x}", "3*Abs(sin(x))**(4/3)/4"),
+        ("1/(sqrt(x) + cbrt(x))", "2*sqrt(x) - 3*x**(1/3) + 6*x**(1/6) - 6*log(x**(1/6) + 1)"),
+    ],
+)
+def test_a_real_root_gets_one_formula_for_both_signs(integrand, answer):
+    result = symint.integrate(integrand, timeout=30)
+    assert (result.antiderivative, result.warnings) == (answer, [])

@@ -1,6 +1,6 @@
 """Real roots of odd degree, which the tree holds as sign(u)*Abs(u)**(1/n), and the principal powers that match them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from symint.core.expression.tree import (
     ONE,
     Call,
     Expression,
-    Power,
     Product,
     Rational,
     call,
@@ -92,13 +91,30 @@ def with_roots_like(answer: Expression, integrand: Expression) -> Expression:
     return with_principal_roots(answer) if has_principal_root else answer
 
 
-def with_real_roots(expression: Expression, kept: Collection[Expression] = ()) -> Expression:
-    """Puts the real power for each principal one of odd degree, unless its base is one of `kept`."""
+def with_real_roots(expression: Expression, integrand: Expression) -> Expression:
+    """Undoes `with_principal_roots` in an answer, except for the bases that have a principal odd root in the integrand.
+
+    A power such as x**(5/6) is a principal square root times a real cube root.
+    """
+    kept = {base for base, exponent in map(split_exponent, nodes(integrand)) if _odd_part(exponent.denominator) > 1}
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         base, exponent = split_exponent(node)
-        if isinstance(node, Power) and _has_odd_degree(exponent) and base.symbols and base not in kept:
-            return _real_power(arguments[0], Fraction(exponent))
-        return rebuild(node, arguments)
+        odd = _odd_part(exponent.denominator)
+        if odd == 1 or not base.symbols or base in kept:
+            return rebuild(node, arguments)
+        even = exponent.denominator // odd
+        principal = Fraction(exponent.numerator * pow(odd, -1, even) % even, even)
+        real = _real_power(arguments[0], exponent - principal)
+        return multiply(power(arguments[0], principal), real) if principal else real
 
     return fold(expression, visit)
+
+
+def _odd_part(whole: int) -> int:
+    return whole // (whole & -whole)
+
+
+def has_real_roots(expression: Expression) -> bool:
+    has_sign = any(each.label == "sign" for each in nodes(expression))
+    return has_sign and with_principal_roots(expression) is not expression

@@ -9,6 +9,7 @@ import onnx
 
 from symint.core.expression import rename
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.real_roots import with_principal_roots
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
 from symint.errors import InputError
@@ -68,7 +69,9 @@ def read_attention(folder: ModelFolder[Codec], text: str, variable: str | None =
     problem, codec = read_problem(text, variable, ()), folder.codec
     if problem.limits:
         raise InputError("unsupported", "a model reads an integrand alone: leave out the limits")
-    integrand = rename(problem.integrand, standard_names(problem.integrand.symbols, problem.variable))
+    integrand = rename(
+        with_principal_roots(problem.integrand), standard_names(problem.integrand.symbols, problem.variable)
+    )
     write = write_sketch if codec.view == "sketch" else to_text
     try:
         question = show(codec.view, integrand).question

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, TypedDict
 from symint.core.algebra.normal_form import normal_form
 from symint.core.expression import Expression, Product, Sum, rename
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.real_roots import with_principal_roots
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import parse
 from symint.learning.analysis.questions import Question
@@ -107,7 +108,7 @@ def of_side(mistakes: Sequence[Mistake], side: str) -> list[Mistake]:
 
 
 def _normal(expression: Expression, question: Question) -> Expression:
-    expression = rename(expression, standard_names(question.integrand.symbols, question.variable))
+    expression = rename(with_principal_roots(expression), standard_names(question.integrand.symbols, question.variable))
     with suppress(*GIVES_UP):
         return normal_form(expression)
     return expression

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from symint.core.expression import Expression, rename
-from symint.core.expression.real_roots import with_roots_like
+from symint.core.expression.real_roots import with_principal_roots, with_roots_like
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import has_limits, parse
 from symint.core.syntax.vocabulary import Vocabulary
@@ -165,7 +165,9 @@ def groups_of(questions: Sequence[Question], trained_on: str | None) -> dict[str
         }
         for row, question in enumerate(questions):
             integrand = rename(question.integrand, standard_names(question.integrand.symbols, question.variable))
-            groups[f"skeleton: {'in training' if skeleton(integrand) in known else 'new'}"].append(row)
+            groups[
+                f"skeleton: {'in training' if skeleton(with_principal_roots(integrand)) in known else 'new'}"
+            ].append(row)
     return dict(sorted(groups.items()))
 
 

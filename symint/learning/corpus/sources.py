@@ -8,7 +8,7 @@ from itertools import chain, islice, permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symint.core.expression import Expression, rename
+from symint.core.expression import ONE, Expression, rename
 from symint.core.expression.real_roots import with_principal_roots, with_real_roots
 from symint.core.syntax.names import choose_variable, standard_names
 from symint.core.syntax.parser import parse, parse_whole
@@ -139,7 +139,7 @@ def _forms_in_a_corpus(integrand: Expression, variable: str) -> list[Expression]
     parameters = [name for name in names if name != variable]
     standard = [names[name] for name in parameters]
     orders = permutations(standard) if len(standard) <= REORDERED else [tuple(standard)]
-    roots = dict.fromkeys((integrand, with_principal_roots(integrand), with_real_roots(integrand)))
+    roots = dict.fromkeys((integrand, with_principal_roots(integrand), with_real_roots(integrand, ONE)))
     renamings = [names | dict(zip(parameters, order, strict=True)) for order in orders]
     return list(dict.fromkeys(rename(form, renaming) for form in roots for renaming in renamings))
 
