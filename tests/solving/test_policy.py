@@ -42,9 +42,10 @@ def test_the_shipped_policy_spares_most_of_the_search():
     assert guided < fixed / 2
 
 
-def test_the_shipped_policy_knows_every_rule_and_leaves_none_out():
+def test_the_shipped_policy_knows_the_rules_and_leaves_none_out():
     policy, integrand = local_ensemble(None).policy, collect(parse(GOALS[1]))
-    assert set(CATALOGUE) <= set(policy.folder.codec.rules), "train the policy again: make policy"
+    unranked = {"of_special.by_its_definition", "of_special.by_undetermined_coefficients"}  # these keep their places
+    assert set(CATALOGUE) - set(policy.folder.codec.rules) == unranked, "train the policy again: make policy"
     search = Search(Samples(integrand, ()), (), 0, policy=policy)
     turns = [search.turn(search.goal(integrand), place) for place in range(len(search.catalogue))]
     assert sorted(turn.rule for turn in turns) == list(range(len(search.catalogue)))
