@@ -101,21 +101,34 @@ def _lessons(visit: Visit) -> Iterator[Lesson]:
         yield Lesson(features_of_a_choice(goal, kind, form, _read(first), _read(second)), target)
 
 
+def _in_columns(target: NDArray[np.float16], columns: list[int]) -> NDArray[np.float16]:
+    """Keeps these columns of a target. If the rule that solved its goal is left out, the right choice is unknown."""
+    kept = target[:, columns]
+    if not kept[CHOICE].any():
+        kept[CHOICE] = 1
+    return kept
+
+
 class PolicyCourse:
     def __init__(self, lessons: Lessons, plan: Plan) -> None:
         self.plan, self.origin = plan, lessons.origin
-        self.codec = PolicyCodec(RULES, cast(PolicySettings, plan.settings).buckets)
-        if plan.start and ModelFolder.open(model_in(plan.start, POLICY), PolicyCodec).codec != self.codec:
+        start = ModelFolder.open(model_in(plan.start, POLICY), PolicyCodec).codec if plan.start else None
+        # A policy that is trained further keeps its columns, so a rule that is newer keeps its fixed place.
+        self.codec = PolicyCodec(start.rules if start else RULES, cast(PolicySettings, plan.settings).buckets)
+        if start and (start != self.codec or not set(start.rules) <= set(RULES)):
             raise InputError("bad_option", f"the policy of {plan.start} knows other rules: train one afresh")
-        self.identity = {"data": lessons.origin["digest"], "features": FEATURES_VERSION, "rules": list(RULES)}
+        columns = [*map(RULES.index, self.codec.rules), len(RULES)]
+        self.identity = {"data": lessons.origin["digest"], "features": FEATURES_VERSION, "rules": [*self.codec.rules]}
         self._training, self._validation = (
-            [(self.codec.read(each.features), each.target) for each in part]
+            [(self.codec.read(each.features), _in_columns(each.target, columns)) for each in part]
             for part in (lessons.training, lessons.validation)
         )
 
     def new_network(self) -> PolicyNetwork:
         settings = self.plan.settings
-        return PolicyNetwork(self.codec.buckets, len(RULES), settings.width, settings.layers, settings.dropout)
+        return PolicyNetwork(
+            self.codec.buckets, len(self.codec.rules), settings.width, settings.layers, settings.dropout
+        )
 
     def training_batches(self, random: np.random.Generator) -> list[Batch]:
         shuffled = [self._training[index] for index in random.permutation(len(self._training))]
