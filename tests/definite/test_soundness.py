@@ -461,3 +461,11 @@ def test_a_whole_number_that_quadrature_cannot_reach_is_not_taken_on_trust(monke
     monkeypatch.setattr("symint.solving.definite.telescoping.MAX_SIZE", 0)  # A recurrence would prove this value.
     result = solve("(1 - cos(n*x))/(1 - cos(x))/pi", 0, "pi", assume=["n integer", "n > 0"])
     assert (claimed(result, n=1), claimed(result, n=3)) == (None, 3)
+
+
+def test_an_inequality_that_is_not_real_proves_no_divergence():
+    def status(condition):
+        return symint.integrate(f"Piecewise((1, {condition}), (0, True))", ("x", "-oo", "oo"), using=["rules"]).status
+
+    assert status("sqrt(x) < 1") in ("not_found", "timeout")
+    assert status("x < 1") == "diverges"

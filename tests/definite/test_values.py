@@ -143,7 +143,7 @@ def test_a_near_miss_is_not_recognised():
     """Borwein's integral falls short of pi/2 in the eleventh digit."""
     integrand = "*".join(f"sinc(x/{odd})" for odd in range(1, 16, 2))
     result = symint.integrate(integrand, ("x", 0, "oo"), using=["rules"])
-    shown = result.decimal and len(result.decimal) - 2  # Fewer digits are shown if time runs out.
+    shown = result.decimal and len(result.decimal) - 2  # Only the digits that could be bounded are shown.
     assert result.decimal is None or result.decimal == f"{1.5707963267718:.{shown}f}"
     assert result.value != "pi/2"
 

@@ -17,7 +17,7 @@ from tests.wrong_values.problem import single
 from tests.wrong_values.search import described, examine
 from tests.wrong_values.settings import point_of
 
-SEEDS = range(3 * len(FAMILIES))
+SEEDS = range(6 * len(FAMILIES))
 
 # Each line has an integrand, its limits, a right claim and a wrong one. A claim's conditions follow "if".
 PLANTED = """

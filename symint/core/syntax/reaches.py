@@ -118,7 +118,7 @@ class ReachReader(Cursor, ABC):
         return True
 
     def _bare_argument(self, function: Token, depth: int) -> Expression:
-        """As in `sin 2x cos x`: the factors up to the variable, or up to the next function."""
+        """Reads an argument with no bracket, as in `sin 2x cos x`. It ends at the variable or the next function."""
         start, argument = self.ahead, self._factor(depth)
         while self._is_juxtaposed() and self.ahead.kind not in _CALLED and self.ahead[:2] not in _EULER:
             belongs, is_doubtful = self._belongs_to(argument)

@@ -8,6 +8,7 @@ from flint import arb
 
 from symint.budget import at_most
 from symint.caching import cached_property
+from symint.core.algebra.shapes import calls
 from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
@@ -297,11 +298,20 @@ class Checker:
 
     def _divergent(self, place: Expression, found: Sequence[Relation]) -> Outcome | None:
         """An enclosure of the integral would contradict the proof, and so vetoes it."""
+        if self._compares_complex_numbers():
+            return None
         with at_most(VETO_SHARE):
             if enclose(self._prepared.for_quadrature, self.setting, VETO_BITS):
                 return None
         conditions = self._conditions(*found, *self._prepared.order.conditions)
         return Outcome(None, place, conditions, "proved", self._prepared.moves, setting=self.setting)
+
+    def _compares_complex_numbers(self) -> bool:
+        """Whether a side of an inequality is not real on some piece. The integrand then has no meaning there."""
+        inequalities = calls(self.question.integral.integrand, "Lt", "Le", "Gt", "Ge")
+        sides = [side for each in inequalities for side in each.arguments]
+        samples = (piece.sample(self._case) for piece in self.pieces or [self.integral] if sides)
+        return any(not sample.ball(side).imag.contains(0) for sample in samples for side in sides)
 
     def _conditions(self, *found: Relation) -> list[Relation]:
         """Returns these and the conditions of the preparation, less those that the others imply."""

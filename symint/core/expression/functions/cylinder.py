@@ -38,7 +38,7 @@ def _struve(kind: str) -> FunctionSpec:
     definition = f"2*(v/2)**(u + 1)*{series}/(sqrt(pi)*gamma(u + 3/2))"
 
     def special_case(order: Any, argument: Any) -> str | None:
-        """At a negative half of an odd order the series starts late, and is Bessel's (DLMF 11.4.3 and 11.4.4)."""
+        """Returns the Bessel function that Struve's equals at the orders -1/2, -3/2... (DLMF 11.4.3 and 11.4.4)."""
         if isinstance(order, Fraction) and order.denominator == 2 and order < 0:
             return "besseli(-u, v)" if kind == "l" else "(-1)**(u + 1/2)*besselj(-u, v)"
         return "0" if argument == 0 and order is not None and order > -1 else None
@@ -76,12 +76,12 @@ _WEBER = (
 
 
 def _weber_of_a_whole_order(order: Any, _: Any) -> str | None:
-    """One of the two series drops out."""
+    """Returns Weber's function of a whole order, for which one of its two series drops out."""
     return (f"2*{_EVEN}" if order % 2 else f"-2*{_ODD}") if isinstance(order, int) else None
 
 
 def _weber_by_struve(order: Any, _: Any) -> str | None:
-    """Of a small whole order it is a polynomial less Struve's function (DLMF 11.10.22)."""
+    """Returns Weber's function of a small whole order as a polynomial less Struve's function (DLMF 11.10.22)."""
     if not (isinstance(order, int) and abs(order) <= MAX_WRITTEN_OUT):
         return None
     if order < 0:

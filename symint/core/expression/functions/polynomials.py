@@ -114,14 +114,14 @@ def _is_negative_whole(value: Any) -> bool:
 
 
 def _exceptional_laguerre(degree: Any, order: Any, _: Any) -> str | None:
-    """At a negative whole order the series starts late."""
+    """Returns the formula for a negative whole order, at which the first terms of Laguerre's series vanish."""
     if _is_negative_whole(order) and -order <= MAX_DEGREE:
         return f"(-w)**-v*assoc_laguerre(u + v, -v, w)/({_rising('u + v + 1', -order)})"
     return "0" if _is_negative_whole(degree) else None
 
 
 def _exceptional_gegenbauer(degree: Any, order: Any, _: Any) -> str | None:
-    """At an order of -1/2, -3/2 and so on the series starts late. At order 0 only the degree 0 is left."""
+    """Returns the formula for the orders 0, -1/2, -3/2..., at which the usual definition has no value."""
     if order == 0:
         return "Eq(u, 0)"
     if order is not None and _is_pole(order + Fraction(1, 2)):
@@ -131,7 +131,7 @@ def _exceptional_gegenbauer(degree: Any, order: Any, _: Any) -> str | None:
 
 
 def _exceptional_jacobi(degree: Any, first: Any, *_: Any) -> str | None:
-    """At a negative whole first parameter the series starts late."""
+    """Returns the formula for a negative whole first parameter, at which the first terms of the series vanish."""
     if _is_negative_whole(first) and -first <= MAX_DEGREE:
         ratio = f"{_rising('u + v + w + 1', -first)}/({_rising('u + v + 1', -first)})"
         return f"{ratio}*((p - 1)/2)**-v*jacobi(u + v, -v, w, p)"

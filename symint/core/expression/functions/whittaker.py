@@ -8,7 +8,7 @@ from symint.core.expression.functions.spec import FunctionSpec
 
 
 def _tricomi_polynomial(a: Any, b: Any, _: Any) -> str | None:
-    """Its asymptotic series ends if a or a - b + 1 is a whole number that is not positive."""
+    """Returns U as a finite sum if a or a - b + 1 is a whole number that is not positive, and else None."""
     if isinstance(a, int) and -MAX_DEGREE_WITH_PARAMETERS <= a <= 0:
         return "(-1)**u*factorial(-u)*assoc_laguerre(-u, v - 1, w)"
     if None not in (a, b) and (a - b).denominator == 1 and -MAX_DEGREE_WITH_PARAMETERS <= a - b + 1 <= 0:
