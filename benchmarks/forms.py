@@ -3,7 +3,7 @@
 python -m benchmarks.forms FOLDER [development | scoring] [--file NAME] [--rows COUNT] [--output FILE] [--compare FILE]
 
 The rows are a seeded sample of those that have an answer. `--output` gets one line of JSON for each. Rows that it
-already holds are not run again, so a run can be resumed. `--compare` sets the figures beside those of an earlier output.
+already holds are not run again, so a run can be resumed. `--compare` sets the figures beside an earlier output.
 """
 
 import argparse
