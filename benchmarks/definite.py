@@ -24,6 +24,7 @@ from tests import referee
 FILES = ("definite.csv", "reported_definite.csv", "applied.csv", "dlmf.csv", "wrong_results.csv")
 ALL_FOR_DEVELOPMENT = "wrong_results.csv"
 SECONDS = 5
+SYMPYS_FACTS = {">0": "positive", ">1": "positive", ">=0": "nonnegative", "<0": "negative", "integer": "integer"}
 
 
 def rows_of(file: Path, half: str) -> list[Row]:
@@ -67,22 +68,24 @@ def measure(row: Row) -> Record:
     }
 
 
+def _declared(name: str, assumed: list[str]) -> sympy.Symbol:
+    """Returns a real symbol, with those of the assumptions that SymPy can be told."""
+    stated = {each.replace(" ", "").removeprefix(name) for each in assumed if each.startswith(name)}
+    return sympy.Symbol(name, real=True, **{fact: True for text, fact in SYMPYS_FACTS.items() if text in stated})
+
+
 def _by_sympy(row: Row) -> float | None:
-    facts = {"> 0": "positive", "integer": "integer", "real": "real"}
-    stated = [each.partition(" ") for each in row["assume"].split("; ")]
-    declared = {
-        sympy.Symbol(name): sympy.Symbol(
-            name, **{facts[fact]: True for each, _, fact in stated if each == name and fact in facts}
-        )
-        for name, _, _ in stated
-    }
-    integrand, *limits = (referee.read(row[key]).subs(declared) for key in ("integrand", "variable", "lower", "upper"))
+    integrand, limits = referee.read(row["integrand"]), sympy.Tuple(*map(_read_limits, referee.limits_of(row)))
+    symbols = integrand.free_symbols | limits.free_symbols
+    declared = {each: _declared(each.name, referee.assumptions_of(row)) for each in symbols}
+    integrand, limits = integrand.xreplace(declared), limits.xreplace(declared)
     started = time.perf_counter()
-    return (
-        None
-        if sympy.integrate(integrand, tuple(limits)).has(sympy.Integral, sympy.nan)
-        else time.perf_counter() - started
-    )
+    value = sympy.integrate(integrand, *limits)
+    return None if value.has(sympy.Integral, sympy.nan) else time.perf_counter() - started
+
+
+def _read_limits(limits: tuple[str, str, str]) -> sympy.Tuple:
+    return sympy.Tuple(*map(referee.read, limits))
 
 
 def sympy_seconds(row: Row) -> float | None:
@@ -169,9 +172,7 @@ def main() -> None:
             summarise(f"{file}, {half}", measured)
             if options.compare and measured:
                 compare(file, measured, earlier, shows_misses)
-            solved += [
-                (row, each["seconds"]) for row, each in measured if each["verdict"] == "right" and "at" not in row
-            ]
+            solved += [(row, each["seconds"]) for row, each in measured if each["verdict"] == "right"]
         if options.against_sympy:
             against_sympy(solved)
 
