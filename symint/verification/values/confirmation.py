@@ -15,6 +15,7 @@ from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.calculus.cases import FAILS, PointCase
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.quadrature import Estimate, enclose, estimate
+from symint.verification.quadrature.screening import screen
 
 VETO_BITS, CONFIRMING_BITS = 36, bits_for(25) + 10
 MAX_CANCELLED = 1_024  # bits that a value may lie below the integral of the modulus
@@ -28,6 +29,7 @@ class Quadratures:
     def __init__(self, integrals: Sequence[Integral]) -> None:
         self._integrals = integrals
         self._known: dict[tuple[tuple[str, Fraction], ...], dict[int, Estimate | None]] = {}
+        self._screened: dict[tuple[tuple[str, Fraction], ...], Estimate | None] = {}
 
     def at(self, setting: Point, bits: int) -> Estimate | None:
         """Returns the sum to at least so many bits of the integral of the modulus."""
@@ -39,11 +41,12 @@ class Quadratures:
 
     def finest(self, setting: Point) -> Estimate | None:
         found = self._known.get(tuple(setting.items()), {})
-        return next(filter(None, (found[bits] for bits in sorted(found, reverse=True))), None)
+        in_floats = self._screened.get(tuple(setting.items()))
+        return next(filter(None, (found[bits] for bits in sorted(found, reverse=True))), in_floats)
 
     def contradicts(self, value: Expression, setting: Point) -> bool:
         """Whether a rough quadrature gives another value."""
-        if (found := self.at(setting, VETO_BITS)) is None:
+        if self._agreeing_in_floats(value, setting) or (found := self.at(setting, VETO_BITS)) is None:
             return False
         ball = ball_of(value, setting, VETO_BITS)
         return ball.is_finite() and not self._overlaps(found, ball, setting, VETO_BITS)
@@ -51,8 +54,10 @@ class Quadratures:
     def confirms(self, value: Expression, setting: Point, most_cancelled: int = MAX_CANCELLED) -> Truth:
         """Whether they agree to 25 digits of the value's own size. Zero is measured against the modulus instead."""
         ball = ball_of(value, setting, CONFIRMING_BITS)
-        if ball.rel_accuracy_bits() < CONFIRMING_BITS or (found := self.at(setting, VETO_BITS)) is None:
+        if ball.rel_accuracy_bits() < CONFIRMING_BITS:
             return Truth.UNKNOWN  # a wide ball would overlap anything
+        if (found := self._agreeing_in_floats(value, setting) or self.at(setting, VETO_BITS)) is None:
+            return Truth.UNKNOWN
         if not self._overlaps(found, ball, setting, VETO_BITS):
             return Truth.FALSE
         cancelled = 0 if ball.is_zero() else max(0, magnitude(acb(found.size)) - magnitude(ball))
@@ -60,6 +65,15 @@ class Quadratures:
         if cancelled > most_cancelled or (found := self.at(setting, bits)) is None:
             return Truth.UNKNOWN
         return Truth.TRUE if self._overlaps(found, ball, setting, bits) else Truth.FALSE
+
+    def _agreeing_in_floats(self, value: Expression, setting: Point) -> Estimate | None:
+        """Returns the quadrature in floats if it agrees with the value. Without parameters, a surer rule is used."""
+        if not setting:
+            return None
+        if (key := tuple(setting.items())) not in self._screened:
+            self._screened[key] = screen(self._integrals, setting, VETO_BITS)
+        found = self._screened[key]
+        return found if found and found.value.contains(ball_of(value, setting, VETO_BITS).mid()) else None
 
     def _overlaps(self, found: Estimate, ball: acb, setting: Point, bits: int) -> bool:
         """The fast quadrature can step over a narrow peak, so an enclosure has the last word against it."""
