@@ -15,9 +15,9 @@ from symint.reasoning.calculus.analyticity import require_analytic_integral
 from symint.reasoning.calculus.cases import Case, PointCase, UndecidedError
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.meijer import NAMED
+from symint.reasoning.calculus.mellin.kernels import Kernel
+from symint.reasoning.calculus.mellin.table import EXPONENTIAL
 from symint.solving.definite.cauchy_products import sum_of_products
-from symint.solving.definite.kernels import Kernel
-from symint.solving.definite.mellin_table import EXPONENTIAL
 from symint.verification.values.gaps import gaps_of
 from symint.verification.values.outcomes import Outcome
 from symint.verification.values.regions import holds

@@ -1,7 +1,7 @@
 """Mellin-Barnes integrals of products of gamma functions, as sums of hypergeometric series (Slater's theorem)."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -39,7 +39,7 @@ MAX_IRREGULAR = 8  # the poles at the start of a row, whose residues are worked 
 _STEP = symbol("step'")
 
 
-class _Gamma(NamedTuple):
+class Gamma(NamedTuple):
     """gamma(offset + side*r) to the power 1 or -1."""
 
     offset: Expression
@@ -47,13 +47,13 @@ class _Gamma(NamedTuple):
     power: int
 
 
-class _Argument(NamedTuple):
+class Argument(NamedTuple):
     """A product of powers. Its own powers are taken factor by factor, which keeps each on its branch."""
 
     factors: list[tuple[Expression, Expression]]
 
-    def inverse(self) -> "_Argument":
-        return _Argument([(base, distribute(-exponent)) for base, exponent in self.factors])
+    def inverse(self) -> "Argument":
+        return Argument([(base, distribute(-exponent)) for base, exponent in self.factors])
 
     def raised(self, exponent: Expression) -> Expression:
         return collect(multiply(*(base ** distribute(own * exponent) for base, own in self.factors)))
@@ -65,9 +65,14 @@ def barnes_integral(integrand: Expression, case: Case, closes_left: bool = False
     The path has the poles of gamma(a + S) on its left, and those of gamma(a - S) on its right. With `closes_left` the
     integrand only stands for the series of its residues on the left. A value in named functions is preferred.
     """
-    scale, z, gammas = _standard_form(integrand, case)
+    scale, z, gammas = standard_form(integrand, case)
+    return scale * plainest(_ways(z, gammas, closes_left, case), case)
+
+
+def plainest(ways: Iterable[Callable[[], Expression | None]], case: Case) -> Expression:
+    """Returns the first value that is in named functions, or else the first of all. Raises `UndecidedError` if none."""
     first: tuple[Expression, Findings] | None = None
-    for way in _ways(z, gammas, closes_left, case):
+    for way in ways:
         with suppress(*FAILS):
             with case.attempt() as findings:
                 value = way()
@@ -78,35 +83,40 @@ def barnes_integral(integrand: Expression, case: Case, closes_left: bool = False
     if first is None:
         raise UndecidedError
     case.adopt(first[1])
-    return scale * first[0]
+    return first[0]
 
 
-def _ways(
-    z: _Argument, gammas: list[_Gamma], closes_left: bool, case: Case
-) -> Iterator[Callable[[], Expression | None]]:
+def both_sides(z: Argument, gammas: list[Gamma]) -> list[tuple[Argument, list[Gamma]]]:
+    """Returns the integrand, and its mirror image, whose poles on the left are the integrand's on the right."""
+    return [(z, gammas), (z.inverse(), [each._replace(side=-each.side) for each in gammas])]
+
+
+def by_name(z: Argument, gammas: list[Gamma], case: Case) -> Expression | None:
+    kinds = ((1, 1), (-1, 1), (1, -1), (-1, -1))
+    groups = [[each.offset for each in gammas if (each.side, each.power) == kind] for kind in kinds]
+    return named_function(groups, z.raised, case) if len(groups[0]) > 1 else None
+
+
+def _ways(z: Argument, gammas: list[Gamma], closes_left: bool, case: Case) -> Iterator[Callable[[], Expression | None]]:
     # The series to the left converges if more factors rise than fall with r.
     excess = sum(each.side * each.power for each in gammas)
-    sides = [(z, gammas), (z.inverse(), [each._replace(side=-each.side) for each in gammas])]
-    for argument, factors in sides[: 1 if closes_left else 2]:
-        kinds = ((1, 1), (-1, 1), (1, -1), (-1, -1))
-        groups = [[each.offset for each in factors if (each.side, each.power) == kind] for kind in kinds]
-        if len(groups[0]) > 1:
-            yield partial(named_function, groups, argument.raised, case)
+    sides = both_sides(z, gammas)
+    yield from (partial(by_name, *side, case) for side in sides[: 1 if closes_left else 2])
     if excess or closes_left:
         sides = sides[:1] if excess >= 0 else [] if closes_left else sides[1:]
     elif sum(each.power for each in gammas) <= 0 and (side := case.compare(z.raised(ONE), ONE)):
         sides = [sides[side > 0]]  # the two sides are then different functions
     elif len(gammas) > 4:  # a longer series than Gauss's has digits only inside the unit circle
         sides = sides[:: -1 if abs(case.ball(z.raised(ONE))) > 1 else 1]
-    for argument, factors in sorted(sides, key=lambda way: len(_left_poles(way[1]))):
-        yield partial(_by_residues, argument, factors, closes_left, case)
+    for argument, factors in sorted(sides, key=lambda way: len(left_poles(way[1]))):
+        yield partial(by_residues, argument, factors, closes_left, case)
 
 
 def _at_zero(expression: Expression) -> Expression:
     return distribute(substitute(expression, {S.label: ZERO}))
 
 
-def _standard_form(integrand: Expression, case: Case) -> tuple[Expression, _Argument, list[_Gamma]]:
+def standard_form(integrand: Expression, case: Case) -> tuple[Expression, Argument, list[Gamma]]:
     """The integrand as scale*z**-r times gamma functions, each with a slope of 1 or -1, by Gauss's formula."""
     rest, found = list[Expression](), list[tuple[Expression, Expression, int]]()
     for factor in factors_of(integrand):
@@ -134,40 +144,40 @@ def _standard_form(integrand: Expression, case: Case) -> tuple[Expression, _Argu
     growth = [(base, collect(unit * derivative(exponent, S.label))) for base, exponent in powers]
     if any(S.label in part.symbols for pair in growth for part in pair):
         raise UndecidedError
-    gammas: list[_Gamma] = []
+    gammas: list[Gamma] = []
     for (offset, _, power), ratio in zip(found, ratios, strict=True):
         count, side = abs(int(ratio.label / measure)), 1 if ratio.label > 0 else -1
         if len(gammas) + count > 2 * MAX_FACTORS:
             raise UndecidedError
         scales.append(((2 * PI) ** Fraction(1 - count, 2) * number(count) ** (offset - HALF)) ** power)
         growth.append((number(count), number(count * side * power)))
-        gammas += [_Gamma(distribute(expand((offset + step) / count)), side, power) for step in range(count)]
+        gammas += [Gamma(distribute(expand((offset + step) / count)), side, power) for step in range(count)]
     for each in list(gammas):
         if each in gammas and (inverse := each._replace(power=-each.power)) in gammas:
             gammas.remove(each)
             gammas.remove(inverse)
-    return multiply(*scales), _Argument(growth).inverse(), gammas
+    return multiply(*scales), Argument(growth).inverse(), gammas
 
 
-def _left_poles(gammas: list[_Gamma]) -> list[_Gamma]:
+def left_poles(gammas: list[Gamma]) -> list[Gamma]:
     return [each for each in gammas if each.side == each.power == 1]
 
 
-def _by_residues(z: _Argument, gammas: list[_Gamma], is_series: bool, case: Case) -> Expression:
+def by_residues(z: Argument, gammas: list[Gamma], is_series: bool, case: Case) -> Expression:
     """Poles that lie whole steps apart make one row, which starts at the rightmost of them."""
-    poles = dict.fromkeys(each.offset for each in _left_poles(gammas))
+    poles = dict.fromkeys(each.offset for each in left_poles(gammas))
     starts = [start for start in poles if not any((whole_difference(start, other) or 0) > 0 for other in poles)]
     if is_series and ZERO in starts:  # the rows that move with a parameter then belong to the other factor
         starts = [start for start in starts if not start.symbols]
     return add(*(z.raised(start) * _row(z, _moved(gammas, start), case) for start in starts))
 
 
-def _moved(gammas: list[_Gamma], steps: Expression) -> list[_Gamma]:
+def _moved(gammas: list[Gamma], steps: Expression) -> list[Gamma]:
     """Returns the factors with r - steps in place of r."""
     return [each._replace(offset=distribute(each.offset - each.side * steps)) for each in gammas]
 
 
-def _row(z: _Argument, gammas: list[_Gamma], case: Case) -> Expression:
+def _row(z: Argument, gammas: list[Gamma], case: Case) -> Expression:
     """Returns the sum of the residues at r = 0, -1, -2 and so on.
 
     Each factor with a whole offset turns singular, or regular, at one of these. Beyond the last such place the poles
@@ -177,23 +187,23 @@ def _row(z: _Argument, gammas: list[_Gamma], case: Case) -> Expression:
     count = max(each.offset.label if each.side > 0 else 1 - each.offset.label for each in whole)
     order = sum(each.power for each in whole if each.side > 0)
     is_pinched = any(each.side < 0 < each.power and each.offset.label <= 0 for each in whole)
-    if order > 1 or is_pinched or (count > MAX_IRREGULAR and len(_left_poles(whole)) > 1):
+    if order > 1 or is_pinched or (count > MAX_IRREGULAR and len(left_poles(whole)) > 1):
         raise UndecidedError
-    if order < 1 and len(_left_poles(whole)) == 1 and count:
+    if order < 1 and len(left_poles(whole)) == 1 and count:
         return _simple_row(z, gammas, ZERO, case)  # its series terminates
-    if order == len(_left_poles(whole)) == 1 and all(each.side < 0 or each.power > 0 for each in whole):
+    if order == len(left_poles(whole)) == 1 and all(each.side < 0 or each.power > 0 for each in whole):
         return _simple_row(z, gammas, _first_nonzero(gammas, case), case)
     head = (z.raised(number(index)) * _residue(z, _moved(gammas, number(index))) for index in range(count))
     return add(*head, _simple_row(z, gammas, number(count), case) if order == 1 else ZERO)
 
 
-def _first_nonzero(gammas: list[_Gamma], case: Case) -> Expression:
+def _first_nonzero(gammas: list[Gamma], case: Case) -> Expression:
     """Returns the first k at which no factor 1/gamma(m + k) is zero. A whole m may hold parameters."""
     starts = [distribute(1 - each.offset) for each in gammas if each.side == each.power == -1]
     return max([ZERO, *filter(case.assumptions.is_integer, starts)], key=case.approximately)
 
 
-def _simple_row(z: _Argument, gammas: list[_Gamma], start: Expression, case: Case) -> Expression:
+def _simple_row(z: Argument, gammas: list[Gamma], start: Expression, case: Case) -> Expression:
     # At r = -k, gamma(c - k) = (-1)**k*gamma(c)/(1 - c)_k, and gamma(c + k) = gamma(c)*(c)_k.
     moved = _moved(gammas, start)
     rising = [(distribute(1 - each.offset) if each.side > 0 else each.offset, each.side * each.power) for each in moved]
@@ -202,12 +212,12 @@ def _simple_row(z: _Argument, gammas: list[_Gamma], start: Expression, case: Cas
     series = series_sum([*above, ONE], below, collect(sign * z.raised(ONE)), case)
     if isinstance(start.label, int) and sum(_is_singular(each) for each in moved) > 1:
         return z.raised(start) * _residue(z, moved) * series
-    pole = moved.pop(gammas.index(_Gamma(ZERO, 1, 1)))
+    pole = moved.pop(gammas.index(Gamma(ZERO, 1, 1)))
     first = formula("(-1)**k/gamma(k + 1)", k=distribute(-pole.offset))
     return multiply(z.raised(start), first, series, *(_factor(each, case) for each in moved))
 
 
-def _factor(gamma: _Gamma, case: Case) -> Expression:
+def _factor(gamma: Gamma, case: Case) -> Expression:
     """A reciprocal that vanishes at some whole values of the parameters is reflected, which gives it a value there."""
     names = gamma.offset.symbols
     if gamma.power < 0 and names and names <= case.assumptions.integers and case.approximately(gamma.offset) <= 0:
@@ -215,11 +225,11 @@ def _factor(gamma: _Gamma, case: Case) -> Expression:
     return call("gamma", gamma.offset) ** gamma.power
 
 
-def _is_singular(gamma: _Gamma) -> bool:
+def _is_singular(gamma: Gamma) -> bool:
     return isinstance(gamma.offset.label, int) and gamma.offset.label <= 0
 
 
-def _residue(z: _Argument, gammas: list[_Gamma]) -> Expression:
+def _residue(z: Argument, gammas: list[Gamma]) -> Expression:
     """Returns the residue at r = 0, where the pole may have any order."""
     if (order := sum(each.power for each in gammas if _is_singular(each))) <= 0:
         return ZERO

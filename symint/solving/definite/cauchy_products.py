@@ -21,8 +21,8 @@ from symint.core.expression.formulas import formula
 from symint.core.expression.functions import spec_of
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.hypergeometric import series_sum
-from symint.solving.definite.kernels import Kernel
-from symint.solving.definite.mellin_table import BINOMIAL, EXPONENTIAL
+from symint.reasoning.calculus.mellin.kernels import Kernel
+from symint.reasoning.calculus.mellin.table import BINOMIAL, EXPONENTIAL
 
 MAX_SERIES, MAX_STEP = 3, 4
 MAX_DEGREE = 4  # of the ratio's numerator and denominator

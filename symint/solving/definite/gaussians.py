@@ -7,10 +7,10 @@ from symint.core.expression.collecting import distribute, expand
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.constants import in_real_form, simplify
 from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.mellin.terms import Term
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.poles import differentiated
 from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import Term
 
 MAX_DEGREE = 24
 

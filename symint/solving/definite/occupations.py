@@ -28,9 +28,9 @@ from symint.core.expression.collecting import collect, distribute, expand, split
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.mellin.terms import Term
 from symint.reasoning.calculus.moves import Move
 from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import Term
 
 MAX_TERMS, MAX_POWER, MAX_START = 12, 8, 12
 

@@ -27,9 +27,9 @@ from symint.core.expression.collecting import base_and_exponent, collect, distri
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.mellin.terms import Term
 from symint.reasoning.calculus.moves import Move
 from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import Term
 
 # The sum of z**(n + 1)/(n + a)**s from n = 0, by a, where `r` is a root of z.
 _SUMS = {1: "polylogarithm(s, z)", HALF.label: "2**(s - 1)*r*(polylogarithm(s, r) - polylogarithm(s, -r))"}

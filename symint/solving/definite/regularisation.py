@@ -1,32 +1,25 @@
 """Integrals with an extra factor x**EPSILON. Its derivatives bring in powers of log(x), and it gives a finite value
 to each term of a sum whose terms diverge on their own."""
 
-from typing import NamedTuple
-
 from symint.core.expression import (
     ONE,
     ZERO,
     Call,
     Expression,
     X,
-    add,
     call,
-    factors_of,
     multiply,
     nodes,
     number,
     substitute,
 )
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, replaced, split_constant
+from symint.core.expression.collecting import collect, distribute, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions import FUNCTIONS, hyper_name
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.limits import limit
-
-LOGARITHM = call("log", X)
-MAX_LOGARITHMS = 8
 
 # The derivatives of Bessel's functions by their order, at order 0 (DLMF 10.15.4 and 10.38.4).
 _BY_ORDER = {
@@ -35,29 +28,6 @@ _BY_ORDER = {
     "besseli": "-besselk(0, z)",
     "besselk": "0",
 }
-
-
-class Term(NamedTuple):
-    """constant * x**power * log(x)**logarithms * rest."""
-
-    constant: Expression
-    power: Expression
-    logarithms: int
-    rest: Expression
-
-    @classmethod
-    def of(cls, term: Expression) -> "Term":
-        constant, varying = split_constant(term, X)
-        powers, logarithms, rest = list[Expression](), 0, []
-        for factor in factors_of(varying):
-            base, exponent = base_and_exponent(factor)
-            if base is X and "x" not in exponent.symbols:
-                powers.append(exponent)
-            elif base is LOGARITHM and exponent.label in range(MAX_LOGARITHMS):
-                logarithms = exponent.label
-            else:
-                rest.append(factor)
-        return cls(constant, distribute(add(*powers)), logarithms, multiply(*rest))
 
 
 def _with_first_terms(expression: Expression) -> Expression:

@@ -31,8 +31,8 @@ from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.hypergeometric import series_sum
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, Factors, groupings
 from symint.reasoning.calculus.moves import Move
-from symint.solving.definite.kernels import MAX_TERMS, Factors, groupings
 from symint.solving.definite.mellin import integral_of
 from symint.solving.definite.moves import Context, Moves
 

@@ -31,10 +31,11 @@ from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.reasoning.calculus.cases import EPSILON, Case, UndecidedError
 from symint.reasoning.calculus.constants import in_real_form, real_and_imaginary, simplify
 from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.mellin.terms import Term
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.poles import differentiated, poles_of
 from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import Term, without_epsilon
+from symint.solving.definite.regularisation import without_epsilon
 
 MAX_TERMS = 40
 

@@ -30,18 +30,18 @@ from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
+from symint.reasoning.calculus.mellin.kernels import powers_apart
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.substitution import common_unit
 from symint.solving.definite import (
     mellin,
+    moments,
     poisson_kernels,
     reductions,
     representations,
     substitutions,
     symmetry,
-    weights,
 )
-from symint.solving.definite.kernels import powers_apart
 from symint.solving.definite.moves import Context, Moves
 from symint.solving.definite.search import Entry, Search, by_id
 
@@ -150,7 +150,7 @@ def by_parts_of_a_complement(integral: Integral, context: Context) -> Moves:
 
 class SpecialSearch(Search):
     catalogue = by_id(
-        Entry(weights.by_moments),
+        Entry(moments.by_moments),
         Entry(mellin.by_g_functions),
         Entry(representations.along_a_vertical_line),
         Entry(representations.by_mehler),

@@ -14,9 +14,10 @@ from symint.core.expression.collecting import base_and_exponent, collect, distri
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import EPSILON, UndecidedError
 from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.mellin.terms import LOGARITHM, Term
 from symint.reasoning.calculus.moves import Move
 from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import LOGARITHM, Term, without_epsilon
+from symint.solving.definite.regularisation import without_epsilon
 
 MAX_PERIOD, MAX_TERMS = 24, 200
 

@@ -1,7 +1,5 @@
-"""Integrals against a weight whose moments are products of gamma functions, such as sin(x)**a * cos(x)**b.
-
-The other factors must be functions of products of the weight's two bases. One such function gives a Mellin-Barnes
-integral of its transform times the moments, and several give the product of their series.
+"""Reads an integrand as a weight whose moments are products of gamma functions, such as sin(x)**a * cos(x)**b,
+times functions of products of the weight's two bases.
 
 To read an integrand with `Factors`, we write the bases as x**A and x**B, and the wave exp(I*x) or exp(x) as x**W. The
 coefficients of those three symbols in an exponent then tell the powers of the bases, and the frequency.
@@ -35,16 +33,18 @@ from symint.core.expression.angles import CIRCULAR, HYPERBOLIC, Family, add_angl
 from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
-from symint.reasoning.calculus.barnes import S, barnes_integral
+from symint.reasoning.calculus.barnes import S
 from symint.reasoning.calculus.cases import EPSILON, FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
-from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.moves import Move
-from symint.solving.definite.cauchy_products import sum_of_products
-from symint.solving.definite.kernels import MAX_TERMS, Factors, Kernel, groupings, monomials, powers_apart, spellings
-from symint.solving.definite.moves import Context, Moves
-from symint.solving.definite.regularisation import slope_at_zero
+from symint.reasoning.calculus.mellin.kernels import (
+    MAX_TERMS,
+    Factors,
+    Kernel,
+    monomials,
+    powers_apart,
+    spellings,
+)
 
 MAX_POWER = 8  # of a base that is written as a sum of waves
 
@@ -77,7 +77,7 @@ _COSH_WAVE = "2**(-e - 2)*gamma((w - e)/2)*gamma((-w - e)/2)/gamma(-e)"  # cosh(
 _SINH_WAVE = "2**(-e - 1)*gamma((-w - e)/2)*gamma(e + 1)/gamma((e - w)/2 + 1)"  # sinh(x)**e*exp(w*x)
 
 
-class _Core(NamedTuple):
+class Core(NamedTuple):
     """A term without its constant and its wave."""
 
     first: Expression  # the exponent of the first base
@@ -86,24 +86,52 @@ class _Core(NamedTuple):
     logarithm: Expression | None  # the axis of a base whose logarithm is a factor
 
 
-def by_moments(integral: Integral, context: Context) -> Moves:
-    case = context.case
+class Moment(NamedTuple):
+    """`factor` times the integral of the core against a weight and a wave, whose moments have the formula `text`."""
+
+    factor: Expression
+    core: Core
+    text: str
+    frequency: Expression
+    weight: _Weight
+
+    @property
+    def is_beta(self) -> bool:
+        return self.text is _BETA
+
+    @property
+    def exponents(self) -> tuple[Expression, Expression]:
+        """Those of the two bases. For a logarithm, EPSILON is added to one, and the caller differentiates by that."""
+        a, b, _, logarithm = self.core
+        return a + EPSILON if logarithm is _A else a, b + EPSILON if logarithm is _B else b
+
+    def beside(self, kernel: Kernel | None) -> Expression:
+        """Returns the integral of the weight times v**-S, where v is the kernel's product of the bases, or 1."""
+        (a, b), (degree, other) = self.exponents, self.weight.degrees
+        if kernel:
+            p, q = powers_of_bases(kernel)
+            a, b = a - p * S, b - q * S
+        own = (b + 1) / other if self.is_beta else b
+        return formula(self.text, a=a, b=own, e=a + b, w=self.frequency, p=number(degree))
+
+
+def readings(integral: Integral, case: Case) -> Iterator[list[Moment]]:
+    """Yields the ways to write the integral as a sum of moments.
+
+    Each is exact if every base of a root or a logarithm in the integrand is positive between the limits.
+    """
     for weight in (each for each in _WEIGHTS if each.ends == integral.ends and _is_apt(each, integral.integrand)):
         with suppress(*FAILS):
             in_bases = _in_bases(integral.integrand, weight)
             for form in (in_bases, *spellings(in_bases, case)):
                 with suppress(*FAILS):
                     cores = _cores(_with_complements(form, weight), weight, case)
-                    value = _total(cores, weight, case)
-                    yield Move("moments of the weight, term by term", with_fewer_gammas(simplify(value, case), case))
+                    yield [each for core, waves in cores.items() for each in _terms(core, waves, weight, case)]
 
 
-def _total(cores: dict[_Core, dict[Expression, Expression]], weight: _Weight, case: Case) -> Expression:
-    plain, logarithmic = list[Expression](), list[Expression]()
-    for core, waves in cores.items():
-        (logarithmic if core.logarithm else plain).extend(_values(core, waves, weight, case))
-    slope = slope_at_zero(expand(simplify(add(*logarithmic), case)), case) if logarithmic else ZERO
-    return expand(add(*plain, slope), powers=False)
+def powers_of_bases(kernel: Kernel) -> tuple[Expression, Expression]:
+    first, second, _ = _coordinates(kernel.power)
+    return first, second
 
 
 def _is_apt(weight: _Weight, integrand: Expression) -> bool:
@@ -174,11 +202,11 @@ def _coordinates(exponent: Expression) -> list[Expression]:
     return [expand(derivative(exponent, axis.label)) for axis in _AXES]
 
 
-def _cores(form: Expression, weight: _Weight, case: Case) -> dict[_Core, dict[Expression, Expression]]:
+def _cores(form: Expression, weight: _Weight, case: Case) -> dict[Core, dict[Expression, Expression]]:
     """Returns the coefficient of each wave, by its frequency, for each product of the other factors."""
     if len(waiting := list(terms_of(form))) > MAX_TERMS:
         raise UndecidedError
-    cores = defaultdict[_Core, dict[Expression, Expression]](dict)
+    cores = defaultdict[Core, dict[Expression, Expression]](dict)
     parsed = [Factors(term, (ZERO, INFINITY), case) for term in waiting]
     has_waves = any(_W.label in each.power.symbols for each in parsed)
     for term in parsed:
@@ -192,7 +220,7 @@ def _cores(form: Expression, weight: _Weight, case: Case) -> dict[_Core, dict[Ex
         slopes = zip((_A, _B), _coordinates(term.constant), strict=False) if term.logarithms else ()
         logarithms: list[tuple[Expression | None, Expression]] = [each for each in slopes if each[1] is not ZERO]
         for axis, constant in logarithms or [(None, term.constant)]:
-            known = cores[_Core(a, b, tuple(term.kernels), axis)]
+            known = cores[Core(a, b, tuple(term.kernels), axis)]
             for frequency, share in monomials(waves).items():
                 known[frequency] = expand(known.get(frequency, ZERO) + share * constant)
     return cores
@@ -211,7 +239,7 @@ def _as_waves(
     return exponents, waves
 
 
-def _values(core: _Core, waves: dict[Expression, Expression], weight: _Weight, case: Case) -> Iterator[Expression]:
+def _terms(core: Core, waves: dict[Expression, Expression], weight: _Weight, case: Case) -> Iterator[Moment]:
     used = [_coordinates(each.power) for each in core.kernels]
     has_first, has_second = (
         core[index] is not ZERO or core.logarithm is _AXES[index] or any(each[index] is not ZERO for each in used)
@@ -223,7 +251,9 @@ def _values(core: _Core, waves: dict[Expression, Expression], weight: _Weight, c
         rising, falling = waves.get(rate, ZERO), ZERO if rate is ZERO else waves.get(distribute(-rate), ZERO)
         for factor, text, frequency in _moments(rate, rising, falling, has_first, weight):
             if (factor := simplify(expand(factor), case)) is not ZERO:
-                yield factor * _with_logarithm(core, text, frequency, weight, case)
+                if not text:
+                    raise UndecidedError
+                yield Moment(factor, core, text, frequency, weight)
 
 
 def _moments(
@@ -247,32 +277,3 @@ def _moments(
     return [(even * (2 if weight.ends[1] is PI else 1), _CIRCULAR_WAVE, rate)] + [(odd, "", rate)] * (
         weight.ends[1] is not PI
     )
-
-
-def _with_logarithm(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:
-    """For a logarithm, EPSILON is added to the exponent of its base, and the caller differentiates by that."""
-    if not text:
-        raise UndecidedError
-    if core.logarithm is None:
-        return _integral(core, text, frequency, weight, case)
-    a, b = (core.first + EPSILON, core.second) if core.logarithm is _A else (core.first, core.second + EPSILON)
-    return _integral(core._replace(first=a, second=b), text, frequency, weight, case)
-
-
-def _integral(core: _Core, text: str, frequency: Expression, weight: _Weight, case: Case) -> Expression:
-    degree, other = weight.degrees
-
-    def moment(a: Expression, b: Expression) -> Expression:
-        own = (b + 1) / other if text is _BETA else b
-        return formula(text, a=a, b=own, e=a + b, w=frequency, p=number(degree))
-
-    if not core.kernels:
-        return moment(core.first, core.second)
-    for (kernel,) in groupings(core.kernels, 1):
-        p, q, _ = _coordinates(kernel.power)
-        integrand = kernel.of_u(S) * moment(core.first - p * S, core.second - q * S)
-        return barnes_integral(integrand, case, kernel.grows(case))
-    if text is not _BETA:
-        raise UndecidedError
-    steps = [(p / degree, q / other) for p, q, _ in (_coordinates(each.power) for each in core.kernels)]
-    return sum_of_products(core.kernels, steps, ((core.first + 1) / degree, (core.second + 1) / other), case) / degree

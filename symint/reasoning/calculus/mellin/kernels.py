@@ -29,7 +29,7 @@ from symint.core.expression.formulas import fill, formula
 from symint.core.expression.functions import ELEMENTARY_NAMES, spec_of
 from symint.core.expression.primitives import definition_of
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.solving.definite.mellin_table import (
+from symint.reasoning.calculus.mellin.table import (
     AIRY,
     BINOMIAL,
     EXPONENTIAL,
@@ -43,7 +43,7 @@ from symint.solving.definite.mellin_table import (
     UP_TO_ONE,
     Pair,
 )
-from symint.solving.definite.regularisation import MAX_LOGARITHMS, Term
+from symint.reasoning.calculus.mellin.terms import MAX_LOGARITHMS, Term
 
 MAX_TERMS, MAX_KERNELS, MAX_SPELLINGS = 24, 5, 3
 DELTA = symbol("delta'")  # added to the exponent of a binomial, whose logarithm its derivatives bring in
