@@ -14,6 +14,8 @@ from symint.core.expression import (
     Expression,
     Number,
     Power,
+    Product,
+    Sum,
     add,
     call,
     divide,
@@ -22,6 +24,8 @@ from symint.core.expression import (
     negate,
     power,
     rebuild,
+    replace,
+    symbol,
     terms_of,
 )
 from symint.core.expression.angles import CIRCULAR, HYPERBOLIC, add_angles, family_of, in_sines
@@ -89,6 +93,26 @@ def as_fraction(expression: Expression) -> tuple[Field, Ratio]:
 def together(expression: Expression) -> Expression:
     """One fraction in lowest terms, factored."""
     return express(*as_fraction(collect(expression)))
+
+
+@lasting
+def factored_in_kernels(expression: Expression) -> Expression:
+    """Returns one fraction in lowest terms, factored, in which each function and root is left just as it is."""
+    names: dict[Expression, Expression] = {}
+
+    def named(node: Expression) -> Expression:
+        if isinstance(node, Sum | Product):
+            return rebuild(node, [named(each) for each in node.arguments])
+        if isinstance(node, Power) and isinstance(node.exponent, Number):
+            whole, part = divmod(node.exponent.label, 1)
+            if not part or isinstance(node.base, Number):
+                return node if part else named(node.base) ** whole
+            root = names.setdefault(node.base ** Fraction(1, part.denominator), symbol(f"kernel{len(names)}'"))
+            return root**node.exponent.label.numerator
+        return names.setdefault(node, symbol(f"kernel{len(names)}'")) if node.arguments else node
+
+    fraction = together(named(expression))
+    return collect(replace(fraction, {name: kernel for kernel, name in names.items()}))
 
 
 def express(field: Field, ratio: Ratio, fully: bool = True) -> Expression:

@@ -1,20 +1,25 @@
-"""Respellings that make a product read as it would in a textbook. They change no value that was defined."""
+"""Respellings that make a product or a sum read as it would in a textbook. They change no value that was defined."""
 
 from symint.core.expression import (
     Call,
     Expression,
     Product,
     Sum,
+    add,
     call,
     factors_of,
     fold,
     multiply,
+    number,
     power,
     rebuild,
+    split_coefficient,
     split_exponent,
 )
+from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import FUNCTIONS, QUOTIENTS
 from symint.core.expression.sharing import table
+from symint.core.expression.values import common_measure
 
 _RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
 
@@ -51,3 +56,17 @@ def shorten(expression: Expression, variable: str) -> Expression:
         powers = {("sin", "csc"): sines - tangents, ("cos", "sec"): cosines + tangents, ("tan", "cot"): tangents}
         others += [power(call(pair[count < 0] + kind, angle), abs(count)) for pair, count in powers.items() if count]
     return order_factors(multiply(*others), variable)
+
+
+def with_common_factor(expression: Expression) -> Expression:
+    """Returns a sum with the factor that its terms share in front of it. Anything else stays as it is."""
+    if not isinstance(expression, Sum):
+        return expression
+    coefficients, cores = zip(*map(split_coefficient, expression.arguments), strict=True)
+    first, *others = (dict(map(split_exponent, factors_of(core))) for core in cores)
+    bases = [base for base in first if all(base in other for other in others)]
+    if not bases:
+        return expression
+    lowest = (collect(base ** min(each[base] for each in (first, *others))) for base in bases)
+    common = collect(multiply(number(common_measure(coefficients)), *lowest))
+    return collect(common * distribute(add(*(collect(term / common) for term in expression.arguments))))

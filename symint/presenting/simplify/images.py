@@ -29,7 +29,8 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
-from symint.presenting.simplify.spelling import length, shortest, simplest, with_common_factor
+from symint.core.expression.tidy import with_common_factor
+from symint.presenting.simplify.spelling import length, shortest, simplest
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation

@@ -44,9 +44,10 @@ from symint.core.expression.collecting import (
     split_constant,
 )
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.tidy import with_common_factor
 from symint.core.expression.values import exponential_of_inverse
 from symint.presenting.simplify.logarithms import LogarithmWriter
-from symint.presenting.simplify.spelling import length, shortest, simplest, spellings, with_common_factor
+from symint.presenting.simplify.spelling import length, shortest, simplest, spellings
 from symint.solving.rules.formal import constant_root
 from symint.solving.rules.samples import are_close
 

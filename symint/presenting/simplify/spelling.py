@@ -15,24 +15,21 @@ from symint.core.expression import (
     Power,
     Product,
     Sum,
-    add,
     call,
     factors_of,
     fold,
     multiply,
     nodes,
-    number,
     power,
     rebuild,
     split_coefficient,
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import expand
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.sharing import lasting, table
-from symint.core.expression.tidy import shorten
-from symint.core.expression.values import common_measure
+from symint.core.expression.tidy import shorten, with_common_factor
 
 PLAINNESS = 1.15  # a sum of terms reads better than a product that is only a little shorter
 
@@ -77,19 +74,6 @@ def spellings(expression: Expression) -> Iterator[Expression]:
         if not is_polynomial(joined) and joined.size > 24:
             yield expand(joined, powers=False)
     yield with_common_factor(expression)
-
-
-def with_common_factor(expression: Expression) -> Expression:
-    if not isinstance(expression, Sum):
-        return expression
-    coefficients, cores = zip(*map(split_coefficient, expression.arguments), strict=True)
-    first, *others = (dict(map(split_exponent, factors_of(core))) for core in cores)
-    bases = [base for base in first if all(base in other for other in others)]
-    if not bases:
-        return expression
-    lowest = (collect(base ** min(each[base] for each in (first, *others))) for base in bases)
-    common = collect(multiply(number(common_measure(coefficients)), *lowest))
-    return collect(common * distribute(add(*(collect(term / common) for term in expression.arguments))))
 
 
 def spelled(expression: Expression) -> Expression:

@@ -5,7 +5,7 @@ import math
 from symint.core.expression.functions.confluent import ENTIRE_SINC, SCALED_U
 from symint.core.expression.functions.cylinder import CYLINDER
 from symint.core.expression.functions.distributions import DISTRIBUTIONS, LERCH
-from symint.core.expression.functions.elementary import ELEMENTARY, PARTS, QUOTIENTS
+from symint.core.expression.functions.elementary import ELEMENTARY, PARTS, QUOTIENTS, WRAPPERS
 from symint.core.expression.functions.elliptic import ELLIPTIC
 from symint.core.expression.functions.gamma import GAMMA
 from symint.core.expression.functions.hypergeometric import HYPERGEOMETRIC, hyper_name
@@ -54,7 +54,7 @@ FUNCTIONS = {
 _CONDITIONS = {condition.name: condition for condition in CONDITIONS}
 _UNLISTED = {
     **_CONDITIONS,
-    **{each.name: each for each in PARTS},
+    **{each.name: each for each in (*PARTS, *WRAPPERS)},
     SCALED_U.name: SCALED_U,
     ENTIRE_SINC.name: ENTIRE_SINC,
     LERCH.name: LERCH,

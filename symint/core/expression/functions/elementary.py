@@ -69,6 +69,12 @@ ELEMENTARY = (
 PARTS = (
     FunctionSpec("re", ("",), "(u + conjugate(u))/2", latex=r"\operatorname{Re}"),
     FunctionSpec("im", ("",), "(u - conjugate(u))/(2*I)", latex=r"\operatorname{Im}"),
+    FunctionSpec("erfc", ("-2*exp(-u**2)/sqrt(pi)",), "1 - erf(u)", values={0: "1"}),
+)
+# The simplifier wraps signs and complex symbols in these, so that `collect` assumes nothing about them.
+WRAPPERS = (
+    FunctionSpec("exact_sign", ("0",), "sign(u)", values={0: "0", 1: "1"}, parity="odd"),
+    FunctionSpec("complex_symbol", ("1", "I"), "u + I*v"),
 )
 
 # Each function of an angle, as exponents of its sine and cosine.

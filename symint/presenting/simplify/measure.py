@@ -1,0 +1,85 @@
+"""The one measure of how plain an expression is: its leaves, the class of its functions, and whether it holds I."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    MINUS_ONE,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    RootSum,
+    Sum,
+    factors_of,
+    fold,
+    split_coefficient,
+    split_exponent,
+)
+from symint.core.expression.angles import family_of
+from symint.core.expression.functions import ELEMENTARY_NAMES
+from symint.core.expression.sharing import table
+
+ELEMENTARY, SPECIAL, HYPERGEOMETRIC, APPELL, ROOT_SUM = range(5)
+PRICE = 2  # A form of a lower class, or without I, is better unless it is more than this many times as long.
+OFFSET = 4  # leaves that are added to each form, so that the price also tells between very short ones
+
+_ALSO_ELEMENTARY = ("re", "im", "exact_sign", "complex_symbol")
+_SURCHARGES = (0, 1, 8, 16, 16)  # for each function, by its class, so that removing one of several counts too
+
+
+class Measure(NamedTuple):
+    leaves: float  # as in tests of integrators, where a fraction and I count three; long numbers and functions add some
+    kind: int  # the highest class of function
+    is_complex: bool
+
+
+def measure(expression: Expression) -> Measure:
+    known: dict[Expression, Measure] = table("measures")
+    return known.get(expression) or fold(expression, _measure, known)
+
+
+def cost(expression: Expression) -> float:
+    """Returns the measure as one number. The lower it is, the plainer is the form."""
+    return cost_of(measure(expression))
+
+
+def cost_of(found: Measure) -> float:
+    return float((found.leaves + OFFSET) * PRICE ** (found.kind + found.is_complex))
+
+
+def _measure(node: Expression, inner: list[Measure]) -> Measure:
+    if isinstance(node, Number):
+        digits = sum(max(0, part.bit_length() - 7) for part in node.label.as_integer_ratio()) / 3.3
+        return Measure((3 if isinstance(node.label, Fraction) else 1) + digits / 2, ELEMENTARY, False)
+    if not inner or node.label == "complex_symbol":
+        return Measure(4 if node is IMAGINARY_UNIT else 1, ELEMENTARY, node is IMAGINARY_UNIT)
+    if isinstance(node, Power) and node.exponent.label == -1 and family_of(node.base):
+        return inner[0]  # it is printed as a secant or the like
+    own = class_of(node)
+    leaves = 1 + _SURCHARGES[own] + sum(each.leaves for each in inner)
+    leaves += _for_reading(node) if isinstance(node, Sum) else 0
+    is_complex = any(each.is_complex for each in inner)
+    return Measure(leaves, max(own, *(each.kind for each in inner)), is_complex)
+
+
+def _for_reading(total: Sum) -> float:
+    """Returns what a sum's leaves miss: a minus between two terms is hardly longer than a plus, and brackets within
+    brackets are hard to read."""
+    extra = float(all(split_coefficient(term)[0] < 0 for term in total.arguments))
+    for term in total.arguments:
+        if isinstance(term, Product) and term.arguments[0] is MINUS_ONE:
+            extra -= 0.9 + (len(term.arguments) == 2)
+        extra += 2 * sum(isinstance(split_exponent(each)[0], Sum) for each in factors_of(term))
+    return extra
+
+
+def class_of(node: Expression) -> int:
+    """Returns the class of the node's own function."""
+    if not isinstance(node, Call):
+        return ROOT_SUM if isinstance(node, RootSum) else ELEMENTARY
+    if node.label in ELEMENTARY_NAMES or node.label in _ALSO_ELEMENTARY:
+        return ELEMENTARY
+    return APPELL if node.label == "appellf1" else HYPERGEOMETRIC if node.function.tuples else SPECIAL

@@ -1,0 +1,156 @@
+"""Lists the exact rewrites of one node in a region: the identities whose guards hold there, and steps of algebra."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from symint.core.expression import (
+    ONE,
+    Call,
+    Expression,
+    Power,
+    Product,
+    Sum,
+    factors_of,
+    fold,
+    nodes,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.collecting import collect, replaced
+from symint.core.expression.functions import BINDERS
+from symint.core.expression.primitives import to_primitives
+from symint.core.numerics.balls import value_at
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.gammas import with_fewer_gammas
+from symint.reasoning.identities.elementary import ELEMENTARY
+from symint.reasoning.identities.matching import Values, matches
+from symint.reasoning.identities.rows import Identity, filled, with_arguments
+from symint.reasoning.identities.special import SPECIAL
+from symint.reasoning.rewriting import algebra
+from symint.reasoning.rewriting.region import BITS, Region
+
+IDENTITIES = (*ELEMENTARY, *SPECIAL)
+
+Procedure: TypeAlias = Callable[[Expression, Region], Iterator[Expression]]
+Rule: TypeAlias = Identity | Procedure
+
+_PROCEDURES: dict[str, tuple[Procedure, ...]] = {
+    "Sum": (
+        algebra.common_factor,
+        algebra.multiplied_out,
+        algebra.factored,
+        algebra.gathered,
+        algebra.completed_squares,
+        algebra.made_real,
+    ),
+    "Product": (
+        algebra.refined,
+        algebra.in_quotients,
+        algebra.in_prime_powers,
+        algebra.with_sums_scaled,
+        algebra.with_sums_joined,
+        algebra.multiplied_out,
+        algebra.factored,
+        algebra.rationalised,
+        algebra.made_real,
+    ),
+    "Power": (algebra.refined, algebra.in_quotients, algebra.with_sums_scaled),
+    "Call": (algebra.refined, algebra.named_series),
+}
+
+
+class Step(NamedTuple):
+    """A rule turns a node into its image, wherever that node stands in the expression."""
+
+    rule: Rule
+    node: Expression
+    image: Expression
+
+    def applied_to(self, expression: Expression) -> Expression:
+        return replaced(expression, {self.node: self.image})
+
+
+def open_nodes(expression: Expression) -> list[Expression]:
+    """Returns the nodes that may be rewritten. Those in a `Piecewise`, or with a bound symbol, have other regions."""
+    found, waiting = dict[Expression, None](), [expression]
+    while waiting:
+        node = waiting.pop()
+        if type(node).__name__ in _PROCEDURES and node not in found and node.label not in ("Piecewise", *BINDERS):
+            found[node] = None
+            waiting += node.arguments
+    return list(found)
+
+
+def rules_for(node: Expression) -> Sequence[Rule]:
+    """Returns the rules that may apply to a node, as far as its kind and the names of its functions tell."""
+    if isinstance(node, Sum | Product):
+        bases = [split_exponent(factor)[0] for term in terms_of(node) for factor in factors_of(term)]
+    else:
+        bases = [split_exponent(node)[0]]
+    names = frozenset(base.label for base in bases if isinstance(base, Call))
+    if any(isinstance(each, Power) and not isinstance(each.exponent.label, int) for each in factors_of(node)):
+        names |= {"**"}
+    return _rules(type(node).__name__, names)
+
+
+@cache
+def _rules(kind: str, names: frozenset[str]) -> list[Rule]:
+    rows = (row for row, needs in _needs() if type(row.pattern).__name__ == kind and needs <= names)
+    return [*rows, *_PROCEDURES[kind]]
+
+
+@cache
+def _needs() -> list[tuple[Identity, frozenset[str]]]:
+    """Returns each identity with the functions that a node must show for it. `**` stands for a root or the like."""
+    found = []
+    for row in IDENTITIES:
+        bases = (split_exponent(factor)[0] for term in terms_of(row.pattern) for factor in factors_of(term)[-1:])
+        bases = bases if isinstance(row.pattern, Sum) else (split_exponent(each)[0] for each in factors_of(row.pattern))
+        found.append((row, frozenset(base.label for base in bases if isinstance(base, Call)) or frozenset(["**"])))
+    return found
+
+
+def images(rule: Rule, node: Expression, region: Region) -> list[Expression]:
+    """Returns what a rule makes of a node. Each is collected, and equals it in the region wherever both are defined."""
+    found = []
+    with suppress(*FAILS):
+        for image in _by_identity(rule, node, region) if isinstance(rule, Identity) else rule(node, region):
+            found.append(collect(image))
+    return [each for each in dict.fromkeys(found) if each is not node]
+
+
+def _by_identity(row: Identity, node: Expression, region: Region) -> Iterator[Expression]:
+    for match in matches(row.pattern, node, lambda ratio: _is_one(ratio, region)):
+        with suppress(*FAILS):
+            if all(region.holds(filled(subject, match.values), predicate) for subject, predicate in row.clauses):
+                yield match.with_image(_right_side(row, match.values, region))
+
+
+def _right_side(row: Identity, values: Values, region: Region) -> Expression:
+    """Each new argument and radicand is made plain at once, since the search would not foresee that it cancels."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        is_root = isinstance(node, Power) and not isinstance(node.exponent.label, int)
+        if not (is_root or isinstance(node, Call)):
+            return with_arguments(node, arguments)
+        pairs = zip(node.arguments, map(collect, arguments), strict=True)
+        plain = [algebra.plainest(own) if part.arguments else own for part, own in pairs]
+        made = collect(with_arguments(node, plain))
+        return refine(made, region.assumptions) if is_root or node.label == "Abs" else made
+
+    return collect(fold(row.template, visit, dict(values)))
+
+
+def _is_one(ratio: Expression, region: Region) -> bool:
+    """Whether a product is shown to be 1 throughout the region. Its value at one setting rules out most."""
+
+    def reduced(product: Expression, case: Case) -> Expression:
+        return algebra.plainest(simplify(with_fewer_gammas(simplify(product, case), case), case))
+
+    if (setting := region.setting(ratio)) is None or any(node.label in BINDERS for node in nodes(ratio)):
+        return False
+    return bool(value_at(to_primitives(ratio), setting, BITS).contains(1)) and region.rewritten(reduced, ratio) is ONE
