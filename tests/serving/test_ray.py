@@ -47,6 +47,12 @@ def test_the_slow_lane_and_the_calculator(server):
     assert server.post("calculate", expression="1/0").json()["error"]["code"] == "division_by_zero"
 
 
+def test_a_transform_and_a_region(server):
+    result = server.post("transform", kind="laplace", expression="t sin(a t)", variable="t", to="s", timeout=10).json()
+    assert result["value"] == symint.transform("laplace", "t sin(a t)", "t", "s").value is not None
+    assert server.integrate("x^2", variable="x, y", over=["x^2 + y^2 < 4"], timeout=10)["value"] == "4*pi"
+
+
 def test_metrics_come_from_every_deployment(server):
     server.integrate(EASY)
     wait_until(
