@@ -15,7 +15,7 @@ from pathlib import Path
 
 import symint
 from benchmarks.records import Record, Records
-from tests.wrong_values.generator import FAMILIES, pinned, problem_for
+from tests.wrong_values.generator import FAMILIES, TIME_SHARES, pinned, problem_for
 from tests.wrong_values.problem import Problem
 from tests.wrong_values.search import described, examine
 
@@ -25,7 +25,7 @@ VERDICTS = ("right", "wrong", "unchecked", "no claim", "crash")
 def examine_safely(problem: Problem, timeout: float) -> Record:
     """Records a crash, of symint or of the judge, so that it does not end a long run."""
     try:
-        return examine(problem, timeout)
+        return examine(problem, timeout * TIME_SHARES[problem.family])
     except Exception:
         blank = dict.fromkeys(["settings", "symint_seconds", "judge_seconds"], 0) | dict.fromkeys(["value", "decimal"])
         crash = {"status": "a crash", "verdict": "crash", "conditions": [], "note": traceback.format_exc(limit=-3)}
@@ -33,14 +33,14 @@ def examine_safely(problem: Problem, timeout: float) -> Record:
 
 
 def summarise(records: list[Record]) -> None:
-    print(f"{'family':22}", *(f"{each:>9}" for each in (*VERDICTS, "settings", "symint ms", "judge ms")))
+    print(f"{'family':24}", *(f"{each:>9}" for each in (*VERDICTS, "settings", "symint ms", "judge ms")))
     for family in [*dict.fromkeys(FAMILIES), "all"]:
         if members := [each for each in records if family in (each["family"], "all")]:
             counts = Counter(each["verdict"] for each in members)
             settings = sum(each["settings"] for each in members)
             times = [sum(each[key] for each in members) / len(members) for key in ("symint_seconds", "judge_seconds")]
             figures = [*(counts[each] for each in VERDICTS), settings, *(round(1000 * each) for each in times)]
-            print(f"{family:22}", *(f"{each:9}" for each in figures))
+            print(f"{family:24}", *(f"{each:9}" for each in figures))
     print(f"{len({each['problem'] for each in records})} different integrals. The times are means of CPU time.")
 
 
@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--seeds", type=int, nargs=2, default=[0, 10_000], metavar=("START", "STOP"))
-    parser.add_argument("--timeout", type=float, default=1.0, help="symint's seconds for each integral")
+    parser.add_argument("--timeout", type=float, default=1.0, help="symint's seconds; elementary families get 70%%")
     parser.add_argument("--families", nargs="+", choices=sorted(set(FAMILIES)), default=FAMILIES, metavar="FAMILY")
     parser.add_argument("--output", type=Path)
     parser.add_argument("--pinned", action="store_true")

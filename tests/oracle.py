@@ -22,7 +22,7 @@ _OTHERS += ["sinc", "gamma", "factorial", "binomial", "polygamma", "expint", "ai
 _OTHERS += [f"bessel{kind}" for kind in "jyik"] + ["re", "im", "arg", "atan2", "loggamma", "beta", "zeta"]
 # These are the functions that SymPy lacks, by mpmath's names.
 BEYOND_SYMPY = ["struveh", "struvel", "angerj", "webere", "hyperu", "whitm", "whitw", "pcfd", "pcfu", "legenq"]
-_OTHERS += [*BEYOND_SYMPY, "hankel1", "hankel2", "gegenbauer", "jacobi", "lerchphi", "betainc"]
+_OTHERS += [*BEYOND_SYMPY, "hankel1", "hankel2", "gegenbauer", "jacobi", "betainc"]
 _IN_FLOATS = {
     "exp",
     "log",
@@ -49,8 +49,37 @@ def owens_t(height, slope):
     return mpmath.quad(density, [0, slope]) / (2 * mpmath.pi)
 
 
+def _lerchphi(z, s, a):
+    """Sums the series where it falls quickly, since mpmath's own quadrature is slow."""
+    if not 0 < abs(z) < 0.8:
+        return mpmath.lerchphi(z, s, a)
+    count = int(abs(a) + 10 * abs(s) - 1.2 * mpmath.mp.prec / mpmath.log(abs(z), 2)) + 2
+    return mpmath.fsum(z**index / (a + index) ** s for index in range(count))
+
+
 def _spherical(bessel):
     return lambda order, z: mpmath.sqrt(mpmath.pi / 2) * bessel(order + mpmath.mpf(1) / 2, z) / mpmath.sqrt(z)
+
+
+def _sum(term, first, last):
+    """Adds up a finite sum, or an infinite one that falls quickly. Any other is extrapolated, to 25 digits at most."""
+    if last < first - 1:
+        raise ValueError("the bounds are reversed")
+    total, negligible = 0, 0
+    for count in range(int(last - first) + 1 if last < mpmath.inf else 300):
+        total += (latest := term(first + count))
+        negligible = negligible + 1 if abs(latest) < mpmath.eps * abs(total) else 0
+        if negligible == 8 and last == mpmath.inf:
+            return total
+    if last < mpmath.inf:
+        return total
+    with mpmath.workdps(min(mpmath.mp.dps, 25)):
+        return mpmath.nsum(term, [first, last], method="richardson+levin", strict=True)
+
+
+def named(name):
+    """Returns mpmath's function for one of symint's names."""
+    return _names(mpmath.mp)[name]
 
 
 @cache
@@ -77,6 +106,7 @@ def _names(context):
         "jn": _spherical(mpmath.besselj),
         "yn": _spherical(mpmath.bessely),
         "owens_t": owens_t,
+        "lerchphi": _lerchphi,
         "betainc_regularized": lambda *arguments: mpmath.betainc(*arguments, regularized=True),
         "KroneckerDelta": lambda first, second: context.mpf(first == second),
         "SingularityFunction": lambda x, start, order: (
@@ -92,6 +122,7 @@ def _names(context):
         "lowergamma": lambda order, argument: mpmath.gammainc(order, 0, argument),
         "LambertW": mpmath.lambertw,
         "RootSum": lambda polynomial, body: sum(map(body, _roots(polynomial))),
+        "Sum": _sum,
         "Eq": operator.eq,
         "Ne": operator.ne,
         "pi": context.pi,
@@ -105,15 +136,26 @@ def _names(context):
     }
 
 
+def with_bound_index(call):
+    """Turns the call `Sum(f, (j, a, b))` into `Sum(lambda j: f, a, b)`."""
+    term, (index, *bounds) = call.args[0], call.args[1].elts
+    return ast.Call(call.func, [ast.Lambda(ast.arguments([], [ast.arg(index.id)], None, [], [], None, []), term), *bounds], [])
+
+
 class _Branches(ast.NodeTransformer):
-    """Makes `Piecewise` evaluate only the branch that applies, and only as much of a condition as decides it."""
+    """Makes `Piecewise` evaluate only the branch that applies, and only as much of a condition as decides it.
+
+    The term of a `Sum` becomes a function of its index.
+    """
 
     def visit_BinOp(self, node):
         junction = {ast.BitAnd: ast.And, ast.BitOr: ast.Or}.get(type(self.generic_visit(node).op))
         return ast.BoolOp(junction(), [node.left, node.right]) if junction else node
 
     def visit_Call(self, node):
-        if self.generic_visit(node).func.id != "Piecewise":
+        if self.generic_visit(node).func.id == "Sum":
+            return with_bound_index(node)
+        if node.func.id != "Piecewise":
             return node
         result = ast.Name("nan", ast.Load())
         for branch, condition in (piece.elts for piece in reversed(node.args)):

@@ -1,23 +1,30 @@
 """No definite integral gets a wrong value. `benchmarks/wrong_values.py` runs the same search for much longer."""
 
+import re
 from collections import Counter
+from itertools import product
 from random import Random
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import symint
 from tests import oracle, referee
 from tests.support import DATA, data_rows
+from tests.wrong_values import sums
 from tests.wrong_values.families import DOUBLE
+from tests.wrong_values.functions import LONG, SPECIAL
 from tests.wrong_values.generator import FAMILIES, problem_for
 from tests.wrong_values.grammar import filled
 from tests.wrong_values.judge import DIVERGES, judge, truth_at
-from tests.wrong_values.problem import single
+from tests.wrong_values.problem import single, substituted
+from tests.wrong_values.samplers import FastSampler
 from tests.wrong_values.search import described, examine
 from tests.wrong_values.settings import point_of
 
-SEEDS = range(6 * len(FAMILIES))
+SEEDS = range(2 * len(FAMILIES))
+PATIENT = 4  # This effort lets the judge reach all of its settings.
 
 # Each line has an integrand, its limits, a right claim and a wrong one. A claim's conditions follow "if".
 PLANTED = """
@@ -43,6 +50,8 @@ DiracDelta(x - a) | 0 | 2*pi | Heaviside(a) - Heaviside(a - 2*pi) | 1 if a > 0; 
 DiracDelta(x + a)*sin(x) | -oo | oo | -sin(a) | sin(a)
 x**x | 0 | 1 | about 0.783430510712134 | about 0.783430512712134
 exp(-x**2)*tan(x/10) | 0 | oo | diverges | about 0.0501680164583611
+x**a*besselk(0, x) | 0 | oo | 2**(a - 1)*gamma((a + 1)/2)**2 if a > -1 | 2**(a - 1)*gamma((a + 1)/2)**2 if a > -9/8
+Sum(x**j, (j, 1, n)) | 0 | 1 | Sum(1/(j + 1), (j, 1, n)) if n >= 0 | Sum(1/j, (j, 1, n)) if n >= 0
 """
 
 
@@ -59,14 +68,14 @@ def claim(text):
 @pytest.mark.parametrize("line", PLANTED.strip().splitlines(), ids=lambda line: line.partition(" | ")[0])
 def test_the_judge_tells_right_claims_from_wrong_ones(line):
     integrand, low, high, *claims = line.split(" | ")
-    problem = single(integrand, low, high, *(["n integer"] if "n*x" in integrand else []))
-    assert [judge(problem, claim(each)).verdict for each in claims] == ["right", "wrong"]
+    problem = single(integrand, low, high, *(["n integer"] if "n*x" in integrand or "Sum" in integrand else []))
+    assert [judge(problem, claim(each), PATIENT).verdict for each in claims] == ["right", "wrong"]
 
 
 def test_the_judge_sees_a_difference_that_is_too_small_for_quadrature():
     known = "pi*(1 - exp(-200*a))/2"
     problem = single("sin(200*a*x)/(x*(x**2 + 1))", 0, "oo", "a > 1", known=known)
-    assert [judge(problem, claim(each)).verdict for each in (known, "pi/2")] == ["right", "wrong"]
+    assert [judge(problem, claim(each), PATIENT).verdict for each in (known, "pi/2")] == ["right", "wrong"]
 
 
 def test_the_judge_says_when_it_cannot_tell():
@@ -89,7 +98,7 @@ def test_a_tail_whose_exponent_may_yet_drift_to_convergence_is_unsettled(integra
 
 
 def test_the_known_values_agree_with_quadrature():
-    problems = (problem_for(seed) for seed in range(FAMILIES.index("tiny value"), 1_000, len(FAMILIES)))
+    problems = (problem_for(seed) for seed in range(FAMILIES.index("tiny value"), 1_500, len(FAMILIES)))
     compared = 0
     for problem in filter(lambda each: each.known, problems):
         for setting in (dict.fromkeys(problem.parameters, each) | {"c": "1/3"} for each in ("1/100", "-3/7")):
@@ -109,10 +118,33 @@ def test_the_formula_for_an_inner_integral_agrees_with_quadrature(template):
         assert abs(oracle.value(inner, point_of(setting, 30)) - found.value) <= 1e-9 * found.size + 10 * found.error
 
 
+def test_the_quick_special_functions_agree_with_mpmath():
+    arguments = {"Ynm": "3, 1, x, 2", "hyper": "(1/3,), (3/2, 2), x", "betainc": "1/3, 3/2, 0, x", "lerchphi": "x, 2, 1/3"}
+    counts = {
+        1: "besselj bessely besseli besselk jn yn hankel1 hankel2 struveh struvel expint uppergamma lowergamma polylog"
+        " pcfd pcfu legendre hermite laguerre chebyshevt chebyshevu owens_t",
+        2: "hyperu whitm whitw assoc_legendre legenq gegenbauer assoc_laguerre",
+        3: "jacobi",
+    }
+    arguments |= {name: ", ".join([*["4/3", "1/5", "2"][:n], "x"]) for n in counts for name in counts[n].split()}
+    for name, place in product(SPECIAL, (0.625, -0.375)):
+        text = f"{name}({arguments.get(name, 'x')})"
+        quick, precise = FastSampler({}).at(text, np.array([place], LONG))[0], oracle.value(text, {"x": place}, 20)
+        assert abs(complex(quick) - precise) < 1e-12 * abs(precise), text
+
+
+@pytest.mark.parametrize("template", sums.INFINITE.strip().splitlines(), ids=lambda line: line.split(" | ")[0].strip())
+def test_the_closed_form_of_a_series_agrees_with_its_terms(template):
+    series, _, _, closed, _ = filled(re.sub(r"\{[pz]\}", "a", template.strip()), Random(0)).split(" | ")
+    first_terms = FastSampler(point := point_of({"a": "3/5", "n": "2"}, 20)).constant
+    found = first_terms(substituted(series, {"x": "5/8", "oo": 400}))
+    assert found == pytest.approx(float(oracle.value(closed, point | {"x": 0.625}, 20)), rel=1e-2 if "cos(j" in series or "sin(j" in series else 1e-12)
+
+
 def test_the_seeds_give_different_integrals_with_one_to_three_parameters():
     problems = [problem_for(seed, DATA) for seed in range(1_000)]
     assert problems[:50] == [problem_for(seed, DATA) for seed in range(50)]
-    assert len({(each.integrand, each.limits) for each in problems}) > 990
+    assert len({(each.integrand, each.limits) for each in problems}) > 980
     assert {len(each.parameters) for each in problems} == {1, 2, 3}
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import mpmath
 import numpy as np
 
+from tests.wrong_values.functions import SPECIAL
+from tests.wrong_values.problem import substituted
 from tests.wrong_values.samplers import LONG, from_long
 
 MOST_OF_A_KIND = 24
@@ -17,6 +19,9 @@ _CRITICAL_PARTS = (
     | dict.fromkeys(["asin", "acos", "atanh"], ("{} - 1", "{} + 1"))
     | {"floor": ("sin(pi*({}))",), "sin": (), "cos": (), "re": (), "im": ()}
 )
+_CYLINDER_WAVES = {"besselj", "bessely", "jn", "yn", "hankel1", "hankel2", "struveh", "Si", "Ci"}
+_SINGULAR_AT_ONE = {"polylog", "lerchphi", "betainc", "hyper", "legenq", "assoc_legendre", "elliptic_k", "elliptic_e"}
+_MOST_TERMS = 12
 _SHARES = np.unique(np.concatenate([np.linspace(0, 1, 201), np.logspace(-9, -2, 36), 1 - np.logspace(-9, -2, 36)]))
 _DISTANCES = np.unique(np.concatenate([np.linspace(0, 20, 121), np.logspace(-9, 0, 46), np.logspace(1.3, 9, 160)]))
 _FAN = np.linspace(0, 1, 33).astype(LONG)
@@ -59,7 +64,15 @@ def anatomy_of(integrand):
             has_plain_exponents &= not _names(node.right)
             if not isinstance(node.right, ast.Constant) or node.right.value > 20 or node.right.value % 1:
                 guards += map(ast.unparse, [*_factors(node.left), node.right])
-        elif isinstance(node, ast.Call):
+        elif isinstance(node, ast.Call) and node.func.id in SPECIAL:
+            name, parts = node.func.id, [ast.unparse(each) for each in node.args if "x" in _names(each)]
+            has_plain_exponents &= all("x" in _names(each) or not _names(each) for each in node.args)
+            guards += parts + [f"({each})**2 - 1" for each in parts if name in _SINGULAR_AT_ONE]
+            if name in _CYLINDER_WAVES:
+                phases += parts
+            elif name.startswith(("airy", "fresnel")):
+                phases.append(f"im(({parts[0]})**1.5)" if name.startswith("airy") else f"({parts[0]})**2")
+        elif isinstance(node, ast.Call) and node.func.id != "Sum":
             name, arguments = node.func.id, [ast.unparse(each) for each in node.args]
             if name in ("Max", "Min", "SingularityFunction"):
                 guards += [f"{one} - ({other})" for index, one in enumerate(arguments) for other in arguments[:index]]
@@ -69,6 +82,10 @@ def anatomy_of(integrand):
                 phases.append(arguments[0])
             elif name in ("exp", "sinh", "cosh"):
                 phases.append(f"im({arguments[0]})")
+    guards, phases = (
+        [substituted(each, {"j": index}) for each in texts for index in range(_MOST_TERMS if "j" in each else 1)]
+        for texts in (guards, phases)
+    )
     varying = [each for each in dict.fromkeys(guards) if each != "x" and "x" in _names(ast.parse(each))]
     return Anatomy(tuple(varying), tuple(dict.fromkeys(phases)), has_plain_exponents)
 

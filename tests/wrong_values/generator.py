@@ -3,12 +3,22 @@
 import ast
 from random import Random
 
-from tests.wrong_values import families, mutations, regions
+from tests.wrong_values import families, mutations, regions, special, sums, transforms
 from tests.wrong_values.grammar import filled
 from tests.wrong_values.problem import Problem, single, substituted
 
 DOUBLE, MUTATION = "double", "mutation"
-FAMILIES = (*families.SINGLE, DOUBLE, regions.FAMILY, MUTATION, MUTATION)
+_TABLES = families.SINGLE | special.FAMILIES
+_MAKERS = {
+    regions.FAMILY: regions.problem,
+    regions.GAUSSIAN: regions.gaussian,
+    regions.OVER: regions.over_region,
+    sums.FAMILY: sums.problem,
+    transforms.FAMILY: transforms.problem,
+}
+FAMILIES = (*families.SINGLE, DOUBLE, MUTATION, MUTATION, *_MAKERS, *special.FAMILIES)
+# The elementary families are mostly solved well within the time, and get less of it, so that their misses cost less.
+TIME_SHARES = dict.fromkeys(FAMILIES, 0.7) | dict.fromkeys([transforms.FAMILY, *special.FAMILIES], 1)
 _ASSUMPTIONS = ("{} > 0", "{} > 0", "{} > 0", "{} < 0", "{} > 1", "{} >= 0", "{} != 0")
 
 
@@ -21,10 +31,10 @@ def problem_for(seed, folder=None):
     while True:
         if family == MUTATION:
             problem = mutations.mutated(random.choice(originals), random)
-        elif family == regions.FAMILY:
-            problem = regions.problem(random)
+        elif family in _MAKERS:
+            problem = _MAKERS[family](random)
         else:
-            problem = _double(random) if family == DOUBLE else _single(families.SINGLE[family], random)
+            problem = _double(random) if family == DOUBLE else _single(_TABLES[family], random)
         problem = _tidied(_varied(problem, random))
         if 1 <= len(problem.parameters) <= 3:
             return problem._replace(family=family, assume=_assumptions(problem.parameters, random))
@@ -58,7 +68,7 @@ def _double(random):
 def _varied(problem, random):
     """Multiplies most integrals by a number, and swaps the outer limits of a few."""
     factor = filled(random.choice(["1", "{r}", "{r}", "{r}/{big}", "{big}", "{i}*{share}"]), random)
-    is_swapped = random.random() < 0.08
+    is_swapped = random.random() < 0.08 and not problem.over
 
     def vary(each):
         *inner, (variable, low, high) = each.limits
@@ -99,6 +109,8 @@ def _rewritten(problem, change):
         integrand=change(problem.integrand),
         limits=tuple((variable, change(low), change(high)) for variable, low, high in problem.limits),
         known=problem.known and change(problem.known),
+        exists=change(problem.exists),
+        over=tuple(map(change, problem.over)),
         reduced=problem.reduced and _rewritten(problem.reduced, change),
     )
 

@@ -32,6 +32,25 @@ _KINDS = {
     # This is a function of the outer variable of a double integral.
     "u": "y - {p} | {p}*y | y + {p} | {p}*y - {k} | y**2 - {p} | {p} - {k}*y | {p}*y + {q}",
     "outer": "1 | 1 | 1 | y | y | y**2 | y + {r} | {k}",
+    # These are exponents, orders and scales for special functions, which are slow with more than two parameters.
+    "bit": "0 | 1",
+    "h": "0 | 0 | 1 | 1 | 2 | 1/2 | -1/2 | -1/2 | 3/2 | -1",
+    "e": "a | a | a - 1 | a - 1 | -a | 2*a + 1 | a - 1/2 | {h} | {h}",
+    "v": "0 | 0 | 1 | 1 | 2 | 1/2 | 1/3 | -1/3 | 3/2 | b | b",
+    "z": "1 | 1 | 2 | 3 | 1/2 | a | c",
+    "order": "2 | 2 | 3 | 1/2 | 3/2 | -1/2 | b",
+    "near": "n | n | n + 1 | n + 2 | m | {i}",
+    "cylinder": "besselj({v}, {z}*x) | besselj({v}, {z}*x) | besselj({v}, {z}*sqrt(x)) | bessely({v}, {z}*x)"
+    " | besseli({v}, {z}*x) | besselk({v}, {z}*x) | struveh({v}, {z}*x) | struvel({v}, {z}*x) | jn({i}, {z}*x)"
+    " | yn({bit}, {z}*x) | airyai({z}*x) | airybi({z}*x) | airyaiprime({z}*x)",
+    "confluent": "hyperu({k}, {v}, {z}*x) | whitm({h}, {v}, {z}*x) | whitw({h}, {v}, {z}*x) | pcfd({v}, {z}*x)"
+    " | pcfu({v}, {z}*x) | hyper(({v},), ({k},), -{z}*x) | assoc_laguerre({i}, {v}, {z}*x) | hermite({i}, {z}*x)",
+    "incomplete": "erf({z}*x) | erfc({z}*x) | erf({z}*sqrt(x)) | erfi({z}*x) | fresnels({z}*x) | fresnelc({z}*x)"
+    " | Si({z}*x) | Ci({z}*x) | Ei(-{z}*x) | expint({v}, {z}*x) | uppergamma({v}, {z}*x) | lowergamma({k}, {z}*x)",
+    "decaying": "besselk({v}, {z}*x) | besselk({v}, {z}*x) | exp(-{z}*x) | exp(-{z}*x**2) | exp(-{z}*x**2)"
+    " | erfc({z}*x) | airyai({z}*x) | expint({i}, {z}*x) | uppergamma({v}, {z}*x) | pcfd({v}, {z}*x)",
+    "ripple": "besselj(0, x) | besselj(1, x) | sin(x) | cos(x)",
+    "complete": "elliptic_k(x) | elliptic_e(x) | elliptic_k(1 - x) | elliptic_k(x**2)",
 }
 _CHOICES = {kind: choices.split(" | ") for kind, choices in _KINDS.items()}
 _BLANK = re.compile(r"\{([a-z]+)(\d?)\}")

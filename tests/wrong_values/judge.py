@@ -5,6 +5,7 @@ with mpmath, and the claim is then evaluated once more, exactly, by SymPy. Only 
 """
 
 import ast
+import gc
 import signal
 import time
 from contextlib import contextmanager, suppress
@@ -18,10 +19,12 @@ from tests import oracle, referee
 from tests.wrong_values import impulses, quadrature
 from tests.wrong_values.quadrature import DivergenceError, Estimate, UnsettledError
 from tests.wrong_values.samplers import PreciseSampler
-from tests.wrong_values.settings import point_of, settings_for
+from tests.wrong_values.settings import allows, point_of, settings_for
 
-SETTINGS, MOST_TRIED, TOO_FEW = 20, 32, 4
-QUICK_SECONDS, VALUE_SECONDS, PRECISE_SECONDS = 1.5, 0.25, 4.0  # These are limits on CPU time.
+SETTINGS, MOST_TRIED, ENOUGH = 20, 32, 4
+# These are limits on CPU time. The first ends the quick pass once it has enough settings, and the second in any case.
+USUAL_SECONDS, QUICK_SECONDS, VALUE_SECONDS = 0.06, 0.4, 0.2
+DOUBT_SECONDS, DISPUTE_SECONDS = 0.5, 10.0
 KNOWN_DIGITS, MOST_DIGITS = 150, 1_200
 UNDERFLOW = 1e-300  # An integrand that is 0 at every node may only have underflowed, so a claim this small passes.
 DIVERGES = "diverges"
@@ -45,6 +48,7 @@ def _giving_up_after(cpu_seconds):
     def stop(*_):
         raise _OutOfTime
 
+    gc.disable()  # A finaliser that the signal interrupted would swallow the exception.
     precision, previous = mpmath.mp.prec, signal.signal(signal.SIGVTALRM, stop)
     with suppress(_OutOfTime, mpmath.libmp.NoConvergence, MemoryError, UnboundLocalError):
         signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds, 0.1)
@@ -54,31 +58,37 @@ def _giving_up_after(cpu_seconds):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     signal.signal(signal.SIGVTALRM, previous)
     mpmath.mp.prec = precision
+    gc.enable()
 
 
-def judge(problem, result):
-    """Needs only the result's `status`, `value`, `decimal` and `conditions`. It must run in the main thread."""
+def judge(problem, result, effort=1):
+    """Needs only the result's `status`, `value`, `decimal` and `conditions`. It must run in the main thread.
+
+    The effort multiplies the time that is spent on finding settings that can be checked.
+    """
     if result.status not in referee.CLAIMS:
         return Judgement("no claim")
     try:
-        return _judge(problem, result)
+        return _judge(problem, result, effort)
     except (NameError, SyntaxError) as error:
         return Judgement("unchecked", note=f"the claim cannot be read: {error}")
 
 
-def _judge(problem, result):
+def _judge(problem, result, effort):
     outcomes = {AGREES: [], DISAGREES: [], UNSETTLED: [], UNDEFINED: []}
-    deadline = time.process_time() + QUICK_SECONDS
+    started = time.process_time()
     for setting in islice(settings_for(problem, result.conditions, result.value), MOST_TRIED):
         outcome = UNSETTLED
         with _giving_up_after(VALUE_SECONDS):
             outcome = _compare(problem, result, setting, is_precise=False)[0]
         outcomes[outcome].append(setting)
-        if len(outcomes[AGREES]) + len(outcomes[DISAGREES]) == SETTINGS or time.process_time() > deadline:
+        judged = len(outcomes[AGREES]) + len(outcomes[DISAGREES])
+        seconds = USUAL_SECONDS if judged >= ENOUGH else QUICK_SECONDS
+        if judged == SETTINGS or time.process_time() - started > seconds * effort:
             break
     confirmed, unresolved = len(outcomes[AGREES]), list(outcomes[DISAGREES])
-    doubtful = sorted(outcomes[UNSETTLED], key=_extremity)[: 2 if confirmed < TOO_FEW and not problem.known else 0]
-    with _giving_up_after(PRECISE_SECONDS):
+    doubtful = sorted(outcomes[UNSETTLED], key=_extremity)[: 0 if confirmed or problem.known else 2]
+    with _giving_up_after(DISPUTE_SECONDS if unresolved else DOUBT_SECONDS * effort):
         for setting in sorted(unresolved, key=_extremity) + doubtful:
             outcome, truth = _compare(problem, result, setting, is_precise=True)
             if outcome == DISAGREES:
@@ -107,6 +117,8 @@ def truth_at(problem, setting, is_precise):
     if problem.known:
         value = oracle.value(problem.known, point_of(setting, KNOWN_DIGITS + 50), KNOWN_DIGITS + 50)
         return None if value is None else Estimate(value, abs(value) * mpmath.mpf(10) ** -KNOWN_DIGITS, 0)
+    if not allows([problem.exists], setting):
+        return DIVERGES
     problem = problem.reduced or problem
     ((_, low, high),) = problem.limits
     method = impulses if "DiracDelta" in problem.integrand else quadrature

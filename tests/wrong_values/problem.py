@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-PARAMETERS = "abcmn"
+PARAMETERS = "abcdmn"
 
 
 class Problem(NamedTuple):
-    """The variables are x and y, and each parameter is one of the letters in `PARAMETERS`."""
+    """The variables are x, y and z, the index of a sum is j, and each parameter is one of the letters in `PARAMETERS`."""
 
     integrand: str
     limits: tuple[tuple[str, str, str], ...]
@@ -17,14 +17,22 @@ class Problem(NamedTuple):
     reduced: "Problem | None" = None
     # A value that is too small for quadrature to see has a formula from the tables.
     known: str | None = None
+    # Unless this holds, a series in the integrand diverges on a part of the range.
+    exists: str = "True"
+    # These inequalities bound a region. The limits then only name its variables.
+    over: tuple[str, ...] = ()
+    # This kind of transform of the integrand is asked for, in place of its integral.
+    transform: str | None = None
 
     @property
     def parameters(self):
-        return sorted(set(re.findall(rf"\b[{PARAMETERS}]\b", " ".join([self.integrand, *sum(self.limits, ())]))))
+        text = " ".join([self.integrand, *sum(self.limits, ()), *self.over])
+        return sorted(set(re.findall(rf"\b[{PARAMETERS}]\b", text)))
 
     def __str__(self):
         ranges = ", ".join(f"{variable} from {low} to {high}" for variable, low, high in self.limits)
-        return "; ".join([f"{self.integrand}, {ranges}", *self.assume])
+        task = self.transform or (self.over and f"over {', '.join(self.over)}") or ranges
+        return "; ".join([f"{self.integrand}, {task}", *self.assume])
 
 
 def single(integrand, low, high, *assume, known=None):

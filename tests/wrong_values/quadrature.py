@@ -241,10 +241,22 @@ def _adaptive(integrand, rays, sampler):
     return value, error, size
 
 
+def _shanks(sums):
+    """Returns the last transforms of the second and the third order of seven sums, by Wynn's epsilon algorithm."""
+    columns = [np.zeros(len(sums) + 1), sums]
+    while len(columns[-1]) > 1:
+        columns.append(columns[-2][1:-1] + 1 / np.diff(columns[-1]))
+    return columns[5][-1], columns[7][-1]
+
+
 def _faded(terms, distances):
     """Sums an oscillating tail under ever wider smooth windows, and extrapolates what does not oscillate."""
     sums = np.array([(terms * np.exp(-((distances / width) ** 8))).sum() for width in 2 ** np.linspace(0, 3, 7)])
     best = sums[-1], abs(sums[-1] - sums[-3]) * 10
+    # Bessel functions leave a part that falls as an unknown power, which Shanks's transformation finds.
+    if np.diff(sums).all() and abs(sums[-1] - sums[-2]) < 0.97 * abs(sums[-2] - sums[-3]):
+        second, third = _shanks(sums)
+        best = min(best, (third, abs(third - second) * 10), key=lambda each: each[1])
     for order in range(1, 6):
         sums = sums[1:] + np.diff(sums) / (2 ** (order / 2) - 1)
         best = min(best, (sums[-1], abs(sums[-1] - sums[-2]) * 10), key=lambda each: each[1])

@@ -2,14 +2,15 @@
 
 import ast
 import math
+import re
 from functools import lru_cache, reduce
 
 import mpmath
 import numpy as np
 
 from tests import oracle
+from tests.wrong_values.functions import LONG, SPECIAL
 
-LONG = np.longdouble
 _PI = 4 * np.arctan(LONG(1))
 _LARGEST_DEGREE = 400
 _LARGEST_EXPONENT = np.finfo(LONG).maxexp
@@ -56,7 +57,11 @@ _NAMES = {name: getattr(np, name) for name in ("exp", "sin", "cos", "tan", "sinh
     "atan": np.arctan,
     "asinh": np.arcsinh,
     "atanh": lambda argument: (_log(1 + argument) - _log(1 - argument)) / 2,
-    "erf": lambda argument: np.vectorize(math.erf, otypes=[LONG])(argument.astype(float, casting="same_kind")),
+    "erf": lambda argument: (
+        1 - SPECIAL["erfc"](argument)
+        if np.iscomplexobj(argument)
+        else np.vectorize(math.erf, otypes=[LONG])(argument.astype(float))
+    ),
     "Abs": np.abs,
     "re": np.real,
     "im": np.imag,
@@ -73,26 +78,35 @@ _NAMES = {name: getattr(np, name) for name in ("exp", "sin", "cos", "tan", "sinh
 SUPPORTED_NAMES = frozenset(_NAMES)
 
 
-def _by_recurrence(step, mirrored):
-    """Returns a classical polynomial, from its step up in degree, and its sign and degree for a negative degree."""
+def _by_recurrence(name, step):
+    """Returns a classical function that takes its step up in degree where the degree is whole, since that is quicker."""
 
     def polynomial(degree, x):
-        sign, degree = (1, int(degree)) if degree >= 0 else mirrored(int(degree))
+        if degree < 0 or degree % 1:
+            return SPECIAL[name](degree, x)
         previous, current = 0 * x, 1 + 0 * x
-        for n in range(min(degree, _LARGEST_DEGREE)):
+        for n in range(min(int(degree), _LARGEST_DEGREE)):
             previous, current = current, step(n, x, current, previous)
-        return sign * current if degree <= _LARGEST_DEGREE else np.nan * x
+        return current if degree <= _LARGEST_DEGREE else np.nan * x
 
     return polynomial
 
 
-_NAMES |= {
-    "legendre": _by_recurrence(lambda n, x, p, q: ((2 * n + 1) * x * p - n * q) / (n + 1), lambda n: (1, -n - 1)),
-    "chebyshevt": _by_recurrence(lambda n, x, p, q: (2 if n else 1) * x * p - q, lambda n: (1, -n)),
-    "chebyshevu": _by_recurrence(lambda n, x, p, q: 2 * x * p - q, lambda n: (-(n < -1), -n - 2)),
-    "hermite": _by_recurrence(lambda n, x, p, q: 2 * x * p - 2 * n * q, lambda n: (np.nan, 0)),
-    "laguerre": _by_recurrence(lambda n, x, p, q: ((2 * n + 1 - x) * p - n * q) / (n + 1), lambda n: (np.nan, 0)),
+def _finite_sum(term, first, last):
+    if not -1 <= last - first <= _LARGEST_DEGREE:
+        return LONG("nan")
+    return sum((term(first + count) for count in range(int(last - first) + 1)), LONG(0))
+
+
+_STEPS = {
+    "legendre": lambda n, x, p, q: ((2 * n + 1) * x * p - n * q) / (n + 1),
+    "chebyshevt": lambda n, x, p, q: (2 if n else 1) * x * p - q,
+    "chebyshevu": lambda n, x, p, q: 2 * x * p - q,
+    "hermite": lambda n, x, p, q: 2 * x * p - 2 * n * q,
+    "laguerre": lambda n, x, p, q: ((2 * n + 1 - x) * p - n * q) / (n + 1),
 }
+_NAMES |= SPECIAL | {name: _by_recurrence(name, step) for name, step in _STEPS.items()}
+_NAMES |= {"Sum": _finite_sum, "KroneckerDelta": lambda first, second: LONG(first == second)}
 
 
 def _clamped(function):
@@ -118,12 +132,21 @@ class _InLongFloats(ast.NodeTransformer):
         is_power = isinstance(node.op, ast.Pow)
         return ast.Call(ast.Name("_power", ast.Load()), [node.left, node.right], []) if is_power else node
 
+    def visit_Call(self, node):
+        return oracle.with_bound_index(node) if self.generic_visit(node).func.id == "Sum" else node
+
 
 @lru_cache(maxsize=256)
 def _compiled(text):
     transformer = _InLongFloats()
     tree = ast.fix_missing_locations(transformer.visit(ast.parse(text, mode="eval")))
     return compile(tree, "<expression>", "eval"), _NAMES | transformer.numbers | {"_power": _power}
+
+
+@lru_cache(maxsize=256)
+def is_slow(text):
+    """Says whether the text holds a function that is evaluated at one place after another, or a sum."""
+    return any(name in SPECIAL or name == "Sum" for name in re.findall(r"(\w+)\(", text))
 
 
 def to_long(number):
@@ -159,7 +182,7 @@ class FastSampler:
 
     def at(self, text, places, overrides=None):
         code, names = _compiled(text)
-        values = eval(code, names, self._point | {"x": places} | (overrides or {}))
+        values = eval(code, names | self._point | {"x": places} | (overrides or {}))
         return values if np.shape(values) == np.shape(places) else np.full(np.shape(places), values)
 
     def beside(self, text, anchors, offsets):
@@ -186,7 +209,7 @@ class PreciseSampler:
         return {"oo": mpmath.inf, "-oo": -mpmath.inf}.get(text) or self.exactly_at(text, mpmath.mpf(0))
 
     def exactly_at(self, text, place):
-        value = oracle.value(text, self._point | {"x": place}, self.DIGITS)
+        value = oracle.value(text, self._point | {"x": place}, 45 if is_slow(text) else self.DIGITS)
         return mpmath.nan if value is None else value
 
     def beside(self, text, anchors, offsets, is_scaled=False):

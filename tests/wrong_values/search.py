@@ -3,25 +3,31 @@
 import time
 
 import symint
+from tests.wrong_values import transforms
 from tests.wrong_values.judge import judge
 
 
 def examine(problem, timeout):
     """Returns the problem, the result and the judgement as plain data, with the CPU time of each side."""
     started = time.process_time()
-    (result,) = symint.integrate_many(
-        [problem.integrand], *problem.limits, assume=problem.assume, using=["rules"], timeout=timeout
-    )
+    result = transforms.solve(problem, timeout) if problem.transform else _integrated(problem, timeout)
     solved = time.process_time()
-    judgement = judge(problem, result)
+    is_transformed = problem.transform and result.status == "solved"
+    judgement = judge(*transforms.as_integral(problem, result)) if is_transformed else judge(problem, result)
     return {
         "family": problem.family,
         "problem": str(problem),
-        **{name: getattr(result, name) for name in ("status", "verification", "value", "decimal", "conditions")},
+        **{name: getattr(result, name, None) for name in ("status", "verification", "value", "decimal", "conditions")},
         **judgement._asdict(),
         "symint_seconds": round(solved - started, 4),
         "judge_seconds": round(time.process_time() - solved, 4),
     }
+
+
+def _integrated(problem, timeout):
+    ranges = [variable for variable, _, _ in problem.limits] if problem.over else problem.limits
+    options = {"assume": problem.assume, "over": problem.over or None, "using": ["rules"], "timeout": timeout}
+    return symint.integrate_many([problem.integrand], *ranges, **options)[0]
 
 
 def described(record):

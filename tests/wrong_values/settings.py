@@ -5,6 +5,7 @@ from fractions import Fraction
 from random import Random
 
 from tests import oracle
+from tests.wrong_values.samplers import is_slow
 
 DRAWS = 400
 _ALWAYS_SPECIAL = [Fraction(each) for each in (0, 0, 1, 1, -1, 2, "1/2")]
@@ -36,14 +37,16 @@ def settings_for(problem, conditions, value):
 
     Most are generic, from 0.001 to 1,000 and of both signs. Every third draw is special: it has a parameter at 0, at 1,
     at a limit, at a number that the problem or the claim mentions, or equal to another parameter. A few lie just inside
-    the edge of the conditions, since that is where a condition that is too generous shows.
+    the edge of the conditions, since that is where a condition that is too generous shows. A slow integrand gets only
+    a few settings, so they are milder, and those at an edge come sooner.
     """
     random, names = Random(str(problem)), problem.parameters
     whole = {name for name in names if f"{name} integer" in problem.assume}
     statements, special = [*problem.assume, *conditions], _special_values(problem, conditions, value)
     seen, allowed, refused, edges = [], None, None, 0
+    is_mild = is_slow(f"{problem.integrand} {value}")
     for index in range(DRAWS if names else 1):
-        setting = {name: _generic(random, name in whole, is_wide=index % 3 == 1) for name in names}
+        setting = {name: (_mild if is_mild else _generic)(random, name in whole, index % 3 == 1) for name in names}
         for name in names:
             if f"{name} > 0" in statements:
                 setting[name] = abs(setting[name])
@@ -54,7 +57,7 @@ def settings_for(problem, conditions, value):
         elif index >= 60 and index % 2:
             name = random.choice(names)
             setting[name] = _nudged(random.choice([each for each in special if not isinstance(each, str)]), random)
-        if edges < 3 and index % 4 == 3 and allowed and refused:
+        if edges < 3 and (index % 4 == 3 or (is_mild and not edges)) and allowed and refused:
             setting, refused, edges = _near_edge(allowed, refused, whole, statements), None, edges + 1
         if setting in seen:
             continue
@@ -74,6 +77,13 @@ def _generic(random, is_whole, is_wide):
     return sign * Fraction(f"{size:.4g}")
 
 
+def _mild(random, is_whole, is_wide):
+    if is_whole:
+        return Fraction(random.randint(-12, 24) if is_wide else random.randint(-2, 6))
+    size = 10 ** (random.uniform(-1.3, 1.3) if is_wide else random.uniform(-0.7, 0.7))
+    return random.choice([1, -1]) * Fraction(f"{size:.4g}")
+
+
 def _nudged(number, random):
     return Fraction(f"{float(number) * 2 ** (random.uniform(-1, 1) * random.choice([1, 0.1])):.6g}")
 
@@ -82,6 +92,7 @@ def _special_values(problem, conditions, value):
     limits = [each for _, *ends in problem.limits for each in ends if not re.search(r"\b([a-z]|oo)\b", each)]
     thresholds = re.findall(r"(?:[<>=] |Eq\(\w, )(-?[\d/*pi]+)(?=[,)]|$)", " ,".join([*conditions, value or ""]))
     numbers = [Fraction(each) for each in re.findall(r"\b\d+(?:/[1-9]\d*)?", problem.integrand)]
+    numbers = [each for each in numbers if each <= 20 or not is_slow(problem.integrand)]
     numbers = [sign * each for each in numbers if 0.001 <= each <= 1_000 for sign in (1, -1)]
     texts = [_fraction_or_text(each) for each in 2 * limits + 2 * thresholds]
     return _ALWAYS_SPECIAL + numbers + texts
