@@ -1,6 +1,6 @@
 """Compares a stand-in's result with SymPy's own, at random values of the symbols, with none of symint's code.
 
-Where two transforms differ, mpmath's quadrature of the defining integral says which is right.
+Where two transforms or two definite integrals differ, mpmath's quadrature of the defining integral says which is right.
 """
 
 from functools import partial, reduce
@@ -103,7 +103,7 @@ def _compared(ours, theirs, region, only_positive, settle):
 def _settled(function, arguments, ours, theirs, points):
     """Ours stays wrong unless quadrature sides with it at one of the points, and against it at none."""
     sides = set()
-    for point in points if function != "integrate" else ():
+    for point in points:
         try:
             sides.add(_sides_with_ours(function, arguments, ours, theirs, point))
         except (ArithmeticError, NameError, TypeError, ValueError, mpmath.libmp.NoConvergence):
@@ -112,6 +112,9 @@ def _settled(function, arguments, ours, theirs, points):
 
 
 def _sides_with_ours(function, arguments, ours, theirs, point):
+    if function == "integrate":
+        truth = _definite(_with_examples(sympy.Integral(*arguments)), point)
+        return _is_near(ours.subs(point), truth) and not _is_near(theirs.subs(point), truth)
     given, variable, to = map(sympy.sympify, arguments[:3])
     given, ours, theirs = _with_examples(sympy.Tuple(given, ours, theirs))
     if function == "inverse_laplace_transform":
@@ -132,6 +135,23 @@ def _sides_with_ours(function, arguments, ours, theirs, point):
         phase = sympy.I * _FREQUENCIES[function] * place * time
         truth = _quadrature(right * sympy.exp(phase) + left * sympy.exp(-phase), time)
     return _is_near(ours.subs(point), truth) and not _is_near(theirs.subs(point), truth)
+
+
+def _definite(integral, point):
+    """Returns a single integral along a segment or a horizontal ray, and raises `ValueError` for any other."""
+    ((variable, *ends),) = integral.limits
+    low, high = (end.subs(point) for end in ends)
+    integrand = integral.function.subs({name: value for name, value in point.items() if name != variable})
+    time = sympy.Dummy(positive=True)
+
+    def up_to(end, start):
+        """Each half runs on the half line, so that a singular end is approached as a tail is."""
+        path = start + sympy.sign(end) * time if end.is_infinite else end + (start - end) * sympy.exp(-time)
+        return _quadrature(integrand.subs(variable, path) * path.diff(time), time) if end != start else 0
+
+    finite = [end for end in (low, high) if end.is_finite] or [sympy.S.Zero]
+    middle = sum(finite) / len(finite)
+    return up_to(high, middle) - up_to(low, middle)
 
 
 def _quadrature(integrand, variable):

@@ -159,5 +159,12 @@ def test_the_referee_blames_sympy_only_if_quadrature_sides_with_the_stand_in(fun
     assert verdicts == ["SymPy is wrong", "wrong", "wrong"]
 
 
+def test_the_referee_settles_a_definite_integral_by_quadrature():
+    given, right, t, y = sympy.sympify(["exp(2*t)", "exp(2*y)/2", "t", "y"])
+    pairs = ((right, right + 1), (right + 1, right))
+    verdicts = [sympy_referee.verdict("integrate", (given, (t, -sympy.oo, y)), {}, *pair) for pair in pairs]
+    assert verdicts == ["SymPy is wrong", "wrong"]
+
+
 def test_a_function_that_is_not_analytic_has_no_inverse_laplace_transform():
     assert symint.transform("inverse_laplace", "1/Abs(s - 50)", "s", "t").status == "not_found"

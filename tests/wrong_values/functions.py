@@ -37,6 +37,11 @@ def _parabolic_cylinder(v, z):
     return 2 ** (-v / 2) * (-z * z / 4).exp() * (z / acb(2).sqrt()).hermite_h(v)
 
 
+def _spherical_harmonic(degree, order, polar, azimuth):
+    """Arb's function changes sign with the sine of the polar angle, and mpmath's does not."""
+    return acb.spherical_y(int(float(degree.real)), int(float(order.real)), polar.cos().acos(), azimuth)
+
+
 def _argument_last(method):
     return lambda *arguments: method(arguments[-1], *arguments[:-1])
 
@@ -64,7 +69,7 @@ _IN_BALLS = {name: _argument_last(getattr(acb, method)) for name, method in map(
     "pcfu": lambda a, z: _parabolic_cylinder(-a - 0.5, z),
     "factorial": lambda z: (z + 1).gamma(),
     "betainc": lambda a, b, low, high: high.beta_lower(a, b) - (low.beta_lower(a, b) if low != 0 else 0),
-    "Ynm": lambda n, m, *angles: acb.spherical_y(int(float(n.real)), int(float(m.real)), *angles),
+    "Ynm": _spherical_harmonic,
     "hyper": _series,
 }
 

@@ -95,6 +95,8 @@ class Checker:
 
     def submit(self, certificate: Certificate) -> bool:
         """Returns whether it was accepted. It then takes the place of any earlier outcome."""
+        if not self._prepared.is_defined:
+            return False
         outcome = None
         with suppress(*FAILS):
             match certificate:
@@ -153,6 +155,8 @@ class Checker:
     @property
     def _has_a_meaning(self) -> bool:
         """An unknown function has no digits, and a principal value has none until its poles are folded."""
+        if not self._prepared.is_defined:
+            return False
         is_unfolded = self.question.principal_value and self.pieces is None
         return not (has_unknown_function(*self.integral) or (is_unfolded and self._convergence.truth is not Truth.TRUE))
 
@@ -240,16 +244,15 @@ class Checker:
             known = self.assumptions.given(*earlier.conditions)
             if check != "proved" or not all(known.ask(each) is Truth.TRUE for each in conditions):
                 return None
-        with at_most(VETO_SHARE):
-            if self._quadratures.contradicts(value, self.setting):
-                return None
+        if self._is_vetoed(value, conditions, stays_near=True):
+            return None
         return self._valued(value, conditions, check, [(self.integral, Move(rule, value))])
 
-    def _is_vetoed(self, value: Expression, conditions: Sequence[Relation]) -> bool:
+    def _is_vetoed(self, value: Expression, conditions: Sequence[Relation], stays_near: bool = False) -> bool:
         """Quadrature that disagrees, near or far, vetoes even a proved value."""
         region = self.assumptions.given(*conditions)
         with at_most(VETO_SHARE):
-            if self._spot_checks.contradicts(value, region):
+            if self._spot_checks.contradicts(value, region, stays_near):
                 return True
         return self._is_vetoed_before_summing(value)
 
@@ -298,20 +301,11 @@ class Checker:
 
     def _divergent(self, place: Expression, found: Sequence[Relation]) -> Outcome | None:
         """An enclosure of the integral would contradict the proof, and so vetoes it."""
-        if self._compares_complex_numbers():
-            return None
         with at_most(VETO_SHARE):
             if enclose(self._prepared.for_quadrature, self.setting, VETO_BITS):
                 return None
         conditions = self._conditions(*found, *self._prepared.order.conditions)
         return Outcome(None, place, conditions, "proved", self._prepared.moves, setting=self.setting)
-
-    def _compares_complex_numbers(self) -> bool:
-        """Whether a side of an inequality is not real on some piece. The integrand then has no meaning there."""
-        inequalities = calls(self.question.integral.integrand, "Lt", "Le", "Gt", "Ge")
-        sides = [side for each in inequalities for side in each.arguments]
-        samples = (piece.sample(self._case) for piece in self.pieces or [self.integral] if sides)
-        return any(not sample.ball(side).imag.contains(0) for sample in samples for side in sides)
 
     def _conditions(self, *found: Relation) -> list[Relation]:
         """Returns these and the conditions of the preparation, less those that the others imply."""

@@ -23,9 +23,10 @@ from symint.core.expression.primitives import poles, to_primitives
 from symint.core.syntax.bounds import Bounds
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
-from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts
+from symint.reasoning.assumptions.relations import COMPARISONS, Relation, bearing_on, has_thin_parts
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
+from symint.verification.values.comparands import doubtful_sides
 from symint.verification.values.evaluations import Evaluation, Iterated, Level, Remainder
 from symint.verification.values.hidden_impulses import without_hidden_impulses
 from symint.verification.values.multiple.checker import evaluate_multiple
@@ -58,6 +59,9 @@ def evaluate_problem(
     strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
     masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
 
+    if bits and len(masked.limits) > 1 and _may_compare_complex_numbers(masked):
+        bits = 0
+
     def in_order(part: Problem, wanted: int) -> Evaluation:
         return _evaluate_levels(part, solver, principal_value, wanted, given, claim if part is masked else None)
 
@@ -80,6 +84,16 @@ def evaluate_problem(
     found.diverges_at = found.diverges_at and (found.diverges_at[0], substitute(found.diverges_at[1], constants))
     found.conditions = [each.mapped(lambda side: substitute(side, constants)) for each in found.conditions]
     return found
+
+
+def _may_compare_complex_numbers(problem: Problem) -> bool:
+    """Whether a step in a multiple integral may have no meaning. A region's own inequalities need not be real."""
+    integrand, known = problem.integrand, _with_ranges([], problem.limits)
+    if problem.is_over_region and integrand.label == "Piecewise":
+        integrand, region = integrand.arguments[:2]
+        tests = region.arguments if region.label == "And" else [region]
+        known += [Relation(distribute(each.arguments[0] - each.arguments[1]), COMPARISONS[each.label]) for each in tests]
+    return bool(doubtful_sides(integrand, Assumptions.of(known)))
 
 
 def _with_distinct_variables(problem: Problem) -> Problem:

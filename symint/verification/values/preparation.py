@@ -19,6 +19,7 @@ from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.periods import onto_one_period
 from symint.reasoning.calculus.principal import folded
 from symint.reasoning.oracle import HasBreaks, Oracle
+from symint.verification.values.comparands import compares_only_reals
 from symint.verification.values.outcomes import Question
 
 
@@ -49,6 +50,7 @@ class Preparation:
             self.integral = Integral(given.integrand if self.side else ZERO, given.high, given.low)
             parts = ((MINUS_ONE, self.integral),) if self.side else ()
             self.moves.append((given, Move("exchange the limits" if self.side else "equal limits", parts=parts)))
+        self.is_defined = compares_only_reals(self.integral, self._case)  # if not, nothing is claimed
         if has_impulses and self.side:
             require_no_outer_impulse(self.integral, question.outer, self._case)
             self.known, self.integral = split_impulses(whole := self.integral, self._case)
@@ -56,7 +58,8 @@ class Preparation:
             self.moves.append((whole, Move("sifting property", self.known, parts)))
         self._decide_constant_steps()
         with at_most(0.4), suppress(*FAILS):
-            self._cut()
+            if self.is_defined:
+                self._cut()
 
     @property
     def for_quadrature(self) -> Sequence[Integral]:

@@ -24,9 +24,13 @@ class SpotChecks:
     def __init__(self, quadratures: Quadratures, integral: Integral, setting: Point) -> None:
         self._quadratures, self._integral, self._setting = quadratures, integral, setting
 
-    def contradicts(self, value: Expression, region: Assumptions) -> bool:
-        """Whether a rough quadrature gives another value, at the first setting or at a far one."""
-        settings = chain([self._setting], *(islice(run, 1) for run in self._far_settings(region)))
+    def contradicts(self, value: Expression, region: Assumptions, stays_near: bool = False) -> bool:
+        """Whether a rough quadrature gives another value, at the first setting or at a far one.
+
+        A high degree is slow to integrate, so with `stays_near` no parameter is more than doubled.
+        """
+        runs = far_settings(self._setting, region, 2) if stays_near else self._far_settings(region)
+        settings = chain([self._setting], *(islice(run, 1) for run in runs))
         return any(self._quadratures.contradicts(value, setting) for setting in settings)
 
     def is_confirmed_throughout(self, value: Expression, cells: Sequence[Point], region: Assumptions) -> bool:
