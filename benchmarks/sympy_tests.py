@@ -4,7 +4,7 @@ python -m benchmarks.sympy_tests CALLS [--files NAME ...] [--only NUMBER ...] [-
 
 The first run executes those tests, and keeps each call that SymPy solves in the file CALLS. Each call then goes to the
 stand-in, and the two results are compared at random values of the symbols. Quadrature settles a disagreement about a
-transform or a single definite integral. The exit status is 1 if any result of the stand-in is wrong, or any call crashes.
+transform or a single definite integral. The exit status is 1 if the stand-in is ever wrong, or any call crashes.
 """
 
 import argparse

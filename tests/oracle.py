@@ -139,7 +139,9 @@ def _names(context):
 def with_bound_index(call):
     """Turns the call `Sum(f, (j, a, b))` into `Sum(lambda j: f, a, b)`."""
     term, (index, *bounds) = call.args[0], call.args[1].elts
-    return ast.Call(call.func, [ast.Lambda(ast.arguments([], [ast.arg(index.id)], None, [], [], None, []), term), *bounds], [])
+    return ast.Call(
+        call.func, [ast.Lambda(ast.arguments([], [ast.arg(index.id)], None, [], [], None, []), term), *bounds], []
+    )
 
 
 class _Branches(ast.NodeTransformer):

@@ -27,7 +27,9 @@ def test_a_multiple_integral_that_compares_complex_numbers_has_no_digits():
     assert symint.integrate("Max(x*y, I)", ("x", 0, 1), ("y", 0, 1), **PATIENT).status == "not_found"
 
 
-@pytest.mark.parametrize("integrand", ["Piecewise((Max(sqrt(x), 1/2), x > 0), (0, True))", "Heaviside(x)*Max(sqrt(x), 1/2)"])
+@pytest.mark.parametrize(
+    "integrand", ["Piecewise((Max(sqrt(x), 1/2), x > 0), (0, True))", "Heaviside(x)*Max(sqrt(x), 1/2)"]
+)
 def test_a_comparison_that_is_switched_off_need_not_be_real(integrand):
     assert symint.integrate(integrand, ("x", -1, 1), **PATIENT).value == "17/24"
 

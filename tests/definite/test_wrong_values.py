@@ -119,7 +119,12 @@ def test_the_formula_for_an_inner_integral_agrees_with_quadrature(template):
 
 
 def test_the_quick_special_functions_agree_with_mpmath():
-    arguments = {"Ynm": "3, 1, x, 2", "hyper": "(1/3,), (3/2, 2), x", "betainc": "1/3, 3/2, 0, x", "lerchphi": "x, 2, 1/3"}
+    arguments = {
+        "Ynm": "3, 1, x, 2",
+        "hyper": "(1/3,), (3/2, 2), x",
+        "betainc": "1/3, 3/2, 0, x",
+        "lerchphi": "x, 2, 1/3",
+    }
     counts = {
         1: "besselj bessely besseli besselk jn yn hankel1 hankel2 struveh struvel expint uppergamma lowergamma polylog"
         " pcfd pcfu legendre hermite laguerre chebyshevt chebyshevu owens_t",
@@ -138,7 +143,10 @@ def test_the_closed_form_of_a_series_agrees_with_its_terms(template):
     series, _, _, closed, _ = filled(re.sub(r"\{[pz]\}", "a", template.strip()), Random(0)).split(" | ")
     first_terms = FastSampler(point := point_of({"a": "3/5", "n": "2"}, 20)).constant
     found = first_terms(substituted(series, {"x": "5/8", "oo": 400}))
-    assert found == pytest.approx(float(oracle.value(closed, point | {"x": 0.625}, 20)), rel=1e-2 if "cos(j" in series or "sin(j" in series else 1e-12)
+    assert found == pytest.approx(
+        float(oracle.value(closed, point | {"x": 0.625}, 20)),
+        rel=1e-2 if "cos(j" in series or "sin(j" in series else 1e-12,
+    )
 
 
 def test_the_seeds_give_different_integrals_with_one_to_three_parameters():

@@ -1,7 +1,7 @@
 """The special functions of the quick pass, on arrays of long floats.
 
-mpmath needs milliseconds for one value, so these come from Arb, and from mpmath only where Arb gives too few digits. They
-can clear a claim, which mpmath evaluates, but only mpmath can refute one. A test compares the two libraries.
+mpmath needs milliseconds for one value, so these come from Arb, and from mpmath only where Arb gives too few digits.
+They can clear a claim, which mpmath evaluates, but only mpmath can refute one. A test compares the two libraries.
 """
 
 import math
@@ -48,11 +48,11 @@ def _argument_last(method):
 
 _RENAMED = """
     besselj bessel_j, bessely bessel_y, besseli bessel_i, besselk bessel_k, airyai airy_ai, airybi airy_bi, erfc erfc,
-    erfi erfi, fresnels fresnel_s, fresnelc fresnel_c, Ei ei, Si si, Ci ci, Shi shi, Chi chi, expint expint, gamma gamma,
+    erfi erfi, fresnels fresnel_s, fresnelc fresnel_c, Ei ei, Si si, Ci ci, Shi shi, Chi chi, expint expint,
     uppergamma gamma_upper, lowergamma gamma_lower, elliptic_k elliptic_k, elliptic_e elliptic_e, polylog polylog,
     hyperu hypgeom_u, legendre legendre_p, assoc_legendre legendre_p, legenq legendre_q, gegenbauer gegenbauer_c,
     jacobi jacobi_p, hermite hermite_h, laguerre laguerre_l, assoc_laguerre laguerre_l, chebyshevt chebyshev_t,
-    chebyshevu chebyshev_u
+    chebyshevu chebyshev_u, gamma gamma
 """
 _IN_BALLS = {name: _argument_last(getattr(acb, method)) for name, method in map(str.split, _RENAMED.split(","))} | {
     "jn": lambda n, z: (acb.pi() / 2).sqrt() * z.bessel_j(n + 0.5) / z.sqrt(),

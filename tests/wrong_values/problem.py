@@ -7,7 +7,7 @@ PARAMETERS = "abcdmn"
 
 
 class Problem(NamedTuple):
-    """The variables are x, y and z, the index of a sum is j, and each parameter is one of the letters in `PARAMETERS`."""
+    """The variables are x, y and z, the index of a sum is j, and each parameter is a letter in `PARAMETERS`."""
 
     integrand: str
     limits: tuple[tuple[str, str, str], ...]

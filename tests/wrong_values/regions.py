@@ -1,4 +1,4 @@
-"""Multiple integrals that invite another order, other coordinates or linear algebra, each with an equal single integral."""
+"""Multiple integrals that invite another order, other coordinates or linear algebra, and equal single integrals."""
 
 from tests.wrong_values.grammar import filled
 from tests.wrong_values.problem import Problem, single

@@ -79,7 +79,7 @@ SUPPORTED_NAMES = frozenset(_NAMES)
 
 
 def _by_recurrence(name, step):
-    """Returns a classical function that takes its step up in degree where the degree is whole, since that is quicker."""
+    """Returns a classical function, which uses its step up in degree if the degree is whole, since that is quicker."""
 
     def polynomial(degree, x):
         if degree < 0 or degree % 1:

@@ -16,7 +16,7 @@ _FINITE = """
     Sum(Abs(x - j*{p}), (j, 1, {i})) | {start} | {end}
     Sum(j*x**(j - {i}), (j, 0, n)) | {share} | {end}
 """
-# Each line has an integrand with its limits, its closed form, and the condition for the series to converge on the range.
+# Each line has an integrand with its limits, its closed form, and the condition for its series to converge.
 INFINITE = """
     x**{e}*Sum(exp(-j*{z}*x), (j, 1, oo)) | 0 | oo | x**{e}*exp(-{z}*x/2)/(2*sinh({z}*x/2)) | {z} > 0
     x**{e}*Sum((-1)**j*exp(-j*{z}*x), (j, 1, oo)) | 0 | oo | -x**{e}/(exp({z}*x) + 1) | {z} > 0

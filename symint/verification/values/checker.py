@@ -8,7 +8,6 @@ from flint import arb
 
 from symint.budget import at_most
 from symint.caching import cached_property
-from symint.core.algebra.shapes import calls
 from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives

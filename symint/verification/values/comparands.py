@@ -1,6 +1,6 @@
 """Shows that an integrand compares only real numbers. `Max(x, I)` and `Heaviside(sqrt(x))` for x < 0 have no meaning.
 
-Their definitions in `Abs` and `sign` do have values there, so algebra and quadrature would agree on a meaningless result.
+Their definitions in `Abs` and `sign` have values there, so algebra and quadrature would agree on a senseless result.
 `sign` and `floor` themselves are defined for complex numbers, as in SymPy.
 """
 
@@ -38,9 +38,7 @@ def doubtful_sides(integrand: Expression, known: Assumptions) -> list[Expression
 
     def visit(node: Expression, inner: list[list[Expression]]) -> list[Expression]:
         if any(inner) and (isinstance(node, Product) or node.label in ("Piecewise", "And", "Or")):
-            return [
-                _where_needed(side, node, index, inner) for index, sides in enumerate(inner) for side in sides
-            ]
+            return [_where_needed(side, node, index, inner) for index, sides in enumerate(inner) for side in sides]
         own = node.arguments[: _ORDERED[node.label]] if _is_ordered(node) else ()
         doubtful = (side for side in own if not _is_real(to_primitives(side), known))
         return list(dict.fromkeys([*(side for sides in inner for side in sides), *doubtful]))
@@ -63,7 +61,9 @@ def _where_needed(side: Expression, node: Expression, index: int, inner: Sequenc
         settling = [condition for _, condition in branches(node.arguments)[: index // 2]]
         settling += [] if index % 2 or node.arguments[index + 1] is ONE else [call("Not", node.arguments[index + 1])]
     elif isinstance(node, Product):
-        settling = [call("Lt", each.arguments[0], ZERO) for each in plain if each.label == "Heaviside" and each.arguments]
+        settling = [
+            call("Lt", each.arguments[0], ZERO) for each in plain if each.label == "Heaviside" and each.arguments
+        ]
     else:
         settling = plain if node.label == "Or" else [call("Not", each) for each in plain]
     return call("Piecewise", *(part for each in settling for part in (ZERO, each)), side, ONE) if settling else side

@@ -92,7 +92,9 @@ def _may_compare_complex_numbers(problem: Problem) -> bool:
     if problem.is_over_region and integrand.label == "Piecewise":
         integrand, region = integrand.arguments[:2]
         tests = region.arguments if region.label == "And" else [region]
-        known += [Relation(distribute(each.arguments[0] - each.arguments[1]), COMPARISONS[each.label]) for each in tests]
+        known += [
+            Relation(distribute(each.arguments[0] - each.arguments[1]), COMPARISONS[each.label]) for each in tests
+        ]
     return bool(doubtful_sides(integrand, Assumptions.of(known)))
 
 

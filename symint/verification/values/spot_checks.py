@@ -27,9 +27,9 @@ class SpotChecks:
     def contradicts(self, value: Expression, region: Assumptions, stays_near: bool = False) -> bool:
         """Whether a rough quadrature gives another value, at the first setting or at a far one.
 
-        A high degree is slow to integrate, so with `stays_near` no parameter is more than doubled.
+        A high degree is slow to integrate, so with `stays_near` no parameter is more than tripled.
         """
-        runs = far_settings(self._setting, region, 2) if stays_near else self._far_settings(region)
+        runs = far_settings(self._setting, region, 3) if stays_near else self._far_settings(region)
         settings = chain([self._setting], *(islice(run, 1) for run in runs))
         return any(self._quadratures.contradicts(value, setting) for setting in settings)
 
