@@ -1,7 +1,7 @@
 """One search for a task's integral, in standard names, and the offer of the best spelling of what it finds."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import cast
 
@@ -9,16 +9,15 @@ from symint.budget import at_most
 from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varies
 from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
-from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
+from symint.engine.mending import Mender
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
 from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
-from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.steps import with_given_steps
@@ -59,7 +58,7 @@ class Attempt:
         self._policy = task.policy if is_guided or "rules" not in task.options.using else None
         problem = task.problem
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
-        names = standard_names(used, problem.variable)
+        self._standard_names = names = standard_names(used, problem.variable)
         self._callers_names = {standard: own for own, standard in names.items()}
         relations = [each.mapped(lambda side: rename(side, names)) for each in (*problem.assumptions, *narrowed)]
         self._integrand = refine(collect(rename(problem.integrand, names)), Assumptions.of(relations))
@@ -167,9 +166,8 @@ class Attempt:
         )
 
         def offer(answer: Expression, provided: list[Relation]) -> bool:
-            answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
             conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
-            task.offer(written := rename(spelled(answer), self._callers_names), source, [*self._narrowed, *conditions])
+            task.offer(written := self._written(answer), source, [*dict.fromkeys([*self._narrowed, *conditions])])
             if task.answer and task.answer.expression is written:
                 task.steps = self._narrate(self._search, root, task.problem.integrand, written, self._callers_names)
             return task.answer is not None
@@ -181,26 +179,44 @@ class Attempt:
 
         if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
             return False
-        spelling, best, provided = accepted
+        spelling, best, _ = accepted
         if task.searches and self._search in task.searches:
             task.searches[self._search] = True
-        if task.warns("not_real"):
-            offer(best := polisher.real(spelling, sampled=False), provided)
-        if task.warns("discontinuous"):
-            for form in continuous_forms(best, self._samples.assumptions.given(*provided), polisher):
-                with suppress(*GIVES_UP):
-                    offer(form, provided)
-                if not task.warns("discontinuous"):
-                    break
+        self._mend(
+            best, spelling, lambda form, conditions: offer(form, [self._in_standard_names(each) for each in conditions])
+        )
         return True
 
     def repair(self, answer: Answer) -> None:
-        names = {own: standard for standard, own in self._callers_names.items()}
-        conditions = [each for each in answer.verification.relations if each.side]
-        known = self._samples.assumptions.given(*(each.mapped(lambda side: rename(side, names)) for each in conditions))
+        """Offers real and continuous forms of another source's answer."""
+        source = f"{answer.source}+rules"
+        given = collect(rename(answer.expression, self._standard_names))
+        self._mend(given, given, lambda form, conditions: self._task.offer(self._written(form), source, conditions))
+
+    def _mend(
+        self, answer: Expression, unbarred: Expression, offer: Callable[[Expression, list[Relation]], object]
+    ) -> None:
+        """Mends the task's answer if it has a warning. `offer` takes a form, and conditions in the caller's names."""
+        task = self._task
+        if not (task.answer and task.answer.verification.warnings):
+            return
+        conditions = [each for each in task.answer.verification.relations if each.side]
+        Mender(
+            task,
+            self._samples,
+            self._samples.assumptions.given(*map(self._in_standard_names, conditions)),
+            lambda form: task.judged(self._written(form), conditions),
+            lambda form: offer(form, conditions),
+        ).mend(answer, unbarred)
+
+    def _written(self, answer: Expression) -> Expression:
+        """Returns an answer as the caller gets it."""
         polisher = Polisher(self._integrand, self._samples)
-        for form in continuous_forms(rename(answer.expression, names), known, polisher):
-            self._task.offer(rename(spelled(form), self._callers_names), f"{answer.source}+rules", conditions)
+        answer = with_given_steps(refine(answer, self._samples.assumptions), self._integrand, polisher)
+        return rename(spelled(answer), self._callers_names)
+
+    def _in_standard_names(self, relation: Relation) -> Relation:
+        return relation.mapped(lambda side: rename(side, self._standard_names))
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """Yields each spelling of the answer, the form in which it is to be offered, and its conditions."""

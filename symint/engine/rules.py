@@ -173,8 +173,8 @@ def teach(task: Task, share: float) -> None:
 
 
 def improve(task: Task, share: float) -> None:
-    """Cancels the jumps of another source's answer, and looks for an elementary one in place of special functions."""
-    if task.answer and "rules" not in task.answer.source and task.warns("discontinuous"):
+    """Makes another source's answer real and continuous, and looks for an elementary one in place of a special one."""
+    if task.answer and "rules" not in task.answer.source and task.answer.verification.warnings:
         with suppress(*GIVES_UP):
             Attempt(task).repair(task.answer)
     decide(task, share)

@@ -188,6 +188,10 @@ class Task:
         """Returns the verdict on a candidate without keeping it, for a source that is not allowed to answer."""
         return self._judge(candidate, ()).verdict
 
+    def judged(self, candidate: Expression, provided: Sequence[Relation]) -> Verification:
+        """Returns the verification that `offer` would use, without keeping the candidate."""
+        return self._judge(candidate, tuple(provided))
+
     def _judge(self, candidate: Expression, provided: tuple[Relation, ...]) -> Verification:
         if (verification := self._verifications.get((candidate, provided))) is None:
             problem = self.problem

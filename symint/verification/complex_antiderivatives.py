@@ -36,7 +36,7 @@ from symint.verification.problem import Problem
 
 BITS, POINTS, FEWEST_POINTS = 192, 96, 24
 FAR_POINTS = 8  # of each size that is very large or very small
-_NOT_ANALYTIC = frozenset({"Abs", "sign", "conjugate", *PIECEWISE_NAMES, *IMPULSE_NAMES} - {"sinc"})
+_NOT_ANALYTIC = frozenset({"Abs", "sign", "conjugate", "re", "im", *PIECEWISE_NAMES, *IMPULSE_NAMES} - {"sinc"})
 _BY_A_ROOT = {"Abs": "sqrt(u**2)", "sign": "Piecewise(sqrt(u**2)/u, Ne(u, 0), 0, 1)"}
 
 

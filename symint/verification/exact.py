@@ -120,7 +120,8 @@ def _difference(claim: Claim) -> tuple[Expression, tuple[Expression, ...]]:
     """F' - f, and its guards."""
     derivative, divisors = lowered(claim.derivative, claim.candidate)
     guards = (*poles(claim.integrand, claim.candidate, derivative), *claim.cuts, *bases(divisors))
-    return _with_integers(derivative - claim.integrand, claim.assumptions), tuple(dict.fromkeys(map(norm, guards)))
+    difference = claim.write_out(derivative - claim.integrand) if claim.write_out else derivative - claim.integrand
+    return _with_integers(difference, claim.assumptions), tuple(dict.fromkeys(map(norm, guards)))
 
 
 def _with_integers(difference: Expression, assumptions: Assumptions) -> Expression:

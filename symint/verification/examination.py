@@ -8,8 +8,10 @@ from symint.core.numerics.points import PROBES, generic_setting
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
+from symint.verification.conjugates import has_conjugate
 from symint.verification.exact import reduce_difference
 from symint.verification.numeric import Comparison, Finding, Sample, Value
+from symint.verification.real_parts import Reach, proof_with_parts
 from symint.verification.surveys import CellSampler, Survey
 from symint.verification.verdict import ACCEPTED, Verdict
 
@@ -28,6 +30,8 @@ class Outcome(NamedTuple):
 
 
 def examine(claim: Claim) -> Outcome:
+    if has_conjugate(claim.derivative) and (reach := proof_with_parts(claim)):
+        return Outcome("proved", skipped_nonreal_cells=reach is Reach.DOMAIN)
     # The cheaper test goes first: algebra on a small claim, and a probe on a large one.
     reduction = reduce_difference(claim) if claim.derivative.size + claim.integrand.size <= SMALL else None
     if not (reduction and reduction.proved) and (witness := _probe(claim)):

@@ -17,7 +17,7 @@ from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.cautions import cautions, described
-from symint.verification.claim import Claim
+from symint.verification.claim import Claim, alternating_powers
 from symint.verification.conditions import exclusions, realness, without_implied
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.examination import Outcome, examine
@@ -160,8 +160,9 @@ def _without_step_jumps(claim: Claim, jump: Point) -> Claim | None:
 
 
 def _vanishing_steps(claim: Claim, is_proved: bool) -> list[special_cases.Locus]:
-    """A proof takes sign(u)**2 to be 1, but assumes nothing of `floor`. It may not need the signs of constants."""
-    if not is_proved:
+    """A proof takes sign(u)**2 to be 1, and may not need the signs of constants. It assumes nothing of `floor`,
+    unless that is the exponent of -1."""
+    if not is_proved or alternating_powers(claim.candidate):
         return special_cases.vanishing_steps(claim, ["sign", "floor"])
     if loci := special_cases.vanishing_steps(claim, ["sign"]):
         freed = special_cases.with_free_signs(claim)

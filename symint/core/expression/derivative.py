@@ -57,6 +57,8 @@ def derivative(expression: Expression, variable: str, in_primitives: bool = Fals
                 return rebuild(node, rates)
             case Call("log", Call("Abs", inner)) if not signs.is_real(inner):
                 return formula("(u + conjugate(u))/2", u=known[inner] / inner)  # the real part of log(inner)'s
+            case Call("re" | "im"):
+                return rebuild(node, rates)
             case Call("Ci" | "Chi" as name, Call("Abs", inner)) if signs.is_real(inner):
                 return _chain_rule(call(name, inner), [known[inner]], signs, in_primitives)  # Ci' is odd
             case Call() if (pair := paired(node)) is not node:

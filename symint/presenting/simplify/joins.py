@@ -20,9 +20,6 @@ from symint.presenting.simplify.switches import (
 from symint.presenting.simplify.tangents import split_off_tangents
 from symint.reasoning.assumptions.questions import Assumptions
 
-# The form in floors is the shortest, but algebra cannot prove it, and with more parameters its check is too slow.
-MAX_PARAMETERS = 2
-
 
 def continuous_forms(answer: Expression, assumptions: Assumptions, polisher: Polisher) -> Iterator[Expression]:
     """Yields the forms in order of preference. None of them is trusted: the verifier says which one serves."""
@@ -38,9 +35,8 @@ def continuous_forms(answer: Expression, assumptions: Assumptions, polisher: Pol
     with suppress(*GIVES_UP):
         rest = with_one_step_per_join(without_branches(rest), assumptions)
     # The answer as it came is the last choice: steps cancel its jumps, though it may stay undefined at its joins.
-    choices = [(smooth, with_phases_apart(rest, assumptions)), (ZERO, answer)]
-    if len(answer.symbols - {"x"}) <= MAX_PARAMETERS:
-        choices.insert(0, (smooth, with_periodic_signs_in_floors(rest, assumptions)))
+    stepped_forms = with_periodic_signs_in_floors(rest, assumptions), with_phases_apart(rest, assumptions)
+    choices = [*((smooth, each) for each in stepped_forms), (ZERO, answer)]
     for continuous, stepped in dict.fromkeys(choices):
         with suppress(*GIVES_UP):
             if (mended := distribute(continuous + without_jumps(stepped, assumptions))) is not answer:

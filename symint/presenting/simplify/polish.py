@@ -18,6 +18,7 @@ from symint.core.algebra.shapes import (
     varying_nodes,
 )
 from symint.core.expression import (
+    IMAGINARY_UNIT,
     ONE,
     Call,
     Expression,
@@ -49,9 +50,16 @@ from symint.core.expression.values import exponential_of_inverse
 from symint.presenting.simplify.logarithms import LogarithmWriter
 from symint.presenting.simplify.spelling import length, shortest, simplest, spellings
 from symint.solving.rules.formal import constant_root
+from symint.solving.rules.moves import filled
 from symint.solving.rules.samples import are_close
 
 MAX_SIZE = 3_000
+# Each function at I*u, in its twin at u.
+_AT_IMAGINARY_ARGUMENTS = {
+    name: f"I*{twin}(u)"
+    for pair in (("atan", "atanh"), ("asin", "asinh"), ("erf", "erfi"), ("Si", "Shi"))
+    for name, twin in (pair, pair[::-1])
+}
 _MODULI = (ONE, X * call("sign", X))
 
 
@@ -81,6 +89,8 @@ class Polisher(LogarithmWriter):
         argument = self._as_given(arguments[0], (each.argument for each in calls(self._integrand, node.label)))
         if (node.label, argument.label) in (("atan", "tan"), ("atanh", "tanh")) and isinstance(argument, Call):
             return argument.argument
+        if turned := with_real_argument(node.label, argument):
+            return turned
         if node.label == "sign" and (side := self._certain_side(argument)):
             return number(side)
         if not family_of(node):
@@ -111,6 +121,13 @@ class Polisher(LogarithmWriter):
                 if are_close(self._samples.values(expression), self._samples.values(each))[domain].all():
                     return each
         return expression
+
+
+def with_real_argument(name: str, argument: Expression) -> Expression | None:
+    """Returns a function of I*u as I times its twin at u, or None if it has no twin or its argument has no factor I."""
+    if name not in _AT_IMAGINARY_ARGUMENTS or IMAGINARY_UNIT not in factors_of(argument):
+        return None
+    return filled(_AT_IMAGINARY_ARGUMENTS[name], u=argument / IMAGINARY_UNIT)
 
 
 def _argument(expression: Expression) -> Expression:

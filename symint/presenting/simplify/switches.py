@@ -136,7 +136,7 @@ def never_vanishes(function: Expression, assumptions: Assumptions) -> bool:
     return all(assumptions.ask(Relation(split_exponent(each)[0], "!=")) is Truth.TRUE for each in factors)
 
 
-def _with_squares(radicand: Expression) -> Expression:
+def with_squares(radicand: Expression) -> Expression:
     for sinusoid in calls(radicand, *_AS_SQUARES):
         for text, square in _AS_SQUARES[sinusoid.label].items():
             if not varies(ratio := factored(radicand / filled(text, u=sinusoid.argument))):
@@ -160,6 +160,8 @@ class _SwitchRewriter:
             if signs is not ONE:
                 plain = self.with_explicit_sign(node, [collect(node.argument / signs)])
                 return collect(signs * plain) if node.function.parity == "odd" else plain
+        if isinstance(node, Call) and node.label in ("atan", "atanh") and calls(node, "sin", "cos"):
+            node = recollect(node, [cancelled(node.argument)])
         if isinstance(node, Call) and node.label in ("atan", "acot"):
             return self._arctangent(node.argument if node.label == "atan" else 1 / node.argument) or node
         base, exponent = split_exponent(node)
@@ -170,7 +172,7 @@ class _SwitchRewriter:
     def _square_root(self, node: Expression) -> Expression:
         """Takes the square factors out of a square root: sqrt(u**2*v) is u*sign(u)*sqrt(v) for real u."""
         base, exponent = split_exponent(node)
-        powers = [split_exponent(factor) for factor in factors_of(_with_squares(base))]
+        powers = [split_exponent(factor) for factor in factors_of(with_squares(base))]
         halves = [
             (each, int(count / 2))
             for each, count in powers

@@ -63,11 +63,11 @@ class Samples:
         places = PLACES[self.domain(integrand, whole_exponents=False) & is_real(self.values(integrand))]
         return Fraction(places[0].real) if len(places) else None
 
-    def scattered(self) -> dict[str, Values]:
-        """Returns many points that meet the assumptions, with parameters of both signs."""
+    def scattered(self, reach: float = 2) -> dict[str, Values]:
+        """Returns many points that meet the assumptions, with parameters of both signs and sizes up to exp(reach)."""
         random = np.random.default_rng(0)
         shape = len(names := ["x", *self._settings]), SCATTERED
-        drawn = np.exp(random.uniform(-2, 2, shape)) * random.choice([-1, 1], shape, p=[0.3, 0.7])
+        drawn = np.exp(random.uniform(-reach, reach, shape)) * random.choice([-1, 1], shape, p=[0.3, 0.7])
         kept = self._holds(point := dict(zip(names, drawn.astype(complex), strict=True)), SCATTERED)
         return {name: values[kept] for name, values in point.items()}
 

@@ -90,8 +90,8 @@ def test_the_search_takes_no_long_way_round(integrand, longest):
     assert len(solved(integrand).antiderivative) <= longest
 
 
-def test_a_polylogarithm_of_a_shifted_angle_is_checked_for_jumps():
-    assert [each["code"] for each in solved("(c + d*x)*sec(a + b*x)*sin(a + b*x)**2").warnings] == ["not_real"]
+def test_a_polylogarithm_of_a_shifted_angle_is_real_and_checked_for_jumps():
+    assert [each["code"] for each in solved("(c + d*x)*sec(a + b*x)*sin(a + b*x)**2").warnings] == []
 
 
 def test_a_series_that_is_raised_from_another_in_the_answer_is_proved():

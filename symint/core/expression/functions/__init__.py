@@ -62,7 +62,7 @@ _UNLISTED = {
 _UNLISTED |= {name: FunctionSpec(name, ("",) * 4, ball=lambda *_: math.nan, real_on=(0, 0)) for name in BINDERS}
 CONDITION_NAMES = frozenset(_CONDITIONS)
 PIECEWISE_NAMES = frozenset(function.name for function in PIECEWISE) | CONDITION_NAMES
-ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, FLOOR)) | PIECEWISE_NAMES
+ELEMENTARY_NAMES = frozenset(function.name for function in (*ELEMENTARY, *PARTS, FLOOR)) | PIECEWISE_NAMES
 
 # Spellings that the parser writes out at once, by name and number of arguments (`u`, then `v`).
 SHORTHANDS = {

@@ -1,0 +1,71 @@
+"""Offers forms of a task's answer that are real and continuous, for as long as the verifier says that it is neither."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from symint.budget import at_most
+from symint.core.algebra.shapes import calls
+from symint.core.expression import Expression
+from symint.core.expression.limits import GIVES_UP
+from symint.engine.task import Task
+from symint.presenting.simplify.joins import continuous_forms
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.real_forms import RealForms
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.solving.rules.samples import Samples
+from symint.verification.verdict import Verification
+
+SHARE = 0.5  # of the time that is left, for the real forms
+
+
+class Mender(NamedTuple):
+    """The forms are in standard names. `judge` returns the verification of one, and `offer` gives it to the task."""
+
+    task: Task
+    samples: Samples
+    known: Assumptions  # with the conditions of the answer
+    judge: Callable[[Expression], Verification]
+    offer: Callable[[Expression], object]
+
+    def mend(self, answer: Expression, unbarred: Expression) -> None:
+        """`unbarred` is the answer before any of its logarithms were given bars."""
+        task, polisher = self.task, Polisher(self.samples.integrand, self.samples)
+        if task.warns("not_real"):
+            self.offer(answer := polisher.real(unbarred, sampled=False))
+        if calls(answer, "uppergamma") and task.warns("discontinuous"):  # An entire series is also real.
+            self._offer_until_continuous(continuous_forms(answer, self.known, polisher))
+        if not (task.warns("not_real") or task.warns("discontinuous")):
+            return
+        forms = RealForms(unbarred, self.samples, self.known, is_wanted=not task.problem.complex_symbols)
+        is_mended = False
+        with at_most(SHARE):
+            if task.warns("discontinuous") and (form := forms.continuous_proposal()) and self._try(form) == set():
+                return
+            if task.warns("not_real") or forms.is_plainer:
+                is_mended = any(
+                    each is not None and "not_real" not in each for each in map(self._try, forms.proposals())
+                )
+        if task.warns("discontinuous"):
+            mended = continuous_forms(forms.plain if is_mended else answer, self.known, polisher)
+            self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended)
+
+    def _offer_until_continuous(self, forms: Iterator[Expression]) -> None:
+        while self.task.warns("discontinuous") and (form := next(forms, None)) is not None:
+            with suppress(*GIVES_UP):
+                self._try(form, may_narrow=True)
+
+    def _try(self, form: Expression, may_narrow: bool = False) -> set[str] | None:
+        """Offers a form that passes every check in time, and needs no further inequality. Returns its warnings."""
+        assert self.task.answer
+        verification, allowed = self.judge(form), self.task.answer.verification.relations
+        warnings = {each["code"] for each in verification.warnings}
+        is_as_wide = all(each in allowed for each in verification.relations if each.side)
+        if (
+            not verification
+            or "timeout" in warnings
+            or not (is_as_wide or (may_narrow and not calls(form, "re", "im")))
+        ):
+            return None
+        self.offer(form)
+        return warnings

@@ -1,0 +1,156 @@
+"""Proposes real forms of an antiderivative that is complex where its integrand is real, the most familiar first."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain
+from math import factorial
+
+from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, is_polynomial, varies
+from symint.core.expression import (
+    ZERO,
+    Expression,
+    add,
+    call,
+    factors_of,
+    multiply,
+    nodes,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.collecting import collect, distribute, replaced
+from symint.core.expression.functions import MAX_ORDER
+from symint.core.expression.limits import GIVES_UP
+from symint.presenting.simplify.absorbing import with_factors_absorbed
+from symint.presenting.simplify.half_angles import with_half_angles
+from symint.presenting.simplify.phases import Phases
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.real_parts import PartTaker, above_and_below
+from symint.presenting.simplify.spelling import length, shortest
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.solving.rules.amplitudes import ELLIPTIC
+from symint.solving.rules.samples import Samples
+
+MAX_SIZE = 3_000
+FAMILIARITY = 1.25  # a form without `re` may be so many times as long as one with it
+_BEYOND_REACH = (*ELLIPTIC, "appellf1")  # the verifier has too few values of these to confirm a real part
+_POLYLOGARITHMS = {f"polylog{order}": order for order in range(2, MAX_ORDER + 1)}
+
+
+class RealForms:
+    """None of its forms is trusted: the verifier says which one serves."""
+
+    def __init__(self, answer: Expression, samples: Samples, assumptions: Assumptions, is_wanted: bool) -> None:
+        """Unless a real form `is_wanted`, the answer is only made plainer."""
+        self._polisher, self._own = Polisher(samples.integrand, samples), set(nodes(samples.integrand))
+        self._integrand = samples.integrand
+        self._answer = self.plain = collect(answer)
+        self._phases = Phases(samples.integrand, assumptions)
+        self._is_possible = is_wanted and answer.size <= MAX_SIZE and not calls(answer, *_BEYOND_REACH)
+        with suppress(*GIVES_UP):
+            if answer.size <= MAX_SIZE and (absorbed := with_factors_absorbed(self.plain, samples)) is not self.plain:
+                self.plain = self._polisher.short(absorbed)
+
+    @property
+    def is_plainer(self) -> bool:
+        return self.plain is not self._answer
+
+    def proposals(self) -> Iterator[Expression]:
+        """Yields other antiderivatives of the same function, in order of preference."""
+        seen = {self._answer}
+        with suppress(*GIVES_UP):
+            for form in chain(
+                self._real_forms() if self._is_possible and not self._phases.is_empty else (), [self.plain]
+            ):
+                if form not in seen:
+                    seen.add(form)
+                    yield form
+
+    def continuous_proposal(self) -> Expression | None:
+        """Returns a continuous form if the jumps are those of a root such as sqrt(1 + cos(x))."""
+        with suppress(*GIVES_UP):
+            if form := with_half_angles(self.plain, self._integrand, self._phases):
+                return self.real_part(form)
+        return None
+
+    def real_part(self, form: Expression) -> Expression:
+        """Returns the real part of a form whose constants must not change, or else the form itself."""
+        with suppress(*GIVES_UP):
+            if self._is_possible and not self._phases.is_empty:
+                return PartTaker(self._phases).real_part(collect(form), is_exact=True)
+        return form
+
+    def _real_forms(self) -> Iterator[Expression]:
+        yield self._with_lower_gammas(self.plain) if calls(self.plain, "uppergamma") else self._answer
+        inverted, real = self._with_inverted_polylogarithms(self.plain), self._real(self.plain)
+        if inverted is not self.plain and length(inverted := self._real(inverted)) <= FAMILIARITY * length(real):
+            yield inverted
+        yield real
+
+    def _real(self, answer: Expression) -> Expression:
+        real = PartTaker(self._phases).real_part(self._with_real_logarithms(answer))
+        real = distribute(add(*filter(varies, terms_of(real))))
+        return real if real is answer else shortest([real, self._polisher.short(real)])
+
+    def _with_lower_gammas(self, answer: Expression) -> Expression:
+        """Takes gamma(s) from each uppergamma(s, z) that is not real. What is left is z**s times an entire function."""
+        images: dict[Expression, Expression] = {}
+        for node in calls(answer, "uppergamma"):
+            order, argument = node.arguments
+            is_complex = self._phases.is_real(argument) and not self._phases.is_real(node)
+            if is_complex and node not in self._own and not isinstance(order.label, int):
+                images[node] = node - call("gamma", order)
+        return replaced(answer, images)
+
+    def _with_inverted_polylogarithms(self, answer: Expression) -> Expression:
+        """Writes each polylogarithm whose argument z exceeds 1 in 1/z, and log(1 - z) with it.
+
+        The functions -(-1)**n*polylog(n, 1/z) - log(z)**n/n! obey the same differential equations as polylog(n, z).
+        """
+        images: dict[Expression, Expression] = {}
+        for node in calls(answer, *_POLYLOGARITHMS):
+            z, order = node.argument, _POLYLOGARITHMS[node.label]
+            if node in self._own or self._phases.side(z - 1) <= 0:
+                continue
+            logarithm = z.arguments[0] if z.label == "exp" else call("log", z)
+            images[node] = -((-1) ** order) * call(node.label, 1 / z) - logarithm**order / factorial(order)
+            for each in calls(answer, "log"):
+                if together(each.argument + z - 1) is ZERO:
+                    images[each] = call("log", shortest([collect(1 - 1 / z), together(1 - 1 / z)])) + logarithm
+        return self._polisher.short(replaced(answer, images)) if images else answer
+
+    def _with_real_logarithms(self, answer: Expression) -> Expression:
+        """Replaces each logarithm and inverse hyperbolic tangent of something real by one that is real.
+
+        Only its derivative matters, unless the integrand holds it, or the derivative of a polylogarithm does.
+        """
+        images: dict[Expression, Expression] = {}
+        paired = [collect(1 - each.argument) for each in calls(answer, *_POLYLOGARITHMS)]
+        for node in calls(answer, "log", "atanh"):
+            if node in self._own or self._phases.is_real(node) or not self._phases.is_real(node.argument):
+                continue
+            if node.label == "atanh":
+                images[node] = self._for_atanh(node.argument)
+            elif not any(self._phases.are_proportional(node.argument, each) for each in paired):
+                is_negative = self._phases.side(node.argument) < 0
+                images[node] = call("log", distribute(-node.argument)) if is_negative else self._log(node.argument)
+        return replaced(answer, images)
+
+    def _log(self, argument: Expression) -> Expression:
+        return PartTaker(self._phases).log_of_modulus(collect(argument))
+
+    def _for_atanh(self, argument: Expression) -> Expression:
+        """atanh(p/q) differs by constants from atanh(q/p), and from log(p + q) - log(q**2 - p**2)/2."""
+        if self._phases.side(argument**2 - 1) > 0:
+            return collect(call("atanh", 1 / argument))
+        above, below = above_and_below(argument)
+        choices = [collect(self._log((below + above) / (below - above)) / 2)]
+        if is_polynomial(gap := collect(below**2 - above**2)):
+            factors = [split_exponent(each) for each in factors_of(together(gap)) if varies(each)]
+            root = multiply(*(base ** Fraction(count, 2) for base, count in factors))
+            if self._phases.is_real(root):
+                choices.append(self._log((below + above) / root))
+            else:
+                choices.append(collect(self._log((below + above) ** 2 / root**2) / 2))
+        return shortest(choices)
