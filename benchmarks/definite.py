@@ -17,6 +17,7 @@ from statistics import median
 import sympy
 
 import symint
+from benchmarks.conditions import extra_conditions
 from benchmarks.records import Record, Records
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
 from tests import referee
@@ -133,6 +134,17 @@ def summarise(name: str, measured: list[tuple[Row, Record]]) -> None:
         print(f"{name}: median {wall:.0f} ms ({cpu:.0f} ms of CPU), slowest {slowest:.2f} s", flush=True)
 
 
+def summarise_conditions(name: str, measured: list[tuple[Row, Record]], shows_misses: bool) -> None:
+    """Prints how many right rows need no inequality beyond their own, and how many print no condition at all."""
+    right = [(row, record["conditions"]) for row, record in measured if record["verdict"] == "right"]
+    extra = {row["id"]: found for row, conditions in right if (found := extra_conditions(row, conditions))}
+    for each, found in extra.items() if shows_misses else ():
+        print(f"  beyond its own assumptions: {each} needs {found}")
+    if right:
+        within, silent = len(right) - len(extra), sum(not conditions for _, conditions in right)
+        print(f"{name}: of {len(right)} right, {within} need no further inequality, and {silent} print no condition")
+
+
 def compare(file: str, measured: list[tuple[Row, Record]], earlier: Records, shows_misses: bool) -> None:
     """Prints how many rows were gained and lost since an earlier run, and the times of those that both got right."""
     pairs = [(earlier[key], record) for row, record in measured if (key := key_of(file, row)) in earlier]
@@ -170,6 +182,7 @@ def main() -> None:
         for file in options.files:
             measured = run(file, rows_of(options.folder / file, half), records, shows_misses)
             summarise(f"{file}, {half}", measured)
+            summarise_conditions(f"{file}, {half}", measured, shows_misses)
             if options.compare and measured:
                 compare(file, measured, earlier, shows_misses)
             solved += [(row, each["seconds"]) for row, each in measured if each["verdict"] == "right"]
