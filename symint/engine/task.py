@@ -23,11 +23,13 @@ from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import STEP_JUMP, judge
+from symint.verification.wording import in_reading_order, plainest
 
 if TYPE_CHECKING:
     from symint.engine.attempt import Attempt
     from symint.solving.search.best_first import Policy, Search
 
+WORDING_SECONDS = 0.05  # for the conditions, if no more time is left
 READING_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
@@ -216,6 +218,16 @@ class Task:
         constant = "" if self.has_limits else f" + {constant_name(result._expression.symbols)}"
         return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
 
+    def _worded(self, relations: tuple[Relation, ...]) -> dict[str, Any]:
+        """Returns the fields that hold the conditions, in their plainest words."""
+        try:
+            with Budget(max(self.budget.remaining, WORDING_SECONDS)):
+                plain = plainest(relations, self.problem.assumptions)
+        except OutOfTimeError:
+            return {"complete": False}
+        plain = in_reading_order(plain) if self.has_limits else plain
+        return {"conditions": list(map(str, plain)), "_relations": tuple(plain)}
+
     def _result(self, model_set: str | None) -> Result:
         found: dict[str, Any] = {"warnings": self.warnings, "complete": self.is_complete}
         if self.definite:
@@ -254,6 +266,8 @@ class Task:
                 "_relations": verification.relations,
                 "_sympy_symbols": self.problem.sympy_symbols,
             }
+        if found.get("_relations"):
+            found |= self._worded(found["_relations"])
         if self.answer and self.answer.is_elementary and not self.definite:
             found["elementary"] = True
         elif self.disproof:

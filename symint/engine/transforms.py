@@ -29,6 +29,7 @@ from symint.verification.transforms.images import Domain, Image
 from symint.verification.transforms.inversion import judge_inverse
 from symint.verification.transforms.laplace import laplace
 from symint.verification.transforms.mellin import mellin
+from symint.verification.wording import plainest
 
 
 def _inverse_laplace(image: Expression, domain: Domain) -> Image | None:
@@ -137,6 +138,8 @@ def _worked_out(name: str, problem: Problem, new: Symbol, result: Result) -> Res
     if image is None or (conditions := domain.pruned([*stated, *image.conditions])) is None:
         return replace(result, status="not_found")
     value = image.value if name == "inverse_laplace" else readable(image.value, conditions, domain.loose)
+    with at_most(0.5):
+        conditions = plainest(conditions, domain.assumptions)
     value = problem.in_callers_terms(rename(spelled(value), swap))
     relations = tuple(each.mapped(problem.in_callers_terms) for each in swapped(conditions))
     written = Written.of(value)

@@ -16,6 +16,7 @@ from symint.core.expression.primitives import bases, has_step, poles, to_primiti
 from symint.core.expression.signs import Sign, Signs
 from symint.core.numerics.balls import Evaluator, sign_of
 from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.assumptions.implication import follows
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation, symbol_signs
@@ -44,7 +45,7 @@ def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relati
         truth = known.ask(Relation(expression, condition.operator))
         if truth is Truth.FALSE:
             return None
-        if truth is Truth.TRUE:
+        if truth is Truth.TRUE or follows(known, Relation(expression, condition.operator)):
             kept.remove(condition)
     return kept
 

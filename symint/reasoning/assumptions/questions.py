@@ -1,5 +1,6 @@
 """Answers questions about expressions under assumptions. No answer comes from samples alone."""
 
+import math
 from collections.abc import Iterable
 from enum import Enum, auto
 from fractions import Fraction
@@ -9,7 +10,22 @@ from symint.caching import cached_property
 from symint.core.algebra.factoring import factor
 from symint.core.algebra.field import Field
 from symint.core.algebra.kernels import Rewriter, WholeAngleRewriter
-from symint.core.expression import ZERO, Call, Expression, Number, Power, Product, Sum, Symbol, fold, nodes, substitute
+from symint.core.expression import (
+    PI,
+    ZERO,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Sum,
+    Symbol,
+    fold,
+    nodes,
+    substitute,
+    terms_of,
+)
+from symint.core.expression.collecting import distribute
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import bases, has_step, has_unknown_function, to_primitives
@@ -20,10 +36,13 @@ from symint.reasoning.assumptions.boundaries import boundaries, univariate
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.projection import discriminant
-from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts, symbol_signs
+from symint.reasoning.assumptions.relations import Relation, bearing_on, has_thin_parts, is_linear, symbol_signs
 
 MAX_SIZE = 200  # of an expression whose sign is sought in cells
 MAX_SETTINGS = 48
+
+# The first zero of cos(u) plus a number, and the step to the next, in units of pi.
+_COSINE_ZEROS = {-1: (Fraction(0), 2), 0: (Fraction(1, 2), 1), 1: (Fraction(1), 2)}
 
 
 class Truth(Enum):
@@ -183,9 +202,24 @@ class Assumptions(Facts):
         at_value = (each.mapped(lambda side: substitute(side, {name: value})) for each in relations)
         return any(Assumptions.of().ask(each) is Truth.FALSE for each in at_value)
 
+    def _is_between_its_zeros(self, boundary: Expression) -> bool:
+        """Whether it is cos(u), or that plus or minus 1, and bounds keep u strictly between two of its zeros."""
+        wave, level = (*terms_of(boundary), ZERO)[:2]
+        if wave.label != "cos" or len(terms_of(boundary)) > 2 or level.label not in _COSINE_ZEROS or not wave.arguments:
+            return False
+        first, step = _COSINE_ZEROS[level.label]
+        turns = self.bounds((wave.arguments[0] / PI - first) / step)
+        if not (turns and turns.high - turns.low < 2 and is_linear(angle := wave.arguments[0])):
+            return False
+        below = first + step * math.floor((turns.low + turns.high) / 2)
+        sides = (Relation(distribute(angle - end * PI), side) for end, side in ((below, ">"), (below + step, "<")))
+        return all(self.ask(each) is Truth.TRUE for each in sides)
+
     def _has_no_zero(self, boundary: Expression) -> bool:
         """Whether a boundary cannot touch zero."""
         if (interval := self.bounds(boundary)) and interval.is_nonzero:
+            return True
+        if self._is_between_its_zeros(boundary):
             return True
         about = self._about(boundary)
         for name in sorted(boundary.symbols):

@@ -56,7 +56,7 @@ class Relation(NamedTuple):
         """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""
         if not self.is_comparison:
             return self.expression, self.operator, ZERO
-        terms = sorted(map(split_coefficient, terms_of(self.expression)), key=lambda term: to_text(term[1]))
+        terms = sorted(map(split_coefficient, terms_of(self.expression)), key=lambda term: _place(term[1]))
         varying = [term for term in terms if term[1].symbols] or terms
         leading = varying[0][0]
         scale = Fraction(leading if len(varying) == 1 and leading else -1 if leading < 0 else 1)
@@ -78,6 +78,11 @@ class Relation(NamedTuple):
     def __str__(self) -> str:
         left, operator, right = self.solved()
         return f"{to_text(left)} {operator} {to_text(right)}" if self.is_comparison else f"{to_text(left)} {operator}"
+
+
+def _place(core: Expression) -> tuple[bool, str]:
+    """Orders the terms of a relation. A modulus goes last, so that it is the bound in `a > Abs(b)`."""
+    return core.label == "Abs", to_text(core)
 
 
 def is_linear(expression: Expression) -> bool:
