@@ -10,12 +10,12 @@ from contextlib import suppress
 from itertools import pairwise
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, varies
+from symint.core.algebra.shapes import calls, degree, varies
 from symint.core.expression import PI, ZERO, Call, Expression, Sum, X, call, nodes, substitute, terms_of
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.formulas import formula
-from symint.core.expression.primitives import bases, has_unknown_function, to_primitives
+from symint.core.expression.primitives import bases, cuts, has_unknown_function, to_primitives
 from symint.core.expression.signs import Sign, Signs
 from symint.core.numerics.balls import is_nonzero, sign_of
 from symint.errors import InputError
@@ -129,11 +129,17 @@ class _Finder:
         return min(function.arguments, key=lambda term: (bool(calls(term, "sin", "cos")), term.size))
 
     def _solved(self, function: Expression, crossings: bool) -> list[Expression]:
-        edges = [edge for edge in boundaries(function, Signs(), crossings) if "x" in edge.symbols]
+        edges = [edge for edge in self._boundaries(function, crossings) if "x" in edge.symbols]
         kernels = (node for node in nodes(*edges) if isinstance(node, Call) and (crossings or "x" in node.symbols))
         if not all(map(self._interior.shows_real, kernels)):
             raise UndecidedError  # the boundaries take each kernel to be real
         return [place for edge in edges for place in self._solve(edge, ZERO)]
+
+    def _boundaries(self, function: Expression, crossings: bool) -> Sequence[Expression]:
+        """A real line such as `sqrt(a)*x - b` stays as it is. Eliminating its roots would only add a false zero."""
+        if degree(function) == 1 and cuts(function) and self._case.assumptions.signs.is_real(function):
+            return [function]
+        return boundaries(function, Signs(), crossings)
 
     def _of_complex(self, function: Expression) -> list[Expression]:
         """Where it vanishes or crosses the real axis, its imaginary part is zero."""
@@ -216,7 +222,7 @@ class _Finder:
 
     def _where(self, kernel: Call, value: Expression) -> Iterator[Expression]:
         """The places at which a kernel has the value."""
-        edges = boundaries(kernel.argument - LEVEL, Signs(), crossings=False)
+        edges = self._boundaries(kernel.argument - LEVEL, crossings=False)
         for level in self._arguments(kernel, value):
             for edge in edges:
                 if "x" in edge.symbols and LEVEL.label in edge.symbols:

@@ -14,7 +14,7 @@ from symint.core.expression.primitives import cuts, has_unknown_function, to_pri
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero
 from symint.reasoning.assumptions.questions import Assumptions, Truth
-from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
@@ -41,10 +41,11 @@ from symint.verification.values.derivations import derived
 from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
-from symint.verification.values.regions import connected, holds, linear_poles, with_signs
+from symint.verification.values.regions import beyond, connected, holds, linear_poles, with_signs
 from symint.verification.values.spot_checks import SpotChecks
 
 VETO_SHARE = 0.25  # of the time that is left
+WIDENING_SHARE = 0.6  # of the time that is left, for confirming a value beyond its theorem's hypotheses
 
 
 class Checker:
@@ -63,6 +64,7 @@ class Checker:
         self._spot_checks = SpotChecks(self._quadratures, self.integral, self.setting)
         self._enclosures: dict[int, Estimate | None] = {}
         self._outcome: Outcome | None = None
+        self._hypotheses: Sequence[Relation] = ()  # of the theorems that led to the outcome
         self._related: dict[tuple[Integral, tuple[Relation, ...]], Outcome] = {}
 
     @property
@@ -240,7 +242,7 @@ class Checker:
         if not holds(conditions, self.setting):
             return None
         if earlier := self._outcome:  # It gives way only to a proof that covers as much.
-            known = self.assumptions.given(*earlier.conditions)
+            known = self.assumptions.given(*earlier.conditions, *self._hypotheses)
             if check != "proved" or not all(known.ask(each) is Truth.TRUE for each in conditions):
                 return None
         if self._is_vetoed(value, conditions, stays_near=True):
@@ -268,20 +270,53 @@ class Checker:
             return None
         if self._quadratures.confirms(value, self.setting) is not Truth.TRUE:
             return None
-        conditions: list[Relation] = []
-        if self.setting:
-            conditions = self._conditions(
-                *claimed, *self._analytic_region(value), *linear_poles(value, self.assumptions)
-            )
-            further, settings = connected(conditions, [*self.integral, value], self._oracle)
-            conditions = self._conditions(*conditions, *further)
-            region = self.assumptions.given(*conditions)
-            if not self._spot_checks.is_confirmed_throughout(value, settings[1:], region):
-                return None
-            if (unchecked := self._spot_checks.unchecked_exceptions(value, region)) is None:
-                return None
-            conditions += unchecked
-        return None if self._is_vetoed_before_summing(value) else self._valued(value, conditions, "numeric", moves)
+        conditions = self._widest_region(value, claimed) if self.setting else []
+        if conditions is None or self._is_vetoed_before_summing(value):
+            return None
+        self._hypotheses = claimed
+        return self._valued(value, conditions, "numeric", moves)
+
+    def _widest_region(self, value: Expression, claimed: Sequence[Relation]) -> list[Relation] | None:
+        """Returns the conditions under which a theorem's value is confirmed, or None if it is not.
+
+        By the identity theorem, the value holds on the whole connected region where it and the integral are analytic,
+        and not only under the theorem's hypotheses. Those on a whole parameter stay, since that fills no cell.
+        """
+        analytic = [*self._analytic_region(value), *linear_poles(value, self.assumptions)]
+        on_wholes = bearing_on(self.assumptions.integers, [*claimed, *analytic, *self.assumptions.comparisons])
+        kept = [each for each in claimed if each in on_wholes]
+        known = self.assumptions.given(*kept, *analytic)
+        if dropped := [each for each in claimed if each not in kept and known.ask(each) is not Truth.TRUE]:
+            with at_most(WIDENING_SHARE), suppress(*FAILS):
+                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped)) is not None:
+                    return wide
+        return self._confirmed_region(value, [*claimed, *analytic])
+
+    def _confirmed_region(
+        self, value: Expression, needed: Sequence[Relation], dropped: Sequence[Relation] = ()
+    ) -> list[Relation] | None:
+        """Quadrature must confirm each connected part, and also settings at which the dropped hypotheses fail."""
+        conditions = self._conditions(*needed)
+        further, settings = connected(conditions, [*self.integral, value], self._oracle)
+        conditions = self._conditions(*conditions, *further)
+        region = self.assumptions.given(*conditions)
+        settings += beyond(dropped, region, self.setting)
+        if not self._spot_checks.is_confirmed_throughout(value, settings[1:], region):
+            return None
+        unchecked = self._spot_checks.unchecked_exceptions(value, region)
+        return None if unchecked is None else conditions + unchecked
+
+    def analytic_conditions(self) -> list[Relation]:
+        """Returns conditions under which the integral that was asked about converges, and is analytic in its real
+        parameters. Raises `UndecidedError` if none are found."""
+        prepared = self._prepared
+        if self.pieces is None or prepared.known is not ZERO or prepared.unsummed or prepared.is_principal_value:
+            raise UndecidedError
+        answers = [self._convergence, *map(self._oracle.ask, map(IsAnalytic, self.pieces))]
+        if not self._has_a_meaning or any(each.truth is not Truth.TRUE for each in answers):
+            raise UndecidedError
+        found = [*self._case.findings.conditions, *prepared.order.conditions]
+        return found + [each for answer in answers for each in answer.conditions]
 
     def _analytic_region(self, value: Expression) -> list[Relation]:
         found = [*self._case.findings.conditions, *self._prepared.order.conditions, *self._convergence.conditions]

@@ -6,19 +6,26 @@ finite and the formula is undefined.
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from symint.core.expression import HALF, PI, Call, Expression, Number, Power, call, nodes, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, looks_negative
 from symint.core.expression.derivative import derivative
-from symint.core.expression.primitives import poles, to_primitives
-from symint.core.numerics.balls import Point
+from symint.core.expression.primitives import has_step, poles, to_primitives
+from symint.core.expression.signs import Sign
+from symint.core.numerics.balls import Point, value_at
+from symint.reasoning.assumptions.implication import implies
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, is_linear
-from symint.reasoning.calculus.cases import Case
+from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.values.outcomes import Outcome
+from symint.verification.values.regions import BITS, holds
 
+MAX_PROBES = 81  # settings at which a zero of a denominator is sought
 MAX_POINTS = 2  # of one row, each of which becomes a case
 
 
@@ -30,7 +37,7 @@ class _Row(NamedTuple):
 
 
 def gaps_of(outcome: Outcome, integral: Integral, assumptions: Assumptions) -> tuple[list[Relation], list[Relation]]:
-    """Returns conditions that leave out the poles: linear ones for single points, and others for whole rows."""
+    """Returns conditions that leave out the poles: first for single equalities, and then for whole rows of them."""
     if outcome.value is None:
         return [], []
     region, own = assumptions.given(*outcome.conditions), set(_rows(integral.integrand))
@@ -49,7 +56,43 @@ def gaps_of(outcome: Outcome, integral: Integral, assumptions: Assumptions) -> t
     halves = [u for u, _ in endless if u not in full and _plainest(u) not in sines]
     points = (u - whole for (u, _), wholes in few.items() if _plainest(u) not in sines for whole in wholes)
     rows = [*(call("sin", collect(PI * u)) for u in sines), *(1 / call("gamma", u) for u in halves)]
-    return [Relation(each, "!=") for each in dict.fromkeys(map(_upright, points))], [Relation(u, "!=") for u in rows]
+    single = [Relation(each, "!=") for each in dict.fromkeys(map(_upright, points))]
+    others = [*dict.fromkeys(_denominators(outcome.value, integral, region, outcome.setting))]
+    waves = [each for each in others if any(node.label in ("sin", "cos") for node in nodes(each.expression))]
+    return single + [each for each in others if each not in waves], [Relation(u, "!=") for u in rows] + waves
+
+
+def _denominators(value: Expression, integral: Integral, region: Assumptions, setting: Point) -> Iterator[Relation]:
+    """Yields that the value's other denominators are not zero, such as `sinh(a*pi)` or `a*b - 1`.
+
+    One that divides the integrand too needs no condition.
+    """
+    own, case = poles(to_primitives(integral.integrand)), Case(region, setting)
+    for pole in poles(to_primitives(value)):
+        if pole in own or not pole.symbols or ((interval := region.bounds(pole)) and interval.is_nonzero):
+            continue
+        if has_step(pole) or any(node.label == "gamma" for node in nodes(pole)):
+            continue
+        with case.attempt() as findings, suppress(*FAILS):
+            case.exclude(pole)
+        for factor in (each.expression for each in findings.conditions):
+            if not (any(_rows(1 / factor)) or implies(region, off := Relation(factor, "!="))):
+                yield from [off] if _is_seen_to_vanish(factor, region, setting) else []
+
+
+def _is_seen_to_vanish(factor: Expression, region: Assumptions, setting: Point) -> bool:
+    """Whether it has a zero at 0 or 1, or changes its sign. Without one, its condition might be always true."""
+    names, primitive = sorted(factor.symbols), to_primitives(factor)
+    choices = product(*((Fraction(0), Fraction(1), setting[name]) for name in names))
+    points = [{**setting, **dict(zip(names, each, strict=True))} for each in islice(choices, MAX_PROBES)]
+    points = [each for each in points if holds(region.comparisons, each)]
+    balls = [value_at(primitive, each, BITS) for each in points]
+    if any(each.is_finite() and each.contains(0) for each in balls):
+        return True
+    if not region.signs.is_real(primitive):
+        return False
+    is_wave = any(node.label in ("sin", "cos") for node in nodes(primitive)) and len(names) == 1
+    return is_wave or region.sign(primitive) is Sign.REAL
 
 
 def _rows(expression: Expression) -> Iterator[_Row]:

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import TypeAlias
 
 from symint.core.expression import ONE, ZERO, Expression, Symbol, call, multiply, nodes, substitute
-from symint.core.expression.collecting import collect, replaced
+from symint.core.expression.collecting import collect, expand, replaced
 from symint.core.expression.primitives import to_primitives
-from symint.core.numerics.balls import value_at
+from symint.core.numerics.balls import Point, value_at
 from symint.errors import InputError
+from symint.reasoning.assumptions.implication import implies
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
-from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.assumptions.relations import Relation, is_linear
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
 from symint.verification.values.comparison import compare, value_with
+from symint.verification.values.continuity import Continuity
 from symint.verification.values.outcomes import Outcome, Question, weakest
 from symint.verification.values.regions import holds, on_edge, settings_of, solved
 
@@ -53,13 +55,21 @@ class _Joiner:
         if len(cases) > 1:
             names, known = self._question.integral.symbols, self._assumptions.given(*conditions)
             settings, is_exact = settings_of(known, names, dict.fromkeys(each.expression for each in noted))
-            if not is_exact or not all(any(holds(case.conditions, each) for case in cases) for each in settings):
+            if not is_exact:
                 return None
-            self._value = self._value and self._one_value(shared)
+            covered = [each for each in settings if any(holds(case.conditions, each) for case in cases)]
+            if is_apart := len(covered) < len(settings):
+                if not self._question.wants_all_signs or (both := _separating(noted, covered, settings)) is None:
+                    return None
+                conditions.append(both)
+            self._value = self._value and self._one_value(shared, covered)
+            if is_apart and self._value and self._value.label == "Piecewise":
+                return None
         edges = dict.fromkeys(each.expression for each in noted if each not in conditions)
+        continuity = self._value and Continuity(self._question, self._value, conditions, edges, cases[0].setting)
         for edge in sorted(edges, key=lambda edge: edge.size):
             off = Relation(edge, "!=")
-            if self._implies(conditions, off):
+            if self._implies(conditions, off) or (continuity and continuity.covers(edge)):
                 continue
             if edge.symbols & self._question.outer or not self._covers(edge, conditions):
                 strict = (each for each in shared if each.expression is edge)
@@ -75,7 +85,7 @@ class _Joiner:
         )
 
     def _implies(self, conditions: Sequence[Relation], relation: Relation) -> bool:
-        return relation in conditions or self._assumptions.given(*conditions).ask(relation) is Truth.TRUE
+        return relation in conditions or implies(self._assumptions.given(*conditions), relation)
 
     def _serves(self, value: Expression, cases: Sequence[Outcome], known: Assumptions | None = None) -> bool:
         """Whether one formula gives the value of each case throughout it. If only digits say so, that is recorded."""
@@ -89,7 +99,8 @@ class _Joiner:
         self._check = weakest(self._check, "numeric" if "numeric" in verdicts else "proved")
         return True
 
-    def _one_value(self, shared: list[Relation]) -> Expression:
+    def _one_value(self, shared: list[Relation], settings: Sequence[Point]) -> Expression:
+        """There is one of the settings in each cell that the cases' conditions cut."""
         cases = self._cases
         values = [case.value or ZERO for case in cases]
         varying = (each.expression for case in cases for each in case.conditions if each.side and each not in shared)
@@ -97,17 +108,19 @@ class _Joiner:
         for candidate in dict.fromkeys([*values, *_with_moduli(values[0], signed[:3])]):
             if all(_may_serve(candidate, case) for case in cases) and self._serves(candidate, cases):
                 return candidate
-        regions: dict[Expression, list[Expression]] = {}
+        regions: dict[Expression, list[list[Relation]]] = {}
         for case, value in zip(cases, values, strict=True):
             same = next((other for other in regions if _may_serve(other, case) and self._serves(other, [case])), value)
-            own = [_condition(each) for each in case.conditions if each not in shared and each.side]
-            regions.setdefault(same, []).append(call("And", *own, ONE))
-        branches = [part for value, where in regions.items() for part in (value, call("Or", *where, ZERO))]
+            regions.setdefault(same, []).append([each for each in case.conditions if each not in shared and each.side])
+        branches: list[Expression] = []
+        for value, where in regions.items():
+            tests, settings = _fewest_tests(where, settings)
+            branches += [value, call("Or", *(call("And", *map(_condition, each), ONE) for each in tests), ZERO)]
         return collect(call("Piecewise", *branches[:-1], ONE))
 
     def _covers(self, edge: Expression, conditions: list[Relation]) -> bool:
         """Settles the integral where the edge is zero. If its value differs there, the outcome gets a branch."""
-        if (values := solved(edge, self._assumptions)) is None:
+        if (values := solved(edge, self._assumptions.given(*conditions))) is None:
             return False
         try:
             if (there := on_edge(self._assumptions.given(*conditions), values)) is None:
@@ -138,6 +151,35 @@ class _Joiner:
         others = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
         self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *others), None
         return True
+
+
+def _separating(noted: Sequence[Relation], covered: Sequence[Point], settings: Sequence[Point]) -> Relation | None:
+    """Returns a condition on the product of two edges, such as `a*b > 0`, that holds in the covered cells alone."""
+    edges = dict.fromkeys(each.expression for each in noted if each.side and is_linear(each.expression))
+    for pair, side in product(combinations(sorted(edges, key=lambda each: each.size), 2), "><"):
+        both = Relation(expand(multiply(*pair)), side)
+        if all(holds([both], each) == (each in covered) for each in settings):
+            return both
+    return None
+
+
+def _fewest_tests(
+    regions: Sequence[Sequence[Relation]], settings: Sequence[Point]
+) -> tuple[list[list[Relation]], list[Point]]:
+    """Returns shorter lists of relations that pick out the same settings as the regions do, and the other settings.
+
+    Each relation has one sign in a setting's cell, so they pick out the same cells too.
+    """
+    others = [each for each in settings if not any(holds(region, each) for region in regions)]
+    tests, left = list[list[Relation]](), [each for each in settings if each not in others]
+    for region in (region for region in regions if any(holds(region, each) for each in left)):
+        test = list(region)
+        for relation in reversed(region):
+            rest = [each for each in test if each != relation]
+            test = test if any(holds(rest, each) for each in others) else rest
+        tests.append(test)
+        left = [each for each in left if not holds(test, each)]
+    return tests, others
 
 
 def _with_pinned(values: dict[str, Expression], there: Assumptions) -> dict[str, Expression]:

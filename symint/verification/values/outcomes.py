@@ -29,6 +29,16 @@ class Question(NamedTuple):
     outer: frozenset[str] = frozenset()  # variables of enclosing integrals, whose single values do not matter
     claim: Expression | None = None  # a value that `verify` was asked about, which the solver may try to prove
 
+    @property
+    def wants_all_signs(self) -> bool:
+        """Whether regions of the parameters that lie apart, such as a > 1 and a < -1, are to be joined.
+
+        A modulus would make an outer integral harder, and could not be continued to complex parameters. A claim is
+        judged in the first region, since that is where it is likely to be meant.
+        """
+        is_real = not any(each.operator in ("complex", "nonreal") for each in self.assumptions.memberships)
+        return is_real and not self.outer and self.claim is None
+
 
 @dataclass(frozen=True)
 class Outcome:

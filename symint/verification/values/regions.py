@@ -8,9 +8,21 @@ from random import Random
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.univariate import coefficients_in
-from symint.core.expression import PI, ZERO, Call, Expression, Rational, nodes, substitute, symbol
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    PI,
+    ZERO,
+    Call,
+    Expression,
+    Rational,
+    nodes,
+    replace,
+    substitute,
+    symbol,
+)
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import primitive_derivative
+from symint.core.expression.formulas import formula
 from symint.core.expression.primitives import bases, cuts, has_step, has_unknown_function, poles, to_primitives
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import Point, is_nonzero, value_at
@@ -25,6 +37,7 @@ from symint.reasoning.oracle import Oracle
 from symint.verification.surveys import MAX_SCANS
 
 MAX_CELLS = 12  # of one region, each of which quadrature must confirm
+MAX_BEYOND = 3  # settings outside a theorem's hypotheses, each of which quadrature must confirm
 SCALES: tuple[Rational, ...] = (
     24,
     6,
@@ -98,6 +111,18 @@ def connected(
     raise UndecidedError
 
 
+def beyond(dropped: Sequence[Relation], region: Assumptions, setting: Point) -> list[Point]:
+    """Returns a few settings of the region that between them violate as many of the inequalities as they can."""
+    left, found = [each for each in dropped if each.side], list[Point]()
+    others = settings_of(region, setting, [each.expression for each in left])[0] if left else []
+    while others and len(found) < MAX_BEYOND:
+        best = min(others, key=lambda point: sum(holds([each], point) for each in left))
+        if len(met := [each for each in left if holds([each], best)]) == len(left):
+            break
+        left, found = met, [*found, best]
+    return found
+
+
 def _within_half_a_turn(
     signed: Sequence[Relation], subjects: Sequence[Expression], case: Case
 ) -> tuple[list[Relation], list[Relation]]:
@@ -107,7 +132,7 @@ def _within_half_a_turn(
     """
     waves = nodes(*(to_primitives(each.expression) for each in signed))
     angles = dict.fromkeys(each.arguments[0] for each in waves if each.label in ("sin", "cos") and each.arguments)
-    everything = [to_primitives(each) for each in (*subjects, *(each.expression for each in signed))]
+    everything = [_in_waves(to_primitives(each)) for each in (*subjects, *(each.expression for each in signed))]
     repeating = []
     with case.attempt() as findings:
         for angle in (angle for angle in angles if angle.symbols):
@@ -119,6 +144,14 @@ def _within_half_a_turn(
                 start = math.floor(case.approximately(turns))
                 repeating += [Relation(turns - start, ">"), Relation(turns - start - 1, "<")]
     return findings.conditions, repeating
+
+
+def _in_waves(primitive: Expression) -> Expression:
+    """Writes exp(I*u) as cos(u) + I*sin(u), which shows its period."""
+    exponentials = (node for node in nodes(primitive) if isinstance(node, Call) and node.label == "exp")
+    angles = {node: collect(node.argument / IMAGINARY_UNIT) for node in exponentials}
+    real = {node: angle for node, angle in angles.items() if IMAGINARY_UNIT not in nodes(angle)}
+    return replace(primitive, {node: formula("cos(u) + I*sin(u)", u=angle) for node, angle in real.items()})
 
 
 def _curved(signed: Sequence[Relation], case: Case) -> list[Relation]:
@@ -218,11 +251,16 @@ def _short(value: Fraction) -> Fraction:
 
 
 def solved(edge: Expression, assumptions: Assumptions) -> dict[str, Expression] | None:
-    """Returns the value of one symbol that makes the edge zero, if the edge is linear in some symbol."""
-    for name in sorted(sorted(edge.symbols), key=lambda name: name not in assumptions.integers)[::-1]:
-        line = coefficients_in(edge, symbol(name))
-        if line and len(line) == 2 and not line[1].symbols:
-            value = distribute(-line[0] / line[1])
+    """Returns the value of one symbol that makes the edge zero, if the edge is linear in some symbol.
+
+    The slope must be known not to vanish, and one that is a number is preferred.
+    """
+    names = sorted(sorted(edge.symbols), key=lambda name: name not in assumptions.integers)[::-1]
+    lines = {name: line for name in names if (line := coefficients_in(edge, symbol(name))) and len(line) == 2}
+    for name, (offset, slope) in sorted(lines.items(), key=lambda each: bool(each[1][1].symbols)):
+        bounds = assumptions.bounds
+        if not slope.symbols or (bounds.keeps_one_sign(to_primitives(slope)) and bounds(to_primitives(offset))):
+            value = distribute(-offset / slope)
             if name not in assumptions.integers or assumptions.is_integer(value):
                 return {name: value}
     return None

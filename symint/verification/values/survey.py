@@ -1,6 +1,6 @@
 """Visits the cases of an integral's parameters, and has a solver and the checker settle each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +12,7 @@ from symint.core.expression import (
     INFINITIES,
     Number,
     nodes,
+    symbol,
 )
 from symint.core.expression.collecting import distribute
 from symint.core.numerics.balls import Point
@@ -25,9 +26,13 @@ from symint.verification.values.gaps import gaps_of
 from symint.verification.values.joining import is_closed_end, join
 from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.regions import holds, settings_of
+from symint.verification.values.shifts import change_of
+from symint.verification.values.symmetries import Mirror, mirrors_of, unfolded
+from symint.verification.wording import reworded
 
 MAX_CASES, MAX_FAILURES = 16, 2
 MAX_IN_VAIN = 7  # cases in a row that have no value
+CHANGED_SHARE = 0.85  # of the time that is left, for the integral after its variable is shifted or scaled
 MAX_DEPTH = 2  # of special cases within special cases
 
 Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the checker
@@ -36,6 +41,12 @@ Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the 
 def evaluate(question: Question, solver: Solver, depth: int = 0) -> Outcome:
     if not question.integral.symbols:
         return settle(question, {}, solver)
+    if change := change_of(question):
+        found = Outcome()
+        with at_most(CHANGED_SHARE):
+            found = evaluate(change.of(question), solver, depth)
+        if found.value is not None:
+            return change.undone(found, question.integral)
     return _Survey(question, solver, depth).outcome()
 
 
@@ -58,10 +69,12 @@ class _Survey:
     def outcome(self) -> Outcome:
         while not self._valued and len(self._cases) - len(self._divergent) < MAX_FAILURES and self._explore():
             pass
+        mirrors = self._fold()
         with at_most(0.6), suppress(*FAILS):
             while self._valued and self._is_promising and self._explore():
                 pass
         chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
+        chosen = [replace(case, conditions=self._plain(case.conditions)) for case in chosen]
         gaps = [self._gaps(case) for case in chosen]
         outcome = self._joined(
             [
@@ -71,7 +84,21 @@ class _Survey:
         )
         # A row of poles cuts endlessly many cells, so it is left out only after the cases are joined.
         rows = [each for _, found in gaps for each in found]
-        return replace(outcome, conditions=list(dict.fromkeys([*outcome.conditions, *rows]))) if rows else outcome
+        outcome = replace(outcome, conditions=list(dict.fromkeys([*outcome.conditions, *rows]))) if rows else outcome
+        return unfolded(outcome, mirrors, self._assumptions)
+
+    def _fold(self) -> list[Mirror]:
+        """Leaves out the negative values of each parameter in which the integral is even or odd, and returns those."""
+        if mirrors := mirrors_of(self._question, self._valued[0]) if self._valued else []:
+            self._assumptions = self._assumptions.given(*(Relation(symbol(each.name), ">=") for each in mirrors))
+            self._question = self._question._replace(assumptions=self._assumptions)
+        return mirrors
+
+    def _plain(self, conditions: Sequence[Relation]) -> Sequence[Relation]:
+        """Two cases can be joined only at an edge that both write in one way, and that can be solved for a symbol."""
+        with at_most(0.2), suppress(*FAILS):
+            return reworded(conditions, self._assumptions.relations)
+        return conditions
 
     def _gaps(self, case: Outcome) -> tuple[list[Relation], list[Relation]]:
         """The poles do not matter to an outer integral, nor to a comparison with another formula."""
