@@ -20,7 +20,7 @@ import symint
 from benchmarks.conditions import extra_conditions
 from benchmarks.records import Record, Records
 from benchmarks.rows import HALVES, OWN_SOURCES, Row, read_rows
-from tests import referee
+from tests import grades, referee
 
 FILES = ("definite.csv", "reported_definite.csv", "applied.csv", "dlmf.csv", "wrong_results.csv")
 ALL_FOR_DEVELOPMENT = "wrong_results.csv"
@@ -116,6 +116,20 @@ def run(file: str, rows: list[Row], records: Records, shows_misses: bool) -> lis
     return measured
 
 
+def faults_of(row: Row, record: Record) -> list[str] | None:
+    """Returns what keeps a right value from grade A, or None if the row or the result has no closed form."""
+    if not record["value"] or row["value"] == "diverges" or referee.read(row["value"]).has(sympy.Float):
+        return None
+    return list(grades.compared(record["value"], row["value"])[1])
+
+
+def summarise_grades(name: str, measured: list[tuple[Row, Record]], shows_misses: bool) -> None:
+    faults = {row["id"]: faults_of(row, record) for row, record in measured if record["verdict"] == "right"}
+    if graded := {key: each for key, each in faults.items() if each is not None}:
+        poor = [f"{key} ({', '.join(each)})" for key, each in graded.items() if each]
+        print(f"{name}, grade A: {len(graded) - len(poor)} of {len(graded)}", *(poor if shows_misses else []))
+
+
 def summarise(name: str, measured: list[tuple[Row, Record]]) -> None:
     right = [record for _, record in measured if record["verdict"] == "right"]
     groups = {
@@ -183,6 +197,7 @@ def main() -> None:
             measured = run(file, rows_of(options.folder / file, half), records, shows_misses)
             summarise(f"{file}, {half}", measured)
             summarise_conditions(f"{file}, {half}", measured, shows_misses)
+            summarise_grades(f"{file}, {half}", measured, shows_misses)
             if options.compare and measured:
                 compare(file, measured, earlier, shows_misses)
             solved += [(row, each["seconds"]) for row, each in measured if each["verdict"] == "right"]

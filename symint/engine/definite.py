@@ -17,6 +17,7 @@ from symint.errors import Notice
 from symint.presenting.definite_steps import DIVERGES, write_steps
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
+from symint.presenting.simplify.values import plainest_value
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.integrals import is_approximate
 from symint.solving.definite.attempt import solve
@@ -87,7 +88,7 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
         steps = write_steps(problem, found, DIVERGES, notices[0]["message"], source)
         steps[-1]["latex"] = r" \quad ".join(steps[-1]["latex"].rsplit(" = ", 1))
         return fields | {"status": "diverges", "warnings": notices, "steps": steps}
-    value = spelled(found.value)
+    value = plainest_value(found.value, [*problem.assumptions, *problem.parts, *found.conditions], found.check)
     written = Written.of(value)
     if len(problem.limits) == 1 and (first := found.levels[0]).outcome.antiderivative:
         fields["antiderivative"] = to_text(rename(spelled(first.outcome.antiderivative), first.names))

@@ -1,5 +1,6 @@
 """Reads a request for an integral transform, has it worked out and verified, and writes its result."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,8 +16,8 @@ from symint.engine.options import checked_assume, checked_timeout, checked_vocab
 from symint.engine.task import READING_SECONDS
 from symint.errors import InputError
 from symint.presenting.result import Result
-from symint.presenting.simplify.images import readable, tidy_original
-from symint.presenting.simplify.spelling import spelled
+from symint.presenting.simplify.images import tidy_original
+from symint.presenting.simplify.values import WORTHWHILE, plainest_value
 from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
@@ -137,10 +138,11 @@ def _worked_out(name: str, problem: Problem, new: Symbol, result: Result) -> Res
         image = kind.work(function, domain.given(*stated))
     if image is None or (conditions := domain.pruned([*stated, *image.conditions])) is None:
         return replace(result, status="not_found")
-    value = image.value if name == "inverse_laplace" else readable(image.value, conditions, domain.loose)
     with at_most(0.5):
         conditions = plainest(conditions, domain.assumptions)
-    value = problem.in_callers_terms(rename(spelled(value), swap))
+    known = [*domain.assumptions, *domain.parts, *conditions]
+    value = plainest_value(image.value, known, image.check, WORTHWHILE if name == "inverse_laplace" else math.inf)
+    value = problem.in_callers_terms(rename(value, swap))
     relations = tuple(each.mapped(problem.in_callers_terms) for each in swapped(conditions))
     written = Written.of(value)
     return replace(

@@ -3,6 +3,7 @@
 from symint.core.expression import (
     Call,
     Expression,
+    Power,
     Product,
     Sum,
     add,
@@ -38,6 +39,23 @@ def order_factors(expression: Expression, variable: str) -> Expression:
 
     known: dict[Expression, Expression] = table("ordered", variable)
     return fold(expression, visit, known)
+
+
+def in_reading_order(value: Expression) -> Expression:
+    """Returns a value with the factors of each product in a table's order: constants, symbols, sums, then functions."""
+
+    def rank(factor: Expression) -> tuple[int, int]:
+        base, _ = split_exponent(factor)
+        if isinstance(base, Call) and base.symbols:
+            return 4, _RANKS.get(base.label, len(_RANKS))
+        if isinstance(base, Power):
+            return 2 if base.base.symbols else 0, 1
+        return (3 if isinstance(base, Sum | Call) else 1 if base.symbols else 0), 0
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        return rebuild(node, sorted(arguments, key=rank) if isinstance(node, Product) else arguments)
+
+    return fold(value, visit)
 
 
 def shorten(expression: Expression, variable: str) -> Expression:

@@ -15,18 +15,21 @@ from symint.core.expression import (
     Sum,
     factors_of,
     fold,
+    nodes,
     split_coefficient,
     split_exponent,
 )
 from symint.core.expression.angles import family_of
 from symint.core.expression.functions import ELEMENTARY_NAMES
-from symint.core.expression.sharing import table
+from symint.core.expression.sharing import lasting, table
+from symint.reasoning.rewriting.region import Region
 
 ELEMENTARY, SPECIAL, HYPERGEOMETRIC, APPELL, ROOT_SUM = range(5)
 PRICE = 2  # A form of a lower class, or without I, is better unless it is more than this many times as long.
 OFFSET = 4  # leaves that are added to each form, so that the price also tells between very short ones
 
 _ALSO_ELEMENTARY = ("re", "im", "exact_sign", "complex_symbol")
+_ON_A_CUT = 4  # leaves
 _SURCHARGES = (0, 1, 8, 16, 16)  # for each function, by its class, so that removing one of several counts too
 
 
@@ -41,13 +44,19 @@ def measure(expression: Expression) -> Measure:
     return known.get(expression) or fold(expression, _measure, known)
 
 
-def cost(expression: Expression) -> float:
-    """Returns the measure as one number. The lower it is, the plainer is the form."""
-    return cost_of(measure(expression))
+def cost(expression: Expression, region: Region | None = None) -> float:
+    """Returns the measure as one number. The lower it is, the plainer is the form.
+
+    In a region, a function that is taken on its cut counts as complex too.
+    """
+    leaves, kind, is_complex = measure(expression)
+    hidden = sum(map(region.may_be_on_a_cut, _branched_calls(expression))) if region else 0
+    return float((leaves + OFFSET + _ON_A_CUT * hidden) * PRICE ** (kind + (is_complex or hidden > 0)))
 
 
-def cost_of(found: Measure) -> float:
-    return float((found.leaves + OFFSET) * PRICE ** (found.kind + found.is_complex))
+@lasting
+def _branched_calls(expression: Expression) -> list[Expression]:
+    return [node for node in nodes(expression) if isinstance(node, Call) and node.function.real_on]
 
 
 def _measure(node: Expression, inner: list[Measure]) -> Measure:
@@ -60,19 +69,26 @@ def _measure(node: Expression, inner: list[Measure]) -> Measure:
         return inner[0]  # it is printed as a secant or the like
     own = class_of(node)
     leaves = 1 + _SURCHARGES[own] + sum(each.leaves for each in inner)
-    leaves += _for_reading(node) if isinstance(node, Sum) else 0
+    leaves += _for_reading(node)
     is_complex = any(each.is_complex for each in inner)
     return Measure(leaves, max(own, *(each.kind for each in inner)), is_complex)
 
 
-def _for_reading(total: Sum) -> float:
-    """Returns what a sum's leaves miss: a minus between two terms is hardly longer than a plus, and brackets within
-    brackets are hard to read."""
-    extra = float(all(split_coefficient(term)[0] < 0 for term in total.arguments))
-    for term in total.arguments:
+def _for_reading(node: Expression) -> float:
+    """Returns what the leaves miss. A minus between two terms is hardly longer than a plus. Brackets take reading, and
+    more so within brackets or after a minus."""
+    if isinstance(node, Product):
+        sums = [each for each in node.arguments if isinstance(each, Sum)]
+        return len(sums) + (split_coefficient(node)[0] < 0) * (1 if sums else 0.05)
+    if not isinstance(node, Sum):
+        return 0
+    extra = float(all(split_coefficient(term)[0] < 0 for term in node.arguments))
+    for term in node.arguments:
         if isinstance(term, Product) and term.arguments[0] is MINUS_ONE:
             extra -= 0.9 + (len(term.arguments) == 2)
-        extra += 2 * sum(isinstance(split_exponent(each)[0], Sum) for each in factors_of(term))
+        extra += sum(
+            1 + 2 * (count != 1) for base, count in map(split_exponent, factors_of(term)) if isinstance(base, Sum)
+        )
     return extra
 
 

@@ -9,18 +9,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
-from symint.core.expression import Expression, add, terms_of
-from symint.presenting.simplify.measure import cost
+from symint.core.expression import Call, Expression, Power, Sum, add, nodes, terms_of
+from symint.presenting.simplify.measure import cost, measure
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.rewriting.poles import is_defined_wherever
 from symint.reasoning.rewriting.region import Region
-from symint.reasoning.rewriting.rewrites import Step, images, open_nodes, rules_for
+from symint.reasoning.rewriting.rewrites import Step, open_nodes, rules_for, steps_by
 from symint.verification.values.respelling import region_of
 
+SHORT = 24  # leaves
 MAX_SIZE = 1_500  # nodes
-MAX_WORK = 12_000  # nodes, in all the subexpressions whose rewrites are worked out
-MAX_PATIENCE = 24  # forms in a row that are opened, although none is better than the best
+MAX_WORK = 4_000  # nodes, in all the subexpressions whose rewrites are worked out
+MAX_PATIENCE = 12  # forms in a row that are opened, although none is better than the best
 MAX_GROWTH = 1.6  # of the cost, on the way from the best form to a better one
 
 
@@ -43,55 +44,97 @@ def simplify(expression: Expression, assumptions: Assumptions, variable: str | N
 
 def derivation(start: Expression, region: Region) -> list[Step]:
     """Returns the steps from a form that has entered the region to the plainest one that was found."""
-    return _Search(start, region).run() if start.size <= MAX_SIZE else []
+    return [] if start.size > MAX_SIZE or _is_plain(start) else _Search(start, region).run()
+
+
+def _is_plain(form: Expression) -> bool:
+    """Whether it is too short to gain anything, as pi/4 - log(2)/2 and exp(-a)/sqrt(a) are. Most values end here."""
+    if (found := measure(form)).leaves > SHORT or found.kind or found.is_complex:
+        return False
+    inner = [node for node in nodes(form) if node is not form]
+    calls = [node for node in nodes(form) if isinstance(node, Call)]
+    if any(isinstance(node, Sum) for node in inner) or len(calls) > 1:
+        return False
+    if any(isinstance(node, Power) and node.base.arguments for node in nodes(form)):
+        return False
+    return not (isinstance(form, Sum) and form.symbols)
 
 
 class _Search:
+    """Guards and poles are costly to decide. So that is done only for the steps that lead to a better form."""
+
     def __init__(self, start: Expression, region: Region) -> None:
         self._start, self._region, self._work = start, region, 0
+        self._best = start
         self._steps: dict[Expression, list[Step]] = {}  # that rewrite each node
-        self._origins: dict[Expression, tuple[Expression, Step] | None] = {start: None}
-        self._queue: list[tuple[float, int, Expression, Step]] = []
+        self._origins: dict[Expression, tuple[Expression, Step]] = {}
+        self._verdicts = {start: True}  # whether the steps to a form are valid
+        self._queue: list[tuple[float, int, Expression, Expression, Step]] = []
         self._order = count()
 
     def run(self) -> list[Step]:
-        best, in_vain = self._start, 0
-        self._open(best)
+        in_vain = 0
+        self._open(self._start)
         for form in self._forms():
-            if cost(form) < cost(best):
-                best, in_vain = form, 0
-            elif (in_vain := in_vain + 1) > min(MAX_PATIENCE, best.size // 2):
+            is_better = self._cost(form) < self._cost(self._best)
+            if is_better and self._is_valid(form):
+                self._best, in_vain = form, 0
+            elif (in_vain := in_vain + 1) > min(MAX_PATIENCE, self._best.size // 3):
                 break
             if self._work > MAX_WORK:
                 break
-            if cost(form) <= MAX_GROWTH * cost(best):
+            if form is self._best or not is_better:
                 self._open(form)
-        steps = []
-        while origin := self._origins[best]:
-            best, step = origin
-            steps.append(step)
-        return steps[::-1]
+        return [step for _, step in self._path_to(self._best)]
+
+    def _cost(self, form: Expression) -> float:
+        return cost(form, self._region)
+
+    def _path_to(self, form: Expression) -> list[tuple[Expression, Step]]:
+        """Returns each form after the first on the way to this one, with the step that made it."""
+        path = []
+        while form is not self._start:
+            parent, step = self._origins[form]
+            path.append((form, step))
+            form = parent
+        return path[::-1]
+
+    def _is_valid(self, last: Expression) -> bool:
+        for form, step in self._path_to(last):
+            if form not in self._verdicts:
+                self._verdicts[form] = False
+                with suppress(*FAILS):
+                    is_exact = step.is_valid_in(self._region)
+                    self._verdicts[form] = is_exact and is_defined_wherever(form, self._start, self._region)
+            if not self._verdicts[form]:
+                return False
+        return True
+
+    def _is_refused(self, last: Expression) -> bool:
+        return any(self._verdicts.get(form) is False for form, _ in self._path_to(last))
 
     def _forms(self) -> Iterator[Expression]:
-        """Yields each new form that has no new pole, and first those that promise most."""
+        """Yields the forms that have been reached, and the plainest first."""
         while self._queue:
-            _, _, parent, step = heapq.heappop(self._queue)
-            with suppress(*FAILS):
-                form = step.applied_to(parent)
-                if form not in self._origins and is_defined_wherever(form, self._start, self._region):
-                    self._origins[form] = parent, step
-                    yield form
+            price, _, form, parent, step = heapq.heappop(self._queue)
+            if price > MAX_GROWTH * self._cost(self._best):
+                return
+            is_new = form not in self._origins or (self._is_refused(form) and form not in dict(self._path_to(parent)))
+            if is_new and not self._is_refused(parent) and all(self._region.may_hold(*each) for each in step.guard):
+                self._origins[form] = parent, step
+                self._verdicts.pop(form, None)
+                yield form
 
     def _open(self, form: Expression) -> None:
         for node in open_nodes(form):
             for step in self._steps_at(node):
                 with suppress(*FAILS):
-                    if (made := step.applied_to(form)) not in self._origins:
-                        heapq.heappush(self._queue, (cost(made), next(self._order), form, step))
+                    if not self._verdicts.get(made := step.applied_to(form)):
+                        heapq.heappush(self._queue, (self._cost(made), next(self._order), made, form, step))
 
     def _steps_at(self, node: Expression) -> list[Step]:
         if node not in self._steps:
             self._work += node.size
-            found = {image: rule for rule in rules_for(node)[::-1] for image in images(rule, node, self._region)}
-            self._steps[node] = [Step(rule, node, image) for image, rule in found.items()]
+            found = (step for rule in rules_for(node) for step in steps_by(rule, node, self._region))
+            self._steps[node] = list({(step.image, step.guard): step for step in found}.values())
         return self._steps[node]

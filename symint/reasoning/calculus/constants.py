@@ -245,10 +245,26 @@ def _denested(base: Expression, case: Case) -> Expression:
 
 def angle_of(real: Expression, imaginary: Expression, case: Case) -> Expression:
     """The principal argument of a complex number."""
+    if (polar := _polar_angle(real, imaginary, case)) is not None:
+        return polar
     if not (side := case.sign(real)):
         return case.sign(imaginary) * PI / 2
     slope = call("atan", without_roots_below(imaginary / real))
     return slope if side > 0 else slope + (case.sign(imaginary) or 1) * PI
+
+
+def _polar_angle(real: Expression, imaginary: Expression, case: Case) -> Expression | None:
+    """Returns the principal argument of r*cos(t) + I*r*sin(t), or of its conjugate, and None for any other number."""
+    for cosine in (each for each in factors_of(real) if isinstance(each, Call) and each.label == "cos"):
+        radius, angle = collect(real / cosine), cosine.argument
+        side = collect(imaginary / (radius * call("sin", angle)))
+        if side in (ONE, MINUS_ONE) and angle.symbols and "x" not in angle.symbols and (sign := case.sign(radius)):
+            turned = distribute(side * angle + (ZERO if sign > 0 else PI))
+            turns = math.ceil(case.approximately(turned / (2 * PI)) - Fraction(1, 2))
+            principal = distribute(turned - 2 * turns * PI)
+            if case.compare(principal, -PI) > 0 >= case.compare(principal, PI):
+                return principal
+    return None
 
 
 def without_roots_below(expression: Expression) -> Expression:

@@ -6,9 +6,9 @@ The formulas are those of the NIST Digital Library of Mathematical Functions, se
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
-from symint.core.expression import ZERO, Call, Expression, add, call, multiply, nodes, substitute, symbol
+from symint.core.expression import ZERO, Call, Expression, Number, add, call, multiply, nodes, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
@@ -130,7 +130,22 @@ def _in_z(above: list[Expression], below: list[Expression], is_negative: bool) -
                 series = series and _stepped(series, c + step)
             return series
     routes = sorted(_routes(above, below, is_negative), key=lambda route: route[0])
-    return next(filter(None, (_shifted(*route[1:]) for route in routes)), None)
+    found = next(filter(None, (_shifted(*route[1:]) for route in routes)), None)
+    return found or _by_partial_fractions(above, below, is_negative)
+
+
+def _by_partial_fractions(above: list[Expression], below: list[Expression], is_negative: bool) -> Expression | None:
+    """Splits a series whose terms are divided by two different lines in the index, as n + 1/2 and n + 1.
+
+    For any two parameters p and q below the line, (q - p)*F is (q - 1)*F(q - 1) less (p - 1)*F(p - 1).
+    """
+    for p, q in combinations(below, 2):
+        gaps = ([whole_difference(p, a), whole_difference(q, b)] for a, b in permutations(above, 2))
+        is_rational = any(all(gap in (1, 2, 3) for gap in pair) for pair in gaps)
+        if is_rational and p is not q and all(isinstance(each, Number) and not _is_pole(each - 1) for each in (p, q)):
+            first, second = (_in_z(above, [*_less(below, each), each - 1], is_negative) for each in (q, p))
+            return first and second and collect(((q - 1) * first - (p - 1) * second) / (q - p))
+    return None
 
 
 def _less(parameters: list[Expression], one: Expression) -> list[Expression]:
@@ -179,7 +194,8 @@ def _shifted(series: Expression, parameters: list[Expression], shifts: list[int]
             if (step := _contiguous(series, parameters, index, shift, count)) is not None:
                 moved = [distribute(each + shift * (place == index)) for place, each in enumerate(parameters)]
                 left = [each - shift * (place == index) for place, each in enumerate(shifts)]
-                return _shifted(step, moved, left, count)
+                if (found := _shifted(step, moved, left, count)) is not None or sum(map(abs, shifts)) > 3:
+                    return found
     return None
 
 

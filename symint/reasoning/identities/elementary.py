@@ -37,6 +37,14 @@ STEPS = (
     Row("Min(u, v) + Max(u, v)", "u + v", "u real, v real"),
 )
 
+# Each takes a function off its cut, and shows its imaginary part.
+OFF_THE_CUT = (
+    Row("log(u)", "log(-u) + I*pi", "u < 0"),
+    Row("atanh(u)", "atanh(1/u) - I*pi/2", "u > 1"),
+    Row("atanh(u)", "atanh(1/u) + I*pi/2", "u < -1"),
+    Row("acosh(u)", "I*acos(u)", "1 - u**2 >= 0, u real"),
+    Row("acosh(u)", "acosh(-u) + I*pi", "u <= -1"),
+)
 LOGARITHMS = (
     Row("log(u) + log(v)", "log(u*v)", "u > 0"),
     Row("log(u) + log(v)", "log(u*v)", "u + v > 0, u real"),
@@ -44,7 +52,9 @@ LOGARITHMS = (
     Row("log(u) + k*log(v)", "log(u*v**k)", "k small, v > 0"),
     Row("log(u**r)", "r*log(u)", "u > 0, r real"),
     Row("log(u*v)", "log(u) + log(v)", "v > 0, u != 1"),
-    Row("log(u)", "log(-u) + I*pi", "u < 0"),
+    *OFF_THE_CUT,
+    Row("log(exp(u) - 1)", "u + log(1 - exp(-u))", "u > 0"),
+    Row("log(exp(u) + 1)", "u + log(1 + exp(-u))", "u real"),
     Row("log(u + sqrt(u**2 + 1))", "asinh(u)", "u real"),
     Row("log(u + sqrt(v))", "log(v - u**2)/2 + asinh(u/sqrt(v - u**2))", "v - u**2 > 0, u real, u varies"),
     Row("log(u + sqrt(v))", "log(u**2 - v)/2 + acosh(u/sqrt(u**2 - v))", "u**2 - v > 0, u > 0, v >= 0, u varies"),

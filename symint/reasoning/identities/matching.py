@@ -24,6 +24,7 @@ from symint.core.expression import (
     nodes,
     split_coefficient,
     split_exponent,
+    symbol,
     terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand
@@ -186,7 +187,12 @@ def _as_factor(
     """Yields the values with which a base of the pattern is a number times the subject's, and that number."""
     if isinstance(base, Call) or _is_open(base, values) or not may_scale:
         yield from ((more, ONE) for more in _whole(base, own, values))
-    elif (wanted := distribute(filled(base, values))).symbols == own.symbols and own.symbols:
+    elif (
+        own.symbols == frozenset[str]().union(*(values[symbol(name)].symbols for name in base.symbols))
+        and own.symbols
+        and not isinstance(own, Power)
+    ):
+        wanted = distribute(filled(base, values))
         scale = collect(terms_of(wanted)[0] / terms_of(own)[0])
         if isinstance(scale, Number) and distribute(scale * own) is wanted:
             yield values, scale

@@ -1,6 +1,24 @@
 """Identities of the special functions. `rows.py` says how to read and write a row."""
 
+from collections.abc import Callable
+from fractions import Fraction
+from math import factorial
+
 from symint.reasoning.identities.rows import Identity as Row
+
+ORDERS = range(2, 8)  # of the polylogarithms that are inverted
+_ZETAS = {2: "pi**2/6", 4: "pi**4/90", 6: "pi**6/945"}
+
+
+def _inverted(order: int, logarithm: str, weight: Callable[[int], Fraction | int]) -> str:
+    """Returns the real terms of the inversion formula, in which zeta(k) has the given weight."""
+    terms = (
+        f"2*({weight(k)})*{zeta}*{logarithm}**{order - k}/{factorial(order - k)}".replace(f"*{logarithm}**0", "")
+        for k, zeta in _ZETAS.items()
+        if k <= order
+    )
+    return f"{(-1) ** (order + 1)}*polylog{order}(1/u) - {logarithm}**{order}/{factorial(order)} + {' + '.join(terms)}"
+
 
 # fmt: off
 GAMMAS = (
@@ -71,7 +89,11 @@ ELLIPTIC = (
     Row("elliptic_k(1/2)", "gamma(1/4)**2/(4*sqrt(pi))"),
 )
 
-# DLMF 25.12.
+# DLMF 25.12. The first rows take a polylogarithm off its cut, and show its imaginary part.
+OFF_THE_CUT = tuple(
+    Row(f"polylog{n}(u)", f"{_inverted(n, 'log(u)', lambda _: 1)} - I*pi*log(u)**{n - 1}/{factorial(n - 1)}", "u > 1")
+    for n in ORDERS
+)
 POLYLOGARITHMS = (
     Row("polylog2(u) + polylog2(1 - u)", "pi**2/6 - log(u)*log(1 - u)"),
     Row("polylog2(u) + polylog2(1/u)", "-pi**2/6 - log(-u)**2/2", "u < 0"),
@@ -79,12 +101,8 @@ POLYLOGARITHMS = (
     *(Row(f"polylog{n}(u) + polylog{n}(-u)", f"polylog{n}(u**2)/{2 ** (n - 1)}", "u**2 <= 1") for n in (2, 3, 4)),
     Row("polylog2(u)", "pi**2/6 - log(u)*log(1 - u) - polylog2(1 - u)", "u > 0, u < 1"),
     Row("polylog2(u)", "-polylog2(u/(u - 1)) - log(1 - u)**2/2", "u < 1"),
-    Row("polylog2(u)", "-polylog2(1/u) - pi**2/6 - log(-u)**2/2", "u < 0"),
-    Row("polylog3(u)", "polylog3(1/u) - pi**2*log(-u)/6 - log(-u)**3/6", "u < 0"),
-    Row("polylog4(u)", "-polylog4(1/u) - 7*pi**4/360 - pi**2*log(-u)**2/12 - log(-u)**4/24", "u < 0"),
-    Row("polylog2(u)", "-polylog2(1/u) + pi**2/3 - log(u)**2/2 - I*pi*log(u)", "u > 1"),
-    Row("polylog3(u)", "polylog3(1/u) + pi**2*log(u)/3 - log(u)**3/6 - I*pi*log(u)**2/2", "u > 1"),
-    Row("polylog4(u)", "-polylog4(1/u) + pi**4/45 + pi**2*log(u)**2/6 - log(u)**4/24 - I*pi*log(u)**3/6", "u > 1"),
+    *(Row(f"polylog{n}(u)", _inverted(n, "log(-u)", lambda k: Fraction(2, 2**k) - 1), "u < 0") for n in ORDERS),
+    *OFF_THE_CUT,
     Row("polylog2(exp(I*t)) + polylog2(exp(-I*t))", "pi**2/3 - pi*t + t**2/2", "t >= 0, t <= 2*pi"),
     Row("polylog3(exp(I*t)) - polylog3(exp(-I*t))", "I*t*(t - pi)*(t - 2*pi)/6", "t >= 0, t <= 2*pi"),
 )
@@ -132,8 +150,6 @@ SERIES = (
     Row("hyper2f1(1, a, a + 1, z)", "a*lerchphi(z, 1, a)", "z < 1, a > 0"),
     Row("hyper2f1(a, b, c, z)", "(1 - z)**(c - a - b)*hyper2f1(c - a, c - b, c, z)", "z < 1"),
     Row("hyper2f1(a, b, c, z)", "(1 - z)**-a*hyper2f1(a, c - b, c, z/(z - 1))", "z < 1"),
-    # Partial fractions in the index of the sum part two parameters that are each one less than another.
-    Row("hyper3f2(a, b, c, b + 1, c + 1, z)", "(c*hyper2f1(a, b, b + 1, z) - b*hyper2f1(a, c, c + 1, z))/(c - b)"),
 )
 # fmt: on
 

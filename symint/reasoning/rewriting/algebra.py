@@ -29,8 +29,9 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.angles import family_of
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
+from symint.core.expression.sharing import lasting
 from symint.core.expression.tidy import shorten, with_common_factor
 from symint.core.expression.values import common_measure, primes
 from symint.reasoning.assumptions.refine import refine
@@ -58,7 +59,8 @@ def _is_modest(node: Expression) -> bool:
 
 def factored(node: Expression, _: Region) -> Iterator[Expression]:
     """Yields it as one fraction in lowest terms, first with its functions as they are and then with their relations."""
-    if _has_sum(node) and _is_modest(node):
+    is_flat = not node.symbols and not any(map(_has_sum, terms_of(node)))
+    if _has_sum(node) and not is_flat and _is_modest(node):
         yield factored_in_kernels(node)
         kernels = [each for each in nodes(node) if each.label == "exp" or family_of(each) or _is_root(each)]
         if kernels and node.size < MAX_FACTORED // 2 and len(kernels) <= 4:
@@ -130,7 +132,7 @@ def _is_transcendental(factor: Expression) -> bool:
     return isinstance(base, Power) or (isinstance(base, Call) and base.label != "complex_symbol")
 
 
-def completed_squares(node: Expression, _: Region) -> Iterator[Expression]:
+def completed_squares(node: Expression, _: Region | None = None) -> Iterator[Expression]:
     """Writes p**2 + 2*p*q + q**2 as a square. If q is a number, the sum need not hold just its square."""
     if not 3 <= len(terms := node.arguments) <= MAX_TERMS:
         return
@@ -238,9 +240,15 @@ def _is_mirrored_by_conjugation(term: Expression, case: Case) -> bool:
     return True
 
 
+@lasting
 def plainest(expression: Expression) -> Expression:
     """Returns the smallest of an expression, its expanded form and its factored form."""
     if not any(map(_has_sum, nodes(expression))) or not _is_modest(expression):
         return expression
     expanded = expand(expression)
-    return min(expression, expanded, factored_in_kernels(expanded), key=lambda each: each.size)
+    best = min(expression, expanded, factored_in_kernels(expanded), key=lambda each: each.size)
+    sums = (base for base, _ in map(split_exponent, factors_of(best)) if isinstance(base, Sum))
+    squares: dict[Expression, Expression] = {
+        each: min([each, *map(collect, completed_squares(each))], key=lambda form: form.size) for each in sums
+    }
+    return replaced(best, squares)

@@ -1,9 +1,10 @@
 """A region of the symbols, in which the guards of rewrites are decided."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 from zlib import crc32
 
@@ -14,6 +15,8 @@ from symint.core.expression import (
     Call,
     Expression,
     Number,
+    Product,
+    Sum,
     call,
     fold,
     nodes,
@@ -22,8 +25,9 @@ from symint.core.expression import (
     symbol,
 )
 from symint.core.expression.collecting import collect, distribute, expand
-from symint.core.expression.primitives import has_unknown_function, to_primitives
-from symint.core.numerics.balls import Point, sign_of, value_at
+from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
+from symint.core.expression.signs import Sign
+from symint.core.numerics.balls import Evaluator, Point, sign_of
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
@@ -36,7 +40,9 @@ Found = TypeVar("Found")
 
 MAX_ASKED = 60  # nodes, in an expression whose sign is asked
 BITS = 64
+SETTINGS, MAX_DRAWS = 6, 40
 
+_SCALES = (1, Fraction(1, 3), 5, Fraction(1, 17))
 _NOT_X = "variable'"  # The oracle takes x for the variable of an integral, and here it is a symbol like the others.
 _hidden, _shown = partial(rename, names={"x": _NOT_X}), partial(rename, names={_NOT_X: "x"})
 
@@ -50,6 +56,7 @@ class Region:
     def __init__(self, assumptions: Assumptions, heights: Mapping[str, Expression] | None = None) -> None:
         self.assumptions, self.heights = assumptions, heights or {}
         self._truths: dict[tuple[Expression, str], bool] = {}
+        self._unrefuted: set[tuple[Expression, str]] = set()
 
     def given(self, *relations: Relation) -> "Region":
         return Region(self.assumptions.given(*relations), self.heights) if relations else self
@@ -82,67 +89,120 @@ class Region:
 
     def holds(self, expression: Expression, predicate: str) -> bool:
         """Whether a clause of a guard is shown to be true throughout the region, wherever its expression is defined."""
-        if (truth := self._truths.get(key := (expression, predicate))) is None:
+        if (truth := self._truths.get(key := (expression, predicate))) is None and self.may_hold(*key):
             truth = False
             with suppress(*FAILS):
-                truth = self._decide(distribute(expression), predicate)
+                truth = self._truths.get(key) or self._is_proved(Relation(distribute(expression), predicate))
             self._truths[key] = truth
-        return truth
+        return bool(truth)
 
-    def _decide(self, expression: Expression, predicate: str) -> bool:
-        if predicate == "varies":
-            return bool(expression.symbols)
-        if predicate == "small":
-            return isinstance(expression.label, int) and abs(expression.label) <= MAX_SMALL
-        if predicate == "integer":
-            return self.assumptions.is_integer(expression)
-        if predicate == "real" and self.assumptions.signs.is_real(to_primitives(expression)):
-            return True
-        relation = Relation(expression, predicate)
-        if isinstance(expression, Number):
-            if expression is ZERO:
-                return not relation.excludes_zero
-            return relation.side * expression.label >= 0
-        if expression.size > MAX_ASKED or self._fails_at_the_setting(relation):
+    def may_hold(self, expression: Expression, predicate: str) -> bool:
+        """Whether nothing quick refutes a clause. That shows nothing, but it spares the proof of most false ones."""
+        if (key := (expression, predicate)) not in self._truths and key not in self._unrefuted:
+            truth = Truth.FALSE
+            with suppress(*FAILS):
+                truth = self._at_a_glance(distribute(expression), predicate)
+            if truth is Truth.UNKNOWN:
+                self._unrefuted.add(key)
+            else:
+                self._truths[key] = truth is Truth.TRUE
+        return self._truths.get(key, True)
+
+    def may_be_on_a_cut(self, node: Expression) -> bool:
+        """Whether some setting puts a function of one real argument on its cut. It is complex there, without an I."""
+        if not (isinstance(node, Call) and node.function.real_on and len(node.arguments) == 1):
             return False
-        if self.assumptions.ask(relation) is Truth.TRUE:
+        is_real = self.may_hold(node.argument, "real")
+        return is_real and not all(
+            self.may_hold(side * cut, ">=") for cut, side in cut_sides(node) if cut.size <= MAX_ASKED - 2
+        )
+
+    def _at_a_glance(self, expression: Expression, predicate: str) -> Truth:
+        """Here FALSE means only that the clause will not be shown to hold everywhere."""
+        relation = Relation(expression, predicate)
+        if predicate == "varies":
+            is_true = bool(expression.symbols)
+        elif predicate == "small":
+            is_true = isinstance(expression.label, int) and abs(expression.label) <= MAX_SMALL
+        elif predicate == "integer":
+            is_true = self.assumptions.is_integer(expression)
+        elif isinstance(expression, Number):
+            is_true = not relation.excludes_zero if expression is ZERO else relation.side * expression.label >= 0
+        elif predicate == "real" and self.assumptions.signs.is_real(to_primitives(expression)):
+            is_true = True
+        elif expression.size <= MAX_ASKED and not self._fails_at_a_setting(relation):
+            return Truth.UNKNOWN
+        else:
+            is_true = False
+        return Truth.TRUE if is_true else Truth.FALSE
+
+    def _is_proved(self, relation: Relation) -> bool:
+        expression = relation.expression
+        if self._follows_from_one_assumption(relation) or self.assumptions.ask(relation) is Truth.TRUE:
             return True
-        if predicate == "!=" and IMAGINARY_UNIT in nodes(primitive := to_primitives(expression)):
+        if relation.operator == "!=" and IMAGINARY_UNIT in nodes(primitive := to_primitives(expression)):
             parts = self.throughout(real_and_imaginary, primitive) or ()
             return any(self.holds(_shown(part), "!=") for part in parts)
+        if all(not node.arguments or isinstance(node, Sum | Product) for node in nodes(expression)):
+            return False  # the oracle could only name it as a condition
         if (oracle := self._oracle(expression)) is None:
             return False
         answer = oracle.ask(relation.mapped(_hidden))
         return answer.truth is Truth.TRUE and self._imply(*answer.conditions)
 
-    def _fails_at_the_setting(self, relation: Relation) -> bool:
-        """One setting can show that a guard is not always true, and that spares most questions."""
-        if (setting := self.setting(relation.expression)) is None or has_unknown_function(relation.expression):
-            return False
-        ball = value_at(to_primitives(relation.expression), setting, BITS)
-        if relation.operator == "!=":
-            return bool(ball.is_zero())
-        return not ball.imag.contains(0) or (bool(relation.side) and sign_of(ball.real) == -relation.side)
+    def _follows_from_one_assumption(self, relation: Relation) -> bool:
+        """Whether it adds something that is not negative to a multiple of a strict inequality that is assumed."""
+        for known in (each for each in self.assumptions.comparisons if each.side and each.excludes_zero):
+            if relation.side and known.expression.symbols <= relation.expression.symbols:
+                for scale in (1, 2, Fraction(1, 2)):
+                    excess = distribute(relation.side * relation.expression - scale * known.side * known.expression)
+                    if self.assumptions.signs.of(to_primitives(excess)) is Sign.POSITIVE:
+                        return True
+        return False
 
-    def setting(self, expression: Expression) -> Point | None:
-        """Returns a point of the region that gives values to the expression's symbols, if one is found."""
-        if (point := self._plain_setting) is None:
-            return None
-        free = sorted(expression.symbols - point.keys())
-        return {**point, **{name: Fraction(300 + crc32(name.encode()) % 500, 397) for name in free}}
+    def _fails_at_a_setting(self, relation: Relation) -> bool:
+        if has_unknown_function(relation.expression):
+            return False
+        evaluate = Evaluator(to_primitives(relation.expression))
+        for setting in self.settings(relation.expression):
+            (ball,) = evaluate(setting, BITS)
+            if relation.operator == "!=":
+                if ball.is_zero():
+                    return True
+            elif not ball.imag.contains(0) or (relation.side and sign_of(ball.real) == -relation.side):
+                return True
+        return False
+
+    def settings(self, expression: Expression) -> Iterator[Point]:
+        """Yields a few scattered points of the region, which give values to the expression's symbols."""
+        for index, point in enumerate(self._points if expression.symbols else [{}]):
+            yield {**point, **{name: self._drawn(name, index) for name in expression.symbols - point.keys()}}
+
+    def _drawn(self, name: str, index: int) -> Fraction:
+        """Returns the same value for the same name and index. The first ones are positive and near 1."""
+        chance = crc32(f"{index}{name}{index}".encode()) * 2_654_435_761 >> 16
+        side = self.assumptions.signs.of(symbol(name)).value or (-1 if index and chance % 5 < 2 else 1)
+        if name in self.assumptions.integers:
+            return Fraction(side * (chance // 5 % 6 + (index == 0)))
+        return side * Fraction(300 + chance // 5 % 500, 397) * _SCALES[chance // 2_500 % len(_SCALES) if index else 0]
 
     @cached_property
-    def _plain_setting(self) -> Point | None:
-        with suppress(*FAILS):
-            return next(iter(Cells([], self.assumptions, "", limit=4).settings), None)
-        return None
+    def _points(self) -> list[Point]:
+        known = self.assumptions
+        names = known.integers.union(*(each.symbols for each in known.compared))
+        drawn = ({name: self._drawn(name, index) for name in names} for index in range(MAX_DRAWS))
+        points: list[Point] = list(islice((each for each in drawn if known.allow(each, BITS)), SETTINGS))
+        if len(points) < 2:
+            with suppress(*FAILS):
+                points += Cells([], known, "", limit=SETTINGS).settings
+        return points
 
     @cached_property
     def _without_x(self) -> Assumptions:
         return Assumptions.of(each.mapped(_hidden) for each in self.assumptions.relations)
 
     def _oracle(self, expression: Expression) -> Oracle | None:
-        if (setting := self.setting(expression)) is None:
+        if (setting := next(self.settings(expression), None)) is None:
             return None
         return Oracle(self._without_x, {_NOT_X if name == "x" else name: each for name, each in setting.items()})
 

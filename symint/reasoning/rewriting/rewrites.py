@@ -18,7 +18,7 @@ from symint.core.expression import (
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import collect, replaced
+from symint.core.expression.collecting import collect, expand, replaced
 from symint.core.expression.functions import BINDERS
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import value_at
@@ -26,17 +26,29 @@ from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.gammas import with_fewer_gammas
-from symint.reasoning.identities.elementary import ELEMENTARY
+from symint.reasoning.identities import elementary, special
 from symint.reasoning.identities.matching import Values, matches
 from symint.reasoning.identities.rows import Identity, filled, with_arguments
-from symint.reasoning.identities.special import SPECIAL
 from symint.reasoning.rewriting import algebra
 from symint.reasoning.rewriting.region import BITS, Region
 
-IDENTITIES = (*ELEMENTARY, *SPECIAL)
+IDENTITIES = (*elementary.ELEMENTARY, *special.SPECIAL)
+_OFF_THE_CUT = (*elementary.OFF_THE_CUT, *special.OFF_THE_CUT)
 
 Procedure: TypeAlias = Callable[[Expression, Region], Iterator[Expression]]
 Rule: TypeAlias = Identity | Procedure
+
+
+def off_the_cuts(node: Expression, region: Region) -> Iterator[Expression]:
+    """Takes all functions off their cuts at once, since their imaginary parts cancel only together."""
+    images = {}
+    for each in (each for each in open_nodes(node) if region.may_be_on_a_cut(each)):
+        steps = (step for row in _OFF_THE_CUT for step in steps_by(row, each, region))
+        if found := next((step for step in steps if step.is_valid_in(region)), None):
+            images[each] = found.image
+    if images:
+        yield expand(replaced(node, images), powers=False)
+
 
 _PROCEDURES: dict[str, tuple[Procedure, ...]] = {
     "Sum": (
@@ -46,6 +58,7 @@ _PROCEDURES: dict[str, tuple[Procedure, ...]] = {
         algebra.gathered,
         algebra.completed_squares,
         algebra.made_real,
+        off_the_cuts,
     ),
     "Product": (
         algebra.refined,
@@ -64,11 +77,15 @@ _PROCEDURES: dict[str, tuple[Procedure, ...]] = {
 
 
 class Step(NamedTuple):
-    """A rule turns a node into its image, wherever that node stands in the expression."""
+    """A rule turns a node into its image, wherever that node stands in the expression, if the guard holds."""
 
     rule: Rule
     node: Expression
     image: Expression
+    guard: tuple[tuple[Expression, str], ...] = ()
+
+    def is_valid_in(self, region: Region) -> bool:
+        return all(region.holds(*clause) for clause in self.guard)
 
     def applied_to(self, expression: Expression) -> Expression:
         return replaced(expression, {self.node: self.image})
@@ -114,20 +131,26 @@ def _needs() -> list[tuple[Identity, frozenset[str]]]:
     return found
 
 
-def images(rule: Rule, node: Expression, region: Region) -> list[Expression]:
-    """Returns what a rule makes of a node. Each is collected, and equals it in the region wherever both are defined."""
-    found = []
+def steps_by(rule: Rule, node: Expression, region: Region) -> list[Step]:
+    """Returns what a rule makes of a node, unless a guard is plainly false. The guards are not yet proved.
+
+    Where its guard holds, each image equals the node wherever both are defined.
+    """
+    found: list[Step] = []
     with suppress(*FAILS):
-        for image in _by_identity(rule, node, region) if isinstance(rule, Identity) else rule(node, region):
-            found.append(collect(image))
-    return [each for each in dict.fromkeys(found) if each is not node]
+        if isinstance(rule, Identity):
+            found += _by_identity(rule, node, region)
+        else:
+            found += (Step(rule, node, collect(image)) for image in rule(node, region))
+    return [each for each in found if each.image is not node]
 
 
-def _by_identity(row: Identity, node: Expression, region: Region) -> Iterator[Expression]:
+def _by_identity(row: Identity, node: Expression, region: Region) -> Iterator[Step]:
     for match in matches(row.pattern, node, lambda ratio: _is_one(ratio, region)):
         with suppress(*FAILS):
-            if all(region.holds(filled(subject, match.values), predicate) for subject, predicate in row.clauses):
-                yield match.with_image(_right_side(row, match.values, region))
+            guard = tuple((filled(subject, match.values), predicate) for subject, predicate in row.clauses)
+            if all(region.may_hold(*clause) for clause in guard):
+                yield Step(row, node, match.with_image(_right_side(row, match.values, region)), guard)
 
 
 def _right_side(row: Identity, values: Values, region: Region) -> Expression:
@@ -140,9 +163,15 @@ def _right_side(row: Identity, values: Values, region: Region) -> Expression:
         pairs = zip(node.arguments, map(collect, arguments), strict=True)
         plain = [algebra.plainest(own) if part.arguments else own for part, own in pairs]
         made = collect(with_arguments(node, plain))
-        return refine(made, region.assumptions) if is_root or node.label == "Abs" else made
+        return refine(made, region.assumptions) if node.label == "Abs" or _may_come_apart(made) else made
 
     return collect(fold(row.template, visit, dict(values)))
+
+
+def _may_come_apart(root: Expression) -> bool:
+    """Whether it holds the root of a power, or of a product with a power in it."""
+    roots = (each for each in factors_of(root) if isinstance(each, Power) and not isinstance(each.exponent.label, int))
+    return any(split_exponent(part)[1] not in (1, -1) for each in roots for part in factors_of(each.base))
 
 
 def _is_one(ratio: Expression, region: Region) -> bool:
@@ -151,6 +180,6 @@ def _is_one(ratio: Expression, region: Region) -> bool:
     def reduced(product: Expression, case: Case) -> Expression:
         return algebra.plainest(simplify(with_fewer_gammas(simplify(product, case), case), case))
 
-    if (setting := region.setting(ratio)) is None or any(node.label in BINDERS for node in nodes(ratio)):
+    if (setting := next(region.settings(ratio), None)) is None or any(node.label in BINDERS for node in nodes(ratio)):
         return False
     return bool(value_at(to_primitives(ratio), setting, BITS).contains(1)) and region.rewritten(reduced, ratio) is ONE

@@ -1,0 +1,86 @@
+"""Simplifies the value of a definite integral or a transform, and has the verifier confirm each simpler form."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+from symint.budget import at_most
+from symint.core.expression import IMAGINARY_UNIT, ONE, Expression, call, nodes
+from symint.core.expression.tidy import in_reading_order
+from symint.presenting.simplify.measure import cost
+from symint.presenting.simplify.pieces import edge_of_a_cut, joined_forms
+from symint.presenting.simplify.search import derivation
+from symint.presenting.simplify.spelling import spelled
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.rewriting.branches import branches_of, cells_of
+from symint.reasoning.rewriting.region import Region
+from symint.verification.values.outcomes import Check
+from symint.verification.values.respelling import branch_region, is_spelling_of, joins, region_of, rewritten
+
+SHARE = 0.6  # of the time that is left; only a backstop, since the search counts its steps
+WORTHWHILE = 0.9  # A form that keeps more of the cost than this is not worth the shape that the method gave it.
+MAX_JOINS = 4
+
+
+def plainest_value(
+    value: Expression, relations: Iterable[Relation], check: Check, worthwhile: float = WORTHWHILE
+) -> Expression:
+    """Returns the value as it is to be printed. The relations are all that is assumed, and the value's conditions.
+
+    Whatever the verifier does not confirm in time leaves the earlier form standing.
+    """
+    if not value.arguments:
+        return value
+    region, given = region_of(relations), value
+    with at_most(SHARE), suppress(*FAILS):
+        simpler = _rewritten(value, region)
+        value = simpler if _cost(simpler, region) < worthwhile * _cost(value, region) else value
+        value = _joined(simpler, region, check) or _parted(simpler, region) or value
+    with suppress(*FAILS):
+        printed = spelled(value) if value is given else in_reading_order(spelled(value))
+        if is_spelling_of(printed, value, region):
+            return printed
+    return value
+
+
+def _cost(value: Expression, region: Region) -> float:
+    """Each branch is measured in its own part of the region."""
+    pairs = zip(branches_of(value), cells_of(value), strict=True)
+    own = [(branch_region(region, cells), branch) for (branch, _), cells in pairs]
+    return cost(value) * max(cost(place.entered(branch), place) / cost(branch) for place, branch in own)
+
+
+def _parted(value: Expression, region: Region) -> Expression | None:
+    """Returns a real form on each side of an edge, for a value whose polylogarithms are on their cut on one side."""
+    if value.label == "Piecewise" or region.heights or (edge := edge_of_a_cut(value, region)) is None:
+        return None
+    pieces = _rewritten(call("Piecewise", value, edge, value, ONE), region)
+    return pieces if _cost(pieces, region) < 1.01 * cost(pieces) and IMAGINARY_UNIT not in nodes(pieces) else None
+
+
+def _rewritten(value: Expression, region: Region) -> Expression:
+    steps = []
+    for (branch, _), cells in zip(branches_of(value), cells_of(value), strict=True):
+        own = branch_region(region, cells)
+        steps.append(derivation(own.entered(branch), own))
+    return rewritten(value, steps, region) or value
+
+
+def _joined(pieces: Expression, region: Region, check: Check) -> Expression | None:
+    """Returns a plainer form with fewer branches, if there is one that the verifier confirms."""
+    if not pieces.symbols.isdisjoint(region.heights):
+        return None
+    forms = {_with_plain_formula(form, region): None for form in islice(joined_forms(pieces, region), MAX_JOINS)}
+    for form in sorted((each for each in forms if cost(each) < cost(pieces)), key=cost):
+        with suppress(*FAILS):
+            if joins(form, pieces, region, check):
+                return form
+    return None
+
+
+def _with_plain_formula(form: Expression, region: Region) -> Expression:
+    """Simplifies the last branch, and leaves the others as they are."""
+    if form.label != "Piecewise":
+        return _rewritten(form, region)
+    return call("Piecewise", *form.arguments[:-2], *_rewritten(form, region).arguments[-2:])
