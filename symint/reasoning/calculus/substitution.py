@@ -1,12 +1,16 @@
 """Changes the variable of a definite integral."""
 
-from symint.core.expression import INFINITIES, Expression, Number
-from symint.core.expression.collecting import collect, distribute
+from symint.core.algebra.shapes import calls, varies
+from symint.core.expression import INFINITIES, Expression, Number, Sum, fold
+from symint.core.expression.angles import shifted_plainly
+from symint.core.expression.collecting import collect, distribute, expand, recollect
 from symint.core.expression.derivative import derivative
 from symint.core.expression.values import common_measure
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
+
+_WAVES = ("sin", "cos", "sinh", "cosh", "exp")
 
 
 def substituted(integral: Integral, old: Expression, new: Expression, case: Case) -> Integral:
@@ -17,6 +21,20 @@ def substituted(integral: Integral, old: Expression, new: Expression, case: Case
         ends.append(found.value if found.kind == "finite" else INFINITIES[case.sign(found.value) > 0])
     side = 1 if integral.sample(case).approximately(derivative(new, "x")) > 0 else -1
     return Integral(collect(side * at(integral.integrand, old) * derivative(old, "x")), *ends[::side])
+
+
+def moved(function: Expression, old: Expression) -> Expression:
+    """Returns the function at a new variable, with its inner sums multiplied out."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        return (
+            expand(node)
+            if isinstance(node, Sum) and varies(node) and not calls(node, *_WAVES)
+            else node
+        )
+
+    return shifted_plainly(fold(at(function, old), visit))
 
 
 def common_unit(rates: list[Expression], case: Case) -> Expression | None:

@@ -20,11 +20,10 @@ from symint.core.expression import (
     X,
     call,
     factors_of,
-    fold,
     symbol,
 )
-from symint.core.expression.angles import CIRCULAR, family_of, shifted_plainly
-from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
+from symint.core.expression.angles import CIRCULAR, family_of
+from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.reasoning.calculus.cases import FAILS
@@ -32,7 +31,7 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.mellin.kernels import powers_apart
 from symint.reasoning.calculus.moves import Move
-from symint.reasoning.calculus.substitution import common_unit
+from symint.reasoning.calculus.substitution import common_unit, moved
 from symint.solving.definite import (
     mellin,
     moments,
@@ -63,18 +62,8 @@ def looks_special(integral: Integral) -> bool:
     return False
 
 
-def _moved(function: Expression, old: Expression) -> Expression:
-    """Returns the function at a new variable, with its inner sums multiplied out."""
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        node = recollect(node, arguments)
-        return expand(node) if isinstance(node, Sum) and varies(node) and not calls(node, *_WAVES) else node
-
-    return shifted_plainly(fold(at(function, old), visit))
-
-
 def _substitution(function: Expression, old: Expression, slope: Expression, low: Expression, high: Expression) -> Move:
-    return Move("substitution", parts=((slope, Integral(_moved(function, old), low, high)),), substitution=old)
+    return Move("substitution", parts=((slope, Integral(moved(function, old), low, high)),), substitution=old)
 
 
 def by_folding(integral: Integral, context: Context) -> Moves:
@@ -86,7 +75,7 @@ def by_folding(integral: Integral, context: Context) -> Moves:
         mirror, half = high - X, integral._replace(high=collect(high / 2))
     else:
         return
-    yield Move("reflection", parts=((ONE, half.of(function + _moved(function, mirror))),))
+    yield Move("reflection", parts=((ONE, half.of(function + moved(function, mirror))),))
 
 
 def to_unit_limits(integral: Integral, context: Context) -> Moves:

@@ -43,6 +43,7 @@ from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
 from symint.verification.values.regions import beyond, connected, holds, linear_poles, with_signs
 from symint.verification.values.spot_checks import SpotChecks
+from symint.verification.values.theorems.proofs import Proof, proof_near
 
 VETO_SHARE = 0.25  # of the time that is left
 WIDENING_SHARE = 0.6  # of the time that is left, for confirming a value beyond its theorem's hypotheses
@@ -264,10 +265,16 @@ class Checker:
         return False
 
     def _by_theorems(self, certificate: ByTheorems) -> Outcome | None:
-        """Narrows the region to cells on which the integral and the value are analytic, and confirms each of them."""
+        """Narrows the region to cells on which the integral and the value are analytic, and settles each of them.
+
+        Quadrature confirms a cell, unless the theorems can be rechecked there exactly.
+        """
         value, moves, claimed = certificate
         if not (self.may_confirm and value.symbols <= self.setting.keys() and holds(claimed, self.setting)):
             return None
+        with suppress(*FAILS):
+            if proved := self._by_rechecking(certificate):
+                return proved
         if self._quadratures.confirms(value, self.setting) is not Truth.TRUE:
             return None
         conditions = self._widest_region(value, claimed) if self.setting else []
@@ -276,7 +283,17 @@ class Checker:
         self._hypotheses = claimed
         return self._valued(value, conditions, "numeric", moves)
 
-    def _widest_region(self, value: Expression, claimed: Sequence[Relation]) -> list[Relation] | None:
+    def _by_rechecking(self, certificate: ByTheorems) -> Outcome | None:
+        if self._prepared.has_endless_sum or self.question.principal_value:
+            return None
+        if (proof := proof_near(certificate, self.integral, self.assumptions, self.setting)) is None:
+            return None
+        conditions = self._widest_region(proof.value, certificate.conditions, proof) if self.setting else []
+        if conditions is None or self._is_vetoed(proof.value, conditions):
+            return None
+        return self._valued(proof.value, conditions, "proved", certificate.moves)
+
+    def _widest_region(self, value: Expression, claimed: Sequence[Relation], proof: Proof | None = None) -> list[Relation] | None:
         """Returns the conditions under which a theorem's value is confirmed, or None if it is not.
 
         By the identity theorem, the value holds on the whole connected region where it and the integral are analytic,
@@ -288,20 +305,28 @@ class Checker:
         known = self.assumptions.given(*kept, *analytic)
         if dropped := [each for each in claimed if each not in kept and known.ask(each) is not Truth.TRUE]:
             with at_most(WIDENING_SHARE), suppress(*FAILS):
-                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped)) is not None:
+                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped, proof)) is not None:
                     return wide
-        return self._confirmed_region(value, [*claimed, *analytic])
+        return self._confirmed_region(value, [*claimed, *analytic], (), proof)
 
     def _confirmed_region(
-        self, value: Expression, needed: Sequence[Relation], dropped: Sequence[Relation] = ()
+        self, value: Expression, needed: Sequence[Relation], dropped: Sequence[Relation], proof: Proof | None
     ) -> list[Relation] | None:
-        """Quadrature must confirm each connected part, and also settings at which the dropped hypotheses fail."""
+        """Quadrature must confirm each connected part, and also settings at which the dropped hypotheses fail.
+
+        A proof takes the place of that if it extends to each part. Quadrature then only has a veto.
+        """
         conditions = self._conditions(*needed)
         further, settings = connected(conditions, [*self.integral, value], self._oracle)
         conditions = self._conditions(*conditions, *further)
         region = self.assumptions.given(*conditions)
-        settings += beyond(dropped, region, self.setting)
-        if not self._spot_checks.is_confirmed_throughout(value, settings[1:], region):
+        others = [*settings[1:], *beyond(dropped, region, self.setting)]
+        if proof is None:
+            is_confirmed = self._spot_checks.is_confirmed_throughout(value, others, region)
+        else:
+            is_vetoed = any(self._quadratures.contradicts(value, each) for each in others)
+            is_confirmed = not is_vetoed and proof.holds_throughout(region, settings)
+        if not is_confirmed:
             return None
         unchecked = self._spot_checks.unchecked_exceptions(value, region)
         return None if unchecked is None else conditions + unchecked

@@ -118,7 +118,7 @@ class Moment(NamedTuple):
 def readings(integral: Integral, case: Case) -> Iterator[list[Moment]]:
     """Yields the ways to write the integral as a sum of moments.
 
-    Each is exact if every base of a root or a logarithm in the integrand is positive between the limits.
+    Each is exact if every base of a root or a logarithm in the integrand keeps one sign between the limits.
     """
     for weight in (each for each in _WEIGHTS if each.ends == integral.ends and _is_apt(each, integral.integrand)):
         with suppress(*FAILS):

@@ -1,0 +1,1 @@
+"""Rechecks exactly a value that substitutions and Mellin transforms gave."""
