@@ -137,7 +137,7 @@ SPELLINGS = {
     "cosh": ("hyper0f1(1/2, u**2/4)",),
     "asin": ("u*hyper2f1(1/2, 1/2, 3/2, u**2)",),
     "atanh": ("u*hyper2f1(1/2, 1, 3/2, u**2)",),
-    "erf": ("1 - uppergamma(1/2, u**2)/sqrt(pi)", "2*u*hyper1f1(1/2, 3/2, -u**2)/sqrt(pi)"),
+    "erf": ("sqrt(u**2)/u*(1 - uppergamma(1/2, u**2)/sqrt(pi))", "2*u*hyper1f1(1/2, 3/2, -u**2)/sqrt(pi)"),
     "erfi": ("2*u*hyper1f1(1/2, 3/2, u**2)/sqrt(pi)",),
     "lowergamma": ("", "v**u*hyper1f1(u, u + 1, -v)/u"),
     "fresnels": ("pi*u**3*hyper1f2(3/4, 3/2, 7/4, -pi**2*u**4/16)/6",),

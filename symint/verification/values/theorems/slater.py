@@ -1,6 +1,7 @@
 """Slater's theorem with its hypotheses: a Mellin-Barnes integral is the sum of its residues on a side where that
 converges (DLMF 16.17.2)."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from symint.core.expression import HALF, ONE, Expression, add
@@ -39,7 +40,7 @@ def along_the_path(integrand: Expression, case: Case) -> Expression:
     if is_continued and len(gammas) > GAUSS:  # a longer series has digits only inside the unit circle
         sides = sides[:: -1 if abs(case.ball(z.raised(ONE))) > 1 else 1]
     sides.sort(key=lambda side: len(left_poles(side[1])))
-    return scale * plainest([*named, *(partial(by_residues, *side, False, case) for side in sides)], case)
+    return _finite(scale, [*named, *(partial(by_residues, *side, False, case) for side in sides)], case)
 
 
 def on_the_left(integrand: Expression, case: Case) -> Expression:
@@ -48,7 +49,14 @@ def on_the_left(integrand: Expression, case: Case) -> Expression:
     if not _converges(z, gammas, case):
         raise UndecidedError
     named = [partial(by_name, z, gammas, case)] * _is_positive(z, case)
-    return scale * plainest([*named, partial(by_residues, z, gammas, False, case)], case)
+    return _finite(scale, [*named, partial(by_residues, z, gammas, False, case)], case)
+
+
+def _finite(scale: Expression, ways: Iterable[Callable[[], Expression | None]], case: Case) -> Expression:
+    """Returns the plainest sum. A formula says nothing at a pole, which later algebra might cancel against a zero."""
+    if not case.ball(value := scale * plainest(ways, case)).is_finite():
+        raise UndecidedError
+    return value
 
 
 def _is_positive(z: Argument, case: Case) -> bool:
