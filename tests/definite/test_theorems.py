@@ -25,7 +25,10 @@ from tests import referee
 fp = mpmath.fp
 FUNCTIONS = {
     **{name: getattr(mpmath, name) for name in table.TRANSFORMS if hasattr(mpmath, name)},
-    **{"Si": mpmath.si, "Ci": mpmath.ci, "Ei": lambda u: mpmath.ei(-u), "hermite": mpmath.hermite},
+    "Si": mpmath.si,
+    "Ci": mpmath.ci,
+    "Ei": lambda u: mpmath.ei(-u),
+    "hermite": mpmath.hermite,
     "airyaiprime": lambda u: mpmath.airyai(u, 1),
     "uppergamma": mpmath.gammainc,
     "lowergamma": lambda a, u: mpmath.gammainc(a, 0, u),

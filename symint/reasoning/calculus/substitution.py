@@ -28,11 +28,7 @@ def moved(function: Expression, old: Expression) -> Expression:
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         node = recollect(node, arguments)
-        return (
-            expand(node)
-            if isinstance(node, Sum) and varies(node) and not calls(node, *_WAVES)
-            else node
-        )
+        return expand(node) if isinstance(node, Sum) and varies(node) and not calls(node, *_WAVES) else node
 
     return shifted_plainly(fold(at(function, old), visit))
 

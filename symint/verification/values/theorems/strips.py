@@ -57,7 +57,8 @@ class Strip(NamedTuple):
                 continue
             if count > 0:
                 (lower if slope.label > 0 else upper).append(distribute(-offset / slope))
-            decay, excess = decay + count * abs(slope.label), excess + count * slope.label
+            rate = Fraction(slope.label)
+            decay, excess = decay + count * abs(rate), excess + count * rate
             orders.append(count * (offset - HALF))
         return cls(lower, upper, constants, decay, excess, expand(add(*orders)))
 
