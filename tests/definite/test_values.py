@@ -34,27 +34,27 @@ DiracDelta(2*x - 2, 1)*x**3 | -oo | oo | -3/4
 x**p*(1 - x)**q | 0 | 1 | beta(p + 1, q + 1) | p > -1; q > -1
 x**(3/2)/(exp(x) - 1) | 0 | oo | 3*sqrt(pi)*zeta(5/2)/4
 x**1500*exp(-x) | 0 | oo | factorial(1500)
-"""
-NUMERIC = """
-x**4/(1 + 2**sin(x)) | -2 | 2 | 32/5
-1/(1 + cot(x)**E) | 0 | pi/2 | pi/4
-cos(3*x)/(x**2 + 4)**2 | -oo | oo | 7*pi*exp(-6)/16
-exp(cos(x))*cos(2*x - sin(x)) | 0 | 2*pi | pi
 x**(1/3)*log(x)/(x**2 + 1) | 0 | oo | pi**2/6
 log(x)**2*exp(-x) | 0 | oo | EulerGamma**2 + pi**2/6
 besselj(0, a*x)*exp(-x) | 0 | oo | 1/sqrt(1 + a**2)
 (atan(5*x) - atan(2*x))/x | 0 | oo | pi*log(5/2)/2
 atan(a*x)/(x*(x**2 + 1)) | 0 | oo | pi*log(1 + a)/2 | a > 0
 cos(a*x)/cosh(x) | 0 | oo | pi/(2*cosh(pi*a/2))
+1/sqrt((x**2 + 1)*(x**2 + a)) | 0 | oo | elliptic_k(1 - a) | a > 0
+1/(x**1500 + 1) | 0 | oo | pi/(1500*sin(pi/1500))
+"""
+NUMERIC = """
+x**4/(1 + 2**sin(x)) | -2 | 2 | 32/5
+1/(1 + cot(x)**E) | 0 | pi/2 | pi/4
+cos(3*x)/(x**2 + 4)**2 | -oo | oo | 7*pi*exp(-6)/16
+exp(cos(x))*cos(2*x - sin(x)) | 0 | 2*pi | pi
 sin(x)/(exp(x) - 1) | 0 | oo | pi*coth(pi)/2 - 1/2
 cos(2*x - a*sin(x)) | 0 | pi | pi*besselj(2, a)
 log(a + cos(x)) | 0 | pi | pi*log((a + sqrt(a**2 - 1))/2) | a > 1
-1/sqrt((x**2 + 1)*(x**2 + a)) | 0 | oo | elliptic_k(1 - a) | a > 0
 floor(x)*exp(-s*x) | 0 | oo | 1/(s*(exp(s) - 1)) | s > 0
 Max(sin(x), 0)*exp(-x) | 0 | oo | 1/(2 - 2*exp(-pi))
 floor(-log(x, 3)) | 0 | 1 | 1/2
 1/factorial(floor(x)) | 1 | oo | E - 1
-1/(x**1500 + 1) | 0 | oo | pi/(1500*sin(pi/1500))
 """
 DIVERGENT = """
 1/x**2 | -1 | 2 | 0

@@ -293,7 +293,9 @@ class Checker:
             return None
         return self._valued(proof.value, conditions, "proved", certificate.moves)
 
-    def _widest_region(self, value: Expression, claimed: Sequence[Relation], proof: Proof | None = None) -> list[Relation] | None:
+    def _widest_region(
+        self, value: Expression, claimed: Sequence[Relation], proof: Proof | None = None
+    ) -> list[Relation] | None:
         """Returns the conditions under which a theorem's value is confirmed, or None if it is not.
 
         By the identity theorem, the value holds on the whole connected region where it and the integral are analytic,
@@ -305,8 +307,8 @@ class Checker:
         known = self.assumptions.given(*kept, *analytic)
         if dropped := [each for each in claimed if each not in kept and known.ask(each) is not Truth.TRUE]:
             with at_most(WIDENING_SHARE), suppress(*FAILS):
-                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped, proof)) is not None:
-                    return wide
+                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped, proof)) is not None or proof:
+                    return wide  # A proof is not worth a narrower range than quadrature may confirm.
         return self._confirmed_region(value, [*claimed, *analytic], (), proof)
 
     def _confirmed_region(
