@@ -7,8 +7,9 @@ from typing import cast
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varies
-from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, terms_of
+from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, symbol, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
+from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
@@ -19,6 +20,8 @@ from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
 from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.regrouping.regroup import Regrouper
+from symint.presenting.simplify.search import simplify
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.steps import with_given_steps
 from symint.presenting.steps import remark
@@ -29,7 +32,7 @@ from symint.solving.catalogue import CATALOGUE, in_order
 from symint.solving.risch import decision
 from symint.solving.rules.amplitudes import ELLIPTIC, off_the_cuts
 from symint.solving.rules.classical import is_classical
-from symint.solving.rules.entries import Trait
+from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Move
 from symint.solving.rules.samples import Samples
@@ -40,6 +43,7 @@ from symint.verification.verifier import judge
 
 GUESS_AT = 9  # the delay after which the open integrals go to the models
 MAX_GUESSES = 16
+REGROUPED_SHARE = 0.75  # of the time that is left, for finding and verifying a shorter form of a long answer
 COURSE_EFFORT = 4_000  # rules tried
 AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
@@ -49,12 +53,23 @@ HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 
 class Attempt:
     """`is_generic` puts the general methods first. `narrowed` are conditions under which the answer is claimed.
-    The policy orders the rules if the attempt `is_guided`, or if the caller left out their fixed order."""
+    The policy orders the rules if the attempt `is_guided`, or if the caller left out their fixed order.
+    An `earlier` attempt at the same integral passes on its conditions, and the moves that it has worked out."""
 
     def __init__(
-        self, task: Task, is_generic: bool = False, narrowed: Sequence[Relation] = (), *, is_guided: bool = False
+        self,
+        task: Task,
+        is_generic: bool = False,
+        narrowed: Sequence[Relation] = (),
+        *,
+        is_guided: bool = False,
+        earlier: "Attempt | None" = None,
     ) -> None:
-        self._task, self._narrowed, self.is_generic = task, narrowed, is_generic
+        self._search: Search
+        narrowed = earlier._narrowed if earlier else narrowed
+        self._task, self.is_generic = task, is_generic
+        self._narrowed: Sequence[Relation] = narrowed
+        self._earlier: Search | None = earlier._search if earlier and earlier.is_generic == is_generic else None
         self._policy = task.policy if is_guided or "rules" not in task.options.using else None
         problem = task.problem
         used = problem.integrand.symbols.union(*(each.expression.symbols for each in problem.assumptions))
@@ -67,17 +82,26 @@ class Attempt:
         self._banned: set[tuple[Expression, str]] = set()
         self._frontier: Frontier | None = None
         self._root: Goal
+        self._regrouper = Regrouper(self._integrand)
 
-    def search(self, reach: float, reserve: float, guess: Guesser | None, skipped: Trait | None = None) -> bool:
-        """Searches without the rules that have the trait `skipped`, and returns whether it found an answer.
+    def search(
+        self,
+        reach: float,
+        reserve: float,
+        guess: Guesser | None,
+        rules: Sequence[Entry] | None = None,
+        effort: float = math.inf,
+    ) -> bool:
+        """Tries `rules`, or else all, up to `effort` times in all. Returns whether that found an answer.
 
         After a search that found nothing, this goes on from where that one stopped.
         """
         is_unlikely = self._task.disproof and not self._task.problem.parameters and degree(self._integrand) > ALGEBRAIC
-        effort = AFTER_A_DISPROOF if is_unlikely else math.inf
+        effort = min(effort, AFTER_A_DISPROOF) if is_unlikely else effort
         if self._frontier is None or self._root.solution:
-            rules = [each for each in in_order(self.is_generic) if skipped not in each.traits] if skipped else None
-            self._search = search = Search(self._samples, self._banned, reserve, effort, self._policy, rules)
+            self._search = search = Search(
+                self._samples, self._banned, reserve, effort, self._policy, rules, self._earlier
+            )
             if self._task.searches is not None:
                 self._task.searches[search] = False
             self._root = search.goal(self._integrand)
@@ -156,6 +180,48 @@ class Attempt:
     def needs(self, *functions: str) -> bool:
         return bool(self._root.solution and calls(self._root.solution.answer, *functions))
 
+    @property
+    def rules_used(self) -> list[Entry]:
+        """The rules of the derivation that was found, each once, starting with its first step."""
+        entries = (self._search.entry(solution.rule) for _, solution in self._search.derivation(self._root))
+        return list(dict.fromkeys(filter(None, entries)))
+
+    @property
+    def effort(self) -> int:
+        """How many times a rule has been tried."""
+        return sum(len(goal.seconds) for goal in self._search.goals.values())
+
+    @property
+    def is_lesson(self) -> bool:
+        return self._narrate is write_lesson
+
+    @property
+    def raw_answer(self) -> Expression:
+        """The answer that was found, in the standard names. It is not verified."""
+        return cast(Solution[Move], self._root.solution).answer
+
+    def draft(self) -> Expression:
+        """Returns that answer as it would first be offered."""
+        return self._regrouped(short := self._short(self._root)) or short
+
+    def takes(self, entry: Entry) -> bool:
+        """Whether a rule applies to the integral."""
+        with suppress(*GIVES_UP):
+            return any(entry.rule(split_constant(self._integrand, X)[1], self._search))
+        return False
+
+    def narrows(self, old: Sequence[Relation], new: Sequence[Relation], if_positive: bool) -> bool:
+        """Whether the new conditions are seen to leave out values of the symbols that the old ones allow.
+
+        With `if_positive`, only positive values of the parameters count.
+        """
+        point = self._samples.scattered()
+        before, after = (
+            self._samples.meets(list(map(self._in_standard_names, relations)), point) for relations in (old, new)
+        )
+        positive = [Relation(symbol(name), ">") for name in point if if_positive and name != "x"]
+        return bool((before & ~after & self._samples.meets(positive, point)).any())
+
     def offer(self) -> bool:
         """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
         task, root, polisher = self._task, self._root, Polisher(self._integrand, self._samples)
@@ -170,10 +236,16 @@ class Attempt:
             task.offer(written := self._written(answer), source, [*dict.fromkeys([*self._narrowed, *conditions])])
             if task.answer and task.answer.expression is written:
                 task.steps = self._narrate(self._search, root, task.problem.integrand, written, self._callers_names)
+                task.attempt = self
             return task.answer is not None
 
         def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
             with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
+                with at_most(REGROUPED_SHARE):
+                    short = self._regrouped(answer)
+                    # Regrouping can leave an answer undefined at a join, and the plain form is then tried too.
+                    if short and offer(short, provided) and not (task.answer and task.answer.fails_at_a_join):
+                        return True
                 offer(answer, provided)
             return task.answer is not None
 
@@ -182,16 +254,39 @@ class Attempt:
         spelling, best, _ = accepted
         if task.searches and self._search in task.searches:
             task.searches[self._search] = True
-        self._mend(
-            best, spelling, lambda form, conditions: offer(form, [self._in_standard_names(each) for each in conditions])
-        )
+
+        def offer_again(form: Expression, conditions: list[Relation]) -> None:
+            offer(form, list(map(self._in_standard_names, conditions)))
+
+        first = task.answer
+        self._mend(best, spelling, offer_again)
+        if task.answer is not first:
+            self._shorten(offer_again)
         return True
 
     def repair(self, answer: Answer) -> None:
-        """Offers real and continuous forms of another source's answer."""
-        source = f"{answer.source}+rules"
+        """Offers real, continuous and shorter forms of another source's answer."""
+
+        def offer(form: Expression, conditions: list[Relation]) -> None:
+            self._task.offer(self._written(form), f"{answer.source}+rules", conditions)
+
         given = collect(rename(answer.expression, self._standard_names))
-        self._mend(given, given, lambda form, conditions: self._task.offer(self._written(form), source, conditions))
+        self._mend(given, given, offer)
+        self._shorten(offer)
+
+    def _regrouped(self, answer: Expression) -> Expression | None:
+        """Returns a much shorter form of a long answer, if there is one. A lesson's answer stays as it was derived."""
+        return None if self.is_lesson else self._regrouper.if_long(collect(answer))
+
+    def _shorten(self, offer: Callable[[Expression, list[Relation]], object]) -> None:
+        """Offers the task's answer regrouped, if that passes the same checks in time."""
+        if answer := self._task.answer:
+            conditions = [each for each in answer.verification.relations if each.side]
+            with at_most(REGROUPED_SHARE):
+                if short := self._regrouped(rename(answer.expression, self._standard_names)):
+                    verification = self._task.judged(self._written(short), conditions)
+                    if verification and all(each["code"] != "timeout" for each in verification.warnings):
+                        offer(short, conditions)
 
     def _mend(
         self, answer: Expression, unbarred: Expression, offer: Callable[[Expression, list[Relation]], object]
@@ -217,6 +312,12 @@ class Attempt:
 
     def _in_standard_names(self, relation: Relation) -> Relation:
         return relation.mapped(lambda side: rename(side, self._standard_names))
+
+    def simplified(self, answer: Answer) -> Expression:
+        """Returns what the simplifier's search makes of an answer. That takes too long to be done for every one."""
+        known = self._samples.assumptions.given(*map(self._in_standard_names, answer.verification.relations))
+        form = simplify(collect(rename(answer.expression, self._standard_names)), known, "x")
+        return rename(spelled(form), self._callers_names)
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """Yields each spelling of the answer, the form in which it is to be offered, and its conditions."""
@@ -254,7 +355,13 @@ class Attempt:
 
     def ban_the_faulty_step(self) -> None:
         """Keeps the next search from the step that spoilt the answer. It may hold only for real values, say."""
-        self._banned.add(self._faulty_step() or (self._integrand, cast(Solution[Move], self._root.solution).rule))
+        self._banned.add(self._faulty_step() or self._first_choice())
+
+    def _first_choice(self) -> tuple[Expression, str]:
+        """Returns the first step that is more than a shift or a scaling. Without those, all would only grow longer."""
+        steps = [(integrand, solution.rule) for integrand, solution in self._search.derivation(self._root)]
+        harmless = ("linearity.constant_factor", "substitution.of_one_line")
+        return next((each for each in steps if each[1] not in harmless), steps[0])
 
     def _faulty_step(self) -> tuple[Expression, str] | None:
         """Returns the integrand and the rule of the innermost step that the verifier refuses, other than the first."""

@@ -14,6 +14,7 @@ from symint.engine.task import Task
 from symint.errors import Notice
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.domain import exponent_symbols
+from symint.solving.catalogue import in_order
 from symint.solving.rules.classical import is_classical
 from symint.solving.rules.entries import Trait
 from symint.solving.search.best_first import Guesser
@@ -37,7 +38,6 @@ def search_quickly(task: Task, share: float) -> None:
     if task.dead_end and task.is_open:
         decide(task)
         task.give_up()
-    _ask_for_a_real_form(task)
 
 
 def search_at_length(task: Task, share: float, guess: Guesser | None) -> None:
@@ -50,13 +50,11 @@ def search_at_length(task: Task, share: float, guess: Guesser | None) -> None:
         search(task, not is_generic, FAR, reserve)
     elif task.is_open and task.disproof:
         _ask_risch(task)
-    _ask_for_a_real_form(task)
 
 
 def search_by_policy(task: Task, share: float) -> None:
     """Tries all the rules in the policy's order, which finds some answers that the fixed order misses."""
     search(task, _is_generic(task), FAR, _reserve(share), is_guided=True)
-    _ask_for_a_real_form(task)
 
 
 def _reserve(share: float) -> float:
@@ -93,16 +91,6 @@ def _ask_risch(task: Task) -> None:
     with suppress(*GIVES_UP):
         if (attempt := Attempt(task)).search_by_risch() and not (task.answer and attempt.needs(*SPECIAL)):
             attempt.offer()
-
-
-def _ask_for_a_real_form(task: Task) -> None:
-    """Searches again with signs chosen from the samples, which may make a generic answer real and continuous."""
-    if not (task.answer and (task.warns("not_real") or task.warns("discontinuous"))):
-        return
-    if _is_generic(task) and _parameter_count(task) <= MANY_PARAMETERS + 1:
-        with at_most(0.2):
-            if not any(node.label in HIGHER for node in nodes(task.answer.expression)):
-                search(task, False, NEAR)
 
 
 def _where_real(integrand: Expression, variable: str) -> list[Relation]:
@@ -150,8 +138,8 @@ def _is_elementary_after_all(task: Task, attempt: Attempt) -> bool:
     """
     if not attempt.is_generic and attempt.needs(*WITH_POLES) and not task.disproof:
         with at_most(0.15), suppress(*GIVES_UP):
-            plain = Attempt(task)
-            return plain.search(FAR, 0, None, skipped=Trait.HIGHER) and plain.offer()
+            plain, lower = Attempt(task), [each for each in in_order(False) if Trait.HIGHER not in each.traits]
+            return plain.search(FAR, 0, None, lower) and plain.offer()
     return False
 
 
@@ -173,8 +161,8 @@ def teach(task: Task, share: float) -> None:
 
 
 def improve(task: Task, share: float) -> None:
-    """Makes another source's answer real and continuous, and looks for an elementary one in place of a special one."""
-    if task.answer and "rules" not in task.answer.source and task.answer.verification.warnings:
+    """Mends and shortens another source's answer, and looks for an elementary one in place of a special one."""
+    if task.answer and "rules" not in task.answer.source:
         with suppress(*GIVES_UP):
             Attempt(task).repair(task.answer)
     decide(task, share)
@@ -188,11 +176,15 @@ def decide(task: Task, share: float = DECISION_SHARE) -> None:
     """
     if task.disproof or (task.answer and task.answer.is_elementary):
         return
+    elementary = None
     with at_most(share, DECISION_SECONDS if task.answer else math.inf), suppress(*GIVES_UP):
         if not task.was_decided:
             task.was_decided = True
             (attempt := Attempt(task)).disprove()
             if task.disproof and not task.answer and not attempt.may_be_special:
                 task.give_up()
-        if task.answer and not task.disproof:
-            _ask_risch(task)
+        if task.answer and not task.disproof and (attempt := Attempt(task)).search_by_risch():
+            elementary = None if attempt.needs(*SPECIAL) else attempt
+    if elementary:
+        with at_most(share), suppress(*GIVES_UP):
+            elementary.offer()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symint.engine import assembly, definite, last_resort, real_roots, rules
+from symint.engine import assembly, definite, last_resort, real_roots, routes, rules
 from symint.engine.models import ModelSource
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
@@ -58,6 +58,10 @@ def _is_hopeless(task: Task) -> bool:
 
 def _can_be_bettered(task: Task) -> bool:
     return task.is_unfinished and task.is_running and task.options.asks_rules
+
+
+def _has_a_poor_answer(task: Task) -> bool:
+    return _can_be_bettered(task) and routes.is_poor(task)
 
 
 def _other_sources(task: Task) -> tuple[str, ...]:
@@ -170,6 +174,7 @@ LATER_ROUNDS = (
 )
 FINISHING = (
     Stage(each(rules.improve),                       DECISION,           _can_be_bettered),
+    Stage(each(routes.improve),                      of_the_rest(0.5),   _has_a_poor_answer),
 )
 WITHOUT_LIMITS = (*FIRST_ROUND, *LATER_ROUNDS, *FINISHING)
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,8 @@ from symint.engine.options import Options
 from symint.engine.restoring import restored_result
 from symint.errors import Failure, InputError, Notice
 from symint.presenting.result import Candidate, Result, Status, Step
+from symint.presenting.simplify.measure import measure
+from symint.presenting.simplify.regrouping.regroup import is_long
 from symint.presenting.steps import GUESSES, Written, integral, step
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.search.stopping import StopReason
@@ -49,6 +52,10 @@ class Answer(NamedTuple):
         return all(node.label in ELEMENTARY_NAMES for node in calls)
 
     @property
+    def fails_at_a_join(self) -> bool:
+        return not self.has_jump and any(each["code"] == "discontinuous" for each in self.verification.warnings)
+
+    @property
     def complexity(self) -> tuple[bool, bool, bool, int, int, int, bool]:
         """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or
         fewer conditions."""
@@ -75,6 +82,7 @@ class Task:
         self.searches: dict[Search, bool] | None = None  # if they are to be kept: each, and whether it gave the answer
         self.paused: dict[bool, Attempt] = {}  # searches that a later round can take up, by whether they are generic
         self.answer: Answer | None = None
+        self.attempt: Attempt | None = None  # the search that gave the answer, if one did
         self.definite: dict[str, Any] | None = None  # the result's fields, if it has limits or was put together
         self.is_part = False  # whether it is the part of another task that holds the unknown functions
         self.candidates: list[Candidate] = []
@@ -125,8 +133,11 @@ class Task:
 
     @property
     def is_unfinished(self) -> bool:
-        """Whether its answer has warnings, or is not known to be the simplest kind that there is."""
-        return bool(self.answer and (self.answer.verification.warnings or not self.answer.is_elementary))
+        """Whether its answer has warnings, is long or complex, or is not known to be of the simplest kind."""
+        if not (answer := self.answer):
+            return False
+        is_plain = not (is_long(answer.expression, self.problem.integrand) or measure(answer.expression).is_complex)
+        return bool(answer.verification.warnings) or not (is_plain and answer.is_elementary)
 
     @property
     def is_complete(self) -> bool:
@@ -140,6 +151,17 @@ class Task:
 
     def warns(self, code: str) -> bool:
         return self.answer is not None and any(each["code"] == code for each in self.answer.verification.warnings)
+
+    def twin(self) -> "Task":
+        """Returns a task for the same integral on the same clock, which has no answer yet."""
+        twin = copy(self)
+        twin.answer, twin.attempt, twin.searches = None, None, None
+        twin.steps, twin.paused, twin.stop_reasons = [], {}, set()
+        return twin
+
+    def adopt(self, twin: "Task") -> None:
+        """Takes over a twin's answer, which the verifier has accepted for the same integral."""
+        self.answer, self.steps, self.attempt = twin.answer, twin.steps, twin.attempt
 
     def give_up(self) -> None:
         self.stop_reasons.add(StopReason.DEAD_END)
@@ -176,7 +198,7 @@ class Task:
             verification = with_joins_checked(verification, self.problem, candidate)
         answer = Answer(candidate, verification, source, self.problem.variable, has_jump)
         if verification and (self.answer is None or answer.complexity < self.answer.complexity):
-            self.answer, self.steps = answer, []
+            self.answer, self.steps, self.attempt = answer, [], None
         return verification.verdict
 
     def record(self, candidate: Candidate, model_set: str) -> None:

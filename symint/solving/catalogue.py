@@ -27,7 +27,7 @@ from symint.solving.rules.rational import hermite, rational, sparse, splitting
 from symint.solving.rules.special import of_special, special
 from symint.solving.rules.transcendental import exponentials, polylogarithms, risch_norman, trigonometric
 
-FINAL, FINAL_IF_GENERIC, SUBSTITUTES, LINEAR, HIGHER, LAST_RESORT = Trait
+FINAL, FINAL_IF_GENERIC, SUBSTITUTES, LINEAR, HIGHER, LAST_RESORT, VERBOSE = Trait
 
 # The numbers are each rule's delay, its rank among the rules of that delay, and its risk. `Entry` explains them.
 # Each distinct delay reverses the order in which goals that are equally near are tried, so a new rule should share one.
@@ -68,7 +68,7 @@ _RATIONAL = (
     Entry("substitution",           sparse.by_the_numerator,         2,   5,  0, SUBSTITUTES),
     Entry("Hermite reduction",      hermite.of_a_rational_function,  2,   6,  0),
     Entry("logarithms by residues", rational.by_residues,            3,   1,  0),
-    Entry("factor over the reals",  rational.real_factors,           3,   2,  0),
+    Entry("factor over the reals",  rational.real_factors,           3,   2,  0, VERBOSE),
     Entry("roots on a circle",      rational.roots_on_a_circle,      3,   3,  0),
     Entry("sum over the roots",     rational.over_many_roots,        3,   17, 0),
     Entry("Hermite reduction",      hermite.of_a_product,            4,   3,  0.5),
@@ -123,7 +123,8 @@ _TRANSCENDENTAL = (
     Entry("constant on intervals",           exponentials.of_a_steady_function, 4.5, 4,  0, LAST_RESORT),
     Entry("logarithmic substitution",        exponentials.of_a_logarithm,       5.5, 1,  0,
           SUBSTITUTES, if_generic=(3, 15)),
-    Entry("polylogarithms",                  polylogarithms.of_a_logarithm,     5.5, 3,  0, if_generic=(3.8, 3)),
+    Entry("polylogarithms",                  polylogarithms.of_a_logarithm,     5.5, 3,  0,
+          VERBOSE, if_generic=(3.8, 3)),
     Entry("polylogarithms",                  polylogarithms.of_an_exponential,  5.5, 4,  0, if_generic=(4.8, 1)),
     Entry("tangent half-angle substitution", trigonometric.half_angle,          6,   2,  2, SUBSTITUTES | LAST_RESORT),
     Entry("Risch-Norman",                    risch_norman.parallel,             8,   1,  1, if_generic=(10, 1)),

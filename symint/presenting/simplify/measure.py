@@ -44,14 +44,18 @@ def measure(expression: Expression) -> Measure:
     return known.get(expression) or fold(expression, _measure, known)
 
 
+def leaves(expression: Expression) -> float:
+    return measure(expression).leaves
+
+
 def cost(expression: Expression, region: Region | None = None) -> float:
     """Returns the measure as one number. The lower it is, the plainer is the form.
 
     In a region, a function that is taken on its cut counts as complex too.
     """
-    leaves, kind, is_complex = measure(expression)
+    size, kind, is_complex = measure(expression)
     hidden = sum(map(region.may_be_on_a_cut, _branched_calls(expression))) if region else 0
-    return float((leaves + OFFSET + _ON_A_CUT * hidden) * PRICE ** (kind + (is_complex or hidden > 0)))
+    return float((size + OFFSET + _ON_A_CUT * hidden) * PRICE ** (kind + (is_complex or hidden > 0)))
 
 
 @lasting
@@ -68,10 +72,10 @@ def _measure(node: Expression, inner: list[Measure]) -> Measure:
     if isinstance(node, Power) and node.exponent.label == -1 and family_of(node.base):
         return inner[0]  # it is printed as a secant or the like
     own = class_of(node)
-    leaves = 1 + _SURCHARGES[own] + sum(each.leaves for each in inner)
-    leaves += _for_reading(node)
+    size = 1 + _SURCHARGES[own] + sum(each.leaves for each in inner)
+    size += _for_reading(node)
     is_complex = any(each.is_complex for each in inner)
-    return Measure(leaves, max(own, *(each.kind for each in inner)), is_complex)
+    return Measure(size, max(own, *(each.kind for each in inner)), is_complex)
 
 
 def _for_reading(node: Expression) -> float:

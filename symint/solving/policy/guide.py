@@ -45,7 +45,7 @@ class Guide:
         ]
         self._backend: Backend | None = None
         self._loading = threading.Lock()
-        self._layouts: dict[tuple[int, bool], _Layout] = {}
+        self._layouts: dict[tuple[tuple[str, ...], bool], _Layout] = {}
 
     def exploring(self, random: Random) -> "Guide":
         other = Guide(self.folder, random)
@@ -56,7 +56,8 @@ class Guide:
         if self.folder is None:
             fixed = (Turn(entry.delay, entry.risk, place) for place, entry in enumerate(search.catalogue))
             return sorted(list(fixed)[first:], key=lambda turn: turn.delay)
-        is_generic, key = search.samples.is_generic, (len(search.catalogue), search.samples.is_generic)
+        is_generic = search.samples.is_generic
+        key = tuple([entry.id for entry in search.catalogue]), is_generic
         layout = self._layouts.get(key) or self._layouts.setdefault(
             key, _Layout.of(search.catalogue, self.folder.codec)
         )

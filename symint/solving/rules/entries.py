@@ -15,6 +15,7 @@ class Trait(Flag):
     LINEAR = auto()  # The new variable is linear in the old one.
     HIGHER = auto()  # Its answer is in elliptic or hypergeometric functions.
     LAST_RESORT = auto()  # It nearly always succeeds, but with a longer answer, a jump or higher functions.
+    VERBOSE = auto()  # Its answer can be far longer than that of a later rule.
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,12 @@ class Samples:
         kept = self._holds(point := dict(zip(names, drawn.astype(complex), strict=True)), SCATTERED)
         return {name: values[kept] for name, values in point.items()}
 
+    def meets(self, relations: Sequence[Relation], point: dict[str, Values]) -> NDArray[np.bool_]:
+        """Marks those of the scattered points at which all the inequalities among the relations hold."""
+        sides = ((evaluate(each.expression, point, {}), each.side) for each in relations if each.side)
+        holding = [is_real(values) & (np.sign(values.real) == side) for values, side in sides]
+        return reduce(np.logical_and, holding, np.ones(len(point["x"]), dtype=bool))
+
     def domain(self, integrand: Expression, whole_exponents: bool = True) -> NDArray[np.bool_]:
         """Marks the places at which an antiderivative must hold.
 

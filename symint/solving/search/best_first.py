@@ -62,7 +62,8 @@ class Search(Graph[Expression, Move, Goal]):
 
     `banned` holds pairs of an integrand and a rule's id, whose step the verifier has refused. The search stops when
     only `reserve` seconds are left, or when it has tried `effort` rules. Without a `policy`, every goal meets the
-    rules in the catalogue's order. `rules` takes the place of the usual catalogue.
+    rules in the catalogue's order. `rules` takes the place of the usual catalogue. The moves of an `earlier` search
+    with the same samples are not worked out again.
     """
 
     def __init__(
@@ -73,14 +74,14 @@ class Search(Graph[Expression, Move, Goal]):
         effort: float = math.inf,
         policy: Policy | None = None,
         rules: Iterable[Entry] | None = None,
+        earlier: "Search | None" = None,
     ) -> None:
         super().__init__()
         self.samples, self._banned, self.reserve, self.effort = samples, banned, reserve, effort
         self._policy, self._at_work = policy, list[Entry]()
-        self.catalogue = [
-            *(in_order(samples.is_generic) if rules is None else rules),
-            *(policy.entries if policy else ()),
-        ]
+        proposals = policy.entries if policy else ()
+        self.catalogue = [*in_order(samples.is_generic), *proposals] if rules is None else list(rules)
+        self._earlier = earlier.goals if earlier else {}
         self._nesting = self._refusals = 0
         self.stop_reasons: set[StopReason] = set()
 
@@ -148,7 +149,9 @@ class Search(Graph[Expression, Move, Goal]):
         self._at_work.append(entry)
         started = perf_counter()
         try:
-            moves += entry.rule(goal.integrand, self)
+            known = self._earlier[goal.integrand].moves.get(rule) if goal.integrand in self._earlier else None
+            # A move with lemmas is made afresh, since this search must hold their steps.
+            moves += entry.rule(goal.integrand, self) if known is None or any(each.lemmas for each in known) else known
             for move in moves:
                 for part in move.parts:
                     self.goal(part.integrand)

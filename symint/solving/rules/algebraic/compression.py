@@ -25,6 +25,12 @@ def of_a_power(integrand: Expression, _: Context) -> Moves:
         yield from _with_unit(outer, inner, unit)
 
 
+def in_the_highest_power(integrand: Expression) -> Move | None:
+    """Returns the move u = x**n for the greatest n that makes the integrand u**m*g(u), unless that is 1."""
+    outer, inner = _outer_and_inner(integrand)
+    return None if (unit := _unit(inner)) is None else next(_with_unit(outer, inner, unit), None)
+
+
 def _outer_and_inner(integrand: Expression) -> tuple[Expression, Expression]:
     outer = multiply(*(each for each in factors_of(integrand) if formal_powers(each).keys() == {X}))
     return outer, collect(integrand / outer)

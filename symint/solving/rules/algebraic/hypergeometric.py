@@ -6,7 +6,7 @@ from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import coefficients, degree, is_polynomial
 from symint.core.expression import ZERO, Expression, Number, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
-from symint.solving.rules.algebraic.compression import best_power, by_parity, by_quotient
+from symint.solving.rules.algebraic.compression import best_power, by_parity, by_quotient, in_the_highest_power
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, rewritten
 from symint.solving.rules.powers import ENDLESS, Algebraic, Powers, formal_powers, is_whole
@@ -26,6 +26,16 @@ def by_series(integrand: Expression, context: Context) -> Moves:
         yield halves
     elif difficulty < ENDLESS and not found.is_elliptic:
         yield from _of_lines(integrand, found, context)
+
+
+def by_one_series(integrand: Expression, context: Context) -> Moves:
+    """The same for any product of powers of up to three lines in x**n, without first reducing its exponents."""
+    if not Algebraic.of(integrand):
+        return
+    if compressed := in_the_highest_power(integrand):
+        yield compressed
+    elif 2 <= len(powers := formal_powers(integrand)) <= 3 and all(degree(base) == 1 for base in powers):
+        yield Move(_series(integrand, powers, context.samples))
 
 
 def _of_lines(integrand: Expression, found: Algebraic, context: Context) -> Moves:

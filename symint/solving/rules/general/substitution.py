@@ -68,6 +68,23 @@ def of_one_line(integrand: Expression, context: Context) -> Moves:
             yield move
 
 
+def to_fewer_parameters(integrand: Expression, _: Context) -> Moves:
+    """∫f(a*x + b) dx = ∫f(u) du/a, where a parameter then drops out, or is left only as a constant factor."""
+    changes: list[Part] = []
+    for line in [node for node in varying_nodes(integrand) if degree(node) == 1][:MAX_CANDIDATES]:
+        if len(line.symbols) > 1 and (found := coefficients(line, 1)):
+            image = distribute(filled("(u - b)/a", a=found[0], b=found[1]))
+            changed = _in_x(fold(integrand, _recollect_lines, {line: U, X: image}))
+            powers = (split_exponent(factor) for factor in factors_of(changed))
+            factors = (
+                together(base) ** n if isinstance(n, int) and is_polynomial(base) else base**n for base, n in powers
+            )
+            changes += parts_of(multiply(*factors), coefficient=collect(found[0] ** (-1)), at=line)
+    best = min(changes, key=lambda part: (len(part.integrand.symbols), part.integrand.size), default=None)
+    if best and len(best.integrand.symbols) < len(integrand.symbols):
+        yield Move(ZERO, (best,))
+
+
 def _complexity(integrand: Expression) -> float:
     """Its size, and more for each power of a sum that is hard to multiply out."""
     exponents = (each.label for base, each in map(base_and_exponent, factors_of(integrand)) if isinstance(base, Sum))

@@ -1,0 +1,1 @@
+"""Shortens a long antiderivative by grouping its terms in other ways."""

@@ -1,0 +1,77 @@
+"""Long antiderivatives are regrouped, and a poor answer is followed by other routes."""
+
+import pytest
+
+import symint
+from symint.budget import OutOfTimeError
+from symint.engine import routes
+from tests import grades, slopes
+
+OPTIONS = {"using": ["rules"], "timeout": 120}
+
+
+def checked(integrand, variable="x"):
+    """Returns the result for an integrand, once mpmath has confirmed its slope."""
+    result = symint.integrate(integrand, variable, **OPTIONS)
+    assert slopes.verdict(integrand, result.antiderivative, variable, result.conditions) == "right"
+    assert result.steps[-1]["after"] == result.antiderivative
+    assert result.complete
+    return result
+
+
+@pytest.mark.parametrize(
+    ("integrand", "expected"),
+    [
+        ("t**20*(b + c*t**3)**6*(b + 2*c*t**3)", "t**21*(b + c*t**3)**7/21"),
+        ("sin(a + b*x)**5*sec(a + b*x)**7", "tan(b*x + a)**6/(6*b)"),
+    ],
+)
+def test_the_constant_is_chosen_so_that_the_answer_factors(integrand, expected):
+    answer = checked(integrand, "t" if "t**" in integrand else "x").antiderivative
+    assert grades.compared(answer, expected)[0] <= 1.1
+
+
+@pytest.mark.parametrize(
+    ("integrand", "most_characters", "absent"),
+    [
+        ("(a + b*x)**5*(c + d*x)**7", 260, "x**"),  # in powers of the integrand's own line
+        ("(A + B*x)*(c + d*x)**4/(a + b*x)", 340, "x**5"),
+        ("sec(c + d*x)**7/(a + I*a*tan(c + d*x))**2", 160, "/2 + c/2"),  # in whole angles
+        ("cos(x)**2/(a + b*sin(x))**2", 220, "x/2"),
+        ("(k*x)**m*(a + b*x**2)**2/(c + d*x**2)", 220, "m**2"),  # with a factored coefficient for each power
+    ],
+)
+def test_a_long_answer_is_regrouped(integrand, most_characters, absent):
+    answer = checked(integrand).antiderivative
+    assert len(answer) <= most_characters
+    assert absent not in answer
+
+
+def test_regrouping_adds_no_condition():
+    assert checked("(A + B*x)*(d + k*x)**5*(a + c*x**2)").conditions == []
+
+
+def test_a_root_of_a_secant_beside_a_complex_tangent():
+    answer = checked("1/((k*sec(c + d*x))**(3/2)*(a + I*a*tan(c + d*x))**2)").antiderivative
+    assert len(answer) <= 300
+
+
+def test_appells_function_replaces_a_page_of_complex_elliptic_integrals():
+    answer = checked("x**3/((a + b*x**3)**2*sqrt(c + d*x**3))").antiderivative
+    series = "x**4*sqrt(1 + d*x**3/c)*appellf1(4/3, 2, 1/2, 7/3, -b*x**3/a, -d*x**3/c)/(4*a**2*sqrt(c + d*x**3))"
+    assert grades.compared(answer, series)[1] == []
+
+
+def test_another_route_avoids_nested_roots():
+    answer = checked("x**2/(a + b*x**8)").antiderivative
+    assert "sqrt(sqrt(" not in answer
+
+
+def test_the_first_answer_stands_if_the_other_routes_run_out_of_time(monkeypatch):
+    def stop(*_):
+        raise OutOfTimeError
+
+    monkeypatch.setattr(routes, "_is_better", stop)
+    result = symint.integrate("x**2/(a + b*x**8)", "x", **OPTIONS)
+    assert (result.status, result.complete) == ("solved", False)
+    assert "sqrt(sqrt(" in result.antiderivative
