@@ -19,6 +19,7 @@ from symint.errors import InputError
 from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
+from symint.presenting.simplify.constant_factors import with_settled_factors
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.presenting.simplify.search import simplify
@@ -321,7 +322,9 @@ class Attempt:
 
     def _choices(self, polisher: Polisher, raw: Expression) -> Iterator[tuple[Expression, Expression, list[Relation]]]:
         """Yields each spelling of the answer, the form in which it is to be offered, and its conditions."""
-        for spelling in (self._short(self._root), raw):
+        short = self._short(self._root)
+        settled = with_settled_factors(short, self._integrand, self._samples)
+        for spelling in dict.fromkeys([short if settled is short else polisher.short(settled), short, raw]):
             for offered in (polisher.real(spelling), spelling):
                 if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
                     yield spelling, offered, [*signs, *self._radicands(offered)]

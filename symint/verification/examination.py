@@ -11,6 +11,7 @@ from symint.verification.conditions import narrowing
 from symint.verification.conjugates import has_conjugate
 from symint.verification.exact import reduce_difference
 from symint.verification.numeric import Comparison, Finding, Sample, Value
+from symint.verification.real_equations import without_real_parts
 from symint.verification.real_parts import Reach, proof_with_parts
 from symint.verification.surveys import CellSampler, Survey
 from symint.verification.verdict import ACCEPTED, Verdict
@@ -30,6 +31,8 @@ class Outcome(NamedTuple):
 
 
 def examine(claim: Claim) -> Outcome:
+    if (whole := without_real_parts(claim)) and (outcome := examine(whole)).is_accepted:
+        return outcome
     if has_conjugate(claim.derivative) and (reach := proof_with_parts(claim)):
         return Outcome("proved", skipped_nonreal_cells=reach is Reach.DOMAIN)
     # The cheaper test goes first: algebra on a small claim, and a probe on a large one.

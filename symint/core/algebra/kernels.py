@@ -25,6 +25,7 @@ from symint.core.expression import (
     Number,
     Power,
     Rational,
+    Sum,
     Symbol,
     add,
     call,
@@ -37,6 +38,7 @@ from symint.core.expression import (
     power,
     rebuild,
     split_coefficient,
+    split_exponent,
     subtract,
 )
 from symint.core.expression.limits import UndefinedError
@@ -60,6 +62,10 @@ class Rewriter:
     def _visit(self, node: Expression, arguments: list[Expression]) -> Expression:
         if isinstance(node, Power):
             base, exponent = arguments
+            if exponent.label == 2 and (whole := _doubled_inverse(node.base)):
+                return (1 - self._sine_and_cosine(self(whole))[1]) / 2  # sin(t/2)**2 = (1 - cos(t))/2
+            if isinstance(exponent.label, Fraction) and (side := _cosine_of_inverse(node.base)):
+                return self(power(side[0], side[1] * exponent.label))  # (u**a)**c = u**(a*c) for a = ±1/2
             if not isinstance(exponent, Number):
                 return self._exp(multiply(exponent, self._log(base)))
             return self._power(base, exponent.label)
@@ -275,6 +281,26 @@ def _joined(angles: Sequence[Expression]) -> Sequence[Expression]:
     if len(plain) < 2:
         return angles
     return [_factored(add(*plain)).expression(), *(term for term in angles if term not in plain)]
+
+
+def _doubled_inverse(sine: Expression) -> Expression | None:
+    """Returns t, if this is the sine of ±t/2 and t is an arcsine or an arctangent."""
+    if not (isinstance(sine, Call) and sine.label == "sin"):
+        return None
+    share, angle = split_coefficient(sine.argument)
+    return angle if abs(share) == HALF.label and isinstance(angle, Call) and angle.label in ("asin", "atan") else None
+
+
+def _cosine_of_inverse(expression: Expression) -> tuple[Expression, Fraction] | None:
+    """Returns the base and the exponent of cos(t), if this is 1 - 2*sin(t/2)**2 for an arcsine or an arctangent t."""
+    if not (isinstance(expression, Sum) and len(expression.arguments) == 2 and ONE in expression.arguments):
+        return None
+    weight, square = split_coefficient(next(each for each in expression.arguments if each is not ONE))
+    sine, count = split_exponent(square)
+    if (weight, count) != (-2, 2) or not (angle := _doubled_inverse(sine)):
+        return None
+    side = 1 if angle.label == "asin" else -1
+    return 1 - side * angle.arguments[0] ** 2, Fraction(side, 2)
 
 
 def _without(product: Expression, factor: Expression) -> Expression:

@@ -20,6 +20,7 @@ from symint.core.algebra.shapes import (
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
+    ZERO,
     Call,
     Expression,
     Power,
@@ -49,6 +50,7 @@ from symint.core.expression.tidy import with_common_factor
 from symint.core.expression.values import exponential_of_inverse
 from symint.presenting.simplify.logarithms import LogarithmWriter
 from symint.presenting.simplify.spelling import length, shortest, simplest, spellings
+from symint.solving.rules.amplitudes import ELLIPTIC, terms_by_function
 from symint.solving.rules.formal import constant_root
 from symint.solving.rules.moves import filled
 from symint.solving.rules.samples import are_close
@@ -68,11 +70,11 @@ class Polisher(LogarithmWriter):
         """Returns the shortest of a few spellings of the answer, without its constant term."""
         with suppress(*GIVES_UP):
             if answer.size <= MAX_SIZE:
-                terms = list(filter(varies, terms_of(expand(fold(answer, self._tidy), "x", powers=False))))
+                kept, rest = _with_steps_apart(fold(answer, self._tidy))
+                terms = list(filter(varies, terms_of(expand(rest, "x", powers=False))))
                 logarithms = [term for term in terms if self._is_new(split_constant(term, X)[1], "log")]
-                return distribute(
-                    self._of_logarithms(logarithms) + _grouped([term for term in terms if term not in logarithms])
-                )
+                others = [term for term in terms if term not in logarithms]
+                return distribute(kept + self._of_logarithms(logarithms) + _grouped(others))
         return answer
 
     def _tidy(self, node: Expression, arguments: list[Expression]) -> Expression:
@@ -132,6 +134,21 @@ def with_real_argument(name: str, argument: Expression) -> Expression | None:
 
 def _argument(expression: Expression) -> Expression:
     return shortest(spellings(expression)) if expression.size > 5 else expression
+
+
+def _with_steps_apart(answer: Expression) -> tuple[Expression, Expression]:
+    """Returns the terms that hold a sign, and the others, if an elliptic integral holds one.
+
+    The factors of the first kind do not survive being multiplied out, since the square of a sign is 1.
+    """
+    if not any(calls(each, "sign") for each in calls(answer, *ELLIPTIC)):
+        return ZERO, answer
+    groups: dict[Expression | None, list[Expression]] = defaultdict(list)
+    for term in terms_by_function(answer, *ELLIPTIC):
+        groups[multiply(*calls(term, *ELLIPTIC)) if calls(term, "sign") else None].append(term)
+    rest, algebraic = (distribute(add(*groups.pop(key, []))) for key in (None, ONE))
+    integrals = distribute(add(*(with_common_factor(distribute(add(*each))) for each in groups.values())))
+    return with_common_factor(integrals) + algebraic, rest
 
 
 def _grouped(terms: list[Expression]) -> Expression:

@@ -4,13 +4,13 @@ asin(sqrt(sin(x)**2)) is ±x plus a constant on each interval, and sqrt(x**2) is
 where it cancels the same roots.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, varying_nodes
+from symint.core.algebra.shapes import calls, radicals, varies, varying_nodes
 from symint.core.expression import (
     HALF,
     IMAGINARY_UNIT,
@@ -19,15 +19,18 @@ from symint.core.expression import (
     Call,
     Expression,
     Power,
+    Sum,
     X,
     add,
+    call,
     factors_of,
+    multiply,
     nodes,
     symbol,
     terms_of,
 )
-from symint.core.expression.angles import family_of
-from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
+from symint.core.expression.angles import family_of, in_sines
+from symint.core.expression.collecting import collect, distribute, replaced, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.numerics.floats import evaluate
@@ -50,13 +53,28 @@ _ANGLES = {
     "I*x": "-sinh(x)**2",
     "I*x - pi/2": "cosh(x)**2",
 }
+# Sines of amplitudes that are counted from the nearest place where a cosine or a sine turns back.
+_SINES = ("sin(x)/(1 + sign(cos(x))*cos(x))", "cos(x)/(1 + sign(sin(x))*sin(x))")
+# These differ by multiples of pi, which add constants to the integrals.
+_TANGENTS = {"atan(sin(x)/cos(x)) - pi/4": "x - pi/4", "atan(cos(x)/sin(x)) - pi/4": "pi/4 - x"}
 
 
 def with_plain_amplitudes(answer: Expression) -> Expression:
     with suppress(*GIVES_UP):
         if calls(answer, *ELLIPTIC):
-            return distribute(add(*map(_plainer, terms_of(expand(answer, "x", powers=False)))))
+            return distribute(add(*map(_plainer, terms_by_function(answer, *ELLIPTIC))))
     return answer
+
+
+def terms_by_function(expression: Expression, *names: str) -> Iterator[Expression]:
+    """Yields the terms of an expression, with only those sums multiplied out that hold one of these functions."""
+    for term in terms_of(distribute(expression)):
+        inner = next((each for each in factors_of(term) if isinstance(each, Sum) and calls(each, *names)), None)
+        if inner is None:
+            yield term
+            continue
+        for part in inner.arguments:
+            yield from terms_by_function(term / inner * part, *names)
 
 
 def off_the_cuts(answer: Expression, integrand: Expression, samples: Samples) -> list[Relation] | None:
@@ -94,13 +112,47 @@ def _plainer(term: Expression) -> Expression:
     if integral is None:
         return term
     old = integral.arguments[ELLIPTIC[integral.label]]
-    new, sign = next(_amplitudes(old), (old, ONE))
+    new, sign = next(_amplitudes(old, radicals(term)), (old, ONE))
     constant, factor = split_constant(collect(term / integral), X)
-    return constant * constant_factor(collect(factor * sign)) * replaced(integral, {old: new})
+    if new is not old:
+        factor, sign = (replaced(each, _joined_radicands(factor)) for each in (factor, sign))
+    factor = collect(factor * sign)
+    if calls(factor, "sign"):  # one fraction would multiply the signs out, so only the other factors are joined
+        plain = multiply(*(each for each in factors_of(factor) if not (calls(each, "sign") or radicals(each))))
+        return constant * factor / plain * _cancelled(plain) * replaced(integral, {old: new})
+    return constant * _cancelled(factor) * replaced(integral, {old: new})
 
 
-def _amplitudes(old: Expression) -> Iterator[tuple[Expression, Expression]]:
-    """Yields plainer amplitudes, each with the old one's derivative divided by its own, which is 1 or -1."""
+def _cancelled(factor: Expression) -> Expression:
+    """Cancels within a factor that is constant on intervals.
+
+    One fraction would turn hyperbolic functions into exponentials. So cos and I*sin stand in for them meanwhile,
+    which obey the same identity.
+    """
+    hyperbolic = calls(plain := in_sines(factor), "sinh", "cosh")
+    if not hyperbolic or calls(plain, "sin", "cos", "exp"):
+        return constant_factor(factor)
+    there = {"sinh": "I*sin(u)", "cosh": "cos(u)"}
+    joined = together(replaced(plain, {each: filled(there[each.label], u=each.argument) for each in hyperbolic}))
+    back = {"sin": "-I*sinh(u)", "cos": "cosh(u)"}
+    joined = replaced(joined, {each: filled(back[each.label], u=each.argument) for each in calls(joined, *back)})
+    return min(joined, factor, key=lambda each: (varies(each), each.size))
+
+
+def _joined_radicands(factor: Expression) -> dict[Expression, Expression]:
+    """Returns a shorter spelling for those radicands that have one, such as 2*sin(x)*cos(x)."""
+    joined = ((radicand, together(radicand)) for radicand in radicals(factor) if calls(radicand, "sin", "cos", "tan"))
+    return {radicand: each for radicand, each in joined if each.size < radicand.size - 3 and not calls(each, "sign")}
+
+
+def _amplitudes(old: Expression, radicands: Iterable[Expression]) -> Iterator[tuple[Expression, Expression]]:
+    """Yields plainer amplitudes, each with the old one's derivative divided by its own, which is 1 or -1.
+
+    That quotient is spelled in the given radicands, so that it cancels their roots.
+    """
+    for text, angle in _TANGENTS.items() if isinstance(old, Sum) else ():
+        if distribute(in_sines(old) - filled(text)) is ZERO:
+            yield distribute(filled(angle)), ONE
     inverse = split_constant(old, X)[1]
     if not (isinstance(inverse, Call) and inverse.label in ("asin", "atan")):
         return
@@ -108,10 +160,12 @@ def _amplitudes(old: Expression) -> Iterator[tuple[Expression, Expression]]:
     for angle, text in _ANGLES.items() if inverse.label == "asin" and any(map(family_of, varying_nodes(root))) else ():
         if together(square - filled(text)) is ZERO:
             new = distribute(filled(angle))
-            yield (
-                new,
-                collect(derivative(square, "x") / (2 * root * together(1 - square) ** HALF * derivative(new, "x"))),
-            )
+            own = (each for each in radicands if together(each + square - 1) is ZERO)
+            cosine = next(own, distribute(1 - root**2)) ** HALF
+            yield new, collect(derivative(collect(root**2), "x") / (2 * root * cosine * derivative(new, "x")))
+    for sine in map(filled, _SINES) if inverse.label == "asin" and calls(root, "sign") else ():
+        if together(square - sine**2) is ZERO:
+            yield collect(call("asin", sine)), collect(sine / root)
     powers = formal_powers(square)
     if any(isinstance(each, Power) for each in factors_of(root)) and all(
         each.label in (2, -2) for each in powers.values()

@@ -77,6 +77,15 @@ class Samples:
         holding = [is_real(values) & (np.sign(values.real) == side) for values, side in sides]
         return reduce(np.logical_and, holding, np.ones(len(point["x"]), dtype=bool))
 
+    def settings(self, usual: int, others: int) -> tuple[dict[str, Values], NDArray[np.bool_]]:
+        """Returns up to so many of the usual settings, then so many of any sign, and a mark on the usual ones."""
+        if not self._settings:
+            return {}, np.ones(1, dtype=bool)
+        scattered = self.scattered()
+        joined = {name: np.r_[each[:usual], scattered[name][:others]] for name, each in self._settings.items()}
+        name = min(joined)
+        return joined, np.arange(len(joined[name])) < len(self._settings[name][:usual])
+
     def domain(self, integrand: Expression, whole_exponents: bool = True) -> NDArray[np.bool_]:
         """Marks the places at which an antiderivative must hold.
 

@@ -38,7 +38,13 @@ from symint.core.expression.sharing import lasting
 from symint.core.expression.values import exponential_of_inverse
 from symint.presenting.simplify.measure import leaves
 from symint.presenting.simplify.regrouping.charts import AngleChart, PowerChart, atoms_of
-from symint.presenting.simplify.regrouping.gathering import WORTHWHILE, compact, gathered, like_terms_added, short_constant
+from symint.presenting.simplify.regrouping.gathering import (
+    WORTHWHILE,
+    compact,
+    gathered,
+    like_terms_added,
+    short_constant,
+)
 from symint.presenting.simplify.spelling import spelled
 
 MAX_SIZE, MAX_TERMS = 20_000, 600

@@ -70,6 +70,14 @@ def _with_unit(outer: Expression, inner: Expression, unit: Expression) -> Moves:
     yield Move(ZERO, parts_of(replaced(changed, {U: X}) * X ** (count - 1), coefficient=factor, at=unit))
 
 
+def in_the_power(integrand: Expression, exponent: Fraction | int) -> Moves:
+    """Yields the move u = x**exponent, if the integrand is a power of x times a function of u."""
+    outer, inner = _outer_and_inner(integrand)
+    order = base_and_exponent(_unit(inner) or X)[1].label
+    if isinstance(order, int) and order % exponent == 0:
+        yield from _with_unit(outer, inner, collect(X**exponent))
+
+
 def best_power(integrand: Expression) -> tuple[float, Move | None]:
     """The least difficulty that any u = x**n leaves, and that move. There is none if n = 1 is as good."""
     best: tuple[float, Move | None] = (found.difficulty if (found := Algebraic.of(integrand)) else UNKNOWN, None)

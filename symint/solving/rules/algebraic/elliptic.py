@@ -1,21 +1,31 @@
 """A rational function over the square root of a cubic or a quartic, reduced to Legendre's three integrals."""
 
-from itertools import permutations
-
-import numpy as np
+from collections import defaultdict
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import coefficients, degree
-from symint.core.expression import HALF, MINUS_ONE, ONE, ZERO, Expression, X, add, call, multiply
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression import HALF, ONE, ZERO, Expression, X, add, call, multiply, split_exponent
+from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.derivative import derivative
-from symint.solving.rules.algebraic.compression import best_power, by_parity
-from symint.solving.rules.amplitudes import with_plain_amplitudes
-from symint.solving.rules.formal import composed
-from symint.solving.rules.moves import Context, Move, Moves, filled
+from symint.solving.rules.algebraic import beta
+from symint.solving.rules.algebraic.compression import best_power, by_parity, in_the_power
+from symint.solving.rules.algebraic.legendre_choice import choose_form
+from symint.solving.rules.algebraic.legendre_forms import (
+    FIRST,
+    ROOT,
+    SIDE,
+    Function,
+    Terms,
+    TwoComplexPairs,
+    scaled,
+    short,
+    with_side,
+)
+from symint.solving.rules.formal import composed, constant_root
+from symint.solving.rules.moves import Context, Move, Moves, parts_of
 from symint.solving.rules.powers import Algebraic, constant_factor, product_of
 from symint.solving.rules.rational import hermite
-from symint.solving.rules.rational.splitting import any_root, roots_of, simple_fractions
+from symint.solving.rules.rational.splitting import simple_fractions
 from symint.solving.rules.samples import Samples, is_real
 
 
@@ -25,20 +35,22 @@ def to_legendre_form(integrand: Expression, context: Context) -> Moves:
     if not (found := Algebraic.of(integrand)):
         return
     samples, (difficulty, compressed) = context.samples, best_power(integrand)
-    if compressed and 1 <= difficulty < 2 and not found.is_elliptic:
+    changed = compressed and Algebraic.of(compressed.parts[0].integrand)
+    if moves := list(beta.of_two_powers(integrand, found, context)):
+        yield from moves
+    elif compressed and 1 <= difficulty < 2 and not found.is_elliptic and not _turns_at_a_root(compressed, changed):
         yield compressed
-    elif not found.is_elliptic or difficulty == 0:
+    elif difficulty == 0 or not (found.is_elliptic or (changed and changed.is_elliptic)) or in_cubes(integrand, found):
         return
     elif hermite.applies(integrand):
         yield from hermite.of_a_product(integrand, context)
-    elif compressed:
-        factor, changed, at = compressed.parts[0]
-        if answer := _of_a_cubic(changed, samples, (ZERO,)):
-            yield Move(with_plain_amplitudes(collect(factor * composed(answer, at))))
-    elif found.finite_count == 4 and (halves := by_parity(integrand, found)):
-        yield halves
-    elif answer := _of_a_cubic(integrand, samples, (ONE, MINUS_ONE)) or _of_a_quartic(integrand, found, samples):
-        yield Move(answer)
+    elif compressed and changed and changed.is_elliptic:
+        factor, inner, at = compressed.parts[0]
+        yield from _Reduction(inner, changed, samples, at, factor).moves()
+    elif found.finite_count == 4 and (other := by_parity(integrand, found) or _centred(integrand, found)):
+        yield other
+    else:
+        yield from _Reduction(integrand, found, samples).moves()
 
 
 def without_poles(integrand: Expression, context: Context) -> Moves:
@@ -46,6 +58,36 @@ def without_poles(integrand: Expression, context: Context) -> Moves:
     if (found := Algebraic.of(integrand)) and found.is_elliptic and not found.has_poles:
         at_infinity = found.finite_count == 4 and not best_power(integrand)[1]
         yield from () if at_infinity else to_legendre_form(integrand, context)
+    elif found:
+        yield from beta.of_two_powers(integrand, found, context)
+
+
+def in_cubes(integrand: Expression, found: Algebraic) -> Move | None:
+    """Returns the move u = x**3 for an elliptic integrand with poles. Two of each three poles are complex, so it would
+    need Π with complex characteristics, where one of Appell's functions serves."""
+    return next(in_the_power(integrand, 3), None) if found.is_elliptic and found.has_poles else None
+
+
+def _turns_at_a_root(compressed: Move, changed: Algebraic | None) -> bool:
+    """Returns whether u = x**n leaves a square root of u, for an even n. The form must then be chosen knowing that."""
+    is_even = split_exponent(compressed.parts[0].at)[1] % 2 == 0
+    return bool(is_even and changed and changed.is_elliptic and X in changed.branches)
+
+
+def _centred(integrand: Expression, found: Algebraic) -> Move | None:
+    """Returns the shift that makes a quartic with no rational root even, if there is one."""
+    radicand = expand(multiply(*found.branches))
+    if any(degree(base) == 1 for base in found.branches) or not (quartic := coefficients(radicand, 4)):
+        return None
+    centre = together(-quartic[1] / (4 * quartic[0]))
+    moved = coefficients(expand(composed(radicand, distribute(X + centre))), 4)
+    if centre is ZERO or not moved or together(moved[3]) is not ZERO:
+        return None
+    even = collect(add(*(together(each) * X ** (4 - index) for index, each in enumerate(moved))))
+    rational = _over_the_root(found)
+    factor = constant_factor(collect(integrand / rational * radicand**HALF))
+    shifted = together(composed(rational, distribute(X + centre))) / even**HALF
+    return Move(ZERO, parts_of(shifted, coefficient=factor, at=distribute(X - centre)))
 
 
 def _over_the_root(found: Algebraic) -> Expression:
@@ -53,115 +95,110 @@ def _over_the_root(found: Algebraic) -> Expression:
     return together(found.rational * product_of({base: each + HALF for base, each in found.branches.items()}))
 
 
-def _real_share(t: Expression, mt: Expression, kernel: Expression, samples: Samples) -> int:
-    """Returns on how many eighths of the domain φ and the integrals are real, less 8 if φ meets its branch cut."""
-    square, scaled = (samples.values(each)[samples.domain(kernel)] for each in (t, mt))
-    is_on_the_cut = is_real(square) & is_real(scaled) & (square.real > 1) & (scaled.real > 1)
-    return (
-        round(8 * float(np.mean(is_real(square) & (square.real > 0) & (square.real < 1) & (scaled.real < 1))))
-    ) - 8 * int(is_on_the_cut.any())
+class _Reduction:
+    """Integrates factor*integrand(at)*at', where the integrand has simple poles and a low degree."""
 
+    def __init__(
+        self, integrand: Expression, found: Algebraic, samples: Samples, at: Expression = X, factor: Expression = ONE
+    ) -> None:
+        self._samples, self._at, self._rational = samples, at, _over_the_root(found)
+        self._found, self._radicand = found, collect(multiply(*found.branches))
+        self._kernel = collect(integrand / self._rational)
+        self._written_kernel = collect(factor * composed(self._kernel, at))
 
-def _in_legendre_form(
-    kernel: Expression,
-    t: Expression,
-    m: Expression,
-    first: Expression,
-    second: Expression,
-    third: dict[Expression, Expression],
-) -> Expression:
-    """The weights are those of F, of E, and of Π by its characteristic. The kernel is a multiple of dF/dx."""
-    angle = filled("asin(sqrt(t))", t=t)
-    terms = [
-        together(first) * call("elliptic_f", angle, m),
-        together(second) * call("legendre_e", angle, m),
-        *(together(weight) * call("elliptic_pi", together(n), angle, m) for n, weight in third.items()),
-    ]
-    sides = {"t": t, "c": together(1 - t), "d": together(1 - m * t), "r": together(derivative(t, "x"))}
-    factor = constant_factor(collect(kernel * filled("2*sqrt(t)*sqrt(c)*sqrt(d)/r", **sides)))
-    return distribute(add(*(factor * term for term in terms)))
-
-
-def _of_a_quartic(integrand: Expression, found: Algebraic, samples: Samples) -> Expression | None:
-    """t is 0, infinite, 1 and 1/m at the roots a, b, c and d."""
-    fractions = simple_fractions(rational := _over_the_root(found), samples)
-    if found.finite_count != 4 or not fractions or degree(fractions.polynomial) > 2:
-        return None
-    kernel, roots = collect(integrand / rational), [root for base in found.branches for root in roots_of(base, samples)]
-
-    def badness(order: tuple[Expression, ...]) -> tuple[int, int, bool]:
-        a, b, *others = order
-        t, mt = ((X - a) * (each - b) / ((X - b) * (each - a)) for each in others)
-        return a.size + 2 * b.size, -_real_share(t, mt, kernel, samples), b is not ZERO
-
-    a, b, c, d = min(permutations(roots), key=badness)
-    t, far = together((X - a) * (c - b) / ((X - b) * (c - a))), together((c - a) / (c - b))  # far is 1/t at infinity
-    m = together(1 / composed(t, d))
-    # The derivative of y/(x - b) takes away x**2, and brings in 1/(x - b) = (1 - far*t)/(a - b).
-    square = together(derivative(derivative(fractions.polynomial, "x"), "x") / 2)
-    constant = composed(fractions.polynomial, ZERO) - square * (b * (a + c + d) - b**2) / 2
-    slope = composed(collect(derivative(fractions.polynomial, "x")), ZERO) + square * (a + b + c + d) / 2
-    at_the_root = square * (c - b) * (b - d) / 2
-    first = (
-        constant
-        + slope * b
-        + at_the_root * (1 - far / m)
-        + add(*(each / (b - pole) for pole, each in fractions.residues.items()))
-    )
-    third = {
-        1 / composed(t, pole): each * (b - a) / ((b - pole) * (a - pole)) for pole, each in fractions.residues.items()
-    }
-    known = kernel * square * multiply(*(together(X - each) for each in (a, c, d)))
-    return distribute(
-        known + _in_legendre_form(kernel, t, m, first, at_the_root * far / m, {**third, far: slope * (a - b)})
-    )
-
-
-def _of_a_cubic(integrand: Expression, samples: Samples, preferred: tuple[Expression, ...]) -> Expression | None:
-    """`preferred` are the roots at which t should be 0 and 1. With 1 and -1, φ is half the angle of a cosine x."""
-    if not (found := Algebraic.of(integrand)) or not found.is_elliptic or found.finite_count != 3:
-        return None
-    fractions = simple_fractions(rational := _over_the_root(found), samples)
-    if not fractions or degree(fractions.polynomial) > 1:
-        return None
-    kernel, roots = collect(integrand / rational), [root for base in found.branches for root in roots_of(base, samples)]
-    real = [root for root in roots if is_real(samples.values(root))[0]]
-    if len(real) == 1 and not fractions.residues:
-        return _with_one_real_root(
-            kernel, fractions.polynomial, real[0], [each for each in roots if each not in real], samples
+    def moves(self) -> Moves:
+        fractions = simple_fractions(self._rational, self._samples)
+        if not fractions or degree(fractions.polynomial) > self._found.finite_count - 2:
+            return
+        is_square = split_exponent(self._at)[1] % 2 == 0
+        self._form, self._side, is_folded = choose_form(
+            self._found.branches, self._kernel, self._samples, is_square, bool(fractions.residues)
         )
+        self._side = composed(self._side, self._at)
+        side = SIDE if is_folded else ONE
+        if is_folded:
+            self._at, self._radicand = collect(self._side * X), composed(self._radicand, collect(SIDE * X))
+            self._written_kernel = collect(self._side * self._kernel)
+        known, terms = self._of_polynomial(composed(fractions.polynomial, collect(side * X)))
+        for pole, residue in fractions.residues.items():
+            terms += scaled(self._form.of_fraction(collect(side * pole), self._read), side * residue)
+        yield Move(self._written(known, terms))
 
-    def badness(order: tuple[Expression, ...]) -> tuple[bool, bool, int, int]:
-        t, mt = ((X - order[0]) / (each - order[0]) for each in order[1:])
-        share, size = _real_share(t, mt, kernel, samples), together(mt / t).size
-        return order[: len(preferred)] != preferred, order[:2] != (ZERO, ONE), -share, size
+    def _read(self, constant: Expression) -> float | None:
+        if constant.symbols:
+            return None
+        return float(value[0].real) if is_real(value := self._samples.values(constant))[0] else None
 
-    a, b, c = min(permutations(roots), key=badness)
-    slope, constant = coefficients(fractions.polynomial, 1) or (ZERO, fractions.polynomial)
-    third = {(b - a) / (pole - a): residue / (a - pole) for pole, residue in fractions.residues.items()}
-    t, m = together((X - a) / (b - a)), together((b - a) / (c - a))
-    return _in_legendre_form(kernel, t, m, constant + slope * c, slope * (a - c), third)
+    def _of_polynomial(self, polynomial: Expression) -> tuple[Expression, Terms]:
+        """Returns a rational multiple of the kernel, and the terms of the rest of the integral."""
+        form, (constant, slope, square) = self._form, _taylor(polynomial, ZERO, 3)
+        known: Expression = ZERO
+        terms: Terms = []
+        if square is not ZERO and isinstance(form, TwoComplexPairs):
+            level, weight = form.in_variable(None)
+            constant, slope = constant - square * level**2, slope + 2 * square * level
+            terms += scaled(form.of_double_pole(form.scale, self._read), square * weight**2)
+        elif square is not ZERO and (root := form.pole):
+            # The derivative of y/(x - root) takes away x**2, and brings in 1/(x - root).
+            _, first, _, third, fourth = _taylor(self._radicand, root, 5)
+            line = 2 * root - third / (2 * fourth)
+            constant, slope = constant + square * root * (root - line), slope + square * line
+            known = square * self._radicand / (fourth * (X - root))
+            terms += scaled(form.of_fraction(root, self._read), square * first / (2 * fourth))
+        if with_side(slope, self._side) is not ZERO:
+            terms += scaled(form.of_fraction(None, self._read), slope)
+        return known, [(constant, FIRST), *terms]
+
+    def _write(self, expression: Expression) -> Expression:
+        return replaced(composed(collect(expression), self._at), {SIDE: self._side})
+
+    def _constant(self, constant: Expression) -> Expression:
+        return short(with_side(constant, self._side))
+
+    def _algebraic(self, known: Expression, with_root: Expression, weights: list[Expression]) -> list[Expression]:
+        """Returns the terms of known + with_root*weights. They make one fraction, unless they hold signs."""
+        if self._side is ONE or not weights:
+            return [self._write(together(known + with_root * add(*weights)))]
+        parts = (
+            split_constant(each, X) for each in (known, *(together(with_root) * collect(each) for each in weights))
+        )
+        return [self._constant(constant) * self._write(rest) for constant, rest in parts]
+
+    def _written(self, known: Expression, terms: Terms) -> Expression:
+        """Each term is multiplied by kernel*Y/w', which is constant on intervals."""
+        form, kernel, weights = self._form, self._written_kernel, defaultdict[Function, list[Expression]](list)
+        for weight, function in terms:
+            weights[function].append(weight)
+        value, slope = _taylor(self._radicand, form.zero, 2)
+        scale = together(form.normal_scale(slope, value))
+        with_root = scale * self._radicand * form.rate  # times the kernel, this is that factor times Y
+        written = [kernel * each for each in self._algebraic(known, with_root, weights.pop(ROOT, []))]
+        amplitude, root = form.written(self._write)
+        factor, m = (
+            constant_factor(
+                collect(kernel * root / self._write(short(form.rate) if self._side is not ONE else form.rate))
+            ),
+            self._constant(form.m),
+        )
+        for function, parts in weights.items():
+            if (weight := self._constant(add(*parts))) is ZERO:
+                continue
+            if function.name in ("atan", "atanh"):
+                # The factor is ±√c for a constant c, and the function is odd. So the factor can go inside.
+                c = together(kernel**2 * self._write(self._radicand)) * self._constant(scale)
+                size = constant_root(together(self._constant(function.square) / c), 2, self._samples)
+                argument = size * kernel * together(self._write(function.argument * with_root))
+                written.append(weight * call(function.name, argument) / size)
+            else:
+                first = [self._constant(function.argument)] if function.name == "elliptic_pi" else []
+                written.append(weight * factor * call(function.name, *first, amplitude, m))
+        return distribute(add(*written))
 
 
-def _with_one_real_root(
-    kernel: Expression, polynomial: Expression, root: Expression, others: list[Expression], samples: Samples
-) -> Expression:
-    """φ = 2*atan(√s), where s is the distance from the real root over the distance of the other two from it."""
-    side = 1 if (samples.values(distribute(X - root))[samples.domain(kernel)].real > 0).mean() > 0.5 else -1
-    reach = collect(side * any_root(together((others[0] - root) * (others[1] - root)), 2, samples))
-    s = collect(distribute(X - root) / reach)
-    m = expand(together(HALF + (others[0] + others[1] - 2 * root) / (4 * reach)))
-    slope, constant = coefficients(polynomial, 1) or (ZERO, polynomial)
-    values = {
-        "s": s,
-        "k": kernel,
-        "r": reach,
-        "q": expand((X - others[0]) * (X - others[1])),
-        "v": distribute(X - root + reach),
-    }
-    factor, angle = filled("k*v*sqrt(s)*sqrt(q/v**2)", **values), filled("2*atan(sqrt(s))", s=s)
-    return distribute(
-        factor * together(constant + slope * (root + reach)) * filled("elliptic_f(p, m)", p=angle, m=m)
-        - factor * 2 * slope * reach * filled("legendre_e(p, m)", p=angle, m=m)
-        + slope * filled("2*k*r*s*q/v", **values)
-    )
+def _taylor(polynomial: Expression, place: Expression, count: int) -> list[Expression]:
+    """Returns its first coefficients in powers of x - place."""
+    found = []
+    for order in range(1, count + 1):
+        found.append(together(composed(polynomial, place)))
+        polynomial = collect(derivative(polynomial, "x") / order)
+    return found

@@ -7,6 +7,7 @@ from symint.core.algebra.shapes import coefficients, degree, is_polynomial
 from symint.core.expression import ZERO, Expression, Number, X, add, call, multiply
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.solving.rules.algebraic.compression import best_power, by_parity, by_quotient, in_the_highest_power
+from symint.solving.rules.algebraic.elliptic import in_cubes
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, rewritten
 from symint.solving.rules.powers import ENDLESS, Algebraic, Powers, formal_powers, is_whole
@@ -22,6 +23,8 @@ def by_series(integrand: Expression, context: Context) -> Moves:
     difficulty, compressed = best_power(integrand)
     if compressed and not found.is_elliptic:
         yield compressed
+    elif cubed := in_cubes(integrand, found):
+        yield cubed
     elif found.difficulty > 2 and (halves := by_parity(integrand, found)):
         yield halves
     elif difficulty < ENDLESS and not found.is_elliptic:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import as_fraction, express, rationalised, together
-from symint.core.algebra.shapes import coefficients, is_polynomial, is_rational, radicals, varies, varying_nodes
+from symint.core.algebra.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -31,6 +31,7 @@ from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts
 from symint.solving.rules.powers import (
     ENDLESS,
     UNKNOWN,
+    Algebraic,
     formal_powers,
     is_whole,
     product_of,
@@ -48,65 +49,64 @@ _SUBSTITUTIONS = (
     ("I*{2}(x)", "1/{1}(x)", "1 + k*x**2", "-I*x/y", "1/y", "-I/y**2"),
     ("{2}(x/2)", "1", "1", "2*x/(1 - k*x**2)", "(1 + k*x**2)/(1 - k*x**2)", "2/(1 - k*x**2)"),
 )
-_BY_SINE = _SUBSTITUTIONS[1]
+_BY_COSINE, _BY_SINE, *_, _BY_HALF_TANGENT = _SUBSTITUTIONS
+_BY_HALF_SINE = ("sinh(x/2)", "cosh(x/2)", "1 + x**2", "2*x*y", "1 + 2*x**2", "2/y")
 
 
-def by_the_simplest_curve(integrand: Expression, _: Context) -> Moves:
+def by_the_simplest_curve(integrand: Expression, context: Context) -> Moves:
     """u = cos(x), sin(x), tan(x), a reciprocal of one, or tan(x/2), for a rational function of these times powers whose
     exponents are not whole. A factor that is constant on intervals makes up for the signs."""
-    if (best := _simplest(integrand)) and best[0] < ENDLESS:
+    if (best := _simplest(integrand, context.samples.integrand.symbols == {"x"})) and best[0] < ENDLESS:
         yield best[1]
 
 
-def beyond_elementary(integrand: Expression, _: Context) -> Moves:
+def beyond_elementary(integrand: Expression, context: Context) -> Moves:
     """The same, where no choice leaves an elementary curve."""
-    if (best := _simplest(integrand)) and 1 <= best[0] < UNKNOWN and best[0] % 1 < 0.5:
+    if (
+        (best := _simplest(integrand, context.samples.integrand.symbols == {"x"}))
+        and 1 <= best[0] < UNKNOWN
+        and best[0] % 1 < 0.5
+    ):
         yield best[1]
 
 
 @shared
-def _simplest(integrand: Expression) -> tuple[float, Move] | None:
-    """Returns the least difficulty that any substitution leaves, and the move that makes that substitution."""
+def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | None:
+    """Returns the least difficulty that any substitution leaves, and the move that makes that substitution.
+
+    `is_numeric` says that the whole problem has no parameters. An elliptic integral must then hold no `I`.
+    """
     found = [node for node in varying_nodes(integrand) if family_of(node)]
     if not found or fold(integrand, lambda node, inner: node is X or any(inner), dict.fromkeys(found, False)):
         return None
     roots = multiply(*(each for each in factors_of(integrand) if not is_whole(base_and_exponent(each)[1])))
     if not varies(roots) or not (family := family_of(found[0])):
         return None
-    choices = []
-    for rank, row in enumerate(_SUBSTITUTIONS):
+    choices, needs_a_real_form = [], is_numeric and family is not CIRCULAR
+    for rank, row in enumerate([*_SUBSTITUTIONS, *[_BY_HALF_SINE] * needs_a_real_form]):
         if "I" not in row[0] or IMAGINARY_UNIT in nodes(roots):
             with suppress(*GIVES_UP):
                 if parts := tuple(_changed(collect(integrand / roots), roots, family, row)):
-                    difficulties = [
+                    difficulty = max(
                         0 if is_rational(each.integrand) else best_power(each.integrand)[0] for each in parts
-                    ]
-                    choices.append(
-                        (
-                            max(difficulties),
-                            not (row is _BY_SINE and family is CIRCULAR and any(map(_is_in_legendre_form, parts))),
-                            row is _SUBSTITUTIONS[-1],
-                            sum(each.integrand.size for each in parts),
-                            rank,
-                            parts,
-                        )
                     )
-    return (min(choices)[0], Move(ZERO, min(choices)[-1])) if choices else None
+                    order = [_BY_SINE, _BY_HALF_SINE if needs_a_real_form else _BY_COSINE]
+                    is_smooth = row in order and 1 <= difficulty < 2 and any(map(_keeps_the_angle, parts))
+                    if is_smooth or row is not _BY_HALF_SINE:
+                        place, size = order.index(row) if is_smooth else 2, sum(each.integrand.size for each in parts)
+                        choices.append((int(difficulty), place, difficulty, row is _BY_HALF_TANGENT, size, rank, parts))
+    return (min(each[2] for each in choices), Move(ZERO, min(choices)[-1])) if choices else None
 
 
-def _is_in_legendre_form(part: Part) -> bool:
-    """Returns whether a part is elliptic, with the square roots of 1 - u**2 and of p + q*u**2 and no others.
+def _keeps_the_angle(part: Part) -> bool:
+    """Returns whether a part is elliptic, with the square root of 1 ± u**2 that dx/du brings in.
 
-    With u = sin(x), the amplitude of its elliptic integrals is then x itself, and so they are continuous. With
-    u = tan(x) they would jump at each pole of the tangent.
+    The amplitude of its elliptic integrals is then the angle itself, or a smooth function of it. With u = tan(x) or
+    sec(x), they would jump at each pole.
     """
-
-    def is_even_quadratic(radicand: Expression) -> bool:
-        return (found := coefficients(radicand, 2)) is not None and found[1] is ZERO
-
-    roots = radicals(part.integrand)
-    has_those_roots = list(roots.values()) == [2, 2] and all(map(is_even_quadratic, roots))
-    return has_those_roots and filled("1 - x**2") in roots and best_power(part.integrand)[0] >= 1
+    if not ((found := Algebraic.of(part.integrand)) and found.is_elliptic and best_power(part.integrand)[0] >= 1):
+        return False
+    return any(filled(text) in radicals(part.integrand) for text in ("1 - x**2", "1 + x**2"))
 
 
 def _changed(rational: Expression, roots: Expression, family: Family, row: tuple[str, ...]) -> Iterator[Part]:
