@@ -8,7 +8,11 @@ from random import Random
 import mpmath
 import pytest
 
-from symint.reasoning.rewriting.rewrites import IDENTITIES
+from symint.core.expression import ZERO, number, symbol
+from symint.core.expression.collecting import collect
+from symint.reasoning.identities.matching import matches
+from symint.reasoning.identities.rows import filled
+from symint.reasoning.rewriting.rewrites import IDENTITIES, rules_for
 
 SETTINGS, DRAWS = 4, 400
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
@@ -73,3 +77,11 @@ def test_an_identity_holds_wherever_its_guard_does(row):
     for setting in real + other:
         left, right = value_of(row.left, setting), value_of(row.right, setting)
         assert abs(left - right) <= 1e-8 * max(1, abs(left)), setting
+
+
+@pytest.mark.parametrize("row", IDENTITIES, ids=lambda row: f"{row.left}, {row.guard}"[:60])
+def test_an_identity_is_found_in_its_own_left_side(row):
+    values = {symbol("k"): number(3)} if "k small" in row.guard else {}
+    subject = collect(filled(row.pattern, values))
+    assert row in rules_for(subject)
+    assert any(match.rest is ZERO for match in matches(row.pattern, subject))

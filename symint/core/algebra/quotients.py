@@ -109,6 +109,8 @@ def factored_in_kernels(expression: Expression) -> Expression:
                 return node if part else named(node.base) ** whole
             root = names.setdefault(node.base ** Fraction(1, part.denominator), symbol(f"kernel{len(names)}'"))
             return root**node.exponent.label.numerator
+        if isinstance(node, Power) and isinstance(shift := terms_of(node.exponent)[-1].label, int):
+            return named(node.base ** (node.exponent - shift)) * named(node.base) ** shift
         return names.setdefault(node, symbol(f"kernel{len(names)}'")) if node.arguments else node
 
     fraction = together(named(expression))

@@ -1,10 +1,16 @@
 """Respellings that make a product or a sum read as it would in a textbook. They change no value that was defined."""
 
+from collections.abc import Iterator
+
 from symint.core.expression import (
+    ONE,
+    ZERO,
     Call,
     Expression,
+    Number,
     Power,
     Product,
+    Rational,
     Sum,
     add,
     call,
@@ -17,10 +23,10 @@ from symint.core.expression import (
     split_coefficient,
     split_exponent,
 )
-from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.collecting import base_and_exponent, collect, distribute
 from symint.core.expression.functions import FUNCTIONS, QUOTIENTS
 from symint.core.expression.sharing import table
-from symint.core.expression.values import common_measure
+from symint.core.expression.values import common_measure, primes
 
 _RANKS = {name: rank for rank, name in enumerate(FUNCTIONS)}
 
@@ -88,3 +94,23 @@ def with_common_factor(expression: Expression) -> Expression:
     lowest = (collect(base ** min(each[base] for each in (first, *others))) for base in bases)
     common = collect(multiply(number(common_measure(coefficients)), *lowest))
     return collect(common * distribute(add(*(collect(term / common) for term in expression.arguments))))
+
+
+def in_prime_powers(product: Expression) -> Iterator[Expression]:
+    """Yields the product with powers such as 2**a and (1/4)**b joined, and then with its number taken in too."""
+    exponents: dict[Expression, Expression] = {}
+    constant, others = dict[Expression, Rational](), []
+    for factor in factors_of(product):
+        base, exponent = base_and_exponent(factor)
+        if isinstance(base, Number) and base.label > 0 and exponent.symbols:
+            for prime, count in primes(base.label):
+                exponents[prime] = exponents.get(prime, ZERO) + count * exponent
+        else:
+            others.append(factor)
+            if isinstance(base, Number) and isinstance(exponent, Number) and (base.label > 0 or exponent is ONE):
+                for prime, count in primes(max(base.label, -base.label)):
+                    constant[prime] = constant.get(prime, 0) + count * exponent.label
+    if exponents:
+        yield multiply(*others, *(prime ** distribute(exponent) for prime, exponent in exponents.items()))
+        taken = {prime: constant.get(prime, 0) for prime in exponents}
+        yield multiply(*others, *(prime ** distribute(exponents[prime] + k) / prime**k for prime, k in taken.items()))

@@ -29,8 +29,9 @@ PRICE = 2  # A form of a lower class, or without I, is better unless it is more 
 OFFSET = 4  # leaves that are added to each form, so that the price also tells between very short ones
 
 _ALSO_ELEMENTARY = ("re", "im", "exact_sign", "complex_symbol")
-_ON_A_CUT = 4  # leaves
-_SURCHARGES = (0, 1, 8, 16, 16)  # for each function, by its class, so that removing one of several counts too
+_ELLIPTIC = ("elliptic_k", "elliptic_e", "elliptic_f", "legendre_e")
+_OUT_OF_RANGE = 6  # leaves, for each function whose argument is outside the range that tables use
+SURCHARGES = (0, 1, 8, 16, 16)  # for each function, by its class, so that removing one of several counts too
 
 
 class Measure(NamedTuple):
@@ -54,8 +55,11 @@ def cost(expression: Expression, region: Region | None = None) -> float:
     In a region, a function that is taken on its cut counts as complex too.
     """
     size, kind, is_complex = measure(expression)
-    hidden = sum(map(region.may_be_on_a_cut, _branched_calls(expression))) if region else 0
-    return float((size + OFFSET + _ON_A_CUT * hidden) * PRICE ** (kind + (is_complex or hidden > 0)))
+    for node in _branched_calls(expression) if region else ():
+        is_on_a_cut = bool(region and region.may_be_on_a_cut(node))
+        is_imaginary_modulus = node.label in _ELLIPTIC and bool(region and region.may_hold(node.arguments[-1], "<"))
+        size, is_complex = size + _OUT_OF_RANGE * (is_on_a_cut or is_imaginary_modulus), is_complex or is_on_a_cut
+    return float((size + OFFSET) * PRICE ** (kind + is_complex))
 
 
 @lasting
@@ -72,7 +76,7 @@ def _measure(node: Expression, inner: list[Measure]) -> Measure:
     if isinstance(node, Power) and node.exponent.label == -1 and family_of(node.base):
         return inner[0]  # it is printed as a secant or the like
     own = class_of(node)
-    size = 1 + _SURCHARGES[own] + sum(each.leaves for each in inner)
+    size = 1 + SURCHARGES[own] + isinstance(node, Call) / 4 + sum(each.leaves for each in inner)
     size += _for_reading(node)
     is_complex = any(each.is_complex for each in inner)
     return Measure(size, max(own, *(each.kind for each in inner)), is_complex)
@@ -80,12 +84,13 @@ def _measure(node: Expression, inner: list[Measure]) -> Measure:
 
 def _for_reading(node: Expression) -> float:
     """Returns what the leaves miss. A minus between two terms is hardly longer than a plus. Brackets take reading, and
-    more so within brackets or after a minus."""
+    more so within brackets or after a minus. So does a fraction below the line."""
     if isinstance(node, Product):
         sums = [each for each in node.arguments if isinstance(each, Sum)]
         return len(sums) + (split_coefficient(node)[0] < 0) * (1 if sums else 0.05)
     if not isinstance(node, Sum):
-        return 0
+        base, count = split_exponent(node)
+        return 2 * (count < 0 and any(split_exponent(each)[1] < 0 for each in factors_of(base)))
     extra = float(all(split_coefficient(term)[0] < 0 for term in node.arguments))
     for term in node.arguments:
         if isinstance(term, Product) and term.arguments[0] is MINUS_ONE:

@@ -44,13 +44,17 @@ def simplify(expression: Expression, assumptions: Assumptions, variable: str | N
 
 def derivation(start: Expression, region: Region) -> list[Step]:
     """Returns the steps from a form that has entered the region to the plainest one that was found."""
-    return [] if start.size > MAX_SIZE or _is_plain(start) else _Search(start, region).run()
+    # Arb may take many seconds over an elliptic integral of the third kind with complex arguments.
+    is_slow = any(node.label == "elliptic_pi" and measure(node).is_complex for node in nodes(start))
+    return [] if start.size > MAX_SIZE or is_slow or _is_plain(start) else _Search(start, region).run()
 
 
 def _is_plain(form: Expression) -> bool:
     """Whether it is too short to gain anything, as pi/4 - log(2)/2 and exp(-a)/sqrt(a) are. Most values end here."""
     if (found := measure(form)).leaves > SHORT or found.kind or found.is_complex:
         return False
+    if not form.symbols and found.leaves <= SHORT / 3 and not any(node.label == "log" for node in nodes(form)):
+        return True  # such as E - 1/E
     inner = [node for node in nodes(form) if node is not form]
     calls = [node for node in nodes(form) if isinstance(node, Call)]
     if any(isinstance(node, Sum) for node in inner) or len(calls) > 1:

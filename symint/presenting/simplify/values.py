@@ -1,5 +1,6 @@
 """Simplifies the value of a definite integral or a transform, and has the verifier confirm each simpler form."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -34,9 +35,9 @@ def plainest_value(
         return value
     region, given = region_of(relations), value
     with at_most(SHARE), suppress(*FAILS):
-        simpler = _rewritten(value, region)
-        value = simpler if _cost(simpler, region) < worthwhile * _cost(value, region) else value
-        value = _joined(simpler, region, check) or _parted(simpler, region) or value
+        simplest = _rewritten(value, region)
+        value = _if_worthwhile(simplest, value, region, worthwhile)
+        value = _joined(simplest, region, check) or _parted(simplest, region) or value
     with suppress(*FAILS):
         printed = spelled(value) if value is given else in_reading_order(spelled(value))
         if is_spelling_of(printed, value, region):
@@ -44,11 +45,16 @@ def plainest_value(
     return value
 
 
-def _cost(value: Expression, region: Region) -> float:
-    """Each branch is measured in its own part of the region."""
-    pairs = zip(branches_of(value), cells_of(value), strict=True)
-    own = [(branch_region(region, cells), branch) for (branch, _), cells in pairs]
-    return cost(value) * max(cost(place.entered(branch), place) / cost(branch) for place, branch in own)
+def _if_worthwhile(simplest: Expression, value: Expression, region: Region, worthwhile: float) -> Expression:
+    """Returns the value with each branch that gains enough in its simplest form. The verifier has confirmed those."""
+    parts = []
+    for (new, _), (old, condition), cells in zip(
+        branches_of(simplest), branches_of(value), cells_of(value), strict=True
+    ):
+        own = branch_region(region, cells)
+        gains = new is not old and cost(own.entered(new), own) < worthwhile * cost(own.entered(old), own)
+        parts += [new if gains or math.isinf(worthwhile) else old, condition]
+    return call("Piecewise", *parts) if value.label == "Piecewise" else parts[0]
 
 
 def _parted(value: Expression, region: Region) -> Expression | None:
@@ -56,7 +62,10 @@ def _parted(value: Expression, region: Region) -> Expression | None:
     if value.label == "Piecewise" or region.heights or (edge := edge_of_a_cut(value, region)) is None:
         return None
     pieces = _rewritten(call("Piecewise", value, edge, value, ONE), region)
-    return pieces if _cost(pieces, region) < 1.01 * cost(pieces) and IMAGINARY_UNIT not in nodes(pieces) else None
+    for (branch, _), cells in zip(branches_of(pieces), cells_of(pieces), strict=True):
+        if any(map(branch_region(region, cells).may_be_on_a_cut, nodes(branch))) or IMAGINARY_UNIT in nodes(branch):
+            return None
+    return pieces
 
 
 def _rewritten(value: Expression, region: Region) -> Expression:

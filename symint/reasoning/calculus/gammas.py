@@ -7,20 +7,22 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
-    Number,
     Product,
     Sum,
     factors_of,
     fold,
     multiply,
-    number,
+    nodes,
     split_exponent,
 )
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect
+from symint.core.expression.collecting import collect, distribute, recollect
 from symint.core.expression.formulas import formula
-from symint.core.expression.values import primes
+from symint.core.expression.tidy import in_prime_powers
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.hypergeometric import whole_difference
+from symint.reasoning.identities.matching import matches
+from symint.reasoning.identities.rows import filled
+from symint.reasoning.identities.special import DIGAMMA_REFLECTIONS
 
 MAX_STEPS = 4
 
@@ -39,15 +41,7 @@ def with_fewer_gammas(expression: Expression, case: Case) -> Expression:
 
 
 def _in_prime_powers(product: Expression) -> Expression:
-    """Joins powers such as 2**a and (1/4)**b, if that shortens the product."""
-    factors = []
-    for factor in factors_of(product):
-        base, exponent = base_and_exponent(factor)
-        if isinstance(base, Number) and base.label > 0 and exponent.symbols:
-            factors += [prime ** distribute(count * exponent) for prime, count in primes(base.label)]
-        else:
-            factors.append(factor)
-    return min(product, collect(multiply(*factors)), key=lambda each: each.size)
+    return min(product, collect(next(in_prime_powers(product), product)), key=lambda each: each.size)
 
 
 def _shortened(product: Expression, case: Case) -> Expression | None:
@@ -72,15 +66,8 @@ def _shortened(product: Expression, case: Case) -> Expression | None:
 
 def _reflected(total: Sum) -> Expression | None:
     """Writes polygamma(0, 1 - u) - polygamma(0, u) as a cotangent, if the sum holds that."""
-    weights = {
-        factor: collect(term / factor)
-        for term in total.arguments
-        for factor in factors_of(term)
-        if isinstance(factor, Call) and factor.label == "polygamma" and factor.argument is ZERO and factor.symbols
-    }
-    for first, second in permutations(weights, 2):
-        u, v = first.arguments[1], second.arguments[1]
-        if (whole := expand(u + v).label) in (1, 2) and distribute(weights[first] + weights[second]) is ZERO:
-            difference = formula("pi*cot(pi*v) + (k - 1)/(u - 1)", u=u, v=v, k=number(whole))
-            return total + weights[first] * difference - weights[first] * first - weights[second] * second
+    for row in DIGAMMA_REFLECTIONS if any(node.label == "polygamma" for node in nodes(total)) else ():
+        for match in matches(row.pattern, total):
+            if any(each.symbols for each in match.values.values()):
+                return match.with_image(filled(row.template, match.values))
     return None

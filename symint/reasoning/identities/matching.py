@@ -1,5 +1,6 @@
 """Finds the left side of an identity in a collected expression. `rows.py` says what a pattern means."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -152,8 +153,10 @@ def _parts(pattern: Expression, subject: Expression, values: Values) -> Iterator
 
 @lasting
 def _in_order(pattern: Expression) -> list[tuple[Expression, Rational]]:
-    """Returns the bases and the exponents of a pattern's factors, with the calls first."""
-    return sorted(map(split_exponent, pattern.arguments), key=lambda pair: not isinstance(pair[0], Call))
+    """Returns the bases and the exponents of a pattern's factors, with the calls first, and the plainest of those."""
+    return sorted(
+        map(split_exponent, pattern.arguments), key=lambda pair: (not isinstance(pair[0], Call), len(pair[0].symbols))
+    )
 
 
 def _in_product(
@@ -173,7 +176,11 @@ def _in_product(
         times = Fraction(own_exponent) / exponent
         if isinstance(base, Power) and isinstance(own, Power) and times != 1:
             continue
-        if times.denominator != 1 or (found and times * found[0][1] < 0):
+        if (
+            times.denominator != 1
+            or exponent.denominator != own_exponent.denominator
+            or (found and times * found[0][1] < 0)
+        ):
             continue
         others = [*unused[:index], *unused[index + 1 :]]
         for more, scale in _as_factor(base, own, values, isinstance(exponent, int)):
@@ -209,7 +216,7 @@ def _in_sum(
     if not wanted:
         yield Match(values, cofactors[0], 1, add(*unused))
         return
-    part = next((each for each in wanted if _kernel(each)), wanted[0])
+    part = min(wanted, key=lambda each: len(kernel.symbols) if (kernel := _kernel(each)) else math.inf)
     later = [each for each in wanted if each is not part]
     for index, term in enumerate(unused):
         for more, own in _as_term(part, term, values, cofactors):
@@ -219,9 +226,13 @@ def _in_sum(
                 others = [*unused[:index], *unused[index + 1 :]]
                 if isinstance(ratio, Number) and ratio is not ONE and not _kernel(part):
                     others.append(term - term / ratio)  # a plain term may be there only in part
-                elif ratio is not ONE and not (len(factors_of(split_coefficient(part)[1])) > 1 and is_one(ratio)):
+                elif ratio is not ONE and not (_has_formula_for_weight(part) and is_one(ratio)):
                     continue
                 yield from _in_sum(later, others, more, [*cofactors, cofactor], is_one)
+
+
+def _has_formula_for_weight(term: Expression) -> bool:
+    return len(factors_of(split_coefficient(term)[1])) > 2
 
 
 def _kernel(term: Expression) -> Expression | None:
@@ -242,6 +253,9 @@ def _as_term(
             with suppress(*GIVES_UP):
                 if not _is_open(weight, more):
                     yield more, filled(weight, more) * factor
+                elif isinstance(weight, Call):
+                    for other in (each for each in factors_of(term) if each is not factor):
+                        yield from ((each, other * factor) for each in _whole(weight, other, more))
                 elif cofactors:
                     own = collect(term / (cofactors[0] * factor))
                     yield from ((each, own * factor) for each in _whole(weight, own, more))

@@ -1,7 +1,8 @@
 """One identity, as it is written in the tables.
 
 Both sides are formulas in SymPy's syntax, and every symbol in them stands for any expression. An identity holds on
-principal branches wherever its guard is true and both sides are defined.
+principal branches wherever its guard is true and both sides are defined. A divisor that may cancel against a
+value of another symbol needs a guard of its own.
 
 | the left side is | it matches |
 |---|---|

@@ -21,6 +21,10 @@ def _inverted(order: int, logarithm: str, weight: Callable[[int], Fraction | int
 
 
 # fmt: off
+DIGAMMA_REFLECTIONS = (
+    Row("polygamma(0, 1 - u) - polygamma(0, u)", "pi*cot(pi*u)"),
+    Row("polygamma(0, 2 - u) - polygamma(0, u)", "pi*cot(pi*u) + 1/(1 - u)"),
+)
 GAMMAS = (
     Row("gamma(u + k)/gamma(u)", "rising(u, k)", "k small"),
     Row("gamma(u)*u", "gamma(u + 1)"),
@@ -47,8 +51,7 @@ GAMMAS = (
     Row("factorial(m)*factorial(n)/factorial(m + n)", "1/binomial(m + n, n)", "m >= 0, n >= 0"),
     Row("factorial(n)**2/factorial(2*n)", "1/binomial(2*n, n)", "n >= 0"),
     Row("polygamma(0, u + k) - polygamma(0, u)", "1/u", "k small, k > 0, k < 2"),
-    Row("polygamma(0, 1 - u) - polygamma(0, u)", "pi*cot(pi*u)"),
-    Row("polygamma(0, 2 - u) - polygamma(0, u)", "pi*cot(pi*u) + 1/(1 - u)"),
+    *DIGAMMA_REFLECTIONS,
     Row("polygamma(0, u) + 1/u", "polygamma(0, u + 1)"),
     Row("polygamma(0, u) + polygamma(0, u + 1/2)", "2*polygamma(0, 2*u) - 2*log(2)"),
     Row("polygamma(1, u) + polygamma(1, 1 - u)", "pi**2/sin(pi*u)**2"),
@@ -108,11 +111,13 @@ POLYLOGARITHMS = (
 )
 
 CYLINDERS = (
-    *(Row(f"bessel{kind}(n + 2, z) + bessel{kind}(n, z)", f"2*(n + 1)*bessel{kind}(n + 1, z)/z") for kind in "jy"),
-    Row("besseli(n, z) - besseli(n + 2, z)", "2*(n + 1)*besseli(n + 1, z)/z"),
+    *(Row(f"bessel{kind}(n + 2, z) + bessel{kind}(n, z)", f"2*(n + 1)*bessel{kind}(n + 1, z)/z", "z != 0")
+      for kind in "jy"),
+    Row("besseli(n, z) - besseli(n + 2, z)", "2*(n + 1)*besseli(n + 1, z)/z", "z != 0"),
     Row("besselk(n + 2, z) - besselk(n, z)", "2*(n + 1)*besselk(n + 1, z)/z"),
-    *(Row(f"bessel{kind}(n, z) - z*bessel{kind}(n + 1, z)/(2*n)", f"z*bessel{kind}(n - 1, z)/(2*n)") for kind in "jy"),
-    Row("besseli(n, z) + z*besseli(n + 1, z)/(2*n)", "z*besseli(n - 1, z)/(2*n)"),
+    *(Row(f"bessel{kind}(n, z) - z*bessel{kind}(n + 1, z)/(2*n)", f"z*bessel{kind}(n - 1, z)/(2*n)", "n != 0")
+      for kind in "jy"),
+    Row("besseli(n, z) + z*besseli(n + 1, z)/(2*n)", "z*besseli(n - 1, z)/(2*n)", "n != 0"),
     Row("besseli(-n, z) - besseli(n, z)", "2*sin(pi*n)*besselk(n, z)/pi"),
     Row("besselj(-n, z) - cos(pi*n)*besselj(n, z)", "-sin(pi*n)*bessely(n, z)"),
     Row("besselj(n, z) + I*bessely(n, z)", "hankel1(n, z)"),

@@ -9,8 +9,6 @@ from itertools import combinations, permutations
 from symint.core.algebra.quotients import factored_in_kernels, together
 from symint.core.expression import (
     IMAGINARY_UNIT,
-    ONE,
-    ZERO,
     Call,
     Expression,
     Number,
@@ -32,8 +30,8 @@ from symint.core.expression.angles import family_of
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
 from symint.core.expression.sharing import lasting
-from symint.core.expression.tidy import shorten, with_common_factor
-from symint.core.expression.values import common_measure, primes
+from symint.core.expression.tidy import in_prime_powers, shorten, with_common_factor
+from symint.core.expression.values import common_measure
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.constants import avoids_cut, in_real_form, without_roots_below
@@ -101,6 +99,15 @@ def with_sums_scaled(node: Expression, _: Region) -> Iterator[Expression]:
                 yield collect(node / (coefficient * factor)) * distribute(base * number(coefficient) ** count) ** count
 
 
+def absorbed(node: Expression, _: Region) -> Iterator[Expression]:
+    """Multiplies one factor into a sum that holds its base, so that exp(-t)*(exp(t) - 1) becomes 1 - exp(-t)."""
+    for total in (each for each in factors_of(node) if isinstance(each, Sum)):
+        bases = {base_and_exponent(each)[0] for term in total.arguments for each in factors_of(term)}
+        for factor in factors_of(node):
+            if factor.arguments and factor is not total and base_and_exponent(factor)[0] in bases:
+                yield collect(node / (factor * total)) * collect(add(*(factor * term for term in total.arguments)))
+
+
 def with_sums_joined(node: Expression, _: Region) -> Iterator[Expression]:
     """Multiplies out two sums that have the same whole power, so that (s - a)*(s + a) becomes s**2 - a**2."""
     sums = [pair for pair in map(split_exponent, factors_of(node)) if isinstance(pair[0], Sum) and pair[0].size < 30]
@@ -147,24 +154,8 @@ def completed_squares(node: Expression, _: Region | None = None) -> Iterator[Exp
             yield node - square - cross - last + coefficient * (side + other) ** 2
 
 
-def in_prime_powers(node: Expression, _: Region | None = None) -> Iterator[Expression]:
-    """Joins powers such as 2**a and (1/4)**b, and then also takes the product's number into them."""
-    exponents: dict[Expression, Expression] = {}
-    constant, others = dict[Expression, Rational](), []
-    for factor in factors_of(node):
-        base, exponent = base_and_exponent(factor)
-        if isinstance(base, Number) and base.label > 0 and exponent.symbols:
-            for prime, count in primes(base.label):
-                exponents[prime] = exponents.get(prime, ZERO) + count * exponent
-        else:
-            others.append(factor)
-            if isinstance(base, Number) and isinstance(exponent, Number) and (base.label > 0 or exponent is ONE):
-                for prime, count in primes(max(base.label, -base.label)):
-                    constant[prime] = constant.get(prime, 0) + count * exponent.label
-    if exponents:
-        yield multiply(*others, *(prime ** distribute(exponent) for prime, exponent in exponents.items()))
-        taken = {prime: constant.get(prime, 0) for prime in exponents}
-        yield multiply(*others, *(prime ** distribute(exponents[prime] + k) / prime**k for prime, k in taken.items()))
+def with_prime_powers(node: Expression, _: Region) -> Iterator[Expression]:
+    return in_prime_powers(node)
 
 
 def in_quotients(node: Expression, _: Region) -> Iterator[Expression]:
@@ -176,6 +167,21 @@ def in_quotients(node: Expression, _: Region) -> Iterator[Expression]:
 def refined(node: Expression, region: Region) -> Iterator[Expression]:
     if isinstance(node, Call) or any(map(_is_root, factors_of(node))):
         yield refine(node, region.assumptions)
+
+
+def roots_apart(node: Expression, region: Region) -> Iterator[Expression]:
+    """Factors a radicand, and takes out each factor that is not negative."""
+    if not (isinstance(node, Power) and _is_root(node) and node.base.symbols and _is_modest(node.base)):
+        return
+    outside, inside = [], []
+    for base, count in map(split_exponent, factors_of(factored_in_kernels(node.base))):
+        sides = (1, -1) if count % 2 == 0 else (1,)
+        if side := next((each for each in sides if region.holds(each * base, ">=")), 0):
+            outside.append(plainest(distribute(side * base)) ** (count * node.exponent))
+        else:
+            inside.append(base**count)
+    if outside:
+        yield multiply(*outside, multiply(*inside) ** node.exponent)
 
 
 def named_series(node: Expression, region: Region) -> Iterator[Expression]:

@@ -5,6 +5,7 @@ not in a region that holds a = 0.
 """
 
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import factored_in_kernels
@@ -36,14 +37,17 @@ class _Hazards(NamedTuple):
     zeros: frozenset[Expression] = frozenset()  # it is undefined where one of these is zero
     rows: frozenset[Expression] = frozenset()  # and where one of these is a whole number that is not positive
     doubts: frozenset[Expression] = frozenset()  # parts that may be undefined, such as powers with symbolic exponents
+    limits: frozenset[Expression] = frozenset()  # rows of a gamma function below the line, where some programs give 0
 
 
 def is_defined_wherever(new: Expression, old: Expression, region: Region) -> bool:
     """Whether `new` is shown to be defined at each point of the region at which `old` is. Both are collected."""
     own, known = _hazards(new), _hazards(old)
+    either = known._replace(rows=known.rows | known.limits)
     return (
         all(_is_nonzero(each, known, region) for each in _in_order(own.zeros - known.zeros))
         and all(_avoids_row(each, known, region) for each in _in_order(own.rows - known.rows))
+        and all(_avoids_row(each, either, region) for each in _in_order(own.limits - either.rows))
         and all(_is_harmless(each, known, region) for each in _in_order(own.doubts - known.doubts))
     )
 
@@ -62,7 +66,8 @@ def _gathered(node: Expression, inner: list[_Hazards]) -> _Hazards:
         return _Hazards(doubts=frozenset([node]))  # a pole in one branch says nothing about the whole
     if isinstance(node, Power) and isinstance(node.exponent, Number) and node.exponent.label < 0:
         if node.base.label in ("gamma", "factorial") and node.base.arguments:
-            return _hazards(node.base.arguments[0])  # the reciprocal is entire
+            own = _hazards(argument := node.base.arguments[0])
+            return own._replace(limits=own.limits | {distribute(argument + int(node.base.label == "factorial"))})
         inner = [*inner, _of_divisor(node.base)]
     elif isinstance(node, Power) and not isinstance(node.exponent, Number):
         inner = [*inner, _Hazards(doubts=frozenset([node]))]
@@ -132,8 +137,10 @@ def _is_plainly_nonzero(zero: Expression, region: Region) -> bool:
 
 def _lies_in_rows(zero: Expression, known: _Hazards, region: Region) -> bool:
     """Whether it is zero only where the old expression had a pole of a gamma function, or else outside the region."""
+    if isinstance(zero, Call) and zero.label == "sinc":
+        return all(_avoids_row(expand(1 + side * zero.argument / PI), known, region) for side in (1, -1))
     if isinstance(zero, Call) and zero.label in ("sin", "cos"):
-        turns = expand(zero.argument / PI + (zero.label == "cos") * (PI / (2 * PI)))
+        turns = expand(zero.argument / PI + Fraction(zero.label == "cos", 2))
         halves = (
             (_avoids_row(distribute(each), known, region) for each in (u, 1 - u)) for u in (turns, turns + 1, turns - 1)
         )

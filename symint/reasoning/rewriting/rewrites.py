@@ -14,6 +14,7 @@ from symint.core.expression import (
     Sum,
     factors_of,
     fold,
+    multiply,
     nodes,
     split_exponent,
     terms_of,
@@ -34,6 +35,8 @@ from symint.reasoning.rewriting.region import BITS, Region
 
 IDENTITIES = (*elementary.ELEMENTARY, *special.SPECIAL)
 _OFF_THE_CUT = (*elementary.OFF_THE_CUT, *special.OFF_THE_CUT)
+
+MAX_SPLIT = 12  # nodes that a root may gain by being taken apart
 
 Procedure: TypeAlias = Callable[[Expression, Region], Iterator[Expression]]
 Rule: TypeAlias = Identity | Procedure
@@ -63,15 +66,16 @@ _PROCEDURES: dict[str, tuple[Procedure, ...]] = {
     "Product": (
         algebra.refined,
         algebra.in_quotients,
-        algebra.in_prime_powers,
+        algebra.with_prime_powers,
         algebra.with_sums_scaled,
         algebra.with_sums_joined,
+        algebra.absorbed,
         algebra.multiplied_out,
         algebra.factored,
         algebra.rationalised,
         algebra.made_real,
     ),
-    "Power": (algebra.refined, algebra.in_quotients, algebra.with_sums_scaled),
+    "Power": (algebra.roots_apart, algebra.in_quotients, algebra.with_sums_scaled),
     "Call": (algebra.refined, algebra.named_series),
 }
 
@@ -111,6 +115,8 @@ def rules_for(node: Expression) -> Sequence[Rule]:
     names = frozenset(base.label for base in bases if isinstance(base, Call))
     if any(isinstance(each, Power) and not isinstance(each.exponent.label, int) for each in factors_of(node)):
         names |= {"**"}
+    if any(isinstance(base, Sum) for base in bases):
+        names |= {"+"}
     return _rules(type(node).__name__, names)
 
 
@@ -122,12 +128,13 @@ def _rules(kind: str, names: frozenset[str]) -> list[Rule]:
 
 @cache
 def _needs() -> list[tuple[Identity, frozenset[str]]]:
-    """Returns each identity with the functions that a node must show for it. `**` stands for a root or the like."""
+    """Returns each identity with the functions that a node must show for it. `**` is a root, and `+` a sum."""
     found = []
     for row in IDENTITIES:
-        bases = (split_exponent(factor)[0] for term in terms_of(row.pattern) for factor in factors_of(term)[-1:])
-        bases = bases if isinstance(row.pattern, Sum) else (split_exponent(each)[0] for each in factors_of(row.pattern))
-        found.append((row, frozenset(base.label for base in bases if isinstance(base, Call)) or frozenset(["**"])))
+        terms = terms_of(row.pattern)
+        bases = [split_exponent(factor)[0] for term in terms for factor in factors_of(term)[-(len(terms) > 1) :]]
+        needs = frozenset(base.label for base in bases if isinstance(base, Call))
+        found.append((row, needs or frozenset(["+" if isinstance(bases[0], Sum) else "**"])))
     return found
 
 
@@ -150,28 +157,33 @@ def _by_identity(row: Identity, node: Expression, region: Region) -> Iterator[St
         with suppress(*FAILS):
             guard = tuple((filled(subject, match.values), predicate) for subject, predicate in row.clauses)
             if all(region.may_hold(*clause) for clause in guard):
-                yield Step(row, node, match.with_image(_right_side(row, match.values, region)), guard)
+                yield Step(row, node, match.with_image(right_side(row, match.values, region)), guard)
 
 
-def _right_side(row: Identity, values: Values, region: Region) -> Expression:
+def right_side(row: Identity, values: Values, region: Region) -> Expression:
     """Each new argument and radicand is made plain at once, since the search would not foresee that it cancels."""
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         is_root = isinstance(node, Power) and not isinstance(node.exponent.label, int)
-        if not (is_root or isinstance(node, Call)):
+        if not (is_root or isinstance(node, Call) or (isinstance(node, Power) and isinstance(node.base, Sum))):
             return with_arguments(node, arguments)
         pairs = zip(node.arguments, map(collect, arguments), strict=True)
         plain = [algebra.plainest(own) if part.arguments else own for part, own in pairs]
         made = collect(with_arguments(node, plain))
-        return refine(made, region.assumptions) if node.label == "Abs" or _may_come_apart(made) else made
+        if node.label == "Abs":
+            return refine(made, region.assumptions)
+        return multiply(*(_plain_root(each, region) for each in factors_of(made))) if is_root else made
 
     return collect(fold(row.template, visit, dict(values)))
 
 
-def _may_come_apart(root: Expression) -> bool:
-    """Whether it holds the root of a power, or of a product with a power in it."""
-    roots = (each for each in factors_of(root) if isinstance(each, Power) and not isinstance(each.exponent.label, int))
-    return any(split_exponent(part)[1] not in (1, -1) for each in roots for part in factors_of(each.base))
+def _plain_root(root: Expression, region: Region) -> Expression:
+    """Takes the root of a fraction or of a power apart, since its parts are then likely to cancel."""
+    counts = (split_exponent(part)[1] for part in nodes(*root.arguments[:1]))
+    if not (isinstance(root, Power) and any(count < 0 or count % 2 == 0 for count in counts)):
+        return root
+    apart = collect(next(algebra.roots_apart(root, region), root))
+    return apart if apart.size <= root.size + MAX_SPLIT else root
 
 
 def _is_one(ratio: Expression, region: Region) -> bool:

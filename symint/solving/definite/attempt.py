@@ -11,11 +11,13 @@ from symint.budget import at_most
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
+    Call,
     Expression,
     RootSum,
     add,
     nodes,
 )
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
@@ -42,6 +44,7 @@ PROVING_SHARE = 0.12  # of the time that is left, for a stage that looks for a p
 CHECKING_SHARE = 0.85  # of the time that is left; a value in hand is worth more time than a further search
 
 Certificates: TypeAlias = Iterator[Certificate]
+Simplifier: TypeAlias = Callable[[Expression, Assumptions], Expression]
 
 
 class _Stage(NamedTuple):
@@ -51,8 +54,8 @@ class _Stage(NamedTuple):
     may_prove: bool = False  # whether it also runs when there is a value already, but no proof of it
 
 
-def solve(checker: Checker, spell: Speller, only_proofs: bool = False) -> None:
-    proposer = _Proposer(checker, spell)
+def solve(checker: Checker, spell: Speller, simplify: Simplifier, only_proofs: bool = False) -> None:
+    proposer = _Proposer(checker, spell, simplify)
     for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
         outcome = checker.outcome
         is_unproved = stage.may_prove and outcome.check == "numeric"
@@ -75,7 +78,8 @@ def solve(checker: Checker, spell: Speller, only_proofs: bool = False) -> None:
 
 
 class _Proposer:
-    def __init__(self, checker: Checker, spell: Speller) -> None:
+    def __init__(self, checker: Checker, spell: Speller, simplify: Simplifier) -> None:
+        self._simplify = simplify
         self._checker, self._integral, self._spell = checker, checker.integral, spell
         self._case = Hunch(checker.assumptions, checker.setting)
         self._search, self._special = Search(self._case), SpecialSearch(self._case)
@@ -136,7 +140,7 @@ class _Proposer:
         """Offers recurrences or differential equations, which are to prove any claim, or any value in hand."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
-        solver = partial(solve, spell=self._spell, only_proofs=claimed is not None)
+        solver = partial(solve, spell=self._spell, simplify=self._simplify, only_proofs=claimed is not None)
         for value in dict.fromkeys(filter(None, (checker.claim, claimed))) or [None]:
             yield from propose(checker, solver, value)
 
@@ -165,6 +169,12 @@ class _Proposer:
             findings = (self._case.findings, *derivation.findings, tidying)
             conditions = dict.fromkeys(each for found in findings for each in found.conditions)
             real = [each for each in conditions if each.side or IMAGINARY_UNIT not in nodes(each.expression)]
+            # Two series may have poles that cancel. A function that names their sum needs no conditions against those.
+            is_sum_of_series = sum(isinstance(each, Call) and bool(each.function.tuples) for each in nodes(value)) > 1
+            if is_sum_of_series and not has_series(
+                named := self._simplify(value, self._checker.assumptions.given(*real))
+            ):
+                yield ByTheorems(named, derivation.moves, real)
             yield ByTheorems(value, derivation.moves, real)
 
     def _rough_digits(self) -> Certificates:
