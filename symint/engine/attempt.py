@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import cast
 
 from symint.budget import at_most
-from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varies
+from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varies, varying_nodes
 from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, symbol, terms_of
-from symint.core.expression.collecting import collect, distribute, expand, split_constant
+from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
@@ -20,7 +20,7 @@ from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
 from symint.presenting.simplify.constant_factors import with_settled_factors
-from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.polish import Polisher, flattened
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.presenting.simplify.search import simplify
 from symint.presenting.simplify.spelling import spelled
@@ -340,7 +340,10 @@ class Attempt:
             return Polisher(goal.integrand, self._samples).short(answer)
         terms = terms_of(self._short(self._search.goals[inner]))
         moved = (expand(composed(term, line)) if degree(term) == 1 else composed(term, line) for term in terms)
-        return collect(factor * add(*filter(varies, terms_of(distribute(add(*moved))))))
+        whole = distribute(add(*moved))
+        shifted = (node for node in varying_nodes(whole) if degree(node) == 1 and node.size > line.size)
+        whole = replaced(whole, {node: flattened(node) for node in shifted})
+        return collect(factor * add(*filter(varies, terms_of(whole))))
 
     def _radicands(self, answer: Expression) -> list[Relation]:
         """Returns the conditions that the constants whose roots the answer brings in are positive."""

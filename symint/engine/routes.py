@@ -20,6 +20,7 @@ from symint.solving.catalogue import in_order
 from symint.solving.rules.algebraic.hypergeometric import by_one_series
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.entries import Entry, Trait
+from symint.solving.rules.general.linearity import of_a_sum_as_one_fraction
 from symint.solving.rules.general.substitution import to_fewer_parameters
 from symint.solving.search.quick import FAR, NEAR
 from symint.verification.problem import Problem
@@ -29,6 +30,7 @@ EXTRA_EFFORT, MAX_EFFORT = 200, 3_000
 MAX_BANS = 2
 MAX_PARAMETERS = 4  # With more, the other order of the rules is slow, and seldom does better.
 FAR_TOO_LONG = 8, 60  # times the integrand's leaves, and leaves beyond that
+ENORMOUS = 25  # times the integrand's leaves
 MAX_SIMPLIFIED = 120  # leaves
 GAIN = 0.85  # A later answer of the same class must cost less than this share of the earlier one.
 # How many times as long an answer may be, and still be as good as one with this fault.
@@ -38,8 +40,10 @@ PRICE_OF_I = PRICE_OF_A_ROOT_SUM = 3
 SHRINKAGE = 3  # Simplifying seldom makes an answer shorter by more than this factor.
 UNWIELDY = 15  # times the integrand's size
 
+_SPLIT = "linearity.term_by_term"
 _SLOW_MODULES = ("decision.", "divisors.", "pseudo_elliptic.", "risch_norman.")
 _RESCALING = Entry("linear substitution", to_fewer_parameters, 0, traits=Trait.FINAL)
+_ONE_FRACTION = Entry("common denominator", of_a_sum_as_one_fraction, 0, traits=Trait.FINAL)
 _ONE_SERIES = Entry("hypergeometric series", by_one_series, 0.5, traits=Trait.FINAL)
 
 
@@ -156,8 +160,12 @@ def _routes(task: Task) -> Iterator[Route]:
         return
     is_generic, used = first.is_generic, first.rules_used
     detours = list(filter(_is_a_detour, used))
+    if leaves(form) > ENORMOUS * leaves(integrand):  # Any step that was a choice may be to blame.
+        detours += [each for each in used if each.risk and each not in detours]
     is_too_long = bool(detours) and is_long(form, integrand)
     is_far_too_long = is_too_long and leaves(form) > FAR_TOO_LONG[0] * leaves(integrand) + FAR_TOO_LONG[1]
+    if kind > measure(integrand).kind and any(each.id == _SPLIT for each in used[:1]):
+        yield Route(True, first=_ONE_FRACTION, banned=_SPLIT)  # The terms' higher functions may cancel in their sum.
     if kind == APPELL or (kind == HYPERGEOMETRIC and is_far_too_long):
         yield Route(True, first=_ONE_SERIES)
     if kind >= HYPERGEOMETRIC or any(node.label in ELLIPTIC for node in nodes(form)):

@@ -47,6 +47,25 @@ def test_a_long_answer_is_regrouped(integrand, most_characters, absent):
     assert absent not in answer
 
 
+@pytest.mark.parametrize(
+    ("integrand", "expected"),
+    [
+        ("1/(1 - sin(x))", "cos(x)/(1 - sin(x))"),
+        ("1/(cos(x) + sin(x))", "atanh((sin(x) - cos(x))/sqrt(2))/sqrt(2)"),
+        ("1/(a*cos(x) + b*sin(x))", "atanh((a*sin(x) - b*cos(x))/sqrt(a**2 + b**2))/sqrt(a**2 + b**2)"),
+    ],
+)
+def test_half_angles_are_taken_out(integrand, expected):
+    result = checked(integrand)
+    assert grades.compared(result.antiderivative, expected)[0] <= 1.2
+    assert not result.warnings
+
+
+def test_the_series_of_a_sums_terms_cancel():
+    integrand = "m*x**(m - 1)*sqrt(a + b*x**n) + b*n*x**(m + n - 1)/(2*sqrt(a + b*x**n))"
+    assert checked(integrand).antiderivative == "x**m*sqrt(b*x**n + a)"
+
+
 def test_regrouping_adds_no_condition():
     assert checked("(A + B*x)*(d + k*x)**5*(a + c*x**2)").conditions == []
 

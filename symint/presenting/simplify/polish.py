@@ -55,7 +55,7 @@ from symint.solving.rules.formal import constant_root
 from symint.solving.rules.moves import filled
 from symint.solving.rules.samples import are_close
 
-MAX_SIZE = 3_000
+MAX_SIZE, MAX_FLATTENED = 3_000, 40
 # Each function at I*u, in its twin at u.
 _AT_IMAGINARY_ARGUMENTS = {
     name: f"I*{twin}(u)"
@@ -84,6 +84,8 @@ class Polisher(LogarithmWriter):
             return self._root_as_given(self._as_given(arguments[0], radicals(self._integrand)), arguments[1])
         if self._is_new(node, "hyper2f1", "appellf1"):
             return collect(call(node.label, *(_argument(each) if varies(each) else each for each in arguments)))
+        if isinstance(node, Sum):
+            return flattened(recollect(node, arguments))
         if not isinstance(node, Call) or len(arguments) > 1:
             return recollect(node, arguments)
         if node.label == "exp" and calls(node, "LambertW") and (algebraic := exponential_of_inverse(arguments[0])):
@@ -130,6 +132,13 @@ def with_real_argument(name: str, argument: Expression) -> Expression | None:
     if name not in _AT_IMAGINARY_ARGUMENTS or IMAGINARY_UNIT not in factors_of(argument):
         return None
     return filled(_AT_IMAGINARY_ARGUMENTS[name], u=argument / IMAGINARY_UNIT)
+
+
+def flattened(total: Expression) -> Expression:
+    """Multiplies out a short sum such as 2*a - (a + b*x), which a shift leaves behind, if its terms then cancel."""
+    if not isinstance(total, Sum) or total.size > MAX_FLATTENED:
+        return total
+    return min(total, expand(total, powers=False), key=lambda each: each.size)
 
 
 def _argument(expression: Expression) -> Expression:

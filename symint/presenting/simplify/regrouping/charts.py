@@ -202,26 +202,30 @@ class AngleChart:
     ) -> Parts:
         family, angle = self._family, self._angle
         variable, other, square = (filled(text.format(*family), u=angle, k=number(family.sign)) for text in basis[:3])
-        has_pole = any(collect(call(name, angle)) in poles for name in family[:2])
-        if basis is _TANGENT and family is not HYPERBOLIC and not has_pole:
+        sine, cosine = (collect(call(name, angle)) for name in family[:2])
+        # A tangent may be written only where the integrand has such poles. It can cancel from a*cos + b*sin, though.
+        must_cancel = basis is _TANGENT and family is not HYPERBOLIC and sine not in poles and cosine not in poles
+        if must_cancel and not any({sine, cosine} <= set(atoms_of(each)) for each in poles):
             return []
         zeros = [square] if basis is _TANGENT or other in poles else []
         zeros += [X] if variable.label == "cosh" else []
         for pole in poles:
             image = self._in_sines(pole) or self._in_sines(collect(pole**2)) or ONE
             zeros += [each for each, _ in _without_root(image, family, basis)]
-        given = [
-            (each, total / other**count)
-            for total in filter(self.holds, sums)
-            for each, count in _without_root(self._in_sines(total) or ONE, family, basis)
-        ]
+        given = []
+        for total in filter(self.holds, sums):
+            for each, count in _without_root(self._in_sines(total) or ONE, family, basis):
+                # With y = sec(u), a sum of sines and cosines is a polynomial over y.
+                is_over_y = count and basis is _TANGENT
+                given.append((collect(each * square), total * other) if is_over_y else (each, total / other**count))
         bases, parts = _spelled_bases([(square, other**2), *given], variable), []
         for half, weight in zip(_even_and_odd(plain, family, basis), (ONE, other), strict=True):
             if half is not ZERO:
                 if not (quotient := Quotient(half, variable, bases)).has_poles_only_at(zeros):
                     return []
                 forms = map(terms_of, quotient.forms(drops_constant and weight is ONE))
-                parts.append([distribute(add(*(weight * term for term in terms))) for terms in forms])
+                spellings = (distribute(add(*(weight * term for term in terms))) for terms in forms)
+                parts.append([each for each in spellings if not (must_cancel and cosine in _singular_bases(each))])
         return parts or [[ZERO]]
 
 

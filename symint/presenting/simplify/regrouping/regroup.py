@@ -27,7 +27,6 @@ from symint.core.expression import (
     fold,
     multiply,
     nodes,
-    split_coefficient,
     split_exponent,
     terms_of,
 )
@@ -44,6 +43,11 @@ from symint.presenting.simplify.regrouping.gathering import (
     gathered,
     like_terms_added,
     short_constant,
+)
+from symint.presenting.simplify.regrouping.half_angles import (
+    is_of_half_an_angle,
+    logarithm_in_the_whole_angle,
+    shows_a_substitution,
 )
 from symint.presenting.simplify.spelling import spelled
 
@@ -64,15 +68,8 @@ def size_of(expression: Expression) -> float:
 
 
 def is_long(answer: Expression, integrand: Expression) -> bool:
-    """Whether an answer is long for its integrand. One that brings in half angles is so at a smaller size."""
-    size, given = leaves(answer), leaves(integrand)
-    if size <= 2 * given + 20:
-        return False
-    return size > 5 * given + 50 or any(map(_is_of_half_an_angle, set(nodes(answer)) - set(nodes(integrand))))
-
-
-def _is_of_half_an_angle(node: Expression) -> bool:
-    return bool(family_of(node)) and split_coefficient(terms_of(node.arguments[0])[0])[0].denominator == 2
+    """Whether an answer is long for its integrand."""
+    return leaves(answer) > 5 * leaves(integrand) + 50
 
 
 def _shortest(choices: Iterable[Expression]) -> Expression:
@@ -92,9 +89,16 @@ class Regrouper:
 
     def if_long(self, answer: Expression) -> Expression | None:
         """Returns a much shorter form of an answer that is long for its integrand, if one is found."""
-        if not (is_too_long := is_long(answer, self._integrand)) and not self._may_be_one_term(answer):
+        integrand = self._integrand
+        excess = leaves(answer) - 2 * leaves(integrand)
+        if is_long(answer, integrand):
+            share = WORTHWHILE
+        elif excess > 5 and shows_a_substitution(answer, integrand):
+            share = WORTHWHILE if excess > 20 else STRIKING
+        elif self._may_be_one_term(answer):
+            share = STRIKING
+        else:
             return None
-        share = WORTHWHILE if is_too_long else STRIKING
         short = self.short(answer)
         return short if size_of(short) <= share * size_of(answer) else None
 
@@ -112,6 +116,7 @@ class Regrouper:
                 self._divisors = _constant_divisors(answer) | _constant_divisors(self._integrand)
                 kept = {node: node for node in varying_nodes(answer) if node in self._own or _is_rigid(node)}
                 best = _shortest([answer, tidy := fold(answer, self._with_short_arguments, kept)])
+                self._divisors |= _constant_divisors(tidy)
                 best = _shortest([best, self._regrouped(self._without_inverse_exponentials(tidy), drops_constant=True)])
         return best
 
@@ -126,13 +131,15 @@ class Regrouper:
         inner = arguments[0].arguments[0] if has_bars else arguments[0]
         short = self._argument(inner)
         choices: list[Expression] = [call("log", call("Abs", short) if has_bars else short)]
-        if any(map(_is_of_half_an_angle, atoms_of(short))) and any(chart.holds(short) for chart in self._angles):
+        if any(map(is_of_half_an_angle, atoms_of(short))) and any(chart.holds(short) for chart in self._angles):
             # The square of a function of half the angle is one of the whole angle.
-            choices.append(call("log", self._argument(collect(inner**2))) / 2)
+            choices.append(call("log", self._argument(collect(short**2))) / 2)
+        if any(map(is_of_half_an_angle, atoms_of(inner))):
+            choices += filter(None, [logarithm_in_the_whole_angle(inner)])
         return _shortest(map(collect, choices))
 
     def _argument(self, argument: Expression) -> Expression:
-        least = SMALL if any(map(_is_of_half_an_angle, atoms_of(argument))) else 2 * SMALL
+        least = SMALL if any(map(is_of_half_an_angle, atoms_of(argument))) else 2 * SMALL
         if leaves(argument) < least or argument in self._own:
             return argument
         return self._regrouped(argument, drops_constant=False) if varies(argument) else short_constant(argument)
@@ -184,7 +191,8 @@ class Regrouper:
             return _shortest([whole, gathered(compact(term, self._own) for term in terms)])
 
         function = distribute(add(*(each for each in members if varies(each) or not drops_constant)))
-        if not varies(function) or leaves(function) < least or not chart.holds(function):
+        is_notable = leaves(function) >= (SMALL if any(map(is_of_half_an_angle, atoms_of(function))) else least)
+        if not (is_notable and varies(function) and chart.holds(function)):
             return written(function)
         radicands = [base for base, _ in map(split_exponent, factors_of(kernel)) if isinstance(base, Sum)]
         choices = [function]

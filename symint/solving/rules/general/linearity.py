@@ -71,6 +71,12 @@ def one_fraction(integrand: Expression, _: Context) -> Moves:
         yield rewritten(joined)
 
 
+def of_a_sum_as_one_fraction(integrand: Expression, context: Context) -> Moves:
+    """The same, for a sum only."""
+    if isinstance(integrand, Sum):
+        yield from one_fraction(integrand, context)
+
+
 def split_rational_factor(integrand: Expression, _: Context) -> Moves:
     """∫(p/q)*g, term by term in the partial fractions of p/q."""
     rational, rest = split_rational(integrand)
