@@ -37,9 +37,9 @@ _IN_FLOATS = {
 UNDEFINED = ArithmeticError, ValueError, TypeError  # the last is for comparing numbers that are not real
 
 
-def _cube_root(argument):
+def _real_root(argument, degree=3):
     """Returns the real root of a real number. symint's form of it keeps the direction of any other."""
-    return mpmath.sign(argument) * mpmath.cbrt(abs(argument))
+    return mpmath.sign(argument) * mpmath.root(abs(argument), int(degree))
 
 
 def owens_t(height, slope):
@@ -87,7 +87,8 @@ def _names(context):
     functions = {name: getattr(context if name in _IN_FLOATS else mpmath, name.lower()) for name in FUNCTIONS + _OTHERS}
     return functions | {
         "Abs": abs,
-        "cbrt": _cube_root,
+        "cbrt": _real_root,
+        "real_root": _real_root,
         "Max": max,
         "Min": min,
         "Heaviside": lambda argument, at_zero=0.5: context.mpf(at_zero if argument == 0 else int(argument > 0)),

@@ -171,7 +171,7 @@ def test_cbrt_beside_a_principal_root_is_the_principal_root(run, tmp_path):
 
 def test_a_real_root_that_the_integrand_needs_is_kept(run, tmp_path):
     (tmp_path / "a.csv").write_text("integrand,antiderivative\n1/(3*cbrt(x-1)^2),cbrt(x-1)\n")
-    assert list(imported_pairs(run, tmp_path, "a.csv").values()) == ["sign(x - 1)*Abs(x - 1)**(1/3)"]
+    assert list(imported_pairs(run, tmp_path, "a.csv").values()) == ["real_root(x - 1, 3)"]
     assert questions_of("a.csv")[0].reference is parse("cbrt(x-1)")
 
 

@@ -37,8 +37,10 @@ from symint.core.expression.binders import name_of_index
 from symint.core.expression.functions import BINDERS, CONDITION_NAMES, CONNECTIVES, FUNCTIONS
 from symint.core.expression.functions.unknown import Unknown
 from symint.core.expression.piecewise import branches
+from symint.core.expression.primitives import to_primitives
 from symint.core.expression.real_roots import real_powers_in
 from symint.core.expression.sharing import table
+from symint.core.expression.signs import Signs
 from symint.core.syntax import names
 
 MAX_PRIMES = 3
@@ -266,11 +268,29 @@ class TextPrinter(_Printer):
     def power(self, base: Expression, exponent: Expression, exponent_text: str) -> str:
         return f"{self.operand(base, self.printed[base])}**{self.operand(exponent, exponent_text)}"
 
+    def real_roots(self, factors: list[Expression]) -> dict[Expression, str]:
+        """SymPy's `real_root` is the principal root of anything that is not real, and its `cbrt` always is."""
+        texts: dict[Expression, str] = {}
+        for radicand, exponent, (sign, modulus) in real_powers_in(factors):
+            if exponent.numerator % 2 and Signs().is_real(to_primitives(radicand)):
+                texts |= {sign: "", modulus: self.real_power(self.printed[radicand], exponent)}
+        return texts
+
+    def real_power(self, radicand: str, exponent: Fraction) -> str:
+        return f"real_root({radicand}, {exponent.denominator})" + f"**{exponent.numerator}" * (exponent.numerator > 1)
+
     def has_root(self, degree: int) -> bool:
         return degree == 2
 
     def root(self, radicand: str, degree: int) -> str:
         return f"sqrt({radicand})"
+
+
+class PortablePrinter(TextPrinter):
+    """Writes a real root with `sign` and `Abs`, which other systems have too."""
+
+    def real_roots(self, factors: list[Expression]) -> dict[Expression, str]:
+        return {}
 
 
 class LatexPrinter(_Printer):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 
 from symint.core.expression import EULER, Call, Expression, Sum, add, fold, multiply, number, rebuild, split_coefficient
 from symint.core.expression.functions import QUOTIENTS
@@ -62,6 +63,10 @@ class _Text(TextPrinter):
         if node.label in _NAMES:
             return _NAMES[node.label] + (arguments[0] if _has_bars(node) else self.group(arguments[0]))
         return super().call(node, arguments)
+
+    def real_power(self, radicand: str, exponent: Fraction) -> str:
+        root = f"cbrt({radicand})" if exponent.denominator == 3 else f"real_root({radicand}, {exponent.denominator})"
+        return root + f"^{exponent.numerator}" * (exponent.numerator > 1)
 
     def product(self, parts: list[str]) -> str:
         is_coefficient = len(parts) > 1 and parts[0].isdigit() and parts[1][0] not in "0123456789eE"

@@ -24,7 +24,6 @@ from symint.core.expression import (
     Call,
     Expression,
     Power,
-    Sum,
     X,
     add,
     call,
@@ -186,9 +185,10 @@ def _coefficient(terms: list[Expression], drops_constant: bool) -> Expression:
 
     def simplified(*members: Expression) -> Expression:
         best = simplest(distribute(add(*members)))
-        if drops_constant and isinstance(expanded := expand(best) if degree(best) < 5 else best, Sum):
-            return shortest([distribute(add(*filter(varies, expanded.arguments))), best])
-        return best
+        if not drops_constant:
+            return best
+        expanded = expand(best) if degree(best) < 5 else best
+        return shortest([distribute(add(*filter(varies, terms_of(expanded)))), best])
 
     groups: dict[Expression, list[Expression]] = defaultdict(list)
     for term in terms:

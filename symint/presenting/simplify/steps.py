@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, varies
-from symint.core.expression import Call, Expression, Number, X, add, call, number, terms_of
+from symint.core.algebra.shapes import calls, varies, varying_nodes
+from symint.core.expression import ZERO, Call, Expression, Number, X, add, call, number, split_exponent, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.piecewise import branches
 from symint.presenting.simplify.polish import Polisher
@@ -25,7 +25,17 @@ def with_given_steps(answer: Expression, integrand: Expression, polisher: Polish
         if isinstance(ratio := together(sign.argument / node.argument), Number):
             images[sign] = filled("sign(r)*(2*v - 1)", r=ratio, v=node)
     changed = replaced(answer, images) if images else answer
-    return answer if changed is answer else polisher.short(changed)
+    return answer if changed is answer else _with_given_bases(polisher.short(changed), integrand)
+
+
+def _with_given_bases(answer: Expression, integrand: Expression) -> Expression:
+    """Writes (a - x)**2 as (x - a)**2 beside Heaviside(x - a)."""
+    images: dict[Expression, Expression] = {}
+    for step, node in product(calls(integrand, "Heaviside"), varying_nodes(answer)):
+        base, count = split_exponent(node)
+        if isinstance(count, int) and count > 1 and distribute(base + step.argument) is ZERO:
+            images[node] = (-1) ** count * step.argument**count
+    return replaced(answer, images)
 
 
 def into_branches(answer: Expression) -> Expression:

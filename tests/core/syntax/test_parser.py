@@ -26,7 +26,7 @@ from symint.core.syntax.printing import to_text
         ("2.5e-3*x", "x/400"),
         ("0.1 + 0.2", "3/10"),
         ("x**0.5", "sqrt(x)"),
-        ("cbrt(x) + cbrt(x^2 + 1)", "sign(x)*Abs(x)**(1/3) + (x**2 + 1)**(1/3)"),
+        ("cbrt(x) + cbrt(x^2 + 1)", "real_root(x, 3) + (x**2 + 1)**(1/3)"),
         ("ln(x) + arctan(x) + abs(x)", "log(x) + atan(x) + Abs(x)"),
         ("log(x, 2)", "log(x)/log(2)"),
         ("x**Rational(1, 3)", "x**(1/3)"),

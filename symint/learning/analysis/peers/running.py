@@ -15,7 +15,7 @@ from symint.core.expression import Expression, nodes, rename, symbol
 from symint.core.expression.functions.unknown import Unknown
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import parse
-from symint.core.syntax.printing import to_text
+from symint.core.syntax.printing import PortablePrinter, to_text
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.engine.last_resort.workers import borrow_worker
 from symint.errors import InputError, Notice
@@ -121,7 +121,7 @@ class _Program(Peer):
 
     def _request(self, integrand: Expression) -> str:
         spellings = {rf"\b{name}\b": own for name, own in self._dialect.spellings.items()}
-        text = _respell(to_text(integrand), spellings).replace("**", "^")
+        text = _respell(PortablePrinter().print(integrand), spellings).replace("**", "^")
         return self._dialect.evaluate.format(f"integrate({text}, x)")
 
     def _start(self) -> Console:
