@@ -13,7 +13,7 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
-from symint.engine.mending import Mender
+from symint.engine.mending import Mender, needs_mending
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
 from symint.presenting.classroom.course import COURSE, TOPICS
@@ -294,7 +294,7 @@ class Attempt:
     ) -> None:
         """Mends the task's answer if it has a warning. `offer` takes a form, and conditions in the caller's names."""
         task = self._task
-        if not (task.answer and task.answer.verification.warnings):
+        if not (task.answer and needs_mending(task)):
             return
         conditions = [each for each in task.answer.verification.relations if each.side]
         Mender(

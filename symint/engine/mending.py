@@ -6,18 +6,27 @@ from typing import NamedTuple
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls
-from symint.core.expression import Expression
+from symint.core.expression import IMAGINARY_UNIT, Expression, nodes
 from symint.core.expression.limits import GIVES_UP
 from symint.engine.task import Task
 from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_forms import RealForms
-from symint.presenting.simplify.special_real_parts import with_real_parts
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.solving.rules.samples import Samples
 from symint.verification.verdict import Verification
 
 SHARE = 0.5  # of the time that is left, for the real forms
+
+
+def needs_mending(task: Task) -> bool:
+    return bool(task.answer and task.answer.verification.warnings) or _has_needless_unit(task)
+
+
+def _has_needless_unit(task: Task) -> bool:
+    """Whether the answer holds I, which the integrand does not."""
+    has_unit = task.answer and IMAGINARY_UNIT in nodes(task.answer.expression)
+    return bool(has_unit) and IMAGINARY_UNIT not in nodes(task.problem.integrand)
 
 
 class Mender(NamedTuple):
@@ -36,12 +45,13 @@ class Mender(NamedTuple):
             self.offer(answer := polisher.real(unbarred, sampled=False))
         if calls(answer, "uppergamma") and task.warns("discontinuous"):  # An entire series is also real.
             self._offer_until_continuous(continuous_forms(answer, self.known, polisher))
-        needs_a_real_part = task.warns("not_real") and not task.problem.complex_symbols
-        if needs_a_real_part and (form := with_real_parts(answer, self.samples, self.known)):
-            self._try(form)
-        if not (task.warns("not_real") or task.warns("discontinuous")):
-            return
         forms = RealForms(unbarred, self.samples, self.known, is_wanted=not task.problem.complex_symbols)
+        if not (task.warns("not_real") or task.warns("discontinuous")):
+            with at_most(SHARE):
+                for form in forms.without_unit() if _has_needless_unit(task) else ():
+                    if self._try(form) == set():
+                        break
+            return
         is_mended = False
         with at_most(SHARE):
             if task.warns("discontinuous") and (form := forms.continuous_proposal()) and self._try(form) == set():

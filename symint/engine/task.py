@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symint.budget import Budget, OutOfTimeError, is_stopped
-from symint.core.expression import Call, Expression, nodes
+from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.syntax.printing import to_text
 from symint.core.syntax.textbook import constant_name, in_notation, to_textbook
@@ -56,15 +56,16 @@ class Answer(NamedTuple):
         return not self.has_jump and any(each["code"] == "discontinuous" for each in self.verification.warnings)
 
     @property
-    def complexity(self) -> tuple[bool, bool, bool, int, int, int, bool]:
-        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings, or
-        fewer conditions."""
+    def complexity(self) -> tuple[bool, bool, bool, int, bool, int, int, bool]:
+        """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings,
+        without I, or with fewer conditions."""
         verification = self.verification
         return (
             not self.is_elementary,
             self.has_jump,
             any(warning["code"] == "discontinuous" for warning in verification.warnings),
             len(verification.warnings),
+            IMAGINARY_UNIT in nodes(self.expression),
             len(verification.conditions),
             self.expression.size,
             verification.verdict != "proved",

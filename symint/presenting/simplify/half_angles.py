@@ -30,6 +30,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.angles import family_of, in_sines, in_single_angles
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
+from symint.core.expression.primitives import to_primitives
 from symint.core.expression.tidy import with_common_factor
 from symint.core.numerics.floats import evaluate
 from symint.presenting.simplify.factoring import slowest_angle
@@ -39,6 +40,7 @@ from symint.presenting.simplify.spelling import shortest
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import U, filled
 from symint.solving.rules.samples import is_real
+from symint.verification.exact import is_undefined
 
 _SINE, _SCALE = symbol("sine'"), symbol("scale'")  # the sine of the half angle, and the logarithm of a parameter's size
 
@@ -82,7 +84,8 @@ def with_half_angles(answer: Expression, integrand: Expression, phases: Phases) 
         else:
             return None
     total = distribute(add(*odd))
-    height = _at_the_zero(total, given, kink, cofactor, phases)
+    if is_undefined(to_primitives(height := _at_the_zero(total, given, kink, cofactor, phases))):
+        return None  # The integrand is not bounded there.
     count = filled("floor(t/(2*pi) + c)", t=angle, c=filled(f"1 - ({kink.zero})/(2*pi)"))
     count = call("floor", shortest([count.arguments[0], together(count.arguments[0])]))
     images: dict[Expression, Expression] = {

@@ -9,6 +9,7 @@ from math import factorial
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls, is_polynomial, varies
 from symint.core.expression import (
+    IMAGINARY_UNIT,
     ZERO,
     Expression,
     add,
@@ -28,7 +29,9 @@ from symint.presenting.simplify.phases import Phases
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_parts import PartTaker, above_and_below
 from symint.presenting.simplify.spelling import length, shortest
+from symint.presenting.simplify.units import with_own_roots
 from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.refine import refine
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.samples import Samples
 
@@ -44,7 +47,7 @@ class RealForms:
     def __init__(self, answer: Expression, samples: Samples, assumptions: Assumptions, is_wanted: bool) -> None:
         """Unless a real form `is_wanted`, the answer is only made plainer."""
         self._polisher, self._own = Polisher(samples.integrand, samples), set(nodes(samples.integrand))
-        self._integrand = samples.integrand
+        self._integrand, self._assumptions = samples.integrand, assumptions
         self._answer = self.plain = collect(answer)
         self._phases = Phases(samples.integrand, assumptions)
         self._is_possible = is_wanted and answer.size <= MAX_SIZE and not calls(answer, *_BEYOND_REACH)
@@ -66,6 +69,20 @@ class RealForms:
                 if form not in seen:
                     seen.add(form)
                     yield form
+
+    def without_unit(self) -> Iterator[Expression]:
+        """Yields forms without I, for an answer that holds it although the integrand does not."""
+        with suppress(*GIVES_UP):
+            forms = chain(
+                [refine(self.plain, self._assumptions, always=True)], self._with_own_roots(), self.proposals()
+            )
+            for form in forms:
+                if IMAGINARY_UNIT not in nodes(form):
+                    yield self._polisher.real(form, sampled=False)
+
+    def _with_own_roots(self) -> Iterator[Expression]:
+        if found := with_own_roots(self.plain, self._integrand):
+            yield collect(found[0] * self._polisher.short(found[1]))
 
     def continuous_proposal(self) -> Expression | None:
         """Returns a continuous form if the jumps are those of a root such as sqrt(1 + cos(x))."""

@@ -59,7 +59,9 @@ class PartTaker:
 
     def _is_plainly_real(self, expression: Expression) -> bool:
         """Whether it is real, and holds no I that could be removed."""
-        is_removable = _has_unit(expression) and self._is_rational_in_the_unit(expression)
+        is_removable = _has_unit(expression) and (
+            self._holds_kernel(expression) or self._is_rational_in_the_unit(expression)
+        )
         return self._phases.is_real(expression) and not is_removable
 
     def _holds_kernel(self, expression: Expression) -> bool:
@@ -138,12 +140,17 @@ class PartTaker:
         return call("re", kernel)
 
     def _imaginary_part(self, kernel: Expression, is_alone: bool) -> Expression:
-        if is_alone and kernel.label == "log" and not calls(kernel, "exp"):
-            parts = self._parts_of_plain(kernel.arguments[0])
-            if parts and ZERO not in parts:
-                ratio = together(parts[0] / parts[1])
-                return -call("atan", ratio) if not varies(parts[1]) else call("atan", together(1 / ratio))
-        return call("im", kernel)
+        """That of a logarithm is an arctangent, up to a constant on each interval."""
+        if not (is_alone and kernel.label == "log") or _has_unit(*calls(kernel, "exp")):
+            return call("im", kernel)
+        terms = []
+        for base, count in map(split_exponent, factors_of(kernel.arguments[0])):
+            if varies(base) and not self._phases.is_real(base):
+                if not (parts := self._parts_of_plain(base)) or ZERO in parts:
+                    return call("im", kernel)
+                side = 1 if varies(parts[1]) else -1
+                terms.append(side * count * call("atan", together((parts[1] / parts[0]) ** side)))
+        return add(*terms)
 
     def log_of_modulus(self, argument: Expression) -> Expression:
         """Returns log(Abs(u)), or a form of it without I, or one that also holds where the integrand is never real."""
