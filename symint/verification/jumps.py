@@ -22,6 +22,7 @@ from symint.verification.numeric import MAX_BITS
 STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
 MAX_SPREAD = 2_000
 MAX_SETTINGS, MAX_SCANS = 32, 4
+FURTHER = Fraction(37, 64)  # of the way to the nearest other break
 APPROACH = 2**24  # the integrand is bounded if it does not grow while the step shrinks this many times
 
 
@@ -99,7 +100,10 @@ class JumpFinder:
             bits = STEP_BITS + self._claim.fineness + room.denominator.bit_length() - room.numerator.bit_length()
             shift = room / 2**16
             beside = [{**setting, self._claim.variable: each} for each in (place + shift, place - shift)]
-            if line.unlocated or all(self._integrand(point, 128)[0].imag.contains(0) for point in beside):
+            # The integrand is analytic up to the next break. So if it is complex further off, it is so nearby too,
+            # where its imaginary part may be too small to see.
+            further = [{**setting, self._claim.variable: place + side * room * FURTHER} for side in (1, -1)]
+            if line.unlocated or all(self._integrand(point, 128)[0].imag.contains(0) for point in beside + further):
                 found.append((line.breaks[index], Fraction(1, 2 ** (bits + self._spread(beside[0])))))
         return found
 

@@ -1,10 +1,10 @@
 """Proposes real forms of an antiderivative that is complex where its integrand is real, the most familiar first."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
-from math import factorial
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls, is_polynomial, varies
@@ -17,16 +17,19 @@ from symint.core.expression import (
     factors_of,
     multiply,
     nodes,
+    number,
+    split_coefficient,
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, replaced
-from symint.core.expression.functions import MAX_ORDER
+from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.values import common_measure
 from symint.presenting.simplify.absorbing import with_factors_absorbed
 from symint.presenting.simplify.half_angles import with_half_angles
 from symint.presenting.simplify.phases import Phases
 from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.polylogarithms import ORDERS, inverted, reflected
 from symint.presenting.simplify.real_parts import PartTaker, above_and_below
 from symint.presenting.simplify.spelling import length, shortest
 from symint.presenting.simplify.units import with_own_roots
@@ -38,7 +41,6 @@ from symint.solving.rules.samples import Samples
 MAX_SIZE = 3_000
 FAMILIARITY = 1.25  # a form without `re` may be so many times as long as one with it
 _BEYOND_REACH = (*ELLIPTIC, "appellf1")  # the verifier has too few values of these to confirm a real part
-_POLYLOGARITHMS = {f"polylog{order}": order for order in range(2, MAX_ORDER + 1)}
 
 
 class RealForms:
@@ -100,15 +102,35 @@ class RealForms:
 
     def _real_forms(self) -> Iterator[Expression]:
         yield self._with_lower_gammas(self.plain) if calls(self.plain, "uppergamma") else self._answer
-        inverted, real = self._with_inverted_polylogarithms(self.plain), self._real(self.plain)
-        if inverted is not self.plain and length(inverted := self._real(inverted)) <= FAMILIARITY * length(real):
-            yield inverted
+        real = self._real(self.plain)
+        moved = (move(self.plain, self._integrand, self._phases) for move in (reflected, inverted))
+        familiar = [self._real(self._polisher.short(each)) for each in moved if each is not self.plain]
+        if familiar and length(best := shortest(familiar)) <= FAMILIARITY * length(real):
+            yield best
         yield real
 
     def _real(self, answer: Expression) -> Expression:
         real = PartTaker(self._phases).real_part(self._with_real_logarithms(answer))
         real = distribute(add(*filter(varies, terms_of(real))))
-        return real if real is answer else shortest([real, self._polisher.short(real)])
+        return real if real is answer else shortest([real, self._polisher.short(self._with_logarithms_joined(real))])
+
+    def _with_logarithms_joined(self, answer: Expression) -> Expression:
+        """Joins the logarithms of positive things that have the same varying factor, where that is shorter."""
+        groups: dict[Expression, list[Expression]] = defaultdict(list)
+        for term in terms_of(expand(answer, "x", powers=False)):
+            logarithms = [each for each in factors_of(term) if each.label == "log" and each not in self._own]
+            is_plain = len(logarithms) == 1 and varies(collect(term / logarithms[0]))
+            groups[split_coefficient(collect(term / logarithms[0]))[1] if is_plain else ZERO].append(term)
+        parts = groups.pop(ZERO, [])
+        for weight, terms in groups.items():
+            counts, cores = zip(*(split_coefficient(collect(term / weight)) for term in terms), strict=True)
+            unit = common_measure(counts)
+            powers = (each.arguments[0] ** int(count / unit) for count, each in zip(counts, cores, strict=True))
+            choices = [distribute(add(*terms))]
+            if len(terms) > 1 and max(map(abs, counts)) <= 2 * unit:
+                choices.append(collect(number(unit) * weight * call("log", together(multiply(*powers)))))
+            parts.append(shortest(choices))
+        return distribute(add(*parts))
 
     def _with_lower_gammas(self, answer: Expression) -> Expression:
         """Takes gamma(s) from each uppergamma(s, z) that is not real. What is left is z**s times an entire function."""
@@ -120,30 +142,13 @@ class RealForms:
                 images[node] = node - call("gamma", order)
         return replaced(answer, images)
 
-    def _with_inverted_polylogarithms(self, answer: Expression) -> Expression:
-        """Writes each polylogarithm whose argument z exceeds 1 in 1/z, and log(1 - z) with it.
-
-        The functions -(-1)**n*polylog(n, 1/z) - log(z)**n/n! obey the same differential equations as polylog(n, z).
-        """
-        images: dict[Expression, Expression] = {}
-        for node in calls(answer, *_POLYLOGARITHMS):
-            z, order = node.argument, _POLYLOGARITHMS[node.label]
-            if node in self._own or self._phases.side(z - 1) <= 0:
-                continue
-            logarithm = z.arguments[0] if z.label == "exp" else call("log", z)
-            images[node] = -((-1) ** order) * call(node.label, 1 / z) - logarithm**order / factorial(order)
-            for each in calls(answer, "log"):
-                if together(each.argument + z - 1) is ZERO:
-                    images[each] = call("log", shortest([collect(1 - 1 / z), together(1 - 1 / z)])) + logarithm
-        return self._polisher.short(replaced(answer, images)) if images else answer
-
     def _with_real_logarithms(self, answer: Expression) -> Expression:
         """Replaces each logarithm and inverse hyperbolic tangent of something real by one that is real.
 
         Only its derivative matters, unless the integrand holds it, or the derivative of a polylogarithm does.
         """
         images: dict[Expression, Expression] = {}
-        paired = [collect(1 - each.argument) for each in calls(answer, *_POLYLOGARITHMS)]
+        paired = [collect(1 - each.argument) for each in calls(answer, *ORDERS)]
         for node in calls(answer, "log", "atanh"):
             if node in self._own or self._phases.is_real(node) or not self._phases.is_real(node.argument):
                 continue
