@@ -6,28 +6,21 @@ from dataclasses import dataclass, replace
 from symint.caching import cached_property
 from symint.core.algebra.traces import with_traces
 from symint.core.expression import (
-    MINUS_ONE,
-    PI,
     Call,
     Expression,
-    Power,
     Root,
     RootSum,
-    add,
     call,
     nodes,
     substitute,
-    terms_of,
 )
 from symint.core.expression import replace as replace_nodes
-from symint.core.expression.angles import CIRCULAR, add_angles
-from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import derivative, primitive_derivative
 from symint.core.expression.primitives import cuts, to_primitives
-from symint.core.expression.signs import Signs
 from symint.core.numerics.faintness import fineness
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
+from symint.verification.alternation import alternating_powers, sine_of, taking_out
 
 
 @dataclass(frozen=True)
@@ -47,9 +40,12 @@ class Claim:
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
         slope = _traced_derivative(candidate, variable) or primitive_derivative(both[1], variable)
-        if powers := alternating_powers(both[1]):
-            slope = replace_nodes(slope, {node: _as_a_sign(node) for node in powers if variable in node.symbols})
-        return cls(*both, slope, variable, Assumptions.of(relations), tuple(cuts(*both)), (integrand, candidate))
+        sines = {node: sine_of(node) for node in alternating_powers(both[1]) if variable in node.symbols}
+        if sines:
+            slope = replace_nodes(slope, {node: call("sign", sine) for node, sine in sines.items()})
+        write_out = taking_out(next(iter(sines.values())), *both) if len(sines) == 1 else None
+        known = Assumptions.of(relations)
+        return cls(*both, slope, variable, known, tuple(cuts(*both)), (integrand, candidate), write_out)
 
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))
@@ -94,22 +90,3 @@ def _traced_derivative(candidate: Expression, variable: str) -> Expression | Non
     """That of logarithms summed over roots is rational in them, so it can be written without them, and then proved."""
     has_sums = any(isinstance(node, RootSum) for node in nodes(candidate))
     return to_primitives(with_traces(derivative(candidate, variable))) if has_sums else None
-
-
-def alternating_powers(expression: Expression) -> list[Power]:
-    """Returns the powers (-1)**floor(u) of real u."""
-    powers = (node for node in nodes(expression) if isinstance(node, Power) and node.base is MINUS_ONE)
-    return [
-        node
-        for node in powers
-        if isinstance(node.exponent, Call) and node.exponent.label == "floor" and Signs().is_real(node.exponent)
-    ]
-
-
-def _as_a_sign(power: Power) -> Expression:
-    """The two agree unless sin(pi*u) is zero, which is a cut of the `floor`. Unlike the power, the sign is periodic
-    by its shape, and algebra can relate it to other signs."""
-    terms = terms_of(expand(PI * power.exponent.arguments[0]))
-    phase = add(*(term for term in terms if not term.symbols))
-    sine, _ = add_angles(CIRCULAR, [add(*(term for term in terms if term.symbols)), phase])
-    return call("sign", to_primitives(collect(sine)))

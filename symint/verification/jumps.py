@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from flint import acb, arb
 
-from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes
+from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes, replace
 from symint.core.expression.primitives import bases, branch_boundaries, own_cuts, poles
 from symint.core.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
 from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.lines import Line
+from symint.verification.alternation import alternating_powers, sine_of
 from symint.verification.claim import Claim
 from symint.verification.numeric import MAX_BITS
 
@@ -37,7 +38,8 @@ def cells_for_jumps(claim: Claim) -> Cells:
     """Returns cells within which the candidate is continuous, but for its poles."""
     both = claim.integrand, claim.candidate
     watched = [*branch_boundaries(*both), *_hidden_poles(claim.candidate)]
-    compared = [claim.integrand, *_without_drift(claim.candidate, claim)]
+    sines: dict[Expression, Expression] = {node: sine_of(node) for node in alternating_powers(claim.candidate)}
+    compared = [claim.integrand, *_without_drift(replace(claim.candidate, sines), claim)]  # with the same periods
     return Cells(watched, claim.assumptions, claim.variable, both, MAX_SETTINGS, MAX_SCANS, compared)
 
 

@@ -51,7 +51,7 @@ def _deciding(claim: Claim) -> list[Expression]:
     asked: _Sides = {}
     for usual in (1, -1):
         conjugator = Conjugator(claim.assumptions.signs, partial(_noted, asked, usual))
-        conjugator.written_out(claim.derivative - claim.integrand)
+        _written_out(claim, conjugator, claim.derivative - claim.integrand)
     return list(asked)
 
 
@@ -67,7 +67,11 @@ def _assumed_side(expression: Expression, claim: Claim) -> int:
 def _is_proved(claim: Claim, sides: _Sides) -> bool:
     """A conjugate vanishes only where its argument does, so the guards of the claim still serve."""
     conjugator = Conjugator(claim.assumptions.signs, lambda expression: sides.get(expression, 0))
-    return reduce_difference(replace(claim, write_out=conjugator.written_out)).proved
+    return reduce_difference(replace(claim, write_out=partial(_written_out, claim, conjugator))).proved
+
+
+def _written_out(claim: Claim, conjugator: Conjugator, difference: Expression) -> Expression:
+    return conjugator.written_out(claim.write_out(difference) if claim.write_out else difference)
 
 
 def _patterns(claim: Claim, watched: list[Expression]) -> list[_Sides]:

@@ -16,8 +16,9 @@ from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
+from symint.verification.alternation import alternating_powers
 from symint.verification.cautions import cautions, described
-from symint.verification.claim import Claim, alternating_powers
+from symint.verification.claim import Claim
 from symint.verification.conditions import exclusions, realness, without_implied
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.examination import Outcome, examine

@@ -17,6 +17,7 @@ from symint.core.expression import (
     ONE,
     Call,
     Expression,
+    Power,
     Symbol,
     X,
     add,
@@ -134,7 +135,11 @@ def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
     """Writes the product as q*w/sqrt(r*(1 + u)), and returns q*sqrt(2)*sin(h)/sqrt(r) if q has no pole at the zero."""
     cofactors, roots, plain = _cofactors(product, kink), list[Expression](), list[Expression]()
     for base, count in map(split_exponent, factors_of(product)):
-        if isinstance(count, int) or not varies(base):
+        if isinstance(base, Power) and varies(base) and not varies(base.exponent):  # its exponent is a symbol
+            if not _is_in_levels(radicand := _in_levels(base.base, kink)) or _order_at_the_zero(together(radicand)):
+                return None
+            roots.append((radicand**base.exponent) ** count)
+        elif isinstance(count, int) or not varies(base):
             plain.append(base**count)
         elif base in cofactors:
             plain.append(base ** int(count + HALF.label))
