@@ -12,6 +12,7 @@ from flint import acb, arb
 
 from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes, replace
 from symint.core.expression.primitives import bases, branch_boundaries, own_cuts, poles
+from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
 from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.cells import Cells
@@ -78,18 +79,38 @@ class JumpFinder:
         self._claim, self._cells = claim, cells
         self._integrand, self._candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
         self._sums = [node.arguments for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Sum)]
+        # The settings that were searched in vain, since both the verdict and the warnings ask about each.
+        statement = claim.integrand, claim.candidate, claim.variable, claim.assumptions.relations
+        self._without_jumps: dict[tuple[tuple[str, Fraction], ...], bool] = memo(("without jumps", *statement))
         self._terms = Evaluator(*(term for terms in self._sums for term in terms))
 
     def jumps(self, line: Line, setting: Point) -> Iterator[Jump]:
         """Yields those nearest to zero first."""
-        steps = self._steps(line, setting)
+        if (key := tuple(setting.items())) in self._without_jumps:
+            return
+        steps, has_jump = self._steps(line, setting), False
         # Each break must be known to 16 bits below its step.
         lacking = [16 + magnitude(acb(place.rad())) - magnitude(to_ball(step)) for place, step in steps if place.rad()]
         if max(lacking, default=0) > 0 and not line.unlocated:
             steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + max(lacking))), setting)
         for place, step in sorted(steps, key=lambda each: (abs(each[0].mid()), each[0] < 0)):
-            if jump := self._jump_at(setting, midpoint(place), max(step, 256 * midpoint(place.rad()))):
+            jump = self._jump_at(setting, midpoint(place), max(step, 256 * midpoint(place.rad())))
+            if jump and not self._is_complex_further_off(line, setting, jump.place, step):
+                has_jump = True
                 yield jump
+        if not has_jump:
+            self._without_jumps[key] = True
+
+    def _is_complex_further_off(self, line: Line, setting: Point, place: Fraction, step: Fraction) -> bool:
+        """The integrand is analytic up to the next break. So if it is complex further off, it is complex next to the
+        place too, where its imaginary part may be too small to see."""
+        distances = (abs(midpoint(other) - place) for other in line.breaks)
+        room = min([Fraction(1), *(each for each in distances if each > step)])
+        points = ({**setting, self._claim.variable: place + side * room * FURTHER} for side in (1, -1))
+        return not (line.unlocated or all(map(self._may_be_real, points)))
+
+    def _may_be_real(self, point: Point) -> bool:
+        return bool(self._integrand(point, 128)[0].imag.contains(0))
 
     def _steps(self, line: Line, setting: Point) -> list[tuple[arb, Fraction]]:
         """Each break where the integrand may be real on both sides, with the step to take across it."""
@@ -102,10 +123,7 @@ class JumpFinder:
             bits = STEP_BITS + self._claim.fineness + room.denominator.bit_length() - room.numerator.bit_length()
             shift = room / 2**16
             beside = [{**setting, self._claim.variable: each} for each in (place + shift, place - shift)]
-            # The integrand is analytic up to the next break. So if it is complex further off, it is so nearby too,
-            # where its imaginary part may be too small to see.
-            further = [{**setting, self._claim.variable: place + side * room * FURTHER} for side in (1, -1)]
-            if line.unlocated or all(self._integrand(point, 128)[0].imag.contains(0) for point in beside + further):
+            if line.unlocated or all(map(self._may_be_real, beside)):
                 found.append((line.breaks[index], Fraction(1, 2 ** (bits + self._spread(beside[0])))))
         return found
 
