@@ -45,24 +45,25 @@ class Mender(NamedTuple):
             self.offer(answer := polisher.real(unbarred, sampled=False))
         if calls(answer, "uppergamma") and task.warns("discontinuous"):  # An entire series is also real.
             self._offer_until_continuous(continuous_forms(answer, self.known, polisher))
-        forms = RealForms(unbarred, self.samples, self.known, is_wanted=not task.problem.complex_symbols)
-        if not (task.warns("not_real") or task.warns("discontinuous")):
-            with at_most(SHARE):
-                for form in forms.without_unit() if _has_needless_unit(task) else ():
-                    if self._try(form) == set():
-                        break
+        has_faults = task.warns("not_real") or task.warns("discontinuous")
+        if not (has_faults or _has_needless_unit(task)):
             return
-        is_mended = False
+        forms, is_mended = RealForms(unbarred, self.samples, self.known, not task.problem.complex_symbols), False
         with at_most(SHARE):
-            if task.warns("discontinuous") and (form := forms.continuous_proposal()) and self._try(form) == set():
+            if not has_faults:
+                self._offer_until_faultless(forms.without_unit())
+            elif task.warns("discontinuous") and self._offer_until_faultless(forms.with_half_angles()):
                 return
-            if task.warns("not_real") or forms.is_plainer:
-                is_mended = any(
-                    each is not None and "not_real" not in each for each in map(self._try, forms.proposals())
-                )
+            elif task.warns("not_real") or forms.is_plainer:
+                outcomes = map(self._try, forms.proposals())
+                is_mended = any(warnings is not None and "not_real" not in warnings for warnings in outcomes)
         if task.warns("discontinuous"):
             mended = continuous_forms(forms.plain if is_mended else answer, self.known, polisher)
             self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended)
+
+    def _offer_until_faultless(self, forms: Iterator[Expression]) -> bool:
+        """Returns whether one of the forms was accepted without a warning."""
+        return any(self._try(form) == set() for form in forms)
 
     def _offer_until_continuous(self, forms: Iterator[Expression]) -> None:
         while self.task.warns("discontinuous") and (form := next(forms, None)) is not None:

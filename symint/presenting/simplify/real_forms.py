@@ -86,12 +86,11 @@ class RealForms:
         if found := with_own_roots(self.plain, self._integrand):
             yield collect(found[0] * self._polisher.short(found[1]))
 
-    def continuous_proposal(self) -> Expression | None:
-        """Returns a continuous form if the jumps are those of a root such as sqrt(1 + cos(x))."""
+    def with_half_angles(self) -> Iterator[Expression]:
+        """Yields a continuous form if the jumps are those of a root such as sqrt(1 + cos(x))."""
         with suppress(*GIVES_UP):
             if form := with_half_angles(self.plain, self._integrand, self._phases):
-                return self.real_part(form)
-        return None
+                yield self.real_part(form)
 
     def real_part(self, form: Expression) -> Expression:
         """Returns the real part of a form whose constants must not change, or else the form itself."""
