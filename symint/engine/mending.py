@@ -12,6 +12,7 @@ from symint.engine.task import Task
 from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_forms import RealForms
+from symint.presenting.simplify.special_real_parts import with_real_parts
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.solving.rules.samples import Samples
 from symint.verification.verdict import Verification
@@ -45,6 +46,9 @@ class Mender(NamedTuple):
             self.offer(answer := polisher.real(unbarred, sampled=False))
         if calls(answer, "uppergamma") and task.warns("discontinuous"):  # An entire series is also real.
             self._offer_until_continuous(continuous_forms(answer, self.known, polisher))
+        needs_a_real_part = task.warns("not_real") and not task.problem.complex_symbols
+        if needs_a_real_part and (form := with_real_parts(answer, self.samples, self.known)):
+            self._try(form)
         has_faults = task.warns("not_real") or task.warns("discontinuous")
         if not (has_faults or _has_needless_unit(task)):
             return
