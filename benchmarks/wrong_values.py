@@ -15,7 +15,7 @@ from pathlib import Path
 
 import symint
 from benchmarks.records import Record, Records
-from tests.wrong_values.generator import FAMILIES, TIME_SHARES, pinned, problem_for
+from tests.wrong_values.generator import FAMILIES, pinned, problem_for, time_share
 from tests.wrong_values.problem import Problem
 from tests.wrong_values.search import described, examine
 
@@ -25,7 +25,7 @@ VERDICTS = ("right", "wrong", "unchecked", "no claim", "crash")
 def examine_safely(problem: Problem, timeout: float) -> Record:
     """Records a crash, of symint or of the judge, so that it does not end a long run."""
     try:
-        return examine(problem, timeout * TIME_SHARES[problem.family])
+        return examine(problem, timeout * time_share(problem))
     except Exception:
         blank = dict.fromkeys(["settings", "symint_seconds", "judge_seconds"], 0) | dict.fromkeys(["value", "decimal"])
         crash = {"status": "a crash", "verdict": "crash", "conditions": [], "note": traceback.format_exc(limit=-3)}
@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--seeds", type=int, nargs=2, default=[0, 10_000], metavar=("START", "STOP"))
-    parser.add_argument("--timeout", type=float, default=1.0, help="symint's seconds; elementary families get 70%%")
+    parser.add_argument("--timeout", type=float, default=1.0, help="symint's seconds, before each problem's factor")
     parser.add_argument("--families", nargs="+", choices=sorted(set(FAMILIES)), default=FAMILIES, metavar="FAMILY")
     parser.add_argument("--output", type=Path)
     parser.add_argument("--pinned", action="store_true")

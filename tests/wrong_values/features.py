@@ -72,7 +72,7 @@ def anatomy_of(integrand):
                 phases += parts
             elif name.startswith(("airy", "fresnel")):
                 phases.append(f"im(({parts[0]})**1.5)" if name.startswith("airy") else f"({parts[0]})**2")
-        elif isinstance(node, ast.Call) and node.func.id != "Sum":
+        elif isinstance(node, ast.Call) and node.func.id != "Sum" and not ast.unparse(node).startswith("Abs(gamma("):
             name, arguments = node.func.id, [ast.unparse(each) for each in node.args]
             if name in ("Max", "Min", "SingularityFunction"):
                 guards += [f"{one} - ({other})" for index, one in enumerate(arguments) for other in arguments[:index]]

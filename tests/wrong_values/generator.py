@@ -4,7 +4,7 @@ import ast
 from random import Random
 
 from tests.wrong_values import families, mutations, regions, special, sums, transforms
-from tests.wrong_values.grammar import filled
+from tests.wrong_values.grammar import drawn, filled
 from tests.wrong_values.problem import Problem, single, substituted
 
 DOUBLE, MUTATION = "double", "mutation"
@@ -17,8 +17,6 @@ _MAKERS = {
     transforms.FAMILY: transforms.problem,
 }
 FAMILIES = (*families.SINGLE, DOUBLE, MUTATION, MUTATION, *_MAKERS, *special.FAMILIES)
-# The elementary families are mostly solved well within the time, and get less of it, so that their misses cost less.
-TIME_SHARES = dict.fromkeys(FAMILIES, 0.7) | dict.fromkeys([transforms.FAMILY, *special.FAMILIES], 1)
 _ASSUMPTIONS = ("{} > 0", "{} > 0", "{} > 0", "{} < 0", "{} > 1", "{} >= 0", "{} != 0")
 
 
@@ -50,17 +48,21 @@ def pinned(problem, seed):
     return _rewritten(problem, lambda text: substituted(text, numbers))._replace(assume=())
 
 
-def _parts(table, random, suffix=""):
-    return filled(random.choice(table.strip().splitlines()).strip() + suffix, random).split(" | ")
+def time_share(problem):
+    """Returns the factor on the search's timeout. An elementary integral mostly needs far less than the whole."""
+    is_special = problem.family in (transforms.FAMILY, *special.FAMILIES)
+    return 2.5 if problem.is_slow else 1 if is_special else 0.6
 
 
 def _single(table, random):
-    integrand, low, high, *known = _parts(table, random)
-    return single(integrand, low, high, known=known[0] if known else None)
+    line, is_slow = drawn(table, random)
+    integrand, low, high, *known = filled(line, random).split(" | ")
+    return single(integrand, low, high, known=known[0] if known else None)._replace(is_slow=is_slow)
 
 
 def _double(random):
-    integrand, *inner_ends, inner, weight, low, high = _parts(families.DOUBLE, random, " | {outer} | {start} | {end}")
+    line = drawn(families.DOUBLE, random)[0] + " | {outer} | {start} | {end}"
+    integrand, *inner_ends, inner, weight, low, high = filled(line, random).split(" | ")
     reduced = single(substituted(f"({inner})*{weight}", {"y": "x"}), low, high)
     return Problem(f"({integrand})*{weight}", (("x", *inner_ends), ("y", low, high)), reduced=reduced)
 

@@ -57,6 +57,14 @@ _BLANK = re.compile(r"\{([a-z]+)(\d?)\}")
 _ATOM = re.compile(r"\w+(\([^()]*\))?")
 
 
+def drawn(table, random):
+    """Returns a line of a table, and whether it is marked as slow. Three in four draws of a slow line are repeated."""
+    while (line := random.choice(table.strip().splitlines()).strip()).startswith("slow: "):
+        if random.random() < 1 / 4:
+            return line.removeprefix("slow: "), True
+    return line, False
+
+
 def filled(template, random):
     parts = {}
 

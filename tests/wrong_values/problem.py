@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     over: tuple[str, ...] = ()
     # This kind of transform of the integrand is asked for, in place of its integral.
     transform: str | None = None
+    is_slow: bool = False  # symint needs several seconds for it.
 
     @property
     def parameters(self):

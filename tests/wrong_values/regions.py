@@ -1,6 +1,6 @@
 """Multiple integrals that invite another order, other coordinates or linear algebra, and equal single integrals."""
 
-from tests.wrong_values.grammar import filled
+from tests.wrong_values.grammar import drawn, filled
 from tests.wrong_values.problem import Problem, single
 
 FAMILY, GAUSSIAN, OVER = "coordinates", "gaussian", "region"
@@ -47,7 +47,7 @@ _REGIONS = """
 
 
 def _parts(table, random):
-    return filled(random.choice(table.strip().splitlines()).strip(), random).split(" | ")
+    return filled(drawn(table, random)[0], random).split(" | ")
 
 
 def _over_space(text):

@@ -117,6 +117,15 @@ def _clamped(function):
 _CLAMPED = {name: _clamped(_NAMES[name]) for name in ("exp", "sinh", "cosh")}
 
 
+def _factors(node):
+    is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+    return _factors(node.left) + _factors(node.right) if is_product else [node]
+
+
+def _is_exponential(node):
+    return isinstance(node, ast.Call) and node.func.id == "exp"
+
+
 class _InLongFloats(ast.NodeTransformer):
     """Names each number, so that it can be bound to a long float, and takes each power on its principal branch."""
 
@@ -129,6 +138,12 @@ class _InLongFloats(ast.NodeTransformer):
 
     def visit_BinOp(self, node):
         self.generic_visit(node)
+        if len(exponentials := list(filter(_is_exponential, factors := _factors(node)))) == 2:
+            # One exponential may overflow where the product is small.
+            exponent = ast.BinOp(exponentials[0].args[0], ast.Add(), exponentials[1].args[0])
+            others = (each for each in factors if not _is_exponential(each))
+            merged = ast.Call(exponentials[0].func, [exponent], [])
+            return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), others, merged)
         is_power = isinstance(node.op, ast.Pow)
         return ast.Call(ast.Name("_power", ast.Load()), [node.left, node.right], []) if is_power else node
 

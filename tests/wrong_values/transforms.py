@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import symint
-from tests.wrong_values.grammar import filled
+from tests.wrong_values.grammar import drawn, filled
 from tests.wrong_values.problem import single, substituted
 
 FAMILY = "transform"
@@ -25,8 +25,9 @@ _TEMPLATES = """
     fourier | {polynomial}*exp(-{k}*x**2 + {p}*x)
     fourier | x**{bit}/((x - {p})**2 + {k})**{i}
     fourier | Heaviside({p} - Abs(x))*{polynomial}
-    inverse_fourier | 1/(x + {p} + {r}*I)**{i}
-    inverse_fourier | 1/cosh({k}*x + {p})
+    inverse_fourier | exp(-{k}*Abs(x))*{wave}({p}*x)
+    slow: inverse_fourier | 1/(x + {p} + {r}*I)**{i}
+    slow: inverse_fourier | 1/cosh({k}*x + {p})
     inverse_laplace | (x + {r})/((x + {p})**{i}*(x**2 + {q}))
     inverse_laplace | exp(-x/{k}/4)/(x*(x + {p})**{i})
     inverse_laplace | (x**2 + {p})**(-{i}/2)
@@ -45,8 +46,9 @@ _INTEGRALS = {
 
 
 def problem(random):
-    kind, function = filled(random.choice(_TEMPLATES.strip().splitlines()).strip(), random).split(" | ")
-    return single(function, 0, "oo")._replace(transform=kind)
+    line, is_slow = drawn(_TEMPLATES, random)
+    kind, function = filled(line, random).split(" | ")
+    return single(function, 0, "oo")._replace(transform=kind, is_slow=is_slow)
 
 
 def solve(problem, timeout):
