@@ -239,11 +239,15 @@ def test_an_iterated_integral_that_does_not_converge_absolutely_has_no_digits(in
 _AT_INFINITY = """atan(u) asinh(u) acosh(u) erf(u) erf(-u) erfi(u) Si(u) Ci(u) fresnels(u) fresnelc(u) uppergamma(1/3,u)
     besselk(2,u) besselj(-1/3,u) besselj(3,-u) bessely(1,u) besseli(1,u) airyai(u) airyai(-u) airyaiprime(u) Ei(u)
     Ei(-u) Shi(u) Chi(u) gamma(u) loggamma(u) zeta(u) LambertW(u) polygamma(0,u) polygamma(2,u) elliptic_k(-u)
-    elliptic_e(-u) polylog2(-u) polylog5(-u) u**(-u) tanh(u) floor(u) Abs(sin(u)) sqrt(u**2+1)-u"""
+    elliptic_e(-u) polylog2(-u) polylog5(-u) u**(-u) tanh(u) floor(u) Abs(sin(u)) sqrt(u**2+1)-u
+    airybi(u) airybi(-u) airybiprime(u) airybiprime(-u) airyaiprime(-u) hyperu(1/3,1/2,u) hyperu(-4/3,5/2,u)
+    hermite(1/2,u) hermite(-4/3,-u) gamma(1/3+I*u) loggamma(u*(I-1/2)) polygamma(0,1+I*u) zeta(1/2+I*sqrt(u))
+    polylogarithm(3/2,-u) hyper0f1(4/3,u) hyper1f2(1,3/2,2,u) hyper2f2(1,1/3,3/2,2,-u/4)"""
 _AT_ZERO = """gamma(u) loggamma(u) polygamma(1,u) hurwitz_zeta(3,u) Ci(u) Chi(u) Ei(u) Ei(-u) Si(u) besselj(1/3,u)
     besseli(1/2,u) besselk(1/3,u) bessely(1/3,u) besselk(0,u) besselk(1,u) besselk(3,u) bessely(0,u) bessely(1,u)
     bessely(2,u) uppergamma(1/3,u) uppergamma(0,u) uppergamma(-2,u) elliptic_k(1-u) elliptic_e(1-u) polylog2(1-u)
-    polylog3(1-u) asin(1-u) asin(u-1) acosh(1+u) atanh(1-u) zeta(1+u) zeta(1-u) u**u (u-sin(u))/u**3"""
+    polylog3(1-u) asin(1-u) asin(u-1) acosh(1+u) atanh(1-u) zeta(1+u) zeta(1-u) u**u (u-sin(u))/u**3
+    hyperu(1/3,1/2,u) hyperu(1/3,1,u) hyperu(5/2,3,u) hyperu(-1/3,-1,u) hyperu(-5/2,2,u)"""
 
 
 def _value_of(monomial, place):

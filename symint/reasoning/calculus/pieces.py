@@ -164,9 +164,9 @@ def _modulus_by_factors(argument: Expression, case: Case) -> Expression | None:
         return multiply(*(call("Abs", factor) for factor in argument.arguments))
     if isinstance(argument, Power) and case.shows_real(argument.exponent):
         return call("Abs", argument.base) ** argument.exponent
-    if isinstance(argument, Call) and argument.label == "gamma":
+    if isinstance(argument, Call) and argument.label in ("gamma", "zeta"):
         real, imaginary = real_and_imaginary(argument.argument, case)
-        return (argument * call("gamma", real - IMAGINARY_UNIT * imaginary)) ** HALF
+        return (argument * call(argument.label, real - IMAGINARY_UNIT * imaginary)) ** HALF
     if isinstance(argument, Call) and argument.label == "exp":
         return call("exp", real_and_imaginary(argument.argument, case)[0])
     return None

@@ -23,7 +23,9 @@ from symint.core.expression import (
     X,
     add,
     call,
+    factors_of,
     fold,
+    multiply,
     number,
     substitute,
     symbol,
@@ -41,7 +43,7 @@ from symint.core.numerics.ends import region_beyond
 from symint.core.numerics.tails.arithmetic import is_real, shifted
 from symint.core.numerics.tails.coefficients import UnboundedError
 from symint.core.numerics.tails.expander import IN_EXPONENTIALS, Expander
-from symint.core.numerics.tails.identities import exact_for_large
+from symint.core.numerics.tails.identities import AS_BESSEL_WAVES, exact_for_large
 from symint.core.numerics.tails.monomials import raised
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
@@ -49,6 +51,7 @@ from symint.verification.quadrature.phases import (
     DAMPED,
     FAR,
     WAVES,
+    for_positive_x,
     growth_of,
     has_opposed_exponentials,
     phases_of,
@@ -62,6 +65,13 @@ _OF_SQUARES = ("fresnels", "fresnelc")  # their asymptotic series are in the squ
 _SLOPE = symbol("slope'")
 
 
+def _without_factor(term: Expression, exponent: Expression) -> Expression:
+    """Divides a term by exp(exponent). Its own exponent is multiplied out, so that the two cancel exactly."""
+    own = exponent_of(term, "x")
+    rest = (each for each in factors_of(term) if exponent_of(each, "x") is ZERO)
+    return collect(multiply(*rest, call("exp", expand(own - exponent, powers=False))))
+
+
 class Rotation:
     """Splits one integrand into its waves, and then tries to rotate them from various starts."""
 
@@ -73,7 +83,7 @@ class Rotation:
         balanced = Balancer(to_primitives(integrand), "x", {}).near(acb(FAR))
         for term in terms_of(expand(fold(balanced, self._in_exponentials), "x")):
             exponent = collect(varying_part(exponent_of(term, "x")))
-            self._waves.setdefault(exponent, []).append(collect(term * call("exp", -exponent)))
+            self._waves.setdefault(exponent, []).append(_without_factor(term, exponent))
 
     def is_slow_at(self, depth: int, bits: int) -> bool:
         """Whether a special function would be slow along rays from this start, because its argument is small."""
@@ -96,6 +106,11 @@ class Rotation:
         if direction > 0 and isinstance(node, Call) and (text := exact_for_large(node)):
             self._rewritten.append(node)
             return collect(formula(text, u=arguments[-1], n=arguments[0]))
+        if direction < 0 and (text := AS_BESSEL_WAVES.get(node.label)):
+            # The Bessel functions' argument must then be shown positive, which makes this one negative.
+            waves = for_positive_x(formula(text, u=arguments[-1], n=arguments[0]))
+            if len(arguments) == 1 or not arguments[0].symbols:
+                return fold(waves, self._in_exponentials)
         return recollect(node, arguments)
 
     def _integrals(self, depth: int) -> Iterator[Integral]:

@@ -29,6 +29,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.primitives import to_primitives
+from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import UNDEFINED
 from symint.core.numerics.curves import Curve
 from symint.core.numerics.effort import EXPANSION_COST, Effort, NoEstimateError
@@ -50,6 +51,8 @@ SPARE_BITS = 5  # by which each box is more accurate than the sum must be
 MAX_NODES = 28  # for one variable in one box
 MAX_DEPTH = 200  # halvings or doublings of a side
 ELLIPSES = (2, 3, 4.5, 8, 20)  # sums of the half axes, for a side of length 2
+SHARP_FROM = 40  # bits; beyond them each node is dear, and a sharper bound on the error pays
+FEW_NODES = 32  # take as long in balls as a whole grid does in floating point
 NEAR = 4  # an infinite range is cut here first
 
 
@@ -141,6 +144,11 @@ class _Cubature:
             for index, is_unit in enumerate(self._is_unit)
         ]
         self._tolerance = arb(0)
+        # These bounds hold at any precision, so a later run for more digits takes them over.
+        self._heights: dict[tuple[Sides, int, float], arb | None] = memo(
+            ("heights", self._integrand, *self._names, bits > SHARP_FROM)
+        )
+        self._expansions: dict[tuple[object, ...], acb] = memo(("expansions", self._integrand, *self._names))
 
     def compute(self) -> Estimate:
         waiting: list[Sides] = list(product(*self._starts))
@@ -189,7 +197,7 @@ class _Cubature:
                 return self._to_blame(sides, index) if crude.is_finite() else self._at_a_corner(sides, index)
             counts.append(found[0])
             errors += found[1]
-        if errors > self._tolerance * len(sides) or not (value := self._gauss(sides, counts)).is_finite():
+        if errors > self._tolerance * len(sides) or not (value := self._sum(sides, counts)).is_finite():
             raise NoEstimateError
         # The integrand is analytic on the box, so if it is real on a part of it, it is real throughout.
         is_real = self._at(self._balls(sides, shrunk=2**-30)).imag.is_zero()
@@ -259,7 +267,13 @@ class _Cubature:
 
     def _covered(self, sides: Sides, edges: list[int], splits: int) -> acb:
         """Returns `_expanded`, and splits the other sides so many times if that is not finite."""
-        if (bound := self._expanded(sides, edges)).is_finite() or not splits:
+        if (bound := self._expanded(sides, edges)).is_finite():
+            return bound
+        # A ball that ends at zero reaches a little beyond it, and so hides the sign that an expansion there shows.
+        at_zero = [index for index, side in enumerate(sides) if 0 in side and self._end_of(side, index)]
+        if set(at_zero) - set(edges) and (bound := self._expanded(sides, sorted({*edges, *at_zero}))).is_finite():
+            return bound
+        if not splits:
             return bound
         index = min((each for each in range(len(sides)) if each not in edges), key=lambda i: self._depth(sides[i]))
         bound = acb(0)
@@ -281,8 +295,14 @@ class _Cubature:
         return self._expansion_of(self._integrand, sides, edges)
 
     def _expansion_of(self, integrand: Expression, sides: Sides, edges: Sequence[int]) -> acb:
-        self._effort.spend(EXPANSION_COST)
         ends = tuple(self._end_of(side, index) if index in edges else None for index, side in enumerate(sides))
+        if (key := (integrand, sides, ends)) not in self._expansions:
+            self._expansions[key] = self._expansion_at(integrand, sides, ends)
+        return self._expansions[key]
+
+    def _expansion_at(self, integrand: Expression, sides: Sides, ends: tuple[End | None, ...]) -> acb:
+        self._effort.spend(EXPANSION_COST)
+        edges = [index for index, end in enumerate(ends) if end]
         if (key := (integrand, ends)) not in self._far:
             for name, end in zip(self._names, ends, strict=True):
                 integrand = end.sent_to_infinity(integrand, name) if end else integrand
@@ -314,11 +334,16 @@ class _Cubature:
 
     def _height(self, sides: Sides, index: int, ellipse: float) -> arb | None:
         """Returns a bound on the modulus while one variable lies in a Bernstein ellipse, if it is holomorphic there."""
+        if (key := (sides, index, ellipse)) not in self._heights:
+            self._heights[key] = self._height_by_balls(sides, index, ellipse)
+        return self._heights[key]
+
+    def _height_by_balls(self, sides: Sides, index: int, ellipse: float) -> arb | None:
         whole: list[Rectangle] = [(0, 0, 1, 0)] * len(sides)
         major, minor = (math.ceil(32 * (ellipse + side / ellipse) + 0.01) / 64 for side in (1, -1))
         whole[index] = (0, 0, major, minor)
         scales = [side.centre_and_radius() for side in sides]
-        most_splits = len(sides) + 2 + (len(sides) - 1) * self._bits // 28  # a sharper bound pays if nodes are many
+        most_splits = len(sides) + 2 + (len(sides) - 1) * self._bits // 28 * (self._bits > SHARP_FROM)
         height, allowed = arb(0), 2**most_splits
         waiting = [(whole, 0)]
         while waiting:
@@ -333,6 +358,18 @@ class _Cubature:
             else:
                 waiting += [(each, splits + 1) for each in _halved(rectangles)]
         return height.upper()
+
+    def _sum(self, sides: Sides, counts: Sequence[int]) -> acb:
+        """Returns Gauss's sum, from floating point if that is accurate enough."""
+        from symint.core.numerics import grids  # It needs NumPy, which is slow to import.
+
+        if self._bits <= grids.MAX_BITS and math.prod(counts) > FEW_NODES:
+            ranges = [(float(low), float(high)) for low, high in sides]
+            value = grids.product_rule(self._curve.expression, self._names, ranges, counts)
+            if value.is_finite() and value.rad() <= 8 * self._tolerance:
+                self._effort.spend(FEW_NODES)
+                return value
+        return self._gauss(sides, counts)
 
     def _gauss(self, sides: Sides, counts: Sequence[int], of_modulus: bool = False) -> acb:
         self._effort.spend(math.prod(counts))

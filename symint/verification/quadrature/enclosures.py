@@ -34,6 +34,7 @@ from symint.reasoning.calculus.places import EndlessError
 from symint.verification.quadrature.branches import off_the_cuts
 from symint.verification.quadrature.contours import Rotation
 from symint.verification.quadrature.cycles import by_cycles
+from symint.verification.quadrature.far_series import FarSeries, with_wave_series
 from symint.verification.quadrature.phases import half_towards, has_opposed_exponentials, mirrored, phases_of
 
 EVALUATIONS, EVALUATIONS_PER_BIT = 30_000, 500
@@ -119,7 +120,7 @@ class _Encloser:
             is_real = Curve(piece.integrand, {})(
                 stretch
             ).imag.is_zero()  # it is analytic, so then it is real throughout
-            plain = off_the_cuts(piece.integrand, stretch)
+            plain = with_wave_series(off_the_cuts(piece.integrand, stretch))
         for part in self._without_breaks(piece._replace(integrand=plain)):
             yield part._replace(value=acb(part.value.real)) if is_real else part
 
@@ -163,6 +164,11 @@ class _Encloser:
         first = Interval.between(*tail.ends).first_depth(End(INFINITY, -1))
         if (decayed := self._where_negligible(tail, first)) and self._angle(phases, tail, decayed[0]) > MAX_ANGLE:
             decayed = None
+        if not has_breaks and (far := self._by_far_series(tail, phases, first, decayed)):
+            yield from up_to(tail._replace(high=far[0].low))
+            yield Estimate(far[1], arb(0), "rigorous")
+            yield from self._oscillating(far[0], has_breaks=False)
+            return
         is_cheap = phases and decayed and self._angle(phases, tail, decayed[0]) <= CHEAP_ANGLE
         if not (is_cheap or has_breaks) and (rotated := self._rotated(tail, phases, first)):
             yield from up_to(tail._replace(high=number(2 ** rotated[0])))
@@ -173,17 +179,34 @@ class _Encloser:
         else:
             yield by_cycles(tail, self._case, self._bits, self._anew)
 
+    def _by_far_series(
+        self, tail: Integral, phases: list[Expression], first: int, decayed: tuple[int, acb] | None
+    ) -> tuple[Integral, acb] | None:
+        """Returns a later tail with one series fewer, and a ball that holds the difference that this makes there."""
+        with suppress(*FAILS), precision(self._bits + GUARD_BITS):
+            series = FarSeries(tail.integrand, self._bits, self._case, self._effort)
+            tolerance = self._sampled_size(tail, first) * arb(2) ** -(self._bits + 4)
+            for depth in range(first, decayed[0] if decayed else first + MAX_TAIL_DEPTH):
+                if self._angle(phases, tail, depth) > MAX_ANGLE:
+                    break
+                if (difference := series.difference_from(depth)).is_finite() and difference.rad() <= tolerance:
+                    return Integral(series.approximation, number(2**depth), INFINITY), difference
+        return None
+
+    def _sampled_size(self, tail: Integral, first: int) -> arb:
+        curve, start = Curve(tail.integrand, {}), End(tail.low, 1).ball()
+        steps = [arb(2) ** (index / 2 - 3.07) for index in range(2 * first + 16)]
+        areas = [curve(start + step) * step / 3 for step in steps]
+        return max([self._size, *(area.abs_lower() for area in areas if area.is_finite())])
+
     def _anew(self, integral: Integral, bits: int) -> Estimate:
         return total(_Encloser(bits, self._effort).of(integral), bits)
 
     def _where_negligible(self, tail: Integral, first: int) -> tuple[int, acb] | None:
         """Returns a depth beyond which the tail is too small to matter, and a ball that holds that part."""
         with precision(self._bits + GUARD_BITS):
-            curve, start = Curve(tail.integrand, {}), End(tail.low, 1).ball()
-            steps = [arb(2) ** (index / 2 - 3.07) for index in range(2 * first + 16)]
-            areas = [curve(start + step) * step / 3 for step in steps]
-            size = max([self._size, *(area.abs_lower() for area in areas if area.is_finite())])
-            remainder = Remainder(curve.expression, "x", {}, self._effort)
+            size = self._sampled_size(tail, first)
+            remainder = Remainder(to_primitives(tail.integrand), "x", {}, self._effort)
             for depth in depths_from(first):
                 if remainder(depth).is_finite():
                     return deepen(remainder, depth, size * arb(2) ** -(self._bits + 4), limit=MAX_TAIL_DEPTH)

@@ -8,6 +8,9 @@ from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.formulas import formula
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import sign_of
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.constants import real_and_imaginary
 from symint.reasoning.calculus.integrals import Integral, at
@@ -54,9 +57,9 @@ def _imaginary_part(exponent: Expression, case: Case) -> Expression:
 def has_opposed_exponentials(integrand: Expression, case: Case) -> bool:
     """Whether a rising exponential may cancel the one within a special function, as in exp(x)*besselk(0, x)."""
     calls = [node for node in nodes(to_primitives(integrand)) if isinstance(node, Call) and "x" in node.symbols]
-    return all(
-        any(node.label in names and growth_of(node.arguments[-1], case) > 0 for node in calls)
-        for names in (DAMPED, ("exp",))
+    return any(
+        all(any(node.label in names and growth_of(node.arguments[-1], case) > 0 for node in calls) for names in pair)
+        for pair in ((DAMPED, ("exp",)), (("besselk",), ("besseli",)))
     )
 
 
@@ -67,6 +70,11 @@ def growth_of(angle: Expression, case: Case) -> int:
         if far.is_finite():
             return sign_of(far) if abs(far) > 100 * abs(near) and abs(near) > 20 else 0
     return 0
+
+
+def for_positive_x(expression: Expression) -> Expression:
+    """Returns a form that holds on a tail, in which the root of x**2 is x."""
+    return collect(refine(collect(expression), Assumptions.of([Relation(X, ">")])))
 
 
 def varying_part(angle: Expression) -> Expression:

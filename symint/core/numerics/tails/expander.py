@@ -147,6 +147,13 @@ class Expander:
         is_positive = all(each.ball.real > 0 for each in base.values())
         if self._moving & node.symbols and not is_positive:
             raise UnboundedError
+        if is_positive and is_real(base):
+            # The power of a sum of n positive terms lies between 1 and n**(count - 1) times the sum of their powers.
+            share = (arb(len(base)) ** to_ball(count - 1).real).union(arb(1))
+            return self.arithmetic.gathered(
+                (raised(monomial, count), Coefficient(_positive_power(each.ball.real, count, share)))
+                for monomial, each in base.items()
+            )
         # A sum of n terms is at most n times its largest term.
         return self.arithmetic.gathered(
             (raised(monomial, count), Coefficient(disc(_to_power(len(base) * each.ball.abs_upper(), count), False)))
@@ -169,7 +176,7 @@ class Expander:
 
     def _log(self, argument: Expansion) -> Expansion:
         if (factored := self._factored(call("log", ARGUMENT), argument)) is None:
-            raise UnboundedError
+            return self._log_of_positive_sum(argument)
         terms = []
         for atom, power in factored[0]:
             rate, monomial = logarithm_of(atom)
@@ -178,6 +185,17 @@ class Expander:
             weight = Coefficient.of(power)
             terms.append({monomial: weight * Coefficient(acb(rate)) if isinstance(atom, Exponential) else weight})
         return self.arithmetic.add(factored[1], *terms)
+
+    def _log_of_positive_sum(self, argument: Expansion) -> Expansion:
+        """Bounds the logarithm of a sum in which no term leads, since |log(s)| is at most 8*(s**(1/8) + s**(-1/8))."""
+        if len(self.region.starts) < 2:
+            raise UnboundedError  # A later start will show which term leads.
+        small = self._reciprocal_power_of_sum(argument, Fraction(-1, 8))
+        large = {
+            raised(monomial, Fraction(1, 8)): Coefficient(acb(_to_power(each.ball.abs_upper(), Fraction(1, 8))))
+            for monomial, each in argument.items()
+        }
+        return self.arithmetic.multiply(self.arithmetic.add(large, small), constant(disc(arb(8), is_real(argument))))
 
     def _exp(self, argument: Expansion) -> Expansion:
         bounded, factor, turn = {}, UNIT, constant(1)
@@ -252,6 +270,8 @@ class Expander:
             return self._rewritten(IN_EXPONENTIALS[node.label], node)
         if varying == [len(arguments) - 1] and (identity := self._identity(node, arguments)):
             return self._rewritten(identity, node)
+        if node.label == "owens_t" and all(map(is_real, arguments)):
+            return self._rewritten("(2*B - 1)*exp(-n**2/2)/4", node)
         if node.label in ("atan", "erf") and is_real(arguments[0]):
             return constant(disc(arb(2), is_real=True))
         return constant(self._over_values(node, arguments))
@@ -263,12 +283,19 @@ class Expander:
             leading = self.arithmetic.leading(argument)
             if leading is None or not leading[1].abs_lower() * self.region.infimum(leading[0]) >= 3:
                 return None
+            if node.label == "zeta" and not is_all_real and self._real_part_exceeds(argument, arb(0.125)):
+                return "5*D*u"  # by the first step of Euler and Maclaurin (DLMF 25.2.8)
             return identities.for_large(node, leading[1], is_all_real)
         if abs(values) < 0.5:
             return identities.near_zero(node, self._side(argument, 0) if is_all_real else 0)
         if abs(values - 1) < 0.5:
             return identities.near_one(node, self._side(argument, 1) if is_all_real else 0)
         return f"-{node.label}(-u)" if node.function.parity == "odd" and values.real < 0 else None
+
+    def _real_part_exceeds(self, expansion: Expansion, least: arb) -> bool:
+        parts = (each.ball.real * self.region.infimum(monomial) for monomial, each in expansion.items())
+        is_rising = all(each.ball.real >= 0 for monomial, each in expansion.items() if monomial)
+        return is_rising and bool(sum(parts, arb(0)) > least)
 
     def _side(self, expansion: Expansion, point: int) -> int:
         return self._sign(self.arithmetic.add(expansion, constant(-point)))
@@ -277,10 +304,16 @@ class Expander:
         self._rewrites += 1
         if self._rewrites > MAX_REWRITES:
             raise UnboundedError
-        unknown = symbol(f"between{self._rewrites}'")
-        self._varying.add(unknown.label)
-        self._known[unknown] = constant(_UNIT_INTERVAL)
-        return self(formula(text, u=node.arguments[-1], n=node.argument, B=unknown))
+        between, inside = (symbol(f"{name}{self._rewrites}'") for name in ("between", "inside"))
+        self._varying |= {between.label, inside.label}
+        self._known |= {between: constant(_UNIT_INTERVAL), inside: constant(disc(arb(1), is_real=False))}
+        return self(formula(text, u=node.arguments[-1], n=node.argument, B=between, D=inside))
+
+
+def _positive_power(base: arb, exponent: Rational, share: arb) -> acb:
+    """Returns a positive power of a positive ball, times a positive share. Taking the ends keeps it positive."""
+    power = to_ball(exponent).real
+    return acb((base.lower() ** power * share.lower()).union(base.upper() ** power * share.upper()))
 
 
 def _to_power(base: arb, exponent: Rational) -> arb:

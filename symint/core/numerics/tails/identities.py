@@ -1,16 +1,19 @@
 """Formulas for each function near its singular points, in terms of functions that are tame there.
 
 In a formula, `u` is the last argument and `n` the first. `B` is an unknown function that lies between 0 and 1, so a
-formula that has it is a pair of inequalities. Those are used for real arguments only.
+formula that has it is a pair of inequalities. Those are used for real arguments only. `D` is an unknown complex
+function whose modulus is at most 1.
 """
 
 from flint import acb
 
 from symint.core.expression import Call, Number
+from symint.core.expression.functions.confluent import is_in_sector
 from symint.core.expression.signs import Signs
-from symint.core.numerics.tails import hypergeometric
+from symint.core.numerics.tails import entire_series, hypergeometric
 
 MAX_ORDER = 20  # that is lowered by a recurrence
+SERIES_ORDER = 8  # of the asymptotic expansion of 1F2
 
 _HANKEL = "exp({0}I*(u - pi*n/2 - pi/4))*scaled_u(Abs(n) + 1/2, Abs(n) - 1/2, -({0}2*I*u))"
 
@@ -36,6 +39,8 @@ _EXACT_FOR_LARGE = {
 _FOR_LARGE_POSITIVE = {
     "airyai": "sqrt(u/3)*besselk(1/3, 2*u**(3/2)/3)/pi",
     "airyaiprime": "-u*besselk(2/3, 2*u**(3/2)/3)/(pi*sqrt(3))",
+    "airybi": "sqrt(u/3)*(2*besseli(1/3, 2*u**(3/2)/3) + sqrt(3)*besselk(1/3, 2*u**(3/2)/3)/pi)",
+    "airybiprime": "u*(2*besseli(2/3, 2*u**(3/2)/3)/sqrt(3) + besselk(2/3, 2*u**(3/2)/3)/pi)",
     "Shi": "(Ei(u) + uppergamma(0, u))/2",
     "Chi": "(Ei(u) - uppergamma(0, u))/2",
     "gamma": "exp(loggamma(u))",
@@ -44,10 +49,26 @@ _FOR_LARGE_POSITIVE = {
     "LambertW": "(1 + B)*log(u)/2",
 }
 
+# These hold for an argument of modulus at least 3 and of angle at most 3*pi/4. DLMF 5.11(ii).
+_FOR_LARGE_IN_SECTOR = {
+    "gamma": "exp(loggamma(u))",
+    "loggamma": "(u - 1/2)*log(u) - u + log(2*pi)/2 + D/u",
+}
+
+# These are exact for a negative argument. DLMF 9.6.6 to 9.6.9, and 10.16.9.
+_AIRY_WAVES = "besselj({0}, 2*(-u)**(3/2)/3) {1} besselj(-{0}, 2*(-u)**(3/2)/3)"
+AS_BESSEL_WAVES = {
+    "airyai": f"sqrt(-u)*({_AIRY_WAVES.format('1/3', '+')})/3",
+    "airybi": f"-sqrt(-u/3)*({_AIRY_WAVES.format('1/3', '-')})",
+    "airyaiprime": f"-u*({_AIRY_WAVES.format('2/3', '-')})/3",
+    "airybiprime": f"-u*({_AIRY_WAVES.format('2/3', '+')})/sqrt(3)",
+    "hyper0f1": "gamma(n)*(-u)**((1 - n)/2)*besselj(n - 1, 2*sqrt(-u))",
+}
+
 # These hold for a real argument of at most -3.
 _FOR_LARGE_NEGATIVE = {
     "Ei": "-uppergamma(0, -u)",
-    "airyai": "sqrt(-u)*(besselj(1/3, 2*(-u)**(3/2)/3) + besselj(-1/3, 2*(-u)**(3/2)/3))/3",
+    **AS_BESSEL_WAVES,
     "elliptic_k": "elliptic_k(u/(u - 1))/sqrt(1 - u)",
     "elliptic_e": "elliptic_e(u/(u - 1))*sqrt(1 - u)",
     **{f"polylog{order}": f"-B*(1 + log(-u))**{order}" for order in range(2, 10)},
@@ -112,20 +133,33 @@ def for_large(node: Call, direction: acb, is_real: bool) -> str | None:
     if direction.real > 0 and (text := exact_for_large(node)):
         return text
     if not is_real:
-        return None
+        if name == "polygamma" and order == 0 and is_in_sector(direction):
+            return "log(u) + D/u"
+        return (_FOR_LARGE_IN_SECTOR.get(name) if is_in_sector(direction) else None) or _entire_series(node, False)
     formula = hypergeometric.for_large_negative if direction.real < 0 else hypergeometric.for_large_positive
     if (parameters := hypergeometric.rational_parameters(node)) is not None and (text := formula(name, parameters)):
         return text
     if direction.real < 0:
         is_mirrored = name in ("besselj", "besseli") and order is not None
-        return f"(-1)**n*{name}(n, -u)" if is_mirrored else _FOR_LARGE_NEGATIVE.get(name)
+        return f"(-1)**n*{name}(n, -u)" if is_mirrored else _FOR_LARGE_NEGATIVE.get(name) or _entire_series(node, True)
     if name == "polygamma" and order == 0:
         return "log(u) - 1/(2*u) - 1/(12*u**2) + B/(120*u**4)"
     if name == "polygamma" and order is not None and order > 0:
         return "(-1)**(n + 1)*(gamma(n)/u**n + gamma(n + 1)/(2*u**(n + 1)) + B*gamma(n + 2)/(12*u**(n + 2)))"
     if name == "besseli" and isinstance(node.argument, Number) and node.argument.label >= 0:
         return "B*sqrt(pi/8)*exp(u)/sqrt(u)"  # it is at most besseli(0, u), whose integral is bounded by a Gaussian's
-    return _FOR_LARGE_POSITIVE.get(name)
+    return _FOR_LARGE_POSITIVE.get(name) or _entire_series(node, False)
+
+
+def _entire_series(node: Call, is_negative: bool) -> str | None:
+    """Returns a formula for a hypergeometric series that converges everywhere, and None for any other call."""
+    if not node.function.tuples or (parameters := hypergeometric.rational_parameters(node)) is None:
+        return None
+    if is_negative and node.label == "hyper1f2" and (found := entire_series.asymptotic_1f2(parameters, SERIES_ORDER)):
+        return f"{found.value} + (2*B - 1)*({found.error})".replace("w", "(2*sqrt(-u))")
+    count = node.function.tuples[0]
+    bound = entire_series.majorant(parameters[:count], parameters[count:])
+    return bound and f"D*{bound}"
 
 
 def near_zero(node: Call, side: int) -> str | None:
@@ -133,6 +167,9 @@ def near_zero(node: Call, side: int) -> str | None:
     name, order = node.label, _whole_order(node)
     if name == "Ei":
         return f"EulerGamma + log({side}*u) + u*hyper2f2(1, 1, 2, 2, u)" if side else None
+    if name == "hyperu":
+        parameters = hypergeometric.rational_parameters(node)
+        return hypergeometric.tricomi_near_zero(*parameters) if parameters and side > 0 else None
     if name == "uppergamma" and order == 0:
         return "u*hyper2f2(1, 1, 2, 2, -u) - EulerGamma - log(u)"
     if name == "uppergamma" and order is not None and order < 0:

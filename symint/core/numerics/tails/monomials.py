@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from flint import arb
@@ -182,10 +183,33 @@ class Region:
             reduced = {
                 other: (falling[other] + rate.upper() * share).upper() for other, share in shares if share is not None
             }
-            if (other := next((each for each in reduced if reduced[each] <= 0), None)) is None:
+            if (other := next((each for each in reduced if reduced[each] <= 0), None)) is not None:
+                falling[other] = reduced[other]
+            elif jointly := self._outweighed_jointly(argument, rate.upper(), falling):
+                falling |= jointly
+            else:
                 return None
-            falling[other] = reduced[other]
         return sum((rate * self.infimum(argument) for argument, rate in falling.items()), total).exp()
+
+    def _outweighed_jointly(
+        self, argument: Monomial, rate: arb, falling: Mapping[Monomial, arb]
+    ) -> dict[Monomial, arb] | None:
+        """Returns the rates that are left if powers of single variables outweigh a product, as x**2 + y**2 does x*y.
+
+        A weighted geometric mean of those powers is at most their weighted arithmetic mean.
+        """
+        powers = sorted((each for each in falling if len(each) == 1), key=self.rank)
+        steepest = {atom: (each, power) for each in powers for atom, power in each if power > 0}
+        rising = [(atom, power) for atom, power in _in_order(argument) if power > 0]
+        if len(rising) < 2 or not all(atom in steepest for atom, _ in rising):
+            return None
+        weights = {steepest[atom][0]: Fraction(power) / steepest[atom][1] for atom, power in rising}
+        weights = {each: weight / sum(weights.values()) for each, weight in weights.items()}
+        mean = reduce(times, (raised(each, weight) for each, weight in weights.items()))
+        if (share := self.supremum(ratio(argument, mean))) is None:
+            return None
+        left = {each: (falling[each] + rate * share * _real(weight)).upper() for each, weight in weights.items()}
+        return left if all(each <= 0 for each in left.values()) else None
 
     def is_positive(self, atom: Atom) -> bool:
         """An iterated logarithm is positive only if the start is large enough."""

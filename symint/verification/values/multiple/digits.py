@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from flint import arb
 
 from symint.budget import at_most
-from symint.core.expression import ZERO, rename
+from symint.core.expression import ZERO, Call, nodes, rename
+from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.numerics.balls import Point
 from symint.core.numerics.effort import Effort
 from symint.core.numerics.quadrature import Estimate, total
@@ -15,9 +16,11 @@ from symint.verification.values.confirmation import ball_of
 from symint.verification.values.evaluations import Remainder
 from symint.verification.values.standard_forms import standardised
 
-ROUGH_BITS, FAIR_BITS = 8, 26
+ROUGH_BITS = 8
+RUNGS = (ROUGH_BITS, 26), (ROUGH_BITS, 18, 28, 40)  # bits that are found first, in two dimensions and in more
 UNNEEDED_BITS = 8  # of the guard bits, since each costs much here and the bounds are generous
 TRIAL_EVALUATIONS = 5_000
+SHARE = 0.95  # of the time that is left
 
 
 def digits_of(remainders: Sequence[Remainder], bits: int, best: Estimate | None = None) -> Estimate | None:
@@ -25,19 +28,20 @@ def digits_of(remainders: Sequence[Remainder], bits: int, best: Estimate | None 
     bits -= UNNEEDED_BITS
     if best and best.value.rel_accuracy_bits() >= bits:
         return best
-    forms = _likeliest([each for each in remainders if not best or _dimension(each) > 1])
-    for form in forms:
-        for wanted in sorted({min(bits, ROUGH_BITS), min(bits, FAIR_BITS), bits}):
-            if best and best.value.rel_accuracy_bits() >= wanted:
-                continue
-            found = None
-            with at_most(0.95 if form is forms[-1] or best else 0.4):
-                found = relative(_enclosure, form, {}, wanted)
-            if found is None:
-                break
-            if wanted == bits:
-                return found
-            best = max([found, *filter(None, [best])], key=lambda each: each.value.rel_accuracy_bits())
+    with at_most(SHARE):  # The digits that were found must outlive the attempt that runs out of time.
+        forms = _likeliest([each for each in remainders if not best or _dimension(each) > 1])
+        for form in forms:
+            for wanted in [*(each for each in RUNGS[_dimension(form) > 2] if each < bits), bits]:
+                if best and best.value.rel_accuracy_bits() >= wanted:
+                    continue
+                found = None
+                with at_most(1 if form is forms[-1] or best else 0.5):
+                    found = relative(_enclosure, form, {}, wanted)
+                if found is None:
+                    break
+                if wanted == bits:
+                    return found
+                best = max([found, *filter(None, [best])], key=lambda each: each.value.rel_accuracy_bits())
     return best
 
 
@@ -62,7 +66,12 @@ def _likeliest(remainders: Sequence[Remainder]) -> list[Remainder]:
         with at_most(0.2):
             if _enclosure(form, {}, ROUGH_BITS, Effort(TRIAL_EVALUATIONS)):
                 return [form, *(each for each in forms if each is not form)]
-    return sorted(forms, key=lambda each: not each.is_smoothed)
+    return sorted(forms, key=lambda each: (not each.is_smoothed, _has_special_functions(each)))
+
+
+def _has_special_functions(remainder: Remainder) -> bool:
+    parts = nodes(*(each.integrand for each in remainder.integrals))
+    return any(isinstance(node, Call) and node.symbols and node.label not in ELEMENTARY_NAMES for node in parts)
 
 
 def _dimension(remainder: Remainder) -> int:
