@@ -24,6 +24,7 @@ from symint.core.expression import (
     Call,
     Expression,
     Power,
+    Sum,
     X,
     add,
     call,
