@@ -15,6 +15,7 @@ from symint.core.syntax.textbook import constant_name, in_notation, to_textbook
 from symint.engine.options import Options
 from symint.engine.restoring import restored_result
 from symint.errors import Failure, InputError, Notice
+from symint.presenting.conditions import in_reading_order, worded
 from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.simplify.measure import measure
 from symint.presenting.simplify.regrouping.regroup import is_long
@@ -26,7 +27,6 @@ from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import STEP_JUMP, judge
-from symint.verification.wording import in_reading_order, plainest
 
 if TYPE_CHECKING:
     from symint.engine.attempt import Attempt
@@ -245,7 +245,7 @@ class Task:
         """Returns the fields that hold the conditions, in their plainest words."""
         try:
             with Budget(max(self.budget.remaining, WORDING_SECONDS)):
-                plain = plainest(relations, self.problem.assumptions)
+                plain = worded(relations, self.problem.assumptions)
         except OutOfTimeError:
             return {"complete": False}
         plain = in_reading_order(plain) if self.has_limits else plain

@@ -15,6 +15,7 @@ from symint.engine.definite import FINISHING_SHARE, settle
 from symint.engine.options import checked_assume, checked_timeout, checked_vocabulary
 from symint.engine.task import READING_SECONDS
 from symint.errors import InputError
+from symint.presenting.conditions import worded
 from symint.presenting.result import Result
 from symint.presenting.simplify.images import tidy_original
 from symint.presenting.simplify.values import WORTHWHILE, plainest_value
@@ -30,7 +31,6 @@ from symint.verification.transforms.images import Domain, Image
 from symint.verification.transforms.inversion import judge_inverse
 from symint.verification.transforms.laplace import laplace
 from symint.verification.transforms.mellin import mellin
-from symint.verification.wording import plainest
 
 
 def _inverse_laplace(image: Expression, domain: Domain) -> Image | None:
@@ -138,11 +138,11 @@ def _worked_out(name: str, problem: Problem, new: Symbol, result: Result) -> Res
         image = kind.work(function, domain.given(*stated))
     if image is None or (conditions := domain.pruned([*stated, *image.conditions])) is None:
         return replace(result, status="not_found")
-    with at_most(0.5):
-        conditions = plainest(conditions, domain.assumptions)
     known = [*domain.assumptions, *domain.parts, *conditions]
     value = plainest_value(image.value, known, image.check, WORTHWHILE if name == "inverse_laplace" else math.inf)
     value = problem.in_callers_terms(rename(value, swap))
+    with at_most(0.5):  # the two bounds of a strip stay apart, even if the new variable is real
+        conditions = worded(conditions, [*domain.assumptions, *[Relation(to, "complex")][: kind.is_complex]])
     relations = tuple(each.mapped(problem.in_callers_terms) for each in swapped(conditions))
     written = Written.of(value)
     return replace(

@@ -48,23 +48,14 @@ def plainest(conditions: Sequence[Relation], assumptions: Sequence[Relation]) ->
     """
     loose = frozenset(each.expression.label for each in assumptions if each.operator in ("complex", "nonreal"))
     own = [each for each in conditions if _may_be_reworded(each) and each.expression.symbols.isdisjoint(loose)]
-    if not own or len(own) > MAX_CONDITIONS:
+    if len(conditions) > MAX_CONDITIONS:
         return list(conditions)
     real = [each for each in assumptions if each.expression.symbols.isdisjoint(loose)]
-    plain = own
     with suppress(*GIVES_UP):
-        plain = _with_moduli(_with_sines(reworded(own, real)))
-    return list(conditions) if plain == own else [*plain, *(each for each in conditions if each not in own)]
-
-
-def in_reading_order(conditions: Sequence[Relation]) -> list[Relation]:
-    """Returns inequalities before exclusions, each by the names of its symbols, and lower bounds before upper ones."""
-
-    def place(each: Relation) -> tuple[bool, bool, int, list[str], bool]:
-        names = sorted(each.expression.symbols)
-        return not each.is_comparison, not each.side, len(names), names, each.solved()[1][0] == "<"
-
-    return sorted(conditions, key=place)
+        plain = _with_sines(reworded(own, real))
+        others = [each for each in conditions if each not in own]
+        return _with_moduli(conditions if plain == own else [*plain, *others], loose)
+    return list(conditions)
 
 
 def reworded(conditions: Sequence[Relation], assumptions: Sequence[Relation]) -> list[Relation]:
@@ -123,8 +114,11 @@ class _Rewording:
             return [self._at_a_whole_bound(condition)], None
         if bounds := self._by_its_angle(condition):
             return bounds, None
-        if condition.side:
-            return self._signed(condition), None
+        if condition.side and (plainer := self._signed(condition)) != [condition]:
+            return plainer, None
+        if condition.side:  # one that can fail only by an equality, as `cos(t) < 1` can, is an exclusion
+            is_exclusion = self._known.sign(condition.expression).value == condition.side
+            return [condition._replace(operator="!=") if is_exclusion else condition], None
         factor = distribute(condition.expression)
         for radicand in square_roots(factor) if isinstance(factor, Sum) else ():
             mirrored = conjugate_by(radicand, factor)
@@ -144,11 +138,13 @@ class _Rewording:
         return side if side and implies(self._known, Relation(expression, "> <"[1 - side])) else 0
 
     def _at_a_whole_bound(self, condition: Relation) -> Relation:
-        """Returns `n >= 1` for `n > 1/2`."""
+        """Returns `n >= 1` for `n > 1/2`, and `n >= 0` for `n > -1`."""
         left, operator, bound = condition.solved()
-        if not (condition.side and self._known.is_integer(left) and isinstance(bound.label, Fraction)):
+        if not (condition.side and self._known.is_integer(left) and isinstance(bound, Number)):
             return condition
-        return Relation(distribute(left - (ceil if operator == ">" else floor)(bound.label)), f"{operator}=")
+        nearest = floor(bound.label) + 1 if operator == ">" else ceil(bound.label) - 1
+        is_plainer = nearest == 0 or isinstance(bound.label, Fraction)
+        return Relation(distribute(left - nearest), f"{operator}=") if is_plainer else condition
 
     def _by_its_angle(self, condition: Relation) -> list[Relation]:
         """Returns `t < pi/2` for `cos(t) > 0` if t is between 0 and pi, or else nothing."""
@@ -257,31 +253,36 @@ def _over_pi(line: Expression) -> Expression:
 
 
 def _with_sines(conditions: Sequence[Relation]) -> list[Relation]:
-    """A cosine is never beyond 1 or -1. So a bound there is an exclusion, and the two say that the sine is not zero."""
+    """Returns `sin(t) != 0` in place of `cos(t) != 1` and `cos(t) != -1`, and the other way round."""
     ends: dict[Expression, list[Relation]] = {}
     for each in conditions:
         wave, operator, bound = each.solved()
-        is_end = isinstance(bound, Number) and (operator, bound.label) in (("<", 1), (">", -1), ("!=", 1), ("!=", -1))
+        is_end = operator == "!=" and isinstance(bound, Number) and abs(bound.label) == 1
         if isinstance(wave, Call) and wave.label in ("sin", "cos") and is_end and Signs().is_real(wave):
             ends.setdefault(wave, []).append(each)
     images: dict[Relation, Relation] = {}
     for wave, found in ends.items():
         other = Relation(call("sin" if wave.label == "cos" else "cos", *wave.arguments), "!=")
-        has_both = len({each.solved()[2] for each in found}) == 2
-        images |= {each: other if has_both else each._replace(operator="!=") for each in found}
+        images |= dict.fromkeys(found, other) if len({each.solved()[2] for each in found}) == 2 else {}
     return list(dict.fromkeys(images.get(each, each) for each in conditions))
 
 
-def _with_moduli(conditions: Sequence[Relation]) -> list[Relation]:
+def _with_moduli(conditions: Sequence[Relation], loose: frozenset[str]) -> list[Relation]:
     """Returns `Abs(u) < w` in place of `u < w` and `u > -w`, where u is one term and w lacks its symbols."""
     kept = list(conditions)
-    for first, second in combinations([each for each in conditions if each.side], 2):
+    bounds = [each for each in conditions if each.side and _is_real_by_its_terms(each.expression, loose)]
+    for first, second in combinations(bounds, 2):
         if first in kept and second in kept and first.excludes_zero == second.excludes_zero:
             for both in _as_one_modulus(first, second):
                 kept[kept.index(first)] = both
                 kept.remove(second)
                 break
     return kept
+
+
+def _is_real_by_its_terms(expression: Expression, loose: frozenset[str]) -> bool:
+    cores = (split_coefficient(term)[1] for term in terms_of(expression))
+    return all(each.symbols.isdisjoint(loose) or (each.label == "re" and each.arguments) for each in cores)
 
 
 def _as_one_modulus(first: Relation, second: Relation) -> Iterator[Relation]:

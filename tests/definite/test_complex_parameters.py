@@ -16,7 +16,7 @@ PATIENT = {"timeout": 60, "using": ["rules"]}
     [
         ("exp(-a*x)", "0", "oo", "a complex", ["re(a) > 0"]),
         ("exp(-a*x)", "0", "oo", "re(a) > 1", []),
-        ("exp(-a*x)*cos(b*x)", "0", "oo", "a, b complex", ["Abs(im(b)) < re(a)"]),
+        ("exp(-a*x)*cos(b*x)", "0", "oo", "a, b complex", ["re(a) > Abs(im(b))"]),
         ("x**(a - 1)*exp(-b*x)", "0", "oo", "a, b complex", ["re(a) > 0", "re(b) > 0"]),
         ("exp(-a*x**2 + b*x)", "-oo", "oo", "a, b complex", ["re(a) > 0"]),
         ("exp(-x**2/a**2)", "-oo", "oo", "a complex", ["im(a)**2 < re(a)**2"]),

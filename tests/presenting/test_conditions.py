@@ -93,9 +93,11 @@ def test_a_shift_keeps_the_antiderivative():
         ("1/(x**2 + 2*x*cos(t) + 1)", HALF_LINE, ["0 < t < pi"], [], [0, 1, mpmath.inf], {"t": 2}),
         ("x**a/(1 + x)**2", HALF_LINE, [], ["Abs(a) < 1"], [0, 1, mpmath.inf], {"a": 0}),
         ("1/(a + b*cos(x))", PERIOD, [], ["Abs(a) > Abs(b)"], quarters(4), {"a": -3, "b": 2}),
-        ("1/(a + b*cos(x))", PERIOD, ["a > 0"], ["a > Abs(b)"], quarters(4), {"a": 3, "b": 0}),
+        ("sin(x)/(a - b*cos(x))**2", (0, "pi"), ["a > 0"], ["a > Abs(b)"], quarters(2), {"a": 3, "b": -2}),
         ("1/x", ("a", "b"), [], ["a*b > 0"], [-1, -3], {"a": -1, "b": -3}),
         ("log(1 + a**2*x**2)/(x**2 + b**2)", HALF_LINE, ["a > 0", "b > 0"], [], [0, 1, mpmath.inf], {"a": 2, "b": 0.5}),
+        ("exp(-x**2/(4*D*t))", LINE, [], ["D*t > 0"], [-30, 0, 30], {"D": -1, "t": -2}),
+        ("sqrt(1 - x**2)/(a - x)", (-1, 1), ["a > 0"], ["a >= 1"], [-1, 1], {"a": 1}),
         ("x**(2*n - 2)*exp(-x)", HALF_LINE, ["n integer"], ["n >= 1"], [0, 1, mpmath.inf], {"n": 1}),
     ],
 )
@@ -103,6 +105,11 @@ def test_conditions_are_plain_and_wide(integrand, limits, assume, conditions, po
     result = symint.integrate(integrand, ("x", *limits), assume=assume, **PATIENT)
     assert result.conditions == conditions
     assert_agrees(result, integrand, points, **values)
+
+
+def test_a_half_plane_is_written_by_its_real_part():
+    assert symint.transform("laplace", "sinh(a t)", timeout=120).conditions == ["re(s) > Abs(a)"]
+    assert symint.transform("laplace", "t Heaviside(t - a)", timeout=120).conditions == ["re(s) > 0"]
 
 
 def test_a_formula_that_is_zero_over_zero_gets_a_piece_there():

@@ -80,9 +80,9 @@ class Relation(NamedTuple):
         return f"{to_text(left)} {operator} {to_text(right)}" if self.is_comparison else f"{to_text(left)} {operator}"
 
 
-def _place(core: Expression) -> tuple[bool, str]:
-    """Orders the terms of a relation. A modulus goes last, so that it is the bound in `a > Abs(b)`."""
-    return core.label == "Abs", to_text(core)
+def _place(core: Expression) -> tuple[int, str]:
+    """Orders the terms of a relation. A real part goes first and a modulus last, as in `re(s) > Abs(a)`."""
+    return {"re": -1, "Abs": 1}.get(core.label, 0) if core.arguments else 0, to_text(core)
 
 
 def is_linear(expression: Expression) -> bool:

@@ -95,6 +95,11 @@ class Checker:
             return is_analysable and self._has_a_meaning and self._convergence.truth is Truth.TRUE
         return self._has_a_meaning and (self._convergence.truth is Truth.TRUE or self.digits(VETO_BITS) is not None)
 
+    @property
+    def converges(self) -> bool:
+        """Whether the integral is shown to converge throughout the case."""
+        return self._convergence.truth is Truth.TRUE
+
     def submit(self, certificate: Certificate) -> bool:
         """Returns whether it was accepted. It then takes the place of any earlier outcome."""
         if not self._prepared.is_defined:

@@ -7,16 +7,18 @@ from itertools import combinations, product
 from typing import TypeAlias
 
 from symint.core.expression import ONE, ZERO, Expression, Symbol, call, multiply, nodes, substitute
-from symint.core.expression.collecting import collect, expand, replaced
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.primitives import poles, to_primitives
 from symint.core.numerics.balls import Point, value_at
 from symint.errors import InputError
 from symint.reasoning.assumptions.implication import implies
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation, is_linear
+from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.conditions import without_implied
+from symint.verification.exact import is_undefined
 from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.continuity import Continuity
 from symint.verification.values.outcomes import Outcome, Question, weakest
@@ -31,6 +33,36 @@ Special: TypeAlias = Callable[[Integral, Assumptions], Outcome]  # settles the i
 def join(question: Question, cases: Sequence[Outcome], special: Special) -> Outcome | None:
     """Returns None if the conditions that the cases share also allow parameters that none of them covers."""
     return _Joiner(question, cases, special).joined()
+
+
+def with_closed_ends(question: Question, outcome: Outcome, special: Special) -> Outcome:
+    """Makes each strict bound weak, as in `b >= 0`, if the integral is worked out there and the value serves."""
+    known, value, conditions = question.assumptions, outcome.value or ZERO, list(outcome.conditions)
+    for index, strict in enumerate(outcome.conditions):
+        edge = strict.expression
+        if not (strict.side and strict.excludes_zero and is_linear(edge) and edge.symbols.isdisjoint(known.integers)):
+            continue
+        others = known.given(*conditions[:index], *conditions[index + 1 :])
+        with suppress(*FAILS):
+            if is_closed_end(strict, known) or (values := solved(edge, others)) is None:
+                continue
+            if (there := on_edge(others, values)) is None or _is_undefined_at(value, values):
+                continue
+            integral = Integral(*(value_with(part, values) for part in question.integral))
+            found = special(integral.of(refine(integral.integrand, there)), there)
+            if found.value is None or not all(each in there.relations for each in found.conditions):
+                continue
+            same = compare(value_with(value, values), found.value, there)
+            check = weakest(outcome.check, found.check, "proved" if same.verdict == "proved" else "numeric")
+            if same.is_equal and not same.conditions and check == outcome.check:
+                conditions[index] = strict._replace(operator=f"{strict.operator}=")
+    return replace(outcome, conditions=conditions)
+
+
+def _is_undefined_at(value: Expression, values: dict[str, Expression]) -> bool:
+    """A symbolic power of zero counts as undefined, and so does a pole that collecting would cancel."""
+    below = (distribute(substitute(pole, values)) for pole in poles(to_primitives(value)))
+    return ZERO in below or is_undefined(to_primitives(value_with(value, values)))
 
 
 def is_closed_end(condition: Relation, assumptions: Assumptions) -> bool:
@@ -171,14 +203,17 @@ def _fewest_tests(
     Each relation has one sign in a setting's cell, so they pick out the same cells too.
     """
     others = [each for each in settings if not any(holds(region, each) for region in regions)]
-    tests, left = list[list[Relation]](), [each for each in settings if each not in others]
-    for region in (region for region in regions if any(holds(region, each) for each in left)):
+    tests: list[list[Relation]] = []
+    for region in regions:
         test = list(region)
         for relation in reversed(region):
             rest = [each for each in test if each != relation]
             test = test if any(holds(rest, each) for each in others) else rest
         tests.append(test)
-        left = [each for each in left if not holds(test, each)]
+    for test in tests[::-1]:
+        further = [each for each in tests if each is not test]
+        if all(any(holds(each, point) for each in further) for point in settings if holds(test, point)):
+            tests = further
     return tests, others
 
 

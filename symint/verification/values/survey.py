@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from typing import TypeAlias
 
@@ -23,8 +24,9 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import Oracle
 from symint.verification.values.checker import Checker
 from symint.verification.values.gaps import gaps_of
-from symint.verification.values.joining import is_closed_end, join
+from symint.verification.values.joining import is_closed_end, join, with_closed_ends
 from symint.verification.values.outcomes import Outcome, Question
+from symint.verification.values.products import merger_of
 from symint.verification.values.regions import holds, settings_of
 from symint.verification.values.shifts import change_of
 from symint.verification.values.symmetries import Mirror, mirrors_of, unfolded
@@ -33,6 +35,7 @@ from symint.verification.wording import reworded
 MAX_CASES, MAX_FAILURES = 16, 2
 MAX_IN_VAIN = 7  # cases in a row that have no value
 CHANGED_SHARE = 0.85  # of the time that is left, for the integral after its variable is shifted or scaled
+CLOSING_SHARE = 0.3  # of the time that is left, for the ends of the value's range
 MAX_DEPTH = 2  # of special cases within special cases
 
 Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the checker
@@ -41,6 +44,8 @@ Solver: TypeAlias = Callable[[Checker], None]  # it submits certificates to the 
 def evaluate(question: Question, solver: Solver, depth: int = 0) -> Outcome:
     if not question.integral.symbols:
         return settle(question, {}, solver)
+    if merger := merger_of(question):
+        return merger.undone(evaluate(merger.of(question), solver, depth))
     if change := change_of(question):
         found = Outcome()
         with at_most(CHANGED_SHARE):
@@ -85,6 +90,9 @@ class _Survey:
         # A row of poles cuts endlessly many cells, so it is left out only after the cases are joined.
         rows = [each for _, found in gaps for each in found]
         outcome = replace(outcome, conditions=list(dict.fromkeys([*outcome.conditions, *rows]))) if rows else outcome
+        if outcome.value is not None and self._question.wants_all_signs and not self._depth:
+            with at_most(CLOSING_SHARE), suppress(*FAILS):
+                outcome = with_closed_ends(self._question, outcome, partial(self._special, must_converge=True))
         return unfolded(outcome, mirrors, self._assumptions)
 
     def _fold(self) -> list[Mirror]:
@@ -131,15 +139,20 @@ class _Survey:
         failures = sum(not case.is_settled for case in self._cases)
         return failures <= MAX_FAILURES and any(case.value is not None for case in self._cases[-MAX_IN_VAIN:])
 
-    def _special(self, integral: Integral, assumptions: Assumptions) -> Outcome:
-        """Settles the integral on an edge between the cases."""
+    def _special(self, integral: Integral, assumptions: Assumptions, must_converge: bool = False) -> Outcome:
+        """Settles the integral on an edge of the cases. If asked, no method is tried unless it converges there."""
+
+        def solver(checker: Checker) -> None:
+            if not must_converge or checker.converges:
+                self._solver(checker)
+
         if self._depth < MAX_DEPTH:
             given = self._question.antiderivatives and []
             question = self._question._replace(
                 integral=integral, assumptions=assumptions, bits=0, antiderivatives=given
             )
             with at_most(0.5):
-                return evaluate(question, self._solver, self._depth + 1)
+                return evaluate(question, solver, self._depth + 1)
         return Outcome()
 
     def _is_new(self, setting: Point) -> bool:

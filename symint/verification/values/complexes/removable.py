@@ -20,6 +20,9 @@ def removable_points(value: Expression, relations: Sequence[Relation], loose: fr
 
     The integral is finite, so a denominator can vanish only where a sum of other functions does, as at resonance.
     """
+    if value.label == "Piecewise":  # in primitives, its tests would become part of each denominator
+        found = (each for formula in value.arguments[::2] for each in removable_points(formula, relations, loose))
+        return list(dict.fromkeys(found))
     primitive = to_primitives(value)
     if all(is_rational_in(node, loose) for node in nodes(primitive) if isinstance(node, Sum)):
         return []
