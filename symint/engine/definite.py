@@ -26,6 +26,7 @@ from symint.solving.definite.coordinates import plans
 from symint.solving.rules.samples import Samples
 from symint.verification.problem import Problem
 from symint.verification.values.complexes.evaluation import evaluate_complex
+from symint.verification.values.continuity import needed_conditions
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.iterated import evaluate_problem
 
@@ -90,6 +91,9 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
         steps[-1]["latex"] = r" \quad ".join(steps[-1]["latex"].rsplit(" = ", 1))
         return fields | {"status": "diverges", "warnings": notices, "steps": steps}
     value = plainest_value(found.value, [*problem.assumptions, *problem.parts, *found.conditions], found.check)
+    if not options.principal_value:
+        needed = needed_conditions(problem, found, value)
+        fields |= {"conditions": list(map(str, needed)), "_relations": tuple(needed)}
     written = Written.of(value)
     if len(problem.limits) == 1 and (first := found.levels[0]).outcome.antiderivative:
         fields["antiderivative"] = to_text(rename(spelled(first.outcome.antiderivative), first.names))

@@ -165,13 +165,15 @@ class _Rewording:
         return []
 
     def _nonzero(self, expression: Expression, given: Relation | None = None) -> list[Relation]:
-        """Returns that each factor is not zero, or the given condition if that has a single, plain factor."""
+        """Returns that each factor is not zero, or the given condition if those are no plainer."""
         powers = list(map(split_exponent, factors_of(together(expression))))
         if given and any(node.label == "gamma" for node in nodes(expression)):
             return [given]
         # Where a denominator is zero the condition does not hold, so that is excluded too.
         bases = [base for base, _ in powers if base.symbols]
         factors = [self._with_its_sign(base) for base in bases if not implies(self._known, Relation(base, "!="))]
+        if given and isinstance(expression, Call) and len(factors) > 1:
+            return [given]
         if given and factors == bases and len(bases) == 1 and bases[0].size >= expression.size:
             return [given]
         return [Relation(_upright(each), "!=") for each in factors]

@@ -5,7 +5,17 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from symint.core.expression import ONE, Expression, Product, Symbol, factors_of, nodes, split_exponent, substitute, symbol
+from symint.core.expression import (
+    ONE,
+    Expression,
+    Product,
+    Symbol,
+    factors_of,
+    nodes,
+    split_exponent,
+    substitute,
+    symbol,
+)
 from symint.core.expression.collecting import collect, distribute
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move, Taken

@@ -1,6 +1,6 @@
 """Visits the cases of an integral's parameters, and has a solver and the checker settle each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -29,6 +29,7 @@ from symint.verification.values.outcomes import Outcome, Question
 from symint.verification.values.products import merger_of
 from symint.verification.values.regions import holds, settings_of
 from symint.verification.values.shifts import change_of
+from symint.verification.values.starts import with_real_integrand
 from symint.verification.values.symmetries import Mirror, mirrors_of, unfolded
 from symint.verification.wording import reworded
 
@@ -79,16 +80,12 @@ class _Survey:
             while self._valued and self._is_promising and self._explore():
                 pass
         chosen = self._valued or (self._divergent if self._divergent == self._cases else [])
-        chosen = [replace(case, conditions=self._plain(case.conditions)) for case in chosen]
-        gaps = [self._gaps(case) for case in chosen]
-        outcome = self._joined(
-            [
-                replace(case, conditions=[*case.conditions, *points])
-                for case, (points, _) in zip(chosen, gaps, strict=True)
-            ]
-        )
+        prepared = [self._with_gaps(case) for case in chosen[:1]]
+        with at_most(0.3):
+            prepared.extend(map(self._with_gaps, chosen[1:]))
+        outcome = self._joined([case for case, _ in prepared])
         # A row of poles cuts endlessly many cells, so it is left out only after the cases are joined.
-        rows = [each for _, found in gaps for each in found]
+        rows = [each for _, found in prepared for each in found]
         outcome = replace(outcome, conditions=list(dict.fromkeys([*outcome.conditions, *rows]))) if rows else outcome
         if outcome.value is not None and self._question.wants_all_signs and not self._depth:
             with at_most(CLOSING_SHARE), suppress(*FAILS):
@@ -102,18 +99,18 @@ class _Survey:
             self._question = self._question._replace(assumptions=self._assumptions)
         return mirrors
 
-    def _plain(self, conditions: Sequence[Relation]) -> Sequence[Relation]:
-        """Two cases can be joined only at an edge that both write in one way, and that can be solved for a symbol."""
-        with at_most(0.2), suppress(*FAILS):
-            return reworded(conditions, self._assumptions.relations)
-        return conditions
+    def _with_gaps(self, case: Outcome) -> tuple[Outcome, list[Relation]]:
+        """Returns the case without the single poles of its value, and conditions that leave out its rows of poles.
 
-    def _gaps(self, case: Outcome) -> tuple[list[Relation], list[Relation]]:
-        """The poles do not matter to an outer integral, nor to a comparison with another formula."""
+        The poles do not matter to an outer integral, nor to a comparison with another formula.
+        """
+        with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
+            case = replace(case, conditions=reworded(case.conditions, self._assumptions.relations))
         if not self._question.outer and self._question.claim is None:
             with suppress(*FAILS):
-                return gaps_of(case, self._question.integral, self._assumptions)
-        return [], []
+                points, rows = gaps_of(case, self._question.integral, self._assumptions)
+                return replace(case, conditions=[*case.conditions, *points]), rows
+        return case, []
 
     def _joined(self, chosen: list[Outcome]) -> Outcome:
         conditions = (each for case in chosen for each in case.conditions)
@@ -177,6 +174,9 @@ class _Survey:
             new = list(filter(self._is_new, settings_of(self._assumptions, integral.symbols, plain)[0]))
         if (setting := min(new, key=self._is_reversed, default=None)) is None:
             return False
+        if not self._cases:
+            with suppress(*FAILS):
+                setting = with_real_integrand(setting, integral, self._assumptions)
         found = settle(self._question, setting := self._without_coincidences(setting), self._solver)
         if not found.is_settled:  # a failure says nothing about the other cells
             sides = (Relation(edge, side) for edge in edges if self._cases for side in "<>")

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from symint.budget import at_most
 from symint.core.algebra.exact_zeros import is_exactly_zero
 from symint.core.algebra.shapes import calls
 from symint.core.expression import (
@@ -66,7 +67,7 @@ def unfolded(outcome: Outcome, mirrors: Sequence[Mirror], known: Assumptions) ->
     if (value := outcome.value) is None or not mirrors:
         return outcome
     conditions = list(outcome.conditions)
-    with suppress(*FAILS):
+    with at_most(0.5), suppress(*FAILS):
         conditions = needed if (needed := without_implied(conditions, known.relations)) is not None else conditions
     for mirror in mirrors:
         value = _unfolded_value(value, mirror)
