@@ -87,8 +87,7 @@ class Continuity:
         box, primitive = Assumptions.of(each for each in self._region.comparisons if each.side), to_primitives(edge)
         if not edge.symbols.isdisjoint(self._region.integers | self._question.outer):
             return False
-        is_inside = not any(implies(self._region, Relation(edge, side)) for side in (">=", "<="))
-        return is_inside and all(map(box.bounds.keeps_one_sign, (*cuts(primitive), *poles(primitive))))
+        return all(map(box.bounds.keeps_one_sign, (*cuts(primitive), *poles(primitive))))
 
     def _is_sloping(self, line: Expression) -> bool:
         names = line.symbols - self._region.integers - self._question.outer

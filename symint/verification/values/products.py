@@ -83,7 +83,7 @@ def merger_of(question: Question) -> Merger | None:
 
 
 def _powers(name: str, integral: Integral) -> dict[Expression, int]:
-    """Returns the parameter's exponent in each product. It is empty unless it stands only as a whole power in those."""
+    """Returns the parameter's whole exponent in each product, or nothing if it also stands in any other way."""
 
     def exponent(factor: Expression) -> int:
         base, count = split_exponent(factor)

@@ -104,9 +104,9 @@ class _Survey:
 
         The poles do not matter to an outer integral, nor to a comparison with another formula.
         """
-        with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
-            case = replace(case, conditions=reworded(case.conditions, self._assumptions.relations))
         if not self._question.outer and self._question.claim is None:
+            with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
+                case = replace(case, conditions=reworded(case.conditions, self._assumptions.relations))
             with suppress(*FAILS):
                 points, rows = gaps_of(case, self._question.integral, self._assumptions)
                 return replace(case, conditions=[*case.conditions, *points]), rows
