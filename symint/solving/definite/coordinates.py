@@ -89,6 +89,8 @@ class _Planner:
                     found.append(self._polar(*squares)._replace(is_promising=is_promising))
         if is_cone and not found and len(self._variables) < 4:  # it leaves one infinite range in place of several
             found.append(self._polar([], list(self._domain.variables), {}))
+        if is_cone:  # the origin is on every boundary, so a form that needs no shift has the plainest limits
+            found.sort(key=lambda plan: any(isinstance(each, Stretch) for each in plan.changes))
         # A form in all the variables goes first. So does a shift of the centre, unless the integrand has its own.
         has_centre = any(not each.is_promising for each in found)
         for plan in sorted(found, key=lambda each: -sum(isinstance(change, Polar) for change in each.changes)):

@@ -68,7 +68,7 @@ class Merger(NamedTuple):
 
 
 def merger_of(question: Question) -> Merger | None:
-    """Returns two parameters that can be merged. Nothing may be assumed of them, so that their product is any number."""
+    """Returns two parameters that can be merged. Nothing may be assumed of them, so their product is any number."""
     assumed = (each.expression.symbols for each in question.assumptions.relations)
     names = question.integral.symbols.difference(*assumed)
     if len(names) < 2 or not question.wants_all_signs or question.antiderivatives is not None:
