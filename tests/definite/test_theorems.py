@@ -20,6 +20,8 @@ from symint.reasoning.calculus.moves import Move
 from symint.verification.values.certificates import ByTheorems
 from symint.verification.values.theorems.proofs import proof_near
 from symint.verification.values.theorems.strips import Strip
+from symint.verification.values.theorems.hankel import by_hankels_contour
+from symint.verification.values.theorems.sonine import by_sonine
 from tests import referee
 
 fp = mpmath.fp
@@ -143,6 +145,8 @@ exp(-a*x - b*exp(-x)) | 0 | oo
 exp(-x)*(1 - cos(a*x))/x**(3/2) | 0 | oo
 cos(a*x)*besselj(1/3, 2*cos(x)) | 0 | pi/2
 erf(2 - 2*x)*sqrt(x)*(1 - x) | 0 | 1
+x**2*(1 + a*x + x**2)**(-20/3) | 0 | oo
+x**3*besselj(0, a*x)*exp(-2*sqrt(x**2 + 1)) | 0 | oo
 """
 
 
@@ -157,6 +161,22 @@ def test_a_value_from_mellin_transforms_is_proved(line):
     ends = [min(30, float(referee.read(end))) for end in (low, high)]
     expected = mpmath.quad(curve, [ends[0], (7 * ends[0] + ends[1]) / 8, ends[1]], maxdegree=4)
     assert complex(referee.number(referee.read(result.value), setting)) == pytest.approx(complex(expected), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("theorem", "integrand"),
+    [
+        (by_hankels_contour, "x*besselj(1, 2*x)*besselj(1, x)/(x**2 + 3)**4"),
+        (by_hankels_contour, "x**3*sin(2*x)*besselj(0, x)/(2*x**2 + 3)**5"),
+        (by_sonine, "cos(x)*besselj(7, 2*sqrt(x**2 + 1))/(x**2 + 1)**(7/2)"),
+        (by_sonine, "x*sin(x)*besselk(1/3, sqrt(4*x**2 + 1))*(4*x**2 + 1)**(1/6)"),
+    ],
+)
+def test_a_formula_for_bessel_functions_agrees_with_quadrature(theorem, integrand):
+    (value,) = theorem(Integral(collect(formula(integrand)), ZERO, INFINITY), case := PointCase({}))
+    curve = sympy.lambdify(sympy.Symbol("x"), referee.read(integrand), "mpmath")
+    expected = mpmath.quad(curve, [0, 1, 3, 6, 10], method="gauss-legendre", maxdegree=3)
+    assert complex(case.ball(value)) == pytest.approx(complex(expected), rel=2e-3)
 
 
 def test_the_verifier_takes_no_value_and_no_step_from_a_certificate():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
 from symint.core.expression import (
@@ -33,10 +34,10 @@ from symint.reasoning.calculus.meijer import named_function
 from symint.reasoning.calculus.poles import differentiated
 
 S = symbol("s'")
-MAX_FACTORS = 10
+MAX_FACTORS, MAX_DERIVATIVES = 10, 4
 MAX_IRREGULAR = 8  # the poles at the start of a row, whose residues are worked out one by one
 
-_STEP = symbol("step'")
+_STEP, _Z = symbol("step'"), symbol("argument'")
 
 
 class Gamma(NamedTuple):
@@ -94,7 +95,26 @@ def both_sides(z: Argument, gammas: list[Gamma]) -> list[tuple[Argument, list[Ga
 def by_name(z: Argument, gammas: list[Gamma], case: Case) -> Expression | None:
     kinds = ((1, 1), (-1, 1), (1, -1), (-1, -1))
     groups = [[each.offset for each in gammas if (each.side, each.power) == kind] for kind in kinds]
-    return named_function(groups, z.raised, case) if len(groups[0]) > 1 else None
+    if len(groups[0]) < 2:
+        return None
+    return named_function(groups, z.raised, case) or _by_derivatives(z, gammas, case)
+
+
+def _by_derivatives(z: Argument, gammas: list[Gamma], case: Case) -> Expression | None:
+    """Cancels two gamma functions whose quotient is a polynomial in r. Each r is then -z times a derivative by z."""
+    if not all(case.ball(base).real > 0 and case.ball(base).imag.is_zero() for base, _ in z.factors):
+        return None
+    for top, bottom in permutations(gammas, 2):
+        count = whole_difference(top.offset, bottom.offset) or 0
+        if top.power > bottom.power and top.side == bottom.side and 0 < count <= MAX_DERIVATIVES:
+            rest = list(gammas)
+            rest.remove(top)
+            rest.remove(bottom)
+            if (value := by_name(Argument([(_Z, ONE)]), rest, case)) is not None:
+                for step in range(count):
+                    value = collect((bottom.offset + step) * value - top.side * _Z * derivative(value, _Z.label))
+                return collect(substitute(value, {_Z.label: z.raised(ONE)}))
+    return None
 
 
 def _ways(z: Argument, gammas: list[Gamma], closes_left: bool, case: Case) -> Iterator[Callable[[], Expression | None]]:

@@ -234,6 +234,11 @@ def far_form(site: Site) -> Expression | None:
     return rule(site) if rule and site.side else None
 
 
+def far_from_the_axis(site: Site, half: int) -> Expression:
+    """Returns the form of Ei as its argument grows in the upper half plane (`half` is 1) or in the lower (-1)."""
+    return site.filled("h*I*pi", h=number(half)) - _gamma_tail(site, ZERO, -site.u)
+
+
 def near_form(site: Site, place: int) -> Expression | None:
     """Returns the function's form as its argument tends to a whole number, or None if none is known or needed."""
     if family := site.node.function.family:

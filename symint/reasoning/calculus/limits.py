@@ -38,7 +38,7 @@ from symint.core.numerics.balls import is_nonzero
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import avoids_cut, real_and_imaginary, simplify
-from symint.reasoning.calculus.expansions import Site, far_form, near_form
+from symint.reasoning.calculus.expansions import Site, far_form, far_from_the_axis, near_form
 from symint.reasoning.calculus.flats import has_flat_sign
 from symint.reasoning.calculus.leading_terms import far_series, near_series
 from symint.reasoning.calculus.series import Expander, Series, TooFewTermsError
@@ -253,7 +253,11 @@ class _Asymptotics:
             raise UndecidedError
         if found.kind == "infinite":
             side = self._case.sign(found.value) if self._case.shows_real(found.value) else 0
-            if name in _OF_REAL_ARGUMENTS and not self._case.shows_real(argument):
+            is_complex = name in _OF_REAL_ARGUMENTS and not self._case.shows_real(argument)
+            if is_complex and name == "Ei":
+                half = self._sign(self.prepared(real_and_imaginary(argument, self._case)[1]))
+                return self.prepared(far_from_the_axis(self._site(node, side), half))
+            if is_complex and not (name == "Ci" and side > 0):  # the form of Ci holds off the negative axis
                 raise UndecidedError
             if name in ("sin", "cos", "floor"):
                 return self._periodic(name, argument, side)

@@ -46,6 +46,10 @@ _CLASSICAL = {
     "besseli": ("-1", "2*(n + 1)/z", "1"),
     "besselk": ("-1", "-2*(n + 1)/z", "1"),
 }
+_WITH_A_PARAMETER = {
+    "assoc_laguerre": ("n + 1 + a", "z - 2*n - 3 - a", "n + 2"),
+    "gegenbauer": ("n + 2*a", "-2*(n + 1 + a)*z", "n + 2"),
+}
 
 
 class _Factored(NamedTuple):
@@ -67,7 +71,8 @@ class Recurrence:
         if all(each is ZERO for each in initial):
             yield particular
             return
-        for way in (self._first_order, self._interlaced, self._chebyshev, self._hypergeometric, self._classical):
+        plain = (self._first_order, self._interlaced, self._chebyshev, self._hypergeometric)
+        for way in (*plain, self._classical, self._with_a_parameter):
             with suppress(*FAILS):
                 for found in way(initial):
                     yield collect(particular + found)
@@ -225,12 +230,40 @@ class Recurrence:
                 argument = _square_root(square)
                 is_negative = self._case.ball(argument).real < 0 and name.startswith("bessel")
                 argument = distribute(-argument) if is_negative else argument
-                _, middle, last = (formula(text, n=degree, z=argument) for text in texts)
-                ratio = last * self._coefficients[1] / (middle * self._coefficients[2])
-                guess = self._term(self._family.shifted(ratio, -1)) * call(name, degree, argument)
-                start, second = (self._family.at(guess, index) for index in range(2))
-                if self._case.ball(initial[0] * second - initial[1] * start).contains(0):
-                    yield self._plain(initial[0] / start) * guess
+                factors = [formula(text, n=degree, z=argument) for text in texts]
+                yield from self._multiples(call(name, degree, argument), factors, initial)
+
+    def _with_a_parameter(self, initial: Sequence[Expression]) -> Iterator[Expression]:
+        """Matches Laguerre's and Gegenbauer's polynomials, whose parameter shows in the invariant's own factors."""
+        if len(initial) != 2 or ZERO in self._coefficients:
+            return
+        own, n = self._invariant(self._coefficients), self._n
+        _, above, below = self._factored(own)
+        for degree, top, bottom in product((n, distribute(n + 1)), dict.fromkeys(above), dict.fromkeys(below)):
+            a = distribute(top - degree - 2)
+            for name, parameter, z in (
+                ("assoc_laguerre", a, distribute(2 * degree + 3 + a - 2 * bottom)),
+                ("gegenbauer", distribute((a + 1) / 2), ONE),
+            ):
+                factors = [formula(text, n=degree, a=parameter, z=z) for text in _WITH_A_PARAMETER[name]]
+                if (square := self._quotient(self._invariant(factors), own)) is None or z is ZERO:
+                    continue
+                if name == "gegenbauer":
+                    factors[1] *= (z := _square_root(square))
+                elif square is not ONE:
+                    continue
+                member = call("laguerre", degree, z) if parameter is ZERO else call(name, degree, parameter, z)
+                yield from self._multiples(member, factors, initial)
+
+    def _multiples(
+        self, member: Expression, factors: Sequence[Expression], initial: Sequence[Expression]
+    ) -> Iterator[Expression]:
+        """Yields the hypergeometric multiple of a function with these factors in its recurrence, if it starts right."""
+        ratio = factors[2] * self._coefficients[1] / (factors[1] * self._coefficients[2])
+        guess = self._term(self._family.shifted(ratio, -1)) * member
+        start, second = (self._family.at(guess, index) for index in range(2))
+        if self._case.ball(initial[0] * second - initial[1] * start).contains(0):
+            yield self._plain(initial[0] / start) * guess
 
     def _chebyshev(self, initial: Sequence[Expression]) -> Iterator[Expression]:
         """Writes a solution that oscillates in Chebyshev's polynomials, and not in powers of complex numbers."""

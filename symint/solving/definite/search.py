@@ -12,6 +12,7 @@ from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.definite import (
     abel_plana,
+    elliptic,
     faddeeva,
     fourier,
     fundamental,
@@ -19,6 +20,7 @@ from symint.solving.definite import (
     logarithms,
     mellin,
     occupations,
+    turning_points,
     reductions,
     residues,
     sinusoids,
@@ -51,12 +53,14 @@ CATALOGUE = {
     for entry in (
         Entry(symmetry.by_reflection, 1),
         Entry(gaussians.by_completing_the_square),
+        Entry(gaussians.with_error_functions),
         Entry(mellin.by_transforms),
         Entry(termwise.by_series),
         Entry(residues.along_the_line),
         Entry(logarithms.along_the_line),
         Entry(residues.around_the_circle),
         Entry(residues.around_the_keyhole),
+        Entry(turning_points.between_turning_points),
         Entry(fourier.by_coefficients),
         Entry(reductions.by_frullani),
         Entry(occupations.by_lerchs_function),
@@ -65,6 +69,7 @@ CATALOGUE = {
         Entry(sinusoids.by_mehler_and_dirichlet),
         Entry(faddeeva.by_faddeevas_function, 1),
         Entry(fundamental.by_antiderivative),
+        Entry(elliptic.of_three_lines, 1),
         Entry(substitutions.by_glasser, 1),
         Entry(symmetry.by_lobachevsky, 1),
         Entry(symmetry.by_periodicity, 1),

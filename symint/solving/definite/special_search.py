@@ -8,8 +8,10 @@ from contextlib import suppress
 from symint.core.algebra.shapes import calls, coefficients, linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
     HALF,
+    IMAGINARY_UNIT,
     INFINITY,
     MINUS_INFINITY,
+    MINUS_ONE,
     ONE,
     PI,
     ZERO,
@@ -18,14 +20,20 @@ from symint.core.expression import (
     Power,
     Sum,
     X,
+    add,
     call,
     factors_of,
+    fold,
     symbol,
+    terms_of,
 )
 from symint.core.expression.angles import CIRCULAR, family_of
-from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect, replaced
 from symint.core.expression.derivative import derivative
+from symint.core.expression.formulas import formula
 from symint.core.expression.functions import ELEMENTARY_NAMES
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.limits import limit
@@ -33,6 +41,7 @@ from symint.reasoning.calculus.mellin.kernels import powers_apart
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.substitution import common_unit, moved
 from symint.solving.definite import (
+    elliptic,
     mellin,
     moments,
     poisson_kernels,
@@ -43,6 +52,7 @@ from symint.solving.definite import (
 )
 from symint.solving.definite.moves import Context, Moves
 from symint.solving.definite.search import Entry, Search, by_id
+from symint.verification.values.theorems.chains import FORMULAS
 
 ALLOWANCE = 3
 
@@ -75,7 +85,38 @@ def by_folding(integral: Integral, context: Context) -> Moves:
         mirror, half = high - X, integral._replace(high=collect(high / 2))
     else:
         return
-    yield Move("reflection", parts=((ONE, half.of(function + moved(function, mirror))),))
+    image = moved(function, mirror)
+    if not image.symbols.isdisjoint(context.case.assumptions.integers):
+        image = _without_whole_turns(image, context.case.assumptions)
+    yield Move("reflection", parts=((ONE, half.of(function + image)),))
+    # An exponential that turns into its reciprocal leaves a cosine or a sine, which has a series of every other power.
+    odd = (node for node in calls(function, "exp") if expand(node.argument + moved(node.argument, mirror)) is ZERO)
+    waves: dict[Expression, Expression] = {node: _as_waves(node.argument) for node in odd if calls(node, "sin", "cos")}
+    if waves:
+        function = replaced(function, waves)
+        yield Move("reflection", parts=((ONE, half.of(expand(function + moved(function, mirror), "x"))),))
+
+
+def _as_waves(exponent: Expression) -> Expression:
+    if IMAGINARY_UNIT in factors_of(exponent):
+        return formula("cos(u) + I*sin(u)", u=collect(exponent / IMAGINARY_UNIT))
+    return formula("cosh(u) + sinh(u)", u=exponent)
+
+
+def _without_whole_turns(function: Expression, known: Assumptions) -> Expression:
+    """Takes whole multiples of pi out of the sines and cosines of x, and signs out of whole powers."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        if isinstance(node, Call) and node.label in ("sin", "cos") and varies(node):
+            turns = expand(add(*(term for term in terms_of(expand(node.argument)) if not varies(term))) / PI)
+            if known.is_integer(turns):
+                return MINUS_ONE**turns * call(node.label, expand(node.argument - turns * PI))
+        if isinstance(node, Power) and looks_negative(node.base) and varies(node) and known.is_integer(node.exponent):
+            return MINUS_ONE**node.exponent * distribute(-node.base) ** node.exponent
+        return node
+
+    return refine(collect(fold(function, visit)), known)
 
 
 def to_unit_limits(integral: Integral, context: Context) -> Moves:
@@ -137,10 +178,23 @@ def by_parts_of_a_complement(integral: Integral, context: Context) -> Moves:
                     yield Move("parts", (high.value - low.value) / rate, ((-1 / rate, left),))
 
 
+def by_formulas(integral: Integral, context: Context) -> Moves:
+    """Tries the verifier's theorems that give a value at once."""
+    for rule, theorem in FORMULAS.items():
+        with suppress(*FAILS):
+            with context.case.attempt() as findings:
+                value = next(theorem(integral, context.case), None)
+            if value is not None:
+                context.case.adopt(findings)
+                yield Move(rule, value)
+
+
 class SpecialSearch(Search):
     catalogue = by_id(
         Entry(moments.by_moments),
         Entry(mellin.by_g_functions),
+        Entry(by_formulas),
+        Entry(elliptic.by_weierstrass),
         Entry(representations.along_a_vertical_line),
         Entry(representations.by_mehler),
         Entry(poisson_kernels.by_poisson_kernel),

@@ -1,1 +1,1 @@
-"""Rechecks exactly a value that substitutions and Mellin transforms gave."""
+"""Rechecks exactly a value that substitutions, Mellin transforms and a few classical formulas gave."""

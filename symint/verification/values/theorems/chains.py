@@ -20,10 +20,22 @@ from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import breaks_of, has_steps, pieces_of, zeros_of
 from symint.reasoning.calculus.substitution import moved
 from symint.verification.values.theorems.transforms import along_a_vertical_line, by_moments, by_transforms, simplified
+from typing import TypeAlias
+from symint.verification.values.theorems.hankel import by_hankels_contour
+from symint.verification.values.theorems.sonine import by_sonine
+from symint.verification.values.theorems.trinomials import by_a_trinomial
 
 MAX_SPELLINGS = 3  # whose values are looked at, in search of one in named functions
 
-THEOREMS: dict[str, Callable[[Integral, Case], Iterator[Expression]]] = {
+Theorem: TypeAlias = Callable[[Integral, Case], Iterator[Expression]]
+
+FORMULAS: dict[str, Theorem] = {
+    "Mellin transform of a trinomial": by_a_trinomial,
+    "Sonine-Gegenbauer integral": by_sonine,
+    "Hankel's contour": by_hankels_contour,
+}
+THEOREMS: dict[str, Theorem] = {
+    **FORMULAS,
     "gamma function": by_transforms,
     "beta function": by_transforms,
     "Mellin transform": by_transforms,

@@ -1,0 +1,67 @@
+"""Products of Bessel's functions over a power of x**2 + k**2, by Hankel's contour (Watson, section 13.53).
+
+The function with the highest frequency is the mean of two Hankel functions. If the rest is even, the path closes in
+the upper half plane, and leaves the residue at I*k. There that function becomes K, and each of the others becomes I.
+"""
+
+import math
+
+from symint.core.algebra.shapes import calls
+from symint.core.expression import (
+    HALF,
+    INFINITY,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Expression,
+    add,
+    call,
+    substitute,
+    symbol,
+    terms_of,
+)
+from symint.core.expression.collecting import collect, distribute, expand
+from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, Factors
+from symint.reasoning.calculus.mellin.table import BINOMIAL
+from symint.reasoning.calculus.moves import Move
+from symint.reasoning.calculus.poles import MAX_ORDER, differentiated
+from collections.abc import Iterator
+from symint.verification.values.theorems.strips import is_positive
+from symint.verification.values.theorems.sonine import as_bessel
+
+_SQUARE = symbol("square'")  # of k
+
+
+def by_hankels_contour(integral: Integral, case: Case) -> Iterator[Expression]:
+    """Yields the value of a convergent integral. Its convergence is what makes the arcs at 0 and at infinity vanish."""
+    if integral.ends == (ZERO, INFINITY) and calls(integral.integrand, "besselj"):
+        yield simplify(_residue(Factors(integral.integrand, integral.ends, case), case), case)
+
+
+def _residue(product: Factors, case: Case) -> Expression:
+    poles = [each for each in product.kernels if each.name == BINOMIAL]
+    waves = sorted((each for each in product.kernels if each not in poles), key=lambda w: -case.approximately(w.scale))
+    if len(poles) != 1 or poles[0].power.label != 2 or product.logarithms or product.own_logarithms:
+        raise UndecidedError
+    if (order := distribute(-poles[0].orders[0]).label) not in range(1, MAX_ORDER) or not waves:
+        raise UndecidedError
+    if not all(is_positive(each.scale, case) for each in product.kernels):
+        raise UndecidedError
+    if any(each.power is not ONE or each.name == "besselk" for each in waves):
+        raise UndecidedError
+    if case.compare(waves[0].scale, add(*(each.scale for each in waves[1:]))) < 0:
+        raise UndecidedError
+    k, power, value = _SQUARE**HALF, product.power - 1, product.constant
+    for wave, side in zip(waves, (-1, *[1] * len(waves)), strict=False):
+        own, shift, factor = as_bessel(wave, wave.scale)
+        power += shift + side * own
+        value *= factor * call("besselk" if side < 0 else "besseli", own, wave.scale * k) * k ** (-side * own)
+    # What is left is a whole power of x**2. A negative one would add a pole at zero.
+    if not case.assumptions.is_integer(count := distribute(power / 2)) or case.sign(distribute(count + 1)) <= 0:
+        raise UndecidedError
+    slope = differentiated(collect(value * MINUS_ONE**count * _SQUARE**count), order - 1, _SQUARE)
+    square = 1 / poles[0].scale
+    return (-1) ** (order - 1) * square**order * substitute(slope, {_SQUARE.label: square}) / math.factorial(order - 1)
