@@ -10,7 +10,7 @@ from tests import referee
 SETTING = {"a": "7/10", "b": "13/10", "n": "3"}
 # Each line has an integrand, its limits, and a function that the value must hold. The parameters are positive.
 INTEGRALS = """
-x*exp(-x**2)*erf(a*x + 1) | -oo | oo | erf
+x**2*exp(-x**2)*erf(a*x + 1) | -oo | oo | erf
 exp(-x**2)*erf(x + 1)*erf(2*x - 1/2) | -oo | oo | owens_t
 sqrt(2*sqrt(1 + a)/x - 1/x**2 - 1) | sqrt(1 + a) - sqrt(a) | sqrt(1 + a) + sqrt(a) | pi
 1/sqrt(x**4 + x + 3) | -1 | 2 | elliptic_f

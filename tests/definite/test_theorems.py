@@ -18,10 +18,10 @@ from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.mellin import table, weights
 from symint.reasoning.calculus.moves import Move
 from symint.verification.values.certificates import ByTheorems
-from symint.verification.values.theorems.proofs import proof_near
-from symint.verification.values.theorems.strips import Strip
 from symint.verification.values.theorems.hankel import by_hankels_contour
+from symint.verification.values.theorems.proofs import proof_near
 from symint.verification.values.theorems.sonine import by_sonine
+from symint.verification.values.theorems.strips import Strip
 from tests import referee
 
 fp = mpmath.fp

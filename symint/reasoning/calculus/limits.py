@@ -286,6 +286,10 @@ class _Asymptotics:
         if node.label == "floor":
             whole = self._case.floor(centre)
             return number(whole - (self._case.compare(centre, number(whole)) == 0 and self._sign(offset) < 0))
+        is_off_the_axis = node.label == "Ei" and not self._case.shows_real(offset) and self._case.shows_real(centre)
+        if is_off_the_axis and self._case.sign(centre) < 0:  # It comes to the cut from one half plane.
+            half = self._sign(self.prepared(real_and_imaginary(offset, self._case)[1]))
+            return formula("h*I*pi - uppergamma(0, -u)", h=number(half), u=node.argument)
         if isinstance(centre.label, int) and abs(centre.label) <= MAX_POLE and node.label not in ("sin", "cos"):
             direction = self._dominant(offset).coefficient
             side = self._case.sign(direction) if self._case.shows_real(offset) else 0

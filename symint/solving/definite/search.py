@@ -20,13 +20,13 @@ from symint.solving.definite import (
     logarithms,
     mellin,
     occupations,
-    turning_points,
     reductions,
     residues,
     sinusoids,
     substitutions,
     symmetry,
     termwise,
+    turning_points,
 )
 from symint.solving.definite.moves import Method
 from symint.solving.search.depth_first import DepthFirstSearch

@@ -7,26 +7,21 @@ from symint.core.algebra.shapes import coefficients, factored, is_rational, vari
 from symint.core.algebra.univariate import partial_fractions
 from symint.core.expression import (
     HALF,
-    INFINITY,
     PI,
     ZERO,
     Expression,
     Number,
     Power,
-    Sum,
     X,
     add,
     factors_of,
-    terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import collect, expand
 from symint.core.expression.formulas import formula
-from symint.reasoning.calculus.cases import Case, UndecidedError
+from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.constants import in_real_form, simplify
-from symint.reasoning.calculus.hypergeometric import series_sum
 from symint.reasoning.calculus.integrals import Integral, at
-from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, monomials, powers_apart
-from symint.reasoning.calculus.mellin.terms import Term
+from symint.reasoning.calculus.mellin.kernels import monomials
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.poles import differentiated, poles_of
 from symint.solving.definite.moves import Context, Moves
@@ -58,7 +53,7 @@ def between_turning_points(integral: Integral, context: Context) -> Moves:
 
 
 def _around_the_cut(rational: Expression, quadratic: Expression, case: Case) -> Expression:
-    a, b, c = coefficients(quadratic, 2) or ()
+    a, b, c = coefficients(quadratic, 2) or [ZERO] * 3
     centre, square = together(-b / (2 * a)), together((b**2 - 4 * a * c) / (4 * a**2))
     ring, numerator, factors = factored(rational)
     whole = ring.express(partial_fractions(numerator, factors)[0])

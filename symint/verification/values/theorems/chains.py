@@ -6,6 +6,7 @@ A hint says only what to try: a substitution, a fold, a cut, or a theorem. Every
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
+from typing import TypeAlias
 
 from symint.core.algebra.shapes import linear_coefficient, varies
 from symint.core.expression import INFINITIES, ONE, ZERO, Expression, X, add
@@ -19,10 +20,9 @@ from symint.reasoning.calculus.limits import limit
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.pieces import breaks_of, has_steps, pieces_of, zeros_of
 from symint.reasoning.calculus.substitution import moved
-from symint.verification.values.theorems.transforms import along_a_vertical_line, by_moments, by_transforms, simplified
-from typing import TypeAlias
 from symint.verification.values.theorems.hankel import by_hankels_contour
 from symint.verification.values.theorems.sonine import by_sonine
+from symint.verification.values.theorems.transforms import along_a_vertical_line, by_moments, by_transforms, simplified
 from symint.verification.values.theorems.trinomials import by_a_trinomial
 
 MAX_SPELLINGS = 3  # whose values are looked at, in search of one in named functions

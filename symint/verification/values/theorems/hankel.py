@@ -5,6 +5,7 @@ the upper half plane, and leaves the residue at I*k. There that function becomes
 """
 
 import math
+from collections.abc import Iterator
 
 from symint.core.algebra.shapes import calls
 from symint.core.expression import (
@@ -18,19 +19,16 @@ from symint.core.expression import (
     call,
     substitute,
     symbol,
-    terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import collect, distribute
 from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral
-from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, Factors
+from symint.reasoning.calculus.mellin.kernels import Factors
 from symint.reasoning.calculus.mellin.table import BINOMIAL
-from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.poles import MAX_ORDER, differentiated
-from collections.abc import Iterator
-from symint.verification.values.theorems.strips import is_positive
 from symint.verification.values.theorems.sonine import as_bessel
+from symint.verification.values.theorems.strips import is_positive
 
 _SQUARE = symbol("square'")  # of k
 
@@ -64,4 +62,4 @@ def _residue(product: Factors, case: Case) -> Expression:
         raise UndecidedError
     slope = differentiated(collect(value * MINUS_ONE**count * _SQUARE**count), order - 1, _SQUARE)
     square = 1 / poles[0].scale
-    return (-1) ** (order - 1) * square**order * substitute(slope, {_SQUARE.label: square}) / math.factorial(order - 1)
+    return MINUS_ONE ** (order - 1) * square**order * substitute(slope, {_SQUARE.label: square}) / math.factorial(order - 1)

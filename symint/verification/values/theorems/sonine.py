@@ -3,6 +3,8 @@
 They hold Sommerfeld's identity, and the Fourier transforms of a relativistic gas (Watson, section 13.47).
 """
 
+from collections.abc import Iterator
+
 from symint.core.algebra.shapes import coefficients, varies, varying_nodes
 from symint.core.expression import (
     HALF,
@@ -29,9 +31,7 @@ from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, Factors, Kernel
 from symint.reasoning.calculus.mellin.table import EXPONENTIAL
-from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.poles import differentiated
-from collections.abc import Iterator
 from symint.verification.values.theorems.strips import are_positive, is_positive
 
 MAX_DERIVATIVES = 4

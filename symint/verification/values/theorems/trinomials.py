@@ -1,34 +1,27 @@
 """The Mellin transform of a power of 1 + 2*c*x + x**2, which is a beta function times Gauss's series at (1 - c)/2."""
 
 from collections.abc import Iterator
-from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import coefficients, factored, is_rational, varies
-from symint.core.algebra.univariate import partial_fractions
+
+from symint.core.algebra.shapes import varies
 from symint.core.expression import (
     HALF,
     INFINITY,
-    PI,
+    ONE,
     ZERO,
     Expression,
-    Number,
     Power,
     Sum,
-    X,
     add,
-    factors_of,
     terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import distribute, expand
 from symint.core.expression.formulas import formula
 from symint.reasoning.calculus.cases import Case, UndecidedError
-from symint.reasoning.calculus.constants import in_real_form, simplify
+from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.hypergeometric import series_sum
-from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.mellin.kernels import MAX_TERMS, monomials, powers_apart
 from symint.reasoning.calculus.mellin.terms import Term
-from symint.reasoning.calculus.moves import Move
-from symint.reasoning.calculus.poles import differentiated, poles_of
-from symint.core.expression import ONE
 from symint.verification.values.theorems.strips import are_positive, is_positive
 
 
@@ -55,5 +48,3 @@ def _of_a_trinomial(term: Term, case: Case) -> Expression:
         raise UndecidedError
     scale = formula("a**(-t/2)*c**(-s/2)*gamma(s)*gamma(t)/gamma(-2*e)", a=a, c=c, s=s, t=other, e=e)
     return term.constant * scale * series_sum([s, other], [HALF - e], z, case) / step
-
-
