@@ -16,7 +16,7 @@ from symint.engine.task import Answer, Task
 from symint.errors import Notice
 from symint.presenting.definite_steps import DIVERGES, write_steps
 from symint.presenting.simplify.polish import Polisher
-from symint.presenting.simplify.search import simplify
+from symint.presenting.simplify.search import derivation
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.values import plainest_value
 from symint.presenting.steps import Written
@@ -40,7 +40,7 @@ def _spellings(antiderivative: Expression, integrand: Expression, samples: Sampl
     return [collect(polisher.real(short)), short, antiderivative]
 
 
-SOLVER = partial(solve, spell=_spellings, simplify=simplify)
+SOLVER = partial(solve, spell=_spellings, simplify=derivation)
 
 
 def settle(problem: Problem, bits: int = 0, given: Sequence[Expression] | None = None) -> Evaluation:

@@ -17,12 +17,13 @@ from symint.core.expression import (
     add,
     nodes,
 )
-from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
+from symint.reasoning.rewriting.region import Region
+from symint.reasoning.rewriting.rewrites import Step
 from symint.solving.definite import definitions, equations, telescoping
 from symint.solving.definite.fundamental import Antiderivatives, Finder, Speller, by_antiderivative, by_search
 from symint.solving.definite.hunches import Hunch
@@ -33,6 +34,7 @@ from symint.solving.search.quick import FAR, NEAR
 from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
 from symint.verification.values.checker import Checker
 from symint.verification.values.digits import MOST_BITS, telling_bits
+from symint.verification.values.respelling import region_of
 from symint.verification.values.survey import Solver
 
 ROUGH_BITS, RECOGNISING_BITS = 20, 170
@@ -44,7 +46,7 @@ PROVING_SHARE = 0.12  # of the time that is left, for a stage that looks for a p
 CHECKING_SHARE = 0.85  # of the time that is left; a value in hand is worth more time than a further search
 
 Certificates: TypeAlias = Iterator[Certificate]
-Simplifier: TypeAlias = Callable[[Expression, Assumptions], Expression]
+Simplifier: TypeAlias = Callable[[Expression, Region], Sequence[Step]]
 
 
 class _Stage(NamedTuple):
@@ -171,11 +173,20 @@ class _Proposer:
             real = [each for each in conditions if each.side or IMAGINARY_UNIT not in nodes(each.expression)]
             # Two series may have poles that cancel. A function that names their sum needs no conditions against those.
             is_sum_of_series = sum(isinstance(each, Call) and bool(each.function.tuples) for each in nodes(value)) > 1
-            if is_sum_of_series and not has_series(
-                named := self._simplify(value, self._checker.assumptions.given(*real))
-            ):
-                yield ByTheorems(named, derivation.moves, real)
+            if is_sum_of_series and (named := self._named(ByTheorems(value, derivation.moves, real))):
+                yield named
             yield ByTheorems(value, derivation.moves, real)
+
+    def _named(self, certificate: ByTheorems) -> ByTheorems | None:
+        """Returns it with its value in named functions, and the rewrites that lead there, if there are any."""
+        with suppress(*FAILS):
+            region = region_of([*self._checker.assumptions.relations, *certificate.conditions])
+            steps = self._simplify(form := region.entered(certificate.value), region)
+            for step in steps:
+                form = step.applied_to(form)
+            if not has_series(named := region.left(form)):
+                return certificate._replace(value=named, origin=certificate.value, rewrites=steps)
+        return None
 
     def _rough_digits(self) -> Certificates:
         """Has a few digits worked out, which are better than none if time runs out. It offers nothing."""

@@ -7,6 +7,7 @@ from symint.core.expression import ONE, ZERO, Expression
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
+from symint.reasoning.rewriting.rewrites import Step
 
 
 class ByAntiderivatives(NamedTuple):
@@ -21,6 +22,8 @@ class ByTheorems(NamedTuple):
     value: Expression
     moves: Sequence[tuple[Integral, Move]]
     conditions: Sequence[Relation]
+    origin: Expression | None = None  # what the theorems gave, if `rewrites` then led to the value
+    rewrites: Sequence[Step] = ()
 
 
 class Induction(NamedTuple):

@@ -274,7 +274,7 @@ class Checker:
 
         Quadrature confirms a cell, unless the theorems can be rechecked there exactly.
         """
-        value, moves, claimed = certificate
+        value, moves, claimed = certificate.value, certificate.moves, certificate.conditions
         if not (self.may_confirm and value.symbols <= self.setting.keys() and holds(claimed, self.setting)):
             return None
         with suppress(*FAILS):

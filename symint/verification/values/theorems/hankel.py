@@ -61,5 +61,6 @@ def _residue(product: Factors, case: Case) -> Expression:
     if not case.assumptions.is_integer(count := distribute(power / 2)) or case.sign(distribute(count + 1)) <= 0:
         raise UndecidedError
     slope = differentiated(collect(value * MINUS_ONE**count * _SQUARE**count), order - 1, _SQUARE)
-    square = 1 / poles[0].scale
-    return MINUS_ONE ** (order - 1) * square**order * substitute(slope, {_SQUARE.label: square}) / math.factorial(order - 1)
+    square: Expression = 1 / poles[0].scale
+    residue = substitute(slope, {_SQUARE.label: square}) / math.factorial(order - 1)
+    return collect(MINUS_ONE ** (order - 1) * square**order * residue)

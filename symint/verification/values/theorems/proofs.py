@@ -20,7 +20,8 @@ from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.tidying import tidied
 from symint.verification.values.certificates import ByTheorems
-from symint.verification.values.regions import between_wholes
+from symint.verification.values.regions import between_wholes, holds
+from symint.verification.values.respelling import region_of, rewritten
 from symint.verification.values.theorems.chains import Chain, can_follow
 
 SLACK = 1.25  # the verifier's own spelling of a value may be this many times as long as the solver's
@@ -59,9 +60,14 @@ def proof_near(certificate: ByTheorems, integral: Integral, known: Assumptions, 
             value = tidied(value, case)
         if not case.ball(value).is_finite():
             return None
-        if _are_equal(value, claimed, case):
+        if certificate.origin is None and _are_equal(value, claimed, case):
             return Proof(certificate, integral, case.findings.conditions)
-        if value.size <= SLACK * claimed.size and not has_wholes:
+        if (origin := certificate.origin) and holds(needed := certificate.conditions, case.setting):
+            region = region_of([*relaxed.relations, *needed])
+            if _are_equal(value, origin, case) and rewritten(origin, [certificate.rewrites], region) is claimed:
+                return Proof(certificate, integral, [*case.findings.conditions, *needed])
+            return None
+        if value.size <= SLACK * claimed.size and not (has_wholes or certificate.origin):
             return Proof(certificate._replace(value=value), integral, case.findings.conditions)
     return None
 
