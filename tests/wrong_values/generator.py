@@ -51,7 +51,7 @@ def pinned(problem, seed):
 def time_share(problem):
     """Returns the factor on the search's timeout. An elementary integral mostly needs far less than the whole."""
     is_special = problem.family in (transforms.FAMILY, *special.FAMILIES)
-    return 2.5 if problem.is_slow else 1 if is_special else 0.6
+    return 2.5 if problem.is_slow else 1 if is_special else 0.5
 
 
 def _single(table, random):

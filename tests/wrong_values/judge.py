@@ -23,7 +23,7 @@ from tests.wrong_values.settings import allows, point_of, settings_for
 
 SETTINGS, MOST_TRIED, ENOUGH = 20, 32, 4
 # These are limits on CPU time. The first ends the quick pass once it has enough settings, and the second in any case.
-USUAL_SECONDS, QUICK_SECONDS, VALUE_SECONDS = 0.06, 0.4, 0.2
+USUAL_SECONDS, QUICK_SECONDS, VALUE_SECONDS = 0.04, 0.4, 0.2
 DOUBT_SECONDS, DISPUTE_SECONDS = 0.5, 10.0
 KNOWN_DIGITS, MOST_DIGITS = 150, 1_200
 UNDERFLOW = 1e-300  # An integrand that is 0 at every node may only have underflowed, so a claim this small passes.

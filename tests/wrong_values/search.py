@@ -8,10 +8,15 @@ from tests.wrong_values.judge import judge
 
 
 def examine(problem, timeout):
-    """Returns the problem, the result and the judgement as plain data, with the CPU time of each side."""
+    """Returns the problem, the result and the judgement as plain data, with the CPU time of each side.
+
+    An internal error of symint is raised, so that it does not pass for a miss.
+    """
     started = time.process_time()
     result = transforms.solve(problem, timeout) if problem.transform else _integrated(problem, timeout)
     solved = time.process_time()
+    if result.status == "error":
+        raise RuntimeError(f"{problem}: {result.error}")
     is_transformed = problem.transform and result.status == "solved"
     judgement = judge(*transforms.as_integral(problem, result)) if is_transformed else judge(problem, result)
     return {
