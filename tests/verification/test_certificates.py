@@ -3,6 +3,7 @@
 import pytest
 
 from symint.budget import Budget
+from symint.core.expression.collecting import collect
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
@@ -11,10 +12,10 @@ from symint.verification.values.certificates import ByAntiderivatives, ByTheorem
 from symint.verification.values.iterated import evaluate_problem
 
 
-def outcome_of(integrand, low, high, certify):
+def outcome_of(integrand, low, high, certify, assume=()):
     """A lone parameter has the standard name n, so the tests call it that."""
     with Budget(60), sharing():
-        problem = read_problem(integrand, ("x", low, high), ())
+        problem = read_problem(integrand, ("x", low, high), assume)
         return evaluate_problem(problem, lambda checker: checker.submit(certify(checker)), False, 0)
 
 
@@ -63,5 +64,10 @@ def test_a_false_certificate_is_refused(integrand, low, high, certify):
     ],
 )
 def test_the_verifier_confines_a_value_to_where_it_and_the_integral_are_analytic(integrand, high, text, conditions):
-    found = outcome_of(integrand, 0, high, value(text))
+    found = outcome_of(integrand, 0, high, value(text), ("n > -3",))  # the bound rules out a symmetry in n
     assert (list(map(str, found.conditions)), found.check) == (conditions, "numeric")
+
+
+def test_the_verifier_extends_a_value_to_the_other_sign_by_symmetry():
+    found = outcome_of("cos(n*x)/(1 + x^2)", 0, "oo", value("pi*exp(-n)/2"))
+    assert (found.value, list(map(str, found.conditions))) == (collect(parse("pi*exp(-Abs(n))/2")), ["n != 0"])
