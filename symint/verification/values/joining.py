@@ -3,11 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations, product
 from typing import TypeAlias
 
-from symint.core.expression import ONE, ZERO, Expression, Symbol, call, multiply, nodes, substitute
-from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.algebra.quotients import together
+from symint.core.expression import (
+    ONE,
+    ZERO,
+    Expression,
+    Sum,
+    Symbol,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    nodes,
+    split_exponent,
+    substitute,
+)
+from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.primitives import poles, to_primitives
 from symint.core.numerics.balls import Point, value_at
 from symint.errors import InputError
@@ -23,6 +38,8 @@ from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.continuity import Continuity
 from symint.verification.values.outcomes import Outcome, Question, weakest
 from symint.verification.values.regions import holds, on_edge, settings_of, solved
+
+MAX_CANCELLED = 80  # nodes of a product that is put in lowest terms
 
 _NAMES = {">": "Gt", "<": "Lt", ">=": "Ge", "<=": "Le", "!=": "Ne"}
 _DEFINED_AT_POLES = ("Piecewise", "gamma", "factorial", "binomial", "beta")
@@ -46,17 +63,29 @@ def with_closed_ends(question: Question, outcome: Outcome, special: Special) -> 
         with suppress(*FAILS):
             if is_closed_end(strict, known) or (values := solved(edge, others)) is None:
                 continue
-            if (there := on_edge(others, values)) is None or _is_undefined_at(value, values):
+            form = _with_roots_cancelled(value) if _is_undefined_at(value, values) else value
+            if (there := on_edge(others, values)) is None or _is_undefined_at(form, values):
                 continue
             integral = Integral(*(value_with(part, values) for part in question.integral))
             found = special(integral.of(refine(integral.integrand, there)), there)
             if found.value is None or not all(each in there.relations for each in found.conditions):
                 continue
-            same = compare(value_with(value, values), found.value, there)
+            same = compare(value_with(form, values), found.value, there)
             check = weakest(outcome.check, found.check, "proved" if same.verdict == "proved" else "numeric")
             if same.is_equal and not same.conditions and check == outcome.check:
-                conditions[index] = strict._replace(operator=f"{strict.operator}=")
-    return replace(outcome, conditions=conditions)
+                value, conditions[index] = form, strict._replace(operator=f"{strict.operator}=")
+    return replace(outcome, value=value, conditions=conditions)
+
+
+def _with_roots_cancelled(value: Expression) -> Expression:
+    """Writes a product such as (a**2 - 1)/sqrt(a - 1) in lowest terms, in which it is defined at a = 1."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        node = recollect(node, arguments)
+        roots = (base for base, count in map(split_exponent, factors_of(node)) if count == Fraction(-1, 2))
+        return together(node) if node.size < MAX_CANCELLED and any(isinstance(each, Sum) for each in roots) else node
+
+    return fold(value, visit)
 
 
 def _is_undefined_at(value: Expression, values: dict[str, Expression]) -> bool:
