@@ -70,6 +70,9 @@ class Attempt:
         narrowed = earlier._narrowed if earlier else narrowed
         self._task, self.is_generic = task, is_generic
         self._narrowed: Sequence[Relation] = narrowed
+        rival = earlier._task.answer if earlier and is_generic else None
+        # To replace an answer that holds for all signs of the parameters, this one must too.
+        self._is_for_all_signs: bool = rival is not None and not any(each.side for each in rival.verification.relations)
         self._earlier: Search | None = earlier._search if earlier and earlier.is_generic == is_generic else None
         self._policy = task.policy if is_guided or "rules" not in task.options.using else None
         problem = task.problem
@@ -327,7 +330,8 @@ class Attempt:
         for spelling in dict.fromkeys([short if settled is short else polisher.short(settled), short, raw]):
             for offered in (polisher.real(spelling), spelling):
                 if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
-                    yield spelling, offered, [*signs, *self._radicands(offered)]
+                    if not self._is_for_all_signs:
+                        yield spelling, offered, [*signs, *self._radicands(offered)]
                     yield spelling, offered, signs
 
     def _short(self, goal: Goal) -> Expression:

@@ -17,6 +17,7 @@ from symint.presenting.simplify.measure import APPELL, ELEMENTARY, HYPERGEOMETRI
 from symint.presenting.simplify.regrouping.regroup import is_long
 from symint.presenting.steps import Written, integral, step
 from symint.solving.catalogue import in_order
+from symint.solving.rules.algebraic.compression import of_a_power
 from symint.solving.rules.algebraic.hypergeometric import by_one_series
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.entries import Entry, Trait
@@ -44,6 +45,7 @@ _SPLIT = "linearity.term_by_term"
 _SLOW_MODULES = ("decision.", "divisors.", "pseudo_elliptic.", "risch_norman.")
 _RESCALING = Entry("linear substitution", to_fewer_parameters, 0, traits=Trait.FINAL)
 _ONE_FRACTION = Entry("common denominator", of_a_sum_as_one_fraction, 0, traits=Trait.FINAL)
+_COMPRESSION = Entry("substitution", of_a_power, 0.5, traits=Trait.FINAL)
 _ONE_SERIES = Entry("hypergeometric series", by_one_series, 0.5, traits=Trait.FINAL)
 
 
@@ -76,10 +78,15 @@ class Route(NamedTuple):
     first: Entry | None = None  # a rule that goes before the others
     banned: str | None = None  # the id of a rule that is left out
     is_guided: bool = False
+    is_elementary: bool = False  # whether only quick rules with elementary answers are tried
 
     @property
     def rules(self) -> list[Entry]:
-        entries = [each for each in in_order(self.is_generic) if each.id != self.banned and not _is_slow(each)]
+        left_out = (self.banned, self.first and self.first.id)
+        entries = [each for each in in_order(self.is_generic) if each.id not in left_out and not _is_slow(each)]
+        if self.is_elementary:
+            quick = (each for each in entries if each.delay <= NEAR and not each.id.startswith(_SLOW_MODULES))
+            entries = [each for each in quick if Trait.HIGHER not in each.traits]
         return sorted([*entries, self.first], key=lambda each: each.delay) if self.first else entries
 
 
@@ -101,7 +108,8 @@ def improve(task: Task, share: float) -> None:
 
 def _suits_the_simplifier(answer: Answer, problem: Problem) -> bool:
     form, integrand = answer.expression, problem.integrand
-    return leaves(form) <= MAX_SIMPLIFIED and (is_long(form, integrand) or _brings_in_i(form, integrand))
+    is_complex = answer.is_elementary and _brings_in_i(form, integrand)
+    return leaves(form) <= MAX_SIMPLIFIED and (is_complex or is_long(form, integrand))
 
 
 def _try_the_simplifier(task: Task, answer: Answer) -> None:
@@ -166,6 +174,8 @@ def _routes(task: Task) -> Iterator[Route]:
     is_far_too_long = is_too_long and leaves(form) > FAR_TOO_LONG[0] * leaves(integrand) + FAR_TOO_LONG[1]
     if kind > measure(integrand).kind and any(each.id == _SPLIT for each in used[:1]):
         yield Route(True, first=_ONE_FRACTION, banned=_SPLIT)  # The terms' higher functions may cancel in their sum.
+    if is_generic and not task.disproof and any(node.label == "elliptic_pi" for node in nodes(form)):
+        yield Route(True, first=_COMPRESSION, is_elementary=True)  # The third kind can be elementary in disguise.
     if kind == APPELL or (kind == HYPERGEOMETRIC and is_far_too_long):
         yield Route(True, first=_ONE_SERIES)
     if kind >= HYPERGEOMETRIC or any(node.label in ELLIPTIC for node in nodes(form)):
@@ -230,4 +240,5 @@ def _is_better(new: Answer, old: Answer, attempt: Attempt, problem: Problem) -> 
     before, after = (sum(each.operator == "!=" for each in relations) for relations in ranges)
     if after > before and _faults(new) == _faults(old) and measure(new.expression).kind == measure(old.expression).kind:
         return False
-    return not attempt.narrows(*ranges, if_positive=_faults(new) < _faults(old) and not attempt.is_generic)
+    is_mended = _faults(new) < _faults(old) and not attempt.is_generic
+    return not attempt.narrows(*ranges, if_positive=is_mended)

@@ -81,6 +81,10 @@ def test_appells_function_replaces_a_page_of_complex_elliptic_integrals():
     assert grades.compared(answer, series)[1] == []
 
 
+def test_an_elementary_answer_replaces_an_elliptic_one():
+    assert checked("(A + B*x**3)*sqrt(a + b*x**3)/(k*x)**(5/2)").elementary
+
+
 def test_another_route_avoids_nested_roots():
     answer = checked("x**2/(a + b*x**8)").antiderivative
     assert "sqrt(sqrt(" not in answer
