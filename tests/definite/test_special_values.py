@@ -26,7 +26,7 @@ from tests import referee
 SETTING = {"a": "7/10", "b": "13/10", "c": "2/5", "n": "3"}
 # Each line has an integrand, its limits, and a function that the value must hold. The parameters are positive.
 INTEGRALS = """
-x**a*exp(-x)*uppergamma(c, b*x) | 0 | oo | hyper
+x**a*exp(-x)*uppergamma(c, b*x) | 0 | oo | gamma
 x**a*exp(-b*x)*hyper((c,), (a + 1,), -x) | 0 | oo | gamma
 x**a*airyai(b*x)**2 | 0 | oo | gamma
 exp(-x)*besseli(a, x)*x**b | 0 | c | hyper

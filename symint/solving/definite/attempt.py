@@ -36,6 +36,7 @@ from symint.verification.values.checker import Checker
 from symint.verification.values.digits import MOST_BITS, telling_bits
 from symint.verification.values.respelling import region_of
 from symint.verification.values.survey import Solver
+from symint.verification.values.theorems.chains import can_follow
 
 ROUGH_BITS, RECOGNISING_BITS = 20, 170
 MAX_REFUSED = 6  # values that one stage may offer
@@ -60,7 +61,7 @@ def solve(checker: Checker, spell: Speller, simplify: Simplifier, only_proofs: b
     proposer = _Proposer(checker, spell, simplify)
     for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
         outcome = checker.outcome
-        is_unproved = stage.may_prove and outcome.check == "numeric"
+        is_unproved = stage.may_prove and (outcome.check == "numeric" or _leaves_a_claim(checker))
         if (
             outcome.is_settled
             and not is_unproved
@@ -202,6 +203,12 @@ class _Proposer:
         if telling_bits(self._integral, ONE, self._case) <= MOST_BITS and (found := checker.digits(RECOGNISING_BITS)):
             for guess in closed_forms(found.value, RECOGNISING_BITS, self._integral):
                 yield FromDigits(guess, RECOGNISING_BITS)
+
+
+def _leaves_a_claim(checker: Checker) -> bool:
+    """Whether `verify` was asked about another spelling than theorems gave, which algebra may not show to be equal."""
+    claim, outcome = checker.question.claim, checker.outcome
+    return claim is not None and claim is not outcome.value and can_follow(outcome.moves)
 
 
 def _is_unwieldy(value: Expression) -> bool:

@@ -296,6 +296,7 @@ class Checker:
         conditions = self._widest_region(proof.value, certificate.conditions, proof) if self.setting else []
         if conditions is None or self._is_vetoed(proof.value, conditions):
             return None
+        self._hypotheses = certificate.conditions
         return self._valued(proof.value, conditions, "proved", certificate.moves)
 
     def _widest_region(
