@@ -19,7 +19,7 @@ from symint.core.expression import (
     split_coefficient,
     split_exponent,
 )
-from symint.core.expression.angles import family_of
+from symint.core.expression.angles import HYPERBOLIC, family_of
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.expression.sharing import lasting, table
 from symint.reasoning.rewriting.region import Region
@@ -55,6 +55,7 @@ def cost(expression: Expression, region: Region | None = None) -> float:
     In a region, a function that is taken on its cut counts as complex too.
     """
     size, kind, is_complex = measure(expression)
+    size += 1.5 * (isinstance(expression, Product) and split_coefficient(expression)[0] < 0)  # a minus in front
     for node in _branched_calls(expression) if region else ():
         is_on_a_cut = bool(region and region.may_be_on_a_cut(node))
         is_imaginary_modulus = node.label in _ELLIPTIC and bool(region and region.may_hold(node.arguments[-1], "<"))
@@ -88,6 +89,8 @@ def _for_reading(node: Expression) -> float:
     if isinstance(node, Product):
         sums = [each for each in node.arguments if isinstance(each, Sum)]
         return len(sums) + (split_coefficient(node)[0] < 0) * (1 if sums else 0.05)
+    if isinstance(node, Call):
+        return 4 * (family_of(node) is HYPERBOLIC and isinstance(node.argument, Number))  # tables keep E + 1/E
     if not isinstance(node, Sum):
         base, count = split_exponent(node)
         return 2 * (count < 0 and any(split_exponent(each)[1] < 0 for each in factors_of(base)))

@@ -13,6 +13,7 @@ from symint.core.expression import Call, Expression, Power, Sum, add, nodes, ter
 from symint.presenting.simplify.measure import cost, measure
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.rewriting import algebra
 from symint.reasoning.rewriting.poles import is_defined_wherever
 from symint.reasoning.rewriting.region import Region
 from symint.reasoning.rewriting.rewrites import Step, open_nodes, rules_for, steps_by
@@ -23,6 +24,9 @@ MAX_SIZE = 1_500  # nodes
 MAX_WORK = 4_000  # nodes, in all the subexpressions whose rewrites are worked out
 MAX_PATIENCE = 12  # forms in a row that are opened, although none is better than the best
 MAX_GROWTH = 1.6  # of the cost, on the way from the best form to a better one
+
+# These lead to nothing that they do not show at once, so they are taken only if they help at once.
+_FINISHING = (algebra.with_sums_scaled, algebra.with_sums_joined, algebra.completed_squares, algebra.absorbed)
 
 
 def simplify(expression: Expression, assumptions: Assumptions, variable: str | None = None) -> Expression:
@@ -83,13 +87,19 @@ class _Search:
             is_better = self._cost(form) < self._cost(self._best)
             if is_better and self._is_valid(form):
                 self._best, in_vain = form, 0
-            elif (in_vain := in_vain + 1) > min(MAX_PATIENCE, self._best.size // 3):
+            elif (in_vain := in_vain + 1) > self._patience:
                 break
             if self._work > MAX_WORK:
                 break
             if form is self._best or not is_better:
                 self._open(form)
         return [step for _, step in self._path_to(self._best)]
+
+    @property
+    def _patience(self) -> int:
+        """A long form has more ways to get worse. An elementary number seldom gains by a detour."""
+        _, kind, is_complex = measure(self._best)
+        return min(MAX_PATIENCE, self._best.size // 3) if kind or is_complex or self._best.symbols else 1
 
     def _cost(self, form: Expression) -> float:
         return cost(form, self._region)
@@ -130,11 +140,14 @@ class _Search:
                 yield form
 
     def _open(self, form: Expression) -> None:
+        own, highest = self._cost(form), MAX_GROWTH * self._cost(self._best)
         for node in open_nodes(form):
             for step in self._steps_at(node):
                 with suppress(*FAILS):
-                    if not self._verdicts.get(made := step.applied_to(form)):
-                        heapq.heappush(self._queue, (self._cost(made), next(self._order), made, form, step))
+                    made = step.applied_to(form)
+                    price = self._cost(made)
+                    if price < (own if step.rule in _FINISHING else highest) and not self._verdicts.get(made):
+                        heapq.heappush(self._queue, (price, next(self._order), made, form, step))
 
     def _steps_at(self, node: Expression) -> list[Step]:
         if node not in self._steps:

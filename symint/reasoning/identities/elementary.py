@@ -108,6 +108,7 @@ IMAGINARY = (
     *(Row(f"{name}(I*u)", f"{other}(u)", "u real") for name, other in _TURNED),
     Row("atan(I*u)", "I*atanh(u)", "1 - u**2 > 0, u real"),
     Row("asinh(I*u)", "I*asin(u)", "1 - u**2 >= 0, u real"),
+    Row("re(I*u)", "-im(u)"),
     Row("cos(u) + I*sin(u)", "exp(I*u)", "u varies"),
     Row("cos(u) - I*sin(u)", "exp(-I*u)", "u varies"),
 )

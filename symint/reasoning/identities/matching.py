@@ -221,8 +221,8 @@ def _in_sum(
     for index, term in enumerate(unused):
         for more, own in _as_term(part, term, values, cofactors):
             with suppress(*GIVES_UP):
-                cofactor = collect(term / own)
-                ratio = collect(cofactor / cofactors[0]) if cofactors else ONE
+                cofactor = _quotient(term, own)
+                ratio = _quotient(cofactor, cofactors[0]) if cofactors else ONE
                 others = [*unused[:index], *unused[index + 1 :]]
                 if isinstance(ratio, Number) and ratio is not ONE and not _kernel(part):
                     others.append(term - term / ratio)  # a plain term may be there only in part
@@ -231,10 +231,16 @@ def _in_sum(
                 yield from _in_sum(later, others, more, [*cofactors, cofactor], is_one)
 
 
+@lasting
+def _quotient(above: Expression, below: Expression) -> Expression:
+    return collect(above / below)
+
+
 def _has_formula_for_weight(term: Expression) -> bool:
     return len(factors_of(split_coefficient(term)[1])) > 2
 
 
+@lasting
 def _kernel(term: Expression) -> Expression | None:
     return next((each for each in factors_of(term)[::-1] if isinstance(split_exponent(each)[0], Call)), None)
 
@@ -244,11 +250,18 @@ def _as_term(
 ) -> Iterator[tuple[Values, Expression]]:
     """Yields the values with which a term of the subject holds one of the pattern, and how it spells that."""
     if (kernel := _kernel(part)) is None:
-        if (own := collect(filled(part, values))) is not ZERO and not _is_open(part, values):
+        if isinstance(part, Number):
+            if split_coefficient(term)[1] is split_coefficient(cofactors[0])[1]:
+                yield values, part
+        elif (own := collect(filled(part, values))) is not ZERO and not _is_open(part, values):
             yield values, own
         return
     weight = multiply(*(each for each in factors_of(part) if each is not kernel))
-    for factor in factors_of(term):
+    # Most weights are numbers. The rest of the term must then be just the common factor, which is quick to see.
+    rest = multiply(weight, cofactors[0]) if cofactors and isinstance(weight, Number) else None
+    for factor in (each for each in factors_of(term) if each.label == kernel.label):
+        if rest and multiply(*(each for each in factors_of(term) if each is not factor)) is not rest:
+            continue
         for more in _whole(kernel, factor, values):
             with suppress(*GIVES_UP):
                 if not _is_open(weight, more):

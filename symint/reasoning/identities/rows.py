@@ -28,8 +28,8 @@ from symint.core.expression.formulas import formula
 
 MAX_SMALL = 8
 
-# `formula` would write the first two out. The rewriter keeps `sign` under another name, so that `collect` leaves it.
-_KEPT = {"erfc": "erfc", "re": "re", "sign": "exact_sign"}
+# `formula` would write the first three out. The rewriter keeps `sign` under another name, so that `collect` leaves it.
+_KEPT = {"erfc": "erfc", "re": "re", "im": "im", "sign": "exact_sign"}
 _COMPARISON = re.compile(r"(.+?) (<=|>=|!=|<|>) (.+)")
 
 
