@@ -58,7 +58,7 @@ def test_verify_as_json():
 
 
 def test_warnings_go_to_stderr():
-    done = run_symint("integrate", "1/x")
+    done = run_symint("integrate", "1/x", "--using", "models")
     assert done.stdout == "log(x)\n"
     assert "not real" in done.stderr
 

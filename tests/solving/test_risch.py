@@ -189,7 +189,7 @@ def test_algebraic_integrands(text):
 
 def test_a_sum_over_roots_with_parameters_is_proved_and_can_be_read_again():
     result = integrate("1/(x^5 + a*x + 1)")
-    assert result.antiderivative == "RootSum(z**5 + a*z + 1, Lambda(z, log(x - z)/(a + 5*z**4)), z)"
+    assert result.antiderivative == "re(RootSum(z**5 + a*z + 1, Lambda(z, log(x - z)/(a + 5*z**4)), z))"
     assert result.conditions == ["a**5 != -3125/256"]
     assert symint.verify("1/(x^5 + a*x + 1)", result.antiderivative).verdict == "proved"
     assert symint.verify("1/(x^5 + a*x + 2)", result.antiderivative).verdict == "refuted"
