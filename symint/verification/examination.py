@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 
 
 def examine(claim: Claim) -> Outcome:
-    if (whole := without_real_parts(claim)) and (outcome := examine(whole)).is_accepted:
+    if not claim.roots and (whole := without_real_parts(claim)) and (outcome := examine(whole)).is_accepted:
         return outcome
     if has_conjugate(claim.derivative) and (reach := proof_with_parts(claim)):
         return Outcome("proved", skipped_nonreal_cells=reach is Reach.DOMAIN)

@@ -70,12 +70,21 @@ def with_half_angles(answer: Expression, integrand: Expression, phases: Phases) 
     """Returns a continuous antiderivative, which may be complex, or None if the answer is not of this kind."""
     if 2 not in radicals(integrand).values() or not (found := slowest_angle(integrand)):
         return None
-    angle, inverse = found
-    given = composed(integrand, inverse)
-    kinks = [(kink, rest) for kink in _KINKS for rest in _cofactors(given, kink).values()]
-    if len(kinks) != 1:
-        return None
-    ((kink, cofactor),) = kinks
+    given = composed(integrand, found[1])
+    kinks = ((kink, rest) for kink in _KINKS for rest in _cofactors(given, kink).values())
+    return next(filter(None, (_for_one_kink(answer, given, found, *each, phases) for each in kinks)), None)
+
+
+def _for_one_kink(
+    answer: Expression,
+    given: Expression,
+    line: tuple[Expression, Expression],
+    kink: _Kink,
+    cofactor: Expression,
+    phases: Phases,
+) -> Expression | None:
+    """`given` is the integrand as a function of its angle, and `line` is that angle with its inverse."""
+    angle, inverse = line
     odd, others = [], []
     for term in terms_of(expand(answer, "x", powers=False)):
         if not _cofactors(in_x := composed(term, inverse), kink):
@@ -123,8 +132,9 @@ def _is_in_levels(function: Expression) -> bool:
 def _regular_term(term: Expression, kink: _Kink) -> Expression | None:
     """Returns the term divided by the sign of cos(h), in u and sin(h). It is None unless that is odd in sin(h)."""
     kernels = [each for each in factors_of(term) if isinstance(each, Call) and varies(each) and not family_of(each)]
-    if not kernels:
-        return _regular_product(term, kink)
+    if all(_is_in_levels(_in_levels(each.arguments[-1], kink)) for each in kernels):
+        regular = _regular_product(collect(term / multiply(*kernels)), kink)
+        return regular and collect(regular * _in_levels(multiply(*kernels), kink))
     if len(kernels) > 1 or kernels[0].function.parity != "odd" or varies(weight := collect(term / kernels[0])):
         return None
     argument = _regular_product(kernels[0].argument, kink)
@@ -173,6 +183,8 @@ def _at_the_zero(
     """Returns the value there. A parameter under the root gets the sign for which the integrand is real nearby."""
     parameters = [each for each in factors_of(cofactor) if isinstance(each, Symbol) and each is not U]
     sides = {each: side for each in parameters[:1] for side in _real_sides(integrand, kink, each)}
+    if len(frozenset[str]().union(*(each.symbols for each in radicals(integrand))) - {"x"}) > 1:
+        sides = {each: side for each, side in sides.items() if phases.side(each) == side}  # Other roots have a say.
     images: dict[Expression, Expression] = {each: side * call("exp", _SCALE) for each, side in sides.items()}
     value = fold(replaced(total, {U: MINUS_ONE, _SINE: ONE, **images}), _with_real_arguments)
     for parameter, side in sides.items():

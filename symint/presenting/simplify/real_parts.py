@@ -27,6 +27,8 @@ from symint.core.expression import (
 from symint.core.expression.angles import family_of, in_single_angles
 from symint.core.expression.collecting import collect, distribute, expand, looks_negative, replaced
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.signs import Signs
 from symint.core.expression.tidy import with_common_factor
 from symint.core.expression.values import TRIANGLES, common_measure
 from symint.presenting.simplify.phases import Phase, Phases
@@ -139,7 +141,7 @@ class PartTaker:
             case Call("asinh", argument) if argument.size <= MAX_REPEATED:
                 root = shortest([expand(argument**2 + 1), together(argument**2 + 1)]) ** (ONE / 2)
                 return self.log_of_modulus(with_common_factor(collect(argument + root)))
-            case Call("Ci" | "Chi" as name, argument) if self._phases.is_real(argument):
+            case Call("Ci" | "Chi" as name, argument) if Signs().is_real(to_primitives(argument)):
                 return call(name, call("Abs", argument))
         return call("re", kernel)
 
