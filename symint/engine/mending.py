@@ -55,8 +55,10 @@ class Mender(NamedTuple):
         forms, is_mended = RealForms(unbarred, self.samples, self.known, not task.problem.complex_symbols), False
         with at_most(SHARE):
             if not has_faults:
-                self._offer_until_faultless(forms.without_unit())
-            elif task.warns("discontinuous") and self._offer_until_faultless(forms.with_half_angles()):
+                is_mended = any(self._try(form) == set() for form in forms.without_unit())
+            elif task.warns("discontinuous") and self._offer_until_continuous(
+                forms.with_half_angles(), may_narrow=False
+            ):
                 return
             elif task.warns("not_real") or forms.is_plainer:
                 outcomes = map(self._try, forms.proposals())
@@ -65,14 +67,12 @@ class Mender(NamedTuple):
             mended = continuous_forms(forms.plain if is_mended else answer, self.known, polisher)
             self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended)
 
-    def _offer_until_faultless(self, forms: Iterator[Expression]) -> bool:
-        """Returns whether one of the forms was accepted without a warning."""
-        return any(self._try(form) == set() for form in forms)
-
-    def _offer_until_continuous(self, forms: Iterator[Expression]) -> None:
+    def _offer_until_continuous(self, forms: Iterator[Expression], may_narrow: bool = True) -> bool:
+        """Returns whether the task's answer is continuous in the end."""
         while self.task.warns("discontinuous") and (form := next(forms, None)) is not None:
             with suppress(*GIVES_UP):
-                self._try(form, may_narrow=True)
+                self._try(form, may_narrow)
+        return not self.task.warns("discontinuous")
 
     def _try(self, form: Expression, may_narrow: bool = False) -> set[str] | None:
         """Offers a form that passes every check in time, and needs no further inequality. Returns its warnings."""

@@ -6,7 +6,7 @@ points only, or else only where the integrand is undefined. Being nonzero in a f
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -19,7 +19,7 @@ from symint.core.algebra.polynomials import Polynomial, generators_in
 from symint.core.expression import ZERO, Call, Constant, Expression, Number, Symbol, nodes, rename
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import branch_boundaries, poles
+from symint.core.expression.primitives import bases, branch_boundaries, poles
 from symint.core.numerics.balls import Evaluator, is_nonzero, value_at
 from symint.core.numerics.points import PROBES, generic_setting
 from symint.core.syntax.names import standard_names
@@ -39,8 +39,14 @@ def are_harmless(rewrite: Rewriter, guards: Iterable[Expression], claim: Claim) 
         _is_plainly_nonzero(guard)
         or ((guard in own or _divides(rewrite, guard, own)) and is_defined())
         or _vanishes_rarely(rewrite, guard, claim)
-        for guard in guards
+        for guard in _without_moduli(guards)
     )
+
+
+def _without_moduli(guards: Iterable[Expression]) -> Iterator[Expression]:
+    """A modulus is zero only where one of its argument's factors is, so those stand for it."""
+    for guard in guards:
+        yield from bases(guard.arguments) if isinstance(guard, Call) and guard.label == "Abs" else [guard]
 
 
 def _is_defined_somewhere(claim: Claim) -> bool:

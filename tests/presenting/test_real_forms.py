@@ -119,3 +119,10 @@ def test_a_tiny_imaginary_part_is_not_taken_for_a_jump():
     """The integrand is complex for x < 0, though next to 0 by less than 1e-100."""
     candidate = "x*erf(9*log(x)) - exp(1/324)*erf(9*log(x) - 1/18) + log(x) - log(Abs(x))"
     assert symint.verify("erf(9*log(x))", candidate, timeout=60).warnings == []
+
+
+def test_a_jump_is_cancelled_beside_another_root_and_a_logarithm():
+    result = symint.integrate(integrand := "(a + a*sec(x))**(3/2)/(c - c*sec(x))**(5/2)", "x", **RULES)
+    assert (result.status, result.warnings) == ("solved", [])
+    for setting in ({"a": 2, "c": -3}, {"a": -2, "c": 3}):
+        assert_real_and_subtractable(integrand, result.antiderivative, setting, [2.5, mpmath.pi, 4])

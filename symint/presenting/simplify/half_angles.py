@@ -167,7 +167,9 @@ def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
         or _order_at_the_zero(quotient) < 0
     ):
         return None
-    return collect(multiply(quotient, filled("sqrt(2)"), _SINE, *roots))
+    whole = collect(multiply(filled("sqrt(2)"), _SINE, *roots))
+    (rest,) = _cofactors(product, kink).values()
+    return shortest([collect(quotient * whole), collect(together(quotient / rest) * collect(whole / rest**-HALF) * rest**HALF)])
 
 
 def _grouped(total: Expression) -> Expression:

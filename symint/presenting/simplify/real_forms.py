@@ -23,6 +23,7 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.values import common_measure
 from symint.presenting.simplify.absorbing import with_factors_absorbed
@@ -90,7 +91,10 @@ class RealForms:
         """Yields a continuous form if the jumps are those of a root such as sqrt(1 + cos(x))."""
         with suppress(*GIVES_UP):
             if form := with_half_angles(self.plain, self._integrand, self._phases):
-                yield self.real_part(form)
+                real = self.real_part(form)
+                # If the integrand can be real nowhere, `re` may drop a part that varies. The jumps can still go.
+                slopes = (derivative(each.argument, "x") for each in calls(real, "re"))
+                yield real if all(map(self._phases.stays_real, slopes)) else form
 
     def real_part(self, form: Expression) -> Expression:
         """Returns the real part of a form whose constants must not change, or else the form itself."""
