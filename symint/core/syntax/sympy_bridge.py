@@ -58,7 +58,7 @@ _CONSTANTS |= {sympy.EulerGamma: EULER_GAMMA, sympy.Catalan: CATALAN}
 _RELATIONS = {getattr(sympy, name): name for name in CONDITION_NAMES}  # `Lt` is an alias of a class
 _COMPOSITE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.polylog)
 # Each of these is one constant unless it holds the variable.
-_CONSTANT_UNLESS_VARYING = (AppliedUndef, sympy.Derivative, sympy.Subs, sympy.Sum)
+_CONSTANT_UNLESS_VARYING = (sympy.re, sympy.im, AppliedUndef, sympy.Derivative, sympy.Subs, sympy.Sum)
 _NEEDS = {
     sympy.Piecewise: "a condition of Piecewise must be made of comparisons, such as x > 0",
 }
@@ -318,6 +318,8 @@ def _combine(node: Any, arguments: list[Expression]) -> Expression:
         return call("Heaviside", place) if at_zero is HALF else formula("Heaviside(u, v)", u=place, v=at_zero)
     if isinstance(node, sympy.log) and len(arguments) == 2:
         return call("log", arguments[0]) / call("log", arguments[1])
+    if isinstance(node, sympy.re | sympy.im):
+        return formula(SHORTHANDS[type(node).__name__, 1], u=arguments[0])
     if name := _function_name(node):
         if shorthand := SHORTHANDS.get((name, len(arguments))):
             return formula(shorthand, **dict(zip(ARGUMENTS, arguments, strict=False)))

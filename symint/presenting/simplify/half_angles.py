@@ -169,7 +169,9 @@ def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
         return None
     whole = collect(multiply(filled("sqrt(2)"), _SINE, *roots))
     (rest,) = _cofactors(product, kink).values()
-    return shortest([collect(quotient * whole), collect(together(quotient / rest) * collect(whole / rest**-HALF) * rest**HALF)])
+    return shortest(
+        [collect(quotient * whole), collect(together(quotient / rest) * collect(whole / rest**-HALF) * rest**HALF)]
+    )
 
 
 def _grouped(total: Expression) -> Expression:
