@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls
-from symint.core.expression import IMAGINARY_UNIT, Expression, nodes
+from symint.core.expression import IMAGINARY_UNIT, Expression, X, nodes
 from symint.core.expression.limits import GIVES_UP
 from symint.engine.task import Task
 from symint.presenting.simplify.joins import continuous_forms
@@ -14,6 +14,7 @@ from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_forms import RealForms
 from symint.presenting.simplify.special_real_parts import with_real_parts
 from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
 from symint.solving.rules.samples import Samples
 from symint.verification.verdict import Verification
 
@@ -63,9 +64,13 @@ class Mender(NamedTuple):
             elif task.warns("not_real") or forms.is_plainer:
                 outcomes = map(self._try, forms.proposals())
                 is_mended = any(warnings is not None and "not_real" not in warnings for warnings in outcomes)
-        if task.warns("discontinuous"):
-            mended = continuous_forms(forms.plain if is_mended else answer, self.known, polisher)
-            self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended)
+        # Where x > 0, such a factor as log(x) - a is real, and its own sign can then decide a join.
+        on_the_right = (
+            [self.known.given(Relation(X, ">"))] if task.warns("discontinuous") and forms.lives_on_the_right else []
+        )
+        for known in (*on_the_right, self.known):
+            mended = continuous_forms(forms.plain if is_mended else answer, known, polisher)
+            self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended, known is self.known)
 
     def _offer_until_continuous(self, forms: Iterator[Expression], may_narrow: bool = True) -> bool:
         """Returns whether the task's answer is continuous in the end."""

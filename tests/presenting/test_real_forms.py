@@ -126,3 +126,10 @@ def test_a_jump_is_cancelled_beside_another_root_and_a_logarithm():
     assert (result.status, result.warnings) == ("solved", [])
     for setting in ({"a": 2, "c": -3}, {"a": -2, "c": 3}):
         assert_real_and_subtractable(integrand, result.antiderivative, setting, [2.5, mpmath.pi, 4])
+
+
+@pytest.mark.parametrize("integrand", ["exp(-2*x)*sign(sqrt(x) - 2)", "Max(log(x), a)", "sqrt((log(x) - a)**2)"])
+def test_a_join_of_a_function_that_is_real_only_on_the_right_is_sound(integrand):
+    result = symint.integrate(integrand, "x", **RULES)
+    assert (result.status, result.warnings) == ("solved", [])
+    assert_real_and_subtractable(integrand, result.antiderivative, {"a": 0}, [0.5, 1, 4, 5])

@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import chain
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, is_polynomial, varies
+from symint.core.algebra.shapes import calls, is_polynomial, radicals, varies
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ZERO,
     Expression,
+    X,
     add,
     call,
     factors_of,
@@ -24,6 +25,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative
+from symint.core.expression.functions import PIECEWISE_NAMES
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.values import common_measure
 from symint.presenting.simplify.absorbing import with_factors_absorbed
@@ -61,6 +63,12 @@ class RealForms:
     @property
     def is_plainer(self) -> bool:
         return self.plain is not self._answer
+
+    @property
+    def lives_on_the_right(self) -> bool:
+        """Whether the integrand has a step or a root, and seems to be real only for positive x."""
+        has_switch = calls(self._integrand, "sign", "Abs", *PIECEWISE_NAMES) or radicals(self._integrand)
+        return bool(has_switch) and not calls(self._answer, *_BEYOND_REACH) and self._phases.side(X) > 0
 
     def proposals(self) -> Iterator[Expression]:
         """Yields other antiderivatives of the same function, in order of preference."""

@@ -57,7 +57,7 @@ class PartTaker:
         if isinstance(expression, Sum):
             return add(*(self._part(term, is_alone) for term in expression.arguments))
         outside, inside = self._split(factors_of(expression))
-        is_alone = is_alone and not any(map(_is_rising, factors_of(outside)))
+        is_alone = is_alone and not any(map(_varies_between_steps, factors_of(outside)))
         return collect(outside * self._of_product(inside, is_alone))
 
     def _is_plainly_real(self, expression: Expression) -> bool:
@@ -238,5 +238,5 @@ def _is_kernel(node: Expression) -> bool:
     return (is_function and (varies(node) or node.label in ("log", "atanh", "atan"))) or isinstance(node, RootSum)
 
 
-def _is_rising(factor: Expression) -> bool:
+def _varies_between_steps(factor: Expression) -> bool:
     return varies(factor) and factor.label != "sign"
