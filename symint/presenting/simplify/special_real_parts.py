@@ -4,6 +4,7 @@ Its imaginary part is then constant on each interval, so the real part is an ant
 one real formula does: for all signs of the parameters, or for several intervals at once.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -23,8 +24,9 @@ from symint.core.expression import (
     factors_of,
     multiply,
     nodes,
+    terms_of,
 )
-from symint.core.expression.collecting import base_and_exponent, collect, distribute
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Sign, Signs
@@ -40,6 +42,7 @@ from symint.verification.real_equations import without_real_parts
 
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 MAX_SAMPLES = 400
+MAX_GROWTH = 2.5  # of the answer's size, where sums must be multiplied out
 
 
 def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptions) -> Expression | None:
@@ -49,7 +52,7 @@ def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptio
         return None
     with suppress(*GIVES_UP):
         for form in _Forms(samples, assumptions.signs).of(answer):
-            if without_real_parts(Claim.of(integrand, form, "x", assumptions.relations)):
+            if form.size <= MAX_GROWTH * answer.size and without_real_parts(Claim.of(integrand, form, "x", assumptions.relations)):
                 return form
     return None
 
@@ -115,10 +118,14 @@ class _Forms:
         if inside is ONE:
             return term
         outside = collect(term / inside)
-        if inner := next((each for each in factors_of(inside) if isinstance(each, Sum)), None):
-            parts = (collect(inside / inner * each) for each in inner.arguments)
-            return collect(outside * distribute(add(*(self._wrapped(each, self._not_real(each)) for each in parts))))
-        return collect(outside * call("re", inside))
+        sums = multiply(*(each for each in factors_of(inside) if isinstance(each, Sum)))
+        if sums is ONE:
+            return collect(outside * call("re", inside))
+        weights: dict[Expression, list[Expression]] = defaultdict(list)
+        for part in (collect(inside / sums * each) for each in terms_of(expand(sums, powers=False))):
+            weights[core := self._not_real(part)].append(part / core)
+        parts = (together(add(*each)) * (core if core is ONE else call("re", core)) for core, each in weights.items())
+        return collect(outside * distribute(add(*parts)))
 
 
 def _is_root(factor: Expression) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import coefficients, degree
+from symint.core.algebra.shapes import coefficients, degree, is_polynomial, radicals
 from symint.core.expression import HALF, ONE, ZERO, Expression, X, add, call, multiply, split_exponent
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.derivative import derivative
@@ -21,6 +21,7 @@ from symint.solving.rules.algebraic.legendre_forms import (
     short,
     with_side,
 )
+from symint.solving.rules.algebraic.products import take_apart
 from symint.solving.rules.formal import composed, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
 from symint.solving.rules.powers import Algebraic, constant_factor, product_of
@@ -42,6 +43,8 @@ def to_legendre_form(integrand: Expression, context: Context) -> Moves:
         yield compressed
     elif difficulty == 0 or not (found.is_elliptic or (changed and changed.is_elliptic)) or in_cubes(integrand, found):
         return
+    elif not all(map(is_polynomial, radicals(integrand))):
+        yield from take_apart(integrand, context)
     elif hermite.applies(integrand):
         yield from hermite.of_a_product(integrand, context)
     elif compressed and changed and changed.is_elliptic:

@@ -82,10 +82,13 @@ def _in_powers_of(polynomial: Expression, line: Expression) -> list[Expression]:
 
 
 def _series(integrand: Expression, powers: Powers, samples: Samples) -> Expression:
-    """About the zero of whichever line keeps the arguments below 1, where the series is real."""
+    """About the zero of whichever line keeps the arguments below 1, where the series is real.
+
+    Among those, x itself comes first. It may stand for a power of the variable, whose zero is within the domain.
+    """
     domain = samples.domain(integrand, whole_exponents=False)
 
-    def about(line: Expression) -> tuple[float, int, Expression]:
+    def about(line: Expression) -> tuple[float, bool, int, Expression]:
         a, b = coefficients(line, 1) or []
         ratios = {other: together(other / composed(other, together(-b / a))) for other in powers if other is not line}
         arguments, p = [together(1 - ratio) for ratio in ratios.values()], powers[line]
@@ -97,6 +100,6 @@ def _series(integrand: Expression, powers: Powers, samples: Samples) -> Expressi
         scale = multiply(line / (a * (p + 1)), *(ratio ** -powers[other] for other, ratio in ratios.items()))
         beyond = sum(np.mean(samples.values(each)[domain].real > 1) for each in arguments)
         answer = collect(integrand * scale * series)
-        return round(beyond * 2), answer.size, answer
+        return round(beyond * 2), line is not X, answer.size, answer
 
-    return min((about(line) for line in powers if not is_whole(powers[line])), key=lambda each: each[:2])[2]
+    return min((about(line) for line in powers if not is_whole(powers[line])), key=lambda each: each[:3])[3]

@@ -51,6 +51,7 @@ _SUBSTITUTIONS = (
 )
 _BY_COSINE, _BY_SINE, *_, _BY_HALF_TANGENT = _SUBSTITUTIONS
 _BY_HALF_SINE = ("sinh(x/2)", "cosh(x/2)", "1 + x**2", "2*x*y", "1 + 2*x**2", "2/y")
+_BY_EXPONENTIAL = ("exp(x)", "1", "1", "(x - 1/x)/2", "(x + 1/x)/2", "1/x")
 
 
 def by_the_simplest_curve(integrand: Expression, context: Context) -> Moves:
@@ -82,20 +83,36 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
     roots = multiply(*(each for each in factors_of(integrand) if not is_whole(base_and_exponent(each)[1])))
     if not varies(roots) or not (family := family_of(found[0])):
         return None
-    choices, needs_a_real_form = [], is_numeric and family is not CIRCULAR
-    for rank, row in enumerate([*_SUBSTITUTIONS, *[_BY_HALF_SINE] * needs_a_real_form]):
+    hyperbolic = [] if family is CIRCULAR else [_BY_EXPONENTIAL, *[_BY_HALF_SINE] * is_numeric]
+    smooth, choices = [_BY_SINE, _BY_HALF_SINE if _BY_HALF_SINE in hyperbolic else _BY_COSINE], []
+    for rank, row in enumerate([*_SUBSTITUTIONS, *hyperbolic]):
         if "I" not in row[0] or IMAGINARY_UNIT in nodes(roots):
             with suppress(*GIVES_UP):
                 if parts := tuple(_changed(collect(integrand / roots), roots, family, row)):
-                    difficulty = max(
-                        0 if is_rational(each.integrand) else best_power(each.integrand)[0] for each in parts
-                    )
-                    order = [_BY_SINE, _BY_HALF_SINE if needs_a_real_form else _BY_COSINE]
-                    is_smooth = row in order and 1 <= difficulty < 2 and any(map(_keeps_the_angle, parts))
-                    if is_smooth or row is not _BY_HALF_SINE:
-                        place, size = order.index(row) if is_smooth else 2, sum(each.integrand.size for each in parts)
-                        choices.append((int(difficulty), place, difficulty, row is _BY_HALF_TANGENT, size, rank, parts))
+                    difficulty = max(map(_difficulty, parts))
+                    is_elliptic = 1 <= difficulty < 2
+                    if row in smooth and is_elliptic and any(map(_keeps_the_angle, parts)):
+                        place = smooth.index(row)
+                    elif row in hyperbolic and not (row is _BY_EXPONENTIAL and is_elliptic):
+                        continue
+                    else:
+                        place = len(smooth) + (difficulty == 2 and any(map(_starts_at_a_branch, parts)))
+                    size = sum(each.integrand.size for each in parts)
+                    choices.append((int(difficulty), place, difficulty, row is _BY_HALF_TANGENT, size, rank, parts))
     return (min(each[2] for each in choices), Move(ZERO, min(choices)[-1])) if choices else None
+
+
+def _difficulty(part: Part) -> float:
+    return 0 if is_rational(part.integrand) else best_power(part.integrand)[0]
+
+
+def _starts_at_a_branch(part: Part) -> bool:
+    """Returns whether a part holds a root of u, so that its series starts at an end of the domain.
+
+    It would jump in the middle, where u turns back or has a pole. The series in the cofunction starts there.
+    """
+    found = Algebraic.of(part.integrand)
+    return bool(found and X in found.branches)
 
 
 def _keeps_the_angle(part: Part) -> bool:
