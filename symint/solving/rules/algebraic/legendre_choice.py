@@ -3,6 +3,7 @@
 The choice rests on values at a few points between the roots. It only steers: the verifier judges what comes of it.
 """
 
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -184,7 +185,8 @@ class _Chooser:
         best = [order for order in orders if faults[order] == least]
         best = [order for order in best if order[3] is None] or best
         forms = [RealRoots.of(order[0] or ZERO, *order[1:]) for order in best[:8]]
-        return Choice(min(forms, key=lambda form: 2 * together(form.variable).size + form.m.size))
+        form = min(forms, key=lambda form: 2 * together(form.variable).size + form.m.size)
+        return Choice(replace(form, has_one_interval=least[1] == -8))
 
     def _faults(self, zero: Values, order: list[Values | None]) -> tuple[bool, int, bool]:
         """Returns whether φ meets its branch cut for positive parameters, less the eighths of their domain on which

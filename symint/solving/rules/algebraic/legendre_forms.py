@@ -137,6 +137,7 @@ class RealRoots(Form):
 
     at_one: Place
     at_reciprocal: Place
+    has_one_interval: bool = False  # whether φ is real on the whole domain
 
     @staticmethod
     def of(zero: Expression, at_one: Place, at_reciprocal: Place, pole: Place) -> "RealRoots":
@@ -163,9 +164,12 @@ class RealRoots(Form):
         return [(1 / self.m, FIRST), (-1 / self.m, SECOND)]
 
     def of_pole(self, p: Expression, read: Reader) -> Terms:
-        """Beyond a pole at a real amplitude Π is complex. DLMF 19.7.8 moves that pole into a logarithm."""
+        """Beyond a pole at a real amplitude Π is complex. DLMF 19.7.8 moves that pole into a logarithm.
+
+        Both then have a false pole in the other interval between the roots, so that must not be in the domain.
+        """
         place, m = read(p), read(self.m)
-        if place is None or m is None or not (0 < place < 1 and m * place < 1):
+        if place is None or m is None or not (self.has_one_interval and 0 < place < 1 and m * place < 1):
             return [(-1 / p, Function("elliptic_pi", 1 / p))]
         square, w = (1 / p - 1) * (1 - self.m * p), self.variable
         argument = 1 / ((1 - w) * (1 - self.m * w) + square * w)
