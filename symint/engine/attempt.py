@@ -23,6 +23,7 @@ from symint.presenting.simplify.constant_factors import with_settled_factors
 from symint.presenting.simplify.polish import Polisher, flattened
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.presenting.simplify.search import simplify
+from symint.presenting.simplify.special_real_parts import with_real_third_kinds
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.steps import with_given_steps
 from symint.presenting.steps import remark
@@ -328,7 +329,8 @@ class Attempt:
         short = self._short(self._root)
         settled = with_settled_factors(short, self._integrand, self._samples)
         for spelling in dict.fromkeys([short if settled is short else polisher.short(settled), short, raw]):
-            for offered in (polisher.real(spelling), spelling):
+            real = None if self._task.problem.complex_symbols else with_real_third_kinds(spelling, self._samples)
+            for offered in filter(None, (real, polisher.real(spelling), spelling)):
                 if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
                     if not self._is_for_all_signs:
                         yield spelling, offered, [*signs, *self._radicands(offered)]

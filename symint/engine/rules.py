@@ -43,7 +43,12 @@ def search_quickly(task: Task, share: float) -> None:
 def search_at_length(task: Task, share: float, guess: Guesser | None) -> None:
     """Tries all the rules, taking up the search where the quick ones left it. Open integrals go to `guess`."""
     reserve, is_generic = _reserve(share), _is_generic(task)
-    _ask_briefly(task, is_generic)
+    if (fallback := _ask_briefly(task, is_generic)) and task.is_open:
+        with at_most(share):  # An integral of the third kind may be elementary in disguise, so it waits.
+            search(task, is_generic, FAR, 0, guess)
+        with suppress(*GIVES_UP):
+            if task.is_open:
+                fallback.offer()
     if task.is_open:
         search(task, is_generic, FAR, reserve, guess)
     if task.is_open and task.problem.parameters:
@@ -72,8 +77,8 @@ def _is_generic(task: Task) -> bool:
     return _parameter_count(task) >= MANY_PARAMETERS or bool(exponent_symbols(problem.integrand, problem.variable))
 
 
-def _ask_briefly(task: Task, is_generic: bool) -> None:
-    """Makes two short searches that may spare a long one."""
+def _ask_briefly(task: Task, is_generic: bool) -> Attempt | None:
+    """Makes two short searches that may spare a long one. Returns one whose answer has poles, and was not offered."""
     if narrowed := _where_real(task.problem.integrand, task.problem.variable):
         with at_most(0.25), suppress(*GIVES_UP):
             if (attempt := Attempt(task, is_generic, narrowed)).search(NEAR, 0, None):
@@ -85,6 +90,9 @@ def _ask_briefly(task: Task, is_generic: bool) -> None:
                 task.paused[True] = attempt
             elif attempt.needs(*SPECIAL, *higher) and not attempt.needs(*WITH_POLES):
                 attempt.offer()
+            elif attempt.needs(*WITH_POLES):
+                return attempt
+    return None
 
 
 def _ask_risch(task: Task) -> None:

@@ -32,7 +32,6 @@ def assert_integrates(integrand, answer, intervals, setting=None):
     ("integrand", "answer"),
     [
         ("1/sqrt(1 + x**4)", "elliptic_f(2*atan(x), 1/2)/2"),
-        ("1/sqrt(1 - x**4)", "elliptic_f(asin(x), -1)"),
         ("1/sqrt(2 + 5*x**2 - 3*x**4)", "elliptic_f(asin(x/sqrt(2)), -6)"),
         ("(1 + x**2)**(-3/4)", "2*elliptic_f(atan(x)/2, 2)"),
     ],
@@ -50,9 +49,10 @@ def test_an_answer_is_that_of_a_table(integrand, answer):
         ("x/sqrt(x*(x - 1)*(x - 3))", [(0.1, 0.9), (3.5, 9)]),
         ("x/sqrt(x*(x - 1)*(x**2 + 1))", [(-6, -0.2), (1.2, 7)]),
         ("1/sqrt((x**2 + 1)*(x**2 + 2*x + 5))", [(-9, 9)]),
-        ("sqrt(3 + 5*x**2 + x**4)", [(-2, 3)]),
+        ("x/sqrt(x*(x - 1)*(x - 5)*(x + 2))", [(-6, -3), (0.2, 0.8), (6, 8)]),
+        ("sqrt((1 - x**2/4)/(1 - x**2))", [(-0.8, 0.9), (2.2, 4)]),
+        ("x**2/sqrt(3 - x**5)", [(-2, 1)]),
         ("sqrt(1 + cosh(x)**2)", [(-2, 3)]),
-        ("sqrt(cosh(x))", [(-2, 3)]),
         ("sqrt(cos(x))", [(-1, 1.3), (5, 7.5)]),
         ("sqrt(tan(x))*sec(x)", [(0.2, 1.3), (3.3, 4.5)]),
         ("1/sqrt(cos(x)*(3 - 2*cos(x)))", [(-1, 1.3), (5, 7.5)]),
@@ -63,7 +63,6 @@ def test_an_answer_is_that_of_a_table(integrand, answer):
 def test_an_answer_without_parameters_is_real_on_each_interval(integrand, intervals):
     answer = solved(integrand).antiderivative
     assert "I" not in answer
-    assert "elliptic" in answer
     assert_integrates(integrand, answer, intervals)
 
 

@@ -57,6 +57,24 @@ def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptio
     return None
 
 
+def with_real_third_kinds(answer: Expression, samples: Samples) -> Expression | None:
+    """Returns the answer with real parts, if it has no parameters and takes Π beyond a pole or a branch point.
+
+    Π is complex there, but the verifier has no value for it, and so gives no warning that would ask for this.
+    """
+    if not (integrals := calls(answer, "elliptic_pi")) or answer.symbols != {"x"}:
+        return None
+    places = np.r_[drawn := samples.scattered()["x"][:MAX_SAMPLES], 8 * drawn]
+    places = places[is_real(samples.values(samples.integrand, places))]
+    for integral in integrals:
+        n, angle, m = (samples.values(each, places) for each in integral.arguments)
+        with np.errstate(all="ignore"):
+            reached = np.where(abs(angle.real) > np.pi / 2, 1, np.sin(angle) ** 2)
+            if not (is_real(angle) & ((n * reached).real < 1) & ((m * reached).real < 1)).all():
+                return with_real_parts(answer, samples, samples.assumptions)
+    return None
+
+
 class _Forms:
     def __init__(self, samples: Samples, signs: Signs) -> None:
         self._samples, self._signs = samples, signs
