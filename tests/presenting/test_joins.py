@@ -179,7 +179,7 @@ def test_a_faulty_join_gets_a_warning(integrand, answer, fault):
 
 
 def test_an_own_answer_that_is_undefined_at_a_join_says_so():
-    result = symint.integrate("1/((1 - x^2)^(1/3)*(3 + x^2))", using=["rules"], timeout=60)
+    result = symint.integrate("(2 + cos(x))^(1/3)", using=["rules"], timeout=60)
     assert sympy.sympify(result.antiderivative).subs("x", 0) is sympy.nan
     assert [each["code"] for each in result.warnings] == ["discontinuous"]
 

@@ -42,7 +42,7 @@ from symint.verification.real_equations import without_real_parts
 
 HIGHER = (*ELLIPTIC, "hyper2f1", "appellf1")
 MAX_SAMPLES = 400
-MAX_GROWTH = 2.5  # of the answer's size, where sums must be multiplied out
+MAX_GROWTH = 1.6  # of the answer's size, where sums must be multiplied out
 
 
 def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptions) -> Expression | None:

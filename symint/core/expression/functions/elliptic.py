@@ -39,8 +39,13 @@ def _third_kind_of_an_angle(n: Any, angle: Any, m: Any) -> Any:
     return type(m).elliptic_pi_inc(n, angle, m) if is_quick else math.nan
 
 
+def _at_no_angle(*arguments: Any) -> str | None:
+    """The amplitude is the last argument but one, and each integral starts where it is 0."""
+    return "0" if arguments[-2] == 0 else None
+
+
 _BELOW_ONE: Any = {"cuts": ("u - 1",), "real_on": (None, 1), "max_bits": ANY_BITS}
-_ANY_ANGLE: Any = {"real_on": (0, 0), "max_bits": 1_500, "bits_at": elliptic_bits}
+_ANY_ANGLE: Any = {"real_on": (0, 0), "max_bits": 1_500, "bits_at": elliptic_bits, "special_case": _at_no_angle}
 
 # fmt: off
 ELLIPTIC = (

@@ -142,6 +142,9 @@ class _Parabola(NamedTuple):
     def integrated(self, integrand: Expression, p: Fraction, samples: Samples) -> Move:
         """The integrand is slope*v**p, but for a factor that is constant on intervals."""
         offset, slope, bend, side, v = self
+        if side == {3: -1, 6: 1}.get(p.denominator) and not samples.assumptions.sign(bend).value:
+            # With the other sign of the bend, this form's amplitude would pass a pole. The other form's never does.
+            bend, side = collect(-bend), -side
         r = collect(root_of_constant(bend, samples) * offset)
         if p.denominator == 4:
             integral = filled(_QUARTERS[p, side], r=r, v=v)
