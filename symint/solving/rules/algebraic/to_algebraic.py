@@ -93,7 +93,7 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
                     is_elliptic = 1 <= difficulty < 2
                     if row in smooth and is_elliptic and any(map(_keeps_the_angle, parts)):
                         place = smooth.index(row)
-                    elif row in hyperbolic and not (row is _BY_EXPONENTIAL and is_elliptic):
+                    elif row in hyperbolic and not (row is _BY_EXPONENTIAL and is_elliptic and all(map(_is_even, parts))):
                         continue
                     else:
                         place = len(smooth) + (difficulty == 2 and any(map(_starts_at_a_branch, parts)))
@@ -104,6 +104,11 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
 
 def _difficulty(part: Part) -> float:
     return 0 if is_rational(part.integrand) else best_power(part.integrand)[0]
+
+
+def _is_even(part: Part) -> bool:
+    """Returns whether each radicand other than u is even. With others, the half-angle form is quicker to prove."""
+    return all(each is X or composed(each, collect(-X)) is each for each in radicals(part.integrand))
 
 
 def _starts_at_a_branch(part: Part) -> bool:
