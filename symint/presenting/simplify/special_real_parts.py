@@ -52,7 +52,9 @@ def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptio
         return None
     with suppress(*GIVES_UP):
         for form in _Forms(samples, assumptions.signs).of(answer):
-            if form.size <= MAX_GROWTH * answer.size and without_real_parts(Claim.of(integrand, form, "x", assumptions.relations)):
+            if form.size <= MAX_GROWTH * answer.size and without_real_parts(
+                Claim.of(integrand, form, "x", assumptions.relations)
+            ):
                 return form
     return None
 
@@ -136,6 +138,10 @@ class _Forms:
         if inside is ONE:
             return term
         outside = collect(term / inside)
+        if any(isinstance(each, Sum) for each in factors_of(inside)):  # It may cancel against another spelling.
+            special = multiply(*(each for each in factors_of(inside) if each.label in HIGHER))
+            if (joined := collect(together(inside / special) * special)).size < inside.size:
+                outside, inside = collect(outside * joined / self._not_real(joined)), self._not_real(joined)
         sums = multiply(*(each for each in factors_of(inside) if isinstance(each, Sum)))
         if sums is ONE:
             return collect(outside * call("re", inside))

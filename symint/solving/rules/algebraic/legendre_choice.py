@@ -65,8 +65,12 @@ def choose_form(branches: Powers, kernel: Expression, samples: Samples, is_squar
     roots, pairs = _split(branches, samples)
     if len(pairs) == 2 and all(_is_negative(_discriminant(each), samples) for each in pairs):
         return Choice(_two_complex_pairs(pairs[0], pairs[1], samples))
-    for pair in pairs[1:]:
-        roots += roots_of(pair, samples)
+    # Beside two other roots, a quadratic with open signs is split too. The form for a pair would be slow to prove.
+    is_open = len(roots) == 2 and any(
+        each in branches and samples.usual_sign(_discriminant(each)) == 0 for each in pairs
+    )
+    while len(pairs) > (0 if is_open else 1):
+        roots += roots_of(pairs.pop(), samples)
     chooser = _Chooser(roots, pairs[0] if pairs else None, kernel, samples, is_square)
     return chooser.with_a_pair(has_poles) if pairs else chooser.with_real_roots()
 
@@ -178,7 +182,8 @@ class _Chooser:
             for order in orders
         }
         least = min(faults.values())
-        if least[0] and len(lines := [each for each in roots if each not in starts[:1]]) >= 2:
+        is_quick = len(roots) == 3 or not self._has_open_signs
+        if least[0] and is_quick and len(lines := [each for each in roots if each not in starts[:1]]) >= 2:
             # Every such amplitude meets its branch cut. That of the other form never does.
             self._roots, self._pair = [starts[0], *lines[2:]], collect((X - lines[0]) * (X - lines[1]))
             return self.with_a_pair(has_poles=True)

@@ -93,7 +93,9 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
                     is_elliptic = 1 <= difficulty < 2
                     if row in smooth and is_elliptic and any(map(_keeps_the_angle, parts)):
                         place = smooth.index(row)
-                    elif row in hyperbolic and not (row is _BY_EXPONENTIAL and is_elliptic and all(map(_is_even, parts))):
+                    elif row in hyperbolic and not (
+                        row is _BY_EXPONENTIAL and is_elliptic and all(map(_is_even, parts))
+                    ):
                         continue
                     else:
                         place = len(smooth) + (difficulty == 2 and any(map(_starts_at_a_branch, parts)))
