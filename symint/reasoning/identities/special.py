@@ -73,9 +73,6 @@ ERRORS = (
 
 # The parameter is m, the square of the modulus (DLMF 19.6, 19.7.2 and 19.8.12).
 ELLIPTIC = (
-    Row("elliptic_f(0, m)", "0"),
-    Row("elliptic_e(0, m)", "0"),
-    Row("elliptic_pi(n, 0, m)", "0"),
     Row("elliptic_f(k*pi/2, m)", "k*elliptic_k(m)", "k integer"),
     Row("elliptic_e(k*pi/2, m)", "k*elliptic_e(m)", "k integer"),
     Row("elliptic_pi(n, k*pi/2, m)", "k*elliptic_pi(n, pi/2, m)", "k integer, n < 1, m < 1"),
