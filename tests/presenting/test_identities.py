@@ -24,7 +24,8 @@ def _series(above):
 
 # fmt: off
 NAMES = vars(mpmath) | {
-    "I": mpmath.j, "EulerGamma": mpmath.euler, "Abs": abs, "Max": max, "Min": min, "Heaviside": lambda u: (1 + mpmath.sign(u)) / 2,
+    "I": mpmath.j, "EulerGamma": mpmath.euler, "Abs": abs, "Max": max, "Min": min,
+    "Heaviside": lambda u: (1 + mpmath.sign(u)) / 2,
     "rising": mpmath.rf, "uppergamma": mpmath.gammainc, "lowergamma": lambda s, z: mpmath.gammainc(s, 0, z),
     "polygamma": lambda order, z: mpmath.psi(int(order), z), "Ei": mpmath.ei, "Si": mpmath.si, "Ci": mpmath.ci,
     "Shi": mpmath.shi, "Chi": mpmath.chi, "elliptic_k": mpmath.ellipk, "elliptic_e": mpmath.ellipe,

@@ -72,6 +72,7 @@ REWRITES = [
     ("sin((1/2 - 2*nu)*pi)", "", "cos(2*nu*pi)"),
     ("(exp(a) - 1)/(exp(a) + 1)", "", "tanh(a/2)"),
     ("atan(tan(t))", "t - 2 >; t - 4 <", "t - pi"),
+    ("log(2)/3 - log(3)/3 - 2*log(5)/3 + 1", "", "1 - log(75/2)/3"),
     # None of these may change. Each would be wrong, or undefined, at some point that is allowed.
     ("atan(tan(t))", "t >; t - 4 <", "atan(tan(t))"),
     ("log(a) + log(b)", "", "log(a) + log(b)"),

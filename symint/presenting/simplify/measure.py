@@ -90,7 +90,7 @@ def _for_reading(node: Expression) -> float:
         sums = [each for each in node.arguments if isinstance(each, Sum)]
         return len(sums) + (split_coefficient(node)[0] < 0) * (1 if sums else 0.05)
     if isinstance(node, Call):
-        return 4 * (family_of(node) is HYPERBOLIC and isinstance(node.argument, Number))  # tables keep E + 1/E
+        return 8 * (family_of(node) is HYPERBOLIC and isinstance(node.argument, Number))  # tables keep E + 1/E
     if not isinstance(node, Sum):
         base, count = split_exponent(node)
         return 2 * (count < 0 and any(split_exponent(each)[1] < 0 for each in factors_of(base)))

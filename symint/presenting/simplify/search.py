@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
-from symint.core.expression import Call, Expression, Power, Sum, add, nodes, terms_of
+from symint.core.expression import Call, Expression, Power, Sum, add, nodes, split_exponent, terms_of
 from symint.presenting.simplify.measure import cost, measure
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.cases import FAILS
@@ -61,7 +61,12 @@ def _is_plain(form: Expression) -> bool:
         return True  # such as E - 1/E
     inner = [node for node in nodes(form) if node is not form]
     calls = [node for node in nodes(form) if isinstance(node, Call)]
-    if any(isinstance(node, Sum) for node in inner) or len(calls) > 1:
+    sums = [node for node in inner if isinstance(node, Sum)]
+    if not (calls or isinstance(form, Sum)) and len(sums) == 1 and len(sums[0].arguments) == 2:
+        return (
+            all(split_exponent(each)[1] > 0 for each in nodes(sums[0])) and sums[0].size <= SHORT / 3
+        )  # a/(a**2 + b**2)
+    if sums or len(calls) > 1:
         return False
     if any(isinstance(node, Power) and node.base.arguments for node in nodes(form)):
         return False

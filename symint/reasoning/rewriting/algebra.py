@@ -158,6 +158,38 @@ def with_prime_powers(node: Expression, _: Region) -> Iterator[Expression]:
     return in_prime_powers(node)
 
 
+def is_flat_number(node: Expression) -> bool:
+    """Whether it is a sum of products of such numbers as 2/3, pi, sqrt(2), exp(-1) and log(5), with one arc at most."""
+    bases = [split_exponent(factor)[0] for term in terms_of(node) for factor in factors_of(term)]
+    calls = [base for base in bases if base.arguments]
+    return (
+        not node.symbols
+        and IMAGINARY_UNIT not in bases
+        and sum(each.label == "atan" for each in calls) <= 1
+        and all(each.label in ("exp", "log", "atan") and isinstance(each.arguments[0], Number) for each in calls)
+        and all(each.arguments[0].label > 0 for each in calls if each.label == "log")
+    )
+
+
+def logarithms_joined(node: Expression, _: Region) -> Iterator[Expression]:
+    """Writes the rational multiples of logarithms of positive fractions as one, which is that of a number above 1."""
+    weights = {
+        core: weight
+        for weight, core in map(split_coefficient, terms_of(node))
+        if isinstance(core, Call) and core.label == "log" and is_flat_number(core)
+    }
+    if len(weights) > 1:
+        unit = common_measure(weights.values())
+        if all(-MAX_DEGREE <= each / unit <= MAX_DEGREE for each in weights.values()):
+            inside = multiply(*(core.arguments[0] ** (weight / unit) for core, weight in weights.items()))
+            side = 1 if inside.label > 1 else -1
+            yield (
+                node
+                - add(*(weight * core for core, weight in weights.items()))
+                + side * unit * call("log", inside**side)
+            )
+
+
 def in_quotients(node: Expression, _: Region) -> Iterator[Expression]:
     """Writes sines and cosines of one angle as a tangent, a secant or the like."""
     if any(family_of(split_exponent(each)[0]) for each in factors_of(node)):

@@ -59,6 +59,7 @@ _PROCEDURES: dict[str, tuple[Procedure, ...]] = {
         algebra.multiplied_out,
         algebra.factored,
         algebra.gathered,
+        algebra.logarithms_joined,
         algebra.completed_squares,
         algebra.made_real,
         off_the_cuts,
@@ -108,6 +109,8 @@ def open_nodes(expression: Expression) -> list[Expression]:
 
 def rules_for(node: Expression) -> Sequence[Rule]:
     """Returns the rules that may apply to a node, as far as its kind and the names of its functions tell."""
+    if algebra.is_flat_number(node):
+        return [algebra.logarithms_joined]
     if isinstance(node, Sum | Product):
         bases = [split_exponent(factor)[0] for term in terms_of(node) for factor in factors_of(term)]
     else:
