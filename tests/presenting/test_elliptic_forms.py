@@ -88,6 +88,15 @@ def test_known_signs_need_no_real_part():
     assert answer == "x**(m + 1)*hyper((1, m + 1), (m + 2,), -b*x/a)/(a*(m + 1))"
 
 
+def test_an_ellipses_perimeter_is_a_complete_integral():
+    integrand, axes = "sqrt(a**2*sin(x)**2 + b**2*cos(x)**2)", ["a > 0", "b > 0"]
+    value = sympy.sympify(
+        symint.integrate(integrand, ("x", 0, "2*pi"), assume=axes, using=["rules"], timeout=120).value
+    )
+    assert [len(each.args) for each in value.atoms(sympy.elliptic_e)] == [1]
+    assert abs(value.subs({"a": 2, "b": 3}).n() - 12 * mpmath.ellipe(5 / 9)) < 1e-10
+
+
 def test_sympy_substitutes_into_a_real_part():
     answer = sympy.sympify(solved("sqrt(cos(x))").antiderivative)
     rise = sympy.N(answer.subs(x, 7) - answer.subs(x, 5))

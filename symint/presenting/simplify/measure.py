@@ -6,6 +6,7 @@ from typing import NamedTuple
 from symint.core.expression import (
     IMAGINARY_UNIT,
     MINUS_ONE,
+    PI,
     Call,
     Expression,
     Number,
@@ -86,6 +87,9 @@ def _measure(node: Expression, inner: list[Measure]) -> Measure:
 def _for_reading(node: Expression) -> float:
     """Returns what the leaves miss. A minus between two terms is hardly longer than a plus. Brackets take reading, and
     more so within brackets or after a minus. So does a fraction below the line."""
+    if isinstance(node, Call) and node.label in ("elliptic_f", "legendre_e"):
+        turns, unit = split_coefficient(node.arguments[0])
+        return 2 * _OUT_OF_RANGE * (unit is PI and turns % Fraction(1, 2) == 0)  # tables have the complete integral
     if isinstance(node, Product):
         sums = [each for each in node.arguments if isinstance(each, Sum)]
         return len(sums) + (split_coefficient(node)[0] < 0) * (1 if sums else 0.05)
