@@ -134,3 +134,12 @@ def test_an_antiderivatives_conditions_hold_no_roots(integrand):
 def test_the_benchmark_finds_conditions_beyond_a_rows_own():
     row = {"assume": "0<t<pi; n integer; n >= 0"}
     assert extra_conditions(row, ["sin(t) > 0", "t != 1", "t < 3", "n != 2"]) == ["t < 3", "n != 2"]
+
+
+def test_a_term_that_only_equal_parameters_bring_in_spoils_a_symmetry():
+    whole = ["m integer", "n integer"]
+    result = symint.integrate("KroneckerDelta(n, m)*x + sin(n*x)", ("x", 0, "pi"), assume=whole, **PATIENT)
+    assert claimed(result, m=-1, n=1) == pytest.approx(2)
+    assert claimed(result, m=-1, n=-1) == pytest.approx(mpmath.pi**2 / 2 - 2)
+    image = symint.transform("fourier", "(1 + KroneckerDelta(n, m)*x)*exp(-x^2)", "x", "k", assume=whole, timeout=60)
+    assert claimed(image, m=1, n=1, k=2) == pytest.approx(mpmath.sqrt(mpmath.pi) / mpmath.e * (1 - 1j))
