@@ -6,6 +6,10 @@ import sympy
 
 import symint
 from benchmarks.conditions import extra_conditions
+from symint.core.expression import symbol
+from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.values.gaps import is_defined_on_edge
 from tests import referee
 
 PATIENT = {"using": ["rules"], "timeout": 120}
@@ -143,3 +147,43 @@ def test_a_term_that_only_equal_parameters_bring_in_spoils_a_symmetry():
     assert claimed(result, m=-1, n=-1) == pytest.approx(mpmath.pi**2 / 2 - 2)
     image = symint.transform("fourier", "(1 + KroneckerDelta(n, m)*x)*exp(-x^2)", "x", "k", assume=whole, timeout=60)
     assert claimed(image, m=1, n=1, k=2) == pytest.approx(mpmath.sqrt(mpmath.pi) / mpmath.e * (1 - 1j))
+
+
+@pytest.mark.parametrize(
+    ("integrand", "limits", "assume", "values", "expected"),
+    [
+        ("x**(a - 1)/(1 + x**b)**2", HALF_LINE, ["b > 0"], {"a": 2, "b": 2}, 0.5),
+        ("x**(a**2)/(1 + x)**3", HALF_LINE, [], {"a": -1}, 0.5),
+        ("x**(n/2 - 1)/(1 + x)**3", HALF_LINE, ["n integer"], {"n": 4}, 0.5),
+        ("atan(a/x)", (0, 1), [], {"a": 0}, 0),
+        ("atan(a*x)*atan(b*x)/x**2", HALF_LINE, [], {"a": -1, "b": 0}, 0),
+        ("a*b/(a*x + b*(1 - x))", (0, 1), ["a >= 0", "b >= 0"], {"a": 1, "b": 0}, 0),
+    ],
+)
+def test_a_value_is_defined_where_its_general_formula_is_not(integrand, limits, assume, values, expected):
+    result = symint.integrate(integrand, ("x", *limits), assume=assume, **PATIENT)
+    assert claimed(result, **values) == pytest.approx(expected)
+
+
+def test_an_inner_integral_gets_a_piece_at_a_pole_in_its_parameters():
+    result = symint.integrate("y*x**(a - 1)/(1 + x**b)**2", ("x", *HALF_LINE), ("y", 0, 1), assume=["b > 0"], **PATIENT)
+    assert claimed(result, a=2, b=2) == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "assume", "allowed", "undefined"),
+    [
+        ("exp((a - 2)*x)*cos(b*x)", [], {"a": 2, "b": 1}, {"a": 2, "b": 0}),
+        ("exp((gamma(a) - 1)*x)", ["a > 0"], {"a": 3}, {"a": 2}),
+    ],
+)
+def test_every_zero_of_a_real_denominator_is_left_out(integrand, assume, allowed, undefined):
+    result = symint.integrate(integrand, ("x", 0, 1), assume=assume, **PATIENT)
+    assert_agrees(result, integrand, [0, 1], **allowed)
+    assert not all(referee.holds(each, setting_of(undefined)) for each in result.conditions)
+
+
+def test_a_formula_does_not_serve_on_an_edge_that_ends_at_its_pole():
+    a, b = symbol("a"), symbol("b")
+    assert is_defined_on_edge(b / (a + b), {"a": b}, Assumptions.of([Relation(b, ">")]))
+    assert not is_defined_on_edge(b / (a + b), {"a": b}, Assumptions.of([Relation(b, ">=")]))

@@ -51,6 +51,7 @@ def test_a_value_is_as_short_as_a_tables(row):
 def test_no_part_of_debyes_integral_is_complex(assume, ends):
     result = symint.integrate("x^3/(exp(x) - 1)", ("x", 0, "a"), assume=assume, timeout=120)
     assert result.verification == "proved"
+    assert assume or referee.read(result.value).subs("a", 0) == 0
     for end in ends:
         value = referee.read(result.value).subs("a", end)
         assert all(complex(part.evalf()).imag == 0 for part in value.atoms(sympy.Function))

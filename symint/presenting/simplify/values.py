@@ -59,9 +59,12 @@ def _if_worthwhile(simplest: Expression, value: Expression, region: Region, wort
 
 def _parted(value: Expression, region: Region) -> Expression | None:
     """Returns a real form on each side of an edge, for a value whose polylogarithms are on their cut on one side."""
-    if value.label == "Piecewise" or region.heights or (edge := edge_of_a_cut(value, region)) is None:
+    *kept, (formula, last) = branches_of(value)
+    is_general = last is ONE and all(test.label == "Eq" for _, test in kept)
+    if not is_general or region.heights or (edge := edge_of_a_cut(formula, region)) is None:
         return None
-    pieces = _rewritten(call("Piecewise", value, edge, value, ONE), region)
+    equalities = (part for pair in kept for part in pair)
+    pieces = _rewritten(call("Piecewise", *equalities, formula, edge, formula, ONE), region)
     for (branch, _), cells in zip(branches_of(pieces), cells_of(pieces), strict=True):
         if any(map(branch_region(region, cells).may_be_on_a_cut, nodes(branch))) or IMAGINARY_UNIT in nodes(branch):
             return None

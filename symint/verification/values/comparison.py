@@ -177,6 +177,11 @@ class _Comparer:
 
 def value_with(value: Expression, values: Mapping[str, Expression]) -> Expression:
     """Puts values in for symbols. A branch that they rule out is dropped first, since it may divide by zero."""
+    return collect(substitute(with_live_branches(value, values), values))
+
+
+def with_live_branches(value: Expression, values: Mapping[str, Expression]) -> Expression:
+    """Drops each branch that these values of the symbols rule out."""
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         if node.label not in (*COMPARISONS, "Eq"):
@@ -188,4 +193,4 @@ def value_with(value: Expression, values: Mapping[str, Expression]) -> Expressio
         sides = distribute(substitute(arguments[0] - arguments[1], values))
         return collect(to_primitives(call(node.label, sides, ZERO))) if isinstance(sides, Number) else node
 
-    return collect(substitute(fold(value, visit), values))
+    return fold(value, visit)

@@ -36,6 +36,7 @@ from symint.verification.conditions import without_implied
 from symint.verification.exact import is_undefined
 from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.continuity import Continuity
+from symint.verification.values.gaps import is_defined_on_edge
 from symint.verification.values.outcomes import Outcome, Question, weakest
 from symint.verification.values.regions import holds, on_edge, settings_of, solved
 
@@ -69,6 +70,8 @@ def with_closed_ends(question: Question, outcome: Outcome, special: Special) -> 
             integral = Integral(*(value_with(part, values) for part in question.integral))
             found = special(integral.of(refine(integral.integrand, there)), there)
             if found.value is None or not all(each in there.relations for each in found.conditions):
+                continue
+            if not is_defined_on_edge(form, values, there, [found.value, integral.integrand]):
                 continue
             same = compare(value_with(form, values), found.value, there)
             check = weakest(outcome.check, found.check, "proved" if same.verdict == "proved" else "numeric")
@@ -105,6 +108,8 @@ class _Joiner:
     def __init__(self, question: Question, cases: Sequence[Outcome], special: Special) -> None:
         self._question, self._assumptions, self._cases, self._special = question, question.assumptions, cases, special
         self._on_edges: dict[Expression, Outcome] = {}  # the outcomes that have conditions of their own
+        self._edges = dict.fromkeys(each.expression for case in cases for each in case.conditions)
+        self._branched: list[Relation] = []  # They leave out the edges that have branches of their own.
         self._value, self._check = cases[0].value, weakest(*(case.check for case in cases))
         self._antiderivative = cases[0].antiderivative if len({case.antiderivative for case in cases}) == 1 else None
 
@@ -203,14 +208,18 @@ class _Joiner:
         self._check = weakest(self._check, outcome.check)
         if self._value is None or outcome.value is None:
             return True
+        defined, others = [outcome.value, integral.integrand], [each for each in self._edges if each is not edge]
         for candidate in dict.fromkeys([self._value, _closed(self._value, edge)]):
             with suppress(InputError):
-                if self._serves(value_with(candidate, values), [outcome], there):
+                rest = on_edge(there.given(*self._branched), values)
+                is_defined = rest is None or is_defined_on_edge(candidate, values, rest, defined, others)
+                if is_defined and self._serves(value_with(candidate, values), [outcome], there):
                     self._value = candidate
                     return True
-        left, _, right = Relation(edge, "!=").solved()
-        others = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
-        self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *others), None
+        self._branched.append(off := Relation(edge, "!="))
+        left, _, right = off.solved()
+        earlier = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
+        self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *earlier), None
         return True
 
 

@@ -18,9 +18,9 @@ from symint.reasoning.rewriting.branches import Cell, branches_of, cells_of, sha
 from symint.reasoning.rewriting.poles import is_defined_wherever
 from symint.reasoning.rewriting.region import Region
 from symint.reasoning.rewriting.rewrites import Step, open_nodes, rules_for, steps_by
-from symint.verification.exact import is_undefined
 from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.complexes.plane import height, plane_relations
+from symint.verification.values.gaps import is_defined_on_edge
 from symint.verification.values.outcomes import Check
 from symint.verification.values.regions import on_edge, solved
 
@@ -90,9 +90,9 @@ def _serves(formula: Expression, value: Expression, condition: Expression, known
             return False
         if (there := on_edge(known, values)) is None:
             return True
-        formula, value, known = value_with(formula, values), value_with(value, values), there
-        if is_undefined(to_primitives(formula)):
+        if not is_defined_on_edge(formula, values, there, [value := value_with(value, values)]):
             return False
+        formula, known = value_with(formula, values), there
     region = Region(known)
     if any(map(has_thin_parts, known.comparisons)):
         return False

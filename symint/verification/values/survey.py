@@ -102,14 +102,17 @@ class _Survey:
     def _with_gaps(self, case: Outcome) -> tuple[Outcome, list[Relation]]:
         """Returns the case without the single poles of its value, and conditions that leave out its rows of poles.
 
-        The poles do not matter to an outer integral, nor to a comparison with another formula.
+        A pole in the variable of an outer integral does not matter to it, and none does to a comparison with another
+        formula.
         """
-        if not self._question.outer and self._question.claim is None:
+        if self._question.claim is not None:
+            return case, []
+        if not (outer := self._question.outer):
             with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
                 case = replace(case, conditions=reworded(case.conditions, self._assumptions.relations))
-            with suppress(*FAILS):
-                points, rows = gaps_of(case, self._question.integral, self._assumptions)
-                return replace(case, conditions=[*case.conditions, *points]), rows
+        with suppress(*FAILS):
+            points, rows = gaps_of(case, self._question.integral, self._assumptions, outer)
+            return replace(case, conditions=[*case.conditions, *points]), rows
         return case, []
 
     def _joined(self, chosen: list[Outcome]) -> Outcome:

@@ -43,7 +43,9 @@ from symint.reasoning.calculus.integrals import Integral, at
 from symint.verification.conditions import without_implied
 from symint.verification.exact import is_undefined
 from symint.verification.values.comparison import value_with
+from symint.verification.values.gaps import is_defined_on_edge
 from symint.verification.values.outcomes import Outcome, Question
+from symint.verification.values.regions import on_edge
 
 BITS = 96
 MAX_SIZE = 400  # nodes of an integrand
@@ -70,7 +72,7 @@ def unfolded(outcome: Outcome, mirrors: Sequence[Mirror], known: Assumptions) ->
     with at_most(0.5), suppress(*FAILS):
         conditions = needed if (needed := without_implied(conditions, known.relations)) is not None else conditions
     for mirror in mirrors:
-        value = _unfolded_value(value, mirror)
+        value = _unfolded_value(value, mirror, known.given(*outcome.conditions))
         conditions = [_unfolded_condition(each, mirror.name) for each in conditions]
     return replace(outcome, value=value, conditions=conditions, antiderivative=None)
 
@@ -169,26 +171,28 @@ def _unfolded_condition(condition: Relation, name: str) -> Relation:
     return condition.mapped(lambda side: distribute(_with_modulus(side, name)))
 
 
-def _unfolded_value(value: Expression, mirror: Mirror) -> Expression:
+def _unfolded_value(value: Expression, mirror: Mirror, region: Assumptions) -> Expression:
     name, parameter = mirror.name, symbol(mirror.name)
     if value.label != "Piecewise":
         return _unfolded_formula(value, mirror)
     at_zero = collect(call("Eq", parameter, ZERO))
     pairs = [
-        (_unfolded_value(formula, mirror), test if collect(test) is at_zero else _with_modulus(test, name))
+        (_unfolded_value(formula, mirror, region), test if collect(test) is at_zero else _with_modulus(test, name))
         for formula, test in branches(value.arguments)
     ]
     general = [(formula, test) for formula, test in pairs if collect(test) is not at_zero]
     # An odd integral is zero where the parameter is, so that needs no branch if each other formula says so too.
-    if mirror.parity < 0 and all(_is_zero_at_zero(formula, name) for formula, _ in general):
+    if mirror.parity < 0 and all(_is_zero_at_zero(formula, name, region) for formula, _ in general):
         pairs = general
     return collect(call("Piecewise", *(part for pair in pairs for part in pair)))
 
 
-def _is_zero_at_zero(formula: Expression, name: str) -> bool:
+def _is_zero_at_zero(formula: Expression, name: str, region: Assumptions) -> bool:
+    values = {name: ZERO}
     with suppress(*FAILS):
-        primitive = substitute(to_primitives(formula), {name: ZERO})
-        return not is_undefined(primitive) and value_with(formula, {name: ZERO}) is ZERO
+        there = on_edge(region, values)
+        if there is not None and not is_undefined(substitute(to_primitives(formula), values)):
+            return is_defined_on_edge(formula, values, there) and value_with(formula, values) is ZERO
     return False
 
 
