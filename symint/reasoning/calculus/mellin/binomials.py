@@ -45,4 +45,5 @@ def by_picard(kernels: Sequence[Kernel], s: Expression, case: Case) -> Expressio
     else:
         c, arguments = add(*exponents) - last.orders[0], [together(1 - each.scale / last.scale) for each in others]
     beta = formula("gamma(a)*gamma(c - a)/gamma(c)", a=a, c=c)
-    return collect(last.scale**-a * beta * call("appellf1", a, *exponents, c, *arguments) / last.power)
+    series = call("appellf1", a, *exponents, c, *arguments)
+    return collect(case.sign(last.power) * last.scale**-a * beta * series / last.power)

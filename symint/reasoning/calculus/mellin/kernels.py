@@ -94,6 +94,11 @@ def _ends_a_series(parameter: Expression, case: Case) -> bool:
     return case.assumptions.is_integer(parameter) and case.approximately(parameter) <= 0
 
 
+def _is_a_count(degree: Expression, case: Case) -> bool:
+    """Whether it is whole and not negative. Only such a degree makes a polynomial."""
+    return case.assumptions.is_integer(degree) and case.sign(distribute(degree + 1)) > 0
+
+
 class Factors:
     """A term as constant * x**power * log(x)**logarithms * kernels. Raises `UndecidedError` if it is not one.
 
@@ -156,8 +161,8 @@ class Factors:
 
     def _mirrored(self, base: Call, exponent: Expression, side: int) -> int:
         """Puts into the constant what the function gains if its argument is multiplied by `side`, and returns that."""
-        is_whole = len(base.arguments) > 1 and self._case.assumptions.is_integer(base.argument)
-        if base.label in ("besselj", "besseli") or (base.label == "hermite" and is_whole):
+        is_polynomial = base.label == "hermite" and side < 0 and _is_a_count(base.argument, self._case)
+        if base.label in ("besselj", "besseli") or is_polynomial:
             self.constant *= number(side) ** (base.argument * exponent)
         elif base.function.parity is None and side != (-1 if base.label == "Ei" else 1):
             raise UndecidedError
@@ -253,7 +258,8 @@ def _spelled(integrand: Expression, choice: int, case: Case) -> Expression:
             side = int(case.approximately(node.argument) < 0)
             u = distribute((-1) ** side * node.argument)
             return collect(formula(AIRY[node.label][side], u=u, z=formula("2*u**(3/2)/3", u=u)))
-        if choice == 1 and node.label in OF_WHOLE_DEGREE and case.assumptions.is_integer(node.argument):
+        degrees = node.arguments[: 2 if node.label == "assoc_legendre" else 1]
+        if choice == 1 and node.label in OF_WHOLE_DEGREE and all(_is_a_count(each, case) for each in degrees):
             return collect(fill(OF_WHOLE_DEGREE[node.label], node))
         if texts := SPELLINGS.get(node.label):
             return collect(fill(text, node)) if (text := texts[min(choice, len(texts) - 1)]) else node

@@ -153,6 +153,7 @@ SPELLINGS = {
     "assoc_legendre": ("2**v*(1 - w**2)**(-v/2)*hyper2f1(-u - v, u - v + 1, 1 - v, (1 - w)/2)/gamma(1 - v)",),
 }
 # The second spelling of a polynomial of a whole degree, in falling powers or from the other end of its interval.
+# The degree must not be negative. The order of `assoc_legendre` must be whole and not negative too.
 OF_WHOLE_DEGREE = {
     "legendre": "(2*v)**u*gamma(u + 1/2)*hyper2f1(-u/2, (1 - u)/2, 1/2 - u, v**-2)/(sqrt(pi)*gamma(u + 1))",
     "gegenbauer": "(2*w)**u*gamma(u + v)*hyper2f1(-u/2, (1 - u)/2, 1 - u - v, w**-2)/(gamma(v)*gamma(u + 1))",

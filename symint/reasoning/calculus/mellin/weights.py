@@ -212,6 +212,8 @@ def _cores(form: Expression, weight: _Weight, case: Case) -> dict[Core, dict[Exp
     for term in parsed:
         if term.logarithms > 1 or term.own_logarithms or any(_W.label in each.power.symbols for each in term.kernels):
             raise UndecidedError
+        if _W.label in term.constant.symbols:  # The logarithm of a wave is x itself, which has no moments here.
+            raise UndecidedError
         a, b, rate = _coordinates(term.power)
         waves: Expression = X**rate
         if has_waves:
