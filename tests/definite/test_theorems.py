@@ -1,5 +1,6 @@
 """The theorems that the verifier rechecks exactly: each row of their tables, and their hypotheses."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import mpmath
@@ -7,17 +8,19 @@ import pytest
 import sympy
 
 import symint
-from symint.core.expression import INFINITY, ONE, ZERO, X, number
+from symint.core.expression import INFINITY, ONE, ZERO, X, number, symbol
 from symint.core.expression.collecting import collect
 from symint.core.expression.formulas import formula
 from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus import hypergeometric
 from symint.reasoning.calculus.barnes import S
-from symint.reasoning.calculus.cases import PointCase
+from symint.reasoning.calculus.cases import FAILS, PointCase
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.mellin import table, weights
 from symint.reasoning.calculus.moves import Move
 from symint.verification.values.certificates import ByTheorems
+from symint.verification.values.theorems.chains import THEOREMS
 from symint.verification.values.theorems.hankel import by_hankels_contour
 from symint.verification.values.theorems.proofs import proof_near
 from symint.verification.values.theorems.sonine import by_sonine
@@ -25,6 +28,7 @@ from symint.verification.values.theorems.strips import Strip
 from tests import referee
 
 fp = mpmath.fp
+POSITIVE_WHOLE = Assumptions.of([Relation(symbol("n"), "integer"), Relation(symbol("n"), ">")])
 FUNCTIONS = {
     **{name: getattr(mpmath, name) for name in table.TRANSFORMS if hasattr(mpmath, name)},
     "Si": mpmath.si,
@@ -177,6 +181,49 @@ def test_a_formula_for_bessel_functions_agrees_with_quadrature(theorem, integran
     curve = sympy.lambdify(sympy.Symbol("x"), referee.read(integrand), "mpmath")
     expected = mpmath.quad(curve, [0, 1, 3, 6, 10], method="gauss-legendre", maxdegree=3)
     assert complex(case.ball(value)) == pytest.approx(complex(expected), rel=2e-3)
+
+
+def values_by_theorems(integrand, high):
+    integral, case, found = Integral(collect(formula(integrand)), ZERO, high), PointCase({}), []
+    for theorem in dict.fromkeys(THEOREMS.values()):
+        with suppress(*FAILS):
+            found.extend(complex(case.ball(each)) for each in theorem(integral, case))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("integrand", "high", "expected"),
+    [
+        ("x**2*besselj(41, x)*besselj(40, x)/(x**2 + 1)", INFINITY, 0.49984763073812),  # the far arc adds -1/2
+        ("besselj(-1, x)/(x**2 + 1)", INFINITY, -0.398092769802765),  # the arc at 0 adds -1
+        ("hermite(-2, -x)*exp(-x**2)", ONE, 1.09520142262856),
+        ("assoc_legendre(2, 1/3, x)*x**(1/3)*(1 - x**2)**(1/6)", ONE, -0.13007784),
+        ("log(exp(x)*cosh(x))/cosh(x)**3", INFINITY, 0.567663035054395),
+    ],
+)
+def test_no_theorem_gives_a_wrong_value_just_beyond_its_hypotheses(integrand, high, expected):
+    assert all(each == pytest.approx(expected) for each in values_by_theorems(integrand, high))
+
+
+def test_hankels_contour_takes_equal_frequencies_if_the_tail_is_small():
+    (value,) = by_hankels_contour(
+        Integral(collect(formula("x*besselj(1, x)**2/(x**2 + 1)")), ZERO, INFINITY), PointCase({})
+    )
+    assert value is collect(formula("besseli(1, 1)*besselk(1, 1)"))
+
+
+@pytest.mark.parametrize(("order", "is_proved"), [("n", True), ("-n", False)])
+def test_a_whole_order_is_taken_to_be_real_only_if_the_integral_still_converges(order, is_proved):
+    """For a real n, the finite part is 1 at both orders. At the order -n, the integral is (-1)**n."""
+    whole, known = Integral(collect(formula(f"besselj({order}, x)")), ZERO, INFINITY), POSITIVE_WHOLE
+    certificate = ByTheorems(ONE, [(whole, Move("Mellin transform", ONE))], [])
+    assert (proof_near(certificate, whole, known, {"n": Fraction(8)}) is not None) == is_proved
+
+
+def test_poles_that_some_whole_numbers_meet_are_left_out():
+    integrand, assume = "x**(n/12)*exp(-x)/sqrt(1 + x**2)", ["n integer", "n > 0"]
+    result = symint.integrate(integrand, ("x", 0, "oo"), assume=assume, using=["rules"], timeout=60)
+    assert set(result.conditions) == {"sin(n*pi/24) != 0", "cos(n*pi/24) != 0"}
 
 
 def test_the_verifier_takes_no_value_and_no_step_from_a_certificate():

@@ -23,6 +23,7 @@ from symint.core.expression.collecting import collect, distribute, expand
 from symint.reasoning.calculus.barnes import S
 from symint.reasoning.calculus.cases import EPSILON, FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.convergence import DivergesError, require_convergence
 from symint.reasoning.calculus.gammas import with_fewer_gammas
 from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral, at
@@ -52,7 +53,7 @@ def by_transforms(integral: Integral, case: Case) -> Iterator[Expression]:
                 with case.attempt() as findings:
                     products = [Factors(regrouped(term), integral.ends, case) for term in terms_of(form)]
                     _require_real_bases(integral.of(form), case, sides=[1])
-                    value = _total(products, case)
+                    value = _total(products, integral, case)
                 case.adopt(findings)
                 yield value
 
@@ -96,11 +97,14 @@ def _require_real_bases(integral: Integral, case: Case, sides: Sequence[int]) ->
             raise UndecidedError
 
 
-def _total(products: Sequence[Factors], case: Case) -> Expression:
+def _total(products: Sequence[Factors], integral: Integral, case: Case) -> Expression:
     """Returns the sum of the terms' integrals, which is known to converge.
 
     A logarithm is a derivative by an exponent. If a term diverges, each gets the factor x**EPSILON. The sum of their
     finite parts is then the transform of the whole integrand, which is continuous at 0.
+
+    An integral may converge at whole orders alone, as when a series ends or loses its first terms. The finite part at
+    the orders nearby need not tend to it. So the terms must converge where a parameter has a say, or else their sum.
     """
     if not any(each.logarithms or each.own_logarithms for each in products):
         with suppress(*FAILS):
@@ -111,13 +115,22 @@ def _total(products: Sequence[Factors], case: Case) -> Expression:
             if converge and case.ball(value).is_finite():
                 case.adopt(findings)
                 return value
+    terms = [_of_a_product(each, EPSILON, case) for each in products]
+    gaps = (expand(gap) for term in terms for gap in term.gaps)
+    if not are_positive((gap for gap in gaps if not gap.symbols.isdisjoint(case.setting)), case):
+        _require_convergence(integral, case)
     slopes = (
-        differentiated(
-            differentiated(_of_a_product(each, EPSILON, case).value, each.logarithms), each.own_logarithms, DELTA
-        )
-        for each in products
+        differentiated(differentiated(term.value, each.logarithms), each.own_logarithms, DELTA)
+        for term, each in zip(terms, products, strict=True)
     )
     return _at_zero(substitute(add(*slopes), {DELTA.label: ZERO}), case)
+
+
+def _require_convergence(integral: Integral, case: Case) -> None:
+    try:
+        require_convergence(pieces_of(integral, case), case)
+    except DivergesError:
+        raise UndecidedError from None
 
 
 def _at_zero(expression: Expression, case: Case) -> Expression:
