@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from fractions import Fraction
-
-from flint import arb
 
 from symint.budget import at_most
 from symint.caching import cached_property
-from symint.core.expression import INFINITIES, ONE, ZERO, Expression, add, symbol
+from symint.core.expression import ONE, ZERO, Expression, add, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero
 from symint.reasoning.assumptions.questions import Assumptions, Truth
-from symint.reasoning.assumptions.relations import Relation, bearing_on
+from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
@@ -23,7 +20,6 @@ from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
 from symint.verification.claim import Claim
-from symint.verification.conditions import without_implied
 from symint.verification.exact import reduce_difference
 from symint.verification.quadrature import Estimate, enclose, relative
 from symint.verification.values.certificates import (
@@ -38,15 +34,15 @@ from symint.verification.values.certificates import (
 )
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
 from symint.verification.values.derivations import derived
-from symint.verification.values.digits import FEWEST_BITS, MOST_BITS, telling_bits
+from symint.verification.values.digits import MOST_BITS, is_cut_off, telling_bits
+from symint.verification.values.extent import Extent
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.preparation import Preparation
-from symint.verification.values.regions import beyond, connected, holds, linear_poles, with_signs
+from symint.verification.values.regions import holds, linear_poles
 from symint.verification.values.spot_checks import SpotChecks
-from symint.verification.values.theorems.proofs import Proof, proof_near
+from symint.verification.values.theorems.proofs import proof_near
 
 VETO_SHARE = 0.25  # of the time that is left
-WIDENING_SHARE = 0.6  # of the time that is left, for confirming a value beyond its theorem's hypotheses
 
 
 class Checker:
@@ -63,6 +59,7 @@ class Checker:
         self.integral, self.pieces = prepared.integral, prepared.pieces
         self._quadratures = Quadratures(prepared.for_quadrature)
         self._spot_checks = SpotChecks(self._quadratures, self.integral, self.setting)
+        self._extent = Extent(self.assumptions, prepared, oracle, self._quadratures)
         self._enclosures: dict[int, Estimate | None] = {}
         self._outcome: Outcome | None = None
         self._hypotheses: Sequence[Relation] = ()  # of the theorems that led to the outcome
@@ -153,7 +150,8 @@ class Checker:
             if not overlaps(found, ball):
                 return Truth.FALSE
         is_sharp = found is not None and min(found.value.rel_accuracy_bits(), ball.rel_accuracy_bits()) >= needed - 16
-        return Truth.TRUE if is_sharp and is_nonzero(ball) and not self._is_cut_off(found) else Truth.UNKNOWN
+        is_telling = is_sharp and is_nonzero(ball) and not is_cut_off(self.pieces, found, self._case)
+        return Truth.TRUE if is_telling else Truth.UNKNOWN
 
     def of_prepared(self, value: Expression) -> Expression:
         """Returns what `integral` must be worth if the integral that was asked about has this value."""
@@ -173,20 +171,6 @@ class Checker:
         is_another_integral = self._prepared.unsummed or (self.question.principal_value and self.pieces is None)
         return Answer(Truth.UNKNOWN) if answer.truth is Truth.FALSE and is_another_integral else answer
 
-    def _is_cut_off(self, found: Estimate | None) -> bool:
-        """Whether the integrand may be negligible long before a limit or a break, which digits would then not show."""
-        if self.pieces is None:
-            return True
-        tiny = found.size * arb(2) ** -(FEWEST_BITS // 2) if found else arb(0)
-        for piece in self.pieces:
-            for end, share in zip(piece.ends, (Fraction(1, 97), Fraction(96, 97)), strict=True):
-                if (
-                    end not in (*INFINITIES, ZERO)
-                    and 0 < abs(piece.sample(self._case, share).ball(piece.integrand)) < tiny
-                ):
-                    return True
-        return False
-
     def _by_antiderivatives(self, given: Sequence[tuple[Integral, Expression]]) -> Outcome | None:
         """Proves each antiderivative, finds its breaks, and takes its limits."""
         case, prepared = self._case, self._prepared
@@ -205,7 +189,7 @@ class Checker:
             moves.insert(0, (self.integral, Move(rule, parts=tuple((ONE, piece) for piece in self.pieces))))
         if prepared.has_endless_sum:  # the exchange of sum and integral is not proved
             return self._by_theorems(ByTheorems(value, moves, findings.conditions))
-        conditions = self._conditions(*findings.conditions, *linear_poles(value, self.assumptions))
+        conditions = self._extent.conditions(*findings.conditions, *linear_poles(value, self.assumptions))
         if self._is_vetoed(value, conditions):
             return None
         used = {antiderivative for _, antiderivative in given}
@@ -244,7 +228,7 @@ class Checker:
 
         with self._case.attempt() as findings:
             value, check, rule = derived(certificate, self.integral, self.pieces, self._case, related)
-        conditions = self._conditions(*findings.conditions, *self._prepared.order.conditions)
+        conditions = self._extent.conditions(*findings.conditions, *self._prepared.order.conditions)
         if not holds(conditions, self.setting):
             return None
         if earlier := self._outcome:  # It gives way only to a proof that covers as much.
@@ -282,7 +266,7 @@ class Checker:
                 return proved
         if self._quadratures.confirms(value, self.setting) is not Truth.TRUE:
             return None
-        conditions = self._widest_region(value, claimed) if self.setting else []
+        conditions = self._extent.widest(value, claimed, self._convergence.conditions) if self.setting else []
         if conditions is None or self._is_vetoed_before_summing(value):
             return None
         self._hypotheses = claimed
@@ -293,51 +277,12 @@ class Checker:
             return None
         if (proof := proof_near(certificate, self.integral, self.assumptions, self.setting)) is None:
             return None
-        conditions = self._widest_region(proof.value, certificate.conditions, proof) if self.setting else []
+        convergent = self._convergence.conditions
+        conditions = self._extent.widest(proof.value, certificate.conditions, convergent, proof) if self.setting else []
         if conditions is None or self._is_vetoed(proof.value, conditions):
             return None
         self._hypotheses = certificate.conditions
         return self._valued(proof.value, conditions, "proved", certificate.moves)
-
-    def _widest_region(
-        self, value: Expression, claimed: Sequence[Relation], proof: Proof | None = None
-    ) -> list[Relation] | None:
-        """Returns the conditions under which a theorem's value is confirmed, or None if it is not.
-
-        By the identity theorem, the value holds on the whole connected region where it and the integral are analytic,
-        and not only under the theorem's hypotheses. Those on a whole parameter stay, since that fills no cell.
-        """
-        analytic = [*self._analytic_region(value), *linear_poles(value, self.assumptions)]
-        on_wholes = bearing_on(self.assumptions.integers, [*claimed, *analytic, *self.assumptions.comparisons])
-        kept = [each for each in claimed if each in on_wholes]
-        known = self.assumptions.given(*kept, *analytic)
-        if dropped := [each for each in claimed if each not in kept and known.ask(each) is not Truth.TRUE]:
-            with at_most(WIDENING_SHARE), suppress(*FAILS):
-                if (wide := self._confirmed_region(value, [*kept, *analytic], dropped, proof)) is not None or proof:
-                    return wide  # A proof is not worth a narrower range than quadrature may confirm.
-        return self._confirmed_region(value, [*claimed, *analytic], (), proof)
-
-    def _confirmed_region(
-        self, value: Expression, needed: Sequence[Relation], dropped: Sequence[Relation], proof: Proof | None
-    ) -> list[Relation] | None:
-        """Quadrature must confirm each connected part, and also settings at which the dropped hypotheses fail.
-
-        A proof takes the place of that if it extends to each part. Quadrature then only has a veto.
-        """
-        conditions = self._conditions(*needed)
-        further, settings = connected(conditions, [*self.integral, value], self._oracle)
-        conditions = self._conditions(*conditions, *further)
-        region = self.assumptions.given(*conditions)
-        others = [*settings[1:], *beyond(dropped, region, self.setting)]
-        if proof is None:
-            is_confirmed = self._spot_checks.is_confirmed_throughout(value, others, region)
-        else:
-            is_vetoed = any(self._quadratures.contradicts(value, each) for each in others)
-            is_confirmed = not is_vetoed and proof.holds_throughout(region, settings)
-        if not is_confirmed:
-            return None
-        unchecked = self._spot_checks.unchecked_exceptions(value, region)
-        return None if unchecked is None else conditions + unchecked
 
     def analytic_conditions(self) -> list[Relation]:
         """Returns conditions under which the integral that was asked about converges, and is analytic in its real
@@ -351,15 +296,6 @@ class Checker:
         found = [*self._case.findings.conditions, *prepared.order.conditions]
         return found + [each for answer in answers for each in answer.conditions]
 
-    def _analytic_region(self, value: Expression) -> list[Relation]:
-        found = [*self._case.findings.conditions, *self._prepared.order.conditions, *self._convergence.conditions]
-        if self.setting.keys() - self.assumptions.integers:
-            for answer in map(self._oracle.ask, [IsAnalytic(value), *map(IsAnalytic, self.pieces or ())]):
-                if answer.truth is not Truth.TRUE:
-                    raise UndecidedError
-                found += answer.conditions
-        return with_signs(found, self._oracle)
-
     def _from_digits(self, value: Expression, bits: int) -> Outcome | None:
         if self.by_digits(value, 2 * bits) is not Truth.TRUE:
             return None
@@ -371,18 +307,8 @@ class Checker:
         with at_most(VETO_SHARE):
             if enclose(self._prepared.for_quadrature, self.setting, VETO_BITS):
                 return None
-        conditions = self._conditions(*found, *self._prepared.order.conditions)
+        conditions = self._extent.conditions(*found, *self._prepared.order.conditions)
         return Outcome(None, place, conditions, "proved", self._prepared.moves, setting=self.setting)
-
-    def _conditions(self, *found: Relation) -> list[Relation]:
-        """Returns these and the conditions of the preparation, less those that the others imply."""
-        prepared = self._case.findings.conditions
-        with self._case.attempt() as findings:
-            self._case.adopt(Findings([*dict.fromkeys([*prepared, *found])]))
-        noted = sorted(findings.conditions, key=lambda each: each.expression.size)
-        with at_most(0.2), suppress(*FAILS):
-            return kept if (kept := without_implied(noted, self.assumptions.relations)) is not None else noted
-        return noted
 
     def _valued(
         self,

@@ -1,13 +1,18 @@
 """How many digits must agree before they are evidence for a closed form that nothing else supports."""
 
 import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from flint import arb
 
 from symint.core.algebra.shapes import calls, degree, varies, varying_nodes
-from symint.core.expression import IMAGINARY_UNIT, INFINITIES, Expression, Number, X, nodes
+from symint.core.expression import IMAGINARY_UNIT, INFINITIES, ZERO, Expression, Number, X, nodes
 from symint.core.expression.collecting import split_constant
 from symint.core.expression.primitives import to_primitives
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
+from symint.verification.quadrature import Estimate
 
 FEWEST_BITS, MOST_BITS = 340, 900
 SPARE_BITS = 100
@@ -23,6 +28,18 @@ def telling_bits(integral: Integral, value: Expression, case: Case) -> int:
     hidden = math.ceil(2 * _largest_rate(integral, case) * math.log2(math.e))
     revealing = max(integral.revealing_bits(case), case.revealing_bits(value))
     return max(FEWEST_BITS, revealing, hidden + SPARE_BITS, 2 * length + SPARE_BITS)
+
+
+def is_cut_off(pieces: Sequence[Integral] | None, found: Estimate | None, case: Case) -> bool:
+    """Whether the integrand may be negligible long before a limit or a break, which digits would then not show."""
+    if pieces is None:
+        return True
+    tiny = found.size * arb(2) ** -(FEWEST_BITS // 2) if found else arb(0)
+    for piece in pieces:
+        for end, share in zip(piece.ends, (Fraction(1, 97), Fraction(96, 97)), strict=True):
+            if end not in (*INFINITIES, ZERO) and 0 < abs(piece.sample(case, share).ball(piece.integrand)) < tiny:
+                return True
+    return False
 
 
 def _largest_rate(integral: Integral, case: Case) -> float:
