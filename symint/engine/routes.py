@@ -116,7 +116,8 @@ def _try_the_simplifier(task: Task, answer: Answer) -> None:
     twin, problem = task.twin(), task.problem
     form = (attempt := Attempt(twin)).simplified(answer)
     if Quality.of(form, problem.integrand, problem.variable).is_better_than(_quality(answer, problem, False)):
-        twin.offer(form, answer.source, [each for each in answer.verification.relations if each.side])
+        source = answer.source if "rules" in answer.source else f"{answer.source}+rules"
+        twin.offer(form, source, [each for each in answer.verification.relations if each.side])
         if twin.answer and _is_better(twin.answer, answer, attempt, problem):
             if task.steps:
                 whole, last = integral(problem.integrand, problem.variable), task.steps[-1]

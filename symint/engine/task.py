@@ -71,6 +71,13 @@ class Answer(NamedTuple):
             verification.verdict != "proved",
         )
 
+    def replaces(self, other: "Answer") -> bool:
+        """Whether it is simpler. If time ran out before its faults were looked for, it only seems to have fewer."""
+        mine, theirs = ({each["code"] for each in answer.verification.warnings} for answer in (self, other))
+        if "timeout" in mine and theirs.isdisjoint({"timeout", STEP_JUMP}):
+            return self.is_elementary and not other.is_elementary
+        return self.complexity < other.complexity
+
 
 class Task:
     """A source can offer a task candidates, but only `offer` sets its answer, and only through the verifier."""
@@ -198,7 +205,7 @@ class Task:
         if verification and not has_jump:
             verification = with_joins_checked(verification, self.problem, candidate)
         answer = Answer(candidate, verification, source, self.problem.variable, has_jump)
-        if verification and (self.answer is None or answer.complexity < self.answer.complexity):
+        if verification and (self.answer is None or answer.replaces(self.answer)):
             self.answer, self.steps, self.attempt = answer, [], None
         return verification.verdict
 
