@@ -11,8 +11,11 @@ from functools import partial
 from symint.core.expression import MINUS_ONE, PI, Call, Expression, Power, add, call, fold, nodes, rebuild, terms_of
 from symint.core.expression.angles import CIRCULAR, add_angles
 from symint.core.expression.collecting import collect, expand
-from symint.core.expression.primitives import to_primitives
+from symint.core.expression.derivative import primitive_derivative
+from symint.core.expression.primitives import cuts, to_primitives
 from symint.core.expression.signs import Signs
+from symint.core.numerics.balls import is_nonzero, value_at
+from symint.core.numerics.points import generic_setting
 
 
 def alternating_powers(expression: Expression) -> list[Power]:
@@ -20,6 +23,13 @@ def alternating_powers(expression: Expression) -> list[Power]:
     powers = (node for node in nodes(expression) if isinstance(node, Power) and node.base is MINUS_ONE)
     floors = (node for node in powers if isinstance(node.exponent, Call) and node.exponent.label == "floor")
     return [node for node in floors if Signs().is_real(node.exponent)]
+
+
+def keeps_moving(power: Power, variable: str) -> bool:
+    """Whether u is analytic and not constant. Otherwise it may be whole on an interval, where the sign would be 0."""
+    (angle,) = power.exponent.arguments
+    slope = primitive_derivative(angle, variable)
+    return not cuts(angle) and is_nonzero(value_at(slope, generic_setting(angle.symbols), 128))
 
 
 def sine_of(power: Power) -> Expression:

@@ -20,7 +20,7 @@ from symint.core.expression.primitives import cuts, to_primitives
 from symint.core.numerics.faintness import fineness
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
-from symint.verification.alternation import alternating_powers, sine_of, taking_out
+from symint.verification.alternation import alternating_powers, keeps_moving, sine_of, taking_out
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Claim:
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
         slope = _traced_derivative(candidate, variable) or primitive_derivative(both[1], variable)
-        sines = {node: sine_of(node) for node in alternating_powers(both[1]) if variable in node.symbols}
+        sines = {node: sine_of(node) for node in alternating_powers(both[1]) if keeps_moving(node, variable)}
         if sines:
             slope = replace_nodes(slope, {node: call("sign", sine) for node, sine in sines.items()})
         write_out = taking_out(next(iter(sines.values())), *both) if len(sines) == 1 else None

@@ -8,6 +8,8 @@ coefficients. So the imaginary part of H obeys the homogeneous one, k*im(H) is c
 from collections.abc import Iterator
 from contextlib import suppress
 
+from flint import acb
+
 from symint.core.algebra.kernels import Rewriter
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
@@ -24,12 +26,13 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import primitive_derivative
 from symint.core.expression.limits import GIVES_UP
-from symint.core.expression.primitives import bases, branch_boundaries, poles
+from symint.core.expression.primitives import bases, branch_boundaries, cuts, poles
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import Evaluator
 from symint.reasoning.assumptions.cells import Cells
 from symint.verification.claim import Claim
 from symint.verification.guards import are_harmless
+from symint.verification.special_cases import case_of, vanishing_coefficients
 
 
 def without_real_parts(claim: Claim) -> Claim | None:
@@ -118,16 +121,37 @@ class _Realness:
 
 
 def _is_real_for_each_setting(claim: Claim) -> bool:
-    """Returns whether the integrand is real on some interval in each cell of the parameters.
+    """Returns whether the integrand is real on some interval, for all values of the parameters.
 
-    Nothing is then claimed where it is not real.
+    Nothing is then claimed where it is not real. A few whole numbers need not meet every cell, so the numbers between
+    them count too. So does a border between cells, such as a = 0 for sqrt(a**2 - x**2).
     """
-    integrand, variable = claim.integrand, claim.variable
-    cells = Cells(branch_boundaries(integrand), claim.assumptions, variable, [integrand], compared=[integrand])
-    evaluate = Evaluator(integrand)
+    for scope in (claim, claim.over_the_reals()) if claim.assumptions.integers else (claim,):
+        cells = _cells(scope)
+        lines = _values(scope, cells)
+        are_real = (cells.is_exact and any(ball.is_finite() and ball.imag.is_zero() for ball in each) for each in lines)
+        if not (all(are_real) and cells.settings and cells.is_exact):
+            return False
+    branching = frozenset[str]().union(*(cut.symbols for cut in cuts(claim.integrand))) - {claim.variable}
+    borders = (locus.values for locus in vanishing_coefficients(claim)) if branching else ()
+    cases = (case_of(claim, values) for values in borders if values and not branching.isdisjoint(values))
+    return not any(map(_is_seen_never_to_be_real, filter(None, cases)))
+
+
+def _is_seen_never_to_be_real(claim: Claim) -> bool:
+    lines = (list(each) for each in _values(claim, _cells(claim)))
+    return any(balls and not any(ball.imag.contains(0) for ball in balls) for balls in lines)
+
+
+def _cells(claim: Claim) -> Cells:
+    integrand = claim.integrand
+    return Cells(branch_boundaries(integrand), claim.assumptions, claim.variable, [integrand], compared=[integrand])
+
+
+def _values(claim: Claim, cells: Cells) -> Iterator[Iterator[acb]]:
+    """Yields, for each setting, the integrand's value in each piece of the line."""
+    evaluate = Evaluator(claim.integrand)
     for setting in cells.settings:
         pieces = cells.pieces(cells.line(setting), setting)
-        balls = (evaluate({**setting, variable: piece.inside(cells.random)}, cells.bits)[0] for piece in pieces)
-        if not (cells.is_exact and any(ball.is_finite() and ball.imag.is_zero() for ball in balls)):
-            return False
-    return bool(cells.settings) and cells.is_exact
+        points = [{**setting, claim.variable: piece.inside(cells.random)} for piece in pieces]
+        yield (evaluate(point, cells.bits)[0] for point in points)

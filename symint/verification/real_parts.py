@@ -41,7 +41,10 @@ def proof_with_parts(claim: Claim) -> Reach | None:
         known = {each: _assumed_side(each, claim) for each in _deciding(claim)}
         if not (watched := [each for each, side in known.items() if not side]):
             return Reach.EVERYWHERE if _is_proved(claim, known) else None
-        if (patterns := _patterns(claim, watched)) and all(_is_proved(claim, known | each) for each in patterns):
+        # A few whole numbers need not meet every cell, so the numbers between them count too.
+        scopes = (claim, claim.over_the_reals()) if claim.assumptions.integers else (claim,)
+        found = [_patterns(scope, watched) for scope in scopes]
+        if all(found) and all(_is_proved(claim, known | each) for patterns in found for each in patterns):
             return Reach.DOMAIN
     return None
 
@@ -103,4 +106,5 @@ def _domain(claim: Claim, cells: Cells) -> Iterator[Point]:
 
 
 def _is_real(ball: acb) -> bool:
-    return is_nonzero(ball) and bool(ball.imag.abs_upper() * 2**CERTAIN_BITS < ball.abs_lower())
+    is_negligible = ball.imag.contains(0) and ball.imag.abs_upper() * 2**CERTAIN_BITS < ball.abs_lower()
+    return is_nonzero(ball) and bool(is_negligible)
