@@ -31,6 +31,11 @@ def _has_needless_unit(task: Task) -> bool:
     return bool(has_unit) and IMAGINARY_UNIT not in nodes(task.problem.integrand)
 
 
+def _brings_in_gamma(form: Expression, answer: Expression) -> bool:
+    """Whether the form has a new gamma function, which needs the condition that its argument is positive."""
+    return any(node.label == "gamma" for node in set(nodes(form)).difference(nodes(answer)))
+
+
 class Mender(NamedTuple):
     """The forms are in standard names. `judge` returns the verification of one, and `offer` gives it to the task."""
 
@@ -62,7 +67,7 @@ class Mender(NamedTuple):
             ):
                 return
             elif task.warns("not_real") or forms.is_plainer:
-                outcomes = map(self._try, forms.proposals())
+                outcomes = (self._try(form, may_narrow=_brings_in_gamma(form, answer)) for form in forms.proposals())
                 is_mended = any(warnings is not None and "not_real" not in warnings for warnings in outcomes)
         # Where x > 0, such a factor as log(x) - a is real, and its own sign can then decide a join.
         on_the_right = (
@@ -80,7 +85,10 @@ class Mender(NamedTuple):
         return not self.task.warns("discontinuous")
 
     def _try(self, form: Expression, may_narrow: bool = False) -> set[str] | None:
-        """Offers a form that passes every check in time, and needs no further inequality. Returns its warnings."""
+        """Offers a form that passes every check in time, and returns its warnings.
+
+        It must need no further inequality, unless it `may_narrow` the claim and takes no real part.
+        """
         assert self.task.answer
         verification, allowed = self.judge(form), self.task.answer.verification.relations
         warnings = {each["code"] for each in verification.warnings}

@@ -20,8 +20,10 @@ from symint.verification.alternation import alternating_powers
 from symint.verification.cautions import cautions, described
 from symint.verification.claim import Claim
 from symint.verification.conditions import exclusions, realness, without_implied
+from symint.verification.conjugates import has_conjugate
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.examination import Outcome, examine
+from symint.verification.gamma_poles import off_the_poles
 from symint.verification.numeric import Comparison
 from symint.verification.step_jumps import step_jump
 from symint.verification.surveys import MAX_SCANS
@@ -61,8 +63,11 @@ def judge(
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
         *exclusions(claim, integrand, candidate),
-        *realness(claim, not outcome.skipped_nonreal_cells),
+        *(off_poles := off_the_poles(claim)),
+        *_realness(claim, outcome),
     ]
+    if off_poles and not _has_solutions(Facts((*assumptions, *needed))):
+        return Verification("undecided")  # the assumptions leave no room for those conditions
     if any(isinstance(node, Root) for each in needed for node in nodes(each.expression)):
         return Verification("undecided")  # such a condition cannot be written
     if (conditions := without_implied(needed, assumptions)) is None:
@@ -104,6 +109,16 @@ def require_satisfiable(assumptions: tuple[Relation, ...]) -> None:
 
 def _has_solutions(facts: Facts) -> bool:
     return facts.allow({}, 256) and bool(Cells((), facts, variable="", scans=MAX_SCANS).settings)
+
+
+def _realness(claim: Claim, outcome: Outcome) -> list[Relation]:
+    """A real part may serve only where the integrand is real, and (-1)**floor(u) was taken for real u."""
+    takes_parts = has_conjugate(claim.candidate) and not has_conjugate(claim.integrand)
+    needed = realness(claim, not (outcome.skipped_nonreal_cells or takes_parts))
+    if powers := alternating_powers(claim.candidate):
+        names = frozenset[str]().union(*(power.symbols for power in powers))
+        needed += [each for each in realness(claim, False) if each.expression.label in names]
+    return needed
 
 
 def _decide(claim: Claim) -> tuple[Outcome, Claim]:

@@ -6,6 +6,11 @@ import sympy
 
 import symint
 import symint.sympy
+from symint.budget import OutOfTimeError
+from symint.core.expression.formulas import formula
+from symint.engine.options import Options
+from symint.engine.task import Task
+from symint.verification import verifier
 
 RULES = {"using": ["rules"], "timeout": 60}
 
@@ -32,7 +37,8 @@ def assert_real_and_subtractable(integrand, answer, setting, places):
         ("1/(x*sqrt(a + b*x**2))", "-log(Abs((sqrt(b*x**2 + a) + sqrt(a))/x))/sqrt(a)", {"a": 5, "b": -1}, [1, 2]),
         ("1/(sqrt(x)*sqrt(x + 1))", "2*log(Abs(sqrt(x) + sqrt(x + 1)))", {}, [-4, -2]),
         ("log(x)/(x - 2)", "log(2)*log(Abs(x - 2)) - polylog(2, 1 - x/2)", {}, [3, 3.5]),
-        ("x**n*exp(x)", "x**n*(-x)**(-n)*(uppergamma(n + 1, -x) - gamma(n + 1))", {"n": "1/3"}, [1, 2]),
+        ("x**n*exp(x)", "x**n*re((-x)**(-n)*uppergamma(n + 1, -x))", {"n": "1/3"}, [1, 2]),
+        ("x**n*exp(x)", None, {"n": -2}, [1, 2]),
         ("x*tan(x)", "-x*log(2*Abs(cos(x))) - im(polylog(2, -exp(2*I*x)))/2", {}, [2, 4]),
         ("x**2*sqrt(x + 2)/sqrt(-x - 2)*sqrt(-x**2 - 1)/sqrt(x**2 + 1)", None, {}, [0, 1]),
         ("log(x)**2/(x - 3)", None, {}, [6, 7]),
@@ -133,3 +139,57 @@ def test_a_join_of_a_function_that_is_real_only_on_the_right_is_sound(integrand)
     result = symint.integrate(integrand, "x", **RULES)
     assert (result.status, result.warnings) == ("solved", [])
     assert_real_and_subtractable(integrand, result.antiderivative, {"a": 0}, [0.5, 1, 4, 5])
+
+
+def test_a_lower_gamma_function_says_where_it_is_defined():
+    result = symint.integrate(integrand := "x**n*exp(x**3)", "x", **RULES)
+    assert (result.conditions, result.warnings) == (["n > -1"], [])
+    assert_real_and_subtractable(integrand, result.antiderivative, {"n": 1}, [-1, 0.5])
+
+
+SERIES = "x^(n + 1)*hyper((1, n + 1), (n + 2,), -x)/(n + 1)"
+WAVE = "(4*(-1)^floor(a*x/(2*pi) + 1/2)*sin(a*x/2) + 8*floor(a*x/(2*pi) + 1/2))/a"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate", "assume", "conditions"),
+    [
+        ("x^n*exp(-x)", "lowergamma(n + 1, x)", [], ["n > -1"]),
+        ("gamma(n + 1)", "x*gamma(n + 1)", [], []),
+        ("x^n/(1 + x)", SERIES, ["n integer"], ["n != -1", "n > -2"]),
+        ("a*sqrt(x)", "2*a*re(x^(3/2))/3", ["a complex"], ["a real"]),
+        ("sqrt(2 + 2*cos(a*x))", WAVE, ["a complex"], ["a != 0", "a real"]),
+        ("x*sqrt(a^2 - x^2)", "-re((a^2 - x^2)^(3/2))/3", [], ["a != 0"]),
+        ("sqrt(x) + sqrt(a)/10^50", "2*re(x^(3/2))/3 + x*re(sqrt(a))/10^50", [], ["a > 0"]),
+    ],
+)
+def test_the_verifier_lists_what_a_real_form_needs(integrand, candidate, assume, conditions):
+    verification = symint.verify(integrand, candidate, "x", assume=assume, timeout=60)
+    assert verification
+    assert sorted(verification.conditions) == conditions
+
+
+@pytest.mark.parametrize(
+    ("integrand", "candidate", "assume"),
+    [
+        ("1", "x + x*re(sqrt(sin(n) - 999/1000))", ["n integer"]),  # It is wrong at n = 33.
+        ("sqrt(sin(n) + 999/1000)*exp(x)", "re(sqrt(sin(n) + 999/1000)*exp(x))", ["n integer"]),  # And this at 11.
+        ("0", "x*(-1)^floor((x + 1)^2 - x^2 - 2*x)", []),
+        ("x^n/(1 + x)", SERIES, ["n integer", "n < 0"]),
+    ],
+)
+def test_a_form_that_fails_at_whole_numbers_is_not_accepted(integrand, candidate, assume):
+    assert not symint.verify(integrand, candidate, "x", assume=assume, timeout=60)
+
+
+def test_a_form_that_was_not_checked_in_time_leaves_the_earlier_warnings(monkeypatch):
+    def run_out(_claim):
+        raise OutOfTimeError
+
+    task = Task("1/(x - 1) + 1/(1 + x^2)", "x", Options(60, ("rules",), None, None, None, "first", ()))
+    with task.working():
+        task.offer(formula("log(x - 1) - atan(1/x)"), "rules")
+        monkeypatch.setattr(verifier, "cautions", run_out)
+        verdict = task.offer(formula("log(Abs(x - 1)) - atan(1/x)"), "rules")
+    assert verdict == "proved"
+    assert {each["code"] for each in task.result(None).warnings} == {"not_real", "discontinuous"}

@@ -11,6 +11,7 @@ from symint.core.algebra.shapes import calls, is_polynomial, radicals, varies
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ZERO,
+    Call,
     Expression,
     X,
     add,
@@ -23,10 +24,11 @@ from symint.core.expression import (
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import PIECEWISE_NAMES
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.signs import Sign, Signs
 from symint.core.expression.values import common_measure
 from symint.presenting.simplify.absorbing import with_factors_absorbed
 from symint.presenting.simplify.half_angles import with_half_angles
@@ -36,8 +38,9 @@ from symint.presenting.simplify.polylogarithms import ORDERS, inverted, reflecte
 from symint.presenting.simplify.real_parts import PartTaker, above_and_below
 from symint.presenting.simplify.spelling import length, shortest
 from symint.presenting.simplify.units import with_own_roots
-from symint.reasoning.assumptions.questions import Assumptions
+from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
+from symint.reasoning.assumptions.relations import Relation
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.samples import Samples
 
@@ -112,13 +115,16 @@ class RealForms:
         return form
 
     def _real_forms(self) -> Iterator[Expression]:
-        yield self._with_lower_gammas(self.plain) if calls(self.plain, "uppergamma") else self._answer
+        lower = self._with_lower_gammas(self.plain) if calls(self.plain, "uppergamma") else self._answer
+        if all(map(self._is_best_lowered, calls(self.plain, "uppergamma"))):
+            yield lower
         real = self._real(self.plain)
         moved = (move(self.plain, self._integrand, self._phases) for move in (reflected, inverted))
         familiar = [self._real(self._polisher.short(each)) for each in moved if each is not self.plain]
         if familiar and length(best := shortest(familiar)) <= FAMILIARITY * length(real):
             yield best
         yield real
+        yield lower
 
     def _real(self, answer: Expression) -> Expression:
         real = PartTaker(self._phases).real_part(self._with_real_logarithms(answer))
@@ -149,9 +155,26 @@ class RealForms:
         for node in calls(answer, "uppergamma"):
             order, argument = node.arguments
             is_complex = self._phases.is_real(argument) and not self._phases.is_real(node)
-            if is_complex and node not in self._own and not isinstance(order.label, int):
+            if is_complex and node not in self._own and self._is_usually_off_the_poles(order):
                 images[node] = node - call("gamma", order)
         return replaced(answer, images)
+
+    def _is_usually_off_the_poles(self, order: Expression) -> bool:
+        """An order with parameters will get the condition that it is positive, which positive ones must meet."""
+        if not order.symbols:
+            return not isinstance(order.label, int)
+        usual = Signs(dict.fromkeys(order.symbols, Sign.POSITIVE))
+        return usual.of(order) is Sign.POSITIVE or self._is_positive(order)
+
+    def _is_positive(self, order: Expression) -> bool:
+        return self._assumptions.ask(Relation(order, ">")) is Truth.TRUE
+
+    def _is_best_lowered(self, gamma: Call) -> bool:
+        """A real part needs no condition on the order. But at a whole exponent it jumps at a multiple zero of z."""
+        order, argument = gamma.arguments
+        counts = (base_and_exponent(each)[1].label for each in factors_of(argument) if varies(each))
+        has_multiple_zero = any(isinstance(count, str) or count > 1 for count in counts)
+        return has_multiple_zero or not order.symbols or self._is_positive(order)
 
     def _with_real_logarithms(self, answer: Expression) -> Expression:
         """Replaces each logarithm and inverse hyperbolic tangent of something real by one that is real.
