@@ -8,7 +8,8 @@ import symint
 from symint.core.expression import ONE, call
 from symint.core.expression.formulas import formula
 from symint.core.syntax.printing import to_text
-from symint.presenting.simplify.search import derivation, simplify
+from symint.presenting.simplify.search import derivation, is_slow, simplify
+from symint.presenting.simplify.values import plainest_value
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.values.respelling import joins, region_of, rewritten
@@ -81,6 +82,7 @@ REWRITES = [
     ("sqrt(s**2)", "s complex", "sqrt(s**2)"),
     ("(a - 1)/gamma(a)", "a >", "(a - 1)/gamma(a)"),
     ("gamma(a)*sin(pi*a)", "a >", "gamma(a)*sin(a*pi)"),
+    ("b + I*(1 - sign(a)**2)", "", "b + I*(1 - sign(a)**2)"),
 ]
 
 
@@ -103,3 +105,40 @@ def test_the_verifier_refuses_a_join_that_is_wrong_on_the_edge_alone():
     pieces = call("Piecewise", ONE, formula("Gt(a, 0)"), formula("0"), ONE)
     assert not joins(formula("Heaviside(a)"), pieces, region_of([]), "numeric")
     assert joins(formula("Heaviside(a)"), pieces, region_of(relations("a !=")), "proved")
+
+
+EDGES = [
+    ("Piecewise(pi/2, Gt(a, 0), 0, 1)", "a >=", "0"),
+    ("Piecewise(a + 1, Gt(a, 0), a + 1, Lt(a, 0), 5, 1)", "", "5"),
+    ("Piecewise(a + b, Gt(a + b, 0), 7, 1)", "a >=; b >=", "7"),
+    ("Piecewise(0, Eq(a, 0), a*log(a), 1)", "a >=", "0"),
+    ("Piecewise(0, Eq(a, 0), a*uppergamma(0, a), 1)", "a >=", "0"),
+    ("Piecewise(0, Eq(a, 0), a*besselk(0, a), 1)", "a >=", "0"),
+]
+
+
+@pytest.mark.parametrize(("pieces", "known", "wanted"), EDGES)
+def test_joined_branches_keep_their_value_on_an_edge(pieces, known, wanted):
+    found = to_text(plainest_value(formula(pieces), relations(known), "proved"))
+    assert referee.read(found).subs({"a": 0, "b": 0}) == referee.read(wanted)
+
+
+def test_an_even_value_is_joined_without_cancellation():
+    assert to_text(plainest_value(formula("Piecewise(exp(-a), Gt(a, 0), exp(a), 1)"), [], "proved")) == "exp(-Abs(a))"
+
+
+@pytest.mark.parametrize(
+    ("degree", "below", "known"), [("a - 1", "1", ""), ("-2/3", "5/4", ""), ("n", "5/4", "n integer; n >=")]
+)
+def test_sympy_reads_a_series_of_legendres_with_its_value(degree, below, known):
+    series = formula(f"hyper2f1(-({degree}), {degree} + 1, {below}, z)")
+    found = simplify(series, Assumptions.of(relations(f"z >; z - 1 <; {known}")))
+    setting = {"a": sympy.Rational(1, 3), "n": 2, "z": sympy.Rational(3, 10)}
+    first, second = (complex(referee.read(to_text(each)).subs(setting)) for each in (found, series))
+    assert first == pytest.approx(second)
+
+
+@pytest.mark.parametrize(("known", "wanted"), [("a <", False), ("a >", True), ("a complex", True)])
+def test_a_third_kind_that_may_be_complex_is_not_evaluated(known, wanted):
+    region = region_of(relations(known))
+    assert is_slow(region.entered(formula("elliptic_pi(-sqrt(-a), pi/2, 1/2)")), region) is wanted

@@ -78,6 +78,8 @@ def _formulas(values: list[Expression], edges: list[Relation]) -> Iterator[Expre
             yield substitute(above, {left.label: high, right.label: low})
         else:
             yield from (substitute(above, {left.label: high}), substitute(below, {left.label: low}))
+        if right is ZERO:  # cosh(a) - sign(a)*sinh(a) would lose all its digits in floating point
+            yield substitute(above, {left.label: call("Abs", left)})
     with suppress(*FAILS):
         yield expand((first + second) / 2) + call("sign", edge) * expand((first - second) / 2)
 

@@ -48,9 +48,16 @@ def simplify(expression: Expression, assumptions: Assumptions, variable: str | N
 
 def derivation(start: Expression, region: Region) -> list[Step]:
     """Returns the steps from a form that has entered the region to the plainest one that was found."""
-    # Arb may take many seconds over an elliptic integral of the third kind with complex arguments.
-    is_slow = any(node.label == "elliptic_pi" and measure(node).is_complex for node in nodes(start))
-    return [] if start.size > MAX_SIZE or is_slow or _is_plain(start) else _Search(start, region).run()
+    return [] if start.size > MAX_SIZE or is_slow(start, region) or _is_plain(start) else _Search(start, region).run()
+
+
+def is_slow(form: Expression, region: Region) -> bool:
+    """Whether it holds an elliptic integral of the third kind whose arguments may be complex.
+
+    Arb may take many seconds over one, and cannot be interrupted.
+    """
+    calls = (node for node in nodes(form) if isinstance(node, Call) and node.label == "elliptic_pi")
+    return not all(region.holds(argument, "real") for node in calls for argument in node.arguments)
 
 
 def _is_plain(form: Expression) -> bool:

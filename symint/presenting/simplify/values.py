@@ -10,7 +10,7 @@ from symint.core.expression import IMAGINARY_UNIT, ONE, Expression, call, nodes
 from symint.core.expression.tidy import in_reading_order
 from symint.presenting.simplify.measure import cost
 from symint.presenting.simplify.pieces import edge_of_a_cut, joined_forms
-from symint.presenting.simplify.search import derivation
+from symint.presenting.simplify.search import derivation, is_slow
 from symint.presenting.simplify.spelling import spelled
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
@@ -81,7 +81,9 @@ def _rewritten(value: Expression, region: Region) -> Expression:
 
 def _joined(pieces: Expression, region: Region, check: Check) -> Expression | None:
     """Returns a plainer form with fewer branches, if there is one that the verifier confirms."""
-    if not pieces.symbols.isdisjoint(region.heights):
+    if pieces.label != "Piecewise" or not pieces.symbols.isdisjoint(region.heights):
+        return None
+    if is_slow(region.entered(pieces), region):
         return None
     forms = {_with_plain_formula(form, region): None for form in islice(joined_forms(pieces, region), MAX_JOINS)}
     for form in sorted((each for each in forms if cost(each) < cost(pieces)), key=cost):

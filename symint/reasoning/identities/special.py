@@ -122,7 +122,8 @@ CYLINDERS = (
 )
 
 # Series that other functions name (DLMF 11.2, 13.2.42, 13.6, 14.3, 15.9 and 18.5). `calculus/hypergeometric.py` has
-# those that contiguous relations lead to.
+# those that contiguous relations lead to. SymPy reads `legendre` and `assoc_legendre` as if the degree and the order
+# were whole, and `jacobi(n, a, -a, z)` as the latter. So no row leads to one that it would give another value.
 SERIES = (
     Row("hyper1f2(1, 3/2, b, z)", "sqrt(pi)*gamma(b)*struvel(b - 3/2, 2*sqrt(z))/(2*sqrt(z)**(b - 1/2))", "z >= 0"),
     Row("hyper1f2(1, 3/2, b, z)", "sqrt(pi)*gamma(b)*struveh(b - 3/2, 2*sqrt(-z))/(2*sqrt(-z)**(b - 1/2))", "z <= 0"),
@@ -152,18 +153,16 @@ SERIES = (
     Row("hyper1f1(-n, 3/2, z)", "(-1)**n*factorial(n)*hermite(2*n + 1, sqrt(z))/(2*sqrt(z)*factorial(2*n + 1))",
         "n integer, n >= 0"),
     Row("hyper1f1(-n, b, z)", "factorial(n)*gamma(b)*assoc_laguerre(n, b - 1, z)/gamma(b + n)", "n integer, n >= 0"),
-    Row("hyper2f1(-n, n + 1, 1, z)", "legendre(n, 1 - 2*z)"),
+    Row("hyper2f1(-n, n + 1, 1, z)", "legendre(n, 1 - 2*z)", "n integer, n >= 0"),
     Row("hyper2f1(-n, n + 2*c - 1, c, z)",
         "factorial(n)*gamma(2*c - 1)*gegenbauer(n, c - 1/2, 1 - 2*z)/gamma(n + 2*c - 1)", "n integer, n >= 0"),
     Row("hyper2f1(a, b, c, 1)", "gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))", "c - a - b > 0"),
     Row("hyper2f1(1, a, a + 1, -1)", "a*(polygamma(0, (a + 1)/2) - polygamma(0, a/2))/2"),
-    Row("hyper2f1(-n, n + 1, c, z)", "gamma(c)*(z/(1 - z))**((1 - c)/2)*assoc_legendre(n, 1 - c, 1 - 2*z)",
-        "z > 0, z < 1"),
     Row("hyper2f1(-n/2, (1 - n)/2, c, z)",
         "factorial(n)*gamma(1 - n - c)*(sqrt(z)/2)**n*gegenbauer(n, 1 - n - c, 1/sqrt(z))/gamma(1 - c)",
         "n integer, n >= 0, z > 0"),
     Row("hyper2f1(-n, b, c, z)", "factorial(n)*gamma(c)*jacobi(n, c - 1, b - n - c, 1 - 2*z)/gamma(c + n)",
-        "n integer, n >= 0"),
+        "n integer, n >= 0, b - n varies"),
     Row("hyper2f1(a, b, a + 1, z)", "a*betainc(a, 1 - b, 0, z)/z**a", "z > 0, z < 1, a > 0"),
     Row("hyper2f1(1, a, a + 1, z)", "a*lerchphi(z, 1, a)", "z < 1, a > 0"),
     Row("hyper2f1(a, b, c, z)", "(1 - z)**(c - a - b)*hyper2f1(c - a, c - b, c, z)", "z < 1"),

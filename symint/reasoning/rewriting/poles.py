@@ -11,6 +11,7 @@ from typing import NamedTuple
 from symint.core.algebra.quotients import factored_in_kernels
 from symint.core.expression import (
     PI,
+    ZERO,
     Call,
     Expression,
     Number,
@@ -103,7 +104,8 @@ def _plain_factors(product: Expression) -> list[Expression]:
     """Returns what must be zero if the product is, each with a plus sign in front."""
     found = []
     for base, count in map(split_exponent, factors_of(product)):
-        if count < 0 or not base.symbols or (isinstance(base, Call) and not base.function.has_zeros):
+        is_constant = not base.symbols and base is not ZERO
+        if count < 0 or is_constant or (isinstance(base, Call) and not base.function.has_zeros):
             continue
         if isinstance(base, Call) and base.label in ("Abs", "exact_sign"):
             found += _plain_factors(base.argument)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from typing import TypeVar
 from zlib import crc32
 
@@ -22,16 +22,18 @@ from symint.core.expression import (
     nodes,
     rebuild,
     rename,
+    replace,
     symbol,
 )
 from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.functions import PIECEWISE_NAMES
 from symint.core.expression.primitives import cut_sides, has_unknown_function, to_primitives
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import Evaluator, Point, sign_of
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
-from symint.reasoning.calculus.cases import FAILS, Case
+from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
 from symint.reasoning.calculus.constants import real_and_imaginary
 from symint.reasoning.identities.rows import MAX_SMALL
 from symint.reasoning.oracle import Oracle
@@ -43,6 +45,7 @@ BITS = 64
 SETTINGS, MAX_DRAWS = 6, 40
 
 _SCALES = (1, Fraction(1, 3), 5, Fraction(1, 17))
+_STEPS = (PIECEWISE_NAMES | {"sign", "exact_sign"}) - {"Max", "Min", "sinc"}
 _NOT_X = "variable'"  # The oracle takes x for the variable of an integral, and here it is a symbol like the others.
 _hidden, _shown = partial(rename, names={"x": _NOT_X}), partial(rename, names={_NOT_X: "x"})
 
@@ -145,9 +148,10 @@ class Region:
             return any(self.holds(_shown(part), "!=") for part in parts)
         if all(not node.arguments or isinstance(node, Sum | Product) for node in nodes(expression)):
             return False  # the oracle could only name it as a condition
+        expression = replace(expression, self._names_of_steps(expression))
         if (oracle := self._oracle(expression)) is None:
             return False
-        answer = oracle.ask(relation.mapped(_hidden))
+        answer = oracle.ask(Relation(_hidden(expression), relation.operator))
         return answer.truth is Truth.TRUE and self._imply(*answer.conditions)
 
     def _follows_from_one_assumption(self, relation: Relation) -> bool:
@@ -215,14 +219,30 @@ class Region:
         return True
 
     def throughout(self, work: Callable[[Expression, Case], Found], expression: Expression) -> Found | None:
-        """Returns what some work in one case gives, if that case is the whole region. x has another name in it."""
+        """Returns what some work in one case gives, if that case is the whole region.
+
+        x has another name in it, and each step is a symbol.
+        """
         with suppress(*FAILS):
+            expression = replace(expression, self._names_of_steps(expression))
             if oracle := self._oracle(expression):
                 found = work(_hidden(expression), oracle.case)
                 return found if self._imply(*oracle.case.findings.conditions) else None
         return None
 
     def rewritten(self, work: Callable[[Expression, Case], Expression | None], node: Expression) -> Expression | None:
-        """Does what `throughout` does, for work that returns an expression, which gets x back."""
-        found = self.throughout(work, node)
-        return found and collect(_shown(found))
+        """Does what `throughout` does, for work that returns an expression, which gets x and its steps back."""
+        if (found := self.throughout(work, node)) is None:
+            return None
+        return collect(replace(_shown(found), {name: step for step, name in self._names_of_steps(node).items()}))
+
+    def _names_of_steps(self, expression: Expression) -> dict[Expression, Expression]:
+        """Returns a new real symbol for each step. The oracle's algebra would take the square of a sign for 1.
+
+        Raises `UndecidedError` if a step may not be real.
+        """
+        steps = [node for node in nodes(expression) if isinstance(node, Call) and node.label in _STEPS]
+        if not all(self.assumptions.signs.is_real(to_primitives(each)) for each in steps):
+            raise UndecidedError
+        names = (symbol(name) for index in count() if (name := f"step{index}'") not in expression.symbols)
+        return dict(zip(steps, names, strict=False))

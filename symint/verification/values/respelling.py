@@ -7,7 +7,7 @@ whole region. So the two values are equal in every cell and on every edge, and t
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from symint.core.expression import ONE, Expression, call
+from symint.core.expression import ONE, Call, Expression, call, nodes
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import distribute
 from symint.core.expression.primitives import has_unknown_function, to_primitives
@@ -22,7 +22,7 @@ from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.complexes.plane import height, plane_relations
 from symint.verification.values.gaps import is_defined_on_edge
 from symint.verification.values.outcomes import Check
-from symint.verification.values.regions import on_edge, solved
+from symint.verification.values.regions import on_edge, settings_of, solved
 
 VETO_BITS = 96
 VETO_SETTINGS = 3
@@ -79,27 +79,45 @@ def joins(joined: Expression, pieces: Expression, region: Region, check: Check) 
         if value is formula:
             continue
         for known in (region.assumptions.given(*cell) for cell in cells):
-            if not _serves(formula, value, condition, known, check):
+            if condition.label == "Eq":
+                edge = distribute(condition.arguments[0] - condition.arguments[1])
+                if not _serves_on(edge, formula, value, known, check):
+                    return False
+            elif not _serves(formula, value, known, check):
                 return False
     return True
 
 
-def _serves(formula: Expression, value: Expression, condition: Expression, known: Assumptions, check: Check) -> bool:
-    if condition.label == "Eq":
-        if (values := solved(distribute(condition.arguments[0] - condition.arguments[1]), known)) is None:
-            return False
-        if (there := on_edge(known, values)) is None:
-            return True
-        if not is_defined_on_edge(formula, values, there, [value := value_with(value, values)]):
-            return False
-        formula, known = value_with(formula, values), there
-    region = Region(known)
+def _serves(formula: Expression, value: Expression, known: Assumptions, check: Check) -> bool:
+    """Whether the formula is defined, and equals the value, throughout a cell."""
     if any(map(has_thin_parts, known.comparisons)):
         return False
+    # `compare` starts from open cells. A region without one, such as a >= 0 and a <= 0, lies wholly on its edges.
+    edges = [each.expression for each in known.comparisons if each.side and not each.excludes_zero]
+    names = frozenset[str]().union(*(each.symbols for each in known.compared))
+    is_flat = bool(edges) and not settings_of(known, names, ())[0]
+    if is_flat and not all(_serves_on(edge, formula, value, known, check) for edge in edges):
+        return False
+    region = Region(known)
     if not is_defined_wherever(region.entered(formula), region.entered(value), region):
         return False
     found = compare(formula, value, known)
     return not found.conditions and found.verdict in (("proved",) if check == "proved" else ("proved", "numeric"))
+
+
+def _serves_on(edge: Expression, formula: Expression, value: Expression, known: Assumptions, check: Check) -> bool:
+    """Does what `_serves` does, for the part of the cell in which the edge is zero."""
+    if (values := solved(edge, known)) is None:
+        return False
+    if (there := on_edge(known, values)) is None:
+        return True
+    if not is_defined_on_edge(formula, values, there, [value := value_with(value, values)]):
+        return False
+    # A factor that vanishes would also hide a branch point, as in a*uppergamma(0, a). So each call is tested alone.
+    region, calls = Region(there), (value_with(each, values) for each in nodes(formula) if isinstance(each, Call))
+    if not all(is_defined_wherever(region.entered(each), region.entered(value), region) for each in calls):
+        return False
+    return _serves(value_with(formula, values), value, there, check)
 
 
 def is_spelling_of(printed: Expression, value: Expression, region: Region) -> bool:
