@@ -1,21 +1,25 @@
 """Warnings about a right answer: it is not real where the integrand is, or it jumps where the integrand is bounded.
 
-They never change a verdict.
+They never change a verdict. A jump at one value of a parameter gives a condition instead.
 """
 
 from collections.abc import Iterator
 from decimal import Context
 from fractions import Fraction
 
-from symint.core.expression import number, symbol
+from symint.core.expression import ZERO, number, symbol
 from symint.core.numerics.balls import Evaluator, Point
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
 from symint.reasoning.assumptions.cells import Cells
+from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.claim import Claim
 from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources
+from symint.verification.stand_ins import StandIns
 from symint.verification.tameness import is_tame
+
+_ELLIPTIC = ("elliptic_f", "legendre_e", "elliptic_pi", "jacobi_f", "jacobi_e", "jacobi_pi")
 
 
 def cautions(claim: Claim) -> list[Notice]:
@@ -32,6 +36,22 @@ def cautions(claim: Claim) -> list[Notice]:
             if jump := next(jumps, None):
                 return [*found.values(), jump]
     return list(found.values())
+
+
+def degenerate_values(claim: Claim) -> Iterator[Relation]:
+    """Yields the conditions that a parameter is not zero, where an elliptic integral would then jump.
+
+    Such an integral may change its parameter m by a step at a branch point of the integrand. When a coefficient
+    vanishes, that branch point can vanish too, as it does for sqrt(a + b*sec(x)) at b = 0. The step then remains.
+    """
+    moduli = (node.arguments[-1] for node in claim.calls if node.label in _ELLIPTIC)
+    stepped = [each for each in moduli if claim.variable in each.symbols]
+    for name in sorted({name for each in stepped for name in each.symbols} & claim.parameters):
+        if case := special_cases.case_of(claim, {name: ZERO}):
+            cells = cells_for_jumps(case)
+            finder = JumpFinder(case, cells, StandIns.of(case.candidate))
+            if any(next(finder.jumps(cells.line(setting), setting), None) for setting in cells.settings):
+                yield Relation(symbol(name), "!=")
 
 
 def _inspect_at_settings(claim: Claim) -> Iterator[Notice]:
@@ -54,8 +74,9 @@ def _special_values(claim: Claim) -> Iterator[special_cases.Values]:
 def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
     """`values` are those that have been put into the claim."""
     variable, cells = claim.variable, cells_for_jumps(claim)
-    sources = jump_sources(claim.candidate, variable)
-    integrand, candidate, finder = Evaluator(claim.integrand), Evaluator(claim.candidate), JumpFinder(claim, cells)
+    sources, stand_ins = jump_sources(claim.candidate, variable), StandIns.of(claim.candidate)
+    integrand, candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
+    finder = JumpFinder(claim, cells, stand_ins)
 
     def describe(point: Point) -> str:
         return ", ".join([described(point, claim), *(f"{name} = {to_text(value)}" for name, value in values.items())])
@@ -67,14 +88,19 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
             point = {**setting, variable: piece.inside(cells.random)}
             # F' is real here, so the imaginary part is constant on the piece, and one point tells.
             (ball,) = integrand(point, cells.bits)
-            if ball.is_finite() and ball.imag.contains(0) and not candidate(point, cells.bits)[0].imag.contains(0):
-                message = f"the answer is not real at {describe(point)}, though the integrand is"
+            if not (ball.is_finite() and ball.imag.contains(0)):
+                continue
+            value, verb = candidate(point, cells.bits)[0], "is not"
+            if stand_ins and not value.is_finite():
+                value, verb = stand_ins.value(point, cells.bits), "may not be"
+            if not value.imag.contains(0):
+                message = f"the answer {verb} real at {describe(point)}, though the integrand is"
                 yield Notice(code="not_real", message=message)
                 is_real = False
                 break
         if is_continuous and (jump := next(finder.jumps(line, setting), None)):
-            where = describe({**setting, variable: jump.place})
-            yield Notice(code="discontinuous", message=f"the answer jumps at {where}, where the integrand is bounded")
+            where, verb = describe({**setting, variable: jump.place}), "jumps" if jump.size.is_finite() else "may jump"
+            yield Notice(code="discontinuous", message=f"the answer {verb} at {where}, where the integrand is bounded")
             is_continuous = False
         if is_continuous and (source := next((each for each in sources if each in line.unlocated), None)):
             message = f"the answer may jump where {to_text(source)} is zero, and not all such places were found"

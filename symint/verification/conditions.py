@@ -1,14 +1,28 @@
 """Restrictions on the parameters that an answer needs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, product
 
 from symint.budget import check_time
 from symint.core.algebra.factoring import factor
 from symint.core.algebra.field import Field
 from symint.core.algebra.kernels import Rewriter
 from symint.core.algebra.traces import norm
-from symint.core.expression import ONE, Call, Expression, Number, Sum, Symbol, add, subtract, symbol
+from symint.core.expression import (
+    MINUS_ONE,
+    ONE,
+    Call,
+    Expression,
+    Number,
+    Sum,
+    Symbol,
+    add,
+    nodes,
+    replace,
+    subtract,
+    symbol,
+)
 from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP, UndefinedError
 from symint.core.expression.piecewise import with_each_branch
@@ -27,6 +41,7 @@ from symint.verification.surveys import Survey
 
 MAX_INEQUALITIES = 3  # in one restriction, beyond which only "all are positive" is tried
 MAX_DIVIDERS = 18
+MAX_SIGNS = 3  # in one pole, for each of their values to be tried
 
 
 def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relation]) -> list[Relation] | None:
@@ -81,9 +96,10 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
     """
     if not claim.candidate.symbols - {claim.variable}:
         return []
-    if not (own := [pole for pole in _poles(candidate) if pole.symbols - {claim.variable}]):
+    own = [*_poles(candidate), *_poles_between_steps(candidate, claim.variable)]
+    if not (own := [pole for pole in own if pole.symbols - {claim.variable}]):
         return []
-    known = _poles(integrand)
+    known = [*_poles(integrand), *_poles_between_steps(integrand, claim.variable)]
     bounded = ((pole, claim.assumptions.bounds(pole)) for pole in own if pole not in known)
     needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
@@ -107,6 +123,19 @@ def _poles(expression: Expression) -> list[Expression]:
     """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
     found = poles(*map(to_primitives, with_each_branch(expression)))
     return [norm(pole) for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
+
+
+def _poles_between_steps(expression: Expression, variable: str) -> Iterator[Expression]:
+    """Yields the values that a pole such as a + b*sign(x) takes, since each of them holds on a whole interval."""
+    for pole in poles(*map(to_primitives, with_each_branch(expression))):
+        calls = (node for node in nodes(pole) if isinstance(node, Call) and variable in node.symbols)
+        signs: list[Expression] = [node for node in calls if node.label == "sign"]
+        if isinstance(pole, Sum) and 0 < len(signs) <= MAX_SIGNS:
+            for sides in product((ONE, MINUS_ONE), repeat=len(signs)):
+                with suppress(*GIVES_UP):
+                    value = collect(replace(pole, dict(zip(signs, sides, strict=True))))
+                    if value.symbols and variable not in value.symbols and not has_step(value):
+                        yield norm(value)
 
 
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:

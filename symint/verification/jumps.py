@@ -20,6 +20,7 @@ from symint.reasoning.assumptions.lines import Line
 from symint.verification.alternation import alternating_powers, sine_of
 from symint.verification.claim import Claim
 from symint.verification.numeric import MAX_BITS
+from symint.verification.stand_ins import StandIns
 
 STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
 MAX_SPREAD = 2_000
@@ -31,7 +32,7 @@ APPROACH = 2**24  # the integrand is bounded if it does not grow while the step 
 class Jump(NamedTuple):
     place: Fraction
     sides: list[Point]  # just before it and just after it
-    size: arb
+    size: arb  # it is not finite if only the stand-ins show the jump
     bits: int  # the precision at which it was seen
 
 
@@ -75,12 +76,13 @@ def jump_sources(candidate: Expression, variable: str) -> list[Expression]:
 
 
 class JumpFinder:
-    def __init__(self, claim: Claim, cells: Cells) -> None:
-        self._claim, self._cells = claim, cells
+    def __init__(self, claim: Claim, cells: Cells, stand_ins: StandIns | None = None) -> None:
+        """With `stand_ins`, it also finds the places at which the candidate has no value and may jump."""
+        self._claim, self._cells, self._stand_ins = claim, cells, stand_ins
         self._integrand, self._candidate = Evaluator(claim.integrand), Evaluator(claim.candidate)
         self._sums = [node.arguments for node in nodes(claim.integrand, claim.candidate) if isinstance(node, Sum)]
         # The settings that were searched in vain, since both the verdict and the warnings ask about each.
-        statement = claim.integrand, claim.candidate, claim.variable, claim.assumptions.relations
+        statement = claim.integrand, claim.candidate, claim.variable, claim.assumptions.relations, not stand_ins
         self._without_jumps: dict[tuple[tuple[str, Fraction], ...], bool] = memo(("without jumps", *statement))
         self._terms = Evaluator(*(term for terms in self._sums for term in terms))
 
@@ -153,6 +155,9 @@ class JumpFinder:
             before, after = (self._candidate(point, attempt)[0] for point in points)
             with precision(attempt):
                 gap, allowed = after - before, 8 * to_ball(step).real * (near[0].abs_upper() + near[1].abs_upper())
+            if self._stand_ins and not gap.is_finite():
+                may_jump = self._stand_ins.may_jump(points, beside(step * APPROACH), bits)
+                return Jump(place, points, arb("nan"), bits) if may_jump else None
             if gap.abs_upper() <= allowed or gap.abs_lower() > allowed:
                 break
         return Jump(place, points, gap.abs_lower(), attempt) if gap.abs_lower() > allowed else None

@@ -17,7 +17,7 @@ from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.alternation import alternating_powers
-from symint.verification.cautions import cautions, described
+from symint.verification.cautions import cautions, degenerate_values, described
 from symint.verification.claim import Claim
 from symint.verification.conditions import exclusions, realness, without_implied
 from symint.verification.conjugates import has_conjugate
@@ -63,6 +63,7 @@ def judge(
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
         *exclusions(claim, integrand, candidate),
+        *(() if jump else degenerate_values(claim)),
         *(off_poles := off_the_poles(claim)),
         *_realness(claim, outcome),
     ]

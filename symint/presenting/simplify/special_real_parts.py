@@ -62,7 +62,7 @@ def with_real_parts(answer: Expression, samples: Samples, assumptions: Assumptio
 def with_real_third_kinds(answer: Expression, samples: Samples) -> Expression | None:
     """Returns the answer with real parts, if it has no parameters and takes Π beyond a pole or a branch point.
 
-    Π is complex there, but the verifier has no value for it, and so gives no warning that would ask for this.
+    Π is complex there, so this spares the proof of a form that would only get a warning.
     """
     if not (integrals := calls(answer, "elliptic_pi")) or answer.symbols != {"x"}:
         return None

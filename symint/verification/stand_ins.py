@@ -1,0 +1,100 @@
+"""Tells whether an answer may jump, or may be complex, where Appell's F1 or Legendre's Π has no value in balls.
+
+Each of them is replaced by an elementary function with the same branch cuts and symmetries, which is real where it is.
+Nothing else cancels against a stand-in, so it can show a fault that the answer does not have. It therefore gives only
+warnings, and never a verdict.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import product
+
+from flint import acb, arb
+
+from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes, replace, symbol
+from symint.core.expression.primitives import own_cuts, own_poles
+from symint.core.numerics.balls import UNDEFINED, Evaluator, Point, midpoint
+from symint.core.numerics.precision import precision
+
+
+def _is_polynomial(exponent: acb) -> bool:
+    """Returns whether (1 - z)**-exponent is a polynomial, so that F1 has no cut in z."""
+    return exponent.is_exact() and exponent.contains_integer() and bool(exponent.real <= 0)
+
+
+def _appell(a: acb, first: acb, second: acb, c: acb, x: acb, y: acb) -> acb:
+    roots = (b * (z if _is_polynomial(b) else (1 - z).sqrt()) for b, z in ((first, x), (second, y)))
+    return sum(roots, start=(a / arb.pi()).exp() + c)
+
+
+def _roots(n: acb, sine: acb, m: acb) -> acb:
+    return sine * ((1 - n * sine**2).sqrt() + 2 * (1 - m * sine**2).sqrt())
+
+
+def _third_kind(n: acb, sine: acb, m: acb) -> acb:
+    return sine.asin() + _roots(n, sine, m)
+
+
+def _third_kind_of_an_angle(n: acb, angle: acb, m: acb) -> acb:
+    """Like Π it is odd, and it rises by twice its complete value in each half turn."""
+    turns = math.floor(midpoint(angle.real / arb.pi()) + Fraction(1, 2))
+    return angle + _roots(n, (angle - turns * arb.pi()).sin(), m) + 2 * turns * _roots(n, acb(1), m)
+
+
+_STAND_INS: dict[str, Callable[..., acb]] = {
+    "appellf1": _appell,
+    "jacobi_pi": _third_kind,
+    "elliptic_pi": _third_kind_of_an_angle,
+}
+
+
+def _shrinks(near: acb, far: acb) -> bool:
+    return near.is_finite() and bool(near.contains(0) or 2 * near.abs_upper() < far.abs_lower())
+
+
+class StandIns:
+    """Evaluates a candidate, which is made of primitives, with the stand-ins in place of those functions."""
+
+    def __init__(self, candidate: Expression) -> None:
+        self._calls = [node for node in nodes(candidate) if isinstance(node, Call) and node.label in _STAND_INS]
+        self._names = [(f"real'{index}", f"imaginary'{index}") for index in range(len(self._calls))]
+        values = (symbol(real) + IMAGINARY_UNIT * symbol(imaginary) for real, imaginary in self._names)
+        self._candidate = Evaluator(replace(candidate, dict(zip(self._calls, values, strict=True))))
+        self._arguments = [Evaluator(*node.arguments) for node in self._calls]
+        self._cuts = [Evaluator(*own_cuts(node)) for node in self._calls]
+        self._poles = [Evaluator(*own_poles(node)) for node in self._calls]
+
+    @staticmethod
+    def of(candidate: Expression) -> "StandIns | None":
+        """Returns None if the candidate needs none."""
+        is_needed = any(isinstance(node, Call) and node.label in _STAND_INS for node in nodes(candidate))
+        return StandIns(candidate) if is_needed else None
+
+    def value(self, point: Point, bits: int) -> acb:
+        setting: dict[str, Fraction | arb] = dict(point)
+        for node, names, arguments in zip(self._calls, self._names, self._arguments, strict=True):
+            balls = arguments(point, bits)
+            with precision(bits):
+                ball = _STAND_INS[node.label](*balls) if all(map(acb.is_finite, balls)) else UNDEFINED
+            setting.update(zip(names, (ball.real, ball.imag), strict=True))
+        return self._candidate(setting, bits)[0]
+
+    def may_jump(self, near: Sequence[Point], far: Sequence[Point], bits: int) -> bool:
+        """`near` are two points on either side of a place, and `far` are two that are many times further from it."""
+        with precision(bits):
+            sides = product(range(len(self._calls)), zip(near, far, strict=True))
+            if any(self._is_singular(index, points, bits) for index, points in sides):
+                return True
+            return not _shrinks(*(self.value(after, bits) - self.value(before, bits) for before, after in (near, far)))
+
+    def _is_singular(self, index: int, points: Sequence[Point], bits: int) -> bool:
+        """Returns whether a function or its argument may grow without bound. A stand-in says nothing of that."""
+        cuts = list(zip(*(self._cuts[index](point, bits) for point in points), strict=True))
+        if not all(near.abs_lower() <= 2 * far.abs_upper() for near, far in cuts):
+            return True
+        if self._calls[index].label != "appellf1":
+            return any(map(_shrinks, *(self._poles[index](point, bits) for point in points)))
+        a, *exponents, c, _, _ = self._arguments[index](points[0], bits)
+        at_one = [b.real.max(0) for b, cut in zip(exponents, cuts, strict=True) if _shrinks(*cut)]
+        return bool(at_one) and not (c - a).real > sum(at_one)
