@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from symint.budget import OutOfTimeError, time_left
+from symint.core.algebra.shapes import calls
 from symint.core.expression import (
     INFINITY,
     MINUS_INFINITY,
@@ -30,6 +31,7 @@ from symint.engine.task import Task
 from symint.errors import Notice
 from symint.presenting.result import Result, Step
 from symint.presenting.steps import Written, integral, step
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import exchange
 from symint.verification.closed_sums import in_closed_form
@@ -168,7 +170,13 @@ class _Assembly:
     def general_term(self, series: Summation) -> tuple[Expression, list[Relation], Result] | None:
         """Returns the term's integral and its conditions, or None if those fail for some index."""
         constant, core = self.split(collect(series.term))
-        if (found := self.result(core, 0.6, *exchange.range_of(series))) is None or found._expression is None:
+        within = exchange.range_of(series)
+        found = self.result(core, 0.6, *within)
+        # An antiderivative is checked where its integrand is real, and a factor that is not real moves that place.
+        has_real_part = found and not self.task.has_limits and calls(found._expression or ZERO, "re", "im")
+        if has_real_part and not Assumptions.of([*self.known, *within]).signs.is_real(constant):
+            constant, found = ONE, self.result(collect(series.term), 0.6, *within)
+        if found is None or found._expression is None:
             raise _NoAnswerError
         variable = "" if self.task.has_limits else self.task.problem.variable
         own = replace(series, term=found._expression)

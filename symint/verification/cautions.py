@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from decimal import Context
 from fractions import Fraction
 
+from symint.core.algebra.shapes import calls
 from symint.core.expression import ZERO, number, symbol
 from symint.core.numerics.balls import Evaluator, Point
 from symint.core.syntax.printing import to_text
@@ -31,7 +32,7 @@ def cautions(claim: Claim) -> list[Notice]:
     for notice in _inspect(claim, {}):
         found.setdefault(notice["code"], notice)
     for values in _special_values(claim) if claim.parameters and "discontinuous" not in found else ():
-        if (case := special_cases.case_of(claim, values)) and jump_sources(case.candidate, claim.variable):
+        if (case := special_cases.case_of(claim, values)) and _may_jump(case):
             jumps = (notice for notice in _inspect(case, values) if notice["code"] == "discontinuous")
             if jump := next(jumps, None):
                 return [*found.values(), jump]
@@ -52,6 +53,11 @@ def degenerate_values(claim: Claim) -> Iterator[Relation]:
             finder = JumpFinder(case, cells, StandIns.of(case.candidate))
             if any(next(finder.jumps(cells.line(setting), setting), None) for setting in cells.settings):
                 yield Relation(symbol(name), "!=")
+
+
+def _may_jump(case: Claim) -> bool:
+    """Whether the candidate has a step, or an incomplete gamma function, which jumps where its argument is zero."""
+    return bool(jump_sources(case.candidate, case.variable) or calls(case.candidate, "uppergamma", "expint"))
 
 
 def _inspect_at_settings(claim: Claim) -> Iterator[Notice]:

@@ -142,9 +142,8 @@ def test_a_join_of_a_function_that_is_real_only_on_the_right_is_sound(integrand)
 
 
 def test_a_lower_gamma_function_says_where_it_is_defined():
-    result = symint.integrate(integrand := "x**n*exp(x**3)", "x", **RULES)
-    assert (result.conditions, result.warnings) == (["n > -1"], [])
-    assert_real_and_subtractable(integrand, result.antiderivative, {"n": 1}, [-1, 0.5])
+    verdict = symint.verify("x**n*exp(-x)", "gamma(n + 1) - uppergamma(n + 1, x)", "x", timeout=60)
+    assert (verdict.verdict, verdict.conditions) == ("proved", ["n > -1"])
 
 
 SERIES = "x^(n + 1)*hyper((1, n + 1), (n + 2,), -x)/(n + 1)"
@@ -193,3 +192,15 @@ def test_a_form_that_was_not_checked_in_time_leaves_the_earlier_warnings(monkeyp
         verdict = task.offer(formula("log(Abs(x - 1)) - atan(1/x)"), "rules")
     assert verdict == "proved"
     assert {each["code"] for each in task.result(None).warnings} == {"not_real", "discontinuous"}
+
+
+@pytest.mark.parametrize("integrand", ["x**n*exp(-x**2)", "x**n*cosh(x**2)", "x**n*exp(x**3)"])
+def test_an_incomplete_gamma_function_does_not_jump_at_a_whole_exponent(integrand):
+    answer = symint.integrate(integrand, "x", **RULES).antiderivative
+    assert_real_and_subtractable(integrand, answer, {"n": 2}, [-1, 0.5])
+
+
+def test_a_real_part_is_not_multiplied_by_a_complex_coefficient():
+    answer = symint.integrate("Sum(I^n*sqrt(cos(x))/n!, (n, 0, oo))", "x", **RULES).antiderivative
+    antiderivative, area = evaluator(answer, {}), mpmath.quad(lambda x: mpmath.sqrt(mpmath.cos(x)), [2, 3])
+    assert complex(antiderivative(3) - antiderivative(2)) == pytest.approx(complex(mpmath.exp(1j) * area))

@@ -86,6 +86,8 @@ class _Comparer:
                 return found[-1]
         edges = [each.expression for region in self._regions for each in region]
         edges += [each.expression for each in linear_poles(self._first, self._known)]
+        if not self._regions:  # A region with no open cell lies on its own edges.
+            edges += [each.expression for each in self._known.comparisons if each.operator in (">=", "<=")]
         for edge in dict.fromkeys(edges):
             found.append(self._on_edge(edge))
             if not found[-1].is_equal:
