@@ -97,7 +97,7 @@ def test_no_integral_is_left_in_the_place_of_a_principal_value():
 
 def test_parsevals_identity():
     result = symint.integrate(r"\int_0^\pi \left(\sum_{n=1}^{N} b_n \sin(n x)\right)^2 dx", **OPTIONS)
-    assert (result.value, result.conditions) == ("Sum(b(n)**2, (n, 1, N))*pi/2", ["N integer", "N >= 1"])
+    assert (result.value, result.conditions) == ("Sum(b(n)**2, (n, 1, N))*pi/2", ["N >= 1", "N integer"])
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from tests.wrong_values.search import described, examine
 from tests.wrong_values.settings import point_of
 
 SEEDS = range(2 * len(FAMILIES))
-PATIENT = 4  # This effort lets the judge reach all of its settings.
+PATIENT = 12  # This effort lets the judge reach all of its settings.
 
 # Each line has an integrand, its limits, a right claim and a wrong one. A claim's conditions follow "if".
 PLANTED = """

@@ -20,8 +20,15 @@ from symint.core.expression.collecting import collect, distribute, split_constan
 from symint.presenting.simplify.regrouping.gathering import compact, like_terms_added
 
 
-def is_of_half_an_angle(node: Expression) -> bool:
-    return bool(family_of(node)) and split_coefficient(terms_of(node.arguments[0])[0])[0].denominator == 2
+def is_of_half_an_angle(node: Expression, integrand: Expression) -> bool:
+    """Whether it is a circular or hyperbolic function of such an angle as x/2, or of half of one of the integrand's."""
+    if not family_of(node):
+        return False
+    angle = node.arguments[0]
+    if split_coefficient(terms_of(angle)[0])[0].denominator == 2:
+        return True
+    angles = {each.arguments[0] for each in varying_nodes(integrand) if family_of(each)}
+    return angle not in angles and distribute(2 * angle) in angles
 
 
 def shows_a_substitution(answer: Expression, integrand: Expression) -> bool:
@@ -31,7 +38,7 @@ def shows_a_substitution(answer: Expression, integrand: Expression) -> bool:
     powers = map(split_exponent, varying_nodes(answer))
     below = nodes(*(base for base, count in powers if count < 0 and isinstance(base, Sum)))
     marks = [node for node in below if family_of(node) or (node.label == "exp" and node not in nodes(integrand))]
-    marks += filter(is_of_half_an_angle, varying_nodes(answer))
+    marks += (node for node in varying_nodes(answer) if is_of_half_an_angle(node, integrand))
     return any(node.label == "exp" or node.arguments[0] not in angles for node in marks if varies(node))
 
 

@@ -91,7 +91,7 @@ class Regrouper:
         """Returns a much shorter form of an answer that is long for its integrand, if one is found."""
         integrand = self._integrand
         excess = leaves(answer) - 2 * leaves(integrand)
-        if is_long(answer, integrand):
+        if is_long(answer, integrand) or (excess > 0 and self._has_half_angles(answer)):
             share = WORTHWHILE
         elif excess > 5 and shows_a_substitution(answer, integrand):
             share = WORTHWHILE if excess > 20 else STRIKING
@@ -131,15 +131,18 @@ class Regrouper:
         inner = arguments[0].arguments[0] if has_bars else arguments[0]
         short = self._argument(inner)
         choices: list[Expression] = [call("log", call("Abs", short) if has_bars else short)]
-        if any(map(is_of_half_an_angle, atoms_of(short))) and any(chart.holds(short) for chart in self._angles):
+        if self._has_half_angles(short) and any(chart.holds(short) for chart in self._angles):
             # The square of a function of half the angle is one of the whole angle.
             choices.append(call("log", self._argument(collect(short**2))) / 2)
-        if any(map(is_of_half_an_angle, atoms_of(inner))):
+        if self._has_half_angles(inner):
             choices += filter(None, [logarithm_in_the_whole_angle(inner)])
         return _shortest(map(collect, choices))
 
+    def _has_half_angles(self, expression: Expression) -> bool:
+        return any(is_of_half_an_angle(atom, self._integrand) for atom in atoms_of(expression))
+
     def _argument(self, argument: Expression) -> Expression:
-        least = SMALL if any(map(is_of_half_an_angle, atoms_of(argument))) else 2 * SMALL
+        least = SMALL if self._has_half_angles(argument) else 2 * SMALL
         if leaves(argument) < least or argument in self._own:
             return argument
         return self._regrouped(argument, drops_constant=False) if varies(argument) else short_constant(argument)
@@ -191,7 +194,7 @@ class Regrouper:
             return _shortest([whole, gathered(compact(term, self._own) for term in terms)])
 
         function = distribute(add(*(each for each in members if varies(each) or not drops_constant)))
-        is_notable = leaves(function) >= (SMALL if any(map(is_of_half_an_angle, atoms_of(function))) else least)
+        is_notable = leaves(function) >= (SMALL if self._has_half_angles(function) else least)
         if not (is_notable and varies(function) and chart.holds(function)):
             return written(function)
         radicands = [base for base, _ in map(split_exponent, factors_of(kernel)) if isinstance(base, Sum)]
