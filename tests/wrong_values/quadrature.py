@@ -146,7 +146,18 @@ def _look_for_hidden_poles(integrand, rays, sampler):
 
 
 def _at_starts(integrand, rays, sampler):
-    return [_power_law(integrand, masses, sampler) for masses in _probes_at_starts(integrand, rays, sampler.beside)]
+    probes = _probes_at_starts(integrand, rays, sampler.beside)
+    return [_at_start(integrand, ray, masses, sampler) for ray, masses in zip(rays, probes, strict=True)]
+
+
+def _at_start(integrand, ray, masses, sampler):
+    """A peak at 0 that is narrower than the probes reach looks like a pole, but the integrand is finite there."""
+    try:
+        return _power_law(integrand, masses, sampler)
+    except DivergenceError:
+        if ray.anchor == 0 and 0 < abs(sampler.beside(integrand, [ray.anchor], np.zeros((1, 1)))[0, 0]) < np.inf:
+            raise UnsettledError from None
+        raise
 
 
 def _at_infinity(integrand, tail, fast, sampler):
