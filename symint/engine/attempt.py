@@ -13,7 +13,7 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
-from symint.engine.mending import Mender, needs_mending
+from symint.engine.mending import Mender, looks_complex, needs_mending, real_forms
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
 from symint.presenting.classroom.course import COURSE, TOPICS
@@ -46,6 +46,7 @@ from symint.verification.verifier import judge
 GUESS_AT = 9  # the delay after which the open integrals go to the models
 MAX_GUESSES = 16
 REGROUPED_SHARE = 0.75  # of the time that is left, for finding and verifying a shorter form of a long answer
+SHORTCUT_SHARE = 0.5  # of the time that is left, for going straight to the real form of a complex answer
 COURSE_EFFORT = 4_000  # rules tried
 AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
@@ -237,24 +238,25 @@ class Attempt:
         )
 
         def offer(answer: Expression, provided: list[Relation]) -> bool:
-            conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
-            task.offer(written := self._written(answer), source, [*dict.fromkeys([*self._narrowed, *conditions])])
+            task.offer(written := self._written(answer), source, self._claimed(provided))
             if task.answer and task.answer.expression is written:
                 task.steps = self._narrate(self._search, root, task.problem.integrand, written, self._callers_names)
                 task.attempt = self
             return task.answer is not None
 
-        def is_accepted(answer: Expression, provided: list[Relation]) -> bool:
+        def is_accepted(spelling: Expression, answer: Expression, provided: list[Relation]) -> bool:
             with at_most(0.7 if self._samples.is_generic else 1):  # another spelling may be far quicker to prove
                 with at_most(REGROUPED_SHARE):
                     short = self._regrouped(answer)
+                    if real := self._real_instead(spelling, answer, short or answer, provided):
+                        return offer(real, provided)
                     # Regrouping can leave an answer undefined at a join, and the plain form is then tried too.
                     if short and offer(short, provided) and not (task.answer and task.answer.fails_at_a_join):
                         return True
                 offer(answer, provided)
             return task.answer is not None
 
-        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each[1:])), None)):
+        if not (accepted := next((each for each in self._choices(polisher, raw) if is_accepted(*each)), None)):
             return False
         spelling, best, _ = accepted
         if task.searches and self._search in task.searches:
@@ -268,6 +270,33 @@ class Attempt:
         if task.answer is not first:
             self._shorten(offer_again)
         return True
+
+    def _claimed(self, provided: Sequence[Relation]) -> list[Relation]:
+        """Returns all the conditions under which an answer is offered, in the caller's names."""
+        conditions = [each.mapped(lambda side: rename(side, self._callers_names)) for each in provided]
+        return [*dict.fromkeys([*self._narrowed, *conditions])]
+
+    def _real_instead(
+        self, spelling: Expression, answer: Expression, first: Expression, provided: Sequence[Relation]
+    ) -> Expression | None:
+        """Returns a real form with no fault, if the form that would be offered `first` is complex.
+
+        Mending would replace that one, so it need not be verified. An incomplete gamma function is left to the mender,
+        since its best form depends on whether it jumps.
+        """
+        task, claimed = self._task, self._claimed(provided)
+        if task.answer or calls(answer, "uppergamma"):
+            return None
+        with at_most(SHORTCUT_SHARE), suppress(*GIVES_UP):
+            if not looks_complex(task, self._written(first), claimed):
+                return None
+            known = self._samples.assumptions.given(*provided)
+            for form in real_forms(spelling, self._samples, known):
+                if form is not answer:
+                    short = self._regrouped(form) or form
+                    if not looks_complex(task, written := self._written(short), claimed):
+                        return short if task.is_faultless(written, claimed) else None
+        return None
 
     def repair(self, answer: Answer) -> None:
         """Offers real, continuous and shorter forms of another source's answer."""

@@ -1,6 +1,6 @@
 """Offers forms of a task's answer that are real and continuous, for as long as the verifier says that it is neither."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from symint.core.algebra.shapes import calls
 from symint.core.expression import IMAGINARY_UNIT, Expression, X, nodes
 from symint.core.expression.limits import GIVES_UP
 from symint.engine.task import Task
+from symint.errors import InputError
 from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_forms import RealForms
@@ -16,13 +17,38 @@ from symint.presenting.simplify.special_real_parts import with_real_parts
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.rules.samples import Samples
+from symint.verification.cautions import is_seen_to_be_complex
+from symint.verification.claim import Claim
 from symint.verification.verdict import Verification
+from symint.verification.verifier import require_satisfiable
 
 SHARE = 0.5  # of the time that is left, for the real forms
+MAX_UNVERIFIED = 400  # nodes of an answer whose faults are looked for before it is verified
 
 
 def needs_mending(task: Task) -> bool:
     return bool(task.answer and task.answer.verification.warnings) or _has_needless_unit(task)
+
+
+def looks_complex(task: Task, candidate: Expression, provided: Sequence[Relation]) -> bool:
+    """Whether a candidate that is not yet verified is complex at some point where the integrand is real."""
+    problem = task.problem
+    if candidate.size > MAX_UNVERIFIED or problem.complex_symbols:
+        return False
+    relations = (*problem.assumptions, *provided)
+    with suppress(InputError, *GIVES_UP):
+        if provided:
+            require_satisfiable(relations)
+        return is_seen_to_be_complex(Claim.of(problem.integrand, candidate, problem.variable, relations))
+    return False
+
+
+def real_forms(unbarred: Expression, samples: Samples, known: Assumptions) -> Iterator[Expression]:
+    """Yields the forms that a `Mender` tries, in the same order, if an answer's only fault is that it is complex."""
+    yield (answer := Polisher(samples.integrand, samples).real(unbarred, sampled=False))
+    if form := with_real_parts(answer, samples, known):
+        yield form
+    yield from RealForms(unbarred, samples, known, is_wanted=True).proposals()
 
 
 def _has_needless_unit(task: Task) -> bool:

@@ -104,6 +104,7 @@ class Task:
         self._failure: Status | None = None  # the status, if an exception ended the work
         self._error: Failure | None = None
         self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
+        self._checked_at_joins: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
         self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
         self._read: dict[str, Any] = {}
         # Bad input is `invalid` however short the timeout, so reading gets a little time of its own.
@@ -203,11 +204,29 @@ class Task:
         verification = self._judge(candidate, tuple(provided))
         has_jump = any(each["code"] == "discontinuous" for each in verification.warnings)
         if verification and not has_jump:
-            verification = with_joins_checked(verification, self.problem, candidate)
+            verification = self._with_joins_checked(verification, candidate, tuple(provided))
         answer = Answer(candidate, verification, source, self.problem.variable, has_jump)
         if verification and (self.answer is None or answer.replaces(self.answer)):
             self.answer, self.steps, self.attempt = answer, [], None
         return verification.verdict
+
+    def _with_joins_checked(
+        self, verification: Verification, candidate: Expression, provided: tuple[Relation, ...]
+    ) -> Verification:
+        """A candidate that is offered again is checked again only if time ran out."""
+        if (checked := self._checked_at_joins.get((candidate, provided))) is None:
+            checked = with_joins_checked(verification, self.problem, candidate)
+            if all(each["code"] != "timeout" for each in checked.warnings):
+                self._checked_at_joins[candidate, provided] = checked
+        return checked
+
+    def is_faultless(self, candidate: Expression, provided: Sequence[Relation]) -> bool:
+        """Whether `offer` would accept a candidate without a warning, and with no inequality but those provided."""
+        verification = self.judged(candidate, provided)
+        if not verification or verification.warnings:
+            return False
+        is_as_wide = all(each in provided for each in verification.relations if each.side)
+        return is_as_wide and not self._with_joins_checked(verification, candidate, tuple(provided)).warnings
 
     def record(self, candidate: Candidate, model_set: str) -> None:
         """Lists a candidate. Only those of the last set that was heard are kept, since sets share model names."""

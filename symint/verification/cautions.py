@@ -3,12 +3,13 @@
 They never change a verdict. A jump at one value of a parameter gives a condition instead.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from decimal import Context
 from fractions import Fraction
 
 from symint.core.algebra.shapes import calls
 from symint.core.expression import ZERO, number, symbol
+from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Evaluator, Point
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
@@ -21,6 +22,7 @@ from symint.verification.stand_ins import StandIns
 from symint.verification.tameness import is_tame
 
 _ELLIPTIC = ("elliptic_f", "legendre_e", "elliptic_pi", "jacobi_f", "jacobi_e", "jacobi_pi")
+_INSPECTED = "notices of whole inspections"
 
 
 def cautions(claim: Claim) -> list[Notice]:
@@ -29,7 +31,8 @@ def cautions(claim: Claim) -> list[Notice]:
     found: dict[str, Notice] = {}
     if any(root.symbols for root in claim.roots):
         return list({notice["code"]: notice for notice in _inspect_at_settings(claim)}.values())
-    for notice in _inspect(claim, {}):
+    inspected = memo(_INSPECTED).get(_statement(claim))
+    for notice in _inspect(claim, {}) if inspected is None else inspected:
         found.setdefault(notice["code"], notice)
     for values in _special_values(claim) if claim.parameters and "discontinuous" not in found else ():
         if (case := special_cases.case_of(claim, values)) and _may_jump(case):
@@ -37,6 +40,27 @@ def cautions(claim: Claim) -> list[Notice]:
             if jump := next(jumps, None):
                 return [*found.values(), jump]
     return list(found.values())
+
+
+def is_seen_to_be_complex(claim: Claim) -> bool:
+    """Whether the candidate, if it is right, gets the warning `not_real`. The search ends as soon as that is known.
+
+    A search that runs to its end is kept, so that `cautions` need not repeat it.
+    """
+    if _statement(claim) in memo(_INSPECTED) or claim.roots or is_tame(claim):
+        return False
+    notices = []
+    for notice in _inspect(claim, {}):
+        if notice["code"] == "not_real":
+            return True
+        notices.append(notice)
+    memo(_INSPECTED)[_statement(claim)] = notices
+    return False
+
+
+def _statement(claim: Claim) -> Hashable:
+    """Returns all that an inspection depends on."""
+    return claim.integrand, claim.candidate, claim.variable, claim.assumptions.relations
 
 
 def degenerate_values(claim: Claim) -> Iterator[Relation]:

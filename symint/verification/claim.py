@@ -17,6 +17,7 @@ from symint.core.expression import (
 from symint.core.expression import replace as replace_nodes
 from symint.core.expression.derivative import derivative, primitive_derivative
 from symint.core.expression.primitives import cuts, to_primitives
+from symint.core.expression.sharing import shared
 from symint.core.numerics.faintness import fineness
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
@@ -38,6 +39,11 @@ class Claim:
 
     @classmethod
     def of(cls, integrand: Expression, candidate: Expression, variable: str, relations: Iterable[Relation]) -> "Claim":
+        return cls._of(integrand, candidate, variable, tuple(relations))
+
+    @staticmethod
+    @shared
+    def _of(integrand: Expression, candidate: Expression, variable: str, relations: tuple[Relation, ...]) -> "Claim":
         both = to_primitives(integrand), to_primitives(candidate)
         slope = _traced_derivative(candidate, variable) or primitive_derivative(both[1], variable)
         sines = {node: sine_of(node) for node in alternating_powers(both[1]) if keeps_moving(node, variable)}
@@ -45,7 +51,7 @@ class Claim:
             slope = replace_nodes(slope, {node: call("sign", sine) for node, sine in sines.items()})
         write_out = taking_out(next(iter(sines.values())), *both) if len(sines) == 1 else None
         known = Assumptions.of(relations)
-        return cls(*both, slope, variable, known, tuple(cuts(*both)), (integrand, candidate), write_out)
+        return Claim(*both, slope, variable, known, tuple(cuts(*both)), (integrand, candidate), write_out)
 
     def given(self, *relations: Relation) -> "Claim":
         return replace(self, assumptions=self.assumptions.given(*relations))

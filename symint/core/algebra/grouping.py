@@ -5,7 +5,7 @@ smaller field than the whole sum does.
 """
 
 from collections import Counter, defaultdict
-from functools import cache, reduce
+from functools import reduce
 from itertools import product
 from typing import TypeAlias
 
@@ -30,6 +30,7 @@ from symint.core.expression import (
     split_exponent,
 )
 from symint.core.expression.limits import TooLargeError, UndefinedError
+from symint.core.expression.sharing import shared
 
 MAX_GROUPS, MAX_POWER = 400, 6
 MANY_TERMS = 60
@@ -61,23 +62,15 @@ def _total(terms: list[Expression]) -> Expression:
     field = Field.of(*terms)
     known: dict[str, Polynomial] = {}
 
-    @cache
-    def factored(base: Expression) -> Counter[str]:
-        counts = Counter[str]()
-        for side, polynomial in zip((1, -1), field.convert(base), strict=True):
-            for part, count in polynomials.all_factors(polynomial):
-                counts[key := str(part)] += side * count
-                known[key] = part
-        return counts
-
     def counted(term: Expression) -> Counter[str]:
         counts = Counter[str]()
         for base, exponent in map(split_exponent, factors_of(term)):
             base, exponent = (base, exponent) if isinstance(exponent, int) else (power(base, exponent), 1)
-            if exponent < 0 and "0" in factored(base):
-                raise UndefinedError
-            for key, count in factored(base).items():
+            for key, part, count in _factored(field, base):
+                if exponent < 0 and key == "0":
+                    raise UndefinedError
                 counts[key] += exponent * count
+                known[key] = part
         return counts
 
     def multiplied(polynomial: Polynomial, counts: Counter[str]) -> Polynomial:
@@ -102,6 +95,13 @@ def _total(terms: list[Expression]) -> Expression:
     return multiply(
         field.express(total), *(power(field.express(known[key]), count) for key, count in common.items() if count)
     )
+
+
+@shared
+def _factored(field: Field, base: Expression) -> list[tuple[str, Polynomial, int]]:
+    """Returns each factor's text, the factor, and its count, which is negative in the denominator."""
+    sides = zip((1, -1), field.convert(base), strict=True)
+    return [(str(part), part, side * count) for side, each in sides for part, count in polynomials.all_factors(each)]
 
 
 def _groups(node: Expression, parts: list[Groups]) -> Groups:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import acb, arb
 
@@ -23,6 +23,8 @@ from symint.reasoning.assumptions.boundaries import LEVEL, boundaries, univariat
 MAX_TURNS = 24  # of one angle, in the period that all angles share
 MAX_BREAKS = 400
 FAR = 37  # common periods from zero, where one more of them is visited
+
+_Ratios: TypeAlias = tuple[tuple[str, int, int], ...]
 
 
 class Line(NamedTuple):
@@ -61,6 +63,29 @@ def locate(
 ) -> Line:
     """The common period is that of the edges, and of those `angles` that are commensurable with theirs. The `hints`
     are further boundaries, whose zeros are given if they are few and easy to find."""
+    return _locate(tuple(edges), name, _hashable(others), bits, tuple(angles), tuple(hints))
+
+
+def _hashable(point: Point) -> _Ratios:
+    """Whole numbers are far quicker to hash than fractions."""
+    return tuple([(name, *value.as_integer_ratio()) for name, value in point.items()])
+
+
+def _point(ratios: _Ratios) -> Point:
+    return {name: Fraction(above, below) for name, above, below in ratios}
+
+
+@shared
+def _locate(
+    edges: Sequence[Expression],
+    name: str,
+    ratios: _Ratios,
+    bits: int,
+    angles: Sequence[Expression],
+    hints: Sequence[Expression],
+) -> Line:
+    """The forms of one answer mostly have the same boundaries, so a batch keeps each line."""
+    others = _point(ratios)
     periodic = [edge for edge in edges if _angles(edge, name)]
     solver = _Solver(name, bits, [angle for edge in periodic for angle in _angles(edge, name)], angles)
     found, unlocated = [arb(0)], set()
@@ -79,10 +104,16 @@ def locate(
 def with_scanned(line: Line, expressions: Iterable[Expression], name: str, others: Point, bits: int) -> Line:
     """The same line, with such zeros of other expressions as a scan finds. Inner expressions should come first."""
     for expression in expressions:
-        known = [midpoint(place) for place in line.breaks]
+        known = tuple(map(midpoint, line.breaks))
         with precision(bits):
-            line = line._replace(breaks=_merged(line.breaks + scanned_zeros(expression, name, others, known, bits)))
+            found = _scanned(expression, name, _hashable(others), known, bits)
+            line = line._replace(breaks=_merged(line.breaks + found))
     return line
+
+
+@shared
+def _scanned(expression: Expression, name: str, ratios: _Ratios, known: Sequence[Fraction], bits: int) -> list[arb]:
+    return scanned_zeros(expression, name, _point(ratios), known, bits)
 
 
 def _merged(balls: list[arb]) -> list[arb]:
