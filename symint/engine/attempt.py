@@ -20,6 +20,7 @@ from symint.presenting.classroom.course import COURSE, TOPICS
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
 from symint.presenting.simplify.constant_factors import with_settled_factors
+from symint.presenting.simplify.negated_roots import with_negated_radicands
 from symint.presenting.simplify.polish import Polisher, flattened
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.presenting.simplify.search import simplify
@@ -72,9 +73,7 @@ class Attempt:
         narrowed = earlier._narrowed if earlier else narrowed
         self._task, self.is_generic = task, is_generic
         self._narrowed: Sequence[Relation] = narrowed
-        rival = earlier._task.answer if earlier and is_generic else None
-        # To replace an answer that holds for all signs of the parameters, this one must too.
-        self._is_for_all_signs: bool = rival is not None and not any(each.side for each in rival.verification.relations)
+        self._rival: Answer | None = earlier._task.answer if earlier else None  # the answer that this one may replace
         self._earlier: Search | None = earlier._search if earlier and earlier.is_generic == is_generic else None
         self._policy = task.policy if is_guided or "rules" not in task.options.using else None
         problem = task.problem
@@ -269,6 +268,7 @@ class Attempt:
         self._mend(best, spelling, offer_again)
         if task.answer is not first:
             self._shorten(offer_again)
+        self._negate_radicands(offer_again)
         return True
 
     def _claimed(self, provided: Sequence[Relation]) -> list[Relation]:
@@ -322,6 +322,24 @@ class Attempt:
                     if verification and all(each["code"] != "timeout" for each in verification.warnings):
                         offer(short, conditions)
 
+    def _negate_radicands(self, offer: Callable[[Expression, list[Relation]], object]) -> None:
+        """Offers the task's answer with sqrt(-a) for I*sqrt(a), if it then holds for either sign of a."""
+        if not (answer := self._task.answer) or IMAGINARY_UNIT not in nodes(answer.expression):
+            return
+        with at_most(REGROUPED_SHARE), suppress(*GIVES_UP):
+            for form in with_negated_radicands(
+                collect(rename(answer.expression, self._standard_names)), self._integrand
+            ):
+                verification = self._task.judged(self._written(form), [])
+                is_for_all_signs = not any(each.side for each in verification.relations)
+                if (
+                    verification
+                    and is_for_all_signs
+                    and all(each["code"] != "timeout" for each in verification.warnings)
+                ):
+                    offer(form, [])
+                return
+
     def _mend(
         self, answer: Expression, unbarred: Expression, offer: Callable[[Expression, list[Relation]], object]
     ) -> None:
@@ -361,9 +379,16 @@ class Attempt:
             real = None if self._task.problem.complex_symbols else with_real_third_kinds(spelling, self._samples)
             for offered in filter(None, (real, polisher.real(spelling), spelling)):
                 if (signs := off_the_cuts(offered, self._integrand, self._samples)) is not None:
-                    if not self._is_for_all_signs:
-                        yield spelling, offered, [*signs, *self._radicands(offered)]
+                    if self._may_require(radicands := self._radicands(offered)):
+                        yield spelling, offered, [*signs, *radicands]
                     yield spelling, offered, signs
+
+    def _may_require(self, conditions: list[Relation]) -> bool:
+        """Whether an answer with these conditions could still replace its rival, which it must hold as widely as."""
+        if not (self._rival and conditions) or (self._rival.verification.warnings and not self.is_generic):
+            return True
+        named = [each.mapped(lambda side: rename(side, self._callers_names)) for each in conditions]
+        return not self.narrows(self._rival.verification.relations, named, if_positive=False)
 
     def _short(self, goal: Goal) -> Expression:
         """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""

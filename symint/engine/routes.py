@@ -4,7 +4,7 @@ Each route is a new search with other rules, or with the same rules in another o
 so the earlier answer stands unless a better one has been verified in full.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,13 +16,15 @@ from symint.engine.task import Answer, Task
 from symint.presenting.simplify.measure import APPELL, ELEMENTARY, HYPERGEOMETRIC, class_of, leaves, measure
 from symint.presenting.simplify.regrouping.regroup import is_long
 from symint.presenting.steps import Written, integral, step
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import Relation
 from symint.solving.catalogue import in_order
 from symint.solving.rules.algebraic.compression import of_a_power
 from symint.solving.rules.algebraic.hypergeometric import by_one_series
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.general.linearity import of_a_sum_as_one_fraction
-from symint.solving.rules.general.substitution import to_fewer_parameters
+from symint.solving.rules.general.substitution import in_powers_of_a_line, to_fewer_parameters
 from symint.solving.search.quick import FAR, NEAR
 from symint.verification.problem import Problem
 
@@ -44,6 +46,7 @@ UNWIELDY = 15  # times the integrand's size
 _SPLIT = "linearity.term_by_term"
 _SLOW_MODULES = ("decision.", "divisors.", "pseudo_elliptic.", "risch_norman.")
 _RESCALING = Entry("linear substitution", to_fewer_parameters, 0, traits=Trait.FINAL)
+_POWERS_OF_A_LINE = Entry("linear substitution", in_powers_of_a_line, 0, traits=Trait.FINAL)
 _ONE_FRACTION = Entry("common denominator", of_a_sum_as_one_fraction, 0, traits=Trait.FINAL)
 _COMPRESSION = Entry("substitution", of_a_power, 0.5, traits=Trait.FINAL)
 _ONE_SERIES = Entry("hypergeometric series", by_one_series, 0.5, traits=Trait.FINAL)
@@ -150,6 +153,8 @@ def _try_other_routes(task: Task) -> None:
                 verified += 1
                 if attempt.offer() and twin.answer and _is_better(twin.answer, task.answer, attempt, problem):
                     task.adopt(twin)
+                elif twin.answer and twin.answer.expression is task.answer.expression:
+                    verified -= 1  # The verifier had seen this one before.
 
 
 def _routes(task: Task) -> Iterator[Route]:
@@ -181,6 +186,8 @@ def _routes(task: Task) -> Iterator[Route]:
         yield Route(True, first=_ONE_SERIES)
     if kind >= HYPERGEOMETRIC or any(node.label in ELLIPTIC for node in nodes(form)):
         return
+    if leaves(form) > FAR_TOO_LONG[0] * leaves(integrand) + FAR_TOO_LONG[1] and first.takes(_POWERS_OF_A_LINE):
+        yield Route(is_generic, first=_POWERS_OF_A_LINE)
     has_few_parameters = len(problem.parameters) <= MAX_PARAMETERS
     if is_far_too_long or (has_few_parameters and (is_too_long or (has_fault and (is_generic or kind == ELEMENTARY)))):
         yield Route(not is_generic)
@@ -238,8 +245,14 @@ def _is_better(new: Answer, old: Answer, attempt: Attempt, problem: Problem) -> 
     ):
         return False
     ranges = old.verification.relations, new.verification.relations
-    before, after = (sum(each.operator == "!=" for each in relations) for relations in ranges)
+    before, after = _exclusions(*ranges), _exclusions(*reversed(ranges))
     if after > before and _faults(new) == _faults(old) and measure(new.expression).kind == measure(old.expression).kind:
         return False
     is_mended = _faults(new) < _faults(old) and not attempt.is_generic
     return not attempt.narrows(*ranges, if_positive=is_mended)
+
+
+def _exclusions(relations: Sequence[Relation], others: Sequence[Relation]) -> int:
+    """Returns how many of the relations are of the kind a != b, and do not follow from the others."""
+    known = Assumptions.of(others)
+    return sum(each.operator == "!=" and each not in others and known.ask(each) is not Truth.TRUE for each in relations)

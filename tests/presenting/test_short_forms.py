@@ -66,8 +66,27 @@ def test_the_series_of_a_sums_terms_cancel():
     assert checked(integrand).antiderivative == "x**m*sqrt(b*x**n + a)"
 
 
-def test_regrouping_adds_no_condition():
-    assert checked("(A + B*x)*(d + k*x)**5*(a + c*x**2)").conditions == []
+def test_regrouping_divides_by_the_slope_of_a_line_only_if_that_halves_the_answer():
+    assert checked("(A + B*x)*(d + k*x)**3").conditions == []
+    result = checked("(A + B*x)*(d + k*x)**9*(a + b*x)")
+    assert result.conditions == ["k != 0"]
+    assert "(k*x + d)**10" in result.antiderivative
+
+
+@pytest.mark.parametrize(
+    ("integrand", "most_characters", "absent"),
+    [
+        ("cos(x)**2/(a + b*sin(x))**4", 420, "x/2"),  # Hermite's reduction goes before the half angle
+        ("(a + b*coth(x)**2)**(3/2)*tanh(x)", 260, "tanh"),  # by u = coth(x)
+        ("(b*coth(c + d*x))**(3/2)", 260, "1/4"),
+        ("sqrt(a + b*x**3)/(k*x)**(5/2)", 160, "elliptic"),  # by u = x**(3/2)
+        ("log(d + k*x**n)/(x*(f + g*x**(2*n)))", 400, "I"),  # with sqrt(-f)
+    ],
+)
+def test_the_plainer_substitution_is_chosen(integrand, most_characters, absent):
+    answer = checked(integrand).antiderivative
+    assert len(answer) <= most_characters
+    assert absent not in answer
 
 
 def test_a_root_of_a_secant_beside_a_complex_tangent():

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from symint.caching import cached_property
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import is_rational, varies, varying_nodes
+from symint.core.algebra.shapes import is_rational, linear_coefficient, varies, varying_nodes
 from symint.core.expression import (
     ONE,
     Call,
@@ -54,6 +54,7 @@ from symint.presenting.simplify.spelling import spelled
 MAX_SIZE, MAX_TERMS = 20_000, 600
 MAX_ANGLES = 2
 STRIKING = 0.65  # An answer that is not long is regrouped only if that leaves less than this share of its size.
+HALF = 0.5  # A form may newly divide by the slope of a line only if that leaves less than this share of its size.
 SMALL = 16  # leaves of a rational function or an argument, below which no other form is looked for
 NOTABLE = 1 / 6  # the least share of the whole that a group must have, for the same
 CLOSE = 1.4  # A form that is this many times as long as the shortest may still overtake it by its common factors.
@@ -87,6 +88,13 @@ class Regrouper:
     def _angles(self) -> list[AngleChart]:
         return AngleChart.all_of(self._integrand)[:MAX_ANGLES]
 
+    @cached_property
+    def _slopes(self) -> frozenset[Expression]:
+        """The factors of the slopes of the lines that the integrand raises to a high power."""
+        powers = map(split_exponent, factors_of(self._integrand))
+        slopes = (linear_coefficient(base) for base, count in powers if count > 2)
+        return _constant_divisors(collect(1 / multiply(*filter(None, slopes))))
+
     def if_long(self, answer: Expression) -> Expression | None:
         """Returns a much shorter form of an answer that is long for its integrand, if one is found."""
         integrand = self._integrand
@@ -100,6 +108,10 @@ class Regrouper:
         else:
             return None
         short = self.short(answer)
+        if is_long(short, integrand) and not self._slopes <= self._divisors:
+            short = min(
+                short, self.short(answer, self._slopes), key=lambda each: size_of(each) / (1 if each is short else HALF)
+            )
         return short if size_of(short) <= share * size_of(answer) else None
 
     def _may_be_one_term(self, answer: Expression) -> bool:
@@ -108,12 +120,15 @@ class Regrouper:
             return False
         return is_rational(answer) or any(chart.holds(answer) for chart in self._angles)
 
-    def short(self, answer: Expression) -> Expression:
-        """Returns the shortest form that is found, which may be the answer itself."""
+    def short(self, answer: Expression, divisors: frozenset[Expression] = frozenset()) -> Expression:
+        """Returns the shortest form that is found, which may be the answer itself.
+
+        It may divide by `divisors`, beside the constants that the answer or the integrand divides by.
+        """
         best = answer
         with suppress(*GIVES_UP):
             if answer.size <= MAX_SIZE:
-                self._divisors = _constant_divisors(answer) | _constant_divisors(self._integrand)
+                self._divisors = _constant_divisors(answer) | _constant_divisors(self._integrand) | divisors
                 kept = {node: node for node in varying_nodes(answer) if node in self._own or _is_rigid(node)}
                 best = _shortest([answer, tidy := fold(answer, self._with_short_arguments, kept)])
                 self._divisors |= _constant_divisors(tidy)

@@ -4,6 +4,7 @@ from symint.core.algebra.shapes import is_polynomial, is_rational, varies
 from symint.core.expression import (
     ZERO,
     Expression,
+    X,
     factors_of,
     multiply,
 )
@@ -11,8 +12,9 @@ from symint.core.expression.collecting import (
     base_and_exponent,
     collect,
 )
+from symint.solving.rules.algebraic.compression import best_power
 from symint.solving.rules.moves import Context, Move, Moves, parts_of
-from symint.solving.rules.powers import constant_factor, formal_powers, product_of, with_conjugates_joined
+from symint.solving.rules.powers import Algebraic, constant_factor, formal_powers, product_of, with_conjugates_joined
 
 
 def take_apart(integrand: Expression, _: Context) -> Moves:
@@ -25,10 +27,19 @@ def take_apart(integrand: Expression, _: Context) -> Moves:
     is_square_free = all(
         set(own.values()) == {base_and_exponent(each)[1]} for each, own in zip(roots, each_alone, strict=True)
     )
-    if plain == roots and is_square_free and sum(map(len, each_alone)) == len(powers):
+    is_plain = plain == roots and is_square_free and sum(map(len, each_alone)) == len(powers)
+    if is_plain and X not in powers:
         return
     apart = product_of(with_conjugates_joined(powers))
+    if is_plain and (apart is collect(given) or not _is_elementary_in_a_power(collect(integrand * apart / given))):
+        return
     yield Move(ZERO, parts_of(integrand * apart / given, coefficient=constant_factor(collect(given / apart))))
+
+
+def _is_elementary_in_a_power(integrand: Expression) -> bool:
+    """Whether it takes u = x**n to make its curve rational, as for sqrt(x)/sqrt(1 + x**3)."""
+    found = Algebraic.of(integrand)
+    return found is not None and found.difficulty >= 1 and best_power(integrand)[0] == 0
 
 
 def _is_of_polynomials(factor: Expression) -> bool:

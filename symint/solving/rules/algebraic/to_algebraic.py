@@ -99,6 +99,9 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
                         continue
                     else:
                         place = len(smooth) + (difficulty == 2 and any(map(_starts_at_a_branch, parts)))
+                    if difficulty < 1:  # sqrt(coth(x)) is better written sqrt(u) than (1 + 1/u**2)**(1/4).
+                        place += max(_root_order(each.integrand) for each in parts) > _root_order(roots)
+                        place += any(varies(each.coefficient) for each in parts)
                     size = sum(each.integrand.size for each in parts)
                     choices.append((int(difficulty), place, difficulty, row is _BY_HALF_TANGENT, size, rank, parts))
     return (min(each[2] for each in choices), Move(ZERO, min(choices)[-1])) if choices else None
@@ -106,6 +109,10 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
 
 def _difficulty(part: Part) -> float:
     return 0 if is_rational(part.integrand) else best_power(part.integrand)[0]
+
+
+def _root_order(function: Expression) -> int:
+    return max([2, *radicals(function).values()])
 
 
 def _is_even(part: Part) -> bool:

@@ -36,9 +36,10 @@ from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, recollect, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
+from symint.core.expression.monomials import coefficients_by_degree
 from symint.core.expression.sharing import lasting
 from symint.core.expression.values import common_measure, primes
-from symint.solving.rules.formal import change_variable
+from symint.solving.rules.formal import change_variable, composed
 from symint.solving.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
 
 MAX_CANDIDATES = 24
@@ -83,6 +84,17 @@ def to_fewer_parameters(integrand: Expression, _: Context) -> Moves:
     best = min(changes, key=lambda part: (len(part.integrand.symbols), part.integrand.size), default=None)
     if best and len(best.integrand.symbols) < len(integrand.symbols):
         yield Move(ZERO, (best,))
+
+
+def in_powers_of_a_line(integrand: Expression, _: Context) -> Moves:
+    """∫p(x)*(a*x + b)**m dx is a sum of powers of u = a*x + b, for a polynomial p and any m."""
+    others = [factor for factor in factors_of(integrand) if not is_polynomial(factor)]
+    line, exponent = base_and_exponent(others[0]) if len(others) == 1 else (ONE, ONE)
+    if line is not X and not varies(exponent) and (found := coefficients(line, 1)):
+        image = distribute(filled("(x - b)/a", a=found[0], b=found[1]))
+        weights = coefficients_by_degree(composed(collect(integrand / others[0]), image), X)
+        terms = (together(weight) * X ** distribute(exponent + count) for count, weight in weights.items())
+        yield Move(ZERO, parts_of(*terms, coefficient=collect(1 / found[0]), at=line))
 
 
 def _complexity(integrand: Expression) -> float:

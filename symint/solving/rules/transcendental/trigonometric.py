@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import degree, is_rational, linear_coefficient, radicals, varies, varying_nodes
 from symint.core.expression import (
     ZERO,
     Expression,
     Number,
     X,
+    add,
     call,
     factors_of,
     fold,
@@ -20,17 +22,22 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.angles import CIRCULAR, Family, family_of, in_sines, in_single_angles, products_to_sums
-from symint.core.expression.collecting import collect, expand
+from symint.core.expression.collecting import collect, expand, replaced
+from symint.core.expression.derivative import derivative
 from symint.core.expression.values import common_measure
 from symint.solving.rules.formal import change_variable, composed
-from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
+from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
+from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import PLACES, Samples, are_close
+
+HIGH_ORDER = 3  # of a pole
 
 # What u stands for; then the sine, the cosine and dx/du in u, where cosine**2 = 1 + k*sine**2.
 _SUBSTITUTIONS = {
     "sine": ("{0}(x)", "u", "sqrt(1 + k*u**2)", "1/sqrt(1 + k*u**2)"),
     "cosine": ("{1}(x)", "sqrt(k*u**2 - k)", "u", "k/sqrt(k*u**2 - k)"),
     "tangent": ("{2}(x)", "u/sqrt(1 - k*u**2)", "1/sqrt(1 - k*u**2)", "1/(1 - k*u**2)"),
+    "cotangent": ("1/{2}(x)", "1/sqrt(u**2 - k)", "u/sqrt(u**2 - k)", "1/(k - u**2)"),
     "half": ("{2}(x/2)", "2*u/(1 - k*u**2)", "(1 + k*u**2)/(1 - k*u**2)", "2/(1 - k*u**2)"),
 }
 
@@ -123,6 +130,8 @@ def by_symmetry(integrand: Expression, context: Context) -> Moves:
     """Bioche's rules: u = sin(x), cos(x) or tan(x), whichever brings in no new root."""
     allowed, ruled_out = len(radicals(integrand)), _broken_symmetries(integrand, context.samples)
     names = [name for name in ("sine", "cosine", "tangent") if name not in ruled_out]
+    if any(_is_in_the_cotangent(radicand) for radicand in radicals(integrand)):
+        names.append("cotangent")
     moves = [move for name in names for move in _substitute(integrand, context, name)]
     fitting = [move for move in moves if move.parts and len(radicals(move.parts[0].integrand)) <= allowed]
     # sqrt(sin(x)) is better written sqrt(u) than (1 - u**2)**(1/4).
@@ -131,6 +140,12 @@ def by_symmetry(integrand: Expression, context: Context) -> Moves:
         move for move in fitting if max(radicals(move.parts[0].integrand).values(), default=1) <= order
     ] or fitting
     yield from sorted(fitting, key=lambda move: (varies(move.parts[0].coefficient), move.parts[0].integrand.size))
+
+
+def _is_in_the_cotangent(radicand: Expression) -> bool:
+    """Whether it is a sum that has a pole where the sine vanishes. With u = tan(x), its root would lose a sign."""
+    powers = map(split_exponent, varying_nodes(in_sines(radicand)))
+    return len(terms_of(radicand)) > 1 and any(base.label in ("sin", "sinh") and count < 0 for base, count in powers)
 
 
 def _broken_symmetries(integrand: Expression, samples: Samples) -> list[str]:
@@ -147,8 +162,33 @@ def _broken_symmetries(integrand: Expression, samples: Samples) -> list[str]:
 
 
 def half_angle(integrand: Expression, context: Context) -> Moves:
-    """u = tan(x/2) makes both the sine and the cosine rational."""
-    return _substitute(integrand, context, "half")
+    """u = tan(x/2) makes both the sine and the cosine rational.
+
+    It doubles the degree of each pole, so Hermite's reduction goes first where one of high order has parameters.
+    """
+    powers = map(split_exponent, factors_of(integrand))
+    has_high_pole = any(count <= -HIGH_ORDER and varies(base) and len(base.symbols) > 2 for base, count in powers)
+    reduced = list(_with_simple_poles(integrand, context)) if has_high_pole else []
+    yield from reduced or _substitute(integrand, context, "half")
+
+
+def _with_simple_poles(integrand: Expression, context: Context) -> Moves:
+    """∫R(u) dx = S(u)*u' + ∫T(u) dx, for u = sin(x) or cos(x), where the rational function T has simple poles."""
+    found = _trigonometric_calls(integrand)
+    if not found or any(node.arguments[0] is not X for node in found) or not (family := family_of(found[0])):
+        return
+    for name in ("sine", "cosine"):
+        at, sine, cosine, dx_du = (filled(text.format(*family), k=number(family.sign)) for text in _SUBSTITUTIONS[name])
+        images = {collect(call(family.sine, X)): sine, collect(call(family.cosine, X)): cosine}
+        if varies(changed := replaced(in_sines(integrand), images)):
+            return
+        rational, dx_du = (replaced(each, {U: X}) for each in (changed, dx_du))
+        if is_rational(rational := together(rational)):
+            for move in hermite.of_a_product(collect(rational * dx_du), context):
+                left = add(*(part.coefficient * part.integrand for part in move.parts))
+                known, rest = (composed(together(each), at) for each in (move.known * dx_du, left / dx_du))
+                yield Move(collect(known * derivative(at, "x")), parts_of(rest))
+            return
 
 
 def _substitute(integrand: Expression, context: Context, name: str) -> Moves:
