@@ -10,6 +10,7 @@ from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals, varie
 from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, X, add, nodes, rename, symbol, terms_of
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.sharing import memo
 from symint.core.expression.signs import Signs
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.printing import to_text
@@ -310,7 +311,12 @@ class Attempt:
 
     def _regrouped(self, answer: Expression) -> Expression | None:
         """Returns a much shorter form of a long answer, if there is one. A lesson's answer stays as it was derived."""
-        return None if self.is_lesson else self._regrouper.if_long(collect(answer))
+        if self.is_lesson:
+            return None
+        known: dict[Expression, Expression | None] = memo(("regrouped", self._integrand))
+        if (answer := collect(answer)) not in known:
+            known[answer] = self._regrouper.if_long(answer)
+        return known[answer]
 
     def _shorten(self, offer: Callable[[Expression, list[Relation]], object]) -> None:
         """Offers the task's answer regrouped, if that passes the same checks in time."""
@@ -352,7 +358,7 @@ class Attempt:
             task,
             self._samples,
             self._samples.assumptions.given(*map(self._in_standard_names, conditions)),
-            lambda form: task.judged(self._written(form), conditions),
+            lambda form, may_narrow: task.judged(self._written(form), conditions, may_narrow),
             lambda form: offer(form, conditions),
         ).mend(answer, unbarred)
 

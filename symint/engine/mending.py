@@ -44,11 +44,12 @@ def looks_complex(task: Task, candidate: Expression, provided: Sequence[Relation
 
 
 def real_forms(unbarred: Expression, samples: Samples, known: Assumptions) -> Iterator[Expression]:
-    """Yields the forms that a `Mender` tries, in the same order, if an answer's only fault is that it is complex."""
+    """Yields the first forms that a `Mender` tries, in order, if an answer's only fault is that it is complex."""
     yield (answer := Polisher(samples.integrand, samples).real(unbarred, sampled=False))
     if form := with_real_parts(answer, samples, known):
         yield form
-    yield from RealForms(unbarred, samples, known, is_wanted=True).proposals()
+    if not calls(answer, "hyper2f1"):  # Its other forms are slow to verify, so the complex one is secured first.
+        yield from RealForms(unbarred, samples, known, is_wanted=True).proposals()
 
 
 def _has_needless_unit(task: Task) -> bool:
@@ -63,12 +64,13 @@ def _brings_in_gamma(form: Expression, answer: Expression) -> bool:
 
 
 class Mender(NamedTuple):
-    """The forms are in standard names. `judge` returns the verification of one, and `offer` gives it to the task."""
+    """The forms are in standard names. `judge` returns the verification of one, and is told whether it may narrow
+    the claim. `offer` gives one to the task."""
 
     task: Task
     samples: Samples
     known: Assumptions  # with the conditions of the answer
-    judge: Callable[[Expression], Verification]
+    judge: Callable[[Expression, bool], Verification]
     offer: Callable[[Expression], object]
 
     def mend(self, answer: Expression, unbarred: Expression) -> None:
@@ -116,14 +118,11 @@ class Mender(NamedTuple):
         It must need no further inequality, unless it `may_narrow` the claim and takes no real part.
         """
         assert self.task.answer
-        verification, allowed = self.judge(form), self.task.answer.verification.relations
+        may_narrow = may_narrow and not calls(form, "re", "im")
+        verification, allowed = self.judge(form, may_narrow), self.task.answer.verification.relations
         warnings = {each["code"] for each in verification.warnings}
         is_as_wide = all(each in allowed for each in verification.relations if each.side)
-        if (
-            not verification
-            or "timeout" in warnings
-            or not (is_as_wide or (may_narrow and not calls(form, "re", "im")))
-        ):
+        if not verification or "timeout" in warnings or not (is_as_wide or may_narrow):
             return None
         self.offer(form)
         return warnings

@@ -104,6 +104,7 @@ class Task:
         self._failure: Status | None = None  # the status, if an exception ended the work
         self._error: Failure | None = None
         self._verifications: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
+        self._given_up: set[tuple[Expression, tuple[Relation, ...]]] = set()  # these may still hold if narrowed
         self._checked_at_joins: dict[tuple[Expression, tuple[Relation, ...]], Verification] = {}
         self._input = given if isinstance(given, str) else f"<{type(given).__name__}>"
         self._read: dict[str, Any] = {}
@@ -222,7 +223,7 @@ class Task:
 
     def is_faultless(self, candidate: Expression, provided: Sequence[Relation]) -> bool:
         """Whether `offer` would accept a candidate without a warning, and with no inequality but those provided."""
-        verification = self.judged(candidate, provided)
+        verification = self.judged(candidate, provided, may_narrow=False)
         if not verification or verification.warnings:
             return False
         is_as_wide = all(each in provided for each in verification.relations if each.side)
@@ -239,22 +240,30 @@ class Task:
         """Returns the verdict on a candidate without keeping it, for a source that is not allowed to answer."""
         return self._judge(candidate, ()).verdict
 
-    def judged(self, candidate: Expression, provided: Sequence[Relation]) -> Verification:
-        """Returns the verification that `offer` would use, without keeping the candidate."""
-        return self._judge(candidate, tuple(provided))
+    def judged(self, candidate: Expression, provided: Sequence[Relation], may_narrow: bool = True) -> Verification:
+        """Returns the verification that `offer` would use, without keeping the candidate.
 
-    def _judge(self, candidate: Expression, provided: tuple[Relation, ...]) -> Verification:
+        Unless it `may_narrow` the claim, a candidate that fails as it stands is given up early.
+        """
+        return self._judge(candidate, tuple(provided), may_narrow)
+
+    def _judge(self, candidate: Expression, provided: tuple[Relation, ...], may_narrow: bool = True) -> Verification:
+        if not may_narrow and (candidate, provided) in self._given_up:
+            return Verification("undecided")
         if (verification := self._verifications.get((candidate, provided))) is None:
             problem = self.problem
             try:
                 claim = problem.integrand, candidate, problem.variable, problem.assumptions
-                verification = judge(*claim, provided, is_draft=True)
+                verification = judge(*claim, provided, is_draft=True, may_narrow=may_narrow)
                 answer = Extension(candidate, verification.relations)
                 if verification and problem.complex_symbols and not extended(problem, answer, problem.complex_symbols):
                     verification = Verification("undecided")
             except InputError:  # the candidate passes a limit, which is not the caller's fault
                 verification = Verification("undecided")
-            self._verifications[candidate, provided] = verification
+            if verification or may_narrow:
+                self._verifications[candidate, provided] = verification
+            else:
+                self._given_up.add((candidate, provided))
         return verification
 
     def result(self, model_set: str | None) -> Result:

@@ -9,7 +9,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.conditions import narrowing
 from symint.verification.conjugates import has_conjugate
-from symint.verification.exact import reduce_difference
+from symint.verification.exact import Reduction, reduce_difference
 from symint.verification.numeric import Comparison, Finding, Sample, Value
 from symint.verification.real_equations import without_real_parts
 from symint.verification.real_parts import Reach, proof_with_parts
@@ -30,8 +30,13 @@ class Outcome(NamedTuple):
         return self.verdict in ACCEPTED
 
 
-def examine(claim: Claim) -> Outcome:
-    if not claim.roots and (whole := without_real_parts(claim)) and (outcome := examine(whole)).is_accepted:
+def examine(claim: Claim, seeks_a_reason: bool = True) -> Outcome:
+    """Unless it `seeks_a_reason`, which is a witness or a restriction, it takes no samples that cannot accept."""
+    if (
+        not claim.roots
+        and (whole := without_real_parts(claim))
+        and (outcome := examine(whole, seeks_a_reason)).is_accepted
+    ):
         return outcome
     if has_conjugate(claim.derivative) and (reach := proof_with_parts(claim)):
         return Outcome("proved", skipped_nonreal_cells=reach is Reach.DOMAIN)
@@ -42,12 +47,23 @@ def examine(claim: Claim) -> Outcome:
     reduction = reduction or reduce_difference(claim)
     if reduction.proved:
         return Outcome("proved")
+    if not (seeks_a_reason or _may_be_accepted(claim, reduction)):
+        return Outcome("undecided")
     outcome = _survey(claim, sampler := CellSampler(claim, reduction))
     if outcome.verdict == "undecided" and reduction.residual and not sampler.cells.is_exact:
         again = CellSampler(claim, reduction, by_residual=True)
         if again.cells.settings and again.cells.is_exact and (second := _survey(claim, again)).is_accepted:
             return second
     return outcome
+
+
+def _may_be_accepted(claim: Claim, reduction: Reduction) -> bool:
+    """Samples accept a claim only in exact cells. Without those, only the deeper proof can."""
+    for by_residual in (False, True) if reduction.residual else (False,):
+        cells = CellSampler(claim, reduction, by_residual).cells
+        if cells.settings and cells.is_exact:
+            return True
+    return reduce_difference(claim, deeply=True).proved
 
 
 def _probe(claim: Claim) -> Point | None:

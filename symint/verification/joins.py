@@ -125,13 +125,12 @@ class _JoinInspector:
         self._step_values = Evaluator(*self._steps)
         self._switches = Evaluator(*(own_cuts(step)[0] for step in self._steps))
         self._free = _steps(claim.variable, claim.candidate)
+        scales = [2 ** (bits + claim.fineness) for bits in (NEAR_BITS, FAR_BITS)]
+        self._shifts = [[Fraction(side, scale) for scale in scales] for side in (-1, 1)]
 
     def fault_at(self, setting: Point, place: Fraction) -> str | None:
         """Returns the words for what is wrong with the candidate at this place, or None if nothing is."""
-        distances = [Fraction(1, 2 ** (bits + self._claim.fineness)) for bits in (NEAR_BITS, FAR_BITS)]
-        left, right = (
-            [{**setting, self._claim.variable: place + side * each} for each in distances] for side in (-1, 1)
-        )
+        left, right = ([{**setting, self._claim.variable: place + each} for each in side] for side in self._shifts)
         if not (self._is_real_and_bounded(left) and self._is_real_and_bounded(right)):
             return None
         before, after = (self._step_values(points[0], self._bits) for points in (left, right))
@@ -158,8 +157,10 @@ class _JoinInspector:
     def _is_real_and_bounded(self, points: Sequence[Point]) -> bool:
         if not self._cells.facts.allow(points[0], self._bits):
             return False
-        near, far = (self._integrand(point, self._bits)[0] for point in points)
-        return near.is_finite() and near.imag.contains(0) and not near.abs_lower() > 1.001 * far.abs_upper()
+        (near,) = self._integrand(points[0], self._bits)
+        if not (near.is_finite() and near.imag.contains(0)):
+            return False
+        return not near.abs_lower() > 1.001 * self._integrand(points[1], self._bits)[0].abs_upper()
 
     def _nearest_whole(self, floor: Call, point: Point) -> Fraction:
         (argument,) = Evaluator(floor.argument)(point, self._bits)

@@ -43,16 +43,19 @@ def judge(
     provided: Sequence[Relation] = (),
     *,
     is_draft: bool = False,
+    may_narrow: bool = True,
 ) -> Verification:
     """The verdict, with its conditions, `provided` among them, and warnings. Raises `OutOfTimeError` if the budget
     ends before a verdict.
 
     A draft is a candidate whose jumps have yet to be cancelled. If its own steps make it jump, it is not refuted but
     gets the warning `STEP_JUMP`, and it must then not be given out as an answer.
+
+    Unless it `may_narrow` the claim, no restriction is tried, and a wrong candidate may be left undecided.
     """
     if provided:
         require_satisfiable((*assumptions, *provided))
-    outcome, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)))
+    outcome, claim = _decide(Claim.of(integrand, candidate, variable, (*assumptions, *provided)), may_narrow)
     if not outcome.is_accepted:
         return Verification(outcome.verdict, _plain_point(outcome.witness))
     jump = step_jump(claim)
@@ -122,10 +125,10 @@ def _realness(claim: Claim, outcome: Outcome) -> list[Relation]:
     return needed
 
 
-def _decide(claim: Claim) -> tuple[Outcome, Claim]:
+def _decide(claim: Claim, may_narrow: bool = True) -> tuple[Outcome, Claim]:
     """The outcome, and the claim with whatever restrictions it turned out to need."""
-    first = outcome = examine(claim)
-    for _ in range(MAX_RESTRICTIONS):
+    first = outcome = examine(claim, seeks_a_reason=may_narrow)
+    for _ in range(MAX_RESTRICTIONS if may_narrow else 0):
         if not outcome.restriction:
             break
         outcome = examine(claim := claim.given(*outcome.restriction))

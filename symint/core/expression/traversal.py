@@ -45,10 +45,16 @@ def fold(
 def _fold_small(
     node: Expression, visit: Callable[[Expression, list[Value]], Value], values: dict[Expression, Value]
 ) -> Value:
-    inner = []
-    for argument in reversed(node.arguments):
-        inner.append(values[argument] if argument in values else _fold_small(argument, visit, values))
-    inner.reverse()
+    arguments = node.arguments
+    if len(arguments) == 2:  # Most nodes have two, and a loop would double the cost of walking them.
+        first, second = arguments
+        last = values[second] if second in values else _fold_small(second, visit, values)
+        inner = [values[first] if first in values else _fold_small(first, visit, values), last]
+    else:
+        inner = []
+        for argument in arguments[::-1]:
+            inner.append(values[argument] if argument in values else _fold_small(argument, visit, values))
+        inner.reverse()
     values[node] = value = visit(node, inner)
     return value
 

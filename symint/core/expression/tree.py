@@ -190,8 +190,8 @@ def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
     symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
     size, digest = 1, _DIGESTS.get(kind) or crc32(f"{kind.__name__}{label}".encode())
     for argument in arguments:
-        if not argument.symbols <= symbols:
-            symbols = _union(symbols, argument.symbols)
+        if not (own := argument.symbols) <= symbols:
+            symbols = _union(symbols, own) if symbols else own
         size += argument.size
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest

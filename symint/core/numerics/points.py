@@ -30,7 +30,10 @@ class Piece(NamedTuple):
     def inner_end(self) -> Fraction:
         """The end that is nearer to zero."""
         low, high = self
-        return cast(Fraction, low if high is None or (low is not None and abs(low) <= abs(high)) else high)
+        if low is None or high is None:
+            return cast(Fraction, high if low is None else low)
+        (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()  # Whole numbers are quicker than fractions.
+        return low if abs(a) * d <= abs(c) * b else high
 
     @property
     def side(self) -> int:

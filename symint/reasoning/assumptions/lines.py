@@ -42,7 +42,9 @@ class Line(NamedTuple):
     def pieces(self) -> list[Piece]:
         """Positive ones first, and then by their distance from zero."""
         pieces = [Piece(*ends) for ends in pairwise([None, *map(midpoint, self.breaks), None])]
-        return sorted(pieces[1:-1] if self.is_closed else pieces, key=lambda piece: (-piece.side, abs(piece.inner_end)))
+        pieces = pieces[1:-1] if self.is_closed else pieces
+        positive = [piece for piece in pieces if piece.side > 0]
+        return positive + pieces[: len(pieces) - len(positive)][::-1]
 
     def within(self, period: arb) -> "Line":
         """Returns one period around zero, up to the next zero on each side."""
