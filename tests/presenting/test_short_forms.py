@@ -66,11 +66,12 @@ def test_the_series_of_a_sums_terms_cancel():
     assert checked(integrand).antiderivative == "x**m*sqrt(b*x**n + a)"
 
 
-def test_regrouping_divides_by_the_slope_of_a_line_only_if_that_halves_the_answer():
+def test_regrouping_divides_by_a_coefficient_of_a_line_only_if_that_halves_the_answer():
     assert checked("(A + B*x)*(d + k*x)**3").conditions == []
     result = checked("(A + B*x)*(d + k*x)**9*(a + b*x)")
     assert result.conditions == ["k != 0"]
     assert "(k*x + d)**10" in result.antiderivative
+    assert checked("(a + b*x)**10/x**13").conditions == ["a != 0"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from symint.caching import cached_property
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import is_rational, linear_coefficient, varies, varying_nodes
+from symint.core.algebra.shapes import coefficients, degree, is_rational, varies, varying_nodes
 from symint.core.expression import (
     ONE,
     Call,
@@ -54,7 +54,7 @@ from symint.presenting.simplify.spelling import spelled
 MAX_SIZE, MAX_TERMS = 20_000, 600
 MAX_ANGLES = 2
 STRIKING = 0.65  # An answer that is not long is regrouped only if that leaves less than this share of its size.
-HALF = 0.5  # A form may newly divide by the slope of a line only if that leaves less than this share of its size.
+HALF = 0.5  # A form may newly divide by a coefficient of a line only if that leaves less than this share.
 SMALL = 16  # leaves of a rational function or an argument, below which no other form is looked for
 NOTABLE = 1 / 6  # the least share of the whole that a group must have, for the same
 CLOSE = 1.4  # A form that is this many times as long as the shortest may still overtake it by its common factors.
@@ -77,23 +77,38 @@ def _shortest(choices: Iterable[Expression]) -> Expression:
     return min(choices, key=size_of)
 
 
+def _may_be_a_square(factor: Expression) -> bool:
+    base, count = split_exponent(factor)
+    return isinstance(count, int) and count > 1 and len(terms_of(base)) == 3 and degree(base) == 2
+
+
 class Regrouper:
     def __init__(self, integrand: Expression) -> None:
         self._integrand = integrand
         self._own = frozenset(varying_nodes(integrand))  # these keep their spelling
         self._divisors = frozenset[Expression]()  # the constants that the answer at hand already divides by
-        self._sums = [node for node in varying_nodes(integrand) if isinstance(node, Sum)]
 
     @cached_property
     def _angles(self) -> list[AngleChart]:
         return AngleChart.all_of(self._integrand)[:MAX_ANGLES]
 
     @cached_property
-    def _slopes(self) -> frozenset[Expression]:
-        """The factors of the slopes of the lines that the integrand raises to a high power."""
-        powers = map(split_exponent, factors_of(self._integrand))
-        slopes = (linear_coefficient(base) for base, count in powers if count > 2)
-        return _constant_divisors(collect(1 / multiply(*filter(None, slopes))))
+    def _lines(self) -> list[Expression]:
+        """The lines that the integrand raises to a high power. One may be written as a quadratic that is its square."""
+        factors = (together(each) if _may_be_a_square(each) else each for each in factors_of(self._integrand))
+        powers = (split_exponent(part) for each in factors for part in factors_of(each))
+        return [base for base, count in powers if count > 2 and isinstance(base, Sum) and degree(base) == 1]
+
+    @cached_property
+    def _sums(self) -> list[Expression]:
+        given = (node for node in varying_nodes(self._integrand) if isinstance(node, Sum))
+        return list(dict.fromkeys([*given, *self._lines]))
+
+    @cached_property
+    def _coefficients(self) -> frozenset[Expression]:
+        """The factors of the coefficients of those lines."""
+        found = (each for line in self._lines for each in coefficients(line, 1) or () if each.symbols)
+        return _constant_divisors(collect(1 / multiply(*found)))
 
     def if_long(self, answer: Expression) -> Expression | None:
         """Returns a much shorter form of an answer that is long for its integrand, if one is found."""
@@ -108,9 +123,11 @@ class Regrouper:
         else:
             return None
         short = self.short(answer)
-        if is_long(short, integrand) and not self._slopes <= self._divisors:
+        if is_long(short, integrand) and not self._coefficients <= self._divisors:
             short = min(
-                short, self.short(answer, self._slopes), key=lambda each: size_of(each) / (1 if each is short else HALF)
+                short,
+                self.short(answer, self._coefficients),
+                key=lambda each: size_of(each) / (1 if each is short else HALF),
             )
         return short if size_of(short) <= share * size_of(answer) else None
 

@@ -166,6 +166,8 @@ def half_angle(integrand: Expression, context: Context) -> Moves:
 
     It doubles the degree of each pole, so Hermite's reduction goes first where one of high order has parameters.
     """
+    if radicals(integrand) and all(node.label in ("tanh", "coth") for node in _trigonometric_calls(integrand)):
+        return  # u = tanh(x) or coth(x) leaves roots of half the degree.
     powers = map(split_exponent, factors_of(integrand))
     has_high_pole = any(count <= -HIGH_ORDER and varies(base) and len(base.symbols) > 2 for base, count in powers)
     reduced = list(_with_simple_poles(integrand, context)) if has_high_pole else []
