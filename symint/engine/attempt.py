@@ -283,10 +283,10 @@ class Attempt:
         """Returns a real form with no fault, if the form that would be offered `first` is complex.
 
         Mending would replace that one, so it need not be verified. An incomplete gamma function is left to the mender,
-        since its best form depends on whether it jumps.
+        since its best form depends on whether it jumps. Another route has too little time to risk a share of it here.
         """
         task, claimed = self._task, self._claimed(provided)
-        if task.answer or calls(answer, "uppergamma"):
+        if task.answer or self._rival or calls(answer, "uppergamma"):
             return None
         with at_most(SHORTCUT_SHARE), suppress(*GIVES_UP):
             if not looks_complex(task, self._written(first), claimed):

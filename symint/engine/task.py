@@ -224,6 +224,8 @@ class Task:
     def is_faultless(self, candidate: Expression, provided: Sequence[Relation]) -> bool:
         """Whether `offer` would accept a candidate without a warning, and with no inequality but those provided."""
         verification = self.judged(candidate, provided, may_narrow=False)
+        if any(each["code"] == "timeout" for each in verification.warnings):
+            del self._verifications[candidate, tuple(provided)]  # It may be judged again with more time.
         if not verification or verification.warnings:
             return False
         is_as_wide = all(each in provided for each in verification.relations if each.side)
