@@ -33,7 +33,7 @@ def solved(integrand):
         ("x*tan(a + b*x)", SPECIAL),
         ("atan(a*x)/x", SPECIAL),
         ("log(c*(a + b*x)**n)**2/(d + x)", SPECIAL),
-        ("x**m*exp(a + b*x**3)", SPECIAL),
+        ("x**m*exp(a + b*x)", SPECIAL),
         ("sinh(a + b*x)/(c + d*x)**3", SPECIAL),
         ("x/(a + b*log(c*x**n))**2", SPECIAL),
         ("sqrt(cos(a + b*x))", ELLIPTIC),
@@ -41,6 +41,7 @@ def solved(integrand):
         ("x**2/sqrt(1 - x**4)", ELLIPTIC),
         ("sqrt(a + b*x**2)/sqrt(c + d*x**2)", ELLIPTIC),
         ("1/sqrt(1 + x**3)", ELLIPTIC),
+        ("x**m*exp(a + b*x**3)", HYPERGEOMETRIC),  # An incomplete gamma function would jump at 0 for a whole m.
         ("x**m*(a + b*x**n)**p", HYPERGEOMETRIC),
         ("x*(c + d*x + k*x**2)*(a + b*x**3)**p", HYPERGEOMETRIC),
         ("(b*sec(x))**m*tan(x)**2", HYPERGEOMETRIC),
