@@ -43,14 +43,14 @@ class _OutOfTime(BaseException):
 
 @contextmanager
 def _giving_up_after(cpu_seconds):
-    """Abandons the block when its time is up, or when mpmath cannot sum a series, which it shows in three ways."""
+    """Abandons the block when its time is up, or when mpmath cannot sum a series, which it shows in four ways."""
 
     def stop(*_):
         raise _OutOfTime
 
     gc.disable()  # A finaliser that the signal interrupted would swallow the exception.
     precision, previous = mpmath.mp.prec, signal.signal(signal.SIGVTALRM, stop)
-    with suppress(_OutOfTime, mpmath.libmp.NoConvergence, MemoryError, UnboundLocalError):
+    with suppress(_OutOfTime, mpmath.libmp.NoConvergence, MemoryError, UnboundLocalError, RecursionError):
         signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds, 0.1)
         try:
             yield
