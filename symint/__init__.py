@@ -1,7 +1,7 @@
 """A symbolic integrator that never returns an unchecked answer."""
 
 from symint.calculator.api import Calculation, calculate
-from symint.engine.api import integrate, integrate_many, transform, verify
+from symint.engine.api import integrate, integrate_many, transform, verify, verify_many
 from symint.errors import InputError
 from symint.presenting.result import Result
 from symint.verification.verdict import Verification
@@ -18,4 +18,5 @@ __all__ = [
     "integrate_many",
     "transform",
     "verify",
+    "verify_many",
 ]

@@ -3,9 +3,10 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from symint.cli.batching import date_order_option, encoding_option, resumable
-from symint.cli.integrating import claim_options, take_limits
+from symint.cli.integrating import claim_options, convention_option, take_limits
 from symint.cli.progress import progress
 from symint.cli.support import (
     column_option,
@@ -46,6 +47,7 @@ from symint.errors import InputError
 @click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
 @json_flag
 @claim_options
+@convention_option("textbook")
 def grade(
     source: str,
     output: str,
@@ -84,7 +86,7 @@ def grade(
     from symint.verification.problem import check_variable
 
     check_variable(variable, limits := take_limits(settings))
-    options = Options.checked(using=["rules"], models=None, model=None, beam=None, strategy="first", **settings)
+    options = Options.for_claims(**settings)
     ends = limit_columns(lower_column, upper_column)
     other_sheet = key_sheet if key and key == source else None
     wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order, other_sheet=other_sheet)
@@ -110,7 +112,13 @@ def grade(
                 f"note: {quoted(repeated[:10])} tried more than once, and the {attempts} counts: --attempts chooses "
                 "another, and --student-column tells students of one name apart"
             )
-        job = GradingJob(problems, Defaults(variable, limits), options, target, journal, overwrite, attempts)
+        is_chosen = click.get_current_context().get_parameter_source("convention") is not ParameterSource.DEFAULT
+        job = GradingJob(problems, Defaults(variable, limits), options, target, journal, overwrite, attempts, is_chosen)
+        if job.keeps_old_convention:
+            note(
+                "note: this job was begun under --convention principal, and keeps to it: pass --overwrite to mark "
+                "every answer again under the textbook convention"
+            )
         if book:
             job.check_gradebook(book)
         if job.progress_so_far:

@@ -4,7 +4,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -41,6 +41,15 @@ def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[st
     return [part for text in texts for part in re.split(r",(?![^(]*\))", text)]
 
 
+def _not_flags(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    return [not_a_flag(context, parameter, text) for text in texts]
+
+
+def convention_option(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    help_text = "Under textbook, odd roots are real, and an answer may be rounded or hold for x > 0 alone."
+    return click.option("--convention", default=default, metavar="principal|textbook", help=help_text)
+
+
 _variable = click.option("--variable", metavar="X", help="Default: x if it occurs, else the only symbol.")
 _timeout = click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Loading is not counted.")
 _assume = click.option(
@@ -75,6 +84,7 @@ _ENGINE_OPTIONS = (
     click.option("--steps", is_flag=True, help="Prefer the methods of a calculus course, and show the working."),
     click.option("--method", metavar="NAME", help="The method to start with, such as parts or substitution."),
     click.option("--notation", default="sympy", metavar="sympy|textbook", help="A textbook has ln|x|, arctan and + C."),
+    convention_option("principal"),
     _assume,
     _symbols,
     _functions,
@@ -149,30 +159,73 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
 
 @click.command(context_settings=TAKES_EXPRESSIONS)
 @click.argument("integrand", callback=not_a_flag)
-@click.argument("candidate", callback=not_a_flag)
+@click.argument("candidates", metavar="CANDIDATE...", nargs=-1, callback=_not_flags)
+@click.option(
+    "--answers",
+    type=click.File(encoding="utf-8-sig"),
+    metavar="FILE",
+    help="Candidates, one on each line. - is standard input.",
+)
+@click.option("--hints/--no-hints", default=True, help="Say why a wrong answer is wrong, which takes longer.")
 @json_flag
 @claim_options
+@convention_option("principal")
 @_over
-def verify(integrand: str, candidate: str, as_json: bool, **options: Any) -> None:
-    """Check anyone's antiderivative, or value of a definite integral."""
+def verify(integrand: str, candidates: list[str], answers: TextIO | None, as_json: bool, **options: Any) -> None:
+    """Check anyone's antiderivatives, or values of a definite integral. Several get a line each, in order."""
+    is_single = len(candidates) == 1 and not answers
+    if not (candidates or answers):
+        raise click.UsageError("Missing argument 'CANDIDATE'.", click.get_current_context())
     try:
-        verification = symint.verify(integrand, candidate, **_with_limits(options))
+        verifications = symint.verify_many(integrand, [*candidates, *_lines_of(answers)], **_with_limits(options))
+        if is_single and verifications[0].error:
+            raise InputError(**verifications[0].error)
     except InputError as error:
         if as_json:
             print_json({"error": error.to_dict()})
         raise
-    if as_json:
-        print_json(verification.to_dict())
-    else:
-        witness = ", ".join(f"{name} = {value}" for name, value in (verification.witness or {}).items())
-        print(f"{verification.verdict} at {witness}" if witness else verification.verdict)
-        _print_conditions(verification.conditions)
-        if verification.hint:
-            note(f"hint: {verification.hint}")
-        note_warnings(verification.warnings)
-        if not verification.complete:
-            note(INCOMPLETE)
-    sys.exit(Status.DONE if verification else Status.NO_ANSWER)
+    for verification in verifications:
+        if as_json:
+            print_json(verification.to_dict())
+        elif is_single:
+            _print_verification(verification)
+        else:
+            print(_on_one_line(verification))
+    sys.exit(Status.DONE if all(verifications) else Status.NO_ANSWER)
+
+
+def _lines_of(file: TextIO | None) -> list[str]:
+    try:
+        return [line.removesuffix("\n") for line in file or ()]
+    except UnicodeError:
+        raise InputError("bad_file", "the file for --answers is not text in UTF-8: save it so") from None
+
+
+def _verdict_with_witness(verification: symint.Verification) -> str:
+    witness = ", ".join(f"{name} = {value}" for name, value in (verification.witness or {}).items())
+    return f"{verification.verdict} at {witness}" if witness else verification.verdict
+
+
+def _print_verification(verification: symint.Verification) -> None:
+    print(_verdict_with_witness(verification))
+    _print_conditions(verification.conditions)
+    if verification.hint:
+        note(f"hint: {verification.hint}")
+    note_warnings(verification.warnings)
+    if not verification.complete:
+        note(INCOMPLETE)
+
+
+def _on_one_line(verification: symint.Verification) -> str:
+    parts = [
+        _verdict_with_witness(verification),
+        verification.error and f"error: {InputError(**verification.error)}",
+        verification.conditions and f"provided that {' and '.join(verification.conditions)}",
+        verification.hint and f"hint: {verification.hint}",
+        *(f"warning: {each['message']}" for each in verification.warnings),
+        None if verification.complete else INCOMPLETE,
+    ]
+    return " ".join("; ".join(str(part) for part in parts if part).split())
 
 
 @click.command(context_settings=TAKES_EXPRESSIONS)

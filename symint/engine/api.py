@@ -4,15 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from symint.engine.claims import examine_claim
+from symint.engine.claims import Examiner
 from symint.engine.options import (
     DEFAULT_DIGITS,
     DEFAULT_TIMEOUT,
     Options,
-    checked_assume,
-    checked_timeout,
     checked_variables,
-    checked_vocabulary,
 )
 from symint.errors import InputError
 from symint.presenting.result import Result
@@ -38,6 +35,7 @@ def integrate(
     steps: bool = False,
     method: str | None = None,
     notation: str = "sympy",
+    convention: str = "principal",
 ) -> Result:
     """Finds a verified antiderivative, or a definite integral's value. Bad input raises `InputError`.
 
@@ -62,6 +60,7 @@ def integrate(
         steps: Whether to prefer the methods of a calculus course, and show their working.
         method: The one to start with, such as "parts" or "substitution". It implies `steps`.
         notation: "textbook" writes `latex`, and the result as text, with ln|x|, arctan and + C.
+        convention: Under "textbook", a power such as x^(1/3), whose exponent has an odd denominator, is real.
     """
     (result,) = integrate_many(
         [integrand],
@@ -82,6 +81,7 @@ def integrate(
         steps=steps,
         method=method,
         notation=notation,
+        convention=convention,
     )
     if result.status == "invalid" and result.error:
         raise InputError(**result.error)
@@ -107,6 +107,7 @@ def integrate_many(
     steps: bool = False,
     method: str | None = None,
     notation: str = "sympy",
+    convention: str = "principal",
 ) -> list[Result]:
     """Like `integrate`, in batches and in order. `timeout` is for each integral, and a bad one is `invalid`."""
     if isinstance(integrands, str | bytes | Mapping) or not isinstance(integrands, Iterable):
@@ -126,6 +127,7 @@ def integrate_many(
         steps=steps,
         method=method,
         notation=notation,
+        convention=convention,
     )
     # These bring in NumPy, which `import symint` and `verify` can do without.
     from symint.engine.engine import solve_all
@@ -145,11 +147,59 @@ def verify(
     symbols: Iterable[str] | None = None,
     functions: Iterable[str] | None = None,
     principal_value: bool = False,
+    convention: str = "principal",
 ) -> Verification:
-    """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`."""
-    vocabulary = checked_vocabulary(symbols, functions)
-    arguments = checked_timeout(timeout), checked_assume(assume, vocabulary), vocabulary, principal_value
-    return examine_claim(integrand, candidate, checked_variables(variable, outer, over), *arguments)[0]
+    """Checks anyone's antiderivative, or value. The result is true if it is accepted; a timeout is `undecided`.
+
+    Under the "textbook" convention, odd roots are real, an antiderivative need only be right where the variable is
+    positive, and a correctly rounded decimal is `rounded`.
+    """
+    options = Options.for_claims(
+        timeout=timeout,
+        assume=assume,
+        symbols=symbols,
+        functions=functions,
+        principal_value=principal_value,
+        convention=convention,
+    )
+    verification = Examiner(integrand, checked_variables(variable, outer, over), options).verify(candidate)
+    if verification.error:
+        raise InputError(**verification.error)
+    return verification
+
+
+def verify_many(
+    integrand: Any,
+    answers: Iterable[Any],
+    variable: Any = None,
+    *outer: Any,
+    over: Iterable[str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    assume: Iterable[str] | None = None,
+    symbols: Iterable[str] | None = None,
+    functions: Iterable[str] | None = None,
+    principal_value: bool = False,
+    convention: str = "principal",
+    hints: bool = True,
+) -> list[Verification]:
+    """Like `verify`, for many answers to one problem, which is worked out once. `timeout` is for each answer.
+
+    An answer that cannot be read is `undecided`, and has an `error`. A bad problem raises `InputError`. Without
+    `hints`, a wrong answer takes far less time.
+    """
+    if isinstance(answers, str | bytes | Mapping) or not isinstance(answers, Iterable):
+        raise InputError("bad_type", f"expected a list of answers, not {type(answers).__name__}")
+    if not isinstance(hints, bool):
+        raise InputError("bad_option", f"hints must be true or false, not {hints!r}")
+    options = Options.for_claims(
+        timeout=timeout,
+        assume=assume,
+        symbols=symbols,
+        functions=functions,
+        principal_value=principal_value,
+        convention=convention,
+    )
+    return Examiner(integrand, checked_variables(variable, outer, over), options, hints).verify_all(answers)
 
 
 def transform(

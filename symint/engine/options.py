@@ -17,6 +17,7 @@ from symint.verification.regions import Region
 SOURCES = ("models", "fit", "rules", "policy", "sympy")
 STRATEGIES = ("first", "all")
 NOTATIONS = ("sympy", "textbook")
+CONVENTIONS = ("principal", "textbook")
 METHODS = (
     "substitution",
     "parts",
@@ -48,6 +49,7 @@ class Options:
     steps: bool = False
     method: str | None = None
     notation: str = NOTATIONS[0]
+    convention: str = CONVENTIONS[0]
 
     @property
     def teaches(self) -> bool:
@@ -97,6 +99,7 @@ class Options:
         steps: Any = False,
         method: Any = None,
         notation: Any = NOTATIONS[0],
+        convention: Any = CONVENTIONS[0],
     ) -> "Options":
         if using is None:
             using = SOURCES if model is None else ["models"]
@@ -136,7 +139,19 @@ class Options:
             steps=steps,
             method=None if method is None else _checked_method(method),
             notation=notation,
+            convention=checked_convention(convention),
         )
+
+    @classmethod
+    def for_claims(cls, **given: Any) -> "Options":
+        """Returns the checked options of `verify`, which asks no model."""
+        return cls.checked(using=["rules"], models=None, model=None, beam=None, strategy="first", **given)
+
+
+def checked_convention(convention: Any) -> str:
+    if convention not in CONVENTIONS:
+        raise _bad("convention", " or ".join(map(repr, CONVENTIONS)), convention)
+    return str(convention)
 
 
 def _checked_method(method: Any) -> str:

@@ -114,7 +114,7 @@ class Task:
             self.problem = (
                 given
                 if isinstance(given, Problem)
-                else read_problem(given, variable, options.assume, options.vocabulary)
+                else read_problem(given, variable, options.assume, options.vocabulary, options.convention)
             )
             self.warnings += self.problem.warnings
             integrand = self.problem.in_callers_terms(self.problem.integrand)

@@ -14,7 +14,7 @@ from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Evaluator, Point, value_at
 from symint.core.syntax.printing import to_latex, to_text
 from symint.core.syntax.textbook import in_notation
-from symint.engine.options import checked_vocabulary
+from symint.engine.options import checked_convention, checked_vocabulary
 from symint.errors import InputError
 from symint.presenting.steps import integral
 from symint.reasoning.assumptions.statements import parse_relations
@@ -33,10 +33,12 @@ def typeset(
     functions: Any = None,
     relations: Sequence[str] = (),
     notation: str = "sympy",
+    convention: str = "principal",
 ) -> dict[str, Any]:
     try:
         with Budget(SECONDS), in_notation(notation):
-            problem = read_problem(expression, variable, (), vocabulary := checked_vocabulary(symbols, functions))
+            vocabulary = checked_vocabulary(symbols, functions)
+            problem = read_problem(expression, variable, (), vocabulary, checked_convention(convention))
             read = (each for text in relations for each in parse_relations(text, problem.integrand.symbols, vocabulary))
             return {
                 "expression": to_text(problem.integrand),
@@ -58,6 +60,7 @@ def plot(
     start: float | None,
     end: float | None,
     symbols: Any = None,
+    convention: str = "principal",
 ) -> dict[str, Any]:
     """Samples f and F at evenly spaced points, with None where f is not real.
 
@@ -66,7 +69,12 @@ def plot(
     try:
         with Budget(SECONDS):
             problem, answer = read_claim(
-                integrand, antiderivative or "0", variable, (), checked_vocabulary(symbols, None)
+                integrand,
+                antiderivative or "0",
+                variable,
+                (),
+                checked_vocabulary(symbols, None),
+                checked_convention(convention),
             )
             if len(problem.limits) > 1 or problem.has_impulses or has_sums(problem.integrand, answer):
                 raise InputError("unsupported", "a multiple integral, or one with DiracDelta or Sum, has no plot")

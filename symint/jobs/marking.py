@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from symint.core.expression import Call, Expression, nodes, terms_of
-from symint.engine.claims import examine_claim
+from symint.engine.claims import Examiner
 from symint.engine.options import Options
 from symint.errors import InputError
 from symint.verification.problem import Problem
@@ -23,13 +23,12 @@ def mark(integrand: str, answer: str, variable: Any, options: Options) -> Mark:
     if answer.strip().lower() in _NO_ANSWER:
         return Mark("blank", "the answer is blank")
     try:
-        verification, claim = examine_claim(
-            integrand, answer, variable, options.timeout, options.assume, options.vocabulary, options.principal_value
-        )
+        verification, claim = Examiner(integrand, variable, options).examine(answer)
     except InputError as error:
-        if error.message.startswith(prefix := "in the candidate: "):
-            return Mark("unreadable", f"the answer is unreadable: {error.message.removeprefix(prefix)}")
         return Mark("invalid", error.message)
+    if verification.error:
+        reason = verification.error["message"].removeprefix("in the candidate: ")
+        return Mark("unreadable", f"the answer is unreadable: {reason}")
     hints = [verification.hint, *(_remarks(verification, *claim) if claim else ())]
     if verification.verdict == "undecided":
         hints.append("it could be neither confirmed nor refuted: mark it by hand")

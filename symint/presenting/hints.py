@@ -26,6 +26,7 @@ from symint.reasoning.assumptions.facts import Facts
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.claim import Claim
 from symint.verification.problem import Problem
+from symint.verification.values.evaluations import Evaluation
 from symint.verification.verifier import accepts, judge
 
 BITS = 128
@@ -46,6 +47,13 @@ def hint_for(problem: Problem, answer: Expression) -> str | None:
         with suppress(*GIVES_UP), at_most(SHARE):
             if hint := diagnosis():
                 return hint
+    return None
+
+
+def hint_for_value(problem: Problem, answer: Expression, worked_out: Evaluation) -> str | None:
+    """Says why a value is wrong. `worked_out` is what the verifier accepts about the definite integral."""
+    if worked_out.value is not None and distribute(answer + worked_out.value) is ZERO:
+        return "its sign is wrong"
     return None
 
 

@@ -59,6 +59,11 @@ def build_app(service: Service, access: Access) -> FastAPI:
         """Checks anyone's antiderivative, or value."""
         return reply(await service.verify(request))
 
+    @app.post("/v1/verify/batch", response_model=schemas.Verifications, responses=_REFUSALS)
+    async def verify_batch(request: schemas.VerifyBatchRequest) -> Response:
+        """One verdict for each answer to one problem, in order. The problem is worked out once."""
+        return reply(await service.verify_batch(request))
+
     @app.post("/v1/transform", response_model=schemas.Result, responses=_REFUSALS)
     async def transform(request: schemas.TransformRequest) -> Response:
         """Finds a verified Laplace, Fourier or Mellin transform, or an inverse one."""

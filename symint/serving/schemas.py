@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from symint.calculator.options import SAMPLES
 from symint.core.numerics.quadrature import Method
@@ -10,6 +10,7 @@ from symint.engine.options import DEFAULT_DIGITS
 from symint.errors import InputError
 from symint.presenting.result import Status
 from symint.verification.values.outcomes import Check
+from symint.verification.verdict import Verdict
 
 
 class Request(BaseModel):
@@ -24,6 +25,9 @@ class OfAnIntegral(Request):
     variable: str | None = Field(None, description="Default: x if it occurs or nothing does, else the only symbol")
     limits: list[list[str | int | float | None]] | None = Field(
         None, description="A variable and its limits for each integral, innermost first", examples=[[["x", "0", "oo"]]]
+    )
+    convention: Literal["principal", "textbook"] = Field(
+        "principal", description="Under `textbook`, odd roots are real, and answers are marked by a teacher's rules"
     )
 
     def variables(self) -> Any:
@@ -73,6 +77,16 @@ class BatchRequest(IntegrationOptions):
 class VerifyRequest(_Bounded):
     integrand: str = Field(examples=["sec(x)^2"])
     candidate: str = Field(examples=["tan(x) + C"])
+
+
+class VerifyBatchRequest(_Bounded):
+    integrand: str = Field(examples=["x e^x"])
+    candidates: list[Any] = Field(
+        validation_alias=AliasChoices("candidates", "answers"),
+        examples=[["(x-1)e^x", "x e^x"]],
+        description="Texts. One that cannot be read is `undecided`, with an `error`. `timeout` is for each",
+    )
+    hints: bool = Field(True, description="Whether to say why a wrong answer is wrong, which takes longer")
 
 
 class TransformRequest(Request):
@@ -143,7 +157,6 @@ class Step(BaseModel):
     span: list[int] | None = None
 
 
-Verdict = Literal["proved", "numeric", "refuted", "undecided"]
 _Complete = Annotated[bool, Field(description="False if time ran out before every case, or any check, was done")]
 
 
@@ -189,6 +202,11 @@ class Verification(BaseModel):
     warnings: list[Notice]
     hint: str | None
     complete: _Complete
+    error: Failure | None = Field(description="In a batch, why this answer could not be read")
+
+
+class Verifications(BaseModel):
+    results: list[Verification]
 
 
 class Calculation(BaseModel):

@@ -23,7 +23,7 @@ from symint.presenting.result import Result
 from symint.serving import schemas
 from symint.serving.coalescing import Coalescer
 from symint.serving.ensembles import Ensembles
-from symint.serving.jobs import Call, Document, Integration, Job, Terms
+from symint.serving.jobs import Call, Document, Integration, Job, Terms, verify_within_cap
 from symint.serving.metrics import Meter, expose_health, record_calculation, record_results
 from symint.serving.scheduling import Scheduler
 from symint.serving.settings import Limits
@@ -129,6 +129,14 @@ class Service:
 
     async def verify(self, request: schemas.VerifyRequest) -> Document:
         return await self._call(symint.verify, request.arguments() | {"timeout": self._timeout(request.timeout)})
+
+    async def verify_batch(self, request: schemas.VerifyBatchRequest) -> Document:
+        self._cap("max_batch", "the number of candidates", len(request.candidates))
+        arguments = request.arguments() | {"timeout": self._timeout(request.timeout)}
+        seconds = self.limits.max_batch_seconds
+        with self._place_in("slow", share=0.25):
+            job = Call(verify_within_cap, arguments | {"seconds": seconds}, seconds)
+            return _unless_refused(await self.backend.run_slowly(job))
 
     async def transform(self, request: schemas.TransformRequest) -> Document:
         arguments = dict(request) | {"timeout": self._timeout(request.timeout)}

@@ -12,6 +12,7 @@ from symint.core.expression import INFINITIES, ZERO, Expression, nodes, number, 
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.primitives import cuts, to_primitives
+from symint.core.expression.real_roots import with_real_powers
 from symint.core.numerics.balls import value_at
 from symint.core.syntax import names
 from symint.core.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
@@ -45,6 +46,7 @@ class Problem:
     parts: tuple[Relation, ...] = ()  # the assumptions on real and imaginary parts, which `assumptions` lacks
     is_over_region: bool = False  # if so, it has no order: the limits are infinite, and the integrand is 0 outside
     complex_symbols: frozenset[str] = frozenset()  # an antiderivative must hold for their complex values too
+    convention: str = "principal"  # under "textbook", its odd roots have been made real
 
     def in_callers_terms(self, expression: Expression) -> Expression:
         return substitute(expression, self.halves) if self.halves else expression
@@ -67,17 +69,26 @@ class Problem:
 
 
 def read_problem(
-    integrand: Any, variable: Any, assume: Sequence[str], vocabulary: Vocabulary = NOTHING_DECLARED
+    integrand: Any,
+    variable: Any,
+    assume: Sequence[str],
+    vocabulary: Vocabulary = NOTHING_DECLARED,
+    convention: str = "principal",
 ) -> Problem:
-    reader = _Reader(variable, vocabulary)
+    reader = _Reader(variable, vocabulary, convention)
     return reader.problem(reader.read(integrand, is_integrand=True), assume)[0]
 
 
 def read_claim(
-    integrand: Any, candidate: Any, variable: Any, assume: Sequence[str], vocabulary: Vocabulary = NOTHING_DECLARED
+    integrand: Any,
+    candidate: Any,
+    variable: Any,
+    assume: Sequence[str],
+    vocabulary: Vocabulary = NOTHING_DECLARED,
+    convention: str = "principal",
 ) -> tuple[Problem, Expression]:
     """A problem and someone's answer to it."""
-    reader = _Reader(variable, vocabulary)
+    reader = _Reader(variable, vocabulary, convention)
     parts = {}
     # A SymPy object goes first, since its symbols decide what names in the text mean.
     for role, given in sorted(
@@ -129,7 +140,8 @@ def _variables(given: Any) -> list[Any]:
 
 
 class _Reader:
-    def __init__(self, variable: Any, vocabulary: Vocabulary) -> None:
+    def __init__(self, variable: Any, vocabulary: Vocabulary, convention: str) -> None:
+        self._convention = convention
         self._vocabulary, self._parameters = vocabulary, vocabulary.symbols
         self.warnings: list[Notice] = []
         self.sympy_symbols: dict[str, Any] = {}
@@ -255,6 +267,9 @@ class _Reader:
             self._warn_of_unused(values.keys() - answer.symbols - free_symbols(integrand, limits))
             integrand, answer = substitute(integrand, values), substitute(answer, values)
             limits = tuple(Bounds(name, *(substitute(end, values) for end in ends)) for name, *ends in limits)
+        if self._convention == "textbook":
+            integrand, answer = with_real_powers(integrand), with_real_powers(answer)
+            limits = tuple(Bounds(name, *map(with_real_powers, ends)) for name, *ends in limits)
         declared = self._declared("" if limits else variable, integrand, answer)
         if self.vocabulary.functions and not limits:
             integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
@@ -269,7 +284,7 @@ class _Reader:
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
         further = self._principal_value, halves, tuple(parts), bool(self._region)
-        return Problem(integrand, variable, *known, limits, *further), answer
+        return Problem(integrand, variable, *known, limits, *further, convention=self._convention), answer
 
     def _warn_of_unused(self, unused: set[str]) -> None:
         for name in sorted(unused):

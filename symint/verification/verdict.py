@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from symint.errors import Notice
+from symint.errors import Failure, Notice
 from symint.reasoning.assumptions.relations import Relation
 
-Verdict: TypeAlias = Literal["proved", "numeric", "refuted", "undecided"]
-ACCEPTED: tuple[Verdict, ...] = ("proved", "numeric")
+Verdict: TypeAlias = Literal["proved", "numeric", "rounded", "refuted", "undecided"]
+ACCEPTED: tuple[Verdict, ...] = ("proved", "numeric", "rounded")
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,9 @@ class Verification:
     conditions: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     relations: tuple[Relation, ...] = field(default=(), repr=False, compare=False)  # the conditions, as trees
-    hint: str | None = None  # why a refuted antiderivative is wrong, where that can be told
+    hint: str | None = None  # why a refuted answer is wrong, where that can be told
     complete: bool = True  # False if time ran out before the verdict, or before any check or the hint was done
+    error: Failure | None = None  # why an answer that was given to `verify_many` could not be read
 
     @property
     def accepted(self) -> bool:
@@ -46,4 +47,5 @@ class Verification:
             "warnings": [dict(warning) for warning in self.warnings],
             "hint": self.hint,
             "complete": self.complete,
+            "error": self.error and dict(self.error),
         }

@@ -42,6 +42,9 @@ def test_200_rows_of_the_papers_test_set_give_the_librarys_answers(server):
 def test_the_slow_lane_and_the_calculator(server):
     support.assert_answers_as_the_library(server, ["x^2", "1/(", "x^n", "sin(" * 199 + "x" + ")" * 200])
     assert server.post("verify", integrand="1/x", candidate="log(x)").json()["verdict"] == "proved"
+    answers = {"candidates": ["1/3", "1/2", "1/("], "limits": [["x", 0, 1]], "convention": "textbook", "hints": False}
+    verdicts = server.post("verify/batch", integrand="x^2", **answers).json()["results"]
+    assert [each["verdict"] for each in verdicts] == ["proved", "refuted", "undecided"]
     assert server.post("calculate", expression="1/3+2*4").json() == symint.calculate("1/3+2*4").to_dict()
     assert len(server.post("calculate", expression="1+" * 2000 + "1").content) > 2**22  # gRPC's usual limit
     assert server.post("calculate", expression="1/0").json()["error"]["code"] == "division_by_zero"

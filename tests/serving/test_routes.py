@@ -38,6 +38,18 @@ def test_symbols_and_functions(server):
     assert server.post("read", expression="e f'(x)", **names).json()["expression"] == "e*Derivative(f(x), x)"
 
 
+def test_many_answers_to_one_problem(server):
+    answers, limits = ["9/2", "4.5", "-9/2", "1/(", None], [["x", -1, 8]]
+    problem = {"integrand": "x^(-1/3)", "limits": limits, "convention": "textbook"}
+    results = server.post("verify/batch", candidates=answers, **problem).json()["results"]
+    own = symint.verify_many("x^(-1/3)", answers, ("x", -1, 8), convention="textbook")
+    assert results == [each.to_dict() for each in own]
+    assert [each["verdict"] for each in results] == ["proved", "proved", "refuted", "undecided", "undecided"]
+    assert [bool(each["error"]) for each in results] == [False, False, False, True, True]
+    assert server.post("integrate", **problem).json()["value"] == "9/2"
+    assert None not in server.post("plot", integrand="x^(1/3)", convention="textbook").json()["integrand"][:100]
+
+
 def test_the_other_routes(server):
     claim = {"integrand": "1/x", "candidate": "log(x) + x"}
     assert server.post("verify", **claim).json() == symint.verify(**claim).to_dict()
@@ -86,6 +98,10 @@ def test_a_plot_has_gaps_where_the_integrand_is_not_real(server):
         ("transform", {"kind": "laplace", "expression": "t", "timeout": 11}, 422, "max_timeout"),
         ("verify", {"integrand": "x", "candidate": ")"}, 422, "syntax"),
         ("verify", {"integrand": "x", "candidate": "x", "timeout": 11}, 422, "max_timeout"),
+        ("verify", {"integrand": "x", "candidate": "x", "convention": "school"}, 422, "bad_request"),
+        ("verify/batch", {"integrand": "x", "candidates": ["x"] * 21}, 422, "max_batch"),
+        ("verify/batch", {"integrand": "x", "candidates": ["x"], "timeout": 11}, 422, "max_timeout"),
+        ("verify/batch", {"integrand": ")", "candidates": ["x"]}, 422, "syntax"),
         ("calculate", {"expression": "1/0"}, 422, "division_by_zero"),
         ("calculate", {"expression": "1", "models": "/"}, 422, "bad_request"),
         ("differentiate", {}, 404, "no_such_route"),

@@ -47,6 +47,23 @@ def _real_power(base: Expression, exponent: Fraction) -> Expression:
     return multiply(call("sign", base), modulus) if exponent.numerator % 2 else modulus
 
 
+def with_real_powers(expression: Expression, signs: Signs | None = None) -> Expression:
+    """Makes each power real whose exponent has an odd denominator, as a textbook reads x**(2/3).
+
+    A power of a complex number stays principal. So does one whose base has no negative value by `signs`.
+    """
+    signs = signs or Signs()
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        base, exponent = split_exponent(node := rebuild(node, arguments))
+        if not _has_odd_degree(exponent) or signs.of(base) is Sign.POSITIVE or IMAGINARY_UNIT in nodes(base):
+            return node
+        return node if _is_call(base, "Abs") else _real_power(base, Fraction(exponent))
+
+    has_odd_root = any(_has_odd_degree(split_exponent(each)[1]) for each in nodes(expression))
+    return fold(expression, visit) if has_odd_root else expression
+
+
 def _has_odd_degree(exponent: Rational) -> bool:
     return exponent.denominator > 1 and exponent.denominator % 2 == 1
 

@@ -104,12 +104,21 @@ class GradingJob(Job):
         journal: Journal,
         overwrite: bool,
         attempts: str,
+        is_convention_chosen: bool,
     ) -> None:
+        self._is_convention_chosen = is_convention_chosen
+        self.keeps_old_convention = False
         self._sheet, self._attempts, self._overwrite = sheet, attempts, overwrite
         super().__init__(sheet, defaults, options, output, journal, overwrite)
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | ({"attempts": self._attempts} if self._sheet.has_attempts else {})
+
+    def _inherit(self, stored: Mapping[str, Any]) -> None:
+        """A job that was stored without a convention goes on under the principal one, by which it was begun."""
+        if "convention" not in stored and not self._is_convention_chosen:
+            self.options, self.keeps_old_convention = replace(self.options, convention="principal"), True
+            self._record["options"]["convention"] = "principal"
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:

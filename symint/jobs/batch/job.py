@@ -78,6 +78,7 @@ class Job:
             if present:
                 raise InputError("output_exists", f"{output} exists: pass --overwrite to replace it")
             return None
+        self._inherit(earlier.get("options", {}))
         defaults = {each.name: each.default for each in fields(Options) if each.default is not MISSING}
         before, now = _as_stored(defaults) | earlier.get("options", {}), self._record["options"]
         changes = [
@@ -92,6 +93,9 @@ class Job:
             advice = "move it away to resume, or pass --overwrite to start again and replace it"
             raise InputError("output_exists", f"{output} has appeared or changed: {advice}")
         return earlier
+
+    def _inherit(self, stored: Mapping[str, Any]) -> None:
+        """A subclass may take over a setting of the earlier run, before the two runs' settings are compared."""
 
     def in_process(self, chunks: Iterable[Chunk]) -> Generator[Solved, None, None]:
         try:

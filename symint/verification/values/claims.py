@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from symint.budget import at_most
@@ -36,27 +37,36 @@ from symint.verification.verdict import Verdict, Verification
 MAX_PROBES = 3  # settings at which a value with parameters is compared with digits
 
 
-@sharing()
-def judge_value(
-    problem: Problem, value: Expression, solver: Solver, principal_value: bool, planner: Planner | None = None
-) -> Verification:
-    problem = replace(on_segments(problem), principal_value=principal_value)
-    if (real := real_slice(problem)) is None:
-        names = bounded_in_parts(problem)
-        found = _for_real_parameters(
-            in_cartesian_form(problem), in_plane(value, names), solver, principal_value, planner
-        )
-        relations = tuple(each.mapped(lambda side: from_plane(side, names)) for each in found.relations)
-        labels = {name: f"re({name})" for name in names} | {height(name).label: f"im({name})" for name in names}
-        witness = found.witness and {labels.get(name, name): each for name, each in found.witness.items()}
-        return replace(found, witness=witness, conditions=list(map(str, relations)), relations=relations)
-    found = _for_real_parameters(real, value, solver, principal_value, planner)
-    if found.verdict == "refuted" and _may_hold_elsewhere(problem, found):
-        return Verification("undecided")
-    if not (found and complex_names(problem)):
-        return found
-    relations = tuple(continued(problem, Continued(value, list(found.relations)), may_respell=False).conditions)
-    return replace(found, conditions=list(map(str, relations)), relations=relations)
+class ValueJudge:
+    """Judges any number of values of one definite integral, which it works out once."""
+
+    def __init__(self, problem: Problem, solver: Solver, principal_value: bool, planner: Planner | None = None) -> None:
+        self._problem = replace(on_segments(problem), principal_value=principal_value)
+        real = real_slice(self._problem)
+        self._has_real_slice = real is not None
+        self._real = _RealJudge(real or in_cartesian_form(self._problem), solver, principal_value, planner)
+
+    def worked_out(self) -> Evaluation:
+        """Returns what the verifier accepts about the integral, for real values of its parameters."""
+        return self._real.worked_out() if self._has_real_slice else Evaluation()
+
+    @sharing()
+    def judge(self, value: Expression) -> Verification:
+        problem = self._problem
+        if not self._has_real_slice:
+            names = bounded_in_parts(problem)
+            found = self._real.judge(in_plane(value, names))
+            relations = tuple(each.mapped(lambda side: from_plane(side, names)) for each in found.relations)
+            labels = {name: f"re({name})" for name in names} | {height(name).label: f"im({name})" for name in names}
+            witness = found.witness and {labels.get(name, name): each for name, each in found.witness.items()}
+            return replace(found, witness=witness, conditions=list(map(str, relations)), relations=relations)
+        found = self._real.judge(value)
+        if found.verdict == "refuted" and _may_hold_elsewhere(problem, found):
+            return Verification("undecided")
+        if not (found and complex_names(problem)):
+            return found
+        relations = tuple(continued(problem, Continued(value, list(found.relations)), may_respell=False).conditions)
+        return replace(found, conditions=list(map(str, relations)), relations=relations)
 
 
 def _may_hold_elsewhere(problem: Problem, refuted: Verification) -> bool:
@@ -72,38 +82,69 @@ def _may_hold_elsewhere(problem: Problem, refuted: Verification) -> bool:
     return not loose.isdisjoint(frozenset[str]().union(*varying, *(each.symbols for each in problem.limits)))
 
 
-def _for_real_parameters(
-    problem: Problem, value: Expression, solver: Solver, principal_value: bool, planner: Planner | None = None
-) -> Verification:
-    is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
-    is_number = is_single and not (problem.parameters or value.symbols)
-    integral = standardised(problem.integrand, problem.limits[0])[0]
-    digits = _Digits(integral, principal_value) if is_number else None
-    with at_most(0.3):
-        if digits and digits.plainly_differs(value):
-            return Verification("refuted")
-    own = Evaluation()
-    with at_most(0.6 if digits else 0.85):
-        own = evaluate_problem(problem, solver, principal_value, bits=0, claim=value, planner=planner)
-    if own.diverges_at and own.check != "recognised" and not any(each.side for each in own.conditions):
-        message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
-        return Verification("refuted", warnings=[Notice(code="diverges", message=message)])
-    found = Comparison("undecided")
-    if own.value is not None and own.check != "recognised":
+class _RealJudge:
+    """Judges values of an integral whose parameters are real."""
+
+    def __init__(self, problem: Problem, solver: Solver, principal_value: bool, planner: Planner | None) -> None:
+        self._problem, self._principal_value = problem, principal_value
+        self._evaluate = partial(
+            evaluate_problem, problem, solver, principal_value, 0, planner=planner, is_for_claims=True
+        )
+        self._is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
+        integral = standardised(problem.integrand, problem.limits[0])[0]
+        self._digits = _Digits(integral, principal_value) if self._is_single and not problem.parameters else None
+        self._own: Evaluation | None = None
+
+    def worked_out(self) -> Evaluation:
+        if self._own is None:
+            self._own = Evaluation()
+            with at_most(0.6 if self._digits else 0.75):
+                self._own = self._evaluate()
+        return self._own
+
+    def judge(self, value: Expression) -> Verification:
+        digits = None if value.symbols else self._digits
+        with at_most(0.3):
+            if digits and digits.plainly_differs(value):
+                return Verification("refuted")
+        found = self._against(own := self.worked_out(), value, digits)
+        if self._is_single and (found.verdict == "undecided" or self._may_be_proved(found, own, value)):
+            with at_most(0.9):
+                again = self._against(self._evaluate(claim=value), value, digits)
+                found = found if again.verdict == "undecided" else again
+        return found
+
+    def _may_be_proved(self, found: Verification, own: Evaluation, value: Expression) -> bool:
+        """A recurrence or a differential equation may prove a form that only digits tie to the one worked out."""
+        if found.verdict != "numeric" or own.value is None or not self._problem.parameters:
+            return False
+        return self._compared(own, value).verdict == "numeric"
+
+    def _compared(self, own: Evaluation, value: Expression) -> Comparison:
+        if own.value is None or own.check == "recognised":
+            return Comparison("undecided")
         claim = value if value is own.value else with_true_signs(value)
-        found = compare(claim, own.value, Assumptions.of([*problem.assumptions, *own.conditions]))
-    if found.verdict == "undecided" and digits:
-        return Verification(digits.verdict(value))
-    if found.verdict != "refuted" and is_single and not is_number:
-        with at_most(0.5), suppress(*FAILS):
-            covered = own.conditions if found.is_equal else None
-            found = _refuted_elsewhere(problem, value, covered, principal_value) or found
-    if not found.is_equal:
-        return Verification(found.verdict, {name: float(each) for name, each in (found.witness or {}).items()} or None)
-    real = [] if value is own.value else realness(problem, own.conditions, True, value)
-    conditions = tuple(dict.fromkeys([*own.conditions, *found.conditions, *real]))
-    verdict: Verdict = "proved" if found.verdict == own.check == "proved" else "numeric"
-    return Verification(verdict, None, list(map(str, conditions)), [], conditions)
+        return compare(claim, own.value, Assumptions.of([*self._problem.assumptions, *own.conditions]))
+
+    def _against(self, own: Evaluation, value: Expression, digits: "_Digits | None") -> Verification:
+        problem = self._problem
+        if own.diverges_at and own.check != "recognised" and not any(each.side for each in own.conditions):
+            message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
+            return Verification("refuted", warnings=[Notice(code="diverges", message=message)])
+        found = self._compared(own, value)
+        if found.verdict == "undecided" and digits:
+            return Verification(digits.verdict(value))
+        if found.verdict != "refuted" and self._is_single and not digits:
+            with at_most(0.5), suppress(*FAILS):
+                covered = own.conditions if found.is_equal else None
+                found = _refuted_elsewhere(problem, value, covered, self._principal_value) or found
+        if not found.is_equal:
+            witness = {name: float(each) for name, each in (found.witness or {}).items()}
+            return Verification(found.verdict, witness or None)
+        real = [] if value is own.value else realness(problem, own.conditions, True, value)
+        conditions = tuple(dict.fromkeys([*own.conditions, *found.conditions, *real]))
+        verdict: Verdict = "proved" if found.verdict == own.check == "proved" else "numeric"
+        return Verification(verdict, None, list(map(str, conditions)), [], conditions)
 
 
 def _refuted_elsewhere(

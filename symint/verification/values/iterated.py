@@ -50,11 +50,13 @@ def evaluate_problem(
     given: Sequence[Expression] | None = None,
     claim: Expression | None = None,
     planner: Planner | None = None,
+    is_for_claims: bool = False,
 ) -> Evaluation:
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
     `bits` are those of the estimate, if there is no closed form. The `planner` proposes other orders and coordinates
-    for a multiple integral. The solver may try to prove `claim`."""
+    for a multiple integral. The solver may try to prove `claim`. A value that `is_for_claims` is only to be compared
+    with other formulas."""
     masked, constants = with_named_constants(_with_distinct_variables(problem))
     strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
     masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
@@ -63,7 +65,8 @@ def evaluate_problem(
         bits = 0
 
     def in_order(part: Problem, wanted: int) -> Evaluation:
-        return _evaluate_levels(part, solver, principal_value, wanted, given, claim if part is masked else None)
+        claims = (claim, is_for_claims) if part is masked else (None, False)
+        return _evaluate_levels(part, solver, principal_value, wanted, given, *claims)
 
     if len(masked.limits) > 1 and planner and not (given or principal_value):
         found = evaluate_multiple(masked, in_order, planner, bits)
@@ -121,6 +124,7 @@ def _evaluate_levels(
     bits: int,
     given: Sequence[Expression] | None,
     claim: Expression | None,
+    is_for_claims: bool,
 ) -> Evaluation:
     found, integrand = Evaluation(), problem.integrand
     may_need_digits = bits and len(problem.limits) > 1 and not problem.parameters
@@ -148,8 +152,8 @@ def _evaluate_levels(
             else [collect(rename(each, {**names, bounds.variable: "x"})) for each in given]
         )
         question = Question(integral, known, principal_value, 0 if outer else bits, offered, enclosing)
-        if claim is not None and len(problem.limits) == 1:
-            question = question._replace(claim=collect(rename(claim, names)))
+        if len(problem.limits) == 1:
+            question = question._replace(claim=claim and collect(rename(claim, names)), is_for_claims=is_for_claims)
         outcome = Outcome()
         with at_most(BEFORE_DIGITS[not outer] if may_need_digits else INNER_SHARE if outer else 1):
             outcome = evaluate(question, solver)

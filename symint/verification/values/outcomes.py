@@ -28,6 +28,7 @@ class Question(NamedTuple):
     antiderivatives: list[Expression] | None = None  # from other sources; if there is a list, no method is tried
     outer: frozenset[str] = frozenset()  # variables of enclosing integrals, whose single values do not matter
     claim: Expression | None = None  # a value that `verify` was asked about, which the solver may try to prove
+    is_for_claims: bool = False  # whether the value is only to be compared with other formulas, and not shown
 
     @property
     def wants_all_signs(self) -> bool:
@@ -37,7 +38,7 @@ class Question(NamedTuple):
         judged in the first region, since that is where it is likely to be meant.
         """
         is_real = not any(each.operator in ("complex", "nonreal") for each in self.assumptions.memberships)
-        return is_real and not self.outer and self.claim is None
+        return is_real and not self.outer and self.claim is None and not self.is_for_claims
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ class _Survey:
         A pole in the variable of an outer integral does not matter to it, and none does to a comparison with another
         formula.
         """
-        if self._question.claim is not None:
+        if self._question.claim is not None or self._question.is_for_claims:
             return case, []
         if not (outer := self._question.outer):
             with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
