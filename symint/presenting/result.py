@@ -34,6 +34,15 @@ class Line(TypedDict):
     latex: str
 
 
+class Triangle(TypedDict):
+    """The right triangle that leads back from a trigonometric substitution. Its legs are named as seen from `angle`."""
+
+    angle: Line
+    opposite: Line
+    adjacent: Line
+    hypotenuse: Line
+
+
 class Step(TypedDict):
     rule: str
     before: str
@@ -42,6 +51,8 @@ class Step(TypedDict):
     latex: NotRequired[str]  # of an integral's step, as an equation
     depth: NotRequired[int]  # in a classroom derivation, how many steps it lies within
     working: NotRequired[list[Line]]  # what a student would write beside it
+    up_to_a_constant: NotRequired[bool]  # present if the two sides differ by a constant on each interval
+    triangle: NotRequired[Triangle]  # of a step that substitutes back for an angle
     span: NotRequired[list[int]]  # of an arithmetic step: the start and the end of what it replaces in `before`
 
 

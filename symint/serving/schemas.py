@@ -146,6 +146,13 @@ class Line(BaseModel):
     latex: str
 
 
+class Triangle(BaseModel):
+    angle: Line
+    opposite: Line
+    adjacent: Line
+    hypotenuse: Line
+
+
 class Step(BaseModel):
     rule: str
     before: str
@@ -154,6 +161,8 @@ class Step(BaseModel):
     latex: str | None = None
     depth: int | None = None
     working: list[Line] | None = None
+    up_to_a_constant: bool | None = Field(None, description="True if the sides differ by a constant on each interval")
+    triangle: Triangle | None = Field(None, description="The right triangle that leads back from an angle")
     span: list[int] | None = None
 
 
