@@ -1,0 +1,49 @@
+"""Runs a table of diagnoses, and joins what they find into one hint."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+from symint.budget import OutOfTimeError, at_most
+from symint.reasoning.calculus.cases import FAILS
+
+Subject = TypeVar("Subject")
+
+SHARE = 0.7  # of the time that is left, for each diagnosis
+MAX_CAUSES = 2  # a longer list of guesses would help nobody
+
+
+class Role(Enum):
+    WHOLE = auto()  # It explains everything, so it is told alone.
+    FAULT = auto()  # It says what is wrong with the answer. Only the first that holds is told.
+    CAUSE = auto()  # It names a mistake that leads to exactly this answer, which the student may have made.
+    LAST = auto()  # It is told if nothing else is.
+
+
+@dataclass(frozen=True)
+class Diagnosis(Generic[Subject]):
+    """`find` yields the words for each case that it has confirmed. A cause's words follow "it looks as if"."""
+
+    role: Role
+    find: Callable[[Subject], Iterable[str]]
+
+
+def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject) -> str | None:
+    """Returns a hint without a capital or a full stop. If time runs out, it holds what was confirmed by then."""
+    faults, causes = list[str](), list[str]()
+    with suppress(OutOfTimeError):
+        for row in table:
+            found, room = (causes, MAX_CAUSES) if row.role is Role.CAUSE else (faults, 1)
+            if len(found) >= room or (row.role in (Role.WHOLE, Role.LAST) and (faults or causes)):
+                continue
+            with at_most(SHARE), suppress(*FAILS):
+                for words in row.find(subject):
+                    found += [] if words in found else [words]
+                    if len(found) == room:
+                        break
+            if row.role is Role.WHOLE and faults:
+                break
+    guesses = [f"it looks as if {'; or as if '.join(causes)}"] if causes else []
+    return "; ".join([*faults, *guesses]) or None

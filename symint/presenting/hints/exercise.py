@@ -1,0 +1,194 @@
+"""What the diagnoses work with: an exercise, which is worked out once for a class, and one student's attempt at it."""
+
+import cmath
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import acb
+
+from symint.budget import uncounted
+from symint.caching import cached_property
+from symint.core.algebra.quotients import together
+from symint.core.expression import ZERO, Call, Expression, X, call, nodes, number, rename, terms_of
+from symint.core.expression.collecting import collect, distribute, replaced
+from symint.core.expression.derivative import derivative
+from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.sharing import memo, shared
+from symint.core.numerics.balls import Point, is_nonzero, midpoint, value_at
+from symint.core.numerics.points import generic_setting
+from symint.core.syntax.names import standard_names
+from symint.presenting.hints.notation import written, written_relation
+from symint.reasoning.assumptions.facts import Facts
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.verifier import accepts, judge
+
+BITS = 128
+EFFORT = 1_500  # rules tried, in looking for a right answer
+MAX_DENOMINATOR = 10**4  # of a number that is recognised from its digits
+PROBE_COUNT = 3  # places at which a diagnosis must look right before the verifier is asked
+
+_TOLERANCE = 1e-9
+_SPREAD = [Fraction(each, 2**12) for each in (2987, 9571, 1291, 5503, 3671, 7013, 2039, 11117)]
+_PLACES = [scale * each for scale in (1, 8, Fraction(1, 8), -1, -8, 64) for each in _SPREAD]
+
+Profile: TypeAlias = tuple[complex, ...]  # a function's values at the probes
+
+
+class Exercise:
+    """An integrand in the standard names, with x for its variable. `names` leads there from the caller's."""
+
+    def __init__(self, integrand: Expression, names: dict[str, str], assumptions: Sequence[Relation]) -> None:
+        self.names = names
+        self.callers_names = {standard: own for own, standard in names.items()}
+        self.integrand = rename(integrand, names)
+        self.relations = [each.mapped(lambda side: rename(side, names)) for each in assumptions]
+        self.parameters = sorted(self.callers_names.keys() - {"x"})
+        self.setting = generic_setting(frozenset(self.parameters))
+
+    @staticmethod
+    @shared
+    def of(integrand: Expression, variable: str, assumptions: tuple[Relation, ...], *others: str) -> "Exercise":
+        """All answers of one batch share it. `others` are further parameters, such as those of the limits."""
+        used = integrand.symbols.union(others, *(each.expression.symbols for each in assumptions))
+        return Exercise(integrand, standard_names(used, variable), assumptions)
+
+    @property
+    def variable(self) -> str:
+        return self.text(X)
+
+    def text(self, expression: Expression) -> str:
+        return written(rename(expression, self.callers_names))
+
+    def condition(self, relation: Relation) -> str:
+        return written_relation(relation.mapped(lambda side: rename(side, self.callers_names)))
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(tuple(self.relations))
+
+    @cached_property
+    def right_answer(self) -> Expression | None:
+        """It is not verified, so it may only suggest a diagnosis."""
+        return antiderivative(collect(self.integrand))
+
+    @cached_property
+    def places(self) -> list[Fraction]:
+        """Generic values of x at which the integrand is real, if there are any. Positive ones come first."""
+        found = []
+        for place in _PLACES:
+            found += [place] if self.is_real_at(place) and self.facts.allow({"x": place}, BITS) else []
+            if len(found) == len(_SPREAD):
+                break
+        return found if len(found) >= PROBE_COUNT else _SPREAD
+
+    def is_real_at(self, place: Fraction) -> bool:
+        return is_real(self.value(self.integrand, place))
+
+    def value(self, expression: Expression, place: Fraction) -> acb:
+        """A letter that the exercise lacks gets a generic value too."""
+        others = generic_setting(expression.symbols.difference(self.callers_names))
+        return ball_at(expression, {**{name: 3 * each for name, each in others.items()}, **self.setting, "x": place})
+
+    def profile(self, expression: Expression) -> Profile:
+        return tuple(complex(self.value(expression, place)) for place in self.places[:PROBE_COUNT])
+
+    def ratio(self, above: Expression, below: Expression) -> Expression | None:
+        """Returns the ratio of two functions if it looks constant, and is not zero."""
+        first, *others = (self.value(above, each) / self.value(below, each) for each in self.places[:PROBE_COUNT])
+        if not (is_nonzero(first) and all(each.is_finite() and each.overlaps(first) for each in others)):
+            return None
+        if (rational := as_rational(first)) is not None:
+            return number(rational)
+        return exact if "x" not in (exact := together(above / below)).symbols else None
+
+    def integrates(self, integrand: Expression, answer: Expression, *provided: Relation) -> bool:
+        """Whether the verifier accepts the answer for this integrand, where the further conditions hold."""
+        if not (provided or self.relations):
+            return accepts(integrand, answer)
+        return bool(judge(integrand, answer, "x", [*self.relations, *provided], is_draft=True))
+
+    def scope(self, integrand: Expression, answer: Expression) -> str | None:
+        """Returns "" if the verifier accepts the answer, "for x > 0, " if it does so there, and else None."""
+        if not are_close(self.profile(derivative(answer, "x")), self.profile(integrand)):
+            return None
+        if self.integrates(integrand, answer):
+            return ""
+        is_positive = self.places[0] > 0 and self.integrates(integrand, answer, Relation(X, ">"))
+        return f"for {self.variable} > 0, " if is_positive else None
+
+
+class Attempt:
+    """A wrong antiderivative in the exercise's names. `strangers` are its letters that the exercise lacks."""
+
+    def __init__(self, exercise: Exercise, answer: Expression) -> None:
+        own = {name: f"c{index}" for index, name in enumerate(sorted(answer.symbols - exercise.names.keys()))}
+        self.exercise, self.integrand = exercise, exercise.integrand
+        self.strangers = {standard: name for name, standard in own.items()}
+        self.answer = rename(answer, exercise.names | own)
+        self.slope = derivative(self.answer, "x")
+
+    def text(self, expression: Expression) -> str:
+        return written(rename(expression, self.exercise.callers_names | self.strangers))
+
+    def scope_of(self, mended: Expression) -> str | None:
+        """Returns where the answer is right once it is mended, as `Exercise.scope` does."""
+        return self.exercise.scope(self.integrand, mended)
+
+    @cached_property
+    def without_constant(self) -> Expression:
+        """The answer less its + C."""
+        constants = [each for each in terms_of(distribute(self.answer)) if each.symbols & self.strangers.keys()]
+        return distribute(self.answer - sum((each for each in constants if "x" not in each.symbols), ZERO))
+
+
+def ball_at(expression: Expression, point: Point) -> acb:
+    return value_at(to_primitives(expression), point, BITS)
+
+
+def is_real(ball: acb) -> bool:
+    return ball.is_finite() and ball.imag.contains(0)
+
+
+def as_rational(ball: acb) -> Fraction | None:
+    """Returns the simple fraction that a narrow ball holds, if there is one."""
+    if not (ball.is_finite() and ball.rad() < 1e-10):
+        return None
+    guess = midpoint(ball.real).limit_denominator(MAX_DENOMINATOR)
+    return guess if (ball * guess.denominator).contains(guess.numerator) else None
+
+
+def are_close(first: Profile, second: Profile) -> bool:
+    pairs = zip(first, second, strict=True)
+    return all(cmath.isfinite(one) and cmath.isclose(one, other, rel_tol=_TOLERANCE) for one, other in pairs)
+
+
+def varying_terms(expression: Expression) -> list[Expression]:
+    return [each for each in terms_of(expression) if "x" in each.symbols]
+
+
+def without_bars(expression: Expression) -> Expression:
+    """log|u| has the derivative of log(u), which is easier to integrate again."""
+    logarithms = (node for node in nodes(expression) if isinstance(node, Call) and node.label == "log")
+    barred = (each for each in logarithms if isinstance(each.argument, Call) and each.argument.label == "Abs")
+    return replaced(expression, {each: call("log", *each.argument.arguments) for each in barred})
+
+
+def antiderivative(integrand: Expression, effort: int = EFFORT) -> Expression | None:
+    """Returns the rules' answer for a collected integrand, unverified, if a short search finds one."""
+    if "x" not in integrand.symbols:
+        return collect(integrand * X)
+    if (integrand, effort) not in (known := memo("antiderivatives for hints")):
+        with uncounted():  # These bring in NumPy, which `verify` can otherwise do without.
+            from symint.presenting.respelling import spellings_of
+            from symint.solving.search import quick
+
+        answer = None
+        with suppress(*GIVES_UP):
+            answer = (found := quick.antiderivative(integrand, effort)) and distribute(
+                spellings_of(found, integrand)[0]
+            )
+        known[integrand, effort] = answer
+    return known[integrand, effort] or None
