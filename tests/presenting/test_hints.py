@@ -1,28 +1,49 @@
-"""What `verify` says of a wrong answer."""
+"""What `verify` says of a wrong answer, word for word."""
 
 import pytest
 
 import symint
 
+LOOKS = "it looks as if "
+FACTOR = "it is off by a constant factor: its derivative is "
 
-@pytest.mark.parametrize(
-    ("integrand", "answer", "hint"),
-    [
-        ("cos(3x)", "sin(3x) + C", "it is off by a constant factor: it is 3 times what it should be"),
-        ("exp(a t)", "exp(a t)", "it is off by a constant factor: it is a times what it should be"),
-        ("sin(x)", "cos(x)", "its sign is wrong"),
-        ("x^3", "3x^2 + C", "the integrand was differentiated instead of integrated"),
-        ("x cos x", "x sin x", "one term is missing"),
-        ("x cos x", "x sin x - cos x", "one term is wrong: -cos(x) has the wrong sign"),
-        ("x + x^2", "x^2/2 + x^3", "one term is wrong: x**3 has the wrong coefficient"),
-        ("x + 1/x^2", "x^2/2 + ln|x|", "one term is wrong: log(Abs(x))"),
-        ("sqrt(x^2-25)/x", "sqrt(x^2-25) - 5 arcsec(x/5)", "it is right only for x > 5"),
-        ("|x - 1|", "x - x^2/2", "it is right only for x < 1"),
-        ("x exp(x)", "x^2 sin(x)", "at x = 1 its derivative is 2.223, but the integrand is 2.718"),
-        ("x/(x + 1)", "x^2/(x + 3)", "at x = 1 its derivative is 7/16, but the integrand is 1/2"),
-    ],
-)
-def test_the_hint(integrand, answer, hint):
+# fmt: off
+ANTIDERIVATIVES = [
+    ("2x", "X^2 + C", "it uses the letter X, but the variable is x, and capitals count as different letters"),
+    ("2x cos(x^2)", "sin(u) + C", "u was not substituted back: write u in terms of x again"),
+    ("sqrt(9 - x^2)", "9θ/2 + 9 sin(2θ)/4 + C", "θ was not substituted back: write θ in terms of x again"),
+    ("x cos(x^2)", "sin(u) + C", "it holds u, but the answer must be in terms of x: if u comes from a substitution, "
+     "check the work, and then substitute back"),
+    ("a x", "a^2 x/2", "it is an integral with respect to a, but the variable is x"),
+    ("cos x", "sin(x + C)", "the constant C is in the wrong place: it is added to the whole answer"),
+    ("x^2", "0", "it does not depend on x, so its derivative is 0 and not the integrand x^2"),
+    ("x^2", "x^2 + C", "it is the integrand itself, which has not been integrated yet"),
+    ("1/x", "x^0", f"it does not depend on x, so its derivative is 0 and not the integrand 1/x; {LOOKS}the power rule "
+     "was used on 1/x, but it works for every exponent except -1"),
+    ("sin x", "cos x", f"its sign is wrong; {LOOKS}the integrand was differentiated instead of integrated"),
+    ("e^(3x)", "3e^(3x)", f"{FACTOR}9 times the integrand; {LOOKS}the integrand was differentiated instead of "
+     "integrated; or as if the chain rule's factor was multiplied in, instead of divided out: the inside, 3x, has the "
+     "derivative 3"),
+    ("cos(a t)", "sin(a t)", f"{FACTOR}a times the integrand; {LOOKS}the chain rule's factor was forgotten: the "
+     "inside, a t, has the derivative a"),
+    ("x cos x", "x sin x - cos x", f"one term is wrong: -cos(x) has the wrong sign; {LOOKS}the minus sign was lost in "
+     "integration by parts: ∫ u dv = uv - ∫ v du"),
+    ("x^3 + sin x", "x^4/4", f"one term is missing; {LOOKS}the term sin(x) of the integrand was left out"),
+    ("x + 1/x^2", "x^2/2 + ln|x|", "one term is wrong: ln|x|"),
+    ("(x + 5)/(x^2 + x - 2)", "2ln|x + 2| - ln|x - 1|",
+     "its terms are of the right kind, but -ln|x - 1| and 2ln|x + 2| have the wrong coefficients"),
+    ("sqrt(x^2 - 25)/x", "sqrt(x^2 - 25) - 5 arcsec(x/5)", "it is right only for x > 5"),
+    ("|x - 1|", "x - x^2/2", "it is right only for x < 1"),
+    ("1/sqrt(x^2 - a^2)", "acosh(x/a)", "it is right for x > a when a > 0, but not for all x"),
+    ("|x^2 - 2|", "x^3/3 - 2x", "it is right for x > sqrt(2), but not for all x"),
+    ("|sin x|", "-cos x", "it is right for 0 < x < π, but not for all x"),
+    ("1/x", "ln(x + 1)", "its derivative is 1/(x + 1), which is not the integrand: compare the two at x = 1"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("integrand", "answer", "hint"), ANTIDERIVATIVES)
+def test_the_hint_for_an_antiderivative(integrand, answer, hint):
     verification = symint.verify(integrand, answer, "t" if " t" in integrand else "x", timeout=30)
     assert (verification.verdict, verification.hint) == ("refuted", hint)
     assert verification.to_dict()["hint"] == hint

@@ -288,7 +288,7 @@ def test_every_tab_in_firefox(server, tmp_path):
             firefox.set_window_rect(**size)
             for address, selector, text in (
                 ("integrate?integrand=1%2F(x%5E3%2B1)", ".working .katex annotation", "x^{3} + 1 = "),
-                ("check?integrand=sin(x)&candidate=cos(x)", ".hint", "Its sign is wrong."),
+                ("check?integrand=sin(x)&candidate=cos(x)", ".hint", "Its sign is wrong"),
                 ("calculate?expression=2/3%2B1/6", "mark", "2/3+1/6"),
             ):
                 firefox.navigate(f"{server.url}/#{address}")

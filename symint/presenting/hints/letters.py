@@ -119,9 +119,7 @@ def _substitutions(attempt: Attempt) -> Iterator[Expression]:
     """Yields what a new variable may stand for: a part of the integrand, or of a right answer, or a function of one."""
     exercise = attempt.exercise
     parts = [*varying_nodes(exercise.integrand), *varying_nodes(collect(exercise.integrand))]
-    angles = dict.fromkeys(
-        each.argument for each in calls(exercise.integrand, *QUOTIENTS)
-    )
+    angles = dict.fromkeys(each.argument for each in calls(exercise.integrand, *QUOTIENTS))
     parts += [call(name, angle) for angle in angles for name in ("sin", "cos", "tan", "sec", "cot")]
     parts += [call("tan", angle / 2) for angle in angles]
     yield from list(dict.fromkeys(parts))[:MAX_SUBSTITUTIONS]
