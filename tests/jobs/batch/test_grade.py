@@ -15,7 +15,7 @@ from tests.support import SYMINT, run_symint, wait_until
 CLASS = [
     ("Ana", "1/x", "ln|x| + C", "proved", ""),
     ("ana ", "x cos x", "F(x) = x sin x + cos x", "proved", "there is no + C"),
-    ("Ana", "sin x", "cos x + C", "refuted", "its sign is wrong"),
+    ("Ana", "x", "-x^2/2 + C", "refuted", "its sign is wrong"),
     ("=Bo", "1/x", "ln(x) + C", "proved", "a logarithm has no absolute value bars"),
     ("=Bo", "x cos x", "", "blank", "the answer is blank"),
     ("=Bo", "sin x", "-cos(x + C", "unreadable", "the answer is unreadable: this '(' is never closed"),
