@@ -12,7 +12,7 @@ from symint.core.expression.sharing import sharing
 from symint.engine.options import Options
 from symint.engine.restoring import restored_verdict
 from symint.errors import InputError, Notice
-from symint.presenting.hints import hint_for, hint_for_value
+from symint.presenting.hints import for_a_student, hint_for, hint_for_value
 from symint.verification.problem import Problem, has_impulses, read_claim
 from symint.verification.verdict import Verification
 from symint.verification.verifier import judge, require_defined
@@ -70,6 +70,8 @@ class Examiner:
             verification = self._judge_of(problem).judge(answer)
         else:
             verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
+        if verification and problem.convention == "textbook":
+            return replace(verification, warnings=for_a_student(verification.warnings, problem, answer))
         if verification.verdict != "refuted":
             return verification
         if problem.has_opaque_constants:

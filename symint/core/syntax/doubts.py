@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
 
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, Power, Product, Symbol, factors_of, nodes
 from symint.core.syntax.tokens import SCRIPTS, Token, is_sum, partners_of
@@ -12,6 +13,22 @@ AS_SYMBOL = "if it is a symbol, name it in symbols= (--symbols)"
 _IN_BOLD = {"C": "EulerGamma", "G": "Catalan"}
 _DAY, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
 _DATE = re.compile(rf"{_DAY}([-/]){_DAY}\1(?:{_YEAR}|\d\d)|{_YEAR}([-/]){_DAY}\2{_DAY}")
+# fmt: off
+_FAMILIAR = (
+    "sqrt", "cbrt", "exp", "log", "abs", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "arcsin",
+    "arccos", "arctan", "arcsec",
+)
+# fmt: on
+MISSPELLINGS = {"In": "ln", "artan": "arctan", "arsin": "arcsin", "arcos": "arccos", "cosine": "cos", "sine": "sin"}
+
+
+def suggestion_for(word: str) -> str:
+    """Returns words such as " (did you mean sqrt?)" if an unknown name is nearly a familiar function's."""
+    meant = [MISSPELLINGS[word]] if word in MISSPELLINGS else []
+    if not meant and (word := word.lower()).isalpha() and 2 < len(word) < 9:
+        meant = [name for name in _FAMILIAR if sorted(name) == sorted(word)]
+        meant += get_close_matches(word, _FAMILIAR, 1, cutoff=0.75)
+    return f" (did you mean {meant[0]}?)" if meant else ""
 
 
 def doubtful_names(

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from symint.core.syntax import dialects, names
 from symint.core.syntax.derivatives import OPERATORS
-from symint.core.syntax.doubts import AS_SYMBOL
+from symint.core.syntax.doubts import AS_SYMBOL, MISSPELLINGS, suggestion_for
 from symint.core.syntax.notation import Notation
 from symint.core.syntax.tokens import Gap, Token
 from symint.core.syntax.vocabulary import Vocabulary
@@ -149,7 +149,8 @@ class Resolver:
         # A printer sets a blank between two factors.
         is_printed = token.style == "italic" or (notation.is_sympys_tex and _longest_run(pieces) > 2)
         if not pieces or (is_printed and not has_variable):
-            message = f"{token.text!r} was read as one symbol; for a product, write '*' between the factors"
+            reading = f"{token.text!r} was read as one symbol{suggestion_for(token.text)}"
+            message = f"{reading}; for a product, write '*' between the factors"
             self._warn("long_name", message)
             return [token._replace(kind="symbol")]
         longest = _longest_run(pieces)
@@ -157,8 +158,9 @@ class Resolver:
             notation.is_tex and (has_variable or (longest <= 2 and not notation.is_sympys_tex))
         )
         if not is_plain or token.text.lower().startswith(("log2", "log10")):
-            reading = " ".join(piece.text for piece in pieces)
-            message = f"{token.text!r} was read as {reading!r}; if it is one symbol, name it in symbols= (--symbols)"
+            reading = repr(" ".join(piece.text for piece in pieces))
+            reading += suggestion_for(token.text) if token.text in MISSPELLINGS else ""
+            message = f"{token.text!r} was read as {reading}; if it is one symbol, name it in symbols= (--symbols)"
             self._warn("run_together", message)
         return pieces
 
@@ -261,5 +263,6 @@ def _longest_run(pieces: Sequence[Token]) -> int:
 
 
 def unknown_function(token: Token) -> InputError:
-    message = f"unknown function {token.text!r}; if it stands for any function, name it in functions= (--functions)"
+    advice = "if it stands for any function, name it in functions= (--functions)"
+    message = f"unknown function {token.text!r}{suggestion_for(token.text)}; {advice}"
     return InputError("unknown_function", message, token.column)

@@ -83,6 +83,7 @@ TABLE: tuple[Diagnosis[Attempt], ...] = (
     Diagnosis(Role.WHOLE, letters.no_formula),
     Diagnosis(Role.WHOLE, letters.wrong_variable),
     Diagnosis(Role.WHOLE, letters.not_substituted_back),
+    Diagnosis(Role.WHOLE, letters.differential),
     Diagnosis(Role.WHOLE, letters.misplaced_constant),
     Diagnosis(Role.WHOLE, letters.strange_letters),
     Diagnosis(Role.WHOLE, places.own_jump),

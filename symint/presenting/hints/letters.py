@@ -1,6 +1,7 @@
 """Diagnoses of an antiderivative that is in the wrong letter, or in none."""
 
 from collections.abc import Iterator
+from string import ascii_letters
 
 from symint.core.algebra.shapes import calls, coefficients, varying_nodes
 from symint.core.expression import (
@@ -21,7 +22,7 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, looks_negative
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
-from symint.core.syntax.names import is_plain_symbol, split_subscript
+from symint.core.syntax.names import GREEK, is_plain_symbol, split_subscript
 from symint.presenting.hints.exercise import Attempt, are_close
 from symint.presenting.hints.notation import is_quotable, listed
 
@@ -45,14 +46,15 @@ def no_formula(attempt: Attempt) -> Iterator[str]:
 def wrong_letter(attempt: Attempt) -> Iterator[str]:
     variable = attempt.exercise.variable
     for name in _variables(attempt):
-        if attempt.scope_of(substitute(attempt.answer, {name: X})) is not None:
-            letter = attempt.text(symbol(name))
-            case = ", and capitals count as different letters" if letter.lower() == variable.lower() else ""
+        letter = attempt.text(symbol(name))
+        case = ", and capitals count as different letters" if letter.lower() == variable.lower() else ""
+        is_in_its_place = case or "x" not in attempt.answer.symbols
+        if is_in_its_place and attempt.scope_of(substitute(attempt.answer, {name: X})) is not None:
             yield f"it uses the letter {letter}, but the variable is {variable}{case}"
 
 
 def not_substituted_back(attempt: Attempt) -> Iterator[str]:
-    for name in _variables(attempt):
+    for name in (each for each in _variables(attempt) if attempt.strangers[each] in (*GREEK, *ascii_letters)):
         for inside in _substitutions(attempt):
             if attempt.scope_of(substitute(attempt.answer, {name: inside})) is not None:
                 letter, variable = attempt.text(symbol(name)), attempt.exercise.variable
@@ -62,12 +64,20 @@ def not_substituted_back(attempt: Attempt) -> Iterator[str]:
 def wrong_variable(attempt: Attempt) -> Iterator[str]:
     """The answer's derivative by another letter is the integrand, as with a^2 x/2 for a x."""
     exercise = attempt.exercise
-    for name in sorted(attempt.answer.symbols - {"x"})[:MAX_STRANGERS] if exercise.integrand.symbols else ():
+    names = [*exercise.parameters, *(name for name, own in attempt.strangers.items() if own == "x")]
+    for name in names[:MAX_STRANGERS]:
         slope = derivative(attempt.answer, name)
         is_close = are_close(exercise.profile(slope), exercise.profile(attempt.integrand))
         if is_close and distribute(slope - attempt.integrand) is ZERO:
             letter = attempt.text(symbol(name))
             yield f"it is an integral with respect to {letter}, but the variable is {exercise.variable}"
+
+
+def differential(attempt: Attempt) -> Iterator[str]:
+    """A dx that is left in the answer is read as the product of d and x."""
+    for name in (name for name, own in attempt.strangers.items() if own == "d"):
+        if attempt.scope_of(collect(substitute(attempt.answer, {name: 1 / X}))) is not None:
+            yield f"it still has d{attempt.exercise.variable}, which goes away with the integral sign"
 
 
 def misplaced_constant(attempt: Attempt) -> Iterator[str]:

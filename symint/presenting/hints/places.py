@@ -6,6 +6,7 @@ Such a place is found by its digits. It is told only if it has a closed form, su
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 from symint.core.expression import PI, Expression, X, number, symbol
 from symint.core.expression.collecting import collect, distribute
@@ -103,8 +104,8 @@ def place_of_a_jump(exercise: Exercise, answer: Expression) -> str:
     claim = Claim.of(exercise.integrand, answer, "x", exercise.relations)
     cells = cells_for_jumps(claim)
     for setting in cells.settings[:1]:
-        for jump in JumpFinder(claim, cells).jumps(cells.line(setting), setting):
-            return _at({**setting, "x": jump.place}, claim, exercise)
+        if nearest := list(islice(JumpFinder(claim, cells).jumps(cells.line(setting), setting), 2)):
+            return _at({**setting, "x": min(nearest, key=lambda jump: jump.place < 0).place}, claim, exercise)
     return ""
 
 

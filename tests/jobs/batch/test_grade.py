@@ -16,7 +16,7 @@ CLASS = [
     ("Ana", "1/x", "ln|x| + C", "proved", ""),
     ("ana ", "x cos x", "F(x) = x sin x + cos x", "proved", "there is no + C"),
     ("Ana", "x", "-x^2/2 + C", "refuted", "its sign is wrong"),
-    ("=Bo", "1/x", "ln(x) + C", "proved", "a logarithm has no absolute value bars"),
+    ("=Bo", "1/x", "ln(x) + C", "proved", "a logarithm has no absolute value bars: write ln|x|"),
     ("=Bo", "x cos x", "", "blank", "the answer is blank"),
     ("=Bo", "sin x", "-cos(x + C", "unreadable", "the answer is unreadable: this '(' is never closed"),
     ("Cy", "sin(", "1", "invalid", "in the integrand: the expression ends too early"),
@@ -40,7 +40,7 @@ def test_a_right_answer_that_jumps_keeps_its_mark_and_gets_a_hint(tmp_path):
     grade(write(tmp_path / "class.csv", rows), output := tmp_path / "marks.csv")
     (row,) = csv.DictReader(output.open(encoding="utf-8"))
     assert row["symint_mark"] == "1"
-    assert row["symint_hint"].startswith("the answer jumps at x = ")
+    assert row["symint_hint"].startswith("the answer jumps at x = π, ")
 
 
 def test_verdicts_hints_and_totals(tmp_path):
