@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias, cast
 from flint import fmpz_mpoly_ctx
 
 from symint.core.algebra import polynomials
-from symint.core.algebra.polynomials import Polynomial, Ratio
+from symint.core.algebra.polynomials import Key, Polynomial, Ratio
 from symint.core.expression import (
     IMAGINARY_UNIT,
     Expression,
@@ -152,6 +152,8 @@ class Field:
         self._known: dict[Expression, Ratio] = {}
         self._introduced: dict[int, Ratio] = {}
         self._values: dict[tuple[int, int], Expression] = {}
+        self._converted: dict[Expression, Ratio] = {}
+        self._expressed: dict[Key, Expression] = {}
 
     def _admit(self, kernels: Iterable[Expression]) -> None:
         members = defaultdict(list)
@@ -229,7 +231,9 @@ class Field:
 
     def convert(self, expression: Expression) -> Ratio:
         """One of the field's expressions as a fraction, reduced and in lowest terms."""
-        return self.lowest_terms(*fold(expression, self._visit, self._known))
+        if (ratio := self._converted.get(expression)) is None:
+            ratio = self._converted[expression] = self.lowest_terms(*fold(expression, self._visit, self._known))
+        return ratio
 
     def lowest_terms(self, numerator: Polynomial, denominator: Polynomial) -> Ratio:
         if self.relations:
@@ -259,8 +263,10 @@ class Field:
 
     def express(self, polynomial: Polynomial) -> Expression:
         """A polynomial as a sum of products."""
+        if (known := self._expressed.get(key := Key(polynomial))) is not None:
+            return known
         terms, indices = [], range(len(self.variables))
         for exponents, coefficient in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
             factors = [*map(self.value, compress(indices, exponents), map(int, filter(None, exponents)))]
             terms.append(multiply(number(int(coefficient)), *reversed(factors)))
-        return add(*terms)
+        return self._expressed.setdefault(key, add(*terms))

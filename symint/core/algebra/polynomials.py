@@ -16,6 +16,7 @@ from flint import fmpz_mpoly as Polynomial  # noqa: N812
 
 from symint.budget import check_time
 from symint.core.expression.limits import TooLargeError
+from symint.core.expression.sharing import shared
 
 __all__ = ["Polynomial", "Ratio"]
 
@@ -27,6 +28,22 @@ MAX_UNTESTED_DEGREE = 12  # of a polynomial that is divided without a test first
 MAX_GCD_TERMS = 2_000
 MAX_RESULTANT_TERMS = 20_000
 MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE = 600, 30
+
+
+class Key:
+    """Lets a polynomial be the key of a dictionary. FLINT's have no hash, and listing their monomials is slow."""
+
+    __slots__ = ("_hash", "polynomial")
+
+    def __init__(self, polynomial: Polynomial) -> None:
+        self.polynomial, self._hash = polynomial, hash((polynomial.degrees(), *polynomial.coeffs()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        mine = self.polynomial
+        return isinstance(other, Key) and mine.context() is other.polynomial.context() and mine == other.polynomial
 
 
 def _require(affordable: bool) -> None:
@@ -180,7 +197,12 @@ def distinct_factors(polynomial: Polynomial) -> list[Polynomial]:
     """Without numbers or multiplicities. They are irreducible, unless the polynomial is large."""
     if polynomial.is_zero():
         return []
-    content = content_of(polynomial)
+    return list(_distinct_factors(Key(polynomial)))
+
+
+@shared
+def _distinct_factors(key: Key) -> list[Polynomial]:
+    content = content_of(polynomial := key.polynomial)
     generators = [polynomial.context().gen(index) for index in generators_in(content)]
     parts = [polynomial / content]
     if not _is_small(parts[0], MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE) and _is_small(parts[0], MAX_GCD_TERMS, MAX_DEGREE):
@@ -213,31 +235,32 @@ def irreducible_factors(polynomial: Polynomial) -> list[Polynomial]:
     return factors
 
 
-def factorise(polynomial: Polynomial, fully: bool) -> Iterator[tuple[Polynomial, int]]:
+def factorise(polynomial: Polynomial, fully: bool) -> Sequence[tuple[Polynomial, int]]:
     """Factors of a primitive polynomial with a positive leading term: irreducible ones, or one for each
     multiplicity. A large polynomial comes back whole."""
-    if polynomial.is_one():
-        return
-    if _is_plainly_irreducible(polynomial) or not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE):
-        yield polynomial, 1
-    elif fully:
+    return () if polynomial.is_one() else _factorise(Key(polynomial), fully)
+
+
+@shared
+def _factorise(key: Key, fully: bool) -> Sequence[tuple[Polynomial, int]]:
+    polynomial = key.polynomial
+    if not _is_small(polynomial, MAX_FACTOR_TERMS, MAX_FACTOR_DEGREE) or _is_plainly_irreducible(polynomial):
+        return [(polynomial, 1)]
+    if fully:
         try:
-            yield from ((factor, int(count)) for factor, count in polynomial.factor()[1])
+            return [(factor, int(count)) for factor, count in polynomial.factor()[1]]
         except OverflowError:  # python-flint sorts the factors by a comparison that long coefficients break
-            yield polynomial, 1
-    else:
-        merged: dict[int, Polynomial] = {}
-        for factor, count in polynomial.factor_squarefree()[1]:
-            merged[int(count)] = factor * merged.get(int(count), 1)
-        yield from ((factor, count) for count, factor in sorted(merged.items()))
+            return [(polynomial, 1)]
+    merged: dict[int, Polynomial] = {}
+    for factor, count in polynomial.factor_squarefree()[1]:
+        merged[int(count)] = factor * merged.get(int(count), 1)
+    return [(factor, count) for count, factor in sorted(merged.items())]
 
 
 def _is_plainly_irreducible(polynomial: Polynomial) -> bool:
-    """Whether it is m*g + r, for a monomial m and a generator g that neither holds, and its terms share no factor."""
-    for index, degree in enumerate(polynomial.degrees()):
-        if degree == 1 and len(polynomial.derivative(index)) == 1:
-            return polynomial.term_content().is_one()
-    return False
+    """Whether it is p*g + q, for a generator g that neither p nor q holds, and those two have no common factor."""
+    slopes = [polynomial.derivative(index) for index, degree in enumerate(polynomial.degrees()) if degree == 1]
+    return bool(slopes) and min(slopes, key=len).gcd(polynomial).is_one()
 
 
 class Ratio(NamedTuple):

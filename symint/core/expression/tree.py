@@ -179,14 +179,16 @@ _DIGESTS: dict[type, int] = {kind: crc32(kind.__name__.encode()) for kind in (Su
 
 
 def _node(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...] = ()) -> Node:
-    key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
-    return _interned.get(key) or _new(kind, label, key)
+    key: tuple[Any, ...] = arguments
+    if kind is not Product:  # Most nodes are products, so they are spared a second tuple.
+        key = (kind, label.as_integer_ratio() if type(label) is Fraction else label, arguments)
+    return _interned.get(key) or _new(kind, label, arguments, key)
 
 
-def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
+def _new(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...], key: tuple[Any, ...]) -> Node:
     if not len(_interned) % STRETCH:
         check_time()
-    node, arguments = kind(), key[2]
+    node = kind()
     symbols = frozenset([str(label)]) if kind is Symbol else _NO_SYMBOLS
     size, digest = 1, _DIGESTS.get(kind) or crc32(f"{kind.__name__}{label}".encode())
     for argument in arguments:
@@ -196,7 +198,7 @@ def _new(kind: type[Node], label: Hashable, key: tuple[Any, ...]) -> Node:
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
     node._key = key
-    if isinstance(node, Power):
+    if type(node) is Power:
         node.base, node.exponent = arguments
     with _interning:
         if len(_interned) > _sweep_at:
@@ -256,7 +258,7 @@ def root(coefficients: tuple[int, ...], index: int, *symbolic: Expression) -> Ro
     return _node(Root, (coefficients, index), symbolic)
 
 
-_SMALL = {value: _node(Number, value) for value in range(-16, 17)}
+_SMALL = {value: _node(Number, value) for value in range(-128, 129)}
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
 PI, IMAGINARY_UNIT, EULER = _node(Constant, "pi"), _node(Constant, "I"), call("exp", ONE)
 EULER_GAMMA, CATALAN = _node(Constant, "EulerGamma"), _node(Constant, "Catalan")
@@ -294,13 +296,17 @@ def multiply(*factors: Expression) -> Expression:
     if len(factors) == 1:
         return factors[0]
     coefficient = ONE
-    kept = []
+    kept: list[Expression] = []
     for factor in factors:
-        for part in factor.arguments if type(factor) is Product else (factor,):
-            if type(part) is Number:
-                coefficient = part if coefficient is ONE else _product_of_numbers(coefficient, part)
-            else:
-                kept.append(part)
+        if type(factor) is Product:
+            kept += factor.arguments
+            if type(first := factor.arguments[0]) is Number:
+                del kept[-len(factor.arguments)]
+                coefficient = first if coefficient is ONE else _product_of_numbers(coefficient, first)
+        elif type(factor) is Number:
+            coefficient = factor if coefficient is ONE else _product_of_numbers(coefficient, factor)
+        else:
+            kept.append(factor)
     if coefficient is not ONE or not kept:
         kept.insert(0, coefficient)
     return kept[0] if len(kept) == 1 else _node(Product, "", tuple(kept))

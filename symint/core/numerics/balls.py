@@ -13,7 +13,7 @@ from symint.budget import check_time
 from symint.core.expression import Call, Expression, Number, Power, Product, Rational, Root, Sum, Symbol, fold, nodes
 from symint.core.expression.functions import spec_of
 from symint.core.expression.limits import TooLargeError
-from symint.core.expression.sharing import lasting, memo
+from symint.core.expression.sharing import lasting, memo, shared
 from symint.core.numerics.precision import precision
 
 Point: TypeAlias = Mapping[str, Fraction]
@@ -38,6 +38,20 @@ _CONSTANTS: dict[str, Callable[[], acb | arb]] = {
 
 # A node's symbols, its position, its operation, and what picks out its arguments.
 _Step: TypeAlias = tuple[frozenset[str], int, Operation, Callable[[list[acb]], Sequence[acb]]]
+_Plans: TypeAlias = dict[tuple[str, ...] | None, list[list[_Step]]]
+
+
+@shared
+def _compiled(*expressions: Expression) -> tuple[list[int], dict[str, int], list[_Step], _Plans]:
+    """Returns the positions of the results and of the symbols, the steps, and a place to keep plans in."""
+    positions = {node: position for position, node in enumerate(nodes(*expressions))}
+    symbols = {node.label: position for node, position in positions.items() if type(node) is Symbol}
+    steps: list[_Step] = [
+        (node.symbols, position, operation(node), _getter(*map(positions.__getitem__, node.arguments)))
+        for node, position in positions.items()
+        if type(node) is not Symbol
+    ]
+    return [positions[expression] for expression in expressions], symbols, steps, {}
 
 
 class Evaluator:
@@ -45,15 +59,7 @@ class Evaluator:
     those whose symbols have the same values as at the last point."""
 
     def __init__(self, *expressions: Expression) -> None:
-        positions = {node: position for position, node in enumerate(nodes(*expressions))}
-        self._results = [positions[expression] for expression in expressions]
-        self._symbols = {node.label: position for node, position in positions.items() if type(node) is Symbol}
-        self._steps: list[_Step] = [
-            (node.symbols, position, operation(node), _getter(*map(positions.__getitem__, node.arguments)))
-            for node, position in positions.items()
-            if type(node) is not Symbol
-        ]
-        self._plans: dict[tuple[str, ...] | None, list[list[_Step]]] = {}
+        self._results, self._symbols, self._steps, self._plans = _compiled(*expressions)
         self._last: dict[int, tuple[Setting, list[acb]]] = {}  # by precision
 
     def __call__(self, point: Setting, bits: int) -> list[acb]:
