@@ -10,11 +10,15 @@ from typing import NamedTuple
 
 from symint.budget import at_most
 from symint.core.expression import Expression, RootSum, nodes
+from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP
 from symint.engine.attempt import Attempt
+from symint.engine.standard import StandardIntegral
 from symint.engine.task import Answer, Task
 from symint.presenting.simplify.measure import APPELL, ELEMENTARY, HYPERGEOMETRIC, class_of, leaves, measure
 from symint.presenting.simplify.regrouping.regroup import is_long
+from symint.presenting.simplify.search import simplify
+from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written, integral, step
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
@@ -117,11 +121,13 @@ def _suits_the_simplifier(answer: Answer, problem: Problem) -> bool:
 
 def _try_the_simplifier(task: Task, answer: Answer) -> None:
     twin, problem = task.twin(), task.problem
-    form = (attempt := Attempt(twin)).simplified(answer)
+    standard = StandardIntegral(problem)
+    given = collect(standard.in_standard_names(answer.expression))
+    form = standard.in_callers_names(spelled(simplify(given, standard.given(answer.verification.relations), "x")))
     if Quality.of(form, problem.integrand, problem.variable).is_better_than(_quality(answer, problem, False)):
         source = answer.source if "rules" in answer.source else f"{answer.source}+rules"
         twin.offer(form, source, [each for each in answer.verification.relations if each.side])
-        if twin.answer and _is_better(twin.answer, answer, attempt, problem):
+        if twin.answer and _is_better(twin.answer, answer, standard, problem):
             if task.steps:
                 whole, last = integral(problem.integrand, problem.variable), task.steps[-1]
                 twin.steps = [*task.steps[:-1], step(last["rule"], whole, Written.of(form), last["source"])]
@@ -151,7 +157,7 @@ def _try_other_routes(task: Task) -> None:
             seen.add(attempt.raw_answer)
             if _is_promising(attempt, _quality(task.answer, problem, counts_faults=not verified), problem):
                 verified += 1
-                if attempt.offer() and twin.answer and _is_better(twin.answer, task.answer, attempt, problem):
+                if attempt.offer() and twin.answer and _is_better(twin.answer, task.answer, attempt.standard, problem):
                     task.adopt(twin)
                 elif twin.answer and twin.answer.expression is task.answer.expression:
                     verified -= 1  # The verifier had seen this one before.
@@ -235,7 +241,7 @@ def _is_promising(attempt: Attempt, best: Quality, problem: Problem) -> bool:
     return Quality.of(attempt.draft(), problem.integrand, "x").is_better_than(best)
 
 
-def _is_better(new: Answer, old: Answer, attempt: Attempt, problem: Problem) -> bool:
+def _is_better(new: Answer, old: Answer, standard: StandardIntegral, problem: Problem) -> bool:
     """Whether an answer is better by the measure, has no new warning, and holds wherever the old one does.
 
     One that mends a fault need only hold for positive parameters, as any form does that is chosen by their signs.
@@ -248,8 +254,8 @@ def _is_better(new: Answer, old: Answer, attempt: Attempt, problem: Problem) -> 
     before, after = _exclusions(*ranges), _exclusions(*reversed(ranges))
     if after > before and _faults(new) == _faults(old) and measure(new.expression).kind == measure(old.expression).kind:
         return False
-    is_mended = _faults(new) < _faults(old) and not attempt.is_generic
-    return not attempt.narrows(*ranges, if_positive=is_mended)
+    is_mended = _faults(new) < _faults(old) and not standard.samples.is_generic
+    return not standard.narrows(*ranges, if_positive=is_mended)
 
 
 def _exclusions(relations: Sequence[Relation], others: Sequence[Relation]) -> int:

@@ -9,7 +9,9 @@ from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP, is_too_large
 from symint.core.expression.signs import Signs
 from symint.core.syntax.printing import to_text
-from symint.engine.attempt import HIGHER, Attempt
+from symint.engine.attempt import Attempt
+from symint.engine.drafts import HIGHER
+from symint.engine.offering import repair
 from symint.engine.task import Task
 from symint.errors import Notice
 from symint.reasoning.assumptions.relations import Relation
@@ -172,7 +174,7 @@ def improve(task: Task, share: float) -> None:
     """Mends and shortens another source's answer, and looks for an elementary one in place of a special one."""
     if task.answer and "rules" not in task.answer.source:
         with suppress(*GIVES_UP):
-            Attempt(task).repair(task.answer)
+            repair(task, task.answer)
     decide(task, share)
 
 
