@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import cast
 
 from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals
-from symint.core.expression import Expression, X
+from symint.core.expression import ONE, ZERO, Expression, X
 from symint.core.expression.collecting import collect, split_constant
 from symint.core.expression.limits import GIVES_UP
 from symint.core.syntax.printing import to_text
@@ -25,7 +25,7 @@ from symint.solving.catalogue import CATALOGUE, in_order
 from symint.solving.risch import decision
 from symint.solving.rules.classical import is_classical
 from symint.solving.rules.entries import Entry, Trait
-from symint.solving.rules.moves import Move
+from symint.solving.rules.moves import Move, Part
 from symint.solving.search.best_first import Frontier, Goal, Guesser, Search
 from symint.solving.search.dead_ends import dead_end
 from symint.solving.search.graph import Solution
@@ -181,6 +181,21 @@ class Attempt:
     def raw_answer(self) -> Expression:
         """The answer that was found, in the standard names. It is not verified."""
         return cast(Solution[Move], self._root.solution).answer
+
+    def first_substitution(self) -> Part | None:
+        """Returns the substitution that starts the derivation, after any constant factor and any rewriting.
+
+        It is in the caller's names, and the old variable stands for the new one in its integrand.
+        """
+        factor: Expression = ONE
+        for _, (_, move, _) in self._search.derivation(self._root):
+            if move.known is not ZERO or len(move.parts) != 1:
+                break
+            coefficient, integrand, at = move.parts[0]
+            factor = collect(factor * coefficient)
+            if at is not X:
+                return Part(*map(self.standard.in_callers_names, (factor, integrand, at)))
+        return None
 
     def takes(self, entry: Entry) -> bool:
         """Whether a rule applies to the integral."""

@@ -14,7 +14,8 @@ from symint.core.syntax.printing import to_text
 from symint.engine.options import Options
 from symint.engine.task import Answer, Task
 from symint.errors import Notice
-from symint.presenting.definite_steps import DIVERGES, write_steps
+from symint.presenting.definite_steps import write_steps
+from symint.presenting.limit_notation import DIVERGES
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.search import derivation
 from symint.presenting.simplify.spelling import spelled
@@ -59,7 +60,8 @@ def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> N
     with at_most(share * (1 - FINISHING_SHARE)):
         found = settle(replace(problem, principal_value=True) if options.principal_value else problem, bits, given)
     source = antiderivative.source if antiderivative else "rules"
-    task.definite = _fields(problem, found, source, options) or task.definite
+    if fields := _fields(problem, found, source, options):
+        task.definite, task.evaluation = fields, found
 
 
 def _fields(problem: Problem, found: Evaluation, source: str, options: Options) -> dict[str, Any] | None:
@@ -88,7 +90,6 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
     if found.value is None:
         notices = list(_divergence(problem, found, options.principal_value or problem.principal_value))
         steps = write_steps(problem, found, DIVERGES, notices[0]["message"], source)
-        steps[-1]["latex"] = r" \quad ".join(steps[-1]["latex"].rsplit(" = ", 1))
         return fields | {"status": "diverges", "warnings": notices, "steps": steps}
     value = plainest_value(found.value, [*problem.assumptions, *problem.parts, *found.conditions], found.check)
     if not options.principal_value:

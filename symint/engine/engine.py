@@ -10,7 +10,16 @@ from symint.core.expression.sharing import sharing
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
 from symint.engine.stages import Batch, run
-from symint.engine.strategy import ALL, DEFINITE_METHODS, FINISHING, FIRST_ROUND, WITH_LIMITS, WITHOUT_LIMITS, new_batch
+from symint.engine.strategy import (
+    ALL,
+    DEFINITE_LESSON,
+    DEFINITE_METHODS,
+    FINISHING,
+    FIRST_ROUND,
+    WITH_LIMITS,
+    WITHOUT_LIMITS,
+    new_batch,
+)
 from symint.engine.task import Task
 from symint.presenting.result import Result
 from symint.solving.policy.guide import Guide
@@ -60,7 +69,7 @@ def solve_quickly(
     @sharing()
     def go_on(task: Task) -> Result | None:
         # No other source follows here, so the methods for an integral with limits get all the time.
-        with_limits = (stage._replace(share=ALL) for stage in DEFINITE_METHODS)
+        with_limits = (stage._replace(share=ALL) for stage in (*DEFINITE_METHODS, *DEFINITE_LESSON))
         run(with_limits if task.has_limits else (*FIRST_ROUND, *FINISHING), batch._replace(tasks=[task]))
         return settled(task)
 
@@ -72,7 +81,7 @@ def solve_tasks(tasks: Sequence[Task], options: Options, ensemble: Ensemble | No
     if indefinite := [task for task in tasks if not task.has_limits]:
         run(WITHOUT_LIMITS, new_batch(indefinite, options, ensemble))
     if definite := [task for task in tasks if task.has_limits]:
-        run(WITH_LIMITS, Batch(definite, ensemble, None))
+        run((*WITH_LIMITS, *DEFINITE_LESSON), Batch(definite, ensemble, None))
 
 
 def _policy(options: Options, ensemble: Ensemble | None) -> Guide | None:

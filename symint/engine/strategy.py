@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symint.engine import assembly, definite, last_resort, real_roots, routes, rules
+from symint.engine import assembly, definite, definite_lessons, last_resort, real_roots, routes, rules
 from symint.engine.models import ModelSource
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
@@ -187,5 +187,9 @@ WITH_LIMITS = (
     *DEFINITE_METHODS,
     Stage(in_turn(_assemble),                        ALL,                _open(assembly.has_an_unknown_part)),
     Stage(_ask_for_an_antiderivative,                of_the_rest(0.7),   _open(_may_ask_others)),
+)
+# This follows for a caller's own integral, and not for the parts of one, whose steps could use up the others' time.
+DEFINITE_LESSON = (
+    Stage(each(definite_lessons.teach),              of_the_rest(0.9),   definite_lessons.wants_a_lesson),
 )
 # fmt: on

@@ -25,6 +25,7 @@ from symint.solving.search.stopping import StopReason
 from symint.verification.complex_antiderivatives import Extension, extended
 from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
+from symint.verification.values.evaluations import Evaluation
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import STEP_JUMP, judge
 
@@ -92,6 +93,7 @@ class Task:
         self.answer: Answer | None = None
         self.attempt: Attempt | None = None  # the search that gave the answer, if one did
         self.definite: dict[str, Any] | None = None  # the result's fields, if it has limits or was put together
+        self.evaluation: Evaluation | None = None  # what the verifier concluded, if those fields come from that
         self.is_part = False  # whether it is the part of another task that holds the unknown functions
         self.candidates: list[Candidate] = []
         self._proposed_by: str | None = None  # the set whose candidates those are

@@ -1,33 +1,34 @@
-"""The steps of a definite integral: each method, and each limit that was taken."""
+"""The steps of a definite integral: each method that the verifier accepted, and each limit that was needed."""
 
 from collections.abc import Iterator, Mapping
 
-from symint.core.expression import INFINITIES, ONE, ZERO, symbol
+from symint.core.expression import ONE, ZERO
 from symint.core.expression.collecting import collect
 from symint.core.syntax.bounds import Bounds
-from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.printing import to_text
+from symint.presenting.limit_notation import DIVERGES, difference, grouped, joined, limit_of, put_in
 from symint.presenting.narration import shown, unused_letters, write_sum
 from symint.presenting.result import Step
-from symint.presenting.steps import Written, integral, step
+from symint.presenting.steps import Written, integral, step, verdict
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move, Taken
 from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Evaluation, Level
 
 MAX_MOVES = 40
-DIVERGES = Written("diverges", r"\text{diverges}")
 
 
 def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule: str, source: str) -> list[Step]:
     """`rule` names the last step, which leads from the whole problem to the answer."""
     steps = [each for level in evaluation.levels for each in _Narrator(level, source).steps()]
     whole = integral(problem.integrand, *problem.limits)
+    last = (verdict if answer is DIVERGES else step)(rule, whole, answer, source)
     if rewriting := evaluation.rewriting:
         parts = [(ONE, integral(integrand, *limits)) for integrand, limits in rewriting.integrals]
         if not parts:
             return [step(rewriting.rule, whole, answer, source)]
         first = step(rewriting.rule, whole, write_sum(ZERO, parts, {}), source)
-        return [first, *steps, step(rule, whole, answer, source)]
+        return [first, *steps, last]
     if (
         evaluation.value is not None
         and steps
@@ -35,8 +36,33 @@ def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule:
     ):
         return steps
     if evaluation.value is not None and len(evaluation.levels) == len(evaluation.levels[0].outcome.moves) == 1:
+        if rise := _rise(evaluation.levels[0].outcome.moves[0][1], evaluation.levels[0].names):
+            kept = [each for each in steps if each["rule"] in ("antiderivative", "limit")]
+            return [*kept, *_by_the_theorem(whole, rise, answer, source)]
         return [*steps[:-1], step(steps[-1]["rule"], whole, answer, source)]
-    return [*steps, step(rule, whole, answer, source)]
+    return [*steps, last]
+
+
+def _at_an_end(taken: Taken, names: Mapping[str, str]) -> Written:
+    """Writes a function with an end put in, or else its limit there."""
+    function, place = (shown(each, names) for each in (taken.function, taken.place))
+    if taken.is_value:
+        return put_in(function, names["x"], place)
+    return limit_of(Written.of(function), names["x"], place, taken.side)
+
+
+def _rise(move: Move, names: Mapping[str, str]) -> Written | None:
+    """Writes F(b) - F(a) for each stretch on which the antiderivative is continuous, if the move used one."""
+    if not (move.antiderivative and move.limits):
+        return None
+    ends = [_at_an_end(taken, names) for taken in move.limits]
+    rises = [difference(upper, lower) for lower, upper in zip(ends[::2], ends[1::2], strict=True)]
+    return joined("+", list(map(grouped, rises))) if rises[1:] else rises[0]
+
+
+def _by_the_theorem(before: Written, rise: Written, value: Written, source: str) -> list[Step]:
+    steps = [step("fundamental theorem", before, rise, source), step("simplify", rise, value, source)]
+    return steps[: 1 if rise.text == value.text else 2]
 
 
 class _Narrator:
@@ -57,8 +83,11 @@ class _Narrator:
             if move.antiderivative:
                 integrand, found = (shown(each, names) for each in (given.integrand, move.antiderivative))
                 yield step("antiderivative", integral(integrand, variable), Written.of(found), self._source)
-            yield from (self._limit(taken, names) for taken in move.limits)
-            yield step(rule, self._integral(given), self._after(move), self._source)
+            yield from (self._limit(taken, names) for taken in move.limits if not taken.is_value)
+            if rise := _rise(move, names):
+                yield from _by_the_theorem(self._integral(given), rise, self._after(move), self._source)
+            else:
+                yield step(rule, self._integral(given), self._after(move), self._source)
 
     def _integral(self, given: Integral) -> Written:
         names = self._level.names
@@ -71,11 +100,4 @@ class _Narrator:
         return write_sum(collect(move.known), parts, self._level.names)
 
     def _limit(self, taken: Taken, names: Mapping[str, str]) -> Step:
-        function, place = (Written.of(shown(each, names)) for each in (taken.function, taken.place))
-        side = "+" if taken.side > 0 else "-"
-        approach = place.latex if taken.place in INFINITIES else f"{{{place.latex}}}^{{{side}}}"
-        before = Written(
-            f"Limit({function.text}, {names['x']}, {place.text}, '{side}')",
-            rf"\lim_{{{to_latex(symbol(names['x']))} \to {approach}}} \left({function.latex}\right)",
-        )
-        return step("limit", before, Written.of(shown(taken.limit.value, names)), self._source)
+        return step("limit", _at_an_end(taken, names), Written.of(shown(taken.limit.value, names)), self._source)

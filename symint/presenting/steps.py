@@ -54,6 +54,11 @@ def step(rule: str, before: Written, after: Written, source: str) -> Step:
     return Step(rule=rule, before=before.text, after=after.text, source=source, latex=f"{before.latex} = {after.latex}")
 
 
+def verdict(rule: str, before: Written, outcome: Written, source: str) -> Step:
+    """Makes a step that says of an integral, for example, that it diverges. That is no equation."""
+    return step(rule, before, outcome, source) | {"latex": rf"{before.latex} \quad {outcome.latex}"}
+
+
 def remark(sentence: str, integrand: Expression, variable: str) -> Step:
     """Makes a step that says something about an integral, and leaves it as it is."""
     text, latex = integral(integrand, variable)

@@ -47,7 +47,7 @@ def test_the_result():
     assert (result.value, result.decimal, result.limits) == ("1/3", "0.333333333333333", [["x", "0", "1"]])
     assert (result.antiderivative, result.latex, str(result)) == ("x**3/3", r"\frac{1}{3}", "1/3 ≈ 0.333333333333333")
     assert (float(result), pickle.loads(pickle.dumps(result)).to_sympy()) == (1 / 3, sympy.Rational(1, 3))
-    assert [step["rule"] for step in result.steps] == ["antiderivative", "limit", "limit", "fundamental theorem"]
+    assert [step["rule"] for step in result.steps] == ["antiderivative", "fundamental theorem", "simplify"]
     assert json.loads(json.dumps(result.to_dict()))["value"] == "1/3"
 
 

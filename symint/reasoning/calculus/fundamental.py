@@ -9,8 +9,8 @@ from symint.reasoning.calculus.cases import Case, UndecidedError
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.integrals import Integral, is_approximate, order
-from symint.reasoning.calculus.limits import is_continuous_at, limit
-from symint.reasoning.calculus.moves import Move, Taken
+from symint.reasoning.calculus.limits import is_continuous_at
+from symint.reasoning.calculus.moves import Move, taken_at
 from symint.reasoning.calculus.pieces import pieces_of
 
 
@@ -39,8 +39,8 @@ def rise_over(piece: Integral, antiderivative: Expression, parts: Sequence[Integ
             may_turn = end not in INFINITIES and part.low.symbols | part.high.symbols
             if may_turn and not is_continuous_at(part.integrand, end, case):
                 order(part.high, part.low, case)  # the side from which the limit is taken depends on this
-            taken.append(Taken(part.integrand, end, side, found := limit(part.integrand, end, side, case)))
-            if found.kind != "finite":
+            taken.append(found := taken_at(part.integrand, end, side, case))
+            if found.limit.kind != "finite":
                 raise DivergesError(end) if end in piece.ends else UndecidedError
     value = simplify(add(*(-each.side * each.limit.value for each in taken)), case)
     if any(isinstance(node, Root) for node in nodes(value)):

@@ -60,9 +60,14 @@ class Limit(NamedTuple):
 def limit(expression: Expression, point: Expression, side: int, case: Case) -> Limit:
     """Returns the limit at the point from the right (side 1) or the left (-1), or raises `UndecidedError`."""
     if point not in INFINITIES and is_continuous_at(expression, point, case):
-        return Limit("finite", simplify(substitute(expression, {"x": point}), case))
+        return plain_limit(expression, point, case)
     at_infinity = substitute(to_primitives(expression), {"x": approach(point, side)})
     return _with_enough_terms(lambda count: _Asymptotics(case, count).limit(at_infinity))
+
+
+def plain_limit(expression: Expression, point: Expression, case: Case) -> Limit:
+    """Returns the limit at a point at which the expression is continuous."""
+    return Limit("finite", simplify(substitute(expression, {"x": point}), case))
 
 
 def series(expression: Expression, order: int, case: Case) -> dict[Expression, Expression]:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from symint.core.expression import ZERO, Expression
+from symint.core.expression import INFINITIES, ZERO, Expression
+from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral
-from symint.reasoning.calculus.limits import Limit
+from symint.reasoning.calculus.limits import Limit, is_continuous_at, limit, plain_limit
 
 
 class Taken(NamedTuple):
@@ -14,6 +15,13 @@ class Taken(NamedTuple):
     place: Expression
     side: int
     limit: Limit
+    is_value: bool = False  # whether the function is shown to be continuous there, so that the place was just put in
+
+
+def taken_at(function: Expression, place: Expression, side: int, case: Case) -> Taken:
+    if place not in INFINITIES and is_continuous_at(function, place, case):
+        return Taken(function, place, side, plain_limit(function, place, case), is_value=True)
+    return Taken(function, place, side, limit(function, place, side, case))
 
 
 class Move(NamedTuple):

@@ -24,7 +24,7 @@ from symint.core.expression.derivative import derivative
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.integrals import Integral, at, is_approximate
 from symint.reasoning.calculus.limits import limit
-from symint.reasoning.calculus.moves import Move, Taken
+from symint.reasoning.calculus.moves import Move, taken_at
 from symint.solving.definite.moves import Context, Moves
 from symint.solving.search.quick import antiderivative
 
@@ -64,7 +64,7 @@ def by_parts(integral: Integral, context: Context) -> Moves:
         for shifted in dict.fromkeys([rest, *(distribute(rest - each.value) for each in own if each.kind == "finite")]):
             whole = collect(shifted * factor)
             sides = zip(integral.ends, (1, -1), strict=True)
-            taken = tuple(Taken(whole, end, side, limit(whole, end, side, case)) for end, side in sides)
+            taken = tuple(taken_at(whole, end, side, case) for end, side in sides)
             if all(each.limit.kind == "finite" for each in taken):
                 left = (MINUS_ONE, integral.of(shifted * derivative(factor, "x")))
                 yield Move("parts", taken[1].limit.value - taken[0].limit.value, (left,), limits=taken)
@@ -83,9 +83,7 @@ def by_frullani(integral: Integral, context: Context) -> Moves:
         shapes.add(at(function, X / rate))
     if len(shapes) == 1 and case.is_zero(distribute(add(*(weight for weight, _ in rates)))):
         (shape,) = shapes
-        taken = tuple(
-            Taken(shape, end, side, limit(shape, end, side, case)) for end, side in ((ZERO, 1), (INFINITY, -1))
-        )
+        taken = tuple(taken_at(shape, end, side, case) for end, side in ((ZERO, 1), (INFINITY, -1)))
         if all(each.limit.kind == "finite" for each in taken):
             rise = taken[1].limit.value - taken[0].limit.value
             yield Move(

@@ -10,6 +10,7 @@ from symint.core.numerics.quadrature import Estimate
 from symint.core.syntax.bounds import Bounds
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.integrals import Integral
+from symint.verification.values.multiple.plans import Change
 from symint.verification.values.outcomes import Check, Outcome, weakest
 
 
@@ -39,6 +40,7 @@ class Rewriting(NamedTuple):
 
     rule: str
     integrals: tuple[Iterated, ...] = ()
+    changes: tuple[Change, ...] = ()  # of the variables
 
 
 @dataclass

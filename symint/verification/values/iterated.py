@@ -91,7 +91,7 @@ def evaluate_problem(
 
 def _may_compare_complex_numbers(problem: Problem) -> bool:
     """Whether a step in a multiple integral may have no meaning. A region's own inequalities need not be real."""
-    integrand, known = problem.integrand, _with_ranges([], problem.limits)
+    integrand, known = problem.integrand, with_ranges([], problem.limits)
     if problem.is_over_region and integrand.label == "Piecewise":
         integrand, region = integrand.arguments[:2]
         tests = region.arguments if region.label == "And" else [region]
@@ -134,11 +134,11 @@ def _evaluate_levels(
         if not (problem.parameters or found.conditions or found.check == "recognised"):
             found.remainders.append(Remainder(ZERO, (Iterated(integrand, problem.limits[index:]),)))
         if outer and any(node.label in IMPULSE_NAMES for node in nodes(integrand)):
-            region = Assumptions.of(_with_ranges([*problem.assumptions, *found.conditions], [bounds, *outer]))
+            region = Assumptions.of(with_ranges([*problem.assumptions, *found.conditions], [bounds, *outer]))
             if (unhidden := without_hidden_impulses(integrand, [bounds, *outer], region)) is None:
                 return Evaluation(found.levels)
             found.conditions += unhidden
-        relations = _with_ranges([*problem.assumptions, *found.conditions], outer)
+        relations = with_ranges([*problem.assumptions, *found.conditions], outer)
         relations = bearing_on((integrand.symbols - {bounds.variable}) | bounds.symbols, relations)
         integral, names = standardised(
             integrand, bounds, frozenset[str]().union(*(each.expression.symbols for each in relations))
@@ -181,7 +181,7 @@ def _renamed(relations: Sequence[Relation], names: Mapping[str, str]) -> list[Re
     return [each.mapped(lambda side: rename(side, names)) for each in relations]
 
 
-def _with_ranges(relations: list[Relation], outer: Sequence[Bounds]) -> list[Relation]:
+def with_ranges(relations: list[Relation], outer: Sequence[Bounds]) -> list[Relation]:
     """Returns the relations, and further ones that put each outer variable between its limits."""
     for name, low, high in outer[::-1]:
         if name in low.symbols | high.symbols:

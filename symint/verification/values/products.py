@@ -55,8 +55,10 @@ class Merger(NamedTuple):
 
     def _move(self, move: Move) -> Move:
         limits = (
-            Taken(self._back(function), self._back(place), side, limit._replace(value=self._back(limit.value)))
-            for function, place, side, limit in move.limits
+            Taken(
+                self._back(function), self._back(place), side, limit._replace(value=self._back(limit.value)), is_value
+            )
+            for function, place, side, limit, is_value in move.limits
         )
         return move._replace(
             known=self._back(move.known),

@@ -135,7 +135,8 @@ class _Checker:
             if found.value is None and (self._problem.parameters or not found.remainders):
                 raise UndecidedError
             self._note(_sum_of(values, integrals[index + 1 :]))
-        levels, rewriting = [level for each in values for level in each.levels], Rewriting(str(plan), tuple(integrals))
+        levels = [level for each in values for level in each.levels]
+        rewriting = Rewriting(str(plan), tuple(integrals), plan.changes)
         if values and (place := values[-1].diverges_at):
             return Evaluation(levels, None, place, conditions, rewriting=rewriting)
         if any(each.value is None for each in values):

@@ -1,0 +1,79 @@
+"""Gives a settled definite integral a teacher's derivation, if the methods of a course lead to its value."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from symint.budget import at_most, time_left
+from symint.core.expression import Expression
+from symint.core.expression.limits import GIVES_UP
+from symint.engine import rules
+from symint.engine.task import Task
+from symint.errors import Notice
+from symint.presenting.definite.course import Derivation, Substitution
+from symint.presenting.definite.whole import Verified, derive_steps
+from symint.presenting.steps import Written
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.problem import Problem
+
+SEARCH_SHARE = 0.5  # of the time that is left, for one antiderivative
+_NEW_VARIABLE = re.compile(r"Subs\(Integral\(.*, (\w+)\), \1, ")
+
+
+def wants_a_lesson(task: Task) -> bool:
+    return task.options.shows_steps and task.options.asks_rules and task.definite is not None
+
+
+def teach(task: Task, share: float) -> None:
+    """Runs after the result is settled, and changes only its steps and warnings. So it cannot cost the answer."""
+    fields, method = task.definite or {}, task.options.method
+    notice = Notice(code="method_not_used", message=f"found no derivation that starts with {method}")
+    task.warnings += [notice] if method else []
+    if not (task.evaluation and task.evaluation.is_settled and _is_for_a_course(task.problem)):
+        return
+    is_principal_value = task.options.principal_value or task.problem.principal_value
+    verified = Verified(fields.get("_expression"), fields["_relations"], task.evaluation.rewriting, is_principal_value)
+    with at_most(share), suppress(*GIVES_UP):
+        if found := derive_steps(task.problem, verified, partial(_derivation, task), method):
+            fields["steps"], used_the_method = found
+            if method and used_the_method:
+                task.warnings.remove(notice)
+
+
+def _is_for_a_course(problem: Problem) -> bool:
+    is_complex = problem.parts or any(each.operator in ("complex", "nonreal") for each in problem.assumptions)
+    return not (is_complex or problem.halves or problem.has_impulses or problem.has_unknown_functions)
+
+
+def _derivation(
+    task: Task, integrand: Expression, variable: str, assumptions: tuple[Relation, ...], method: str | None
+) -> Derivation | None:
+    """Asks the classroom for an antiderivative, on the clock that is in force."""
+    options = replace(task.options, method=method, steps=True, timeout=time_left())
+    part = Task(Problem(integrand, variable, assumptions, [], {}), None, options)
+    rules.teach(part, SEARCH_SHARE)
+    if not (part.answer and part.attempt and part.steps):
+        return None
+    expression, verification, *_ = part.answer
+    used_the_method = method is not None and all(each["code"] != "method_not_used" for each in part.warnings)
+    is_elementary = part.answer.is_elementary
+    return Derivation(
+        expression,
+        verification.relations,
+        part.steps,
+        _substitution(part),
+        is_elementary,
+        used_the_method,
+    )
+
+
+def _substitution(part: Task) -> Substitution | None:
+    """Returns the substitution that opens a derivation, with the working of any rewriting that comes before it."""
+    working: list[Written] = []
+    if part.attempt and (found := part.attempt.first_substitution()):
+        for step in part.steps:
+            working += (Written(line["text"], line["latex"]) for line in step.get("working", ()))
+            if letter := _NEW_VARIABLE.search(step["after"]):
+                return Substitution(step["rule"], working, letter[1], found)
+    return None

@@ -1,0 +1,1 @@
+"""Derivations of definite integrals as a teacher writes them. They explain a verified value, and never set one."""

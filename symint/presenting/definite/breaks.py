@@ -1,0 +1,117 @@
+"""Where an integral must be split, and why a limit is needed at one of its ends."""
+
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from symint.core.algebra.shapes import radicals
+from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO, Expression, Sum, X, fold, split_coefficient
+from symint.core.expression.collecting import distribute, recollect
+from symint.presenting.definite.scope import Scope
+from symint.reasoning.calculus.cases import UndecidedError
+from symint.reasoning.calculus.fundamental import continuous_parts
+from symint.reasoning.calculus.integrals import Integral, is_approximate
+from symint.reasoning.calculus.limits import limit
+from symint.reasoning.calculus.pieces import pieces_of
+
+MAX_PIECES = 8
+
+
+class Gap(NamedTuple):
+    """An end that cannot simply be put in. The side is 1 for a lower limit, and -1 for an upper one."""
+
+    place: Expression
+    side: int
+    reason: str
+
+
+def continuous_pieces(integral: Integral, scope: Scope) -> list[Integral]:
+    """Returns the longest pieces inside which the integrand is continuous, and has one formula with no step.
+
+    Raises `UndecidedError` if there are many, or if the integrand is not real.
+    """
+    found = pieces_of(integral, scope.case)
+    if len(found) > MAX_PIECES or any(is_approximate(each.low) for each in found):
+        raise UndecidedError
+    pieces: list[Integral] = []
+    for piece in found:
+        if not piece.interior(scope.case).shows_real(piece.integrand):
+            raise UndecidedError
+        if radicals(piece.integrand):
+            plain = scope.surely(partial(piece.simplified, scope.case))
+            piece = plain if plain and not radicals(plain.integrand) else piece
+        if piece.integrand is not integral.integrand:
+            piece = piece.of(fold(piece.integrand, _without_minus_brackets))
+        is_same = pieces and pieces[-1].integrand is piece.integrand
+        if is_same and is_continuous_across(piece.integrand, piece.low, scope):
+            piece = piece._replace(low=pieces.pop().low)
+        pieces.append(piece)
+    return pieces
+
+
+def _without_minus_brackets(node: Expression, arguments: list[Expression]) -> Expression:
+    """Writes 1 - x for -(x - 1), which is what a modulus leaves."""
+    node = recollect(node, arguments)
+    sign, core = split_coefficient(node)
+    return distribute(node) if sign == -1 and isinstance(core, Sum) else node
+
+
+def is_continuous_across(function: Expression, place: Expression, scope: Scope) -> bool:
+    return all(scope.is_continuous_at(function, place, side) for side in (1, -1))
+
+
+def gaps_of(piece: Integral, scope: Scope) -> list[Gap]:
+    """Returns the ends at which the integral is improper."""
+    gaps = []
+    for end, side in zip(piece.ends, (1, -1), strict=True):
+        if end in INFINITIES:
+            gaps.append(Gap(end, side, f"the {'lower' if side > 0 else 'upper'} limit is infinite"))
+        elif not scope.is_continuous_at(piece.integrand, end, side):
+            fault = _fault(piece.integrand, end, side, scope)
+            gaps.append(Gap(end, side, f"the integrand {fault} at {scope.equation(X, end).text}"))
+    return gaps
+
+
+def _fault(function: Expression, place: Expression, side: int, scope: Scope) -> str:
+    found = scope.surely(lambda: limit(function, place, side, scope.case))
+    if found and found.kind == "infinite":
+        return "is unbounded"
+    if (found or not (function.symbols | place.symbols) - {"x"}) and not scope.is_defined_at(function, place):
+        return "is not defined"
+    return "may not be continuous"
+
+
+def gaps_of_antiderivative(antiderivative: Expression, piece: Integral, scope: Scope) -> list[Gap]:
+    """Returns the finite ends at which the antiderivative's value is not its limit."""
+    gaps = []
+    for end, side in zip(piece.ends, (1, -1), strict=True):
+        if end not in INFINITIES and not scope.is_continuous_at(antiderivative, end, side):
+            is_undefined = not scope.is_defined_at(antiderivative, end)
+            fault = "is not defined" if is_undefined else "may not be continuous"
+            gaps.append(Gap(end, side, f"the antiderivative {fault} at {scope.equation(X, end).text}"))
+    return gaps
+
+
+def jumps_of(function: Expression, piece: Integral, scope: Scope) -> list[Expression]:
+    """Returns the places between the limits at which a function is not continuous."""
+    places = (each.low for each in continuous_parts(piece.of(function), scope.case)[1:])
+    return [each for each in places if not is_continuous_across(function, each, scope)]
+
+
+def does_jump(function: Expression, place: Expression, scope: Scope) -> bool:
+    """Whether its limits from the two sides differ."""
+    left, right = (limit(function, place, side, scope.case) for side in (-1, 1))
+    return left.kind == right.kind == "finite" and not scope.are_equal(left.value, right.value)
+
+
+def cut(piece: Integral, places: list[Expression]) -> list[Integral]:
+    return [Integral(piece.integrand, *ends) for ends in pairwise([piece.low, *places, piece.high])]
+
+
+def middle_of(piece: Integral) -> Expression:
+    """Returns a plain place between the limits."""
+    if piece.is_finite:
+        return distribute((piece.low + piece.high) / 2)
+    if piece.low is MINUS_INFINITY:
+        return ZERO if piece.high is INFINITY else distribute(piece.high - 1)
+    return distribute(piece.low + 1)

@@ -1,0 +1,96 @@
+"""What a definite integral's derivation takes from the derivation of an antiderivative."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
+
+from symint.core.expression import Expression
+from symint.core.expression.derivative import derivative
+from symint.presenting.definite.scope import Scope
+from symint.presenting.result import Step
+from symint.presenting.steps import Written
+from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.cases import FAILS, UndecidedError
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.pieces import pieces_of
+from symint.solving.rules.moves import Part
+
+
+class Substitution(NamedTuple):
+    """The substitution with which a derivation starts."""
+
+    rule: str
+    working: Sequence[Written]
+    letter: str  # the new variable
+    part: Part  # Its integrand is written in the old variable, which stands for the new one there.
+
+
+class Derivation(NamedTuple):
+    """A verified antiderivative that the methods of a course gave, in the names that are shown."""
+
+    antiderivative: Expression
+    conditions: Sequence[Relation]
+    steps: Sequence[Step]
+    substitution: Substitution | None
+    is_elementary: bool
+    starts_with_the_method: bool
+
+
+# It takes an integrand, its variable, the assumptions, and any method to start with.
+Teacher: TypeAlias = Callable[[Expression, str, tuple[Relation, ...], str | None], Derivation | None]
+
+
+class Course:
+    """Asks for each antiderivative once, and for the caller's method until a step has used it."""
+
+    def __init__(self, teacher: Teacher, method: str | None) -> None:
+        self._teacher, self.pending_method = teacher, method
+        self._known: dict[tuple[Expression, str, tuple[Relation, ...]], Derivation | None] = {}
+
+    def derivation(self, piece: Integral, scope: Scope) -> Derivation:
+        """Returns a derivation that holds between the limits, or raises `UndecidedError`."""
+        within = [each.mapped(scope.shown) for each in piece.within()]
+        for further in ([], within):
+            question = scope.shown(piece.integrand), scope.variable, (*scope.relations_on(piece.integrand), *further)
+            if question not in self._known:
+                self._known[question] = self._teacher(*question, self.pending_method)
+            if (found := self._known[question]) is None:
+                break
+            with suppress(*FAILS):
+                with scope.case.attempt() as findings:
+                    _require_valid(found, piece, scope)
+                scope.case.adopt(findings)
+                return found
+        raise UndecidedError
+
+    def without_method(self) -> "Course":
+        return Course(self._teacher, None)
+
+    def note_use(self, derivation: Derivation) -> None:
+        if derivation.starts_with_the_method:
+            self.pending_method = None
+
+
+def _require_valid(found: Derivation, piece: Integral, scope: Scope) -> None:
+    """Raises `UndecidedError` unless the antiderivative's conditions hold between the limits.
+
+    It may be undefined at single places, which are found with its jumps.
+    """
+    case = scope.case
+    for relation in (each.mapped(scope.standard) for each in found.conditions):
+        subject = relation.expression
+        if not relation.is_comparison:
+            holds = relation.operator == "real" or scope.is_assumed(relation)
+        elif "x" in subject.symbols:
+            parts = pieces_of(piece.of(subject), case) if relation.side else ()
+            holds = all(each.plain_sign(each.integrand, case) == relation.side for each in parts)
+        elif relation.side:
+            holds = scope.is_assumed(relation) or case.sign(subject) == relation.side
+        else:
+            case.exclude(subject)
+            holds = True
+        if not holds:
+            raise UndecidedError
+    slope = derivative(scope.standard(found.antiderivative), "x")
+    if not scope.are_equal(slope, piece.integrand, piece.sample(case)):
+        raise UndecidedError

@@ -1,0 +1,138 @@
+"""What a derivation knows about one integral's symbols, and how it writes them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from symint.core.expression import INFINITY, MINUS_INFINITY, Expression, X, rename, substitute, symbol
+from symint.core.expression.collecting import collect, distribute
+from symint.core.syntax.bounds import Bounds
+from symint.presenting.limit_notation import joined, put_in, sentence
+from symint.presenting.narration import shown
+from symint.presenting.steps import Written, integral
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.relations import Relation, bearing_on
+from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.limits import is_continuous_at, limit
+from symint.verification.values.regions import settings_of
+
+Outcome = TypeVar("Outcome")
+
+
+def case_for(relations: Sequence[Relation], names: frozenset[str], edges: Sequence[Expression] = ()) -> Case:
+    """Returns a case under these relations, with a setting at which no symbol and no edge is zero."""
+    known = Assumptions.of(relations)
+    if not (names := names.union(*(each.expression.symbols for each in relations))):
+        return Case(known, {})
+    settings, _ = settings_of(known, sorted(names), [*map(symbol, sorted(names)), *edges])
+    if not settings:
+        raise UndecidedError
+    # Of the settings, one is preferred at which the edges are positive, such as the width of an interval.
+    cases = (Case(known, setting) for setting in settings)
+    return max(cases, key=lambda case: sum(case.approximately(each) > 0 for each in edges))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Expressions are in the standard names, with x for the variable."""
+
+    case: Case
+    names: Mapping[str, str]  # those that are shown, by the standard ones
+    taken: frozenset[str]  # the names that a new letter must not have
+    spellings: Mapping[Expression, Expression]  # the caller's own, of a collected integrand
+
+    @property
+    def variable(self) -> str:
+        return self.names["x"]
+
+    def in_variable(self, letter: str) -> "Scope":
+        return replace(self, names={**self.names, "x": letter}, taken=self.taken | {letter}, spellings={})
+
+    def free_letter(self, *wanted: str) -> str:
+        numbered = (f"{wanted[0]}{index}" for index in range(1, len(self.taken) + 2))
+        return next(each for each in (*wanted, *numbered) if each not in self.taken)
+
+    def shown(self, expression: Expression) -> Expression:
+        return self.spellings.get(expression) or shown(expression, self.names)
+
+    def standard(self, expression: Expression) -> Expression:
+        """Undoes `shown`. A limit may hold a parameter that has the variable's name, but this expression does not."""
+        return collect(rename(expression, {own: name for name, own in self.names.items()} | {self.variable: "x"}))
+
+    def write(self, expression: Expression) -> Written:
+        return Written.of(self.shown(expression))
+
+    def equation(self, *sides: Expression | Written) -> Written:
+        written = (each if isinstance(each, Written) else self.write(each) for each in sides)
+        return joined("=", list({each.text: each for each in written}.values()))
+
+    def bounds(self, low: Expression, high: Expression) -> Bounds:
+        return Bounds(self.variable, shown(low, self.names), shown(high, self.names))
+
+    def integral(self, given: Integral) -> Written:
+        return integral(self.shown(given.integrand), self.bounds(*given.ends))
+
+    def put_in(self, function: Expression, place: Expression) -> Written:
+        return put_in(self.shown(function), self.variable, shown(place, self.names))
+
+    def stretch(self, piece: Integral) -> Written:
+        """Writes the inequalities that put the variable between the limits."""
+        if piece.high is INFINITY and piece.low is not MINUS_INFINITY:
+            return joined(">", [self.write(X), self.write(piece.low)])
+        sides = (each for each in (piece.low, X, piece.high) if each is not MINUS_INFINITY)
+        return joined("<", list(map(self.write, sides)))
+
+    def relations_on(self, expression: Expression) -> list[Relation]:
+        """Returns what is assumed about an expression's parameters, in the names that are shown."""
+        relations = bearing_on(expression.symbols - {"x"}, self.case.assumptions.relations)
+        return [each.mapped(lambda side: rename(side, self.names)) for each in relations]
+
+    def value_at(self, function: Expression, place: Expression) -> Expression:
+        return distribute(simplify(substitute(function, {"x": place}), self.case))
+
+    def is_assumed(self, relation: Relation) -> bool:
+        return self.case.assumptions.ask(relation) is Truth.TRUE
+
+    def surely(self, decide: Callable[[], Outcome]) -> Outcome | None:
+        """Returns what is decided, or None if that fails or holds for only some of the parameters."""
+        with self.case.attempt() as findings, suppress(*FAILS):
+            outcome = decide()
+            if all(map(self.is_assumed, findings.conditions)):
+                return outcome
+        return None
+
+    def are_equal(self, first: Expression, second: Expression, case: Case | None = None) -> bool:
+        """Whether two values agree at the setting. This guards a line that was derived, and derives none."""
+        ball = (case or self.case).ball(first - second)
+        return bool(ball.is_finite() and ball.contains(0))
+
+    def is_defined_at(self, function: Expression, place: Expression) -> bool:
+        """Whether the place can be put in at the setting, with no division by zero and no logarithm of zero."""
+        with suppress(*FAILS):
+            return bool(self.case.ball(substitute(function, {"x": place})).is_finite())
+        return False
+
+    def is_continuous_at(self, function: Expression, place: Expression, side: int) -> bool:
+        """Whether the function's value at a finite place is surely its limit from one side."""
+
+        def decide() -> bool:
+            if is_continuous_at(function, place, self.case):
+                return True
+            found = limit(function, place, side, self.case)
+            return found.kind == "finite" and self.are_equal(found.value, substitute(function, {"x": place}))
+
+        return self.is_defined_at(function, place) and bool(self.surely(decide))
+
+
+def listed(relations: Sequence[Relation]) -> Written:
+    # `\mathbb` needs more than amsmath, so a membership is put in words.
+    written = [
+        Written(str(each), each.to_latex())
+        if each.is_comparison
+        else sentence(Written.of(each.expression), f" {each.operator}")
+        for each in relations
+    ]
+    return Written(", ".join(each.text for each in written), r", \; ".join(each.latex for each in written))

@@ -1,0 +1,102 @@
+"""The notation of a definite integral's steps: a function between limits, a limit put in literally, and `lim`."""
+
+import re
+from collections.abc import Sequence
+
+from symint.core.expression import EULER, INFINITIES, Call, Expression, Number, Sum, rename, symbol
+from symint.core.syntax.bounds import Bounds
+from symint.presenting.steps import Written
+
+DIVERGES = Written("diverges", r"\text{diverges}")
+
+_HOLE = "TheLimit"  # It is printed in the variable's place, since the tree would work out 2**3 and 0*cos(0) at once.
+_OPENS = re.compile(r"(?:\A|[({,]|\\left\||\\lfloor|\\lceil)\s*\Z")
+_CLOSES = re.compile(r"\s*(?:\Z|[)},]|\\right)")
+_OPERATOR_BEFORE = re.compile(r"(?:[-+<>=&]|\\cdot|\\[lgn]eq?)\s*\Z")
+_OPERATOR_AFTER = re.compile(r"\s*(?:[-+^<>=&]|\\cdot|\\[lgn]eq?\b|\\\\)")
+
+
+def put_in(function: Expression, variable: str, value: Expression) -> Written:
+    """Writes the function with the value in place of its variable, and with nothing worked out."""
+    template, hole, given = (Written.of(each) for each in (rename(function, {variable: _HOLE}), symbol(_HOLE), value))
+    is_atom = value is EULER or not (value.arguments or re.search("[-/]", given.text))
+    is_factor = not (isinstance(value, Sum) or given.text.startswith("-"))
+
+    def in_text(match: re.Match[str]) -> str:
+        is_bare = is_atom or isinstance(value, Call) or _is_alone(match)
+        return given.text if is_bare else f"({given.text})"
+
+    def in_latex(match: re.Match[str]) -> str:
+        before, after = match.string[: match.start()], match.string[match.end() :]
+        if _is_alone(match):
+            return given.latex
+        if not (is_atom or (is_factor and not after.startswith("^"))):
+            return rf"\left({given.latex}\right)"
+        follows_a_factor = not (_OPENS.search(before) or _OPERATOR_BEFORE.search(before))
+        precedes_a_factor = not (_CLOSES.match(after) or _OPERATOR_AFTER.match(after))
+        needs_a_dot = bool(value.arguments) or isinstance(value, Number)
+        left, right = (r" \cdot " * (needs_a_dot and each) for each in (follows_a_factor, precedes_a_factor))
+        return left + given.latex + right
+
+    latex = re.sub(re.escape(hole.latex), in_latex, template.latex)
+    return Written(re.sub(_HOLE, in_text, template.text), " ".join(latex.split()))
+
+
+def _is_alone(match: re.Match[str]) -> bool:
+    """Whether brackets or commas stand on both sides of it already."""
+    return bool(_OPENS.search(match.string[: match.start()]) and _CLOSES.match(match.string[match.end() :]))
+
+
+def grouped(written: Written) -> Written:
+    return Written(f"({written.text})", rf"\left({written.latex}\right)")
+
+
+def as_term(written: Written) -> Written:
+    """Puts brackets round a sum, and round anything that starts with a minus sign."""
+    outer = written.text
+    while (shorter := re.sub(r"\([^()]*\)", "", outer)) != outer:
+        outer = shorter
+    return grouped(written) if re.search(r"\A-| [-+] ", outer) else written
+
+
+def joined(operator: str, parts: Sequence[Written]) -> Written:
+    return Written(*(f" {operator} ".join(column) for column in zip(*parts, strict=True)))
+
+
+def difference(upper: Written, lower: Written) -> Written:
+    return joined("-", [as_term(upper), as_term(lower)])
+
+
+def between(function: Expression, bounds: Bounds) -> Written:
+    """Writes a function in square brackets, with its limits. In SymPy's syntax that is a difference of two `Subs`."""
+    body, low, high = map(Written.of, (function, bounds.low, bounds.high))
+    text = " - ".join(f"Subs({body.text}, {bounds.variable}, {end.text})" for end in (high, low))
+    return Written(text, rf"\left[{body.latex}\right]_{{{low.latex}}}^{{{high.latex}}}")
+
+
+def approach(variable: str, place: Expression, side: int) -> Written:
+    """Writes that the variable tends to a place from the right (side 1), the left (-1), or no stated side (0)."""
+    name, end, sign = Written.of(symbol(variable)), Written.of(place), "+" if side > 0 else "-"
+    if place in INFINITIES or not side:
+        return Written(f"{name.text} -> {end.text}", rf"{name.latex} \to {end.latex}")
+    return Written(f"{name.text} -> {end.text}{sign}", rf"{name.latex} \to {{{end.latex}}}^{{{sign}}}")
+
+
+def as_operand(written: Written) -> Written:
+    """Puts brackets round what a factor or `lim` would seem to take only a part of. Square brackets need none."""
+    is_bracket = written.latex.startswith(r"\left[") and written.latex.count(r"\left[") == 1
+    term = as_term(written)
+    return Written(term.text, written.latex if is_bracket else term.latex)
+
+
+def limit_of(body: Written, variable: str, place: Expression, side: int) -> Written:
+    return Written(
+        f"Limit({body.text}, {variable}, {Written.of(place).text}, '{'+' if side > 0 else '-'}')",
+        rf"\lim_{{{approach(variable, place, side).latex}}} {as_operand(body).latex}",
+    )
+
+
+def sentence(*parts: str | Written) -> Written:
+    """Joins words and formulas. The words are symint's own, so they need no escaping."""
+    written = (Written(each, rf"\text{{{each}}}") if isinstance(each, str) else each for each in parts)
+    return Written(*map("".join, zip(*written, strict=True)))
