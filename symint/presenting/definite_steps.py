@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from symint.core.expression import ONE, ZERO
+from symint.core.expression import ONE, ZERO, nodes
 from symint.core.expression.collecting import collect
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.printing import to_text
@@ -16,6 +16,7 @@ from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Evaluation, Level
 
 MAX_MOVES = 40
+_JOINING = frozenset({"Piecewise", "sign", "Abs", "Max", "Min", "sinc", "Heaviside"})
 
 
 def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule: str, source: str) -> list[Step]:
@@ -29,6 +30,8 @@ def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule:
             return [step(rewriting.rule, whole, answer, source)]
         first = step(rewriting.rule, whole, write_sum(ZERO, parts, {}), source)
         return [first, *steps, last]
+    if any(map(_has_cases, evaluation.levels)):
+        return [*steps, last | {"rule": "put together all cases of the parameters, of which one is shown above"}]
     if (
         evaluation.value is not None
         and steps
@@ -41,6 +44,13 @@ def write_steps(problem: Problem, evaluation: Evaluation, answer: Written, rule:
             return [*kept, *_by_the_theorem(whole, rise, answer, source)]
         return [*steps[:-1], step(steps[-1]["rule"], whole, answer, source)]
     return [*steps, last]
+
+
+def _has_cases(level: Level) -> bool:
+    """Whether its value joins the formulas of several cases. The moves are those of the first."""
+    value, moves = level.outcome.value or ZERO, level.outcome.moves
+    own = {node.label for _, move in moves for node in nodes(move.known)}
+    return bool(moves) and any(node.label in _JOINING - own and node.symbols for node in nodes(value) if node.arguments)
 
 
 def _at_an_end(taken: Taken, names: Mapping[str, str]) -> Written:

@@ -1,11 +1,19 @@
 """Where an integral must be split, and why a limit is needed at one of its ends."""
 
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from symint.core.algebra.shapes import radicals
-from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO, Expression, Sum, X, fold, split_coefficient
+from symint.core.expression import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Expression,
+    Sum,
+    X,
+    fold,
+    split_coefficient,
+)
 from symint.core.expression.collecting import distribute, recollect
 from symint.presenting.definite.scope import Scope
 from symint.reasoning.calculus.cases import UndecidedError
@@ -23,6 +31,7 @@ class Gap(NamedTuple):
     place: Expression
     side: int
     reason: str
+    is_improper: bool = True  # False if only the antiderivative is at fault, or only for some parameters
 
 
 def continuous_pieces(integral: Integral, scope: Scope) -> list[Integral]:
@@ -37,9 +46,6 @@ def continuous_pieces(integral: Integral, scope: Scope) -> list[Integral]:
     for piece in found:
         if not piece.interior(scope.case).shows_real(piece.integrand):
             raise UndecidedError
-        if radicals(piece.integrand):
-            plain = scope.surely(partial(piece.simplified, scope.case))
-            piece = plain if plain and not radicals(plain.integrand) else piece
         if piece.integrand is not integral.integrand:
             piece = piece.of(fold(piece.integrand, _without_minus_brackets))
         is_same = pieces and pieces[-1].integrand is piece.integrand
@@ -68,17 +74,19 @@ def gaps_of(piece: Integral, scope: Scope) -> list[Gap]:
             gaps.append(Gap(end, side, f"the {'lower' if side > 0 else 'upper'} limit is infinite"))
         elif not scope.is_continuous_at(piece.integrand, end, side):
             fault = _fault(piece.integrand, end, side, scope)
-            gaps.append(Gap(end, side, f"the integrand {fault} at {scope.equation(X, end).text}"))
+            reason = f"the integrand {fault or 'may not be continuous'} at {scope.equation(X, end).text}"
+            gaps.append(Gap(end, side, reason, is_improper=bool(fault)))
     return gaps
 
 
-def _fault(function: Expression, place: Expression, side: int, scope: Scope) -> str:
+def _fault(function: Expression, place: Expression, side: int, scope: Scope) -> str | None:
+    """Says what is surely wrong with a function at a place."""
     found = scope.surely(lambda: limit(function, place, side, scope.case))
     if found and found.kind == "infinite":
         return "is unbounded"
     if (found or not (function.symbols | place.symbols) - {"x"}) and not scope.is_defined_at(function, place):
         return "is not defined"
-    return "may not be continuous"
+    return None
 
 
 def gaps_of_antiderivative(antiderivative: Expression, piece: Integral, scope: Scope) -> list[Gap]:
@@ -88,7 +96,7 @@ def gaps_of_antiderivative(antiderivative: Expression, piece: Integral, scope: S
         if end not in INFINITIES and not scope.is_continuous_at(antiderivative, end, side):
             is_undefined = not scope.is_defined_at(antiderivative, end)
             fault = "is not defined" if is_undefined else "may not be continuous"
-            gaps.append(Gap(end, side, f"the antiderivative {fault} at {scope.equation(X, end).text}"))
+            gaps.append(Gap(end, side, f"the antiderivative {fault} at {scope.equation(X, end).text}", False))
     return gaps
 
 

@@ -17,7 +17,8 @@ from symint.presenting.definite.comparison import comparison_for
 from symint.presenting.definite.course import Course, Derivation, Substitution
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection
+from symint.presenting.definite.squares import without_root
+from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection, is_made_for_reflection
 from symint.presenting.limit_notation import (
     approach,
     as_operand,
@@ -72,6 +73,8 @@ class Lesson:
             case.adopt(ordering)
         if side < 0:
             return self._go_on("exchange the limits", -ONE, Integral(given.integrand, given.high, given.low))
+        if not self.course.pending_method and (square := without_root(given, self.scope)):
+            return self._go_on("the root of a square is an absolute value", ONE, square.integral, square.working)
         pieces = breaks.continuous_pieces(given, self.scope)
         if not self.course.pending_method and all(map(self._is_proper, pieces)):
             symmetry = by_parity(given, self.scope)
@@ -179,11 +182,18 @@ class Lesson:
             return self._divergent(piece, gaps)
         if not varies(piece.integrand) and not gaps:
             return self._by_theorem(collect(piece.integrand * X), piece)
-        if ending := self._tried(lambda: self._by_the_course(piece, is_proper=not gaps)):
-            return ending
-        if not gaps and (symmetry := by_reflection(piece, self.scope)):
-            return self._by_symmetry(symmetry)
-        raise UndecidedError
+        if not gaps and self._wants_reflection(piece):
+            symmetry = by_reflection(piece, self.scope)
+            if symmetry and (ending := self._tried(partial(self._by_symmetry, symmetry))):
+                return ending
+        return self._by_the_course(piece, is_proper=not gaps)
+
+    def _wants_reflection(self, piece: Integral) -> bool:
+        if not self.course.pending_method and is_made_for_reflection(piece):
+            return True
+        with self.scope.case.attempt(), suppress(*FAILS):
+            return not self.course.derivation(piece, self.scope).is_elementary
+        return True
 
     def _by_the_course(self, piece: Integral, is_proper: bool) -> Ending:
         found = self.course.derivation(piece, self.scope)
@@ -223,7 +233,9 @@ class Lesson:
         restored = substitute(integrand, {"x": new})
         if places := breaks.jumps_of(new, piece, scope):
             reason = f"{letter} = {scope.write(new).text} is not continuous at {self._places(places)}"
-            return self._split(reason, breaks.cut(piece, places), lambda below, part: below._with_new_limits(part, substitution))
+            return self._split(
+                reason, breaks.cut(piece, places), lambda below, part: below._with_new_limits(part, substitution)
+            )
         if any(len(pieces_of(piece.of(each), case)) > 1 for each in (new, restored)):
             raise UndecidedError
         if not scope.are_equal(coefficient * restored * derivative(new, "x"), piece.integrand, piece.sample(case)):
@@ -299,8 +311,7 @@ class Lesson:
         def then(rule: str, body: Written) -> None:
             chain.then(rule, self._times(taker.write(body)))
 
-        is_improper = bool(breaks.gaps_of(piece, scope))
-        rule = f"{'improper integral' if is_improper else 'use a limit'}: {gap.reason}"
+        rule = f"{'improper integral' if gap.is_improper else 'use a limit'}: {gap.reason}"
         then(rule, integral(scope.shown(piece.integrand), bounds))
         chain.include(found.steps)
         then("fundamental theorem", between(shown, bounds))

@@ -3,8 +3,20 @@
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import is_polynomial, varies
-from symint.core.expression import HALF, ONE, ZERO, Expression, X, add, factors_of, number, terms_of
+from symint.core.algebra.shapes import is_polynomial, is_rational, varies
+from symint.core.expression import (
+    HALF,
+    ONE,
+    ZERO,
+    Expression,
+    Sum,
+    X,
+    add,
+    factors_of,
+    number,
+    split_exponent,
+    terms_of,
+)
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.presenting.definite.scope import Scope
 from symint.presenting.limit_notation import sentence
@@ -57,6 +69,15 @@ def _mirrored(function: Expression, sign: int, scope: Scope) -> Written:
     minus = "-" * (sign < 0)
     rule = Written(f"{name}(-{text}) = {minus}{name}({text})", f"{name}(-{latex}) = {minus}{name}({latex})")
     return sentence(rule, " for ", scope.equation(Written(f"{name}({text})", f"{name}({latex})"), function))
+
+
+def is_made_for_reflection(integral: Integral) -> bool:
+    """Whether it is a quotient that adds up to a constant with its mirror image, as 1/(1 + tan(x)**3) does."""
+    function = integral.integrand
+    below = (base for base, count in map(split_exponent, factors_of(function)) if count < 0)
+    if is_rational(function) or not any(isinstance(each, Sum) and varies(each) for each in below):
+        return False
+    return not varies(together(function + moved(function, distribute(integral.low + integral.high - X))))
 
 
 def by_reflection(integral: Integral, scope: Scope) -> Symmetry | None:

@@ -1,0 +1,59 @@
+"""Finds a square under a square root, as the length of a curve often has."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, radicals, varies, varying_nodes
+from symint.core.expression import HALF, Expression, Number, X, call, factors_of, multiply, split_exponent
+from symint.core.expression.angles import in_sines, in_single_angles
+from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
+from symint.core.expression.signs import Sign
+from symint.presenting.definite.scope import Scope
+from symint.presenting.simplify.spelling import shortest
+from symint.presenting.steps import Written
+from symint.reasoning.calculus.constants import simplify
+from symint.reasoning.calculus.integrals import Integral
+
+# For each function in a radicand, the one whose square Pythagoras's theorem may make of it.
+_ROOTS = {"sin": "cos", "cos": "sin", "tan": "sec", "cot": "csc", "sec": "tan", "sinh": "cosh"}
+
+
+class Square(NamedTuple):
+    working: list[Written]
+    integral: Integral  # with a modulus in place of the root
+
+
+def without_root(integral: Integral, scope: Scope) -> Square | None:
+    """Writes the root of the square of a real function as its modulus, if the integrand has such a root."""
+    integrand, known = integral.integrand, scope.case.assumptions.given(*integral.within())
+    for radicand, index in radicals(integrand).items():
+        for root in _candidates(radicand) if index == 2 else ():
+            scale = together(in_single_angles(in_sines(collect(radicand / root**2))))
+            if varies(scale) or known.sign(root) is Sign.UNKNOWN:
+                continue
+            if scope.surely(partial(scope.case.sign, scale)) == 1:
+                modulus = collect(simplify(scale**HALF, scope.case) * call("Abs", root))
+                powers = {node: split_exponent(node) for node in varying_nodes(integrand)}
+                images = {
+                    node: modulus ** int(2 * count)
+                    for node, (base, count) in powers.items()
+                    if base is radicand and count.denominator == 2
+                }
+                square = collect(scale * root**2)
+                sides = dict.fromkeys([radicand**HALF, square**HALF, modulus])
+                return Square([scope.equation(*sides)], integral.of(replaced(integrand, images)))
+    return None
+
+
+def _candidates(radicand: Expression) -> Iterator[Expression]:
+    """Yields functions whose square may be a constant multiple of the radicand."""
+    for function in calls(radicand, *_ROOTS):
+        yield collect(call(_ROOTS[function.label], function.argument))
+        if function.label == "cos":
+            yield from (collect(call(name, distribute(function.argument / 2))) for name in ("sin", "cos"))
+    powers = [split_exponent(each) for each in factors_of(split_constant(together(radicand), X)[1])]
+    if all(count % 2 == 0 and not isinstance(base, Number) for base, count in powers):
+        root = collect(multiply(*(base ** (count // 2) for base, count in powers)))
+        yield shortest([root, expand(root)])
