@@ -22,7 +22,7 @@ from symint.cli.support import (
 from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.errors import InputError
 from symint.presenting.result import ANSWERED, INCOMPLETE
-from symint.presenting.steps import is_remark, steps_in_latex
+from symint.presenting.steps import equation_of, is_remark, steps_in_latex
 
 _EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
 _DERIVATIVE_CHECKS = {
@@ -291,7 +291,7 @@ def _print_account(result: symint.Result, latex: bool) -> None:
         names = f" ({', '.join(finders)})" if step["source"] in ("models", "fit") and finders else ""
         lines = [f"{count}. {step['rule']}{names}"]
         if not is_remark(step):
-            lines.append(f"   {step['before']} = {step['after']}")
+            lines.append(f"   {equation_of(step)}")
         lines += [f"   | {line['text']}" for line in step.get("working", ())]
         print(textwrap.indent("\n".join(lines), "   " * step.get("depth", 0)))
     if result.verification:

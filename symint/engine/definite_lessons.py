@@ -1,6 +1,7 @@
 """Gives a settled definite integral a teacher's derivation, if the methods of a course lead to its value."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from symint.budget import at_most, time_left
 from symint.core.expression import Expression
 from symint.core.expression.limits import GIVES_UP
 from symint.engine import rules
+from symint.engine.definite import SOLVER
 from symint.engine.task import Task
 from symint.errors import Notice
 from symint.presenting.definite.course import Derivation, Substitution
@@ -16,8 +18,13 @@ from symint.presenting.definite.whole import Verified, derive_steps
 from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.problem import Problem
+from symint.verification.values.evaluations import Evaluation, Rewriting
+from symint.verification.values.iterated import evaluate_problem
+from symint.verification.values.multiple.domains import Domain
+from symint.verification.values.multiple.parameters import Parameters
+from symint.verification.values.multiple.plans import Plan
 
-SEARCH_SHARE = 0.5  # of the time that is left, for one antiderivative
+SEARCH_SHARE = 0.5  # of the time that is left, for one antiderivative or one other order
 _NEW_VARIABLE = re.compile(r"Subs\(Integral\(.*, (\w+)\), \1, ")
 
 
@@ -33,17 +40,35 @@ def teach(task: Task, share: float) -> None:
     if not (task.evaluation and task.evaluation.is_settled and _is_for_a_course(task.problem)):
         return
     is_principal_value = task.options.principal_value or task.problem.principal_value
-    verified = Verified(fields.get("_expression"), fields["_relations"], task.evaluation.rewriting, is_principal_value)
+    rewritings = () if is_principal_value else _rewritings(task.problem, task.evaluation)
+    verified = Verified(fields.get("_expression"), fields["_relations"], rewritings, is_principal_value)
     with at_most(share), suppress(*GIVES_UP):
         if found := derive_steps(task.problem, verified, partial(_derivation, task), method):
-            fields["steps"], used_the_method = found
-            if method and used_the_method:
+            fields["steps"] = found.steps
+            if method and found.uses_the_method:
                 task.warnings.remove(notice)
 
 
 def _is_for_a_course(problem: Problem) -> bool:
     is_complex = problem.parts or any(each.operator in ("complex", "nonreal") for each in problem.assumptions)
     return not (is_complex or problem.halves or problem.has_impulses or problem.has_unknown_functions)
+
+
+def _rewritings(problem: Problem, evaluation: Evaluation) -> Iterator[Rewriting]:
+    """Yields the verifier's own change of a multiple integral, and then has it judge the reverse order."""
+
+    def reverse(domain: Domain, _: Parameters) -> Iterator[Plan]:
+        yield Plan((), domain.variables[::-1], is_promising=True)
+
+    if (own := evaluation.rewriting) and own.integrals:
+        yield own
+    if problem.limits[1:]:
+        found = Evaluation()
+        with at_most(SEARCH_SHARE):
+            found = evaluate_problem(problem, SOLVER, False, 0, planner=reverse)
+        is_as_wide = set(found.conditions) <= set(evaluation.conditions)
+        if found.rewriting and found.rewriting.integrals and found.rewriting != own and is_as_wide:
+            yield found.rewriting
 
 
 def _derivation(

@@ -63,6 +63,10 @@ def joined(operator: str, parts: Sequence[Written]) -> Written:
     return Written(*(f" {operator} ".join(column) for column in zip(*parts, strict=True)))
 
 
+def sum_of(terms: Sequence[Written]) -> Written:
+    return joined("+", [terms[0], *map(as_term, terms[1:])])
+
+
 def difference(upper: Written, lower: Written) -> Written:
     return joined("-", [as_term(upper), as_term(lower)])
 

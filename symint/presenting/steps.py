@@ -69,6 +69,11 @@ def is_remark(each: Step) -> bool:
     return each["before"] == each["after"]
 
 
+def equation_of(each: Step) -> str:
+    """Returns a step's line as text. That an integral diverges is no equation."""
+    return f"{each['before']} {'' if each['after'] == 'diverges' else '= '}{each['after']}"
+
+
 def formulas_of(each: Step) -> list[str]:
     """Returns a step's working, and then its equation, in LaTeX."""
     return [line["latex"] for line in each.get("working", ())] + ([] if is_remark(each) else [each["latex"]])

@@ -45,6 +45,7 @@ class Course:
 
     def __init__(self, teacher: Teacher, method: str | None) -> None:
         self._teacher, self.pending_method = teacher, method
+        self.is_elementary = True  # whether all the antiderivatives that were used are
         self._known: dict[tuple[Expression, str, tuple[Relation, ...]], Derivation | None] = {}
 
     def derivation(self, piece: Integral, scope: Scope) -> Derivation:
@@ -67,6 +68,7 @@ class Course:
         return Course(self._teacher, None)
 
     def note_use(self, derivation: Derivation) -> None:
+        self.is_elementary &= derivation.is_elementary
         if derivation.starts_with_the_method:
             self.pending_method = None
 

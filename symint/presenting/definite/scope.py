@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import TypeVar
 
 from symint.core.expression import INFINITY, MINUS_INFINITY, Expression, X, rename, substitute, symbol
@@ -21,13 +22,18 @@ from symint.verification.values.regions import settings_of
 
 Outcome = TypeVar("Outcome")
 
+MAX_APART = 3
+
 
 def case_for(relations: Sequence[Relation], names: frozenset[str], edges: Sequence[Expression] = ()) -> Case:
     """Returns a case under these relations, with a setting at which no symbol and no edge is zero."""
     known = Assumptions.of(relations)
     if not (names := names.union(*(each.expression.symbols for each in relations))):
         return Case(known, {})
-    settings, _ = settings_of(known, sorted(names), [*map(symbol, sorted(names)), *edges])
+    # Whole parameters would otherwise get the same value.
+    pairs = combinations(map(symbol, sorted(known.integers)[:MAX_APART]), 2)
+    apart = [first - second for first, second in pairs]
+    settings, _ = settings_of(known, sorted(names), [*map(symbol, sorted(names)), *apart, *edges])
     if not settings:
         raise UndecidedError
     # Of the settings, one is preferred at which the edges are positive, such as the width of an interval.

@@ -22,12 +22,12 @@ from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflecti
 from symint.presenting.limit_notation import (
     approach,
     as_operand,
-    as_term,
     between,
     difference,
     joined,
     put_in,
     sentence,
+    sum_of,
 )
 from symint.presenting.narration import scaled
 from symint.presenting.steps import Written, integral
@@ -152,7 +152,7 @@ class Lesson:
                     return Ending(None, "one part diverges, so the whole integral diverges")
             raise UndecidedError
         values = [self._below(piece, derive).value or ZERO for piece in pieces]
-        self.chain.then("add the parts", self._times(joined("+", [as_term(scope.write(each)) for each in values])))
+        self.chain.then("add the parts", self._times(sum_of([scope.write(each) for each in values])))
         return Ending(distribute(self.factor * add(*values)))
 
     def _is_divergent(self, piece: Integral) -> bool:

@@ -1,7 +1,6 @@
 """Derives a whole problem: each case of its parameters, and in each case one integral at a time."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,13 +8,14 @@ from symint.core.expression import INFINITIES, ONE, ZERO, Expression, Number, ad
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.syntax.bounds import Bounds, free_symbols
+from symint.core.syntax.names import standard_names
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.coordinates import describe, write_problem
 from symint.presenting.definite.course import Course, Teacher
 from symint.presenting.definite.principal import derive_principal_value, marked
 from symint.presenting.definite.scope import Scope, case_for, listed
 from symint.presenting.definite.single import Lesson
-from symint.presenting.limit_notation import DIVERGES, as_term, joined, sentence
+from symint.presenting.limit_notation import DIVERGES, joined, sentence, sum_of
 from symint.presenting.narration import shown
 from symint.presenting.result import Step
 from symint.presenting.simplify.spelling import shortest, spellings
@@ -38,7 +38,7 @@ class Verified(NamedTuple):
 
     value: Expression | None  # None if the integral diverges
     conditions: Sequence[Relation]
-    rewriting: Rewriting | None  # if it changed the order or the variables of a multiple integral
+    rewritings: Iterable[Rewriting]  # other orders or variables that it accepts for a multiple integral
     is_principal_value: bool
 
 
@@ -50,29 +50,50 @@ class _OpenQuestionError(Exception):
         self.relation = relation
 
 
-def derive_steps(
-    problem: Problem, verified: Verified, teacher: Teacher, method: str | None
-) -> tuple[list[Step], bool] | None:
-    """Returns a derivation by the methods of a course, if there is one, and whether it used the method."""
-    given = Iterated(problem.integrand, problem.limits)
-    ways: list[Rewriting | None] = [] if problem.is_over_region and problem.limits[1:] else [None]
-    if (rewriting := verified.rewriting) and rewriting.integrals:
-        ways.append(rewriting)
-    for way in ways:
-        for is_principal_value in (False, True) if verified.is_principal_value else (False,):
-            if verified.is_principal_value and verified.value is None and not is_principal_value:
-                continue  # That the integral itself diverges says nothing about its principal value.
-            course, start = Course(teacher, method), write_problem(problem)
-            chain = Chain([], marked(start) if is_principal_value else start)
-            known = (*problem.assumptions, *verified.conditions)
-            if verified.conditions:
-                chain.remark(f"assume that {listed(verified.conditions).text}")
-            with suppress(*FAILS):
-                writer = _Writer(course, chain, known, verified.value, is_principal_value)
-                ending = writer.rewritten(*describe(way, problem)) if way else writer.in_cases(given, MAX_SPLITS)
-                chain.end(ending, DIVERGES if verified.value is None else Written.of(verified.value))
-                return chain.steps, course.pending_method is None
-    return None
+class Derived(NamedTuple):
+    steps: list[Step]
+    uses_the_method: bool
+    is_elementary: bool
+
+
+def derive_steps(problem: Problem, verified: Verified, teacher: Teacher, method: str | None) -> Derived | None:
+    """Returns a derivation by the methods of a course, if there is one. One without special functions is preferred."""
+    first = None
+    for derived in _derivations(problem, verified, teacher, method):
+        if derived.is_elementary:
+            return derived
+        first = first or derived
+    return first
+
+
+def _derivations(problem: Problem, verified: Verified, teacher: Teacher, method: str | None) -> Iterator[Derived]:
+    """Yields those of the integral as it is given, and then those in another order or in other variables."""
+
+    def derive(rewriting: Rewriting | None, is_principal_value: bool) -> Iterator[Derived]:
+        course, start = Course(teacher, method), write_problem(problem)
+        chain = Chain([], marked(start) if is_principal_value else start)
+        if verified.conditions:
+            chain.remark(f"assume that {listed(verified.conditions).text}")
+        writer = _Writer(
+            course, chain, (*problem.assumptions, *verified.conditions), verified.value, is_principal_value
+        )
+        try:
+            if rewriting:
+                ending = writer.rewritten(*describe(rewriting, problem))
+            else:
+                ending = writer.in_cases(Iterated(problem.integrand, problem.limits), MAX_SPLITS)
+        except FAILS:
+            return
+        chain.end(ending, DIVERGES if verified.value is None else Written.of(verified.value))
+        yield Derived(chain.steps, course.pending_method is None, course.is_elementary)
+
+    # That an integral diverges says nothing about its principal value.
+    if not (problem.is_over_region and problem.limits[1:]) and (verified.value or not verified.is_principal_value):
+        yield from derive(None, False)
+    if verified.is_principal_value and not problem.limits[1:]:
+        yield from derive(None, True)
+    for rewriting in verified.rewritings:
+        yield from derive(rewriting, False)
 
 
 @dataclass(frozen=True)
@@ -98,7 +119,7 @@ class _Writer:
                 values.append(below._finished(below._by_levels(part)))
         except _OpenQuestionError:
             raise UndecidedError from None
-        self.chain.then("add the parts", joined("+", [as_term(Written.of(each)) for each in values]))
+        self.chain.then("add the parts", sum_of([Written.of(each) for each in values]))
         return self._checked(Ending(add(*values)))
 
     def in_cases(self, given: Iterated, splits: int) -> Ending:
@@ -144,9 +165,9 @@ class _Writer:
         special = Iterated(shown(there(given.integrand), {}), limits)
         yield Relation(subject, "="), special, replace(writer, value=self.value and _branch_at(self.value, image))
 
-    def _finished(self, ending: Ending) -> Expression:
-        """Ends the chain of a part in its value, and returns that."""
-        value = shown(_plain(ending.value or ZERO), {})
+    def _finished(self, ending: Ending, variable: str = "") -> Expression:
+        """Ends the chain of a part in its value, and returns that. It may be the next integral's integrand."""
+        value = _plain(ending.value or ZERO, variable)
         self.chain.end(ending, Written.of(value))
         return value
 
@@ -170,7 +191,7 @@ class _Writer:
             inner = replace(self, chain=chain, value=ONE, is_principal_value=False)
             if (ending := inner._one_level(integrand, bounds, outer, taken)).value is None:
                 raise UndecidedError
-            integrand = inner._finished(ending)
+            integrand = inner._finished(ending, outer[0].variable)
             held = " and ".join(each.variable for each in outer)
             rule = f"inner integral: over {bounds.variable}, with {held} held constant"
             self.chain.then(rule, integral(integrand, *outer))
@@ -205,8 +226,10 @@ class _Writer:
         return ending._replace(value=ending.value and rename(ending.value, names))
 
 
-def _plain(value: Expression) -> Expression:
-    return shortest(spellings(distribute(value)))
+def _plain(value: Expression, variable: str) -> Expression:
+    """Returns a short spelling, in which the factors that hold the variable come last."""
+    names = standard_names(value.symbols, variable)
+    return shown(shortest(spellings(distribute(rename(value, names)))), {new: own for own, new in names.items()})
 
 
 def _branch_at(value: Expression, image: dict[str, Expression]) -> Expression:

@@ -98,7 +98,7 @@ function steps(result) {
   };
   const derivation = result.steps.map(({ rule, before, after, latex, depth = 0, working = [] }) =>
     before === after
-      ? line("decided", depth, element("p", sentence(rule)))
+      ? line("decided", depth, element("p", sentence(rule)), working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))))
       : line(rule, depth, working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))), math(latex, `${before} = ${after}`)),
   );
   const ranges = result.limits?.map(([name, low, high]) => `${name} from ${low} to ${high}`).join(", then ");
