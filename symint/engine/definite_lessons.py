@@ -41,7 +41,8 @@ def teach(task: Task, share: float) -> None:
         return
     is_principal_value = task.options.principal_value or task.problem.principal_value
     rewritings = () if is_principal_value else _rewritings(task.problem, task.evaluation)
-    verified = Verified(fields.get("_expression"), fields["_relations"], rewritings, is_principal_value)
+    diverges_in = task.evaluation.diverges_at[0] if task.evaluation.diverges_at else None
+    verified = Verified(fields.get("_expression"), fields["_relations"], rewritings, is_principal_value, diverges_in)
     with at_most(share), suppress(*GIVES_UP):
         if found := derive_steps(task.problem, verified, partial(_derivation, task), method):
             fields["steps"] = found.steps

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from symint.core.expression import EULER, INFINITIES, Call, Expression, Number, Sum, rename, symbol
+from symint.core.expression import EULER, INFINITIES, Call, Expression, Number, Sum, rename, substitute, symbol
+from symint.core.expression.primitives import has_unknown_function
 from symint.core.syntax.bounds import Bounds
 from symint.presenting.steps import Written
 
 DIVERGES = Written("diverges", r"\text{diverges}")
 
 _HOLE = "TheLimit"  # It is printed in the variable's place, since the tree would work out 2**3 and 0*cos(0) at once.
+_CONTEXT = 16  # characters on each side of it that decide its brackets
 _OPENS = re.compile(r"(?:\A|[({,]|\\left\||\\lfloor|\\lceil)\s*\Z")
 _CLOSES = re.compile(r"\s*(?:\Z|[)},]|\\right)")
 _OPERATOR_BEFORE = re.compile(r"(?:[-+<>=&]|\\cdot|\\[lgn]eq?)\s*\Z")
@@ -18,6 +20,8 @@ _OPERATOR_AFTER = re.compile(r"\s*(?:[-+^<>=&]|\\cdot|\\[lgn]eq?\b|\\\\)")
 
 def put_in(function: Expression, variable: str, value: Expression) -> Written:
     """Writes the function with the value in place of its variable, and with nothing worked out."""
+    if has_unknown_function(function):  # The text of a derivative names its variable, so no value can stand there.
+        return Written.of(substitute(function, {variable: value}))
     template, hole, given = (Written.of(each) for each in (rename(function, {variable: _HOLE}), symbol(_HOLE), value))
     is_atom = value is EULER or not (value.arguments or re.search("[-/]", given.text))
     is_factor = not (isinstance(value, Sum) or given.text.startswith("-"))
@@ -27,7 +31,7 @@ def put_in(function: Expression, variable: str, value: Expression) -> Written:
         return given.text if is_bare else f"({given.text})"
 
     def in_latex(match: re.Match[str]) -> str:
-        before, after = match.string[: match.start()], match.string[match.end() :]
+        before, after = _around(match)
         if _is_alone(match):
             return given.latex
         if not (is_atom or (is_factor and not after.startswith("^"))):
@@ -42,9 +46,15 @@ def put_in(function: Expression, variable: str, value: Expression) -> Written:
     return Written(re.sub(_HOLE, in_text, template.text), " ".join(latex.split()))
 
 
+def _around(match: re.Match[str]) -> tuple[str, str]:
+    start, end = match.span()
+    return match.string[max(0, start - _CONTEXT) : start], match.string[end : end + _CONTEXT]
+
+
 def _is_alone(match: re.Match[str]) -> bool:
     """Whether brackets or commas stand on both sides of it already."""
-    return bool(_OPENS.search(match.string[: match.start()]) and _CLOSES.match(match.string[match.end() :]))
+    before, after = _around(match)
+    return bool(_OPENS.search(before) and _CLOSES.match(after))
 
 
 def grouped(written: Written) -> Written:

@@ -188,6 +188,18 @@ def test_one_inner_integral_at_a_time():
     assert faults(result, {"x": "3/4", "y": "1/3"}) == []
 
 
+def test_an_inner_integral_may_diverge():
+    result = symint.integrate("1/(x y)", ("y", 0, 1), ("x", 1, 2), **OPTIONS)
+    assert rules_of(result)[-1] == "the inner integral diverges, so the whole integral diverges"
+    assert faults(result, {"x": "3/2"}) == []
+
+
+def test_limits_that_may_be_in_either_order():
+    for a, b in ((1, 2), (2, -1)):
+        assert "case" not in str(derive("x cos(x^2)", "a", "b", {"a": a, "b": b}).steps)
+    assert rules_of(derive("x^3 cos x", "-a", "a", {"a": -2}))[0].startswith("symmetry")
+
+
 def test_a_region_and_a_change_of_order():
     result = symint.integrate("x^2 + y^2", "x", "y", over=["x^2 + y^2 < 4"], **OPTIONS)
     assert result.steps[0]["after"] == "Integral(r**3, (r, 0, 2), (theta, 0, 2*pi))"
@@ -216,6 +228,11 @@ def test_the_other_steps_take_a_limit_only_where_one_is_needed():
     assert lines == [("antiderivative", "x**3/3"), ("fundamental theorem", "2**3/3 - 1**3/3"), ("simplify", "7/3")]
     steps = symint.integrate("exp(-x)", ("x", 0, "oo")).steps
     assert [each["before"] for each in steps if each["rule"] == "limit"] == ["Limit(-exp(-x), x, oo, '-')"]
+
+
+def test_a_limit_is_put_into_an_unknown_function():
+    steps = symint.integrate("f''(x)", ("x", 0, 1), functions=["f"], **OPTIONS).steps
+    assert steps[1]["after"] == "Subs(Derivative(f(z), z), z, 1) - Subs(Derivative(f(z), z), z, 0)"
 
 
 def test_steps_never_cost_the_answer(monkeypatch):

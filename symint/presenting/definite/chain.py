@@ -46,8 +46,8 @@ class Chain:
 
     def include(self, steps: Sequence[Step]) -> None:
         """Adds the derivation of an antiderivative, unless it has been shown already."""
-        sides = steps[-1]["before"], steps[-1]["after"]
-        if all((each["before"], each["after"]) != sides for each in self.steps):
+        shown = [(each["before"], each["after"]) for each in self.steps]
+        if steps and (steps[-1]["before"], steps[-1]["after"]) not in shown:
             self.steps += [each | {"depth": self.depth + each.get("depth", 0)} for each in steps]
 
     @contextmanager

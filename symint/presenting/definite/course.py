@@ -11,7 +11,7 @@ from symint.presenting.result import Step
 from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
-from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.integrals import Integral, order
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.rules.moves import Part
 
@@ -52,6 +52,8 @@ class Course:
         """Returns a derivation that holds between the limits, or raises `UndecidedError`."""
         within = [each.mapped(scope.shown) for each in piece.within()]
         for further in ([], within):
+            if further:
+                order(piece.high, piece.low, scope.case)  # Those relations hold only while the limits keep their order.
             question = scope.shown(piece.integrand), scope.variable, (*scope.relations_on(piece.integrand), *further)
             if question not in self._known:
                 self._known[question] = self._teacher(*question, self.pending_method)

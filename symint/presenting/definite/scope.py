@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TypeVar
 
-from symint.core.expression import INFINITY, MINUS_INFINITY, Expression, X, rename, substitute, symbol
+from symint.core.expression import INFINITY, MINUS_INFINITY, ONE, Expression, X, rename, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.syntax.bounds import Bounds
-from symint.presenting.limit_notation import joined, put_in, sentence
-from symint.presenting.narration import shown
+from symint.presenting.limit_notation import as_operand, joined, put_in, sentence
+from symint.presenting.narration import scaled, shown
 from symint.presenting.steps import Written, integral
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
@@ -74,6 +74,9 @@ class Scope:
     def equation(self, *sides: Expression | Written) -> Written:
         written = (each if isinstance(each, Written) else self.write(each) for each in sides)
         return joined("=", list({each.text: each for each in written}.values()))
+
+    def times(self, factor: Expression, line: Written) -> Written:
+        return line if factor is ONE else scaled(self.shown(factor), as_operand(line))
 
     def bounds(self, low: Expression, high: Expression) -> Bounds:
         return Bounds(self.variable, shown(low, self.names), shown(high, self.names))

@@ -6,35 +6,27 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from symint.core.algebra.shapes import varies
-from symint.core.expression import ONE, ZERO, Expression, X, add, substitute, symbol
+from symint.core.expression import ONE, ZERO, Expression, X, add
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.derivative import derivative
-from symint.core.syntax.bounds import Bounds
 from symint.presenting.definite import breaks
 from symint.presenting.definite.breaks import Gap
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.comparison import comparison_for
 from symint.presenting.definite.course import Course, Derivation, Substitution
-from symint.presenting.definite.limits import LimitTaker
+from symint.presenting.definite.new_limits import with_new_limits
 from symint.presenting.definite.scope import Scope
 from symint.presenting.definite.squares import without_root
 from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection, is_made_for_reflection
+from symint.presenting.definite.theorem import Theorem
 from symint.presenting.limit_notation import (
-    approach,
-    as_operand,
-    between,
-    difference,
     joined,
-    put_in,
     sentence,
     sum_of,
 )
-from symint.presenting.narration import scaled
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.calculus.convergence import DivergesError, require_convergence
 from symint.reasoning.calculus.integrals import Integral, order
-from symint.reasoning.calculus.pieces import pieces_of
 
 MAX_NESTING = 8
 
@@ -66,21 +58,16 @@ class Lesson:
             case.adopt(ordering)
             return Ending(ZERO, "the limits are equal")
         if not all(map(self.scope.is_assumed, ordering.conditions)):
-            # The fundamental theorem holds whichever limit is the greater, but nothing else here does.
-            rising = Integral(given.integrand, *given.ends[::side])
-            if side > 0 and breaks.continuous_pieces(rising, self.scope) == [rising] and self._is_proper(rising):
-                return self._in_one_piece(rising)
+            if side > 0 and (ending := self._tried(partial(self._in_either_order, given))):
+                return ending
             case.adopt(ordering)
         if side < 0:
             return self._go_on("exchange the limits", -ONE, Integral(given.integrand, given.high, given.low))
         if not self.course.pending_method and (square := without_root(given, self.scope)):
             return self._go_on("the root of a square is an absolute value", ONE, square.integral, square.working)
         pieces = breaks.continuous_pieces(given, self.scope)
-        if not self.course.pending_method and all(map(self._is_proper, pieces)):
-            symmetry = by_parity(given, self.scope)
-            is_worthwhile = symmetry and (pieces == [given] or symmetry.rest.integrand is ZERO)
-            if symmetry and is_worthwhile and (ending := self._tried(lambda: self._by_symmetry(symmetry))):
-                return ending
+        if ending := self._by_parity(given, pieces):
+            return ending
         if len(pieces) > 1:
             return self._at_breaks(given, pieces)
         if pieces != [given]:
@@ -88,12 +75,30 @@ class Lesson:
             return self._go_on("write the integrand as it is between the limits", ONE, pieces[0], [formula])
         return self._in_one_piece(given)
 
+    def _in_either_order(self, given: Integral) -> Ending:
+        """Derives an integral that needs no split and no limit, so that it does not matter which end is the greater."""
+        count, pieces = len(self.chain.steps), breaks.continuous_pieces(given, self.scope)
+        if pieces != [given] or not self._is_proper(given):
+            raise UndecidedError
+        ending = self._by_parity(given, pieces) or self._in_one_piece(given)
+        if any("Limit(" in each["after"] for each in self.chain.steps[count:]):
+            raise UndecidedError
+        return ending
+
+    def _by_parity(self, given: Integral, pieces: list[Integral]) -> Ending | None:
+        """An integrand with a break is better split there, unless it is odd."""
+        if self.course.pending_method or not all(map(self._is_proper, pieces)):
+            return None
+        symmetry = by_parity(given, self.scope)
+        if symmetry and (pieces == [given] or symmetry.rest.integrand is ZERO):
+            return self._tried(partial(self._by_symmetry, symmetry))
+        return None
+
     def _is_proper(self, piece: Integral) -> bool:
         return not breaks.gaps_of(piece, self.scope)
 
     def _times(self, line: Written) -> Written:
-        """Writes a line with the factor before it."""
-        return line if self.factor is ONE else scaled(self.scope.shown(self.factor), as_operand(line))
+        return self.scope.times(self.factor, line)
 
     def _go_on(self, rule: str, factor: Expression, rest: Integral, working: Sequence[Written] = ()) -> Ending:
         """Writes a step that leaves a multiple of one integral, and derives that."""
@@ -181,7 +186,7 @@ class Lesson:
         if self.diverges:
             return self._divergent(piece, gaps)
         if not varies(piece.integrand) and not gaps:
-            return self._by_theorem(collect(piece.integrand * X), piece)
+            return Theorem(self.scope, self.chain, self.factor, collect(piece.integrand * X)).between_plain_ends(piece)
         if not gaps and self._wants_reflection(piece):
             symmetry = by_reflection(piece, self.scope)
             if symmetry and (ending := self._tried(partial(self._by_symmetry, symmetry))):
@@ -225,47 +230,19 @@ class Lesson:
         return Ending(None, f"by the {rule}, the given integral diverges too")
 
     def _with_new_limits(self, piece: Integral, substitution: Substitution) -> Ending:
-        """Changes the variable and the limits. The new variable must be smooth between the old limits."""
-        scope, case, letter = self.scope, self.scope.case, substitution.letter
-        coefficient, integrand, new = map(scope.standard, substitution.part)
-        if varies(coefficient) or letter in scope.taken:
-            raise UndecidedError
-        restored = substitute(integrand, {"x": new})
+        scope, letter = self.scope, substitution.letter
+        new = scope.standard(substitution.part.at)
         if places := breaks.jumps_of(new, piece, scope):
             reason = f"{letter} = {scope.write(new).text} is not continuous at {self._places(places)}"
             return self._split(
                 reason, breaks.cut(piece, places), lambda below, part: below._with_new_limits(part, substitution)
             )
-        if any(len(pieces_of(piece.of(each), case)) > 1 for each in (new, restored)):
-            raise UndecidedError
-        if not scope.are_equal(coefficient * restored * derivative(new, "x"), piece.integrand, piece.sample(case)):
-            raise UndecidedError
-        ends, lines = zip(
-            *(self._new_limit(new, letter, *each) for each in zip(piece.ends, (1, -1), strict=True)), strict=True
-        )
         changed = replace(self, scope=scope.in_variable(letter))
-        rule = f"{substitution.rule}, with new limits"
-        return changed._go_on(rule, coefficient, Integral(integrand, *ends), [*substitution.working, *lines])
-
-    def _new_limit(self, new: Expression, letter: str, end: Expression, side: int) -> tuple[Expression, Written]:
-        scope = self.scope
-        if scope.is_continuous_at(new, end, side):
-            value = scope.value_at(new, end)
-            image = scope.equation(Written.of(symbol(letter)), scope.put_in(new, end), value)
-            return value, sentence(scope.equation(X, end), " gives ", image)
-        taker = LimitTaker(scope, end, side)
-        if (found := taker.of(new)).kind == "oscillating":
-            raise UndecidedError
-        value = taker.value(found)
-        image = approach(letter, scope.shown(value), 0)
-        return value, sentence(approach(scope.variable, scope.shown(end), side), " gives ", image)
+        return changed._go_on(f"{substitution.rule}, with new limits", *with_new_limits(piece, substitution, scope))
 
     def _by_antiderivative(self, piece: Integral, found: Derivation) -> Ending:
         scope = self.scope
         antiderivative = scope.standard(found.antiderivative)
-        lesson = replace(
-            self, scope=replace(scope, spellings={antiderivative: found.antiderivative, **scope.spellings})
-        )
         places = breaks.jumps_of(antiderivative, piece, scope)
         gaps = breaks.gaps_of_antiderivative(antiderivative, piece, scope) + breaks.gaps_of(piece, scope)
         gaps = list({each.side: each for each in gaps}.values())  # The integrand's own reason is the better one.
@@ -273,51 +250,11 @@ class Lesson:
             self.chain.include(found.steps)
             jumps = all(breaks.does_jump(antiderivative, each, scope) for each in places)
             reason = f"the antiderivative {'jumps' if jumps else 'is not continuous'} at {self._places(places)}"
-            pieces = breaks.cut(piece, places or [breaks.middle_of(piece)])
             return self._split(
                 reason if places else "each end needs a limit",
-                pieces,
+                breaks.cut(piece, places or [breaks.middle_of(piece)]),
                 lambda below, part: below._by_antiderivative(part, found),
             )
-        if gaps:
-            return lesson._with_a_limit(antiderivative, piece, gaps[0], found)
-        self.chain.include(found.steps)
-        return lesson._by_theorem(antiderivative, piece)
-
-    def _by_theorem(self, antiderivative: Expression, piece: Integral) -> Ending:
-        """Writes F(b) - F(a) with the limits put in, and then with each of the two worked out."""
-        scope, chain = self.scope, self.chain
-        chain.then("fundamental theorem", self._times(between(scope.shown(antiderivative), scope.bounds(*piece.ends))))
-        chain.then(
-            "put in the limits",
-            self._times(difference(*(scope.put_in(antiderivative, end) for end in piece.ends[::-1]))),
-        )
-        upper, lower = (scope.value_at(antiderivative, end) for end in piece.ends[::-1])
-        if lower is not ZERO or self.factor is not ONE:
-            chain.then("work out each value", self._times(difference(scope.write(upper), scope.write(lower))))
-        return Ending(distribute(self.factor * (upper - lower)))
-
-    def _with_a_limit(self, antiderivative: Expression, piece: Integral, gap: Gap, found: Derivation) -> Ending:
-        scope, chain = self.scope, self.chain
-        moving = scope.in_variable(scope.free_letter(*"tbsc"))
-        taker, letter, shown = (
-            LimitTaker(moving, gap.place, gap.side),
-            symbol(moving.variable),
-            scope.shown(antiderivative),
-        )
-        fixed = piece.ends[gap.side > 0]
-        bounds = Bounds(scope.variable, *(letter, scope.shown(fixed))[:: gap.side])
-
-        def then(rule: str, body: Written) -> None:
-            chain.then(rule, self._times(taker.write(body)))
-
-        rule = f"{'improper integral' if gap.is_improper else 'use a limit'}: {gap.reason}"
-        then(rule, integral(scope.shown(piece.integrand), bounds))
-        chain.include(found.steps)
-        then("fundamental theorem", between(shown, bounds))
-        then(
-            "put in the limits", difference(*(put_in(shown, scope.variable, end) for end in (bounds.high, bounds.low)))
-        )
-        rise = distribute(gap.side * (scope.value_at(antiderivative, fixed) - antiderivative))
-        then("simplify", moving.write(rise))
-        return taker.ending(chain, rise, self.factor)
+        scope = replace(scope, spellings={antiderivative: found.antiderivative, **scope.spellings})
+        theorem = Theorem(scope, self.chain, self.factor, antiderivative, found.steps)
+        return theorem.with_a_limit(piece, gaps[0]) if gaps else theorem.between_plain_ends(piece)

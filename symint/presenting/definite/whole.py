@@ -4,8 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from symint.core.expression import INFINITIES, ONE, ZERO, Expression, Number, add, rename, substitute, symbol
-from symint.core.expression.collecting import collect, distribute
+from symint.core.algebra.shapes import is_polynomial, varies
+from symint.core.expression import (
+    INFINITIES,
+    ONE,
+    ZERO,
+    Expression,
+    Number,
+    add,
+    factors_of,
+    rename,
+    substitute,
+    symbol,
+)
+from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.derivative import derivative
 from symint.core.syntax.bounds import Bounds, free_symbols
 from symint.core.syntax.names import standard_names
@@ -40,6 +52,7 @@ class Verified(NamedTuple):
     conditions: Sequence[Relation]
     rewritings: Iterable[Rewriting]  # other orders or variables that it accepts for a multiple integral
     is_principal_value: bool
+    diverges_in: str | None  # the variable whose integral diverges, if one does
 
 
 class _OpenQuestionError(Exception):
@@ -74,9 +87,8 @@ def _derivations(problem: Problem, verified: Verified, teacher: Teacher, method:
         chain = Chain([], marked(start) if is_principal_value else start)
         if verified.conditions:
             chain.remark(f"assume that {listed(verified.conditions).text}")
-        writer = _Writer(
-            course, chain, (*problem.assumptions, *verified.conditions), verified.value, is_principal_value
-        )
+        known = (*problem.assumptions, *verified.conditions)
+        writer = _Writer(course, chain, known, verified.value, is_principal_value, verified.diverges_in)
         try:
             if rewriting:
                 ending = writer.rewritten(*describe(rewriting, problem))
@@ -105,6 +117,7 @@ class _Writer:
     known: tuple[Relation, ...]
     value: Expression | None
     is_principal_value: bool
+    diverges_in: str | None
 
     def rewritten(self, rule: str, working: list[Written], parts: list[Iterated]) -> Ending:
         """Follows the verifier's change of order or of variables, which leaves a sum of iterated integrals."""
@@ -189,11 +202,18 @@ class _Writer:
             outer = limits[index + 1 :]
             chain = Chain([], integral(integrand, bounds), self.chain.depth + 1)
             inner = replace(self, chain=chain, value=ONE, is_principal_value=False)
+            held = " and ".join(each.variable for each in outer)
+            rule = f"inner integral: over {bounds.variable}, with {held} held constant"
+            if bounds.variable == self.diverges_in:
+                self.chain.remark(rule)
+                chain.end(replace(inner, value=None)._one_level(integrand, bounds, outer, taken), DIVERGES)
+                if chain.steps[-1]["after"] != DIVERGES.text:
+                    raise UndecidedError
+                self.chain.steps += chain.steps
+                return Ending(None, "the inner integral diverges, so the whole integral diverges")
             if (ending := inner._one_level(integrand, bounds, outer, taken)).value is None:
                 raise UndecidedError
             integrand = inner._finished(ending, outer[0].variable)
-            held = " and ".join(each.variable for each in outer)
-            rule = f"inner integral: over {bounds.variable}, with {held} held constant"
             self.chain.then(rule, integral(integrand, *outer))
             self.chain.steps += chain.steps
         return self._one_level(integrand, limits[-1], (), taken)
@@ -229,7 +249,11 @@ class _Writer:
 def _plain(value: Expression, variable: str) -> Expression:
     """Returns a short spelling, in which the factors that hold the variable come last."""
     names = standard_names(value.symbols, variable)
-    return shown(shortest(spellings(distribute(rename(value, names)))), {new: own for own, new in names.items()})
+    plainest = shortest(spellings(standard := distribute(rename(value, names))))
+    # A polynomial is integrated term by term, unless it is one power that a substitution takes.
+    if is_polynomial(plainest) and len([each for each in factors_of(plainest) if varies(each)]) > 1:
+        plainest = expand(standard)
+    return shown(plainest, {new: own for own, new in names.items()})
 
 
 def _branch_at(value: Expression, image: dict[str, Expression]) -> Expression:
