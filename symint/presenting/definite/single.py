@@ -194,11 +194,13 @@ class Lesson:
         return self._by_the_course(piece, is_proper=not gaps)
 
     def _wants_reflection(self, piece: Integral) -> bool:
-        if not self.course.pending_method and is_made_for_reflection(piece):
-            return True
+        return (not self.course.pending_method and is_made_for_reflection(piece)) or not self._is_elementary(piece)
+
+    def _is_elementary(self, piece: Integral) -> bool:
+        """Whether the course finds an antiderivative that has no special function."""
         with self.scope.case.attempt(), suppress(*FAILS):
-            return not self.course.derivation(piece, self.scope).is_elementary
-        return True
+            return self.course.derivation(piece, self.scope).is_elementary
+        return False
 
     def _by_the_course(self, piece: Integral, is_proper: bool) -> Ending:
         found = self.course.derivation(piece, self.scope)
@@ -211,18 +213,16 @@ class Lesson:
         return self._by_antiderivative(piece, found)
 
     def _divergent(self, piece: Integral, gaps: list[Gap]) -> Ending:
-        """Takes the limit of an elementary antiderivative, or else compares the integral with a simpler one."""
-
-        def by_limit() -> Ending:
-            if not self.course.derivation(piece, self.scope).is_elementary:
-                raise UndecidedError
-            return self._by_the_course(piece, is_proper=False)
-
+        """Takes the limit of an antiderivative. A comparison is preferred if that would need a special function."""
         if not gaps:
             raise UndecidedError
-        if ending := self._tried(by_limit):
-            return ending
-        rule, working, simpler = comparison_for(piece, gaps[0], self.scope)
+        by_limit = partial(self._by_the_course, piece, is_proper=False)
+        by_comparison = partial(self._by_comparison, piece, gaps[0])
+        first, second = (by_limit, by_comparison) if self._is_elementary(piece) else (by_comparison, by_limit)
+        return self._tried(first) or second()
+
+    def _by_comparison(self, piece: Integral, gap: Gap) -> Ending:
+        rule, working, simpler = comparison_for(piece, gap, self.scope)
         if simpler.integrand is piece.integrand:
             raise UndecidedError
         self.chain.remark(f"use the {rule}", working)
