@@ -11,7 +11,7 @@ from flint import acb
 from symint.budget import uncounted
 from symint.caching import cached_property
 from symint.core.algebra.quotients import together
-from symint.core.expression import ZERO, Call, Expression, X, call, nodes, number, rename, terms_of
+from symint.core.expression import ZERO, Call, Expression, X, add, call, nodes, number, rename, terms_of
 from symint.core.expression.collecting import collect, distribute, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
@@ -120,28 +120,35 @@ class Exercise:
         return f"for {self.variable} > 0, " if is_positive else None
 
 
-class Attempt:
-    """A wrong antiderivative in the exercise's names. `strangers` are its letters that the exercise lacks."""
+class Response:
+    """An answer in the exercise's names. `strangers` leads to the caller's names of the letters that it adds."""
 
     def __init__(self, exercise: Exercise, answer: Expression) -> None:
         own = {name: f"c{index}" for index, name in enumerate(sorted(answer.symbols - exercise.names.keys()))}
         self.exercise, self.integrand = exercise, exercise.integrand
         self.strangers = {standard: name for name, standard in own.items()}
         self.answer = rename(answer, exercise.names | own)
-        self.slope = derivative(self.answer, "x")
 
     def text(self, expression: Expression) -> str:
         return written(rename(expression, self.exercise.callers_names | self.strangers))
 
-    def scope_of(self, mended: Expression) -> str | None:
-        """Returns where the answer is right once it is mended, as `Exercise.scope` does."""
-        return self.exercise.scope(self.integrand, mended)
-
     @cached_property
     def without_constant(self) -> Expression:
         """The answer less its + C."""
-        constants = [each for each in terms_of(distribute(self.answer)) if each.symbols & self.strangers.keys()]
-        return distribute(self.answer - sum((each for each in constants if "x" not in each.symbols), ZERO))
+        terms = terms_of(distribute(self.answer))
+        return add(*(each for each in terms if not each.symbols or not each.symbols <= self.strangers.keys()))
+
+
+class Attempt(Response):
+    """An answer to an integral without limits."""
+
+    @cached_property
+    def slope(self) -> Expression:
+        return derivative(self.answer, "x")
+
+    def scope_of(self, mended: Expression) -> str | None:
+        """Returns where the answer is right once it is mended, as `Exercise.scope` does."""
+        return self.exercise.scope(self.integrand, mended)
 
 
 def ball_at(expression: Expression, point: Point) -> acb:

@@ -33,9 +33,13 @@ _CONSTANTS = ("C", "c", "K", "k", "const", "constant")  # the usual names of the
 _SUBSTITUTED = ("u", "v", "w", "t", "z", "theta", "phi")  # the usual names of a new variable
 
 
+def is_a_constant(name: str) -> bool:
+    return split_subscript(name)[0] in _CONSTANTS
+
+
 def no_formula(attempt: Attempt) -> Iterator[str]:
     """Words are read as long names, or as products of letters."""
-    letters = [name for name in attempt.strangers.values() if split_subscript(name)[0] not in _CONSTANTS]
+    letters = [name for name in attempt.strangers.values() if not is_a_constant(name)]
     is_wordy = len(letters) > 1 or not all(map(is_plain_symbol, letters))
     is_bare = not any(isinstance(node, Call | Sum) and node.symbols for node in nodes(attempt.answer))
     if letters and is_wordy and is_bare and "x" not in attempt.answer.symbols:
@@ -54,7 +58,8 @@ def wrong_letter(attempt: Attempt) -> Iterator[str]:
 
 
 def not_substituted_back(attempt: Attempt) -> Iterator[str]:
-    for name in (each for each in _variables(attempt) if attempt.strangers[each] in (*GREEK, *ascii_letters)):
+    likely = _SUBSTITUTED if "x" in attempt.answer.symbols else (*GREEK, *ascii_letters)
+    for name in (each for each in _variables(attempt) if attempt.strangers[each] in likely):
         for inside in _substitutions(attempt):
             if attempt.scope_of(substitute(attempt.answer, {name: inside})) is not None:
                 letter, variable = attempt.text(symbol(name)), attempt.exercise.variable
@@ -116,11 +121,11 @@ def zeroth_power(attempt: Attempt) -> Iterator[str]:
 
 
 def _constants(attempt: Attempt) -> list[str]:
-    return [name for name, own in attempt.strangers.items() if split_subscript(own)[0] in _CONSTANTS][:MAX_STRANGERS]
+    return [name for name, own in attempt.strangers.items() if is_a_constant(own)][:MAX_STRANGERS]
 
 
 def _variables(attempt: Attempt) -> list[str]:
-    return [name for name, own in attempt.strangers.items() if split_subscript(own)[0] not in _CONSTANTS][
+    return [name for name, own in attempt.strangers.items() if not is_a_constant(own)][
         :MAX_STRANGERS
     ]
 

@@ -84,16 +84,16 @@ def _is_logarithm(function: Expression) -> bool:
     return function.label == "log" and isinstance(function, Call)
 
 
-def _insides(core: Expression) -> list[Expression]:
+def insides(core: Expression) -> list[Expression]:
     """Returns the arguments of functions, the bases and the exponents that vary."""
     outer = (node for node in nodes(core) if isinstance(node, Call | Power))
     return [each for each in dict.fromkeys(part for node in outer for part in node.arguments) if varies(each)]
 
 
-def _compositions(core: Expression) -> Iterator[tuple[Expression, Expression, Expression]]:
+def compositions(core: Expression) -> Iterator[tuple[Expression, Expression, Expression]]:
     """Yields each inside u with the h and the g for which the core is h(x) g(u). g is a function of x."""
     core = collect(core)
-    for inside in [each for each in _insides(core) if each is not X][-MAX_INSIDES:]:
+    for inside in [each for each in insides(core) if each is not X][-MAX_INSIDES:]:
         rest, outer = split_constant(replaced(core, {inside: _U}), _U)
         if not varies(outer):
             yield inside, rest, substitute(outer, {_U.label: X})
@@ -101,7 +101,7 @@ def _compositions(core: Expression) -> Iterator[tuple[Expression, Expression, Ex
 
 def _chain_rule(core: Expression) -> Iterator[Slip]:
     is_quotient = core in calls(core, "tan", "cot")  # it is integrated as a quotient of a sine and a cosine
-    for inside, rest, outer in [*_compositions(core), *(_compositions(to_primitives(core)) if is_quotient else ())]:
+    for inside, rest, outer in [*compositions(core), *(compositions(to_primitives(core)) if is_quotient else ())]:
         if (integral := _integral(outer)) is None:
             continue
         whole, rate = substitute(integral, {"x": inside}), _slope(inside)
@@ -142,7 +142,7 @@ def _inverse_functions(core: Expression) -> Iterator[Slip]:
 
 
 def _power_rule(core: Expression) -> Iterator[Slip]:
-    powers = [(X, ONE, collect(core)), *_compositions(core)]
+    powers = [(X, ONE, collect(core)), *compositions(core)]
     for inside, rest, outer in powers:
         base, old = base_and_exponent(collect(outer))
         if base is not X or varies(old) or varies(scale := together(rest / _slope(inside))):
@@ -255,7 +255,7 @@ def _parts(core: Expression, rounds: int = MAX_ROUNDS) -> Iterator[Slip]:
 
 def _in_line(core: Expression) -> Iterator[Slip]:
     """Yields the slips in the chain rule's factor for a function of a line alone, such as cos(3x)."""
-    for inside, rest, outer in _compositions(core):
+    for inside, rest, outer in compositions(core):
         if not varies(rest) and (rate := linear_coefficient(inside)) and (integral := _integral(outer)):
             yield from _without_its_factor(rest * substitute(integral, {"x": inside}), 1 / rate, inside)
 
