@@ -7,9 +7,8 @@ from fractions import Fraction
 from flint import acb
 
 from symint.caching import cached_property
-from symint.core.expression import INFINITIES, Expression, add, rename, substitute, symbol, terms_of
-from symint.core.expression.collecting import collect, expand
-from symint.core.expression.primitives import has_step, to_primitives
+from symint.core.expression import INFINITIES, ZERO, Expression, add, rename, substitute, symbol, terms_of
+from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Point, midpoint
 from symint.presenting.hints.exercise import Exercise, Response, antiderivative, ball_at, is_real
@@ -70,6 +69,13 @@ class Calculation:
         names = frozenset(self.parameters).union(*(each.symbols for each in self.known.compared))
         settings = settings_of(self.known, names, ())[0] if names else []
         return settings[0] if settings else self.exercise.setting
+
+    @cached_property
+    def difference(self) -> str:
+        """The text "F(2) - F(1)", or words in place of limits that are infinite or long."""
+        texts = [self.exercise.text(end) for end in self.ends or () if end not in INFINITIES]
+        low, high = texts if len(texts) == 2 and max(map(len, texts)) < 12 else ("lower limit", "upper limit")
+        return f"F({high}) - F({low})"
 
     def ball(self, constant: Expression) -> acb:
         return ball_at(constant, {**self.exercise.setting, **self.setting})
@@ -141,8 +147,10 @@ class Value(Response):
         """Whether it is that number at the setting. A decimal may be that number rounded, or cut off."""
         if not (ball.is_finite() and self.ball.is_finite() and ball.rad() < 1e-10 * (1 + abs(complex(ball)))):
             return False
-        if self.unit and is_real(ball) and abs(given := midpoint(self.ball.real)) >= self.unit * 10 ** (MIN_FIGURES - 1):
-            return abs(midpoint(ball.real) - given) < self.unit
+        if self.unit and is_real(ball) and is_real(self.ball):
+            given = midpoint(self.ball.real)
+            if abs(given) + self.unit / 2 >= self.unit * 10 ** (MIN_FIGURES - 1):
+                return abs(midpoint(ball.real) - given) < self.unit
         return self.ball.overlaps(ball)
 
     def equals(self, other: Expression | None) -> bool:
@@ -151,7 +159,7 @@ class Value(Response):
         if other is None or not self.agrees_with(calculation.ball(other)):
             return False
         names = sorted(self.answer.symbols | other.symbols)
-        if not names or collect(self.answer - other).label == 0:
+        if not names or distribute(self.answer - other) is ZERO:
             return True
         signs = (Relation(symbol(name), ">") for name in names if calculation.setting.get(name, 0) > 0)
         known = calculation.known.given(*(each for each in signs if calculation.known.ask(each) is Truth.UNKNOWN))

@@ -45,5 +45,12 @@ def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject) -> str | Non
                         break
             if row.role is Role.WHOLE and faults:
                 break
-    guesses = [f"it looks as if {'; or as if '.join(causes)}"] if causes else []
+    guesses = [f"it looks as if {'; or as if '.join(_without_repeats(causes))}"] if causes else []
     return "; ".join([*faults, *guesses]) or None
+
+
+def _without_repeats(causes: list[str]) -> list[str]:
+    """Where causes end in the same advice after a colon, only the last keeps it."""
+    parts = [cause.partition(": ") for cause in causes]
+    is_repeated = (any(later[2] == advice for later in parts[index + 1 :]) for index, (*_, advice) in enumerate(parts))
+    return [part[0] if repeats else cause for cause, part, repeats in zip(causes, parts, is_repeated, strict=True)]

@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from flint import acb
 
-from symint.budget import uncounted
+from symint.budget import OutOfTimeError, uncounted
 from symint.caching import cached_property
 from symint.core.algebra.quotients import together
-from symint.core.expression import ZERO, Call, Expression, X, add, call, nodes, number, rename, terms_of
+from symint.core.expression import Call, Expression, X, add, call, nodes, number, rename, terms_of
 from symint.core.expression.collecting import collect, distribute, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
@@ -27,6 +27,7 @@ from symint.verification.verifier import accepts, judge
 
 BITS = 128
 EFFORT = 1_500  # rules tried, in looking for a right answer
+MAX_TRIES = 2
 MAX_DENOMINATOR = 10**4  # of a number that is recognised from its digits
 PROBE_COUNT = 3  # places at which a diagnosis must look right before the verifier is asked
 
@@ -184,18 +185,28 @@ def without_bars(expression: Expression) -> Expression:
 
 
 def antiderivative(integrand: Expression, effort: int = EFFORT) -> Expression | None:
-    """Returns the rules' answer for a collected integrand, unverified, if a short search finds one."""
+    """Returns the rules' answer for a collected integrand, unverified, if a short search finds one.
+
+    A search that has twice run out of time fails at once after that, so that a whole class does not wait for it.
+    """
     if "x" not in integrand.symbols:
         return collect(integrand * X)
-    if (integrand, effort) not in (known := memo("antiderivatives for hints")):
-        with uncounted():  # These bring in NumPy, which `verify` can otherwise do without.
-            from symint.presenting.respelling import spellings_of
-            from symint.solving.search import quick
+    known: dict[tuple[Expression, int], Expression | None] = memo("antiderivatives for hints")
+    if (key := (integrand, effort)) not in known:
+        tries = memo("searches for hints")
+        tries[key] = tries.get(key, 0) + 1
+        if tries[key] > MAX_TRIES:
+            raise OutOfTimeError
+        known[key] = _search(integrand, effort)
+    return known[key]
 
-        answer = None
-        with suppress(*GIVES_UP):
-            answer = (found := quick.antiderivative(integrand, effort)) and distribute(
-                spellings_of(found, integrand)[0]
-            )
-        known[integrand, effort] = answer
-    return known[integrand, effort] or None
+
+def _search(integrand: Expression, effort: int) -> Expression | None:
+    with uncounted():  # These bring in NumPy, which `verify` can otherwise do without.
+        from symint.presenting.respelling import spellings_of
+        from symint.solving.search import quick
+
+    with suppress(*GIVES_UP):
+        found = quick.antiderivative(integrand, effort)
+        return found and distribute(spellings_of(found, integrand)[0])
+    return None

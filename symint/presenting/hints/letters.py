@@ -125,9 +125,7 @@ def _constants(attempt: Attempt) -> list[str]:
 
 
 def _variables(attempt: Attempt) -> list[str]:
-    return [name for name, own in attempt.strangers.items() if not is_a_constant(own)][
-        :MAX_STRANGERS
-    ]
+    return [name for name, own in attempt.strangers.items() if not is_a_constant(own)][:MAX_STRANGERS]
 
 
 def _substitutions(attempt: Attempt) -> Iterator[Expression]:

@@ -29,7 +29,14 @@ from symint.core.expression import (
     symbol,
     terms_of,
 )
-from symint.core.expression.collecting import base_and_exponent, collect, distribute, replaced, split_constant
+from symint.core.expression.collecting import (
+    base_and_exponent,
+    collect,
+    distribute,
+    looks_negative,
+    replaced,
+    split_constant,
+)
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import to_primitives
@@ -125,6 +132,8 @@ def _without_its_factor(whole: Expression, scale: Expression, inside: Expression
     """The right answer is `scale` times `whole`."""
     reason, quoted = ": the inside, {}, has the derivative {}", (inside, _slope(inside))
     yield Slip(whole, f"the chain rule's factor was forgotten{reason}", quoted)
+    if looks_negative(collect(scale)):
+        yield Slip(-whole, f"the chain rule's factor was forgotten, but for its sign{reason}", quoted)
     yield Slip(whole / scale, f"the chain rule's factor was multiplied in, instead of divided out{reason}", quoted)
 
 

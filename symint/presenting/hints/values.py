@@ -13,12 +13,12 @@ from symint.presenting.hints.calculation import Calculation, Value
 from symint.presenting.hints.diagnoses import Diagnosis, Role, diagnose
 from symint.presenting.hints.exercise import as_rational, ball_at, is_real
 from symint.presenting.hints.letters import is_a_constant
-from symint.presenting.hints.miscalculations import METHODS, Method, bars_ignored
+from symint.presenting.hints.miscalculations import METHODS, Method, not_split
 from symint.presenting.hints.notation import is_quotable, listed
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case
-from symint.reasoning.calculus.integrals import Integral, order
+from symint.reasoning.calculus.integrals import Integral, is_approximate, order
 from symint.verification.problem import Problem
 from symint.verification.values.comparison import compare
 from symint.verification.values.evaluations import Evaluation
@@ -41,42 +41,38 @@ def hint_for_value(
     """
     point = {name: Fraction(each) for name, each in (witness or {}).items()}
     value = Value(calculation := Calculation.of(problem, worked_out), answer, unit, point)
-    constants = [name for name, own in value.strangers.items() if is_a_constant(own) and own in answer.symbols]
-    added = [value.strangers[name] for name in constants if name not in value.without_constant.symbols]
-    if not added or value.answer.symbols & set(calculation.bound):
+    kept = value.without_constant.symbols
+    added = [own for name, own in value.strangers.items() if is_a_constant(own) and name not in kept]
+    if not added or not kept <= set(calculation.parameters) or not answer.arguments:
         return diagnose(TABLE, value)
     rest = Value(calculation, substitute(answer, dict.fromkeys(added, ZERO)), unit, {})
     words = f"a definite integral has no + {added[0]}, since the constant cancels in the subtraction"
-    if rest.is_constant and rest.equals(calculation.value):
-        return words
-    return "; ".join(filter(None, [words, diagnose(TABLE[:-1], rest)]))
+    return words if rest.equals(calculation.value) else "; ".join(filter(None, [words, diagnose(TABLE[:-1], rest)]))
 
 
 def _divergence(value: Value) -> Iterator[str]:
     calculation, exercise = value.calculation, value.exercise
     if not calculation.diverges_at:
         return
-    name, place = calculation.diverges_at
-    variable, text = exercise.text(symbol(name)), exercise.text(place)
-    if not calculation.ends or not is_quotable(text) or place.size == 1 and len(text) > 12:
+    place = calculation.diverges_at[1]
+    if not calculation.ends or is_approximate(place) or not is_quotable(text := exercise.text(place)):
         yield "the integral diverges, so it has no value"
     elif place in INFINITIES:
-        yield f"the integral diverges: it does not approach a finite value as {variable} → {text}"
+        yield f"the integral diverges: it does not approach a finite value as {exercise.variable} → {text}"
     else:
-        yield f"the integrand blows up at {variable} = {text}, and the integral diverges there"
+        yield f"the integrand blows up at {exercise.variable} = {text}, and the integral diverges there"
 
 
 def _pole_ignored(value: Value) -> Iterator[str]:
     calculation = value.calculation
     if not (calculation.diverges_at and calculation.ends and value.is_constant):
         return
-    (low, high), integrand = calculation.ends, value.exercise.integrand
+    (low, high), integrand = calculation.ends, value.integrand
     is_inside = calculation.diverges_at[1] not in (low, high, *INFINITIES)
     if is_inside and any(value.equals(calculation.rise(each)) for each in calculation.antiderivatives):
-        yield "F(upper limit) - F(lower limit) was used across that point, but it needs a continuous integrand"
-    elif value.answer is ZERO and collect(low + high) is ZERO:
-        if distribute(integrand + substitute(integrand, {"x": -X})) is ZERO:
-            yield "the two halves were cancelled against each other, but each must converge by itself"
+        yield f"{calculation.difference} was used across that point, but that needs a continuous integrand"
+    elif value.answer is collect(low + high) is distribute(integrand + substitute(integrand, {"x": -X})) is ZERO:
+        yield "the two halves were cancelled against each other, but each must converge by itself"
 
 
 def _limits_not_put_in(value: Value) -> Iterator[str]:
@@ -85,7 +81,7 @@ def _limits_not_put_in(value: Value) -> Iterator[str]:
         return
     letters = listed([exercise.text(symbol(name)) for name in left])
     if calculation.ends and exercise.scope(exercise.integrand, value.answer) is not None:
-        yield "it is an antiderivative, but the limits were not put in: work out F(upper limit) - F(lower limit)"
+        yield f"it is an antiderivative F, but the limits were not put in: the value is {calculation.difference}"
     else:
         yield f"it still holds {letters}, but the value does not depend on {letters} once the limits are put in"
 
@@ -97,39 +93,36 @@ def _strange_letters(value: Value) -> Iterator[str]:
         yield f"it holds {text if is_quotable(text) else 'letters'}, but the value of this integral {wanted}"
 
 
-def _special_values(value: Value) -> Iterator[str]:
-    """It is right for most parameters, or for positive ones."""
-    calculation, exercise = value.calculation, value.exercise
-    if not (value.is_constant and calculation.parameters and (right := calculation.value)):
+def _special_case(value: Value) -> Iterator[str]:
+    """The right value has cases for equalities such as m = n, and the answer fails only in those."""
+    calculation = value.calculation
+    if not (value.is_constant and (right := calculation.value)):
         return
     equalities = (node for node in nodes(right) if node.label in ("Eq", "Ne") and node.arguments)
     exceptions = list(dict.fromkeys(distribute(node.arguments[0] - node.arguments[1]) for node in equalities))
-    failing = [each for each in exceptions if _vanishes(value, each)]
-    positive = [Relation(symbol(name), ">") for name in calculation.parameters]
-    positive = [each for each in positive if calculation.known.ask(each) is Truth.UNKNOWN]
-    place = f": it fails at {point}" if (point := _simple_witness(value)) else ""
-    if failing and compare(value.answer, right, calculation.known.given(*(Relation(each, "!=") for each in exceptions))).is_equal:
-        special = listed([exercise.condition(Relation(each, "=")) for each in failing])
-        yield f"it is right in general, but not when {special}: that case needs its own calculation"
-    elif positive and value.equals(right) and compare(value.answer, right, calculation.known.given(*positive)).is_equal:
-        yield f"it is right when {listed([exercise.condition(each) for each in positive])}, but not always{place}"
+    given = (each for each in exceptions if each.symbols <= value.witness.keys())
+    vanishing = (each for each in given if ball_at(each, value.witness).contains(0))
+    failing = [value.exercise.condition(Relation(each, "=")) for each in vanishing]
+    in_general = calculation.known.given(*(Relation(each, "!=") for each in exceptions))
+    if failing and compare(value.answer, right, in_general).is_equal:
+        yield f"it is right in general, but not when {listed(failing)}: that case needs its own calculation"
 
 
-def _vanishes(value: Value, expression: Expression) -> bool:
-    return expression.symbols <= value.witness.keys() and ball_at(expression, value.witness).contains(0)
-
-
-def _simple_witness(value: Value) -> str | None:
-    if not value.witness or any(each.denominator > MAX_DENOMINATOR for each in value.witness.values()):
-        return None
-    return listed([f"{value.text(symbol(name))} = {each}" for name, each in sorted(value.witness.items())])
+def _positive_only(value: Value) -> Iterator[str]:
+    calculation = value.calculation
+    signs = (Relation(symbol(name), ">") for name in calculation.parameters if calculation.setting.get(name, 0) > 0)
+    positive = [each for each in signs if calculation.known.ask(each) is Truth.UNKNOWN]
+    if positive and value.is_constant and value.equals(calculation.value):
+        conditions = [*positive, *(each for each in calculation.conditions if each.is_comparison)]
+        if is_quotable(text := listed(list(map(value.exercise.condition, conditions)))):
+            yield f"it is right when {text}, but not always"
 
 
 def _sign(value: Value) -> Iterator[str]:
     calculation = value.calculation
     if value.is_constant and (right := calculation.right_ball) is not None and is_nonzero(right):
-        if value.equals(-calculation.value) if calculation.value else value.agrees_with(-right):
-            yield "its sign is wrong"
+        is_negated = value.equals(-calculation.value) if calculation.value else value.agrees_with(-right)
+        yield from ["its sign is wrong"] if is_negated else []
 
 
 def _factor(value: Value) -> Iterator[str]:
@@ -137,10 +130,11 @@ def _factor(value: Value) -> Iterator[str]:
     calculation = value.calculation
     if not (value.is_constant and calculation.value and (right := calculation.right_ball) is not None):
         return
-    ratio = as_rational(value.ball / right)
-    if ratio and ratio != 1 and max(abs(ratio.numerator), ratio.denominator) <= MAX_FACTOR:
-        if as_rational(right) is None or calculation.value.symbols:
-            yield from ["it is off by a constant factor"] if value.equals(ratio * calculation.value) else []
+    is_fraction = as_rational(right) is not None and not calculation.value.symbols
+    if is_fraction or not (ratio := as_rational(value.ball / right)) or ratio == 1:
+        return
+    if max(abs(ratio.numerator), ratio.denominator) <= MAX_FACTOR and value.equals(ratio * calculation.value):
+        yield "it is off by a constant factor"
 
 
 def _impossible_sign(value: Value) -> Iterator[str]:
@@ -149,45 +143,48 @@ def _impossible_sign(value: Value) -> Iterator[str]:
         return
     right = calculation.right_ball
     if right is not None and (side := sign_of(right.real)) and sign_of(value.ball.real) == -side:
-        integral = Integral(collect(value.exercise.integrand), *calculation.ends)
-        case = Case(calculation.known, {})
+        integral, case = Integral(collect(value.integrand), *calculation.ends), Case(calculation.known, {})
         if order(*calculation.ends, case) < 0 and integral.plain_sign(integral.integrand, case) == side:
             word = "negative" if side > 0 else "positive"
             yield f"it is {word}, but the integrand is never {word} between the limits"
 
 
 def _miscalculated(method: Method, value: Value) -> Iterator[str]:
-    """Too many mistakes give 0 for that to point to any of them."""
+    """So many mistakes give 0 that it points to none of them, but for a failure to split the integral."""
     calculation = value.calculation
-    if not (calculation.ends and value.is_constant) or calculation.diverges_at or calculation.right_ball is None:
+    if not (calculation.ends and value.is_constant) or (right := calculation.right_ball) is None:
+        return
+    if not (is_nonzero(value.ball) or method is not_split):
         return
     if (calculation, method) not in (known := memo("miscalculations")):
         results = ((result, words) for result, words in method(calculation, *calculation.ends) if result)
-        known[calculation, method] = [each for each in results if not calculation.ball(each[0]).overlaps(calculation.right_ball)]
-    if is_nonzero(value.ball) or method is bars_ignored:
-        yield from (words for result, words in known[calculation, method] if value.equals(result))
+        known[calculation, method] = [each for each in results if not calculation.ball(each[0]).overlaps(right)]
+    yield from (words for result, words in known[calculation, method] if value.equals(result))
 
 
-def _size(value: Value) -> Iterator[str]:
+def _with_parameters(value: Value) -> Iterator[str]:
+    calculation = value.calculation
+    lacking = (name for name in calculation.parameters if name not in value.answer.symbols)
+    rates = {name: derivative(calculation.value, name) for name in lacking if calculation.value}
+    if names := [value.text(symbol(name)) for name, rate in rates.items() if is_nonzero(calculation.ball(rate))]:
+        yield f"it does not depend on {listed(names)}, but the integral does"
+    elif value.witness and all(each.denominator <= MAX_DENOMINATOR for each in value.witness.values()):
+        point = listed([f"{value.text(symbol(name))} = {each}" for name, each in sorted(value.witness.items())])
+        yield f"it is not the value of the integral when {point}"
+
+
+def _last_resort(value: Value) -> Iterator[str]:
     calculation = value.calculation
     right = calculation.right_ball if value.is_constant else None
-    if point := _simple_witness(value):
-        yield f"it is not the value of the integral: compare the two at {point}"
-    elif calculation.parameters:
-        lacking = [name for name in calculation.parameters if name not in value.answer.symbols]
-        if calculation.value and (names := [name for name in lacking if _depends_on(calculation, name)]):
-            yield f"it does not depend on {listed([value.text(symbol(name)) for name in names])}, but the integral does"
-        else:
-            yield "it is not the value of the integral: try it with simple numbers in place of the letters"
-    elif right is not None and is_real(right) and not value.ball.imag.contains(0):
+    if calculation.parameters:
+        yield from _with_parameters(value)
+        yield "it is not the value of the integral: try the problem with simple numbers in place of the letters"
+    elif right is not None and is_real(right) and value.ball.is_finite() and not is_real(value.ball):
         yield "it is not a real number, but the integral is"
     elif right is not None and is_real(right) and (side := sign_of((value.ball - right).real)):
         advice = ": check the antiderivative by differentiating it, and then the arithmetic at both limits"
-        yield f"it is too {'large' if side > 0 else 'small'}{advice if calculation.ends and calculation.antiderivatives else ''}"
-
-
-def _depends_on(calculation: Calculation, name: str) -> bool:
-    return calculation.value is not None and is_nonzero(calculation.ball(derivative(calculation.value, name)))
+        has_antiderivative = calculation.ends and calculation.antiderivatives
+        yield f"it is too {'large' if side > 0 else 'small'}{advice if has_antiderivative else ''}"
 
 
 TABLE: tuple[Diagnosis[Value], ...] = (
@@ -195,10 +192,11 @@ TABLE: tuple[Diagnosis[Value], ...] = (
     Diagnosis(Role.CAUSE, _pole_ignored),
     Diagnosis(Role.WHOLE, _limits_not_put_in),
     Diagnosis(Role.WHOLE, _strange_letters),
-    Diagnosis(Role.WHOLE, _special_values),
+    Diagnosis(Role.WHOLE, _special_case),
+    Diagnosis(Role.WHOLE, _positive_only),
     Diagnosis(Role.FAULT, _sign),
     Diagnosis(Role.FAULT, _factor),
     Diagnosis(Role.FAULT, _impossible_sign),
     *(Diagnosis(Role.CAUSE, partial(_miscalculated, method)) for method in METHODS),
-    Diagnosis(Role.LAST, _size),
+    Diagnosis(Role.LAST, _last_resort),
 )

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from symint.budget import check_time
-from symint.core.expression import Expression, add, terms_of
+from symint.core.expression import Call, Expression, add, fold, rebuild, split_exponent, terms_of
 from symint.core.expression.collecting import distribute, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
@@ -88,10 +88,21 @@ def _working(terms: tuple[Expression, ...], *steps: Step) -> Working:
     return Working(steps, tuple(term for term in terms if term not in faulty))
 
 
+def as_set(integrand: Expression) -> Expression:
+    """Writes real roots as the powers that they were in the problem's text: |x|^(2/3) was x^(2/3)."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        base, exponent = split_exponent(node := rebuild(node, arguments))
+        is_even_power = exponent.denominator > 1 and exponent.numerator % 2 == 0
+        return base.argument**exponent if is_even_power and isinstance(base, Call) and base.label == "Abs" else node
+
+    return fold(with_principal_roots(integrand), visit)
+
+
 @shared
 def _spellings(exercise: Exercise) -> list[tuple[Expression, ...]]:
     """Returns the integrand's terms as they were set, and as they are once brackets are multiplied out."""
-    spellings = [given := with_principal_roots(exercise.integrand), distribute(given)]
+    spellings = [given := as_set(exercise.integrand), distribute(given)]
     with suppress(*GIVES_UP):
         spellings.append(expand(given, "x"))
     distinct = {frozenset(terms_of(each)): terms_of(each) for each in spellings}
