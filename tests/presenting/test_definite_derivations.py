@@ -102,6 +102,7 @@ def test_a_method_is_honoured_or_gives_a_warning():
     ("text", "low", "high", "rule"),
     [
         ("sqrt(4 - x^2)", 0, 2, "trigonometric substitution, with new limits"),
+        ("x^2 sqrt(x^2 - 1)", -3, -1, "trigonometric substitution, with new limits"),
         ("x exp(-x)", 0, "oo", "improper integral: the upper limit is infinite"),
         ("1/sqrt(x)", 0, 4, "improper integral: the integrand is unbounded at x = 0"),
         ("x ln x", 0, 1, "improper integral: the integrand is not defined at x = 0"),

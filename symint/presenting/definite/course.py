@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from symint.core.expression import Expression
 from symint.core.expression.derivative import derivative
 from symint.presenting.definite.scope import Scope
-from symint.presenting.result import Step
+from symint.presenting.limit_notation import sentence
+from symint.presenting.result import Line, Step
 from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
@@ -63,7 +64,7 @@ class Course:
                 with scope.case.attempt() as findings:
                     _require_valid(found, piece, scope)
                 scope.case.adopt(findings)
-                return found
+                return _confined(found, scope.stretch(piece)) if further else found
         raise UndecidedError
 
     def without_method(self) -> "Course":
@@ -73,6 +74,15 @@ class Course:
         self.is_elementary &= derivation.is_elementary
         if derivation.starts_with_the_method:
             self.pending_method = None
+
+
+def _confined(found: Derivation, stretch: Written) -> Derivation:
+    """Says beside the first step that the derivation holds only between the limits."""
+    first, *others = found.steps
+    text, latex = sentence("for ", stretch)
+    return found._replace(
+        steps=[first | {"working": [Line(text=text, latex=latex), *first.get("working", ())]}, *others]
+    )
 
 
 def _require_valid(found: Derivation, piece: Integral, scope: Scope) -> None:

@@ -30,6 +30,10 @@ def with_new_limits(piece: Integral, substitution: Substitution, scope: Scope) -
     """
     case, letter = scope.case, substitution.letter
     factor, integrand, new = map(scope.standard, substitution.part)
+    working = list(substitution.working)
+    if varies(factor) and len(signs := pieces_of(piece.of(factor), case)) == 1:  # A secant brings in the sign of x.
+        working.append(sentence(scope.equation(factor, signs[0].integrand), " for ", scope.stretch(piece)))
+        factor = signs[0].integrand
     if varies(factor) or letter in scope.taken:
         raise UndecidedError
     restored = substitute(integrand, {"x": new})
@@ -40,7 +44,7 @@ def with_new_limits(piece: Integral, substitution: Substitution, scope: Scope) -
         raise UndecidedError
     low, first = _new_limit(new, letter, piece.low, 1, scope)
     high, second = _new_limit(new, letter, piece.high, -1, scope)
-    return Changed(factor, Integral(integrand, low, high), [*substitution.working, first, second])
+    return Changed(factor, Integral(integrand, low, high), [*working, first, second])
 
 
 def _new_limit(new: Expression, letter: str, end: Expression, side: int, scope: Scope) -> tuple[Expression, Written]:
