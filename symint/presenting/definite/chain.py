@@ -29,9 +29,9 @@ class Chain:
         return Chain(self.steps, start, self.depth + 1)
 
     def then(self, rule: str, line: Written, working: Sequence[Written] = ()) -> None:
-        """Adds a step, unless it would change nothing."""
+        """Adds a step, unless it would change nothing. Its LaTeX starts from the chain's integral, to be short."""
         if line.text != self._line.text:
-            self._add(step(rule, self._line, line, "rules"), working)
+            self._add(step(rule, Written(self._line.text, self._start.latex), line, "rules"), working)
             self._line = line
 
     def remark(self, words: str, working: Sequence[Written] = ()) -> None:
