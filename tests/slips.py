@@ -17,7 +17,7 @@ HINTS = {
     "differentiated": "differentiated instead",
     "no constant": "no + C",
     "no bars": "no absolute value bars",
-    "one side": "right only for",
+    "one side": "it is right ",
     "blank": "blank",
     "unreadable": "unreadable",
 }

@@ -7,7 +7,7 @@ from contextlib import suppress
 from flint import acb_mat
 
 from symint.core.algebra.quotients import together
-from symint.core.expression import ONE, ZERO, Expression, add, terms_of
+from symint.core.expression import ONE, ZERO, Expression, add, split_coefficient, terms_of
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
@@ -80,7 +80,7 @@ def one_term(attempt: Attempt) -> Iterator[str]:
 def _size_of_the_term(attempt: Attempt, right: Expression, rest: Expression) -> float:
     """Returns the size of the term that completes `rest` to a right answer. It is infinite if there is none.
 
-    A term that is as long as the whole right answer does not complete `rest`, but undoes it.
+    A term that is as long as the whole right answer, or that cancels a part of `rest`, undoes it instead.
     """
     exercise, residual = attempt.exercise, attempt.integrand - derivative(rest, "x")
     sizes = [math.inf]
@@ -88,10 +88,17 @@ def _size_of_the_term(attempt: Attempt, right: Expression, rest: Expression) -> 
         whole = max(right.size, expand(right, "x").size)
         for completion in _completions(right, rest, residual):
             terms = varying_terms(completion)
-            if len(terms) == 1 and terms[0].size < min(*sizes, whole):
-                is_likely = exercise.ratio(residual, derivative(terms[0], "x")) is ONE
-                sizes += [terms[0].size] if is_likely and exercise.integrates(residual, terms[0]) else []
+            if len(terms) != 1 or (term := terms[0]).size >= min(*sizes, whole):
+                continue
+            is_likely = exercise.ratio(residual, derivative(term, "x")) is ONE and not _cancels(term, rest)
+            sizes += [term.size] if is_likely and exercise.integrates(residual, term) else []
     return min(sizes)
+
+
+def _cancels(term: Expression, rest: Expression) -> bool:
+    """Whether the two have a like term once all their brackets are multiplied out."""
+    cores = ({split_coefficient(each)[1] for each in varying_terms(expand(side, "x"))} for side in (term, rest))
+    return bool(set.intersection(*cores))
 
 
 def _completions(right: Expression, rest: Expression, residual: Expression) -> Iterator[Expression]:

@@ -24,6 +24,7 @@ from symint.verification.values.comparison import compare
 from symint.verification.values.evaluations import Evaluation
 
 MAX_FACTOR = 12  # the numerator and denominator of a ratio that is taken for a lost factor, and not for chance
+MAX_PLACES = 30
 MAX_DENOMINATOR = 64  # of a parameter's value that is simple enough to tell
 
 
@@ -45,9 +46,17 @@ def hint_for_value(
     added = [own for name, own in value.strangers.items() if is_a_constant(own) and name not in kept]
     if not added or not kept <= set(calculation.parameters) or not answer.arguments:
         return diagnose(TABLE, value)
-    rest = Value(calculation, substitute(answer, dict.fromkeys(added, ZERO)), unit, {})
+    number = substitute(answer, dict.fromkeys(added, ZERO))
+    rest = Value(calculation, number, _last_place(number), {})
     words = f"a definite integral has no + {added[0]}, since the constant cancels in the subtraction"
-    return words if rest.equals(calculation.value) else "; ".join(filter(None, [words, diagnose(TABLE[:-1], rest)]))
+    is_right = (right := calculation.right_ball) is not None and rest.agrees_with(right)
+    return f"{words}; besides, {more}" if not is_right and (more := diagnose(TABLE, rest)) else words
+
+
+def _last_place(number: Expression) -> Fraction | None:
+    """Returns the worth of the last place of a fraction that may have been written as a decimal."""
+    places = range(1, MAX_PLACES) if isinstance(number.label, Fraction) else ()
+    return next((Fraction(1, 10**count) for count in places if (number.label * 10**count).denominator == 1), None)
 
 
 def _divergence(value: Value) -> Iterator[str]:
