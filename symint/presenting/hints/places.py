@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+from symint.core.algebra.shapes import calls
 from symint.core.expression import PI, Expression, X, number, symbol
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP
@@ -26,6 +27,10 @@ from symint.verification.step_jumps import step_jump
 
 MAX_DENOMINATOR = 1_000
 CLOSE = Fraction(1, 10**20)
+
+_STEPS = ("floor", "ceiling", "frac", "sign", "Heaviside", "Piecewise")
+_SIMPLE_PLACES = [Fraction(each) for each in (1, 2, "1/2", 3, 0, -1, "1/4", 5, 6, 10, -2, "-1/2", 100)]
+_STARTS = ((1, 1), (2, 1), (9, -1), (-1, -1))  # the first parameter's value, and the step to each next one
 
 
 def interval(attempt: Attempt) -> Iterator[str]:
@@ -88,15 +93,13 @@ def failing_point(attempt: Attempt, is_brief: bool = False) -> str | None:
     return None
 
 
-_SIMPLE_PLACES = [Fraction(each) for each in (1, 2, "1/2", 3, 0, -1, "1/4", 5, 6, 10, -2, "-1/2", 100)]
-_STARTS = ((1, 1), (2, 1), (9, -1), (-1, -1))  # the first parameter's value, and the step to each next one
-
-
 def own_jump(attempt: Attempt) -> Iterator[str]:
     claim = Claim.of(attempt.integrand, attempt.answer, "x", attempt.exercise.relations)
     if attempt.scope_of(attempt.answer) == "" and (point := step_jump(claim)):
         where = _at(point, claim, attempt.exercise)
-        yield f"its derivative is right between its jumps, but it jumps{where}, and an antiderivative must not"
+        steps = [attempt.text(each) for each in calls(attempt.answer, *_STEPS)]
+        cause = f", because of its step {steps[0]}" if len(steps) == 1 and is_quotable(steps[0]) else ""
+        yield f"it jumps{where}{cause}, but an antiderivative must not jump"
 
 
 def place_of_a_jump(exercise: Exercise, answer: Expression) -> str:

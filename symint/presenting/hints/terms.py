@@ -1,6 +1,5 @@
 """Diagnoses of an antiderivative in which only some terms are wrong."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -24,7 +23,6 @@ from symint.presenting.hints.exercise import (
 from symint.presenting.hints.notation import is_quotable, listed
 
 MAX_TERMS = 20
-WRONG_OVER_MISSING = 1.5  # a missing term is the likelier slip, so it may be this much longer
 
 _FAULTS = {1: "should not be there", 2: "has the wrong sign"}  # by the share of the term that is too much
 
@@ -64,35 +62,43 @@ def several_coefficients(attempt: Attempt) -> Iterator[str]:
 
 
 def one_term(attempt: Attempt) -> Iterator[str]:
-    """The answer is mended by one more term, or by one in place of another. The shortest such term tells which."""
+    """The answer is mended by one more term, or by one in place of another.
+
+    Where both would do, a term is missing only if a right answer has that very term.
+    """
     terms = varying_terms(distribute(attempt.answer))
     if not terms or (right := attempt.exercise.right_answer) is None:
         return
     right, given = without_bars(right), without_bars(collect(attempt.answer))
-    sizes = {"one term is missing": _size_of_the_term(attempt, right, given)}
-    for term in terms if 1 < len(terms) <= MAX_TERMS else ():
-        size = _size_of_the_term(attempt, right, distribute(given - without_bars(term)))
-        name = f": {text}" if is_quotable(text := attempt.text(term)) else ""
-        sizes[f"one term is wrong{name}"] = size * WRONG_OVER_MISSING
-    yield from sorted((hint for hint in sizes if sizes[hint] < math.inf), key=sizes.__getitem__)
+    missing = _completion(attempt, right, given)
+    if missing not in _terms_of(right) and 1 < len(terms) <= MAX_TERMS:
+        rests = {term: distribute(given - without_bars(term)) for term in terms}
+        sizes = {term: found.size for term, rest in rests.items() if (found := _completion(attempt, right, rest))}
+        for term in sorted(sizes, key=sizes.__getitem__):
+            yield f"one term is wrong: {text}" if is_quotable(text := attempt.text(term)) else "one term is wrong"
+    if missing:
+        yield "one term is missing"
 
 
-def _size_of_the_term(attempt: Attempt, right: Expression, rest: Expression) -> float:
-    """Returns the size of the term that completes `rest` to a right answer. It is infinite if there is none.
+def _terms_of(right: Expression) -> list[Expression]:
+    return [*terms_of(right), *terms_of(expand(right, "x", powers=False))]
+
+
+def _completion(attempt: Attempt, right: Expression, rest: Expression) -> Expression | None:
+    """Returns a term that completes `rest` to a right answer, if there is one.
 
     A term that is as long as the whole right answer, or that cancels a part of `rest`, undoes it instead.
     """
     exercise, residual = attempt.exercise, attempt.integrand - derivative(rest, "x")
-    sizes = [math.inf]
     with suppress(*GIVES_UP):
         whole = max(right.size, expand(right, "x").size)
-        for completion in _completions(right, rest, residual):
-            terms = varying_terms(completion)
-            if len(terms) != 1 or (term := terms[0]).size >= min(*sizes, whole):
+        for terms in map(varying_terms, _guesses(right, rest, residual)):
+            if len(terms) != 1 or (term := terms[0]).size >= whole:
                 continue
             is_likely = exercise.ratio(residual, derivative(term, "x")) is ONE and not _cancels(term, rest)
-            sizes += [term.size] if is_likely and exercise.integrates(residual, term) else []
-    return min(sizes)
+            if is_likely and exercise.integrates(residual, term):
+                return term
+    return None
 
 
 def _cancels(term: Expression, rest: Expression) -> bool:
@@ -101,9 +107,9 @@ def _cancels(term: Expression, rest: Expression) -> bool:
     return bool(set.intersection(*cores))
 
 
-def _completions(right: Expression, rest: Expression, residual: Expression) -> Iterator[Expression]:
+def _guesses(right: Expression, rest: Expression, residual: Expression) -> Iterator[Expression]:
     """Yields spellings of what must be added to `rest`, among some wrong guesses."""
-    yield from (*terms_of(right), *terms_of(expand(right, "x", powers=False)))
+    yield from _terms_of(right)
     yield (difference := expand(right - rest, "x", powers=False))
     yield expand(together(difference), "x", powers=False)
     yield expand(without_bars(antiderivative(together(residual), EFFORT // 10) or ZERO), "x", powers=False)
