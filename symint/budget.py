@@ -90,6 +90,23 @@ def has_time(reserve: float) -> bool:
 
 
 @contextmanager
+def watched() -> Iterator[Budget]:
+    """Yields the budget in force. Inside, its `was_cut_short` tells of the work inside alone."""
+    budget = _in_force.get() or Budget(math.inf)
+    earlier, budget.was_cut_short = budget.was_cut_short, False
+    try:
+        yield budget
+    finally:
+        budget.was_cut_short |= earlier
+
+
+def note_cut_short() -> None:
+    """Records that the work in hand rests on earlier work, which the clock ended."""
+    if budget := _in_force.get():
+        budget.was_cut_short = True
+
+
+@contextmanager
 def at_most(share: float, seconds: float = math.inf) -> Iterator[None]:
     """Lets the work inside use a share of the time that is left. If that runs out, the work after it goes on."""
     budget = _in_force.get() or Budget(math.inf)

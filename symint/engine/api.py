@@ -162,7 +162,9 @@ def verify(
         principal_value=principal_value,
         convention=convention,
     )
-    verification = Examiner(integrand, checked_variables(variable, outer, over), options).verify(candidate)
+    verification = (
+        Examiner(integrand, checked_variables(variable, outer, over), options).examine(candidate).verification
+    )
     if verification.error:
         raise InputError(**verification.error)
     return verification

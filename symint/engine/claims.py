@@ -1,99 +1,112 @@
-"""Reads people's answers to one integral, judges them, and says what is wrong with them."""
+"""Takes any number of people's answers to one integral from their text to their verdicts, each within its time."""
 
-from collections.abc import Hashable, Iterable
-from contextlib import suppress
+import logging
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from symint.budget import Budget, OutOfTimeError, at_most
-from symint.core.expression import Expression
-from symint.core.expression.binders import has_sums
+from symint.budget import Budget, OutOfTimeError
 from symint.core.expression.sharing import sharing
+from symint.core.syntax.answers.decimals import Precision
+from symint.core.syntax.answers.statements import UnclearError, read_statement
+from symint.core.syntax.printing import under_convention
+from symint.engine.adjudication import Adjudicator, require_no_sums
+from symint.engine.chains import Chain, Outcome
 from symint.engine.options import Options
 from symint.engine.restoring import restored_verdict
-from symint.errors import InputError, Notice
-from symint.presenting.hints import for_a_student, hint_for, hint_for_value
-from symint.verification.problem import Problem, has_impulses, read_claim
+from symint.errors import Failure, InputError, Notice
+from symint.verification.problem import IN_THE_CANDIDATE, ClaimReader, declares_names
 from symint.verification.verdict import Verification
-from symint.verification.verifier import judge, require_defined
+from symint.verification.verifier import require_defined
 
-if TYPE_CHECKING:
-    from symint.verification.values.claims import ValueJudge
+UNCLEAR = "unclear_answer"
+MAX_REMEMBERED = 10_000  # answers to one problem
 
-HINT_SHARE, HINT_SECONDS = 0.5, 1.0
+_log = logging.getLogger(__name__)
 
 
 class Examiner:
-    """Judges any number of answers to one problem. Each answer has the whole timeout."""
+    """Reads the problem once, and works it out once. `precision` is what a question asks of its value."""
 
-    def __init__(self, integrand: Any, variable: Any, options: Options, hints: bool = True) -> None:
+    def __init__(
+        self, integrand: Any, variable: Any, options: Options, hints: bool = True, precision: Precision | None = None
+    ) -> None:
         self._integrand, self._variable, self._options, self._gives_hints = integrand, variable, options, hints
-        self._judges: dict[Hashable, ValueJudge] = {}
+        self._adjudicator = Adjudicator(options.principal_value, precision)
+        self._reader: ClaimReader | None = None
+        self._outcomes: dict[str, Outcome] = {}  # Classmates agree often.
 
     @sharing()
     def verify_all(self, candidates: Iterable[Any]) -> list[Verification]:
-        return list(map(self.verify, candidates))
+        if not (verifications := [self.examine_safely(each).verification for each in candidates]):
+            self.examine("")  # A bad problem is refused even if nobody has answered it.
+        return verifications
 
-    def verify(self, candidate: Any) -> Verification:
-        return self.examine(candidate)[0]
-
-    def examine(self, candidate: Any) -> tuple[Verification, tuple[Problem, Expression] | None]:
-        """Returns the verdict, and the problem and the answer as they were read, if there was time for that."""
-        options = self._options
-        claim, budget = None, Budget(options.timeout)
+    def examine_safely(self, candidate: Any) -> Outcome:
+        """Like `examine`, but a fault of symint's own spoils only this answer's verdict."""
         try:
-            with budget:
-                terms = options.assume, options.vocabulary, options.convention
-                claim = read_claim(self._integrand, candidate, self._variable, *terms)
-                verification = restored_verdict(self._judged(*claim), claim[0])
+            return self.examine(candidate)
+        except InputError:
+            raise
+        except Exception as error:
+            _log.debug("verifying %r failed", candidate, exc_info=True)
+            failure = Failure(code="internal", message=f"{type(error).__name__}: {error}", column=None)
+            return Outcome(Verification("undecided", error=failure))
+
+    def examine(self, candidate: Any) -> Outcome:
+        """Raises `InputError` for a bad problem. For a bad answer, the verdict has the error."""
+        if not isinstance(candidate, str):
+            return self._within_time(candidate)
+        if (outcome := self._outcomes.get(candidate)) is None:
+            outcome = self._within_time(candidate)
+            if len(self._outcomes) < MAX_REMEMBERED:
+                self._outcomes[candidate] = outcome
+        own = {name: copy(getattr(outcome.verification, name)) for name in ("witness", "conditions", "warnings")}
+        return outcome._replace(verification=replace(outcome.verification, **own))
+
+    def _within_time(self, candidate: Any) -> Outcome:
+        budget, reader, formula = Budget(self._options.timeout), None, None
+        try:
+            with budget, sharing(), under_convention(self._options.convention):
+                reader = self._reader_for(candidate)
+                verification, formula = self._judged(reader, candidate)
+                verification = restored_verdict(verification, reader.problem)
         except OutOfTimeError:
-            notice = Notice(code="timeout", message=f"no verdict in {options.timeout:g} s")
+            notice = Notice(code="timeout", message=f"no verdict in {self._options.timeout:g} s")
             verification = Verification("undecided", warnings=[notice], complete=False)
         except InputError as error:
-            if not error.message.startswith("in the candidate: "):
+            if reader is None and not error.message.startswith(IN_THE_CANDIDATE):
                 raise
-            return Verification("undecided", error=error.to_dict()), None
-        warnings = [*(claim[0].warnings if claim else ()), *verification.warnings]
-        return replace(
-            verification, warnings=warnings, complete=verification.complete and not budget.was_cut_short
-        ), claim
+            message = IN_THE_CANDIDATE + error.message.removeprefix(IN_THE_CANDIDATE)
+            verification = Verification(
+                "undecided", error=Failure(code=error.code, message=message, column=error.column)
+            )
+        read = formula.problem.warnings if formula else reader.problem.warnings if reader else []
+        is_complete = verification.complete and not budget.was_cut_short
+        return Outcome(replace(verification, warnings=[*read, *verification.warnings], complete=is_complete), formula)
 
-    def _judged(self, problem: Problem, answer: Expression) -> Verification:
-        require_defined(problem.integrand)
-        if has_sums(problem.integrand, answer):
-            raise InputError("unsupported", "verify takes no Sum, unless it is short and has numbers for its bounds")
-        if not problem.limits and has_impulses(problem.integrand, answer):
-            from symint.verification.impulses import judge_with_impulses
+    def _reader_for(self, candidate: Any) -> ClaimReader:
+        """A SymPy answer's symbols decide what the names in a problem's text mean, so the text is then read afresh."""
+        guide = candidate if isinstance(self._integrand, str) and declares_names(candidate) else None
+        if guide is None and self._reader:
+            return self._reader
+        options = self._options
+        reader = ClaimReader(
+            self._integrand, self._variable, options.assume, options.vocabulary, options.convention, guide
+        )
+        require_defined(reader.problem.integrand)
+        require_no_sums(reader.problem.integrand)
+        if reader.problem.limits:
+            self._adjudicator.judge_of(reader.problem)
+        self._reader = reader if guide is None else self._reader
+        return reader
 
-            return judge_with_impulses(problem.integrand, answer, problem.variable, problem.assumptions)
-        if problem.limits:
-            verification = self._judge_of(problem).judge(answer)
-        else:
-            verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
-        if verification and problem.convention == "textbook":
-            return replace(verification, warnings=for_a_student(verification.warnings, problem, answer))
-        if verification.verdict != "refuted":
-            return verification
-        if problem.has_opaque_constants:
-            return Verification("undecided")  # the witness may give one a value that it cannot have
-        if self._gives_hints and not (verification.hint or problem.has_unknown_functions):
-            return replace(verification, hint=self._hint(problem, answer))
-        return verification
-
-    def _hint(self, problem: Problem, answer: Expression) -> str | None:
-        with suppress(OutOfTimeError):
-            worked_out = self._judge_of(problem).worked_out() if problem.limits else None
-            with at_most(HINT_SHARE, HINT_SECONDS):
-                return hint_for_value(problem, answer, worked_out) if worked_out else hint_for(problem, answer)
-        return None
-
-    def _judge_of(self, problem: Problem) -> "ValueJudge":
-        """An answer's own letters can bring further assumptions into the problem, which then needs its own judge."""
-        from symint.engine.definite import SOLVER
-        from symint.solving.definite.coordinates import plans
-        from symint.verification.values.claims import ValueJudge
-
-        if (key := (problem.integrand, problem.limits, problem.assumptions, problem.parts)) not in self._judges:
-            principal_value = self._options.principal_value or problem.principal_value
-            self._judges[key] = ValueJudge(problem, SOLVER, principal_value, plans)
-        return self._judges[key]
+    def _judged(self, reader: ClaimReader, candidate: Any) -> Outcome:
+        chain = Chain(reader, self._adjudicator, self._gives_hints)
+        try:
+            if isinstance(candidate, str):
+                return chain.of_statement(read_statement(candidate, reader.symbols))
+            return chain.of_object(candidate)
+        except UnclearError as error:
+            return Outcome(Verification("undecided", warnings=[Notice(code=UNCLEAR, message=str(error))]))

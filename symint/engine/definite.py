@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from symint.budget import at_most
-from symint.core.expression import IMAGINARY_UNIT, INFINITIES, INFINITY, Expression, nodes, rename, split_exponent
+from symint.core.expression import INFINITIES, INFINITY, Expression, rename
 from symint.core.expression.collecting import collect
 from symint.core.numerics.decimals import bits_for, decimal_of, to_decimal
 from symint.core.syntax.printing import to_text
@@ -100,7 +100,6 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
         fields["antiderivative"] = to_text(rename(spelled(first.outcome.antiderivative), first.names))
     return fields | {
         "status": "solved",
-        "warnings": list(_principal_roots(problem, value)),
         "value": written.text,
         "latex": written.latex,
         "decimal": None if value.symbols or problem.has_unknown_functions else decimal_of(value, options.digits),
@@ -108,16 +107,6 @@ def _fields(problem: Problem, found: Evaluation, source: str, options: Options) 
         "steps": write_steps(problem, found, written, "put together and simplify", source),
         "_expression": value,
     }
-
-
-def _principal_roots(problem: Problem, value: Expression) -> Iterator[Notice]:
-    """Says so if a value is complex, and the integrand has no I but a power such as x**(1/3)."""
-    parts = list(nodes(problem.integrand))
-    exponents = (split_exponent(each)[1] for each in parts if problem.variable in each.symbols)
-    has_odd_root = any(each.denominator % 2 and each.denominator > 1 for each in exponents)
-    if has_odd_root and IMAGINARY_UNIT not in parts and not value.symbols and "I" in (decimal_of(value, 5) or ""):
-        message = "a power such as x^(1/3) is complex for x < 0; for the real root, write cbrt(x) or real_root(x, n)"
-        yield Notice(code="principal_root", message=message)
 
 
 def _divergence(problem: Problem, found: Evaluation, asked_for_principal_value: bool) -> Iterator[Notice]:

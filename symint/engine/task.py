@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from symint.budget import Budget, OutOfTimeError, is_stopped
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes
 from symint.core.expression.functions import ELEMENTARY_NAMES
-from symint.core.syntax.printing import to_text
+from symint.core.syntax.printing import to_text, under_convention
 from symint.core.syntax.textbook import constant_name, in_notation, to_textbook
+from symint.engine import odd_roots
 from symint.engine.options import Options
 from symint.engine.restoring import restored_result
 from symint.errors import Failure, InputError, Notice
@@ -190,7 +191,7 @@ class Task:
     def working(self) -> Iterator[None]:
         """Runs this task's clock. Whatever goes wrong ends this task, and no other."""
         try:
-            with self.budget, in_notation(self.options.notation):
+            with self.budget, in_notation(self.options.notation), under_convention(self.options.convention):
                 yield
         except OutOfTimeError:
             self._failure = "timeout"
@@ -271,6 +272,23 @@ class Task:
         return verification
 
     def result(self, model_set: str | None) -> Result:
+        with under_convention(self.options.convention):
+            result = self._in_its_notation(model_set)
+            notices = [each for each in self._on_odd_roots(result) if each not in result.warnings]
+        return replace(result, warnings=[*result.warnings, *notices]) if notices else result
+
+    def _on_odd_roots(self, result: Result) -> list[Notice]:
+        if result.status not in ("solved", "approximate"):
+            return []
+        answer, relations = result._expression, result._relations
+        with suppress(OutOfTimeError), Budget(max(self.budget.remaining, WORDING_SECONDS)):
+            if self.problem.convention == "textbook":
+                return odd_roots.notices_of_principal_answer(self.problem, answer, relations) if answer else []
+            if self.has_limits and (result.decimal is None or "I" in result.decimal):
+                return odd_roots.notices_of_complex_roots(self.problem, relations)
+        return []
+
+    def _in_its_notation(self, model_set: str | None) -> Result:
         with in_notation(self.options.notation):
             result = self._result(model_set)
             if self._read:

@@ -12,7 +12,7 @@ from symint.core.expression import INFINITIES, INFINITY, Expression, symbol
 from symint.core.expression.binders import has_sums
 from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Evaluator, Point, value_at
-from symint.core.syntax.printing import to_latex, to_text
+from symint.core.syntax.printing import to_latex, to_text, under_convention
 from symint.core.syntax.textbook import in_notation
 from symint.engine.options import checked_convention, checked_vocabulary
 from symint.errors import InputError
@@ -36,7 +36,7 @@ def typeset(
     convention: str = "principal",
 ) -> dict[str, Any]:
     try:
-        with Budget(SECONDS), in_notation(notation):
+        with Budget(SECONDS), in_notation(notation), under_convention(convention):
             vocabulary = checked_vocabulary(symbols, functions)
             problem = read_problem(expression, variable, (), vocabulary, checked_convention(convention))
             read = (each for text in relations for each in parse_relations(text, problem.integrand.symbols, vocabulary))

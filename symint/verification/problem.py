@@ -3,16 +3,28 @@
 import re
 import sys
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from symint.core.expression import INFINITIES, ZERO, Expression, nodes, number, replace, substitute, symbol
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    INFINITIES,
+    ZERO,
+    Expression,
+    nodes,
+    number,
+    replace,
+    substitute,
+    symbol,
+)
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.primitives import cuts, to_primitives
-from symint.core.expression.real_roots import with_real_powers
+from symint.core.expression.real_roots import principal_odd_roots, with_real_powers
 from symint.core.numerics.balls import value_at
 from symint.core.syntax import names
 from symint.core.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
@@ -25,11 +37,12 @@ from symint.reasoning.assumptions.declared import declared_relations, unused_fac
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
+from symint.verification.ranges import with_ranges
 from symint.verification.regions import Region
 from symint.verification.substitutions import nonzero_by_parts, split_off_parts, substitutions_for
 from symint.verification.verifier import require_satisfiable
 
-_LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(x) = ..., or with the integral itself before the sign
+IN_THE_CANDIDATE = "in the candidate: "
 
 
 @dataclass(frozen=True)
@@ -87,20 +100,76 @@ def read_claim(
     vocabulary: Vocabulary = NOTHING_DECLARED,
     convention: str = "principal",
 ) -> tuple[Problem, Expression]:
-    """A problem and someone's answer to it."""
+    """A problem and a formula that is trusted to belong to it. If that holds x, then x is the default variable."""
     reader = _Reader(variable, vocabulary, convention)
-    parts = {}
     # A SymPy object goes first, since its symbols decide what names in the text mean.
-    for role, given in sorted(
-        {"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str)
-    ):
-        try:
-            if role == "candidate" and isinstance(given, str):  # spaces keep the columns of errors
-                given = _LEFT_SIDE.sub(lambda match: " " * len(match[0]), given)
-            parts[role] = reader.read(given, is_integrand=role == "integrand")
-        except InputError as error:
-            raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None
+    roles = sorted({"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str))
+    parts = {role: reader.read_as(role, given) for role, given in roles}
     return reader.problem(parts["integrand"], assume, parts["candidate"])
+
+
+class ClaimReader:
+    """Reads a problem once, so that anyone's answers can be read in its terms. No answer has a say in its variable.
+
+    A `guide` is a SymPy expression whose symbols decide what the names in the problem's text mean.
+    """
+
+    def __init__(
+        self,
+        integrand: Any,
+        variable: Any,
+        assume: Sequence[str],
+        vocabulary: Vocabulary,
+        convention: str,
+        guide: Any = None,
+    ) -> None:
+        self._reader = reader = _Reader(variable, vocabulary, convention)
+        if guide is not None:
+            reader.read_as("candidate", guide)
+        self._integrand, self._assume = reader.read_as("integrand", integrand), assume
+        self.problem = reader.copy().problem(self._integrand, assume)[0]
+        reader.variable = self.problem.variable
+        self.declared, self.vocabulary = reader.declared, reader.vocabulary
+        self._stated = (*reader.stated_assumptions, *assume)
+        relations = [each for text in self._stated for each in self.relations_in(text)]
+        parts = [self._integrand, self.problem.integrand]
+        parts += [end for _, *ends in reader.copy().bounds(self.problem.variable) for end in ends]
+        parts += [each.expression for each in relations]
+        # These are the names that an answer may use.
+        self.symbols = self.vocabulary.symbols.union(self.declared, *(each.symbols for each in parts))
+        self._is_plain = not (reader.sympy_symbols or self.vocabulary.functions or self._fixes_a_symbol(relations))
+        self._problems: dict[frozenset[str], Problem] = {}
+
+    @staticmethod
+    def _fixes_a_symbol(relations: Sequence[Relation]) -> bool:
+        return any(each.operator in ("=", "even", "odd") for each in relations)
+
+    def relations_in(self, text: str) -> list[Relation]:
+        return list(parse_relations(text, self.declared, self.vocabulary))
+
+    def with_answer(self, answer: Expression, warnings: Sequence[Notice] = ()) -> tuple[Problem, Expression]:
+        """Returns the problem, with any assumptions that bear on the answer, and the answer in the problem's terms."""
+        has_real_powers = self.problem.convention == "textbook" and principal_odd_roots(answer)
+        has_orders = any(node.label == "SingularityFunction" for node in nodes(answer))
+        is_plain = self._is_plain and not (has_real_powers or has_orders)  # if so, only its symbols bear on the problem
+        if not (is_plain and (problem := self._problems.get(answer.symbols))):
+            problem, answer = self._reader.copy().problem(self._integrand, self._assume, answer)
+            if is_plain:
+                self._problems[answer.symbols] = problem
+        new = [each for each in warnings if each not in problem.warnings]
+        return changed(problem, warnings=[*problem.warnings, *new]) if new else problem, answer
+
+    def read_object(self, given: Any) -> tuple[Problem, Expression]:
+        reader = self._reader.copy()
+        return reader.problem(self._integrand, self._assume, reader.read_as("candidate", given))
+
+    def for_another(self, integral: str) -> "ClaimReader":
+        """Returns a reader of another integral, under the same names and assumptions."""
+        return ClaimReader(integral, None, self._stated, self.vocabulary, self.problem.convention)
+
+
+def declares_names(answer: object) -> bool:
+    return _is_sympy(answer) and type(answer).__name__ != "Integral" and bool(answer.free_symbols)  # type: ignore[attr-defined]
 
 
 def check_variable(variable: str | None, limits: tuple[str, str] | None = None) -> None:
@@ -122,6 +191,22 @@ def _require_known_orders(integrand: Expression, answer: Expression, assumptions
         order = node.arguments[2] if node.label == "SingularityFunction" and node.arguments else ZERO
         if order.symbols and Assumptions.of(assumptions).ask(Relation(order + 1, ">")) is not Truth.TRUE:
             raise InputError("unsupported", f"assume that the order {to_text(order)} of SingularityFunction is >= 0")
+
+
+def _as_in_a_book(expression: Expression, assumptions: Sequence[Relation], limits: Sequence[Bounds] = ()) -> Expression:
+    """Makes the odd roots real, apart from those of a complex parameter, and those whose radicand is never negative."""
+    if not principal_odd_roots(expression):
+        return expression
+    variables = {each.variable for each in limits}
+    nonreal = {each.expression.label for each in assumptions if each.operator in ("complex", "nonreal")}
+    are_real = all(nonreal.isdisjoint(each.symbols) and IMAGINARY_UNIT not in nodes(*each[1:]) for each in limits)
+    if not are_real:
+        nonreal |= variables
+    own = [each for each in assumptions if variables.isdisjoint(each.expression.symbols)]
+    known = Assumptions.of(with_ranges(own, limits) if are_real else own)
+    return with_real_powers(
+        expression, lambda base: not nonreal.isdisjoint(base.symbols) or known.ask(Relation(base, ">=")) is Truth.TRUE
+    )
 
 
 def _is_tuple(value: object) -> bool:
@@ -147,7 +232,7 @@ class _Reader:
         self.sympy_symbols: dict[str, Any] = {}
         self.variable: str | None = None
         self._limits: list[tuple[str | None, Any, Any]] = []  # the ends are read last, when all symbols are known
-        self._assumptions: tuple[str, ...] = ()  # those that came with the integrand
+        self.stated_assumptions: tuple[str, ...] = ()  # those that came with the integrand
         self._principal_value = False
         self._region = variable if isinstance(variable, Region) else None
         self._bind([(name, "-oo", "oo") for name in variable.variables] if self._region else _variables(variable))
@@ -164,6 +249,19 @@ class _Reader:
         functions = {name[1:] for name in self.sympy_symbols if name.startswith(MARK)}
         return self._vocabulary._replace(functions=self._vocabulary.functions | functions)
 
+    def copy(self) -> "_Reader":
+        """Returns a reader that has read the same so far, and whose further reading leaves this one as it is."""
+        twin = copy(self)
+        twin.warnings, twin.sympy_symbols = list(self.warnings), dict(self.sympy_symbols)
+        return twin
+
+    def read_as(self, role: str, given: Any) -> Expression:
+        """Reads the "integrand" or the "candidate", and names that in any error."""
+        try:
+            return self.read(given, is_integrand=role == "integrand")
+        except InputError as error:
+            raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None
+
     def _name_of(self, variable: Any) -> str:
         if _is_sympy(variable) and variable.is_Symbol:
             from symint.core.syntax.sympy_bridge import register
@@ -179,7 +277,7 @@ class _Reader:
         if isinstance(given, str) and is_integrand:
             whole = parse_whole(given, self.declared, self.warnings, self.vocabulary)
             self._bind(whole.limits or ([whole.variable] if whole.variable else []))
-            self._assumptions, self._principal_value = whole.assumptions, whole.principal_value
+            self.stated_assumptions, self._principal_value = whole.assumptions, whole.principal_value
             self._keep_names(whole.integrand, *(end for _, *ends in whole.limits for end in ends))
             return whole.integrand
         if isinstance(given, str):
@@ -235,7 +333,7 @@ class _Reader:
             raise InputError("bad_limits", f"the {which} limit must be a number, oo or -oo")
         return end
 
-    def _bounds(self, variable: str) -> tuple[Bounds, ...]:
+    def bounds(self, variable: str) -> tuple[Bounds, ...]:
         if any(name is None for name, _, _ in self._limits[1:]):
             raise InputError("bad_limits", "name the variable of each of several integrals")
         return tuple(
@@ -252,11 +350,11 @@ class _Reader:
             integrand = self._region.confined(integrand, self.declared, self.vocabulary)
         is_named_by_answer = "x" in answer.symbols and not self._limits
         variable = self.variable or ("x" if is_named_by_answer else self._only_symbol(integrand))
-        limits = self._bounds(variable)
+        limits = self.bounds(variable)
         ends = [end for bounds in limits for end in (bounds.low, bounds.high)]
         for name in {variable, *(bounds.variable for bounds in limits)}:
             self._check_variable(name, integrand, answer, *ends)
-        texts = (*self._assumptions, *assume)
+        texts = (*self.stated_assumptions, *assume)
         relations = [each for text in texts for each in parse_relations(text, self.declared, self.vocabulary)]
         variables = {variable, *(bounds.variable for bounds in limits)}
         relations, parts = split_off_parts(relations, self.warnings)
@@ -267,9 +365,6 @@ class _Reader:
             self._warn_of_unused(values.keys() - answer.symbols - free_symbols(integrand, limits))
             integrand, answer = substitute(integrand, values), substitute(answer, values)
             limits = tuple(Bounds(name, *(substitute(end, values) for end in ends)) for name, *ends in limits)
-        if self._convention == "textbook":
-            integrand, answer = with_real_powers(integrand), with_real_powers(answer)
-            limits = tuple(Bounds(name, *map(with_real_powers, ends)) for name, *ends in limits)
         declared = self._declared("" if limits else variable, integrand, answer)
         if self.vocabulary.functions and not limits:
             integrand, answer = (self._with_constants(each, variable) for each in (integrand, answer))
@@ -281,6 +376,9 @@ class _Reader:
         if relations or assumptions:
             require_satisfiable((*relations, *declared))
         _require_known_orders(integrand, answer, assumptions)
+        if self._convention == "textbook":
+            limits = tuple(Bounds(name, *(_as_in_a_book(end, assumptions) for end in ends)) for name, *ends in limits)
+            integrand, answer = _as_in_a_book(integrand, assumptions, limits), _as_in_a_book(answer, assumptions)
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
         further = self._principal_value, halves, tuple(parts), bool(self._region)

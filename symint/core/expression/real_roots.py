@@ -1,6 +1,6 @@
 """Real roots of odd degree, which the tree holds as sign(u)*Abs(u)**(1/n), and the principal powers that match them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from symint.core.expression.tree import (
     ONE,
     Call,
     Expression,
+    Power,
     Product,
     Rational,
     call,
@@ -47,21 +48,44 @@ def _real_power(base: Expression, exponent: Fraction) -> Expression:
     return multiply(call("sign", base), modulus) if exponent.numerator % 2 else modulus
 
 
-def with_real_powers(expression: Expression, signs: Signs | None = None) -> Expression:
+def has_odd_roots(expression: Expression) -> bool:
+    """Whether it holds a power whose exponent has an odd denominator."""
+    return any(isinstance(each, Power) and _has_odd_degree(split_exponent(each)[1]) for each in nodes(expression))
+
+
+def principal_odd_roots(expression: Expression) -> list[Expression]:
+    """Returns the powers that a textbook would read in another way, if their bases are ever negative."""
+    powers = ((each, *split_exponent(each)) for each in nodes(expression) if isinstance(each, Power))
+    return [each for each, base, exponent in powers if _has_odd_degree(exponent) and _may_be_negative(base)]
+
+
+def _may_be_negative(base: Expression) -> bool:
+    return not (_is_call(base, "Abs") or Signs().of(base) is Sign.POSITIVE or IMAGINARY_UNIT in nodes(base))
+
+
+def with_real_powers(expression: Expression, stays_principal: Callable[[Expression], bool]) -> Expression:
     """Makes each power real whose exponent has an odd denominator, as a textbook reads x**(2/3).
 
-    A power of a complex number stays principal. So does one whose base has no negative value by `signs`.
+    A power of a complex number stays principal, and so does one whose base `stays_principal`.
     """
-    signs = signs or Signs()
 
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         base, exponent = split_exponent(node := rebuild(node, arguments))
-        if not _has_odd_degree(exponent) or signs.of(base) is Sign.POSITIVE or IMAGINARY_UNIT in nodes(base):
-            return node
-        return node if _is_call(base, "Abs") else _real_power(base, Fraction(exponent))
+        is_changed = _has_odd_degree(exponent) and _may_be_negative(base) and not stays_principal(base)
+        return _real_power(base, Fraction(exponent)) if is_changed else node
 
-    has_odd_root = any(_has_odd_degree(split_exponent(each)[1]) for each in nodes(expression))
-    return fold(expression, visit) if has_odd_root else expression
+    return fold(expression, visit) if has_odd_roots(expression) else expression
+
+
+def with_plain_powers(expression: Expression) -> Expression:
+    """Undoes `with_real_powers`. The result has the same values only if it is read as a textbook reads it."""
+
+    def visit(node: Expression, arguments: list[Expression]) -> Expression:
+        base, exponent = split_exponent(node := rebuild(node, arguments))
+        is_even = _is_call(base, "Abs") and _has_odd_degree(exponent) and exponent.numerator % 2 == 0
+        return power(base.arguments[0], exponent) if is_even and IMAGINARY_UNIT not in nodes(base) else node
+
+    return fold(with_principal_roots(expression), visit) if has_odd_roots(expression) else expression
 
 
 def _has_odd_degree(exponent: Rational) -> bool:

@@ -6,7 +6,8 @@ its two subclasses only spell the pieces.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import chain, count, islice, pairwise
@@ -38,7 +39,7 @@ from symint.core.expression.functions import BINDERS, CONDITION_NAMES, CONNECTIV
 from symint.core.expression.functions.unknown import Unknown
 from symint.core.expression.piecewise import branches
 from symint.core.expression.primitives import to_primitives
-from symint.core.expression.real_roots import real_powers_in
+from symint.core.expression.real_roots import real_powers_in, with_plain_powers
 from symint.core.expression.sharing import table
 from symint.core.expression.signs import Signs
 from symint.core.syntax import names
@@ -61,6 +62,19 @@ _WITHOUT_NAMES = {
 latex_printer: ContextVar[type["LatexPrinter"]] = ContextVar("latex_printer")  # another notation, if one is in force
 
 
+_odd_roots_are_real: ContextVar[bool] = ContextVar("odd_roots_are_real", default=False)
+
+
+@contextmanager
+def under_convention(name: str) -> Iterator[None]:
+    """Under the textbook convention, every printer writes a real root as a plain power such as x**(2/3)."""
+    outer = _odd_roots_are_real.set(name == "textbook")
+    try:
+        yield
+    finally:
+        _odd_roots_are_real.reset(outer)
+
+
 def to_text(expression: Expression) -> str:
     return TextPrinter().print(expression)
 
@@ -81,11 +95,22 @@ _LATEX_NAMES = {name: row.aliases[0] for name, row in FUNCTIONS.items() if "_" i
 
 class _Printer(ABC):
     def print(self, expression: Expression) -> str:
+        if is_textbook := _odd_roots_are_real.get():
+            expression = with_plain_powers(expression)
         self.symbols = expression.symbols
         self.bound = root_sums.free_name(self.symbols) if "z" in self.symbols else "z"  # a RootSum's variable
         clashes = self.symbols.intersection(names.CONSTANTS), self.bound
         self.printed: dict[Expression, str] = table(type(self), *clashes)
-        return fold(expression, self._visit, self.printed)
+        text = fold(expression, self._visit, self.printed)
+        return self._with_number_first(expression) or text if is_textbook else text
+
+    def _with_number_first(self, expression: Expression) -> str | None:
+        """A book writes 3 + 3*2**(1/3), with the rational part of a number first. Returns None for any other shape."""
+        if expression.symbols or not isinstance(expression, Sum) or len(expression.arguments) != 2:
+            return None
+        other, rational = (self.printed[each] for each in expression.arguments)
+        is_positive = isinstance(expression.arguments[1], Number) and "-" not in (other[0], rational[0])
+        return f"{rational} + {other}" if is_positive else None
 
     def in_tuples(self, node: Call, arguments: list[str]) -> list[str]:
         remaining = iter(arguments)

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from symint.core.syntax.answers.decimals import Precision
 from symint.engine.engine import solve_each
 from symint.engine.options import Options
 from symint.engine.proposers import Ensemble
@@ -27,6 +28,7 @@ class Question(NamedTuple):
     functions: tuple[str, ...] = ()  # the unknown functions that its row declares
     assume: tuple[str, ...] = ()  # for marking this row alone
     answer_fault: str | None = None
+    precision: Precision | None = None  # that the question asks of its value
 
 
 class Defaults(NamedTuple):
@@ -76,6 +78,7 @@ def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[
             entry.functions,
             entry.assume,
             entry.answer_fault,
+            entry.precision,
         )
         for entry in entries
     )
@@ -87,6 +90,7 @@ class ChunkSolver:
 
     def __init__(self, options: Options, ensemble: Ensemble | None, ledger: Ledger) -> None:
         self.options, self._ensemble, self._ledger = options, ensemble, ledger
+        self._solvers: dict[tuple[str, ...], ChunkSolver] = {}  # by the unknown functions that rows declare
 
     def __call__(self, chunk: Chunk) -> Solved:
         """A chunk whose process died goes row by row, so that the row to blame is found."""
@@ -111,8 +115,11 @@ class ChunkSolver:
     def _solve_as_declared(self, questions: Sequence[Question]) -> Iterator[Mapping[str, Any]]:
         """Solves each run of rows that declare the same unknown functions, with those functions in the options."""
         for functions, run in groupby(questions, lambda question: question.functions):
-            solver = type(self)(self.options.with_functions(functions), self._ensemble, self._ledger)
-            yield from solver.solve(list(run))
+            if functions not in self._solvers:
+                self._solvers[functions] = type(self)(
+                    self.options.with_functions(functions), self._ensemble, self._ledger
+                )
+            yield from self._solvers[functions].solve(list(run))
 
     def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
         sound = [(each.integrand, each.variable) for each in questions if not each.fault]

@@ -1,88 +1,50 @@
 """A batch job that marks each row's answer, and adds up each student's marks."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
-from symint.core.syntax.names import choose_variable
-from symint.core.syntax.parser import parse_whole
-from symint.engine.engine import solve_each
+from symint.caching import cached_property
 from symint.engine.options import Options
 from symint.errors import InputError
-from symint.jobs.batch.chunks import ChunkSolver, Defaults, Question, Variable
+from symint.jobs.batch.chunks import ChunkSolver, Defaults, Question
 from symint.jobs.batch.destination import stamps
 from symint.jobs.batch.gradebook import Gradebook, marks_by_student, right_answers
 from symint.jobs.batch.job import Job
 from symint.jobs.batch.journal import Journal
 from symint.jobs.batch.output import Output
-from symint.jobs.classwork.prose import words_in
 from symint.jobs.classwork.sheet import ClassSheet
 from symint.jobs.classwork.students import folded
-from symint.jobs.marking import Mark, mark
+from symint.jobs.marking import Mark, QuestionMarker
 from symint.verification.verdict import ACCEPTED
 
 FIELDS = ("verdict", "hint", "mark", "total")
-
-_DIVERGES = re.compile(
-    r"(?:(?:it|the integral) )?(?:diverges|(?:is )?divergent|does(?: not|n't) (?:converge|exist)|dne)\.?", re.IGNORECASE
-)
-_USUAL_CONSTANTS = ("a", "b", "c", "k", "m", "n")
+MAX_QUESTIONS = 2_048  # that are kept as they were worked out
 
 
 class _Marker(ChunkSolver):
     def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
-        marks = {question: self._mark(question) for question in dict.fromkeys(questions)}  # Classmates agree often.
-        return [_record(marks[question]) for question in questions]
+        return [_record(self._mark(question)) for question in questions]
+
+    @cached_property
+    def _marker_of(self) -> Callable[[Question], QuestionMarker]:
+        @lru_cache(MAX_QUESTIONS)
+        def marker_of(question: Question) -> QuestionMarker:
+            options = replace(self.options, assume=(*self.options.assume, *question.assume))
+            return QuestionMarker(question.integrand, question.variable, options, question.precision)
+
+        return marker_of
 
     def _mark(self, question: Question) -> Mark:
         if question.fault:
             return Mark("invalid", question.fault)
         if question.answer_fault:
             return Mark("unreadable", f"the answer is unreadable: {question.answer_fault}")
-        options = replace(self.options, assume=(*self.options.assume, *question.assume))
-        try:
-            variable = question.variable or _variable_of(question.integrand, options)
-        except InputError as error:
-            return Mark("invalid", error.message)
-        if _DIVERGES.fullmatch(question.answer):
-            return _mark_divergence(question.integrand, variable, options)
-        given = mark(question.integrand, question.answer, variable, options)
-        if given.verdict != "refuted":
-            return given
-        # The parser reads a word as a symbol, which makes a right answer such as "1/3 square units" wrong.
-        for word in words_in(question.answer, options.vocabulary):
-            if len(word) > 2 and not set(word) <= set(question.integrand):
-                return Mark("unreadable", f"the answer is unreadable: the word {word!r} is not understood")
-        if not question.variable and variable in _USUAL_CONSTANTS and re.search("(?<!e)x", question.answer):
-            return Mark("invalid", f"the variable could be {variable} or x: say which")
-        return given
+        return self._marker_of(question._replace(answer="")).mark(question.answer)
 
     def died(self, question: Question, message: str) -> Mapping[str, Any]:
         return _record(Mark("undecided", message))
-
-
-def _variable_of(integrand: str, options: Options) -> str | None:
-    """Returns the variable of a problem that names none, so that no answer can choose its own."""
-    try:
-        whole = parse_whole(integrand, vocabulary=options.vocabulary)
-    except InputError:
-        return None  # The marking gives the reason.
-    if whole.variable or whole.limits:
-        return None
-    return choose_variable(whole.integrand.symbols - (options.vocabulary.symbols - {"x"}) or whole.integrand.symbols)
-
-
-def _mark_divergence(integrand: str, variable: Variable, options: Options) -> Mark:
-    """Marks an answer which says in words that the integral has no value."""
-    result = next(solve_each([(integrand, variable)], options, None))
-    if result.status == "diverges":
-        return Mark("proved", None)
-    if result.error and result.status == "invalid":
-        return Mark("invalid", result.error["message"])
-    if result.status == "solved" and not result.conditions:
-        return Mark("refuted", "the integral exists")
-    return Mark("undecided", "whether the integral diverges could not be decided: mark it by hand")
 
 
 def _record(given: Mark) -> dict[str, Any]:

@@ -109,7 +109,10 @@ class Layout:
             has_other_limits = ours.limits not in ((), theirs.limits) or ours.principal_value > theirs.principal_value
             if ours.integrand != theirs.integrand or has_other_limits or has_other_variable:
                 return keyed._replace(fault=f"the sheet sets {own}, and the key sets {keyed}: correct one of them")
-        return keyed._replace(assume=tuple(dict.fromkeys(keyed.assume + own.assume)), points=keyed.points or own.points)
+        assume = tuple(dict.fromkeys(keyed.assume + own.assume))
+        return keyed._replace(
+            assume=assume, points=keyed.points or own.points, precision=keyed.precision or own.precision
+        )
 
     def only_answer_column(self, rivals: dict[str, Role | None], example: str) -> str:
         """Returns the one column that can hold the students' answers. `example` is a value for `--answer-column`."""

@@ -46,6 +46,19 @@ ADVICE = phrase(
     r"|(?:no|without (?:using )?an?) calculators?|exactly|exact (?:answer|value)(?! of)|required|optional"
     rf"|(?:hint: )?(?:by using|by|using|use|via|try) {_METHOD}(?: to(?= {OPENING}))?)(?!\w)[.!]?"
 )
+COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NEAREST = {"integer": 0, "whole number": 0, "tenth": 1, "hundredth": 2, "thousandth": 3, "ten-thousandth": 4}
+PRECISION = phrase(
+    r"(?:please )?\b(?:(?:and )?(?:giv(?:e|ing)|round(?:ing|ed)?(?: off)?|express(?:ing)?"
+    r"|writ(?:e|ing)|enter|state|leav(?:e|ing))"
+    r"(?: (?:your|the|an?) (?:final |decimal )?(?:answers?|results?|value)| it)?(?: as a decimal)?,? |answers? )?"
+    r"(?:(?:correct|accurate|rounded) )?(?:(?:to|with|using) )?(?:at least )?"
+    rf"(?:(?<![0-9.])(?P<count>[0-9]{{1,2}}|{'|'.join(COUNTS)}) ?"
+    r"(?:(?P<places>decimal places?|decimals|places of decimals?|d\.? ?p)"
+    r"|sig(?:nificant|\.)? (?:fig(?:ure)?s?|digits?)|s\.? ?f)(?: of accuracy)?"
+    rf"|the nearest (?P<nearest>{'|'.join(NEAREST)}))(?![\w-])[.!]?"
+)
+EXACT = phrase(r"\bexact(?:ly)?\b|\bclosed form\b|\bas a fraction\b")
 _SUBSTITUTION = r"(?:hint: )?\b(?:by using|by|using|use|with|try|let) (?:the substitution )?[uvwz] ?= ?(?P<formula>"
 SUBSTITUTIONS = (
     phrase(rf"\({_SUBSTITUTION}[^,;:]+)\)\.?$"),

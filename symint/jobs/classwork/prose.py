@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from symint.core.expression.limits import MAX_CHARACTERS, too_long
 from symint.core.syntax import names
+from symint.core.syntax.answers.decimals import Precision
 from symint.core.syntax.parser import Whole, parse_whole
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import InputError, Notice
@@ -51,11 +52,13 @@ class Task(NamedTuple):
     limits: tuple[str, str] | None = None  # from the columns beside it
     points: float | None = None
     lacks_limits: bool = False  # whether it asks for a definite integral, and its text has no limits
+    precision: Precision | None = None  # that it asks of the value
 
     def __str__(self) -> str:
         limits = " from {} to {}".format(*self.limits) if self.limits else ""
         variable = f" with respect to {self.variable}" if self.variable else ""
-        return f"{self.text}{limits}{variable}{', where ' * bool(self.assume)}{' and '.join(self.assume)}"
+        digits = f", to {self.precision}" if self.precision and self.precision.kind != "exact" else ""
+        return f"{self.text}{limits}{variable}{', where ' * bool(self.assume)}{' and '.join(self.assume)}{digits}"
 
 
 def names_an_integral(text: str) -> bool:
@@ -126,6 +129,7 @@ class _Question:
             raise _refusal("it does not ask for an integral")
         if not re.match(r"(?i)let\b", self._text) and (substitution := self._cut(*phrases.SUBSTITUTIONS)):
             self._check_substitution(substitution)
+        precision = self._precision()
         while self._cut(phrases.ADVICE):
             pass
         if (hint := self._cut(phrases.HINT)) and phrases.CHANGES_THE_PROBLEM.search(hint[0]):
@@ -146,8 +150,45 @@ class _Question:
             raise _refusal("its range could be the limits of the integral")
         if kind == "indefinite" and has_limits:
             raise _refusal("it asks for an indefinite integral, and has limits")
-        lacks_limits = kind in ("definite", "improper") and not has_limits
-        return Task(text, self._variable(), assume, points=worth, lacks_limits=lacks_limits)
+        is_definite = kind in ("definite", "improper") or (precision is not None and precision.kind != "exact")
+        return Task(
+            text,
+            self._variable(),
+            assume,
+            points=worth,
+            lacks_limits=is_definite and not has_limits,
+            precision=precision,
+        )
+
+    def _precision(self) -> Precision | None:
+        """Takes out a phrase such as "to three decimal places". One that asks for an exact value is also advice."""
+        is_exact = phrases.EXACT.search(self._text)
+        # Without a word or a bracket before it, the number could belong to the formula, as in "from 0 to 2 dp".
+        match = phrases.PRECISION.search(self._text)
+        if match and re.fullmatch(r"(?i)(?:to )?[0-9]+ ?dp\.?", match[0]) and not self._is_set_apart(match):
+            match = None
+        if not match:
+            return Precision("exact") if is_exact else None
+        if match[0][0].isdigit() and not self._is_set_apart(match):
+            raise _refusal(f"the number in {match[0]!r} could belong to the formula")
+        self._cut(phrases.PRECISION)
+        if self._cut(phrases.PRECISION):
+            raise _refusal("it asks for two different roundings")
+        self._text = re.sub(r"(?i)\b(?:approximate|estimate)\b", "find", re.sub(r", ,", ",", self._text))
+        self._text = re.sub(rf"(?i)\b({phrases.VERB}),", r"\1", self._text)
+        if match["nearest"]:
+            return Precision("places", phrases.NEAREST[match["nearest"].lower()])
+        word = match["count"].lower()
+        count = int(word) if word.isdigit() else phrases.COUNTS.index(word)
+        if not (count or match["places"]):
+            raise _refusal("it asks for no significant figures")
+        return Precision("places" if match["places"] else "figures", count)
+
+    def _is_set_apart(self, match: re.Match[str]) -> bool:
+        before = self._text[: match.start()].rstrip()
+        return before.endswith((",", ";", ".", "(", "[")) or (
+            match[0][0].isalpha() and bool(re.search(r"\bto \S+$|d[a-z]$", before))
+        )
 
     def _cut(self, *patterns: re.Pattern[str]) -> re.Match[str] | None:
         """Removes the first phrase that matches, with any brackets that held nothing else."""
@@ -255,7 +296,7 @@ class _Question:
 
     def _without_words(self, text: str) -> str:
         """The parser would read a word as a product of letters, or as one long symbol."""
-        if words := words_in(text, self._vocabulary):
+        if words := _words_in(text, self._vocabulary):
             raise _refusal(f"the word {words[0]!r} is not understood")
         return text
 
@@ -295,7 +336,7 @@ def _is_a_call(text: str) -> bool:
     return all(accumulate((each in "([") - (each in ")]") for each in match[2]))
 
 
-def words_in(text: str, vocabulary: Vocabulary) -> list[str]:
+def _words_in(text: str, vocabulary: Vocabulary) -> list[str]:
     """Returns the runs of letters that stand alone and are no mathematics."""
     declared = vocabulary.symbols | vocabulary.functions
     return [word for word in _WORD.findall(text) if word not in declared and not _is_mathematics(word)]

@@ -75,5 +75,8 @@ class ClassSheet(Problems):
             _NO_LIMITS if task.lacks_limits and not (task.limits or self._marking.has_limits) else None
         )
         fields = task.text, task.variable, fault, answer.cells, file, task.limits, answer.text
-        rare = (task.assume, answer.fault) if task.assume or answer.fault else ()
+        precision = task.precision
+        # These are left out where they can be, so that the digest of a sheet without them stays as it was stored.
+        rare: tuple[Any, ...] = (task.assume, answer.fault) if task.assume or answer.fault or precision else ()
+        rare += (precision,) if precision else ()
         return *fields, unique_name(answer.student, shared), *rare

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from symint.core.syntax.answers.decimals import Precision
 from symint.errors import InputError
 from symint.jobs.spreadsheets.cells import CellReader
 from symint.jobs.spreadsheets.columns import QUESTION_RANK, rank_of_name, variable_column
@@ -44,6 +45,7 @@ class Entry(NamedTuple):
     student: str = ""
     assume: tuple[str, ...] = ()  # what its question says of the parameters
     answer_fault: str | None = None
+    precision: Precision | None = None  # that its question asks of the value
     line: int = 0  # It is not in the digest, since a title above the table changes it.
 
     @property

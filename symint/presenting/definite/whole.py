@@ -38,8 +38,8 @@ from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.rewriting.branches import branches_of
 from symint.verification.problem import Problem
+from symint.verification.ranges import with_ranges
 from symint.verification.values.evaluations import Iterated, Rewriting
-from symint.verification.values.iterated import with_ranges
 from symint.verification.values.standard_forms import standardised
 
 MAX_SPLITS = 2  # of the parameters into cases, one within another

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from flint import acb
+
 from symint.budget import at_most
 from symint.caching import cached_property
 from symint.core.expression import ONE, ZERO, Expression, add, symbol
@@ -10,6 +12,7 @@ from symint.core.expression.collecting import distribute
 from symint.core.expression.primitives import cuts, has_unknown_function, to_primitives
 from symint.core.expression.sharing import shared
 from symint.core.numerics.balls import Point, is_nonzero
+from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
@@ -32,7 +35,7 @@ from symint.verification.values.certificates import (
     Divergence,
     FromDigits,
 )
-from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps
+from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps, widened
 from symint.verification.values.derivations import derived
 from symint.verification.values.digits import MOST_BITS, is_cut_off, telling_bits
 from symint.verification.values.extent import Extent
@@ -136,9 +139,17 @@ class Checker:
 
     def plainly_differs(self, value: Expression) -> bool:
         """Whether the first digits of `integral` rule out a value."""
-        if not self._quadratures.contradicts(value, {}) or (found := self.digits(VETO_BITS)) is None:
+        if VETO_BITS not in self._enclosures and not self._quadratures.contradicts(value, {}):
             return False
-        return not overlaps(found, ball_of(value, {}, VETO_BITS))
+        found, ball = self.digits(VETO_BITS), ball_of(value, {}, VETO_BITS)
+        return found is not None and ball.is_finite() and not overlaps(found, ball)
+
+    def whole_digits(self, bits: int) -> acb | None:
+        """Returns a ball around the integral that was asked about, if it has no parameters."""
+        if (found := self.digits(bits)) is None:
+            return None
+        with precision(bits + 64):
+            return self._prepared.side * (widened(found) + ball_of(self._prepared.known, {}, bits))
 
     def by_digits(self, value: Expression, least_bits: int = 0) -> Truth:
         """Whether the digits of `integral` bear out a value, at a precision that shows every part of both."""

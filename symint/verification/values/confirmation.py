@@ -11,6 +11,7 @@ from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Point, magnitude, value_at
 from symint.core.numerics.decimals import bits_for
 from symint.core.numerics.precision import precision
+from symint.core.numerics.quadrature import with_error
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.calculus.cases import FAILS, PointCase
 from symint.reasoning.calculus.integrals import Integral
@@ -96,6 +97,12 @@ def ball_of(value: Expression, setting: Point, bits: int) -> acb:
                     return acb(0)
         working *= 3
     return ball
+
+
+def widened(found: Estimate) -> acb:
+    """Returns the estimate's ball, with room for an error that was not bounded."""
+    with precision(2 * MAX_VALUE_BITS):
+        return found.value if found.method == "rigorous" else with_error(found.value, SLACK * arb(found.value.rad()))
 
 
 def overlaps(found: Estimate, ball: acb) -> bool:

@@ -15,7 +15,6 @@ from symint.core.expression import (
     nodes,
     rename,
     substitute,
-    symbol,
 )
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import IMPULSE_NAMES
@@ -26,6 +25,7 @@ from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation, bearing_on, has_thin_parts
 from symint.verification.conditions import without_implied
 from symint.verification.problem import Problem
+from symint.verification.ranges import with_ranges
 from symint.verification.values.comparands import doubtful_sides
 from symint.verification.values.evaluations import Evaluation, Iterated, Level, Remainder
 from symint.verification.values.hidden_impulses import without_hidden_impulses
@@ -179,25 +179,6 @@ def _evaluate_levels(
 
 def _renamed(relations: Sequence[Relation], names: Mapping[str, str]) -> list[Relation]:
     return [each.mapped(lambda side: rename(side, names)) for each in relations]
-
-
-def with_ranges(relations: list[Relation], outer: Sequence[Bounds]) -> list[Relation]:
-    """Returns the relations, and further ones that put each outer variable between its limits."""
-    for name, low, high in outer[::-1]:
-        if name in low.symbols | high.symbols:
-            continue
-        if low in INFINITIES or high in INFINITIES:
-            truth = Truth.FALSE if low is INFINITY or high is INFINITIES[0] else Truth.TRUE
-        else:
-            truth = Assumptions.of(relations).ask(Relation(distribute(high - low), ">="))
-        if truth is Truth.UNKNOWN:
-            relations = [*relations, Relation(collect((symbol(name) - low) * (high - symbol(name))), ">")]
-        else:
-            sides = zip((low, high), "><" if truth is Truth.TRUE else "<>", strict=True)
-            relations = relations + [
-                Relation(distribute(symbol(name) - end), side) for end, side in sides if end not in INFINITIES
-            ]
-    return relations
 
 
 def _for_the_parameters(

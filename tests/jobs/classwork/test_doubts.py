@@ -46,7 +46,7 @@ def test_conditions_and_principal_values_reach_the_marking(grade, heading):
 def test_answers_in_words(grade):
     header = "Name|Integrate 1/x from 0 to 1|Integrate x from 0 to 1"
     graded = grade(f"{header} // Ana|diverges|1/2 square units // Bo|1|Does not exist. // Cy|#NAME?|1/2")
-    assert graded.verdicts == ["proved", "unreadable", "refuted", "refuted", "unreadable", "proved"]
+    assert graded.verdicts == ["proved", "proved", "refuted", "refuted", "unreadable", "proved"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,81 @@
+"""Numbers as people write them by hand: rounded, recurring, or as a whole number beside a fraction."""
+
+import re
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from symint.core.expression.limits import MAX_DIGITS
+
+_DECIMAL = re.compile(
+    r"(?P<sign>[-+]?)\s*(?=\.?[0-9])(?P<whole>[0-9]*)(?:\.(?P<places>[0-9]*))?\s*(?P<dots>\.{2,4}|…|\\[lc]?dots)?\s*"
+    r"(?:[eE](?P<short>[-+]?[0-9]{1,3})|(?:[*x]|\\times|\\cdot)\s*10\s*"
+    r"(?:(?:\^|\*\*)\s*[({]?(?P<long>[-+]?[0-9]{1,3})[)}]?|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})))?"
+)
+_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_RECURRING = re.compile(
+    r"(?<![\w.])(?P<whole>[0-9]{0,20})\.(?P<fixed>[0-9]{0,20}?)(?:\\(?:overline|bar)\s*\{(?P<barred>[0-9]{1,20})\}"
+    r"|\\(?:overline|bar|dot)\s*\{?(?P<single>[0-9])\}?(?![0-9\\])|(?P<marked>(?:[0-9][\u0304\u0305]){1,20}|[0-9]\u0307)"
+    r"|(?<=\.)\((?P<bracketed>[0-9]{1,20})\)|(?P<last>[0-9])\s+(?:recurring|repeating))"
+)
+_MIXED = re.compile(
+    r"(?P<sign>-?)\s*(?P<whole>[0-9]{1,9})(?:\s+(?P<above>[0-9]{1,9})/(?P<below>[0-9]{1,9})"
+    r"|\s*\\[dt]?frac\s*\{(?P<upper>[0-9]{1,9})\}\s*\{(?P<lower>[0-9]{1,9})\})"
+)
+
+
+class Precision(NamedTuple):
+    """How a question wants its value to be written."""
+
+    kind: Literal["places", "figures", "exact"]
+    digits: int = 0
+
+    def __str__(self) -> str:
+        name = "decimal place" if self.kind == "places" else "significant figure"
+        return "an exact value" if self.kind == "exact" else f"{self.digits} {name}{'s' * (self.digits != 1)}"
+
+
+class WrittenDecimal(NamedTuple):
+    value: Fraction
+    places: int  # its last digit is worth 10**-places
+    figures: int  # significant ones
+    goes_on: bool  # whether it ends in dots, so that its last digit may be cut off instead of rounded
+    is_whole: bool  # whether it has neither a point nor an exponent
+
+    @property
+    def unit(self) -> Fraction:
+        return Fraction(10) ** -self.places
+
+
+def written_decimal(text: str) -> WrittenDecimal | None:
+    """Returns the decimal that a text is, such as `-0.785`, `0.333...` or `1.23 x 10^-4`, or else None."""
+    if not (match := _DECIMAL.fullmatch(text.strip())):
+        return None
+    places = match["places"] or ""
+    if len(digits := match["whole"] + places) > MAX_DIGITS:
+        return None
+    exponent = match["short"] or match["long"] or (match["raised"] or "").translate(_LOWERED)
+    if match["dots"] and not places:
+        return None
+    count = len(places) - int(exponent or 0)
+    value = int(match["sign"] + digits) * Fraction(10) ** -count
+    return WrittenDecimal(value, count, len(digits.lstrip("0")), bool(match["dots"]), not places)
+
+
+def without_recurring_decimals(text: str) -> str:
+    """Writes `0.\\overline{3}` and its like as fractions, which the parser would otherwise read as products."""
+
+    def as_fraction(match: re.Match[str]) -> str:
+        written = match["barred"] or match["single"] or match["marked"] or match["bracketed"] or match["last"]
+        period, fixed = re.sub("[^0-9]", "", written), match["fixed"]
+        tail = Fraction(int(period), 10 ** len(period) - 1)
+        return f"({(int(match['whole'] + fixed or 0) + tail) / 10 ** len(fixed)})".ljust(len(match[0]))
+
+    return _RECURRING.sub(as_fraction, text) if "." in text else text
+
+
+def mixed_number(text: str) -> Fraction | None:
+    """Returns the value of a text such as `2 2/3`, or else None."""
+    if not (match := _MIXED.fullmatch(text.strip())):
+        return None
+    above, below = int(match["above"] or match["upper"]), int(match["below"] or match["lower"])
+    return (int(match["whole"]) + Fraction(above, below)) * (-1 if match["sign"] else 1) if above < below else None

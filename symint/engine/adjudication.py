@@ -1,0 +1,156 @@
+"""Judges one claim about an integral: a formula, a rounded decimal, or that it diverges."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symint.budget import OutOfTimeError, at_most
+from symint.core.expression import Expression, number
+from symint.core.expression.binders import has_sums
+from symint.core.syntax.answers.decimals import Precision, WrittenDecimal
+from symint.errors import InputError, Notice
+from symint.presenting.hints import for_a_student, hint_for, hint_for_value
+from symint.verification.answers import Formula
+from symint.verification.positive import where_positive
+from symint.verification.problem import Problem, has_impulses
+from symint.verification.verdict import Verification
+from symint.verification.verifier import judge
+
+if TYPE_CHECKING:
+    from symint.verification.values.claims import ValueJudge
+
+HINT_SHARE, HINT_SECONDS = 0.5, 1.0
+FEWEST_FIGURES = 3  # of a decimal that is `rounded`
+
+
+def require_no_sums(expression: Expression) -> None:
+    if has_sums(expression):
+        raise InputError("unsupported", "verify takes no Sum, unless it is short and has numbers for its bounds")
+
+
+class Adjudicator:
+    """Keeps what it has worked out about each definite integral. `precision` is what the question asks for."""
+
+    def __init__(self, principal_value: bool, precision: Precision | None) -> None:
+        self._principal_value, self._precision = principal_value, precision
+        self._judges: dict[Hashable, ValueJudge] = {}
+        self._notices: dict[ValueJudge, list[Notice]] = {}
+
+    def judge_of(self, problem: Problem) -> "ValueJudge":
+        """An answer's own letters can bring further assumptions into the problem, which then needs its own judge."""
+        principal_value = self._principal_value or problem.principal_value
+        key = problem.integrand, problem.limits, problem.assumptions, problem.parts, principal_value
+        if key not in self._judges:
+            # These bring in NumPy, which an antiderivative can be checked without.
+            from symint.engine.definite import SOLVER
+            from symint.solving.definite.coordinates import plans
+            from symint.verification.values.claims import ValueJudge
+
+            self._judges[key] = ValueJudge(problem, SOLVER, principal_value, plans)
+        return self._judges[key]
+
+    def of_formula(self, formula: Formula, is_near: bool = False, is_supported: bool = False) -> Verification:
+        """A decimal `is_near` if it is said to be approximate, and `is_supported` if a right value stands beside it."""
+        problem, decimal = formula.problem, formula.decimal
+        may_be_rounded = decimal and problem.limits and (is_near or not decimal.is_whole or self._asks_for_digits)
+        if decimal and may_be_rounded:
+            verification = self._of_decimal(formula, decimal, is_near, is_supported)
+        else:
+            verification = self._exactly(problem, formula.expression)
+        if verification.verdict == "refuted" and problem.has_opaque_constants:
+            return Verification("undecided")  # the witness may give one a value that it cannot have
+        return verification
+
+    def of_divergence(self, problem: Problem, sign: int = 0) -> Verification:
+        """Judges the claim that the integral is infinite with this sign or, if that is 0, only that it diverges."""
+        if not problem.limits:
+            return Verification("refuted", hint="the integral has no limits, so its answer is a function")
+        return self.judge_of(problem).judge_divergence(sign)
+
+    def explained(self, formula: Formula, refuted: Verification, gives_hints: bool) -> Verification:
+        """Returns a refutation with its hint, or with a warning if an odd root makes the true value complex."""
+        problem, answer = formula.problem, formula.expression
+        with suppress(OutOfTimeError):
+            if problem.limits and (notices := self._notices_of_complex_roots(problem)):
+                return replace(refuted, warnings=[*refuted.warnings, *notices])
+            if (
+                refuted.hint
+                or not gives_hints
+                or problem.has_unknown_functions
+                or has_impulses(problem.integrand, answer)
+            ):
+                return refuted
+            worked_out = self.judge_of(problem).worked_out() if problem.limits else None
+            with at_most(HINT_SHARE, HINT_SECONDS):
+                if worked_out is None:
+                    return replace(refuted, hint=hint_for(problem, answer))
+                unit = formula.decimal.unit if formula.decimal and not formula.decimal.is_whole else None
+                return replace(refuted, hint=hint_for_value(problem, answer, worked_out, refuted.witness, unit))
+        return refuted
+
+    def _notices_of_complex_roots(self, problem: Problem) -> list[Notice]:
+        from symint.engine.odd_roots import notices_of_complex_roots
+
+        if (key := self.judge_of(problem)) not in self._notices:
+            self._notices[key] = notices_of_complex_roots(problem)
+        return self._notices[key]
+
+    @property
+    def _asks_for_digits(self) -> bool:
+        return self._precision is not None and self._precision.kind != "exact"
+
+    def _exactly(self, problem: Problem, answer: Expression) -> Verification:
+        require_no_sums(answer)
+        if problem.limits:
+            return self.judge_of(problem).judge(answer)
+        if has_impulses(problem.integrand, answer):
+            from symint.verification.impulses import judge_with_impulses
+
+            return judge_with_impulses(problem.integrand, answer, problem.variable, problem.assumptions)
+        verification = judge(problem.integrand, answer, problem.variable, problem.assumptions)
+        if not verification and problem.convention == "textbook":
+            with at_most(0.8):
+                verification = where_positive(problem, answer, verification) or verification
+        if verification and problem.convention == "textbook":
+            return replace(verification, warnings=for_a_student(verification.warnings, problem, answer))
+        return verification
+
+    def _of_decimal(self, formula: Formula, decimal: WrittenDecimal, is_near: bool, is_supported: bool) -> Verification:
+        from symint.verification.values.rounding import Rounding, rounding_of
+
+        own = self.judge_of(formula.problem)
+        rounding = rounding_of(decimal, own.enclosure, lambda value: bool(own.judge(number(value))))
+        if rounding in (Rounding.EXACT, Rounding.UNKNOWN):
+            exact = own.judge(formula.expression)
+            if exact or (rounding is Rounding.UNKNOWN and own.is_never_a_number()):
+                return exact
+            if rounding is Rounding.UNKNOWN:  # That it is not the exact value does not show that it is badly rounded.
+                return exact if self._objection(formula, decimal, is_near, is_supported) else Verification("undecided")
+        if rounding is Rounding.CUT_OFF:
+            return Verification("refuted", hint="its digits were cut off instead of rounded")
+        if rounding is Rounding.LAST_DIGIT and decimal.figures >= FEWEST_FIGURES:
+            return Verification("refuted", hint="it is close, but its last digit is wrong")
+        if rounding in (Rounding.LAST_DIGIT, Rounding.WRONG):
+            return Verification("refuted")
+        if objection := self._objection(formula, decimal, is_near, is_supported):
+            return Verification("refuted", hint=objection)
+        relations = own.conditions_of_enclosure()
+        return Verification("rounded", None, list(map(str, relations)), [], relations)
+
+    def _objection(self, formula: Formula, decimal: WrittenDecimal, is_near: bool, is_supported: bool) -> str | None:
+        """Returns why a decimal gets no mark even if it is correctly rounded, or None if it gets one."""
+        asked = self._precision
+        if is_near and is_supported:
+            return None
+        if formula.problem.convention != "textbook":
+            return "it is only an approximation: give the exact value"
+        if is_supported and decimal.figures >= FEWEST_FIGURES:
+            return None
+        if asked is None:
+            is_enough = decimal.figures >= FEWEST_FIGURES
+            return None if is_enough else "it has too few digits: give three significant figures, or the exact value"
+        if asked.kind == "exact":
+            return "it is only an approximation, and the question asks for the exact value"
+        given = decimal.places if asked.kind == "places" else decimal.figures
+        return None if given >= asked.digits else f"it has too few digits: the question asks for {asked}"

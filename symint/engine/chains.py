@@ -1,0 +1,213 @@
+"""Judges everything that one answer says: each link of a chain such as `∫ x^2 dx = 1/3 ≈ 0.333`, and any conditions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from symint.core.expression import ZERO
+from symint.core.expression.collecting import collect
+from symint.core.syntax.answers.statements import Link, Statement, UnclearError
+from symint.core.syntax.names import split_subscript
+from symint.engine.adjudication import Adjudicator
+from symint.errors import InputError, Notice
+from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.verification.answers import AnswerReader, Claim, Formula, Infinity, Unevaluated
+from symint.verification.problem import ClaimReader, Problem
+from symint.verification.verdict import Verdict, Verification
+from symint.verification.verifier import require_satisfiable
+
+WORKING = "working"
+MAX_QUOTED = 60  # characters of a link, in a hint
+
+_WEAKEST_FIRST: tuple[Verdict, ...] = ("numeric", "proved", "rounded")  # A rounded link only restates an exact one.
+
+
+class Judged(NamedTuple):
+    link: Link
+    claim: Claim
+    verification: Verification
+
+
+class Outcome(NamedTuple):
+    verification: Verification
+    formula: Formula | None = None  # the one that stands for the answer, if there is one
+
+
+class Chain:
+    """An answer is accepted only if every link is, and at least one of them is worked out."""
+
+    def __init__(self, reader: ClaimReader, adjudicator: Adjudicator, gives_hints: bool) -> None:
+        self._reader, self._answers = reader, AnswerReader(reader)
+        self._adjudicator, self._gives_hints = adjudicator, gives_hints
+        self._own_symbols = reader.symbols.union(reader.problem.parameters, reader.problem.halves)
+
+    def of_object(self, given: object) -> Outcome:
+        claim = self._answers.of_object(given)
+        return self._outcome([Judged(Link(""), claim, self._verdict(claim, Link("")))])
+
+    def of_statement(self, statement: Statement) -> Outcome:
+        links = self._answers.without_names(statement.links)
+        readings = [list(self._answers.readings(link)) for link in links]
+        steps = [
+            (link, each[0]) for link, each in zip(links, readings, strict=True) if isinstance(each[0], Unevaluated)
+        ]
+        results = [
+            (link, each) for link, each in zip(links, readings, strict=True) if not isinstance(each[0], Unevaluated)
+        ]
+        results += [(Link("diverges"), [Infinity(0)])] * statement.diverges
+        if not results:
+            raise UnclearError("it does not work the integral out" if steps else "it gives no answer")
+        judged = self._with_support([self._best(link, claims) for link, claims in results])
+        if all(each.verification for each in judged):
+            self._require_commitment(judged)
+            judged += [Judged(link, step, self._of_step(step, judged)) for link, step in steps]
+        judged.sort(key=lambda each: links.index(each.link) if each.link in links else len(links))
+        verification, formula = self._outcome(judged)
+        if verification and statement.conditions:
+            self._check_conditions(statement.conditions, verification)
+        if statement.has_working:
+            notice = Notice(code=WORKING, message="the working before the final answer was not checked")
+            verification = replace(verification, warnings=[*verification.warnings, notice])
+        return Outcome(verification, formula)
+
+    def _verdict(self, claim: Claim, link: Link, problem: Problem | None = None) -> Verification:
+        if isinstance(claim, Infinity):
+            return self._adjudicator.of_divergence(problem or self._reader.problem, claim.sign)
+        assert isinstance(claim, Formula)
+        return self._adjudicator.of_formula(claim, link.is_near)
+
+    def _best(self, link: Link, readings: Sequence[Claim]) -> Judged:
+        """Returns the first reading that is right, or else the likeliest."""
+        tried = []
+        for claim in readings:
+            tried.append(Judged(link, claim, self._verdict(claim, link)))
+            if tried[-1].verification:
+                return tried[-1]
+        return next((each for each in tried if each.verification.verdict == "undecided"), tried[0])
+
+    def _with_support(self, judged: list[Judged]) -> list[Judged]:
+        """Judges each decimal that failed again, if it need only be a true approximation of a right link."""
+        if len(judged) == 1 or not any(each.verification for each in judged):
+            return judged
+        return [
+            each._replace(verification=self._adjudicator.of_formula(each.claim, each.link.is_near, is_supported=True))
+            if isinstance(each.claim, Formula) and each.claim.decimal and not each.verification
+            else each
+            for each in judged
+        ]
+
+    def _require_commitment(self, judged: Sequence[Judged]) -> None:
+        """A right formula still gets no mark if it is only a word, or is said to be only close to the answer."""
+        for link, claim, _ in judged:
+            if not isinstance(claim, Formula):
+                continue
+            if claim.stray_word:
+                raise UnclearError(f"the word {claim.stray_word!r} is not understood")
+            if claim.problem.limits and link.text and (foreign := claim.expression.symbols - self._own_symbols):
+                raise UnclearError(f"it holds {min(foreign)}, which the problem does not")
+            if link.is_near and not claim.decimal and len(judged) == 1:
+                raise UnclearError(f"it says that {_quoted(link)} is only close to the answer")
+
+    def _of_step(self, step: Unevaluated, results: Sequence[Judged]) -> Verification:
+        """A step that holds an integral is right if the answer, which is known to be right, is its value too."""
+        if step.integral is None:
+            return self._adjudicator.of_formula(Formula(*self._reader.with_answer(step.known)))
+        own, is_whole = self._reader.problem, step.known is ZERO and step.sign > 0
+        if isinstance(step.integral, str):
+            try:
+                other = self._reader.for_another(step.integral).problem
+            except InputError:
+                return Verification("undecided")
+        else:
+            other = replace(
+                own, integrand=step.integral[0], variable=step.integral[1].variable, limits=step.integral[1:]
+            )
+        has_same_integrand = other.variable == own.variable and collect(other.integrand) is collect(own.integrand)
+        if is_whole and has_same_integrand and other.limits in ((), own.limits):
+            return Verification("proved")
+        if bool(other.limits) != bool(own.limits) or (not own.limits and other.variable != own.variable):
+            return Verification("undecided")
+        link, claim, _ = min(results, key=lambda each: each.verification.verdict == "rounded")
+        if isinstance(claim, Formula):
+            if not is_whole and all(each.verification.verdict == "rounded" for each in results):
+                return Verification("undecided")
+            rest = step.sign * (claim.expression - step.known)
+            claim = Formula(other, rest, claim.decimal if is_whole else None)
+        elif not is_whole:
+            claim = Infinity(claim.sign * step.sign)
+        return replace(self._verdict(claim, link, other), warnings=[], hint=None, witness=None)
+
+    def _outcome(self, judged: Sequence[Judged]) -> Outcome:
+        right = [each for each in judged if each.verification]
+        if len(right) == len(judged):
+            return _accepted(judged)
+        wrong = [each for each in judged if each.verification.verdict == "refuted"]
+        if right:
+            wrong = [each for each in wrong if not self._has_a_new_variable(each.claim)]
+        failed = wrong[-1] if wrong else next(each for each in judged if not each.verification)
+        verification, formula = failed.verification, failed.claim if isinstance(failed.claim, Formula) else None
+        if wrong and right:
+            pair = sorted([failed, right[-1]], key=judged.index)
+            verification = replace(verification, hint=_on_the_false_link(failed, pair))
+        elif wrong and formula:
+            verification = self._adjudicator.explained(formula, verification, self._gives_hints)
+        elif right:
+            hint = f"the step {_quoted(failed.link)} could not be checked"
+            verification = Verification("undecided", hint=hint, complete=verification.complete)
+        return Outcome(verification, formula)
+
+    def _has_a_new_variable(self, claim: Claim) -> bool:
+        """Whether it is a line of working after a substitution, which the answer does not define."""
+        if self._reader.problem.limits or not isinstance(claim, Formula):
+            return False
+        foreign = claim.expression.symbols - self._own_symbols
+        return any(split_subscript(name)[0] not in ("C", "c", "K", "k") for name in foreign)
+
+    def _check_conditions(self, stated: str, accepted: Verification) -> None:
+        """An answer that names its own conditions must not claim more than the verifier has accepted."""
+        problem = self._reader.problem
+        try:
+            relations = self._reader.relations_in(stated)
+            require_satisfiable((*problem.assumptions, *relations))
+        except InputError:
+            relations = []
+        symbols = [each.expression.symbols for each in relations if each.operator not in ("=", "even", "odd")]
+        if (
+            not relations
+            or len(symbols) < len(relations)
+            or not all(each and each <= self._answers.symbols for each in symbols)
+        ):
+            raise UnclearError(f"its condition {_quoted(Link(stated))} is not understood")
+        known = Assumptions.of([*problem.assumptions, *relations])
+        for needed in (each for each in accepted.relations if each.is_comparison):
+            if known.ask(needed) is not Truth.TRUE:
+                raise UnclearError(f"it needs {needed}, which its own condition does not ensure")
+
+
+def _accepted(judged: Sequence[Judged]) -> Outcome:
+    """The remarks are those on the last exact formula. The conditions are those of all the links."""
+    results = [each for each in judged if not isinstance(each.claim, Unevaluated)]
+    last = max(results[::-1], key=lambda each: each.verification.verdict != "rounded")
+    formula = last.claim if isinstance(last.claim, Formula) else None
+    if len(judged) == 1:
+        return Outcome(last.verification, formula)
+    if formula and any(each is not last and each.verification.verdict == "rounded" for each in results):
+        formula = formula._replace(is_rounded_too=True)
+    verdict = min((each.verification.verdict for each in results), key=_WEAKEST_FIRST.index)
+    relations = tuple(dict.fromkeys(relation for each in judged for relation in each.verification.relations))
+    conditions = list(dict.fromkeys(text for each in judged for text in each.verification.conditions))
+    return Outcome(replace(last.verification, verdict=verdict, conditions=conditions, relations=relations), formula)
+
+
+def _on_the_false_link(failed: Judged, pair: Sequence[Judged]) -> str:
+    """`pair` holds the false link and a right one, in the order in which they were written."""
+    first, second = (_quoted(each.link) for each in pair)
+    if failed.link.is_alternative:
+        return f"it gives two different answers, {first} and {second}"
+    if failed.verification.hint or any(isinstance(each.claim, Infinity) for each in pair):
+        return ": ".join(filter(None, [f"the part {_quoted(failed.link)} is wrong", failed.verification.hint]))
+    return f"the step from {first} to {second} is false"
+
+
+def _quoted(link: Link) -> str:
+    return text if len(text := str(link)) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}..."

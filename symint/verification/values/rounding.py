@@ -1,0 +1,57 @@
+"""Decides whether a decimal is an integral's value, correctly rounded."""
+
+from collections.abc import Callable
+from enum import Enum
+from fractions import Fraction
+
+from flint import acb, arb, fmpq
+
+from symint.core.numerics.decimals import bits_for
+from symint.core.numerics.precision import precision
+from symint.core.syntax.answers.decimals import WrittenDecimal
+
+BITS_STEP = 36  # Enclosures are asked for in multiples of this, so that a class's answers share them.
+SPARE_BITS = (12, 84)  # beyond those of the decimal; the second try is for a value that lies close to a boundary
+LAST_DIGIT = 5  # units of the last place, within which only that digit is called wrong
+
+
+class Rounding(Enum):
+    RIGHT = "right"  # correctly rounded, and not the exact value
+    EXACT = "exact"  # the digits cannot tell it from the exact value
+    CUT_OFF = "cut off"  # its digits are the value's first ones, where the last should have been rounded up
+    LAST_DIGIT = "last digit"
+    WRONG = "wrong"
+    UNKNOWN = "unknown"
+
+
+def rounding_of(
+    decimal: WrittenDecimal, enclosure: Callable[[int], acb | None], is_the_value: Callable[[Fraction], bool]
+) -> Rounding:
+    """`enclosure` returns a ball around the value, with about so many bits. `is_the_value` settles a tie."""
+    side, size, unit = -1 if decimal.value < 0 else 1, abs(decimal.value), decimal.unit
+    for spare in SPARE_BITS:
+        bits = -(-(bits_for(decimal.figures) + spare) // BITS_STEP) * BITS_STEP
+        if (ball := enclosure(bits)) is None or not ball.is_finite():
+            return Rounding.UNKNOWN
+        if not ball.imag.contains(0):
+            return Rounding.WRONG
+        with precision(2 * bits + 64):
+            excess = (side * ball.real - _ball(size)) / _ball(unit)  # of the value, in units of the last place
+            if excess.contains(0) and abs(excess) < 0.5:
+                return Rounding.EXACT
+            if abs(excess) < 0.5:
+                return Rounding.RIGHT
+            if excess > 0.5 and excess < 1:
+                return Rounding.RIGHT if decimal.goes_on else Rounding.CUT_OFF
+            if excess < -0.5 or (excess > 0.5 and not (decimal.goes_on and excess.contains(1))):
+                return Rounding.LAST_DIGIT if abs(excess) < LAST_DIGIT else Rounding.WRONG
+    # A half is rounded away from zero, as at school, or to an even digit, as in `decimal`.
+    if is_the_value(side * (size - unit / 2)):
+        return Rounding.RIGHT
+    if is_the_value(side * (size + unit / 2)):
+        return Rounding.RIGHT if decimal.goes_on or size / unit % 2 == 0 else Rounding.CUT_OFF
+    return Rounding.LAST_DIGIT if is_the_value(side * (size + unit)) else Rounding.UNKNOWN
+
+
+def _ball(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
