@@ -129,7 +129,9 @@ def test_a_stored_job_of_marks_resumes(tmp_path):
     (journal / "job.json").write_text(json.dumps(unfinished))
     done = run_symint("grade", release / "class.csv", "--output", tmp_path / "marks.parquet")
     assert done.returncode == 0, done.stderr
-    assert pq.read_table(tmp_path / "marks.parquet").to_pylist() == pq.read_table(release / "marks.parquet").to_pylist()
+    assert "begun under --convention principal" in done.stderr
+    now, then = (pq.read_table(each / "marks.parquet").drop_columns(["symint_hint"]) for each in (tmp_path, release))
+    assert now.to_pylist() == then.to_pylist()
 
 
 def test_a_stored_job_with_limits_resumes_from_chunks_that_lack_a_field(tmp_path):
