@@ -7,6 +7,8 @@ snapshot, which repeats trials that finished after it, and they store a stopped 
 
 import io
 import logging
+import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any
@@ -14,6 +16,7 @@ from typing import Any
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
 from ray.tune import TuneError
+from ray.tune.experiment import Trial
 from ray.tune.schedulers import FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
@@ -28,6 +31,10 @@ from symint.learning.training.course import Material
 from symint.learning.training.loop import Epoch
 from symint.learning.training.search import Search
 from symint.learning.training.studies import value_of
+
+SILENT_SECONDS = 600  # without an epoch, before the search says so
+
+_log = logging.getLogger(__name__)
 
 
 def run_search(
@@ -61,6 +68,7 @@ def run_search(
             storage_path=experiment.path,
             storage_filesystem=experiment.filesystem,
             failure_config=tune.FailureConfig(max_failures=RESTARTS),
+            callbacks=[_Watchdog(director)],
             verbose=0,
         ),
     )
@@ -80,6 +88,8 @@ class _Director:
     def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None], recorder: Recorder) -> None:
         self.search, self.on_finish, self._recorder = search, on_finish, recorder
         self.running: dict[str, tuple[str, FrozenTrial]] = {}  # by Tune's id
+        self.last_heard = time.monotonic()
+        self._drops: Counter[tuple[str, int]] = Counter()  # by model and trial number
         for model in search.studies:
             self._measure(model)
 
@@ -89,7 +99,7 @@ class _Director:
     def start(self, trial_id: str) -> dict[str, Any] | str | None:
         """The next trial, from the model that is furthest behind. None means "ask again later"."""
         studies = self.search.studies
-        if not any(study.unstarted for study in studies.values()):
+        if not self.running and not any(study.unstarted for study in studies.values()):
             return Searcher.FINISHED
         ready = [model for model, study in studies.items() if study.may_start()]
         if not ready:
@@ -103,6 +113,7 @@ class _Director:
         """Records a result, and says whether the trial goes on."""
         if trial_id not in self.running:
             return False
+        self.last_heard = time.monotonic()
         if result.get("code") == "unusable_gpu":  # no fault of the trial's, which is left to resume
             raise InputError("unusable_gpu", f"on node-{result['placement/node']}, {result['failure']}")
         if "failure" in result:
@@ -125,6 +136,19 @@ class _Director:
             model, trial = self.running[trial_id]
             self.search.studies[model].fail(trial.number, reason)
             self._close(trial_id)
+
+    def restart(self, trial_id: str, cause: str) -> None:
+        """Lets a trial that Tune has dropped start again, from its checkpoint."""
+        model, trial = self.running[trial_id]
+        self._drops[model, trial.number] += 1
+        # Tune drops a trial whose worker is slow to end the one before, so each other trial can cost it one start.
+        if self._drops[model, trial.number] > RESTARTS + sum(
+            each.space.trials for each in self.search.studies.values()
+        ):
+            self.fail(trial_id, f"Ray Tune keeps dropping it: {cause}")
+        else:
+            del self.running[trial_id]
+            self.search.studies[model].interrupt(trial.number)
 
     def _close(self, trial_id: str) -> None:
         model, trial = self.running.pop(trial_id)
@@ -149,6 +173,10 @@ def _section(result: dict[str, Any], name: str) -> dict[str, Any]:
     return {key.partition("/")[2]: value for key, value in result.items() if key.startswith(f"{name}/")}
 
 
+def _cause(trial: Trial) -> str:
+    return str(trial.get_error() or "unknown cause").strip().splitlines()[-1]
+
+
 class _Searcher(Searcher):
     def __init__(self, director: _Director) -> None:
         super().__init__()
@@ -156,6 +184,10 @@ class _Searcher(Searcher):
 
     def suggest(self, trial_id: str) -> Any:
         return self._director.start(trial_id)
+
+    def set_max_concurrency(self, max_concurrent: int) -> bool:
+        """Takes over the count of running trials from Tune, which would go on counting those that it has dropped."""
+        return True
 
     def on_trial_complete(self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False) -> None:
         """The scheduler has heard of every ending but an error, or the time budget, which leaves a trial to resume."""
@@ -174,5 +206,26 @@ class _Scheduler(FIFOScheduler):
 
     def on_trial_error(self, tune_controller: Any, trial: Any) -> None:
         if not trial.should_recover():
-            cause = str(trial.get_error() or "unknown cause").strip().splitlines()[-1]
-            self._director.fail(trial.trial_id, f"gave up after {RESTARTS} restarts: {cause}")
+            self._director.fail(trial.trial_id, f"gave up after {RESTARTS} restarts: {_cause(trial)}")
+
+
+class _Watchdog(tune.Callback):
+    """Compares the studies with Tune's own trials, since Tune can end one without telling its searcher or scheduler."""
+
+    def __init__(self, director: _Director) -> None:
+        self._director, self._last_note = director, 0.0
+
+    def on_step_end(self, iteration: int, trials: list[Trial], **info: Any) -> None:
+        director = self._director
+        open_trials = [each for each in trials if each.trial_id in director.running]
+        for trial in open_trials:
+            if trial.status in (Trial.ERROR, Trial.TERMINATED):
+                director.restart(trial.trial_id, _cause(trial))
+        if (now := time.monotonic()) - max(director.last_heard, self._last_note) > SILENT_SECONDS:
+            self._last_note, states = now, Counter(each.status for each in open_trials)
+            _log.warning(
+                "note: no trial has finished an epoch for %d minutes; %d are running, and %d are waiting for a worker",
+                (now - director.last_heard) // 60,
+                states[Trial.RUNNING],
+                states[Trial.PENDING],
+            )

@@ -13,7 +13,7 @@ from symint.learning.corpus import storage
 from symint.learning.corpus.generate import generate_corpus
 from symint.models.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
-from tests.support import SYMINT, wait_until
+from tests.support import ROOT, SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 LSTM = "lstm-string-polish"
@@ -173,10 +173,32 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus
     assert "another seed" in machine.symint(*command, "--seed", 1).stderr
 
 
-def test_a_random_search_for_a_solver_gives_one_that_calculates(machine, tmp_path):
+# Python runs this as it starts. Ray gives a worker's last trial 2 s to end, and otherwise drops the next one.
+SLOW_TO_UNWIND = """
+import sys, time
+
+if "default_worker" in " ".join(sys.orig_argv):
+    from ray import tune
+
+    def report(metrics, report=tune.report):
+        try:
+            report(metrics)
+        except SystemExit:
+            time.sleep(5)
+            raise
+
+    tune.report = report
+"""
+
+
+def test_a_random_search_for_a_solver_outlives_trials_that_are_slow_to_unwind(machine, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_TO_UNWIND)
+    machine.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), str(ROOT)])
     (tmp_path / "tiny.yaml").write_text("{epochs: 1, updates: 20, layers: 1, teacher_forcing: [true, false]}")
     options = ["--preset", "quick", "--config", tmp_path / "tiny.yaml", "--trials", 2, "--sampler", "random"]
+    options += ["--cpus-per-trial", len(os.sched_getaffinity(0))]  # so that both need the one worker
     done = machine.symint("tune", "--task", "arithmetic", "--output", tmp_path / "search", *options)
     assert done.returncode == 0, done.stderr
-    assert [(row["model"], row["sampler"]) for row in table(tmp_path / "search")] == [("solver", "random")] * 2
+    rows = table(tmp_path / "search")
+    assert [(row["model"], row["sampler"], row["state"]) for row in rows] == [("solver", "random", "complete")] * 2
     assert machine.symint("calculate", "((21-6)*2)", "--models", tmp_path / "search").stdout.endswith("\n30\n")

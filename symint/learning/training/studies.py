@@ -88,6 +88,10 @@ class Study:
             _suggest(trial, name, dimension)  # gives the stored value, if there is one
         return self.trials()[trial.number]
 
+    def interrupt(self, number: int) -> None:
+        """Puts a running trial back among those that wait to start."""
+        self._interrupted.append(number)
+
     def record(self, number: int, epoch: Epoch, placement: Mapping[str, Any]) -> None:
         trial, earlier = self._open(number), self.trials()[number]
         if epoch.number not in earlier.intermediate_values:
