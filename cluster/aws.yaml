@@ -59,7 +59,7 @@ head_setup_commands: [pip install --user boto3]
 # The first line ends an earlier start in this node's own container, so that `ray up` can be repeated.
 head_start_ray_commands:
   - pkill --exact 'raylet|gcs_server' || true
-  - SYMINT_TOKEN=$(cat ~/token) ray start --head --port 6379 --autoscaling-config ~/ray_bootstrap_config.yaml
+  - RAY_worker_niceness=0 SYMINT_TOKEN=$(cat ~/token) ray start --head --port 6379 --autoscaling-config ~/ray_bootstrap_config.yaml
 worker_start_ray_commands:
   - pkill --exact raylet || true
-  - SYMINT_TOKEN=$(cat ~/token) ray start --address "$RAY_HEAD_IP:6379"
+  - RAY_worker_niceness=0 SYMINT_TOKEN=$(cat ~/token) ray start --address "$RAY_HEAD_IP:6379"

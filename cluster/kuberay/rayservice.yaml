@@ -24,23 +24,28 @@ spec:
           # The ensemble parses and verifies, in Python, so it is the first to run short.
           - name: ensemble
             ray_actor_options: {num_cpus: 1}
-            autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 32}
+            autoscaling_config: &scaling  # it replaces all of the code's settings
+              min_replicas: 2
+              max_replicas: 32
+              target_ongoing_requests: 32
+              upscale_delay_s: 15
+              downscale_delay_s: 60
           - name: slow-lane
             ray_actor_options: {num_cpus: 2}
-            autoscaling_config: {min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
+            autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
           - name: arithmetic
             ray_actor_options: {num_cpus: 0.25}
-            autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
+            autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
 
           # This model meets every integral, and the others only those that it fails.
           - name: lstm-string-polish
             # For GPU replicas of all eight, set num_gpus to 0.125, and install onnxruntime-gpu on the GPU nodes.
             ray_actor_options: &resources {num_cpus: 0.5, num_gpus: 0}
-            autoscaling_config: {min_replicas: 2, max_replicas: 32, target_ongoing_requests: 2}
+            autoscaling_config: {<<: *scaling, min_replicas: 2, max_replicas: 32, target_ongoing_requests: 2}
           - &model
             name: lstm-string-irpp
             ray_actor_options: *resources
-            autoscaling_config: {min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}
+            autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 8, target_ongoing_requests: 2}
           - {<<: *model, name: lstm-subtree-polish}
           - {<<: *model, name: lstm-subtree-irpp}
           - {<<: *model, name: transformer-string-polish}

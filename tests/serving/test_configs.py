@@ -22,6 +22,8 @@ def test_the_clusters_config_names_every_deployment_and_needs_a_token(monkeypatc
     monkeypatch.setenv("SYMINT_TOKEN", "s3cret")
     built = build_app(build(application.args), name=application.name).deployments
     assert {each.name for each in built} == {each.name for each in application.deployments}
+    scalings = [each.autoscaling_config for each in application.deployments]
+    assert {(each["upscale_delay_s"], each["downscale_delay_s"]) for each in scalings} == {(15, 60)}
     assert "s3cret" not in repr([each.init_args for each in built])
 
 
