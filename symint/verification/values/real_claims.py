@@ -76,6 +76,7 @@ class RealJudge:
         integral = standardised(problem.integrand, problem.limits[0])[0]
         self._digits = _Digits(integral, principal_value) if self._is_single and not problem.parameters else None
         self._work = _SharedWork()
+        self._proved_claim: Evaluation | None = None
         self._digits_at: dict[Hashable, _Digits] = {}
         self._probes: dict[Hashable, list[Point]] = {}
 
@@ -108,14 +109,26 @@ class RealJudge:
             return Verification("refuted")
         own = self.worked_out()
         verification, comparison = self._against(own, value, digits)
-        # A recurrence or a differential equation may prove a form that algebra cannot tie to the one worked out.
-        parameters = self._problem.parameters
-        may_be_proved = self._is_single and parameters and value.symbols <= parameters
-        if may_be_proved and comparison.verdict in ("numeric", "undecided"):
+        problem = self._problem
+        if not (self._is_single and problem.parameters and value.symbols <= problem.parameters):
+            return verification
+        has_an_index = bool(Assumptions.of(problem.assumptions).integers)
+        if comparison.verdict == "undecided" or (comparison.verdict == "numeric" and has_an_index):
             with at_most(0.9):
-                again = self._against(self._evaluate(0, claim=value), value, digits)[0]
-                return verification if again.verdict == "undecided" else again
+                return again if (again := self._as_a_claim(value)).verdict != "undecided" else verification
         return verification
+
+    def _as_a_claim(self, value: Expression) -> Verification:
+        """Works the integral out again with the value in hand, which a recurrence or a differential equation may prove.
+
+        Once a value is proved so, its other spellings are only compared with it.
+        """
+        if self._proved_claim and (found := self._against(self._proved_claim, value, None)[0]).verdict == "proved":
+            return found
+        found = self._against(evaluation := self._evaluate(0, claim=value), value, None)[0]
+        if found.verdict == "proved":
+            self._proved_claim = evaluation
+        return found
 
     def judge_divergence(self, sign: int) -> Verification:
         converges = Verification("refuted", hint="the integral converges")
