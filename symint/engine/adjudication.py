@@ -141,7 +141,7 @@ class Adjudicator:
     def _objection(self, formula: Formula, decimal: WrittenDecimal, is_near: bool, is_supported: bool) -> str | None:
         """Returns why a decimal gets no mark even if it is correctly rounded, or None if it gets one."""
         asked = self._precision
-        if is_near and is_supported:
+        if is_near and is_supported and decimal.figures:
             return None
         if formula.problem.convention != "textbook":
             return "it is only an approximation: give the exact value"

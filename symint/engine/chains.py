@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from symint.core.expression import ZERO
+from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO
 from symint.core.expression.collecting import collect
 from symint.core.syntax.answers.statements import Link, Statement, UnclearError
-from symint.core.syntax.names import split_subscript
+from symint.core.syntax.names import is_plain_symbol, split_subscript
 from symint.engine.adjudication import Adjudicator
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.questions import Assumptions, Truth
-from symint.verification.answers import AnswerReader, Claim, Formula, Infinity, Unevaluated
+from symint.reasoning.assumptions.relations import Relation
+from symint.verification.answers import AnswerReader, Claim, Formula, Infinity
 from symint.verification.problem import ClaimReader, Problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import require_satisfiable
+from symint.verification.working import Unevaluated
 
 WORKING = "working"
 MAX_QUOTED = 60  # characters of a link, in a hint
 
+_USUAL_VARIABLES = ("t", "u", "v", "w", "x", "y", "z", "theta")
 _WEAKEST_FIRST: tuple[Verdict, ...] = ("numeric", "proved", "rounded")  # A rounded link only restates an exact one.
 
 
@@ -46,6 +49,7 @@ class Chain:
         return self._outcome([Judged(Link(""), claim, self._verdict(claim, Link("")))])
 
     def of_statement(self, statement: Statement) -> Outcome:
+        stated = self._relations_in(statement.conditions) if statement.conditions else []
         links = self._answers.without_names(statement.links)
         readings = [list(self._answers.readings(link)) for link in links]
         steps = [
@@ -63,8 +67,8 @@ class Chain:
             judged += [Judged(link, step, self._of_step(step, judged)) for link, step in steps]
         judged.sort(key=lambda each: links.index(each.link) if each.link in links else len(links))
         verification, formula = self._outcome(judged)
-        if verification and statement.conditions:
-            self._check_conditions(statement.conditions, verification)
+        if verification and stated:
+            self._check_conditions(stated, verification)
         if statement.has_working:
             notice = Notice(code=WORKING, message="the working before the final answer was not checked")
             verification = replace(verification, warnings=[*verification.warnings, notice])
@@ -103,13 +107,24 @@ class Chain:
                 continue
             if claim.stray_word:
                 raise UnclearError(f"the word {claim.stray_word!r} is not understood")
-            if claim.problem.limits and link.text and (foreign := claim.expression.symbols - self._own_symbols):
-                raise UnclearError(f"it holds {min(foreign)}, which the problem does not")
+            if link.text and (strange := self._strange_letters(claim)):
+                raise UnclearError(f"it holds {min(strange)}, which the problem does not")
             if link.is_near and not claim.decimal and len(judged) == 1:
                 raise UnclearError(f"it says that {_quoted(link)} is only close to the answer")
 
+    def _strange_letters(self, formula: Formula) -> list[str]:
+        """A value has no letters of its own. In a class, neither has an antiderivative, apart from its constant."""
+        problem, foreign = formula.problem, formula.expression.symbols - self._own_symbols
+        if problem.limits or problem.convention != "textbook":
+            return list(foreign if problem.limits else ())
+        variables = {*_USUAL_VARIABLES, problem.variable.swapcase()}
+        return [name for name in foreign if name in variables or not is_plain_symbol(name)]
+
     def _of_step(self, step: Unevaluated, results: Sequence[Judged]) -> Verification:
         """A step that holds an integral is right if the answer, which is known to be right, is its value too."""
+        if step.known in INFINITIES or not step.sign:
+            sign = {INFINITY: 1, MINUS_INFINITY: -1}.get(step.known, 0)
+            return self._adjudicator.of_divergence(self._reader.problem, sign)
         if step.integral is None:
             return self._adjudicator.of_formula(Formula(*self._reader.with_answer(step.known)))
         own, is_whole = self._reader.problem, step.known is ZERO and step.sign > 0
@@ -163,22 +178,24 @@ class Chain:
         foreign = claim.expression.symbols - self._own_symbols
         return any(split_subscript(name)[0] not in ("C", "c", "K", "k") for name in foreign)
 
-    def _check_conditions(self, stated: str, accepted: Verification) -> None:
-        """An answer that names its own conditions must not claim more than the verifier has accepted."""
-        problem = self._reader.problem
+    def _relations_in(self, conditions: str) -> list[Relation]:
+        """An answer's own conditions must be about the problem's symbols, and must fix none of them."""
         try:
-            relations = self._reader.relations_in(stated)
-            require_satisfiable((*problem.assumptions, *relations))
+            relations = self._reader.relations_in(conditions)
+            require_satisfiable((*self._reader.problem.assumptions, *relations))
         except InputError:
             relations = []
-        symbols = [each.expression.symbols for each in relations if each.operator not in ("=", "even", "odd")]
-        if (
-            not relations
-            or len(symbols) < len(relations)
-            or not all(each and each <= self._answers.symbols for each in symbols)
-        ):
-            raise UnclearError(f"its condition {_quoted(Link(stated))} is not understood")
-        known = Assumptions.of([*problem.assumptions, *relations])
+        is_understood = all(
+            each.operator not in ("=", "even", "odd") and frozenset() < each.expression.symbols <= self._own_symbols
+            for each in relations
+        )
+        if not (relations and is_understood):
+            raise UnclearError(f"its condition {_quoted(Link(conditions))} is not understood")
+        return relations
+
+    def _check_conditions(self, stated: Sequence[Relation], accepted: Verification) -> None:
+        """An answer that names its own conditions must not claim more than the verifier has accepted."""
+        known = Assumptions.of([*self._reader.problem.assumptions, *stated])
         for needed in (each for each in accepted.relations if each.is_comparison):
             if known.ask(needed) is not Truth.TRUE:
                 raise UnclearError(f"it needs {needed}, which its own condition does not ensure")

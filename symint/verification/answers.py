@@ -11,36 +11,23 @@ from symint.core.expression import (
     CATALAN,
     EULER_GAMMA,
     IMAGINARY_UNIT,
-    INFINITIES,
     Expression,
     nodes,
     number,
     substitute,
 )
-from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
-from symint.core.expression.primitives import to_primitives
 from symint.core.syntax import names
 from symint.core.syntax.answers import phrases
 from symint.core.syntax.answers.decimals import WrittenDecimal, mixed_number, written_decimal
-from symint.core.syntax.answers.markup import depths_in
 from symint.core.syntax.answers.statements import Link, UnclearError
-from symint.core.syntax.bounds import Bounds
-from symint.core.syntax.parser import parse, parse_bound
+from symint.core.syntax.parser import parse
 from symint.errors import InputError, Notice
-from symint.verification.exact import is_undefined
 from symint.verification.problem import ClaimReader, Problem
+from symint.verification.working import Unevaluated, WorkingReader
 
 _NAME = re.compile(r"(?P<letter>\\?[^\W\d_]+)(?:_?[0-9]|_[a-z]|_\{\w+\})?(?P<call>\s*(?:\\left)?\([^()]+\))?")
 _DIFFERENCE = re.compile(r"([A-Z])\s*\((?P<high>[^()]+)\)\s*-\s*\1\s*\((?P<low>[^()]+)\)")
-_INTEGRAL = re.compile(r"[∫∬∭]|\\i+nt(?![a-z])|\b(?:[Ii]nt|[Ii]ntegra(?:te|l)|[Aa]nti-?derivative)(?![A-Za-z])")
-_SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\)|-?[0-9.]+|\\[a-z]+|[^\s^_]"
-_EVALUATED = re.compile(
-    r"(?:(?:\\left|\\[Bb]igg?l?)?\[(?P<enclosed>.+?)(?:\\right|\\[Bb]igg?r?)?\]"
-    r"|(?:\\left\.)?(?P<barred>.+?)(?:\\right|\\[Bb]igg?r?)?(?:\||\\r?vert))\s*"
-    rf"(?:_(?P<low>{_SCRIPT})\s*\^(?P<high>{_SCRIPT})|\^(?P<top>{_SCRIPT})\s*_(?P<bottom>{_SCRIPT})"
-    r"|from (?P<start>.+) to (?P<end>.+))"
-)
 _WAVES = "|".join(QUOTIENTS)
 _LIKE_AN_ARC = re.compile(rf"(?<![A-Za-z\\])([A-Za-z]?a)(?=(?:{_WAVES})h?(?P<bracket>\s*[(\[{{\\])?)")
 _GAMMA, _CALLED_GAMMA = re.compile("gamma|\u03b3"), re.compile(r"(?:gamma|\u03b3)\s*(?:\\left)?[(\[]")
@@ -62,14 +49,6 @@ class Infinity(NamedTuple):
     sign: int  # 0 if the answer says only that the integral diverges
 
 
-class Unevaluated(NamedTuple):
-    """A step on the way to an answer: `known` plus `sign` times an integral, which is text if it has yet to be read."""
-
-    known: Expression
-    sign: int = 1
-    integral: str | tuple[Expression, Bounds] | None = None
-
-
 Claim: TypeAlias = Formula | Infinity | Unevaluated
 
 
@@ -77,6 +56,7 @@ class AnswerReader:
     def __init__(self, reader: ClaimReader) -> None:
         self._reader, self._problem = reader, reader.problem
         self.symbols = reader.symbols
+        self._working = WorkingReader(reader, lambda link: self._formula(link).expression)
 
     def without_names(self, links: list[Link]) -> list[Link]:
         """Leaves out the links that only name the integral, as `F(x)` and `I` do."""
@@ -87,14 +67,13 @@ class AnswerReader:
 
     def _is_a_name(self, link: Link, is_first: bool) -> bool:
         problem = self._problem
-        if link.is_alternative:
+        if link.is_alternative or not link.is_equated:
             return False
         if len(problem.limits) == 1 and (match := _DIFFERENCE.fullmatch(str(link))) and match[1] not in self.symbols:
             with suppress(InputError):
-                return (self._bound(match["low"]), self._bound(match["high"])) == problem.limits[0][1:]
-        if not (match := _NAME.fullmatch(str(link))) or not names.is_plain_symbol(
-            letter := match["letter"].lstrip("\\")
-        ):
+                return (self._working.bound(match["low"]), self._working.bound(match["high"])) == problem.limits[0][1:]
+        match = _NAME.fullmatch(str(link))
+        if not (match and names.is_plain_symbol(letter := match["letter"].lstrip("\\"))):
             return False
         whole = str(link).removesuffix(match["call"] or "")
         if whole in self.symbols or letter in self._reader.vocabulary.functions:
@@ -115,7 +94,7 @@ class AnswerReader:
             yield Formula(*self._reader.with_answer(number(decimal.value)), decimal)
         elif self._problem.convention == "textbook" and (mixed := mixed_number(text)) is not None:
             yield Formula(*self._reader.with_answer(number(mixed)))
-        elif unevaluated := self._as_integral(link) or self._as_difference(text):
+        elif unevaluated := self._working.step(link):
             yield unevaluated
         else:
             yield from self._formulas(link)
@@ -192,46 +171,7 @@ class AnswerReader:
             if not (before or after):
                 return word
             is_operand = before[-1:] in "+*/^" and after[:1] in "+-*/^)}"
-            is_product = word not in foreign and (
-                "x" in word or (len(word) == 2 and bool(after) and after[0] in "+-*/^)")
-            )
-            if not (is_operand or is_product):
+            is_like_factors = "x" in word or (len(word) == 2 and after.startswith(tuple("+-*/^)")))
+            if not (is_operand or (is_like_factors and word not in foreign)):
                 raise UnclearError(f"the word {word!r} is not understood")
         return None
-
-    def _bound(self, text: str) -> Expression:
-        text = re.sub(r"^\{(.*)\}$", r"\1", text.strip())
-        text = re.sub(rf"^\s*{re.escape(self._problem.variable)}\s*=", "", text)
-        return parse_bound(text, self._reader.declared, [], self._reader.vocabulary)
-
-    def _as_integral(self, link: Link) -> Unevaluated | None:
-        """Reads an integral, or a formula and then an integral, as integration by parts leaves them."""
-        if not (match := _INTEGRAL.search(text := link.text)):
-            return None
-        depths = depths_in(text)
-        signs = [place for place in range(match.start()) if text[place] in "+-" and not depths[place]]
-        if signs and text[: signs[-1]].strip():
-            before, sign = link._replace(text=text[: signs[-1]]), -1 if text[signs[-1]] == "-" else 1
-            known = self._as_difference(str(before))
-            if known and known.integral:
-                raise UnclearError("its working cannot be checked: give the final answer alone")
-            return Unevaluated(known.known if known else self._formula(before).expression, sign, text[signs[-1] + 1 :])
-        return Unevaluated(number(0), 1, re.sub(r"(?i)anti-?derivative", "integral", text))
-
-    def _as_difference(self, text: str) -> Unevaluated | None:
-        """Reads `[F(x)]_a^b`. Where F has no value at a limit, that stands for the integral of its derivative."""
-        if not (
-            self._problem.limits and re.search("[_^].*[_^]| from ", text) and (match := _EVALUATED.fullmatch(text))
-        ):
-            return None
-        function = self._formula(Link(match["enclosed"] or match["barred"], is_tex="\\" in text)).expression
-        low = self._bound(match["low"] or match["bottom"] or match["start"])
-        high = self._bound(match["high"] or match["top"] or match["end"])
-        own = self._problem.variable
-        variable = own if own in function.symbols else min(function.symbols - self.symbols, default=own)
-        if low not in INFINITIES and high not in INFINITIES:
-            with suppress(InputError):
-                difference = substitute(function, {variable: high}) - substitute(function, {variable: low})
-                if not is_undefined(to_primitives(difference)):
-                    return Unevaluated(difference)
-        return Unevaluated(number(0), 1, (derivative(function, variable), Bounds(variable, low, high)))

@@ -12,6 +12,7 @@ _DELIMITERS = re.compile(r"\$\$?|(?<!\\)\\(?:[()\]]|\[(?![A-Z][A-Za-z]+\]))|`(?!
 _BOLD = re.compile(r"(?:^\s*|(?<=[:.]\s)|(?<=\sis\s))(\*\*)(?=\S)(?:(?!\*\*).){1,200}(?<=\S)(\*\*)(?=[\s.:]|$)", re.M)
 _TEXT = re.compile(r"(\\(?:text(?:rm|bf|it|normal)?|mathrm|mbox)\s*\{)([^{}\\]*)(\})")
 _APOSTROPHE = re.compile(r"(?<=[a-z]{2})\u2019(?=[st]\b)|(?<=It)\u2019")
+_ALIGNED = re.compile(r"\\(?:begin|end)\s*\{(?:align|aligned|equation|gather|split)\*?\}")
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _BINDS_FROM_THE_LEFT = re.compile(r"(?:[-*/^_0-9)}\]]|(?<![A-Za-z'])[A-Za-z]|\\(?!approx|q?quad)[A-Za-z]+)\Z")
 _BINDS_FROM_THE_RIGHT = re.compile(r"\s*(?:[*/^!0-9{]|\\(?!approx|q?quad|text)[A-Za-z]|\((?![≈a-z]{2})|[A-Za-z]\b)")
@@ -50,6 +51,9 @@ def unwrapped(text: str, symbols: Collection[str]) -> Unwrapped:
     if text.count("`") == 2 and text.strip()[0] == "`":
         spans.append((text.rindex("`"), text.rindex("`") + 1))
     spans += [match.span(group) for match in _TEXT.finditer(text) if _is_prose(match[2], symbols) for group in (1, 3)]
+    if _ALIGNED.search(text) and "cases" not in text:
+        spans += [match.span() for match in _ALIGNED.finditer(text)]
+        text = text.replace("&", " ").replace("\\\\", " \n")
     for span in spans:
         text = blanked(text, *span)
     boxes, depths = [], depths_in(text)
@@ -71,7 +75,7 @@ def unwrapped(text: str, symbols: Collection[str]) -> Unwrapped:
 def _is_prose(contents: str, symbols: Collection[str]) -> bool:
     """Whether upright text holds words, and is not the name of a symbol or a function."""
     word = contents.strip()
-    is_name = word in symbols or names.is_plain_symbol(word) or word in names.CONSTANTS or word in ("const", "constant")
+    is_name = word in symbols or names.is_plain_symbol(word) or word in names.CONSTANTS
     return not word.isalnum() or not (
         is_name or (word[0] == "d" and len(word) == 2) or dialects.is_typeset_function(word)
     )

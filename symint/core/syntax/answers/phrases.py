@@ -24,7 +24,7 @@ _NUMBER_WORD = r"[0-9]{1,2}|one|two|three|four|five|six|seven|eight|nine|ten"
 
 # These may open an answer, in any order. None of them can change its meaning.
 LEAD_IN = _phrase(
-    r"(?:\s*(?:[:,∴]|\\therefore\b|"
+    r"(?:\s*(?:[:,∴]|\\therefore\b|Out\[[0-9]+\]|"
     + _words(
         rf"{_METHOD}|{_THEREFORE}|{_OBTAIN}|and|the|an|my|our|its?|this|that|which|final|exact|general|given"
         r"|(?:in)?definite|improper|answer|ans|result|solution|area|value(?: of(?= (?:the|this) ))?"
@@ -39,7 +39,7 @@ SIGN = _phrase(
     + r")|(?P<equals>=>|->|[⇒→⟹]|\\(?:Rightarrow|implies|rightarrow|to|equiv)(?![A-Za-z])|(?<![<>!])[:=]?=|"
     + _words(
         r"(?:is|equals?)(?: equal)?(?: to)?|(?:evaluates|converges|simplifies|comes) to"
-        r"|converges(?=[,:;])|gives|becomes|i\.e\."
+        r"|converges|convergent|gives|becomes|i\.e\."
     )
     + rf"|(?<=it)'s\b)|(?P<or>{_words('or')})|(?P<then>{_words(f'{_THEREFORE}|{_OBTAIN}')})"
 )
@@ -55,7 +55,8 @@ EARLIER_RESULT = _phrase(_words(r"answer|result|value|integral|it") + r"\s*(?:is
 DIVERGES = _phrase(
     r"(?:[,;]\s*)?(?P<open>\(\s*)?"
     + _words(
-        r"(?:(?:it|(?:the|this) (?:improper )?integral|which) )?(?:diverges?|(?:is )?(?:divergent|undefined)|divergence"
+        r"(?:(?:it|(?:the|this) (?:(?:improper )?integral|limit)|which) )?"
+        r"(?:diverges?|(?:is )?(?:divergent|undefined)|divergence"
         r"|(?:does not|doesn'?t) (?:converge|exist)|(?:is )?not convergent|d\.?n\.?e)(?: to)?"
     )
     + r"!?(?(open)\s*\))"
@@ -76,7 +77,8 @@ INEQUALITY = re.compile(r"(?<![-=])>|[<≠≤≥≉]|!=|\\(?:neq?|[lg]eq?|[lg]t|
 
 _CONSTANT = r"(?-i:[CcKk])"
 PLUS_A_CONSTANT = _phrase(
-    rf"(?:\+|\bplus)\s*(?:an?|some)\s+(?:arbitrary\s+)?constant(?:\s+of\s+integration)?|\bplus\s+{_CONSTANT}\b"
+    rf"(?:\+|\bplus)\s*(?:(?:an?|some)\s+)?(?:arbitrary\s+)?const(?:ant(?:\s+of\s+integration)?)?(?!\w)"
+    rf"|\bplus\s+{_CONSTANT}\b"
 )
 TO_SOME_DIGITS = _phrase(
     _words(
@@ -88,10 +90,11 @@ TO_SOME_DIGITS = _phrase(
 CLOSING_REMARK = _phrase(
     "(?:"
     + _words(
-        rf"(?:(?:where|with) )?{_CONSTANT} (?:is |being )?(?:(?:an?|the|any|some) )?"
+        rf"(?:(?:where|with) |(?<=[,;(])|(?<=[,;]\x20)){_CONSTANT} (?:is |being )?(?:(?:an?|the|any|some) )?"
         r"(?:(?:arbitrary|real|integration) )*"
         rf"(?:constant(?: of integration)?|number)|for (?:some|any|an?) (?:(?:arbitrary|real) )?constant {_CONSTANT}"
         rf"|(?:(?:square|sq\.?|cubic) )?units?(?:\^2|²| squared)?|{_METHOD}|is (?:the|my) (?:final )?answer|exactly"
+        r"|(?<=\()(?:(?:it )?converges|convergent)|p[-\s]test|comparison test"
     )
     + rf"|(?:where\s+|for\s+)?\b{_CONSTANT}\s*(?:∈|\\in\b)\s*(?:\u211d|R|\\mathbb\s*\{{R\}}))\s*(?P<close>\))?$"
 )

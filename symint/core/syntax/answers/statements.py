@@ -5,13 +5,14 @@ Only what `phrases` lists is passed over. Any other word stays in its formula, s
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from symint.core.syntax.answers import phrases
 from symint.core.syntax.answers.decimals import without_recurring_decimals
 from symint.core.syntax.answers.markup import blanked, depths_in, unwrapped
 from symint.core.syntax.lexer import notation_of
+from symint.core.syntax.textbook import constant_name
 
 MAX_LINKS = 24
 
@@ -19,7 +20,8 @@ _HAS_LOGIC = re.compile(r"(?i:piecewise)|cases|\b(?:Boole|If|where)\s*[(\[]")
 _NEEDS_A_CLOSER_LOOK = re.compile(r"[A-Za-z]{2}|[^-+*/^(). 0-9A-Za-z]|\.(?![0-9])| \(|^\s*\*")
 _FUNCTION_CALL = re.compile(r"\b(?:a?(?:sin|cos|tan)h?|exp|log|ln|sqrt|erf|gamma|Abs)(?=\()|\bpi\b")
 _ASIDE = re.compile(r"\((?P<inside>\s*(?:[≈=~]|\\approx|or\b|about\b|approx)[^()]*|\s*-?[0-9]*\.[0-9]+\s*)\)$")
-_NAMES_A_VARIABLE = re.compile(r"\b(?:from|to)\s+\\?[A-Za-z]+\s*\Z")
+_NAMES_A_VARIABLE = re.compile(r"\b(?:(?:from|to)\s+\\?[A-Za-z]+|lim\s*_?\s*[A-Za-z])\s*\Z")
+_MATHEMATICS = re.compile(r"[0-9π∞]|\b(?:[a-z]|pi)\b|\\[a-z]")
 _GOES_ON = "+-*/^=≈([{,&"
 
 
@@ -34,6 +36,7 @@ class Link(NamedTuple):
     is_near: bool = False  # whether a sign or a word beside it says that it is only approximate
     is_tex: bool = False  # whether the answer around it is LaTeX
     is_alternative: bool = False  # whether "or" stands beside it
+    is_equated: bool = False  # whether a sign such as = or "is" stands beside it
 
     def __str__(self) -> str:
         return " ".join(self.text.split())
@@ -68,33 +71,41 @@ class _Answer:
     def statement(self) -> Statement:
         working = self._cut_working()
         self._text = without_recurring_decimals(self._text)
-        self._text = phrases.PLUS_A_CONSTANT.sub(lambda match: "+ C".ljust(len(match[0])), self._text)
+        if not {"const", "constant"} & {*self._symbols}:
+            name = constant_name(frozenset(self._symbols))
+            self._text = phrases.PLUS_A_CONSTANT.sub(lambda match: f"+ {name}".ljust(len(match[0])), self._text)
+        converges = phrases.CONVERGES.search(phrases.DIVERGES.sub("", self._text))
         self._cut_closing_remarks()
         divergences = [match.span() for match in self._outermost(phrases.DIVERGES)]
-        if divergences and phrases.CONVERGES.search(self._text):
-            raise UnclearError("it says both that the integral converges and that it diverges")
         for start, end in divergences:
             self._text = f"{self._text[:start]}{'='.center(end - start)}{self._text[end:]}"
+        if divergences and converges:
+            raise UnclearError("it says both that the integral converges and that it diverges")
         self._refuse_hedges(self._text, phrases.HEDGE)
         conditions = self._cut_conditions()
         if next(self._outermost(phrases.INEQUALITY), None):
             raise UnclearError("it is an inequality, and gives no answer")
         links = self._links()
-        if phrases.CONVERGES.search(self._text):
-            self._check_convergence(links)
+        if converges:
+            _check_convergence(links)
         _check_earlier_results(working, links)
         return Statement(links, bool(divergences), conditions, bool(working))
 
+    def _is_mathematics(self, word: str) -> bool:
+        """Whether it is a symbol of the problem, or a product of some, as `an` is beside a and n."""
+        return word in self._symbols or (word.isalpha() and all(letter in self._symbols for letter in word))
+
     def _outermost(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Yields the matches that no bracket encloses, and that are not the problem's symbols."""
-        matches = [match for match in pattern.finditer(self._text) if match[0] not in self._symbols]
+        matches = [match for match in pattern.finditer(self._text) if not self._is_mathematics(match[0])]
         depths = depths_in(self._text) if matches else []
         return (match for match in matches if depths[match.start()] <= 0)
 
     def _refuse_hedges(self, text: str, pattern: re.Pattern[str]) -> None:
         """Inside `Piecewise` and its like, words such as "not" belong to a condition."""
+        depths = depths_in(text) if _HAS_LOGIC.search(text) else None
         for match in pattern.finditer(text):
-            if match[0] not in self._symbols and not (_HAS_LOGIC.search(text) and depths_in(text)[match.start()]):
+            if not (self._is_mathematics(match[0]) or (depths and depths[match.start()])):
                 what = "a question mark" if match[0] == "?" else f"the word {match[0]!r}"
                 raise UnclearError(f"{what} leaves the answer in doubt: give one answer, and nothing else")
 
@@ -137,7 +148,7 @@ class _Answer:
             self._trim()
             start = max(0, len(self._text) - 120)
             match = phrases.TO_SOME_DIGITS.search(self._text, start) or phrases.CLOSING_REMARK.search(self._text, start)
-            if not match or match[0] in self._symbols:
+            if not match or self._is_mathematics(match[0]):
                 return
             rest = self._text[: match.start()].rstrip()
             if match["close"] and not rest.endswith("("):
@@ -149,7 +160,7 @@ class _Answer:
     def _cut_conditions(self) -> str | None:
         if not phrases.HAS_A_CONDITION.search(self._text):
             return None
-        for match in self._outermost(phrases.CONDITIONS):
+        for match in islice(self._outermost(phrases.CONDITIONS), MAX_LINKS):
             stated, rest = self._text[match.end() :], self._text[: match.start()]
             if match[0].endswith("("):
                 if not stated.endswith(")") or min(depths_in(stated[:-1])) < 0:
@@ -187,7 +198,13 @@ class _Answer:
         gaps[-1] = {"near"} if self._ends_near else set()
         beside = [before | after for before, after in pairwise(gaps)]
         return [
-            Link(formula, "near" in kinds, self._is_tex, "or" in kinds and "near" not in kinds)
+            Link(
+                formula,
+                "near" in kinds,
+                self._is_tex,
+                "or" in kinds and "near" not in kinds,
+                bool(kinds & {"equals", "near"}),
+            )
             for formula, kinds in zip(formulas, beside, strict=True)
         ]
 
@@ -204,18 +221,18 @@ class _Answer:
     def _formula(self, start: int, end: int) -> str:
         """Returns what lies between two signs, without the words that lead up to it."""
         lead_in = phrases.LEAD_IN.match(self._text, start, end)
-        if lead_in and not any(word in self._symbols for word in lead_in[0].split()):
+        if lead_in and not any(map(self._is_mathematics, lead_in[0].split())):
             start = lead_in.end()
         formula = _trimmed(self._text[start:end])
         return " " * start + formula if formula.strip() else ""
 
-    @staticmethod
-    def _check_convergence(links: list[Link]) -> None:
-        if any(phrases.INFINITY.fullmatch(str(link)) for link in links):
-            raise UnclearError("it says that the integral converges, and gives an infinite value")
-        if any(phrases.CONVERGES.fullmatch(str(link)) for link in links[-1:]):
-            raise UnclearError("it says that the integral converges, and gives no value")
-        links[:] = [link for link in links if not phrases.CONVERGES.fullmatch(str(link))]
+
+def _check_convergence(links: list[Link]) -> None:
+    """Raises `UnclearError` unless an answer that says that the integral converges goes on to give a finite value."""
+    if any(phrases.INFINITY.fullmatch(str(link)) for link in links):
+        raise UnclearError("it says that the integral converges, and gives an infinite value")
+    if not links:
+        raise UnclearError("it says that the integral converges, and gives no value")
 
 
 def _trimmed(text: str) -> str:
@@ -239,7 +256,9 @@ def _check_earlier_results(working: list[str], links: list[Link]) -> None:
             match.end() for pattern in (phrases.SIGN, phrases.EARLIER_RESULT) for match in pattern.finditer(sentence)
         ]
         result = sentence[max(ends, default=0) :].strip(" :\n")
-        is_formula = re.search(r"[0-9∞]|\b[a-z]\b|\\[a-z]", result) and not re.search(r"∫|\\int|\\lim", result)
+        is_formula = (_MATHEMATICS.search(result) or phrases.INFINITY.fullmatch(result)) and not re.search(
+            r"∫|\\int|\\lim", result
+        )
         if phrases.DIVERGES.search(sentence):
             is_formula = not all(phrases.INFINITY.fullmatch(str(link)) for link in links)
         if is_formula and "".join(result.split()) not in final:
