@@ -1,5 +1,4 @@
-"""Classroom derivations of the calculus rows, with mpmath's check of each step. Then slips are made in right answers,
-and marked.
+"""Slips are made in right answers to the calculus rows, and marked.
 
 python -m benchmarks.classroom FOLDER [development | scoring]
 """
@@ -14,21 +13,7 @@ import symint
 from benchmarks.algebraic import OPTIONS
 from benchmarks.rows import Row, read_rows
 from symint.jobs.marking import mark
-from tests.derivations import settings_for, step_holds
 from tests.slips import HINTS, right_answers, slips
-
-
-def derive(rows: list[Row]) -> None:
-    counts = Counter[str]()
-    for row in rows:
-        result = symint.integrate(row["integrand"], row["variable"], steps=True)
-        setting = settings_for(result.integrand, result.variable, result.conditions)[0]
-        counts["in classroom methods"] += all("depth" in step for step in result.steps)
-        counts["steps"] += len(result.steps)
-        counts["wrong steps"] += sum(
-            step["before"] != step["after"] and not step_holds(step, setting) for step in result.steps
-        )
-    print(f"{len(rows)} rows: {dict(counts)}")
 
 
 def grade(rows: list[Row], is_verbose: bool) -> None:
@@ -53,7 +38,6 @@ def grade(rows: list[Row], is_verbose: bool) -> None:
 
 def main(folder: str, half: str = "scoring") -> None:
     rows = [row for row in read_rows(Path(folder) / "textbook_calculus.csv", half) if row["antiderivative"]]
-    derive(rows)
     grade(rows, half == "development")
 
 

@@ -9,7 +9,7 @@ import mpmath
 import sympy
 
 import symint
-from tests import referee
+from tests import lessons, referee
 from tests.derivations import step_holds
 from tests.settings import meets, parameters_in
 
@@ -52,23 +52,37 @@ def is_in_class(result):
 def faults(result, setting=None):
     """Returns the steps that are false at a setting of the parameters, or that start from no earlier line."""
     setting = {name: sympy.Rational(value) for name, value in (setting or {}).items()}
-    judge, wrong, skipped_depth = _Judge(result, setting), [], None
+    inner = {places[0]: [result.steps[each] for each in places] for places in _lessons_in(result.steps)}
+    own = [step for step in result.steps if not any(step is each for lesson in inner.values() for each in lesson)]
+    judge, wrong, skipped_depth = _Judge(result, own, setting), [], None
     for index, step in enumerate(result.steps):
         depth, case = step.get("depth", 0), step["rule"].removeprefix("the case ")
         if case != step["rule"] and (skipped_depth is None or depth <= skipped_depth):
             skipped_depth = None if meets(judge.fractions, case.replace(" = ", " == ")) else depth
         elif skipped_depth is not None and depth < skipped_depth:
             skipped_depth = None
-        if skipped_depth is None and not (judge.holds(step) and _follows(step, result.steps[:index])):
+        if skipped_depth is None and index in inner:
+            wrong += judge.faults_of_a_lesson(inner[index])
+        elif skipped_depth is None and step in own and not (judge.holds(step) and _follows(step, result.steps[:index])):
             wrong.append(step)
     last = result.steps[-1]
     return wrong + [last] * (last["after"] != (result.value or "diverges"))
 
 
-def _is_of_an_antiderivative(step):
-    return not re.search(r"Integral\(.*, \(\w+, ", step["before"]) and (
-        "Integral(" in step["before"] or step.get("up_to_a_constant")
-    )
+def _lessons_in(steps):
+    """Returns the derivations of antiderivatives among the steps, each as a list of places."""
+    found, depth, line = [], None, ""
+    for index, step in enumerate(steps):
+        goes_on = step.get("depth") == depth and re.search("[a-z]", step["before"]) and step["before"] in line
+        if depth is not None and (step.get("depth", 0) > depth or goes_on):
+            found[-1].append(index)
+        elif step["before"].startswith("Integral(") and not re.search(r", \(\w+, ", step["before"]):
+            found.append([index])
+            depth = step.get("depth", 0)
+        else:
+            depth = None
+        line = step["after"] if step.get("depth", 0) == depth else line
+    return found
 
 
 def _follows(step, earlier):
@@ -77,17 +91,21 @@ def _follows(step, earlier):
 
 
 class _Judge:
-    def __init__(self, result, setting):
+    def __init__(self, result, steps, setting):
         self._setting, self._diverges = setting, result.status == "diverges"
         self.fractions = {name: Fraction(str(value)) for name, value in setting.items()}
-        lines = [read(step["after"], setting) for step in result.steps if not _is_of_an_antiderivative(step)]
+        lines = [read(step["after"], setting) for step in steps]
         ends = {end for line in lines for each in line.atoms(sympy.Integral) for end in each.limits[0][1:]}
         self._breaks = {each for each in ends if each.is_number and each.is_finite}  # They only help the quadrature.
         self._tolerance, self._integrals = EXACT, {}
 
+    def faults_of_a_lesson(self, steps):
+        if any("depth" not in step for step in steps):
+            return [step for step in steps if not step_holds(step, self.fractions)]
+        outermost = [step | {"depth": step["depth"] - steps[0]["depth"]} for step in steps]
+        return [steps[index] for index, _ in lessons.faults(outermost, self.fractions)]
+
     def holds(self, step):
-        if _is_of_an_antiderivative(step):
-            return step_holds(step, self.fractions)
         if not all(self._working_holds(line["text"]) for line in step.get("working", ())):
             return False
         if step["after"] in (step["before"], "diverges"):

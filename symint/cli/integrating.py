@@ -287,11 +287,14 @@ def _print_account(result: symint.Result, latex: bool) -> None:
     finders = [each["model"] for each in result.candidates if each["expression"] == result.antiderivative]
     ranges = [f"{name} from {low} to {high}" for name, low, high in result.limits or ()]
     print(f"read as: {result.integrand}, in {', then '.join(ranges) or result.variable}")
+    reached: dict[int | None, str] = {}  # the last line at each depth
     for count, step in enumerate(result.steps, 1):
         names = f" ({', '.join(finders)})" if step["source"] in ("models", "fit") and finders else ""
         lines = [f"{count}. {step['rule']}{names}"]
         if not is_remark(step):
-            lines.append(f"   {equation_of(step)}")
+            goes_on = "depth" in step and reached.get(step["depth"]) == step["before"] and step["after"] != "diverges"
+            lines.append(f"   = {step['after']}" if goes_on else f"   {equation_of(step)}")
+        reached[step.get("depth")] = step["after"]
         lines += [f"   | {line['text']}" for line in step.get("working", ())]
         print(textwrap.indent("\n".join(lines), "   " * step.get("depth", 0)))
     if result.verification:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import cast
 
 from symint.core.algebra.shapes import ALGEBRAIC, calls, degree, radicals
@@ -10,12 +11,12 @@ from symint.core.expression import ONE, ZERO, Expression, X
 from symint.core.expression.collecting import collect, split_constant
 from symint.core.expression.limits import GIVES_UP
 from symint.core.syntax.printing import to_text
-from symint.engine.drafts import drafts, short_answer
+from symint.engine.drafts import Draft, book_drafts, drafts, short_answer
 from symint.engine.offering import Offering, regrouped
 from symint.engine.standard import StandardIntegral
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
-from symint.presenting.classroom.course import COURSE, TOPICS
+from symint.presenting.classroom.course import CourseSearch
 from symint.presenting.classroom.lesson import write_lesson
 from symint.presenting.narration import write_steps
 from symint.presenting.simplify.spelling import spelled
@@ -33,7 +34,6 @@ from symint.verification.verifier import judge
 
 GUESS_AT = 9  # the delay after which the open integrals go to the models
 MAX_GUESSES = 16
-COURSE_EFFORT = 4_000  # rules tried
 AFTER_A_DISPROOF = 1_500  # rules tried, in looking for special functions
 SUBSTITUTIONS = 40  # rules tried, in looking for one that gives a classical integrand
 SHORT = 30  # nodes of an integrand, for the policy to propose such a substitution
@@ -101,9 +101,7 @@ class Attempt:
 
     def search_in_class(self, reach: float, method: str | None) -> bool:
         """Searches by the methods of a course. With a `method`, no other may be the first."""
-        core = split_constant(self._integrand, X)[1]
-        others = {(core, rule) for rule, topic in TOPICS.items() if method and method not in topic.methods}
-        self._search = search = Search(self._samples, self._banned | others, 0, COURSE_EFFORT, rules=COURSE)
+        self._search = search = CourseSearch(self._samples, self._banned, method)
         self._narrate = write_lesson
         self._root = search.goal(self._integrand)
         Frontier(search, self._root).advance(reach)
@@ -208,14 +206,27 @@ class Attempt:
         short = short_answer(self._search, self._root, self._samples)
         return regrouped(short, self._integrand) or short
 
-    def offer(self) -> bool:
+    def offer_as_a_lesson(self, usual: Answer | None) -> bool:
+        """Offers the answer in a book's form, which is no longer than the `usual` one that is given without steps."""
+        task, keeps_functions = self._task, self._task.options.notation == "textbook"
+        preferred = book_drafts(self._search, self._root, self.standard, usual, keeps_functions)
+        if not self.offer(preferred):
+            return False
+        forms = [self.standard.written(each.form) for each in preferred]
+        if usual and task.answer and forms[-1] is usual.expression and task.answer.expression not in forms:
+            # The book's form was mended, and may now be the longer one.
+            task.offer(usual.expression, task.answer.source, self.standard.callers_relations(preferred[-1].conditions))
+            self._record_steps(task.answer.expression)
+        return True
+
+    def offer(self, preferred: Sequence[Draft] = ()) -> bool:
         """Whether the verifier accepts some spelling. Further ones are tried only while it has a complaint."""
         task, search, root = self._task, self._search, self._root
         source = "+".join(dict.fromkeys(search.source_of(solution.rule) for _, solution in search.derivation(root)))
         offering = Offering(task, self.standard, source, self._record_steps, self.is_lesson)
         choices = drafts(search, root, self.standard, not task.problem.complex_symbols, self._may_require)
         # Another route has too little time to risk a share of it on skipping a complex form.
-        if not (accepted := offering.first_accepted(choices, may_skip_complex=not self._rival)):
+        if not (accepted := offering.first_accepted(chain(preferred, choices), may_skip_complex=not self._rival)):
             return False
         if task.searches and search in task.searches:
             task.searches[search] = True

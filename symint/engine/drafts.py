@@ -8,6 +8,9 @@ from symint.core.expression import IMAGINARY_UNIT, ZERO, Expression, Power, add,
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.signs import Signs
 from symint.engine.standard import StandardIntegral
+from symint.engine.task import Answer
+from symint.presenting.classroom.answers import AnswerForms
+from symint.presenting.classroom.lesson import Lesson
 from symint.presenting.simplify.constant_factors import with_settled_factors
 from symint.presenting.simplify.polish import Polisher, flattened
 from symint.presenting.simplify.special_real_parts import with_real_third_kinds
@@ -49,6 +52,27 @@ def drafts(
                 if may_require(radicands := _radicands(form, standard)):
                     yield Draft(spelling, form, [*signs, *radicands])
                 yield Draft(spelling, form, signs)
+
+
+def book_drafts(
+    search: Search, root: Goal, standard: StandardIntegral, usual: Answer | None, keeps_functions: bool
+) -> list[Draft]:
+    """Returns the form that a book would give to a lesson's answer, and then the `usual` answer if it may stand in.
+
+    The usual answer is the one that is given without steps. It may not if it holds where the lesson does not.
+    """
+    derived = Lesson(search, root, standard.callers_names).answer(root.integrand)
+    radicands, rivals = _radicands(derived, standard), []
+    if usual:
+        conditions = [each for each in usual.verification.relations if each.side]
+        if not (radicands and standard.narrows(conditions, standard.callers_relations(radicands), if_positive=True)):
+            rival = standard.in_standard_names(usual.expression)
+            rivals.append(Draft(rival, rival, standard.standard_relations(conditions)))
+    forms = AnswerForms(standard.integrand, standard.samples)
+    form = forms.for_a_book(derived, rivals[0].form if rivals else None, keeps_functions)
+    if rivals and form is rivals[0].form:
+        return rivals
+    return [Draft(form, form, radicands), Draft(form, form, []), *rivals]
 
 
 def short_answer(search: Search, goal: Goal, samples: Samples) -> Expression:

@@ -12,7 +12,7 @@ from symint.core.syntax.printing import to_text
 from symint.engine.attempt import Attempt
 from symint.engine.drafts import HIGHER
 from symint.engine.offering import repair
-from symint.engine.task import Task
+from symint.engine.task import Answer, Task
 from symint.errors import Notice
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.domain import exponent_symbols
@@ -25,6 +25,7 @@ from symint.solving.search.stopping import StopReason
 
 MAX_ATTEMPTS = 4
 MANY_PARAMETERS = 3
+USUAL_SHARE = 0.4  # of a lesson's time, for finding the answer that is given without steps
 DECISION_SHARE, DECISION_SECONDS = 0.6, 0.3  # the seconds are for an integral that has an answer already
 SPECIAL = ("polylog2", "uppergamma", "erf", "erfi", "fresnels", "fresnelc", "Ei", "Si", "Ci", "Shi", "Chi")
 WITH_POLES = ("elliptic_pi", "appellf1")
@@ -159,7 +160,9 @@ def teach(task: Task, share: float) -> None:
         with at_most(share), suppress(*GIVES_UP):
             attempt = Attempt(task)
             for _ in range(MAX_ATTEMPTS):
-                if not attempt.search_in_class(FAR, method) or (attempt.has_true_steps() and attempt.offer()):
+                if not attempt.search_in_class(FAR, method):
+                    break
+                if attempt.has_true_steps() and attempt.offer_as_a_lesson(_usual_answer(task)):
                     break
                 attempt.ban_the_faulty_step()
         if task.answer:
@@ -168,6 +171,14 @@ def teach(task: Task, share: float) -> None:
             task.warnings.append(
                 Notice(code="method_not_used", message=f"found no derivation that starts with {method}")
             )
+
+
+def _usual_answer(task: Task) -> Answer | None:
+    """Returns the answer of the quick rules, which a lesson's should not exceed in length."""
+    twin = task.twin()
+    with at_most(USUAL_SHARE):
+        search(twin, _is_generic(task), NEAR)
+    return twin.answer
 
 
 def improve(task: Task, share: float) -> None:

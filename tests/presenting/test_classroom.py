@@ -1,18 +1,22 @@
-"""Derivations by the methods of a course, and a textbook's notation. mpmath checks each step."""
+"""Derivations by the methods of a course, and a textbook's notation. mpmath checks each line."""
 
 import re
 
 import pytest
 
 import symint
-from tests.derivations import settings_for, step_holds
+from benchmarks.lessons import survey
+from benchmarks.rows import HALVES
+from tests import lessons
+from tests.derivations import settings_for
 from tests.support import data_rows, run_symint
+
+PARTS = "formula: Integral(u, v) = u*v - Integral(v, u)"
 
 
 def derive(text, variable="x", **options):
-    result = symint.integrate(text, variable, timeout=30, **{"steps": True} | options)
-    setting = settings_for(result.integrand, variable, result.conditions)[0]
-    assert all(step_holds(step, setting) for step in result.steps)
+    result = symint.integrate(text, variable, timeout=30, using=["rules"], **{"steps": True} | options)
+    assert not lessons.faults(result.steps, settings_for(result.integrand, variable, result.conditions)[0])
     assert result.steps[-1]["after"] == result.antiderivative
     return result
 
@@ -21,39 +25,89 @@ def lines_of(step):
     return [line["text"] for line in step["working"]]
 
 
+def outline(result):
+    """Returns the rules of the outermost chain."""
+    return [step["rule"] for step in result.steps if step["depth"] == 0]
+
+
+def named(result, rule):
+    return next(step for step in result.steps if step["rule"] == rule)
+
+
 @pytest.mark.parametrize(
     ("text", "rule", "lines"),
     [
-        ("x*cos(x)", "parts", ["u = x", "dv = cos(x)*dx", "du = dx", "v = Integral(cos(x), x) = sin(x)"]),
-        ("x*exp(x^2)", "substitution", ["u = x**2", "du = 2*x*dx"]),
-        ("sin(x)^3", "substitution", ["sin(x)**2 = 1 - cos(x)**2", "u = cos(x)", "du = -sin(x)*dx"]),
-        ("x^3/(x^2 + 1)", "long division", ["x**3/(x**2 + 1) = x - x/(x**2 + 1)"]),
+        ("x*cos(x)", "parts", [PARTS, "u = x", "dv = cos(x)*dx", "du = dx", "v = Integral(cos(x), x) = sin(x)"]),
+        ("x*exp(x^2)", "substitution", ["u = x**2", "du = 2*x*dx, x*dx = 1/2*du"]),
+        ("x*(x - 1)^10", "substitution", ["u = x - 1", "du = dx", "x = u + 1"]),
+        ("x^3*sqrt(4 - x^2)", "substitution", ["u = 4 - x**2", "du = -2*x*dx, x*dx = -1/2*du", "x**2 = 4 - u"]),
+        ("1/(x*sqrt(x + 1))", "substitution", ["u = sqrt(x + 1)", "x = u**2 - 1", "dx = 2*u*du"]),
+        (
+            "sin(x)^3",
+            "substitution",
+            [
+                "identity: sin(x)**2 = 1 - cos(x)**2",
+                "sin(x)**3 = (1 - cos(x)**2)*sin(x)",
+                "u = cos(x)",
+                "du = -sin(x)*dx, sin(x)*dx = -du",
+            ],
+        ),
+        ("x^3/(x^2 + 1)", "long division", ["x**3 = x*(x**2 + 1) - x", "x**3/(x**2 + 1) = x - x/(x**2 + 1)"]),
         (
             "1/(x^3 + x)",
             "partial fractions",
-            ["x**3 + x = x*(x**2 + 1)", "1/(x*(x**2 + 1)) = A/x + (B*x + C)/(x**2 + 1)", "A = 1, B = -1, C = 0"],
+            [
+                "1/(x**3 + x) = 1/(x*(x**2 + 1))",
+                "1/(x*(x**2 + 1)) = A/x + (B*x + C)/(x**2 + 1)",
+                "1 = A*(x**2 + 1) + (B*x + C)*x",
+                "terms in x**2: A + B = 0",
+                "terms in x: C = 0",
+                "constant terms: A = 1",
+                "A = 1, B = -1, C = 0",
+                "1/(x**3 + x) = 1/x - x/(x**2 + 1)",
+            ],
         ),
         ("1/(x^2 + 4x + 13)", "complete the square", ["x**2 + 4*x + 13 = (x + 2)**2 + 9", "u = x + 2", "du = dx"]),
-        ("cos(x)^2", "trigonometric identity", ["cos(x)**2 = (cos(2*x) + 1)/2"]),
-        ("sin(3x)*cos(5x)", "trigonometric identity", ["sin(3*x)*cos(5*x) = (sin(8*x) - sin(2*x))/2"]),
-        ("tan(x)^2", "trigonometric identity", ["tan(x)**2 = sec(x)**2 - 1"]),
+        ("cos(x)^2", "trigonometric identity", ["identity: cos(x)**2 = (cos(2*x) + 1)/2"]),
+        (
+            "sin(5x)*cos(3x)",
+            "trigonometric identity",
+            ["identity: sin(A)*cos(B) = (sin(A - B) + sin(A + B))/2", "sin(5*x)*cos(3*x) = (sin(2*x) + sin(8*x))/2"],
+        ),
+        ("tan(x)^2", "trigonometric identity", ["identity: tan(x)**2 = sec(x)**2 - 1"]),
         (
             "sqrt(9 - x^2)",
             "trigonometric substitution",
-            ["x = 3*sin(theta)", "dx = 3*cos(theta)*dtheta", "9 - x**2 = 9*cos(theta)**2", "theta = asin(x/3)"],
-        ),
-        (
-            "1/(x^2*sqrt(x^2 + 4))",
-            "trigonometric substitution",
-            ["x = 2*tan(theta)", "dx = 2*sec(theta)**2*dtheta", "x**2 + 4 = 4*sec(theta)**2", "theta = atan(x/2)"],
+            [
+                "x = 3*sin(theta), -pi/2 <= theta <= pi/2",
+                "dx = 3*cos(theta)*dtheta",
+                "identity: 1 - sin(theta)**2 = cos(theta)**2",
+                "9 - x**2 = 9 - 9*sin(theta)**2 = 9*cos(theta)**2",
+                "sqrt(9 - x**2) = 3*cos(theta)",
+            ],
         ),
         (
             "1/(3 + 5*cos(x))",
             "tangent half-angle substitution",
             ["u = tan(x/2)", "sin(x) = 2*u/(u**2 + 1)", "cos(x) = (1 - u**2)/(u**2 + 1)", "dx = 2/(u**2 + 1)*du"],
         ),
-        ("sec(x)*tan(x)^2", "trigonometric identity", ["tan(x)**2 = sec(x)**2 - 1"]),
-        ("1/x", "logarithm rule", []),
+        ("x^4", "power rule", ["formula: Integral(x**n, x) = x**(n + 1)/(n + 1), n != -1", "n = 4"]),
+        ("1/(2x + 3)", "logarithm rule", ["formula: Integral(1/u, u) = log(Abs(u))", "u = 2*x + 3, du = 2*dx"]),
+        ("cos(3x)", "standard form", ["formula: Integral(cos(u), u) = sin(u)", "u = 3*x, du = 3*dx"]),
+        (
+            "1/(4x^2 + 9)",
+            "standard form",
+            ["formula: Integral(1/(u**2 + a**2), u) = atan(u/a)/a", "a = 3, u = 2*x, du = 2*dx"],
+        ),
+        (
+            "sec(x)^5",
+            "reduction formula",
+            [
+                "formula: Integral(sec(x)**n, x) = sec(x)**(n - 2)*tan(x)/(n - 1)"
+                " + (n - 2)/(n - 1)*Integral(sec(x)**(n - 2), x)",
+                "n = 5",
+            ],
+        ),
     ],
 )
 def test_the_first_step_and_its_working(text, rule, lines):
@@ -61,59 +115,138 @@ def test_the_first_step_and_its_working(text, rule, lines):
     assert (first["rule"], lines_of(first)) == (rule, lines)
 
 
-def test_an_integral_that_returns_is_solved_for():
-    first, second, last = derive("exp(x)*sin(x)").steps
-    assert [(step["rule"], step["depth"]) for step in (first, second, last)] == [
-        ("parts", 0),
-        ("parts", 1),
-        ("solve for the integral", 0),
+def test_roots_give_the_equations_for_simple_linear_factors():
+    lines = lines_of(derive("(x + 5)/(x^2 + x - 2)").steps[0])
+    assert lines[2:6] == ["x + 5 = A*(x + 2) + B*(x - 1)", "at x = 1: 6 = 3*A", "at x = -2: 3 = -3*B", "A = 2, B = -1"]
+
+
+def test_a_substitution_is_literal_both_ways_and_simplified_afterwards():
+    assert [step["after"] for step in derive("1/(1 + sqrt(x))").steps[:2]] == [
+        "Subs(Integral((1/(u + 1))*2*u, u), u, sqrt(x))",
+        "2*Subs(Integral(u/(u + 1), u), u, sqrt(x))",
     ]
-    assert second["after"].endswith("+ Integral(exp(x)*sin(x), x)")
-    assert lines_of(last)[1].startswith("2*Integral(exp(x)*sin(x), x) = ")
+    steps = derive("x/(x^2 + x + 1)").steps
+    back = next(index for index, step in enumerate(steps) if step["rule"] == "substitute back")
+    assert [(step["rule"], step["after"]) for step in steps[back : back + 2]] == [
+        ("substitute back", "log(Abs(u**2 + 3/4))/2"),
+        ("simplify", "log(u**2 + 3/4)/2"),
+    ]
 
 
-def test_the_way_back_gives_the_integrands_own_root():
-    result = derive("sqrt(9 - x^2)")
-    assert (result.steps[-1]["rule"], result.antiderivative) == (
-        "substitute back",
-        "x*sqrt(9 - x**2)/2 + 9*asin(x/3)/2",
-    )
+def test_a_line_that_drops_a_constant_says_so():
+    *exact, last = derive("1/sqrt(x^2 - 4)").steps
+    assert (last["rule"], last["up_to_a_constant"]) == ("simplify, up to a constant", True)
+    assert lines_of(last)[0].endswith(" = log(Abs(x + sqrt(x**2 - 4))) - log(2)")
+    assert not any("up_to_a_constant" in step for step in exact)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides", "ratio"),
+    [
+        ("sqrt(9 - x^2)", ["x", "sqrt(9 - x**2)", "3"], "cos(theta) = sqrt(9 - x**2)/3"),
+        ("1/(x^2 + 1)^2", ["x", "1", "sqrt(x**2 + 1)"], "sin(theta) = x/sqrt(x**2 + 1)"),
+        ("sqrt(9x^2 - 4)/x", ["sqrt(9*x**2 - 4)", "2", "3*x"], "tan(theta) = sqrt(9*x**2 - 4)/2"),
+    ],
+)
+def test_a_triangle_leads_back_from_the_angle(text, sides, ratio):
+    back = named(derive(text), "substitute back")
+    assert [back["triangle"][name]["text"] for name in ("opposite", "adjacent", "hypotenuse")] == sides
+    assert lines_of(back)[1:4] == [f"opposite: {sides[0]}", f"adjacent: {sides[1]}", f"hypotenuse: {sides[2]}"]
+    assert ratio in lines_of(back)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("1/(x*(x^2 + 1))", "ln|x| - ln(x^2 + 1)/2"),
+        ("sqrt(x^2 - 1)", "x sqrt(x^2 - 1)/2 - ln|x + sqrt(x^2 - 1)|/2"),
+        ("sqrt((1 - x)/(1 + x))", "arcsin(x) + sqrt(1 - x^2)"),
+        ("1/(x*sqrt(x^2 + 1))", "ln|(sqrt(x^2 + 1) - 1)/x|"),
+        ("x*(x - 1)^10", "(x - 1)^12/12 + (x - 1)^11/11"),
+        ("sin(2x)/(1 + cos(x)^2)", "-ln(cos(x)^2 + 1)"),
+        ("1/sqrt(x^2 + 4)", "ln(x + sqrt(x^2 + 4))"),
+        ("csc(x)", "ln|csc(x) - cot(x)|"),
+        ("sin(2x)^3", "cos(2x)^3/6 - cos(2x)/2"),
+    ],
+)
+def test_the_answer_is_the_books_and_otherwise_no_longer_than_the_usual_one(text, answer):
+    assert derive(text, notation="textbook").as_written == f"{answer} + C"
+    usual = symint.integrate(text, "x", using=["rules"]).antiderivative
+    assert lessons.size(derive(text).antiderivative) <= lessons.size(usual)
+
+
+def test_an_integral_that_returns_is_solved_for():
+    result = derive("exp(x)*sin(x)")
+    assert outline(result)[:3] == ["parts", "parts", "solve for the integral"]
+    assert result.steps[1]["after"].endswith("- Integral(exp(x)*sin(x), x)")
+    assert lines_of(result.steps[2])[0].startswith("2*Integral(exp(x)*sin(x), x) = ")
+
+
+@pytest.mark.parametrize("text", ["sec(x)^3", "1/cos(x)^3", "csc(x)^5", "sin(x)^2"])
+def test_parts_and_an_identity_bring_a_power_back_once(text):
+    result = derive(text, method="parts")
+    assert outline(result)[:3] == ["parts", "trigonometric identity", "solve for the integral"]
+    assert [step["rule"] for step in result.steps].count("parts") == 1
+
+
+def test_each_power_is_halved_in_a_step_of_its_own():
+    halved = [step["before"] for step in derive("sin(x)^4").steps if step["rule"] == "trigonometric identity"]
+    assert halved == ["Integral(sin(x)**4, x)", "Integral(cos(2*x)**2, x)"]
+
+
+def test_parts_keeps_u_and_dv_beside_a_substitution():
+    after, before = derive("exp(sqrt(x))"), derive("atan(x)")
+    assert lines_of(after.steps[0])[0] == "t = sqrt(x)"
+    assert lines_of(named(after, "parts"))[1:3] == ["u = t", "dv = exp(t)*dt"]
+    assert lines_of(named(before, "substitution"))[0] == "t = x**2 + 1"
 
 
 def test_letters_of_the_working_never_clash_with_the_callers():
-    assert lines_of(derive("v*u*cos(u)", "u").steps[1])[0] == "f = u"
-    assert "B/" in lines_of(derive("1/((x - A)*(x + 1))").steps[0])[1]
+    assert lines_of(derive("v*u*cos(u)", "u").steps[1])[1] == "f = u"
+    assert "B/" in lines_of(derive("1/((x - A)*(x + 1))").steps[0])[0]
+    assert lines_of(derive("1/(x^2 + 4*a^2)").steps[0])[1] == "k = 2*a"
 
 
 def test_parts_with_a_pole_for_dv():
-    assert lines_of(derive("x*exp(x)/(1 + x)^2").steps[0])[:2] == ["u = x*exp(x)", "dv = 1/(x + 1)**2*dx"]
+    assert lines_of(derive("x*exp(x)/(1 + x)^2").steps[0])[1:3] == ["u = x*exp(x)", "dv = 1/(x + 1)**2*dx"]
 
 
 def test_a_method_may_be_asked_for():
     assert derive("x*sqrt(x + 1)").steps[0]["rule"] == "substitution"
     assert derive("3*x*sqrt(x + 1)", steps=False, method="parts").steps[1]["rule"] == "parts"
-    assert (
-        derive("x/sqrt(1 - x^2)", method="Trigonometric-substitution").steps[0]["rule"] == "trigonometric substitution"
-    )
+    assert outline(derive("x/sqrt(1 - x^2)", method="Trigonometric-substitution"))[0] == "trigonometric substitution"
     assert [each["code"] for each in derive("exp(x)", method="partial fractions").warnings] == ["method_not_used"]
     with pytest.raises(symint.InputError, match="method must be one of 'substitution', 'parts'"):
         symint.integrate("x", method="magic")
 
 
 def test_other_methods_serve_where_a_course_has_none():
-    assert derive("x/(x^5 - x + 1)").steps[0]["rule"] == "sum over the roots"
+    assert symint.integrate("x/(x^5 - x + 1)", steps=True, timeout=30).steps[0]["rule"] == "sum over the roots"
 
 
-def test_each_integral_of_the_development_rows_is_in_the_step_above_it():
-    rows, taught = [row for row in data_rows("textbook_calculus.csv")[::4] if row["antiderivative"]], 0
-    for row in rows:
-        steps = symint.integrate(row["integrand"], row["variable"], steps=True, timeout=30).steps
-        taught += all("depth" in step for step in steps)
-        for index, step in enumerate(steps):
-            if step.get("depth"):
-                above = next(each for each in steps[index::-1] if each["depth"] < step["depth"])
-                assert step["before"] in " ".join([above["after"], *lines_of(above)]), row["integrand"]
-    assert taught >= 0.95 * len(rows)
+@pytest.mark.parametrize(
+    ("rule", "field", "old", "new", "fault"),
+    [
+        ("substitute back", "after", "x**2 + 1", "4*x**2 + 4", "is not"),
+        ("simplify", "after", "x**2 + 1", "4*x**2 + 4", "is not"),
+        ("substitution", "after", "1/2*", "1/3*", "is not"),
+        ("logarithm rule", "before", "1/u", "2/u", "comes from nowhere"),
+        ("substitution", "working", "2*x*dx", "3*x*dx", "does not hold"),
+    ],
+)
+def test_the_judge_finds_a_spoilt_line(rule, field, old, new, fault):
+    step = named(result := derive("x/(x^2 + 1)"), rule)
+    line, key = (step["working"][1], "text") if field == "working" else (step, field)
+    line[key] = line[key].replace(old, new)
+    assert fault in lessons.faults(result.steps, {})[0][1]
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_the_textbooks_derivations_hold_line_by_line(half):
+    kinds = survey(data_rows("textbook_calculus.csv")[HALVES[half] :: 2])
+    assert not kinds["faulty"]
+    assert len(kinds["beyond a course"]) <= 0.03 * len(kinds["elementary"])
+    assert not kinds["longer"]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +274,8 @@ def test_textbook_notation_reads_back_as_the_same_function():
 
 def test_the_command_prints_and_typesets_the_steps():
     plain = run_symint("integrate", "x cos x", "--steps").stdout
-    assert "1. parts\n   Integral(x*cos(x), x) = x*sin(x) - Integral(sin(x), x)\n   | u = x\n" in plain
+    assert "1. parts\n   Integral(x*cos(x), x) = x*sin(x) - Integral(sin(x), x)\n   | formula: " in plain
+    assert "\n3. put together\n   = x*sin(x) + cos(x)\n" in plain
     assert "\n   2. standard form\n      Integral(sin(x), x) = -cos(x)\n" in plain
     typeset = run_symint("integrate", "x/(x+1)", "--steps", "--latex", "--notation", "textbook").stdout
     assert re.fullmatch(r"\\begin\{align\*\}\n& \\text\{1. long division\}.*\\end\{align\*\}\n.*\+ C\n", typeset, re.S)

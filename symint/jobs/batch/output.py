@@ -138,7 +138,10 @@ def _schema(names: Sequence[str], problems: Problems, own: Sequence[str], has_wo
     def record(*texts: str, **others: Any) -> Any:
         return pa.struct(dict.fromkeys(texts, pa.string()) | others)
 
-    taught = {"depth": pa.int64(), "working": pa.list_(record("text", "latex"))} if has_working else {}
+    line = record("text", "latex")
+    triangle = record(**dict.fromkeys(("angle", "opposite", "adjacent", "hypotenuse"), line))
+    lesson = {"depth": pa.int64(), "working": pa.list_(line), "up_to_a_constant": pa.bool_(), "triangle": triangle}
+    taught = lesson if has_working else {}
     ours = {
         "conditions": pa.list_(pa.string()),
         "warnings": pa.list_(record("code", "message")),

@@ -1,47 +1,72 @@
 """The methods of a calculus course, in the order in which a student would try them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from symint.presenting.classroom import methods, working
+from symint.core.expression import Expression, X, replace
+from symint.core.expression.angles import in_sines
+from symint.core.expression.collecting import collect, distribute, split_constant
+from symint.presenting.classroom import algebra, by_parts, formulas, identities, substitutions, triangles
+from symint.presenting.classroom.writer import Explained, Explanation, Stage, StepWriter
+from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.solving.rules.algebraic import radicals
 from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.general import absolute, linearity, parts, substitution, table
-from symint.solving.rules.moves import Procedure
+from symint.solving.rules.moves import Move, Procedure
 from symint.solving.rules.rational import rational
+from symint.solving.rules.samples import Samples
 from symint.solving.rules.special import special
 from symint.solving.rules.transcendental import trigonometric
+from symint.solving.search.best_first import Search
+
+EFFORT = 4_000  # rules tried
+
+
+def _in_one_line(write: Callable[[StepWriter], Iterable[Written]]) -> Explanation:
+    return lambda writer: [Stage(list(write(writer)))]
 
 
 class Topic(NamedTuple):
     """What a course calls a kind of step, and how it is shown. Several rules may share a topic."""
 
     name: str
-    write_working: Callable[[working.StepWriter], Iterator[Written]] | None = None  # the lines beside the step
+    explain: Explanation = _in_one_line(lambda _: ())  # for a move that does not bring its own lines
     methods: tuple[str, ...] = ()  # the values of the option `method` that a derivation may meet by starting with it
 
+    def stages(self, writer: StepWriter) -> list[Stage]:
+        """Returns the lines of a move, each with its working. The last one shows the move's result."""
+        return list((writer.move.explain if isinstance(writer.move, Explained) else self.explain)(writer))
 
-POWER_RULE = Topic("power rule", working.of_a_line)
-LOGARITHM_RULE = Topic("logarithm rule", working.of_a_line)
-STANDARD_FORM = Topic("standard form", working.of_a_line)
-LONG_DIVISION = Topic("long division", working.long_division, ("partial fractions", "long division"))
-SUBSTITUTION = Topic("substitution", working.substitution, ("substitution",))
-MULTIPLY_OUT = Topic("multiply out", working.rewritten)
-PARTIAL_FRACTIONS = Topic("partial fractions", working.partial_fractions, ("partial fractions",))
+
+_REWRITING = _in_one_line(algebra.of_a_rewriting)
+
+POWER_RULE = Topic("power rule", _in_one_line(formulas.power_rule))
+LOGARITHM_RULE = Topic("logarithm rule", _in_one_line(formulas.logarithm_rule))
+STANDARD_FORM = Topic("standard form", _in_one_line(formulas.standard_form))
+SPECIAL_FUNCTION = Topic("special function", _in_one_line(formulas.special_function))
+LONG_DIVISION = Topic("long division", _in_one_line(algebra.of_long_division), ("partial fractions", "long division"))
+SUBSTITUTION = Topic("substitution", substitutions.explain, ("substitution",))
+MULTIPLY_OUT = Topic("multiply out", _REWRITING)
+PARTIAL_FRACTIONS = Topic("partial fractions", _in_one_line(algebra.of_partial_fractions), ("partial fractions",))
 COMPLETE_THE_SQUARE = Topic(
-    "complete the square", working.completed_square, ("trigonometric substitution", "complete the square")
+    "complete the square",
+    _in_one_line(algebra.of_a_completed_square),
+    ("trigonometric substitution", "complete the square"),
 )
-TRIGONOMETRIC_IDENTITY = Topic("trigonometric identity", working.identities, ("trigonometric identity",))
-FACTOR_THE_DENOMINATOR = Topic("factor the denominator", working.rewritten, ("partial fractions",))
-PARTS_TWICE = Topic("parts, twice", None, ("parts",))
-PARTS = Topic("parts", working.parts, ("parts",))
-TRIGONOMETRIC_SUBSTITUTION = Topic(
-    "trigonometric substitution", working.trigonometric_substitution, ("trigonometric substitution",)
+TRIGONOMETRIC_IDENTITY = Topic(
+    "trigonometric identity", _in_one_line(identities.powers_to_sums), ("trigonometric identity",)
 )
-HALF_ANGLE = Topic("tangent half-angle substitution", working.half_angle, ("tangent half-angle substitution",))
-RATIONALISE = Topic("rationalise", working.rewritten)
-COMMON_DENOMINATOR = Topic("common denominator", working.rewritten)
+CANCEL = Topic("cancel a common factor", methods=("partial fractions", "long division"))
+FACTOR_THE_DENOMINATOR = Topic("factor the denominator", methods=("partial fractions",))
+PARTS = Topic("parts", by_parts.explain, ("parts",))
+TRIGONOMETRIC_SUBSTITUTION = Topic("trigonometric substitution", methods=("trigonometric substitution",))
+HALF_ANGLE = Topic(
+    "tangent half-angle substitution", substitutions.explain_half_angle, ("tangent half-angle substitution",)
+)
+CONJUGATE = Topic("multiply by the conjugate", methods=("trigonometric identity",))
+RATIONALISE = Topic("rationalise", _REWRITING)
 
 
 def _row(topic: Topic, rule: Procedure, delay: float, risk: float = 0, is_final: bool = False) -> tuple[Entry, Topic]:
@@ -50,48 +75,79 @@ def _row(topic: Topic, rule: Procedure, delay: float, risk: float = 0, is_final:
 
 # fmt: off
 _ROWS = (
-    _row(Topic("constant factor"),      linearity.constant_factor,          0, is_final=True),
-    _row(POWER_RULE,                    table.POWERS,                       0),
-    _row(LOGARITHM_RULE,                table.RECIPROCAL,                   0),
-    _row(Topic("term by term"),         linearity.term_by_term,             0),
-    _row(STANDARD_FORM,                 table.STANDARD_FORMS,               0),
-    _row(Topic("branch by branch"),     absolute.branch_by_branch,          0, is_final=True),
-    _row(Topic("definition"),           absolute.by_definition,             0, is_final=True),
-    _row(Topic("absolute value"),       absolute.by_sign,                   1),
-    _row(LONG_DIVISION,                 methods.long_division,              1, is_final=True),
-    _row(SUBSTITUTION,                  methods.by_inspection,              1),
-    _row(MULTIPLY_OUT,                  linearity.multiply_out_surely,      1),
-    _row(PARTIAL_FRACTIONS,             methods.into_partial_fractions,     1, is_final=True),
-    _row(STANDARD_FORM,                 methods.inverse_functions,          1),
-    _row(SUBSTITUTION,                  substitution.linear,                1),
-    _row(COMPLETE_THE_SQUARE,           methods.complete_the_square,        2),
-    _row(Topic("split the numerator"),  methods.split_the_numerator,        2),
-    _row(TRIGONOMETRIC_IDENTITY,        methods.pythagorean_identity,       2),
-    _row(FACTOR_THE_DENOMINATOR,        rational.real_factors,              3),
-    _row(SUBSTITUTION,                  trigonometric.powers,               3),
-    _row(Topic("reduction formula"),    trigonometric.reduction_formula,    3),
-    _row(Topic("special function"),     special.DEFINITIONS,                3),
-    _row(PARTS_TWICE,                   parts.with_a_cycle,                 3),
-    _row(TRIGONOMETRIC_IDENTITY,        trigonometric.product_to_sum,       3),
-    _row(PARTS,                         methods.by_parts_on_a_pole,         3),
-    _row(PARTS,                         parts.usual_choice,                 3),
-    _row(TRIGONOMETRIC_SUBSTITUTION,    methods.trigonometric_substitution, 4),
-    _row(SUBSTITUTION,                  radicals.root_of_a_line,            4),
-    _row(SUBSTITUTION,                  trigonometric.common_angle,         4),
-    _row(SUBSTITUTION,                  trigonometric.by_symmetry,          4, risk=1),
-    _row(Topic("simplify roots"),       radicals.simplify_roots,            4, risk=0.5),
-    _row(SUBSTITUTION,                  substitution.exponential,           5, risk=0.5),
-    _row(MULTIPLY_OUT,                  linearity.multiply_out,             5, risk=1),
-    _row(SUBSTITUTION,                  substitution.after_cancelling,      6, risk=1),
-    _row(HALF_ANGLE,                    trigonometric.half_angle,           6, risk=1),
-    _row(RATIONALISE,                   linearity.rationalise,              6, risk=1),
-    _row(COMMON_DENOMINATOR,            linearity.one_fraction,             7, risk=1),
-    _row(SUBSTITUTION,                  substitution.inverse_function,      7, risk=1),
-    _row(SUBSTITUTION,                  radicals.root_of_a_quotient,        7, risk=1),
-    _row(SUBSTITUTION,                  substitution.reciprocal,            8, risk=2),
-    _row(PARTS,                         parts.any_choice,                   8, risk=2),
-    _row(PARTS,                         methods.by_parts_anyhow,            12, risk=2),
+    _row(Topic("constant factor"),      linearity.constant_factor,            0, is_final=True),
+    _row(POWER_RULE,                    table.POWERS,                         0),
+    _row(LOGARITHM_RULE,                table.RECIPROCAL,                     0),
+    _row(Topic("term by term"),         linearity.term_by_term,               0),
+    _row(STANDARD_FORM,                 formulas.STANDARD_FORMS,              0),
+    _row(Topic("branch by branch"),     absolute.branch_by_branch,            0, is_final=True),
+    _row(Topic("definition"),           absolute.by_definition,               0, is_final=True),
+    _row(Topic("absolute value"),       absolute.by_sign,                     1),
+    _row(MULTIPLY_OUT,                  algebra.multiply_out_brackets,        1, is_final=True),
+    _row(SUBSTITUTION,                  substitutions.power_of_a_line,        1, is_final=True),
+    _row(CANCEL,                        algebra.cancel,                       1, is_final=True),
+    _row(LONG_DIVISION,                 algebra.long_division,                1, is_final=True),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.pythagorean_identity,      1, is_final=True),
+    _row(SUBSTITUTION,                  substitutions.trigonometric_powers,   1, is_final=True),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.half_angle_identity,       1, is_final=True),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.product_to_sum,            1, is_final=True),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.square_under_a_root,       1),
+    _row(SUBSTITUTION,                  substitutions.by_inspection,          1),
+    _row(MULTIPLY_OUT,                  linearity.multiply_out_surely,        1),
+    _row(PARTIAL_FRACTIONS,             algebra.into_partial_fractions,       1, is_final=True),
+    _row(STANDARD_FORM,                 formulas.inverse_functions,           1),
+    _row(SUBSTITUTION,                  substitutions.linear,                 1),
+    _row(COMPLETE_THE_SQUARE,           algebra.complete_the_square,          2),
+    _row(Topic("split the numerator", _REWRITING), algebra.split_the_numerator, 2),
+    _row(CONJUGATE,                     identities.by_the_conjugate,          2, is_final=True),
+    _row(RATIONALISE,                   algebra.root_of_a_quotient,           2),
+    _row(PARTS,                         by_parts.of_a_cubed_secant,           2, is_final=True),
+    _row(Topic("reduction formula"),    identities.reduction_formula,         2, is_final=True),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.one_as_two_squares,        2, is_final=True),
+    _row(FACTOR_THE_DENOMINATOR,        rational.real_factors,                3),
+    _row(TRIGONOMETRIC_IDENTITY,        identities.double_angle_identity,     3),
+    _row(PARTS,                         by_parts.twice,                       3),
+    _row(PARTS,                         by_parts.on_a_pole,                   3),
+    _row(PARTS,                         parts.usual_choice,                   3),
+    _row(TRIGONOMETRIC_SUBSTITUTION,    triangles.trigonometric_substitution, 4),
+    _row(SUBSTITUTION,                  radicals.root_of_a_line,              4),
+    _row(TRIGONOMETRIC_IDENTITY,        trigonometric.product_to_sum,         4),
+    _row(SUBSTITUTION,                  trigonometric.common_angle,           4),
+    _row(SUBSTITUTION,                  trigonometric.by_symmetry,            4, risk=1),
+    _row(Topic("simplify roots"),       radicals.simplify_roots,              4, risk=0.5),
+    _row(PARTS,                         by_parts.with_cancelling,             3),
+    _row(SPECIAL_FUNCTION,              special.DEFINITIONS,                  4),
+    _row(SUBSTITUTION,                  substitution.exponential,             5, risk=0.5),
+    _row(MULTIPLY_OUT,                  linearity.multiply_out,               5, risk=1),
+    _row(SUBSTITUTION,                  substitution.after_cancelling,        6, risk=1),
+    _row(HALF_ANGLE,                    trigonometric.half_angle,             6, risk=1),
+    _row(RATIONALISE,                   linearity.rationalise,                6, risk=1),
+    _row(Topic("common denominator"),   linearity.one_fraction,               7, risk=1),
+    _row(SUBSTITUTION,                  substitution.inverse_function,        7, risk=1),
+    _row(SUBSTITUTION,                  radicals.root_of_a_quotient,          7, risk=1),
+    _row(SUBSTITUTION,                  substitution.reciprocal,              8, risk=2),
+    _row(PARTS,                         by_parts.of_a_trigonometric_power,    8),
+    _row(PARTS,                         parts.any_choice,                     8, risk=2),
+    _row(PARTS,                         by_parts.anyhow,                      12, risk=2),
 )
 # fmt: on
-COURSE = tuple(entry for entry, _ in _ROWS)
+COURSE = tuple(sorted((entry for entry, _ in _ROWS), key=lambda entry: entry.delay))
 TOPICS = {entry.id: topic for entry, topic in _ROWS}
+
+
+class CourseSearch(Search):
+    """A search by the methods of a course. With a `method`, no other may be the first."""
+
+    def __init__(self, samples: Samples, banned: Collection[tuple[Expression, str]], method: str | None) -> None:
+        core = split_constant(samples.integrand, X)[1]
+        others = {(core, rule) for rule, topic in TOPICS.items() if method and method not in topic.methods}
+        # To come back to the integral in another spelling, and then use another method, would be a circle.
+        respelled = {in_sines(core), collect(spelled(core))} - {core} if method else ()
+        super().__init__(samples, {*banned, *others, *product(respelled, TOPICS)}, 0, EFFORT, rules=COURSE)
+
+    def assemble(self, move: Move, answers: Sequence[Expression]) -> Expression | None:
+        """Comes back from an angle by its triangle, so that no answer holds sin(asin(x))."""
+        if not isinstance(move, triangles.ByTriangle):
+            return super().assemble(move, answers)
+        single = replace(answers[0], dict(triangles.single_angle_identities(answers[0])))
+        return distribute(move.parts[0].coefficient * move.triangle.put_back(single))

@@ -107,7 +107,7 @@ def test_a_key_in_latex(tmp_path):
 
 def test_a_key_in_markdown(tmp_path):
     text = key(tmp_path, ".md").read_text(encoding="utf-8")
-    assert "- **parts** $u = \\ln\\left(x\\right)$" in text
+    assert "$; $u = \\ln\\left(x\\right)$" in text
     assert "*it has no elementary antiderivative*" in text
     assert not [markup for markup in ("<script>", "$x$", "**b**", "[a]") if markup in text]
 
@@ -127,6 +127,6 @@ def test_parquet_keeps_the_working_and_the_marks(tmp_path):
     source = write(tmp_path / "class.csv", [("integrand", "answer"), ("x cos x", "x sin x + cos x")])
     assert run_symint("batch", source, "-o", tmp_path / "steps.parquet", "--steps").returncode == 0
     (row,) = pq.read_table(tmp_path / "steps.parquet").to_pylist()
-    assert (row["symint_steps"][0]["working"][0]["text"], row["symint_elementary"]) == ("u = x", True)
+    assert (row["symint_steps"][0]["working"][1]["text"], row["symint_elementary"]) == ("u = x", True)
     grade(source, tmp_path / "marks.parquet")
     assert pq.read_table(tmp_path / "marks.parquet")["symint_total"].to_pylist() == [1]

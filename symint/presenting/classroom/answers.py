@@ -1,0 +1,224 @@
+"""The forms that an answer takes at the end of a derivation: simplified, without constants, and as a book has it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symint.core.algebra.quotients import factored_in_kernels, together
+from symint.core.algebra.shapes import RATIONAL, calls, degree, is_polynomial, varies, varying_nodes
+from symint.core.expression import (
+    ONE,
+    Call,
+    Expression,
+    Number,
+    Power,
+    Product,
+    Sum,
+    X,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.angles import in_sines
+from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect, split_constant
+from symint.core.expression.limits import GIVES_UP
+from symint.presenting.classroom.identities import Identity
+from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.spelling import shortest, spelled
+from symint.reasoning.calculus.domain import sign_on_domain
+from symint.solving.rules.samples import Samples, is_real
+
+LENIENCE = 1.3  # A form that is nearer to the derivation may be this many times as long as the shortest.
+MAX_RESPELLED = 60  # nodes of an argument
+INVERSE_HYPERBOLIC = {"asinh", "acosh", "atanh", "acoth", "asech", "acsch"}
+
+
+def are_alike(first: Expression, second: Expression) -> bool:
+    """Whether they differ only in the order of terms and factors."""
+
+    def shape(node: Expression, inner: list[object]) -> object:
+        return (
+            type(node),
+            node.label,
+            frozenset(Counter(inner).items()) if isinstance(node, Sum | Product) else tuple(inner),
+        )
+
+    return first is second or fold(first, shape) == fold(second, shape)
+
+
+class AnswerForms:
+    """Writes the answer to one integral in other forms."""
+
+    def __init__(self, integrand: Expression, samples: Samples) -> None:
+        self._integrand, self._samples = integrand, samples
+        self._own = varying_nodes(integrand)
+        self._polisher = Polisher(integrand, samples)
+
+    def with_bars(self, answer: Expression) -> Expression:
+        """Returns an answer from the table with its logarithms of absolute values."""
+        return self._polisher.real(answer, sampled=False)
+
+    def simplified(self, answer: Expression) -> Expression:
+        """Returns the same function, with constants multiplied in, like terms added, and no needless bars."""
+        with suppress(*GIVES_UP):
+            return _with_constants_multiplied_in(fold(collect(answer), self._simplified))
+        return collect(answer)
+
+    def _simplified(self, node: Expression, arguments: list[Expression]) -> Expression:
+        if not varies(node) or node in self._own:
+            return node
+        if isinstance(node, Call) and node.label in ("Abs", "sign"):
+            argument = self._plain(arguments[0])
+            side = self._certain_side(argument)
+            return collect(side * (argument if node.label == "Abs" else ONE) if side else call(node.label, argument))
+        if isinstance(node, Call) and len(arguments) == 1:
+            if (node.label, arguments[0].label) == ("log", "exp"):
+                return (
+                    arguments[0].arguments[0]
+                    if self._is_real(arguments[0].arguments[0])
+                    else recollect(node, arguments)
+                )
+            return collect(call(node.label, self._plain(arguments[0])))
+        if isinstance(node, Power):
+            return collect(self._plain(arguments[0]) ** arguments[1])
+        return recollect(node, arguments)
+
+    def _is_real(self, expression: Expression) -> bool:
+        return bool(is_real(self._samples.values(expression))[self._samples.domain(self._integrand)].all())
+
+    def _plain(self, inner: Expression) -> Expression:
+        """Returns the shortest spelling of an argument or a base, or the integrand's own."""
+        if (
+            inner in self._own
+            or inner.size > MAX_RESPELLED
+            or not any(isinstance(each, Sum) for each in varying_nodes(inner))
+        ):
+            return inner
+        expanded = expand(inner)
+        given = (
+            each
+            for each in self._own
+            if isinstance(each, Sum | Product) and is_polynomial(each) and each.size < MAX_RESPELLED
+        )
+        own = next((each for each in given if _is_low(each) and expand(each) is expanded), None)
+        return own or shortest(
+            [inner, expanded, *([] if 1 < degree(inner) < RATIONAL else [factored_in_kernels(inner)])]
+        )
+
+    def _certain_side(self, expression: Expression) -> int:
+        """Returns the sign that an expression is proved to have where the integrand is real, or else 0."""
+        values = self._samples.values(expression)[self._samples.domain(self._integrand)]
+        if (values.real > 0).any() and (values.real < 0).any():
+            return 0
+        return sign_on_domain(expression, self._integrand, "x", self._samples.assumptions).value or 0
+
+    def without_constants(self, answer: Expression) -> tuple[Expression, list[Identity]]:
+        """Drops an answer's constant terms, and those within its logarithms. Returns it with the identities used."""
+        terms, identities = [], []
+        for term in filter(varies, terms_of(answer)):
+            weight, core = split_constant(term, X)
+            if core.label == "log" and core not in self._own and (found := _without_content(core)):
+                identities.append((core, add(*found)))
+                core = found[0]
+            terms.append(weight * _with_an_even_arcsecant(core))
+        return distribute(add(*terms)), identities
+
+    def for_a_book(self, derived: Expression, rival: Expression | None, keeps_functions: bool) -> Expression:
+        """Returns the form of an answer that is nearest to its derivation, among those no longer than its rival.
+
+        The rival is the answer that is given without steps, and is itself the last choice. It is left out if it has
+        functions that the derivation lacks, and either the caller `keeps_functions` or it would replace the table's
+        ln|sec + tan| by an inverse hyperbolic function.
+        """
+        plain = self.without_constants(derived)[0]
+        forms = [plain, *(each for each in self._shorter_forms(plain) if not _new_functions(each, plain))]
+        brought = {each.label for each in _new_functions(rival, plain)} if rival else set()
+        has_the_tables = any(calls(each, "sec", "csc") for each in calls(plain, "log"))
+        if rival and not (brought if keeps_functions else has_the_tables and brought & INVERSE_HYPERBOLIC):
+            forms.append(rival)
+        sizes = {form: spelled(form).size for form in forms}
+        bound = min(LENIENCE * min(sizes.values()), sizes[rival] if rival and rival in sizes else math.inf)
+        return next(form for form in forms if sizes[form] <= bound)
+
+    def _shorter_forms(self, plain: Expression) -> Iterator[Expression]:
+        logarithms = [term for term in terms_of(plain) if split_constant(term, X)[1].label == "log"]
+        others = self._polisher.short(add(*(term for term in terms_of(plain) if term not in logarithms)))
+        polished = self._polisher.real(self._polisher.short(plain))
+        forms = [add(others, *logarithms), others + self.simplified(_joined(logarithms)), polished]
+        return map(collect, forms)
+
+
+def _new_functions(form: Expression, old: Expression) -> set[Expression]:
+    """Returns the calls in a form that an old one lacks. Logarithms may be joined, and tan counts as sin/cos."""
+
+    def functions(expression: Expression) -> set[Expression]:
+        found = (node for node in varying_nodes(in_sines(collect(expression))) if isinstance(node, Call))
+        return {node for node in found if node.label not in ("log", "Abs", "exp")}
+
+    return functions(form) - functions(old)
+
+
+def _is_low(polynomial: Expression) -> bool:
+    return all(not isinstance(node, Power) or not isinstance(node.base, Sum) for node in varying_nodes(polynomial))
+
+
+def _with_constants_multiplied_in(expression: Expression) -> Expression:
+    terms = []
+    for term in terms_of(distribute(expression)):
+        weight, core = split_constant(term, X)
+        if isinstance(core, Sum):
+            terms += [collect(weight * each) for each in terms_of(_with_constants_multiplied_in(core))]
+        else:
+            terms.append(term)
+    return distribute(add(*terms))
+
+
+def _without_content(logarithm: Expression) -> tuple[Expression, Expression] | None:
+    """Splits ln|c*g| into ln|g| and ln|c|, if g is the shorter for it."""
+    (argument,) = logarithm.arguments
+    has_bars = isinstance(argument, Call) and argument.label == "Abs"
+    inner = argument.arguments[0] if has_bars else argument
+    content = split_constant(factored_in_kernels(inner), X)[0]
+    content = collect(-content) if looks_negative(content) else content
+    if content.symbols and not has_bars:
+        return None
+    rest = shortest([_with_constants_multiplied_in(inner / content), factored_in_kernels(collect(inner / content))])
+    if content is ONE or rest.size >= inner.size:
+        return None
+    bars = (lambda each: call("Abs", each)) if has_bars else (lambda each: each)
+    is_below = (isinstance(content, Number) and content.label < 1) or split_exponent(content)[1] < 0
+    constant = -call("log", bars(1 / content)) if is_below else call("log", bars(content))
+    return collect(call("log", bars(rest))), collect(constant)
+
+
+def _with_an_even_arcsecant(term: Expression) -> Expression:
+    """sign(x)*asec(x) is asec(|x|), but for a constant on each side."""
+    factors = {each.label: each for each in factors_of(term)}
+    if len(factors_of(term)) != 2 or factors.keys() != {"sign", "asec"}:
+        return term
+    (line,), (argument,) = factors["sign"].arguments, factors["asec"].arguments
+    ratio = together(argument / line)
+    return term if varies(ratio) or looks_negative(ratio) else call("asec", ratio * call("Abs", line))
+
+
+def _joined(logarithms: list[Expression]) -> Expression:
+    """Writes c*ln|a| - c*ln|b| as c*ln|a/b|."""
+    groups: dict[Expression, list[tuple[Expression, int]]] = defaultdict(list)
+    for term in logarithms:
+        weight, logarithm = split_constant(term, X)
+        side = -1 if looks_negative(weight) else 1
+        groups[distribute(side * weight)].append((logarithm, side))
+    terms = []
+    for weight, members in groups.items():
+        if {side for _, side in members} != {1, -1}:
+            terms += [side * weight * logarithm for logarithm, side in members]
+            continue
+        arguments = ((logarithm.arguments[0], side) for logarithm, side in members)
+        quotient = multiply(*((each.arguments[0] if each.label == "Abs" else each) ** side for each, side in arguments))
+        terms.append(weight * call("log", call("Abs", quotient)))
+    return add(*terms)

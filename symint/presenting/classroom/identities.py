@@ -1,0 +1,327 @@
+"""Trigonometric integrals as a course does them: one identity at a time, and each of them stated."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, degree, is_exponential, is_polynomial, linear_coefficient, varying_nodes
+from symint.core.expression import (
+    ONE,
+    ZERO,
+    Expression,
+    Number,
+    Rational,
+    Sum,
+    X,
+    call,
+    factors_of,
+    multiply,
+    number,
+    replace,
+    split_exponent,
+    symbol,
+    terms_of,
+)
+from symint.core.expression.angles import Family, family_of, in_sines, products_to_sums
+from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.formulas import formula
+from symint.core.expression.functions import QUOTIENTS
+from symint.presenting.classroom.formulas import N
+from symint.presenting.classroom.writer import StepWriter, labelled, with_working
+from symint.presenting.narration import write_sum
+from symint.presenting.simplify.spelling import spelled
+from symint.presenting.steps import Written
+from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
+
+MAX_HALVED = 12  # the highest degree that is lowered one identity at a time
+
+# For each function, its square in terms of its partner.
+SQUARES = {
+    "sin": "1 - cos(u)**2",
+    "cos": "1 - sin(u)**2",
+    "tan": "sec(u)**2 - 1",
+    "sec": "1 + tan(u)**2",
+    "cot": "csc(u)**2 - 1",
+    "csc": "1 + cot(u)**2",
+    "sinh": "cosh(u)**2 - 1",
+    "cosh": "1 + sinh(u)**2",
+    "tanh": "1 - sech(u)**2",
+    "sech": "1 - tanh(u)**2",
+    "coth": "1 + csch(u)**2",
+    "csch": "coth(u)**2 - 1",
+}
+_PAIRS = [
+    (f"{one}{kind}", f"{other}{kind}")
+    for one, other in (("sin", "cos"), ("tan", "sec"), ("cot", "csc"))
+    for kind in ("", "h")
+]
+PARTNERS = dict(_PAIRS) | {other: one for one, other in _PAIRS}
+
+_HALF_ANGLES = {
+    "sin": "(1 - cos(v))/2",
+    "cos": "(1 + cos(v))/2",
+    "sinh": "(cosh(v) - 1)/2",
+    "cosh": "(cosh(v) + 1)/2",
+}
+_DOUBLE_ANGLES = {
+    "sin": ("2*sin(u)*cos(u)",),
+    "cos": ("2*cos(u)**2 - 1", "1 - 2*sin(u)**2", "cos(u)**2 - sin(u)**2"),
+    "sinh": ("2*sinh(u)*cosh(u)",),
+    "cosh": ("2*cosh(u)**2 - 1", "1 + 2*sinh(u)**2"),
+}
+# The product of the two functions, at angles whose sum is s and whose difference is d.
+_PRODUCTS = {
+    ("sin", "sin"): "(cos(d) - cos(s))/2",
+    ("cos", "cos"): "(cos(d) + cos(s))/2",
+    ("sin", "cos"): "(sin(d) + sin(s))/2",
+    ("sinh", "sinh"): "(cosh(s) - cosh(d))/2",
+    ("cosh", "cosh"): "(cosh(s) + cosh(d))/2",
+    ("sinh", "cosh"): "(sinh(s) + sinh(d))/2",
+}
+# The integral of the m-th power is the first part, plus the second times the integral of the power m - 2.
+_REDUCTIONS = {
+    "sec": ("tan(x)*sec(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "csc": ("-cot(x)*csc(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "sech": ("tanh(x)*sech(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "csch": ("-coth(x)*csch(x)**(m - 2)/(m - 1)", "-(m - 2)/(m - 1)"),
+}
+
+Identity = tuple[Expression, Expression]
+
+
+class Monomial(NamedTuple):
+    """`rest` times powers of the sine and the cosine of one linear angle."""
+
+    family: Family
+    angle: Expression
+    sines: Rational
+    cosines: Rational
+    rest: Expression
+
+    def function(self, name: str) -> Expression:
+        """Returns the function of the angle that has this circular name, or its hyperbolic twin."""
+        return call(name + "h" * (self.family.sign > 0), self.angle)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.sines.denominator == self.cosines.denominator == 1
+
+    @property
+    def has_a_plain_rest(self) -> bool:
+        return all(is_polynomial(each) or is_exponential(each) for each in factors_of(self.rest))
+
+    def as_power(self) -> tuple[Expression, int] | None:
+        """Returns the function and its exponent, if it is a power of a sine, a cosine or the reciprocal of one."""
+        if self.rest is not ONE or not self.is_whole or bool(self.sines) == bool(self.cosines):
+            return None
+        count = int(self.sines + self.cosines)
+        return self.function((("sin", "csc") if self.sines else ("cos", "sec"))[count < 0]), abs(count)
+
+
+def monomial_of(integrand: Expression) -> Monomial | None:
+    powers = [(base, count) for base, count in map(split_exponent, factors_of(integrand)) if family_of(base)]
+    rest = multiply(*(each for each in factors_of(integrand) if not family_of(split_exponent(each)[0])))
+    kinds = {(family_of(base), base.arguments[0]) for base, _ in powers}
+    if len(kinds) != 1 or any(map(family_of, varying_nodes(rest))):
+        return None
+    ((family, angle),) = kinds
+    if family is None or degree(angle) != 1:
+        return None
+    sines, cosines = (
+        sum(count * QUOTIENTS[base.label.removesuffix("h")][side] for base, count in powers) for side in (0, 1)
+    )
+    return Monomial(family, angle, sines, cosines, rest)
+
+
+def square_of(function: Expression) -> Identity:
+    return function**2, formula(SQUARES[function.label], u=function.arguments[0])
+
+
+def stated(writer: StepWriter, identity: Identity) -> Written:
+    return labelled("identity", writer.equation(*map(writer.verbatim, identity)))
+
+
+def _by_identities(identities: Sequence[Identity], literal: Expression, is_rising: bool = False) -> Move:
+    """Returns the move to the terms of `literal`, which is the integrand with the identities put in."""
+    terms = terms_of(expand(literal, "x"))
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        yield from (stated(writer, each) for each in identities)
+        if in_sines(collect(identities[0][0])) is not in_sines(writer.integrand):
+            yield writer.equation(writer.integrand, writer.verbatim(literal))
+
+    return with_working(rewritten(*(terms[::-1] if is_rising else terms)), write)
+
+
+def pythagorean_identity(integrand: Expression, _: Context) -> Moves:
+    """Removes the square of a tangent, or of a sine above a cosine, and likewise for the cotangent and the cosine."""
+    monomial = monomial_of(integrand)
+    if not (monomial and monomial.is_whole and monomial.has_a_plain_rest):
+        return
+    sides = (
+        (monomial.sines, monomial.cosines, "tan", "sin", "sec"),
+        (monomial.cosines, monomial.sines, "cot", "cos", "csc"),
+    )
+    for above, below, *names in sides:
+        tangent, sine, secant = map(monomial.function, names)
+        if above < 2 or below >= 0:
+            continue
+        if above == -below:
+            identity = square_of(tangent)
+            kept, count = tangent ** (above - 2) if above > 2 else ONE, 1
+        elif above % 2 == 0 and above > -below:
+            identity, kept, count = square_of(sine), secant**-below, above // 2
+        elif above % 2 == 0 and below % 2:
+            identity, kept, count = square_of(tangent), secant ** (-below - above), above // 2
+        else:
+            continue
+        yield _by_identities([identity], monomial.rest * kept * identity[1] ** count)
+
+
+def one_as_two_squares(integrand: Expression, _: Context) -> Moves:
+    """Writes the 1 above a product of sines and cosines as cos² + sin²."""
+    monomial = monomial_of(integrand)
+    if monomial and monomial.is_whole and monomial.rest is ONE and max(monomial.sines, monomial.cosines) < 0:
+        one = monomial.function("cos") ** 2 - monomial.family.sign * monomial.function("sin") ** 2
+        yield _by_identities([(ONE, one)], one * in_sines(integrand))
+
+
+def half_angle_identity(integrand: Expression, _: Context) -> Moves:
+    """Halves even powers of a sine and a cosine, or their product beside another factor, by doubling their angle."""
+    monomial = monomial_of(integrand)
+    if not (monomial and monomial.has_a_plain_rest):
+        return
+    counts = monomial.sines, monomial.cosines
+    is_even = min(counts) >= 0 and counts[0] % 2 == counts[1] % 2 == 0 and 0 < sum(counts) <= MAX_HALVED
+    if not (is_even or (counts == (1, 1) and monomial.rest is not ONE)):
+        return
+    sine, cosine, double = monomial.function("sin"), monomial.function("cos"), distribute(2 * monomial.angle)
+    powers: list[tuple[Identity, Rational]] = []
+    if shared := min(counts):
+        powers.append(((sine * cosine, call(sine.label, double) / 2), shared))
+    if extra := max(counts) - shared:
+        higher = sine if counts[0] > counts[1] else cosine
+        powers.append(((higher**2, formula(_HALF_ANGLES[higher.label], v=double)), extra // 2))
+    literal = multiply(monomial.rest, *(identity[1] ** count for identity, count in powers))
+    yield _by_identities([identity for identity, _ in powers], literal, is_rising=True)
+
+
+def square_under_a_root(integrand: Expression, _: Context) -> Moves:
+    """√(1 + cos(2*x)) is √2*|cos(x)|, and √(1 - cos(2*x)) is √2*|sin(x)|."""
+    for base, count in map(split_exponent, factors_of(integrand)):
+        for wave in calls(base, "cos") if count.denominator == 2 and isinstance(base, Sum) else ():
+            for name, side in (("cos", 1), ("sin", -1)):
+                scale, half = together(base / (1 + side * wave)), call(name, distribute(wave.argument / 2))
+                if isinstance(scale, Number) and scale.label > 0:
+                    root = collect((2 * scale) ** count) * call("Abs", half) ** (2 * count)
+                    identity = 1 + side * wave, 2 * half**2
+                    yield _with_identity(integrand, identity, collect(integrand / base**count) * root)
+
+
+def product_to_sum(integrand: Expression, _: Context) -> Moves:
+    """Writes a product of two sines or cosines of different linear angles as a sum."""
+    waves = [each for each in factors_of(integrand) if each.label in _HALF_ANGLES and degree(each.arguments[0]) == 1]
+    others = (split_exponent(each) for each in factors_of(integrand) if each not in waves)
+    if any(
+        (count < 0 and family_of(base)) or (isinstance(base, Sum) and not is_polynomial(base)) for base, count in others
+    ):
+        return
+    for pair in combinations(waves, 2):
+        first, second = sorted(pair, key=lambda each: (not each.label.startswith("sin"), _frequency(each) * -1))
+        (one,), (other,) = first.arguments, second.arguments
+        if one is not other and (text := _PRODUCTS.get((first.label, second.label))):
+            yield _as_a_sum(integrand, first, second, text)
+            return
+
+
+def _frequency(wave: Expression) -> Rational:
+    slope = linear_coefficient(wave.arguments[0])
+    return slope.label if slope and not slope.arguments and isinstance(slope.label, Rational) else 0
+
+
+def _as_a_sum(integrand: Expression, first: Expression, second: Expression, text: str) -> Move:
+    (one,), (other,) = first.arguments, second.arguments
+    total = formula(text, s=distribute(one + other), d=distribute(one - other))
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        a, b = symbol("a"), symbol("b")
+        general = call(first.label, a) * call(second.label, b), formula(text, s=a + b, d=a - b)
+        yield stated(writer.naming(a="APM", b="BQN"), general)
+        yield writer.equation(*map(writer.verbatim, (first * second, total)))
+
+    return with_working(rewritten(*terms_of(expand(integrand / first / second * total, "x"))), write)
+
+
+def powers_to_sums(writer: StepWriter) -> Iterator[Written]:
+    """States what each power of a sine or a cosine is in multiple angles, and then what the integrand is."""
+    for node in varying_nodes(in_sines(writer.integrand)):
+        if family_of(split_exponent(node)[0]) and split_exponent(node)[1] > 1:
+            yield stated(writer, (node, products_to_sums(node, "x")))
+    yield writer.equation(writer.integrand, products_to_sums(writer.integrand, "x"))
+
+
+def double_angle_identity(integrand: Expression, _: Context) -> Moves:
+    """Removes a double angle that stands beside its single one."""
+    sines = in_sines(integrand)
+    waves = [node for node in varying_nodes(sines) if family_of(node)]
+    for wave in waves:
+        half = distribute(wave.arguments[0] / 2)
+        if any(each.arguments[0] is half for each in waves):
+            for text in _DOUBLE_ANGLES[wave.label]:
+                image = formula(text, u=half)
+                yield _with_identity(sines, (wave, image), replace(sines, {wave: image}))
+            return
+
+
+def _with_identity(integrand: Expression, identity: Identity, literal: Expression) -> Move:
+    def write(writer: StepWriter) -> Iterator[Written]:
+        yield stated(writer, identity)
+        yield writer.equation(writer.integrand, writer.verbatim(literal))
+
+    is_a_factor = identity[0] in factors_of(integrand)
+    return with_working(rewritten(*terms_of(expand(literal, "x") if is_a_factor else literal)), write)
+
+
+def by_the_conjugate(integrand: Expression, _: Context) -> Moves:
+    """Multiplies above and below by 1 + sin(x) where 1 - sin(x) is below, and likewise for the other three."""
+    for base, count in map(split_exponent, factors_of(integrand)):
+        waves = [node for node in varying_nodes(base) if node.label in ("sin", "cos")]
+        if not (isinstance(base, Sum) and count == -1 and len(waves) == 1):
+            continue
+        (wave,) = waves
+        conjugate, partner = replaced(base, {wave: -wave}), call(PARTNERS[wave.label], wave.arguments[0])
+        rest = collect(integrand * base)
+        scale = collect(replaced(base, {wave: ZERO}) ** 2)
+        if expand(base * conjugate) is expand(scale * (1 - wave**2)) and rest in (ONE, wave, collect(wave**2)):
+            yield _over_a_square(rest * conjugate, base * conjugate, scale, partner)
+
+
+def _over_a_square(above: Expression, below: Expression, scale: Expression, partner: Expression) -> Move:
+    result = above / (scale * partner**2)
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        yield stated(writer, square_of(partner)[::-1])
+        yield writer.equation(writer.integrand, *map(writer.verbatim, (above / below, result)))
+
+    return with_working(rewritten(*terms_of(expand(result, "x"))), write)
+
+
+def reduction_formula(integrand: Expression, _: Context) -> Moves:
+    """Lowers a power of a secant or a cosecant by two."""
+    monomial = monomial_of(integrand)
+    if not (monomial and monomial.angle is X and (found := monomial.as_power())):
+        return
+    function, count = found
+    if count < 3 or function.label not in _REDUCTIONS:
+        return
+    texts = _REDUCTIONS[function.label]
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        writer = writer.naming(m="nmp")
+        lower = write_sum(formula(texts[0]), [(formula(texts[1]), writer.integral(function ** (N - 2)))], writer.names)
+        yield labelled("formula", writer.equation(writer.integral(function**N), lower))
+        yield writer.equation(N, number(count))
+
+    known, scale = (filled(text, m=number(count)) for text in texts)
+    yield with_working(Move(known, parts_of(spelled(function ** (count - 2)), coefficient=scale)), write)
