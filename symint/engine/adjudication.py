@@ -10,7 +10,7 @@ from symint.core.expression import Expression, number
 from symint.core.expression.binders import has_sums
 from symint.core.syntax.answers.decimals import Precision, WrittenDecimal
 from symint.errors import InputError, Notice
-from symint.presenting.hints import for_a_student, hint_for, hint_for_value
+from symint.presenting.hints import for_a_student, hint_for, hint_for_value, statements
 from symint.verification.answers import Formula
 from symint.verification.positive import where_positive
 from symint.verification.problem import Problem, has_impulses
@@ -65,17 +65,24 @@ class Adjudicator:
     def of_divergence(self, problem: Problem, sign: int = 0) -> Verification:
         """Judges the claim that the integral is infinite with this sign or, if that is 0, only that it diverges."""
         if not problem.limits:
-            return Verification("refuted", hint="the integral has no limits, so its answer is a function")
-        return self.judge_of(problem).judge_divergence(sign)
+            return Verification("refuted", hint=statements.NO_LIMITS)
+        ruling = self.judge_of(problem).judge_divergence(sign)
+        if ruling.converges_if is not None:
+            return replace(ruling.verification, hint=statements.converges(self._as_asked(problem), ruling.converges_if))
+        hint = statements.wrong_infinity(ruling.true_sign) if ruling.diverges else None
+        return replace(ruling.verification, hint=hint)
+
+    def _as_asked(self, problem: Problem) -> Problem:
+        return replace(problem, principal_value=self._principal_value or problem.principal_value)
 
     def explained(self, formula: Formula, refuted: Verification, gives_hints: bool) -> Verification:
         """Returns a refutation with its hint, or with a warning if an odd root makes the true value complex."""
-        problem, answer = formula.problem, formula.expression
+        problem, answer = self._as_asked(formula.problem), formula.expression
         with suppress(OutOfTimeError):
             if problem.limits and (notices := self._notices_of_complex_roots(problem)):
                 return replace(refuted, warnings=[*refuted.warnings, *notices])
             if (
-                refuted.hint
+                (refuted.hint and problem.limits)
                 or not gives_hints
                 or problem.has_unknown_functions
                 or has_impulses(problem.integrand, answer)
@@ -84,9 +91,10 @@ class Adjudicator:
             worked_out = self.judge_of(problem).worked_out() if problem.limits else None
             with at_most(HINT_SHARE, HINT_SECONDS):
                 if worked_out is None:
-                    return replace(refuted, hint=hint_for(problem, answer))
+                    return replace(refuted, hint=hint_for(problem, answer) or refuted.hint)
                 unit = formula.decimal.unit if formula.decimal and not formula.decimal.is_whole else None
-                return replace(refuted, hint=hint_for_value(problem, answer, worked_out, refuted.witness, unit))
+                hint = hint_for_value(problem, answer, worked_out, refuted.witness, unit)
+                return replace(refuted, hint=hint, warnings=for_a_student(refuted.warnings, problem, answer))
         return refuted
 
     def _notices_of_complex_roots(self, problem: Problem) -> list[Notice]:
@@ -112,7 +120,7 @@ class Adjudicator:
         if not verification and problem.convention == "textbook":
             with at_most(0.8):
                 verification = where_positive(problem, answer, verification) or verification
-        if verification and problem.convention == "textbook":
+        if verification:
             return replace(verification, warnings=for_a_student(verification.warnings, problem, answer))
         return verification
 
@@ -128,9 +136,9 @@ class Adjudicator:
             if rounding is Rounding.UNKNOWN:  # That it is not the exact value does not show that it is badly rounded.
                 return exact if self._objection(formula, decimal, is_near, is_supported) else Verification("undecided")
         if rounding is Rounding.CUT_OFF:
-            return Verification("refuted", hint="its digits were cut off instead of rounded")
+            return Verification("refuted", hint=statements.CUT_OFF)
         if rounding is Rounding.LAST_DIGIT and decimal.figures >= FEWEST_FIGURES:
-            return Verification("refuted", hint="it is close, but its last digit is wrong")
+            return Verification("refuted", hint=statements.LAST_DIGIT)
         if rounding in (Rounding.LAST_DIGIT, Rounding.WRONG):
             return Verification("refuted")
         if objection := self._objection(formula, decimal, is_near, is_supported):
@@ -144,13 +152,13 @@ class Adjudicator:
         if is_near and is_supported and decimal.figures:
             return None
         if formula.problem.convention != "textbook":
-            return "it is only an approximation: give the exact value"
+            return statements.not_exact(is_asked_for=False)
         if is_supported and decimal.figures >= FEWEST_FIGURES:
             return None
         if asked is None:
             is_enough = decimal.figures >= FEWEST_FIGURES
-            return None if is_enough else "it has too few digits: give three significant figures, or the exact value"
+            return None if is_enough else statements.too_few_digits(None)
         if asked.kind == "exact":
-            return "it is only an approximation, and the question asks for the exact value"
+            return statements.not_exact(is_asked_for=True)
         given = decimal.places if asked.kind == "places" else decimal.figures
-        return None if given >= asked.digits else f"it has too few digits: the question asks for {asked}"
+        return None if given >= asked.digits else statements.too_few_digits(asked)

@@ -10,6 +10,7 @@ from symint.core.syntax.answers.statements import Link, Statement, UnclearError
 from symint.core.syntax.names import is_plain_symbol, split_subscript
 from symint.engine.adjudication import Adjudicator
 from symint.errors import InputError, Notice
+from symint.presenting.hints import statements
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.answers import AnswerReader, Claim, Formula, Infinity
@@ -167,7 +168,7 @@ class Chain:
         elif wrong and formula:
             verification = self._adjudicator.explained(formula, verification, self._gives_hints)
         elif right:
-            hint = f"the step {_quoted(failed.link)} could not be checked"
+            hint = statements.unchecked_step(_quoted(failed.link))
             verification = Verification("undecided", hint=hint, complete=verification.complete)
         return Outcome(verification, formula)
 
@@ -198,7 +199,7 @@ class Chain:
         known = Assumptions.of([*self._reader.problem.assumptions, *stated])
         for needed in (each for each in accepted.relations if each.is_comparison):
             if known.ask(needed) is not Truth.TRUE:
-                raise UnclearError(f"it needs {needed}, which its own condition does not ensure")
+                raise UnclearError(statements.missing_condition(needed))
 
 
 def _accepted(judged: Sequence[Judged]) -> Outcome:
@@ -220,10 +221,10 @@ def _on_the_false_link(failed: Judged, pair: Sequence[Judged]) -> str:
     """`pair` holds the false link and a right one, in the order in which they were written."""
     first, second = (_quoted(each.link) for each in pair)
     if failed.link.is_alternative:
-        return f"it gives two different answers, {first} and {second}"
+        return statements.two_answers(first, second)
     if failed.verification.hint or any(isinstance(each.claim, Infinity) for each in pair):
-        return ": ".join(filter(None, [f"the part {_quoted(failed.link)} is wrong", failed.verification.hint]))
-    return f"the step from {first} to {second} is false"
+        return statements.wrong_part(_quoted(failed.link), failed.verification.hint)
+    return statements.false_step(first, second)
 
 
 def _quoted(link: Link) -> str:

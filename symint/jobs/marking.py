@@ -1,17 +1,14 @@
 """Marks a student's answer: the verifier's verdict, and a hint, which may also be about a right answer's form."""
 
 import re
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from symint.core.syntax.answers.decimals import Precision
-from symint.engine.chains import WORKING
 from symint.engine.claims import UNCLEAR, Examiner
 from symint.engine.options import Options
 from symint.errors import InputError
 from symint.presenting.hints import BLANK, remarks_on, why_unreadable
 from symint.verification.answers import Formula
-from symint.verification.positive import POSITIVE_ONLY
 from symint.verification.verdict import Verdict, Verification
 
 Outcome: TypeAlias = Verdict | Literal["blank", "unreadable", "invalid"]  # the last is a fault of the problem itself
@@ -46,7 +43,8 @@ class QuestionMarker:
             return Mark("unreadable", why_unreadable(reason, answer))
         if formula and not verification and self._may_be_in_x(formula):
             return Mark("invalid", f"the variable could be {formula.problem.variable} or x: say which")
-        hints = [verification.hint, *_remarks(verification, formula), self._on_precision(verification, formula)]
+        remarks = remarks_on(verification, formula and (formula.problem, formula.expression))
+        hints = [verification.hint, *remarks, self._on_precision(verification, formula)]
         verdict: Outcome = "unreadable" if formula and formula.stray_word else verification.verdict
         return Mark(verdict, "; ".join(filter(None, hints)) or None)
 
@@ -73,14 +71,3 @@ def _reason_if_unreadable(verification: Verification, formula: Formula | None) -
     if formula and formula.stray_word and not verification.hint:
         return f"the word {formula.stray_word!r} is no formula"
     return next((each["message"] for each in verification.warnings if each["code"] == UNCLEAR), None)
-
-
-def _remarks(verification: Verification, formula: Formula | None) -> list[str]:
-    """Returns remarks on the form of a right answer, or on how a wrong one was read."""
-    own = [
-        each["message"] for each in verification.warnings if verification and each["code"] in (POSITIVE_ONLY, WORKING)
-    ]
-    if formula and any(each["code"] == POSITIVE_ONLY for each in verification.warnings):  # It names the condition.
-        relations = tuple(each for each in verification.relations if each.expression.label != formula.problem.variable)
-        verification = replace(verification, relations=relations, conditions=list(map(str, relations)))
-    return [*own, *remarks_on(verification, formula and (formula.problem, formula.expression))]

@@ -3,6 +3,10 @@
 import pytest
 
 import symint
+from symint.engine.options import Options
+from symint.jobs.marking import mark
+from tests.presenting.test_mistakes import UNFIT
+from tests.support import data_rows
 
 LOOKS = "it looks as if "
 FACTOR = "it is off by a constant factor: its derivative is "
@@ -59,3 +63,40 @@ def test_an_error_after_a_left_side_keeps_its_column():
     with pytest.raises(symint.InputError) as raised:
         symint.verify("x", "F(x) = x + * 2")
     assert raised.value.column == 12
+
+
+def marked(integrand, answer, *limits, **options):
+    given = {"assume": None, "symbols": None, "functions": None, "principal_value": False} | options
+    chosen = Options.for_claims(timeout=60, convention="textbook", **given)
+    return mark(integrand, answer, ("x", *limits) if limits else None, chosen)
+
+
+# What the hint must say, for each cause that marks.csv gives.
+CAUSES = {
+    "too few digits": "it has too few digits",
+    "the last digit is wrong": "not right to its last digit",
+    "one side is false": "the step from 5 to 8/3 is false",
+    "a definite integral has no constant": "a definite integral has no + C",
+    "the limits were not put in": "the limits were not put in",
+    "the limits were exchanged": "the limits were exchanged",
+    "the lower limit was left out": "the lower limit was left out",
+    "the wrong sign": "the infinity has the wrong sign",
+    "it diverges at 0": "the integrand blows up at x = 0, and the integral diverges there",
+    "it converges": "the integral converges",
+    "false at n = 10, where n is a positive integer": "n = 10",
+    "its own step makes it jump": "it jumps at x = 0, because of its step floor(x)",
+    "false at a = 1": "it fails at a = 1",
+    "it uses X for x": "it uses the letter X, but the variable is x",
+    "u was not substituted back": "u was not substituted back",
+    "it is no formula": "it is not a formula",
+    "differentiated": "the integrand was differentiated instead of integrated",
+}
+
+
+def test_each_wrong_row_of_the_outside_file_is_told_its_cause():
+    rows = [row for row in data_rows("marks.csv") if row["mark"] == "0"]
+    assert {row["why"] for row in rows} == CAUSES.keys()
+    for row in rows:
+        hint = marked(row["integrand"], row["answer"], *filter(None, (row["lower"], row["upper"]))).hint
+        assert CAUSES[row["why"]] in hint, row
+        assert not UNFIT.search(hint), row

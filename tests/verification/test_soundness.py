@@ -134,7 +134,7 @@ def test_conditions_leave_out_all_that_fails(integrand, candidate, conditions):
 def test_a_jump_of_the_candidates_own_step_refutes_it_at_any_scale(integrand, candidate):
     verification = symint.verify(integrand, candidate, "x")
     assert verification.verdict == "refuted"
-    assert verification.hint.startswith("it jumps at x = ")
+    assert verification.hint.startswith("it jumps")
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,13 @@ DIGITS_BITS = 48  # of an integral that has no closed form
 MIN_FIGURES = 3  # a decimal with fewer would match too many wrong values by chance
 
 
+def digits_of(integrand: Expression, low: Expression, high: Expression) -> acb | None:
+    """Encloses an integral in x that has no parameters."""
+    question = Question(Integral(collect(integrand), distribute(low), distribute(high)), Assumptions.of())
+    estimate = Checker(question, Oracle(question.assumptions, {})).digits(DIGITS_BITS)
+    return estimate.value if estimate else None
+
+
 class Calculation:
     """A definite integral in an exercise's names. It has `ends` if it is a single one, whose limits lack x."""
 
@@ -87,9 +94,7 @@ class Calculation:
             return self.ball(self.value)
         if self.parameters or self.diverges_at or not self.ends:
             return None
-        question = Question(Integral(collect(self.exercise.integrand), *self.ends), Assumptions.of())
-        estimate = Checker(question, Oracle(question.assumptions, {})).digits(DIGITS_BITS)
-        return estimate and estimate.value
+        return digits_of(self.exercise.integrand, *self.ends)
 
     @cached_property
     def antiderivatives(self) -> list[Expression]:

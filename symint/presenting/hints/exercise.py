@@ -21,7 +21,7 @@ from symint.core.numerics.balls import Point, is_nonzero, midpoint, value_at
 from symint.core.numerics.points import generic_setting
 from symint.core.syntax.names import standard_names
 from symint.presenting.hints.notation import written, written_relation
-from symint.reasoning.assumptions.facts import Facts
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.verifier import accepts, judge
 
@@ -67,8 +67,8 @@ class Exercise:
         return written_relation(relation.mapped(lambda side: rename(side, self.callers_names)))
 
     @cached_property
-    def facts(self) -> Facts:
-        return Facts(tuple(self.relations))
+    def assumptions(self) -> Assumptions:
+        return Assumptions.of(self.relations)
 
     @cached_property
     def right_answer(self) -> Expression | None:
@@ -80,7 +80,7 @@ class Exercise:
         """Generic values of x at which the integrand is real, if there are any. Positive ones come first."""
         found = []
         for place in _PLACES:
-            found += [place] if self.is_real_at(place) and self.facts.allow({"x": place}, BITS) else []
+            found += [place] if self.is_real_at(place) and self.assumptions.allow({"x": place}, BITS) else []
             if len(found) == len(_SPREAD):
                 break
         return found if len(found) >= PROBE_COUNT else _SPREAD

@@ -19,6 +19,7 @@ _REWORDINGS = [
         (r"\Athis differential was not understood.*", "it still holds a differential such as dx"),
         (r"\Awrong number of arguments for (\w+): \d+", r"\1 has the wrong number of entries in its brackets"),
         (r"\Aa condition is not a number.*", "it is an inequality, and not a formula"),
+        (r"; for the real root, write cbrt.*", "; for the real root, write cbrt(x)"),
         (r"\bone symbol\b", "one name"),
         (r"\bat column (\d+)", r"at character \1"),
         (r"\bAbs\(", "abs("),

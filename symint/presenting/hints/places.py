@@ -18,7 +18,7 @@ from symint.core.numerics.points import Piece
 from symint.presenting.hints.exercise import BITS, Attempt, Exercise, ball_at, is_real
 from symint.presenting.hints.notation import is_quotable, listed
 from symint.reasoning.assumptions.cells import Cells
-from symint.reasoning.assumptions.questions import Assumptions, Truth
+from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.zeros import real_zeros
 from symint.verification.claim import Claim
@@ -88,7 +88,8 @@ def failing_point(attempt: Attempt, is_brief: bool = False) -> str | None:
     settings = ({name: Fraction(start + step * rank) for rank, name in enumerate(names)} for start, step in _STARTS)
     for point in ({"x": place} | setting for setting in settings for place in _SIMPLE_PLACES):
         slope, height = (ball_at(each, point) for each in (attempt.slope, attempt.integrand))
-        if is_real(slope) and is_real(height) and not slope.overlaps(height) and exercise.facts.allow(point, BITS):
+        differs = is_real(slope) and is_real(height) and not slope.overlaps(height)
+        if differs and exercise.assumptions.allow(point, BITS):
             return listed([f"{attempt.text(symbol(name))} = {point[name]}" for name in (names if is_brief else point)])
     return None
 
@@ -123,8 +124,8 @@ def _at(point: Point, claim: Claim, exercise: Exercise) -> str:
 
 
 def _positivity(exercise: Exercise, names: Iterable[str]) -> list[Relation]:
-    known = Assumptions.of(exercise.relations)
-    return [each for name in names if known.ask(each := Relation(symbol(name), ">")) is not Truth.TRUE]
+    relations = (Relation(symbol(name), ">") for name in names)
+    return [each for each in relations if exercise.assumptions.ask(each) is not Truth.TRUE]
 
 
 def _named(place: Fraction, edges: list[Expression], setting: Point, exercise: Exercise) -> Expression | None:
@@ -139,7 +140,7 @@ def _named(place: Fraction, edges: list[Expression], setting: Point, exercise: E
 def _guesses(place: Fraction, edges: list[Expression], setting: Point, exercise: Exercise) -> Iterator[Expression]:
     yield number(place.limit_denominator(MAX_DENOMINATOR))
     yield collect((place / midpoint(ball_at(PI, {}).real)).limit_denominator(MAX_DENOMINATOR) * PI)
-    known = Assumptions.of([*exercise.relations, *_positivity(exercise, exercise.parameters)])
+    known = exercise.assumptions.given(*_positivity(exercise, exercise.parameters))
     for edge in (each for each in edges if "x" in each.symbols):
         with suppress(*GIVES_UP):
             for zero in real_zeros(collect(edge), X, known) or ():

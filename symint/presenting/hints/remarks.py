@@ -14,6 +14,7 @@ from symint.presenting.hints.places import place_of_a_jump
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.cautions import is_seen_to_be_complex
 from symint.verification.claim import Claim
+from symint.verification.positive import POSITIVE_ONLY
 from symint.verification.problem import Problem
 from symint.verification.verdict import Verification
 
@@ -23,6 +24,8 @@ MAX_LOGARITHMS = 4
 
 _ABOUT_NAMES = ("long_name", "run_together")
 _ABOUT_GROUPING = ("ambiguous_product", "ambiguous_bars", "ambiguous_power", "ambiguous_number")
+_ABOUT_FORM = (POSITIVE_ONLY, "not_real", "discontinuous", "working")
+_DIVERGES = "the integral diverges, so it has no value"
 _NOT_FOR_STUDENTS = ("timeout", "unused_assumption")
 
 
@@ -31,6 +34,8 @@ def remarks_on(verification: Verification, claim: tuple[Problem, Expression] | N
     remarks = []
     if claim:
         remarks = (_on_the_form if verification else _on_the_reading)(verification, *claim)
+    elif verification:
+        remarks = [each["message"] for each in verification.warnings if each["code"] == "working"]
     if verification.verdict == "undecided":
         remarks.append("it could be neither confirmed nor refuted: mark it by hand")
     return remarks
@@ -52,20 +57,29 @@ def _on_the_form(verification: Verification, problem: Problem, answer: Expressio
     notices = verification.warnings
     if problem.convention != "textbook":  # if it is, they are in a student's words already
         with suppress(OutOfTimeError), Budget(SECONDS):
-            notices = for_a_student(notices, problem, answer)
-    remarks = [each["message"] for each in notices if each["code"] in ("not_real", "discontinuous")]
+            notices = _reworded(notices, problem, answer)
+    remarks = [each["message"] for each in notices if each["code"] in _ABOUT_FORM]
     # A right answer can hold a letter of its own only as its constant, as ln|Cx| does.
     if not problem.limits and answer.symbols <= problem.integrand.symbols | {problem.variable}:
         remarks.append("there is no + C")
-    if conditions := list(map(written_relation, verification.relations)) or verification.conditions:
-        remarks.append(f"it holds provided that {listed(conditions)}")
+    relations = verification.relations
+    if any(each["code"] == POSITIVE_ONLY for each in notices):  # That remark names the condition on the variable.
+        relations = tuple(each for each in relations if each.expression.label != problem.variable)
+    if relations:
+        remarks.append(f"it holds provided that {listed(list(map(written_relation, relations)))}")
     return remarks
 
 
-@sharing()
 def for_a_student(notices: list[Notice], problem: Problem, answer: Expression) -> list[Notice]:
-    """Rewords the warnings about a right antiderivative, which name the points that the verifier sampled."""
-    if problem.limits or not any(each["code"] in _REWORDINGS for each in notices):
+    """Under the textbook convention, rewords the verifier's warnings, which name sampled points in SymPy's syntax."""
+    return _reworded(notices, problem, answer) if problem.convention == "textbook" else notices
+
+
+@sharing()
+def _reworded(notices: list[Notice], problem: Problem, answer: Expression) -> list[Notice]:
+    if problem.limits:  # The hint says where it diverges.
+        return [Notice(code="diverges", message=_DIVERGES) if each["code"] == "diverges" else each for each in notices]
+    if not any(each["code"] in _REWORDINGS for each in notices):
         return notices
     attempt = Attempt(Exercise.of(problem.integrand, problem.variable, problem.assumptions), answer)
     return [

@@ -4,28 +4,25 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 
-from symint.core.expression import INFINITIES, ZERO, Expression, X, nodes, substitute, symbol
+from symint.core.expression import INFINITIES, ZERO, Expression, X, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.derivative import derivative
 from symint.core.expression.sharing import memo, sharing
 from symint.core.numerics.balls import is_nonzero, sign_of
+from symint.core.syntax.names import is_plain_symbol
+from symint.presenting.hints import parameters
 from symint.presenting.hints.calculation import Calculation, Value
 from symint.presenting.hints.diagnoses import Diagnosis, Role, diagnose
-from symint.presenting.hints.exercise import as_rational, ball_at, is_real
+from symint.presenting.hints.exercise import as_rational, is_real
 from symint.presenting.hints.letters import is_a_constant
 from symint.presenting.hints.miscalculations import METHODS, Method, not_split
 from symint.presenting.hints.notation import is_quotable, listed
-from symint.reasoning.assumptions.questions import Truth
-from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.integrals import Integral, is_approximate, order
 from symint.verification.problem import Problem
-from symint.verification.values.comparison import compare
 from symint.verification.values.evaluations import Evaluation
 
 MAX_FACTOR = 12  # the numerator and denominator of a ratio that is taken for a lost factor, and not for chance
 MAX_PLACES = 30
-MAX_DENOMINATOR = 64  # of a parameter's value that is simple enough to tell
 
 
 @sharing()
@@ -99,32 +96,10 @@ def _strange_letters(value: Value) -> Iterator[str]:
     if value.strangers:
         wanted = "may hold only the problem's own letters" if value.calculation.parameters else "is a number"
         text = listed([value.text(symbol(name)) for name in value.strangers])
-        yield f"it holds {text if is_quotable(text) else 'letters'}, but the value of this integral {wanted}"
-
-
-def _special_case(value: Value) -> Iterator[str]:
-    """The right value has cases for equalities such as m = n, and the answer fails only in those."""
-    calculation = value.calculation
-    if not (value.is_constant and (right := calculation.value)):
-        return
-    equalities = (node for node in nodes(right) if node.label in ("Eq", "Ne") and node.arguments)
-    exceptions = list(dict.fromkeys(distribute(node.arguments[0] - node.arguments[1]) for node in equalities))
-    given = (each for each in exceptions if each.symbols <= value.witness.keys())
-    vanishing = (each for each in given if ball_at(each, value.witness).contains(0))
-    failing = [value.exercise.condition(Relation(each, "=")) for each in vanishing]
-    in_general = calculation.known.given(*(Relation(each, "!=") for each in exceptions))
-    if failing and compare(value.answer, right, in_general).is_equal:
-        yield f"it is right in general, but not when {listed(failing)}: that case needs its own calculation"
-
-
-def _positive_only(value: Value) -> Iterator[str]:
-    calculation = value.calculation
-    signs = (Relation(symbol(name), ">") for name in calculation.parameters if calculation.setting.get(name, 0) > 0)
-    positive = [each for each in signs if calculation.known.ask(each) is Truth.UNKNOWN]
-    if positive and value.is_constant and value.equals(calculation.value):
-        conditions = [*positive, *(each for each in calculation.conditions if each.is_comparison)]
-        if is_quotable(text := listed(list(map(value.exercise.condition, conditions)))):
-            yield f"it is right when {text}, but not always"
+        if all(map(is_plain_symbol, value.strangers.values())) and is_quotable(text):
+            yield f"it holds {text}, but the value of this integral {wanted}"
+        else:
+            yield f"it is not a formula that can be worked out: the value of this integral {wanted}"
 
 
 def _sign(value: Value) -> Iterator[str]:
@@ -171,22 +146,11 @@ def _miscalculated(method: Method, value: Value) -> Iterator[str]:
     yield from (words for result, words in known[calculation, method] if value.equals(result))
 
 
-def _with_parameters(value: Value) -> Iterator[str]:
-    calculation = value.calculation
-    lacking = (name for name in calculation.parameters if name not in value.answer.symbols)
-    rates = {name: derivative(calculation.value, name) for name in lacking if calculation.value}
-    if names := [value.text(symbol(name)) for name, rate in rates.items() if is_nonzero(calculation.ball(rate))]:
-        yield f"it does not depend on {listed(names)}, but the integral does"
-    elif value.witness and all(each.denominator <= MAX_DENOMINATOR for each in value.witness.values()):
-        point = listed([f"{value.text(symbol(name))} = {each}" for name, each in sorted(value.witness.items())])
-        yield f"it is not the value of the integral when {point}"
-
-
 def _last_resort(value: Value) -> Iterator[str]:
     calculation = value.calculation
     right = calculation.right_ball if value.is_constant else None
     if calculation.parameters:
-        yield from _with_parameters(value)
+        yield from parameters.simple_failure(value)
         yield "it is not the value of the integral: try the problem with simple numbers in place of the letters"
     elif right is not None and is_real(right) and value.ball.is_finite() and not is_real(value.ball):
         yield "it is not a real number, but the integral is"
@@ -201,8 +165,9 @@ TABLE: tuple[Diagnosis[Value], ...] = (
     Diagnosis(Role.CAUSE, _pole_ignored),
     Diagnosis(Role.WHOLE, _limits_not_put_in),
     Diagnosis(Role.WHOLE, _strange_letters),
-    Diagnosis(Role.WHOLE, _special_case),
-    Diagnosis(Role.WHOLE, _positive_only),
+    Diagnosis(Role.WHOLE, parameters.special_case),
+    Diagnosis(Role.WHOLE, parameters.whole_numbers_only),
+    Diagnosis(Role.WHOLE, parameters.positive_only),
     Diagnosis(Role.FAULT, _sign),
     Diagnosis(Role.FAULT, _factor),
     Diagnosis(Role.FAULT, _impossible_sign),

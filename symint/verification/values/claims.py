@@ -14,7 +14,7 @@ from symint.verification.values.complexes.paths import on_segments
 from symint.verification.values.complexes.plane import from_plane, height, in_plane, plane_relations
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.multiple.plans import Planner
-from symint.verification.values.real_claims import RealJudge
+from symint.verification.values.real_claims import RealJudge, Ruling
 from symint.verification.values.survey import Solver
 from symint.verification.verdict import Verification
 
@@ -44,10 +44,12 @@ class ValueJudge:
         return bool(self._problem.parameters) or self.worked_out().diverges_at is not None
 
     @sharing()
-    def judge_divergence(self, sign: int) -> Verification:
+    def judge_divergence(self, sign: int) -> Ruling:
         """Judges the claim that the integral is infinite with this sign or, if that is 0, only that it diverges."""
-        found = self._real.judge_divergence(sign) if self._has_real_slice else Verification("undecided")
-        return Verification("undecided") if found and complex_names(self._problem) else found
+        found = self._real.judge_divergence(sign) if self._has_real_slice else None
+        if found is None or (found.verification and complex_names(self._problem)):
+            return Ruling(Verification("undecided"))
+        return found
 
     @sharing()
     def judge(self, value: Expression) -> Verification:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flint import acb
 
@@ -18,7 +18,7 @@ from symint.errors import Notice
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS
-from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.integrals import Integral, is_approximate
 from symint.reasoning.oracle import Oracle
 from symint.verification.problem import Problem
 from symint.verification.values.checker import Checker
@@ -39,6 +39,15 @@ MAX_PROBES = 3  # settings at which a value with parameters is compared with dig
 MORE_TIME = 2  # Work that the clock ended is done again only if it can have this many times as long.
 
 Result = TypeVar("Result")
+
+
+class Ruling(NamedTuple):
+    """The verdict on a claim that an integral diverges and, if it is not accepted, what is known instead."""
+
+    verification: Verification
+    converges_if: Sequence[Relation] | None = None
+    diverges: bool = False
+    true_sign: int | None = None  # of its infinity; it is 0 if the integral tends to neither
 
 
 class _SharedWork:
@@ -130,23 +139,20 @@ class RealJudge:
             self._proved_claim = evaluation
         return found
 
-    def judge_divergence(self, sign: int) -> Verification:
-        converges = Verification("refuted", hint="the integral converges")
+    def judge_divergence(self, sign: int) -> Ruling:
+        converges = Ruling(Verification("refuted"), converges_if=())
         if self._digits and not self._has_a_closed_form and self.enclosure(VETO_BITS) is not None:
             return converges
         own = self.worked_out()
         if own.value is not None:
-            where = " and ".join(str(each) for each in own.conditions if each.side)
-            return Verification("refuted", hint=f"the integral converges if {where}") if where else converges
+            return converges._replace(converges_if=own.conditions)
         if not _always_diverges(own):
-            return converges if self.enclosure(VETO_BITS) is not None else Verification("undecided")
+            return converges if self.enclosure(VETO_BITS) is not None else Ruling(Verification("undecided"))
         if sign and (true_sign := self._work.result("sign", 0.9, partial(sign_of_infinity, self._problem))) != sign:
-            if true_sign is None:
-                return Verification("undecided", hint="the integral diverges, but it could not be shown in which way")
-            how = "with the other sign" if true_sign else "to neither ∞ nor -∞"
-            return Verification("refuted", hint=f"the integral diverges, but {how}")
+            verification = Verification("undecided" if true_sign is None else "refuted")
+            return Ruling(verification, diverges=True, true_sign=true_sign)
         verdict: Verdict = "proved" if own.check == "proved" else "numeric"
-        return Verification(verdict, None, list(map(str, own.conditions)), [], tuple(own.conditions))
+        return Ruling(Verification(verdict, None, list(map(str, own.conditions)), [], tuple(own.conditions)))
 
     def _plainly_differs(self, digits: "_Digits", value: Expression) -> bool:
         """A quadrature that ran out of time for one answer is not begun again for the next."""
@@ -162,7 +168,9 @@ class RealJudge:
     def _against(self, own: Evaluation, value: Expression, digits: "_Digits | None") -> tuple[Verification, Comparison]:
         problem, found = self._problem, Comparison("undecided")
         if own.diverges_at and _always_diverges(own):
-            message = f"the integral diverges at {own.diverges_at[0]} = {to_text(own.diverges_at[1])}"
+            name, place = own.diverges_at
+            message = f"the integral diverges at {name} = "
+            message += f"{float(place.label):.6g}" if is_approximate(place) else to_text(place)
             return Verification("refuted", warnings=[Notice(code="diverges", message=message)]), Comparison("refuted")
         if own.value is not None and own.check != "recognised":
             claim = value if value is own.value else with_true_signs(value)
