@@ -24,7 +24,7 @@ from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.catalogue import in_order
 from symint.solving.rules.algebraic.compression import of_a_power
-from symint.solving.rules.algebraic.hypergeometric import by_one_series
+from symint.solving.rules.algebraic.hypergeometric import by_one_series, of_conjugate_lines
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.general.linearity import of_a_sum_as_one_fraction
@@ -43,7 +43,7 @@ GAIN = 0.85  # A later answer of the same class must cost less than this share o
 # How many times as long an answer may be, and still be as good as one with this fault.
 PRICES = {"discontinuous": 6, "not_real": 2}
 PRICE_OF_NO_PROOF = 1.5
-PRICE_OF_I = PRICE_OF_A_ROOT_SUM = 3
+PRICE_OF_I, PRICE_OF_A_ROOT_SUM = 3, 10
 SHRINKAGE = 3  # Simplifying seldom makes an answer shorter by more than this factor.
 UNWIELDY = 15  # times the integrand's size
 
@@ -53,6 +53,7 @@ _RESCALING = Entry("linear substitution", to_fewer_parameters, 0, traits=Trait.F
 _POWERS_OF_A_LINE = Entry("linear substitution", in_powers_of_a_line, 0, traits=Trait.FINAL)
 _ONE_FRACTION = Entry("common denominator", of_a_sum_as_one_fraction, 0, traits=Trait.FINAL)
 _COMPRESSION = Entry("substitution", of_a_power, 0.5, traits=Trait.FINAL)
+_CONJUGATES = Entry("even and odd parts", of_conjugate_lines, 0, traits=Trait.FINAL)
 _ONE_SERIES = Entry("hypergeometric series", by_one_series, 0.5, traits=Trait.FINAL)
 
 
@@ -188,6 +189,8 @@ def _routes(task: Task) -> Iterator[Route]:
         yield Route(True, first=_ONE_FRACTION, banned=_SPLIT)  # The terms' higher functions may cancel in their sum.
     if is_generic and not task.disproof and any(node.label == "elliptic_pi" for node in nodes(form)):
         yield Route(True, first=_COMPRESSION, is_elementary=True)  # The third kind can be elementary in disguise.
+    if kind == APPELL and first.takes(_CONJUGATES):
+        yield Route(True, first=_CONJUGATES)
     if kind == APPELL or (kind == HYPERGEOMETRIC and is_far_too_long):
         yield Route(True, first=_ONE_SERIES)
     if kind >= HYPERGEOMETRIC or any(node.label in ELLIPTIC for node in nodes(form)):

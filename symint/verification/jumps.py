@@ -96,7 +96,9 @@ class JumpFinder:
         if max(lacking, default=0) > 0 and not line.unlocated:
             steps = self._steps(self._cells.line(setting, bits=2 * (self._cells.bits + max(lacking))), setting)
         for place, step in sorted(steps, key=lambda each: (abs(each[0].mid()), each[0] < 0)):
-            jump = self._jump_at(setting, midpoint(place), max(step, 256 * midpoint(place.rad())))
+            # A radius may be too small to be written as a fraction.
+            width = 256 * midpoint(place.rad()) if 256 * place.rad() > to_ball(step).real else step
+            jump = self._jump_at(setting, midpoint(place), width)
             if jump and not self._is_complex_further_off(line, setting, jump.place, step):
                 has_jump = True
                 yield jump

@@ -90,6 +90,42 @@ def test_the_plainer_substitution_is_chosen(integrand, most_characters, absent):
     assert absent not in answer
 
 
+@pytest.mark.parametrize(
+    ("integrand", "most_characters", "absent"),
+    [
+        ("x**m*(4 - x**2)**p/(2 + x)", 220, "appellf1"),  # by its even and odd parts
+        ("x**m*(2 + 3*x)/(5 + x**2)", 160, "sqrt(5)"),
+        ("(5 + 2*x - x**2)**p", 70, "sqrt"),  # about the vertex
+        ("x**m/(x**2 + b*x + c)", 300, "x +"),  # The poles cancel beside each series.
+        ("(1 + x)**m*(3 + x)**(2 - m)/(a + x)**5", 260, "m**2"),
+        ("x**4/(2 + x**3)**(1/3)", 120, "elliptic"),
+        ("1/((1 - x**2)**2*atanh(x))", 60, "Ei"),
+        ("log(x)/(x*(3 + x**2))", 90, "I"),
+        ("1/((3 + x**2)*sqrt(x - 1)*sqrt(x + 1))", 130, "I"),
+        ("(x**2 + I)/(x**4 + 1)", 40, "log"),
+        ("(x + 2)*(x**2 + 4*x + 4)**4/x**11", 40, "x**9"),
+    ],
+)
+def test_the_form_is_that_of_a_table(integrand, most_characters, absent):
+    answer = checked(integrand).antiderivative
+    assert len(answer) <= most_characters
+    assert absent not in answer
+
+
+@pytest.mark.parametrize(
+    "integrand",
+    [
+        "exp(4*x**2)*erfc(2*x)/x**2",
+        "x**4*sin(pi*x**2/2)*fresnelc(x)",
+        "sqrt(x)*asin(x)**2",
+        "x**(1/3)*sqrt(1 + 4*x**2)*asinh(2*x)",
+        "sqrt(acosh(1 + 3*x**2))",
+    ],
+)
+def test_a_product_with_a_special_or_an_inverse_function_is_solved_without_a_warning(integrand):
+    assert not checked(integrand).warnings
+
+
 def test_a_root_of_a_secant_beside_a_complex_tangent():
     answer = checked("1/((k*sec(c + d*x))**(3/2)*(a + I*a*tan(c + d*x))**2)").antiderivative
     assert len(answer) <= 300

@@ -41,6 +41,7 @@ from symint.core.expression.collecting import (
     collect,
     distribute,
     expand,
+    looks_negative,
     recollect,
     replaced,
     split_constant,
@@ -71,7 +72,7 @@ class Polisher(LogarithmWriter):
         with suppress(*GIVES_UP):
             if answer.size <= MAX_SIZE:
                 kept, rest = _with_steps_apart(fold(answer, self._tidy))
-                terms = list(filter(varies, terms_of(expand(rest, "x", powers=False))))
+                terms = list(filter(varies, terms_of(_with_hyperbolic_integrals(expand(rest, "x", powers=False)))))
                 logarithms = [term for term in terms if self._is_new(split_constant(term, X)[1], "log")]
                 others = [term for term in terms if term not in logarithms]
                 return distribute(kept + self._of_logarithms(logarithms) + _grouped(others))
@@ -143,6 +144,17 @@ def flattened(total: Expression) -> Expression:
 
 def _argument(expression: Expression) -> Expression:
     return shortest(spellings(expression)) if expression.size > 5 else expression
+
+
+def _with_hyperbolic_integrals(total: Expression) -> Expression:
+    """Writes Ei(u) ± Ei(-u) as twice Chi(u) or Shi(u), which changes it by a constant on each interval."""
+    for rising in (found := calls(total, "Ei")):
+        falling = call("Ei", distribute(-rising.argument))
+        if falling in found and not looks_negative(rising.argument):
+            even, odd = (collect(call(name, rising.argument)) for name in ("Chi", "Shi"))
+            joined = expand(replaced(total, {rising: even + odd, falling: even - odd}), "x", powers=False)
+            total = min(total, joined, key=lambda each: len(terms_of(each)))
+    return total
 
 
 def _with_steps_apart(answer: Expression) -> tuple[Expression, Expression]:

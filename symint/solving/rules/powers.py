@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import degree, is_polynomial, radicals, split_rational, varies
+from symint.core.algebra.shapes import calls, degree, is_polynomial, radicals, split_rational, varies
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -34,6 +34,7 @@ from symint.core.expression.collecting import (
     split_constant,
 )
 from symint.core.expression.sharing import lasting
+from symint.core.expression.values import exponential_of_inverse
 
 Powers: TypeAlias = dict[Expression, Expression]  # exponents, by their irreducible bases
 
@@ -104,7 +105,16 @@ def is_whole(exponent: Expression) -> bool:
 
 def constant_factor(factor: Expression) -> Expression:
     """Cancels what can be cancelled in a factor that is constant on intervals."""
-    return min(together(factor), factor, key=lambda each: (varies(each), each.size))
+    spellings = dict.fromkeys([algebraic_exponentials(factor), factor])
+    return min(*map(together, spellings), *spellings, key=lambda each: (varies(each), each.size))
+
+
+def algebraic_exponentials(expression: Expression) -> Expression:
+    """Writes exp(2*atanh(u)) and its like without the exponential."""
+    images: dict[Expression, Expression] = {
+        node: image for node in calls(expression, "exp") if (image := exponential_of_inverse(node.argument))
+    }
+    return replaced(expression, images) if images else expression
 
 
 class Algebraic(NamedTuple):

@@ -118,7 +118,7 @@ class Regrouper:
             share = WORTHWHILE
         elif excess > 5 and shows_a_substitution(answer, integrand):
             share = WORTHWHILE if excess > 20 else STRIKING
-        elif self._may_be_one_term(answer):
+        elif excess > 2 * leaves(integrand) + 30 or self._may_be_one_term(answer):
             share = STRIKING
         else:
             return None
@@ -132,7 +132,10 @@ class Regrouper:
         return short if size_of(short) <= share * size_of(answer) else None
 
     def _may_be_one_term(self, answer: Expression) -> bool:
-        """Whether it is a sum with parameters that is rational in one chart. Another constant may let it factor."""
+        """Whether another constant may let it factor. That is so for a sum with parameters that is rational in one
+        chart, and for a rational function that comes from a high power of a line."""
+        if leaves(answer) > 2 * leaves(self._integrand) + 20 and is_rational(answer) and self._lines:
+            return True
         if not (isinstance(answer, Sum) and len(answer.symbols) > 2 and leaves(answer) > 1.6 * leaves(self._integrand)):
             return False
         return is_rational(answer) or any(chart.holds(answer) for chart in self._angles)
@@ -150,6 +153,8 @@ class Regrouper:
                 best = _shortest([answer, tidy := fold(answer, self._with_short_arguments, kept)])
                 self._divisors |= _constant_divisors(tidy)
                 best = _shortest([best, self._regrouped(self._without_inverse_exponentials(tidy), drops_constant=True)])
+                if size_of(best) > WORTHWHILE * size_of(tidy):
+                    best = _shortest([best, compact(tidy, self._own)])
         return best
 
     def _with_short_arguments(self, node: Expression, arguments: list[Expression]) -> Expression:

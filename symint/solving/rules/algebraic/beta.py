@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import coefficients, radicals, varies, varying_nodes
+from symint.core.algebra.shapes import coefficients, degree, radicals, varies, varying_nodes
 from symint.core.expression import (
     HALF,
     ONE,
@@ -58,6 +58,8 @@ def of_two_powers(integrand: Expression, found: Algebraic, context: Context) -> 
         return
     if any(map(family_of, varying_nodes(context.samples.integrand))):
         return
+    if orders == {3} and X in found.branches and 3 in map(degree, radicals(context.samples.integrand)):
+        return  # The variable stands for a cube. Legendre's form would then fill a page, and jump where that is 0.
     compressed = best_power(integrand)[1]
     changed = Algebraic.of(compressed.parts[0].integrand) if compressed else found
     if not changed or changed.has_poles or changed.finite_count != 2 or changed.branch_count != 3:

@@ -95,13 +95,14 @@ def best_power(integrand: Expression) -> tuple[float, Move | None]:
 
 
 def by_parity(integrand: Expression, found: Algebraic) -> Move | None:
-    """Under even radicands, the even and the odd part of the rational factor."""
-    is_even = composed(together(product := product_of(dict.fromkeys(found.branches, ONE))), distribute(-X))
+    """Beside a power of x and even radicands, the even and the odd part of the rational factor."""
+    product = product_of({base: ONE for base in found.branches if base is not X})
+    is_even = composed(together(product), distribute(-X))
     if expand(is_even - product) is not ZERO:
         return None
     mirrored, rest = composed(found.rational, distribute(-X)), collect(integrand / found.rational)
-    halves = [in_squares(together((found.rational + side * mirrored) / 2)) for side in (1, -1)]
-    return rewritten(*(half * rest for half in halves)) if ZERO not in halves else None
+    halves = [together((found.rational + side * mirrored) / 2) for side in (1, -1)]
+    return rewritten(*(in_squares(half) * rest for half in halves)) if ZERO not in halves else None
 
 
 def in_squares(rational: Expression) -> Expression:

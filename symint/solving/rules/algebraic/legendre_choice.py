@@ -233,7 +233,7 @@ class _Chooser:
         m = HALF - side * middle / (2 * size * near)
         spelling = short(side * size * ratio)
         if side is SIDE and isinstance(signed := split_constant(meaning, X)[1], Call):
-            rest = together(size * ratio * meaning / (signed * signed.argument))
+            rest = collect(size * together(ratio * meaning / (signed * signed.argument)))
             spelling = collect(rest * signed * signed.argument) if rest.size < spelling.size else spelling
         return Choice(OneComplexPair(collect(side * size), zero, pole, m, quadratic, spelling), meaning)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from symint.core.algebra.polynomials import Ratio
 from symint.core.algebra.quotients import as_fraction, express, rationalised, together
-from symint.core.algebra.shapes import is_polynomial, is_rational, radicals, varies, varying_nodes
+from symint.core.algebra.shapes import degree, is_polynomial, is_rational, radicals, varies, varying_nodes
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -102,6 +102,8 @@ def _simplest(integrand: Expression, is_numeric: bool) -> tuple[float, Move] | N
                     if difficulty < 1:  # sqrt(coth(x)) is better written sqrt(u) than (1 + 1/u**2)**(1/4).
                         place += max(_root_order(each.integrand) for each in parts) > _root_order(roots)
                         place += any(varies(each.coefficient) for each in parts)
+                    if difficulty >= 3:  # With u = I*tan(x), the pole at a zero of 1 + I*tan(x) joins that power.
+                        place += any(map(_hides_a_complex_factor, parts))
                     size = sum(each.integrand.size for each in parts)
                     choices.append((int(difficulty), place, difficulty, row is _BY_HALF_TANGENT, size, rank, parts))
     return (min(each[2] for each in choices), Move(ZERO, min(choices)[-1])) if choices else None
@@ -118,6 +120,14 @@ def _root_order(function: Expression) -> int:
 def _is_even(part: Part) -> bool:
     """Returns whether each radicand other than u is even. With others, the half-angle form is quicker to prove."""
     return all(each is X or composed(each, collect(-X)) is each for each in radicals(part.integrand))
+
+
+def _hides_a_complex_factor(part: Part) -> bool:
+    """Returns whether a part has a power of u - I or u + I, and also one of u**2 + 1."""
+    bases = formal_powers(part.integrand)
+    lines = (base for base in bases if degree(base) == 1)
+    zeros = (together(composed(line, collect(side * IMAGINARY_UNIT))) for line in lines for side in (1, -1))
+    return filled("x**2 + 1") in bases and ZERO in zeros
 
 
 def _starts_at_a_branch(part: Part) -> bool:

@@ -45,6 +45,17 @@ from symint.solving.rules.moves import Context, Move, Moves, Part, U, filled, pa
 MAX_CANDIDATES = 24
 ENDLESS = 5  # the complexity of a root or a symbolic power
 INVERSES = {"log": "exp"} | {f"a{name}{kind}": f"{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
+# For the inverse of f and a level c: a sinusoid w, and the k for which w(u) = sqrt(k*(f(u) - c)).
+_HALF_WAVES = {
+    ("asin", "1"): ("cos(x/2) - sin(x/2)", "-1"),
+    ("asin", "-1"): ("cos(x/2) + sin(x/2)", "1"),
+    ("acos", "1"): ("sin(x/2)", "-1/2"),
+    ("acos", "-1"): ("cos(x/2)", "1/2"),
+    ("acosh", "1"): ("sinh(x/2)", "1/2"),
+    ("acosh", "-1"): ("cosh(x/2)", "1/2"),
+    ("asinh", "I"): ("cosh(x/2) + I*sinh(x/2)", "I"),
+    ("asinh", "-I"): ("cosh(x/2) - I*sinh(x/2)", "-I"),
+}
 
 
 def linear(integrand: Expression, _: Context) -> Moves:
@@ -242,12 +253,23 @@ def _in_prime_bases(integrand: Expression) -> Expression:
 
 
 def inverse_function(integrand: Expression, context: Context) -> Moves:
-    """u = log(a*x + b), or asin(a*x + b) and its like, so that x is a plain function of u."""
+    """u = log(a*x + b), or asin(a*x + b) and its like, so that x is a plain function of u. For u = asin(1 + a*x**2)
+    and its like, x is a multiple of a sinusoid of u/2."""
     for node in calls(integrand, *INVERSES):
+        yield from _of_a_square(integrand, node)
         if found := coefficients(node.argument, 1):
             image = filled(f"({INVERSES[node.label]}(u) - b)/a", a=found[0], b=found[1])
             dx_du = collect(derivative(image, "u"))
             yield from change_variable(integrand, context.samples, node, {node: U, X: image}, dx_du, [node.argument])
+
+
+def _of_a_square(integrand: Expression, inverse: Call) -> Moves:
+    bend, slope, level = coefficients(inverse.argument, 2) or (ONE, ONE, ONE)
+    rows = (row for (name, at), row in _HALF_WAVES.items() if name == inverse.label and filled(at) is level)
+    if slope is ZERO and (row := next(rows, None)) and not varies(changed := replaced(integrand, {inverse: U})):
+        wave, scale = map(filled, row)
+        factor = filled("sign(x)/sqrt(k*a)", k=scale, a=bend)
+        yield Move(ZERO, parts_of(_in_x(changed) * derivative(wave, "x"), coefficient=factor, at=inverse))
 
 
 def reciprocal(integrand: Expression, context: Context) -> Moves:

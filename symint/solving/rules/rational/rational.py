@@ -13,7 +13,21 @@ from symint.core.algebra.quotients import together
 from symint.core.algebra.scalars import Element, Scalar, common_denominator, solve
 from symint.core.algebra.shapes import factored, is_rational
 from symint.core.algebra.univariate import Poly, Ring, partial_fractions
-from symint.core.expression import PI, ROOT, ZERO, Expression, X, add, call, multiply, number, root_sum, root_sums
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    PI,
+    ROOT,
+    ZERO,
+    Expression,
+    X,
+    add,
+    call,
+    multiply,
+    nodes,
+    number,
+    root_sum,
+    root_sums,
+)
 from symint.core.expression.collecting import collect, distribute
 from symint.solving.rules.formal import composed, constant_root
 from symint.solving.rules.moves import Context, Move, Moves, Procedure, filled, rewritten
@@ -51,6 +65,9 @@ def into_partial_fractions(integrand: Expression, _: Context) -> Moves:
     if not is_rational(integrand):
         return
     ring, numerator, factors = factored(integrand)
+    if IMAGINARY_UNIT in nodes(integrand) and (cancelled := _without_a_complex_factor(ring, numerator, factors)):
+        yield rewritten(cancelled)
+        return
     whole, numerators = partial_fractions(numerator, factors)
     terms = [collect(ring.constants.express(each) * X**degree) for degree, each in whole.terms()[::-1]]
     for above, (factor, count) in zip(numerators, factors, strict=True):
@@ -62,6 +79,14 @@ def into_partial_fractions(integrand: Expression, _: Context) -> Moves:
     is_one_fraction = len(factors) == 1 and factors[0][0].degree > 1 and not whole
     if not is_one_fraction:
         yield rewritten(*terms)
+
+
+def _without_a_complex_factor(ring: Ring, numerator: Poly, factors: list[tuple[Poly, int]]) -> Expression | None:
+    """Cancels a common factor that holds I, as in (x**2 + I)/(x**4 + 1). Factoring does not find those."""
+    if len(factors) != 1 or factors[0][1] != 1 or not 2 < (below := factors[0][0]).degree <= MAX_SYMBOLIC_DEGREE:
+        return None
+    common = numerator.extended_gcd(below)[0]
+    return ring.express_over(numerator // common, below // common) if common.degree else None
 
 
 @_on_simple_fractions

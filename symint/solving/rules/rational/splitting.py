@@ -5,7 +5,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import ALGEBRAIC, degree, factored, is_rational, split_rational, varies, varying_nodes
+from symint.core.algebra.shapes import (
+    ALGEBRAIC,
+    degree,
+    factored,
+    is_rational,
+    radicals,
+    split_rational,
+    varies,
+    varying_nodes,
+)
 from symint.core.algebra.univariate import Ring, partial_fractions
 from symint.core.expression import (
     ONE,
@@ -24,8 +33,8 @@ from symint.core.expression import (
 from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.limits import TooLargeError
 from symint.solving.rules.formal import composed, constant_root
-from symint.solving.rules.moves import Context, Move, Moves, U, filled, rewritten
-from symint.solving.rules.powers import Algebraic
+from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
+from symint.solving.rules.powers import Algebraic, constant_factor, product_of, with_conjugates_joined
 from symint.solving.rules.rational import hermite
 from symint.solving.rules.samples import Samples
 
@@ -108,7 +117,13 @@ def under_roots(integrand: Expression, context: Context) -> Moves:
         or (X in found.branches and len(found.branches) == 1)
     ):
         return
-    if any(factor.degree == 2 for factor, _ in factored(found.rational)[2]):
+    if not any(factor.degree == 2 for factor, _ in factored(found.rational)[2]):
+        return
+    joined = with_conjugates_joined(found.branches)
+    if len(radicals(integrand)) == 2 and joined != found.branches:  # One root of an even quadratic has a real form.
+        plain = collect(found.rational * product_of(joined))
+        yield Move(ZERO, parts_of(plain, coefficient=constant_factor(collect(integrand / plain))))
+    else:
         yield from (
             hermite.of_a_product(integrand, context)
             if hermite.applies(integrand)

@@ -16,6 +16,7 @@ from symint.core.expression.primitives import definition_of
 from symint.solving.rules.general.table import of_a_line
 from symint.solving.rules.moves import Context, Move, Moves, rewritten
 from symint.solving.rules.patterns import Rule, Table
+from symint.solving.rules.special.products import OVER_X, PRODUCTS
 
 MAX_SIZE = 80
 
@@ -128,6 +129,8 @@ RECURRENCES = Table(
     ),
     of_a_line("expint.raise", "expint(n, {u})", "-expint(n + 1, {u})"),
     Rule("expint.power", "x**m*expint(n, b*x)", "x**(m + 1)*(expint(n, b*x) - expint(-m, b*x))/(m + n)", "m + n != 0"),
+    *PRODUCTS,
+    *OVER_X,
 )
 
 SERIES = Table(

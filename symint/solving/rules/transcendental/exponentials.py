@@ -12,6 +12,7 @@ from symint.core.algebra.shapes import (
     is_rational,
     linear_coefficient,
     radicals,
+    split_rational,
     varies,
     varying_nodes,
 )
@@ -32,11 +33,12 @@ from symint.core.expression import (
 from symint.core.expression.angles import CIRCULAR, family_of, in_exponentials
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, replaced
 from symint.core.expression.derivative import derivative
-from symint.core.expression.values import exponential_of_inverse
+from symint.solving.rules.algebraic.compression import in_squares
 from symint.solving.rules.formal import composed
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 from symint.solving.rules.powers import (
     Algebraic,
+    algebraic_exponentials,
     constant_factor,
     formal_powers,
     is_whole,
@@ -80,7 +82,7 @@ def to_exponentials(integrand: Expression, _: Context) -> Moves:
     is_hyperbolic = any(family_of(each) is not CIRCULAR for each in waves)
     is_gaussian = (
         waves
-        and (exponents or is_hyperbolic)
+        and (exponents or is_hyperbolic or calls(integrand, "erf", "erfc", "erfi"))
         and max(map(degree, [*exponents, *(each.argument for each in waves)])) == 2
     )
     if waves and (has_power or is_gaussian) and all(is_polynomial(each.argument) for each in waves):
@@ -139,7 +141,8 @@ def to_a_power(integrand: Expression, _: Context) -> Moves:
     if varies(plain := replaced(in_exponentials(in_exponentials(collect(integrand / growth)), CIRCULAR), images)):
         return
     powers = formal_powers(replaced(plain, {U: X}) * X ** (own / (unit * rate) - 1))
-    changed = product_of(with_conjugates_joined(powers))
+    rational, roots = split_rational(product_of(with_conjugates_joined(powers)))
+    changed = collect(in_squares(collect(rational)) * roots)
     if not all(map(is_polynomial, powers)) or any(map(_is_a_square, powers)) or not (curve := Algebraic.of(changed)):
         return
     if curve.branch_count > 2 or curve.has_poles:
@@ -178,17 +181,10 @@ def of_lamberts_function(integrand: Expression, _: Context) -> Moves:
             p = powers.get(X, ZERO)
             changed = replaced(inner, {theta: X}) * filled("x**p*(1 + x)*exp((p + 1)*x)", p=p)
             factor = filled("g*x*w**(-p - 1)*exp(-(p + 1)*w)", g=outer, w=theta, p=p)
-            yield Move(ZERO, parts_of(changed, coefficient=constant_factor(algebraic_exponentials(factor)), at=theta))
+            yield Move(ZERO, parts_of(changed, coefficient=constant_factor(factor), at=theta))
 
 
 def of_an_inverse(integrand: Expression, _: Context) -> Moves:
     """exp(atanh(u)) = (1 + u)/√(1 - u²), and the like for each whole multiple of an inverse function."""
     if (changed := algebraic_exponentials(integrand)) is not integrand:
         yield rewritten(changed)
-
-
-def algebraic_exponentials(expression: Expression) -> Expression:
-    images: dict[Expression, Expression] = {
-        node: image for node in calls(expression, "exp") if (image := exponential_of_inverse(node.argument))
-    }
-    return replaced(expression, images) if images else expression

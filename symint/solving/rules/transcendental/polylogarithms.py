@@ -5,6 +5,7 @@ An inverse tangent is such a logarithm, and so is x itself, in the variable t = 
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -23,7 +24,19 @@ from symint.core.algebra.shapes import (
     varying_nodes,
 )
 from symint.core.algebra.univariate import Poly, Ring
-from symint.core.expression import ONE, ZERO, Expression, Number, X, add, call, factors_of, multiply, terms_of
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    ONE,
+    ZERO,
+    Expression,
+    Number,
+    X,
+    add,
+    call,
+    factors_of,
+    multiply,
+    terms_of,
+)
 from symint.core.expression.angles import CIRCULAR, in_exponentials
 from symint.core.expression.collecting import (
     base_and_exponent,
@@ -148,18 +161,35 @@ class Logarithm(NamedTuple):
             if self.below:
                 weights[together(self.t)].append(-residue)
         terms = [together(own / self.scale) * _antiderivative(polynomial)]
-        for z, parts in weights.items():
-            weight, current = together(add(*parts)), polynomial
+        totals = {z: together(add(*parts)) for z, parts in weights.items()}
+        for z, weight, scale in _with_imaginary_pairs_joined(totals, self.scale):
+            current = polynomial
             for order in count(1):
                 if current is ZERO or weight is ZERO:
                     break
                 function = call("log", together(1 - z)) if order == 1 else call(f"polylog{order}", z)
                 terms.append(weight * current * function)
                 weight, current = (
-                    collect(weight * self.scale * (1 if order == 1 else -1)),
+                    collect(weight * scale * (1 if order == 1 else -1)),
                     collect(derivative(current, "u")),
                 )
         return add(*terms)
+
+
+def _with_imaginary_pairs_joined(
+    weights: dict[Expression, Expression], scale: Expression
+) -> Iterator[tuple[Expression, Expression, Expression]]:
+    """Yields each argument z with its weight and its λ. Where z holds I and -z has the same weight, z**2 stands for
+    both, with half of λ (DLMF 25.12.5)."""
+    left = dict(weights)
+    while left:
+        weight = left.pop(z := next(iter(left)))
+        opposite = together(-z) if IMAGINARY_UNIT in factors_of(z) else None
+        if opposite and left.get(opposite) is weight:
+            del left[opposite]
+            yield together(z**2), weight, scale / 2
+        else:
+            yield z, weight, scale
 
 
 def _antiderivative(polynomial: Expression) -> Expression:
