@@ -18,11 +18,13 @@ class Calculation:
     value: int | Fraction | None  # None if it halted
     checked: bool
     steps: list[Step]
+    decimal: str | None = None  # the exact value, if the question has decimals and the value's decimal ends
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON. The value is a string, such as "-7" or "3/10", so that no reader rounds it."""
         value = None if self.value is None else str(self.value)
-        return vars(self) | {"value": value, "steps": [step.copy() for step in self.steps]}
+        fields = {name: each for name, each in vars(self).items() if name != "decimal" or each}
+        return fields | {"value": value, "steps": [step.copy() for step in self.steps]}
 
 
 def calculate(
@@ -46,7 +48,8 @@ def calculate(
         seed: Decides the samples and the position labels.
         models: A folder written by `symint train` or `tune` with `--task arithmetic`.
         model: Which of its solvers to ask.
-        working: Whether each step gets its `span` in `before`, and as `working` any common denominator.
+        working: Whether the steps are as a pupil writes them. Decimals then stay decimals, and each step gets its
+            `span` in `before`, and as `working` any common denominator.
     """
     check_options(text, checked, samples, combiner, seed, models, model)
     # `import symint` does without NumPy.
@@ -58,9 +61,9 @@ def calculate(
 
     folder, random = find_solver(models, model), np.random.default_rng(seed)
     if checked:
-        exact, steps = solve_checked(text, lambda: load_solver(folder), random, working)
+        exact, decimal, steps = solve_checked(text, lambda: load_solver(folder), random, working)
         value = exact.numerator if exact.denominator == 1 else exact
-        return Calculation(input=text, status="solved", value=value, checked=True, steps=steps)
+        return Calculation(input=text, status="solved", value=value, checked=True, steps=steps, decimal=decimal)
     check_expression(text)
     (trace,) = solve_unchecked(load_solver(folder), [text.strip()], samples, COMBINERS[combiner], random)
     for step, span in zip(trace.steps, trace.spans, strict=True) if working else ():

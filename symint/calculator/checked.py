@@ -17,6 +17,7 @@ from symint.presenting.result import Line, Step
 
 QUESTIONS_PER_BATCH = 256
 MUCH_LONGER = 100  # characters
+MAX_PLACES = 40  # after the decimal point
 
 _RULES = RULES | {"/": "divide", "**": "power"}
 _WITHOUT_GROUPING = str.maketrans("", "", "() \t\n")
@@ -24,8 +25,11 @@ _WITHOUT_GROUPING = str.maketrans("", "", "() \t\n")
 
 def solve_checked(
     text: str, solver: Callable[[], Solver], random: np.random.Generator, working: bool = False
-) -> tuple[Fraction, list[Step]]:
-    """`solver` is called only if there is something to ask it."""
+) -> tuple[Fraction, str | None, list[Step]]:
+    """Returns the value, its decimal if the text has decimals, and the steps.
+
+    `solver` is called only if there is something to ask it.
+    """
     plain = respell(text)
     try:
         whole = read_arithmetic(text := plain.text)
@@ -34,23 +38,41 @@ def solve_checked(
     operations = list(_in_working_order(whole))
     proposals = _propose(solver, [question for part, _ in operations if (question := _question(part))], random)
 
+    has_decimals = "." in text
+
+    def written(value: Fraction) -> str:
+        return (working and has_decimals and _exact_decimal(value)) or str(value)
+
     steps: list[Step] = []
     before, characters = text, list(text)
     for part, parent in operations:
-        if "".join(characters[part.start : part.end]).translate(_WITHOUT_GROUPING) == str(part.value):
+        if "".join(characters[part.start : part.end]).translate(_WITHOUT_GROUPING) == written(part.value):
             continue  # such as -5 or 1/3, which is a number already
         span = [len("".join(characters[:end])) for end in (part.start, part.end)] if working else []
-        characters[part.start : part.end] = [_write_value(part, parent), *[""] * (part.end - part.start - 1)]
+        characters[part.start : part.end] = [
+            _enclosed(written(part.value), part, parent),
+            *[""] * (part.end - part.start - 1),
+        ]
         after = "".join(characters)
         rule = _RULES[part.sign] if len(part.operands) == 2 else "sign"
         confirmed = proposals.get(_question(part) or "") == str(part.value)
         steps.append(Step(rule=rule, before=before, after=after, source="solver" if confirmed else "exact"))
         if working:
-            steps[-1] |= {"span": span, "working": _common_denominator(part)}
+            has_fraction = any("/" in written(operand.value) for operand in part.operands)
+            steps[-1] |= {"span": span, "working": _common_denominator(part) if has_fraction else []}
         before = after
     if steps:
-        steps[-1]["after"] = str(whole.value)
-    return whole.value, steps
+        steps[-1]["after"] = written(whole.value)
+    return whole.value, _exact_decimal(whole.value) if has_decimals else None, steps
+
+
+def _exact_decimal(value: Fraction) -> str | None:
+    """Returns None if the decimal has no end, or more than `MAX_PLACES` places."""
+    whole, rest = divmod(abs(value) * 10**MAX_PLACES, 1)
+    if rest:
+        return None
+    digits = str(whole).rjust(MAX_PLACES + 1, "0")
+    return "-" * (value < 0) + f"{digits[:-MAX_PLACES]}.{digits[-MAX_PLACES:]}".rstrip("0").rstrip(".")
 
 
 def _common_denominator(part: Part) -> list[Line]:
@@ -97,12 +119,12 @@ def _propose(solver: Callable[[], Solver], questions: list[str], random: np.rand
     return proposals
 
 
-def _write_value(part: Part, parent: Part | None) -> str:
-    """Writes a part's value, in parentheses wherever a sign or a fraction bar could be misread."""
+def _enclosed(text: str, part: Part, parent: Part | None) -> str:
+    """Returns the text of a part's value, in parentheses wherever a sign or a fraction bar could be misread."""
     if parent is None:
-        return str(part.value)
+        return text
     leads = len(parent.operands) == 2 and parent.operands[0] is part and parent.sign != "**"
     in_sum = len(parent.operands) == 2 and parent.sign in "+-"
-    bare = (part.value >= 0 or leads) and (part.value.denominator == 1 or in_sum)
+    bare = (part.value >= 0 or leads) and ("/" not in text or in_sum)
     bare &= not (parent.is_juxtaposed and parent.operands[1] is part)
-    return str(part.value) if bare else f"({part.value})"
+    return text if bare else f"({text})"

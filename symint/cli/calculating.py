@@ -23,7 +23,7 @@ from symint.cli.support import TAKES_EXPRESSIONS, Status, json_flag, not_a_flag,
 def calculate(expression: str, as_json: bool, unchecked: bool, **options: Any) -> None:
     """Work out EXPR, such as '((21-6)*2)', step by step. The last line is the value."""
     try:
-        calculation = symint.calculate(expression, checked=not unchecked, **options)
+        calculation = symint.calculate(expression, checked=not unchecked, working=not as_json, **options)
     except symint.InputError as error:
         if as_json:
             print_json({"error": error.to_dict()})
@@ -38,5 +38,5 @@ def calculate(expression: str, as_json: bool, unchecked: bool, **options: Any) -
             left = calculation.steps[-1]["after"] if calculation.steps else expression
             note(f"halted at {left}: the combiner found no rewrite to apply")
         else:
-            print(calculation.value)
+            print(calculation.decimal or calculation.value)
     sys.exit(Status.DONE if calculation.status == "solved" else Status.NO_ANSWER)

@@ -41,6 +41,21 @@ def test_the_deepest_nesting_allowed(nests_right):
     assert (calculation.value, len(calculation.steps)) == (problem.value, 200)
 
 
+@pytest.mark.parametrize(
+    ("text", "lines", "decimal"),
+    [
+        ("19.99*3", ["59.97"], "59.97"),
+        ("-0.5*(2-3.25)", ["-0.5*(-1.25)", "0.625"], "0.625"),
+        ("1.5/9+0.5", ["1/6+0.5", "2/3"], None),
+        ("1/4+1/4", ["1/2"], None),
+    ],
+)
+def test_decimals_stay_decimals_in_the_working(text, lines, decimal):
+    calculation = symint.calculate(text, working=True)
+    assert ([step["after"] for step in calculation.steps], calculation.decimal) == (lines, decimal)
+    assert calculation.value == Fraction(lines[-1])
+
+
 def test_the_solver_makes_the_steps_of_the_papers_expressions():
     random = Random(1)
     problems = [draw_problem(random, nesting, "test") for nesting in range(1, 11) for _ in range(20)]
