@@ -78,7 +78,7 @@ def transform(
     result, budget = Result(input=given, status="timeout"), Budget(max(timeout, READING_SECONDS))
     try:
         with sharing(), budget:
-            problem, new = _read(KINDS[name], function, variable, to, assume, vocabulary)
+            problem, new = read_transform(KINDS[name], function, variable, to, assume, vocabulary)
             text = to_text(problem.in_callers_terms(problem.integrand))
             read: dict[str, Any] = {"integrand": text, "variable": problem.variable, "warnings": problem.warnings}
             result = replace(result, input=given if isinstance(function, str) else text, **read)
@@ -90,7 +90,7 @@ def transform(
     return replace(result, status=status, seconds=round(budget.spent, 6), complete=not budget.was_cut_short)
 
 
-def _read(
+def read_transform(
     kind: Kind, function: Any, variable: Any, to: Any, assume: tuple[str, ...], vocabulary: Vocabulary
 ) -> tuple[Problem, Symbol]:
     """Returns the function, as the integrand of a problem, and the new variable."""

@@ -1,29 +1,49 @@
-"""Expressions made ready to show: typeset as they were read, and sampled for a plot."""
+"""Typesets a question as it was read, and what a reader needs beside its answer."""
 
-import math
 from collections.abc import Sequence
-from fractions import Fraction
+from contextlib import suppress
 from typing import Any
 
-from flint import acb
-
 from symint.budget import Budget, OutOfTimeError
-from symint.core.expression import INFINITIES, INFINITY, Expression, symbol
-from symint.core.expression.binders import has_sums
-from symint.core.expression.primitives import to_primitives
-from symint.core.numerics.balls import Evaluator, Point, value_at
+from symint.core.expression import (
+    IMAGINARY_UNIT,
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Expression,
+    Sum,
+    call,
+    nodes,
+    replace,
+    symbol,
+)
+from symint.core.expression.collecting import collect
+from symint.core.expression.formulas import formula
+from symint.core.syntax.bounds import Bounds
+from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_latex, to_text, under_convention
 from symint.core.syntax.textbook import in_notation
-from symint.engine.options import checked_convention, checked_vocabulary
+from symint.core.syntax.vocabulary import Vocabulary
+from symint.engine import api
+from symint.engine.options import DEFAULT_TIMEOUT, checked_assume, checked_variables, checked_vocabulary
+from symint.engine.transforms import KINDS, read_transform
 from symint.errors import InputError
-from symint.presenting.steps import integral
+from symint.presenting.glossary import special_functions
+from symint.presenting.result import Line, Result
+from symint.presenting.steps import Written, integral
+from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
-from symint.verification.problem import read_claim, read_problem
+from symint.verification.problem import Problem, read_problem
+from symint.verification.regions import Region
 
-POINTS = 401
-REACH, FARTHEST = 5.0, 1e100
-BITS = 128
-SECONDS = 2.0
+# Each transform's sign, integrand and lower limit. The function is u, its variable v, and the new variable w.
+_TRANSFORMS = {
+    "laplace": (r"\mathcal{L}", "u*exp(-w*v)", ZERO),
+    "fourier": (r"\mathcal{F}", "u*exp(-I*w*v)", MINUS_INFINITY),
+    "mellin": (r"\mathcal{M}", "u*v**(w - 1)", ZERO),
+    "inverse_fourier": (r"\mathcal{F}^{-1}", "u*exp(I*w*v)/(2*pi)", MINUS_INFINITY),
+    "inverse_laplace": (r"\mathcal{L}^{-1}", None, ZERO),
+}
 
 
 def typeset(
@@ -34,97 +54,120 @@ def typeset(
     relations: Sequence[str] = (),
     notation: str = "sympy",
     convention: str = "principal",
+    over: Any = None,
+    principal_value: bool = False,
+    assume: Any = None,
+    answer: str | None = None,
+    transform: str | None = None,
+    to: str | None = None,
 ) -> dict[str, Any]:
+    """The question is an integral, or with `transform`, that transform of the expression."""
     try:
-        with Budget(SECONDS), in_notation(notation), under_convention(convention):
-            vocabulary = checked_vocabulary(symbols, functions)
-            problem = read_problem(expression, variable, (), vocabulary, checked_convention(convention))
-            read = (each for text in relations for each in parse_relations(text, problem.integrand.symbols, vocabulary))
+        with Budget(DEFAULT_TIMEOUT), in_notation(notation), under_convention(convention):
+            vocabulary, variables = checked_vocabulary(symbols, functions), checked_variables(variable, (), over)
+            if transform:
+                problem, new = read_transform(KINDS[transform], expression, variable, to, (), vocabulary)
+                question, to = _transform(transform, problem, new), new.label
+            else:
+                problem = read_problem(expression, variables, (), vocabulary, convention)
+                question, to = _integral(problem, expression, variables, vocabulary, principal_value), None
+            names = problem.parameters | ({to} if to else set() if problem.limits else {problem.variable})
+            declared = names | problem.integrand.symbols
+            assumed = _relations(checked_assume(assume, vocabulary), declared, vocabulary)
+            stated = _relations(relations, declared, vocabulary)
             return {
                 "expression": to_text(problem.integrand),
                 "latex": to_latex(problem.integrand),
+                "variable": problem.variable,
                 "variable_latex": to_latex(symbol(problem.variable)),
-                "integral_latex": integral(problem.integrand, *problem.limits or [problem.variable]).latex,
-                "relations_latex": [each.to_latex() for each in read],
-                "limits": problem.limits_as_text,
+                "to": to,
+                "relations_latex": [_with_parts(each).to_latex() for each in stated],
+                "relations": _lines(stated),
+                "assumptions": _lines(bearing_on(names, assumed)),
+                "special_functions": special_functions(*_answer(answer, declared, vocabulary)),
+                "limits": None if transform else problem.limits_as_text,
                 "warnings": problem.warnings,
+                **question,
             }
     except OutOfTimeError:
-        raise _too_large() from None
+        raise InputError("too_large", f"the expression is too large to show within {DEFAULT_TIMEOUT:g} s") from None
 
 
-def plot(
-    integrand: str,
-    antiderivative: str | None,
-    variable: Any,
-    start: float | None,
-    end: float | None,
-    symbols: Any = None,
-    convention: str = "principal",
+def transform_in_notation(notation: str, **arguments: Any) -> Result:
+    with in_notation(notation):
+        return api.transform(**arguments)
+
+
+def _relations(texts: Sequence[str], declared: frozenset[str], vocabulary: Vocabulary) -> list[Relation]:
+    return [each for text in texts for each in parse_relations(text, declared, vocabulary)]
+
+
+def _lines(relations: Sequence[Relation]) -> list[Line]:
+    """Leaves out that s is complex where a relation on re(s) or im(s) says so already."""
+    implied = {name for each in relations for part in _conjugated(each.expression) for name in part.symbols}
+    shown = (each for each in relations if each.operator != "complex" or each.expression.label not in implied)
+    return [Line(text=str(each), latex=each.to_latex()) for each in dict.fromkeys(map(_with_parts, shown))]
+
+
+def _conjugated(expression: Expression) -> list[Expression]:
+    return [node.arguments[0] for node in nodes(expression) if node.label == "conjugate" and node.arguments]
+
+
+def _with_parts(relation: Relation) -> Relation:
+    """Restores re(u) and im(u), which the parser writes out with the conjugate of u."""
+    images = {}
+    for part in _conjugated(relation.expression):
+        images[formula("u + conjugate(u)", u=part)] = 2 * call("re", part)
+        images[formula("u - conjugate(u)", u=part)] = 2 * IMAGINARY_UNIT * call("im", part)
+    return relation.mapped(lambda side: collect(replace(side, images))) if images else relation
+
+
+def _answer(text: str | None, declared: frozenset[str], vocabulary: Vocabulary) -> list[Expression]:
+    """An answer that is too long to be read again only goes without its explanations."""
+    if text:
+        with suppress(InputError):  # The parser writes erfc out.
+            return [parse(text, declared, [], vocabulary), *[call("erfc", symbol("z"))] * ("erfc(" in text)]
+    return []
+
+
+def _integral(
+    problem: Problem, expression: str, variables: Any, vocabulary: Vocabulary, principal_value: bool
 ) -> dict[str, Any]:
-    """Samples f and F at evenly spaced points, with None where f is not real.
+    text, latex = plain = integral(problem.integrand, *problem.limits or [problem.variable])
+    if isinstance(variables, Region):
+        text, latex = _over_a_region(expression, variables, vocabulary, problem.convention)
+    if is_principal := bool(problem.limits) and (principal_value or problem.principal_value):
+        text, latex = f"PV {text}", rf"\operatorname{{PV}} {latex}"
+    definition = Line(text=plain.text, latex=plain.latex)
+    return {"integral": text, "integral_latex": latex, "definition": definition, "principal_value": is_principal}
 
-    Any other symbols are set to 2, 3, 4...
-    """
-    try:
-        with Budget(SECONDS):
-            problem, answer = read_claim(
-                integrand,
-                antiderivative or "0",
-                variable,
-                (),
-                checked_vocabulary(symbols, None),
-                checked_convention(convention),
-            )
-            if len(problem.limits) > 1 or problem.has_impulses or has_sums(problem.integrand, answer):
-                raise InputError("unsupported", "a multiple integral, or one with DiracDelta or Sum, has no plot")
-            others = sorted(problem.parameters | (answer.symbols - {problem.variable}))
-            parameters = {name: value for value, name in enumerate(others, 2)}
-            fixed = {name: Fraction(value) for name, value in parameters.items()}
-            area = sorted(_place(each, fixed) for bounds in problem.limits for each in (bounds.low, bounds.high))
-            start, end = (
-                own if given is None else given for own, given in zip(_window(area), (start, end), strict=True)
-            )
-            if start >= end:
-                raise InputError("bad_option", "a plot's start must be below its end")
-            points = [Fraction(start) + Fraction(end - start) * index / (POINTS - 1) for index in range(POINTS)]
-            evaluate = Evaluator(to_primitives(problem.integrand), to_primitives(answer))
-            balls = [evaluate(fixed | {problem.variable: point}, BITS) for point in points]
-    except OutOfTimeError:
-        raise _too_large() from None
-    # Where f is real, F's imaginary part is only a constant of integration.
-    rows = [map(_real_part, pair) if pair[0].imag.contains(0) else (None, None) for pair in balls]
-    integrands, heights = map(list, zip(*rows, strict=True))
+
+def _over_a_region(expression: str, region: Region, vocabulary: Vocabulary, convention: str) -> Written:
+    everywhere = tuple((name, "-oo", "oo") for name in region.variables)
+    integrand = read_problem(expression, everywhere, (), vocabulary, convention).integrand
+    bounds = _relations(region.inequalities, frozenset(region.variables), vocabulary)
+    text, latex = Written.of(integrand)
+    sign = rf"\{'i' * len(region.variables)}nt" if len(region.variables) <= 3 else r"\int \cdots \int"
+    below = r" \\ ".join(each.to_latex() for each in bounds)
+    body = rf"\left({latex}\right)" if isinstance(integrand, Sum) else latex
+    differentials = "".join(rf" \, d{to_latex(symbol(name))}" for name in region.variables)
+    return Written(
+        f"Integral({text}, {', '.join(region.variables)}) over {' and '.join(map(str, bounds))}",
+        rf"{sign}\limits_{{\substack{{{below}}}}} {body}{differentials}",
+    )
+
+
+def _transform(kind: str, problem: Problem, new: Expression) -> dict[str, Any]:
+    sign, kernel, low = _TRANSFORMS[kind]
+    text, latex = Written.of(problem.integrand)
+    definition = None
+    if kernel:
+        bounds = Bounds(problem.variable, low, INFINITY)
+        written = integral(formula(kernel, u=problem.integrand, v=symbol(problem.variable), w=new), bounds)
+        definition = Line(text=written.text, latex=written.latex)
     return {
-        "points": list(map(float, points)),
-        "integrand": integrands,
-        "antiderivative": heights if antiderivative else [None] * POINTS,
-        "parameters": parameters,
-        "area": [min(max(each, start), end) for each in area] or None,
+        "integral": f"{kind}_transform({text}, {problem.variable}, {to_text(new)})",
+        "integral_latex": rf"{sign}\left\{{{latex}\right\}}({to_latex(new)})",
+        "definition": definition,
+        "principal_value": False,
     }
-
-
-def _place(limit: Expression, setting: Point) -> float:
-    if limit in INFINITIES:
-        return math.inf if limit is INFINITY else -math.inf
-    if (place := _real_part(value_at(to_primitives(limit), setting, BITS))) is None or abs(place) > FARTHEST:
-        raise InputError("unsupported", f"the limit {to_text(limit)} cannot be shown in a plot")
-    return place
-
-
-def _window(area: list[float]) -> tuple[float, float]:
-    """Returns the range to plot, which lies around the finite limits."""
-    if not (finite := [each for each in area if math.isfinite(each)]):
-        return -REACH, REACH
-    width = finite[-1] - finite[0] or REACH + abs(finite[0])
-    before, after = (width / 6 if math.isfinite(each) else width for each in area)
-    return finite[0] - before, finite[-1] + after
-
-
-def _real_part(ball: acb) -> float | None:
-    middle, radius = float(ball.real.mid()), float(ball.real.rad())
-    return middle if math.isfinite(middle) and radius <= 1e-6 * (1 + abs(middle)) else None
-
-
-def _too_large() -> InputError:
-    return InputError("too_large", f"the expression is too large to show within {SECONDS:g} s")

@@ -91,7 +91,8 @@ class Guard:
         headers = Headers(scope=scope)
         if self._access.token_digest:
             scheme, _, token = headers.get("authorization", "").partition(" ")
-            sent = digest(token.strip().encode("latin-1"))
+            # The header holds UTF-8, some of whose bytes would count as blanks in Latin-1.
+            sent = digest(token.encode("latin-1").strip())
             if scheme.lower() == "bearer" and hmac.compare_digest(sent, self._access.token_digest):
                 return None
             cause = "send this server's token in the header 'Authorization: Bearer TOKEN'"

@@ -64,6 +64,11 @@ def build_app(service: Service, access: Access) -> FastAPI:
         """One verdict for each answer to one problem, in order. The problem is worked out once."""
         return reply(await service.verify_batch(request))
 
+    @app.post("/v1/verify/transform", response_model=schemas.Verification, responses=_REFUSALS)
+    async def verify_transform(request: schemas.VerifyTransformRequest) -> Response:
+        """Checks anyone's transform, by comparing it with the verified one."""
+        return reply(await service.verify_transform(request))
+
     @app.post("/v1/transform", response_model=schemas.Result, responses=_REFUSALS)
     async def transform(request: schemas.TransformRequest) -> Response:
         """Finds a verified Laplace, Fourier or Mellin transform, or an inverse one."""
@@ -76,12 +81,12 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     @app.post("/v1/read", response_model=schemas.Reading, responses=_REFUSALS)
     async def read(request: schemas.ReadRequest) -> Response:
-        """How an expression is read, as text and as LaTeX."""
+        """How a question is read, as text and as LaTeX."""
         return reply(await service.read(request))
 
     @app.post("/v1/plot", response_model=schemas.Plot, responses=_REFUSALS)
     async def plot(request: schemas.PlotRequest) -> Response:
-        """Values of f and F wherever f is real. Other symbols take the values in `parameters`."""
+        """The curves of f and F, or the region of a double integral. Other symbols take the values in `parameters`."""
         return reply(await service.plot(request))
 
     @app.get("/v1/models", response_model=schemas.Models, responses={code: _REFUSALS[code] for code in (401, 403)})

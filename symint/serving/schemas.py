@@ -26,6 +26,9 @@ class OfAnIntegral(Request):
     limits: list[list[str | int | float | None]] | None = Field(
         None, description="A variable and its limits for each integral, innermost first", examples=[[["x", "0", "oo"]]]
     )
+    over: list[str] | str | None = Field(
+        None, description="Inequalities that bound a region, with `variable` as `x, y`"
+    )
     convention: Literal["principal", "textbook"] = Field(
         "principal", description="Under `textbook`, odd roots are real, and answers are marked by a teacher's rules"
     )
@@ -44,9 +47,6 @@ class OfAnIntegral(Request):
 
 
 class _Bounded(OfAnIntegral):
-    over: list[str] | str | None = Field(
-        None, description="Inequalities that bound a region, with `variable` as `x, y`"
-    )
     principal_value: bool = Field(False, description="Whether to take Cauchy's principal value")
     timeout: float | None = Field(None, description="Seconds for each integral. Default: 5, or the server's cap")
     assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `n integer`")
@@ -89,8 +89,11 @@ class VerifyBatchRequest(_Bounded):
     hints: bool = Field(True, description="Whether to say why a wrong answer is wrong, which takes longer")
 
 
-class TransformRequest(Request):
-    kind: Literal["laplace", "fourier", "mellin", "inverse_laplace", "inverse_fourier"]
+_TransformKind = Literal["laplace", "fourier", "mellin", "inverse_laplace", "inverse_fourier"]
+
+
+class OfATransform(Request):
+    kind: _TransformKind
     expression: str = Field(examples=["t sin(a t)"])
     variable: str | None = Field(None, description="Default: the kind's usual one, such as `t` for `laplace`")
     to: str | None = Field(None, description="The new variable. Default: the usual one, such as `s` for `laplace`")
@@ -98,6 +101,14 @@ class TransformRequest(Request):
     assume: list[str] | str | None = Field(None, description="Such as `a > 0` or `a complex`")
     symbols: _Symbols = None
     functions: _Functions = None
+
+
+class TransformRequest(OfATransform):
+    notation: Literal["sympy", "textbook"] = Field("sympy", description="Of `latex`")
+
+
+class VerifyTransformRequest(OfATransform):
+    candidate: str = Field(examples=["2 a s/(s^2 + a^2)^2"])
 
 
 class CalculateRequest(Request):
@@ -112,20 +123,29 @@ class CalculateRequest(Request):
 class ReadRequest(OfAnIntegral):
     expression: str = Field(examples=["x e^x"])
     relations: list[str] = Field([], max_length=100, description="Conditions or assumptions, to be typeset too")
+    assume: list[str] | str | None = Field(None, description="The ones that matter come back as `assumptions`")
+    answer: str | None = Field(None, description="Its special functions are explained")
+    principal_value: bool = False
+    transform: _TransformKind | None = Field(None, description="Read the question as this transform of the expression")
+    to: str | None = Field(None, description="The transform's new variable")
     symbols: _Symbols = None
     functions: _Functions = None
     notation: Literal["sympy", "textbook"] = "sympy"
 
 
-_Bound = Annotated[float, Field(ge=-1e6, le=1e6)]
+_Bound = Annotated[float, Field(ge=-1e100, le=1e100)]
 
 
 class PlotRequest(OfAnIntegral):
     integrand: str = Field(examples=["cos(x)"])
     antiderivative: str | None = Field(None, examples=["sin(x)"])
     symbols: _Symbols = None
-    start: _Bound | None = Field(None, description="Default: -5, or a little before the lower limit")
-    end: _Bound | None = Field(None, description="Default: 5, or a little after the upper limit")
+    value: str | None = Field(None, description="Of an integral with limits. It is worked out at the parameters")
+    assume: list[str] | str | None = Field(None, description="The assumptions, and the answer's conditions")
+    parameters: dict[str, int | float | str] | None = Field(None, description="Default: 2, 3... where `assume` allows")
+    start: _Bound | None = Field(None, description="Default: chosen from the limits, and the breaks, peaks and mass")
+    end: _Bound | None = None
+    timeout: float | None = Field(None, description="Seconds. Default: 5, or the server's cap")
 
 
 class Notice(BaseModel):
@@ -222,26 +242,69 @@ class Calculation(BaseModel):
     input: str
     status: Literal["solved", "halted"]
     value: str | None
+    decimal: str | None = Field(None, description="The exact value, if the question has decimals and its decimal ends")
     checked: bool
     steps: list[Step]
+
+
+class SpecialFunction(BaseModel):
+    name: str
+    meaning: str
+    latex: str
 
 
 class Reading(BaseModel):
     expression: str
     latex: str
+    variable: str
     variable_latex: str
+    to: str | None
+    integral: str
     integral_latex: str
+    definition: Line | None = Field(description="The question as a plain integral, if it is one")
+    principal_value: bool
+    relations: list[Line]
+    assumptions: list[Line]
+    special_functions: list[SpecialFunction]
     relations_latex: list[str]
     limits: list[list[str]] | None
     warnings: list[Notice]
+
+
+_Points = list[tuple[float, float]]
+
+
+class Band(BaseModel):
+    upper: _Points
+    lower: _Points
+
+
+class Outline(BaseModel):
+    strokes: list[_Points] = Field(description="Unbroken lines, with closer points where the curve bends")
+    bands: list[Band] = Field(description="What the curve fills where it oscillates too fast to be drawn")
+    poles: list[float]
+
+
+class Region(BaseModel):
+    variables: list[str] = Field(description="The horizontal one, and the vertical one")
+    window: list[tuple[float, float]]
+    strips: list[tuple[float, float, float, float, int]] = Field(description="Left, right, bottom, top and sign")
+    continues: bool
 
 
 class Plot(BaseModel):
     points: list[float]
     integrand: list[float | None]
     antiderivative: list[float | None]
-    parameters: dict[str, int]
+    parameters: dict[str, int | float]
     area: list[float] | None = Field(description="The part of the axis that lies between the limits")
+    range: list[float] | None = Field(description="Of the vertical axis. Null if there is no real value")
+    outlines: dict[str, Outline] = Field(description="Of `integrand`, and of any `antiderivative`")
+    reversed: bool = Field(description="Whether the lower limit is the greater one")
+    continues: list[bool] = Field(description="Whether the area goes on to the left, and to the right")
+    not_real: bool = Field(description="Whether the integrand was seen to be complex between the limits")
+    value: str | None
+    region: Region | None = Field(description="Of a double integral")
 
 
 class Models(BaseModel):

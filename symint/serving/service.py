@@ -15,9 +15,10 @@ from typing import Any, Protocol
 
 import symint
 from symint.distributed.monitoring.metrics import Metric
-from symint.engine import views
+from symint.engine import plots, views
 from symint.engine.engine import solve_quickly
 from symint.engine.options import DEFAULT_TIMEOUT, Options, checked_variables
+from symint.engine.transform_claims import verify_transform
 from symint.errors import Failure, InputError
 from symint.presenting.result import Result
 from symint.serving import schemas
@@ -139,15 +140,21 @@ class Service:
             return _unless_refused(await self.backend.run_slowly(job))
 
     async def transform(self, request: schemas.TransformRequest) -> Document:
+        return await self._call(views.transform_in_notation, self._transform_arguments(request))
+
+    async def verify_transform(self, request: schemas.VerifyTransformRequest) -> Document:
+        return await self._call(verify_transform, self._transform_arguments(request))
+
+    def _transform_arguments(self, request: schemas.OfATransform) -> Document:
         arguments = dict(request) | {"timeout": self._timeout(request.timeout)}
         arguments["f"] = arguments.pop("expression")
-        return await self._call(symint.transform, arguments)
+        return arguments
 
     async def read(self, request: schemas.ReadRequest) -> Document:
         return await self._call(views.typeset, request.arguments())
 
     async def plot(self, request: schemas.PlotRequest) -> Document:
-        return await self._call(views.plot, request.arguments())
+        return await self._call(plots.plot, request.arguments() | {"timeout": self._timeout(request.timeout)})
 
     async def calculate(self, request: schemas.CalculateRequest) -> Document:
         arguments = dict(request)

@@ -1,18 +1,20 @@
-"""The page, in Chromium."""
+"""The page. Each scenario runs in Chromium and in Firefox, at the size of a desktop and of a small phone."""
 
 import re
-import shutil
+from contextlib import contextmanager
+from itertools import pairwise
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
 
-from tests.serving.support import EASY, Server, free_port, serving
-from tests.support import SYMINT, wait_until
+from tests.serving import browsers
+from tests.serving.support import Server, free_port, serving
+from tests.support import SYMINT
 
 pytestmark = pytest.mark.slow
-DESKTOP, PHONE = {"width": 1100, "height": 900}, {"width": 360, "height": 740}
-expect.set_options(timeout=30_000)
+SIZES = {"desktop": (1100, 900), "phone": (375, 553)}
+TOKEN = "grün-2026-à"  # the last byte of à counts as a blank in Latin-1
+ANSWER, STEPS = ".answer annotation", ".steps annotation"
 
 
 @pytest.fixture(scope="module")
@@ -22,277 +24,342 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def browser(server):
+def locked_server(server):
+    command = ["env", f"SYMINT_TOKEN={TOKEN}", *SYMINT, "serve", "--no-ray", "--port", port := free_port()]
+    return Server(server.machine, command, port)
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, server, tmp_path_factory):
     """Started after the server, and so on its network."""
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with getattr(browsers, request.param)(tmp_path_factory.mktemp("browser")) as browser:
+        browser.load(server.url)
+        yield browser
 
 
-@pytest.fixture
-def page(browser, server):
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        page.goto(server.url)
-        yield page
-        assert faults == []
+@pytest.fixture(params=SIZES)
+def page(request, browser):
+    browser.resize(*SIZES[request.param])
+    for tool in ("check", "integrate"):
+        browser.go(tool)
+    browser.run("scrollTo(0, 0)")
+    yield browser
+    assert browser.faults() == []
 
 
-def outcome(page):
-    return page.locator("[role=tabpanel]:not([hidden]) .outcome")
+def limits(low, high, row=""):
+    return {f"from{row}": low, f"to{row}": high}
 
 
-def copied(page, label):
-    page.get_by_role("button", name=label).click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    expect(page.get_by_role("button", name=label)).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
+def shared_link(page):
+    """Empties the form, and opens the link that the page copies."""
+    address = page.copy("Copy link")
+    tool = re.search(r"#(\w+)", address)[1]
+    page.go(tool)
+    page.run(f"location.href = {address!r}")
 
 
-def test_integrating(page):
-    page.locator("#integrand").fill(EASY)
-    expect(page.locator("#integrate .reading annotation")).to_contain_text(r"\int \left(x \cos")
-    page.keyboard.press("Enter")
-    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"= x \sin")
-    expect(outcome(page)).to_contain_text("by exact algebra")
-    outcome(page).locator(".plot").wait_for()
-    assert [path.get_attribute("d").count("L") for path in outcome(page).locator(".plot path").all()] == [400, 400]
-    assert (copied(page, "Copy text"), copied(page, "Copy LaTeX")[:6]) == ("x*sin(x) + C", r"x \sin")
-
-    other = page.context.new_page()
-    other.goto(copied(page, "Copy link"))
-    expect(outcome(other).locator(".answer annotation")).to_contain_text(r"= x \sin")
+def is_on_screen(page, selector):
+    return page.wait(
+        f"(({{ top, bottom }}) => top >= 0 && bottom <= innerHeight)(find('{selector}').getBoundingClientRect())"
+    )
 
 
-def test_symbols_and_functions(page, server):
-    page.goto(f"{server.url}/#integrate?integrand=e+f'(x)&symbols=e&functions=f")
-    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"= e f\left(x\right)")
-    expect(page.locator("#integrate input[name=symbols]")).to_be_visible()
+@contextmanager
+def patched(page, name, replacement):
+    """In the replacement, `original` is what it replaces."""
+    page.run(f"((original) => void ((window.{name} = {replacement}).original = original))({name}.bind(window))")
+    try:
+        yield
+    finally:
+        page.run(f"void (window.{name} = {name}.original)")
 
 
-def test_conditions_and_a_long_answer_fit_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.locator("#integrand").fill("x^n + x^5*exp(x) + 1/(x^2 + 1)")
-    page.get_by_role("button", name="Integrate").click()
-    expect(outcome(page).locator(".provisos annotation")).to_contain_text(r"n \ne")
-    assert copied(page, "Copy text").endswith(" + C, provided that n != -1")
-    assert re.search(r"\+ C, \\quad n \\ne", copied(page, "Copy LaTeX"))
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+def test_an_antiderivative_is_shown_copied_and_shared(page):
+    assert page.box(".primary")["top"] >= page.box("[name=to]")["bottom"]
+    assert is_on_screen(page, ".primary")
+    page.type("#integrand", "x^n+1/(x^2+1)")
+    page.text(".reading annotation", r"\int \left(")
+    page.press("\n")
+    page.text(ANSWER, r"\arctan")
+    assert is_on_screen(page, ".answer")
+    page.text(".provisos annotation", r"n \ne -1")
+    assert page.copy("Copy text").endswith(" + C, provided that n != -1")
+    assert re.search(r"\+ C, \\quad n \\ne", page.copy("Copy LaTeX"))
+    shared_link(page)
+    page.text(".outcome", "by exact algebra")
+    assert page.of(".plot path.antiderivative", "it.getBBox().width") > 100
 
 
-def test_checking_an_answer_by_keyboard_alone(page):
-    for key in ("Tab", "ArrowRight", "Tab"):
-        page.keyboard.press(key)
-    page.keyboard.type("sec(x)^2")
-    page.locator("#check .reading .katex").wait_for()
-    page.keyboard.press("Tab")
-    page.keyboard.type("tan(x) + C\n")
-    expect(outcome(page).locator(".value")).to_have_text("Correct")
-    page.keyboard.type(" + x")
-    expect(outcome(page)).to_be_empty()
-    page.keyboard.press("Enter")
-    expect(outcome(page)).to_contain_text("One term is wrong: x should not be there.")
+def test_rows_of_limits(page):
+    page.type("#integrand", "x y")
+    page.click("Add an outer integral")
+    for name, text in {"variable": "y", **limits("0", "x"), "variable2": "x", "from2": "0\n"}.items():
+        page.type(f"[name={name}]", text)
+    page.text("[role=alert]", "Give both limits of each integral")
+    page.type("[name=to2]", "1\n")
+    assert page.text(ANSWER) == r"\displaystyle \int_{0}^{1} \int_{0}^{x} x y \, dy \, dx = \frac{1}{8}"
+    assert page.texts("legend") == ["Inner integral", "Outer integral"]
+    assert page.box(".plot .region")["width"] > 100
+    working = page.copy("Copy working").splitlines()
+    assert (working[-1], len(working) > 6) == ("Integral(x*y, (y, 0, x), (x, 0, 1)) = 1/8", True)
+    page.click("Check my own answer")
+    page.type("#candidate", "1/8\n")
+    assert page.text(".value") == "Correct"
+
+    page.go("integrate", integrand="z", **limits("0", "1"), **limits("0", "2", 2), **limits("0", "3", 3))
+    page.text(ANSWER, r"\, dx \, dy \, dz = 9")
+    page.click("Remove the outer one")
+    assert page.texts("legend") == ["Inner integral", "Outer integral"]
+
+
+def test_a_region(page):
+    page.choose("kind", "region")
+    page.type("#integrand", "1")
+    page.type("[name=over]", "x^2+y^2<4; y>0\n")
+    assert re.search(r"\\iint.*y > 0.* = 2 \\pi", page.text(ANSWER))
+    box = page.box(".plot .region")
+    assert box["width"] / box["height"] == pytest.approx(2, rel=0.05)
+    assert "over x**2 + y**2 < 4 and y > 0 = 2*pi" in page.copy("Copy working")
+    page.click("Check my own answer")
+    page.type("#candidate", "4pi\n")
+    assert page.text(".value") == "Not correct"
+
+
+def test_a_transform(page):
+    page.choose("kind", "laplace")
+    page.type("#integrand", "exp(2t)\n")
+    page.text(ANSWER, r"\mathcal{L}\left\{e^{2 t}\right\}(s) = \frac{1}{s - 2}")
+    assert re.fullmatch(r"\\displaystyle \S*\{[Rr]e\}.* > 2", page.text(".provisos annotation"))
+    working = page.copy("Copy working as LaTeX")
+    assert (working[:14], r"= \int_{0}^{\infty}" in working) == (r"\begin{align*}", True)
+    page.click("Check my own answer")
+    page.type("#candidate", "1/(s-2)\n")
+    assert page.text(".value") == "Correct"
+
+
+def test_an_error_shows_a_form_that_works(page):
+    page.go("integrate", integrand="sqt(x")
+    assert page.text("[role=alert] mark") == "sqt"
+    page.click("sqrt(x)", ".suggestion a")
+    page.text(ANSWER, r"\int \sqrt{x}")
+    page.go("integrate", integrand="x y", **limits("0, 0", "1, 2"))
+    page.click("with y from 0 to x", ".example a")
+    page.text(ANSWER, r"= \frac{1}{8}")
+    page.go("integrate", integrand="a*t")
+    page.click("Go to Variable")
+    page.press("t\n")
+    page.text(ANSWER, "t^{2}")
+
+
+def test_markup_stays_text(page):
+    markup = "x + <img src=x onerror=alert(1)>"
+    page.go("integrate", integrand=markup)
+    assert page.text("[role=alert] code") == markup
+    page.go("check", integrand="x", candidate=markup)
+    page.text(".outcome code", markup)
+    assert page.run("document.querySelectorAll('main img').length") == 0
+
+
+def test_a_principal_value_says_so_and_is_for_one_question(page):
+    page.go("integrate", integrand="1/x", **limits("-1", "2"))
+    page.text(".note", "The integral diverges")
+    page.click("Go to principal value")
+    page.press(" \n")
+    page.text(ANSWER, r"\operatorname{PV} \int_{-1}^{2}")
+    assert page.copy("Copy text") == "log(2) (Cauchy principal value)"
+    assert page.copy("Copy LaTeX").startswith(r"\operatorname{PV} \int")
+    assert not [each for each in page.texts(STEPS) if each.startswith(r"\displaystyle \int_{-1}^{2}")]
+    page.type("#integrand", "1/x^3\n")
+    assert "PV" not in page.text(ANSWER, "diverges")
+    assert "principal" not in page.run("location.hash")
+
+
+def test_the_plot_keeps_to_the_conditions_and_its_parameters_can_be_changed(page):
+    page.go("integrate", integrand="exp(a x)", **limits("0", "oo"))
+    assert page.text(".note") == "Drawn for a = \N{MINUS SIGN}1, where the integral is about 1."
+    page.type("[data-parameter=a]", "-4\n")
+    page.text(".note", "4, where the integral is about 0.25.")
+    page.type("[data-parameter=a]", "2\n")
+    page.text(".picture", "only if a < 0")
+    assert page.texts(".plot") == []
+
+
+def test_the_plot_shows_the_whole_peak(page):
+    for integrand, ends in (("exp(-(x-10)^2)", ("-oo", "oo")), ("exp(-10x)", ("0", "1")), ("exp(-20x^2)", ("-5", "5"))):
+        page.go("integrate", integrand=integrand, **limits(*ends))
+        ticks = page.of(".plot", "[...it.querySelectorAll('[text-anchor=end]:not(.name)')].map((it) => it.textContent)")
+        assert (ticks[0], ticks[-1]) == ("0", "1")
+
+
+def test_fast_waves_are_a_band_and_negative_area_looks_so(page):
+    page.go("integrate", integrand="sin(x)^2", **limits("0", "300pi"))
+    page.text(".note", "too fast to be drawn")
+    assert page.of(".plot path.integrand:not(.band)", "it.getAttribute('d')") == ""
+    page.type("[data-end=start]", "0")
+    page.type("[data-end=end]", "10\n")
+    page.wait("!find('.plot .band')")
+
+    page.go("integrate", integrand="x^2", **limits("1", "0"))
+    page.text(".note", "from right to left")
+    assert page.texts(".legend span")[1:] == ["area that counts as negative"]
+    assert "hatching" in page.of(".plot .area", "getComputedStyle(it).fill")
+
+
+def test_wrapped_fractions_keep_apart_and_a_cut_off_formula_says_so(page):
+    page.go("integrate", integrand="1/(x^3+1) + x^7 e^(2x)")
+    boxes = page.of(
+        ".answer", "[...it.querySelectorAll('.katex-base')].map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    gaps = [below["top"] - above["bottom"] for above, below in pairwise(boxes) if below["left"] < above["right"] - 1]
+    assert min(gaps) >= 6
+    is_phone = page.run("innerWidth") == SIZES["phone"][0]
+    assert page.of(".answer .math", "it.tabIndex == 0 && it.parentElement.matches('.overflows')") == is_phone
+
+
+def test_verdicts_and_hints_by_keyboard(page):
+    page.of("[role=tab]", "it.focus()")
+    for key in ("ArrowRight", "Tab", "Tab"):
+        page.press(key=key)
+    page.press("e^(3x)")
+    page.type("#candidate", "3e^(3x)\n")
+    assert "differentiated" in page.text(".hint")
+    assert is_on_screen(page, ".hint")
+    wrong = page.of(".value", "getComputedStyle(it).color", "Not correct")
+    page.type("#candidate", "e^(3x)/3")
+    assert page.texts(".outcome") == [""]
+    page.press("\n")
+    assert page.of(".value", "getComputedStyle(it).color", "Correct") != wrong
+
+    page.go("check", integrand="2x", candidate="X^2 + C")
+    assert re.search(r"\bX\b.*\bx\b", page.text(".hint"))
+    page.go("check", integrand="x^2", candidate="1/3 + C", **limits("0", "1"))
+    assert not re.search(r"candidate|1\.555", page.text(".verdict", "constant"))
+
+
+def test_the_textbook_convention_is_the_default(page):
+    page.go("check", integrand="x^2", candidate="0.333", **limits("0", "1"))
+    assert (page.text(".value"), page.text(".badge")) == ("Correct", "rounded")
+    page.choose("convention", "principal")
+    page.click("Check", ".primary")
+    assert page.text(".value") == "Not correct"
+
+
+def test_assumptions_and_symbols_are_shown_as_they_are(page):
+    page.go("integrate", integrand="abs(x) + i", assume="x>0; b>0")
+    page.text(".warning", "The assumption b > 0 is about none of the symbols")
+    assert page.texts(".provisos annotation") == [r"\displaystyle x > 0"]
+    assert page.text("summary") == "Options: assume x>0; b>0"
+    assert page.text(".outcome .warning", "imaginary").startswith("i was read")
+
+
+def test_special_functions_and_elementary_are_explained(page):
+    page.go("integrate", integrand="exp(x^2)")
+    page.text(".glossary", "erfi is the imaginary error function")
+    page.text(".outcome", "“Elementary” means")
+    page.go("integrate", integrand="sin(x^2)")
+    page.text(".glossary", "fresnels is the Fresnel sine integral")
+    page.go("integrate", integrand="x^x")
+    page.text(".outcome", "“Elementary” means")
+    page.click("Give it limits")
+    assert page.run("document.activeElement.name") == "from"
+
+
+def test_derivations(page):
+    page.go("integrate", integrand="x sin x", **limits("0", "pi"))
+    page.text(".rule", "parts")
+    page.text(STEPS, r"\right]_{0}^{\pi}")
+    page.go("integrate", integrand="sqrt(9 - x^2)")
+    assert "opposite x" in page.of(".triangle", "it.getAttribute('aria-label')")
+    assert page.box(".triangle .opposite")["left"] >= page.box(".triangle svg")["right"]
+    assert page.texts(".steps .overflows") == []
+    assert "hypotenuse 3" in page.copy("Copy working")
+
+
+def test_the_models_card_names_its_set_and_can_be_retried(page):
+    page.go("integrate", integrand="5 sin(3x)")
+    page.box(".plot")
+    with patched(page, "fetch", "() => Promise.reject(new TypeError())"):
+        page.click("What each model proposes")
+        page.text("details .error", "cannot be reached")
+    page.click("Ask again")
+    assert page.text(".model-set").startswith("general")
+    rows = page.texts(".models li")
+    assert len(rows) == 8
+    assert {"refuted" in each for each in rows if "becomes the answer" in each} == {False}
 
 
 def test_arithmetic(page):
-    page.get_by_role("tab", name="Arithmetic").click()
-    page.get_by_label("Expression").fill("((21-6)*2)/4")
-    page.get_by_role("button", name="Calculate").click()
-    expect(outcome(page).locator(".value")).to_have_text("15/2")
-    expect(outcome(page).locator("mark")).to_have_text(["(21-6)", "(15*2)", "30/4"])
-    expect(outcome(page).locator(".badge")).to_have_text(["solver", "solver", "exact"])
-    page.get_by_label("Unchecked").check()
-    page.get_by_role("button", name="Calculate").click()
-    expect(page.get_by_role("alert")).to_contain_text("turn unchecked off")
+    page.click("Arithmetic", "[role=tab]")
+    page.type("#expression", "19.99*3\n")
+    assert page.text(".value") == "59.97"
+    page.go("calculate", expression="(21-6)*2+2/3+1/6")
+    assert (page.text(".value"), page.texts("mark")[0], page.texts(".badge")[0]) == ("185/6", "(21-6)", "solver")
+    page.text(".outcome", "Over a common denominator: 184/6 + 1/6")
 
 
-def test_an_error_points_at_its_place(page):
-    page.locator("#integrand").fill("sin(x) + * 2")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Unexpected '*'")
-    expect(page.get_by_role("alert").locator("mark")).to_have_text("*")
-
-
-@pytest.mark.parametrize("text", ["<script>alert(1)</script>", "x + <img src=x onerror=alert(1)>"])
-def test_markup_stays_text(page, text):
-    page.locator("#integrand").fill(text)
-    page.keyboard.press("Enter")
-    for _ in ("as typed", "from the link"):
-        expect(page.get_by_role("alert").locator("code")).to_have_text(text)
-        assert page.locator("main script, main img").count() == 0
-        page.reload()
-
-
-def test_it_asks_for_a_token_and_keeps_it_out_of_the_link(browser, server):
-    port, machine = free_port(), server.machine
-    server = Server(machine, ["env", "SYMINT_TOKEN=s3cret", *SYMINT, "serve", "--no-ray", "--port", port], port)
-    with browser.new_page() as page:
-        page.goto(f"{server.url}/#calculate?expression=6*7")
-        for label, token in (("needs its token", "guess"), ("is wrong", "s3cret")):
-            page.get_by_role("textbox", name=label).fill(token)
-            page.keyboard.press("Enter")
-        expect(outcome(page).locator(".value")).to_have_text("42")
-        assert "s3cret" not in page.url
-
-
-def test_limits(page):
-    page.locator("#integrand").fill("x^2")
-    page.locator("#integrate input[name=from]").fill("0")
-    page.locator("#integrate input[name=to]").fill("1")
-    expect(page.locator("#integrate .reading annotation")).to_contain_text(r"\int_{0}^{1}")
-    page.keyboard.press("Enter")
-    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"= \frac{1}{3}")
-    expect(outcome(page).locator(".decimal")).to_have_text("≈ 0.333333333333333")
-    outcome(page).locator(".plot").wait_for()
-    assert outcome(page).locator(".plot path.area").bounding_box()["width"] > 100
-    assert copied(page, "Copy text") == "1/3"
-
-    page.locator("#integrand").fill("1/(x - 1/2)")
-    page.keyboard.press("Enter")
-    expect(outcome(page)).to_contain_text("diverges at x = 1/2")
-
-
-def test_no_elementary_antiderivative_leads_to_limits(page):
-    page.locator("#integrand").fill("x^x")
-    page.keyboard.press("Enter")
-    expect(outcome(page)).to_contain_text("x**x has no elementary antiderivative.")
-    page.get_by_role("button", name="Give it limits").click()
-    page.keyboard.type("0")
-    page.locator("#integrate [name=to]").fill("1")
-    page.keyboard.press("Enter")
-    expect(outcome(page)).to_contain_text("0.783430510712134")
-
-
-def ask(page, integrand):
-    page.locator("#integrand").fill(integrand)
-    page.keyboard.press("Enter")
-
-
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_the_pages_own_request_shows_a_derivation(page, size):
-    page.set_viewport_size(size)
-    ask(page, "1/(x^3+1)")
-    expect(outcome(page).locator(".rule").nth(1)).to_have_text("partial fractions")
-    expect(outcome(page).locator(".working annotation").nth(1)).to_contain_text(r"\frac{A}{x + 1}")
-    expect(outcome(page).locator(".answer annotation")).to_contain_text(r"\ln\left|x + 1\right|")
-    widths = [each.bounding_box()["width"] for each in outcome(page).locator(".steps li > .formula-box").all()]
-    assert min(widths) > 0.45 * size["width"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-
-
-def test_the_models_are_asked_when_their_card_is_opened(page):
-    asked = []
-    page.on("request", lambda request: request.url.endswith("/integrate") and asked.append(request.post_data_json))
-    ask(page, "5 sin(3x)")
-    expect(outcome(page)).to_contain_text("by exact algebra")
-    assert [each.get("strategy") for each in asked] == [None]
-    page.get_by_text("What each model proposes").click()
-    expect(outcome(page).locator(".models li")).to_have_count(8)
-    expect(outcome(page).locator(".models")).to_contain_text("With its coefficients solved for by algebra")
-    expect(outcome(page).locator(".models .proved")).to_have_count(0)
-
-
-def test_a_formula_that_is_cut_off_says_so(page):
-    page.set_viewport_size(PHONE)
-    ask(page, "x^5 e^(2x)")
-    expect(outcome(page).locator(".answer .overflows .math")).to_have_attribute("tabindex", "0")
-    page.set_viewport_size(DESKTOP)
-    expect(outcome(page).locator(".answer .overflows")).to_have_count(0)
-
-
-def test_assumptions_and_options_stay_in_sight(page, server):
-    page.goto(f"{server.url}/#integrate?integrand=abs(x)&assume=x>0&method=parts")
-    expect(outcome(page).locator(".provisos annotation")).to_contain_text("x > 0")
-    page.locator("#integrate form summary").click()
-    expect(page.locator("#integrate form summary")).to_have_text("Options: assume x>0; method parts")
-
-
-def test_a_message_leads_to_the_field_that_mends_it(page):
-    ask(page, "a*t")
-    page.get_by_role("button", name="Go to Variable").click()
-    page.keyboard.type("t\n")
-    expect(outcome(page).locator(".answer annotation")).to_contain_text("t^{2}")
-    ask(page, "E*t")
-    expect(outcome(page)).to_contain_text("name it in Symbols, under Options")
-
-
-def test_the_address_follows_the_tab_and_the_history(page):
-    page.get_by_role("link", name="sec(x)^2").click()
-    expect(outcome(page).locator(".answer")).to_be_visible()
-    question = page.url
-    page.locator("#integrand").fill("x")
-    page.get_by_role("link", name="sec(x)^2").click()
-    expect(page.locator("#integrand")).to_have_value("sec(x)^2")
-    page.get_by_role("tab", name="Arithmetic").click()
-    assert page.url.endswith("#calculate")
-    page.get_by_label("Expression").fill("2(3+4)")
-    page.keyboard.press("Enter")
-    expect(outcome(page).locator(".value")).to_have_text("14")
-    page.get_by_role("tab", name="Integrate").click()
-    assert page.url == question == copied(page, "Copy link")
-    for _ in range(4):
-        page.go_back()
-    expect(page.locator("#integrand")).to_have_value("")
-    expect(outcome(page)).to_be_empty()
+def test_the_history_repeats_each_question(page):
+    page.click("sec(x)^2")
+    page.text(ANSWER, r"\tan")
+    page.click("Arithmetic", "[role=tab]")
+    assert page.run("location.hash").startswith("#calculate")
+    page.run("history.back()")
+    page.text(ANSWER, r"\tan")
+    page.run("history.back()")
+    page.wait("!find('.outcome').textContent && !find('#integrand').value")
 
 
 def test_a_slow_plot_does_not_hold_back_the_answer(page):
-    held = []
-    page.route("**/v1/plot", lambda route: held.append(route))
-    ask(page, "x^2")
-    expect(outcome(page)).to_contain_text("by exact algebra")
-    while not held:
-        page.wait_for_timeout(20)
-    held[0].continue_()
-    expect(outcome(page).locator(".plot")).to_be_visible()
+    later = "new Promise((go) => (window.go = go)).then(() => original(url, init))"
+    held = f"(url, init) => url.endsWith('plot') ? {later} : original(url, init)"
+    with patched(page, "fetch", held):
+        page.go("integrate", integrand="x^2")
+        page.text(ANSWER)
+    assert page.texts(".plot") == []
+    page.run("window.go()")
+    page.box(".plot")
 
 
-def test_fractions_show_their_common_denominator(page, server):
-    page.goto(f"{server.url}/#calculate?expression=2/3%2B1/6")
-    expect(outcome(page).locator("mark")).to_have_text(["2/3+1/6"])
-    expect(outcome(page)).to_contain_text("Over a common denominator: 4/6 + 1/6")
-
-
-@pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"])
-def test_every_tab_is_accessible(browser, server, size, scheme):
-    # axe is put into the page as a script, which the page's own policy forbids.
-    with browser.new_page(viewport=size, color_scheme=scheme, bypass_csp=True) as page:
-        for address in (
-            "integrate?integrand=x%5E5*e%5E(2x)%2BE*x%5En",
-            "check?integrand=x+cos(x)&candidate=F(x)%3Dx+sin(x)-cos(x)",
-            "calculate?expression=2/3%2B1/6",
-        ):
-            page.goto(f"{server.url}/#{address}")
-            expect(outcome(page).get_by_role("button", name="Copy link")).to_be_visible()
-            found = Axe().run(page)
-            assert found.violations_count == 0, found.generate_report()
-
-
-@pytest.mark.skipif(not shutil.which("firefox-esr"), reason="Firefox is not installed")
-def test_every_tab_in_firefox(server, tmp_path):
-    """Playwright drives only its own build of Firefox. Debian's answers to Marionette."""
-    options = {"port": free_port(), "headless": True, "workspace": str(tmp_path), "gecko_log": str(tmp_path / "log")}
-    marionette = pytest.importorskip("marionette_driver.marionette")  # it needs a module that Python 3.13 lacks
-    firefox = marionette.Marionette(bin=shutil.which("firefox-esr"), **options)
-
-    def shown(selector):
-        found = f"document.querySelector('[role=tabpanel]:not([hidden]) .outcome {selector}')"
-        return firefox.execute_script(f"return {found}?.textContent ?? ''")
-
+def test_the_token_prompt_and_a_hung_server(page, server, locked_server):
     try:
-        firefox.start_session()
-        for size in (DESKTOP, PHONE):
-            firefox.set_window_rect(**size)
-            for address, selector, text in (
-                ("integrate?integrand=1%2F(x%5E3%2B1)", ".working .katex annotation", "x^{3} + 1 = "),
-                ("check?integrand=sin(x)&candidate=cos(x)", ".hint", "Its sign is wrong"),
-                ("calculate?expression=2/3%2B1/6", "mark", "2/3+1/6"),
-            ):
-                firefox.navigate(f"{server.url}/#{address}")
-                wait_until(lambda selector=selector, text=text: text in shown(selector))
-                assert firefox.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+        page.load(locked_server.url)
+        page.run("sessionStorage.clear()")
+        page.go("calculate", expression="6*7")
+        page.click("Cancel")
+        assert not re.search("header|Bearer", page.text("[role=alert]", "which is a password"))
+        page.click("Enter the token")
+        for label, token in (("needs its token", "guess"), ("is wrong", TOKEN)):
+            page.text("label", label)
+            page.type("#token", f"{token}\n")
+        assert page.text(".value") == "42"
+        assert "2026" not in page.run("location.href")
+
+        locked_server.process.suspend()
+        with patched(page, "setTimeout", "(action, delay) => original(action, delay / 100)"):
+            page.type("#expression", "6*8\n")
+            page.text("[role=alert]", "The server has stopped responding")
+        locked_server.process.resume()
+        page.click("Try again")
+        assert (page.text(".value"), page.faults()) == ("48", [])
     finally:
-        firefox.cleanup()
+        locked_server.process.resume()
+        page.load(server.url)
+
+
+def test_every_tab_is_accessible(page):
+    """The phone's page is in dark colours."""
+    page.use_dark_colours(page.run("innerWidth") == SIZES["phone"][0])
+    page.inject(Axe().axe_script)
+    for tool, fields, last in (
+        ("integrate", {"integrand": "a exp(x^2)", **limits("1", "0"), "assume": "b > 0"}, ".plot"),
+        ("check", {"integrand": "x y", "candidate": "1", **limits("0", "1"), **limits("0", "1", 2)}, ".verdict"),
+        ("calculate", {"expression": "2 +* 3"}, "[role=alert]"),
+    ):
+        page.go(tool, **fields)
+        page.box(last)
+        # KaTeX's hundreds of spans have the colour of their parent, and are hidden from screen readers.
+        audit = "axe.run({ exclude: ['.katex'] }, { resultTypes: ['violations'] })"
+        page.run(f"void (window.found = null, {audit}.then((result) => (window.found = result)))")
+        found = page.wait("window.found && [found.violations.map(({ id, nodes }) => [id, nodes[0].html])]")
+        assert found == [[]]
+    page.use_dark_colours(False)

@@ -3,16 +3,21 @@
 
 import { calculate } from "./calculate.js";
 import { check } from "./check.js";
+import { failure } from "./failures.js";
+import { addressOf, arrange, assemble, fieldsOf, fill, questionOf, readingOf } from "./form.js";
+import { fitFormulas, math } from "./formulas.js";
 import { integrate } from "./integrate.js";
-import { card, element, explained, marked, math, remarks, sentence } from "./parts.js";
-import { call, limitsOf } from "./server.js";
+import { button, element } from "./parts.js";
+import { call } from "./server.js";
+import { explained, remarks } from "./words.js";
 
 const TOOLS = { integrate, check, calculate };
-const TYPING_PAUSE = 200; // milliseconds
+// In milliseconds.
+const TYPING_PAUSE = 200;
+const SLOW = 3_000;
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
-const fieldsOf = (form) => Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
 const pending = new Map();
 
 /** A signal for new work on `place`. It cancels the work before, whose late answer would overwrite this one's. */
@@ -27,48 +32,70 @@ function select(chosen) {
     tab.tabIndex = tab === chosen ? 0 : -1;
     panelOf(tab).hidden = tab !== chosen;
   }
+  fitFormulas(panelOf(chosen));
 }
 
 async function answer(panel) {
   const [form, outcome] = [panel.querySelector("form"), panel.querySelector(".outcome")];
   const [fields, signal] = [fieldsOf(form), supersede(outcome)];
+  form.toggleAttribute("data-principal-was-used", Boolean(fields.principal));
+  outcome.querySelector(".waiting")?.remove();
   outcome.setAttribute("aria-busy", true);
-  const cards = await TOOLS[panel.id](fields, signal).catch((error) => [failure(error, fields)]);
+  const waiting = element("p.waiting", "Still working… ", button("Stop", () => clear(panel)));
+  const slow = setTimeout(() => signal.aborted || show(outcome, [waiting]), SLOW);
+  const explain = async (error) => [await failure(panel.id, error, fields, signal, () => answer(panel))];
+  const cards = await TOOLS[panel.id](fields, signal).catch(explain);
+  clearTimeout(slow);
   if (signal.aborted) return;
-  outcome.replaceChildren(...cards.filter(Boolean));
   outcome.setAttribute("aria-busy", false);
+  if (matchMedia("(pointer: coarse)").matches && form.contains(document.activeElement)) {
+    document.activeElement.blur(); // the keyboard would cover the answer
+  }
+  show(outcome, cards);
 }
 
-function failure({ code, message, column }, { integrand, candidate, expression, from, to }) {
-  const parts = { candidate, lower: from, upper: to };
-  const text = parts[message.match(/^in the (\w+)/)?.[1]] ?? integrand ?? expression;
-  const node = card("Not answered", element("p.error", explained({ code, message })), Boolean(column) && element("p", marked(text, column - 1, column)));
-  node.setAttribute("role", "alert");
-  return node;
+/** Puts cards in their place, and scrolls no further than is needed to show the first. */
+async function show(outcome, cards) {
+  outcome.replaceChildren(...cards.filter(Boolean));
+  fitFormulas(outcome);
+  const first = outcome.firstElementChild;
+  first.scrollIntoView({ block: "nearest" });
+  await document.fonts.ready;
+  first.scrollIntoView({ block: "nearest" });
 }
 
 /** Typesets each formula of a form as the server reads it. */
-function preview(form) {
+function preview(form, pause) {
   for (const place of form.querySelectorAll(".reading")) {
-    const { [place.dataset.reads]: typed, variable = null, symbols, functions, from, to } = fieldsOf(form);
-    const expression = place.dataset.as ? typed : typed?.replace(/^[^=<>!]*=(?!=)/, ""); // an answer may begin F(x) =
     const signal = supersede(place);
     setTimeout(async () => {
-      let shown = [];
-      try {
-        if (expression && !signal.aborted) {
-          // An answer's own symbols need not settle the variable.
-          const question = { expression, variable: variable ?? (place.dataset.as ? null : "x"), symbols, functions, notation: "textbook" };
-          const limits = place.dataset.as && to && from ? limitsOf({ from, to }) : null;
-          const reading = await call("read", { ...question, limits }, { signal, quiet: true });
-          shown = [math(place.dataset.as ? reading.integral_latex : reading.latex, reading.expression), ...remarks(reading)];
-        }
-      } catch (error) {
-        if (error.column) shown = [element("p", sentence(error.message))];
-      }
-      if (!signal.aborted) place.replaceChildren(...shown.filter(Boolean));
-    }, TYPING_PAUSE);
+      const read = place.dataset.reads === "integrand" ? readQuestion : readAnswer;
+      const shown = signal.aborted ? [] : await read(fieldsOf(form), { signal, quiet: true });
+      if (signal.aborted) return;
+      place.replaceChildren(...shown);
+      fitFormulas(place);
+      // A reading that comes after its answer must not push that off the screen.
+      if (pause === 0) form.nextElementSibling.firstElementChild?.scrollIntoView({ block: "nearest" });
+    }, pause);
   }
+}
+
+async function readQuestion(fields, options) {
+  if (!fields.integrand) return [];
+  try {
+    const reading = await call("read", readingOf(fields.integrand, { ...questionOf(fields, { isDraft: true }), assume: null }), options);
+    return [math(reading.integral_latex, reading.integral), ...remarks(reading)];
+  } catch (error) {
+    return error.column ? [element("p", explained(error)[0])] : [];
+  }
+}
+
+/** An answer may also be a decimal, a sentence, a chain of equations or "diverges". Those are left for the check to read. */
+async function readAnswer({ candidate = "", symbols, functions }, options) {
+  const expression = candidate.replace(/^[^=<>!]*=(?!=)/, ""); // it may begin F(x) =
+  if (!expression.trim() || /diverg|dne|exist|answer|[=≈~]|^[-\d.\s]*$/i.test(expression)) return [];
+  const reading = await call("read", readingOf(expression, { variable: "x", symbols, functions }), options).catch(() => null);
+  return reading ? [math(reading.latex, reading.expression)] : [];
 }
 
 function clear(panel) {
@@ -78,18 +105,6 @@ function clear(panel) {
   outcome.setAttribute("aria-busy", false);
 }
 
-/** Options act while their panel is closed, so its heading lists those that are set. */
-function listOptions(form) {
-  const chosen = [...form.querySelectorAll("details :is(input, select)")].filter((input) => fieldsOf(form)[input.name]);
-  const texts = chosen.map((input) => (input.type === "checkbox" ? "principal value" : `${input.name} ${input.value}`));
-  form.querySelector("summary span")?.replaceChildren(texts.length > 0 ? `: ${texts.join("; ")}` : "");
-}
-
-function changed(form) {
-  listOptions(form);
-  preview(form);
-}
-
 function goTo(address) {
   if (address !== location.hash) history.pushState(null, "", address);
 }
@@ -97,19 +112,15 @@ function goTo(address) {
 function followAddress() {
   const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
   const tab = tabs.find((each) => panelOf(each).id === name) ?? tabs[0];
-  const [panel, fields] = [panelOf(tab), new URLSearchParams(query)];
+  const panel = panelOf(tab);
   const form = panel.querySelector("form");
   select(tab);
-  for (const input of form.querySelectorAll("input, select")) {
-    if (input.type === "checkbox") input.checked = fields.has(input.name);
-    else input.value = fields.get(input.name) ?? "";
-  }
-  const options = form.querySelector("details");
-  if (options && [...options.querySelectorAll("[name]")].some((input) => fields.has(input.name))) options.open = true;
-  changed(form);
+  fill(form, Object.fromEntries(new URLSearchParams(query)));
+  arrange(form);
+  preview(form, 0);
   panel.dataset.address = `#${panel.id}${query && `?${query}`}`;
+  clear(panel);
   if (form.checkValidity()) answer(panel);
-  else clear(panel);
 }
 
 function open(tab) {
@@ -120,6 +131,8 @@ function open(tab) {
 tabs.forEach((tab, index) => {
   const panel = panelOf(tab);
   const form = panel.querySelector("form");
+  assemble(form);
+  arrange(form);
   tab.addEventListener("click", () => open(tab));
   tab.addEventListener("keydown", (event) => {
     const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
@@ -128,19 +141,24 @@ tabs.forEach((tab, index) => {
     open(tabs.at(next));
     tabs.at(next).focus();
   });
-  form.addEventListener("input", () => {
-    changed(form);
-    if (panel.id !== "integrate") clear(panel); // a verdict or a value does not show the question that it answers
+  form.addEventListener("input", ({ target }) => {
+    // A principal value is asked for one integral. Left on, it would hide that the next one diverges.
+    if (form.hasAttribute("data-principal-was-used") && /^(integrand|kind|over|from|to|principal)\d?$/.test(target.name)) {
+      form.removeAttribute("data-principal-was-used");
+      form.elements.principal.checked = false;
+    }
+    arrange(form);
+    preview(form, TYPING_PAUSE);
+    if (panel.id !== "integrate") clear(panel); // a verdict or a value does not show all of the question that it answers
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    goTo((panel.dataset.address = `#${panel.id}?${new URLSearchParams(fieldsOf(form))}`));
+    goTo((panel.dataset.address = addressOf(panel.id, fieldsOf(form))));
+    preview(form, 0);
     answer(panel);
   });
 });
 // A link to the present address would otherwise do nothing.
-for (const example of document.querySelectorAll(".examples a")) {
-  example.addEventListener("click", () => example.hash === location.hash && followAddress());
-}
+addEventListener("click", ({ target }) => target.closest?.("main a")?.hash === location.hash && followAddress());
 addEventListener("hashchange", followAddress);
 followAddress();

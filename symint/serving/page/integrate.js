@@ -1,9 +1,13 @@
 // The first tab: the answer, how it was checked, its derivation and its plot.
 
+import { addressOf, isTransform, questionOf, readingOf } from "./form.js";
+import { math } from "./formulas.js";
 import { proposals } from "./models.js";
-import { VERDICTS, VERDICTS_ON_VALUES, actions, badge, card, element, math, provisos, remarks, sentence, showField } from "./parts.js";
-import { drawPlot } from "./plot.js";
-import { bounds, call, readAgain } from "./server.js";
+import { actions, badge, card, element, link } from "./parts.js";
+import { plotCard } from "./plot.js";
+import { call } from "./server.js";
+import { stepsCard } from "./steps.js";
+import { ELEMENTARY, VERDICTS, VERDICTS_ON_VALUES, factsOf, provisos, remarks, sentence, showField } from "./words.js";
 
 const NO_ANSWER = { not_found: "was found", timeout: "was found in the time allowed" };
 const QUADRATURES = {
@@ -11,104 +15,91 @@ const QUADRATURES = {
   "double-exponential": "by a double-exponential rule, whose error is estimated",
   oscillatory: "by a rule for oscillating tails, whose error is estimated",
 };
+const PRINCIPAL =
+  "PV marks Cauchy's principal value: the range closes in on each singular point equally from both sides. " +
+  "The integral itself may diverge.";
 
 export async function integrate(fields, signal) {
-  const question = { integrand: fields.integrand, ...bounds(fields) };
-  const result = await call("integrate", { ...question, steps: true, method: fields.method, notation: "textbook" }, { signal });
-  const facts = [...question.assume, ...result.conditions];
-  const reading = await readAgain({ ...question, variable: result.variable }, facts, signal);
-  const shown = result.status in NO_ANSWER ? [noAnswer(result)] : [(result.limits ? value : answer)(result, reading, facts), steps(result)];
-  return [...shown, plot(result, fields, signal), !result.limits && proposals(question, signal)];
+  const [question, { integrand }] = [questionOf(fields), fields];
+  const [route, rest] = isTransform(fields) ? ["transform", { expression: integrand }] : ["integrate", { integrand, steps: true, method: fields.method }];
+  const result = await call(route, { ...question, ...rest, notation: "textbook" }, { signal });
+  const reading = await readAgain(integrand, question, result, signal);
+  const asked = {
+    fields,
+    reading,
+    noun: isTransform(fields) ? "transform" : result.limits ? "value" : "antiderivative",
+    left: { text: reading?.integral ?? integrand, latex: reading?.integral_latex ?? String.raw`\text{answer}` },
+    isPrincipal: reading?.principal_value ?? Boolean(question.principal_value && result.limits),
+    facts: factsOf(result.conditions, reading),
+  };
+  const right = rightSide(result, asked);
+  const shown = right ? [answer(result, asked, right), stepsCard(result, asked, right)] : [noAnswer(result, asked)];
+  return [...shown, plotCard(result, question, asked, signal), asked.noun === "antiderivative" && proposals({ ...question, integrand }, signal)];
 }
 
-/** An empty card that fills when the plot comes, so that the answer does not wait for it. */
-function plot({ integrand, antiderivative, variable, limits }, { symbols, functions }, signal) {
-  const curves = limits ? limits.length === 1 && { limits } : antiderivative && { antiderivative };
-  if (!curves || functions) return null;
-  const node = Object.assign(card("Plot"), { hidden: true });
-  call("plot", { integrand, variable, symbols, ...curves }, { signal }).then(
-    (points) => {
-      const drawn = drawPlot(points, Math.min(720, document.querySelector("main").clientWidth - 30));
-      if (drawn) node.append(...[drawn].flat());
-      node.hidden = !drawn;
-    },
-    () => node.remove(),
-  );
-  return node;
+/** The question and the answer's conditions, typeset. An answer stands even if this is refused. */
+export function readAgain(integrand, question, { conditions, value, antiderivative }, signal) {
+  const body = { ...readingOf(integrand, question), relations: conditions, answer: value ?? antiderivative };
+  return call("read", body, { signal }).catch(() => null);
 }
 
-function noAnswer(result) {
+/** What follows the question: a sign and the answer, each as text and as LaTeX. Null if there is no answer. */
+function rightSide({ status, antiderivative, value, decimal, latex }, { noun }) {
+  if (status in NO_ANSWER) return null;
+  if (status === "diverges") return { signs: ["", String.raw`\quad`], text: "diverges", latex: String.raw`\text{diverges}` };
+  if (status === "approximate") return { signs: ["≈", String.raw`\approx`], text: decimal, latex };
+  return { signs: ["=", "="], text: noun === "antiderivative" ? `${antiderivative} + ${latex.split(" + ").at(-1)}` : value, latex };
+}
+
+function noAnswer(result, { noun, left }) {
+  const question = element("div.asked", math(left.latex, left.text));
   if (result.elementary === false) {
     return card(
       "No elementary antiderivative",
       element("p", element("code", result.integrand), " has no elementary antiderivative."),
+      element("p", ELEMENTARY),
       element("p.quiet", sentence(result.steps[0].rule)),
       element("p", "Its integral between two limits can still be computed. ", showField("from", "Give it limits")),
       remarks(result),
       actions(),
     );
   }
-  const text = `No ${result.limits ? "value" : "antiderivative"} ${NO_ANSWER[result.status]}. One may still exist.`;
-  return card("No answer", element("p", text), remarks(result), actions());
+  return card("No answer", element("p", `No ${noun} ${NO_ANSWER[result.status]}. One may still exist.`), question, remarks(result), actions());
+}
+
+function answer(result, asked, right) {
+  const { status, value, decimal, verification } = result;
+  const { noun, left, facts, reading, isPrincipal, fields } = asked;
+  const check = verification
+    ? [badge(verification), " ", (noun === "antiderivative" ? VERDICTS : VERDICTS_ON_VALUES)[verification]]
+    : [badge("undecided", status), ` No closed form was found. These digits were computed ${QUADRATURES[result.quadrature]}.`];
+  return card(
+    noun[0].toUpperCase() + noun.slice(1),
+    element("div.answer", math(`${left.latex} ${right.signs[1]} ${right.latex}`, right.text)),
+    value && decimal && !/^-?\d+$/.test(value) && element("p.decimal", `≈ ${/^-?\d+\/\d+$/.test(value) ? decimal.replace(/(\.\d+?)0+$/, "$1") : decimal}`),
+    provisos(facts),
+    isPrincipal && element("p.quiet", PRINCIPAL),
+    element("p", check),
+    result.elementary === false && element("p", "The integrand has no elementary antiderivative. ", element("span.quiet", ELEMENTARY)),
+    glossary(reading?.special_functions ?? []),
+    remarks(result),
+    actions(status === "diverges" ? {} : copies(result, asked, right), link(addressOf("check", { ...fields, method: null }), "Check my own answer")),
+  );
 }
 
 /** What is copied keeps what the answer needs. */
-function withFacts(text, latex, facts, reading) {
+function copies({ value, decimal, status }, { facts, isPrincipal, left }, right) {
+  const all = [...facts.assumed, ...facts.needed];
+  const qualified = (text) => text + (isPrincipal ? " (Cauchy principal value)" : "") + (all.length ? `, provided that ${all.map((each) => each.text).join(" and ")}` : "");
+  const latex = isPrincipal ? `${left.latex} ${right.signs[1]} ${right.latex}` : right.latex;
   return {
-    "Copy text": text && (facts.length ? `${text}, provided that ${facts.join(" and ")}` : text),
-    "Copy LaTeX": latex && [latex, ...(reading?.relations_latex ?? [])].join(String.raw`, \quad `),
+    "Copy text": status === "solved" && qualified(right.text),
+    "Copy LaTeX": [latex, ...all.map((each) => each.latex)].join(String.raw`, \quad `),
+    "Copy decimal": decimal && decimal !== value && qualified(decimal),
   };
 }
 
-function answer(result, reading, facts) {
-  const text = `${result.antiderivative} + ${result.latex.split(" + ").at(-1)}`;
-  return card(
-    "Antiderivative",
-    element("div.answer", math(`${reading ? `${reading.integral_latex} = ` : ""}${result.latex}`, text)),
-    provisos(facts, reading),
-    element("p", badge(result.verification), " ", VERDICTS[result.verification]),
-    result.elementary === false && element("p", "The integrand has no elementary antiderivative."),
-    remarks(result),
-    actions(withFacts(text, result.latex, facts, reading)),
-  );
-}
-
-function value(result, reading, facts) {
-  const { status, decimal, latex, verification } = result;
-  const right = { solved: `= ${latex}`, approximate: String.raw`\approx ${latex}`, diverges: String.raw`\quad \text{diverges}` }[status];
-  const check = verification
-    ? [badge(verification), " ", VERDICTS_ON_VALUES[verification]]
-    : [badge("undecided", status), ` No closed form was found. These digits were computed ${QUADRATURES[result.quadrature]}.`];
-  return card(
-    "Value",
-    element("div.answer", math(`${reading?.integral_latex ?? ""} ${right}`, result.value ?? decimal ?? status)),
-    Boolean(result.value && decimal) && !/^-?\d+$/.test(result.value) && element("p.decimal", `≈ ${decimal}`),
-    provisos(facts, reading),
-    element("p", check),
-    remarks(result),
-    actions({ ...withFacts(result.value, latex, facts, reading), "Copy decimal": decimal }),
-  );
-}
-
-function steps(result) {
-  const line = (label, depth, ...content) => {
-    const item = element("li", element("span.rule", label), ...content);
-    item.style.setProperty("--depth", Math.min(depth, 4));
-    return item;
-  };
-  const derivation = result.steps.map(({ rule, before, after, latex, depth = 0, working = [] }) =>
-    before === after
-      ? line("decided", depth, element("p", sentence(rule)), working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))))
-      : line(rule, depth, working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))), math(latex, `${before} = ${after}`)),
-  );
-  const ranges = result.limits?.map(([name, low, high]) => `${name} from ${low} to ${high}`).join(", then ");
-  return card(
-    "Steps",
-    element(
-      "ol.steps",
-      line("read", 0, element("p", element("code", result.integrand), ", in ", element("code", ranges ?? result.variable))),
-      derivation,
-      !result.limits && line("checked", 0, element("p", "It was differentiated, and compared with the integrand.")),
-    ),
-  );
+function glossary(entries) {
+  const items = entries.map(({ name, meaning, latex }) => element("li", element("p", element("code", name), ` is ${meaning}.`), math(latex, name)));
+  return items.length > 0 && element("ul.glossary", items);
 }
