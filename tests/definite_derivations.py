@@ -49,12 +49,12 @@ def is_in_class(result):
     return all("depth" in step and step["rule"] != "special function" for step in result.steps)
 
 
-def faults(result, setting=None):
+def faults(result, setting=None, convention="principal"):
     """Returns the steps that are false at a setting of the parameters, or that start from no earlier line."""
     setting = {name: sympy.Rational(value) for name, value in (setting or {}).items()}
     inner = {places[0]: [result.steps[each] for each in places] for places in _lessons_in(result.steps)}
     own = [step for step in result.steps if not any(step is each for lesson in inner.values() for each in lesson)]
-    judge, wrong, skipped_depth = _Judge(result, own, setting), [], None
+    judge, wrong, skipped_depth = _Judge(result, own, setting, convention), [], None
     for index, step in enumerate(result.steps):
         depth, case = step.get("depth", 0), step["rule"].removeprefix("the case ")
         if case != step["rule"] and (skipped_depth is None or depth <= skipped_depth):
@@ -91,13 +91,20 @@ def _follows(step, earlier):
 
 
 class _Judge:
-    def __init__(self, result, steps, setting):
+    def __init__(self, result, steps, setting, convention):
+        self._has_real_roots = convention == "textbook"
         self._setting, self._diverges = setting, result.status == "diverges"
         self.fractions = {name: Fraction(str(value)) for name, value in setting.items()}
         lines = [read(step["after"], setting) for step in steps]
         ends = {end for line in lines for each in line.atoms(sympy.Integral) for end in each.limits[0][1:]}
         self._breaks = {each for each in ends if each.is_number and each.is_finite}  # They only help the quadrature.
         self._tolerance, self._integrals = EXACT, {}
+
+    def _read(self, text):
+        line = read(text, self._setting)
+        if not self._has_real_roots:
+            return line
+        return line.replace(sympy.Pow, _real_power)
 
     def faults_of_a_lesson(self, steps):
         if any("depth" not in step for step in steps):
@@ -110,7 +117,7 @@ class _Judge:
             return False
         if step["after"] in (step["before"], "diverges"):
             return True
-        before, after = read(step["before"], self._setting), read(step["after"], self._setting)
+        before, after = self._read(step["before"]), self._read(step["after"])
         if step["rule"].startswith("principal value"):
             return _is_symmetric(before, after)
         if self._diverges and step["rule"].startswith(("split", "exchange", "write")):
@@ -123,7 +130,7 @@ class _Judge:
             left, operator, right, low, name, side, end = found.groups()
             end = read(end, self._setting)
             ends = (end, sympy.oo) if side == ">" else (read(low or "-oo", self._setting), end)
-            gaps = (read(f"{left} - ({right})", self._setting | {name: x}).evalf(40, chop=True) for x in _inside(*ends))
+            gaps = (self._read(f"{left} - ({right})").subs(name, x).evalf(40, chop=True) for x in _inside(*ends))
             return all({"=": gap == 0, ">=": gap >= 0, "<=": gap <= 0}[operator] for gap in gaps)
         if text.startswith("Limit(") or (" gives " in text and "->" not in text):
             sides = re.sub(r".* gives \w+ = |, (by|which) .*", "", text).split(" = ")
@@ -165,6 +172,12 @@ class _Judge:
         value, tolerance = self._integrals[integral]
         self._tolerance = max(self._tolerance, tolerance)
         return value
+
+
+def _real_power(base, exponent):
+    if not (exponent.is_Rational and exponent.q % 2 and exponent.q > 1):
+        return base**exponent
+    return sympy.sign(base) ** (exponent.p % 2) * abs(base) ** exponent
 
 
 def _as_mpf(place):

@@ -1,6 +1,5 @@
 """Gives a settled definite integral a teacher's derivation, if the methods of a course lead to its value."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,9 +12,8 @@ from symint.engine import rules
 from symint.engine.definite import SOLVER
 from symint.engine.task import Task
 from symint.errors import Notice
-from symint.presenting.definite.course import Derivation, Substitution
+from symint.presenting.definite.course import Derivation, substitution_in
 from symint.presenting.definite.whole import Verified, derive_steps
-from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Evaluation, Rewriting
@@ -25,7 +23,6 @@ from symint.verification.values.multiple.parameters import Parameters
 from symint.verification.values.multiple.plans import Plan
 
 SEARCH_SHARE = 0.5  # of the time that is left, for one antiderivative or one other order
-_NEW_VARIABLE = re.compile(r"Subs\(Integral\(.*, (\w+)\), \1, ")
 
 
 def wants_a_lesson(task: Task) -> bool:
@@ -83,23 +80,8 @@ def _derivation(
         return None
     expression, verification, *_ = part.answer
     used_the_method = method is not None and all(each["code"] != "method_not_used" for each in part.warnings)
-    is_elementary = part.answer.is_elementary
+    first = part.attempt.first_substitution()
+    substitution = first and substitution_in(part.steps, first)
     return Derivation(
-        expression,
-        verification.relations,
-        part.steps,
-        _substitution(part),
-        is_elementary,
-        used_the_method,
+        expression, verification.relations, part.steps, substitution, part.answer.is_elementary, used_the_method
     )
-
-
-def _substitution(part: Task) -> Substitution | None:
-    """Returns the substitution that opens a derivation, with the working of any rewriting that comes before it."""
-    working: list[Written] = []
-    if part.attempt and (found := part.attempt.first_substitution()):
-        for step in part.steps:
-            working += (Written(line["text"], line["latex"]) for line in step.get("working", ()))
-            if letter := _NEW_VARIABLE.search(step["after"]):
-                return Substitution(step["rule"], working, letter[1], found)
-    return None

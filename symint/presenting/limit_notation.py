@@ -88,6 +88,13 @@ def between(function: Expression, bounds: Bounds) -> Written:
     return Written(text, rf"\left[{body.latex}\right]_{{{low.latex}}}^{{{high.latex}}}")
 
 
+def with_limits(indefinite: Written, bounds: Bounds) -> Written:
+    """Gives limits to an integral that has been written without them."""
+    low, high = map(Written.of, (bounds.low, bounds.high))
+    text = f"{indefinite.text.removesuffix(f'{bounds.variable})')}({bounds.variable}, {low.text}, {high.text}))"
+    return Written(text, indefinite.latex.replace(r"\int", rf"\int_{{{low.latex}}}^{{{high.latex}}}", 1))
+
+
 def approach(variable: str, place: Expression, side: int) -> Written:
     """Writes that the variable tends to a place from the right (side 1), the left (-1), or no stated side (0)."""
     name, end, sign = Written.of(symbol(variable)), Written.of(place), "+" if side > 0 else "-"

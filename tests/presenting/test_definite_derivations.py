@@ -23,7 +23,7 @@ OPTIONS = {"steps": True, "using": ["rules"], "timeout": 60}
 def derive(text, low, high, at=None, **options):
     result = symint.integrate(text, ("x", low, high), **OPTIONS | options)
     assert is_in_class(result)
-    assert faults(result, at) == []
+    assert faults(result, at, options.get("convention")) == []
     return result
 
 
@@ -85,6 +85,13 @@ def test_a_substitution_changes_the_limits():
     assert working_of(result, "substitution")[-2:] == ["x = 0 gives u = 1 - 0**2 = 1", "x = 1 gives u = 1 - 1**2 = 0"]
     assert rules_of(result)[1] == "exchange the limits"
     assert "substitute back" not in rules_of(result)
+
+
+def test_a_substitution_is_put_in_before_it_is_simplified():
+    first, second = derive("1/(x^2 + 1)^2", 0, 1).steps[:2]
+    assert first["after"].endswith("*sec(theta)**2, (theta, 0, pi/4))")
+    assert r" = \int_{0}^{\frac{\pi}{4}} " in first["latex"]
+    assert (second["rule"], second["after"]) == ("simplify", "Integral(cos(theta)**2, (theta, 0, pi/4))")
 
 
 def test_a_method_is_honoured_or_gives_a_warning():

@@ -1,7 +1,9 @@
 """What a definite integral's derivation takes from the derivation of an antiderivative."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from symint.core.expression import Expression
@@ -16,6 +18,8 @@ from symint.reasoning.calculus.integrals import Integral, order
 from symint.reasoning.calculus.pieces import pieces_of
 from symint.solving.rules.moves import Part
 
+_SUBSTITUTED = re.compile(r"Subs\((?P<integral>Integral\(.*, (?P<letter>\w+)\)), (?P=letter), ")
+
 
 class Substitution(NamedTuple):
     """The substitution with which a derivation starts."""
@@ -24,6 +28,19 @@ class Substitution(NamedTuple):
     working: Sequence[Written]
     letter: str  # the new variable
     part: Part  # Its integrand is written in the old variable, which stands for the new one there.
+    literal: Written | None  # the new integral before it is simplified, without limits, if that has a line of its own
+
+
+def substitution_in(steps: Sequence[Step], part: Part) -> Substitution | None:
+    """Finds the step that makes this substitution, and gathers the working of any rewriting that comes before it."""
+    working: list[Written] = []
+    for step, following in pairwise(steps):
+        working += (Written(line["text"], line["latex"]) for line in step.get("working", ()))
+        if found := _SUBSTITUTED.search(step["after"]):
+            is_literal = found.start() == 0 and following.get("depth") == step.get("depth")
+            literal = Written(found["integral"], step["latex"].partition(" = ")[2]) if is_literal else None
+            return Substitution(step["rule"], working, found["letter"], part, literal)
+    return None
 
 
 class Derivation(NamedTuple):

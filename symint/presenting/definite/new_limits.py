@@ -39,6 +39,7 @@ def with_new_limits(piece: Integral, substitution: Substitution, scope: Scope) -
     restored = substitute(integrand, {"x": new})
     if any(len(pieces_of(piece.of(each), case)) > 1 for each in (new, restored)):
         raise UndecidedError
+    new = pieces_of(piece.of(new), case)[0].integrand  # It has no sign or modulus left in it.
     # A rule may have taken a root or a modulus for its positive branch, and this piece may lie on the other.
     if not scope.are_equal(factor * restored * derivative(new, "x"), piece.integrand, piece.sample(case)):
         raise UndecidedError

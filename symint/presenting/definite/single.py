@@ -22,6 +22,7 @@ from symint.presenting.limit_notation import (
     joined,
     sentence,
     sum_of,
+    with_limits,
 )
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
@@ -128,12 +129,12 @@ class Lesson:
         return sentence(self.scope.equation(given.integrand, piece.integrand), " for ", self.scope.stretch(piece))
 
     def _at_breaks(self, given: Integral, pieces: list[Integral]) -> Ending:
-        inner = [each.low for each in pieces[1:]]
+        inner, write = [each.low for each in pieces[1:]], self.scope.write
         gaps = {gap.place: gap.reason for each in pieces for gap in breaks.gaps_of(each, self.scope)}
         reasons = [gaps[place] for place in inner if place in gaps]
         if changes := [place for place in inner if place not in gaps]:
             reasons.append(f"the integrand changes its formula at {self._places(changes)}")
-        formulas = [self._formula_on(given, each) for each in pieces if each.integrand is not given.integrand]
+        formulas = [self._formula_on(given, each) for each in pieces if write(each.integrand) != write(given.integrand)]
         return self._split("; ".join(reasons), pieces, Lesson.derive, formulas)
 
     def _places(self, places: Sequence[Expression]) -> str:
@@ -237,8 +238,14 @@ class Lesson:
             return self._split(
                 reason, breaks.cut(piece, places), lambda below, part: below._with_new_limits(part, substitution)
             )
-        changed = replace(self, scope=scope.in_variable(letter))
-        return changed._go_on(f"{substitution.rule}, with new limits", *with_new_limits(piece, substitution, scope))
+        factor, changed, working = with_new_limits(piece, substitution, scope)
+        following, rule = replace(self, scope=scope.in_variable(letter)), f"{substitution.rule}, with new limits"
+        if not substitution.literal:
+            return following._go_on(rule, factor, changed, working)
+        self.chain.then(
+            rule, self._times(with_limits(substitution.literal, following.scope.bounds(*changed.ends))), working
+        )
+        return following._go_on("simplify", factor, changed)
 
     def _by_antiderivative(self, piece: Integral, found: Derivation) -> Ending:
         scope = self.scope
