@@ -180,19 +180,18 @@ class Attempt:
         """The answer that was found, in the standard names. It is not verified."""
         return cast(Solution[Move], self._root.solution).answer
 
-    def first_substitution(self) -> Part | None:
-        """Returns the substitution that starts the derivation, after any constant factor and any rewriting.
+    def first_substitution(self) -> tuple[Expression, Part] | None:
+        """Returns the factor that any rewriting has taken out, and the substitution that then starts the derivation.
 
-        It is in the caller's names, and the old variable stands for the new one in its integrand.
+        They are in the caller's names, and the old variable stands for the new one in the substitution's integrand.
         """
         factor: Expression = ONE
         for _, (_, move, _) in self._search.derivation(self._root):
             if move.known is not ZERO or len(move.parts) != 1:
                 break
-            coefficient, integrand, at = move.parts[0]
-            factor = collect(factor * coefficient)
-            if at is not X:
-                return Part(*map(self.standard.in_callers_names, (factor, integrand, at)))
+            if (part := move.parts[0]).at is not X:
+                return self.standard.in_callers_names(factor), Part(*map(self.standard.in_callers_names, part))
+            factor = collect(factor * part.coefficient)
         return None
 
     def takes(self, entry: Entry) -> bool:

@@ -81,7 +81,7 @@ def _derivation(
     expression, verification, *_ = part.answer
     used_the_method = method is not None and all(each["code"] != "method_not_used" for each in part.warnings)
     first = part.attempt.first_substitution()
-    substitution = first and substitution_in(part.steps, first)
+    substitution = first and substitution_in(part.steps, *first)
     return Derivation(
         expression, verification.relations, part.steps, substitution, part.answer.is_elementary, used_the_method
     )

@@ -91,6 +91,7 @@ def test_a_substitution_is_put_in_before_it_is_simplified():
     first, second = derive("1/(x^2 + 1)^2", 0, 1).steps[:2]
     assert first["after"].endswith("*sec(theta)**2, (theta, 0, pi/4))")
     assert r" = \int_{0}^{\frac{\pi}{4}} " in first["latex"]
+    assert derive("-5 x^2 sqrt(1 - x^2)", 0, 1).steps[0]["after"].startswith("-5*Integral(")
     assert (second["rule"], second["after"]) == ("simplify", "Integral(cos(theta)**2, (theta, 0, pi/4))")
 
 

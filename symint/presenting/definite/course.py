@@ -27,11 +27,12 @@ class Substitution(NamedTuple):
     rule: str
     working: Sequence[Written]
     letter: str  # the new variable
+    factor: Expression  # It was taken out before the substitution, so it multiplies both the part and the literal form.
     part: Part  # Its integrand is written in the old variable, which stands for the new one there.
     literal: Written | None  # the new integral before it is simplified, without limits, if that has a line of its own
 
 
-def substitution_in(steps: Sequence[Step], part: Part) -> Substitution | None:
+def substitution_in(steps: Sequence[Step], factor: Expression, part: Part) -> Substitution | None:
     """Finds the step that makes this substitution, and gathers the working of any rewriting that comes before it."""
     working: list[Written] = []
     for step, following in pairwise(steps):
@@ -39,7 +40,7 @@ def substitution_in(steps: Sequence[Step], part: Part) -> Substitution | None:
         if found := _SUBSTITUTED.search(step["after"]):
             is_literal = found.start() == 0 and following.get("depth") == step.get("depth")
             literal = Written(found["integral"], step["latex"].partition(" = ")[2]) if is_literal else None
-            return Substitution(step["rule"], working, found["letter"], part, literal)
+            return Substitution(step["rule"], working, found["letter"], factor, part, literal)
     return None
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from symint.core.algebra.shapes import varies
 from symint.core.expression import Expression, X, substitute, symbol
+from symint.core.expression.collecting import collect
 from symint.core.expression.derivative import derivative
 from symint.presenting.definite.course import Substitution
 from symint.presenting.definite.limits import LimitTaker
@@ -29,7 +30,8 @@ def with_new_limits(piece: Integral, substitution: Substitution, scope: Scope) -
     The new variable need not be monotonic, since it is the inner function of the chain rule.
     """
     case, letter = scope.case, substitution.letter
-    factor, integrand, new = map(scope.standard, substitution.part)
+    coefficient, integrand, new = map(scope.standard, substitution.part)
+    factor = collect(scope.standard(substitution.factor) * coefficient)
     working = list(substitution.working)
     if varies(factor) and len(signs := pieces_of(piece.of(factor), case)) == 1:  # A secant brings in the sign of x.
         working.append(sentence(scope.equation(factor, signs[0].integrand), " for ", scope.stretch(piece)))

@@ -240,11 +240,11 @@ class Lesson:
             )
         factor, changed, working = with_new_limits(piece, substitution, scope)
         following, rule = replace(self, scope=scope.in_variable(letter)), f"{substitution.rule}, with new limits"
-        if not substitution.literal:
+        outside = collect(self.factor * scope.standard(substitution.factor))
+        if not substitution.literal or varies(outside):
             return following._go_on(rule, factor, changed, working)
-        self.chain.then(
-            rule, self._times(with_limits(substitution.literal, following.scope.bounds(*changed.ends))), working
-        )
+        literal = with_limits(substitution.literal, following.scope.bounds(*changed.ends))
+        self.chain.then(rule, scope.times(outside, literal), working)
         return following._go_on("simplify", factor, changed)
 
     def _by_antiderivative(self, piece: Integral, found: Derivation) -> Ending:
