@@ -1,10 +1,10 @@
-"""`symint integrate`, `verify` and `transform`."""
+"""`symint integrate` and `transform`, and the options that other commands share with them."""
 
 import re
 import sys
 import textwrap
 from collections.abc import Callable
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
@@ -21,7 +21,7 @@ from symint.cli.support import (
 )
 from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.errors import InputError
-from symint.presenting.result import ANSWERED, INCOMPLETE
+from symint.presenting.result import ANSWERED
 from symint.presenting.steps import equation_of, is_remark, steps_in_latex
 
 _EXIT = {**dict.fromkeys(ANSWERED, Status.DONE), "invalid": Status.BAD_INPUT, "error": Status.FAILURE}
@@ -41,10 +41,6 @@ def _split(_context: click.Context, _parameter: click.Parameter, texts: tuple[st
     return [part for text in texts for part in re.split(r",(?![^(]*\))", text)]
 
 
-def _not_flags(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
-    return [not_a_flag(context, parameter, text) for text in texts]
-
-
 def convention_option(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     help_text = "Under textbook, odd roots are real, and an answer may be rounded or hold for x > 0 alone."
     return click.option("--convention", default=default, metavar="principal|textbook", help=help_text)
@@ -59,7 +55,7 @@ _symbols = click.option("--symbols", multiple=True, metavar="A,B", help="Names t
 _functions = click.option("--functions", multiple=True, metavar="F,G", help="Names of unknown functions.")
 _lower = click.option("--from", "lower", metavar="A", help="The lower limit, such as 0 or -oo.")
 _upper = click.option("--to", "upper", metavar="B", help="The upper limit.")
-_over = click.option(
+over_option = click.option(
     "--over", multiple=True, metavar="INEQUALITY", help="Bounds a region, with --variable x,y. Repeatable."
 )
 _principal_value = click.option("--principal-value", is_flag=True, help="Take Cauchy's principal value.")
@@ -113,7 +109,7 @@ def take_limits(options: dict[str, Any]) -> tuple[str, str] | None:
     return None if lower is None else (lower, upper)
 
 
-def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
+def with_limits(options: dict[str, Any]) -> dict[str, Any]:
     limits, options["over"] = take_limits(options), options["over"] or None
     return options | {"variable": (options["variable"], *limits)} if limits else options
 
@@ -123,10 +119,10 @@ def _with_limits(options: dict[str, Any]) -> dict[str, Any]:
 @json_flag
 @click.option("--latex", is_flag=True, help="Print the answer, and any steps, as LaTeX.")
 @engine_options
-@_over
+@over_option
 def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> None:
     """Find a verified antiderivative of EXPR, such as 'x e^x', or its integral between limits."""
-    (result,) = symint.integrate_many([expression], **_with_limits(options))
+    (result,) = symint.integrate_many([expression], **with_limits(options))
     steps = options["steps"] or options["method"]
     if as_json:
         print_json(result.to_dict())
@@ -134,7 +130,7 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
         if steps:
             _print_account(result, latex)
         _print_answer(result, latex)
-        _print_conditions(result.conditions)
+        print_conditions(result.conditions)
         if result.elementary is False:
             note(f"{result.integrand} has no elementary antiderivative")
     elif result.elementary is False:
@@ -155,77 +151,6 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
         for caveat in result.caveats:
             note(caveat)
     sys.exit(_EXIT.get(result.status, Status.NO_ANSWER))
-
-
-@click.command(context_settings=TAKES_EXPRESSIONS)
-@click.argument("integrand", callback=not_a_flag)
-@click.argument("candidates", metavar="CANDIDATE...", nargs=-1, callback=_not_flags)
-@click.option(
-    "--answers",
-    type=click.File(encoding="utf-8-sig"),
-    metavar="FILE",
-    help="Candidates, one on each line. - is standard input.",
-)
-@click.option("--hints/--no-hints", default=True, help="Say why a wrong answer is wrong, which takes longer.")
-@json_flag
-@claim_options
-@convention_option("principal")
-@_over
-def verify(integrand: str, candidates: list[str], answers: TextIO | None, as_json: bool, **options: Any) -> None:
-    """Check anyone's antiderivatives, or values of a definite integral. Several get a line each, in order."""
-    is_single = len(candidates) == 1 and not answers
-    if not (candidates or answers):
-        raise click.UsageError("Missing argument 'CANDIDATE'.", click.get_current_context())
-    try:
-        verifications = symint.verify_many(integrand, [*candidates, *_lines_of(answers)], **_with_limits(options))
-        if is_single and verifications[0].error:
-            raise InputError(**verifications[0].error)
-    except InputError as error:
-        if as_json:
-            print_json({"error": error.to_dict()})
-        raise
-    for verification in verifications:
-        if as_json:
-            print_json(verification.to_dict())
-        elif is_single:
-            _print_verification(verification)
-        else:
-            print(_on_one_line(verification))
-    sys.exit(Status.DONE if all(verifications) else Status.NO_ANSWER)
-
-
-def _lines_of(file: TextIO | None) -> list[str]:
-    try:
-        return [line.removesuffix("\n") for line in file or ()]
-    except UnicodeError:
-        raise InputError("bad_file", "the file for --answers is not text in UTF-8: save it so") from None
-
-
-def _verdict_with_witness(verification: symint.Verification) -> str:
-    witness = ", ".join(f"{name} = {value}" for name, value in (verification.witness or {}).items())
-    return f"{verification.verdict} at {witness}" if witness else verification.verdict
-
-
-def _print_verification(verification: symint.Verification) -> None:
-    print(_verdict_with_witness(verification))
-    _print_conditions(verification.conditions)
-    if verification.hint:
-        note(f"hint: {verification.hint}")
-    note_warnings(verification.warnings)
-    if not verification.complete:
-        note(INCOMPLETE)
-
-
-def _on_one_line(verification: symint.Verification) -> str:
-    parts = [
-        _verdict_with_witness(verification),
-        verification.error and f"error: {InputError(**verification.error)}",
-        verification.conditions and f"provided that {' and '.join(verification.conditions)}",
-        verification.hint and f"hint: {verification.hint}",
-        *(f"warning: {each['message']}" for each in verification.warnings),
-        None if verification.complete else INCOMPLETE,
-    ]
-    return " ".join("; ".join(str(part) for part in parts if part).split())
 
 
 @click.command(context_settings=TAKES_EXPRESSIONS)
@@ -252,7 +177,7 @@ def transform(kind: str, expression: str, as_json: bool, latex: bool, **options:
     else:
         if result.status == "solved":
             _print_answer(result, latex)
-            _print_conditions(result.conditions)
+            print_conditions(result.conditions)
         else:
             reason = f" in {options['timeout']:g} s" if result.status == "timeout" else "; one may still exist"
             note(f"found no transform of {result.integrand}{reason}")
@@ -275,7 +200,7 @@ def _print_answer(result: symint.Result, latex: bool) -> None:
             print(f"about {result.decimal}")
 
 
-def _print_conditions(conditions: list[str]) -> None:
+def print_conditions(conditions: list[str]) -> None:
     if conditions:
         print(f"provided that {' and '.join(conditions)}")
 

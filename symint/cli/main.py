@@ -22,6 +22,7 @@ from symint.cli import (
     serving,
     training,
     tuning,
+    verifying,
 )
 from symint.cli.support import Status, note, note_input_error
 from symint.errors import InputError
@@ -31,7 +32,7 @@ from symint.version import __version__
 @click.group(
     commands=[
         integrating.integrate,
-        integrating.verify,
+        verifying.verify,
         integrating.transform,
         calculating.calculate,
         batching.batch,

@@ -52,6 +52,13 @@ def test_json_is_printed_for_bad_input_too():
         assert (done.returncode, json.loads(done.stdout)["error"]["column"]) == (2, 4)
 
 
+def test_verify_gives_a_line_to_each_of_several_answers():
+    flags = ["--from", 0, "--to", 1, "--convention", "textbook", "--no-hints", "--answers", "-"]
+    done = run_symint("verify", "x^2", "-1/3", *flags, input="0.333\r\n\n1/3\n\n")
+    verdicts = [line.partition(";")[0] for line in done.stdout.splitlines()]
+    assert (done.returncode, verdicts) == (1, ["refuted", "rounded", "undecided", "proved"])
+
+
 def test_verify_as_json():
     record = json.loads(run_symint("verify", "1/x", "log(x)", "--json").stdout)
     assert (record["verdict"], record["accepted"], record["warnings"][0]["code"]) == ("proved", True, "not_real")
