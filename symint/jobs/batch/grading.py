@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from symint.caching import cached_property
+from symint.core.expression.sharing import sharing
 from symint.engine.options import Options
 from symint.errors import InputError
 from symint.jobs.batch.chunks import ChunkSolver, Defaults, Question
@@ -24,6 +25,7 @@ MAX_QUESTIONS = 2_048  # that are kept as they were worked out
 
 
 class _Marker(ChunkSolver):
+    @sharing()
     def solve(self, questions: Sequence[Question]) -> list[Mapping[str, Any]]:
         return [_record(self._mark(question)) for question in questions]
 
