@@ -142,9 +142,8 @@ class _Director:
         model, trial = self.running[trial_id]
         self._drops[model, trial.number] += 1
         # Tune drops a trial whose worker is slow to end the one before, so each other trial can cost it one start.
-        if self._drops[model, trial.number] > RESTARTS + sum(
-            each.space.trials for each in self.search.studies.values()
-        ):
+        allowed = RESTARTS + sum(study.space.trials for study in self.search.studies.values())
+        if self._drops[model, trial.number] > allowed:
             self.fail(trial_id, f"Ray Tune keeps dropping it: {cause}")
         else:
             del self.running[trial_id]
