@@ -29,8 +29,8 @@ def rounding_of(
 ) -> Rounding:
     """`enclosure` returns a ball around the value, with about so many bits. `is_the_value` settles a tie."""
     side, size, unit = -1 if decimal.value < 0 else 1, abs(decimal.value), decimal.unit
-    for spare in SPARE_BITS:
-        bits = -(-(bits_for(decimal.figures) + spare) // BITS_STEP) * BITS_STEP
+    needed = [-(-(bits_for(decimal.figures) + spare) // BITS_STEP) * BITS_STEP for spare in SPARE_BITS]
+    for bits in dict.fromkeys([BITS_STEP, *needed]):  # The first few digits rule out most long decimals.
         if (ball := enclosure(bits)) is None or not ball.is_finite():
             return Rounding.UNKNOWN
         if not ball.imag.contains(0):
