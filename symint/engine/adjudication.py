@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symint.budget import OutOfTimeError, at_most
+from symint.budget import OutOfTimeError, at_most, uncounted
 from symint.core.expression import Expression, number
 from symint.core.expression.binders import has_sums
 from symint.core.syntax.answers.decimals import Precision, WrittenDecimal
 from symint.errors import InputError, Notice
-from symint.presenting.hints import for_a_student, hint_for, hint_for_value, statements
+from symint.presenting.hints import for_a_student, hint_for, statements
 from symint.verification.answers import Formula
 from symint.verification.positive import where_positive
 from symint.verification.problem import Problem, has_impulses
@@ -92,6 +92,9 @@ class Adjudicator:
             with at_most(HINT_SHARE, HINT_SECONDS):
                 if worked_out is None:
                     return replace(refuted, hint=hint_for(problem, answer) or refuted.hint)
+                with uncounted():  # It brings in NumPy, which `import symint` can do without.
+                    from symint.presenting.hints.values import hint_for_value
+
                 unit = formula.decimal.unit if formula.decimal and not formula.decimal.is_whole else None
                 hint = hint_for_value(problem, answer, worked_out, refuted.witness, unit)
                 return replace(refuted, hint=hint, warnings=for_a_student(refuted.warnings, problem, answer))

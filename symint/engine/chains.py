@@ -14,7 +14,8 @@ from symint.presenting.hints import statements
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.answers import AnswerReader, Claim, Formula, Infinity
-from symint.verification.problem import ClaimReader, Problem
+from symint.verification.claim_reader import ClaimReader
+from symint.verification.problem import Problem
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import require_satisfiable
 from symint.verification.working import Unevaluated

@@ -16,7 +16,7 @@ from symint.engine.chains import Chain, Outcome
 from symint.engine.options import Options
 from symint.engine.restoring import restored_verdict
 from symint.errors import Failure, InputError, Notice
-from symint.verification.problem import IN_THE_CANDIDATE, ClaimReader, declares_names
+from symint.verification.claim_reader import IN_THE_CANDIDATE, ClaimReader, declares_names
 from symint.verification.verdict import Verification
 from symint.verification.verifier import require_defined
 

@@ -23,7 +23,8 @@ from symint.core.syntax.answers.decimals import WrittenDecimal, mixed_number, wr
 from symint.core.syntax.answers.statements import Link, UnclearError
 from symint.core.syntax.parser import parse
 from symint.errors import InputError, Notice
-from symint.verification.problem import ClaimReader, Problem
+from symint.verification.claim_reader import ClaimReader
+from symint.verification.problem import Problem
 from symint.verification.working import Unevaluated, WorkingReader
 
 _NAME = re.compile(r"(?P<letter>\\?[^\W\d_]+)(?:_?[0-9]|_[a-z]|_\{\w+\})?(?P<call>\s*(?:\\left)?\([^()]+\))?")

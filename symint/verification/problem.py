@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from dataclasses import replace as changed
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
@@ -41,8 +40,6 @@ from symint.verification.ranges import with_ranges
 from symint.verification.regions import Region
 from symint.verification.substitutions import nonzero_by_parts, split_off_parts, substitutions_for
 from symint.verification.verifier import require_satisfiable
-
-IN_THE_CANDIDATE = "in the candidate: "
 
 
 @dataclass(frozen=True)
@@ -88,7 +85,7 @@ def read_problem(
     vocabulary: Vocabulary = NOTHING_DECLARED,
     convention: str = "principal",
 ) -> Problem:
-    reader = _Reader(variable, vocabulary, convention)
+    reader = ProblemReader(variable, vocabulary, convention)
     return reader.problem(reader.read(integrand, is_integrand=True), assume)[0]
 
 
@@ -101,82 +98,18 @@ def read_claim(
     convention: str = "principal",
 ) -> tuple[Problem, Expression]:
     """A problem and a formula that is trusted to belong to it. If that holds x, then x is the default variable."""
-    reader = _Reader(variable, vocabulary, convention)
+    reader = ProblemReader(variable, vocabulary, convention)
     # A SymPy object goes first, since its symbols decide what names in the text mean.
     roles = sorted({"integrand": integrand, "candidate": candidate}.items(), key=lambda item: isinstance(item[1], str))
     parts = {role: reader.read_as(role, given) for role, given in roles}
     return reader.problem(parts["integrand"], assume, parts["candidate"])
 
 
-class ClaimReader:
-    """Reads a problem once, so that anyone's answers can be read in its terms. No answer has a say in its variable.
-
-    A `guide` is a SymPy expression whose symbols decide what the names in the problem's text mean.
-    """
-
-    def __init__(
-        self,
-        integrand: Any,
-        variable: Any,
-        assume: Sequence[str],
-        vocabulary: Vocabulary,
-        convention: str,
-        guide: Any = None,
-    ) -> None:
-        self._reader = reader = _Reader(variable, vocabulary, convention)
-        if guide is not None:
-            reader.read_as("candidate", guide)
-        self._integrand, self._assume = reader.read_as("integrand", integrand), assume
-        self.problem = reader.copy().problem(self._integrand, assume)[0]
-        reader.variable = self.problem.variable
-        self.declared, self.vocabulary = reader.declared, reader.vocabulary
-        self._stated = (*reader.stated_assumptions, *assume)
-        relations = [each for text in self._stated for each in self.relations_in(text)]
-        parts = [self._integrand, self.problem.integrand]
-        parts += [end for _, *ends in reader.copy().bounds(self.problem.variable) for end in ends]
-        parts += [each.expression for each in relations]
-        # These are the names that an answer may use.
-        self.symbols = self.vocabulary.symbols.union(self.declared, *(each.symbols for each in parts))
-        self._is_plain = not (reader.sympy_symbols or self.vocabulary.functions or self._fixes_a_symbol(relations))
-        self._problems: dict[frozenset[str], Problem] = {}
-
-    @staticmethod
-    def _fixes_a_symbol(relations: Sequence[Relation]) -> bool:
-        return any(each.operator in ("=", "even", "odd") for each in relations)
-
-    def relations_in(self, text: str) -> list[Relation]:
-        return list(parse_relations(text, self.declared, self.vocabulary))
-
-    def with_answer(self, answer: Expression, warnings: Sequence[Notice] = ()) -> tuple[Problem, Expression]:
-        """Returns the problem, with any assumptions that bear on the answer, and the answer in the problem's terms."""
-        has_real_powers = self.problem.convention == "textbook" and principal_odd_roots(answer)
-        has_orders = any(node.label == "SingularityFunction" for node in nodes(answer))
-        is_plain = self._is_plain and not (has_real_powers or has_orders)  # if so, only its symbols bear on the problem
-        if not (is_plain and (problem := self._problems.get(answer.symbols))):
-            problem, answer = self._reader.copy().problem(self._integrand, self._assume, answer)
-            if is_plain:
-                self._problems[answer.symbols] = problem
-        new = [each for each in warnings if each not in problem.warnings]
-        return changed(problem, warnings=[*problem.warnings, *new]) if new else problem, answer
-
-    def read_object(self, given: Any) -> tuple[Problem, Expression]:
-        reader = self._reader.copy()
-        return reader.problem(self._integrand, self._assume, reader.read_as("candidate", given))
-
-    def for_another(self, integral: str) -> "ClaimReader":
-        """Returns a reader of another integral, under the same names and assumptions."""
-        return ClaimReader(integral, None, self._stated, self.vocabulary, self.problem.convention)
-
-
-def declares_names(answer: object) -> bool:
-    return _is_sympy(answer) and type(answer).__name__ != "Integral" and bool(answer.free_symbols)  # type: ignore[attr-defined]
-
-
 def check_variable(variable: str | None, limits: tuple[str, str] | None = None) -> None:
     read_problem(1, (variable, *limits) if limits else variable, ())
 
 
-def _is_sympy(value: object) -> bool:
+def is_sympy(value: object) -> bool:
     sympy = sys.modules.get("sympy")  # a caller who holds such an object has imported SymPy already
     return sympy is not None and isinstance(value, sympy.Basic)
 
@@ -210,7 +143,7 @@ def _as_in_a_book(expression: Expression, assumptions: Sequence[Relation], limit
 
 
 def _is_tuple(value: object) -> bool:
-    return isinstance(value, tuple | list) or (_is_sympy(value) and type(value).__name__ == "Tuple")
+    return isinstance(value, tuple | list) or (is_sympy(value) and type(value).__name__ == "Tuple")
 
 
 def _variables(given: Any) -> list[Any]:
@@ -224,7 +157,9 @@ def _variables(given: Any) -> list[Any]:
     return variables
 
 
-class _Reader:
+class ProblemReader:
+    """Gathers the variable, the limits and the names from each part that it reads, and then makes the problem."""
+
     def __init__(self, variable: Any, vocabulary: Vocabulary, convention: str) -> None:
         self._convention = convention
         self._vocabulary, self._parameters = vocabulary, vocabulary.symbols
@@ -249,7 +184,7 @@ class _Reader:
         functions = {name[1:] for name in self.sympy_symbols if name.startswith(MARK)}
         return self._vocabulary._replace(functions=self._vocabulary.functions | functions)
 
-    def copy(self) -> "_Reader":
+    def copy(self) -> "ProblemReader":
         """Returns a reader that has read the same so far, and whose further reading leaves this one as it is."""
         twin = copy(self)
         twin.warnings, twin.sympy_symbols = list(self.warnings), dict(self.sympy_symbols)
@@ -263,7 +198,7 @@ class _Reader:
             raise InputError(error.code, f"in the {role}: {error.message}", error.column) from None
 
     def _name_of(self, variable: Any) -> str:
-        if _is_sympy(variable) and variable.is_Symbol:
+        if is_sympy(variable) and variable.is_Symbol:
             from symint.core.syntax.sympy_bridge import register
 
             if variable.is_real is False:
@@ -282,11 +217,11 @@ class _Reader:
             return whole.integrand
         if isinstance(given, str):
             return parse(given, self.declared, self.warnings, self.vocabulary)
-        if isinstance(given, Rational) and not isinstance(given, bool) and not _is_sympy(given):
+        if isinstance(given, Rational) and not isinstance(given, bool) and not is_sympy(given):
             return number(Fraction(int(given.numerator), int(given.denominator)))
         if isinstance(given, float):
             return parse(str(given))
-        if not _is_sympy(given):
+        if not is_sympy(given):
             raise InputError("bad_type", f"expected text or a SymPy expression, not {type(given).__name__}")
         from symint.core.syntax.sympy_bridge import from_sympy, unwrap_integral
 
@@ -321,7 +256,7 @@ class _Reader:
 
     def _end(self, given: Any, which: str) -> Expression:
         try:
-            if isinstance(given, str | float) or (_is_sympy(given) and given.is_infinite):
+            if isinstance(given, str | float) or (is_sympy(given) and given.is_infinite):
                 end = parse_bound(str(given), self.declared, self.warnings, self.vocabulary)
             else:
                 end = given if isinstance(given, Expression) else self.read(given, is_integrand=False)
@@ -403,7 +338,7 @@ class _Reader:
         given = (each for name, each in self.sympy_symbols.items() if not name.startswith(MARK))
         parts = [each for each in given if not getattr(each, "is_Symbol", False)]
         calls = [node for node in nodes(*expressions) if node.arguments and Unknown.of(node.label)]
-        is_free = len(parts) == 1 and not calls and (not _is_sympy(parts[0]) or hasattr(parts[0].func, "name"))
+        is_free = len(parts) == 1 and not calls and (not is_sympy(parts[0]) or hasattr(parts[0].func, "name"))
         return bool(parts) and not is_free
 
     def _only_symbol(self, integrand: Expression) -> str:

@@ -14,8 +14,8 @@ from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.parser import parse_bound
 from symint.errors import InputError
 from symint.reasoning.assumptions.questions import Assumptions
+from symint.verification.claim_reader import ClaimReader
 from symint.verification.exact import is_undefined
-from symint.verification.problem import ClaimReader
 
 _INTEGRAL = re.compile(r"[∫∬∭]|\\i+nt(?![a-z])|\b(?:[Ii]nt|[Ii]ntegra(?:te|l)|[Aa]nti-?derivative)(?![A-Za-z])")
 _SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\)|-?[0-9.]+|\\[a-z]+|-?oo|[^\s^_]"
