@@ -18,7 +18,7 @@ from symint.verification.problem import Problem
 @sharing()
 def hint_for(problem: Problem, answer: Expression) -> str | None:
     """Returns a hint for a refuted antiderivative, such as "its sign is wrong"."""
-    return diagnose(TABLE, Attempt(Exercise.of(problem.integrand, problem.variable, problem.assumptions), answer))
+    return diagnose(TABLE, Attempt(Exercise.of(problem), answer))
 
 
 def _is(attempt: Attempt, function: Expression) -> bool:

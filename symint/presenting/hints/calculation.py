@@ -41,8 +41,7 @@ class Calculation:
 
     def __init__(self, problem: Problem, worked_out: Evaluation) -> None:
         variables = [each.variable for each in problem.limits]
-        others = sorted(problem.parameters.union(variables) - {variables[0]})
-        self.exercise = exercise = Exercise.of(problem.integrand, variables[0], problem.assumptions, *others)
+        self.exercise = exercise = Exercise.of(problem)
         names = exercise.names
         self.parameters = sorted(names[name] for name in problem.parameters)
         self.bound = [names[name] for name in variables if name not in problem.parameters]
@@ -60,7 +59,7 @@ class Calculation:
     @staticmethod
     def of(problem: Problem, worked_out: Evaluation) -> "Calculation":
         """All answers of one batch share it."""
-        key = problem.integrand, problem.limits, problem.assumptions, worked_out.value, worked_out.diverges_at
+        key = Exercise.of(problem), problem.principal_value, worked_out.value, worked_out.diverges_at
         if key not in (known := memo("calculations")):
             known[key] = Calculation(problem, worked_out)
         calculation: Calculation = known[key]

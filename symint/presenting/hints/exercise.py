@@ -1,7 +1,7 @@
 """What the diagnoses work with: an exercise, which is worked out once for a class, and one student's attempt at it."""
 
 import cmath
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import TypeAlias
@@ -16,13 +16,14 @@ from symint.core.expression.collecting import collect, distribute, replaced
 from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import to_primitives
-from symint.core.expression.sharing import memo, shared
+from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Point, is_nonzero, midpoint, value_at
 from symint.core.numerics.points import generic_setting
 from symint.core.syntax.names import standard_names
 from symint.presenting.hints.notation import written, written_relation
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
+from symint.verification.problem import Problem
 from symint.verification.verifier import accepts, judge
 
 BITS = 128
@@ -41,30 +42,40 @@ Profile: TypeAlias = tuple[complex, ...]  # a function's values at the probes
 class Exercise:
     """An integrand in the standard names, with x for its variable. `names` leads there from the caller's."""
 
-    def __init__(self, integrand: Expression, names: dict[str, str], assumptions: Sequence[Relation]) -> None:
-        self.names = names
-        self.callers_names = {standard: own for own, standard in names.items()}
-        self.integrand = rename(integrand, names)
-        self.relations = [each.mapped(lambda side: rename(side, names)) for each in assumptions]
+    def __init__(self, problem: Problem) -> None:
+        used = problem.integrand.symbols.union(
+            problem.parameters,
+            (each.variable for each in problem.limits),
+            *(each.expression.symbols for each in problem.assumptions),
+        )
+        self._problem = problem
+        self.names = standard_names(used, problem.limits[0].variable if problem.limits else problem.variable)
+        self.callers_names = {standard: own for own, standard in self.names.items()}
+        self.integrand = rename(problem.integrand, self.names)
+        self.relations = [each.mapped(lambda side: rename(side, self.names)) for each in problem.assumptions]
         self.parameters = sorted(self.callers_names.keys() - {"x"})
         self.setting = generic_setting(frozenset(self.parameters))
 
     @staticmethod
-    @shared
-    def of(integrand: Expression, variable: str, assumptions: tuple[Relation, ...], *others: str) -> "Exercise":
-        """All answers of one batch share it. `others` are further parameters, such as those of the limits."""
-        used = integrand.symbols.union(others, *(each.expression.symbols for each in assumptions))
-        return Exercise(integrand, standard_names(used, variable), assumptions)
+    def of(problem: Problem) -> "Exercise":
+        """All answers of one batch share it."""
+        known: dict[Hashable, Exercise] = memo("exercises")
+        key = problem.integrand, problem.variable, problem.limits, problem.assumptions, *problem.halves.items()
+        return known.get(key) or known.setdefault(key, Exercise(problem))
 
     @property
     def variable(self) -> str:
         return self.text(X)
 
+    def in_callers_terms(self, expression: Expression, strangers: Mapping[str, str] | None = None) -> Expression:
+        renamed = rename(expression, {**self.callers_names, **(strangers or {})})
+        return self._problem.in_callers_terms(renamed)
+
     def text(self, expression: Expression) -> str:
-        return written(rename(expression, self.callers_names))
+        return written(self.in_callers_terms(expression))
 
     def condition(self, relation: Relation) -> str:
-        return written_relation(relation.mapped(lambda side: rename(side, self.callers_names)))
+        return written_relation(relation.mapped(self.in_callers_terms))
 
     @cached_property
     def assumptions(self) -> Assumptions:
@@ -131,7 +142,7 @@ class Response:
         self.answer = rename(answer, exercise.names | own)
 
     def text(self, expression: Expression) -> str:
-        return written(rename(expression, self.exercise.callers_names | self.strangers))
+        return written(self.exercise.in_callers_terms(expression, self.strangers))
 
     @cached_property
     def without_constant(self) -> Expression:

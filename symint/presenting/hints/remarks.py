@@ -81,7 +81,7 @@ def _reworded(notices: list[Notice], problem: Problem, answer: Expression) -> li
         return [Notice(code="diverges", message=_DIVERGES) if each["code"] == "diverges" else each for each in notices]
     if not any(each["code"] in _REWORDINGS for each in notices):
         return notices
-    attempt = Attempt(Exercise.of(problem.integrand, problem.variable, problem.assumptions), answer)
+    attempt = Attempt(Exercise.of(problem), answer)
     return [
         Notice(code=each["code"], message=reword(attempt, " may " not in each["message"]))
         if (reword := _REWORDINGS.get(each["code"]))
