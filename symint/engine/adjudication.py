@@ -75,7 +75,7 @@ class Adjudicator:
     def _as_asked(self, problem: Problem) -> Problem:
         return replace(problem, principal_value=self._principal_value or problem.principal_value)
 
-    def explained(self, formula: Formula, refuted: Verification, gives_hints: bool) -> Verification:
+    def explained(self, formula: Formula, refuted: Verification, gives_hints: bool, typed: str) -> Verification:
         """Returns a refutation with its hint, or with a warning if an odd root makes the true value complex."""
         problem, answer = self._as_asked(formula.problem), formula.expression
         with suppress(OutOfTimeError):
@@ -91,7 +91,7 @@ class Adjudicator:
             worked_out = self.judge_of(problem).worked_out() if problem.limits else None
             with at_most(HINT_SHARE, HINT_SECONDS):
                 if worked_out is None:
-                    return replace(refuted, hint=hint_for(problem, answer) or refuted.hint)
+                    return replace(refuted, hint=hint_for(problem, answer, typed) or refuted.hint)
                 with uncounted():  # It brings in NumPy, which `import symint` can do without.
                     from symint.presenting.hints.values import hint_for_value
 

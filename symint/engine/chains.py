@@ -167,7 +167,7 @@ class Chain:
             pair = sorted([failed, right[-1]], key=judged.index)
             verification = replace(verification, hint=_on_the_false_link(failed, pair))
         elif wrong and formula:
-            verification = self._adjudicator.explained(formula, verification, self._gives_hints)
+            verification = self._adjudicator.explained(formula, verification, self._gives_hints, str(failed.link))
         elif right:
             hint = statements.unchecked_step(_quoted(failed.link))
             verification = Verification("undecided", hint=hint, complete=verification.complete)

@@ -41,6 +41,13 @@ ANTIDERIVATIVES = [
     ("1/sqrt(x^2 - a^2)", "acosh(x/a)", "it is right for x > a when a > 0, but not for all x"),
     ("|x^2 - 2|", "x^3/3 - 2x", "it is right for x > sqrt(2), but not for all x"),
     ("|sin x|", "-cos x", "it is right for 0 < x < π, but not for all x"),
+    ("|x|", "-x^2/2", "it is right only for x < 0; for x > 0, its sign is wrong"),
+    ("sqrt(x) + x^2", "2/3 x^3/2 + x^3/3", "brackets are missing: write ^(3/2) in place of ^3/2"),
+    ("x^n", "x^n+1/n+1 + C", "brackets are missing: write ^(n+1) in place of ^n+1 and /(n+1) in place of /n+1"),
+    ("1/x^3", "-1/2x^2", "brackets are missing: write /(2x^2) in place of /2x^2"),
+    ("x", "x^2/2 dx", "it still has dx, which goes away with the integral sign"),
+    ("1", "|x - 1| + |x|/3", "its derivative is sign(x)/3 + sign(x - 1), which is not the integrand: compare the two "
+     "at x = 2"),
     ("1/x", "ln(x + 1)", "its derivative is 1/(x + 1), which is not the integrand: compare the two at x = 1"),
 ]
 # fmt: on
@@ -100,3 +107,77 @@ def test_each_wrong_row_of_the_outside_file_is_told_its_cause():
         hint = marked(row["integrand"], row["answer"], *filter(None, (row["lower"], row["upper"]))).hint
         assert CAUSES[row["why"]] in hint, row
         assert not UNFIT.search(hint), row
+
+
+# fmt: off
+VALUES = [
+    ("e^x", "e", 0, 1, f"{LOOKS}the lower limit was left out: the value is F(1) - F(0), and F(0) need not be 0"),
+    ("x^2", "2.67", 1, 2, f"{LOOKS}the lower limit was left out: the value is F(2) - F(1)"),
+    ("x^2", "8/3 + C", 1, 2, "a definite integral has no + C, since the constant cancels in the subtraction; besides, "
+     f"{LOOKS}the lower limit was left out: the value is F(2) - F(1)"),
+    ("x^2", "0.333 + C", 0, 1, "a definite integral has no + C, since the constant cancels in the subtraction"),
+    ("x^2", "-5", 1, 2, "it is negative, but the integrand is never negative between the limits"),
+    ("x^2", "2.66", 0, 2, f"its last digit is wrong; {LOOKS}the digits were cut off instead of rounded"),
+    ("|x - 1|", "3/2", 0, 3, f"{LOOKS}the absolute value bars were ignored: split the integral where the part inside "
+     "them changes sign"),
+    ("sin x", "4", 0, "2pi", f"{LOOKS}the total area was worked out, but an integral counts the parts below the axis "
+     "as negative"),
+    ("1/(5 + 3cos x)", "0", 0, "2pi", f"{LOOKS}an antiderivative was used that jumps between the limits: split the "
+     "integral at the jump"),
+    ("2x (x^2 + 1)^3", "(26^4 - 2^4)/4", 0, 2, f"{LOOKS}the limits were changed for u = x^2 + 1, but were then put in "
+     "for x after substituting back"),
+    ("x", "0", "-oo", "oo", "the integral diverges: it does not approach a finite value as x → -∞; "
+     f"{LOOKS}the two halves were cancelled against each other, but each must converge by itself"),
+    ("tan x", "1", 0, "pi/2", "the integrand blows up at x = π/2, and the integral diverges there"),
+    ("sin x", "∞", 0, "oo", 'the integral does diverge, but it tends to neither ∞ nor -∞: just write "diverges"'),
+    ("x^-p", "diverges", 1, "oo", "the integral converges if p > 1"),
+    ("|x|", "a^2/2", 0, "a", "it is right when a > 0, but not always"),
+    ("e^(-a x)", "1", 0, "oo", "it does not depend on a, but the integral does"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("integrand", "answer", "low", "high", "hint"), VALUES)
+def test_the_hint_for_a_value(integrand, answer, low, high, hint):
+    assert marked(integrand, answer, low, high) == ("refuted", hint)
+
+
+def test_a_value_that_fails_in_one_case():
+    found = marked("sin(m x) sin(n x)", "0", 0, "pi", assume=["m integer", "n integer", "m > 0", "n > 0"])
+    assert found.hint == "it is right in general, but not when m = n: that case needs its own calculation"
+
+
+def test_a_principal_value_is_not_said_to_converge():
+    assert "converges" not in marked("1/x", "diverges", -1, 2, principal_value=True).hint
+
+
+@pytest.mark.parametrize(
+    ("integrand", "answer", "remark"),
+    [
+        ("1/x + 2x/(x^2 + 1)", "ln(x) + ln(x^2 + 1) + C", "a logarithm has no absolute value bars: write ln|x|"),
+        ("1/(1 - x^2)", "atanh(x) + C", "the answer is not a real number at some points where the integrand is"),
+        ("x^n", "(x^(n + 1) + C)/(n + 1)", "it holds provided that n ≠ -1"),
+        ("x", "sqt(x)", "the answer is unreadable: 'sqt' is not a known function (did you mean sqrt?)"),
+        ("1/x", "In(x)", "the answer is unreadable: 'In' is not a known function (did you mean ln?)"),
+        ("x", "x^2/2)", "the answer is unreadable: ')' does not belong where it stands"),
+        (
+            "1/x",
+            "x^0/0",
+            "the answer is unreadable: it divides by zero; the power rule works for every exponent except -1",
+        ),
+    ],
+)
+def test_a_remark(integrand, answer, remark):
+    assert marked(integrand, answer).hint == remark
+
+
+@pytest.mark.parametrize("answer", ["f(x)", "ab x", "artan(x)", "foo(x)", "x^2/2,5", "x' + 1", "i x", "x > 2"])
+def test_what_is_said_of_the_reading_names_no_option(answer):
+    hint = marked("x^3", answer).hint
+    assert not UNFIT.search(hint)
+    assert "Piecewise" not in hint
+
+
+def test_the_page_gets_warnings_in_a_students_words():
+    (warning,) = symint.verify("1/(5 + 3 cos x)", "atan(tan(x/2)/2)/2", convention="textbook").warnings
+    assert warning["message"].startswith("the answer jumps at x = π, ")

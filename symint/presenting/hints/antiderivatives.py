@@ -7,7 +7,8 @@ from symint.core.expression import MINUS_ONE, ONE, Expression
 from symint.core.expression.collecting import distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.sharing import sharing
-from symint.presenting.hints import letters, places, terms
+from symint.core.numerics.balls import is_nonzero
+from symint.presenting.hints import brackets, letters, places, terms
 from symint.presenting.hints.diagnoses import Diagnosis, Role, diagnose
 from symint.presenting.hints.exercise import Attempt, Exercise, are_close
 from symint.presenting.hints.notation import is_quotable
@@ -16,17 +17,15 @@ from symint.verification.problem import Problem
 
 
 @sharing()
-def hint_for(problem: Problem, answer: Expression) -> str | None:
-    """Returns a hint for a refuted antiderivative, such as "its sign is wrong"."""
-    return diagnose(TABLE, Attempt(Exercise.of(problem), answer))
+def hint_for(problem: Problem, answer: Expression, typed: str = "") -> str | None:
+    """Returns a hint for a refuted antiderivative, such as "its sign is wrong". `typed` is the answer's text."""
+    return diagnose(TABLE, Attempt(Exercise.of(problem), answer, typed))
 
 
 def _is(attempt: Attempt, function: Expression) -> bool:
     """Whether the answer is this function, but for its + C."""
     exercise, answer = attempt.exercise, attempt.without_constant
-    if not are_close(exercise.profile(answer), exercise.profile(function)):
-        return False
-    return exercise.integrates(derivative(function, "x"), answer)
+    return exercise.look_equal(answer, function) and exercise.integrates(derivative(function, "x"), answer)
 
 
 def _unchanged(attempt: Attempt) -> Iterator[str]:
@@ -46,7 +45,7 @@ def _factor(attempt: Attempt) -> Iterator[str]:
     if ratio is MINUS_ONE:
         yield f"{scope}its sign is wrong"
     elif is_quotable(text := attempt.text(ratio)):
-        text = f"({text})" if len(distribute(ratio).arguments) > 1 and " + " in text.replace(" - ", " + ") else text
+        text = f"({text})" if " + " in text or " - " in text else text
         yield f"{scope}it is off by a constant factor: its derivative is {text} times the integrand"
     else:
         yield f"{scope}it is off by a constant factor"
@@ -68,17 +67,20 @@ def _faulty_methods(attempt: Attempt) -> Iterator[str]:
 
 
 def _derivative(attempt: Attempt) -> Iterator[str]:
-    if (point := places.failing_point(attempt)) is None:
+    exercise, point = attempt.exercise, places.failing_point(attempt)
+    if not (point or is_nonzero(exercise.value(attempt.slope - attempt.integrand, exercise.places[0]))):
         return
+    at_the_point = f" at {point}" if point else ""
     spellings = [distribute(attempt.slope), together(attempt.slope)] if attempt.slope.size < 200 else []
     text = min(map(attempt.text, spellings), key=len, default="")
     if text and is_quotable(text):
-        yield f"its derivative is {text}, which is not the integrand: compare the two at {point}"
+        yield f"its derivative is {text}, which is not the integrand: compare the two{at_the_point}"
     else:
-        yield f"its derivative is not the integrand: differentiate it, and compare the two at {point}"
+        yield f"its derivative is not the integrand: differentiate it, and compare the two{at_the_point}"
 
 
 TABLE: tuple[Diagnosis[Attempt], ...] = (
+    Diagnosis(Role.WHOLE, brackets.missing_brackets),
     Diagnosis(Role.WHOLE, letters.wrong_letter),
     Diagnosis(Role.WHOLE, letters.no_formula),
     Diagnosis(Role.WHOLE, letters.wrong_variable),

@@ -19,6 +19,7 @@ from symint.core.expression.primitives import to_primitives
 from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Point, is_nonzero, midpoint, value_at
 from symint.core.numerics.points import generic_setting
+from symint.core.numerics.precision import precision
 from symint.core.syntax.names import standard_names
 from symint.presenting.hints.notation import written, written_relation
 from symint.reasoning.assumptions.questions import Assumptions
@@ -48,7 +49,7 @@ class Exercise:
             (each.variable for each in problem.limits),
             *(each.expression.symbols for each in problem.assumptions),
         )
-        self._problem = problem
+        self.problem = problem
         self.names = standard_names(used, problem.limits[0].variable if problem.limits else problem.variable)
         self.callers_names = {standard: own for own, standard in self.names.items()}
         self.integrand = rename(problem.integrand, self.names)
@@ -69,7 +70,7 @@ class Exercise:
 
     def in_callers_terms(self, expression: Expression, strangers: Mapping[str, str] | None = None) -> Expression:
         renamed = rename(expression, {**self.callers_names, **(strangers or {})})
-        return self._problem.in_callers_terms(renamed)
+        return self.problem.in_callers_terms(renamed)
 
     def text(self, expression: Expression) -> str:
         return written(self.in_callers_terms(expression))
@@ -107,9 +108,15 @@ class Exercise:
     def profile(self, expression: Expression) -> Profile:
         return tuple(complex(self.value(expression, place)) for place in self.places[:PROBE_COUNT])
 
+    def look_equal(self, first: Expression, second: Expression) -> bool:
+        pairs = ((self.value(first, each), self.value(second, each)) for each in self.places[:PROBE_COUNT])
+        return all(one.is_finite() and other.is_finite() and one.overlaps(other) for one, other in pairs)
+
     def ratio(self, above: Expression, below: Expression) -> Expression | None:
         """Returns the ratio of two functions if it looks constant, and is not zero."""
-        first, *others = (self.value(above, each) / self.value(below, each) for each in self.places[:PROBE_COUNT])
+        pairs = [(self.value(above, each), self.value(below, each)) for each in self.places[:PROBE_COUNT]]
+        with precision(BITS):
+            first, *others = (top / bottom for top, bottom in pairs)
         if not (is_nonzero(first) and all(each.is_finite() and each.overlaps(first) for each in others)):
             return None
         if (rational := as_rational(first)) is not None:
@@ -124,7 +131,7 @@ class Exercise:
 
     def scope(self, integrand: Expression, answer: Expression) -> str | None:
         """Returns "" if the verifier accepts the answer, "for x > 0, " if it does so there, and else None."""
-        if not are_close(self.profile(derivative(answer, "x")), self.profile(integrand)):
+        if not self.look_equal(derivative(answer, "x"), integrand):
             return None
         if self.integrates(integrand, answer):
             return ""
@@ -152,7 +159,11 @@ class Response:
 
 
 class Attempt(Response):
-    """An answer to an integral without limits."""
+    """An answer to an integral without limits. `typed` is its text, if it came as one."""
+
+    def __init__(self, exercise: Exercise, answer: Expression, typed: str = "") -> None:
+        super().__init__(exercise, answer)
+        self.typed = typed
 
     @cached_property
     def slope(self) -> Expression:

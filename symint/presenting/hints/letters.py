@@ -23,7 +23,7 @@ from symint.core.expression.collecting import collect, distribute, looks_negativ
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.syntax.names import GREEK, is_plain_symbol, split_subscript
-from symint.presenting.hints.exercise import Attempt, are_close
+from symint.presenting.hints.exercise import Attempt
 from symint.presenting.hints.notation import is_quotable, listed
 
 MAX_STRANGERS = 3
@@ -72,8 +72,7 @@ def wrong_variable(attempt: Attempt) -> Iterator[str]:
     names = [*exercise.parameters, *(name for name, own in attempt.strangers.items() if own == "x")]
     for name in names[:MAX_STRANGERS]:
         slope = derivative(attempt.answer, name)
-        is_close = are_close(exercise.profile(slope), exercise.profile(attempt.integrand))
-        if is_close and distribute(slope - attempt.integrand) is ZERO:
+        if exercise.look_equal(slope, attempt.integrand) and distribute(slope - attempt.integrand) is ZERO:
             letter = attempt.text(symbol(name))
             yield f"it is an integral with respect to {letter}, but the variable is {exercise.variable}"
 

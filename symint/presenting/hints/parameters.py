@@ -9,7 +9,7 @@ from symint.core.expression.derivative import derivative
 from symint.core.numerics.balls import is_nonzero
 from symint.presenting.hints.calculation import Calculation, Value, digits_of
 from symint.presenting.hints.exercise import BITS, ball_at
-from symint.presenting.hints.notation import is_quotable, listed
+from symint.presenting.hints.notation import is_quotable, listed, written
 from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.zeros import real_zeros
@@ -92,7 +92,8 @@ def simple_failure(value: Value) -> Iterator[str]:
     calculation = value.calculation
     lacking = (name for name in calculation.parameters if name not in value.answer.symbols)
     rates = {name: derivative(calculation.value, name) for name in lacking if calculation.value}
-    if names := [value.text(symbol(name)) for name, rate in rates.items() if is_nonzero(calculation.ball(rate))]:
+    needed = (symbol(name) for name, rate in rates.items() if is_nonzero(calculation.ball(rate)))
+    if names := [written(symbol(own)) for each in needed for own in value.exercise.in_callers_terms(each).symbols]:
         yield f"it does not depend on {listed(names)}, but the integral does"
     elif value.witness and all(each.denominator <= MAX_DENOMINATOR for each in value.witness.values()):
         point = listed([f"{value.text(symbol(name))} = {each}" for name, each in sorted(value.witness.items())])

@@ -62,11 +62,10 @@ def interval(attempt: Attempt) -> Iterator[str]:
     where = (
         f"{first} < {variable} < {last}" if first and last else f"{variable} {'>' if first else '<'} {first or last}"
     )
-    if names or len(runs) > 1:
-        provided = f" when {listed([exercise.condition(each) for each in positive])}" if positive else ""
-        yield f"it is right for {where}{provided}, but not for all {variable}"
-    else:
-        yield f"it is right only for {where}"
+    provided = f" when {listed([exercise.condition(each) for each in positive])}" if positive else ""
+    words = f"for {where}{provided}, but not for all {variable}" if names or len(runs) > 1 else f"only for {where}"
+    is_negated = ends.get("<", 1) <= 0 and attempt.scope_of(-attempt.answer)
+    yield f"it is right {words}" + (f"; for {variable} > 0, its sign is wrong" if is_negated else "")
 
 
 def some_parameters(attempt: Attempt) -> Iterator[str]:
@@ -85,11 +84,13 @@ def failing_point(attempt: Attempt, is_brief: bool = False) -> str | None:
     """Returns simple values at which the answer's derivative is not the integrand. A brief text leaves out x."""
     exercise = attempt.exercise
     names = sorted((attempt.slope.symbols | attempt.integrand.symbols) - {"x"})
+    bends = [each for each in cuts(to_primitives(attempt.answer)) if {"x"} <= each.symbols <= {*names, "x"}]
     settings = ({name: Fraction(start + step * rank) for rank, name in enumerate(names)} for start, step in _STARTS)
     for point in ({"x": place} | setting for setting in settings for place in _SIMPLE_PLACES):
         slope, height = (ball_at(each, point) for each in (attempt.slope, attempt.integrand))
         differs = is_real(slope) and is_real(height) and not slope.overlaps(height)
-        if differs and exercise.assumptions.allow(point, BITS):
+        is_smooth = not any(ball_at(each, point).contains(0) for each in bends)
+        if differs and is_smooth and exercise.assumptions.allow(point, BITS):
             return listed([f"{attempt.text(symbol(name))} = {point[name]}" for name in (names if is_brief else point)])
     return None
 

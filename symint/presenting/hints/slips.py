@@ -11,6 +11,7 @@ from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import calls, is_polynomial, linear_coefficient, varies
 from symint.core.expression import (
     EULER,
+    IMAGINARY_UNIT,
     MINUS_ONE,
     ONE,
     ZERO,
@@ -132,9 +133,15 @@ def _without_its_factor(whole: Expression, scale: Expression, inside: Expression
     """The right answer is `scale` times `whole`."""
     reason, quoted = ": the inside, {}, has the derivative {}", (inside, _slope(inside))
     yield Slip(whole, f"the chain rule's factor was forgotten{reason}", quoted)
-    if looks_negative(collect(scale)):
+    if looks_negative(collect(scale)) and IMAGINARY_UNIT not in nodes(scale):
         yield Slip(-whole, f"the chain rule's factor was forgotten, but for its sign{reason}", quoted)
     yield Slip(whole / scale, f"the chain rule's factor was multiplied in, instead of divided out{reason}", quoted)
+
+
+def _waves(core: Expression) -> Iterator[Slip]:
+    """For sin(x) alone, this slip is the same as differentiating, which is told instead."""
+    if core in calls(core, "sin", "cos") and core.arguments[0] is not X and (right := _integral(core)):
+        yield Slip(-right, "the signs for sine and cosine were mixed up: it is cos whose derivative has the minus sign")
 
 
 def _inverse_functions(core: Expression) -> Iterator[Slip]:
@@ -163,7 +170,7 @@ def _power_rule(core: Expression) -> Iterator[Slip]:
             continue
         for result, fault in (
             (inside**new, "the exponent was raised by one, but the result was not divided by the new exponent"),
-            (inside**new / old, "the result was divided by the old exponent instead of the new one"),
+            *([] if old is ONE else [(inside**new / old, "the result was divided by the old exponent, not the new")]),
             (inside**new * new, "the result was multiplied by the new exponent instead of divided by it"),
             (inside**old / new, "the exponent was not raised by one"),
             *([] if lower is ZERO else [(inside**lower / lower, "the exponent was lowered by one instead of raised")]),
@@ -297,6 +304,7 @@ METHODS: tuple[Callable[[Expression], Iterator[Slip]], ...] = (
     _quotient,
     _parts,
     _chain_rule,
+    _waves,
     _inverse_functions,
     _product,
     _algebra,

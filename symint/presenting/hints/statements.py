@@ -35,7 +35,7 @@ def false_step(first: str, second: str) -> str:
 
 
 def wrong_part(part: str, reason: str | None) -> str:
-    return f"the part {part} is wrong" + (f": {reason}" if reason else "")
+    return f"the part {part} is wrong" + (f"; {reason}" if reason else "")
 
 
 def unchecked_step(step: str) -> str:

@@ -41,7 +41,7 @@ def hint_for_value(
     value = Value(calculation := Calculation.of(problem, worked_out), answer, unit, point)
     kept = value.without_constant.symbols
     added = [own for name, own in value.strangers.items() if is_a_constant(own) and name not in kept]
-    if not added or not kept <= set(calculation.parameters) or not answer.arguments:
+    if not added or not kept <= set(calculation.parameters):
         return diagnose(TABLE, value)
     number = substitute(answer, dict.fromkeys(added, ZERO))
     rest = Value(calculation, number, _last_place(number), {})
