@@ -132,7 +132,7 @@ VALUES = [
     ("sin x", "∞", 0, "oo", 'the integral does diverge, but it tends to neither ∞ nor -∞: just write "diverges"'),
     ("x^-p", "diverges", 1, "oo", "the integral converges if p > 1"),
     ("|x|", "a^2/2", 0, "a", "it is right when a > 0, but not always"),
-    ("e^(-a x)", "1", 0, "oo", "it does not depend on a, but the integral does"),
+    ("e^(-a x)", "3", 0, "oo", "it does not depend on a, but the integral does"),
 ]
 # fmt: on
 

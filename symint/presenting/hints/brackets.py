@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 
-from symint.core.expression.real_roots import with_real_powers
 from symint.core.syntax.parser import parse
 from symint.errors import InputError
 from symint.presenting.hints.exercise import Attempt
@@ -43,8 +42,7 @@ def missing_brackets(attempt: Attempt) -> Iterator[str]:
         for match in reversed(chosen):
             mended = mended[: match.start()] + _bracketed(match) + mended[match.end() :]
         with suppress(InputError):
-            answer = parse(mended, set(attempt.exercise.names))
-            other = Attempt(attempt.exercise, with_real_powers(answer) if problem.convention == "textbook" else answer)
+            other = Attempt(attempt.exercise, parse(mended, set(attempt.exercise.names)))
             if other.scope_of(other.answer) is not None:
                 changes = dict.fromkeys(f"{_bracketed(match)} in place of {match[0]}" for match in chosen)
                 yield f"brackets are missing: write {listed(list(changes))}"

@@ -38,7 +38,7 @@ def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject) -> str | Non
             found, room = (causes, MAX_CAUSES) if row.role is Role.CAUSE else (faults, 1)
             if len(found) >= room or (row.role in (Role.WHOLE, Role.LAST) and (faults or causes)):
                 continue
-            with at_most(SHARE), suppress(*FAILS):
+            with at_most(SHARE), suppress(*FAILS, OverflowError):  # A probe may be too large for a float.
                 for words in row.find(subject):
                     found += [] if words in found else [words]
                     if len(found) == room:

@@ -105,6 +105,9 @@ def compositions(core: Expression) -> Iterator[tuple[Expression, Expression, Exp
         rest, outer = split_constant(replaced(core, {inside: _U}), _U)
         if not varies(outer):
             yield inside, rest, substitute(outer, {_U.label: X})
+    for factor, rest in _splits(core):  # In sin(x) cos(x), the inside is a factor, and g is the first power.
+        if isinstance(factor, Call) and not varies(together(rest / _slope(factor))):
+            yield factor, rest, X
 
 
 def _chain_rule(core: Expression) -> Iterator[Slip]:
@@ -135,6 +138,8 @@ def _without_its_factor(whole: Expression, scale: Expression, inside: Expression
     yield Slip(whole, f"the chain rule's factor was forgotten{reason}", quoted)
     if looks_negative(collect(scale)) and IMAGINARY_UNIT not in nodes(scale):
         yield Slip(-whole, f"the chain rule's factor was forgotten, but for its sign{reason}", quoted)
+        if collect(scale) is not MINUS_ONE:
+            yield Slip(-scale * whole, f"the minus sign in the chain rule's factor was lost{reason}", quoted)
     yield Slip(whole / scale, f"the chain rule's factor was multiplied in, instead of divided out{reason}", quoted)
 
 
@@ -269,6 +274,15 @@ def _parts(core: Expression, rounds: int = MAX_ROUNDS) -> Iterator[Slip]:
                     yield slip._replace(result=u * slip.result - wrong)
 
 
+def _circular_parts(core: Expression) -> Iterator[Slip]:
+    """Parts twice on e^(ax) sin(bx) gives I = S - k I, where k is (b/a)^2 or its inverse. The student stops at S."""
+    for wave, growth in _splits(core := collect(core)):
+        if wave in calls(wave, "sin", "cos") and growth in calls(growth, "exp") and (right := _integral(core)):
+            a, b = (linear_coefficient(each.arguments[0]) for each in (growth, wave))
+            words = "integration by parts led back to the same integral, and that equation was not solved for it"
+            yield from (Slip(right * (1 + ratio**2), words) for ratio in ((b / a, a / b) if a and b else ()))
+
+
 def _in_line(core: Expression) -> Iterator[Slip]:
     """Yields the slips in the chain rule's factor for a function of a line alone, such as cos(3x)."""
     for inside, rest, outer in compositions(core):
@@ -302,6 +316,7 @@ METHODS: tuple[Callable[[Expression], Iterator[Slip]], ...] = (
     _power_rule,
     _exponential,
     _quotient,
+    _circular_parts,
     _parts,
     _chain_rule,
     _waves,
