@@ -64,7 +64,7 @@ def several_coefficients(attempt: Attempt) -> Iterator[str]:
 def one_term(attempt: Attempt) -> Iterator[str]:
     """The answer is mended by one more term, or by one in place of another.
 
-    Where both would do, a term is missing only if a right answer has that very term.
+    Where both would do, both are told, unless a right answer has that very term.
     """
     terms = varying_terms(distribute(attempt.answer))
     if not terms or (right := attempt.exercise.right_answer) is None:
@@ -75,7 +75,8 @@ def one_term(attempt: Attempt) -> Iterator[str]:
         rests = {term: distribute(given - without_bars(term)) for term in terms}
         sizes = {term: found.size for term, rest in rests.items() if (found := _completion(attempt, right, rest))}
         for term in sorted(sizes, key=sizes.__getitem__):
-            yield f"one term is wrong: {text}" if is_quotable(text := attempt.text(term)) else "one term is wrong"
+            words = f"one term is wrong: {text}" if is_quotable(text := attempt.text(term)) else "one term is wrong"
+            yield f"either one term is missing, or {words}" if missing else words
     if missing:
         yield "one term is missing"
 
