@@ -17,8 +17,9 @@ from symint.engine.standard import StandardIntegral
 from symint.engine.task import Answer, Task
 from symint.errors import InputError
 from symint.presenting.classroom.course import CourseSearch
-from symint.presenting.classroom.lesson import write_lesson
+from symint.presenting.classroom.lesson import Lesson, write_lesson
 from symint.presenting.narration import write_steps
+from symint.presenting.result import Step
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import remark
 from symint.reasoning.assumptions.relations import Relation
@@ -179,6 +180,12 @@ class Attempt:
     def raw_answer(self) -> Expression:
         """The answer that was found, in the standard names. It is not verified."""
         return cast(Solution[Move], self._root.solution).answer
+
+    def lesson_as_derived(self) -> tuple[Expression, list[Step]]:
+        """Returns a lesson's answer before any jump was mended, and the steps that end in it. It is not verified."""
+        search, root, names = self._search, self._root, self.standard.callers_names
+        answer = self.standard.written(Lesson(search, root, names).answer(root.integrand))
+        return answer, write_lesson(search, root, self._task.problem.integrand, answer, names)
 
     def first_substitution(self) -> tuple[Expression, Part] | None:
         """Returns the factor that any rewriting has taken out, and the substitution that then starts the derivation.

@@ -21,6 +21,7 @@ from symint.verification.values.iterated import evaluate_problem
 from symint.verification.values.multiple.domains import Domain
 from symint.verification.values.multiple.parameters import Parameters
 from symint.verification.values.multiple.plans import Plan
+from symint.verification.verifier import STEP_JUMP
 
 SEARCH_SHARE = 0.5  # of the time that is left, for one antiderivative or one other order
 
@@ -78,10 +79,16 @@ def _derivation(
     rules.teach(part, SEARCH_SHARE)
     if not (part.answer and part.attempt and part.steps):
         return None
-    expression, verification, *_ = part.answer
+    (expression, verification, *_), steps = part.answer, part.steps
+    # A teacher splits the interval where an antiderivative jumps, and does not mend it with a floor.
+    derived, shorter = part.attempt.lesson_as_derived()
+    if derived is not expression:
+        unmended = part.judged(derived, [each for each in verification.relations if each.side])
+        if unmended and any(each["code"] in ("discontinuous", STEP_JUMP) for each in unmended.warnings):
+            expression, verification, steps = derived, unmended, shorter
     used_the_method = method is not None and all(each["code"] != "method_not_used" for each in part.warnings)
     first = part.attempt.first_substitution()
-    substitution = first and substitution_in(part.steps, *first)
+    substitution = first and substitution_in(steps, *first)
     return Derivation(
-        expression, verification.relations, part.steps, substitution, part.answer.is_elementary, used_the_method
+        expression, verification.relations, steps, substitution, part.answer.is_elementary, used_the_method
     )

@@ -117,7 +117,7 @@ def test_a_method_is_honoured_or_gives_a_warning():
         ("1/(x^2 + 1)", "-oo", "oo", "split the interval: the integral is improper at both ends"),
         ("abs(x - 1)", 0, 3, "split the interval: the integrand changes its formula at x = 1"),
         ("Piecewise((x, x < 1), (3, True))", 0, 2, "split the interval: the integrand changes its formula at x = 1"),
-        ("1/(2 + cos x)", 0, "2 pi", "split the interval: .* at x = pi"),
+        ("1/(2 + cos x)", 0, "2 pi", "split the interval: the antiderivative jumps at x = pi"),
         ("sqrt(2 - 2 cos x)", 0, "4 pi", "the root of a square is an absolute value"),
         ("x^3 exp(x^4)", -2, 2, "symmetry: the integrand is odd.*"),
         ("x^4", -2, 2, "symmetry: the integrand is even.*"),
@@ -163,6 +163,11 @@ def test_a_limit_names_lhopitals_rule():
 )
 def test_a_principal_value_is_a_symmetric_limit(text, low, high, after):
     assert derive(text, low, high, principal_value=True).steps[0]["after"] == after
+
+
+@pytest.mark.parametrize(("text", "high"), [("sqrt(2 - x^2) + 1", "sqrt(2)"), ("cos(x) sqrt(1 - sin(x)) + 1", "pi/2")])
+def test_a_root_that_vanishes_at_an_end_needs_no_limit(text, high):
+    assert "Limit" not in str(derive(text, 0, high).steps)
 
 
 def test_real_odd_roots():

@@ -84,9 +84,9 @@ def _fault(function: Expression, place: Expression, side: int, scope: Scope) -> 
     found = scope.surely(lambda: limit(function, place, side, scope.case))
     if found and found.kind == "infinite":
         return "is unbounded"
-    if (found or not (function.symbols | place.symbols) - {"x"}) and not scope.is_defined_at(function, place):
+    if (found or not (function.symbols | place.symbols) - {"x"}) and scope.is_undefined_at(function, place):
         return "is not defined"
-    return None
+    return "is not continuous" if scope.limit_is_value(function, place, side) is False else None
 
 
 def gaps_of_antiderivative(antiderivative: Expression, piece: Integral, scope: Scope) -> list[Gap]:
@@ -94,8 +94,7 @@ def gaps_of_antiderivative(antiderivative: Expression, piece: Integral, scope: S
     gaps = []
     for end, side in zip(piece.ends, (1, -1), strict=True):
         if end not in INFINITIES and not scope.is_continuous_at(antiderivative, end, side):
-            is_undefined = not scope.is_defined_at(antiderivative, end)
-            fault = "is not defined" if is_undefined else "may not be continuous"
+            fault = _fault(antiderivative, end, side, scope) or "may not be continuous"
             gaps.append(Gap(end, side, f"the antiderivative {fault} at {scope.equation(X, end).text}", False))
     return gaps
 

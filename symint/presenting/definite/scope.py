@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from typing import TypeVar
 
-from symint.core.expression import INFINITY, MINUS_INFINITY, ONE, Expression, X, rename, substitute, symbol
+from symint.core.expression import INFINITY, MINUS_INFINITY, ONE, ZERO, Expression, X, rename, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
+from symint.core.expression.primitives import poles, to_primitives
 from symint.core.syntax.bounds import Bounds
 from symint.presenting.limit_notation import as_operand, joined, put_in, sentence
 from symint.presenting.narration import scaled, shown
@@ -118,22 +120,31 @@ class Scope:
         ball = (case or self.case).ball(first - second)
         return bool(ball.is_finite() and ball.contains(0))
 
-    def is_defined_at(self, function: Expression, place: Expression) -> bool:
-        """Whether the place can be put in at the setting, with no division by zero and no logarithm of zero."""
-        with suppress(*FAILS):
-            return bool(self.case.ball(substitute(function, {"x": place})).is_finite())
-        return False
+    def is_undefined_at(self, function: Expression, place: Expression) -> bool:
+        """Whether putting the place in surely divides by zero, or takes the logarithm of zero."""
+        vanishes = (self.surely(partial(self.value_at, pole, place)) is ZERO for pole in poles(to_primitives(function)))
+        return not self._has_a_value(function, place) and any(vanishes)
 
     def is_continuous_at(self, function: Expression, place: Expression, side: int) -> bool:
         """Whether the function's value at a finite place is surely its limit from one side."""
+        if self.surely(lambda: is_continuous_at(function, place, self.case)):
+            return True
+        return self.limit_is_value(function, place, side) is True
+
+    def limit_is_value(self, function: Expression, place: Expression, side: int) -> bool | None:
+        """Compares a limit from one side with the value there. Returns None if either is not known."""
 
         def decide() -> bool:
-            if is_continuous_at(function, place, self.case):
-                return True
             found = limit(function, place, side, self.case)
-            return found.kind == "finite" and self.are_equal(found.value, substitute(function, {"x": place}))
+            return found.kind == "finite" and self.are_equal(found.value, self.value_at(function, place))
 
-        return self.is_defined_at(function, place) and bool(self.surely(decide))
+        return self.surely(decide) if self._has_a_value(function, place) else None
+
+    def _has_a_value(self, function: Expression, place: Expression) -> bool:
+        """Whether it is seen to be finite at the setting. Nothing is simplified, so 0*log(0) has no value."""
+        with suppress(*FAILS):
+            return bool(self.case.ball(substitute(function, {"x": place})).is_finite())
+        return False
 
 
 def listed(relations: Sequence[Relation]) -> Written:

@@ -51,8 +51,10 @@ def _candidates(radicand: Expression) -> Iterator[Expression]:
     """Yields functions whose square may be a constant multiple of the radicand."""
     for function in calls(radicand, *_ROOTS):
         yield collect(call(_ROOTS[function.label], function.argument))
-        if function.label == "cos":
-            yield from (collect(call(name, distribute(function.argument / 2))) for name in ("sin", "cos"))
+        sine, cosine = (collect(call(name, distribute(function.argument / 2))) for name in ("sin", "cos"))
+        yield from {"cos": (sine, cosine), "sin": (collect(sine + cosine), collect(sine - cosine))}.get(
+            function.label, ()
+        )
     powers = [split_exponent(each) for each in factors_of(split_constant(together(radicand), X)[1])]
     if all(count % 2 == 0 and not isinstance(base, Number) for base, count in powers):
         root = collect(multiply(*(base ** (count // 2) for base, count in powers)))
