@@ -207,6 +207,12 @@ def test_letters_of_the_working_never_clash_with_the_callers():
     assert lines_of(derive("1/(x^2 + 4*a^2)").steps[0])[1] == "k = 2*a"
 
 
+def test_each_branch_is_worked_out_below_the_line_that_leaves_it():
+    first, *inner, _ = derive("Piecewise((x*exp(x), x < 0), (x, True))").steps[:6]
+    assert first["after"] == "Piecewise((Integral(x*exp(x), x), x < 0), (Integral(x, x), True))"
+    assert [step["rule"] for step in inner if step["depth"] == 1][:2] == ["parts", "put together"]
+
+
 def test_parts_with_a_pole_for_dv():
     assert lines_of(derive("x*exp(x)/(1 + x)^2").steps[0])[1:3] == ["u = x*exp(x)", "dv = 1/(x + 1)**2*dx"]
 

@@ -12,6 +12,7 @@ from symint.core.algebra.shapes import (
     factored,
     is_polynomial,
     is_rational,
+    radicals,
     varies,
     varying_nodes,
 )
@@ -34,7 +35,7 @@ from symint.core.expression import (
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative, replaced
 from symint.core.expression.monomials import coefficients_by_degree
 from symint.presenting.classroom.substitutions import differential, solved_for_the_rest
-from symint.presenting.classroom.writer import StepWriter, labelled, side_by_side, with_working
+from symint.presenting.classroom.writer import StepWriter, in_reading_order, labelled, side_by_side, with_working
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.domain import sign_on_domain
 from symint.solving.rules.general import linearity
@@ -63,7 +64,7 @@ def long_division(integrand: Expression, _: Context) -> Moves:
     if is_rational(integrand) and not is_polynomial(integrand):
         quotient, remainder, divisor = divided(integrand)
         if quotient is not ZERO:
-            yield rewritten(quotient, remainder / divisor)
+            yield rewritten(*terms_of(quotient), remainder / divisor)
 
 
 def _factored(integrand: Expression) -> tuple[Ring, Poly, list[tuple[Poly, int]]]:
@@ -74,6 +75,7 @@ def _factored(integrand: Expression) -> tuple[Ring, Poly, list[tuple[Poly, int]]
     factors = [
         (-factor if is_turned else factor, count) for (factor, count), is_turned in zip(factors, turned, strict=True)
     ]
+    factors.sort(key=lambda each: (each[0].degree, bool(each[0][0])))
     return ring, -numerator if changes % 2 else numerator, factors
 
 
@@ -169,16 +171,25 @@ def _with_one_root(rest: Expression, root: Expression, above: Expression, below:
 
 
 def of_a_rewriting(writer: StepWriter) -> Iterator[Written]:
-    terms = (collect(part.coefficient * part.integrand) for part in writer.move.parts)
+    terms = (collect(part.coefficient * part.integrand) for part in in_reading_order(writer.move))
     if len(writer.move.parts) > 1:
-        yield writer.equation(writer.integrand, add(*terms))
+        yield writer.equation(writer.integrand, writer.sum(*terms))
+
+
+def of_rationalising(writer: StepWriter) -> Iterator[Written]:
+    """Writes the integrand with its conjugate above and below, if its denominator has two terms and a square root."""
+    for base, count in map(split_exponent, factors_of(writer.integrand)):
+        if count == -1 and len(terms := terms_of(base)) == 2 and set(radicals(base).values()) == {2}:
+            above = collect(writer.integrand * base) * (conjugate := terms[0] - terms[1])
+            widened = writer.verbatim(above / (base * conjugate))
+            yield writer.equation(writer.integrand, widened, above / expand(base * conjugate))
+    yield from of_a_rewriting(writer)
 
 
 def of_long_division(writer: StepWriter) -> Iterator[Written]:
     quotient, remainder, divisor = divided(writer.integrand)
-    if remainder is not ZERO:
-        yield writer.equation(expand(quotient * divisor + remainder), writer.verbatim(quotient * divisor + remainder))
-    yield writer.equation(writer.integrand, quotient if remainder is ZERO else add(quotient, remainder / divisor))
+    yield writer.equation(expand(quotient * divisor + remainder), writer.sum(quotient * divisor, remainder))
+    yield writer.equation(writer.integrand, writer.sum(quotient, remainder / divisor))
 
 
 def of_a_completed_square(writer: StepWriter) -> Iterator[Written]:

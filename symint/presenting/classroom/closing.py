@@ -11,6 +11,7 @@ from symint.core.expression import (
     ONE,
     ZERO,
     Expression,
+    Sum,
     add,
     call,
     replace,
@@ -25,7 +26,7 @@ from symint.core.expression.values import common_measure
 from symint.core.numerics.floats import evaluate
 from symint.presenting.classroom.answers import AnswerForms, are_alike
 from symint.presenting.classroom.identities import Identity, stated
-from symint.presenting.classroom.writer import SIMPLIFY, StepWriter
+from symint.presenting.classroom.writer import SIMPLIFY, StepWriter, labelled
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.solving.rules.samples import Samples, is_real
@@ -38,6 +39,7 @@ _AS_LOGARITHMS = {
     "atanh": "log((1 + u)/(1 - u))/2",
     "acoth": "log((u + 1)/(u - 1))/2",
 }
+_JUMPING = ("floor", "sign", "atan", "Piecewise")
 _ANGLES = ("asin", "acos", "atan", "acot", "asec", "acsc")
 
 
@@ -65,7 +67,9 @@ def closing(
         return
     integrand, samples = writer.integrand, writer.context.samples
     difference = _difference(simplified, wanted, integrand, samples)
-    is_a_detour = spelled(simplified).size >= literal.size >= wanted.size and difference is Difference.NONE
+    # To multiply a constant in, and then take it out again, would be a circle.
+    is_factored = not (isinstance(literal, Sum) or isinstance(wanted, Sum)) and difference is Difference.NONE
+    is_a_detour = is_factored and isinstance(simplified, Sum) and distribute(literal) is simplified
     if are_alike(literal, wanted) or is_a_detour:
         simplified = literal
     else:
@@ -73,25 +77,31 @@ def closing(
     if difference is not Difference.NONE:
         plain, identities = AnswerForms(integrand, samples).without_constants(simplified)
         if (dropped := _difference(simplified, plain, integrand, samples)) is not Difference.NONE:
-            working = [writer.equation(*each) for each in identities]
+            working = [writer.equation(*each) for each in identities] or _changed_terms(
+                writer, simplified, plain, dropped
+            )
             yield Change(SIMPLIFY + dropped.value, spelled(plain), working, is_exact=False)
             simplified, difference = plain, _difference(plain, wanted, integrand, samples)
-    yield _last_change(writer, simplified, wanted, difference)
+    rule, identities = _reason(*_exchanged(simplified, wanted), difference)
+    working = [*(stated(writer, each) for each in identities), *_changed_terms(writer, simplified, wanted, difference)]
+    yield Change(rule + difference.value, wanted, working, difference is Difference.NONE)
 
 
-def _last_change(writer: StepWriter, old: Expression, new: Expression, difference: Difference) -> Change:
-    """Names the change to an answer's last form. If some terms stay as they are, its working shows the others."""
+def _exchanged(old: Expression, new: Expression) -> tuple[Expression, Expression]:
+    """Returns the terms that only the old form has, and those that only the new one has."""
     before, after = terms_of(distribute(old)), terms_of(distribute(new))
-    gone = add(*(term for term in before if term not in after))
-    come = add(*(term for term in after if term not in before))
-    rule, identities = _reason(gone, come, difference)
-    working = [stated(writer, each) for each in identities]
-    if varies(gone) and varies(come) and len(terms_of(gone)) < len(before):
-        text, latex = writer.equation(gone, come)
-        if difference is not Difference.NONE:
-            text, latex = f"{text} + constant", rf"{latex} + \text{{constant}}"
-        working.append(Written(text, latex))
-    return Change(rule + difference.value, new, working, difference is Difference.NONE)
+    return add(*(each for each in before if each not in after)), add(*(each for each in after if each not in before))
+
+
+def _changed_terms(writer: StepWriter, old: Expression, new: Expression, difference: Difference) -> list[Written]:
+    """Writes what becomes of the terms that change, if others stay as they are."""
+    gone, come = _exchanged(old, new)
+    if come is ZERO and gone is not ZERO:
+        return [labelled("part of the constant of integration", writer.write(gone))]
+    if not (varies(gone) and varies(come)) or len(terms_of(gone)) == len(terms_of(distribute(old))):
+        return []
+    text, latex = line = writer.equation(gone, come)
+    return [line if difference is Difference.NONE else Written(f"{text} + constant", rf"{latex} + \text{{constant}}")]
 
 
 def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple[str, list[Identity]]:
@@ -99,8 +109,8 @@ def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple
     if brought := [each for each in calls(come, *_AS_LOGARITHMS) if not calls(gone, each.label)]:
         definitions: list[Identity] = [(each, formula(_AS_LOGARITHMS[each.label], u=each.argument)) for each in brought]
         return "shorten by an inverse hyperbolic function", definitions
-    if difference is Difference.STEPS and calls(gone + come, "floor", "sign", "atan"):
-        return "remove the jumps", []
+    if difference is Difference.STEPS and calls(gone + come, *_JUMPING):
+        return "remove the jumps", [] if calls(come, *_JUMPING) else list(_between_angles(gone, come))
     if _trigonometric(gone) != _trigonometric(come):
         return "shorten by trigonometric identities", list(_between_angles(gone, come))
     if set(calls(gone, "log")) != set(calls(come, "log")):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symint.core.expression import Expression, X, replace
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import collect, distribute, split_constant
-from symint.presenting.classroom import algebra, by_parts, formulas, identities, substitutions, triangles
+from symint.presenting.classroom import algebra, branches, by_parts, formulas, identities, substitutions, triangles
 from symint.presenting.classroom.writer import Explained, Explanation, Stage, StepWriter
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
@@ -65,8 +65,11 @@ TRIGONOMETRIC_SUBSTITUTION = Topic("trigonometric substitution", methods=("trigo
 HALF_ANGLE = Topic(
     "tangent half-angle substitution", substitutions.explain_half_angle, ("tangent half-angle substitution",)
 )
+SPLIT_THE_NUMERATOR = Topic("split the numerator", _REWRITING)
 CONJUGATE = Topic("multiply by the conjugate", methods=("trigonometric identity",))
-RATIONALISE = Topic("rationalise", _REWRITING)
+RATIONALISE = Topic("rationalise", _in_one_line(algebra.of_rationalising))
+ABSOLUTE_VALUE = Topic("absolute value", _in_one_line(branches.of_an_absolute_value))
+BRANCHES = Topic("branch by branch", branches.explain)
 
 
 def _row(topic: Topic, rule: Procedure, delay: float, risk: float = 0, is_final: bool = False) -> tuple[Entry, Topic]:
@@ -80,9 +83,9 @@ _ROWS = (
     _row(LOGARITHM_RULE,                table.RECIPROCAL,                     0),
     _row(Topic("term by term"),         linearity.term_by_term,               0),
     _row(STANDARD_FORM,                 formulas.STANDARD_FORMS,              0),
-    _row(Topic("branch by branch"),     absolute.branch_by_branch,            0, is_final=True),
+    _row(BRANCHES,                      absolute.branch_by_branch,            0, is_final=True),
     _row(Topic("definition"),           absolute.by_definition,               0, is_final=True),
-    _row(Topic("absolute value"),       absolute.by_sign,                     1),
+    _row(ABSOLUTE_VALUE,                absolute.by_sign,                     1),
     _row(MULTIPLY_OUT,                  algebra.multiply_out_brackets,        1, is_final=True),
     _row(SUBSTITUTION,                  substitutions.power_of_a_line,        1, is_final=True),
     _row(CANCEL,                        algebra.cancel,                       1, is_final=True),
@@ -98,12 +101,13 @@ _ROWS = (
     _row(STANDARD_FORM,                 formulas.inverse_functions,           1),
     _row(SUBSTITUTION,                  substitutions.linear,                 1),
     _row(COMPLETE_THE_SQUARE,           algebra.complete_the_square,          2),
-    _row(Topic("split the numerator", _REWRITING), algebra.split_the_numerator, 2),
+    _row(SPLIT_THE_NUMERATOR,           algebra.split_the_numerator,          2),
     _row(CONJUGATE,                     identities.by_the_conjugate,          2, is_final=True),
     _row(RATIONALISE,                   algebra.root_of_a_quotient,           2),
     _row(PARTS,                         by_parts.of_a_cubed_secant,           2, is_final=True),
     _row(Topic("reduction formula"),    identities.reduction_formula,         2, is_final=True),
     _row(TRIGONOMETRIC_IDENTITY,        identities.one_as_two_squares,        2, is_final=True),
+    _row(MULTIPLY_OUT,                  identities.multiply_out_in_sines,     2),
     _row(FACTOR_THE_DENOMINATOR,        rational.real_factors,                3),
     _row(TRIGONOMETRIC_IDENTITY,        identities.double_angle_identity,     3),
     _row(PARTS,                         by_parts.twice,                       3),
@@ -114,7 +118,7 @@ _ROWS = (
     _row(TRIGONOMETRIC_IDENTITY,        trigonometric.product_to_sum,         4),
     _row(SUBSTITUTION,                  trigonometric.common_angle,           4),
     _row(SUBSTITUTION,                  trigonometric.by_symmetry,            4, risk=1),
-    _row(Topic("simplify roots"),       radicals.simplify_roots,              4, risk=0.5),
+    _row(Topic("simplify roots"),       radicals.simplify_roots,              3, risk=0.5),
     _row(PARTS,                         by_parts.with_cancelling,             3),
     _row(SPECIAL_FUNCTION,              special.DEFINITIONS,                  4),
     _row(SUBSTITUTION,                  substitution.exponential,             5, risk=0.5),

@@ -5,7 +5,15 @@ from itertools import combinations
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, degree, is_exponential, is_polynomial, linear_coefficient, varying_nodes
+from symint.core.algebra.shapes import (
+    calls,
+    degree,
+    is_exponential,
+    is_polynomial,
+    linear_coefficient,
+    varies,
+    varying_nodes,
+)
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -24,7 +32,7 @@ from symint.core.expression import (
     terms_of,
 )
 from symint.core.expression.angles import Family, family_of, in_sines, products_to_sums
-from symint.core.expression.collecting import collect, distribute, expand, replaced
+from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions import QUOTIENTS
 from symint.presenting.classroom.formulas import N
@@ -281,6 +289,14 @@ def _with_identity(integrand: Expression, identity: Identity, literal: Expressio
 
     is_a_factor = identity[0] in factors_of(integrand)
     return with_working(rewritten(*terms_of(expand(literal, "x") if is_a_factor else literal)), write)
+
+
+def multiply_out_in_sines(integrand: Expression, _: Context) -> Moves:
+    """Multiplies out a sum that has only trigonometric factors beside it, as (1 - tan(x)**2)/sec(x)**2 has."""
+    terms = terms_of(expand(in_sines(integrand), "x"))
+    monomials = [monomial_of(split_constant(term, X)[1]) for term in terms if varies(term)]
+    if len(terms) > 1 and not isinstance(integrand, Sum) and all(each and each.rest is ONE for each in monomials):
+        yield rewritten(*terms)
 
 
 def by_the_conjugate(integrand: Expression, _: Context) -> Moves:

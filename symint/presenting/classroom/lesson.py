@@ -13,10 +13,10 @@ from symint.core.expression.limits import GIVES_UP
 from symint.presenting import result
 from symint.presenting.classroom.answers import AnswerForms, are_alike
 from symint.presenting.classroom.closing import closing
-from symint.presenting.classroom.course import PARTS, TOPICS, TRIGONOMETRIC_SUBSTITUTION, Topic
+from symint.presenting.classroom.course import BRANCHES, PARTS, TOPICS, TRIGONOMETRIC_SUBSTITUTION, Topic
 from symint.presenting.classroom.identities import stated
 from symint.presenting.classroom.triangles import ByTriangle, Triangle, single_angle_identities, way_back
-from symint.presenting.classroom.writer import Stage, StepWriter, in_reading_order
+from symint.presenting.classroom.writer import PUT_TOGETHER, Stage, StepWriter, in_reading_order
 from symint.presenting.narration import unused_letters
 from symint.presenting.result import Line, Step
 from symint.presenting.simplify.spelling import spelled
@@ -73,7 +73,7 @@ class Lesson:
     def _literal_answer(self, integrand: Expression) -> Expression:
         """Returns a move's result with the answers to its integrals put in, and nothing simplified."""
         move = self._solution(integrand).move
-        if not (move.parts or move.lemmas):
+        if not (move.parts or move.lemmas) or TOPICS[self._solution(integrand).rule] is BRANCHES:
             return spelled(self._forms(integrand).with_bars(move.known))
         terms = [spelled(move.known)]
         for scale, inner, at in in_reading_order(move):
@@ -142,12 +142,11 @@ class Lesson:
         for stage in _stages(topic, writer):
             form = None if stage.after or move.parts else literal
             after = stage.after or (writer.verbatim(form) if form else writer.right_side(move))
-            yield _Line(stage.rule or topic.name, after, stage.working, form)
+            line = _Line(stage.rule or topic.name, after, stage.working, form)
+            yield line
+            yield from self._lemmas(writer, line, variables, depth + 1) if form is None else ()
         if not move.parts:
             return
-        for lemma in move.lemmas:
-            if (solution := self._solution(lemma)).move.parts or solution.move.lemmas:
-                yield from self.steps(lemma, variables, depth + 1, wanted=spelled(solution.answer))
         scale, first, at = move.parts[0]
         if len(move.parts) == 1 and (move.known, scale, at) == (ZERO, ONE, X):  # It is only another spelling.
             yield from self._solving(first, variables, depth)
@@ -158,9 +157,22 @@ class Lesson:
         if isinstance(move, ByTriangle):
             yield from self._by_the_triangle(writer, move.triangle, literal)
         elif at is X:
-            yield _Line("put together", writer.verbatim(literal), (), literal)
+            yield _Line(PUT_TOGETHER, writer.verbatim(literal), (), literal)
         else:
             yield _Line("substitute back", writer.verbatim(literal), [writer.equation(U, at)], literal)
+
+    def _lemmas(self, writer: StepWriter, line: _Line, variables: tuple[str, ...], depth: int) -> Iterator[Step]:
+        """Yields the steps for each integral that a line needed, unless its working reads that off the table."""
+        for lemma in writer.move.lemmas:
+            text, solution = writer.integral(lemma).text, self._solution(lemma)
+            if any(text in each.text for each in line.working):
+                is_in_the_table = not (solution.move.parts or solution.move.lemmas)
+                yield from (
+                    () if is_in_the_table else self.steps(lemma, variables, depth, wanted=spelled(solution.answer))
+                )
+            elif text in line.after.text and not writer.move.parts:
+                answer = self._forms(writer.integrand).with_bars(solution.answer)
+                yield from self.steps(lemma, variables, depth, wanted=spelled(answer))
 
     def _by_the_triangle(self, writer: StepWriter, triangle: Triangle, literal: Expression) -> Iterator[_Line]:
         scale, inner, at = writer.move.parts[0]

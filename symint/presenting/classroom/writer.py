@@ -10,7 +10,7 @@ from symint.presenting.narration import scaled, shown, write_sum
 from symint.presenting.steps import Written, integral
 from symint.solving.rules.moves import Context, Move, Part, U
 
-SIMPLIFY = "simplify"
+SIMPLIFY, PUT_TOGETHER = "simplify", "put together"
 
 
 def in_reading_order(move: Move) -> Sequence[Part]:
@@ -47,6 +47,11 @@ class StepWriter(NamedTuple):
         """Joins the sides with equals signs, and leaves out any that repeats an earlier one."""
         written = dict(each if isinstance(each, Written) else self.write(each) for each in sides)
         return Written(" = ".join(written), " = ".join(written.values()))
+
+    def sum(self, *terms: Expression) -> Written:
+        """Writes the terms in this order, and leaves out those that are zero."""
+        written = [self.write(term) for term in terms if term is not ZERO] or [self.write(ZERO)]
+        return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*written, strict=True)))
 
     def times_d(self, coefficient: Expression, variable: Expression) -> Written:
         text, latex = self.write(variable)

@@ -1,0 +1,36 @@
+"""The lines for an integrand that has several formulas: an absolute value, or a piecewise function."""
+
+from collections.abc import Iterator
+
+from symint.core.algebra.shapes import calls
+from symint.core.expression import call, symbol
+from symint.core.expression.piecewise import branches
+from symint.presenting.classroom.writer import PUT_TOGETHER, Stage, StepWriter, labelled
+from symint.presenting.steps import Written
+
+
+def of_an_absolute_value(writer: StepWriter) -> Iterator[Written]:
+    for found in calls(writer.integrand, "Abs", "sign")[:1]:
+        sign = call("sign", found.argument)
+        if found.label == "Abs":
+            yield writer.equation(found, writer.verbatim(sign * found.argument))
+        yield labelled("constant between its zeros", writer.write(sign))
+
+
+def explain(writer: StepWriter) -> Iterator[Stage]:
+    """Writes the piecewise function of the branches' integrals, and then that of their answers."""
+    move = writer.move
+    conditions = (
+        [condition for _, condition in branches(move.known.arguments)] if move.known.label == "Piecewise" else []
+    )
+    if len(conditions) != len(move.lemmas):
+        yield Stage()
+        return
+    holes = [symbol(f"Branch{index}Hole") for index in range(len(conditions))]
+    text, latex = writer.verbatim(
+        call("Piecewise", *(each for pair in zip(holes, conditions, strict=True) for each in pair))
+    )
+    for hole, lemma in zip(map(writer.write, holes), map(writer.integral, move.lemmas), strict=True):
+        text, latex = text.replace(hole.text, lemma.text), latex.replace(hole.latex, lemma.latex)
+    yield Stage(after=Written(text, latex))
+    yield Stage(rule=PUT_TOGETHER)
