@@ -133,6 +133,12 @@ def test_a_substitution_is_literal_both_ways_and_simplified_afterwards():
     ]
 
 
+def test_an_assumption_on_x_says_nothing_of_u():
+    steps = symint.integrate("1/(x*sqrt(x + 1)) + 1/(sqrt(x) - 1)", assume=["x > 0"], steps=True, using=["rules"]).steps
+    assert "log(Abs(u + 1))" in [step["after"] for step in steps]
+    assert not any("log(u + 1)" in step["after"] for step in steps)
+
+
 def test_a_line_that_drops_a_constant_says_so():
     *exact, last = derive("1/sqrt(x^2 - 4)").steps
     assert (last["rule"], last["up_to_a_constant"]) == ("simplify, up to a constant", True)

@@ -34,10 +34,10 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import base_and_exponent, collect, distribute, expand, looks_negative, replaced
 from symint.core.expression.monomials import coefficients_by_degree
+from symint.presenting.classroom.answers import certain_side
 from symint.presenting.classroom.substitutions import differential, solved_for_the_rest
 from symint.presenting.classroom.writer import StepWriter, in_reading_order, labelled, side_by_side, with_working
 from symint.presenting.steps import Written
-from symint.reasoning.calculus.domain import sign_on_domain
 from symint.solving.rules.general import linearity
 from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of, rewritten
 
@@ -156,7 +156,7 @@ def root_of_a_quotient(integrand: Expression, context: Context) -> Moves:
             above, below = (lines[1], lines[-1])[:: 1 if count > 0 else -1]
             if not (coefficients(above, 1) and coefficients(below, 1)):
                 continue
-            if side := sign_on_domain(below, integrand, "x", context.samples.assumptions).value:
+            if side := certain_side(below, integrand, context.samples):
                 above, below = (distribute(side * each) for each in (above, below))
                 yield _with_one_root(integrand / factor, factor, above, below)
 

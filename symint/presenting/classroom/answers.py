@@ -27,9 +27,10 @@ from symint.core.expression import (
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect, split_constant
 from symint.core.expression.limits import GIVES_UP
-from symint.presenting.classroom.identities import Identity
+from symint.presenting.classroom.monomials import Identity
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import shortest, spelled
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.domain import sign_on_domain
 from symint.solving.rules.samples import Samples, is_real
 
@@ -49,6 +50,20 @@ def are_alike(first: Expression, second: Expression) -> bool:
         )
 
     return first is second or fold(first, shape) == fold(second, shape)
+
+
+def certain_side(expression: Expression, integrand: Expression, samples: Samples) -> int:
+    """Returns the sign that an expression is proved to have where an integrand is real, or else 0.
+
+    Assumptions on x count only for the exercise itself, since any other integral may be in a new variable.
+    """
+    values = samples.values(expression)[samples.domain(integrand)]
+    if (values.real > 0).any() and (values.real < 0).any():
+        return 0
+    assumptions = samples.assumptions
+    if integrand is not samples.integrand:
+        assumptions = Assumptions.of([each for each in assumptions.comparisons if not varies(each.expression)])
+    return sign_on_domain(expression, integrand, "x", assumptions).value or 0
 
 
 class AnswerForms:
@@ -74,7 +89,7 @@ class AnswerForms:
             return node
         if isinstance(node, Call) and node.label in ("Abs", "sign"):
             argument = self._plain(arguments[0])
-            side = self._certain_side(argument)
+            side = certain_side(argument, self._integrand, self._samples)
             return collect(side * (argument if node.label == "Abs" else ONE) if side else call(node.label, argument))
         if isinstance(node, Call) and len(arguments) == 1:
             if (node.label, arguments[0].label) == ("log", "exp"):
@@ -109,13 +124,6 @@ class AnswerForms:
         return own or shortest(
             [inner, expanded, *([] if 1 < degree(inner) < RATIONAL else [factored_in_kernels(inner)])]
         )
-
-    def _certain_side(self, expression: Expression) -> int:
-        """Returns the sign that an expression is proved to have where the integrand is real, or else 0."""
-        values = self._samples.values(expression)[self._samples.domain(self._integrand)]
-        if (values.real > 0).any() and (values.real < 0).any():
-            return 0
-        return sign_on_domain(expression, self._integrand, "x", self._samples.assumptions).value or 0
 
     def without_constants(self, answer: Expression) -> tuple[Expression, list[Identity]]:
         """Drops an answer's constant terms, and those within its logarithms. Returns it with the identities used."""

@@ -21,7 +21,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import collect, distribute, expand, split_constant
-from symint.presenting.classroom.identities import PARTNERS, monomial_of, square_of, stated
+from symint.presenting.classroom.monomials import PARTNERS, monomial_of, square_of, stated
 from symint.presenting.classroom.substitutions import slope_of
 from symint.presenting.classroom.writer import SIMPLIFY, Stage, StepWriter, explained, labelled
 from symint.presenting.narration import scaled, shown, write_sum

@@ -25,12 +25,13 @@ from symint.core.expression.formulas import formula
 from symint.core.expression.values import common_measure
 from symint.core.numerics.floats import evaluate
 from symint.presenting.classroom.answers import AnswerForms, are_alike
-from symint.presenting.classroom.identities import Identity, stated
+from symint.presenting.classroom.monomials import Identity, stated
 from symint.presenting.classroom.writer import SIMPLIFY, StepWriter, labelled
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.solving.rules.samples import Samples, is_real
 
+FACTOR = "factor"
 MAX_MULTIPLE = 8  # of an angle, for its identity to be worth stating
 
 _AS_LOGARITHMS = {
@@ -69,7 +70,9 @@ def closing(
     difference = _difference(simplified, wanted, integrand, samples)
     # To multiply a constant in, and then take it out again, would be a circle.
     is_factored = not (isinstance(literal, Sum) or isinstance(wanted, Sum)) and difference is Difference.NONE
-    is_a_detour = is_factored and isinstance(simplified, Sum) and distribute(literal) is simplified
+    is_a_detour = (
+        is_factored and distribute(literal) is simplified and _reason(simplified, wanted, difference)[0] == FACTOR
+    )
     if are_alike(literal, wanted) or is_a_detour:
         simplified = literal
     else:
@@ -112,11 +115,11 @@ def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple
     if difference is Difference.STEPS and calls(gone + come, *_JUMPING):
         return "remove the jumps", [] if calls(come, *_JUMPING) else list(_between_angles(gone, come))
     if _trigonometric(gone) != _trigonometric(come):
-        return "shorten by trigonometric identities", list(_between_angles(gone, come))
+        return "rewrite by trigonometric identities", list(_between_angles(gone, come))
     if set(calls(gone, "log")) != set(calls(come, "log")):
         return "laws of logarithms", []
     if len(terms_of(come)) < len(terms_of(gone)):
-        return "common denominator" if _has_fractions(gone) else "factor", []
+        return "common denominator" if _has_fractions(gone) else FACTOR, []
     return SIMPLIFY, []
 
 

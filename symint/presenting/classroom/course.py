@@ -105,7 +105,7 @@ _ROWS = (
     _row(CONJUGATE,                     identities.by_the_conjugate,          2, is_final=True),
     _row(RATIONALISE,                   algebra.root_of_a_quotient,           2),
     _row(PARTS,                         by_parts.of_a_cubed_secant,           2, is_final=True),
-    _row(Topic("reduction formula"),    identities.reduction_formula,         2, is_final=True),
+    _row(Topic("reduction formula"),    formulas.reduction_formula,           2, is_final=True),
     _row(TRIGONOMETRIC_IDENTITY,        identities.one_as_two_squares,        2, is_final=True),
     _row(MULTIPLY_OUT,                  identities.multiply_out_in_sines,     2),
     _row(FACTOR_THE_DENOMINATOR,        rational.real_factors,                3),

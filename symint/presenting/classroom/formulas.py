@@ -1,5 +1,6 @@
-"""The table of integrals that a course starts from. Each step that uses it states its formula."""
+"""A course's table of integrals, and its reduction formulas. Each step that uses one states it."""
 
+import re
 from collections.abc import Iterator
 
 from symint.core.algebra.shapes import calls, coefficients, degree, exponent_of, varies, varying_nodes
@@ -14,6 +15,7 @@ from symint.core.expression import (
     X,
     call,
     nodes,
+    number,
     replace,
     split_exponent,
     symbol,
@@ -21,11 +23,14 @@ from symint.core.expression import (
 from symint.core.expression.collecting import base_and_exponent, collect, replaced
 from symint.core.expression.formulas import formula
 from symint.core.expression.signs import Sign, Signs
+from symint.presenting.classroom.monomials import monomial_of
 from symint.presenting.classroom.writer import StepWriter, labelled, relation, side_by_side, with_working
+from symint.presenting.narration import write_sum
+from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.solving.rules.formal import constant_root
 from symint.solving.rules.general import table
-from symint.solving.rules.moves import Context, Move, Moves, U, filled
+from symint.solving.rules.moves import Context, Move, Moves, U, filled, parts_of
 from symint.solving.rules.patterns import Table
 from symint.solving.rules.samples import Samples
 
@@ -52,6 +57,15 @@ _DEFINITIONS = {
     "Chi": ("cosh(x)/x", "Chi(x)"),
     "polylog2": ("log(1 - x)/x", "-polylog2(x)"),
 }
+# The integral of the m-th power is the first part, plus the second times the integral of the power m - 2.
+_REDUCTIONS = {
+    "sec": ("tan(x)*sec(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "csc": ("-cot(x)*csc(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "sech": ("tanh(x)*sech(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
+    "csch": ("-coth(x)*csch(x)**(m - 2)/(m - 1)", "-(m - 2)/(m - 1)"),
+}
+
+_EXPONENT_LAST = re.compile(r"(\\left\([^()]*\\right\))(\^\{[^{}]*\})")  # Books put it before the argument.
 
 
 def _stated(writer: StepWriter, integrand: Expression, answer: Expression, *conditions: Written) -> Written:
@@ -146,3 +160,24 @@ def inverse_functions(integrand: Expression, context: Context) -> Moves:
     line = collect(slope * X)
     known = collect(scale * filled(texts[1], x=line, a=width) / slope)
     yield with_working(Move(known), lambda writer: _applied(writer, line, _form(*texts), width))
+
+
+def reduction_formula(integrand: Expression, _: Context) -> Moves:
+    """Lowers a power of a secant or a cosecant by two."""
+    monomial = monomial_of(integrand)
+    if not (monomial and monomial.angle is X and (found := monomial.as_power())):
+        return
+    function, count = found
+    if count < 3 or function.label not in _REDUCTIONS:
+        return
+    texts = _REDUCTIONS[function.label]
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        writer = writer.naming(m="nmp")
+        lower = write_sum(formula(texts[0]), [(formula(texts[1]), writer.integral(function ** (N - 2)))], writer.names)
+        text, latex = writer.equation(writer.integral(function**N), lower)
+        yield labelled("formula", Written(text, _EXPONENT_LAST.sub(r"\2\1", latex)))
+        yield writer.equation(N, number(count))
+
+    known, scale = (filled(text, m=number(count)) for text in texts)
+    yield with_working(Move(known, parts_of(spelled(function ** (count - 2)), coefficient=scale)), write)

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import (
     calls,
     degree,
-    is_exponential,
     is_polynomial,
     linear_coefficient,
     varies,
@@ -25,46 +23,20 @@ from symint.core.expression import (
     call,
     factors_of,
     multiply,
-    number,
     replace,
     split_exponent,
     symbol,
     terms_of,
 )
-from symint.core.expression.angles import Family, family_of, in_sines, products_to_sums
+from symint.core.expression.angles import family_of, in_sines, products_to_sums
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.formulas import formula
-from symint.core.expression.functions import QUOTIENTS
-from symint.presenting.classroom.formulas import N
-from symint.presenting.classroom.writer import StepWriter, labelled, with_working
-from symint.presenting.narration import write_sum
-from symint.presenting.simplify.spelling import spelled
+from symint.presenting.classroom.monomials import PARTNERS, Identity, monomial_of, square_of, stated
+from symint.presenting.classroom.writer import StepWriter, with_working
 from symint.presenting.steps import Written
-from symint.solving.rules.moves import Context, Move, Moves, filled, parts_of, rewritten
+from symint.solving.rules.moves import Context, Move, Moves, rewritten
 
 MAX_HALVED = 12  # the highest degree that is lowered one identity at a time
-
-# For each function, its square in terms of its partner.
-SQUARES = {
-    "sin": "1 - cos(u)**2",
-    "cos": "1 - sin(u)**2",
-    "tan": "sec(u)**2 - 1",
-    "sec": "1 + tan(u)**2",
-    "cot": "csc(u)**2 - 1",
-    "csc": "1 + cot(u)**2",
-    "sinh": "cosh(u)**2 - 1",
-    "cosh": "1 + sinh(u)**2",
-    "tanh": "1 - sech(u)**2",
-    "sech": "1 - tanh(u)**2",
-    "coth": "1 + csch(u)**2",
-    "csch": "coth(u)**2 - 1",
-}
-_PAIRS = [
-    (f"{one}{kind}", f"{other}{kind}")
-    for one, other in (("sin", "cos"), ("tan", "sec"), ("cot", "csc"))
-    for kind in ("", "h")
-]
-PARTNERS = dict(_PAIRS) | {other: one for one, other in _PAIRS}
 
 _HALF_ANGLES = {
     "sin": "(1 - cos(v))/2",
@@ -87,67 +59,6 @@ _PRODUCTS = {
     ("cosh", "cosh"): "(cosh(s) + cosh(d))/2",
     ("sinh", "cosh"): "(sinh(s) + sinh(d))/2",
 }
-# The integral of the m-th power is the first part, plus the second times the integral of the power m - 2.
-_REDUCTIONS = {
-    "sec": ("tan(x)*sec(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
-    "csc": ("-cot(x)*csc(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
-    "sech": ("tanh(x)*sech(x)**(m - 2)/(m - 1)", "(m - 2)/(m - 1)"),
-    "csch": ("-coth(x)*csch(x)**(m - 2)/(m - 1)", "-(m - 2)/(m - 1)"),
-}
-
-Identity = tuple[Expression, Expression]
-
-
-class Monomial(NamedTuple):
-    """`rest` times powers of the sine and the cosine of one linear angle."""
-
-    family: Family
-    angle: Expression
-    sines: Rational
-    cosines: Rational
-    rest: Expression
-
-    def function(self, name: str) -> Expression:
-        """Returns the function of the angle that has this circular name, or its hyperbolic twin."""
-        return call(name + "h" * (self.family.sign > 0), self.angle)
-
-    @property
-    def is_whole(self) -> bool:
-        return self.sines.denominator == self.cosines.denominator == 1
-
-    @property
-    def has_a_plain_rest(self) -> bool:
-        return all(is_polynomial(each) or is_exponential(each) for each in factors_of(self.rest))
-
-    def as_power(self) -> tuple[Expression, int] | None:
-        """Returns the function and its exponent, if it is a power of a sine, a cosine or the reciprocal of one."""
-        if self.rest is not ONE or not self.is_whole or bool(self.sines) == bool(self.cosines):
-            return None
-        count = int(self.sines + self.cosines)
-        return self.function((("sin", "csc") if self.sines else ("cos", "sec"))[count < 0]), abs(count)
-
-
-def monomial_of(integrand: Expression) -> Monomial | None:
-    powers = [(base, count) for base, count in map(split_exponent, factors_of(integrand)) if family_of(base)]
-    rest = multiply(*(each for each in factors_of(integrand) if not family_of(split_exponent(each)[0])))
-    kinds = {(family_of(base), base.arguments[0]) for base, _ in powers}
-    if len(kinds) != 1 or any(map(family_of, varying_nodes(rest))):
-        return None
-    ((family, angle),) = kinds
-    if family is None or degree(angle) != 1:
-        return None
-    sines, cosines = (
-        sum(count * QUOTIENTS[base.label.removesuffix("h")][side] for base, count in powers) for side in (0, 1)
-    )
-    return Monomial(family, angle, sines, cosines, rest)
-
-
-def square_of(function: Expression) -> Identity:
-    return function**2, formula(SQUARES[function.label], u=function.arguments[0])
-
-
-def stated(writer: StepWriter, identity: Identity) -> Written:
-    return labelled("identity", writer.equation(*map(writer.verbatim, identity)))
 
 
 def _by_identities(identities: Sequence[Identity], literal: Expression, is_rising: bool = False) -> Move:
@@ -321,23 +232,3 @@ def _over_a_square(above: Expression, below: Expression, scale: Expression, part
         yield writer.equation(writer.integrand, *map(writer.verbatim, (above / below, result)))
 
     return with_working(rewritten(*terms_of(expand(result, "x"))), write)
-
-
-def reduction_formula(integrand: Expression, _: Context) -> Moves:
-    """Lowers a power of a secant or a cosecant by two."""
-    monomial = monomial_of(integrand)
-    if not (monomial and monomial.angle is X and (found := monomial.as_power())):
-        return
-    function, count = found
-    if count < 3 or function.label not in _REDUCTIONS:
-        return
-    texts = _REDUCTIONS[function.label]
-
-    def write(writer: StepWriter) -> Iterator[Written]:
-        writer = writer.naming(m="nmp")
-        lower = write_sum(formula(texts[0]), [(formula(texts[1]), writer.integral(function ** (N - 2)))], writer.names)
-        yield labelled("formula", writer.equation(writer.integral(function**N), lower))
-        yield writer.equation(N, number(count))
-
-    known, scale = (filled(text, m=number(count)) for text in texts)
-    yield with_working(Move(known, parts_of(spelled(function ** (count - 2)), coefficient=scale)), write)

@@ -14,7 +14,7 @@ from symint.presenting import result
 from symint.presenting.classroom.answers import AnswerForms, are_alike
 from symint.presenting.classroom.closing import closing
 from symint.presenting.classroom.course import BRANCHES, PARTS, TOPICS, TRIGONOMETRIC_SUBSTITUTION, Topic
-from symint.presenting.classroom.identities import stated
+from symint.presenting.classroom.monomials import stated
 from symint.presenting.classroom.triangles import ByTriangle, Triangle, single_angle_identities, way_back
 from symint.presenting.classroom.writer import PUT_TOGETHER, Stage, StepWriter, in_reading_order
 from symint.presenting.narration import unused_letters

@@ -43,7 +43,7 @@ from symint.core.expression.collecting import (
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
 from symint.core.expression.functions import QUOTIENTS
-from symint.presenting.classroom.identities import PARTNERS, monomial_of, square_of, stated
+from symint.presenting.classroom.monomials import PARTNERS, monomial_of, square_of, stated
 from symint.presenting.classroom.writer import SIMPLIFY, Stage, StepWriter, side_by_side
 from symint.presenting.narration import write_sum
 from symint.presenting.simplify.spelling import shortest, spelled, spellings

@@ -24,7 +24,7 @@ from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.expression.signs import Signs
 from symint.presenting.classroom.formulas import positive_root
-from symint.presenting.classroom.identities import PARTNERS, Identity, square_of, stated
+from symint.presenting.classroom.monomials import PARTNERS, Identity, square_of, stated
 from symint.presenting.classroom.substitutions import change_of_x, put_in, slope_of
 from symint.presenting.classroom.writer import Explained, Stage, StepWriter, labelled, relation, side_by_side
 from symint.presenting.simplify.spelling import spelled
