@@ -9,6 +9,7 @@ from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP, is_too_large
 from symint.core.expression.signs import Signs
 from symint.core.syntax.printing import to_text
+from symint.engine import routes
 from symint.engine.attempt import Attempt
 from symint.engine.drafts import HIGHER
 from symint.engine.offering import repair
@@ -174,10 +175,14 @@ def teach(task: Task, share: float) -> None:
 
 
 def _usual_answer(task: Task) -> Answer | None:
-    """Returns the answer of the quick rules, which a lesson's should not exceed in length."""
+    """Returns the answer that the rules give without steps, which a lesson's should not exceed in length."""
     twin = task.twin()
     with at_most(USUAL_SHARE):
         search(twin, _is_generic(task), NEAR)
+        if twin.is_open:
+            search(twin, _is_generic(task), FAR)
+        if twin.is_unfinished and routes.is_poor(twin):
+            routes.improve(twin, 1)
     return twin.answer
 
 
