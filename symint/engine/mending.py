@@ -7,12 +7,14 @@ from typing import NamedTuple
 from symint.budget import at_most
 from symint.core.algebra.shapes import calls
 from symint.core.expression import IMAGINARY_UNIT, Expression, X, nodes
+from symint.core.expression.collecting import collect
 from symint.core.expression.limits import GIVES_UP
 from symint.engine.task import Task
 from symint.errors import InputError
 from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.real_forms import RealForms
+from symint.presenting.simplify.series_kinks import with_continuous_series
 from symint.presenting.simplify.special_real_parts import with_real_parts
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
@@ -80,9 +82,12 @@ class Mender(NamedTuple):
             self.offer(answer := polisher.real(unbarred, sampled=False))
         if calls(answer, "uppergamma") and task.warns("discontinuous"):  # An entire series is also real.
             self._offer_until_continuous(continuous_forms(answer, self.known, polisher))
-        needs_a_real_part = task.warns("not_real") and not task.problem.complex_symbols
+        needs_a_real_part, real = task.warns("not_real") and not task.problem.complex_symbols, answer
         if needs_a_real_part and (form := with_real_parts(answer, self.samples, self.known)):
-            self._try(form)
+            real = answer if self._try(form) is None else form
+        if task.warns("discontinuous"):
+            with at_most(SHARE), suppress(*GIVES_UP):
+                self._offer_until_continuous(with_continuous_series(collect(real), self.known), may_narrow=False)
         has_faults = task.warns("not_real") or task.warns("discontinuous")
         if not (has_faults or _has_needless_unit(task)):
             return

@@ -73,6 +73,8 @@ class Quality(NamedTuple):
             # Integrals of the third kind over complex poles can fill a page, where Appell's function takes one line.
             if leaves(form) > UNWIELDY * leaves(integrand) and any(node.label == "elliptic_pi" for node in varying):
                 kind = APPELL
+        if "discontinuous" in faults and any(node.label in ELLIPTIC for node in varying):
+            kind = max(kind, HYPERGEOMETRIC)  # One continuous series serves better than elliptic integrals that jump.
         for fault in faults:
             cost *= PRICES[fault]
         return Quality(kind, cost)
@@ -191,13 +193,16 @@ def _routes(task: Task) -> Iterator[Route]:
         yield Route(True, first=_COMPRESSION, is_elementary=True)  # The third kind can be elementary in disguise.
     if kind == APPELL and first.takes(_CONJUGATES):
         yield Route(True, first=_CONJUGATES)
+    jumps = "discontinuous" in _faults(answer)
+    if jumps and any(node.label in ELLIPTIC for node in nodes(form)) and first.takes(_ONE_SERIES):
+        yield from (Route(not is_generic), Route(True, first=_ONE_SERIES))
     if kind == APPELL or (kind == HYPERGEOMETRIC and is_far_too_long):
         yield Route(True, first=_ONE_SERIES)
     if kind >= HYPERGEOMETRIC or any(node.label in ELLIPTIC for node in nodes(form)):
         return
     if leaves(form) > FAR_TOO_LONG[0] * leaves(integrand) + FAR_TOO_LONG[1] and first.takes(_POWERS_OF_A_LINE):
         yield Route(is_generic, first=_POWERS_OF_A_LINE)
-    has_few_parameters = len(problem.parameters) <= MAX_PARAMETERS
+    has_few_parameters = len(problem.parameters) <= MAX_PARAMETERS or (jumps and kind == ELEMENTARY)
     if is_far_too_long or (has_few_parameters and (is_too_long or (has_fault and (is_generic or kind == ELEMENTARY)))):
         yield Route(not is_generic)
     if is_far_too_long:

@@ -8,14 +8,17 @@ from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import partial
 
+from symint.core.algebra.quotients import together
 from symint.core.expression import MINUS_ONE, PI, Call, Expression, Power, add, call, fold, nodes, rebuild, terms_of
 from symint.core.expression.angles import CIRCULAR, add_angles
 from symint.core.expression.collecting import collect, expand
 from symint.core.expression.derivative import primitive_derivative
-from symint.core.expression.primitives import cuts, to_primitives
+from symint.core.expression.primitives import cuts, poles, to_primitives
 from symint.core.expression.signs import Signs
 from symint.core.numerics.balls import is_nonzero, value_at
 from symint.core.numerics.points import generic_setting
+
+SERIES = ("hyper2f1", "appellf1")
 
 
 def alternating_powers(expression: Expression) -> list[Power]:
@@ -43,7 +46,10 @@ def taking_out(sine: Expression, integrand: Expression, candidate: Expression) -
     """Returns a rewriting that takes the square of a real sine out of the square roots that only the integrand has.
 
     It is exact for any radicand v, since v**p = (v/w**2)**p*Abs(w)**(2*p) wherever w is real and not zero.
+    The derivative of a series brings in powers of its own, so beside one, each power that vanishes with w is rewritten.
     """
+    if any(node.label in SERIES for node in nodes(candidate)):
+        return lambda expression: fold(expression, partial(_taken_out_of_a_multiple, sine), {})
     radicands = {node.base for node in nodes(integrand) if _is_square_root(node) and isinstance(node, Power)}
     kept = {node.base for node in nodes(candidate) if _is_square_root(node) and isinstance(node, Power)}
     periodic = {each for each in radicands - kept if sine.symbols <= each.symbols}
@@ -52,6 +58,16 @@ def taking_out(sine: Expression, integrand: Expression, candidate: Expression) -
 
 def _is_square_root(node: Expression) -> bool:
     return isinstance(node, Power) and isinstance(count := node.exponent.label, Fraction) and count.denominator == 2
+
+
+def _taken_out_of_a_multiple(sine: Expression, node: Expression, arguments: list[Expression]) -> Expression:
+    is_root = isinstance(node, Power) and not isinstance(node.exponent.label, int)
+    if is_root and sine.symbols <= arguments[0].symbols:
+        radicand, exponent = arguments
+        cofactor = to_primitives(together(radicand / sine**2))
+        if len(poles(cofactor)) <= len(poles(radicand)):
+            return cofactor**exponent * (sine * call("sign", sine)) ** expand(2 * exponent)
+    return rebuild(node, arguments)
 
 
 def _taken_out(

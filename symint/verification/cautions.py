@@ -17,7 +17,7 @@ from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.claim import Claim
-from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources
+from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources, may_vanish
 from symint.verification.stand_ins import StandIns
 from symint.verification.tameness import is_tame
 
@@ -132,7 +132,10 @@ def _inspect(claim: Claim, values: special_cases.Values) -> Iterator[Notice]:
             where, verb = describe({**setting, variable: jump.place}), "jumps" if jump.size.is_finite() else "may jump"
             yield Notice(code="discontinuous", message=f"the answer {verb} at {where}, where the integrand is bounded")
             is_continuous = False
-        if is_continuous and (source := next((each for each in sources if each in line.unlocated), None)):
+        unlocated = (each for each in sources if each in line.unlocated)
+        if is_continuous and (
+            source := next((each for each in unlocated if may_vanish(each, variable, setting)), None)
+        ):
             message = f"the answer may jump where {to_text(source)} is zero, and not all such places were found"
             yield Notice(code="discontinuous", message=message)
             is_continuous = False

@@ -21,7 +21,13 @@ def off_the_poles(claim: Claim) -> list[Relation]:
         return []
     shared = [*_of_gammas(claim.integrand), *_of_series(integrand)]
     needed = (each for each in own if not any(_is_above(each, other) for other in shared))
-    return [Relation(distribute(each), ">") for each in needed]
+    return list(map(_is_positive, needed))
+
+
+def _is_positive(argument: Expression) -> Relation:
+    if isinstance(argument, Call) and argument.label == "Abs":
+        return Relation(distribute(argument.argument), "!=")
+    return Relation(distribute(argument), ">")
 
 
 def _is_above(argument: Expression, other: Expression) -> bool:
@@ -30,11 +36,13 @@ def _is_above(argument: Expression, other: Expression) -> bool:
 
 
 def _of_gammas(expression: Expression) -> Iterator[Expression]:
-    """Yields the arguments of its gamma functions. One that only divides has no pole."""
+    """Yields the arguments of its gamma and beta functions. One that only divides has no pole."""
     parents = (node for node in nodes(expression) if not _divides(node))
     for node in (expression, *(each for parent in parents for each in parent.arguments)):
         if isinstance(node, Call) and node.label in ("gamma", "lowergamma"):
             yield node.arguments[0]
+        elif isinstance(node, Call) and node.label == "beta":
+            yield from node.arguments
 
 
 def _divides(node: Expression) -> bool:

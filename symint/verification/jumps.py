@@ -13,10 +13,11 @@ from flint import acb, arb
 from symint.core.expression import Call, Expression, Power, Product, Root, Sum, nodes, replace
 from symint.core.expression.primitives import bases, branch_boundaries, own_cuts, poles
 from symint.core.expression.sharing import memo
-from symint.core.numerics.balls import Evaluator, Point, magnitude, midpoint, to_ball
+from symint.core.numerics.balls import Evaluator, Point, is_nonzero, magnitude, midpoint, to_ball, value_at
 from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.lines import Line
+from symint.reasoning.assumptions.periods import common_period
 from symint.verification.alternation import alternating_powers, sine_of
 from symint.verification.claim import Claim
 from symint.verification.numeric import MAX_BITS
@@ -24,6 +25,7 @@ from symint.verification.stand_ins import StandIns
 
 STEP_BITS = 64  # the step is this many bits below the nearest other break, and below the smallest term
 MAX_SPREAD = 2_000
+MAX_ENCLOSURES = 400
 MAX_SETTINGS, MAX_SCANS = 32, 4
 FURTHER = Fraction(37, 64)  # of the way to the nearest other break
 APPROACH = 2**24  # the integrand is bounded if it does not grow while the step shrinks this many times
@@ -73,6 +75,24 @@ def jump_sources(candidate: Expression, variable: str) -> list[Expression]:
         if isinstance(node, Call) and all(node.function.bounds) and node.label not in ("sin", "cos"):
             found += poles(*node.arguments)
     return [each for each in dict.fromkeys(found) if variable in each.symbols]
+
+
+def may_vanish(function: Expression, variable: str, setting: Point) -> bool:
+    """It is False only for a periodic function whose enclosures leave out zero over a whole period."""
+    if (period := common_period([function], variable)) is None:
+        return True
+    if not ((length := value_at(period, setting, 64)).is_finite() and length.imag.is_zero()):
+        return True
+    evaluate, pieces = Evaluator(function), [(Fraction(0), midpoint(length.abs_upper()) / 2)]
+    for _ in range(MAX_ENCLOSURES):
+        middle, radius = pieces.pop()
+        with precision(128):
+            piece = to_ball(middle - radius).real.union(to_ball(middle + radius).real)
+        if not is_nonzero(evaluate({**setting, variable: piece}, 128)[0]):
+            pieces += [(middle + side * radius / 2, radius / 2) for side in (1, -1)]
+        if not pieces:
+            return False
+    return True
 
 
 class JumpFinder:

@@ -13,6 +13,7 @@ from flint import acb
 from symint.core.algebra.kernels import Rewriter
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
+    ONE,
     Expression,
     Sum,
     factors_of,
@@ -30,6 +31,7 @@ from symint.core.expression.primitives import bases, branch_boundaries, cuts, po
 from symint.core.expression.signs import Sign
 from symint.core.numerics.balls import Evaluator
 from symint.reasoning.assumptions.cells import Cells
+from symint.verification.alternation import alternating_powers
 from symint.verification.claim import Claim
 from symint.verification.guards import are_harmless
 from symint.verification.special_cases import case_of, vanishing_coefficients
@@ -47,6 +49,9 @@ def without_real_parts(claim: Claim) -> Claim | None:
         # A derivative does not show what a step depends on, so the cuts are looked at too.
         is_linear = set(names.values()).isdisjoint(nodes(*weights, *branch_boundaries(frozen)))
         rest = distribute(replace(claim.candidate, {node: -node.argument for node in found}))
+        # (-1)**floor(u) is not real by its shape. It is 1 or -1 on each interval, and so has no say in a weight.
+        units: dict[Expression, Expression] = dict.fromkeys(alternating_powers(frozen), ONE)
+        weights = [multiply(*(units.get(factor, factor) for factor in factors_of(each))) for each in weights]
         if is_linear and _Realness(claim).holds(weights, rest):
             whole = replace(claim.candidate, {node: node.argument for node in found})
             return Claim.of(claim.integrand, whole, claim.variable, claim.assumptions.relations)

@@ -2,19 +2,20 @@
 
 Each of them is replaced by an elementary function with the same branch cuts and symmetries, which is real where it is.
 Nothing else cancels against a stand-in, so it can show a fault that the answer does not have. It therefore gives only
-warnings, and never a verdict.
+warnings, and never a verdict. Where one argument of F1 tends to 1, the stand-in has the true limit of F1, so a step
+that cancels a jump there is seen to do so.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import product, zip_longest
 
 from flint import acb, arb
 
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes, replace, symbol
 from symint.core.expression.primitives import own_cuts, own_poles
-from symint.core.numerics.balls import UNDEFINED, Evaluator, Point, midpoint
+from symint.core.numerics.balls import UNDEFINED, Evaluator, Point, ball_function, midpoint
 from symint.core.numerics.precision import precision
 
 
@@ -26,6 +27,12 @@ def _is_polynomial(exponent: acb) -> bool:
 def _appell(a: acb, first: acb, second: acb, c: acb, x: acb, y: acb) -> acb:
     roots = (b * (z if _is_polynomial(b) else (1 - z).sqrt()) for b, z in ((first, x), (second, y)))
     return sum(roots, start=(a / arb.pi()).exp() + c)
+
+
+def _appell_near_one(a: acb, first: acb, second: acb, c: acb, x: acb, y: acb) -> acb:
+    """Returns the true limit of F1 as y tends to 1 (DLMF 16.15.1 and 15.4.20), plus a root that vanishes there."""
+    scale = c.gamma() * (c - a - second).gamma() * (c - a).rgamma() * (c - second).rgamma()
+    return scale * acb(ball_function("hyper2f1")(a, first, c - second, x)) + second * (1 - y).sqrt()
 
 
 def _roots(n: acb, sine: acb, m: acb) -> acb:
@@ -71,12 +78,16 @@ class StandIns:
         is_needed = any(isinstance(node, Call) and node.label in _STAND_INS for node in nodes(candidate))
         return StandIns(candidate) if is_needed else None
 
-    def value(self, point: Point, bits: int) -> acb:
+    def value(self, point: Point, bits: int, at_one: Sequence[Sequence[bool]] = ()) -> acb:
+        """`at_one` says for each function which of its cuts the point is next to the end of."""
         setting: dict[str, Fraction | arb] = dict(point)
-        for node, names, arguments in zip(self._calls, self._names, self._arguments, strict=True):
-            balls = arguments(point, bits)
+        for node, names, arguments, ends in zip_longest(self._calls, self._names, self._arguments, at_one):
+            balls, stand_in = arguments(point, bits), _STAND_INS[node.label]
+            if node.label == "appellf1" and ends and sum(ends) == 1:
+                a, first, second, c, x, y = balls
+                balls, stand_in = balls if ends[1] else [a, second, first, c, y, x], _appell_near_one
             with precision(bits):
-                ball = _STAND_INS[node.label](*balls) if all(map(acb.is_finite, balls)) else UNDEFINED
+                ball = stand_in(*balls) if all(map(acb.is_finite, balls)) else UNDEFINED
             setting.update(zip(names, (ball.real, ball.imag), strict=True))
         return self._candidate(setting, bits)[0]
 
@@ -86,7 +97,9 @@ class StandIns:
             sides = product(range(len(self._calls)), zip(near, far, strict=True))
             if any(self._is_singular(index, points, bits) for index, points in sides):
                 return True
-            return not _shrinks(*(self.value(after, bits) - self.value(before, bits) for before, after in (near, far)))
+            at_one = [list(map(_shrinks, cuts(near[0], bits), cuts(far[0], bits))) for cuts in self._cuts]
+            values = ([self.value(point, bits, at_one) for point in points] for points in (near, far))
+            return not _shrinks(*(after - before for before, after in values))
 
     def _is_singular(self, index: int, points: Sequence[Point], bits: int) -> bool:
         """Returns whether a function or its argument may grow without bound. A stand-in says nothing of that."""

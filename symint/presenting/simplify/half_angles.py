@@ -5,12 +5,12 @@ The root is |cos(t/2)| times another, and the answer jumps because it holds sin(
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import is_rational, radicals, varies
+from symint.core.algebra.shapes import radicals, varies
 from symint.core.expression import (
     HALF,
     MINUS_ONE,
@@ -19,7 +19,6 @@ from symint.core.expression import (
     Expression,
     Power,
     Symbol,
-    X,
     add,
     call,
     factors_of,
@@ -29,12 +28,13 @@ from symint.core.expression import (
     symbol,
     terms_of,
 )
-from symint.core.expression.angles import family_of, in_sines, in_single_angles
+from symint.core.expression.angles import family_of
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.tidy import with_common_factor
 from symint.core.numerics.floats import evaluate
 from symint.presenting.simplify.factoring import slowest_angle
+from symint.presenting.simplify.kinks import KINKS, SINE, Kink, continued, in_levels, is_in_levels, order_at_the_zero
 from symint.presenting.simplify.phases import Phases
 from symint.presenting.simplify.polish import with_real_argument
 from symint.presenting.simplify.spelling import shortest
@@ -43,27 +43,7 @@ from symint.solving.rules.moves import U, filled
 from symint.solving.rules.samples import is_real
 from symint.verification.exact import is_undefined
 
-_SINE, _SCALE = symbol("sine'"), symbol("scale'")  # the sine of the half angle, and the logarithm of a parameter's size
-
-
-class _Kink(NamedTuple):
-    """For the half angle h, a radicand has the factor 1 + cos(2*h). With u = cos(2*h) and w = sin(2*h), the other
-    fields give the cosine and the sine of x, and w and sin(h) in x."""
-
-    level: str
-    cosine: str
-    sine: str
-    companion: str
-    half_sine: str
-    zero: str  # a place where the factor is zero, and sin(h) is 1
-
-
-_KINKS = (
-    _Kink("cos(x)", "u", "w", "sin(x)", "sin(x/2)", "pi"),
-    _Kink("-cos(x)", "-u", "-w", "-sin(x)", "-cos(x/2)", "2*pi"),
-    _Kink("sin(x)", "-w", "u", "-cos(x)", "(sin(x/2) - cos(x/2))/sqrt(2)", "3*pi/2"),
-    _Kink("-sin(x)", "w", "-u", "cos(x)", "(sin(x/2) + cos(x/2))/sqrt(2)", "pi/2"),
-)
+_SCALE = symbol("scale'")  # the logarithm of a parameter's size
 
 
 def with_half_angles(answer: Expression, integrand: Expression, phases: Phases) -> Expression | None:
@@ -71,7 +51,7 @@ def with_half_angles(answer: Expression, integrand: Expression, phases: Phases) 
     if 2 not in radicals(integrand).values() or not (found := slowest_angle(integrand)):
         return None
     given = composed(integrand, found[1])
-    kinks = ((kink, rest) for kink in _KINKS for rest in _cofactors(given, kink).values())
+    kinks = ((kink, rest) for kink in KINKS for rest in _cofactors(given, kink).values())
     return next(filter(None, (_for_one_kink(answer, given, found, *each, phases) for each in kinks)), None)
 
 
@@ -79,7 +59,7 @@ def _for_one_kink(
     answer: Expression,
     given: Expression,
     line: tuple[Expression, Expression],
-    kink: _Kink,
+    kink: Kink,
     cofactor: Expression,
     phases: Phases,
 ) -> Expression | None:
@@ -96,57 +76,36 @@ def _for_one_kink(
     total = distribute(add(*odd))
     if is_undefined(to_primitives(height := _at_the_zero(total, given, kink, cofactor, phases))):
         return None  # The integrand is not bounded there.
-    count = filled("floor(t/(2*pi) + c)", t=angle, c=filled(f"1 - ({kink.zero})/(2*pi)"))
-    count = call("floor", shortest([count.arguments[0], together(count.arguments[0])]))
-    images: dict[Expression, Expression] = {
-        U: composed(filled(kink.level), angle),
-        _SINE: composed(filled(kink.half_sine), angle),
-    }
-    return distribute(add(*others, MINUS_ONE**count * replaced(_grouped(total), images), 2 * height * count))
+    return distribute(add(*others, continued(_grouped(total), height, kink, angle)))
 
 
-def _in_levels(function: Expression, kink: _Kink) -> Expression:
-    w = filled("sqrt(1 - u**2)")
-    images = {collect(call("cos", X)): filled(kink.cosine, w=w), collect(call("sin", X)): filled(kink.sine, w=w)}
-    return replaced(in_sines(in_single_angles(function)), images)
-
-
-def _order_at_the_zero(function: Expression) -> int:
-    """Returns the exponent of 1 + u in a factored function of u."""
-    return sum(int(count) for base, count in map(split_exponent, factors_of(function)) if base is collect(1 + U))
-
-
-def _cofactors(function: Expression, kink: _Kink) -> dict[Expression, Expression]:
+def _cofactors(function: Expression, kink: Kink) -> dict[Expression, Expression]:
     """Returns each radicand of a square root that is 1 + u times a function of u, with that function."""
     found = {}
     for radicand, order in radicals(function).items():
-        if order == 2 and _is_in_levels(rest := together(_in_levels(radicand, kink))) and _order_at_the_zero(rest) == 1:
+        if order == 2 and is_in_levels(rest := together(in_levels(radicand, kink))) and order_at_the_zero(rest) == 1:
             found[radicand] = together(rest / (1 + U))
     return found
 
 
-def _is_in_levels(function: Expression) -> bool:
-    return not varies(function) and is_rational(replaced(function, {U: X}))
-
-
-def _regular_term(term: Expression, kink: _Kink) -> Expression | None:
+def _regular_term(term: Expression, kink: Kink) -> Expression | None:
     """Returns the term divided by the sign of cos(h), in u and sin(h). It is None unless that is odd in sin(h)."""
     kernels = [each for each in factors_of(term) if isinstance(each, Call) and varies(each) and not family_of(each)]
-    if all(_is_in_levels(_in_levels(each.arguments[-1], kink)) for each in kernels):
+    if all(is_in_levels(in_levels(each.arguments[-1], kink)) for each in kernels):
         regular = _regular_product(collect(term / multiply(*kernels)), kink)
-        return regular and collect(regular * _in_levels(multiply(*kernels), kink))
+        return regular and collect(regular * in_levels(multiply(*kernels), kink))
     if len(kernels) > 1 or kernels[0].function.parity != "odd" or varies(weight := collect(term / kernels[0])):
         return None
     argument = _regular_product(kernels[0].argument, kink)
     return argument and collect(weight * call(kernels[0].label, argument))
 
 
-def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
+def _regular_product(product: Expression, kink: Kink) -> Expression | None:
     """Writes the product as q*w/sqrt(r*(1 + u)), and returns q*sqrt(2)*sin(h)/sqrt(r) if q has no pole at the zero."""
     cofactors, roots, plain = _cofactors(product, kink), list[Expression](), list[Expression]()
     for base, count in map(split_exponent, factors_of(product)):
         if isinstance(base, Power) and varies(base) and not varies(base.exponent):  # its exponent is a symbol
-            if not _is_in_levels(radicand := _in_levels(base.base, kink)) or _order_at_the_zero(together(radicand)):
+            if not is_in_levels(radicand := in_levels(base.base, kink)) or order_at_the_zero(together(radicand)):
                 return None
             roots.append((radicand**base.exponent) ** count)
         elif isinstance(count, int) or not varies(base):
@@ -154,20 +113,20 @@ def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
         elif base in cofactors:
             plain.append(base ** int(count + HALF.label))
             roots.append(cofactors.pop(base) ** -HALF)
-        elif _is_in_levels(radicand := _in_levels(base, kink)):
+        elif is_in_levels(radicand := in_levels(base, kink)):
             plain.append(base ** (count // 1))
             roots.append(radicand ** (count % 1))
         else:
             return None
-    quotient = together(_in_levels(collect(multiply(*plain) / filled(kink.companion)), kink))
+    quotient = together(in_levels(collect(multiply(*plain) / filled(kink.companion)), kink))
     if (
         len(_cofactors(product, kink)) != 1
         or cofactors
-        or not _is_in_levels(quotient)
-        or _order_at_the_zero(quotient) < 0
+        or not is_in_levels(quotient)
+        or order_at_the_zero(quotient) < 0
     ):
         return None
-    whole = collect(multiply(filled("sqrt(2)"), _SINE, *roots))
+    whole = collect(multiply(filled("sqrt(2)"), SINE, *roots))
     (rest,) = _cofactors(product, kink).values()
     return shortest(
         [collect(quotient * whole), collect(together(quotient / rest) * collect(whole / rest**-HALF) * rest**HALF)]
@@ -176,13 +135,13 @@ def _regular_product(product: Expression, kink: _Kink) -> Expression | None:
 
 def _grouped(total: Expression) -> Expression:
     """Adds up the terms that have no inverse function, if that is shorter."""
-    plain = [term for term in terms_of(total) if _SINE in factors_of(term)]
+    plain = [term for term in terms_of(total) if SINE in factors_of(term)]
     joined = shortest([with_common_factor(distribute(add(*plain))), together(distribute(add(*plain)))])
     return with_common_factor(distribute(total - add(*plain) + joined)) if plain else total
 
 
 def _at_the_zero(
-    total: Expression, integrand: Expression, kink: _Kink, cofactor: Expression, phases: Phases
+    total: Expression, integrand: Expression, kink: Kink, cofactor: Expression, phases: Phases
 ) -> Expression:
     """Returns the value there. A parameter under the root gets the sign for which the integrand is real nearby."""
     parameters = [each for each in factors_of(cofactor) if isinstance(each, Symbol) and each is not U]
@@ -190,14 +149,14 @@ def _at_the_zero(
     if len(frozenset[str]().union(*(each.symbols for each in radicals(integrand))) - {"x"}) > 1:
         sides = {each: side for each, side in sides.items() if phases.side(each) == side}  # Other roots have a say.
     images: dict[Expression, Expression] = {each: side * call("exp", _SCALE) for each, side in sides.items()}
-    value = fold(replaced(total, {U: MINUS_ONE, _SINE: ONE, **images}), _with_real_arguments)
+    value = fold(replaced(total, {U: MINUS_ONE, SINE: ONE, **images}), _with_real_arguments)
     for parameter, side in sides.items():
         size = side * parameter if phases.side(parameter) == side else call("Abs", parameter)
         value = replaced(value, {_SCALE: call("log", size)})
     return shortest([value, with_common_factor(value)])
 
 
-def _real_sides(integrand: Expression, kink: _Kink, parameter: Symbol) -> Iterator[int]:
+def _real_sides(integrand: Expression, kink: Kink, parameter: Symbol) -> Iterator[int]:
     point: dict[str, Any] = {name: np.complex128(0.7) for name in integrand.symbols}
     point["x"] = evaluate(filled(kink.zero), {}, {}) - 0.1
     for side in (-1, 1):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from symint.core.algebra.shapes import calls
-from symint.core.expression import ZERO, Expression
-from symint.core.expression.collecting import collect, distribute
+from symint.core.expression import ZERO, Expression, X, nodes, split_exponent
+from symint.core.expression.collecting import collect, distribute, replaced
 from symint.core.expression.limits import GIVES_UP
 from symint.presenting.simplify.continuity import without_jumps
 from symint.presenting.simplify.entire import with_entire_series
@@ -24,7 +24,9 @@ from symint.reasoning.assumptions.questions import Assumptions
 def continuous_forms(answer: Expression, assumptions: Assumptions, polisher: Polisher) -> Iterator[Expression]:
     """Yields the forms in order of preference. None of them is trusted: the verifier says which one serves."""
     if calls(answer, "appellf1"):
-        return  # the verifier has no values for it at a join, so no form could be confirmed
+        return  # the verifier has no values for it at a join, so none of these forms could be confirmed
+    if (unfolded := _unfolded(answer)) is not answer:
+        yield unfolded
     smooth: Expression = ZERO
     rest = answer = distribute(answer)
     with suppress(*GIVES_UP):
@@ -42,3 +44,11 @@ def continuous_forms(answer: Expression, assumptions: Assumptions, polisher: Pol
             if (mended := distribute(continuous + without_jumps(stepped, assumptions))) is not answer:
                 short = polisher.short(mended)
                 yield polisher.real(short) if calls(continuous, "log") else short
+
+
+def _unfolded(answer: Expression) -> Expression:
+    """Writes x for sqrt(x**2). The substitution u = x**2 mirrors the formula for x > 0, which may hold as it is."""
+    square = collect(X**2)
+    powers = ((node, *split_exponent(node)) for node in nodes(answer))
+    images = {node: X ** int(2 * count) for node, base, count in powers if base is square and count.denominator == 2}
+    return replaced(answer, images) if images else answer

@@ -8,19 +8,26 @@ cosines.
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import coefficients, degree, is_rational, varies, varying_nodes
+from symint.core.algebra.shapes import calls, coefficients, degree, is_rational, varies, varying_nodes
+from symint.core.algebra.traces import with_traces
 from symint.core.expression import (
+    HALF,
+    IMAGINARY_UNIT,
     ONE,
+    ROOT,
     ZERO,
     Call,
     Expression,
+    RootSum,
     X,
     add,
     call,
     factors_of,
     multiply,
+    nodes,
     number,
     replace,
+    root_sum,
     split_exponent,
     terms_of,
 )
@@ -60,7 +67,7 @@ def split_off_tangents(answer: Expression, assumptions: Assumptions) -> tuple[Ex
             kept.append(term)
         elif _is_rational_in_sines(core):
             fractions.append(term)
-        elif isinstance(core, Call) and (image := _of_a_function(core, assumptions)):
+        elif image := _of_a_function(core, assumptions):
             smooth.append(weight * image)
         else:
             kept.append(term)
@@ -99,7 +106,9 @@ def _split(fraction: Expression, angle: Expression) -> _InTangent:
     return _InTangent(collect(fraction / below), collect(1 / below), angle)
 
 
-def _of_a_function(node: Call, assumptions: Assumptions) -> Expression | None:
+def _of_a_function(node: Expression, assumptions: Assumptions) -> Expression | None:
+    if not isinstance(node, Call):
+        return _over_roots(node) if isinstance(node, RootSum) else None
     argument = node.argument
     if node.label == "atanh":
         found = _in_tangent(filled("(1 + u)/(1 - u)", u=argument))
@@ -110,6 +119,25 @@ def _of_a_function(node: Call, assumptions: Assumptions) -> Expression | None:
         return found and _logarithm(found, has_modulus)
     found = _in_tangent(argument) if node.label == "atan" else None
     return found and _arctangent(found, assumptions)
+
+
+def _over_roots(total: RootSum) -> Expression | None:
+    """Returns a continuous form of the sum of r(z)*log(tan(t) - z) over the roots z of a polynomial.
+
+    With n = floor(t/pi), the point (-1)**n*(sin(t) - z*cos(t)) goes from -z through 1 to z in each period, and never
+    crosses the cut of the logarithm. So each period adds log(z) - log(-z), whichever way n is rounded at its ends.
+    """
+    if len(logarithms := calls(total.body, "log")) != 1 or varies(weight := collect(total.body / logarithms[0])):
+        return None
+    found = _in_tangent(distribute(logarithms[0].argument + ROOT))
+    if not found or (found.above, found.below) != (X, ONE):
+        return None
+    values = {"t": found.angle, "z": ROOT, "n": filled("floor(t/pi)", t=found.angle)}
+    bounded = filled("log((-1)**n*(sin(t) - z*cos(t))) + n*(log(z) - log(-z))", **values)
+    smooth, weights = (
+        root_sum(total.label, each, *total.arguments[1:]) for each in (collect(weight * bounded), weight)
+    )
+    return smooth - together(with_traces(weights)) * filled("log(Abs(cos(t)))", t=found.angle)
 
 
 def _logarithm(function: _InTangent, has_modulus: bool) -> Expression:
@@ -141,7 +169,9 @@ def _arctangent_of_lines(function: _InTangent, assumptions: Assumptions) -> Expr
     """
     (a, b), (c, d) = (coefficients(each, 1) or (ZERO, each) for each in function[:2])
     determinant = together(a * d - b * c)
-    side = sign_of_constant(determinant, assumptions)
+    # The real part of a principal square root is never negative, so such a root of a complex number has no say.
+    deciding = (each for each in factors_of(determinant) if not _is_complex_root(each))
+    side = sign_of_constant(multiply(*deciding), assumptions)
     if not determinant.symbols:  # for a complex multiple of the tangent, the sign of its real part serves
         side = number(sign_of(value_at(to_primitives(determinant / (c**2 + d**2)), {}, 128).real) or 1)
     values = {
@@ -152,6 +182,10 @@ def _arctangent_of_lines(function: _InTangent, assumptions: Assumptions) -> Expr
     quotient = filled("(q*cos(x) - p*sin(x))/(m + p*cos(x) + q*sin(x))", **values)
     bounded = composed(together(replaced(quotient, {U: side})), distribute(2 * function.angle))
     return side * (function.angle + call("atan", bounded))
+
+
+def _is_complex_root(factor: Expression) -> bool:
+    return abs(split_exponent(factor)[1]) == HALF.label and IMAGINARY_UNIT in nodes(factor)
 
 
 def _in_sines(function: _InTangent) -> Expression:

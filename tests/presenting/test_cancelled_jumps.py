@@ -1,0 +1,74 @@
+"""Answers whose plain form jumps, compared with quadrature across the places where it did."""
+
+import mpmath
+import pytest
+import sympy
+from sympy import Rational
+
+import symint
+from symint.core.syntax.parser import parse
+from symint.verification.jumps import may_vanish
+
+x = sympy.Symbol("x")
+THIRD = Rational(1, 3)
+TURNS = [count * mpmath.pi / 2 for count in range(-3, 7)]  # These hold each kink, and each pole of tan(x/2).
+
+
+def value(expression, place):
+    """Evaluates an expression that holds x alone. Each sum over roots is written out first."""
+
+    def written_out(total):
+        return sum(total.fun(root) for root in total.poly.nroots(30))
+
+    at_place = expression.replace(lambda node: isinstance(node, sympy.RootSum), written_out).subs(x, place)
+    return complex(at_place.evalf(20))
+
+
+@pytest.mark.parametrize(
+    ("integrand", "setting", "places"),
+    [
+        ("(a + a*sin(x))**n", {"a": 2, "n": THIRD}, TURNS),
+        ("sin(x)**3*(a + a*sin(x))**(2/3)", {"a": 2}, TURNS),
+        ("(3 + cos(x))**(1/3)", {}, [-7, -mpmath.pi, -1, 2, mpmath.pi, 4, 8]),
+        ("1/(a + b*cos(x) + c*cos(x)**2)", {"a": 5, "b": 5, "c": 1}, TURNS),
+        ("1/(a + b*sin(x)**3)", {"a": 3, "b": 2}, TURNS),
+        ("1/(3 + sin(x) + cos(x)**3)", {}, TURNS),
+        ("(b*cos(x))**(3/2)*(A + B*cos(x) + C*cos(x)**2)*sqrt(cos(x))", {"A": 1, "B": 2, "C": 3, "b": 2}, [-1, 0, 1]),
+        ("sqrt((1 - 2*x**2/5)/(1 - x**2))", {}, [-0.9, 0, 0.5]),
+        ("(2 - 2*x**6)**(3/2)", {}, [-0.9, 0, 0.5]),
+        ("x*(4 - 3*x**6)**(1/3)", {}, [-0.9, 0, 0.5]),
+        ("(a + b*atanh(c*x**2))**2", {"a": 1, "b": 2, "c": 1}, [-0.9, 0, 0.5]),
+    ],
+)
+def test_differences_of_the_answer_are_the_areas(integrand, setting, places):
+    result = symint.integrate(integrand, "x", using=["rules"], timeout=30)
+    assert result.status == "solved"
+    assert result.warnings == []
+    height, answer = (sympy.sympify(each).subs(setting) for each in (integrand, result.antiderivative))
+    function = sympy.lambdify(x, height, "mpmath")
+    start, *others = (value(answer, sympy.Rational(float(place))) for place in places)
+    for count, end in enumerate(others, 2):
+        assert end - start == pytest.approx(complex(mpmath.quad(function, places[:count])), rel=1e-6)
+
+
+@pytest.mark.parametrize("error", ["", "1.001*"])
+def test_a_step_beside_appells_function_must_have_the_right_height(error):
+    series = (
+        "2*4**(1/3)*(-1)**floor((x + pi)/(2*pi))*sin(x/2)*appellf1(1/2, -1/3, 1/2, 3/2, sin(x/2)**2/2, sin(x/2)**2)"
+    )
+    step = "2*4**(1/3)*pi*hyper((1/2, -1/3), (1,), 1/2)*floor((x + pi)/(2*pi))"
+    verification = symint.verify("(3 + cos(x))**(1/3)", f"{series} + {error}{step}")
+    assert [each["code"] for each in verification.warnings] == ["discontinuous"] * bool(error)
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [("3/2 + sin(3*x) + cos(x)/3", False), ("1 + cos(x)", True), ("999/1000 + sin(x)", True), ("1 + x**2", True)],
+)
+def test_only_a_periodic_function_that_is_enclosed_away_from_zero_is_known_not_to_vanish(function, expected):
+    assert may_vanish(parse(function), "x", {}) is expected
+
+
+def test_a_beta_function_in_an_answer_is_kept_off_its_poles():
+    assert symint.verify("x", "x**2/2 + beta(1/2, n)").conditions == ["n > 0"]
+    assert symint.verify("x", "x**2/2 + beta(1/2, Abs(n))").conditions == ["n != 0"]
