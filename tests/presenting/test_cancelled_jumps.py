@@ -18,10 +18,10 @@ def value(expression, place):
     """Evaluates an expression that holds x alone. Each sum over roots is written out first."""
 
     def written_out(total):
-        return sum(total.fun(root) for root in total.poly.nroots(30))
+        return sum(total.fun(root) for root in total.poly.nroots(60))
 
     at_place = expression.replace(lambda node: isinstance(node, sympy.RootSum), written_out).subs(x, place)
-    return complex(at_place.evalf(20))
+    return complex(at_place.evalf(60))
 
 
 @pytest.mark.parametrize(

@@ -179,7 +179,7 @@ def test_a_faulty_join_gets_a_warning(integrand, answer, fault):
 
 
 def test_an_own_answer_that_is_undefined_at_a_join_says_so():
-    result = symint.integrate("(2 + cos(x))^(1/3)", using=["rules"], timeout=60)
+    result = symint.integrate("cos(x)^2*(1 - cos(x))^(2/3)", using=["rules"], timeout=60)
     assert sympy.sympify(result.antiderivative).subs("x", 0) is sympy.nan
     assert [each["code"] for each in result.warnings] == ["discontinuous"]
 
@@ -187,7 +187,7 @@ def test_an_own_answer_that_is_undefined_at_a_join_says_so():
 @pytest.mark.parametrize("limits", [x, (x, 2)], ids=str)
 def test_the_stand_in_for_sympy_warns_of_a_jump(limits):
     with pytest.warns(DiscontinuityWarning, match="jump") as caught:
-        integrate(1 / (2 + sympy.cos(x) ** 3), limits, timeout=60)
+        integrate(1 / sympy.cbrt(2 + sympy.tan(x) ** 2), limits, timeout=60)
     assert [each.filename for each in caught] == [__file__]
 
 
