@@ -236,7 +236,7 @@ class Attempt:
             return False
         if task.searches and search in task.searches:
             task.searches[search] = True
-        offering.improve(accepted)
+        offering.improve(accepted, choices)
         return True
 
     def _record_steps(self, answer: Expression) -> None:

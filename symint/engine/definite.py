@@ -16,7 +16,9 @@ from symint.engine.task import Answer, Task
 from symint.errors import Notice
 from symint.presenting.definite_steps import write_steps
 from symint.presenting.limit_notation import DIVERGES
+from symint.presenting.simplify.joins import continuous_forms
 from symint.presenting.simplify.polish import Polisher
+from symint.presenting.simplify.real_forms import RealForms
 from symint.presenting.simplify.search import derivation
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.values import plainest_value
@@ -41,7 +43,14 @@ def _spellings(antiderivative: Expression, integrand: Expression, samples: Sampl
     return [collect(polisher.real(short)), short, antiderivative]
 
 
-SOLVER = partial(solve, spell=_spellings, simplify=derivation)
+def _continuous(antiderivative: Expression, integrand: Expression, samples: Samples) -> Iterator[Expression]:
+    polisher = Polisher(integrand, samples)
+    yield (short := polisher.short(antiderivative))
+    yield from RealForms(short, samples, samples.assumptions, is_wanted=True).with_half_angles()
+    yield from continuous_forms(short, samples.assumptions, polisher)
+
+
+SOLVER = partial(solve, spell=_spellings, mend=_continuous, simplify=derivation)
 
 
 def settle(problem: Problem, bits: int = 0, given: Sequence[Expression] | None = None) -> Evaluation:

@@ -18,6 +18,7 @@ from symint.presenting.simplify.negated_roots import with_negated_radicands
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification.verdict import Verification
+from symint.verification.verifier import STEP_JUMP
 
 REGROUPED_SHARE = 0.75  # of the time that is left, for finding and verifying a shorter form of a long answer
 SHORTCUT_SHARE = 0.5  # of the time that is left, for going straight to the real form of a complex answer
@@ -62,7 +63,15 @@ class Offering:
         """With `may_skip_complex`, a draft that is seen to be complex gives way to its real form, unverified."""
         return next((each for each in drafts if self._is_accepted(each, may_skip_complex)), None)
 
-    def improve(self, accepted: Draft) -> None:
+    def improve(self, accepted: Draft, others: Iterable[Draft]) -> None:
+        """Mends the accepted draft. If a sign that the spelling brought in still makes it jump, the `others` follow."""
+        self._improve(accepted)
+        if self._task.warns(STEP_JUMP) and calls(accepted.form, "sign"):
+            for draft in islice((each for each in others if not calls(each.form, "sign", "floor")), 1):
+                self._offer(draft.form, self._standard.callers_relations(draft.conditions))
+                self._improve(draft)
+
+    def _improve(self, accepted: Draft) -> None:
         first = self._task.answer
         self.mend(accepted.form, accepted.spelling)
         if self._task.answer is not first:

@@ -58,11 +58,12 @@ class Answer(NamedTuple):
         return not self.has_jump and any(each["code"] == "discontinuous" for each in self.verification.warnings)
 
     @property
-    def complexity(self) -> tuple[bool, bool, bool, int, bool, int, int, bool]:
+    def complexity(self) -> tuple[int, ...]:
         """An elementary or a continuous answer is simpler, whatever its size. So is one with fewer warnings,
         without I, or with fewer conditions."""
         verification = self.verification
         return (
+            any(warning["code"] == STEP_JUMP for warning in verification.warnings),  # Such an answer is withheld.
             not self.is_elementary,
             self.has_jump,
             any(warning["code"] == "discontinuous" for warning in verification.warnings),

@@ -265,7 +265,8 @@ def _with_sines(conditions: Sequence[Relation]) -> list[Relation]:
     images: dict[Relation, Relation] = {}
     for wave, found in ends.items():
         other = Relation(call("sin" if wave.label == "cos" else "cos", *wave.arguments), "!=")
-        images |= dict.fromkeys(found, other) if len({each.solved()[2] for each in found}) == 2 else {}
+        if other in conditions or len({each.solved()[2] for each in found}) == 2:
+            images |= dict.fromkeys(found, other)
     return list(dict.fromkeys(images.get(each, each) for each in conditions))
 
 

@@ -72,3 +72,13 @@ def test_only_a_periodic_function_that_is_enclosed_away_from_zero_is_known_not_t
 def test_a_beta_function_in_an_answer_is_kept_off_its_poles():
     assert symint.verify("x", "x**2/2 + beta(1/2, n)").conditions == ["n > 0"]
     assert symint.verify("x", "x**2/2 + beta(1/2, Abs(n))").conditions == ["n != 0"]
+
+
+def test_complex_denominators_that_cannot_vanish_need_no_condition():
+    result = symint.integrate("1/(a + b*sin(x)**3)", using=["rules"], timeout=30)
+    assert result.conditions == ["b > 0", "a > 0", "a**(1/3) > b**(1/3)"]
+
+
+def test_a_sign_that_only_shortens_an_answer_does_not_cost_the_answer():
+    result = symint.integrate("cos(x)**(3/2)*sqrt(2 + sec(x))", using=["rules"], timeout=30)
+    assert (result.status, [each["code"] for each in result.warnings]) == ("solved", ["discontinuous"])

@@ -4,17 +4,21 @@ from contextlib import suppress
 
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
+    HALF,
+    IMAGINARY_UNIT,
+    ONE,
     ZERO,
     Call,
     Expression,
     Sum,
     add,
     factors_of,
+    multiply,
     nodes,
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import distribute, expand, replaced
+from symint.core.expression.collecting import collect, distribute, expand, replaced
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import has_step, has_unknown_function, to_primitives
 from symint.reasoning.assumptions.linear import follows_linearly
@@ -76,6 +80,8 @@ def _is_nonzero_factor(known: Assumptions, factor: Expression, roots: int) -> bo
         return True
     if not isinstance(factor, Sum):
         return False
+    if IMAGINARY_UNIT in nodes(factor) and _has_a_nonzero_part(known, expand(factor, powers=False)):
+        return True
     for side, operator in ((1, ">"), (-1, "<")):
         # A function that never has the wrong sign can only take the other terms further from zero.
         helping = [each for each in terms_of(factor) if _has_call(each) and known.sign(each).value == side]
@@ -84,6 +90,28 @@ def _is_nonzero_factor(known: Assumptions, factor: Expression, roots: int) -> bo
     # A product is zero wherever a factor is, and that with a conjugate has one root fewer.
     radicands = square_roots(factor := distribute(factor)) if roots else []
     return bool(radicands) and _is_nonzero(known, expand(factor * conjugate_by(radicands[0], factor)), roots - 1)
+
+
+def _has_a_nonzero_part(known: Assumptions, total: Expression) -> bool:
+    """Whether a sum's real or imaginary part is not zero. The real part of a square root is never negative."""
+    real, imaginary, weights = [], [], []
+    for term in terms_of(total):
+        doubtful = multiply(*(each for each in factors_of(term) if known.sign(each).value is None))
+        if doubtful is ONE:
+            real.append(term)
+        elif doubtful is IMAGINARY_UNIT:
+            imaginary.append(collect(term / doubtful))
+        elif abs(split_exponent(doubtful)[1]) == HALF.label:
+            weights.append(collect(term / doubtful))
+        else:
+            return False
+    if imaginary and not weights and known.ask(Relation(distribute(add(*imaginary)), "!=")) is Truth.TRUE:
+        return True
+    return bool(real) and any(
+        all(known.sign(each).value == side for each in weights)
+        and known.ask(Relation(distribute(side * add(*real)), ">")) is Truth.TRUE
+        for side in (1, -1)
+    )
 
 
 def _has_call(expression: Expression) -> bool:

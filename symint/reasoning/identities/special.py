@@ -154,6 +154,7 @@ SERIES = (
         "n integer, n >= 0"),
     Row("hyper1f1(-n, b, z)", "factorial(n)*gamma(b)*assoc_laguerre(n, b - 1, z)/gamma(b + n)", "n integer, n >= 0"),
     Row("hyper2f1(-n, n + 1, 1, z)", "legendre(n, 1 - 2*z)", "n integer, n >= 0"),
+    Row("hyper2f1(a, 1/2 - a, 1, z)", "legendre(-2*a, sqrt(1 - z))", "z < 1"),
     Row("hyper2f1(-n, n + 2*c - 1, c, z)",
         "factorial(n)*gamma(2*c - 1)*gegenbauer(n, c - 1/2, 1 - 2*z)/gamma(n + 2*c - 1)", "n integer, n >= 0"),
     Row("hyper2f1(a, b, c, 1)", "gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))", "c - a - b > 0"),

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple, TypeAlias
 
 from symint.budget import at_most
+from symint.core.algebra.shapes import calls
 from symint.core.expression import (
     IMAGINARY_UNIT,
     ONE,
@@ -16,7 +17,9 @@ from symint.core.expression import (
     RootSum,
     add,
     nodes,
+    number,
 )
+from symint.core.expression.collecting import replaced
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.hypergeometric import has_series
 from symint.reasoning.calculus.integrals import Integral
@@ -30,10 +33,21 @@ from symint.solving.definite.hunches import Hunch
 from symint.solving.definite.recognition import closed_forms
 from symint.solving.definite.search import Derivation, Search
 from symint.solving.definite.special_search import ALLOWANCE, SpecialSearch, looks_special
+from symint.solving.rules.amplitudes import ELLIPTIC
+from symint.solving.rules.samples import Samples
 from symint.solving.search.quick import FAR, NEAR
-from symint.verification.values.certificates import ByAntiderivatives, ByTheorems, Certificate, Divergence, FromDigits
+from symint.verification.alternation import SERIES
+from symint.verification.values.certificates import (
+    ByAntiderivatives,
+    ByPeriods,
+    ByTheorems,
+    Certificate,
+    Divergence,
+    FromDigits,
+)
 from symint.verification.values.checker import Checker
 from symint.verification.values.digits import MOST_BITS, telling_bits
+from symint.verification.values.periodic import open_period
 from symint.verification.values.respelling import region_of
 from symint.verification.values.survey import Solver
 from symint.verification.values.theorems.chains import can_follow
@@ -47,6 +61,7 @@ PROVING_SHARE = 0.12  # of the time that is left, for a stage that looks for a p
 CHECKING_SHARE = 0.85  # of the time that is left; a value in hand is worth more time than a further search
 
 Certificates: TypeAlias = Iterator[Certificate]
+Mender: TypeAlias = Callable[[Expression, Expression, Samples], Iterator[Expression]]  # like a speller, for no jumps
 Simplifier: TypeAlias = Callable[[Expression, Region], Sequence[Step]]
 
 
@@ -57,8 +72,8 @@ class _Stage(NamedTuple):
     may_prove: bool = False  # whether it also runs when there is a value already, but no proof of it
 
 
-def solve(checker: Checker, spell: Speller, simplify: Simplifier, only_proofs: bool = False) -> None:
-    proposer = _Proposer(checker, spell, simplify)
+def solve(checker: Checker, spell: Speller, mend: Mender, simplify: Simplifier, only_proofs: bool = False) -> None:
+    proposer = _Proposer(checker, spell, mend, simplify)
     for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
         outcome = checker.outcome
         is_unproved = stage.may_prove and (outcome.check == "numeric" or _leaves_a_claim(checker))
@@ -81,8 +96,8 @@ def solve(checker: Checker, spell: Speller, simplify: Simplifier, only_proofs: b
 
 
 class _Proposer:
-    def __init__(self, checker: Checker, spell: Speller, simplify: Simplifier) -> None:
-        self._simplify = simplify
+    def __init__(self, checker: Checker, spell: Speller, mend: Mender, simplify: Simplifier) -> None:
+        self._mend, self._simplify = mend, simplify
         self._checker, self._integral, self._spell = checker, checker.integral, spell
         self._case = Hunch(checker.assumptions, checker.setting)
         self._search, self._special = Search(self._case), SpecialSearch(self._case)
@@ -96,6 +111,7 @@ class _Proposer:
         telescope = _Stage(0.6, self._by_telescoping(telescoping.certificates), may_prove=True)
         goes_first = telescoping.goes_first(self._checker)
         return [
+            _Stage(0.3, self._by_periods()),
             *[telescope][:goes_first],
             _Stage(0.3, self._by_theorem(by_search(NEAR))),
             divergence,
@@ -136,6 +152,21 @@ class _Proposer:
         split = [(self._integral, Move("split at the breaks", parts=tuple((ONE, each) for each in pieces)))]
         yield from self._tidied(Derivation(value, (*split[: len(pieces) > 1], *moves), (finding, evaluating)))
 
+    def _by_periods(self) -> Certificates:
+        """Offers antiderivatives that may be continuous throughout, if the limits can be many periods apart."""
+        question = self._checker.question
+        if open_period(question) is not None:
+            samples = Samples(integrand := question.integral.integrand, question.assumptions.relations)
+            raw = by_search(NEAR)(integrand, samples)
+            if raw is not None and not calls(raw, *ELLIPTIC, *SERIES):  # The ordinary way serves an elliptic integral.
+                for form in self._mend(raw, integrand, samples):
+                    yield ByPeriods(self._with_constant_signs_decided(form))
+
+    def _with_constant_signs_decided(self, form: Expression) -> Expression:
+        signs = (node for node in nodes(form) if node.label == "sign" and node.arguments and "x" not in node.symbols)
+        with self._case.attempt():
+            return replaced(form, {sign: number(self._case.sign(sign.arguments[0])) for sign in signs})
+
     def _provable(self, piece: Integral, forms: Sequence[Expression]) -> Expression | None:
         return next((form for form in forms if self._checker.proof_of(piece, form) is not None), None)
 
@@ -143,7 +174,7 @@ class _Proposer:
         """Offers recurrences or differential equations, which are to prove any claim, or any value in hand."""
         checker = self._checker
         claimed = checker.outcome.value and checker.of_prepared(checker.outcome.value)
-        solver = partial(solve, spell=self._spell, simplify=self._simplify, only_proofs=claimed is not None)
+        solver = partial(solve, spell=self._spell, mend=self._mend, simplify=self._simplify, only_proofs=bool(claimed))
         for value in dict.fromkeys(filter(None, (checker.claim, claimed))) or [None]:
             yield from propose(checker, solver, value)
 

@@ -16,6 +16,12 @@ class ByAntiderivatives(NamedTuple):
     pieces: Sequence[tuple[Integral, Expression]]
 
 
+class ByPeriods(NamedTuple):
+    """An antiderivative of a periodic integrand that is continuous on the whole line. The verifier shows that it is."""
+
+    antiderivative: Expression
+
+
 class ByTheorems(NamedTuple):
     """A value, the theorems that led to it, and the conditions that their hypotheses put on the parameters."""
 
@@ -81,5 +87,5 @@ class Divergence(NamedTuple):
 
 
 Certificate: TypeAlias = (
-    ByAntiderivatives | ByTheorems | ByTelescoping | ByEquation | ByDefinitions | FromDigits | Divergence
+    ByAntiderivatives | ByPeriods | ByTheorems | ByTelescoping | ByEquation | ByDefinitions | FromDigits | Divergence
 )

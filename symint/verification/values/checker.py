@@ -16,9 +16,10 @@ from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
+from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
-from symint.reasoning.calculus.integrals import Integral
+from symint.reasoning.calculus.integrals import Integral, at
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
@@ -29,6 +30,7 @@ from symint.verification.values.certificates import (
     ByAntiderivatives,
     ByDefinitions,
     ByEquation,
+    ByPeriods,
     ByTelescoping,
     ByTheorems,
     Certificate,
@@ -40,6 +42,7 @@ from symint.verification.values.derivations import derived
 from symint.verification.values.digits import MOST_BITS, is_cut_off, telling_bits
 from symint.verification.values.extent import Extent
 from symint.verification.values.outcomes import Check, Outcome, Question
+from symint.verification.values.periodic import open_period, require_continuous
 from symint.verification.values.preparation import Preparation
 from symint.verification.values.regions import holds, linear_poles
 from symint.verification.values.spot_checks import SpotChecks
@@ -109,6 +112,8 @@ class Checker:
             match certificate:
                 case ByAntiderivatives(pieces):
                     outcome = self._by_antiderivatives(pieces)
+                case ByPeriods(antiderivative):
+                    outcome = self._by_periods(antiderivative)
                 case ByTheorems():
                     outcome = self._by_theorems(certificate)
                 case ByDefinitions() | ByEquation() | ByTelescoping():
@@ -206,6 +211,26 @@ class Checker:
         used = {antiderivative for _, antiderivative in given}
         is_whole = not prepared.unsummed and all(piece.integrand is self.integral.integrand for piece, _ in given)
         return self._valued(value, conditions, "proved", moves, used.pop() if is_whole and len(used) == 1 else None)
+
+    def _by_periods(self, antiderivative: Expression) -> Outcome | None:
+        """This needs neither the breaks between the limits nor their order, so it has a case of its own."""
+        integrand, low, high = integral = self.question.integral
+        if (period := open_period(self.question)) is None or not antiderivative.symbols <= {"x", *self.setting}:
+            return None
+        case = Oracle(self.assumptions, self.setting).case
+        require_continuous(integral, antiderivative, period, case)
+        heights = {limit: at(antiderivative, limit) for limit in (low, high)}
+        heights |= {limit: simplify(height, case) for limit, height in heights.items() if not limit.symbols}
+        value, conditions = distribute(heights[high] - heights[low]), list(dict.fromkeys(case.findings.conditions))
+        if not _is_proved(integrand, antiderivative, (*self.assumptions.relations, *conditions)):
+            return None
+        with at_most(VETO_SHARE):
+            if not self._prepared.unsummed and self._quadratures.contradicts(self.of_prepared(value), self.setting):
+                return None
+        moves = [(integral, Move("fundamental theorem", value, antiderivative=antiderivative))]
+        return Outcome(
+            value, None, conditions, "proved", moves, antiderivative, None, self.setting, holds_for_all_limits=True
+        )
 
     def _rise(self, piece: Integral, antiderivative: Expression) -> Move:
         if piece.integrand is ZERO:

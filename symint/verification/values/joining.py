@@ -10,6 +10,7 @@ from typing import TypeAlias
 from symint.core.algebra.quotients import together
 from symint.core.expression import (
     ONE,
+    PI,
     ZERO,
     Expression,
     Sum,
@@ -21,12 +22,14 @@ from symint.core.expression import (
     nodes,
     split_exponent,
     substitute,
+    symbol,
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.expression.primitives import poles, to_primitives
 from symint.core.numerics.balls import Point, value_at
 from symint.errors import InputError
 from symint.reasoning.assumptions.implication import implies
+from symint.reasoning.assumptions.periods import common_period
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation, is_linear
@@ -38,7 +41,7 @@ from symint.verification.values.comparison import compare, value_with
 from symint.verification.values.continuity import Continuity
 from symint.verification.values.gaps import is_defined_on_edge
 from symint.verification.values.outcomes import Outcome, Question, weakest
-from symint.verification.values.regions import holds, on_edge, settings_of, solved
+from symint.verification.values.regions import holds, on_edge, settings_of, solved, zeros_in_a_turn
 
 MAX_CANCELLED = 80  # nodes of a product that is put in lowest terms
 
@@ -187,7 +190,7 @@ class _Joiner:
     def _covers(self, edge: Expression, conditions: list[Relation]) -> bool:
         """Settles the integral where the edge is zero. If its value differs there, the outcome gets a branch."""
         if (values := solved(edge, self._assumptions.given(*conditions))) is None:
-            return False
+            return self._covers_each_period(edge, conditions)
         try:
             if (there := on_edge(self._assumptions.given(*conditions), values)) is None:
                 return True
@@ -221,6 +224,23 @@ class _Joiner:
         earlier = self._value.arguments if self._value.label == "Piecewise" else (self._value, ONE)
         self._value, self._antiderivative = call("Piecewise", outcome.value, call("Eq", left, right), *earlier), None
         return True
+
+    def _covers_each_period(self, edge: Expression, conditions: list[Relation]) -> bool:
+        """Whether the value serves as it is at all zeros of an edge such as cos(a), because it does at those in one
+        turn, and everything repeats after a turn."""
+        if not (value := self._value) or not (zeros := zeros_in_a_turn(edge)):
+            return False
+        (name,) = edge.symbols
+        relations = (*self._assumptions.relations, *conditions, *self._branched)
+        parts = [*self._question.integral, value, *self._edges, *(each.expression for each in relations)]
+        period = common_period(map(to_primitives, parts), name)
+        if period is None or not isinstance(together(2 * PI / period).label, int):
+            return False
+        before = self._check, self._antiderivative, list(self._branched)
+        if all(self._covers(distribute(symbol(name) - zero), conditions) and self._value is value for zero in zeros):
+            return True
+        self._value, (self._check, self._antiderivative, self._branched) = value, before
+        return False
 
 
 def _separating(noted: Sequence[Relation], covered: Sequence[Point], settings: Sequence[Point]) -> Relation | None:

@@ -53,6 +53,7 @@ class Outcome:
     antiderivative: Expression | None = None  # if one served throughout, and was proved
     estimate: Estimate | None = None  # the quadrature that checked it, or that stands in for a value
     setting: Point = field(default_factory=dict)  # that suggested its case
+    holds_for_all_limits: bool = False  # whether its antiderivative is defined and continuous on the whole line
 
     @property
     def is_settled(self) -> bool:

@@ -14,7 +14,9 @@ from symint.core.expression import (
     ZERO,
     Call,
     Expression,
+    Number,
     Rational,
+    Symbol,
     nodes,
     replace,
     substitute,
@@ -264,6 +266,18 @@ def solved(edge: Expression, assumptions: Assumptions) -> dict[str, Expression] 
             if name not in assumptions.integers or assumptions.is_integer(value):
                 return {name: value}
     return None
+
+
+def zeros_in_a_turn(edge: Expression) -> list[Expression]:
+    """Returns the zeros between 0 and 2*pi of the sine or the cosine of a symbol, or of one of those less 1 or -1.
+
+    For any other edge, the list is empty.
+    """
+    wave, _, level = Relation(edge, "!=").solved()
+    if not (isinstance(wave, Call) and isinstance(wave.argument, Symbol) and isinstance(level, Number)):
+        return []
+    heights = {"sin": (0, 1, 0, -1), "cos": (1, 0, -1, 0)}.get(wave.label, ())
+    return [distribute(quarters * PI / 2) for quarters, height in enumerate(heights) if height == level.label]
 
 
 def on_edge(known: Assumptions, values: Mapping[str, Expression]) -> Assumptions | None:

@@ -94,7 +94,9 @@ class _Survey:
 
     def _fold(self) -> list[Mirror]:
         """Leaves out the negative values of each parameter in which the integral is even or odd, and returns those."""
-        if mirrors := mirrors_of(self._question, self._valued[0]) if self._valued else []:
+        if not self._valued or self._valued[0].holds_for_all_limits:
+            return []
+        if mirrors := mirrors_of(self._question, self._valued[0]):
             self._assumptions = self._assumptions.given(*(Relation(symbol(each.name), ">=") for each in mirrors))
             self._question = self._question._replace(assumptions=self._assumptions)
         return mirrors
@@ -110,6 +112,8 @@ class _Survey:
         if not (outer := self._question.outer):
             with at_most(0.2), suppress(*FAILS):  # cases are joined only at an edge that they write in the same way
                 case = replace(case, conditions=reworded(case.conditions, self._assumptions.relations))
+        if case.holds_for_all_limits:
+            return case, []
         with suppress(*FAILS):
             points, rows = gaps_of(case, self._question.integral, self._assumptions, outer)
             return replace(case, conditions=[*case.conditions, *points]), rows
