@@ -24,6 +24,7 @@ x = sympy.Symbol("x")
         ("sqrt(1 - cos(x))", []),
         ("1/(2 + cos(x))", []),
         ("1/(1 + k*cos(x))**2", ["k > 0", "k < 1"]),
+        ("Abs(cos(x) + 1/2)", []),
         ("Max(sin(2*k*x), 0)", ["k > 0"]),
     ],
 )
@@ -32,7 +33,7 @@ def test_one_formula_serves_any_number_of_periods(integrand, assume):
     assert (result.conditions, result.verification) == ([], "proved")
     height, value = (sympy.sympify(each).subs("k", sympy.S.Half) for each in (integrand, result.value))
     for end in (-7, 1, sympy.pi, 2 * sympy.pi, 110):
-        turns = (count * math.copysign(math.pi, end) for count in range(int(abs(end) / sympy.pi) + 1))
+        turns = (count * math.copysign(math.pi / 3, end) for count in range(int(3 * abs(end) / sympy.pi) + 1))
         area = mpmath.quad(sympy.lambdify(x, height, "mpmath"), [*turns, float(end)])
         assert float(value.subs("t", end)) == pytest.approx(float(area), rel=1e-8)
 
@@ -50,6 +51,11 @@ def test_the_verifier_refuses_an_antiderivative_that_is_not_continuous_everywher
     integral = Integral(parse("Abs(sin(x))"), parse("0"), parse("t"))
     with pytest.raises(FAILS):
         require_continuous(integral, parse(antiderivative), parse("2*pi"), Oracle(Assumptions.of(), {}).case)
+
+
+def test_a_whole_period_has_one_value_wherever_it_starts():
+    result = symint.integrate("1/(2 + cos(x))", ("x", "a", "a + 2*pi"), using=["rules"], timeout=30)
+    assert (result.value, result.conditions) == ("2*pi/sqrt(3)", [])
 
 
 def test_a_pole_in_the_period_still_bounds_the_limit():

@@ -198,7 +198,7 @@ def _new(kind: type[Node], label: Hashable, arguments: tuple[Expression, ...], k
         digest = (digest * 1_000_003 + argument.digest) % _DIGEST_MODULUS
     node.label, node.arguments, node.symbols, node.size, node.digest = label, arguments, symbols, size, digest
     node._key = key
-    if type(node) is Power:
+    if isinstance(node, Power):
         node.base, node.exponent = arguments
     with _interning:
         if len(_interned) > _sweep_at:

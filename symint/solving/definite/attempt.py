@@ -75,7 +75,8 @@ class _Stage(NamedTuple):
 def solve(checker: Checker, spell: Speller, mend: Mender, simplify: Simplifier, only_proofs: bool = False) -> None:
     proposer = _Proposer(checker, spell, mend, simplify)
     for stage in proposer.quick_proofs() if only_proofs else proposer.stages():
-        outcome = checker.outcome
+        if (outcome := checker.outcome).holds_for_all_limits:
+            return  # A shorter value would hold only within one period.
         is_unproved = stage.may_prove and (outcome.check == "numeric" or _leaves_a_claim(checker))
         if (
             outcome.is_settled

@@ -16,10 +16,9 @@ from symint.core.numerics.precision import precision
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, Findings, UndecidedError
-from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.convergence import DivergesError
 from symint.reasoning.calculus.fundamental import continuous_parts, rise_over
-from symint.reasoning.calculus.integrals import Integral, at
+from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move
 from symint.reasoning.calculus.tidying import tidied
 from symint.reasoning.oracle import Answer, Converges, IsAnalytic, Oracle
@@ -42,7 +41,7 @@ from symint.verification.values.derivations import derived
 from symint.verification.values.digits import MOST_BITS, is_cut_off, telling_bits
 from symint.verification.values.extent import Extent
 from symint.verification.values.outcomes import Check, Outcome, Question
-from symint.verification.values.periodic import open_period, require_continuous
+from symint.verification.values.periodic import open_period, require_continuous, rise_between
 from symint.verification.values.preparation import Preparation
 from symint.verification.values.regions import holds, linear_poles
 from symint.verification.values.spot_checks import SpotChecks
@@ -219,9 +218,8 @@ class Checker:
             return None
         case = Oracle(self.assumptions, self.setting).case
         require_continuous(integral, antiderivative, period, case)
-        heights = {limit: at(antiderivative, limit) for limit in (low, high)}
-        heights |= {limit: simplify(height, case) for limit, height in heights.items() if not limit.symbols}
-        value, conditions = distribute(heights[high] - heights[low]), list(dict.fromkeys(case.findings.conditions))
+        value = rise_between(antiderivative, low, high, case)
+        conditions = list(dict.fromkeys(case.findings.conditions))
         if not _is_proved(integrand, antiderivative, (*self.assumptions.relations, *conditions)):
             return None
         with at_most(VETO_SHARE):
