@@ -18,7 +18,7 @@ DIGITS = 60
 FROZEN = "frozen_place"
 SOLVING = ("solve for the integral", "the integrals cancel")
 INVERSE_HYPERBOLIC = re.compile(r"\ba(?:sin|cos|tan|cot)h\(")
-TABLE_LOGARITHM = re.compile(r"log\(Abs\((?:tan\([^()]*\) \+ sec|csc\([^()]*\) - cot|cot\([^()]*\) - csc)\(")
+TABLE_LOGARITHM = re.compile(r"log\(Abs\((?:tan\(.*?\) \+ sec|csc\(.*?\) - cot|cot\(.*?\) - csc)\(")
 
 
 @lru_cache(maxsize=4096)

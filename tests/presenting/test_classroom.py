@@ -91,6 +91,11 @@ def named(result, rule):
             "tangent half-angle substitution",
             ["u = tan(x/2)", "sin(x) = 2*u/(u**2 + 1)", "cos(x) = (1 - u**2)/(u**2 + 1)", "dx = 2/(u**2 + 1)*du"],
         ),
+        (
+            "sqrt(x^4 + x^2)",
+            "simplify roots",
+            ["identity: sqrt(a**2) = sign(a)*a", "constant between its zeros: sign(x)"],
+        ),
         ("x^4", "power rule", ["formula: Integral(x**n, x) = x**(n + 1)/(n + 1), n != -1", "n = 4"]),
         ("1/(2x + 3)", "logarithm rule", ["formula: Integral(1/u, u) = log(Abs(u))", "u = 2*x + 3, du = 2*dx"]),
         ("cos(3x)", "standard form", ["formula: Integral(cos(u), u) = sin(u)", "u = 3*x, du = 3*dx"]),

@@ -92,13 +92,10 @@ class AnswerForms:
             side = certain_side(argument, self._integrand, self._samples)
             return collect(side * (argument if node.label == "Abs" else ONE) if side else call(node.label, argument))
         if isinstance(node, Call) and len(arguments) == 1:
-            if (node.label, arguments[0].label) == ("log", "exp"):
-                return (
-                    arguments[0].arguments[0]
-                    if self._is_real(arguments[0].arguments[0])
-                    else recollect(node, arguments)
-                )
-            return collect(call(node.label, self._plain(arguments[0])))
+            (argument,) = arguments
+            if (node.label, argument.label) == ("log", "exp") and self._is_real(argument.arguments[0]):
+                return argument.arguments[0]
+            return collect(call(node.label, self._plain(argument)))
         if isinstance(node, Power):
             return collect(self._plain(arguments[0]) ** arguments[1])
         return recollect(node, arguments)
@@ -108,22 +105,14 @@ class AnswerForms:
 
     def _plain(self, inner: Expression) -> Expression:
         """Returns the shortest spelling of an argument or a base, or the integrand's own."""
-        if (
-            inner in self._own
-            or inner.size > MAX_RESPELLED
-            or not any(isinstance(each, Sum) for each in varying_nodes(inner))
-        ):
+        has_a_sum = any(isinstance(each, Sum) for each in varying_nodes(inner))
+        if inner in self._own or inner.size > MAX_RESPELLED or not has_a_sum:
             return inner
         expanded = expand(inner)
-        given = (
-            each
-            for each in self._own
-            if isinstance(each, Sum | Product) and is_polynomial(each) and each.size < MAX_RESPELLED
-        )
-        own = next((each for each in given if _is_low(each) and expand(each) is expanded), None)
-        return own or shortest(
-            [inner, expanded, *([] if 1 < degree(inner) < RATIONAL else [factored_in_kernels(inner)])]
-        )
+        if own := next((each for each in self._own if _is_quick_to_expand(each) and expand(each) is expanded), None):
+            return own
+        is_left_expanded = 1 < degree(inner) < RATIONAL
+        return shortest([inner, expanded] if is_left_expanded else [inner, expanded, factored_in_kernels(inner)])
 
     def without_constants(self, answer: Expression) -> tuple[Expression, list[Identity]]:
         """Drops an answer's constant terms, and those within its logarithms. Returns it with the identities used."""
@@ -146,7 +135,7 @@ class AnswerForms:
         plain = self.without_constants(derived)[0]
         forms = [plain, *(each for each in self._shorter_forms(plain) if not _new_functions(each, plain))]
         brought = {each.label for each in _new_functions(rival, plain)} if rival else set()
-        has_the_tables = any(calls(each, "sec", "csc") for each in calls(plain, "log"))
+        has_the_tables = any(map(_is_the_tables, calls(plain, "log")))
         if rival and not (brought if keeps_functions else has_the_tables and brought & INVERSE_HYPERBOLIC):
             forms.append(rival)
         sizes = {form: spelled(form).size for form in forms}
@@ -171,8 +160,17 @@ def _new_functions(form: Expression, old: Expression) -> set[Expression]:
     return functions(form) - functions(old)
 
 
-def _is_low(polynomial: Expression) -> bool:
-    return all(not isinstance(node, Power) or not isinstance(node.base, Sum) for node in varying_nodes(polynomial))
+def _is_the_tables(logarithm: Expression) -> bool:
+    """Whether it is ln|sec + tan| or ln|csc - cot|."""
+    inner = logarithm.arguments[0]
+    terms = terms_of(inner.arguments[0] if inner.label == "Abs" else inner)
+    return {split_constant(term, X)[1].label for term in terms} in ({"sec", "tan"}, {"csc", "cot"})
+
+
+def _is_quick_to_expand(node: Expression) -> bool:
+    """Whether it is a short polynomial in which no sum is raised to a power."""
+    powers_of_sums = (each for each in varying_nodes(node) if isinstance(each, Power) and isinstance(each.base, Sum))
+    return is_polynomial(node) and node.size < MAX_RESPELLED and not any(powers_of_sums)
 
 
 def _with_constants_multiplied_in(expression: Expression) -> Expression:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from symint.core.algebra.shapes import calls
 from symint.core.expression import call, symbol
+from symint.core.expression.formulas import formula
 from symint.core.expression.piecewise import branches
+from symint.presenting.classroom.monomials import stated
 from symint.presenting.classroom.writer import PUT_TOGETHER, Stage, StepWriter, labelled
 from symint.presenting.steps import Written
 
@@ -15,6 +17,13 @@ def of_an_absolute_value(writer: StepWriter) -> Iterator[Written]:
         if found.label == "Abs":
             yield writer.equation(found, writer.verbatim(sign * found.argument))
         yield labelled("constant between its zeros", writer.write(sign))
+
+
+def of_simpler_roots(writer: StepWriter) -> Iterator[Written]:
+    """States where a sign comes from, if taking the roots apart has brought one."""
+    if signs := [each for part in writer.move.parts for each in calls(part.coefficient, "sign")]:
+        yield stated(writer.naming(a="akc"), (formula("sqrt(a**2)"), formula("sign(a)*a")))
+        yield from (labelled("constant between its zeros", writer.write(each)) for each in signs)
 
 
 def explain(writer: StepWriter) -> Iterator[Stage]:

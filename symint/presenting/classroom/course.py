@@ -69,6 +69,7 @@ SPLIT_THE_NUMERATOR = Topic("split the numerator", _REWRITING)
 CONJUGATE = Topic("multiply by the conjugate", methods=("trigonometric identity",))
 RATIONALISE = Topic("rationalise", _in_one_line(algebra.of_rationalising))
 ABSOLUTE_VALUE = Topic("absolute value", _in_one_line(branches.of_an_absolute_value))
+SIMPLIFY_ROOTS = Topic("simplify roots", _in_one_line(branches.of_simpler_roots))
 BRANCHES = Topic("branch by branch", branches.explain)
 
 
@@ -118,7 +119,7 @@ _ROWS = (
     _row(TRIGONOMETRIC_IDENTITY,        trigonometric.product_to_sum,         4),
     _row(SUBSTITUTION,                  trigonometric.common_angle,           4),
     _row(SUBSTITUTION,                  trigonometric.by_symmetry,            4, risk=1),
-    _row(Topic("simplify roots"),       radicals.simplify_roots,              3, risk=0.5),
+    _row(SIMPLIFY_ROOTS,                radicals.simplify_roots,              3, risk=0.5),
     _row(PARTS,                         by_parts.with_cancelling,             3),
     _row(SPECIAL_FUNCTION,              special.DEFINITIONS,                  4),
     _row(SUBSTITUTION,                  substitution.exponential,             5, risk=0.5),
