@@ -159,6 +159,8 @@ def _value(name: str, arguments: list[Expression], assumptions: Assumptions) -> 
     order = distribute(1 - add(*(b for b, z in pairs if z is ONE)))
     if distribute(c - a) is not ONE or (isinstance(order, Number) and order.label <= 0):
         raise UndefinedError
+    if a.symbols and assumptions.sign(a).value != 1:
+        raise UndefinedError  # The beta function would bring in a condition that the answer does without.
     # For a negative order the integrand has a pole, and any height serves. The bars keep the answer defined there.
     order = order if assumptions.sign(order).value == 1 else collect(call("Abs", order))
     rest = (call("hyper2f1", a, b, a + order, z) for b, z in pairs if z is not ONE)
