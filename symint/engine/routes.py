@@ -16,14 +16,14 @@ from symint.engine.attempt import Attempt
 from symint.engine.standard import StandardIntegral
 from symint.engine.task import Answer, Task
 from symint.presenting.simplify.measure import APPELL, ELEMENTARY, HYPERGEOMETRIC, class_of, leaves, measure
-from symint.presenting.simplify.regrouping.regroup import is_long
+from symint.presenting.simplify.regrouping.regroup import HALF, is_long
 from symint.presenting.simplify.search import simplify
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written, integral, step
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.solving.catalogue import in_order
-from symint.solving.rules.algebraic.compression import of_a_power
+from symint.solving.rules.algebraic.compression import in_powers_of_a_quotient, of_a_power
 from symint.solving.rules.algebraic.hypergeometric import by_one_series, of_conjugate_lines
 from symint.solving.rules.amplitudes import ELLIPTIC
 from symint.solving.rules.entries import Entry, Trait
@@ -51,6 +51,7 @@ _SPLIT = "linearity.term_by_term"
 _SLOW_MODULES = ("decision.", "divisors.", "pseudo_elliptic.", "risch_norman.")
 _RESCALING = Entry("linear substitution", to_fewer_parameters, 0, traits=Trait.FINAL)
 _POWERS_OF_A_LINE = Entry("linear substitution", in_powers_of_a_line, 0, traits=Trait.FINAL)
+_POWERS_OF_A_QUOTIENT = Entry("substitution", in_powers_of_a_quotient, 0, traits=Trait.FINAL)
 _ONE_FRACTION = Entry("common denominator", of_a_sum_as_one_fraction, 0, traits=Trait.FINAL)
 _COMPRESSION = Entry("substitution", of_a_power, 0.5, traits=Trait.FINAL)
 _CONJUGATES = Entry("even and odd parts", of_conjugate_lines, 0, traits=Trait.FINAL)
@@ -202,6 +203,8 @@ def _routes(task: Task) -> Iterator[Route]:
         return
     if leaves(form) > FAR_TOO_LONG[0] * leaves(integrand) + FAR_TOO_LONG[1] and first.takes(_POWERS_OF_A_LINE):
         yield Route(is_generic, first=_POWERS_OF_A_LINE)
+    if is_long(form, integrand) and first.takes(_POWERS_OF_A_QUOTIENT):
+        yield Route(is_generic, first=_POWERS_OF_A_QUOTIENT)
     has_few_parameters = len(problem.parameters) <= MAX_PARAMETERS or (jumps and kind == ELEMENTARY)
     if is_far_too_long or (has_few_parameters and (is_too_long or (has_fault and (is_generic or kind == ELEMENTARY)))):
         yield Route(not is_generic)
@@ -252,6 +255,7 @@ def _is_promising(attempt: Attempt, best: Quality, problem: Problem) -> bool:
 def _is_better(new: Answer, old: Answer, standard: StandardIntegral, problem: Problem) -> bool:
     """Whether an answer is better by the measure, has no new warning, and holds wherever the old one does.
 
+    It may exclude a further value of the parameters only if it is less than half as long.
     One that mends a fault need only hold for positive parameters, as any form does that is chosen by their signs.
     """
     if not (
@@ -260,7 +264,8 @@ def _is_better(new: Answer, old: Answer, standard: StandardIntegral, problem: Pr
         return False
     ranges = old.verification.relations, new.verification.relations
     before, after = _exclusions(*ranges), _exclusions(*reversed(ranges))
-    if after > before and _faults(new) == _faults(old) and measure(new.expression).kind == measure(old.expression).kind:
+    is_alike = _faults(new) == _faults(old) and measure(new.expression).kind == measure(old.expression).kind
+    if after > before and is_alike and leaves(new.expression) > HALF * leaves(old.expression):
         return False
     is_mended = _faults(new) < _faults(old) and not standard.samples.is_generic
     return not standard.narrows(*ranges, if_positive=is_mended)

@@ -132,6 +132,21 @@ def by_quotient(integrand: Expression, found: Algebraic, above: Expression, belo
     return Move(ZERO, parts_of(rational * roots, coefficient=constant_factor(_in_lines(lost)), at=at))
 
 
+def in_powers_of_a_quotient(integrand: Expression, _: Context) -> Moves:
+    """u = (a*x + b)/(c*x + d) takes p(x)*(a*x + b)**m/(c*x + d)**k to u**m times a polynomial of degree k - m - 2.
+
+    If that is low, the integral has far fewer terms than its partial fractions have.
+    """
+    if not is_rational(integrand):
+        return
+    counts = {base: count.label for base, count in formal_powers(integrand).items()}
+    below, above = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
+    spare = -2 - sum(degree(base) * count for base, count in counts.items())
+    has_one_pole = sum(count < 0 for count in counts.values()) == 1
+    if has_one_pole and degree(above) == degree(below) == 1 and spare >= 0 and -counts[below] < 1.5 * counts[above] + 2:
+        yield by_quotient(integrand, Algebraic(integrand, {}), above, below)
+
+
 def _in_lines(expression: Expression) -> Expression:
     """Each radicand as one fraction."""
     powers = (base_and_exponent(factor) for factor in factors_of(expression))

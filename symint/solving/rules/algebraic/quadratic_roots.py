@@ -50,6 +50,11 @@ def standard_form(integrand: Expression, context: Context) -> Moves:
                     yield Move(collect(scale * answer))
             elif below.degree == 2:
                 yield from _over_a_quadratic(quadratic, ring.express(above), ring.express(below), context.samples)
+        elif quadratic.b is ZERO and above.degree == 0 and [(each.degree, n) for each, n in factors] == [(1, 1)] * 2:
+            # Two opposite poles under an even root need one logarithm together, and two if they are taken apart.
+            below = factors[0][0] * factors[1][0]
+            if not below[1]:
+                yield from _over_a_quadratic(quadratic, ring.express(above), ring.express(below), context.samples)
 
 
 def _over_the_root(quadratic: Quadratic, samples: Samples) -> Expression:
