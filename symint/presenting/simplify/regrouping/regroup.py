@@ -53,6 +53,7 @@ from symint.presenting.simplify.spelling import spelled
 
 MAX_SIZE, MAX_TERMS = 20_000, 600
 MAX_ANGLES = 2
+MAX_GATHERED = 400  # leaves. A longer answer is slower to verify with its common factors taken out.
 STRIKING = 0.65  # An answer that is not long is regrouped only if that leaves less than this share of its size.
 HALF = 0.5  # A form may newly divide by a coefficient of a line only if that leaves less than this share.
 SMALL = 16  # leaves of a rational function or an argument, below which no other form is looked for
@@ -153,7 +154,7 @@ class Regrouper:
                 best = _shortest([answer, tidy := fold(answer, self._with_short_arguments, kept)])
                 self._divisors |= _constant_divisors(tidy)
                 best = _shortest([best, self._regrouped(self._without_inverse_exponentials(tidy), drops_constant=True)])
-                if size_of(best) > WORTHWHILE * size_of(tidy):
+                if WORTHWHILE * size_of(tidy) < size_of(best) <= MAX_GATHERED:
                     best = _shortest([best, compact(tidy, self._own)])
         return best
 

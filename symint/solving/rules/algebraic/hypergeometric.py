@@ -95,7 +95,7 @@ def _of_lines(integrand: Expression, found: Algebraic, context: Context) -> Move
     is_elementary = (
         count == len(powers) == 2 and not found.branches_at_infinity and expand(add(*powers.values())).label < -1
     )
-    if len(powers) == 1 and count == 2 and (series := _about_the_vertex(integrand, *powers.values(), samples)):
+    if len(powers) == 1 and count == 2 and (series := _about_the_vertex(integrand, samples)):
         yield Move(series)
     elif (count == 2 and not is_elementary) or (count == 3 and found.difficulty > 2 and found.branches_at_infinity):
         yield Move(_series(integrand, _split(powers, samples), samples))
@@ -133,9 +133,9 @@ def _beside_a_high_pole(integrand: Expression, found: Algebraic) -> Moves:
         yield Move(ZERO, parts_of(*(each * rest for each in _in_powers_of(polynomial, X)), coefficient=scale, at=at))
 
 
-def _about_the_vertex(integrand: Expression, exponent: Expression, samples: Samples) -> Expression | None:
+def _about_the_vertex(integrand: Expression, samples: Samples) -> Expression | None:
     """Integrates a power of a quadratic that is positive at its vertex. The series is then real on the whole domain."""
-    quadratic = base_and_exponent(integrand)[0]
+    quadratic, exponent = base_and_exponent(integrand)
     if not (found := coefficients(quadratic, 2)):
         return None
     a, b, c = found
