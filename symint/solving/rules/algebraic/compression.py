@@ -102,7 +102,9 @@ def by_parity(integrand: Expression, found: Algebraic) -> Move | None:
         return None
     mirrored, rest = composed(found.rational, distribute(-X)), collect(integrand / found.rational)
     halves = [together((found.rational + side * mirrored) / 2) for side in (1, -1)]
-    return rewritten(*(in_squares(half) * rest for half in halves)) if ZERO not in halves else None
+    move = rewritten(*(in_squares(half) * rest for half in halves if half is not ZERO))
+    # A factor that is already even or odd may only need a spelling that shows it.
+    return move if all(part.integrand is not integrand for part in move.parts) else None
 
 
 def in_squares(rational: Expression) -> Expression:
