@@ -270,6 +270,7 @@ def test_derivations(page):
     page.text(".rule", "parts")
     page.text(STEPS, r"\right]_{0}^{\pi}")
     page.go("integrate", integrand="sqrt(9 - x^2)")
+    assert page.of(".triangle .sqrt path", "getComputedStyle(it).fill") != "none"
     assert "opposite x" in page.of(".triangle", "it.getAttribute('aria-label')")
     assert page.box(".triangle .opposite")["left"] >= page.box(".triangle svg")["right"]
     assert page.texts(".steps .overflows") == []

@@ -1,4 +1,4 @@
-"""What a plot shows, and the other routes that the page leans on, over real HTTP."""
+"""What a plot shows, over real HTTP."""
 
 import math
 from itertools import pairwise
@@ -134,31 +134,3 @@ def test_a_region_has_its_area(server, body, area):
     strips = server.post("plot", integrand="1", **body).json()["region"]["strips"]
     drawn = sum((right - left) * (top - bottom) * sign for left, right, bottom, top, sign in strips)
     assert drawn == pytest.approx(area, rel=0.02)
-
-
-@pytest.mark.parametrize(
-    ("kind", "expression", "candidate", "verdict"),
-    [
-        ("laplace", "t sin(a t)", "F(s) = 2 a s/(s^2 + a^2)^2", "proved"),
-        ("laplace", "t", "1/s^2 + C", "refuted"),
-        ("inverse_laplace", "1/s^2", "t Heaviside(t)", "proved"),
-        ("inverse_laplace", "exp(-2s)/s^2", "t - 2", "refuted"),
-        ("fourier", "1/(1 + x^2)", "pi exp(-k)", "refuted"),
-        ("fourier", "Heaviside(x)", "pi DiracDelta(k) + 1/(I k)", "proved"),
-        ("fourier", "Heaviside(x)", "1/(I k)", "undecided"),
-    ],
-)
-def test_an_answer_to_a_transform_is_checked(server, kind, expression, candidate, verdict):
-    body = {"kind": kind, "expression": expression, "candidate": candidate, "timeout": 30}
-    assert server.post("verify/transform", **body).json()["verdict"] == verdict
-
-
-def test_a_reading_has_only_the_assumptions_that_matter(server):
-    body = {"expression": "a x", "limits": [["x", 0, 1]], "assume": ["a > b", "b > 1", "c > 0", "x > 0"]}
-    assert [each["text"] for each in server.post("read", **body).json()["assumptions"]] == ["a > b", "b > 1"]
-
-
-def test_a_reading_keeps_real_and_imaginary_parts(server):
-    conditions = ["re(s) > 2", "Abs(im(k)) < 1", "re(a + s) > 0"]
-    found = server.post("read", expression="x", relations=conditions).json()["relations"]
-    assert [each["text"] for each in found] == conditions

@@ -68,6 +68,34 @@ def test_a_transform(server):
     assert (result["value"], result["conditions"], result["verification"]) == ("sin(a*x)/a", [], "proved")
 
 
+@pytest.mark.parametrize(
+    ("kind", "expression", "candidate", "verdict"),
+    [
+        ("laplace", "t sin(a t)", "F(s) = 2 a s/(s^2 + a^2)^2", "proved"),
+        ("laplace", "t", "1/s^2 + C", "refuted"),
+        ("inverse_laplace", "1/s^2", "t Heaviside(t)", "proved"),
+        ("inverse_laplace", "exp(-2s)/s^2", "t - 2", "refuted"),
+        ("fourier", "1/(1 + x^2)", "pi exp(-k)", "refuted"),
+        ("fourier", "Heaviside(x)", "pi DiracDelta(k) + 1/(I k)", "proved"),
+        ("fourier", "Heaviside(x)", "1/(I k)", "undecided"),
+    ],
+)
+def test_an_answer_to_a_transform_is_checked(server, kind, expression, candidate, verdict):
+    body = {"kind": kind, "expression": expression, "candidate": candidate, "timeout": 10}
+    assert server.post("verify/transform", **body).json()["verdict"] == verdict
+
+
+def test_a_reading_has_only_the_assumptions_that_matter(server):
+    body = {"expression": "a x", "limits": [["x", 0, 1]], "assume": ["a > b", "b > 1", "c > 0", "x > 0"]}
+    assert [each["text"] for each in server.post("read", **body).json()["assumptions"]] == ["a > b", "b > 1"]
+
+
+def test_a_reading_keeps_real_and_imaginary_parts(server):
+    conditions = ["re(s) > 2", "Abs(im(k)) < 1", "re(a + s) > 0"]
+    found = server.post("read", expression="x", relations=conditions).json()["relations"]
+    assert [each["text"] for each in found] == conditions
+
+
 def test_a_plot_has_gaps_where_the_integrand_is_not_real(server):
     plot = server.post("plot", integrand="a/sqrt(x)", antiderivative="2*a*sqrt(x)", start=-4, end=4).json()
     values = {

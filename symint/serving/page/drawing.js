@@ -17,7 +17,9 @@ export function drawCurves({ points, range, area, reversed, outlines }, width, v
   const signs = new Set();
   if (area) {
     const { strokes, bands } = outlines.integrand;
-    const lines = [...strokes, ...bands.flatMap(({ upper, lower }) => [upper, lower])];
+    // Of a band, only the part between it and the axis is wholly under the curve.
+    const nearer = (line, bound) => line.map(([place, value]) => [place, bound(value, 0)]);
+    const lines = [...strokes, ...bands.flatMap(({ upper, lower }) => [nearer(upper, Math.min), nearer(lower, Math.max)])];
     const d = lines.map((line) => `${pathOf([[line[0][0], 0], ...line, [line.at(-1)[0], 0]], x, y)}Z`).join("");
     for (const side of [1, -1]) {
       const shows = ([place, value]) => area[0] <= place && place <= area[1] && value * side > (range[1] - range[0]) / 1000;
@@ -27,7 +29,10 @@ export function drawCurves({ points, range, area, reversed, outlines }, width, v
       svg.append(clipped(area, side > 0 ? [0, range[1]] : [range[0], 0], shape("path", { class: `area ${sign > 0 ? "positive" : "negative"}`, d })));
     }
   }
-  for (const pole of outlines.integrand.poles) svg.append(shape("line", { class: "pole", x1: x(pole), x2: x(pole), y1: y(range[0]), y2: y(range[1]) }));
+  const upright = (name) => (place) => shape("line", { class: name, x1: x(place), x2: x(place), y1: y(range[0]), y2: y(range[1]) });
+  const { poles, bands } = outlines.integrand;
+  svg.append(...poles.map(upright("pole")));
+  if (area && bands.length > 0) svg.append(...area.filter((end) => !across.includes(end)).map(upright("limit")));
   for (const [name, { strokes, bands }] of Object.entries(outlines)) {
     const filled = bands.map(({ upper, lower }) => shape("path", { class: `band ${name}`, d: `${pathOf([...upper, ...lower.toReversed()], x, y)}Z` }));
     svg.append(clipped(across, range, filled, shape("path", { class: name, d: strokes.map((line) => pathOf(line, x, y)).join("") })));

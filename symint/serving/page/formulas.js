@@ -32,7 +32,26 @@ export function typeset(latex, plain, node = element("span")) {
   return node;
 }
 
+/** Joins the pieces that KaTeX may break a line between, so that it breaks at a gap first, and then at a relation. */
+function joinPhrases(node) {
+  const ends = [":scope > .allowbreak", ":scope > .mrel"];
+  const join = (parent, level) => {
+    const phrases = [[]];
+    for (const piece of [...parent.children]) {
+      phrases.at(-1).push(piece);
+      if (piece.querySelector(ends[level])) phrases.push([]);
+    }
+    parent.replaceChildren(...phrases.filter((pieces) => pieces.length > 0).map((pieces) => element("span.phrase", pieces)));
+    if (level + 1 < ends.length) for (const phrase of parent.children) join(phrase, level + 1);
+  };
+  const shown = node.querySelector(".katex-html");
+  if (shown) join(shown, 0);
+  return node;
+}
+
 /** A formula on a line of its own. Call `fitFormulas` once it is in the page. */
 export function math(latex, plain) {
-  return element("div.formula-box", element("div.math", typeset(String.raw`\displaystyle ${latex}`, plain, element("div"))));
+  const breakable = latex.replaceAll(String.raw`, \quad `, String.raw`, \quad\allowbreak `);
+  const inner = typeset(String.raw`\displaystyle ${breakable}`, plain, element("div"));
+  return element("div.formula-box", element("div.math", joinPhrases(inner)));
 }

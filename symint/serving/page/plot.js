@@ -65,7 +65,7 @@ function fields({ parameters, region }, variable) {
   };
   const end = (label, name) => field(label, { end: name }, { type: "number", step: "any", placeholder: "auto" });
   const all = Object.entries(parameters).map(([name, value]) => field(`${name} =`, { parameter: name }, { value }));
-  if (!region) all.push(end(`Show ${variable} from`, "start"), end("to", "end"));
+  if (!region) all.push(element("span", end(`Show ${variable} from`, "start"), end("to", "end")));
   return all.length > 0 ? [...all, element("button", "Redraw")] : [];
 }
 
@@ -93,7 +93,7 @@ function notes({ parameters, value, area, reversed, continues, not_real, outline
     area && not_real && "The integrand is not real on part of the range. Only the rest is drawn, so the shading is not the whole integral.",
     (continues.some(Boolean) || region?.continues) && `The ${region ? "region" : "range"} goes on beyond the plot.`,
     hasPole && "At a dotted line the curve leaves the plot, and grows without bound.",
-    Object.values(outlines).some(({ bands }) => bands.length > 0) && "A solid band shows where a curve swings too fast to be drawn. Show a shorter range to see it.",
+    Object.values(outlines).some(({ bands }) => bands.length > 0) && `A band shows where a curve swings too fast to be drawn${area ? ", so the band is not an area" : ""}. Show a shorter range to see the curve.`,
     status === "diverges" && area && "The integral diverges, so the shaded area has no finite total.",
     status !== "diverges" && isPrincipal && hasPole && "In the principal value, the unbounded areas on the two sides of a dotted line cancel.",
   ];

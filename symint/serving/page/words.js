@@ -107,7 +107,7 @@ export function factsOf(conditions, reading) {
 export function provisos({ needed, assumed }) {
   const line = (selector, label, facts) =>
     facts.length > 0 &&
-    element(selector, element("span", label), math(facts.map(({ latex }) => latex).join(String.raw`, \allowbreak\quad `), facts.map(({ text }) => text).join(" and ")));
+    element(selector, element("span", label), math(facts.map(({ latex }) => latex).join(String.raw`, \quad `), facts.map(({ text }) => text).join(" and ")));
   return [line("div.provisos.assumed", "You assumed", assumed), line("div.provisos", "Provided that", needed)];
 }
 
