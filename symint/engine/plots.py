@@ -127,6 +127,8 @@ def _curves(
         curves["antiderivative"] = Curve(antiderivative, problem.variable, setting, facts, gate=integrand)
     limits = [_place(problem.in_callers_terms(each), setting) for _, *pair in problem.limits for each in pair]
     span = Span.around(limits or (-math.inf, math.inf))
+    if math.isinf(span.low) and span.low == span.high:
+        raise InputError("unsupported", "there is nothing to plot between two equal infinite limits")
     landmarks = find_landmarks(curves["integrand"], span)
     window = choose_window(curves["integrand"], span, landmarks)
     window = _with_given_ends(window, *ends)

@@ -71,6 +71,11 @@ def test_without_limits_the_window_is_where_the_curve_does_something(server, int
     assert start < shown[0] < shown[1] < end < start + widest
 
 
+def test_a_low_tail_that_decides_the_sign_is_shown(server):
+    drawn = plot(server, "log(x)/(x^2 + 4)", 0, "oo")
+    assert (shaded_area(drawn) > 0, drawn["continues"]) == (True, [False, True])
+
+
 def test_a_curve_breaks_at_its_poles_and_jumps_and_nowhere_else(server):
     drawn = plot(server, "tan(x)", 0, 5)
     assert drawn["outlines"]["integrand"]["poles"] == pytest.approx([math.pi / 2, 3 * math.pi / 2])

@@ -14,6 +14,7 @@ VISIBLE = 1 / 50  # of the greatest height
 MAX_PEAKS = 4  # that are looked at closely, apart from the landmarks
 # A slow tail is followed for so many times the width at half the height.
 MAX_TAIL, MAX_TAIL_OF_A_POLE = 10, 2
+MAX_HEAVY_TAIL = 5  # times the visible width, for a tail that is low but holds much of the area
 # A limit is shown unless it lies more than so many widths away from all that is visible.
 MAX_EMPTINESS, MAX_EMPTINESS_BETWEEN_FINITE_LIMITS = 10, 50
 
@@ -22,7 +23,7 @@ def choose_window(curve: Curve, span: Span, landmarks: Sequence[float]) -> Span:
     """`span` lies between the limits, and is the whole line if there are none."""
     window = _Survey(curve, span, landmarks).window() if span.width else span
     if window.width <= 1e-9 * abs(window.low):
-        return window.widened(max(window.width, abs(window.low) * 1e-9) if window.width else DEFAULT_REACH)
+        return window.widened(max(window.width or DEFAULT_REACH, abs(window.low) * 1e-9))
     return window.widened(window.width * MARGIN)
 
 
@@ -46,7 +47,8 @@ class _Survey:
         top = max(sizes.values(), default=0)
         if sum(map(bool, sizes.values())) < 8 or self._persists(list(sizes.values()), top):
             return self._span if is_finite else self._near_the_core(places)
-        window = Span.around([*self._visible(sizes, top), *_bulk(sizes), *self._poles])
+        visible = Span.around([*self._visible(sizes, top), *self._poles])
+        window = Span.around([*visible, *_bulk(sizes, visible.widened(MAX_HEAVY_TAIL * visible.width))])
         emptiness = MAX_EMPTINESS_BETWEEN_FINITE_LIMITS if is_finite else MAX_EMPTINESS
         return Span.around([*window, *filter(window.widened(emptiness * window.width).holds, self._ends)])
 
@@ -65,8 +67,8 @@ class _Survey:
 
     def _usable(self, places: set[float]) -> list[float]:
         """Leaves out the surroundings of poles, where the curve would dwarf all the rest."""
-        gaps = [right - left for left, right in pairwise(self._poles) if right - left > 1e-6 * self._reach]
-        radius = min([self._reach / 15, *(gap / 4 for gap in gaps)])
+        gaps = (abs(anchor - pole) for pole in self._poles for anchor in self._anchors)
+        radius = min([self._reach / 15, *(gap / 4 for gap in gaps if gap > 1e-6 * self._reach)])
         inside = filter(self._span.holds, places)
         return sorted(place for place in inside if all(abs(place - pole) > radius for pole in self._poles))
 
@@ -101,8 +103,8 @@ class _Survey:
         return [*tails, *(end for each in marked for end in Span(each, each).widened(tall.width).within(outer))]
 
 
-def _bulk(sizes: dict[float, float]) -> list[float]:
-    """Returns the places beyond which 1% of the area lies, on each side where the tail is light."""
+def _bulk(sizes: dict[float, float], farthest: Span) -> list[float]:
+    """Returns the places beyond which 1% of the area lies. A heavy tail is left with 10%, or ends at `farthest`."""
     places = list(sizes)
     areas = list(accumulate((right - left) * min(sizes[left], sizes[right]) for left, right in pairwise(places)))
     if not areas or not 0 < areas[-1] < math.inf:
@@ -115,4 +117,7 @@ def _bulk(sizes: dict[float, float]) -> list[float]:
         return []  # The area has no bound, or none that the samples reach.
     middle = quantile(0.5)
     sides = ((quantile(0.1), quantile(0.01)), (quantile(0.9), quantile(0.99)))
-    return [outer for inner, outer in sides if abs(outer - middle) <= 4 * abs(inner - middle)]
+    return [
+        outer if abs(outer - middle) <= 4 * abs(inner - middle) else min(max(inner, farthest.low), farthest.high)
+        for inner, outer in sides
+    ]

@@ -91,7 +91,7 @@ function notes({ parameters, value, area, reversed, continues, not_real, outline
     setting && `Drawn for ${setting}${digits ? `, where the integral is about ${digits}` : ""}.`,
     reversed && "The limits run from right to left, so area above the axis counts as negative.",
     area && not_real && "The integrand is not real on part of the range. Only the rest is drawn, so the shading is not the whole integral.",
-    (continues.some(Boolean) || region?.continues) && `The ${region ? "region" : "range"} goes on beyond the plot.`,
+    (continues.some(Boolean) || region?.continues) && `The ${region ? "region" : "range"} goes on beyond the plot, so only a part of it is shaded.`,
     hasPole && "At a dotted line the curve leaves the plot, and grows without bound.",
     Object.values(outlines).some(({ bands }) => bands.length > 0) && `A band shows where a curve swings too fast to be drawn${area ? ", so the band is not an area" : ""}. Show a shorter range to see the curve.`,
     status === "diverges" && area && "The integral diverges, so the shaded area has no finite total.",

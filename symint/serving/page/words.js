@@ -73,6 +73,7 @@ const RENAMED = [
   [/principal_value(=True)?/, "the principal value, under Options"],
   [/convention=["']?(\w+)["']?/, "the $1 convention, under Options"],
   [/^in the candidate/, "in your answer"],
+  [/write limits as in integrate\([^)]*\)/, "write each integral's limits in a From and a To of its own"],
   [/^in over,/, "in the region,"],
   [/^with over,/, "for a region,"],
   [/^over (takes|compares)/, "a region $1"],
