@@ -15,7 +15,13 @@ from symint.core.numerics.balls import Point, value_at
 from symint.core.numerics.decimals import to_decimal
 from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
-from symint.engine.options import DEFAULT_TIMEOUT, checked_assume, checked_variables, checked_vocabulary
+from symint.engine.options import (
+    DEFAULT_TIMEOUT,
+    checked_assume,
+    checked_timeout,
+    checked_variables,
+    checked_vocabulary,
+)
 from symint.errors import InputError
 from symint.presenting.plots import regions
 from symint.presenting.plots.curves import PRECISIONS, Curve, real_part
@@ -67,7 +73,7 @@ def plot(
     if antiderivative and value:
         raise InputError("bad_option", "give a plot an antiderivative or a value, and not both")
     try:
-        with sharing(), Budget(timeout):
+        with sharing(), Budget(checked_timeout(timeout)):
             vocabulary, variables = checked_vocabulary(symbols, None), checked_variables(variable, (), over)
             facts = checked_assume(assume, vocabulary)
             problem, answer = read_claim(

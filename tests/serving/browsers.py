@@ -5,7 +5,6 @@ Playwright drives only its own build of Firefox, and Debian's answers to Marione
 
 import json
 import shutil
-import time
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
@@ -15,6 +14,8 @@ from playwright.sync_api import sync_playwright
 from tests.serving.support import free_port
 
 PATIENCE = 60  # seconds
+
+_SHOWN = "find('.outcome').innerText + faults"
 
 # Runs in the page after each load. `find` looks in the open dialog, or else in the tab that is shown.
 _HELPERS = """
@@ -28,6 +29,11 @@ navigator.clipboard.writeText = async (text) => { await write(text); window.copi
 window.findAll = (selector) => {
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("[role=tabpanel]:not([hidden])");
   return [...(selector.includes("role=tab]") ? document : scope).querySelectorAll(selector)];
+};
+window.until = async (test, patience) => {
+  const deadline = performance.now() + patience;
+  while (!test() && performance.now() < deadline) await new Promise((resume) => setTimeout(resume, 20));
+  return test();
 };
 window.find = (selector, text = "") =>
   findAll(selector).find((each) => each.textContent.includes(text) && !each.closest("[hidden]"));
@@ -48,11 +54,9 @@ class Page:
         self.run(f"(history.pushState(null, '', {address}), dispatchEvent(new Event('hashchange')))")
 
     def wait(self, expression):
-        deadline = time.monotonic() + PATIENCE
-        while not (value := self.run(expression)):
-            shown = time.monotonic() > deadline and self.run("find('.outcome').textContent + faults")
-            assert shown is False, f"waited in vain for {expression}, and saw: {shown}"
-            time.sleep(0.02)
+        """Returns the expression's first true value. The page does the waiting, which saves many round trips."""
+        value = self.run(f"until(() => ({expression}), {PATIENCE * 1000})")
+        assert value, f"waited in vain for {expression}, and saw: {self.run(_SHOWN)}"
         return value
 
     def text(self, selector, holding=""):
@@ -64,8 +68,10 @@ class Page:
 
     def of(self, selector, expression, holding=""):
         """Waits for an element, and returns an expression in which it is `it`."""
-        self.wait(f"Boolean({_find(selector, holding)})")
-        return self.run(f"((it) => {expression})({_find(selector, holding)})")
+        found = f"until(() => {_find(selector, holding)}, {PATIENCE * 1000})"
+        values = self.run(f"{found}.then((it) => it && [({expression}) ?? null])")
+        assert values, f"waited in vain for {selector} with {holding!r}, and saw: {self.run(_SHOWN)}"
+        return values[0]
 
     def box(self, selector, holding=""):
         return self.of(selector, "it.getBoundingClientRect().toJSON()", holding)
@@ -161,7 +167,7 @@ class Firefox(Page):
 def chromium(_folder):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield Chromium(browser.new_context(permissions=["clipboard-write"]).new_page())
+        yield Chromium(browser.new_context(permissions=["clipboard-write"], reduced_motion="reduce").new_page())
 
 
 @contextmanager
@@ -170,9 +176,11 @@ def firefox(folder):
         pytest.skip("Firefox is not installed")
     driver = pytest.importorskip("marionette_driver.marionette")  # it needs a module that Python 3.13 lacks
     options = {"port": free_port(), "headless": True, "workspace": str(folder), "gecko_log": str(folder / "log")}
+    options["prefs"] = {"ui.prefersReducedMotion": 1}
     marionette = driver.Marionette(bin=program, app_args=["-remote-allow-system-access"], **options)
     try:
         marionette.start_session()
+        marionette.timeout.script = 2 * PATIENCE
         marionette.set_window_rect(width=1300, height=1100)
         yield Firefox(marionette)
     finally:

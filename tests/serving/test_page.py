@@ -39,9 +39,10 @@ def browser(request, server, tmp_path_factory):
 
 @pytest.fixture(params=SIZES)
 def page(request, browser):
-    browser.resize(*SIZES[request.param])
+    """The page is emptied, and not loaded again, which would take longer than most scenarios."""
     for tool in ("check", "integrate"):
         browser.go(tool)
+    browser.resize(*SIZES[request.param])
     browser.run("scrollTo(0, 0)")
     yield browser
     assert browser.faults() == []
