@@ -128,6 +128,7 @@ def _curves(
     problem: Problem, antiderivative: Expression | None, setting: Point, facts: Facts, ends: Sequence[float | None]
 ) -> dict[str, Any]:
     integrand = problem.in_callers_terms(problem.integrand)
+    facts = Facts(()) if problem.limits else facts  # With limits, no assumption is about the variable.
     curves = {"integrand": Curve(integrand, problem.variable, setting, facts)}
     if antiderivative:
         curves["antiderivative"] = Curve(antiderivative, problem.variable, setting, facts, gate=integrand)

@@ -14,6 +14,7 @@ from symint.engine.options import checked_assume, checked_timeout, checked_vocab
 from symint.engine.transforms import KINDS, read_transform, transform
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.relations import Relation
+from symint.verification.complex_antiderivatives import is_analytic
 from symint.verification.problem import read_claim
 from symint.verification.verdict import Verification
 from symint.verification.verifier import judge
@@ -45,6 +46,15 @@ def verify_transform(
             relations = [each for claim in (known, stated) for each in (*claim.assumptions, *claim.parts)]
             relations += [Relation(new, ">")] * (kind == "inverse_laplace")
             verdict = _compared(image, answer, new.label, list(dict.fromkeys(relations)))
+            loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
+            loose |= {new.label} if KINDS[kind].is_complex else set()
+            # Agreement at real values carries over to complex ones only for analytic functions.
+            if (
+                verdict.accepted
+                and answer is not image
+                and not all(is_analytic(each, frozenset(loose)) for each in (image, answer))
+            ):
+                verdict = Verification("undecided")
     except OutOfTimeError:
         notice = Notice(code="timeout", message=f"no verdict in {timeout:g} s")
         return Verification("undecided", warnings=[notice], complete=False)

@@ -118,6 +118,11 @@ def test_parameters_may_be_given_within_the_conditions(server):
         assert cause in server.post("plot", **question, parameters=given).json()["error"]["message"]
 
 
+def test_a_variable_in_its_own_limit_is_a_parameter(server):
+    drawn = plot(server, "x", -1, "x", assume="x > 0", value="(x^2 - 1)/2")
+    assert (drawn["parameters"], drawn["value"], shaded_area(drawn)) == ({"x": 2}, "1.50000", pytest.approx(1.5))
+
+
 def test_nothing_is_drawn_where_the_answer_does_not_hold(server):
     drawn = plot(server, "abs(x)", antiderivative="x^2/2", assume="x > 0", start=-1, end=1)
     assert min(place for line in drawn["outlines"]["antiderivative"]["strokes"] for place, _ in line) >= 0
@@ -132,6 +137,7 @@ def test_nothing_is_drawn_where_the_answer_does_not_hold(server):
     [
         ({"limits": [["y", 0, "x^2"], ["x", 0, 3]]}, 9),
         ({"limits": [["y", "x", 1], ["x", 0, 3]]}, -1.5),
+        ({"limits": [["y", 0, "x"], ["x", 0, "y"]]}, 2),
         ({"variable": "x, y", "over": ["1 < x^2 + y^2 < R^2"], "assume": "R > 1"}, 3 * math.pi),
     ],
 )

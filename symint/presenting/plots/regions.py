@@ -35,8 +35,8 @@ def draw_limits(inner: Bounds, outer: Bounds, setting: Point) -> Drawing | None:
 
     def signs(point: dict[str, Any]) -> Floats:
         product = np.ones(1)
-        for name, *ends in (inner, outer):
-            low, high = (_real(end, fixed | point) for end in ends)
+        for (name, *ends), known in ((inner, fixed | {outer.variable: point[outer.variable]}), (outer, fixed)):
+            low, high = (_real(end, known) for end in ends)
             place = point[name].real
             product = product * (1.0 * ((low < place) & (place < high)) - ((high < place) & (place < low)))
         return product

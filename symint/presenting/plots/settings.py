@@ -26,7 +26,8 @@ class Parameters:
         self.facts = Facts(tuple(each.mapped(problem.in_callers_terms) for each in relations if each.is_comparison))
         self._tests = [Facts((each,)) for each in self.facts.relations]
         self._integers = {each.expression.label for each in relations if each.operator == "integer"}
-        self._variables = {problem.variable, *(bounds.variable for bounds in problem.limits)}
+        # A variable is a parameter too if it stands in its own limits.
+        self._variables = {problem.variable, *(bounds.variable for bounds in problem.limits)} - problem.parameters
         halved = (half.symbols for half in problem.halves.values())
         everything = names.union(*halved, *(each.symbols for each in self.facts.compared))
         self.names = sorted(everything - problem.halves.keys() - self._variables)

@@ -7,6 +7,12 @@ import { actions, badge, card, element, link } from "./parts.js";
 import { call } from "./server.js";
 import { VERDICTS, VERDICTS_ON_TRANSFORMS, VERDICTS_ON_VALUES, factsOf, provisos, remarks, sentence } from "./words.js";
 
+/** The first clause says what is wrong, and the others say how that may have happened. */
+function hintOf(hint) {
+  const [, finding, causes] = sentence(hint).match(/^([^;]*;?)(.*)$/s);
+  return element("p.hint", element("strong", finding), causes);
+}
+
 export async function check({ candidate, ...fields }, signal) {
   const [question, { integrand }] = [questionOf(fields), fields];
   const [route, formula] = isTransform(fields) ? ["verify/transform", { expression: integrand }] : ["verify", { integrand }];
@@ -19,7 +25,7 @@ export async function check({ candidate, ...fields }, signal) {
   const node = card(
     "Verdict",
     element(`p.value.${mark}`, words),
-    hint ? element("p.hint", sentence(hint)) : place.length > 0 && element("p", "It fails at ", element("code", place.join(", ")), "."),
+    hint ? hintOf(hint) : place.length > 0 && element("p", "It fails at ", element("code", place.join(", ")), "."),
     accepted && provisos(factsOf(conditions, reading)),
     element("p", badge(verdict), " ", reasons[verdict]),
     remarks(verification),

@@ -76,7 +76,7 @@ function answer(result, asked, right) {
   return card(
     noun[0].toUpperCase() + noun.slice(1),
     element("div.answer", math(`${left.latex} ${right.signs[1]} ${right.latex}`, right.text)),
-    value && decimal && !/^-?\d+$/.test(value) && element("p.decimal", `≈ ${/^-?\d+\/\d+$/.test(value) ? decimal.replace(/(\.\d+?)0+$/, "$1") : decimal}`),
+    value && decimal && !/^-?\d+$/.test(value) && element("p.decimal", `≈ ${digitsOf(value, decimal)}`),
     provisos(facts),
     isPrincipal && element("p.quiet", PRINCIPAL),
     element("p", check),
@@ -86,6 +86,9 @@ function answer(result, asked, right) {
     actions(status === "diverges" ? {} : copies(result, asked, right), link(addressOf("check", { ...fields, method: null }), "Check my own answer")),
   );
 }
+
+/** A fraction such as 1/8 needs no zeros after its last digit. */
+const digitsOf = (value, decimal) => (/^-?\d+\/\d+$/.test(value) ? decimal.replace(/(\.\d+?)0+$/, "$1") : decimal).replace(/^-/, "−");
 
 /** What is copied keeps what the answer needs. */
 function copies({ value, decimal, status }, { facts, isPrincipal, left }, right) {
