@@ -116,8 +116,7 @@ class Chromium(Page):
         self.page.goto(url)
 
     def _click(self, expression):
-        box = self.run(f"{expression}.getClientRects()[0].toJSON()")
-        self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self.page.evaluate_handle(expression).as_element().click()
 
     def press(self, text="", key=None):
         self.page.keyboard.press(key) if key else self.page.keyboard.type(text)

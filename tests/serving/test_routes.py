@@ -74,7 +74,7 @@ def test_a_transform(server):
         ("laplace", "t sin(a t)", "F(s) = 2 a s/(s^2 + a^2)^2", "proved"),
         ("laplace", "t", "1/s^2 + C", "refuted"),
         ("laplace", "t", "1/abs(s)^2", "undecided"),
-        ("laplace", "sqrt(t)", "sqrt(pi/s)/(2s)", "proved"),
+        ("laplace", "sqrt(t)", "sqrt(pi) s^(-3/2)/2", "proved"),
         ("inverse_laplace", "1/s^2", "t Heaviside(t)", "proved"),
         ("inverse_laplace", "exp(-2s)/s^2", "t - 2", "refuted"),
         ("fourier", "1/(1 + x^2)", "pi exp(-k)", "refuted"),

@@ -72,10 +72,11 @@ function preview(form, pause) {
       const read = place.dataset.reads === "integrand" ? readQuestion : readAnswer;
       const shown = signal.aborted ? [] : await read(fieldsOf(form), { signal, quiet: true });
       if (signal.aborted) return;
+      const height = place.offsetHeight;
       place.replaceChildren(...shown);
       fitFormulas(place);
       // A reading that comes after its answer must not push that off the screen.
-      if (pause === 0) form.nextElementSibling.firstElementChild?.scrollIntoView({ block: "nearest" });
+      if (pause === 0 && place.offsetHeight > height) form.nextElementSibling.firstElementChild?.scrollIntoView({ block: "nearest" });
     }, pause);
   }
 }
