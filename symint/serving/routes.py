@@ -39,6 +39,15 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
+class _PageFiles(StaticFiles):
+    """A browser must ask whether each file has changed, or after an upgrade it would mix old scripts with new ones."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def build_app(service: Service, access: Access) -> FastAPI:
     # FastAPI's own pages of documentation load scripts from other hosts.
     app = FastAPI(title="symint", version=__version__, docs_url=None, redoc_url=None)
@@ -108,7 +117,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
     async def page() -> Response:
         return FileResponse(PAGE / "index.html", headers=_PAGE_HEADERS)
 
-    app.mount("/page", StaticFiles(directory=PAGE))
+    app.mount("/page", _PageFiles(directory=PAGE))
     for kind in (InputError, BusyError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     routes = {getattr(route, "path", "") for route in app.routes}

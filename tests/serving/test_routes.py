@@ -166,6 +166,10 @@ def test_another_sites_page_cannot_use_a_server_that_has_no_token(server):
     assert response.status_code == 403
 
 
+def test_a_browser_keeps_no_stale_script(server):
+    assert server.client.get("/page/app.js").headers["Cache-Control"] == "no-cache"
+
+
 def test_metrics(server):
     series = [
         ("requests_total", {"route": "/v1/integrate", "code": "200"}),
