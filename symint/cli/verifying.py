@@ -11,6 +11,7 @@ from symint.cli.batching import encoding_option
 from symint.cli.integrating import claim_options, convention_option, over_option, print_conditions, with_limits
 from symint.cli.support import TAKES_EXPRESSIONS, Status, json_flag, not_a_flag, note, note_warnings, print_json
 from symint.errors import InputError
+from symint.presenting.hints.letters import is_a_constant
 from symint.presenting.result import INCOMPLETE
 
 
@@ -72,7 +73,11 @@ def _lines_of(file: BinaryIO | None, encoding: str | None) -> list[str]:
 
 
 def _verdict_with_witness(verification: symint.Verification) -> str:
-    witness = ", ".join(f"{name} = {value}" for name, value in (verification.witness or {}).items())
+    """A sampled value of the constant of integration would only puzzle, where a hint says what is wrong."""
+    point = verification.witness or {}
+    if verification.hint and any(map(is_a_constant, point)):
+        return verification.verdict
+    witness = ", ".join(f"{name} = {value}" for name, value in point.items())
     return f"{verification.verdict} at {witness}" if witness else verification.verdict
 
 

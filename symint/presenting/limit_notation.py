@@ -81,6 +81,13 @@ def difference(upper: Written, lower: Written) -> Written:
     return joined("-", [as_term(upper), as_term(lower)])
 
 
+def quotient(above: Written, below: Written) -> Written:
+    """Writes a fraction in which nothing is cancelled."""
+    top = as_term(above).text if "/" not in above.text else grouped(above).text
+    bottom = below.text if re.fullmatch(r"\w+(?:\([^()]*\))?(?:\*\*\d+)?", below.text) else grouped(below).text
+    return Written(f"{top}/{bottom}", rf"\frac{{{above.latex}}}{{{below.latex}}}")
+
+
 def between(function: Expression, bounds: Bounds) -> Written:
     """Writes a function in square brackets, with its limits. In SymPy's syntax that is a difference of two `Subs`."""
     body, low, high = map(Written.of, (function, bounds.low, bounds.high))

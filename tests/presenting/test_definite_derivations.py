@@ -123,6 +123,8 @@ def test_a_method_is_honoured_or_gives_a_warning():
         ("x^4", -2, 2, "symmetry: the integrand is even.*"),
         ("x^3 cos x + x^2", -1, 1, "symmetry: an odd term.*"),
         ("sin(x)/(sin(x) + cos(x))", 0, "pi/2", "symmetry: put pi/2 - x for x.*"),
+        ("1/(1 + tan(x)^3)", 0, "pi/2", "symmetry: put pi/2 - x for x.*"),
+        ("sqrt(x^2 + x^4)", -1, 2, "the root of a square is an absolute value"),
         ("x^2", 3, 1, "exchange the limits"),
         ("x^2", 1, 1, "the limits are equal"),
         ("1/x", 0, 1, "the limit is infinite, so the integral diverges"),
@@ -151,7 +153,14 @@ def test_a_comparison_shows_divergence(text, low, high, line):
 
 def test_a_limit_names_lhopitals_rule():
     (line,) = working_of(derive("ln x", 0, 1), "take the limit")[:1]
-    assert line == "Limit(t*log(t), t, 0, '+') = Limit(-t, t, 0, '+') = 0, by l'Hopital's rule"
+    forms = "t*log(t)", "log(t)/(1/t)", "(1/t)/(-1/t**2)", "-t"
+    assert line == " = ".join(f"Limit({each}, t, 0, '+')" for each in forms) + " = 0, by l'Hopital's rule"
+
+
+def test_a_limit_is_explained_by_the_rule_that_applies():
+    assert "squeeze theorem" in working_of(derive("exp(-x) sin x", 0, "oo"), "take the limit")[0]
+    assert "Abs" not in str(working_of(derive("ln(x + 1) - ln(x)", 0, 1), "take the limit"))
+    assert "log((t + 1)**2/(t**2 - t + 1))" in working_of(derive("1/(1 + x^3)", 0, "oo"), "take the limit")[0]
 
 
 @pytest.mark.parametrize(
@@ -173,6 +182,8 @@ def test_a_root_that_vanishes_at_an_end_needs_no_limit(text, high):
 def test_real_odd_roots():
     result = derive("(x - 1)^(-2/3)", 0, 3, convention="textbook")
     assert rules_of(result)[0] == "split the interval: the integrand is unbounded at x = 1"
+    result = derive("x^(2/3)", -1, 8, convention="textbook")
+    assert rules_of(result)[0] == "split the interval: the part under a root changes sign at x = 0"
 
 
 def test_conditions_are_stated_and_used():
@@ -195,6 +206,11 @@ def test_each_case_of_the_parameters_is_derived():
         derive("abs(x - a)", 0, 1, {"a": a})
 
 
+def test_a_case_at_which_the_general_formula_is_undefined():
+    for a in (0, 2):
+        assert "the case a = 0" in rules_of(derive("exp(a x)", 0, 1, {"a": a}))
+
+
 def test_one_inner_integral_at_a_time():
     result = symint.integrate("x y z", ("z", 0, "y"), ("y", 0, "x"), ("x", 0, 1), **OPTIONS)
     lines = [step["after"] for step in result.steps if step["rule"].startswith("inner integral")]
@@ -211,6 +227,8 @@ def test_an_inner_integral_may_diverge():
 def test_limits_that_may_be_in_either_order():
     for a, b in ((1, 2), (2, -1)):
         assert "case" not in str(derive("x cos(x^2)", "a", "b", {"a": a, "b": b}).steps)
+    for t in ("1/2", 3):
+        assert "case" not in str(derive("1/x", 1, "t", {"t": t}).steps)
     assert rules_of(derive("x^3 cos x", "-a", "a", {"a": -2}))[0].startswith("symmetry")
 
 
@@ -222,6 +240,16 @@ def test_a_region_and_a_change_of_order():
     result = symint.integrate("exp(y^2)", ("y", "x", 1), ("x", 0, 1), **OPTIONS)
     assert rules_of(result)[0] == "change the order of integration"
     assert result.steps[0]["after"] == "Integral(exp(y**2), (x, 0, y), (y, 0, 1))"
+
+
+def test_other_coordinates_are_written_as_in_a_book():
+    result = symint.integrate("exp(-x^2 - y^2)", ("y", 0, "oo"), ("x", 0, "oo"), **OPTIONS)
+    assert rules_of(result)[0] == "change to polar coordinates"
+    result = symint.integrate("sqrt(x^2 + y^2)", ("y", 0, "sqrt(1 - x^2)"), ("x", -1, 1), **OPTIONS)
+    assert result.steps[0]["after"] == "Integral(r**2, (r, 0, 1), (theta, 0, pi))"
+    result = symint.integrate("1", "x", "y", "z", over=["x^2/4 + y^2 + z^2 < 1"], **OPTIONS)
+    working = working_of(result, "change to spherical")
+    assert (working[1], working[-1]) == ("dx = 2*du", "du*dy*dz = r**2*sin(theta)*dr*dtheta*dphi")
 
 
 FUNCTIONS = [

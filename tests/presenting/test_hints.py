@@ -6,9 +6,9 @@ import symint
 from symint.engine.options import Options
 from symint.jobs.marking import mark
 from tests.presenting.test_mistakes import UNFIT
-from tests.support import data_rows
+from tests.support import data_rows, run_symint
 
-LOOKS = "it looks as if "
+LOOKS, MAYBE = "it looks as if ", "one possible cause is that "
 FACTOR = "it is off by a constant factor: its derivative is "
 
 # fmt: off
@@ -16,8 +16,8 @@ ANTIDERIVATIVES = [
     ("2x", "X^2 + C", "it uses the letter X, but the variable is x, and capitals count as different letters"),
     ("2x cos(x^2)", "sin(u) + C", "u was not substituted back: write u in terms of x again"),
     ("sqrt(9 - x^2)", "9θ/2 + 9 sin(2θ)/4 + C", "θ was not substituted back: write θ in terms of x again"),
-    ("x cos(x^2)", "sin(u) + C", "it holds u, but the answer must be in terms of x: if u comes from a substitution, "
-     "check the work, and then substitute back"),
+    ("x cos(x^2)", "sin(u) + C", "it contains u, but the answer must be in terms of x: if u comes from a "
+     "substitution, check the work, and then substitute back"),
     ("a x", "a^2 x/2", "it is an integral with respect to a, but the variable is x"),
     ("cos x", "sin(x + C)", "the constant C is in the wrong place: it is added to the whole answer"),
     ("x^2", "0", "it does not depend on x, so its derivative is 0 and not the integrand x^2"),
@@ -48,6 +48,12 @@ ANTIDERIVATIVES = [
     ("x", "x^2/2 dx", "it still has dx, which goes away with the integral sign"),
     ("1", "|x - 1| + |x|/3", "its derivative is sign(x)/3 + sign(x - 1), which is not the integrand: compare the two "
      "at x = 2"),
+    ("5", "5x^2/2", "its derivative is 5x, which is not the integrand: compare the two at x = 2"),
+    ("tan x", "ln|sin x|", "its derivative is cos(x)/sin(x), which is not the integrand: compare the two at x = 1"),
+    ("cos(x^2)", "sin(x^3/3)", f"{LOOKS}the inside, x^2, was integrated where it stands, but there is no such rule"),
+    ("ln x", "ln(x)^2/2", f"{LOOKS}the power rule was used on ln(x), but that is not a power of x"),
+    ("e^2", "e^3/3 + C", f"it does not depend on x, so its derivative is 0 and not the integrand e^2; {LOOKS}e was "
+     "treated as the variable, but it is a constant: a constant k integrates to kx"),
     ("1/x", "ln(x + 1)", "its derivative is 1/(x + 1), which is not the integrand: compare the two at x = 1"),
 ]
 # fmt: on
@@ -120,9 +126,9 @@ VALUES = [
     ("x^2", "2.66", 0, 2, f"its last digit is wrong; {LOOKS}the digits were cut off instead of rounded"),
     ("|x - 1|", "3/2", 0, 3, f"{LOOKS}the absolute value bars were ignored: split the integral where the part inside "
      "them changes sign"),
-    ("sin x", "4", 0, "2pi", f"{LOOKS}the total area was worked out, but an integral counts the parts below the axis "
+    ("sin x", "4", 0, "2pi", f"{MAYBE}the total area was worked out, but an integral counts the parts below the axis "
      "as negative"),
-    ("1/(5 + 3cos x)", "0", 0, "2pi", f"{LOOKS}an antiderivative was used that jumps between the limits: split the "
+    ("1/(5 + 3cos x)", "0", 0, "2pi", f"{MAYBE}an antiderivative was used that jumps between the limits: split the "
      "integral at the jump"),
     ("2x (x^2 + 1)^3", "(26^4 - 2^4)/4", 0, 2, f"{LOOKS}the limits were changed for u = x^2 + 1, but were then put in "
      "for x after substituting back"),
@@ -130,6 +136,9 @@ VALUES = [
      f"{LOOKS}the two halves were cancelled against each other, but each must converge by itself"),
     ("tan x", "1", 0, "pi/2", "the integrand blows up at x = π/2, and the integral diverges there"),
     ("sin x", "∞", 0, "oo", 'the integral does diverge, but it tends to neither ∞ nor -∞: just write "diverges"'),
+    ("sqrt(x^2)", "3/2", -1, 2, f"{LOOKS}sqrt(u^2) was taken to be u, but it is |u|: split the integral where u "
+     "changes sign"),
+    ("x e^x", "-1", 0, 1, f"its sign is wrong; {MAYBE}the limits were exchanged: the value is F(1) - F(0)"),
     ("x^-p", "diverges", 1, "oo", "the integral converges if p > 1"),
     ("|x|", "a^2/2", 0, "a", "it is right when a > 0, but not always"),
     ("e^(-a x)", "3", 0, "oo", "it does not depend on a, but the integral does"),
@@ -140,6 +149,30 @@ VALUES = [
 @pytest.mark.parametrize(("integrand", "answer", "low", "high", "hint"), VALUES)
 def test_the_hint_for_a_value(integrand, answer, low, high, hint):
     assert marked(integrand, answer, low, high) == ("refuted", hint)
+
+
+TRIANGLE = ("y", 0, "x"), ("x", 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("integrand", "answer", "limits", "over", "cause"),
+    [
+        ("x y", "1/4", TRIANGLE, None, "the region was taken for a rectangle"),
+        ("x y", "x^3/2", TRIANGLE, None, "the result must still be integrated over x"),
+        ("x y", "x^2/4", TRIANGLE, None, "the order of integration was changed, but the limits were not"),
+        ("x y^2", "52/3", [("y", 0, 2), ("x", 1, 3)], None, "the limits of y and of x were mixed up"),
+        ("x^2 + y^2", "2 pi/3", "xy", ["x^2 + y^2 < 1"], "the factor r was left out"),
+        ("1", "16 pi^2/3", "xyz", ["x^2 + y^2 + z^2 < 4"], "as if the sine was left out"),
+    ],
+)
+def test_the_cause_in_a_multiple_integral(integrand, answer, limits, over, cause):
+    assert cause in symint.verify(integrand, answer, *limits, over=over, timeout=30).hint
+
+
+def test_the_command_samples_no_constant_of_integration():
+    done = run_symint("verify", "x^2", "1/3 + C", "--from", "0", "--to", "1")
+    assert done.stdout == "refuted\n"
+    assert "has no + C" in done.stderr
 
 
 def test_a_value_that_fails_in_one_case():

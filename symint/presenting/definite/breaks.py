@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from symint.core.algebra.shapes import calls
 from symint.core.expression import (
     INFINITIES,
     INFINITY,
@@ -15,6 +16,8 @@ from symint.core.expression import (
     split_coefficient,
 )
 from symint.core.expression.collecting import distribute, recollect
+from symint.core.expression.primitives import has_step
+from symint.core.expression.real_roots import with_plain_powers
 from symint.presenting.definite.scope import Scope
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.reasoning.calculus.fundamental import continuous_parts
@@ -77,6 +80,20 @@ def gaps_of(piece: Integral, scope: Scope) -> list[Gap]:
             reason = f"the integrand {fault or 'may not be continuous'} at {scope.equation(X, end).text}"
             gaps.append(Gap(end, side, reason, is_improper=bool(fault)))
     return gaps
+
+
+def is_removable(gap: Gap, piece: Integral, scope: Scope) -> bool:
+    """Whether the integrand has a finite limit at a finite end, so that the integral plainly converges there."""
+    if gap.place in INFINITIES:
+        return False
+    found = scope.surely(lambda: limit(piece.integrand, gap.place, gap.side, scope.case))
+    return found is not None and found.kind == "finite"
+
+
+def breaks_only_at_roots(integrand: Expression) -> bool:
+    """Whether its only steps and moduli are those of real odd roots, which a student sees as one formula."""
+    plain = with_plain_powers(integrand)
+    return plain is not integrand and not (has_step(plain) or calls(plain, "Abs", "Max", "Min", "Piecewise"))
 
 
 def _fault(function: Expression, place: Expression, side: int, scope: Scope) -> str | None:

@@ -11,7 +11,7 @@ from symint.core.expression.primitives import to_primitives
 from symint.presenting.definite.breaks import Gap
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import sentence
+from symint.presenting.limit_notation import quotient, sentence
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.reasoning.calculus.integrals import Integral
@@ -47,8 +47,7 @@ def comparison_for(piece: Integral, gap: Gap, scope: Scope) -> Comparison:
         return direct
     for power in alike or powers[:1]:
         if (found := ratios[power]) and (found.kind == "infinite" or power in alike):
-            above, below = scope.write(piece.integrand), scope.write(power)
-            ratio = Written(f"({above.text})/({below.text})", rf"\frac{{{above.latex}}}{{{below.latex}}}")
+            ratio = quotient(scope.write(piece.integrand), scope.write(power))
             simpler = taker.write(scope.write(collect(piece.integrand / power)))
             line = sentence(scope.equation(taker.write(ratio), simpler, taker.value(found)), ", which is not 0")
             return Comparison("limit comparison test", [line], piece.of(power))

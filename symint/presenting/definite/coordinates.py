@@ -1,8 +1,8 @@
 """Writes a region, and the step that takes a multiple integral to another order or to other variables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from symint.core.expression import PI, ZERO, Expression, call, symbol
+from symint.core.expression import ONE, PI, ZERO, Expression, call, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.syntax.bounds import Bounds
 from symint.presenting.limit_notation import as_term, joined
@@ -34,7 +34,7 @@ def describe(rewriting: Rewriting, problem: Problem) -> tuple[str, list[Written]
     angles = [each.angle for each in changes if isinstance(each, Polar)]
     parts = [
         Iterated(shown(integrand, {}), tuple(_in_a_books_range(each, angles) for each in limits))
-        for integrand, limits in rewriting.integrals
+        for integrand, limits in _joined(rewriting.integrals)
     ]
     if not changes:
         rule = "describe the region by limits" if problem.is_over_region else "change the order of integration"
@@ -44,7 +44,21 @@ def describe(rewriting: Rewriting, problem: Problem) -> tuple[str, list[Written]
         return rewriting.rule, [], parts
     system = _SYSTEMS.get((len(problem.limits), len(angles)))
     rule = f"change to {system} coordinates" if system else "change the variables"
+    turns = [each for each in known if isinstance(each, Polar)]
+    if system == "spherical" and turns == known[-2:]:
+        return rule, [*(line for each in known[:-2] for line in _working(each)), *_spherical(*turns)], parts
     return rule, [line for each in known for line in _working(each)], parts
+
+
+def _joined(parts: Sequence[Iterated]) -> list[Iterated]:
+    """Joins integrals that differ only in their outermost ranges, where one starts at the end of the other."""
+    found: list[Iterated] = []
+    for integrand, (*inner, outer) in parts:
+        last = found[-1] if found else None
+        if last and last == (integrand, (*inner, Bounds(outer.variable, last.limits[-1].low, outer.low))):
+            outer = outer._replace(low=found.pop().limits[-1].low)
+        found.append(Iterated(integrand, (*inner, outer)))
+    return found
 
 
 def _in_a_books_range(bounds: Bounds, angles: list[str]) -> Bounds:
@@ -58,12 +72,27 @@ def _in_a_books_range(bounds: Bounds, angles: list[str]) -> Bounds:
 def _working(change: Polar | Stretch) -> Iterator[Written]:
     if isinstance(change, Stretch):
         yield _equation(change.old, distribute(change.scale * symbol(change.new) + change.shift))
+        if change.scale is not ONE:
+            yield _jacobian([change.old], change.scale, [change.new])
         return
     radius = symbol(change.radius)
     for old, name in zip(change.olds, ("cos", "sin"), strict=True):
         yield _equation(old, radius * call(name, symbol(change.angle)))
-    (text, latex), new = Written.of(radius), _differentials(change.radius, change.angle)
-    yield joined("=", [_differentials(*change.olds), Written(f"{text}*{new.text}", rf"{latex} \, {new.latex}")])
+    yield _jacobian(change.olds, radius, [change.radius, change.angle])
+
+
+def _spherical(first: Polar, second: Polar) -> Iterator[Written]:
+    """Writes polar coordinates that are taken twice as the one change that a book gives."""
+    radius, tilt, height = symbol(second.radius), symbol(second.angle), second.olds[0]
+    for old, name in zip(first.olds, ("cos", "sin"), strict=True):
+        yield _equation(old, radius * call("sin", tilt) * call(name, symbol(first.angle)))
+    yield _equation(height, radius * call("cos", tilt))
+    yield _jacobian([*first.olds, height], radius**2 * call("sin", tilt), [second.radius, second.angle, first.angle])
+
+
+def _jacobian(olds: Sequence[str], factor: Expression, news: Sequence[str]) -> Written:
+    (text, latex), new = as_term(Written.of(shown(factor, {}))), _differentials(*news)
+    return joined("=", [_differentials(*olds), Written(f"{text}*{new.text}", rf"{latex} \, {new.latex}")])
 
 
 def _equation(name: str, value: Expression) -> Written:

@@ -2,15 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
-from symint.core.algebra.shapes import varies
-from symint.core.expression import INFINITIES, ONE, ZERO, Expression, factors_of, multiply, terms_of
-from symint.core.expression.collecting import collect, distribute, expand, looks_negative
+from symint.core.algebra.quotients import together
+from symint.core.algebra.shapes import calls, varies
+from symint.core.expression import (
+    INFINITIES,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    X,
+    add,
+    call,
+    factors_of,
+    fold,
+    multiply,
+    number,
+    split_coefficient,
+    split_exponent,
+    terms_of,
+)
+from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect, split_constant
 from symint.core.expression.derivative import derivative
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.scope import Scope, listed
-from symint.presenting.limit_notation import limit_of, sentence
+from symint.presenting.limit_notation import limit_of, quotient, sentence
 from symint.presenting.steps import Written
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.limits import Limit, limit
@@ -47,38 +66,100 @@ class LimitTaker:
         return Ending(None, "the limit is infinite, so the integral diverges")
 
     def _working(self, function: Expression) -> Iterator[Written]:
-        scope = self._scope
-        terms = list(filter(varies, terms_of(expand(function, "x", powers=False))))
-        terms = [collect(-each) if looks_negative(each) else each for each in terms]
-        limits = [scope.surely(partial(self.of, term)) for term in terms]
-        known = [(term, found) for term, found in zip(terms, limits, strict=True) if found]
-        # Infinite terms may cancel, and their own limits then explain nothing.
-        if len(known) == len(terms) <= MAX_TERMS and sum(found.kind != "finite" for _, found in known) < 2:
-            for term, found in (each for each in known if each[1].kind != "oscillating"):
-                forms = [self.write(scope.write(each)) for each in (term, *self._by_lhopital(term))]
-                line = scope.equation(*forms, self.value(found))
-                if forms[1:]:
-                    yield sentence(line, ", by l'Hopital's rule")
-                elif term is not function:
-                    yield line
-        if relations := scope.relations_on(function):
+        scope, function = self._scope, self._nearby(function)
+        for terms in (terms_of(expand(function, "x", powers=False)), terms_of(function)):
+            if (lines := self._of_terms(list(filter(varies, terms)), function)) is not None:
+                yield from lines
+                break
+        relations = scope.relations_on(function)
+        signed = {each.expression for each in relations if each.side}
+        if relations := [each for each in relations if each.operator != "!=" or each.expression not in signed]:
             yield sentence("given that ", listed(relations))
 
-    def _by_lhopital(self, term: Expression) -> list[Expression]:
-        """Returns the quotients of derivatives that lead from 0 times infinity to a plain limit, if some do."""
-        forms: list[Expression] = []
+    def _nearby(self, function: Expression) -> Expression:
+        """Writes each modulus and sign as it is near the place."""
+
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            node = recollect(node, arguments)
+            if not (isinstance(node, Call) and node.label in ("Abs", "sign") and varies(node)):
+                return node
+            if not (side := self._side_of(node.argument)):
+                return node
+            return distribute(side * node.argument) if node.label == "Abs" else number(side)
+
+        return fold(function, visit)
+
+    def _side_of(self, function: Expression) -> int:
+        """Returns the sign that a function keeps near the place, or 0 if none is known."""
+        found = self._scope.surely(partial(self.of, call("sign", function)))
+        return {ONE: 1, MINUS_ONE: -1}.get(found.value, 0) if found and found.kind == "finite" else 0
+
+    def _of_terms(self, terms: list[Expression], whole: Expression) -> list[Written] | None:
+        """Returns the limit of each term. Infinite terms may cancel, and their own limits then explain nothing."""
+        scope = self._scope
+        limits = {term: found for term in terms if (found := scope.surely(partial(self.of, term)))}
+        if not len(limits) == len(terms) <= MAX_TERMS:
+            return None
+        lines: list[Written] = []
+        if len(unsettled := [term for term in terms if limits[term].kind != "finite"]) > 1:
+            if (line := self._of_logarithms(unsettled)) is None:
+                return None
+            lines, terms = [line], [term for term in terms if term not in unsettled]
+        for term in (each for each in terms if limits[each].kind != "oscillating"):
+            side = -1 if looks_negative(term) else 1
+            value = self.value(limits[term]._replace(value=collect(side * limits[term].value)))
+            term = collect(side * term)
+            is_squeezed = value is ZERO and self._is_a_damped_wave(term)
+            forms = [] if is_squeezed else self._by_lhopital(term)
+            line = scope.equation(*map(self.write, (scope.write(term), *forms)), value)
+            if is_squeezed or forms:
+                lines.append(sentence(line, ", by the squeeze theorem" if is_squeezed else ", by l'Hopital's rule"))
+            elif term is not whole:
+                lines.append(line)
+        return lines
+
+    def _of_logarithms(self, terms: list[Expression]) -> Written | None:
+        """Joins infinite logarithms into one, whose argument has a limit."""
+        parts = [split_coefficient(term) for term in terms]
+        insides = [core.argument for _, core in parts if isinstance(core, Call) and core.label == "log"]
+        if len(insides) < len(terms) or any(self._side_of(each) != 1 for each in insides):
+            return None
+        scope, unit = self._scope, min(abs(Fraction(weight)) for weight, _ in parts)
+        powers = (inside ** number(weight / unit) for inside, (weight, _) in zip(insides, parts, strict=True))
+        single = multiply(number(unit), call("log", together(multiply(*powers))))
+        if not (found := scope.surely(partial(self.of, single))) or found.kind == "oscillating":
+            return None
+        return scope.equation(*(self.write(scope.write(each)) for each in (add(*terms), single)), self.value(found))
+
+    def _swinging(self, term: Expression) -> list[Expression]:
+        """Returns the sines and cosines in a term whose angles grow without bound."""
+        return [each for each in calls(term, "sin", "cos") if self.of(each.argument).kind != "finite"]
+
+    def _is_a_damped_wave(self, term: Expression) -> bool:
+        """Whether it is a bounded wave times a factor that vanishes."""
+
+        def decide() -> bool:
+            swinging, powers = self._swinging(term), map(split_exponent, factors_of(term))
+            waves = [base**count for base, count in powers if base in swinging and count > 0]
+            return bool(waves) and self.of(collect(term / multiply(*waves))) == Limit("finite", ZERO)
+
+        return bool(self._scope.surely(decide))
+
+    def _by_lhopital(self, term: Expression) -> list[Written]:
+        """Returns the forms that lead from 0 times infinity to a plain limit, if quotients of derivatives do."""
+        forms, write = list[Written](), self._scope.write
         with self._scope.case.attempt(), suppress(*FAILS):
-            while len(forms) <= MAX_ROUNDS:
+            # The rule needs a denominator whose derivative has no zeros near the place.
+            for _ in range(0 if self._swinging(term) else MAX_ROUNDS + 1):
                 if (parts := self._indeterminate(term)) is None:
-                    return forms
-                quotients = (
-                    collect(derivative(above, "x") / collect(derivative(collect(1 / below), "x")))
-                    for above, below in (parts, parts[::-1])
-                )
-                term = min(quotients, key=lambda each: each.size)
-                if self.of(term).kind == "oscillating":
+                    return forms and [*forms, write(term)]
+                quotients = [_as_a_quotient(*each) for each in (parts, parts[::-1])]
+                slopes = {pair: [collect(derivative(each, "x")) for each in pair] for pair in quotients}
+                results = {pair: collect(above / below) for pair, (above, below) in slopes.items()}
+                pair = min(quotients, key=lambda each: results[each].size)
+                if self.of(term := results[pair]).kind == "oscillating":
                     break
-                forms.append(term)
+                forms += [quotient(*map(write, pair)), quotient(*map(write, slopes[pair]))]
         return []
 
     def _indeterminate(self, term: Expression) -> tuple[Expression, Expression] | None:
@@ -86,3 +167,9 @@ class LimitTaker:
         large = multiply(*(each for each in factors_of(term) if varies(each) and self.of(each).kind == "infinite"))
         small = collect(term / large)
         return (large, small) if varies(large) and self.of(small) == Limit("finite", ZERO) else None
+
+
+def _as_a_quotient(first: Expression, second: Expression) -> tuple[Expression, Expression]:
+    """Returns a numerator and a denominator for their product. A constant factor stays above."""
+    scale, core = split_constant(second, X)
+    return collect(scale * first), collect(1 / core)

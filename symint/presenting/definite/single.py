@@ -25,6 +25,7 @@ from symint.presenting.limit_notation import (
     with_limits,
 )
 from symint.presenting.steps import Written
+from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.calculus.convergence import DivergesError, require_convergence
 from symint.reasoning.calculus.integrals import Integral, order
@@ -59,8 +60,9 @@ class Lesson:
             case.adopt(ordering)
             return Ending(ZERO, "the limits are equal")
         if not all(map(self.scope.is_assumed, ordering.conditions)):
-            if side > 0 and (ending := self._tried(partial(self._in_either_order, given))):
-                return ending
+            for way in (self._in_either_order, self._on_one_side_of_zero) if side > 0 else ():
+                if ending := self._tried(partial(self._without, ordering.conditions, partial(way, given))):
+                    return ending
             case.adopt(ordering)
         if side < 0:
             return self._go_on("exchange the limits", -ONE, Integral(given.integrand, given.high, given.low))
@@ -76,6 +78,13 @@ class Lesson:
             return self._go_on("write the integrand as it is between the limits", ONE, pieces[0], [formula])
         return self._in_one_piece(given)
 
+    def _without(self, conditions: Sequence[Relation], derive: Callable[[], Ending]) -> Ending:
+        """Fails if a way to go on turns out to need one of these conditions."""
+        ending = derive()
+        if any(each in conditions for each in self.scope.case.findings.conditions):
+            raise UndecidedError
+        return ending
+
     def _in_either_order(self, given: Integral) -> Ending:
         """Derives an integral that needs no split and no limit, so that it does not matter which end is the greater."""
         count, pieces = len(self.chain.steps), breaks.continuous_pieces(given, self.scope)
@@ -86,12 +95,33 @@ class Lesson:
             raise UndecidedError
         return ending
 
+    def _on_one_side_of_zero(self, given: Integral) -> Ending:
+        """Between two limits of one sign, the variable has that sign too, whichever of them is the greater."""
+        signs = [Relation(X, operator) for operator in "><"]
+        sign = next((each for each in signs if all(self._holds_at(each, end) for end in given.ends)), None)
+        if sign is None:
+            raise UndecidedError
+        scope = replace(self.scope, case=self.scope.case.extended(sign))
+        if breaks.continuous_pieces(given, scope) != [given] or breaks.gaps_of(given, scope):
+            raise UndecidedError
+        found = self.course.derivation(given, scope)
+        antiderivative = scope.standard(found.antiderivative)
+        if breaks.jumps_of(antiderivative, given, scope) or breaks.gaps_of_antiderivative(antiderivative, given, scope):
+            raise UndecidedError
+        self.course.note_use(found)
+        return self._theorem(found).between_plain_ends(given)
+
+    def _holds_at(self, relation: Relation, end: Expression) -> bool:
+        return self.scope.is_assumed(relation._replace(expression=end))
+
     def _by_parity(self, given: Integral, pieces: list[Integral]) -> Ending | None:
         """An integrand with a break is better split there, unless it is odd."""
         if self.course.pending_method or not all(map(self._is_proper, pieces)):
             return None
         symmetry = by_parity(given, self.scope)
-        if symmetry and (pieces == [given] or symmetry.rest.integrand is ZERO):
+        # Halving the interval of a piece, or after a substitution, saves less than the step costs.
+        is_a_detour = symmetry and self.nesting and symmetry.rest.integrand is given.integrand
+        if symmetry and not is_a_detour and (pieces == [given] or symmetry.rest.integrand is ZERO):
             return self._tried(partial(self._by_symmetry, symmetry))
         return None
 
@@ -133,7 +163,9 @@ class Lesson:
         gaps = {gap.place: gap.reason for each in pieces for gap in breaks.gaps_of(each, self.scope)}
         reasons = [gaps[place] for place in inner if place in gaps]
         if changes := [place for place in inner if place not in gaps]:
-            reasons.append(f"the integrand changes its formula at {self._places(changes)}")
+            is_a_root = breaks.breaks_only_at_roots(given.integrand)
+            event = "the part under a root changes sign" if is_a_root else "the integrand changes its formula"
+            reasons.append(f"{event} at {self._places(changes)}")
         formulas = [self._formula_on(given, each) for each in pieces if write(each.integrand) != write(given.integrand)]
         return self._split("; ".join(reasons), pieces, Lesson.derive, formulas)
 
@@ -188,7 +220,7 @@ class Lesson:
             return self._divergent(piece, gaps)
         if not varies(piece.integrand) and not gaps:
             return Theorem(self.scope, self.chain, self.factor, collect(piece.integrand * X)).between_plain_ends(piece)
-        if not gaps and self._wants_reflection(piece):
+        if all(breaks.is_removable(each, piece, self.scope) for each in gaps) and self._wants_reflection(piece):
             symmetry = by_reflection(piece, self.scope)
             if symmetry and (ending := self._tried(partial(self._by_symmetry, symmetry))):
                 return ending
@@ -262,6 +294,10 @@ class Lesson:
                 breaks.cut(piece, places or [breaks.middle_of(piece)]),
                 lambda below, part: below._by_antiderivative(part, found),
             )
-        scope = replace(scope, spellings={antiderivative: found.antiderivative, **scope.spellings})
-        theorem = Theorem(scope, self.chain, self.factor, antiderivative, found.steps)
+        theorem = self._theorem(found)
         return theorem.with_a_limit(piece, gaps[0]) if gaps else theorem.between_plain_ends(piece)
+
+    def _theorem(self, found: Derivation) -> Theorem:
+        antiderivative = self.scope.standard(found.antiderivative)
+        scope = replace(self.scope, spellings={antiderivative: found.antiderivative, **self.scope.spellings})
+        return Theorem(scope, self.chain, self.factor, antiderivative, found.steps)

@@ -31,10 +31,11 @@ def without_root(integral: Integral, scope: Scope) -> Square | None:
     for radicand, index in radicals(integrand).items():
         for root in _candidates(radicand) if index == 2 else ():
             scale = together(in_single_angles(in_sines(collect(radicand / root**2))))
-            if varies(scale) or known.sign(root) is Sign.UNKNOWN:
+            if not varies(root) or known.sign(root) is Sign.UNKNOWN:
                 continue
-            if scope.surely(partial(scope.case.sign, scale)) == 1:
-                modulus = collect(simplify(scale**HALF, scope.case) * call("Abs", root))
+            if _is_simpler(scale, radicand) if varies(scale) else scope.surely(partial(scope.case.sign, scale)) == 1:
+                rest = scale**HALF if varies(scale) else simplify(scale**HALF, scope.case)
+                modulus = collect(rest * call("Abs", root))
                 powers = {node: split_exponent(node) for node in varying_nodes(integrand)}
                 images = {
                     node: modulus ** int(2 * count)
@@ -47,8 +48,14 @@ def without_root(integral: Integral, scope: Scope) -> Square | None:
     return None
 
 
+def _is_simpler(rest: Expression, radicand: Expression) -> bool:
+    """Whether a square came out as a true factor, as x**2 does from x**2 + x**4."""
+    is_a_quotient = any(varies(base) and count < 0 for base, count in map(split_exponent, factors_of(rest)))
+    return rest.size < radicand.size and not is_a_quotient
+
+
 def _candidates(radicand: Expression) -> Iterator[Expression]:
-    """Yields functions whose square may be a constant multiple of the radicand."""
+    """Yields functions whose square may be a factor of the radicand."""
     for function in calls(radicand, *_ROOTS):
         yield collect(call(_ROOTS[function.label], function.argument))
         sine, cosine = (collect(call(name, distribute(function.argument / 2))) for name in ("sin", "cos"))
@@ -59,3 +66,5 @@ def _candidates(radicand: Expression) -> Iterator[Expression]:
     if all(count % 2 == 0 and not isinstance(base, Number) for base, count in powers):
         root = collect(multiply(*(base ** (count // 2) for base, count in powers)))
         yield shortest([root, expand(root)])
+    elif squares := [base ** (count // 2) for base, count in powers if isinstance(count, int) and count > 1]:
+        yield collect(multiply(*squares))

@@ -7,17 +7,21 @@ from symint.core.algebra.shapes import is_polynomial, is_rational, varies
 from symint.core.expression import (
     HALF,
     ONE,
+    PI,
     ZERO,
+    Call,
     Expression,
     Sum,
     X,
     add,
+    call,
     factors_of,
+    fold,
     number,
     split_exponent,
     terms_of,
 )
-from symint.core.expression.collecting import collect, distribute, expand
+from symint.core.expression.collecting import collect, distribute, expand, recollect
 from symint.presenting.definite.scope import Scope
 from symint.presenting.limit_notation import sentence
 from symint.presenting.simplify.spelling import shortest
@@ -77,13 +81,22 @@ def is_made_for_reflection(integral: Integral) -> bool:
     below = (base for base, count in map(split_exponent, factors_of(function)) if count < 0)
     if is_rational(function) or not any(isinstance(each, Sum) and varies(each) for each in below):
         return False
-    return not varies(together(function + moved(function, distribute(integral.low + integral.high - X))))
+    total = together(function + moved(function, distribute(integral.low + integral.high - X)))
+    return not varies(total) and total is not ZERO
+
+
+def _as_a_cofunction(node: Expression, arguments: list[Expression]) -> Expression:
+    """Writes -cot(x) for tan(x - pi/2), and -tan(x) for cot(x - pi/2)."""
+    node = recollect(node, arguments)
+    if isinstance(node, Call) and node.label in ("tan", "cot") and distribute(node.argument + PI / 2) is X:
+        return collect(-call("cot" if node.label == "tan" else "tan", X))
+    return node
 
 
 def by_reflection(integral: Integral, scope: Scope) -> Symmetry | None:
     """Takes the mean of the integrand and its mirror image in the middle of the interval, if that is simpler."""
     function, image = integral.integrand, distribute(integral.low + integral.high - X)
-    mirrored = moved(function, image)
+    mirrored = fold(moved(function, image), _as_a_cofunction)
     total = shortest([distribute(function + mirrored), together(function + mirrored)])
     if total.size >= function.size and (X in factors_of(total) or X not in factors_of(function)):
         return None

@@ -1,6 +1,7 @@
 """Derives a whole problem: each case of its parameters, and in each case one integral at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from symint.core.expression import (
     Expression,
     Number,
     add,
+    call,
     factors_of,
     rename,
     substitute,
@@ -21,6 +23,7 @@ from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.derivative import derivative
 from symint.core.syntax.bounds import Bounds, free_symbols
 from symint.core.syntax.names import standard_names
+from symint.errors import InputError
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.coordinates import describe, write_problem
 from symint.presenting.definite.course import Course, Teacher
@@ -258,9 +261,11 @@ def _plain(value: Expression, variable: str) -> Expression:
 
 def _branch_at(value: Expression, image: dict[str, Expression]) -> Expression:
     """Puts a special value of a parameter in. A branch that is not chosen may be undefined there."""
-    for formula, condition in branches_of(value):
-        if (truth := collect(substitute(condition, image))) is not ZERO:
-            if truth is not ONE:
-                return substitute(value, image)
-            return substitute(formula, image)
-    raise UndecidedError
+    defined = []
+    for branch in branches_of(value):
+        with suppress(InputError):
+            defined.append([substitute(each, image) for each in branch])
+    if not defined:
+        raise UndecidedError
+    *others, (last, _) = defined
+    return call("Piecewise", *(each for branch in others for each in branch), last, ONE) if others else last

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from symint.core.algebra.quotients import together
-from symint.core.expression import MINUS_ONE, ONE, Expression
-from symint.core.expression.collecting import distribute
+from symint.core.expression import EULER, MINUS_ONE, ONE, ZERO, Expression
+from symint.core.expression.collecting import base_and_exponent, collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.sharing import sharing
 from symint.core.numerics.balls import is_nonzero
 from symint.presenting.hints import brackets, letters, places, terms
 from symint.presenting.hints.diagnoses import Diagnosis, Role, diagnose
-from symint.presenting.hints.exercise import Attempt, Exercise, are_close
+from symint.presenting.hints.exercise import Attempt, Exercise, are_close, without_bars
 from symint.presenting.hints.notation import is_quotable
 from symint.presenting.hints.workings import workings
 from symint.verification.problem import Problem
@@ -36,6 +36,17 @@ def _unchanged(attempt: Attempt) -> Iterator[str]:
 def _differentiated(attempt: Attempt) -> Iterator[str]:
     if _is(attempt, derivative(attempt.integrand, "x")):
         yield "the integrand was differentiated instead of integrated"
+
+
+def _constant_as_a_variable(attempt: Attempt) -> Iterator[str]:
+    """The power rule is used on a constant such as pi^2, which gives pi^3/3."""
+    exercise, integrand = attempt.exercise, attempt.integrand
+    base, exponent = base_and_exponent(collect(integrand))
+    if "x" in integrand.symbols or (base.arguments and base is not EULER) or exponent is MINUS_ONE:
+        return
+    if distribute(attempt.without_constant - base ** (exponent + 1) / (exponent + 1)) is ZERO:
+        name, variable = exercise.text(base), exercise.variable
+        yield f"{name} was treated as the variable, but it is a constant: a constant k integrates to k{variable}"
 
 
 def _factor(attempt: Attempt) -> Iterator[str]:
@@ -71,7 +82,8 @@ def _derivative(attempt: Attempt) -> Iterator[str]:
     if not (point or is_nonzero(exercise.value(attempt.slope - attempt.integrand, exercise.places[0]))):
         return
     at_the_point = f" at {point}" if point else ""
-    spellings = [distribute(attempt.slope), together(attempt.slope)] if attempt.slope.size < 200 else []
+    slope = derivative(without_bars(attempt.answer), "x")
+    spellings = [distribute(slope), together(slope)] if slope.size < 200 else []
     text = min(map(attempt.text, spellings), key=len, default="")
     if text and is_quotable(text):
         yield f"its derivative is {text}, which is not the integrand: compare the two{at_the_point}"
@@ -97,6 +109,7 @@ TABLE: tuple[Diagnosis[Attempt], ...] = (
     Diagnosis(Role.FAULT, terms.one_coefficient),
     Diagnosis(Role.CAUSE, _differentiated),
     Diagnosis(Role.CAUSE, letters.zeroth_power),
+    Diagnosis(Role.CAUSE, _constant_as_a_variable),
     Diagnosis(Role.CAUSE, _faulty_methods),
     Diagnosis(Role.LAST, terms.several_coefficients),
     Diagnosis(Role.FAULT, terms.one_term),

@@ -1,5 +1,6 @@
 """Diagnoses an antiderivative that was worked out rightly, but typed without the brackets that it needs."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,6 +35,7 @@ def missing_brackets(attempt: Attempt) -> Iterator[str]:
     if len(text) > MAX_CHARACTERS or problem.halves:
         return
     places = {match.span(): match for pattern in _UNBRACKETED for match in pattern.finditer(text)}
+    places = {span: match for span, match in places.items() if not _would_cancel(match["part"])}
     matches = [places[span] for span in sorted(places)][:MAX_PLACES]
     for chosen in (each for count in range(len(matches)) for each in combinations(matches, count + 1)):
         if any(first.end() > second.start() for first, second in pairwise(chosen)):
@@ -46,6 +48,12 @@ def missing_brackets(attempt: Attempt) -> Iterator[str]:
             if other.scope_of(other.answer) is not None:
                 changes = dict.fromkeys(f"{_bracketed(match)} in place of {match[0]}" for match in chosen)
                 yield f"brackets are missing: write {listed(list(changes))}"
+
+
+def _would_cancel(part: str) -> bool:
+    """Nobody means an exponent such as 2/2 or 4/2, so x^2/2 is no misspelling of x."""
+    found = re.fullmatch(r"-?(\d+)/(\d+)", part)
+    return found is not None and math.gcd(*map(int, found.groups())) > 1
 
 
 def _bracketed(match: re.Match[str]) -> str:

@@ -26,6 +26,7 @@ from symint.verification.values.outcomes import Question
 from symint.verification.values.regions import settings_of
 
 DIGITS_BITS = 48  # of an integral that has no closed form
+MAX_COMMONPLACE = 12
 MIN_FIGURES = 3  # a decimal with fewer would match too many wrong values by chance
 
 
@@ -51,6 +52,7 @@ class Calculation:
         self.diverges_at: tuple[str, Expression] | None = None
         if worked_out.diverges_at and is_checked and not any(each.side for each in self.conditions):
             self.diverges_at = names.get(worked_out.diverges_at[0], ""), rename(worked_out.diverges_at[1], names)
+        self.rewriting = worked_out.rewriting
         self.ends: tuple[Expression, Expression] | None = None
         if self.bound == ["x"] and len(variables) == 1 and not problem.principal_value:
             self.ends = rename(problem.limits[0].low, names), rename(problem.limits[0].high, names)
@@ -142,6 +144,12 @@ class Value(Response):
     def is_constant(self) -> bool:
         """Whether it has no letters but the problem's parameters."""
         return self.answer.symbols <= set(self.calculation.parameters)
+
+    @property
+    def is_commonplace(self) -> bool:
+        """Whether it is a small whole number, which so many mistakes give that a match is weak evidence."""
+        label = collect(self.answer).label
+        return isinstance(label, int) and abs(label) <= MAX_COMMONPLACE
 
     @cached_property
     def ball(self) -> acb:

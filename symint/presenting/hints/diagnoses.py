@@ -14,6 +14,9 @@ Subject = TypeVar("Subject")
 SHARE = 0.7  # of the time that is left, for each diagnosis
 MAX_CAUSES = 2  # a longer list of guesses would help nobody
 
+_LIKELY = "it looks as if ", "; or as if "
+_DOUBTFUL = "one possible cause is that ", "; another is that "
+
 
 class Role(Enum):
     WHOLE = auto()  # It explains everything, so it is told alone.
@@ -30,8 +33,11 @@ class Diagnosis(Generic[Subject]):
     find: Callable[[Subject], Iterable[str]]
 
 
-def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject) -> str | None:
-    """Returns a hint without a capital or a full stop. If time runs out, it holds what was confirmed by then."""
+def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject, is_doubtful: bool = False) -> str | None:
+    """Returns a hint without a capital or a full stop. If time runs out, it holds what was confirmed by then.
+
+    The causes of an answer that `is_doubtful` may match by chance, and the hint says so.
+    """
     faults, causes = list[str](), list[str]()
     with suppress(OutOfTimeError):
         for row in table:
@@ -45,7 +51,8 @@ def diagnose(table: Sequence[Diagnosis[Subject]], subject: Subject) -> str | Non
                         break
             if row.role is Role.WHOLE and faults:
                 break
-    guesses = [f"it looks as if {'; or as if '.join(_without_repeats(causes))}"] if causes else []
+    lead, link = _DOUBTFUL if is_doubtful else _LIKELY
+    guesses = [lead + link.join(_without_repeats(causes))] if causes else []
     return "; ".join([*faults, *guesses]) or None
 
 

@@ -100,9 +100,9 @@ def strange_letters(attempt: Attempt) -> Iterator[str]:
     letters, variable = [attempt.text(symbol(name)) for name in names], attempt.exercise.variable
     if len(names) == 1 and attempt.strangers[names[0]] in _SUBSTITUTED:
         advice = f"if {letters[0]} comes from a substitution, check the work, and then substitute back"
-        yield f"it holds {letters[0]}, but the answer must be in terms of {variable}: {advice}"
+        yield f"it contains {letters[0]}, but the answer must be in terms of {variable}: {advice}"
     elif is_quotable(text := listed(letters)):
-        yield f"it holds {text}, which the problem does not: the answer must be in terms of {variable}"
+        yield f"it contains {text}, which the problem does not: the answer must be in terms of {variable}"
 
 
 def constant(attempt: Attempt) -> Iterator[str]:

@@ -4,6 +4,7 @@ A method only proposes. Its words are told once the student's value is confirmed
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeAlias
 
 from symint.core.algebra.quotients import together
@@ -28,11 +29,15 @@ from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.expression.primitives import has_step
+from symint.core.expression.sharing import shared
+from symint.presenting.definite.scope import Scope
+from symint.presenting.definite.squares import without_root
 from symint.presenting.hints.calculation import Calculation
 from symint.presenting.hints.exercise import antiderivative, varying_terms
 from symint.presenting.hints.notation import is_quotable
 from symint.presenting.hints.slips import compositions, insides
 from symint.presenting.hints.workings import as_set, workings
+from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import HasBreaks, Oracle
 
@@ -44,11 +49,28 @@ _ARCS = tuple(f"a{name}" for name in QUOTIENTS)
 
 def _plain_antiderivatives(calculation: Calculation) -> list[Expression]:
     """A student splits the integral, and does not write one formula with steps in it."""
-    return [] if _moduli(calculation) else [each for each in calculation.antiderivatives if not has_step(each)]
+    ends, case = calculation.ends, Case(calculation.known, calculation.setting)
+    if ends and (moduli := _moduli(calculation)):
+        integral = Integral(calculation.exercise.integrand, *ends)
+        has_bars = calls(as_set(integral.integrand), "Abs")
+        if has_bars or not all(integral.plain_sign(each.argument, case) for each in moduli):
+            return []
+    return [each for each in calculation.antiderivatives if not has_step(each)]
 
 
 def _moduli(calculation: Calculation) -> list[Call]:
-    return calls(as_set(calculation.exercise.integrand), "Abs")
+    return calls(_with_moduli(calculation), "Abs")
+
+
+@shared
+def _with_moduli(calculation: Calculation) -> Expression:
+    """Returns the integrand as it was set, but with a modulus in place of the root of a square."""
+    exercise, integrand = calculation.exercise, as_set(calculation.exercise.integrand)
+    scope = Scope(Case(calculation.known, calculation.setting), exercise.callers_names, frozenset(), {})
+    with suppress(*FAILS):
+        if calculation.ends and (square := without_root(Integral(collect(integrand), *calculation.ends), scope)):
+            return square.integral.integrand
+    return integrand
 
 
 def limits_misused(calculation: Calculation, low: Expression, high: Expression) -> Results:
@@ -59,7 +81,8 @@ def limits_misused(calculation: Calculation, low: Expression, high: Expression) 
         yield last, f"the lower limit was left out: {rule}" + (", and F(0) need not be 0" if low is ZERO else "")
         if first and last and not calculation.ball(last).contains(0):
             yield last + first, f"the values at the two limits were added: {rule}"
-        for each in (first, first and -first):
+        # If F is 0 at the upper limit, F(a) is also what exchanging the limits gives, which is the likelier slip.
+        for each in (first, first and -first) if not (last and calculation.ball(last).contains(0)) else ():
             yield each, f"the upper limit was left out: {rule}"
 
 
@@ -127,8 +150,10 @@ def degrees(calculation: Calculation, low: Expression, high: Expression) -> Resu
 def not_split(calculation: Calculation, low: Expression, high: Expression) -> Results:
     """F(b) - F(a) differs from the integral only if F jumps."""
     if moduli := _moduli(calculation):
-        bare = replace(as_set(calculation.exercise.integrand), {each: each.argument for each in moduli})
+        bare = replace(_with_moduli(calculation), {each: each.argument for each in moduli})
         words = "the absolute value bars were ignored: split the integral where the part inside them changes sign"
+        if not calls(as_set(calculation.exercise.integrand), "Abs"):
+            words = "sqrt(u^2) was taken to be u, but it is |u|: split the integral where u changes sign"
         yield (function := antiderivative(collect(bare))) and calculation.rise(function), words
     for function in _plain_antiderivatives(calculation):
         words = "an antiderivative was used that jumps between the limits: split the integral at the jump"
@@ -163,7 +188,7 @@ METHODS: tuple[Method, ...] = (
     substitutions,
     not_integrated,
     degrees,
+    area,
     brackets_lost,
     wrong_antiderivatives,
-    area,
 )

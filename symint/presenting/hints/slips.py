@@ -143,6 +143,20 @@ def _without_its_factor(whole: Expression, scale: Expression, inside: Expression
     yield Slip(whole / scale, f"the chain rule's factor was multiplied in, instead of divided out{reason}", quoted)
 
 
+def _inside_integrated(core: Expression) -> Iterator[Slip]:
+    """The inside is integrated in its place, with the outer function integrated too, or left as it is."""
+    for inside, rest, outer in compositions(core):
+        if not varies(rest) and (inner := _integral(inside)):
+            words = "the inside, {}, was integrated where it stands, but there is no such rule"
+            for function in dict.fromkeys(filter(None, [outer, _integral(outer)])):
+                yield Slip(rest * substitute(function, {"x": inner}), words, (inside,))
+
+
+def _function_as_a_power(core: Expression) -> Iterator[Slip]:
+    if isinstance(core, Call) and core.label != "Abs":
+        yield Slip(core**2 / 2, "the power rule was used on {}, but that is not a power of {}", (core, X))
+
+
 def _waves(core: Expression) -> Iterator[Slip]:
     """For sin(x) alone, this slip is the same as differentiating, which is told instead."""
     if core in calls(core, "sin", "cos") and core.arguments[0] is not X and (right := _integral(core)):
@@ -323,4 +337,6 @@ METHODS: tuple[Callable[[Expression], Iterator[Slip]], ...] = (
     _inverse_functions,
     _product,
     _algebra,
+    _inside_integrated,
+    _function_as_a_power,
 )

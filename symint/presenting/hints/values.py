@@ -9,7 +9,7 @@ from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.sharing import memo, sharing
 from symint.core.numerics.balls import is_nonzero, sign_of
 from symint.core.syntax.names import is_plain_symbol
-from symint.presenting.hints import parameters
+from symint.presenting.hints import multiple, parameters
 from symint.presenting.hints.calculation import Calculation, Value
 from symint.presenting.hints.diagnoses import Diagnosis, Role, diagnose
 from symint.presenting.hints.exercise import as_rational, is_real
@@ -42,12 +42,16 @@ def hint_for_value(
     kept = value.without_constant.symbols
     added = [own for name, own in value.strangers.items() if is_a_constant(own) and name not in kept]
     if not added or not kept <= set(calculation.parameters):
-        return diagnose(TABLE, value)
+        return _diagnosed(value)
     number = substitute(answer, dict.fromkeys(added, ZERO))
     rest = Value(calculation, number, _last_place(number), {})
     words = f"a definite integral has no + {added[0]}, since the constant cancels in the subtraction"
     is_right = (right := calculation.right_ball) is not None and rest.agrees_with(right)
-    return f"{words}; besides, {more}" if not is_right and (more := diagnose(TABLE, rest)) else words
+    return f"{words}; besides, {more}" if not is_right and (more := _diagnosed(rest)) else words
+
+
+def _diagnosed(value: Value) -> str | None:
+    return diagnose(TABLE, value, is_doubtful=value.is_commonplace and not value.calculation.diverges_at)
 
 
 def _last_place(number: Expression) -> Fraction | None:
@@ -89,15 +93,15 @@ def _limits_not_put_in(value: Value) -> Iterator[str]:
     if calculation.ends and exercise.scope(exercise.integrand, value.answer) is not None:
         yield f"it is an antiderivative F, but the limits were not put in: the value is {calculation.difference}"
     else:
-        yield f"it still holds {letters}, but the value does not depend on {letters} once the limits are put in"
+        yield f"it still contains {letters}, but the value does not depend on {letters} once the limits are put in"
 
 
 def _strange_letters(value: Value) -> Iterator[str]:
     if value.strangers:
-        wanted = "may hold only the problem's own letters" if value.calculation.parameters else "is a number"
+        wanted = "may contain only the problem's own letters" if value.calculation.parameters else "is a number"
         text = listed([value.text(symbol(name)) for name in value.strangers])
         if all(map(is_plain_symbol, value.strangers.values())) and is_quotable(text):
-            yield f"it holds {text}, but the value of this integral {wanted}"
+            yield f"it contains {text}, but the value of this integral {wanted}"
         else:
             yield f"it is not a formula that can be worked out: the value of this integral {wanted}"
 
@@ -163,6 +167,7 @@ def _last_resort(value: Value) -> Iterator[str]:
 TABLE: tuple[Diagnosis[Value], ...] = (
     Diagnosis(Role.FAULT, _divergence),
     Diagnosis(Role.CAUSE, _pole_ignored),
+    Diagnosis(Role.CAUSE, multiple.unfinished),
     Diagnosis(Role.WHOLE, _limits_not_put_in),
     Diagnosis(Role.WHOLE, _strange_letters),
     Diagnosis(Role.WHOLE, parameters.special_case),
@@ -172,5 +177,6 @@ TABLE: tuple[Diagnosis[Value], ...] = (
     Diagnosis(Role.FAULT, _factor),
     Diagnosis(Role.FAULT, _impossible_sign),
     *(Diagnosis(Role.CAUSE, partial(_miscalculated, method)) for method in METHODS),
+    Diagnosis(Role.CAUSE, multiple.miscalculated),
     Diagnosis(Role.LAST, _last_resort),
 )
