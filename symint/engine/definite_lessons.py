@@ -15,7 +15,7 @@ from symint.errors import Notice
 from symint.presenting.definite.course import Derivation, substitution_in
 from symint.presenting.definite.whole import Verified, derive_steps
 from symint.reasoning.assumptions.relations import Relation
-from symint.solving.definite.coordinates import round_plans
+from symint.solving.definite.coordinates import plans
 from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Evaluation, Rewriting
 from symint.verification.values.iterated import evaluate_problem
@@ -55,17 +55,20 @@ def _is_for_a_course(problem: Problem) -> bool:
 
 
 def _rewritings(problem: Problem, evaluation: Evaluation) -> Iterator[Rewriting]:
-    """Yields the verifier's own change of a multiple integral. Then it judges the reverse order, and polar form."""
+    """Yields the verifier's own change of a multiple integral, and then has it judge the reverse order.
+
+    Where it took the value of a Gaussian from a formula, it judges other coordinates instead.
+    """
 
     def reverse(domain: Domain, _: Parameters) -> Iterator[Plan]:
         yield Plan((), domain.variables[::-1], is_promising=True)
 
     if (own := evaluation.rewriting) and own.integrals:
         yield own
-    for planner in (reverse, round_plans) if problem.limits[1:] else ():
-        found = Evaluation()
+    if problem.limits[1:]:
+        found, planner = Evaluation(), plans if own and not own.integrals else reverse
         with at_most(SEARCH_SHARE):
-            found = evaluate_problem(problem, SOLVER, False, 0, planner=planner)
+            found = evaluate_problem(problem, SOLVER, False, 0, planner=planner, uses_formulas=False)
         is_as_wide = set(found.conditions) <= set(evaluation.conditions)
         if found.rewriting and found.rewriting.integrals and found.rewriting != own and is_as_wide:
             yield found.rewriting

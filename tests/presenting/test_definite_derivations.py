@@ -243,7 +243,7 @@ def test_a_region_and_a_change_of_order():
 
 
 def test_other_coordinates_are_written_as_in_a_book():
-    result = symint.integrate("exp(-x^2 - y^2)", ("y", 0, "oo"), ("x", 0, "oo"), **OPTIONS)
+    result = symint.integrate("exp(-x^2 - y^2)", ("y", "-oo", "oo"), ("x", "-oo", "oo"), **OPTIONS)
     assert rules_of(result)[0] == "change to polar coordinates"
     result = symint.integrate("sqrt(x^2 + y^2)", ("y", 0, "sqrt(1 - x^2)"), ("x", -1, 1), **OPTIONS)
     assert result.steps[0]["after"] == "Integral(r**2, (r, 0, 1), (theta, 0, pi))"

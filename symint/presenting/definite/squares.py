@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, radicals, varies, varying_nodes
-from symint.core.expression import HALF, Expression, Number, X, call, factors_of, multiply, split_exponent
+from symint.core.algebra.shapes import calls, is_polynomial, radicals, varies, varying_nodes
+from symint.core.expression import HALF, Expression, Number, Sum, X, call, factors_of, multiply, split_exponent
 from symint.core.expression.angles import in_sines, in_single_angles
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.signs import Sign
@@ -31,6 +31,7 @@ def without_root(integral: Integral, scope: Scope) -> Square | None:
     for radicand, index in radicals(integrand).items():
         for root in _candidates(radicand) if index == 2 else ():
             scale = together(in_single_angles(in_sines(collect(radicand / root**2))))
+            scale = shortest([scale, expand(scale)]) if varies(scale) and is_polynomial(scale) else scale
             if not varies(root) or known.sign(root) is Sign.UNKNOWN:
                 continue
             if _is_simpler(scale, radicand) if varies(scale) else scope.surely(partial(scope.case.sign, scale)) == 1:
@@ -51,7 +52,7 @@ def without_root(integral: Integral, scope: Scope) -> Square | None:
 def _is_simpler(rest: Expression, radicand: Expression) -> bool:
     """Whether a square came out as a true factor, as x**2 does from x**2 + x**4."""
     is_a_quotient = any(varies(base) and count < 0 for base, count in map(split_exponent, factors_of(rest)))
-    return rest.size < radicand.size and not is_a_quotient
+    return isinstance(radicand, Sum) and rest.size < radicand.size and not is_a_quotient
 
 
 def _candidates(radicand: Expression) -> Iterator[Expression]:

@@ -57,12 +57,6 @@ def plans(domain: Domain, parameters: Parameters) -> Iterator[Plan]:
     yield from orders[2:]
 
 
-def round_plans(domain: Domain, parameters: Parameters) -> Iterator[Plan]:
-    """Yields polar and spherical coordinates alone, to be tried before the order that was given."""
-    rounded = islice(dict.fromkeys(_Planner(domain, parameters).round()), MAX_FORMS)
-    yield from (each._replace(is_promising=True) for each in rounded)
-
-
 class _Planner:
     def __init__(self, domain: Domain, parameters: Parameters) -> None:
         self._domain, self._parameters, self._variables = domain, parameters, frozenset(domain.variables)

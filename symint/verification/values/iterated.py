@@ -51,12 +51,13 @@ def evaluate_problem(
     claim: Expression | None = None,
     planner: Planner | None = None,
     is_for_claims: bool = False,
+    uses_formulas: bool = True,
 ) -> Evaluation:
     """If antiderivatives of the integrand are `given`, no other method is used for the innermost integral.
 
     `bits` are those of the estimate, if there is no closed form. The `planner` proposes other orders and coordinates
     for a multiple integral. The solver may try to prove `claim`. A value that `is_for_claims` is only to be compared
-    with other formulas."""
+    with other formulas. Unless it `uses_formulas`, a multiple integral is always taken one level at a time."""
     masked, constants = with_named_constants(_with_distinct_variables(problem))
     strict = {each: each._replace(operator=each.operator[0]) for each in masked.assumptions if has_thin_parts(each)}
     masked = replace(masked, assumptions=tuple(strict.get(each, each) for each in masked.assumptions))
@@ -69,7 +70,7 @@ def evaluate_problem(
         return _evaluate_levels(part, solver, principal_value, wanted, given, *claims)
 
     if len(masked.limits) > 1 and planner and not (given or principal_value):
-        found = evaluate_multiple(masked, in_order, planner, bits)
+        found = evaluate_multiple(masked, in_order, planner, bits, uses_formulas)
     elif len(masked.limits) > 1 and masked.is_over_region:
         return Evaluation()  # an integral over a region has no order, and nothing here shows that any will do
     else:

@@ -34,14 +34,14 @@ BEFORE_DIGITS = 0.35  # of the time that is left, for the plans of an integral t
 Levels: TypeAlias = Callable[[Problem, int], Evaluation]  # it keeps the order given, and takes the bits of an estimate
 
 
-def evaluate_multiple(problem: Problem, levels: Levels, planner: Planner, bits: int) -> Evaluation:
+def evaluate_multiple(problem: Problem, levels: Levels, planner: Planner, bits: int, uses_formulas: bool) -> Evaluation:
     """Tries the promising plans, the order that was given, the other plans, and then digits."""
     if any(node.label in IMPULSE_NAMES for node in nodes(problem.integrand)):
         return Evaluation() if problem.is_over_region else levels(problem, bits)
     checker, found = _Checker(problem, levels, planner), Evaluation()
     bits = 0 if problem.parameters else bits
     with at_most(0.3), suppress(*FAILS):
-        found = checker.as_gaussian()
+        found = checker.as_gaussian() if uses_formulas else found
     if not found.is_settled:
         with at_most((0.6 if bits else 1) if problem.is_over_region else BEFORE_DIGITS if bits else 0.5):
             found = checker.by_plans(None if problem.is_over_region else True)
