@@ -34,7 +34,7 @@ def comparison_for(piece: Integral, gap: Gap, scope: Scope) -> Comparison:
     whole = piece
     if is_far:  # The power must be finite at the other end.
         start = piece.ends[gap.side > 0]
-        if scope.surely(lambda: scope.case.sign(distribute(-gap.side * start))) != 1:
+        if scope.sign(distribute(-gap.side * start)) != 1:
             piece = piece._replace(**{"high" if gap.side > 0 else "low": number(-gap.side)})
     powers = [collect(distance**-exponent) if exponent else ONE for exponent in (_FAR if is_far else _NEAR)]
     taker = LimitTaker(scope, gap.place, gap.side)

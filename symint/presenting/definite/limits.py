@@ -92,7 +92,7 @@ class LimitTaker:
     def _side_of(self, function: Expression) -> int:
         """Returns the sign that a function keeps near the place, or 0 if none is known."""
         found = self._scope.surely(partial(self.of, call("sign", function)))
-        return {ONE: 1, MINUS_ONE: -1}.get(found.value, 0) if found and found.kind == "finite" else 0
+        return (found.value is ONE) - (found.value is MINUS_ONE) if found and found.kind == "finite" else 0
 
     def _of_terms(self, terms: list[Expression], whole: Expression) -> list[Written] | None:
         """Returns the limit of each term. Infinite terms may cancel, and their own limits then explain nothing."""

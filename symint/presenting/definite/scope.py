@@ -115,6 +115,10 @@ class Scope:
                 return outcome
         return None
 
+    def sign(self, constant: Expression) -> int | None:
+        """Returns its sign, if that is the same for all of the parameters."""
+        return self.surely(partial(self.case.sign, constant))
+
     def are_equal(self, first: Expression, second: Expression, case: Case | None = None) -> bool:
         """Whether two values agree at the setting. This guards a line that was derived, and derives none."""
         ball = (case or self.case).ball(first - second)

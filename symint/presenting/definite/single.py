@@ -15,7 +15,6 @@ from symint.presenting.definite.comparison import comparison_for
 from symint.presenting.definite.course import Course, Derivation, Substitution
 from symint.presenting.definite.new_limits import with_new_limits
 from symint.presenting.definite.scope import Scope
-from symint.presenting.definite.squares import without_root
 from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection, is_made_for_reflection
 from symint.presenting.definite.theorem import Theorem
 from symint.presenting.limit_notation import (
@@ -24,6 +23,7 @@ from symint.presenting.limit_notation import (
     sum_of,
     with_limits,
 )
+from symint.presenting.squares import without_root
 from symint.presenting.steps import Written
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
@@ -66,8 +66,9 @@ class Lesson:
             case.adopt(ordering)
         if side < 0:
             return self._go_on("exchange the limits", -ONE, Integral(given.integrand, given.high, given.low))
-        if not self.course.pending_method and (square := without_root(given, self.scope)):
-            return self._go_on("the root of a square is an absolute value", ONE, square.integral, square.working)
+        if not self.course.pending_method and (square := without_root(given, case, self.scope.sign)):
+            working = [self.scope.equation(*square.forms)]
+            return self._go_on("the root of a square is an absolute value", ONE, square.integral, working)
         pieces = breaks.continuous_pieces(given, self.scope)
         if ending := self._by_parity(given, pieces):
             return ending

@@ -30,13 +30,12 @@ from symint.core.expression.derivative import derivative
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.expression.primitives import has_step
 from symint.core.expression.sharing import shared
-from symint.presenting.definite.scope import Scope
-from symint.presenting.definite.squares import without_root
 from symint.presenting.hints.calculation import Calculation
 from symint.presenting.hints.exercise import antiderivative, varying_terms
 from symint.presenting.hints.notation import is_quotable
 from symint.presenting.hints.slips import compositions, insides
 from symint.presenting.hints.workings import as_set, workings
+from symint.presenting.squares import without_root
 from symint.reasoning.calculus.cases import FAILS, Case
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.oracle import HasBreaks, Oracle
@@ -65,10 +64,10 @@ def _moduli(calculation: Calculation) -> list[Call]:
 @shared
 def _with_moduli(calculation: Calculation) -> Expression:
     """Returns the integrand as it was set, but with a modulus in place of the root of a square."""
-    exercise, integrand = calculation.exercise, as_set(calculation.exercise.integrand)
-    scope = Scope(Case(calculation.known, calculation.setting), exercise.callers_names, frozenset(), {})
+    integrand, ends = as_set(calculation.exercise.integrand), calculation.ends
+    case = Case(calculation.known, calculation.setting)
     with suppress(*FAILS):
-        if calculation.ends and (square := without_root(Integral(collect(integrand), *calculation.ends), scope)):
+        if ends and (square := without_root(Integral(collect(integrand), *ends), case, case.sign)):
             return square.integral.integrand
     return integrand
 

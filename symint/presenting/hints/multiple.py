@@ -61,6 +61,7 @@ def _in_round_coordinates(calculation: Calculation) -> Mistakes:
     if not (rewriting and turns) or len(turns) < len(rewriting.changes):
         return
     radius, sine = symbol(turns[-1].radius), call("sin", symbol(turns[-1].angle))
+    lost: dict[Expression, str]
     if len(turns) == 1:
         lost = {radius: "the factor r was left out in polar coordinates: dA = r dr dθ"}
     else:

@@ -1,7 +1,6 @@
 """Finds a square under a square root, as the length of a curve often has."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
@@ -10,9 +9,8 @@ from symint.core.expression import HALF, Expression, Number, Sum, X, call, facto
 from symint.core.expression.angles import in_sines, in_single_angles
 from symint.core.expression.collecting import collect, distribute, expand, replaced, split_constant
 from symint.core.expression.signs import Sign
-from symint.presenting.definite.scope import Scope
 from symint.presenting.simplify.spelling import shortest
-from symint.presenting.steps import Written
+from symint.reasoning.calculus.cases import Case
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral
 
@@ -21,21 +19,24 @@ _ROOTS = {"sin": "cos", "cos": "sin", "tan": "sec", "cot": "csc", "sec": "tan", 
 
 
 class Square(NamedTuple):
-    working: list[Written]
+    forms: list[Expression]  # of the root, from the given one to that with the modulus
     integral: Integral  # with a modulus in place of the root
 
 
-def without_root(integral: Integral, scope: Scope) -> Square | None:
-    """Writes the root of the square of a real function as its modulus, if the integrand has such a root."""
-    integrand, known = integral.integrand, scope.case.assumptions.given(*integral.within())
+def without_root(integral: Integral, case: Case, sign: Callable[[Expression], int | None]) -> Square | None:
+    """Writes the root of the square of a real function as its modulus, if the integrand has such a root.
+
+    `sign` gives that of a constant, if it is known.
+    """
+    integrand, known = integral.integrand, case.assumptions.given(*integral.within())
     for radicand, index in radicals(integrand).items():
         for root in _candidates(radicand) if index == 2 else ():
             scale = together(in_single_angles(in_sines(collect(radicand / root**2))))
             scale = shortest([scale, expand(scale)]) if varies(scale) and is_polynomial(scale) else scale
             if not varies(root) or known.sign(root) is Sign.UNKNOWN:
                 continue
-            if _is_simpler(scale, radicand) if varies(scale) else scope.surely(partial(scope.case.sign, scale)) == 1:
-                rest = scale**HALF if varies(scale) else simplify(scale**HALF, scope.case)
+            if _is_simpler(scale, radicand) if varies(scale) else sign(scale) == 1:
+                rest = scale**HALF if varies(scale) else simplify(scale**HALF, case)
                 modulus = collect(rest * call("Abs", root))
                 powers = {node: split_exponent(node) for node in varying_nodes(integrand)}
                 images = {
@@ -44,8 +45,7 @@ def without_root(integral: Integral, scope: Scope) -> Square | None:
                     if base is radicand and count.denominator == 2
                 }
                 square = collect(scale * root**2)
-                sides = dict.fromkeys([radicand**HALF, square**HALF, modulus])
-                return Square([scope.equation(*sides)], integral.of(replaced(integrand, images)))
+                return Square([radicand**HALF, square**HALF, modulus], integral.of(replaced(integrand, images)))
     return None
 
 
