@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from operator import add, itemgetter, mul
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
 
@@ -100,15 +100,24 @@ def _getter(*positions: int) -> Callable[[list[acb]], Sequence[acb]]:
 
 def value_at(expression: Expression, point: Point, bits: int) -> acb:
     """For one point, at which a batch evaluates many expressions."""
-    known: dict[Expression, acb] = memo(
-        ("balls", bits, *[(name, value.as_integer_ratio()) for name, value in point.items()])
-    )
+    return values_at(expression, point, bits)[expression]
+
+
+def memo_at(purpose: str, point: Point, bits: int) -> dict[Expression, Any]:
+    """Returns the batch's dictionary for facts about nodes at one point and precision."""
+    return memo((purpose, bits, *[(name, value.as_integer_ratio()) for name, value in point.items()]))
+
+
+def values_at(expression: Expression, point: Point, bits: int) -> Mapping[Expression, acb]:
+    """Returns the value of each of its nodes, among those of any others that the batch has evaluated there."""
+    known = memo_at("balls", point, bits)
 
     def visit(node: Expression, balls: list[acb]) -> acb:
         return to_ball(point[node.label]) if type(node) is Symbol else operation(node)(balls)
 
     with precision(bits):
-        return fold(expression, visit, known)
+        fold(expression, visit, known)
+    return known
 
 
 @lasting

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from flint import acb
 
-from symint.core.expression import Call, Expression, Number, nodes
-from symint.core.numerics.balls import Evaluator, Point, is_nonzero, magnitude, operation
+from symint.core.expression import Call, Expression, Number, fold, nodes
+from symint.core.numerics.balls import Point, is_nonzero, magnitude, memo_at, operation, values_at
 from symint.core.numerics.precision import precision
 
 MAX_BITS = 16_384
@@ -23,15 +23,14 @@ def revealing_bits(primitive: Expression, point: Point, bits: int) -> int:
 
     If the result exceeds `bits`, the precision that is really needed may be higher still.
     """
-    parts = list(nodes(primitive))
-    balls = dict(zip(parts, Evaluator(*parts)(point, bits), strict=True))
-    depths = [abs(magnitude(ball)) for ball in balls.values()]
-    depths += [
-        _flatness(part, [balls[each] for each in part.arguments], balls[part], bits)
-        for part in parts
-        if isinstance(part, Call) and not part.function.is_step
-    ]
-    return ORDER * max(fineness(primitive), *depths)
+    balls = values_at(primitive, point, bits)
+
+    def depth(node: Expression, inner: list[int]) -> int:
+        is_smooth = isinstance(node, Call) and not node.function.is_step
+        flatness = _flatness(node, [balls[each] for each in node.arguments], balls[node], bits) if is_smooth else 0
+        return max(abs(magnitude(balls[node])), flatness, *inner)
+
+    return ORDER * max(fineness(primitive), fold(primitive, depth, memo_at("depths", point, bits)))
 
 
 def fineness(*expressions: Expression) -> int:
@@ -46,7 +45,7 @@ def affordable_bits(primitive: Expression) -> int:
     return min(filter(None, limits), default=MAX_BITS)
 
 
-def _flatness(node: Call, arguments: Sequence[acb], value: acb, bits: int) -> int:
+def _flatness(node: Expression, arguments: Sequence[acb], value: acb, bits: int) -> int:
     """Returns how many leading bits of the value stay the same when the last argument moves a little."""
     if not (is_nonzero(value) and is_nonzero(arguments[-1])):
         return 0
