@@ -1,10 +1,10 @@
 """How long `verify_many` takes over a class's answers to one hard definite integral, without hints.
 
 The allowance is three times what `verify` takes over one right answer, plus 3 ms for each answer. All the answers
-differ as text and as numbers, or else in their spelling. A fifth are right. The status is 1 if a verdict is wrong or
-an allowance is passed. Times are CPU seconds.
+differ as text and as numbers, or else in their spelling. A fifth are right, or with `--all-right` all are, which is the
+slowest mix. The status is 1 if a verdict is wrong or an allowance is passed. Times are CPU seconds.
 
-python -m benchmarks.many_answers [--count COUNT] [--seed SEED]
+python -m benchmarks.many_answers [--count COUNT] [--seed SEED] [--all-right]
 """
 
 import argparse
@@ -36,12 +36,12 @@ PROBLEMS = [
 ]
 
 
-def answers_to(problem: Problem, draw: random.Random) -> Iterator[tuple[str, bool]]:
+def answers_to(problem: Problem, draw: random.Random, all_right: bool) -> Iterator[tuple[str, bool]]:
     """Yields answers without end, each with whether it is right."""
     exact = problem.value.format("")
     digits = symint.integrate(f"1*({exact})", ("x", 0, 1), digits=40, using=["rules"]).decimal
     while True:
-        first, second, kind = draw.randint(2, 999), draw.randint(1_000, 1_999), draw.random()
+        first, second, kind = draw.randint(2, 999), draw.randint(1_000, 1_999), draw.random() / (10 if all_right else 1)
         if kind < 0.1:
             yield f"({problem.value.format(first + second)} - {problem.value.format(second)})/{first}", True
         elif kind < 0.2 and digits:
@@ -60,9 +60,9 @@ def answers_to(problem: Problem, draw: random.Random) -> Iterator[tuple[str, boo
             yield f"{exact} + {draw.choice(('sqrt({})', 'ln({})', '1/{}', 'a/{}', 'C + {}')).format(first)}", False
 
 
-def measure(problem: Problem, count: int, seed: int) -> bool:
+def measure(problem: Problem, count: int, seed: int, all_right: bool) -> bool:
     marks: dict[str, bool] = {}
-    for answer, is_right in answers_to(problem, random.Random(seed)):
+    for answer, is_right in answers_to(problem, random.Random(seed), all_right):
         marks[answer] = is_right
         if len(marks) == count:
             break
@@ -87,8 +87,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--all-right", action="store_true")
     arguments = parser.parse_args()
-    outcomes = [measure(problem, arguments.count, arguments.seed) for problem in PROBLEMS]
+    outcomes = [measure(problem, arguments.count, arguments.seed, arguments.all_right) for problem in PROBLEMS]
     sys.exit(0 if all(outcomes) else 1)
 
 

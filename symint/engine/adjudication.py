@@ -1,6 +1,6 @@
 """Judges one claim about an integral: a formula, a rounded decimal, or that it diverges."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symint.budget import OutOfTimeError, at_most, uncounted
 from symint.core.expression import Expression, number
 from symint.core.expression.binders import has_sums
-from symint.core.syntax.answers.decimals import Precision, WrittenDecimal
+from symint.core.syntax.answers.decimals import FEWEST_FIGURES, Precision, WrittenDecimal
 from symint.errors import InputError, Notice
 from symint.presenting.hints import for_a_student, hint_for, statements
 from symint.verification.answers import Formula
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from symint.verification.values.claims import ValueJudge
 
 HINT_SHARE, HINT_SECONDS = 0.5, 1.0
-FEWEST_FIGURES = 3  # of a decimal that is `rounded`
 
 
 def require_no_sums(expression: Expression) -> None:
@@ -61,6 +60,12 @@ class Adjudicator:
         if verification.verdict == "refuted" and problem.has_opaque_constants:
             return Verification("undecided")  # the witness may give one a value that it cannot have
         return verification
+
+    def of_rounded_working(self, formula: Formula, extremes: Sequence[tuple[Expression, Expression]]) -> bool:
+        """Whether a formula such as `2.718 - 1` is the value, but for the rounding of its decimals."""
+        from symint.verification.values.rounding import is_within_rounding
+
+        return is_within_rounding(formula.expression, extremes, self.judge_of(formula.problem).enclosure)
 
     def of_divergence(self, problem: Problem, sign: int = 0) -> Verification:
         """Judges the claim that the integral is infinite with this sign or, if that is 0, only that it diverges."""
@@ -138,7 +143,7 @@ class Adjudicator:
                 return exact
             if rounding is Rounding.UNKNOWN:  # That it is not the exact value does not show that it is badly rounded.
                 return exact if self._objection(formula, decimal, is_near, is_supported) else Verification("undecided")
-        if rounding is Rounding.CUT_OFF:
+        if rounding is Rounding.CUT_OFF and not self._may_be_cut_off(decimal):
             return Verification("refuted", hint=statements.CUT_OFF)
         if rounding is Rounding.LAST_DIGIT and decimal.figures >= FEWEST_FIGURES:
             return Verification("refuted", hint=statements.LAST_DIGIT)
@@ -147,7 +152,14 @@ class Adjudicator:
         if objection := self._objection(formula, decimal, is_near, is_supported):
             return Verification("refuted", hint=objection)
         relations = own.conditions_of_enclosure()
-        return Verification("rounded", None, list(map(str, relations)), [], relations)
+        notices = [Notice(code="cut_off", message=statements.NOT_ROUNDED)] if rounding is Rounding.CUT_OFF else []
+        return Verification("rounded", None, list(map(str, relations)), notices, relations)
+
+    def _may_be_cut_off(self, decimal: WrittenDecimal) -> bool:
+        """Each digit of 0.666 is right for 2/3. A question that asks for just so many digits wants them rounded."""
+        if self._precision and self._asks_for_digits:
+            return self._precision.count_in(decimal) > self._precision.digits
+        return decimal.figures >= FEWEST_FIGURES
 
     def _objection(self, formula: Formula, decimal: WrittenDecimal, is_near: bool, is_supported: bool) -> str | None:
         """Returns why a decimal gets no mark even if it is correctly rounded, or None if it gets one."""
@@ -163,5 +175,4 @@ class Adjudicator:
             return None if is_enough else statements.too_few_digits(None)
         if asked.kind == "exact":
             return statements.not_exact(is_asked_for=True)
-        given = decimal.places if asked.kind == "places" else decimal.figures
-        return None if given >= asked.digits else statements.too_few_digits(asked)
+        return None if asked.count_in(decimal) >= asked.digits else statements.too_few_digits(asked)

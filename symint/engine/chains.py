@@ -6,22 +6,21 @@ from typing import NamedTuple
 
 from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO
 from symint.core.expression.collecting import collect
+from symint.core.expression.primitives import to_primitives
 from symint.core.syntax.answers.statements import Link, Statement, UnclearError
 from symint.core.syntax.names import is_plain_symbol, split_subscript
 from symint.engine.adjudication import Adjudicator
+from symint.engine.stated_conditions import StatedConditions
 from symint.errors import InputError, Notice
 from symint.presenting.hints import statements
-from symint.reasoning.assumptions.questions import Assumptions, Truth
-from symint.reasoning.assumptions.relations import Relation
 from symint.verification.answers import AnswerReader, Claim, Formula, Infinity
 from symint.verification.claim_reader import ClaimReader
+from symint.verification.exact import is_undefined
 from symint.verification.problem import Problem
 from symint.verification.verdict import Verdict, Verification
-from symint.verification.verifier import require_satisfiable
 from symint.verification.working import Unevaluated
 
 WORKING = "working"
-MAX_QUOTED = 60  # characters of a link, in a hint
 
 _USUAL_VARIABLES = ("t", "u", "v", "w", "x", "y", "z", "theta")
 _WEAKEST_FIRST: tuple[Verdict, ...] = ("numeric", "proved", "rounded")  # A rounded link only restates an exact one.
@@ -44,14 +43,38 @@ class Chain:
     def __init__(self, reader: ClaimReader, adjudicator: Adjudicator, gives_hints: bool) -> None:
         self._reader, self._answers = reader, AnswerReader(reader)
         self._adjudicator, self._gives_hints = adjudicator, gives_hints
-        self._own_symbols = reader.symbols.union(reader.problem.parameters, reader.problem.halves)
+        self._own_symbols = reader.own_symbols
 
     def of_object(self, given: object) -> Outcome:
         claim = self._answers.of_object(given)
         return self._outcome([Judged(Link(""), claim, self._verdict(claim, Link("")))])
 
     def of_statement(self, statement: Statement) -> Outcome:
-        stated = self._relations_in(statement.conditions) if statement.conditions else []
+        if statement.conditions:
+            verification, formula = self._under_its_conditions(statement, StatedConditions(self._reader, statement))
+        else:
+            verification, formula = self._of_links(statement)
+        if statement.has_working:
+            notice = Notice(code=WORKING, message="the working beside the final answer was not checked")
+            verification = replace(verification, warnings=[*verification.warnings, notice])
+        return Outcome(verification, formula)
+
+    def _under_its_conditions(self, statement: Statement, stated: StatedConditions) -> Outcome:
+        """A value may confine itself to positive parameters, as `π/2 for a > 0` does."""
+        verification, formula = self._of_links(statement)
+        if not verification and (positive := stated.positive_parameters()):
+            narrower = Chain(self._reader.assuming(positive), self._adjudicator, self._gives_hints)
+            verification, formula = narrower._of_links(statement)
+            if verification:
+                relations = (*positive, *verification.relations)
+                verification = replace(verification, conditions=list(map(str, relations)), relations=relations)
+        stated.check_against(verification)
+        for region in stated.divergent_regions() if verification else ():
+            if not (found := self._adjudicator.of_divergence(self._reader.assuming(region).problem)):
+                return Outcome(found)
+        return Outcome(verification, formula)
+
+    def _of_links(self, statement: Statement) -> Outcome:
         links = self._answers.without_names(statement.links)
         readings = [list(self._answers.readings(link)) for link in links]
         steps = [
@@ -68,13 +91,7 @@ class Chain:
             self._require_commitment(judged)
             judged += [Judged(link, step, self._of_step(step, judged)) for link, step in steps]
         judged.sort(key=lambda each: links.index(each.link) if each.link in links else len(links))
-        verification, formula = self._outcome(judged)
-        if verification and stated:
-            self._check_conditions(stated, verification)
-        if statement.has_working:
-            notice = Notice(code=WORKING, message="the working before the final answer was not checked")
-            verification = replace(verification, warnings=[*verification.warnings, notice])
-        return Outcome(verification, formula)
+        return self._outcome(judged)
 
     def _verdict(self, claim: Claim, link: Link, problem: Problem | None = None) -> Verification:
         if isinstance(claim, Infinity):
@@ -95,12 +112,18 @@ class Chain:
         """Judges each decimal that failed again, if it need only be a true approximation of a right link."""
         if len(judged) == 1 or not any(each.verification for each in judged):
             return judged
-        return [
-            each._replace(verification=self._adjudicator.of_formula(each.claim, each.link.is_near, is_supported=True))
-            if isinstance(each.claim, Formula) and each.claim.decimal and not each.verification
-            else each
-            for each in judged
-        ]
+        return [each._replace(verification=each.verification or self._as_approximation(each)) for each in judged]
+
+    def _as_approximation(self, failed: Judged) -> Verification:
+        link, claim, verification = failed
+        if not isinstance(claim, Formula):
+            return verification
+        if claim.decimal:
+            return self._adjudicator.of_formula(claim, link.is_near, is_supported=True)
+        may_be_rounded = claim.problem.limits and (link.is_near or claim.problem.convention == "textbook")
+        extremes = self._answers.extremes(link) if may_be_rounded and not claim.expression.symbols else []
+        is_right = extremes and self._adjudicator.of_rounded_working(claim, extremes)
+        return Verification("rounded") if is_right else verification
 
     def _require_commitment(self, judged: Sequence[Judged]) -> None:
         """A right formula still gets no mark if it is only a word, or is said to be only close to the answer."""
@@ -112,7 +135,7 @@ class Chain:
             if link.text and (strange := self._strange_letters(claim)):
                 raise UnclearError(f"it holds {min(strange)}, which the problem does not")
             if link.is_near and not claim.decimal and len(judged) == 1:
-                raise UnclearError(f"it says that {_quoted(link)} is only close to the answer")
+                raise UnclearError(f"it says that {link.quoted} is only close to the answer")
 
     def _strange_letters(self, formula: Formula) -> list[str]:
         """A value has no letters of its own. In a class, neither has an antiderivative, apart from its constant."""
@@ -144,7 +167,7 @@ class Chain:
             return Verification("proved")
         if bool(other.limits) != bool(own.limits) or (not own.limits and other.variable != own.variable):
             return Verification("undecided")
-        link, claim, _ = min(results, key=lambda each: each.verification.verdict == "rounded")
+        link, claim, _ = min(results, key=_inexactness)
         if isinstance(claim, Formula):
             if not is_whole and all(each.verification.verdict == "rounded" for each in results):
                 return Verification("undecided")
@@ -160,7 +183,7 @@ class Chain:
             return _accepted(judged)
         wrong = [each for each in judged if each.verification.verdict == "refuted"]
         if right:
-            wrong = [each for each in wrong if not self._has_a_new_variable(each.claim)]
+            wrong = [each for each in wrong if not (self._has_a_new_variable(each.claim) or _is_infinite(each, right))]
         failed = wrong[-1] if wrong else next(each for each in judged if not each.verification)
         verification, formula = failed.verification, failed.claim if isinstance(failed.claim, Formula) else None
         if wrong and right:
@@ -169,7 +192,7 @@ class Chain:
         elif wrong and formula:
             verification = self._adjudicator.explained(formula, verification, self._gives_hints, str(failed.link))
         elif right:
-            hint = statements.unchecked_step(_quoted(failed.link))
+            hint = statements.unchecked_step(failed.link.quoted)
             verification = Verification("undecided", hint=hint, complete=verification.complete)
         return Outcome(verification, formula)
 
@@ -180,33 +203,24 @@ class Chain:
         foreign = claim.expression.symbols - self._own_symbols
         return any(split_subscript(name)[0] not in ("C", "c", "K", "k") for name in foreign)
 
-    def _relations_in(self, conditions: str) -> list[Relation]:
-        """An answer's own conditions must be about the problem's symbols, and must fix none of them."""
-        try:
-            relations = self._reader.relations_in(conditions)
-            require_satisfiable((*self._reader.problem.assumptions, *relations))
-        except InputError:
-            relations = []
-        is_understood = all(
-            each.operator not in ("=", "even", "odd") and frozenset() < each.expression.symbols <= self._own_symbols
-            for each in relations
-        )
-        if not (relations and is_understood):
-            raise UnclearError(f"its condition {_quoted(Link(conditions))} is not understood")
-        return relations
 
-    def _check_conditions(self, stated: Sequence[Relation], accepted: Verification) -> None:
-        """An answer that names its own conditions must not claim more than the verifier has accepted."""
-        known = Assumptions.of([*self._reader.problem.assumptions, *stated])
-        for needed in (each for each in accepted.relations if each.is_comparison):
-            if known.ask(needed) is not Truth.TRUE:
-                raise UnclearError(statements.missing_condition(needed))
+def _inexactness(right: Judged) -> int:
+    """Ranks an exact link first, then a rounded decimal, and then working with rounded decimals."""
+    if right.verification.verdict != "rounded":
+        return 0
+    return 1 if isinstance(right.claim, Formula) and right.claim.decimal else 2
+
+
+def _is_infinite(failed: Judged, right: Sequence[Judged]) -> bool:
+    """Whether it is shorthand for a limit, as in `ln(1) - ln(0) = ∞`, which is not checked."""
+    is_divergent = any(isinstance(each.claim, Infinity) for each in right)
+    return is_divergent and isinstance(failed.claim, Formula) and is_undefined(to_primitives(failed.claim.expression))
 
 
 def _accepted(judged: Sequence[Judged]) -> Outcome:
     """The remarks are those on the last exact formula. The conditions are those of all the links."""
     results = [each for each in judged if not isinstance(each.claim, Unevaluated)]
-    last = max(results[::-1], key=lambda each: each.verification.verdict != "rounded")
+    last = min(results[::-1], key=_inexactness)
     formula = last.claim if isinstance(last.claim, Formula) else None
     if len(judged) == 1:
         return Outcome(last.verification, formula)
@@ -220,13 +234,9 @@ def _accepted(judged: Sequence[Judged]) -> Outcome:
 
 def _on_the_false_link(failed: Judged, pair: Sequence[Judged]) -> str:
     """`pair` holds the false link and a right one, in the order in which they were written."""
-    first, second = (_quoted(each.link) for each in pair)
+    first, second = (each.link.quoted for each in pair)
     if failed.link.is_alternative:
         return statements.two_answers(first, second)
     if failed.verification.hint or any(isinstance(each.claim, Infinity) for each in pair):
-        return statements.wrong_part(_quoted(failed.link), failed.verification.hint)
+        return statements.wrong_part(failed.link.quoted, failed.verification.hint)
     return statements.false_step(first, second)
-
-
-def _quoted(link: Link) -> str:
-    return text if len(text := str(link)) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}..."

@@ -57,7 +57,7 @@ class QuestionMarker:
         asked = self._precision
         if not (verification and formula and asked) or asked.kind == "exact":
             return None
-        given = formula.decimal and (formula.decimal.places if asked.kind == "places" else formula.decimal.figures)
+        given = formula.decimal and asked.count_in(formula.decimal)
         return None if given == asked.digits or formula.is_rounded_too else f"the question asks for {asked}"
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from symint.core.expression import (
@@ -19,7 +20,7 @@ from symint.core.expression import (
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.syntax import names
 from symint.core.syntax.answers import phrases
-from symint.core.syntax.answers.decimals import WrittenDecimal, mixed_number, written_decimal
+from symint.core.syntax.answers.decimals import WrittenDecimal, mixed_number, with_extremes, written_decimal
 from symint.core.syntax.answers.statements import Link, UnclearError
 from symint.core.syntax.parser import parse
 from symint.errors import InputError, Notice
@@ -33,7 +34,10 @@ _WAVES = "|".join(QUOTIENTS)
 _LIKE_AN_ARC = re.compile(rf"(?<![A-Za-z\\])([A-Za-z]?a)(?=(?:{_WAVES})h?(?P<bracket>\s*[(\[{{\\])?)")
 _GAMMA, _CALLED_GAMMA = re.compile("gamma|\u03b3"), re.compile(r"(?:gamma|\u03b3)\s*(?:\\left)?[(\[]")
 _STANDS_ALONE = re.compile(r"(?<![\w\\.])[A-Za-z]{2,}(?![\w(\[])")
+_LIKE_A_POWER_OF_TEN = re.compile(r"(?<=[0-9])\s*e(?=[-+][0-9])")
 _SUBSTITUTED = ("u", "v", "w", "t", "z", "theta", "θ", r"\theta")
+
+MAX_ROUNDED = 12  # decimals in one line of working
 
 
 class Formula(NamedTuple):
@@ -87,7 +91,24 @@ class AnswerReader:
         return not is_constant and (is_first or letter in ("y", "A", "F", "I"))
 
     def readings(self, link: Link) -> Iterator[Claim]:
-        """Yields the usual reading, and then any that the problem's symbols make as likely."""
+        """Yields the usual reading, and then any that the problem's symbols, or a class's habits, make as likely."""
+        apart = _LIKE_A_POWER_OF_TEN.sub(" e ", link.text) if self._problem.convention == "textbook" else link.text
+        if apart == link.text:
+            yield from self._readings(link)
+            return
+        with suppress(InputError):  # `0.5e-0.5` has only the other reading.
+            yield from self._readings(link)
+        yield from self._readings(link._replace(text=apart))
+
+    def extremes(self, link: Link) -> list[tuple[Expression, Expression]]:
+        """Returns, for each rounded decimal in a formula, the formula at both ends of what that decimal may be."""
+        with suppress(InputError):
+            pairs = islice(with_extremes(link.text), MAX_ROUNDED)
+            read = [[self._formula(link._replace(text=text)).expression for text in pair] for pair in pairs]
+            return [(low, high) for low, high in read]
+        return []
+
+    def _readings(self, link: Link) -> Iterator[Claim]:
         text = str(link)
         if infinity := phrases.INFINITY.fullmatch(text):
             yield Infinity(-1 if infinity["minus"] else 1)

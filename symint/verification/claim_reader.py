@@ -1,16 +1,17 @@
 """Holds a problem as it was read, so that any number of answers can be put in its terms."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from symint.core.expression import Expression, nodes
-from symint.core.expression.real_roots import principal_odd_roots
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.errors import Notice
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.assumptions.statements import parse_relations
 from symint.verification.problem import Problem, ProblemReader, is_sympy
+from symint.verification.textbook_roots import may_differ_in_a_book
 
 IN_THE_CANDIDATE = "in the candidate: "  # It starts the message of each error in an answer.
 
@@ -44,6 +45,7 @@ class ClaimReader:
         parts += [each.expression for each in relations]
         # These are the names that an answer may use.
         self.symbols = self.vocabulary.symbols.union(self.declared, *(each.symbols for each in parts))
+        self.own_symbols = self.symbols.union(self.problem.parameters, self.problem.halves)  # with the internal ones
         self._is_plain = not (reader.sympy_symbols or self.vocabulary.functions or self._fixes_a_symbol(relations))
         self._problems: dict[frozenset[str], Problem] = {}
 
@@ -56,7 +58,7 @@ class ClaimReader:
 
     def with_answer(self, answer: Expression, warnings: Sequence[Notice] = ()) -> tuple[Problem, Expression]:
         """Returns the problem, with any assumptions that bear on the answer, and the answer in the problem's terms."""
-        has_real_powers = self.problem.convention == "textbook" and principal_odd_roots(answer)
+        has_real_powers = self.problem.convention == "textbook" and may_differ_in_a_book(answer)
         has_orders = any(node.label == "SingularityFunction" for node in nodes(answer))
         is_plain = self._is_plain and not (has_real_powers or has_orders)  # if so, only its symbols bear on the problem
         if not (is_plain and (problem := self._problems.get(answer.symbols))):
@@ -69,6 +71,13 @@ class ClaimReader:
     def read_object(self, given: Any) -> tuple[Problem, Expression]:
         reader = self._reader.copy()
         return reader.problem(self._integrand, self._assume, reader.read_as("candidate", given))
+
+    def assuming(self, relations: Sequence[Relation]) -> "ClaimReader":
+        """Returns a reader of the same problem under further comparisons of its parameters."""
+        twin, texts = copy(self), list(map(str, relations))
+        twin._assume, twin._stated, twin._problems = (*self._assume, *texts), (*self._stated, *texts), {}
+        twin.problem = self._reader.copy().problem(self._integrand, twin._assume)[0]
+        return twin
 
     def for_another(self, integral: str) -> "ClaimReader":
         """Returns a reader of another integral, under the same names and assumptions."""

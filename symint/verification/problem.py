@@ -10,7 +10,6 @@ from numbers import Rational
 from typing import Any
 
 from symint.core.expression import (
-    IMAGINARY_UNIT,
     INFINITIES,
     ZERO,
     Expression,
@@ -23,7 +22,6 @@ from symint.core.expression import (
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.functions.unknown import MARK, Unknown
 from symint.core.expression.primitives import cuts, to_primitives
-from symint.core.expression.real_roots import principal_odd_roots, with_real_powers
 from symint.core.numerics.balls import value_at
 from symint.core.syntax import names
 from symint.core.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
@@ -36,9 +34,9 @@ from symint.reasoning.assumptions.declared import declared_relations, unused_fac
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.assumptions.statements import parse_relations
-from symint.verification.ranges import with_ranges
 from symint.verification.regions import Region
 from symint.verification.substitutions import nonzero_by_parts, split_off_parts, substitutions_for
+from symint.verification.textbook_roots import as_in_a_book
 from symint.verification.verifier import require_satisfiable
 
 
@@ -124,22 +122,6 @@ def _require_known_orders(integrand: Expression, answer: Expression, assumptions
         order = node.arguments[2] if node.label == "SingularityFunction" and node.arguments else ZERO
         if order.symbols and Assumptions.of(assumptions).ask(Relation(order + 1, ">")) is not Truth.TRUE:
             raise InputError("unsupported", f"assume that the order {to_text(order)} of SingularityFunction is >= 0")
-
-
-def _as_in_a_book(expression: Expression, assumptions: Sequence[Relation], limits: Sequence[Bounds] = ()) -> Expression:
-    """Makes the odd roots real, apart from those of a complex parameter, and those whose radicand is never negative."""
-    if not principal_odd_roots(expression):
-        return expression
-    variables = {each.variable for each in limits}
-    nonreal = {each.expression.label for each in assumptions if each.operator in ("complex", "nonreal")}
-    are_real = all(nonreal.isdisjoint(each.symbols) and IMAGINARY_UNIT not in nodes(*each[1:]) for each in limits)
-    if not are_real:
-        nonreal |= variables
-    own = [each for each in assumptions if variables.isdisjoint(each.expression.symbols)]
-    known = Assumptions.of(with_ranges(own, limits) if are_real else own)
-    return with_real_powers(
-        expression, lambda base: not nonreal.isdisjoint(base.symbols) or known.ask(Relation(base, ">=")) is Truth.TRUE
-    )
 
 
 def _is_tuple(value: object) -> bool:
@@ -312,8 +294,9 @@ class ProblemReader:
             require_satisfiable((*relations, *declared))
         _require_known_orders(integrand, answer, assumptions)
         if self._convention == "textbook":
-            limits = tuple(Bounds(name, *(_as_in_a_book(end, assumptions) for end in ends)) for name, *ends in limits)
-            integrand, answer = _as_in_a_book(integrand, assumptions, limits), _as_in_a_book(answer, assumptions)
+            limits = tuple(Bounds(name, *(as_in_a_book(end, assumptions) for end in ends)) for name, *ends in limits)
+            integrand = as_in_a_book(integrand, assumptions, limits, is_definite=bool(limits))
+            answer = as_in_a_book(answer, assumptions, is_definite=bool(limits))
         is_opaque = bool(self.sympy_symbols) and self._has_opaque_constants(integrand, answer)
         known = tuple(assumptions), self.warnings, self.sympy_symbols, is_opaque
         further = self._principal_value, halves, tuple(parts), bool(self._region)

@@ -165,3 +165,50 @@ def test_a_value_that_an_odd_root_makes_complex_says_so(integrand, low, says_so)
     refuted = symint.verify(integrand, "0", ("x", low, 1), timeout=60)
     for warnings in (result.warnings, refuted.warnings):
         assert [each["code"] for each in warnings] == ["principal_root"] * says_so
+
+
+def test_a_decimal_that_is_cut_off_keeps_its_mark_with_a_remark():
+    found = textbook("x^2", "2.666", ("x", 0, 2))
+    assert (found.verdict, [each["code"] for each in found.warnings]) == ("rounded", ["cut_off"])
+
+
+@pytest.mark.parametrize(
+    ("integrand", "answer", "limits"),
+    [("sin(a x)/x", "-pi/2 for a < 0", (0, "oo")), ("1/x", "ln 1 - ln 0 = ∞", (0, 1))],
+)
+def test_a_true_answer_that_gets_no_mark_is_not_called_false(integrand, answer, limits):
+    assert textbook(integrand, answer, ("x", *limits)).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("integrand", "limits", "assume", "setting", "value", "warnings"),
+    [
+        ("x^(1/n)", (-1, 0), ["n odd", "n > 0"], {"n": 3}, -3 / 4, []),
+        ("x^(2/n)", (-1, 1), ["n odd", "n > 0"], {"n": 3}, 6 / 5, []),
+        ("x^(n/3)", (-1, 0), ["n integer", "n > 0"], {"n": 1}, -3 / 4, []),
+        ("x^(1/n)", (-1, 0), ["n integer", "n > 0"], {"n": 2}, 2j / 3, ["principal_root"]),
+        ("(x - a)^(-2/3)", (0, 1), [], {"a": 9}, 3 * 9 ** (1 / 3) - 6, []),
+        ("sqrt(x)^(2/3)", (-1, 0), [], {}, 3 / 4 * 1j ** (2 / 3), []),
+        ("(1 - sqrt(x))^(2/3)", (0, "a"), [], {"a": 4}, 12 / 5, ["not_real"]),
+    ],
+)
+def test_which_roots_a_textbook_takes_as_real(integrand, limits, assume, setting, value, warnings):
+    options = {"assume": assume, "using": ["rules"], "convention": "textbook", "timeout": 60}
+    result = symint.integrate(integrand, ("x", *limits), **options)
+    found = result.to_sympy()
+    assert complex(found.subs({each: setting[each.name] for each in found.free_symbols})) == pytest.approx(value)
+    assert [each["code"] for each in result.warnings] == warnings
+
+
+def test_an_answer_that_is_slow_to_evaluate_does_not_slow_down_the_next(monkeypatch):
+    from symint.budget import OutOfTimeError
+    from symint.verification.values import confirmation
+
+    def value_at(expression, *others, original=confirmation.value_at):
+        if "erf" in str(expression):
+            raise OutOfTimeError
+        return original(expression, *others)
+
+    monkeypatch.setattr(confirmation, "value_at", value_at)
+    slow, following = symint.verify_many("x^2", ["erf(2)", "2"], ("x", 0, 1), hints=False, timeout=60)
+    assert (slow.complete, following.verdict, following.complete) == (False, "refuted", True)

@@ -123,7 +123,7 @@ VALUES = [
      f"{LOOKS}the lower limit was left out: the value is F(2) - F(1)"),
     ("x^2", "0.333 + C", 0, 1, "a definite integral has no + C, since the constant cancels in the subtraction"),
     ("x^2", "-5", 1, 2, "it is negative, but the integrand is never negative between the limits"),
-    ("x^2", "2.66", 0, 2, f"its last digit is wrong; {LOOKS}the digits were cut off instead of rounded"),
+    ("x^2", "2.6", 0, 2, f"its last digit is wrong; {LOOKS}the digits were cut off instead of rounded"),
     ("|x - 1|", "3/2", 0, 3, f"{LOOKS}the absolute value bars were ignored: split the integral where the part inside "
      "them changes sign"),
     ("sin x", "4", 0, "2pi", f"{MAYBE}the total area was worked out, but an integral counts the parts below the axis "

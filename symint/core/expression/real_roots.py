@@ -59,6 +59,21 @@ def principal_odd_roots(expression: Expression) -> list[Expression]:
     return [each for each, base, exponent in powers if _has_odd_degree(exponent) and _may_be_negative(base)]
 
 
+def real_radicands(expression: Expression) -> list[Expression]:
+    powers = map(split_exponent, nodes(expression))
+    return [base.arguments[0] for base, exponent in powers if _is_call(base, "Abs") and _has_odd_degree(exponent)]
+
+
+def symbolic_roots(expression: Expression) -> list[Expression]:
+    """Returns the powers such as x**(1/n) and x**(n/3), whose bases may be negative."""
+    powers = (each for each in nodes(expression) if isinstance(each, Power) and each.exponent.symbols)
+    return [each for each in powers if _has_a_denominator(each.exponent) and _may_be_negative(each.base)]
+
+
+def _has_a_denominator(exponent: Expression) -> bool:
+    return any(isinstance(each.label, Fraction) or split_exponent(each)[1] < 0 for each in nodes(exponent))
+
+
 def _may_be_negative(base: Expression) -> bool:
     return not (_is_call(base, "Abs") or Signs().of(base) is Sign.POSITIVE or IMAGINARY_UNIT in nodes(base))
 

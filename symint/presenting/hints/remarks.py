@@ -24,7 +24,7 @@ MAX_LOGARITHMS = 4
 
 _ABOUT_NAMES = ("long_name", "run_together")
 _ABOUT_GROUPING = ("ambiguous_product", "ambiguous_bars", "ambiguous_power", "ambiguous_number")
-_ABOUT_FORM = (POSITIVE_ONLY, "not_real", "discontinuous", "working")
+_ABOUT_FORM = (POSITIVE_ONLY, "cut_off", "not_real", "discontinuous", "working")
 _DIVERGES = "the integral diverges, so it has no value"
 _NOT_FOR_STUDENTS = ("timeout", "unused_assumption")
 

@@ -12,6 +12,7 @@ from symint.verification.exact import is_undefined
 from symint.verification.problem import Problem
 
 CUT_OFF = "its last digit is wrong; it looks as if the digits were cut off instead of rounded"
+NOT_ROUNDED = "its digits are right, but they were cut off: the last one rounds up"
 LAST_DIGIT = "it is close, but not right to its last digit: keep more digits while you work, and round at the end"
 NO_LIMITS = "the integral has no limits, so its answer is a function, and it can neither converge nor diverge"
 

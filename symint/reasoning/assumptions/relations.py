@@ -25,6 +25,8 @@ COMPARISONS = {"Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">=", "Ne": "!="}  # by t
 _SETS = {"integer": "Z", "real": "R", "complex": "C", "nonreal": "C", "even": "", "odd": ""}
 _FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "!=": "!=", "=": "="}
 
+_NEGATED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+
 
 class Relation(NamedTuple):
     """`expression` compared with zero, or a symbol that is "integer", "real", "complex" or "nonreal".
@@ -51,6 +53,10 @@ class Relation(NamedTuple):
 
     def mapped(self, change: Callable[[Expression], Expression]) -> "Relation":
         return Relation(change(self.expression), self.operator)
+
+    def negated(self) -> "Relation":
+        """Returns the opposite of an inequality."""
+        return Relation(self.expression, _NEGATED[self.operator])
 
     def solved(self) -> tuple[Expression, str, Expression]:
         """Left side, operator and right side as a person would write them: `2*n + 1 > 0` is `n > -1/2`."""

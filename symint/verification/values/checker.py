@@ -38,7 +38,7 @@ from symint.verification.values.certificates import (
 )
 from symint.verification.values.confirmation import CONFIRMING_BITS, VETO_BITS, Quadratures, ball_of, overlaps, widened
 from symint.verification.values.derivations import derived
-from symint.verification.values.digits import MOST_BITS, is_cut_off, telling_bits
+from symint.verification.values.digits import BITS_STEP, FEWEST_BITS, MOST_BITS, is_cut_off, telling_bits
 from symint.verification.values.extent import Extent
 from symint.verification.values.outcomes import Check, Outcome, Question
 from symint.verification.values.periodic import open_period, require_continuous, rise_between
@@ -158,7 +158,10 @@ class Checker:
     def by_digits(self, value: Expression, least_bits: int = 0) -> Truth:
         """Whether the digits of `integral` bear out a value, at a precision that shows every part of both."""
         needed = max(least_bits, telling_bits(self.integral, value, self._case))
-        for bits in dict.fromkeys([VETO_BITS, CONFIRMING_BITS, min(needed, MOST_BITS)][2 * bool(least_bits) :]):
+        shared = (
+            needed if least_bits else needed + (FEWEST_BITS - needed) % BITS_STEP
+        )  # Many values share one enclosure.
+        for bits in dict.fromkeys([VETO_BITS, CONFIRMING_BITS, min(shared, MOST_BITS)][2 * bool(least_bits) :]):
             ball = ball_of(value, {}, bits + 16)
             if (found := self.digits(bits)) is None or not ball.is_finite():
                 return Truth.UNKNOWN

@@ -110,13 +110,13 @@ class _Comparer:
         setting = oracle.case.setting
         if is_nonzero(ball := oracle.case.ball(self._difference)):
             return Comparison("refuted", setting)
+        if not ball.is_finite() and is_undefined(to_primitives(self._first)):  # Algebra would cancel log(0) - log(0).
+            return Comparison("refuted", setting)
         if (answer := oracle.ask(IsZero(self._difference))).truth is Truth.TRUE:
             self._cover([*answer.conditions, *self._off_the_steps(oracle.case)], setting)
             return Comparison("proved")
         if not ball.is_finite():
-            return (
-                Comparison("refuted", setting) if is_undefined(to_primitives(self._first)) else Comparison("undecided")
-            )
+            return Comparison("undecided")
         answers = [oracle.ask(IsAnalytic(each)) for each in (self._first, self._second)]
         if any(each.truth is not Truth.TRUE for each in answers) or has_unknown_function(self._difference):
             return Comparison("undecided")

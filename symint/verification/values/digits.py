@@ -16,6 +16,7 @@ from symint.verification.quadrature import Estimate
 
 FEWEST_BITS, MOST_BITS = 340, 900
 SPARE_BITS = 100
+BITS_STEP = 80
 
 
 def telling_bits(integral: Integral, value: Expression, case: Case) -> int:

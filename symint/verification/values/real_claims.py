@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from flint import acb
 
-from symint.budget import at_most, note_cut_short, time_left, watched
+from symint.budget import OutOfTimeError, at_most, note_cut_short, time_left, watched
 from symint.caching import cached_property
 from symint.core.expression import Expression, number, substitute
+from symint.core.expression.collecting import distribute
 from symint.core.numerics.balls import Point
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
@@ -36,7 +37,7 @@ from symint.verification.values.survey import Solver
 from symint.verification.verdict import Verdict, Verification
 
 MAX_PROBES = 3  # settings at which a value with parameters is compared with digits
-MORE_TIME = 2  # Work that the clock ended is done again only if it can have this many times as long.
+MORE_TIME = 1.2  # Work that the clock ended is done again only if it can have this many times as long.
 
 Result = TypeVar("Result")
 
@@ -155,14 +156,15 @@ class RealJudge:
         return Ruling(Verification(verdict, None, list(map(str, own.conditions)), [], tuple(own.conditions)))
 
     def _plainly_differs(self, digits: "_Digits", value: Expression) -> bool:
-        """A quadrature that ran out of time for one answer is not begun again for the next."""
-        if digits.is_slow:
+        """A quadrature that ran out of time for one answer is begun again only if the next has more time."""
+        with at_most(0.3), suppress(*FAILS):
+            ball_of(distribute(value), {}, VETO_BITS)  # If the value itself is slow, the quadrature is not to blame.
+            if (seconds := time_left()) > MORE_TIME * digits.too_few_seconds:
+                try:
+                    return digits.plainly_differs(value)
+                except OutOfTimeError:
+                    digits.too_few_seconds = seconds
             note_cut_short()
-            return False
-        with at_most(0.3):
-            digits.is_slow = True
-            differs, digits.is_slow = digits.plainly_differs(value), False
-            return differs
         return False
 
     def _against(self, own: Evaluation, value: Expression, digits: "_Digits | None") -> tuple[Verification, Comparison]:
@@ -226,7 +228,7 @@ class _Digits:
 
     def __init__(self, integral: Integral, principal_value: bool) -> None:
         self._integral, self._principal_value = integral, principal_value
-        self.is_slow = False  # whether its first digits have run out of time
+        self.too_few_seconds = 0.0  # the longest time in which its first digits were not found
 
     @cached_property
     def _checker(self) -> Checker:

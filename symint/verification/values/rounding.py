@@ -1,17 +1,21 @@
 """Decides whether a decimal is an integral's value, correctly rounded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from fractions import Fraction
 
 from flint import acb, arb, fmpq
 
+from symint.core.expression import Expression
 from symint.core.numerics.decimals import bits_for
 from symint.core.numerics.precision import precision
 from symint.core.syntax.answers.decimals import WrittenDecimal
+from symint.verification.values.confirmation import ball_of
 
 BITS_STEP = 36  # Enclosures are asked for in multiples of this, so that a class's answers share them.
 SPARE_BITS = (12, 84)  # beyond those of the decimal; the second try is for a value that lies close to a boundary
+WORKING_BITS = 3 * BITS_STEP
+MOST_ERROR = 0.1  # of working with rounded decimals, as a share of the value
 LAST_DIGIT = 5  # units of the last place, within which only that digit is called wrong
 
 
@@ -43,7 +47,7 @@ def rounding_of(
                 return Rounding.RIGHT
             if excess > 0.5 and excess < 1:
                 return Rounding.RIGHT if decimal.goes_on else Rounding.CUT_OFF
-            if excess < -0.5 or (excess > 0.5 and not (decimal.goes_on and excess.contains(1))):
+            if excess < -0.5 or excess >= 1:
                 return Rounding.LAST_DIGIT if abs(excess) < LAST_DIGIT else Rounding.WRONG
     # A half is rounded away from zero, as at school, or to an even digit, as in `decimal`.
     if is_the_value(side * (size - unit / 2)):
@@ -51,6 +55,25 @@ def rounding_of(
     if is_the_value(side * (size + unit / 2)):
         return Rounding.RIGHT if decimal.goes_on or size / unit % 2 == 0 else Rounding.CUT_OFF
     return Rounding.LAST_DIGIT if is_the_value(side * (size + unit)) else Rounding.UNKNOWN
+
+
+def is_within_rounding(
+    formula: Expression, extremes: Sequence[tuple[Expression, Expression]], enclosure: Callable[[int], acb | None]
+) -> bool:
+    """Whether the rounding of its decimals accounts for the error of a formula such as `2.718 - 1`.
+
+    `extremes` has, for each decimal, the formula with the least and with the greatest number that it can stand for.
+    """
+    if (value := enclosure(WORKING_BITS)) is None or not value.imag.contains(0):
+        return False
+    with precision(2 * WORKING_BITS):
+        middle = ball_of(formula, {}, WORKING_BITS)
+        least = greatest = middle.real
+        for pair in extremes:
+            first, second = (ball_of(each, {}, WORKING_BITS).real - middle.real for each in pair)
+            least, greatest = least + first.min(second), greatest + first.max(second)
+        is_close = abs(middle - value) < abs(value) * MOST_ERROR  # Near a pole, the extremes bound nothing.
+        return bool(is_close and middle.imag.contains(0) and least < value.real < greatest)
 
 
 def _ball(value: Fraction) -> arb:

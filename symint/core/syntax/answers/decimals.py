@@ -1,6 +1,7 @@
 """Numbers as people write them by hand: rounded, recurring, or as a whole number beside a fraction."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,8 @@ _DECIMAL = re.compile(
     r"(?:[eE](?P<short>[-+]?[0-9]{1,3})|(?:[*x]|\\times|\\cdot)\s*10\s*"
     r"(?:(?:\^|\*\*)\s*[({]?(?P<long>[-+]?[0-9]{1,3})[)}]?|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})))?"
 )
+_ENCLOSED = re.compile(r"\(.*\)|\{.*\}", re.DOTALL)
+_INSIDE_A_FORMULA = re.compile(r"(?<![0-9.])([0-9]{0,20})\.([0-9]{1,20})(?![0-9.])")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _RECURRING = re.compile(
     r"(?<![\w.])(?P<whole>[0-9]{0,20})\.(?P<fixed>[0-9]{0,20}?)(?:\\(?:overline|bar)\s*\{(?P<barred>[0-9]{1,20})\}"
@@ -22,12 +25,18 @@ _MIXED = re.compile(
     r"|\s*\\[dt]?frac\s*\{(?P<upper>[0-9]{1,9})\}\s*\{(?P<lower>[0-9]{1,9})\})"
 )
 
+FEWEST_FIGURES = 3  # of a decimal that is taken to be rounded
+
 
 class Precision(NamedTuple):
     """How a question wants its value to be written."""
 
     kind: Literal["places", "figures", "exact"]
     digits: int = 0
+
+    def count_in(self, decimal: "WrittenDecimal") -> int:
+        """Returns how many digits of this kind a decimal has."""
+        return decimal.places if self.kind == "places" else decimal.figures
 
     def __str__(self) -> str:
         name = "decimal place" if self.kind == "places" else "significant figure"
@@ -39,7 +48,7 @@ class WrittenDecimal(NamedTuple):
     places: int  # its last digit is worth 10**-places
     figures: int  # significant ones
     goes_on: bool  # whether it ends in dots, so that its last digit may be cut off instead of rounded
-    is_whole: bool  # whether it has neither a point nor an exponent
+    is_whole: bool  # whether it has no digits after its point, and no negative exponent
 
     @property
     def unit(self) -> Fraction:
@@ -48,7 +57,8 @@ class WrittenDecimal(NamedTuple):
 
 def written_decimal(text: str) -> WrittenDecimal | None:
     """Returns the decimal that a text is, such as `-0.785`, `0.333...` or `1.23 x 10^-4`, or else None."""
-    if not (match := _DECIMAL.fullmatch(text.strip())):
+    enclosed = _ENCLOSED.fullmatch(text := text.strip())
+    if not (match := _DECIMAL.fullmatch(text[1:-1].strip() if enclosed else text)):
         return None
     places = match["places"] or ""
     if len(digits := match["whole"] + places) > MAX_DIGITS:
@@ -58,7 +68,20 @@ def written_decimal(text: str) -> WrittenDecimal | None:
         return None
     count = len(places) - int(exponent or 0)
     value = int(match["sign"] + digits) * Fraction(10) ** -count
-    return WrittenDecimal(value, count, len(digits.lstrip("0")), bool(match["dots"]), not places)
+    return WrittenDecimal(value, count, len(digits.lstrip("0")), bool(match["dots"]), not places and count <= 0)
+
+
+def with_extremes(text: str) -> Iterator[tuple[str, str]]:
+    """Yields, for each rounded decimal in a formula, the text with the least and the greatest number that it may be.
+
+    The greatest is a whole unit of its last place more, since its digits may have been cut off.
+    """
+    for match in _INSIDE_A_FORMULA.finditer(text):
+        if len(str(digits := int(match[1] + match[2]))) >= FEWEST_FIGURES:
+            places, before, after = len(match[2]) + 1, text[: match.start()], text[match.end() :]
+            ends = (divmod(10 * digits + change, 10**places) for change in (-5, 10))
+            low, high = (f"{before}{whole}.{part:0{places}}{after}" for whole, part in ends)
+            yield low, high
 
 
 def without_recurring_decimals(text: str) -> str:

@@ -41,7 +41,8 @@ SIGN = _phrase(
         r"(?:is|equals?)(?: equal)?(?: to)?|(?:evaluates|converges|simplifies|comes) to"
         r"|converges|convergent|gives|becomes|i\.e\."
     )
-    + rf"|(?<=it)'s\b)|(?P<or>{_words('or')})|(?P<then>{_words(f'{_THEREFORE}|{_OBTAIN}')})"
+    + rf"|(?<=it)'s\b)|(?P<or>{_words('or')})"
+    + rf"|(?P<then>∴|\\therefore\b|{_words(f'{_THEREFORE}|{_OBTAIN}')}|,\s*which(?![A-Za-z]))"
 )
 # In Mathematica's `2. Sin[x]` the point belongs to the number.
 SENTENCE_END = re.compile(
@@ -61,6 +62,13 @@ DIVERGES = _phrase(
     )
     + r"!?(?(open)\s*\))"
 )
+_IT_DIVERGES = r"(?:(?:it|the integral) )?(?:diverges|(?:is )?divergent)"
+DIVERGES_ELSEWHERE = _phrase(
+    r"(?:[,;.](?:\s*and\b)?|\band\b)\s*"
+    + _words(rf"(?:otherwise|else),? {_IT_DIVERGES}|{_IT_DIVERGES} (?:otherwise|(?P<stated>if|for|when))")
+    + r"(?(stated)(?P<condition>[^,;]{1,80})|)$"
+)
+BECAUSE = _phrase(_words("because|since"))
 CONVERGES = _phrase(_words("converges|convergent"))
 INFINITY = _phrase(
     r"(?:(?P<minus>-|minus\s|negative\s)|\+|plus\s|positive\s)?\s*(?:∞|\\infty|oo|inf|infty|infinity|infinite)"
@@ -83,7 +91,7 @@ PLUS_A_CONSTANT = _phrase(
 TO_SOME_DIGITS = _phrase(
     _words(
         rf"(?:(?:correct|rounded) )?(?:to )?(?<![0-9.])(?:{_NUMBER_WORD})\s*(?:d\.?\s?p|decimal places?|decimals"
-        r"|s\.?\s?f|sig(?:nificant|\.)? (?:fig(?:ure)?s?|digits?))|rounded"
+        r"|s\.?\s?f|sig(?:nificant|\.)? (?:fig(?:ure)?s?|digits?))|rounded|approx(?:imately)?"
     )
     + r"\.?\s*(?P<close>\))?$"
 )

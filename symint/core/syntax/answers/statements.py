@@ -15,6 +15,7 @@ from symint.core.syntax.lexer import notation_of
 from symint.core.syntax.textbook import constant_name
 
 MAX_LINKS = 24
+MAX_QUOTED = 60  # characters of a link, in a hint
 
 _HAS_LOGIC = re.compile(r"(?i:piecewise)|cases|\b(?:Boole|If|where)\s*[(\[]")
 _NEEDS_A_CLOSER_LOOK = re.compile(r"[A-Za-z]{2}|[^-+*/^(). 0-9A-Za-z]|\.(?![0-9])| \(|^\s*\*")
@@ -41,12 +42,17 @@ class Link(NamedTuple):
     def __str__(self) -> str:
         return " ".join(self.text.split())
 
+    @property
+    def quoted(self) -> str:
+        return text if len(text := str(self)) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}..."
+
 
 class Statement(NamedTuple):
     links: list[Link]
     diverges: bool = False  # whether it says so in words
     conditions: str | None = None  # such as "n != -1"
-    has_working: bool = False  # whether sentences before the final answer were passed over
+    has_working: bool = False  # whether sentences before the final answer, or a reason after it, were passed over
+    diverges_if: str | None = None  # where it is said to diverge instead; it is empty for "otherwise"
 
 
 def read_statement(text: str, symbols: Collection[str] = ()) -> Statement:
@@ -75,7 +81,9 @@ class _Answer:
             name = constant_name(frozenset(self._symbols))
             self._text = phrases.PLUS_A_CONSTANT.sub(lambda match: f"+ {name}".ljust(len(match[0])), self._text)
         converges = phrases.CONVERGES.search(phrases.DIVERGES.sub("", self._text))
+        has_reason = self._cut_reason()
         self._cut_closing_remarks()
+        diverges_if = self._cut_divergent_case()
         divergences = [match.span() for match in self._outermost(phrases.DIVERGES)]
         for start, end in divergences:
             self._text = f"{self._text[:start]}{'='.center(end - start)}{self._text[end:]}"
@@ -83,13 +91,33 @@ class _Answer:
             raise UnclearError("it says both that the integral converges and that it diverges")
         self._refuse_hedges(self._text, phrases.HEDGE)
         conditions = self._cut_conditions()
+        if diverges_if is not None and not conditions:
+            raise UnclearError("it gives a value and says that the integral diverges, but not when each holds")
         if next(self._outermost(phrases.INEQUALITY), None):
             raise UnclearError("it is an inequality, and gives no answer")
         links = self._links()
         if converges:
             _check_convergence(links)
         _check_earlier_results(working, links)
-        return Statement(links, bool(divergences), conditions, bool(working))
+        return Statement(links, bool(divergences), conditions, bool(working) or has_reason, diverges_if)
+
+    def _cut_reason(self) -> bool:
+        """Removes the reason from "it diverges because ...". Like any working, that may not hedge."""
+        match = next(self._outermost(phrases.BECAUSE), None)
+        if not (match and phrases.DIVERGES.search(self._text, 0, match.start())):
+            return False
+        for pattern in (phrases.HEDGE, phrases.OR):
+            self._refuse_hedges(phrases.DIVERGES.sub("", self._text[match.end() :]), pattern)
+        self._text = self._text[: match.start()]
+        return True
+
+    def _cut_divergent_case(self) -> str | None:
+        """Removes the end of "1/(p - 1) if p > 1, and it diverges if p <= 1", and returns its condition."""
+        if not (match := phrases.DIVERGES_ELSEWHERE.search(self._text, max(0, len(self._text) - 160))):
+            return None
+        self._text = self._text[: match.start()]
+        self._trim()
+        return (match["condition"] or "").strip()
 
     def _is_mathematics(self, word: str) -> bool:
         """Whether it is a symbol of the problem, or a product of some, as `an` is beside a and n."""
