@@ -16,6 +16,7 @@ from symint.engine.chains import Chain, Outcome
 from symint.engine.options import Options
 from symint.engine.restoring import restored_verdict
 from symint.errors import Failure, InputError, Notice
+from symint.verification.answers import Formula
 from symint.verification.claim_reader import IN_THE_CANDIDATE, ClaimReader, declares_names
 from symint.verification.verdict import Verification
 from symint.verification.verifier import require_defined
@@ -71,6 +72,8 @@ class Examiner:
             with budget, sharing(), under_convention(self._options.convention):
                 reader = self._reader_for(candidate)
                 verification, formula = self._judged(reader, candidate)
+                if not verification and formula and (in_x := self._accepted_in_x(reader, candidate, formula)):
+                    verification, formula = in_x
                 verification = restored_verdict(verification, reader.problem)
         except OutOfTimeError:
             notice = Notice(code="timeout", message=f"no verdict in {self._options.timeout:g} s")
@@ -86,9 +89,12 @@ class Examiner:
         is_complete = verification.complete and not budget.was_cut_short
         return Outcome(replace(verification, warnings=[*read, *verification.warnings], complete=is_complete), formula)
 
-    def _reader_for(self, candidate: Any) -> ClaimReader:
+    def _guide(self, candidate: Any) -> Any:
         """A SymPy answer's symbols decide what the names in a problem's text mean, so the text is then read afresh."""
-        guide = candidate if isinstance(self._integrand, str) and declares_names(candidate) else None
+        return candidate if isinstance(self._integrand, str) and declares_names(candidate) else None
+
+    def _reader_for(self, candidate: Any) -> ClaimReader:
+        guide = self._guide(candidate)
         if guide is None and self._reader:
             return self._reader
         options = self._options
@@ -101,6 +107,15 @@ class Examiner:
             self._adjudicator.judge_of(reader.problem)
         self._reader = reader if guide is None else self._reader
         return reader
+
+    def _accepted_in_x(self, reader: ClaimReader, candidate: Any, formula: Formula) -> Outcome | None:
+        """Accepts `k x` for `k`. Under the textbook convention no answer has a say in the variable."""
+        options = self._options
+        if not (reader.may_be_in_x and "x" in formula.expression.symbols and options.convention != "textbook"):
+            return None
+        guide = self._guide(candidate)
+        in_x = ClaimReader(self._integrand, "x", options.assume, options.vocabulary, options.convention, guide)
+        return outcome if (outcome := self._judged(in_x, candidate)).verification else None
 
     def _judged(self, reader: ClaimReader, candidate: Any) -> Outcome:
         chain = Chain(reader, self._adjudicator, self._gives_hints)

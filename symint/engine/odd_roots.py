@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symint.core.expression import IMAGINARY_UNIT, Expression, nodes, symbol
+from symint.core.expression import IMAGINARY_UNIT, Expression, nodes, subtract, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.piecewise import branches
@@ -64,8 +64,8 @@ def _doubtful_roots(part: Expression, known: Assumptions) -> Iterator[Expression
     elif part.label == "Piecewise":
         for value, condition in branches(part.arguments):
             parts = condition.arguments if condition.label == "And" else [condition]
-            sides = [(COMPARISONS[each.label], *each.arguments) for each in parts if each.label in COMPARISONS]
-            own = [Relation(distribute(left - right), operator) for operator, left, right in sides]
+            comparisons = (each for each in parts if each.label in COMPARISONS)
+            own = [Relation(distribute(subtract(*each.arguments)), COMPARISONS[each.label]) for each in comparisons]
             yield from _doubtful_roots(value, known.given(*own))
             if len(parts) == 1 and own and own[0].side:
                 known = known.given(own[0].negated())

@@ -9,12 +9,12 @@ from symint.engine.options import Options
 from symint.errors import InputError
 from symint.presenting.hints import BLANK, remarks_on, why_unreadable
 from symint.verification.answers import Formula
+from symint.verification.claim_reader import USUAL_CONSTANTS
 from symint.verification.verdict import Verdict, Verification
 
 Outcome: TypeAlias = Verdict | Literal["blank", "unreadable", "invalid"]  # the last is a fault of the problem itself
 
 _NO_ANSWER = {"", "-", "--", "?", "n/a", "na"}
-_USUAL_CONSTANTS = ("a", "b", "c", "k", "m", "n")
 
 
 class Mark(NamedTuple):
@@ -50,7 +50,7 @@ class QuestionMarker:
 
     def _may_be_in_x(self, formula: Formula) -> bool:
         """A teacher who sets `k` alone probably means a constant, though it is the only symbol."""
-        is_open = not self._names_its_variable and formula.problem.variable in _USUAL_CONSTANTS
+        is_open = not self._names_its_variable and formula.problem.variable in USUAL_CONSTANTS
         return is_open and "x" in formula.expression.symbols
 
     def _on_precision(self, verification: Verification, formula: Formula | None) -> str | None:

@@ -14,6 +14,7 @@ from symint.verification.problem import Problem, ProblemReader, is_sympy
 from symint.verification.textbook_roots import may_differ_in_a_book
 
 IN_THE_CANDIDATE = "in the candidate: "  # It starts the message of each error in an answer.
+USUAL_CONSTANTS = ("a", "b", "c", "k", "m", "n")
 
 
 class ClaimReader:
@@ -36,6 +37,8 @@ class ClaimReader:
             reader.read_as("candidate", guide)
         self._integrand, self._assume = reader.read_as("integrand", integrand), assume
         self.problem = reader.copy().problem(self._integrand, assume)[0]
+        # Whoever sets `k` alone probably means a constant, though it is the only symbol.
+        self.may_be_in_x = not (reader.variable or self.problem.limits) and self.problem.variable in USUAL_CONSTANTS
         reader.variable = self.problem.variable
         self.declared, self.vocabulary = reader.declared, reader.vocabulary
         self._stated = (*reader.stated_assumptions, *assume)

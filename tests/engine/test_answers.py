@@ -139,6 +139,7 @@ def test_a_principal_value_does_not_diverge():
 
 def test_the_problem_alone_settles_the_variable():
     assert symint.verify("cos t", "x cos t").verdict == "refuted"
+    assert [symint.verify("k", "k x", variable).verdict for variable in (None, "k")] == ["proved", "refuted"]
     assert symint.verify("cos t", "x cos t", "x").verdict == "proved"
     with pytest.raises(symint.InputError, match="could be any of a, t"):
         symint.verify("a t", "a t x")
