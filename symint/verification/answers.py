@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
+from symint.budget import check_time
 from symint.core.expression import (
     CATALAN,
     EULER_GAMMA,
@@ -167,6 +168,7 @@ class AnswerReader:
         return Formula(*self._reader.with_answer(expression, warnings), stray_word=word)
 
     def _parsed(self, text: str, is_tex: bool) -> tuple[Expression, list[Notice]]:
+        check_time()  # A long answer may be read many times.
         if is_tex and "\\" not in text:
             text = f"{text[: -len(text.lstrip()) - 1]}${text.strip()}$"
         declared, warnings = self._reader.declared, list[Notice]()
