@@ -21,6 +21,7 @@ from symint.cli.support import (
 )
 from symint.engine.options import DEFAULT_DIGITS, DEFAULT_TIMEOUT, SOURCES
 from symint.errors import InputError
+from symint.presenting.classroom.blackboard import on_the_board
 from symint.presenting.result import ANSWERED
 from symint.presenting.steps import equation_of, is_remark, steps_in_latex
 
@@ -128,14 +129,14 @@ def integrate(expression: str, as_json: bool, latex: bool, **options: Any) -> No
         print_json(result.to_dict())
     elif result.status in ANSWERED:
         if steps:
-            _print_account(result, latex)
+            _print_account(result, latex, options["notation"])
         _print_answer(result, latex)
         print_conditions(result.conditions)
         if result.elementary is False:
             note(f"{result.integrand} has no elementary antiderivative")
     elif result.elementary is False:
         if steps:
-            _print_account(result, latex)
+            _print_account(result, latex, options["notation"])
         note(
             f"{result.integrand} has no elementary antiderivative; for its integral between limits, add --from A --to B"
         )
@@ -205,7 +206,7 @@ def print_conditions(conditions: list[str]) -> None:
         print(f"provided that {' and '.join(conditions)}")
 
 
-def _print_account(result: symint.Result, latex: bool) -> None:
+def _print_account(result: symint.Result, latex: bool, notation: str) -> None:
     if latex:
         print(steps_in_latex(result.steps))
         return
@@ -221,6 +222,8 @@ def _print_account(result: symint.Result, latex: bool) -> None:
             lines.append(f"   = {step['after']}" if goes_on else f"   {equation_of(step)}")
         reached[step.get("depth")] = step["after"]
         lines += [f"   | {line['text']}" for line in step.get("working", ())]
+        if notation == "textbook" and (sys.stdout.encoding or "").lower().startswith("utf"):
+            lines[1:] = [on_the_board(line, hides_substitutions=not result.limits) for line in lines[1:]]
         print(textwrap.indent("\n".join(lines), "   " * step.get("depth", 0)))
     if result.verification:
         print((_VALUE_CHECKS if result.limits else _DERIVATIVE_CHECKS)[result.verification])

@@ -239,10 +239,13 @@ class Attempt:
         offering.improve(accepted, choices)
         return True
 
+    def steps_to(self, answer: Expression) -> list[Step]:
+        """Returns the derivation, as it ends in this spelling of the answer."""
+        given, names = self._task.problem.integrand, self.standard.callers_names
+        return self._narrate(self._search, self._root, given, answer, names)
+
     def _record_steps(self, answer: Expression) -> None:
-        task, names = self._task, self.standard.callers_names
-        task.steps = self._narrate(self._search, self._root, task.problem.integrand, answer, names)
-        task.attempt = self
+        self._task.steps, self._task.attempt = self.steps_to(answer), self
 
     def _may_require(self, conditions: list[Relation]) -> bool:
         """Whether an answer with these conditions could still replace its rival, which it must hold as widely as."""

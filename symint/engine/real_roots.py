@@ -4,9 +4,11 @@ Both kinds obey the same algebra and have the same derivative, so an answer carr
 roots far better, and their answer needs no separate formula for each sign of a radicand.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from symint.core.expression import Call, Expression, call, fold, real_roots, rebuild
+from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.real_roots import with_plain_powers, with_principal_roots, with_real_roots
 from symint.core.expression.signs import Sign, Signs
 from symint.engine.task import Task
@@ -46,6 +48,10 @@ def adopt(task: Task, twin: Task) -> None:
     for form in dict.fromkeys([*forms, found] if is_misleading else [found, *forms]):
         if not (is_misleading and task.answer and form not in forms):
             task.offer(form, twin.answer.source, twin.answer.verification.relations)
+    if task.answer and task.problem.convention == "textbook" and twin.attempt and twin.attempt.is_lesson:
+        # A lesson keeps the bars that real roots need, so it can end in this answer directly.
+        with suppress(*GIVES_UP):
+            twin.steps = twin.attempt.steps_to(found := with_plain_powers(task.answer.expression))
     if task.answer and twin.steps:
         last = step(RULE, Written.of(found), Written.of(task.answer.expression), "rules")
         task.steps = twin.steps + [last] * (last["before"] != last["after"])

@@ -7,6 +7,7 @@ import pytest
 import symint
 from benchmarks.lessons import survey
 from benchmarks.rows import HALVES
+from symint.presenting.classroom.blackboard import on_the_board
 from tests import lessons
 from tests.derivations import settings_for
 from tests.support import data_rows, run_symint
@@ -52,7 +53,24 @@ def named(result, rule):
                 "du = -sin(x)*dx, sin(x)*dx = -du",
             ],
         ),
-        ("x^3/(x^2 + 1)", "long division", ["x**3 = x*(x**2 + 1) - x", "x**3/(x**2 + 1) = x - x/(x**2 + 1)"]),
+        (
+            "x^3/(x^2 + 1)",
+            "long division",
+            ["quotient: x", "remainder: -x", "x**3 = x*(x**2 + 1) - x", "x**3/(x**2 + 1) = x - x/(x**2 + 1)"],
+        ),
+        ("x/(x + 1)", "long division", ["quotient: 1", "remainder: -1", "x/(x + 1) = 1 - 1/(x + 1)"]),
+        ("1/sqrt(exp(x) - 1)", "substitution", ["u = sqrt(exp(x) - 1)", "x = log(u**2 + 1)", "dx = 2*u/(u**2 + 1)*du"]),
+        ("sin(x)^2 + cos(x)^2", "trigonometric identity", ["identity: cos(x)**2 + sin(x)**2 = 1"]),
+        (
+            "sqrt(1 + sinh(x)^2)",
+            "trigonometric identity",
+            ["identity: sinh(x)**2 + 1 = cosh(x)**2", "sqrt(sinh(x)**2 + 1) = cosh(x)"],
+        ),
+        (
+            "exp(x)*sinh(x)",
+            "definition",
+            ["identity: sinh(x) = (exp(x) - exp(-x))/2", "exp(x)*sinh(x) = (exp(x) - exp(-x))*exp(x)/2"],
+        ),
         (
             "1/(x^3 + x)",
             "partial fractions",
@@ -94,7 +112,12 @@ def named(result, rule):
         (
             "sqrt(x^4 + x^2)",
             "simplify roots",
-            ["identity: sqrt(a**2) = sign(a)*a", "constant between its zeros: sign(x)"],
+            [
+                "x**4 + x**2 = x**2*(x**2 + 1)",
+                "sqrt(x**4 + x**2) = sqrt(x**2 + 1)*Abs(x)",
+                "identity: sqrt(a**2) = sign(a)*a",
+                "constant between its zeros: sign(x)",
+            ],
         ),
         ("x^4", "power rule", ["formula: Integral(x**n, x) = x**(n + 1)/(n + 1), n != -1", "n = 4"]),
         ("1/(2x + 3)", "logarithm rule", ["formula: Integral(1/u, u) = log(Abs(u))", "u = 2*x + 3, du = 2*dx"]),
@@ -151,6 +174,23 @@ def test_a_line_that_drops_a_constant_says_so():
     assert not any("up_to_a_constant" in step for step in exact)
 
 
+@pytest.mark.parametrize("text", ["1/(2 + cos(x/50))", "abs(x - 100)"])
+def test_forms_that_part_only_far_from_zero_are_not_called_equal(text):
+    last = derive(text).steps[-1]
+    assert (last["rule"], last["up_to_a_constant"]) == ("remove the jumps, up to a constant on each interval", True)
+
+
+@pytest.mark.parametrize("text", ["1/(x^2 - 1)", "1/sqrt(x^2 + 4)", "x*atan(x)", "1/(x*sqrt(x + 1))"])
+def test_forms_that_are_equal_are_proved_so(text):
+    assert not any("up_to_a_constant" in step for step in derive(text).steps)
+
+
+def test_the_bars_that_a_real_root_needs_are_never_dropped():
+    result = symint.integrate("1/(1 + x^(1/3))", steps=True, convention="textbook", using=["rules"])
+    assert outline(result) == ["substitution", "simplify", "substitute back", "simplify"]
+    assert result.steps[-1]["after"].endswith("3*log(Abs(x**(1/3) + 1))")
+
+
 @pytest.mark.parametrize(
     ("text", "sides", "ratio"),
     [
@@ -176,6 +216,9 @@ def test_a_triangle_leads_back_from_the_angle(text, sides, ratio):
         ("x*(x - 1)^10", "(x - 1)^12/12 + (x - 1)^11/11"),
         ("sin(2x)/(1 + cos(x)^2)", "-ln(cos(x)^2 + 1)"),
         ("1/sqrt(x^2 + 4)", "ln(x + sqrt(x^2 + 4))"),
+        ("cos(2x)/(cos(x) + sin(x))", "sin(x) + cos(x)"),
+        ("asec(x)", "x arcsec(x) - ln|x + sqrt(x^2 - 1)| sign(x)"),
+        ("1/(x^2 + x - 1)", "ln|(2x - sqrt(5) + 1)/(2x + sqrt(5) + 1)|/sqrt(5)"),
         ("csc(x)", "ln|csc(x) - cot(x)|"),
         ("sin(2x)^3", "cos(2x)^3/6 - cos(2x)/2"),
     ],
@@ -235,6 +278,42 @@ def test_a_method_may_be_asked_for():
     assert [each["code"] for each in derive("exp(x)", method="partial fractions").warnings] == ["method_not_used"]
     with pytest.raises(symint.InputError, match="method must be one of 'substitution', 'parts'"):
         symint.integrate("x", method="magic")
+
+
+@pytest.mark.parametrize(
+    ("text", "method", "start"),
+    [
+        ("1/sqrt(2x - x^2)", "trigonometric substitution", ["complete the square", "trigonometric substitution"]),
+        ("x^3/(x^2 - 1)", "partial fractions", ["long division", "power rule", "partial fractions"]),
+        ("x*exp(x) + x*sin(x)", "parts", ["term by term", "parts"]),
+        ("log(x)/x", "parts", ["parts", "solve for the integral"]),
+        ("x^3*exp(x^2)", "parts", ["parts", "substitution", "standard form"]),
+        ("sqrt(1 - x^2)", "substitution", ["trigonometric substitution"]),
+    ],
+)
+def test_a_method_is_used_as_a_teacher_would_use_it(text, method, start):
+    result = derive(text, method=method)
+    assert ([step["rule"] for step in result.steps[: len(start)]], result.warnings) == (start, [])
+
+
+def test_a_preparation_alone_is_not_the_method():
+    warnings = derive("1/(x^2 + 2x)", method="trigonometric substitution").warnings
+    assert [each["code"] for each in warnings] == ["method_not_used"]
+
+
+@pytest.mark.parametrize(
+    ("line", "board"),
+    [
+        ("= -1/2*Subs(Integral(u**2 + 1, u), u, 2*x)", "= -1/2 ∫ (u^2 + 1) du"),
+        ("Integral(x + E, (x, -1, pi))", "∫_(-1)^pi (x + e) dx"),
+        ("= 2*Subs(t + 1, t, asin(x))", "= 2*(t + 1)"),
+        ("= 3*log(Abs(x - 1))*exp(2*x) + exp(x)**2*atan(x)", "= 3ln|x - 1| e^(2x) + (e^x)^2 arctan(x)"),
+        ("| du = 2*x*dx, x*dx = 1/2*du", "| du = 2x dx, x dx = 1/2 du"),
+        ("e*exp(x) + 2*3**x + x**2*y", "e exp(x) + 2*3^x + x^2 y"),
+    ],
+)
+def test_a_line_on_the_board(line, board):
+    assert on_the_board(line, hides_substitutions=True) == board
 
 
 def test_other_methods_serve_where_a_course_has_none():

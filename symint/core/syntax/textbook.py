@@ -9,7 +9,7 @@ from symint.core.expression import EULER, Call, Expression, Sum, add, fold, mult
 from symint.core.expression.functions import QUOTIENTS
 from symint.core.syntax.printing import LatexPrinter, TextPrinter, latex_printer
 
-_NAMES = {"log": "ln"} | {f"a{name}{kind}": f"arc{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
+NAMES = {"log": "ln"} | {f"a{name}{kind}": f"arc{name}{kind}" for name in QUOTIENTS for kind in ("", "h")}
 
 
 def to_textbook(expression: Expression) -> str:
@@ -60,8 +60,8 @@ class _Text(TextPrinter):
                 self.group(arguments[0]) if node.argument.arguments else self.operand(node.argument, arguments[0])
             )
             return "e" if node is EULER else f"e^{exponent}"
-        if node.label in _NAMES:
-            return _NAMES[node.label] + (arguments[0] if _has_bars(node) else self.group(arguments[0]))
+        if node.label in NAMES:
+            return NAMES[node.label] + (arguments[0] if _has_bars(node) else self.group(arguments[0]))
         return super().call(node, arguments)
 
     def real_power(self, radicand: str, exponent: Fraction) -> str:
@@ -84,7 +84,7 @@ class _Latex(LatexPrinter):
         return super().print(_with_single_fractions(expression))
 
     def call(self, node: Call, arguments: list[str], superscript: str = "") -> str:
-        if node.label not in _NAMES:
+        if node.label not in NAMES:
             return super().call(node, arguments, superscript)
-        command = r"\ln" if node.label == "log" else node.function.latex or rf"\operatorname{{{_NAMES[node.label]}}}"
+        command = r"\ln" if node.label == "log" else node.function.latex or rf"\operatorname{{{NAMES[node.label]}}}"
         return command + superscript + (arguments[0] if _has_bars(node) else self.group(arguments[0]))

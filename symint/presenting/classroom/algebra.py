@@ -188,7 +188,10 @@ def of_rationalising(writer: StepWriter) -> Iterator[Written]:
 
 def of_long_division(writer: StepWriter) -> Iterator[Written]:
     quotient, remainder, divisor = divided(writer.integrand)
-    yield writer.equation(expand(quotient * divisor + remainder), writer.sum(quotient * divisor, remainder))
+    yield labelled("quotient", writer.write(quotient))
+    yield labelled("remainder", writer.write(remainder))
+    if quotient is not ONE:
+        yield writer.equation(expand(quotient * divisor + remainder), writer.sum(quotient * divisor, remainder))
     yield writer.equation(writer.integrand, writer.sum(quotient, remainder / divisor))
 
 

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from symint.core.algebra.quotients import factored_in_kernels, together
-from symint.core.algebra.shapes import RATIONAL, calls, degree, is_polynomial, varies, varying_nodes
+from symint.core.algebra.shapes import (
+    RATIONAL,
+    calls,
+    coefficients,
+    degree,
+    is_polynomial,
+    radicals,
+    varies,
+    varying_nodes,
+)
 from symint.core.expression import (
     ONE,
     Call,
@@ -21,18 +30,21 @@ from symint.core.expression import (
     factors_of,
     fold,
     multiply,
+    replace,
     split_exponent,
     terms_of,
 )
-from symint.core.expression.angles import in_sines
+from symint.core.expression.angles import family_of, in_sines
 from symint.core.expression.collecting import collect, distribute, expand, looks_negative, recollect, split_constant
 from symint.core.expression.limits import GIVES_UP
+from symint.core.expression.primitives import to_primitives
+from symint.core.expression.signs import Signs
 from symint.presenting.classroom.monomials import Identity
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import shortest, spelled
 from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.calculus.domain import sign_on_domain
-from symint.solving.rules.samples import Samples, is_real
+from symint.solving.rules.samples import Samples
 
 LENIENCE = 1.3  # A form that is nearer to the derivation may be this many times as long as the shortest.
 MAX_RESPELLED = 60  # nodes of an argument
@@ -66,6 +78,21 @@ def certain_side(expression: Expression, integrand: Expression, samples: Samples
     return sign_on_domain(expression, integrand, "x", assumptions).value or 0
 
 
+def is_proved_real(expression: Expression, integrand: Expression, samples: Samples) -> bool:
+    """Whether an expression is real wherever an integrand is."""
+
+    def is_real(node: Expression) -> bool:
+        if Signs().is_real(to_primitives(node)):
+            return True
+        if isinstance(node, Sum | Product) or (isinstance(node, Power) and isinstance(node.exponent.label, int)):
+            return all(map(is_real, node.arguments))
+        if node.label == "log" or (isinstance(node, Power) and isinstance(node.exponent, Number)):
+            return certain_side(node.arguments[0], integrand, samples) > 0
+        return bool(family_of(node) or node.label == "exp") and is_real(node.arguments[0])
+
+    return is_real(expression)
+
+
 class AnswerForms:
     """Writes the answer to one integral in other forms."""
 
@@ -90,18 +117,40 @@ class AnswerForms:
         if isinstance(node, Call) and node.label in ("Abs", "sign"):
             argument = self._plain(arguments[0])
             side = certain_side(argument, self._integrand, self._samples)
+            if node.label == "Abs" and (not side or self._keeps_bars(argument, side)):
+                return collect(call("Abs", self._with_rising_lines(argument)))
             return collect(side * (argument if node.label == "Abs" else ONE) if side else call(node.label, argument))
         if isinstance(node, Call) and len(arguments) == 1:
             (argument,) = arguments
-            if (node.label, argument.label) == ("log", "exp") and self._is_real(argument.arguments[0]):
+            is_undone = (node.label, argument.label) == ("log", "exp")
+            if is_undone and is_proved_real(argument.arguments[0], self._integrand, self._samples):
                 return argument.arguments[0]
             return collect(call(node.label, self._plain(argument)))
         if isinstance(node, Power):
             return collect(self._plain(arguments[0]) ** arguments[1])
         return recollect(node, arguments)
 
-    def _is_real(self, expression: Expression) -> bool:
-        return bool(is_real(self._samples.values(expression))[self._samples.domain(self._integrand)].all())
+    def _keeps_bars(self, argument: Expression, side: int) -> bool:
+        """Whether a book leaves the bars on something of known sign.
+
+        It writes ln|ln(cos x)|, and not ln(-ln(cos x)). Its odd roots are real, and so may be negative.
+        """
+        if side < 0 and isinstance(argument, Call):
+            return True
+        roots = radicals(self._integrand)
+        return any(
+            count.denominator > 1 and count.numerator % 2 and roots.get(base, 0) % 2
+            for base, count in map(split_exponent, varying_nodes(argument))
+        )
+
+    def _with_rising_lines(self, argument: Expression) -> Expression:
+        """Turns each factor c - x into x - c, as books do between bars, unless it is the integrand's own."""
+        factors = []
+        for base, count in map(split_exponent, factors_of(argument)):
+            line = coefficients(base, 1) if isinstance(base, Sum) and base not in self._own else None
+            is_falling = line and looks_negative(line[0]) and count.denominator == 1
+            factors.append((distribute(-base) if is_falling else base) ** count)
+        return multiply(*factors)
 
     def _plain(self, inner: Expression) -> Expression:
         """Returns the shortest spelling of an argument or a base, or the integrand's own."""
@@ -140,7 +189,13 @@ class AnswerForms:
             forms.append(rival)
         sizes = {form: spelled(form).size for form in forms}
         bound = min(LENIENCE * min(sizes.values()), sizes[rival] if rival and rival in sizes else math.inf)
-        return next(form for form in forms if sizes[form] <= bound)
+        best = next(form for form in forms if sizes[form] <= bound)
+        turned: dict[Expression, Expression] = {
+            each: collect(call("Abs", rising))
+            for each in (calls(best, "Abs") if keeps_functions else ())
+            if collect(rising := self._with_rising_lines(each.argument)) is not collect(each.argument)
+        }
+        return replace(best, turned) if turned else best
 
     def _shorter_forms(self, plain: Expression) -> Iterator[Expression]:
         logarithms = [term for term in terms_of(plain) if split_constant(term, X)[1].label == "log"]
@@ -155,7 +210,7 @@ def _new_functions(form: Expression, old: Expression) -> set[Expression]:
 
     def functions(expression: Expression) -> set[Expression]:
         found = (node for node in varying_nodes(in_sines(collect(expression))) if isinstance(node, Call))
-        return {node for node in found if node.label not in ("log", "Abs", "exp")}
+        return {node for node in found if node.label not in ("log", "Abs", "sign", "exp")}
 
     return functions(form) - functions(old)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import ALGEBRAIC, coefficients, degree
+from symint.core.algebra.shapes import ALGEBRAIC, calls, coefficients, degree, is_polynomial, varying_nodes
 from symint.core.expression import (
     MINUS_ONE,
     ONE,
@@ -28,7 +28,7 @@ from symint.presenting.narration import scaled, shown, write_sum
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written, integral
 from symint.solving.rules.general import parts
-from symint.solving.rules.moves import Context, Move, Moves, Part, parts_of
+from symint.solving.rules.moves import Context, Move, Moves, Part, filled, parts_of
 
 SOLVE = "solve for the integral"
 
@@ -37,7 +37,8 @@ _FIRST, _SECOND = symbol("first"), symbol("second")  # the u and the v of the fo
 
 def _choice(writer: StepWriter, integrand: Expression, dv: Expression) -> list[Written]:
     """Writes the formula, u and dv, and then du and v."""
-    writer = writer.naming(first="ufp", second="vgq")
+    pair = next((each for each in ("uv", "fg", "pq") if not set(each) & {*writer.names.values()}), "uv")
+    writer = writer.naming(first=pair[0], second=pair[1])
     u, (first, second) = collect(integrand / dv), (writer.names[each.label] for each in (_FIRST, _SECOND))
     right = write_sum(_FIRST * _SECOND, [(MINUS_ONE, integral(symbol(second), first))], writer.names)
     return [
@@ -81,6 +82,25 @@ def anyhow(integrand: Expression, context: Context) -> Moves:
             yield move
 
 
+def of_an_arcsecant(integrand: Expression, context: Context) -> Moves:
+    """Takes an arcsecant or an arccosecant beside a power of x for u. The bars in its derivative leave a sign."""
+    for u in (each for each in calls(integrand, "asec", "acsc") if degree(each.argument) == 1):
+        dv, line = collect(integrand / u), u.argument
+        if (dv is ONE or split_exponent(dv)[0] is X) and (move := parts.with_u(integrand, u, context)):
+            slope = filled("1/(u*sqrt(u**2 - 1))", u=line) * slope_of(line)
+            sign = call("sign", line) * (-1 if u.label == "asec" else 1)
+            yield move._replace(parts=parts_of(move.known / u * slope, coefficient=sign))
+
+
+def with_a_factor_saved(integrand: Expression, context: Context) -> Moves:
+    """Leaves as much of a power of x in dv as a substitution needs, as in ∫x²·x·exp(x²)."""
+    for base, count in map(split_exponent, factors_of(integrand)):
+        inner = (each for each in varying_nodes(collect(integrand / base**count)) if is_polynomial(each))
+        saved = max(map(degree, inner), default=0) - 1 if base is X and count.denominator == 1 else 0
+        if 0 < saved < count and (move := parts.with_u(integrand, collect(X ** int(count - saved)), context)):
+            yield move
+
+
 def _solved(known: Expression, others: Sequence[Part], ratio: Expression, lemmas: tuple[Expression, ...]) -> Move:
     """Solves I = known + others + ratio*I."""
     weight = together(ONE - ratio)
@@ -91,6 +111,25 @@ def _solved(known: Expression, others: Sequence[Part], ratio: Expression, lemmas
 def _solving(writer: StepWriter, rest: Move, ratio: Expression) -> Stage:
     gathered = scaled(shown(distribute(ONE - ratio), writer.names), writer.integral(writer.integrand))
     return Stage([writer.equation(gathered, writer.right_side(rest))], rule=SOLVE)
+
+
+def once(integrand: Expression, context: Context) -> Moves:
+    """Integrates by parts once, after which the integral has come back, as ∫ln(x)/x does."""
+    for u in (each for each in factors_of(integrand) if degree(each) > ALGEBRAIC):
+        move = parts.with_u(integrand, collect(u), context)
+        if move and [each.integrand for each in move.parts] == [integrand] and move.parts[0].coefficient is not ONE:
+            yield _once(integrand, move)
+            return
+
+
+def _once(integrand: Expression, move: Move) -> Move:
+    ratio = move.parts[0].coefficient
+
+    def explain_return(writer: StepWriter) -> Iterator[Stage]:
+        yield Stage(_choice(writer, integrand, move.lemmas[0]), writer.right_side(move))
+        yield _solving(writer, Move(move.known), ratio)
+
+    return explained(_solved(move.known, (), ratio, move.lemmas), explain_return)
 
 
 def twice(integrand: Expression, context: Context) -> Moves:

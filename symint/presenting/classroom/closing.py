@@ -1,10 +1,7 @@
 """The last lines of a chain, which lead from the literal answer to the final one, and say how each differs."""
 
 from collections.abc import Iterator, Sequence
-from enum import Enum
 from typing import NamedTuple
-
-import numpy as np
 
 from symint.core.algebra.shapes import calls, varies, varying_nodes
 from symint.core.expression import (
@@ -23,33 +20,18 @@ from symint.core.expression.angles import add_angles, family_of, in_sines
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.formulas import formula
 from symint.core.expression.values import common_measure
-from symint.core.numerics.floats import evaluate
 from symint.presenting.classroom.answers import AnswerForms, are_alike
+from symint.presenting.classroom.differences import AS_LOGARITHMS, Difference, difference_of
 from symint.presenting.classroom.monomials import Identity, stated
 from symint.presenting.classroom.writer import SIMPLIFY, StepWriter, labelled
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
-from symint.solving.rules.samples import Samples, is_real
+from symint.solving.rules.moves import filled
 
 FACTOR = "factor"
 MAX_MULTIPLE = 8  # of an angle, for its identity to be worth stating
 
-_AS_LOGARITHMS = {
-    "asinh": "log(u + sqrt(u**2 + 1))",
-    "acosh": "log(u + sqrt(u**2 - 1))",
-    "atanh": "log((1 + u)/(1 - u))/2",
-    "acoth": "log((u + 1)/(u - 1))/2",
-}
-_JUMPING = ("floor", "sign", "atan", "Piecewise")
 _ANGLES = ("asin", "acos", "atan", "acot", "asec", "acsc")
-
-
-class Difference(Enum):
-    """How two antiderivatives of one function differ. The value is what a step's name then ends in."""
-
-    NONE = ""
-    CONSTANT = ", up to a constant"
-    STEPS = ", up to a constant on each interval"
 
 
 class Change(NamedTuple):
@@ -67,7 +49,7 @@ def closing(
         yield Change(SIMPLIFY, spelled(simplified))
         return
     integrand, samples = writer.integrand, writer.context.samples
-    difference = _difference(simplified, wanted, integrand, samples)
+    difference = difference_of(simplified, wanted, integrand, samples)
     # To multiply a constant in, and then take it out again, would be a circle.
     is_factored = not (isinstance(literal, Sum) or isinstance(wanted, Sum)) and difference is Difference.NONE
     is_a_detour = (
@@ -79,12 +61,12 @@ def closing(
         yield Change(SIMPLIFY, spelled(simplified))
     if difference is not Difference.NONE:
         plain, identities = AnswerForms(integrand, samples).without_constants(simplified)
-        if (dropped := _difference(simplified, plain, integrand, samples)) is not Difference.NONE:
+        if (dropped := difference_of(simplified, plain, integrand, samples)) is not Difference.NONE:
             working = [writer.equation(*each) for each in identities] or _changed_terms(
                 writer, simplified, plain, dropped
             )
             yield Change(SIMPLIFY + dropped.value, spelled(plain), working, is_exact=False)
-            simplified, difference = plain, _difference(plain, wanted, integrand, samples)
+            simplified, difference = plain, difference_of(plain, wanted, integrand, samples)
     rule, identities = _reason(*_exchanged(simplified, wanted), difference)
     working = [*(stated(writer, each) for each in identities), *_changed_terms(writer, simplified, wanted, difference)]
     yield Change(rule + difference.value, wanted, working, difference is Difference.NONE)
@@ -109,18 +91,32 @@ def _changed_terms(writer: StepWriter, old: Expression, new: Expression, differe
 
 def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple[str, list[Identity]]:
     """Returns the rule by which some terms became others, and the identities that it rests on."""
-    if brought := [each for each in calls(come, *_AS_LOGARITHMS) if not calls(gone, each.label)]:
-        definitions: list[Identity] = [(each, formula(_AS_LOGARITHMS[each.label], u=each.argument)) for each in brought]
+    if brought := [each for each in calls(come, *AS_LOGARITHMS) if not calls(gone, each.label)]:
+        definitions: list[Identity] = [(each, formula(AS_LOGARITHMS[each.label], u=each.argument)) for each in brought]
         return "shorten by an inverse hyperbolic function", definitions
-    if difference is Difference.STEPS and calls(gone + come, *_JUMPING):
-        return "remove the jumps", [] if calls(come, *_JUMPING) else list(_between_angles(gone, come))
+    # A sign that only the new form has may be part of another spelling of the same function.
+    jumps = calls(gone if varies(gone) else come, "sign") or calls(gone + come, "floor", "Piecewise")
+    if difference is Difference.STEPS and (jumps or _has_a_jumping_angle(gone)):
+        return "remove the jumps", list(_undone_tangents(gone, come))
     if _trigonometric(gone) != _trigonometric(come):
         return "rewrite by trigonometric identities", list(_between_angles(gone, come))
-    if set(calls(gone, "log")) != set(calls(come, "log")):
+    if _logarithms(gone) != _logarithms(come):
         return "laws of logarithms", []
     if len(terms_of(come)) < len(terms_of(gone)):
         return "common denominator" if _has_fractions(gone) else FACTOR, []
     return SIMPLIFY, []
+
+
+def _has_a_jumping_angle(expression: Expression) -> bool:
+    """Whether it holds the arctangent of something with a pole."""
+    return any(_has_fractions(in_sines(each.argument)) for each in calls(expression, "atan"))
+
+
+def _undone_tangents(gone: Expression, come: Expression) -> Iterator[Identity]:
+    """Yields atan(tan(t)) = t - pi*floor(t/pi + 1/2) for each such term that goes."""
+    for each in calls(gone, "atan") if not calls(come, "atan") else ():
+        if each.argument.label == "tan":
+            yield each, spelled(filled("t - pi*floor(t/pi + 1/2)", t=each.argument.arguments[0]))
 
 
 def _between_angles(gone: Expression, come: Expression) -> Iterator[Identity]:
@@ -139,28 +135,15 @@ def _between_angles(gone: Expression, come: Expression) -> Iterator[Identity]:
         yield call(family.cosine, angle) ** 2 - family.sign * call(family.sine, angle) ** 2, ONE
 
 
+def _logarithms(expression: Expression) -> set[Expression]:
+    """Returns the arguments of its logarithms, without their bars."""
+    arguments = (each.argument for each in calls(expression, "log"))
+    return {each.arguments[0] if each.label == "Abs" else each for each in arguments}
+
+
 def _trigonometric(expression: Expression) -> set[Expression]:
     return {node for node in varying_nodes(expression) if family_of(node) or node.label in _ANGLES}
 
 
 def _has_fractions(expression: Expression) -> bool:
     return any(split_exponent(node)[1] < 0 for node in varying_nodes(expression))
-
-
-def _difference(first: Expression, second: Expression, integrand: Expression, samples: Samples) -> Difference:
-    """Compares them at some thousands of points, with positive parameters where the assumptions allow those."""
-    if not varies(gap := distribute(first - second)):
-        return Difference.NONE if gap is ZERO else Difference.CONSTANT
-    point = samples.scattered(reach=3)
-    with np.errstate(all="ignore"):
-        terms = [evaluate(term, point, {}) for term in terms_of(gap)]
-        total, scale = np.asarray(sum(terms)), np.asarray(sum(map(abs, terms)))
-        inside = is_real(evaluate(integrand, point, {})) & np.isfinite(total)
-        usual = inside & np.all([inside, *(each.real > 0 for name, each in point.items() if name != "x")], axis=0)
-        inside = usual if usual.any() else inside if inside.any() else np.isfinite(total)
-        if inside.any() and (abs(total) <= 1e-7 * (scale + 1e-3))[inside].all():
-            return Difference.NONE
-        values = samples.values(gap)[samples.domain(integrand)]
-        values = values[np.isfinite(values)]
-        is_one = len(values) and np.mean(abs(values - values[0]) <= 1e-5 * (1 + abs(values[0]))) > 0.9
-    return Difference.CONSTANT if is_one else Difference.STEPS

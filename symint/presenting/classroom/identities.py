@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symint.core.algebra.quotients import together
+from symint.core.algebra.quotients import factored_in_kernels, together
 from symint.core.algebra.shapes import (
     calls,
     degree,
@@ -50,6 +50,7 @@ _DOUBLE_ANGLES = {
     "sinh": ("2*sinh(u)*cosh(u)",),
     "cosh": ("2*cosh(u)**2 - 1", "1 + 2*sinh(u)**2"),
 }
+_EXPONENTIALS = {"sinh": "(exp(u) - exp(-u))/2", "cosh": "(exp(u) + exp(-u))/2"}
 # The product of the two functions, at angles whose sum is s and whose difference is d.
 _PRODUCTS = {
     ("sin", "sin"): "(cos(d) - cos(s))/2",
@@ -96,6 +97,63 @@ def pythagorean_identity(integrand: Expression, _: Context) -> Moves:
         else:
             continue
         yield _by_identities([identity], monomial.rest * kept * identity[1] ** count)
+
+
+def squares_that_cancel(integrand: Expression, _: Context) -> Moves:
+    """Uses sin² + cos² = 1 in a sum that has both, also where multiplying out brings them."""
+    if not (calls(integrand, "sin", "sinh") and calls(integrand, "cos", "cosh")):
+        return
+    base, count = split_exponent(integrand)
+    terms = terms_of(whole := expand(integrand, "x") if count == 2 else integrand) if isinstance(base, Sum) else ()
+    weights = {core: weight for weight, core in (split_constant(term, X) for term in terms)}
+    for sine in calls(integrand, "sin", "sinh"):
+        cosine, side = call(PARTNERS[sine.label], sine.argument), 1 if sine.label == "sin" else -1
+        if (weight := weights.get(cosine**2)) and weights.get(sine**2) is collect(side * weight):
+            one = cosine**2 + side * sine**2
+            rest = distribute(whole - weight * cosine**2 - weight * side * sine**2 + weight)
+            yield _through(integrand, (one, ONE), whole, rest)
+            return
+
+
+def _through(integrand: Expression, identity: Identity, middle: Expression, result: Expression) -> Move:
+    """Returns the move to the terms of `result`, whose working passes through one form on the way."""
+
+    def write(writer: StepWriter) -> Iterator[Written]:
+        yield stated(writer, identity)
+        if integrand is not collect(identity[0]):
+            yield writer.equation(integrand, writer.verbatim(middle), result)
+
+    return with_working(rewritten(*terms_of(result)), write)
+
+
+def _as_one_square(total: Expression) -> Identity | None:
+    """Finds the identity by which a sum is a multiple of a square, as 4 - 4*cos(x)**2 is."""
+    for wave in filter(family_of, varying_nodes(total)) if len(terms_of(total)) == 2 else ():
+        square, rest = square_of(call(PARTNERS[wave.label], wave.arguments[0]))
+        if not varies(together(total / rest)):
+            return rest, square
+    return None
+
+
+def pythagoras_under_a_root(integrand: Expression, _: Context) -> Moves:
+    """√(1 + tan(x)²) is |sec(x)|, and so on."""
+    for base, count in map(split_exponent, factors_of(integrand)):
+        if count.denominator == 2 and isinstance(base, Sum) and (identity := _as_one_square(base)):
+            scale, wave = together(base / identity[0]), identity[1].arguments[0]
+            if isinstance(scale, Number) and scale.label > 0:
+                root = collect(scale**count) * (wave if wave.label == "cosh" else call("Abs", wave)) ** (2 * count)
+                yield _with_identity(integrand, identity, collect(integrand / base**count) * root)
+
+
+def hyperbolic_definition(integrand: Expression, _: Context) -> Moves:
+    """Writes sinh and cosh as exponentials, where one multiplies them."""
+    monomial = monomial_of(integrand)
+    if not (monomial and monomial.family.sign > 0 and monomial.is_whole and monomial.has_a_plain_rest):
+        return
+    if min(monomial.sines, monomial.cosines) >= 0 and calls(monomial.rest, "exp"):
+        waves = calls(sines := in_sines(integrand), *_EXPONENTIALS)
+        images = [(wave, formula(_EXPONENTIALS[wave.label], u=wave.argument)) for wave in waves]
+        yield _by_identities(images, replace(sines, dict(images)))
 
 
 def one_as_two_squares(integrand: Expression, _: Context) -> Moves:
@@ -187,10 +245,18 @@ def double_angle_identity(integrand: Expression, _: Context) -> Moves:
     for wave in waves:
         half = distribute(wave.arguments[0] / 2)
         if any(each.arguments[0] is half for each in waves):
-            for text in _DOUBLE_ANGLES[wave.label]:
-                image = formula(text, u=half)
-                yield _with_identity(sines, (wave, image), replace(sines, {wave: image}))
+            images = [formula(text, u=half) for text in _DOUBLE_ANGLES[wave.label]]
+            literals = {image: replace(sines, {wave: image}) for image in images}
+            for image, literal in literals.items():
+                if _has_a_sum_below(sines) and not _has_a_sum_below(cancelled := factored_in_kernels(literal)):
+                    yield _through(sines, (wave, image), literal, expand(cancelled, "x"))
+                    return
+            yield from (_with_identity(sines, (wave, image), literal) for image, literal in literals.items())
             return
+
+
+def _has_a_sum_below(quotient: Expression) -> bool:
+    return any(count < 0 and isinstance(base, Sum) for base, count in map(split_exponent, factors_of(quotient)))
 
 
 def _with_identity(integrand: Expression, identity: Identity, literal: Expression) -> Move:

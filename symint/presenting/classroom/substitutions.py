@@ -5,6 +5,7 @@ from itertools import islice
 
 from symint.core.algebra.quotients import together
 from symint.core.algebra.shapes import (
+    calls,
     coefficients,
     degree,
     factored,
@@ -48,6 +49,7 @@ from symint.presenting.classroom.writer import SIMPLIFY, Stage, StepWriter, side
 from symint.presenting.narration import write_sum
 from symint.presenting.simplify.spelling import shortest, spelled, spellings
 from symint.presenting.steps import Written
+from symint.solving.rules.algebraic.radicals import root_of_a_line
 from symint.solving.rules.formal import composed
 from symint.solving.rules.general import substitution
 from symint.solving.rules.moves import Context, Move, Moves, Part, U, filled, parts_of
@@ -76,6 +78,9 @@ def slope_of(expression: Expression) -> Expression:
     if family_of(expression):
         (angle,) = expression.arguments
         return collect(formula(_SLOPES[expression.label], u=angle) * slope_of(angle))
+    if expression.label in ("asec", "acsc") and isinstance(expression, Call):
+        slope = filled("1/(Abs(u)*sqrt(u**2 - 1))", u=expression.argument) * slope_of(expression.argument)
+        return collect(slope if expression.label == "asec" else -slope)
     slope = collect(derivative(expression, "x"))
     return slope if is_polynomial(slope) else shortest(spellings(slope))
 
@@ -112,6 +117,17 @@ def power_of_a_line(integrand: Expression, _: Context) -> Moves:
                 changed = composed(rest, filled("(x - b)/a", a=found[0], b=found[1])) * X**exponent
                 yield Move(ZERO, parts_of(changed, coefficient=1 / found[0], at=line))
             return
+
+
+def root_of_an_exponential(integrand: Expression, context: Context) -> Moves:
+    """Takes u = √(a*exp(k*x) + b) at once, and not exp(k*x) and then the root."""
+    if list((roots := radicals(integrand)).values()) != [2] or len(calls(*roots, "exp")) != 1:
+        return
+    for move in substitution.exponential(integrand, context):
+        scale, middle, inner = move.parts[0]
+        for scale_again, changed, at in (each.parts[0] for each in root_of_a_line(middle, context)):
+            if is_rational(changed) and not varies(scale * scale_again):
+                yield Move(ZERO, (Part(collect(scale * scale_again), changed, composed(at, inner)),))
 
 
 def linear(integrand: Expression, context: Context) -> Moves:
@@ -183,6 +199,13 @@ def _is_a_factor(slope: Expression, integrand: Expression) -> bool:
     return sides(slope) <= sides(integrand)
 
 
+def _shows_the_powers_of(slope: Expression, integrand: Expression) -> bool:
+    """Whether the integrand has each factor of du, at least to the same power."""
+    own = dict(map(split_exponent, factors_of(integrand)))
+    wanted = map(split_exponent, factors_of(split_constant(slope, X)[1]))
+    return all(own.get(base, 0) / count >= 1 for base, count in wanted)
+
+
 def differential(writer: StepWriter, at: Expression) -> Iterator[Written]:
     """Writes u and du, and what the integrand's own share of du comes to."""
     scale, core = split_constant(slope := slope_of(at), X)
@@ -216,6 +239,8 @@ def explain(writer: StepWriter) -> Iterator[Stage]:
     regrouped = multiply(scale, replace(spelled(changed), {X: at}), spelled(slope))
     if in_sines(collect(regrouped)) is not in_sines(writer.integrand) and not is_polynomial(at):
         lines += [stated(writer, square_of(call(PARTNERS[at.label], *at.arguments)))] if family_of(at) else []
+        lines.append(writer.equation(writer.integrand, writer.verbatim(regrouped)))
+    elif family_of(at) and not _shows_the_powers_of(spelled(slope), spelled(writer.integrand)):
         lines.append(writer.equation(writer.integrand, writer.verbatim(regrouped)))
     yield Stage([*lines, *differential(writer, at), *solved_for_the_rest(writer, at)])
 
