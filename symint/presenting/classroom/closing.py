@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symint.core.algebra.shapes import calls, varies, varying_nodes
+from symint.core.algebra.shapes import calls, coefficients, varies, varying_nodes
 from symint.core.expression import (
     ONE,
     ZERO,
@@ -27,6 +27,7 @@ from symint.presenting.classroom.writer import SIMPLIFY, StepWriter, labelled
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written
 from symint.solving.rules.moves import filled
+from symint.solving.rules.samples import is_real
 
 FACTOR = "factor"
 MAX_MULTIPLE = 8  # of an angle, for its identity to be worth stating
@@ -53,7 +54,9 @@ def closing(
     # To multiply a constant in, and then take it out again, would be a circle.
     is_factored = not (isinstance(literal, Sum) or isinstance(wanted, Sum)) and difference is Difference.NONE
     is_a_detour = (
-        is_factored and distribute(literal) is simplified and _reason(simplified, wanted, difference)[0] == FACTOR
+        is_factored
+        and distribute(literal) is simplified
+        and _reason(writer, simplified, wanted, difference)[0] == FACTOR
     )
     if are_alike(literal, wanted) or is_a_detour:
         simplified = literal
@@ -67,7 +70,7 @@ def closing(
             )
             yield Change(SIMPLIFY + dropped.value, spelled(plain), working, is_exact=False)
             simplified, difference = plain, difference_of(plain, wanted, integrand, samples)
-    rule, identities = _reason(*_exchanged(simplified, wanted), difference)
+    rule, identities = _reason(writer, *_exchanged(simplified, wanted), difference)
     working = [*(stated(writer, each) for each in identities), *_changed_terms(writer, simplified, wanted, difference)]
     yield Change(rule + difference.value, wanted, working, difference is Difference.NONE)
 
@@ -89,13 +92,14 @@ def _changed_terms(writer: StepWriter, old: Expression, new: Expression, differe
     return [line if difference is Difference.NONE else Written(f"{text} + constant", rf"{latex} + \text{{constant}}")]
 
 
-def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple[str, list[Identity]]:
+def _reason(
+    writer: StepWriter, gone: Expression, come: Expression, difference: Difference
+) -> tuple[str, list[Identity]]:
     """Returns the rule by which some terms became others, and the identities that it rests on."""
     if brought := [each for each in calls(come, *AS_LOGARITHMS) if not calls(gone, each.label)]:
         definitions: list[Identity] = [(each, formula(AS_LOGARITHMS[each.label], u=each.argument)) for each in brought]
         return "shorten by an inverse hyperbolic function", definitions
-    # A sign that only the new form has may be part of another spelling of the same function.
-    jumps = calls(gone if varies(gone) else come, "sign") or calls(gone + come, "floor", "Piecewise")
+    jumps = calls(gone + come, "floor", "Piecewise") or _has_a_jumping_sign(writer, gone if varies(gone) else come)
     if difference is Difference.STEPS and (jumps or _has_a_jumping_angle(gone)):
         return "remove the jumps", list(_undone_tangents(gone, come))
     if _trigonometric(gone) != _trigonometric(come):
@@ -105,6 +109,16 @@ def _reason(gone: Expression, come: Expression, difference: Difference) -> tuple
     if len(terms_of(come)) < len(terms_of(gone)):
         return "common denominator" if _has_fractions(gone) else FACTOR, []
     return SIMPLIFY, []
+
+
+def _has_a_jumping_sign(writer: StepWriter, expression: Expression) -> bool:
+    """Whether it holds a sign that may change where the integrand is real. This only chooses a step's name."""
+    samples = writer.context.samples
+    for each in calls(expression, "sign"):
+        line = coefficients(each.argument, 1)
+        if not line or is_real(samples.values(writer.integrand, samples.values(-line[1] / line[0]) + 1e-6)).any():
+            return True
+    return False
 
 
 def _has_a_jumping_angle(expression: Expression) -> bool:

@@ -114,7 +114,7 @@ class _Reducer:
     def _as_a_constant(self, members: list[tuple[Rational, Expression]]) -> Expression:
         """Σ c*ln|g| is ln(Π g**(2*c))/2 for real g, and the squares remove every doubt about a sign."""
         measure = common_measure(count for count, _ in members)
-        if all(abs(count) <= MAX_EXPONENT * measure for count, _ in members):
+        if all(abs(int(count / measure)) <= MAX_EXPONENT for count, _ in members):
             powers = (self._without_bars(each.arguments[0]) ** int(2 * count / measure) for count, each in members)
             if not varies(square := self._by_algebra(multiply(*powers))):
                 return measure * call("log", square) / 2

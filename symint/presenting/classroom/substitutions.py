@@ -121,7 +121,7 @@ def power_of_a_line(integrand: Expression, _: Context) -> Moves:
 
 def root_of_an_exponential(integrand: Expression, context: Context) -> Moves:
     """Takes u = √(a*exp(k*x) + b) at once, and not exp(k*x) and then the root."""
-    if list((roots := radicals(integrand)).values()) != [2] or len(calls(*roots, "exp")) != 1:
+    if list((roots := radicals(integrand)).values()) != [2] or len(calls(next(iter(roots)), "exp")) != 1:
         return
     for move in substitution.exponential(integrand, context):
         scale, middle, inner = move.parts[0]
