@@ -58,6 +58,11 @@ def test_a_whole_period_has_one_value_wherever_it_starts():
     assert (result.value, result.conditions) == ("2*pi/sqrt(3)", [])
 
 
+@pytest.mark.parametrize(("upper", "expected"), [("sqrt(a)", ["a >= 0"]), ("log(a)", ["a > 0"])])
+def test_the_formula_for_all_periods_needs_real_limits(upper, expected):
+    assert symint.integrate("Abs(sin(x))", ("x", 0, upper), using=["rules"], timeout=30).conditions == expected
+
+
 def test_a_pole_in_the_period_still_bounds_the_limit():
     assert symint.integrate("tan(x)", ("x", 0, "t"), using=["rules"], timeout=30).conditions == ["Abs(t) < pi/2"]
 

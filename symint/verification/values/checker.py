@@ -220,6 +220,8 @@ class Checker:
         if (period := open_period(self.question)) is None or not antiderivative.symbols <= {"x", *self.setting}:
             return None
         case = Oracle(self.assumptions, self.setting).case
+        if not (case.shows_real(low) and case.shows_real(high)):
+            return None
         require_continuous(integral, antiderivative, period, case)
         value = rise_between(antiderivative, low, high, case)
         conditions = list(dict.fromkeys(case.findings.conditions))
