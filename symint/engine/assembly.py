@@ -36,6 +36,7 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.verification import exchange
 from symint.verification.closed_sums import in_closed_form
 from symint.verification.conditions import without_implied
+from symint.verification.gamma_poles import without_rows
 from symint.verification.impulses import separated
 from symint.verification.values.outcomes import Check, weakest
 
@@ -180,7 +181,9 @@ class _Assembly:
             raise _NoAnswerError
         variable = "" if self.task.has_limits else self.task.problem.variable
         own = replace(series, term=found._expression)
-        conditions = exchange.for_every_index(own, found._relations, self.known, variable)
+        # The term's own poles are looked for at every index, so the rows that its result lists are not needed.
+        needed = found._relations if self.task.has_limits else without_rows(found._relations)
+        conditions = exchange.for_every_index(own, needed, self.known, variable)
         return None if conditions is None else (collect(constant * own.term), conditions, found)
 
     def justify(self, series: Summation, value: Expression) -> None:

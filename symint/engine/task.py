@@ -21,9 +21,12 @@ from symint.presenting.result import Candidate, Result, Status, Step
 from symint.presenting.simplify.measure import measure
 from symint.presenting.simplify.regrouping.regroup import is_long
 from symint.presenting.steps import GUESSES, Written, integral, step
+from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation
+from symint.reasoning.calculus.hypergeometric import has_series
 from symint.solving.search.stopping import StopReason
 from symint.verification.complex_antiderivatives import Extension, extended
+from symint.verification.gamma_poles import off_the_series_poles
 from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
 from symint.verification.values.evaluations import Evaluation
@@ -299,11 +302,15 @@ class Task:
         constant = "" if self.has_limits else f" + {constant_name(result._expression.symbols)}"
         return replace(result, latex=f"{result.latex}{constant}", _textbook=to_textbook(result._expression) + constant)
 
-    def _worded(self, relations: tuple[Relation, ...]) -> dict[str, Any]:
-        """Returns the fields that hold the conditions, in their plainest words."""
+    def _worded(self, relations: tuple[Relation, ...], series: Expression | None) -> dict[str, Any]:
+        """Returns the fields that hold the conditions, in their plainest words, and with a series' rows of poles."""
+        problem = self.problem
         try:
             with Budget(max(self.budget.remaining, WORDING_SECONDS)):
-                plain = worded(relations, self.problem.assumptions)
+                plain = worded(relations, problem.assumptions) if relations else []
+                if series:
+                    known = Assumptions.of([*problem.assumptions, *plain])
+                    plain += off_the_series_poles(problem.integrand, series, problem.variable, known)
         except OutOfTimeError:
             return {"complete": False}
         plain = in_reading_order(plain) if self.has_limits else plain
@@ -347,8 +354,10 @@ class Task:
                 "_relations": verification.relations,
                 "_sympy_symbols": self.problem.sympy_symbols,
             }
-        if found.get("_relations"):
-            found |= self._worded(found["_relations"])
+        answer = None if self.has_limits else found.get("_expression")
+        series = answer if answer and has_series(answer) else None
+        if found.get("_relations") or series:
+            found |= self._worded(found.get("_relations", ()), series)
         if self.answer and self.answer.is_elementary and not self.definite:
             found["elementary"] = True
         elif self.disproof:

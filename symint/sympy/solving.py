@@ -16,6 +16,7 @@ from symint.presenting.result import Result
 from symint.sympy.conversion import condition_of
 from symint.verification.complex_antiderivatives import Extension, extended, is_analytic
 from symint.verification.conditions import complex_exclusions
+from symint.verification.gamma_poles import without_rows
 from symint.verification.problem import Problem, read_problem
 
 _DISCONTINUOUS = ("discontinuous", "timeout")  # the second says that time ran out before the check for jumps
@@ -76,7 +77,9 @@ def _without_complex_poles(result: Result, problem: Problem, loose: set[str]) ->
 
 
 def _result_of(problem: Problem, timeout: float) -> Result:
-    return symint.integrate_many([problem], timeout=timeout)[0]
+    """As in SymPy, a series gets no branch for its own poles. That would leave an `Integral` in the answer."""
+    (result,) = symint.integrate_many([problem], timeout=timeout)
+    return replace(result, _relations=without_rows(result._relations))
 
 
 def _extension(result: Result, problem: Problem, names: frozenset[str], timeout: float) -> Extension | None:

@@ -23,7 +23,7 @@ from symint.core.expression import (
     subtract,
     symbol,
 )
-from symint.core.expression.collecting import collect
+from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, UndefinedError
 from symint.core.expression.piecewise import with_each_branch
 from symint.core.expression.primitives import bases, has_step, poles, to_primitives
@@ -96,10 +96,10 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
     """
     if not claim.candidate.symbols - {claim.variable}:
         return []
-    own = [*_poles(candidate), *_poles_between_steps(candidate, claim.variable)]
+    own = [*_poles(candidate), *_poles_between_steps(candidate, claim.variable), *_poles_at_one(candidate)]
     if not (own := [pole for pole in own if pole.symbols - {claim.variable}]):
         return []
-    known = [*_poles(integrand), *_poles_between_steps(integrand, claim.variable)]
+    known = [*_poles(integrand), *_poles_between_steps(integrand, claim.variable), *_poles_at_one(integrand)]
     bounded = ((pole, claim.assumptions.bounds(pole)) for pole in own if pole not in known)
     needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
@@ -136,6 +136,23 @@ def _poles_between_steps(expression: Expression, variable: str) -> Iterator[Expr
                     value = collect(replace(pole, dict(zip(signs, sides, strict=True))))
                     if value.symbols and variable not in value.symbols and not has_step(value):
                         yield norm(value)
+
+
+def _poles_at_one(expression: Expression) -> Iterator[Expression]:
+    """Yields z - 1 for each argument z of a series that may diverge at 1 (DLMF 16.2(iii) and 16.15.1)."""
+    for node in (each for each in nodes(expression) if isinstance(each, Call) and each.function.cuts):
+        if node.label == "appellf1":
+            a, first, second, c, x, y = node.arguments
+            margins = [(x, c - a - first), (y, c - a - second)]
+        elif node.function.shares_name == "hyper":
+            *parameters, z = node.arguments
+            above = (len(parameters) + 1) // 2
+            margins = [(z, add(*parameters[above:]) - add(*parameters[:above]))]
+        else:
+            continue
+        for z, margin in margins:
+            if not (isinstance(known := distribute(margin), Number) and known.label > 0):
+                yield to_primitives(z - ONE)
 
 
 def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:

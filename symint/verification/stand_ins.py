@@ -1,5 +1,6 @@
-"""Tells whether an answer may jump, or may be complex, where Appell's F1 or Legendre's Π has no value in balls.
+"""Tells whether an answer may jump, or may be complex, where a function in it has no value in balls.
 
+That is so for Appell's F1, Legendre's Π, and series such as 3F2 outside the unit circle.
 Each of them is replaced by an elementary function with the same branch cuts and symmetries, which is real where it is.
 Nothing else cancels against a stand-in, so it can show a fault that the answer does not have. It therefore gives only
 warnings, and never a verdict. Where one argument of F1 tends to 1, the stand-in has the true limit of F1, so a step
@@ -14,6 +15,7 @@ from itertools import product, zip_longest
 from flint import acb, arb
 
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes, replace, symbol
+from symint.core.expression.functions.hypergeometric import MAX_ABOVE, hyper_name
 from symint.core.expression.primitives import own_cuts, own_poles
 from symint.core.numerics.balls import UNDEFINED, Evaluator, Point, ball_function, midpoint
 from symint.core.numerics.precision import precision
@@ -35,6 +37,13 @@ def _appell_near_one(a: acb, first: acb, second: acb, c: acb, x: acb, y: acb) ->
     return scale * acb(ball_function("hyper2f1")(a, first, c - second, x)) + second * (1 - y).sqrt()
 
 
+def _series(*arguments: acb) -> acb:
+    """Stands for a series with one more upper parameter than lower ones. It has no cut if it is a polynomial."""
+    *parameters, z = arguments
+    upper = parameters[: (len(parameters) + 1) // 2]
+    return (sum(parameters, start=acb(0)) / arb.pi()).exp() + (z if any(map(_is_polynomial, upper)) else (1 - z).sqrt())
+
+
 def _roots(n: acb, sine: acb, m: acb) -> acb:
     return sine * ((1 - n * sine**2).sqrt() + 2 * (1 - m * sine**2).sqrt())
 
@@ -51,6 +60,7 @@ def _third_kind_of_an_angle(n: acb, angle: acb, m: acb) -> acb:
 
 _STAND_INS: dict[str, Callable[..., acb]] = {
     "appellf1": _appell,
+    **{hyper_name(count + 1, count): _series for count in range(2, MAX_ABOVE)},
     "jacobi_pi": _third_kind,
     "elliptic_pi": _third_kind_of_an_angle,
 }

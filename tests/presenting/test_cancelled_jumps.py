@@ -82,3 +82,36 @@ def test_complex_denominators_that_cannot_vanish_need_no_condition():
 def test_a_sign_that_only_shortens_an_answer_does_not_cost_the_answer():
     result = symint.integrate("cos(x)**(3/2)*sqrt(2 + sec(x))", using=["rules"], timeout=30)
     assert (result.status, [each["code"] for each in result.warnings]) == ("solved", ["discontinuous"])
+
+
+def test_a_jump_for_a_negative_parameter_is_seen_beside_a_series_that_has_no_value_there():
+    """For a < 0 the argument of atanh crosses its cut at x = -1/a, where the series reaches the unit circle."""
+    rest = "sqrt(3)*atanh(sqrt(3)*a**(5/3)*x**(1/3)/(a**2*x**(2/3) + a**(4/3)))"
+    rest += " + 2*atan(a**(1/3)*x**(1/3)) + atan(2*a**(1/3)*x**(1/3) + sqrt(3)) + atan(2*a**(1/3)*x**(1/3) - sqrt(3))"
+    series = "3*a*x*hyper((1, 7/6, 7/6), (5/3, 13/6), -a**2*x**2) - 7*asinh(a*x)*hyper((1/2, 2/3), (5/3,), -a**2*x**2)"
+    answer = f"x**(4/3)*({series} + 28*asinh(a*x)/sqrt(a**2*x**2 + 1))/28 - 3*x**(1/3)/a + ({rest})/(2*a**(4/3))"
+    integrand = "x**(1/3)*asinh(a*x)/(1 + a**2*x**2)**(3/2)"
+    for assume, codes in (([], {"not_real", "discontinuous"}), (["a > 0"], set())):
+        verification = symint.verify(integrand, answer, assume=assume, timeout=30)
+        assert verification
+        assert {each["code"] for each in verification.warnings} == codes
+
+
+@pytest.mark.parametrize(
+    ("integrand", "assume", "expected"),
+    [
+        ("x**m/(1 + x)", [], ["m != -1", "1/gamma(m + 2) != 0"]),
+        ("x**m/(1 + x)", ["m > -1"], []),
+        ("x**m*exp(a*x**n)", [], ["n != 0", "m != -1", "1/gamma(m/n + 1/n + 1) != 0"]),
+    ],
+)
+def test_the_conditions_keep_a_series_off_its_poles_and_can_be_passed_back(integrand, assume, expected):
+    result = symint.integrate(integrand, assume=assume, using=["rules"], timeout=30)
+    assert result.conditions == expected
+    verification = symint.verify(integrand, result.antiderivative, assume=[*assume, *expected])
+    assert (verification.verdict, verification.conditions) == ("proved", [])
+
+
+def test_the_conditions_keep_the_argument_of_a_divergent_series_from_being_one():
+    result = symint.integrate("(x + a)**m*(x + b)**(1 - m)/(x + 1)**5", using=["rules"], timeout=30)
+    assert "a != b" in result.conditions

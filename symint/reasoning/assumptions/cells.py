@@ -10,7 +10,7 @@ from random import Random
 from symint.caching import cached_property
 from symint.core.expression import Call, Expression, Number, Power, nodes, replace, symbol
 from symint.core.expression.limits import GIVES_UP, UndefinedError
-from symint.core.expression.primitives import branch_boundaries, cuts, poles
+from symint.core.expression.primitives import branch_boundaries, cuts, gamma_argument, poles
 from symint.core.expression.signs import Signs
 from symint.core.numerics.balls import Evaluator, Point, value_at
 from symint.core.numerics.faintness import fineness
@@ -22,6 +22,7 @@ from symint.reasoning.assumptions.periods import common_period
 from symint.reasoning.assumptions.projection import projection
 
 MAX_SETTINGS = 96
+SPARE_SCANS = 3  # times the usual number, for expressions in which other roots have become complex
 MAX_BOUNDARIES = 20  # in one symbol; with more, the projection is not attempted
 
 
@@ -49,6 +50,7 @@ class Cells:
         """
         self.facts, self.variable, self.is_exact = facts, variable, True
         self._watched, self._limit, self._scans = list(dict.fromkeys(watched)), limit, scans
+        self._spare_scans, self._scanned = SPARE_SCANS * scans, set[tuple[Expression, frozenset[Expression]]]()
         everything = [*self._watched, *within, *facts.compared]
         self._names = facts.integers.union(*(each.symbols for each in everything)) - {variable}
         self._angles = [node.arguments[0] for node in nodes(*within) if node.label in ("sin", "cos") and _is_call(node)]
@@ -57,8 +59,10 @@ class Cells:
         self.random = Random(0)  # seeded, so that a verdict never changes from run to run
         self._edges: dict[Expression, list[Expression]] = {}  # each boundary, with the expressions that need it
         self._unsolved: list[Expression] = []  # expressions whose boundaries are not known
-        for expression in facts.compared:
-            self._add(expression, is_required=True)
+        for relation in facts.comparisons:
+            # To leave out the poles of a gamma function takes no cut, since a cell may reach across a pole.
+            if relation.side or gamma_argument(relation.expression) is None:
+                self._add(relation.expression, is_required=True)
         for expression in self._watched:
             self._add(expression)
 
@@ -185,8 +189,28 @@ class Cells:
         missed += [each for each in self._unsolved if name in each.symbols and each.symbols <= given]
         self.is_exact &= not missed
         missed = sorted(dict.fromkeys(missed), key=lambda each: each.size)
-        scanned, self._scans = missed[: self._scans], max(0, self._scans - len(missed))
+        scanned = [each for each in missed if self._takes_a_scan(each, name, others)]
         return with_scanned(line, scanned, name, others, bits)._replace(unlocated=frozenset(missed))
+
+    def _takes_a_scan(self, expression: Expression, name: str, others: Point) -> bool:
+        """Spends a scan on it, if one is left.
+
+        An expression crosses the real axis at new places once a root of the parameters is complex. The positive
+        settings come first, so spare scans are kept for that.
+        """
+        if not (self._scans or self._spare_scans):
+            return False
+        powers = (node for node in nodes(expression) if isinstance(node, Power) and name not in node.symbols)
+        roots = (node for node in powers if node.symbols and not isinstance(node.exponent.label, int))
+        complex_roots = frozenset(root for root in roots if not value_at(root, others, 64).imag.contains(0))
+        if self._scans:
+            self._scans -= 1
+        elif complex_roots and (expression, complex_roots) not in self._scanned:
+            self._spare_scans -= 1
+        else:
+            return False
+        self._scanned.add((expression, complex_roots))
+        return True
 
     def pieces(self, line: Line, setting: Point) -> list[Piece]:
         """Returns the pieces of the line that the facts allow."""

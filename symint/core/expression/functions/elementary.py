@@ -44,8 +44,8 @@ ELEMENTARY = (
 
     FunctionSpec("asin", ("1/sqrt(1 - u**2)",), values={0: "0", 1: "pi/2"}, parity="odd", ball="asin", cuts=_UNIT,
                  real_on=(-1, 1), bounds=_QUARTER_TURNS, inverse="sin(u)", latex=r"\arcsin", aliases=("arcsin",)),
-    FunctionSpec("acos", ("-1/sqrt(1 - u**2)",), "pi/2 - asin(u)", values={0: "pi/2", 1: "0"}, latex=r"\arccos",
-                 aliases=("arccos",)),
+    FunctionSpec("acos", ("-1/sqrt(1 - u**2)",), "pi/2 - asin(u)", values={-1: "pi", 0: "pi/2", 1: "0"},
+                 latex=r"\arccos", aliases=("arccos",)),
     FunctionSpec("atan", ("1/(1 + u**2)",), values={0: "0", 1: "pi/4"}, parity="odd", ball="atan", poles=_CIRCLE,
                  cuts=_CIRCLE, bounds=_QUARTER_TURNS, inverse="sin(u)/cos(u)", latex=r"\arctan",
                  aliases=("arctan", "arctg")),
