@@ -102,6 +102,7 @@ def test_the_plainer_substitution_is_chosen(integrand, most_characters, absent):
         ("1/((1 - x**2)**2*atanh(x))", 60, "Ei"),
         ("log(x)/(x*(3 + x**2))", 90, "I"),
         ("1/((3 + x**2)*sqrt(x - 1)*sqrt(x + 1))", 130, "I"),
+        ("1/((2 + x**2)*sqrt(x - 1)*sqrt(x + 1))", 110, "(x - 1)**2"),
         ("1/((x**2 - 1)*sqrt(2*x**2 + 3))", 110, "(x + 1)"),
         ("(x + a)**12/(x + b)**15", 130, "**10"),
         ("(x**2 + I)/(x**4 + 1)", 40, "log"),

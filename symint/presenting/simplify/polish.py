@@ -139,7 +139,9 @@ def flattened(total: Expression) -> Expression:
     """Multiplies out a short sum such as 2*a - (a + b*x), which a shift leaves behind, if its terms then cancel."""
     if not isinstance(total, Sum) or total.size > MAX_FLATTENED:
         return total
-    return min(total, expand(total, powers=False), key=lambda each: each.size)
+    is_shifted_quadratic = len(total.arguments) > 2 and degree(total) == 2  # such as (x - 1)**2 + 2*x - 2
+    opened = expand(total, "x") if is_shifted_quadratic else total
+    return min(total, expand(total, powers=False), opened, key=lambda each: each.size)
 
 
 def _argument(expression: Expression) -> Expression:
