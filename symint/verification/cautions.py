@@ -16,6 +16,7 @@ from symint.errors import Notice
 from symint.reasoning.assumptions.cells import Cells
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
+from symint.verification.alternation import SERIES
 from symint.verification.claim import Claim
 from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources, may_vanish
 from symint.verification.stand_ins import StandIns
@@ -80,8 +81,12 @@ def degenerate_values(claim: Claim) -> Iterator[Relation]:
 
 
 def _may_jump(case: Claim) -> bool:
-    """Whether the candidate has a step, or an incomplete gamma function, which jumps where its argument is zero."""
-    return bool(jump_sources(case.candidate, case.variable) or calls(case.candidate, "uppergamma", "expint"))
+    """Whether the candidate has a step, or a function that a whole exponent can carry past its branch point.
+
+    That is 0 for an incomplete gamma function, and 1 or infinity for a series.
+    """
+    has_branch_point = calls(case.candidate, "uppergamma", "expint", "hyper3f2", *SERIES)
+    return bool(has_branch_point or jump_sources(case.candidate, case.variable))
 
 
 def _inspect_at_settings(claim: Claim) -> Iterator[Notice]:

@@ -183,7 +183,7 @@ def whole_exponents(claim: Claim) -> Iterator[Values]:
     orders = {node.exponent.label.denominator for node in powers if isinstance(node.exponent, Number)}
     fractions = [(Fraction(part, order),) for order in sorted(orders) if order <= 4 for part in range(1, order)]
     seen = []
-    for offsets in ((0,), (1,), (0, 1), (1, 0), (-5,), *fractions):
+    for offsets in ((0,), (1,), (0, 1), (1, 0), (-5,), (-4,), *fractions):
         values: Values = {}
         for exponent, offset in zip(exponents, cycle(offsets)):
             values |= _making(collect(substitute(exponent, values)), offset, claim)

@@ -115,3 +115,13 @@ def test_the_conditions_keep_a_series_off_its_poles_and_can_be_passed_back(integ
 def test_the_conditions_keep_the_argument_of_a_divergent_series_from_being_one():
     result = symint.integrate("(x + a)**m*(x + b)**(1 - m)/(x + 1)**5", using=["rules"], timeout=30)
     assert "a != b" in result.conditions
+
+
+@pytest.mark.parametrize(("integrand", "exponent"), [("(cos(x) - 1)**n", 2), ("cos(x)**n", 2), ("tan(x)**n", -2)])
+def test_a_series_that_jumps_at_a_whole_exponent_has_a_warning(integrand, exponent):
+    result = symint.integrate(integrand, using=["rules"], timeout=30)
+    height, answer = (sympy.sympify(each).subs("n", exponent) for each in (integrand, result.antiderivative))
+    low, high = (1, 4) if exponent > 0 else (1, 2)
+    area = mpmath.quad(sympy.lambdify(x, height, "mpmath"), [low, high])
+    jumps = value(answer, high) - value(answer, low) != pytest.approx(complex(area))
+    assert jumps == any(each["code"] == "discontinuous" for each in result.warnings)
