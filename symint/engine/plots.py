@@ -104,9 +104,13 @@ def _number(name: str, given: float | str) -> Fraction:
         found = collect(parse(str(given)))
     except InputError:
         found = INFINITY
-    if not isinstance(found, Number) or not -FARTHEST < found.label < FARTHEST:
-        raise InputError("bad_parameters", f"the value of {name} must be a number such as 2, -0.5 or 1/3")
-    return Fraction(found.label)
+    value: Fraction | float | None = found.label if isinstance(found, Number) else None
+    if value is None and not (found.symbols or found in INFINITIES):
+        ball = value_at(to_primitives(found), {}, PRECISIONS[-1])
+        value = real_part(ball) if ball.imag.contains(0) else None
+    if value is None or not -FARTHEST < value < FARTHEST:
+        raise InputError("bad_parameters", f"the value of {name} must be a number such as 2, -0.5, 1/3 or pi")
+    return Fraction(value)
 
 
 def _region(problem: Problem, setting: Point) -> regions.Drawing | None:

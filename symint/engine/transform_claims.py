@@ -2,93 +2,245 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from symint.budget import Budget, OutOfTimeError
-from symint.core.expression import INFINITIES, ZERO, Expression, fold, nodes, rebuild, symbol
+from symint.budget import Budget, OutOfTimeError, at_most
+from symint.core.algebra.quotients import together
+from symint.core.expression import (
+    EULER_GAMMA,
+    IMAGINARY_UNIT,
+    INFINITIES,
+    MINUS_ONE,
+    ZERO,
+    Expression,
+    fold,
+    nodes,
+    rebuild,
+    rename,
+    substitute,
+    symbol,
+)
 from symint.core.expression import replace as replace_nodes
 from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.sharing import sharing
+from symint.core.syntax.answers.statements import Link, UnclearError, read_statement
+from symint.core.syntax.vocabulary import Vocabulary
+from symint.engine.claims import UNCLEAR
 from symint.engine.options import checked_assume, checked_timeout, checked_vocabulary
-from symint.engine.transforms import KINDS, read_transform, transform
+from symint.engine.transforms import KINDS, read_transform, refuse_unit_steps, transform
 from symint.errors import InputError, Notice
+from symint.presenting.result import Result
+from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
-from symint.verification.complex_antiderivatives import is_analytic
-from symint.verification.problem import read_claim
+from symint.reasoning.assumptions.statements import parse_relations
+from symint.reasoning.calculus.cases import FAILS
+from symint.verification.claim_reader import IN_THE_CANDIDATE
+from symint.verification.complex_antiderivatives import vanishes_off_the_axis
+from symint.verification.problem import Problem, read_claim
 from symint.verification.verdict import Verification
-from symint.verification.verifier import judge
+from symint.verification.verifier import judge, require_satisfiable
 
-_LEFT_SIDE = re.compile(r"\A[^=<>!]*=(?!=)")  # as in F(s) = ...
+# What an answer may call the transform: F(s), y, L{sin t}, L^-1[1/s](t) or the like.
+_NAME = re.compile(
+    r"\s*(?:(?:\\mathcal\s*\{[LFM]\}|[LFM\u2112\u2131])\s*(?:\^\S{1,5}?|⁻¹)?\s*(?:\\left)?\\?[{\[(][^=]*[}\])]"
+    r"|[A-Za-z](?:\([A-Za-zω]\))?)\s*=(?!=)"
+)
+_CONSTANTS: dict[str, Expression] = {"i": IMAGINARY_UNIT, "j": IMAGINARY_UNIT, "gamma": EULER_GAMMA}
 _FACTOR = "(factor)"  # no text can name this symbol
 
 
 def verify_transform(
     kind: str, f: str, candidate: str, variable: Any, to: Any, timeout: Any, assume: Any, symbols: Any, functions: Any
 ) -> Verification:
-    """The two are compared at real values of the new variable, wherever the transform's conditions hold."""
+    """The answer must be right wherever the transform's conditions hold, and so must each link of a chain."""
     vocabulary = checked_vocabulary(symbols, functions)
-    candidate = _LEFT_SIDE.sub(lambda match: " " * len(match[0]), candidate)  # Blanks keep the columns of errors.
     result = transform(kind, f, variable, to, timeout, assume, symbols, functions)
     try:
         with sharing(), Budget(checked_timeout(timeout) - result.seconds):
             problem, new = read_transform(KINDS[kind], f, variable, to, (), vocabulary)
-            vocabulary = vocabulary._replace(symbols=vocabulary.symbols | {new.label})
-            facts = (*checked_assume(assume, vocabulary), *result.conditions)
-            stated, answer = read_claim(f, candidate, (problem.variable, *INFINITIES), facts, vocabulary)
-            if problem.variable in answer.symbols:
-                message = f"in the candidate: the transform is a function of {new.label}, with no {problem.variable}"
-                raise InputError("bad_variable", message)
             if result.value is None:
                 message = "the transform was not found, so there is nothing to compare the answer with"
-                return Verification("undecided", warnings=[Notice(code=result.status, message=message)])
-            known, image = read_claim(f, result.value, (problem.variable, *INFINITIES), facts, vocabulary)
-            relations = [each for claim in (known, stated) for each in (*claim.assumptions, *claim.parts)]
-            relations += [Relation(new, ">")] * (kind == "inverse_laplace")
-            verdict = _compared(image, answer, new.label, list(dict.fromkeys(relations)))
-            loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
-            loose |= {new.label} if KINDS[kind].is_complex else set()
-            # Agreement at real values carries over to complex ones only for analytic functions.
-            if (
-                verdict.accepted
-                and answer is not image
-                and not all(is_analytic(each, frozenset(loose)) for each in (image, answer))
-            ):
-                verdict = Verification("undecided")
+                return _undecided(result.status, message)
+            assume = checked_assume(assume, vocabulary)
+            verdict = _Comparer(kind, f, result, problem.variable, new.label, assume, vocabulary).of_text(candidate)
     except OutOfTimeError:
-        notice = Notice(code="timeout", message=f"no verdict in {timeout:g} s")
-        return Verification("undecided", warnings=[notice], complete=False)
+        return replace(_undecided("timeout", f"no verdict in {timeout:g} s"), complete=False)
+    except UnclearError as error:
+        return _undecided(UNCLEAR, str(error))
     if verdict.accepted and result.verification != "proved":
         verdict = replace(verdict, verdict="numeric" if result.verification == "numeric" else "undecided")
-    conditions = [*result.conditions, *verdict.conditions] if verdict.accepted else []
-    return replace(verdict, conditions=conditions, warnings=stated.warnings)
+    conditions = list(dict.fromkeys([*result.conditions, *verdict.conditions])) if verdict.accepted else []
+    return replace(verdict, conditions=conditions)
 
 
-def _compared(image: Expression, answer: Expression, new: str, relations: Sequence[Relation]) -> Verification:
+class _Comparer:
+    def __init__(
+        self, kind: str, f: str, result: Result, variable: str, new: str, assume: Sequence[str], vocabulary: Vocabulary
+    ) -> None:
+        self._variable, self._new, self._is_for_later_times = variable, new, kind == "inverse_laplace"
+        self._vocabulary = vocabulary._replace(symbols=vocabulary.symbols | {new})
+        self._function, self._facts = f, (*assume, *result.conditions)
+        known, self._image = self._read(result.value)
+        self._known = [*known.assumptions, *known.parts]
+        self._own = self._vocabulary.symbols | known.integrand.symbols | self._image.symbols | {variable}
+        self._loose = {each.expression.label for each in self._known if each.operator in ("complex", "nonreal")}
+        self._loose |= {new} if KINDS[kind].is_complex else set()
+
+    def _read(self, text: str | None) -> tuple[Problem, Expression]:
+        return read_claim(self._function, text, (self._variable, *INFINITIES), self._facts, self._vocabulary)
+
+    def of_text(self, candidate: str) -> Verification:
+        while match := _NAME.match(candidate):
+            if match[0].strip(" =") in self._own:
+                break
+            candidate = " " * match.end() + candidate[match.end() :]  # Blanks keep the columns of errors.
+        statement = read_statement(candidate, self._own)
+        if statement.diverges or statement.diverges_if is not None:
+            raise UnclearError("it says that the integral diverges: give the transform alone")
+        narrowing = self._narrowing(statement.conditions) if statement.conditions else []
+        self._known += narrowing
+        verdicts = [self._of_link(link) for link in statement.links or [Link(candidate)]]
+        order = ("refuted", "undecided", "numeric", "proved")
+        worst = min(verdicts, key=lambda each: order.index(each.verdict))
+        return replace(
+            worst, conditions=[*map(str, narrowing), *(text for each in verdicts for text in each.conditions)]
+        )
+
+    def _narrowing(self, text: str) -> list[Relation]:
+        """Returns that parameters are positive, where only the answer's own conditions say so.
+
+        Those may narrow the parameters no further, and may not widen the range of the new variable.
+        """
+        known = self._for_real_values(self._known)
+        with suppress(InputError):
+            stated = self._for_real_values(list(parse_relations(text, self._own, self._vocabulary)))
+            require_satisfiable((*known, *stated))
+            positive = [Relation(symbol(name), ">") for name in sorted(self._own - {self._new, *self._loose})]
+            positive = [each for each in positive if _imply(stated, [each]) and not _imply(known, [each])]
+            bounds, others = _apart(known, self._new)
+            stated_bounds, stated_others = _apart(stated, self._new)
+            is_within = not stated_bounds or _imply([*others, *stated], [each for each in bounds if each.side])
+            if is_within and _imply([*known, *positive], stated_others):
+                return positive
+        raise UnclearError(f"its condition {Link(text).quoted} is not the one under which the transform holds")
+
+    def _of_link(self, link: Link) -> Verification:
+        stated, answer = self._read(link.text)
+        if self._variable in answer.symbols:
+            message = f"the transform is a function of {self._new}, with no {self._variable}"
+            raise InputError("bad_variable", IN_THE_CANDIDATE + message)
+        try:
+            refuse_unit_steps(link.text, answer, self._new, self._vocabulary._replace(symbols=self._own))
+        except InputError as error:
+            raise InputError(error.code, IN_THE_CANDIDATE + error.message, error.column) from None
+        constants = {name: each for name, each in _CONSTANTS.items() if name in answer.symbols - self._own}
+        warnings = [each for each in stated.warnings if each["message"].split()[0] not in constants]
+        warnings = [each for each in warnings if each["code"] != "unused_assumption"]  # The conditions are among them.
+        answer, relations = substitute(answer, constants), [*self._known, *stated.assumptions, *stated.parts]
+        verdict = self._judged(answer, list(dict.fromkeys(relations)))
+        if verdict.verdict == "refuted":
+            with suppress(*FAILS), at_most(0.5):
+                verdict = self._explained(verdict, answer, relations)
+        return replace(verdict, warnings=[*warnings, *verdict.warnings])
+
+    def _for_real_values(self, relations: Sequence[Relation]) -> list[Relation]:
+        real = [
+            each.mapped(_without_conjugates) for each in relations if each.is_comparison or each.operator == "integer"
+        ]
+        return real + [Relation(symbol(self._new), ">")] * self._is_for_later_times
+
+    def _judged(self, answer: Expression, relations: Sequence[Relation]) -> Verification:
+        """The two are compared at real values, and then, if they may be complex, at others."""
+        image, real, loose = self._image, self._for_real_values(relations), frozenset(self._loose)
+        if answer is image:
+            return Verification("proved")
+        if any(each.operator == "nonreal" for each in relations) or not _can_hold(real):
+            verdict = _compared(image, answer, [], self._new)  # No real value may refute it.
+            verdict, real = verdict if verdict.accepted else Verification("undecided"), []
+        else:
+            verdict = _compared(image, answer, real, self._new)
+        if verdict.accepted and loose and not vanishes_off_the_axis(image - answer, loose, real, relations):
+            names = " and ".join(sorted(loose & (image - answer).symbols))
+            return _undecided("not_real", f"it is right for real {names}, but was not shown to be for complex values")
+        return verdict
+
+    def _explained(self, refutation: Verification, answer: Expression, relations: Sequence[Relation]) -> Verification:
+        foreign, hint = sorted(answer.symbols - self._own), None
+        may_be_renamed = len(foreign) == 1 and self._new not in answer.symbols
+        if may_be_renamed and self._judged(rename(answer, {foreign[0]: self._new}), relations).accepted:
+            message = f"it is right with {self._new}, which is the new variable, in place of {foreign[0]}"
+            return _undecided("other_letter", message)
+        if foreign and self._judged(substitute(answer, dict.fromkeys(foreign, ZERO)), relations).accepted:
+            hint = f"it would be right without {' and '.join(foreign)}: a transform has no constant of integration"
+        elif foreign:
+            hint = f"it has the letter {foreign[0]}, which the question does not have"
+        elif self._image is not ZERO and not (ratio := together(answer / self._image)).symbols and ratio is not ZERO:
+            hint = "its sign is wrong" if ratio is MINUS_ONE else "it is off by a constant factor"
+        elif positive := [Relation(symbol(name), ">") for name in sorted(answer.symbols - {self._new, *self._loose})]:
+            narrowed = [*relations, *positive]
+            if _can_hold(self._for_real_values(narrowed)) and self._judged(answer, narrowed).accepted:
+                hint = f"it is right if {' and '.join(map(str, positive))}, which the question does not assume"
+        return replace(refutation, hint=hint)
+
+
+def _undecided(code: str, message: str) -> Verification:
+    return Verification("undecided", warnings=[Notice(code=code, message=message)])
+
+
+def _apart(relations: Sequence[Relation], name: str) -> tuple[list[Relation], list[Relation]]:
+    """Returns the relations that hold this symbol, and the others."""
+    holding = [each for each in relations if name in each.expression.symbols]
+    return holding, [each for each in relations if each not in holding]
+
+
+def _imply(known: Sequence[Relation], wanted: Sequence[Relation]) -> bool:
+    return all(Assumptions.of(known).ask(each) is Truth.TRUE for each in wanted)
+
+
+def _can_hold(relations: Sequence[Relation]) -> bool:
+    with suppress(InputError):
+        require_satisfiable(tuple(relations))
+        return True
+    return False
+
+
+def _compared(image: Expression, answer: Expression, real: Sequence[Relation], new: str) -> Verification:
     """Impulses are compared as they are written, so a difference in them alone decides nothing."""
-    real = [each.mapped(_for_real_symbols) for each in relations if each.is_comparison or each.operator == "integer"]
     impulses = [node for node in nodes(image, answer) if node.label in IMPULSE_NAMES and node.arguments]
-
-    def equal(images: dict[Expression, Expression]) -> Verification:
-        """Two expressions are equal if one is the derivative of the other times a new symbol."""
-        first, second = (replace_nodes(each, images) for each in (image, answer))
-        claim = first, second * symbol(_FACTOR), _FACTOR
-        verdict = judge(*claim, tuple(real))
-        if needed := next((each for each in verdict.relations if new in each.expression.symbols and each.side), None):
-            # That covers only some values of the new variable, so the others are judged on their own.
-            rest = judge(*claim, (*real, Relation(needed.expression * -needed.side, ">")))
-            verdict = rest if rest.verdict == "refuted" else Verification("undecided")
-        witness = {name: value for name, value in (verdict.witness or {}).items() if not name.startswith("(")}
-        return replace(verdict, witness=witness or None, hint=None)
-
-    whole = equal({node: symbol(f"(impulse {index})") for index, node in enumerate(impulses)})
-    if whole.accepted or not impulses:
-        return whole
-    rest = equal(dict.fromkeys(impulses, ZERO))
-    return rest if rest.verdict == "refuted" else Verification("undecided")
+    without = dict.fromkeys(impulses, ZERO)
+    verdict = _equal(replace_nodes(image, without), replace_nodes(answer, without), real)
+    if not (verdict.accepted and impulses):
+        return verdict
+    # An impulse may sit at the very end of the new variable's range, so its weight must agree beyond that too.
+    named: dict[Expression, Expression] = {node: symbol(f"(impulse {index})") for index, node in enumerate(impulses)}
+    first, second = (replace_nodes(each, named) - replace_nodes(each, without) for each in (image, answer))
+    weights = _equal(first, second, [each for each in real if new not in each.expression.symbols])
+    if weights.accepted and not any(new in each.expression.symbols for each in weights.relations):
+        conditions = [*verdict.conditions, *weights.conditions]
+        return replace(weights if verdict.verdict == "proved" else verdict, conditions=conditions)
+    return _undecided("impulses", "its impulses are not written as the transform's are, and the rest is right")
 
 
-def _for_real_symbols(side: Expression) -> Expression:
+def _equal(first: Expression, second: Expression, real: Sequence[Relation]) -> Verification:
+    """Two expressions are equal if one is the derivative of the other times a new symbol."""
+    claim = first, second * symbol(_FACTOR), _FACTOR
+    verdict = judge(*claim, tuple(real))
+    narrowing = [each for each in verdict.relations if each.side]
+    for needed in narrowing:  # The verifier has left out some values, so those are judged on their own.
+        others = (*real, Relation(needed.expression * -needed.side, ">"))
+        if _can_hold(others) and (rest := judge(*claim, others)).verdict == "refuted":
+            verdict = rest
+            break
+    else:
+        verdict = Verification("undecided") if narrowing else verdict
+    witness = {name: value for name, value in (verdict.witness or {}).items() if not name.startswith("(")}
+    conditions = [str(each) for each in verdict.relations if each.expression.label != "exp"]  # That is never zero.
+    return replace(verdict, witness=witness or None, conditions=conditions, hint=None, warnings=[])
+
+
+def _without_conjugates(side: Expression) -> Expression:
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
         return arguments[0] if node.label == "conjugate" and arguments else rebuild(node, arguments)
 

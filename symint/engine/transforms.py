@@ -1,6 +1,7 @@
 """Reads a request for an integral transform, has it worked out and verified, and writes its result."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +11,11 @@ from symint.budget import Budget, OutOfTimeError, at_most
 from symint.core.expression import INFINITIES, ZERO, Expression, Symbol, rename, substitute, symbol
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.printing import to_text
-from symint.core.syntax.vocabulary import Vocabulary
+from symint.core.syntax.vocabulary import Vocabulary, name_in
 from symint.engine.definite import FINISHING_SHARE, settle
 from symint.engine.options import checked_assume, checked_timeout, checked_vocabulary
 from symint.engine.task import READING_SECONDS
-from symint.errors import InputError
+from symint.errors import InputError, Notice
 from symint.presenting.conditions import worded
 from symint.presenting.result import Result
 from symint.presenting.simplify.images import tidy_original
@@ -94,6 +95,7 @@ def read_transform(
     kind: Kind, function: Any, variable: Any, to: Any, assume: tuple[str, ...], vocabulary: Vocabulary
 ) -> tuple[Problem, Symbol]:
     """Returns the function, as the integrand of a problem, and the new variable."""
+    used = frozenset[str]()  # the function's symbols, if they choose the variable
     if variable is None:
         used = read_problem(function, ("x_", *INFINITIES), (), vocabulary).integrand.symbols
         variable = next((each for each in kind.variables if each in used), kind.variables[0])
@@ -103,7 +105,7 @@ def read_transform(
         if not (getattr(each, "is_Symbol", False) or isinstance(each, str)):
             raise InputError("bad_variable", f"a variable of a transform must be a name such as 's', not {each!r}")
     if isinstance(to, str):
-        check_variable(to := to.strip())
+        check_variable(to := name_in(to.strip()) or to.strip())
         vocabulary = vocabulary._replace(symbols=vocabulary.symbols | {to})
     problem, new = read_claim(function, to, (variable, *INFINITIES), assume, vocabulary)
     if len(problem.limits) != 1:
@@ -112,7 +114,25 @@ def read_transform(
         raise InputError("bad_assumption", f"an assumption cannot give the new variable {to} a value or a parity")
     if new.label == problem.variable or new.label in problem.integrand.symbols:
         raise InputError("bad_variable", f"the new variable {to} is in use already: name another")
+    if isinstance(function, str):
+        refuse_unit_steps(function, problem.integrand, problem.variable, vocabulary)
+    if used and problem.variable not in used:
+        message = (
+            f"the variable is {problem.variable}, which the function does not have, so it was taken for a constant"
+        )
+        problem = replace(problem, warnings=[*problem.warnings, Notice(code="constant_function", message=message)])
     return problem, new
+
+
+def refuse_unit_steps(text: str, read: Expression, variable: str, vocabulary: Vocabulary) -> None:
+    """Books on transforms write the unit step as u(t - 2), H(t - 2) or u_2(t). The parser sees a product there."""
+    for match in re.finditer(rf"(u|U|H|θ|theta)(_\w+)?(?=\([^)]*{re.escape(variable)})", text):
+        name = match[0].replace("θ", "theta")
+        stands_alone = re.search(rf"(?<![A-Za-z]){match[0]}(?![\w(])", text)
+        if name in read.symbols - vocabulary.symbols - {variable} and not stands_alone:
+            advice = f"write Heaviside({variable} - {match[2][1:]})" if match[2] else "did you mean 'Heaviside'?"
+            message = f"{match[0]}(...) may be the unit step, or a product, which is written {match[0]}*(...)"
+            raise InputError("ambiguous", f"{message}. For the step, {advice}", match.start() + 1)
 
 
 def _worked_out(name: str, problem: Problem, new: Symbol, result: Result) -> Result:

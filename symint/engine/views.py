@@ -26,6 +26,7 @@ from symint.core.syntax.textbook import in_notation
 from symint.core.syntax.vocabulary import Vocabulary
 from symint.engine import api
 from symint.engine.options import DEFAULT_TIMEOUT, checked_assume, checked_variables, checked_vocabulary
+from symint.engine.transform_lessons import with_derivation
 from symint.engine.transforms import KINDS, read_transform
 from symint.errors import InputError
 from symint.presenting.glossary import special_functions
@@ -93,9 +94,14 @@ def typeset(
         raise InputError("too_large", f"the expression is too large to show within {DEFAULT_TIMEOUT:g} s") from None
 
 
-def transform_in_notation(notation: str, **arguments: Any) -> Result:
+def transform_in_notation(notation: str, steps: bool, kind: str, f: str, **options: Any) -> Result:
     with in_notation(notation):
-        return api.transform(**arguments)
+        result = api.transform(kind, f, **options)
+        if not (steps and result.value):
+            return result
+        vocabulary = checked_vocabulary(options["symbols"], options["functions"])
+        problem, new = read_transform(KINDS[kind], f, options["variable"], options["to"], (), vocabulary)
+        return with_derivation(result, kind, problem, new)
 
 
 def _relations(texts: Sequence[str], declared: frozenset[str], vocabulary: Vocabulary) -> list[Relation]:

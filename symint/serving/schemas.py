@@ -104,6 +104,7 @@ class OfATransform(Request):
 
 
 class TransformRequest(OfATransform):
+    steps: bool = Field(False, description="Whether to derive a Laplace transform or its inverse from a table")
     notation: Literal["sympy", "textbook"] = Field("sympy", description="Of `latex`")
 
 

@@ -13,6 +13,7 @@ from symint.core.expression import (
     Call,
     Expression,
     Number,
+    add,
     call,
     fold,
     nodes,
@@ -89,6 +90,33 @@ def extended(problem: Problem, answer: Extension, names: frozenset[str]) -> Exte
     whole = Claim.of(integrand, generic, problem.variable, known)
     is_shown = agreeing >= FEWEST_POINTS or reduce_with(Rewriter(signs), whole).proved
     return Extension(candidate, conditions) if is_shown else None
+
+
+def vanishes_off_the_axis(
+    difference: Expression, names: frozenset[str], real: Sequence[Relation], whole: Sequence[Relation]
+) -> bool:
+    """Whether what is zero for real values of these symbols stays zero at complex ones that meet the relations.
+
+    `real` is what the relations in `whole` say of real values. Without branch cuts, the identity theorem settles it.
+    """
+
+    def without_cases(node: Expression, arguments: list[Expression]) -> Expression:
+        is_by_others = node.label == "Piecewise" and not any(each.symbols & names for each in arguments[1::2])
+        return add(*arguments[::2]) if is_by_others and arguments else rebuild(node, arguments)
+
+    if not is_analytic(fold(difference, without_cases), names):
+        return False
+    if not (far := _far_scales(difference)):
+        return True
+    parts = {name: symbol(name) + IMAGINARY_UNIT * symbol(_imaginary_part(name)) for name in names}
+    bounds = [(Evaluator(to_primitives(substitute(each.expression, parts))), each.side) for each in whole if each.side]
+    symbols = sorted(names.union(difference.symbols, *(each.expression.symbols for each in whole)))
+    points = [
+        point
+        for point in _points(symbols, names, Facts(tuple(real)), far)
+        if all(evaluate(point, BITS)[0].real * side > 0 for evaluate, side in bounds)
+    ]
+    return _count_of_agreements(difference, names, points) is not None
 
 
 def _for_generic_values(expression: Expression) -> Expression:

@@ -28,7 +28,7 @@ from symint.core.syntax.bounds import MAX_INTEGRALS, Bounds, free_symbols
 from symint.core.syntax.lexer import NAME
 from symint.core.syntax.parser import parse, parse_bound, parse_whole
 from symint.core.syntax.printing import to_text
-from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary
+from symint.core.syntax.vocabulary import NOTHING_DECLARED, Vocabulary, name_in
 from symint.errors import InputError, Notice
 from symint.reasoning.assumptions.declared import declared_relations, unused_facts
 from symint.reasoning.assumptions.questions import Assumptions, Truth
@@ -188,7 +188,7 @@ class ProblemReader:
             return register(variable, self.sympy_symbols)
         if not isinstance(variable, str) or not variable.strip():
             raise InputError("bad_variable", f"the variable must be a name such as 'x', not {variable!r}")
-        return variable.strip()
+        return name_in(variable.strip()) or variable.strip()
 
     def read(self, given: Any, is_integrand: bool) -> Expression:
         if isinstance(given, str) and is_integrand:

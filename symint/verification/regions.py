@@ -7,7 +7,7 @@ from typing import Any
 from symint.core.expression import IMAGINARY_UNIT, ONE, ZERO, Expression, call, nodes
 from symint.core.expression.primitives import has_unknown_function
 from symint.core.syntax.bounds import MAX_INTEGRALS
-from symint.core.syntax.vocabulary import Vocabulary
+from symint.core.syntax.vocabulary import Vocabulary, name_in
 from symint.errors import InputError
 from symint.reasoning.assumptions.relations import COMPARISONS, Relation
 from symint.reasoning.assumptions.statements import parse_relations
@@ -31,7 +31,10 @@ class Region:
         """One text may name several variables, between commas or spaces."""
         if any(isinstance(each, tuple | list) for each in variables):
             raise InputError("bad_limits", "with over, name the variables without limits, and put all bounds in over")
-        split = (each.replace(",", " ").split() if isinstance(each, str) else [each] for each in variables)
+        split = (
+            [name_in(word) or word for word in each.replace(",", " ").split()] if isinstance(each, str) else [each]
+            for each in variables
+        )
         names = tuple(name for each in split for name in each if name is not None)
         if not 0 < len(set(map(str, names))) == len(names) <= MAX_INTEGRALS:
             message = f"with over, name each variable once, as in 'x', 'y', and {MAX_INTEGRALS} of them at most"

@@ -133,10 +133,13 @@ def test_a_transform(page):
     page.text(ANSWER, r"\mathcal{L}\left\{e^{2 t}\right\}(s) = \frac{1}{s - 2}")
     assert re.fullmatch(r"\\displaystyle \S*\{[Rr]e\}.* > 2", page.text(".provisos annotation"))
     working = page.copy("Copy working as LaTeX")
-    assert (working[:14], r"= \int_{0}^{\infty}" in working) == (r"\begin{align*}", True)
+    assert (working[:14], r"= \frac{1}{s - a}" in working) == (r"\begin{align*}", True)
     page.click("Check my own answer")
     page.type("#candidate", "1/(s-2)\n")
     assert page.text(".value") == "Correct"
+    page.go("integrate", kind="laplace", integrand="u(t-1) - u(t-2)")
+    page.click("Heaviside(t-1) - Heaviside(t-2)", ".suggestion a")
+    page.text(".rule", "second shifting theorem")
 
 
 def test_an_error_shows_a_form_that_works(page):

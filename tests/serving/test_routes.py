@@ -80,11 +80,58 @@ def test_a_transform(server):
         ("fourier", "1/(1 + x^2)", "pi exp(-k)", "refuted"),
         ("fourier", "Heaviside(x)", "pi DiracDelta(k) + 1/(I k)", "proved"),
         ("fourier", "Heaviside(x)", "1/(I k)", "undecided"),
+        ("laplace", "t", "2/s^3 = 1/s^2", "refuted"),
+        ("laplace", "t", "L{t} = 1!/s^2 = 1/s^2", "proved"),
+        ("laplace", "sin(a t)", "|a|/(s^2 + a^2)", "refuted"),
+        ("laplace", "Heaviside(t - a)", "exp(-a s)/s for a > 0", "proved"),
+        ("laplace", "exp(2t)", "1/(s - 2), s > 2", "proved"),
+        ("laplace", "exp(2t)", "1/(s - 2), s > 0", "undecided"),
+        ("laplace", "1", "(s^4)^(-1/4)", "undecided"),
+        ("laplace", "log(t)", "-(gamma + ln(s))/s", "proved"),
+        ("inverse_laplace", "1", "sign(t) DiracDelta(t)", "undecided"),
+        ("fourier", "exp(-x) Heaviside(x)", "1/(1 + i k)", "proved"),
+        ("fourier", "exp(-x^2)", "sqrt(pi) exp(-w^2/4)", "undecided"),
     ],
 )
 def test_an_answer_to_a_transform_is_checked(server, kind, expression, candidate, verdict):
     body = {"kind": kind, "expression": expression, "candidate": candidate, "timeout": 10}
     assert server.post("verify/transform", **body).json()["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("kind", "expression", "lines"),
+    [
+        ("laplace", "e^(-2t) cos 3t", ["s/(s**2 + 9)", "(s + 2)/((s + 2)**2 + 9)"]),
+        ("laplace", "t Heaviside(t - 1)", ["exp(-s)*L{t + 1}", "L{t} + L{1}", "1/s**2", "1/s"]),
+        ("inverse_laplace", "1/(s^2 + s)", ["L^-1{1/s} - L^-1{1/(s + 1)}", "1", "exp(-t)", "1 - exp(-t)"]),
+        ("inverse_laplace", "(s + 1)/(s^2 + 2s + 5)", ["cos(2*t)", "cos(2*t)*exp(-t)"]),
+        ("laplace", "Heaviside(t - a)", []),  # The second shifting theorem needs a >= 0.
+        ("laplace", "(1 - exp(-t))/t^(3/2)", []),  # Each term diverges on its own.
+    ],
+)
+def test_a_laplace_transform_is_derived_from_the_table(server, kind, expression, lines):
+    steps = server.post("transform", kind=kind, expression=expression, steps=True).json()["steps"]
+    assert [each["after"] for each in steps][: len(lines) or None] == lines
+
+
+def test_a_transform_is_not_misread(server):
+    assert "Heaviside" in server.post("transform", kind="laplace", expression="t u(t-2)").json()["error"]["message"]
+    assert server.post("transform", kind="laplace", expression="u (t-2)").json()["status"] == "solved"
+    (warning,) = server.post("transform", kind="laplace", expression="y").json()["warnings"]
+    assert warning["code"] == "constant_function"
+
+
+def test_a_variable_may_be_a_greek_letter(server):
+    limits = [["r", 0, "1 + cos θ"], ["θ", 0, "2π"]]
+    assert server.post("integrate", integrand="r", limits=limits).json()["value"] == "3*pi/2"
+    assert server.post("integrate", integrand="r", variable="r, θ", over=["0<r<1", "0<θ<4"]).json()["value"] == "2"
+    assert "omega" in server.post("transform", kind="fourier", expression="exp(-|t|)", to="ω").json()["value"]
+
+
+def test_a_plot_takes_pi_and_leaves_out_a_region_that_is_too_fine(server):
+    plot = server.post("plot", integrand="a", limits=[["x", 0, 1]], value="a", parameters={"a": "pi"}).json()
+    assert plot["value"] == "3.14159"
+    assert server.post("plot", integrand="1", variable="x, y", over=["sin(100 x y) > 0"]).json()["region"] is None
 
 
 def test_a_reading_has_only_the_assumptions_that_matter(server):

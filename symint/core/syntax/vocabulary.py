@@ -29,12 +29,17 @@ def _names(option: str, texts: Sequence[str]) -> frozenset[str]:
 
 
 def _name(option: str, text: str) -> str:
+    if (name := name_in(text)) is None:
+        raise InputError("bad_option", f"{option} must be names such as 'e' or 'omega_0', not {text!r}")
+    return name
+
+
+def name_in(text: str) -> str | None:
+    """Returns the name that a text spells, such as `theta` for `θ`, or None if it is not one name."""
     if re.fullmatch(NAME, text):
         return text
     try:
         *tokens, _ = tokenize(text)
     except InputError:
-        tokens = []
-    if len(tokens) != 1 or tokens[0].kind != "word":
-        raise InputError("bad_option", f"{option} must be names such as 'e' or 'omega_0', not {text!r}")
-    return tokens[0].text
+        return None
+    return tokens[0].text if len(tokens) == 1 and tokens[0].kind == "word" else None

@@ -17,6 +17,7 @@ from symint.presenting.plots.windows import MARGIN
 from symint.reasoning.assumptions.relations import Relation
 
 RESOLUTION = 400
+MAX_STRIPS = 20 * RESOLUTION  # the samples of a region with more would show only aliasing
 FAR = 1e5  # a region that reaches this far is taken to have no end
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -110,4 +111,6 @@ def _drawing(signs: Signs, spans: dict[str, Span]) -> Drawing | None:
             if sign := int(column[start]):
                 strips.append((float(across[index]), float(across[index + 1]), float(up[start]), float(up[end]), sign))
     continues = bool(grid[[0, -1]].any() or grid[:, [0, -1]].any())
-    return Drawing(variables=variables, window=window, strips=strips, continues=continues) if strips else None
+    if not 0 < len(strips) <= MAX_STRIPS:
+        return None
+    return Drawing(variables=variables, window=window, strips=strips, continues=continues)

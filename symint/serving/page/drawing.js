@@ -1,6 +1,7 @@
 // Draws what the server traced, as SVG: curves with the area under them, or the region of a double integral.
 
 import { shape } from "./parts.js";
+import { withSigns } from "./words.js";
 
 const MARGIN = { right: 14, top: 18, bottom: 24 };
 const LETTER = 7.2; // the width of a character of a tick, in pixels
@@ -62,7 +63,8 @@ export function drawRegion({ variables, window: [across, up], strips }, width) {
   return { svg, signs };
 }
 
-function axes(across, up, width, height, names) {
+function axes(across, up, width, height, variables) {
+  const names = variables.map(withSigns);
   const [columns, rows] = [ticks(across, width / 90), ticks(up, height / 45)];
   const left = 12 + LETTER * Math.max(3, ...rows.map(({ label }) => label.length));
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
@@ -73,7 +75,8 @@ function axes(across, up, width, height, names) {
   const svg = shape("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img" }, hatching);
   for (const { value, label } of columns) {
     svg.append(shape("line", { class: value ? "grid" : "axis", x1: x(value), x2: x(value), y1: MARGIN.top, y2: bottom }));
-    if (x(value) + (LETTER * label.length) / 2 < right) svg.append(shape("text", { x: x(value), y: height - 6, "text-anchor": "middle" }, label));
+    const isClearOfTheName = x(value) + LETTER * (label.length / 2 + names[0].length + 1) < width;
+    if (isClearOfTheName) svg.append(shape("text", { x: x(value), y: height - 6, "text-anchor": "middle" }, label));
   }
   for (const { value, label } of rows) {
     svg.append(shape("line", { class: value ? "grid" : "axis", x1: left, x2: right, y1: y(value), y2: y(value) }));

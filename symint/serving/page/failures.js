@@ -11,7 +11,7 @@ const EXAMPLES = [
   [/^calculate /, "(1/2 + 0.25) * 3^2", { expression: "(1/2 + 0.25) * 3^2" }],
   [/^\w+ (bad|unused)_assumption /, "x^n, assuming n > 0", { integrand: "x^n", assume: "n > 0", candidate: "x^(n+1)/(n+1)" }],
   [/\[region\]/, "x^2 + y^2 over x^2 + y^2 < 1; y > 0", { kind: "region", integrand: "x^2 + y^2", variable: "x, y", over: "x^2 + y^2 < 1; y > 0", candidate: "pi/4" }],
-  [/\[rows\]|several|each variable|one integral|given twice/, "x y, with y from 0 to x, then x from 0 to 1", DOUBLE],
+  [/\[rows\]|several|each variable|one integral/, "x y, with y from 0 to x, then x from 0 to 1", DOUBLE],
   [/^\w+ \w+_variable /, "a t^2, in the variable t", { integrand: "a t^2", variable: "t", candidate: "a t^3/3" }],
   [/^\w+ bad_limits |\[limits\]/, "e^(-x) from 0 to oo", { integrand: "e^(-x)", from: "0", to: "oo", candidate: "1" }],
   [/^/, "sqrt(x) + e^(2x) + 1/(1 + x^2)", { integrand: "sqrt(x) + e^(2x) + 1/(1 + x^2)", candidate: "2/3 x^(3/2) + e^(2x)/2 + arctan(x) + C" }],
@@ -49,7 +49,10 @@ async function correction({ message, column }, name, fields, signal) {
   const characters = [...fields[name]];
   const [before, after] = [characters.slice(0, column - 1).join(""), characters.slice(column - 1).join("")];
   const meant = message.match(/did you mean '?(\w+)/i)?.[1];
-  const text = meant ? before + after.replace(/^\\?\w+/, meant) : fields[name];
+  const slip = after.match(/^\\?[\p{L}\w]+/u)?.[0] ?? "";
+  // The same slip is mended wherever it is called again, as in u(t - 1) - u(t - 2).
+  const rest = after.slice(slip.length).replace(/\\?\p{L}+(?=\()/gu, (word) => (word === slip ? meant : word));
+  const text = meant ? before + meant + rest : fields[name];
   const mended = text + ")".repeat(Math.max(0, text.split("(").length - text.split(")").length));
   if (mended === fields[name]) return null;
   const question = name === "integrand" ? questionOf(fields, { isDraft: true }) : { variable: "x" };

@@ -53,7 +53,7 @@ function setRows(form, count) {
 export function fill(form, fields) {
   if (form.elements.kind) setRows(form, rowCount(fields));
   for (const input of form.querySelectorAll("input, select")) {
-    if (input.type === "checkbox") input.checked = Object.hasOwn(fields, input.name);
+    if (input.type === "checkbox") input.checked = Object.hasOwn(fields, input.name) && !/^(off|false|no|0)$/i.test(fields[input.name]);
     else input.value = fields[input.name] ?? "";
     if (input.selectedIndex < 0) input.value = "";
   }

@@ -21,8 +21,8 @@ const PRINCIPAL =
 
 export async function integrate(fields, signal) {
   const [question, { integrand }] = [questionOf(fields), fields];
-  const [route, rest] = isTransform(fields) ? ["transform", { expression: integrand }] : ["integrate", { integrand, steps: true, method: fields.method }];
-  const result = await call(route, { ...question, ...rest, notation: "textbook" }, { signal });
+  const [route, rest] = isTransform(fields) ? ["transform", { expression: integrand }] : ["integrate", { integrand, method: fields.method }];
+  const result = await call(route, { ...question, ...rest, steps: true, notation: "textbook" }, { signal });
   const reading = await readAgain(integrand, question, result, signal);
   const asked = {
     fields,
@@ -98,7 +98,7 @@ function copies({ value, decimal, status }, { facts, isPrincipal, left }, right)
   return {
     "Copy text": status === "solved" && qualified(right.text),
     "Copy LaTeX": [latex, ...all.map((each) => each.latex)].join(String.raw`, \quad `),
-    "Copy decimal": decimal && decimal !== value && qualified(decimal),
+    "Copy decimal": decimal && decimal !== value && !/^-?\d+$/.test(value) && qualified(decimal),
   };
 }
 

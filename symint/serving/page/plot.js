@@ -3,7 +3,7 @@
 import { drawCurves, drawRegion } from "./drawing.js";
 import { card, element } from "./parts.js";
 import { call } from "./server.js";
-import { sentence } from "./words.js";
+import { sentence, withSigns } from "./words.js";
 
 const withMinus = (text) => String(text).replaceAll(/(?<!e)-/g, "−");
 
@@ -61,7 +61,7 @@ function fields({ parameters, region }, variable) {
   const field = (label, data, properties) => {
     const input = Object.assign(element("input.formula"), { autocomplete: "off", ...properties });
     Object.assign(input.dataset, data);
-    return element("label", label, input);
+    return element("label", withSigns(label), input);
   };
   const end = (label, name) => field(label, { end: name }, { type: "number", step: "any", placeholder: "auto" });
   const all = Object.entries(parameters).map(([name, value]) => field(`${name} =`, { parameter: name }, { value }));
@@ -84,7 +84,7 @@ function contents(plot, width, result, asked, variable) {
 
 /** Says wherever the picture alone would mislead. */
 function notes({ parameters, value, area, reversed, continues, not_real, outlines, region }, { status }, { isPrincipal }) {
-  const setting = Object.entries(parameters).map(([name, number]) => `${name} = ${withMinus(number)}`).join(", ");
+  const setting = Object.entries(parameters).map(([name, number]) => `${withSigns(name)} = ${withMinus(Number(number.toPrecision(8)))}`).join(", ");
   const digits = value && withMinus(value.replace(/(\.\d*?)0+\b/g, "$1").replace(/\.(?!\d)/g, ""));
   const hasPole = area && outlines.integrand.poles.some((pole) => area[0] <= pole && pole <= area[1]);
   return [

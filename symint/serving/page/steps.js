@@ -3,7 +3,7 @@
 import { addressOf } from "./form.js";
 import { math, typeset } from "./formulas.js";
 import { card, copiers, element, link, shape } from "./parts.js";
-import { escaped, sentence } from "./words.js";
+import { escaped, sentence, withSigns } from "./words.js";
 
 const DEEPEST = 4; // of the indentations
 const UP_TO_A_CONSTANT = "The two sides differ by a constant, which the constant of integration takes in.";
@@ -12,7 +12,7 @@ const SIDES = ["opposite", "adjacent", "hypotenuse"];
 export function stepsCard(result, asked, right) {
   const { noun, left, facts, reading } = asked;
   const conclusion = { text: [left.text, right.signs[0], right.text].filter(Boolean).join(" "), latex: `${left.latex} ${right.signs[1]} ${right.latex}` };
-  const lines = noun === "transform" ? ofATransform(asked, right) : result.steps.map((step) => lineOf(step, asked));
+  const lines = noun === "transform" ? ofATransform(result, asked, right) : result.steps.map((step) => lineOf(step, asked));
   if (noun === "antiderivative") lines.push({ rule: "checked", remark: "It was differentiated, and compared with the integrand." });
   const whole = { left, lines, conclusion, facts: [...facts.assumed, ...facts.needed] };
   return card(
@@ -35,12 +35,15 @@ function lineOf({ rule, before, after, latex, depth = 0, working = [], triangle,
   return { rule, depth, working, triangle, formula, remark: up_to_a_constant && UP_TO_A_CONSTANT };
 }
 
-function ofATransform({ left, reading, fields }, right) {
+function ofATransform({ steps }, { left, reading, fields }, right) {
+  const derived = steps.map((step) => lineOf(step, { left }));
   const equation = (first, second) => ({ text: `${first.text} = ${second.text}`, latex: `${first.latex} = ${second.latex}` });
   if (!reading?.definition) {
     const remark = "It was transformed back, and compared with the function. It holds where its variable is positive.";
-    return [{ rule: "invert", formula: equation(left, right) }, ...(fields.kind === "inverse_laplace" ? [{ rule: "checked", remark }] : [])];
+    const lines = derived.length > 0 ? derived : [{ rule: "invert", formula: equation(left, right) }];
+    return [...lines, ...(fields.kind === "inverse_laplace" ? [{ rule: "checked", remark }] : [])];
   }
+  if (derived.length > 0) return derived;
   const remark = fields.kind.endsWith("fourier") && "Where this integral diverges, it is taken as a distribution.";
   return [
     { rule: "definition", formula: equation(left, reading.definition) },
@@ -58,7 +61,7 @@ function asAnIntegral({ fields: { kind, assume, symbols }, reading: { expression
 function item({ rule, depth = 0, remark, working = [], triangle, formula }) {
   const node = element(
     "li",
-    element("span.rule", rule),
+    element("span.rule", withSigns(rule)),
     !formula && element("p", remark),
     working.length > 0 && element("div.working", working.map((each) => math(each.latex, each.text))),
     triangle && figure(triangle),

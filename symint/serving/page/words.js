@@ -40,6 +40,11 @@ const OPENING = new RegExp(
     "(?=[ ,])(?! (?:was read|stands for)\\b)",
 );
 
+const SIGNS = { alpha: "α", beta: "β", theta: "θ", lambda: "λ", mu: "μ", rho: "ρ", sigma: "σ", tau: "τ", phi: "φ", omega: "ω", pi: "π", oo: "∞" };
+
+/** Writes the names of Greek letters, and oo, as the formulas beside them do. */
+export const withSigns = (text) => text.replace(/\b[a-z]+\b(?!\(| function)/g, (word) => (Object.hasOwn(SIGNS, word) ? SIGNS[word] : word));
+
 export function sentence(text) {
   const opened = text.replace(OPENING, (word) => word[0].toUpperCase() + word.slice(1));
   return /[.?!]$/.test(opened) ? opened : `${opened}.`;
@@ -57,7 +62,8 @@ export function showField(name, label) {
 
 // The field that mends a problem, by its code or else by how the server's message names the option.
 const FIELDS = [
-  ["variable", "Variable", /^(ambiguous|bad)_variable (?!in the candidate)/],
+  ["variable", "Variable", /^(ambiguous_variable|constant_function|bad_variable) (?!in the candidate|the new variable)/],
+  ["new", "New variable", /^(other_letter|bad_variable the new variable) /],
   ["assume", "Assume", /^(bad|unused)_assumption /],
   ["functions", "Functions", /functions=/],
   ["symbols", "Symbols", /symbols=/],
@@ -72,6 +78,7 @@ const RENAMED = [
   [/functions=/g, "Functions, under Options"],
   [/principal_value(=True)?/, "the principal value, under Options"],
   [/convention=["']?(\w+)["']?/, "the $1 convention, under Options"],
+  [/diverges at (\w+) = (-?)oo\b/, "diverges as $1 → $2∞"],
   [/^in the candidate/, "in your answer"],
   [/write limits as in integrate\([^)]*\)/, "write each integral's limits in a From and a To of its own"],
   [/^in over,/, "in the region,"],
@@ -89,11 +96,14 @@ export function explained({ code, message }) {
 }
 
 const INCOMPLETE = { code: "timeout", message: "time ran out before all the work was done, so more time may give another result" };
+const GROUPING = { code: "ambiguous", message: "without more brackets this can be read in two ways, so check that it is typeset as you meant" };
 
 /** The warnings, and a note if the work was cut short and nothing else says so. */
 export function remarks({ warnings, complete }) {
   const isSaid = warnings.some(({ code }) => code === "timeout");
-  return [...warnings, ...(complete === false && !isSaid ? [INCOMPLETE] : [])].map((each) => element("p.warning", explained(each)));
+  // A column tells a reader little, and the typeset formula shows all the groupings at once.
+  const others = warnings.filter(({ message }) => !/^the \w+ at column \d+ was read as/.test(message));
+  return [...others, ...(others.length < warnings.length ? [GROUPING] : []), ...(complete === false && !isSaid ? [INCOMPLETE] : [])].map((each) => element("p.warning", explained(each)));
 }
 
 /**

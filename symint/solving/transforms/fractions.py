@@ -35,7 +35,7 @@ def of_rational(rational: Expression, guesses: Guesses) -> Expression:
     if any(factor.degree > 2 for factor, _ in factors):
         split = (_split(ring, factor, guesses) ** count for factor, count in factors)
         ring, numerator, factors = factored(ring.express(numerator) / multiply(*split))
-    whole, pieces = _pieces(ring, numerator, factors)
+    whole, pieces = monic_fractions(ring, numerator, factors)
     terms = [each * impulse(degree) for degree, each in whole]
     for below, count, above in pieces:
         if len(below) > 2:
@@ -50,7 +50,7 @@ def of_rational(rational: Expression, guesses: Guesses) -> Expression:
     return add(*terms)
 
 
-def _pieces(
+def monic_fractions(
     ring: Ring, numerator: Poly, factors: list[tuple[Poly, int]]
 ) -> tuple[list[tuple[int, Expression]], list[tuple[list[Expression], int, list[Expression]]]]:
     """Returns the terms of the polynomial part, and each partial fraction's monic factor, power and numerator.
@@ -127,7 +127,7 @@ def _of_quadratic(square: Expression, count: int, guesses: Guesses) -> tuple[Exp
 
 def of_rational_in_root(rational: Expression, depth: Expression, guesses: Guesses) -> Expression:
     """Returns the original of R(sqrt(x))*exp(-depth*sqrt(x)), given R(x). These solve the heat equation."""
-    whole, pieces = _pieces(*factored(rational))
+    whole, pieces = monic_fractions(*factored(rational))
     terms = [each * _of_power_of_root(degree, depth) for degree, each in whole]
     for below, count, above in pieces:
         if below == [ZERO]:
