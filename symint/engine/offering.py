@@ -14,6 +14,7 @@ from symint.engine.drafts import Draft
 from symint.engine.mending import Mender, looks_complex, needs_mending, real_forms
 from symint.engine.standard import StandardIntegral
 from symint.engine.task import Answer, Task
+from symint.presenting.simplify.flips import without_flips
 from symint.presenting.simplify.negated_roots import with_negated_radicands
 from symint.presenting.simplify.regrouping.regroup import Regrouper
 from symint.reasoning.assumptions.relations import Relation
@@ -21,6 +22,7 @@ from symint.verification.verdict import Verification
 from symint.verification.verifier import STEP_JUMP
 
 REGROUPED_SHARE = 0.75  # of the time that is left, for finding and verifying a shorter form of a long answer
+MAX_NEW_EXCLUSIONS = 2  # such as b != 0, that a continuous form may cost
 SHORTCUT_SHARE = 0.5  # of the time that is left, for going straight to the real form of a complex answer
 
 
@@ -77,6 +79,7 @@ class Offering:
         if self._task.answer is not first:
             self.shorten()
         self._negate_radicands()
+        self._cancel_flips()
 
     def _is_accepted(self, draft: Draft, may_skip_complex: bool) -> bool:
         task, conditions = self._task, self._standard.callers_relations(draft.conditions)
@@ -155,6 +158,24 @@ class Offering:
                 verification = self._task.judged(standard.written(form), [])
                 if _is_whole(verification) and not _inequalities(verification):
                     self._offer(form, [])
+
+    def _cancel_flips(self) -> None:
+        """Offers the task's answer with steps where the integrand is undefined, if they bring in no other fault."""
+        task, standard = self._task, self._standard
+        if not ((answer := task.answer) and answer.has_jump):
+            return
+        conditions = _inequalities(answer.verification)
+        allowed = {each["code"] for each in answer.verification.warnings} - {"discontinuous", STEP_JUMP, "timeout"}
+        with at_most(REGROUPED_SHARE), suppress(*GIVES_UP):
+            current = collect(standard.in_standard_names(answer.expression))
+            for form in without_flips(current, standard.integrand, standard.given(conditions)):
+                verification = task.judged(standard.written(form), conditions, may_narrow=False)
+                is_as_wide = all(each in conditions for each in _inequalities(verification))
+                is_as_good = all(each["code"] in allowed for each in verification.warnings)
+                added = len(verification.relations) - len(answer.verification.relations)
+                if verification and is_as_wide and is_as_good and added <= MAX_NEW_EXCLUSIONS:
+                    self._offer(form, conditions)
+                    return
 
 
 def _inequalities(verification: Verification) -> list[Relation]:

@@ -10,6 +10,7 @@ from symint.core.algebra.field import Field
 from symint.core.algebra.kernels import Rewriter
 from symint.core.algebra.traces import norm
 from symint.core.expression import (
+    IMAGINARY_UNIT,
     MINUS_ONE,
     ONE,
     Call,
@@ -18,10 +19,12 @@ from symint.core.expression import (
     Sum,
     Symbol,
     add,
+    factors_of,
     nodes,
     replace,
     subtract,
     symbol,
+    terms_of,
 )
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.limits import GIVES_UP, UndefinedError
@@ -60,9 +63,21 @@ def without_implied(conditions: Sequence[Relation], assumptions: Sequence[Relati
         truth = known.ask(Relation(expression, condition.operator))
         if truth is Truth.FALSE:
             return None
-        if truth is Truth.TRUE or follows(known, Relation(expression, condition.operator)):
+        is_true = truth is Truth.TRUE or (condition.operator == "!=" and _is_off_the_real_line(expression, known))
+        if is_true or follows(known, Relation(expression, condition.operator)):
             kept.remove(condition)
     return kept
+
+
+def _is_off_the_real_line(expression: Expression, known: Assumptions) -> bool:
+    """Whether it is p + I*q, for real p and q of which q is known not to be zero."""
+    if IMAGINARY_UNIT not in nodes(expression):
+        return False
+    terms = terms_of(distribute(expression))
+    real = [term for term in terms if IMAGINARY_UNIT not in factors_of(term)]
+    imaginary = collect(add(*(term / IMAGINARY_UNIT for term in terms if term not in real)))
+    are_real = all(known.signs.is_real(to_primitives(each)) for each in (*real, imaginary))
+    return are_real and known.ask(Relation(imaginary, "!=")) is Truth.TRUE
 
 
 def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:

@@ -81,7 +81,7 @@ def test_complex_denominators_that_cannot_vanish_need_no_condition():
 
 def test_a_sign_that_only_shortens_an_answer_does_not_cost_the_answer():
     result = symint.integrate("cos(x)**(3/2)*sqrt(2 + sec(x))", using=["rules"], timeout=30)
-    assert (result.status, [each["code"] for each in result.warnings]) == ("solved", ["discontinuous"])
+    assert (result.status, [each["code"] for each in result.warnings]) == ("solved", [])
 
 
 def test_a_jump_for_a_negative_parameter_is_seen_beside_a_series_that_has_no_value_there():
@@ -125,3 +125,33 @@ def test_a_series_that_jumps_at_a_whole_exponent_has_a_warning(integrand, expone
     area = mpmath.quad(sympy.lambdify(x, height, "mpmath"), [low, high])
     jumps = value(answer, high) - value(answer, low) != pytest.approx(complex(area))
     assert jumps == any(each["code"] == "discontinuous" for each in result.warnings)
+
+
+RIGHT_ANGLES = [mpmath.pi / 2, mpmath.pi, 3 * mpmath.pi / 2, 2 * mpmath.pi, 5 * mpmath.pi / 2]
+
+
+@pytest.mark.parametrize(
+    ("integrand", "setting", "start", "inner", "end"),
+    [
+        ("cos(x)**(5/2)*sqrt(a + b*sec(x))", {"a": 1, "b": 3}, -2, [-mpmath.pi / 2, *RIGHT_ANGLES], 8),
+        ("sin(x)**(3/2)*sqrt(2 + 5*csc(x))", {}, -1, [0, *RIGHT_ANGLES[:4]], 7),
+        ("sec(x)/(a + b*sec(x)**2)**(3/2)", {"a": 2, "b": 1}, -2, [-mpmath.pi / 2, *RIGHT_ANGLES], 8),
+        ("cos(x)**(3/2)/sqrt(a + a*sec(x))", {"a": 2}, 1, RIGHT_ANGLES[:1], 2),
+        ("cot(x)**(3/2)/sqrt(2 + 3*tan(x))", {}, 1, RIGHT_ANGLES[:1], 2),
+        ("x**2*acsch(c*x)**2", {"c": -2}, -1, [0], 2),
+        ("x*(3 + x**2)*acsch(c*x)", {"c": 2}, -1, [0], 2),
+    ],
+)
+def test_an_answer_is_continued_across_a_point_where_the_integrand_is_undefined(integrand, setting, start, inner, end):
+    result = symint.integrate(integrand, "x", using=["rules"], timeout=30)
+    assert result.status == "solved"
+    assert result.warnings == []
+    height, answer = (sympy.sympify(each).subs(setting) for each in (integrand, result.antiderivative))
+    height = height.replace(sympy.acsch, lambda u: sympy.asinh(1 / u))  # SymPy would write it as a sum that cancels.
+    area = mpmath.quad(sympy.lambdify(x, height, "mpmath"), [start, *inner, end])
+    assert value(answer, end) - value(answer, start) == pytest.approx(complex(area), rel=1e-6)
+
+
+@pytest.mark.parametrize(("pole", "count"), [("a*(b + I*a)", 1), ("b + I*a", 1), ("a*(b + I*c)", 2)])
+def test_a_complex_divisor_needs_no_condition_if_its_imaginary_part_has_one(pole, count):
+    assert len(symint.verify("1", f"x + 1/({pole})", "x").conditions) == count
