@@ -21,6 +21,8 @@ from symint.reasoning.assumptions.relations import Relation
 from symint.solving.rules.samples import Samples
 from symint.verification.cautions import is_seen_to_be_complex
 from symint.verification.claim import Claim
+from symint.verification.exact import reduce_difference
+from symint.verification.real_equations import without_real_parts
 from symint.verification.verdict import Verification
 from symint.verification.verifier import require_satisfiable
 
@@ -87,7 +89,8 @@ class Mender(NamedTuple):
             real = answer if self._try(form) is None else form
         if task.warns("discontinuous"):
             with at_most(SHARE), suppress(*GIVES_UP):
-                self._offer_until_continuous(with_continuous_series(collect(real), self.known), may_narrow=False)
+                series = filter(self._is_worth_judging, with_continuous_series(collect(real), self.known))
+                self._offer_until_continuous(series, may_narrow=False)
         has_faults = task.warns("not_real") or task.warns("discontinuous")
         if not (has_faults or _has_needless_unit(task)):
             return
@@ -109,6 +112,13 @@ class Mender(NamedTuple):
         for known in (*on_the_right, self.known):
             mended = continuous_forms(forms.plain if is_mended else answer, known, polisher)
             self._offer_until_continuous(map(forms.real_part, mended) if is_mended else mended, known is self.known)
+
+    def _is_worth_judging(self, form: Expression) -> bool:
+        """Samples of Appell's function are slow, and it has values in few cells. So algebra must prove such a form."""
+        if not calls(form, "appellf1"):
+            return True
+        claim = Claim.of(self.samples.integrand, form, "x", self.known.relations)
+        return reduce_difference(without_real_parts(claim) or claim).proved
 
     def _offer_until_continuous(self, forms: Iterator[Expression], may_narrow: bool = True) -> bool:
         """Returns whether the task's answer is continuous in the end."""
