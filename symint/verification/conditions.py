@@ -19,8 +19,11 @@ from symint.core.expression import (
     Sum,
     Symbol,
     add,
+    call,
     factors_of,
+    fold,
     nodes,
+    rebuild,
     replace,
     subtract,
     symbol,
@@ -136,8 +139,14 @@ def complex_exclusions(
 
 def _poles(expression: Expression) -> list[Expression]:
     """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
-    found = poles(*map(to_primitives, with_each_branch(expression)))
+    found = poles(*map(to_primitives, with_each_branch(fold(expression, _with_inverse_tangents))))
     return [norm(pole) for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
+
+
+def _with_inverse_tangents(node: Expression, arguments: list[Expression]) -> Expression:
+    """acot(u) has the poles of atan(u), and acoth(u) those of atanh(u). As atan(1/u), it would also have one at 0."""
+    is_cotangent = isinstance(node, Call) and node.label in ("acot", "acoth")
+    return call(node.label.replace("cot", "tan"), *arguments) if is_cotangent else rebuild(node, arguments)
 
 
 def _poles_between_steps(expression: Expression, variable: str) -> Iterator[Expression]:

@@ -155,3 +155,7 @@ def test_an_answer_is_continued_across_a_point_where_the_integrand_is_undefined(
 @pytest.mark.parametrize(("pole", "count"), [("a*(b + I*a)", 1), ("b + I*a", 1), ("a*(b + I*c)", 2)])
 def test_a_complex_divisor_needs_no_condition_if_its_imaginary_part_has_one(pole, count):
     assert len(symint.verify("1", f"x + 1/({pole})", "x").conditions) == count
+
+
+def test_an_inverse_cotangent_of_zero_excuses_no_pole():
+    assert symint.integrate("x*acot(a*x)", using=["rules"], timeout=30).conditions == ["a != 0"]

@@ -64,6 +64,7 @@ def without_flips(answer: Expression, integrand: Expression, known: Assumptions)
             plain = replaced(answer, {collect(call("sign", divisor)): filled("u/Abs(u)", u=divisor)})
             gaps = _Gaps(composed(plain, inverse), composed(integrand, inverse), known)
             steps = gaps.at_the_zeros_of(divisor) if is_periodic else gaps.at_zero(inner)
+            steps = replaced(steps, {collect(call("log", -ONE)): IMAGINARY_UNIT * PI})
             if steps is ZERO or IMAGINARY_UNIT in set(nodes(steps)).difference(nodes(answer)):
                 continue
             if (form := distribute(plain - steps)).size <= MAX_GROWTH * answer.size:
