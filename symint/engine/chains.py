@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symint.core.expression import INFINITIES, INFINITY, MINUS_INFINITY, ZERO
 from symint.core.expression.collecting import collect
 from symint.core.expression.primitives import to_primitives
+from symint.core.syntax.answers.labels import split_unit
 from symint.core.syntax.answers.statements import Link, Statement, UnclearError
 from symint.core.syntax.names import is_plain_symbol, split_subscript
 from symint.engine.adjudication import Adjudicator
@@ -50,6 +51,17 @@ class Chain:
         return self._outcome([Judged(Link(""), claim, self._verdict(claim, Link("")))])
 
     def of_statement(self, statement: Statement) -> Outcome:
+        """The problem has no units, so only a teacher can tell whether a right value has the right one."""
+        if not self._reader.problem.limits:
+            return self._without_units(statement)
+        parts = [split_unit(link.text, self._reader.symbols) for link in statement.links]
+        links = [link._replace(text=text) for link, (text, _) in zip(statement.links, parts, strict=True)]
+        outcome = self._without_units(statement._replace(links=links))
+        if outcome.verification and (units := [unit for _, unit in parts if unit]):
+            raise UnclearError(f"its value is right if {units[-1]} is a unit, which the problem does not give")
+        return outcome
+
+    def _without_units(self, statement: Statement) -> Outcome:
         if statement.conditions:
             verification, formula = self._under_its_conditions(statement, StatedConditions(self._reader, statement))
         else:
@@ -69,10 +81,19 @@ class Chain:
                 relations = (*positive, *verification.relations)
                 verification = replace(verification, conditions=list(map(str, relations)), relations=relations)
         stated.check_against(verification)
+        if verification.verdict == "refuted" and self._is_one_divergent_case(statement, stated):
+            raise UnclearError(stated.not_every_case)
         for region in stated.divergent_regions() if verification else ():
             if not (found := self._adjudicator.of_divergence(self._reader.assuming(region).problem)):
                 return Outcome(found)
+            stated.check_divergence(region, found)
         return Outcome(verification, formula)
+
+    def _is_one_divergent_case(self, statement: Statement, stated: StatedConditions) -> bool:
+        """Whether it is true as far as it goes, as "diverges if p <= 1" is."""
+        if statement.links or not statement.diverges or not all(each.is_comparison for each in stated.relations):
+            return False
+        return self._adjudicator.of_divergence(self._reader.assuming(stated.relations).problem).verdict != "refuted"
 
     def _of_links(self, statement: Statement) -> Outcome:
         links = self._answers.without_names(statement.links)
@@ -120,6 +141,8 @@ class Chain:
             return verification
         if claim.decimal:
             return self._adjudicator.of_formula(claim, link.is_near, is_supported=True)
+        if link.is_alternative:  # It is a second answer, and no working.
+            return verification
         may_be_rounded = claim.problem.limits and (link.is_near or claim.problem.convention == "textbook")
         extremes = self._answers.extremes(link) if may_be_rounded and not claim.expression.symbols else []
         is_right = extremes and self._adjudicator.of_rounded_working(claim, extremes)

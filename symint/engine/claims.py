@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from symint.budget import Budget, OutOfTimeError
 from symint.core.expression.sharing import sharing
-from symint.core.syntax.answers.decimals import Precision
+from symint.core.syntax.answers.decimals import Precision, with_decimal_commas
 from symint.core.syntax.answers.statements import UnclearError, read_statement
 from symint.core.syntax.printing import under_convention
 from symint.engine.adjudication import Adjudicator, require_no_sums
@@ -117,11 +118,23 @@ class Examiner:
         in_x = ClaimReader(self._integrand, "x", options.assume, options.vocabulary, options.convention, guide)
         return outcome if (outcome := self._judged(in_x, candidate)).verification else None
 
+    @staticmethod
+    def _of_text(chain: Chain, text: str, reader: ClaimReader) -> Outcome:
+        """`2,500` gets a mark only as 2500, but is not called wrong if it is right as 2.5."""
+        outcome = chain.of_statement(read_statement(text, reader.symbols))
+        if outcome.verification.verdict == "refuted" and (other := with_decimal_commas(text)) != text:
+            is_right = False
+            with suppress(InputError, UnclearError):
+                is_right = bool(chain.of_statement(read_statement(other, reader.symbols)).verification)
+            if is_right:
+                raise UnclearError("it is right only if its comma is a decimal point: write a point")
+        return outcome
+
     def _judged(self, reader: ClaimReader, candidate: Any) -> Outcome:
         chain = Chain(reader, self._adjudicator, self._gives_hints)
         try:
             if isinstance(candidate, str):
-                return chain.of_statement(read_statement(candidate, reader.symbols))
+                return self._of_text(chain, candidate, reader)
             return chain.of_object(candidate)
         except UnclearError as error:
             return Outcome(Verification("undecided", warnings=[Notice(code=UNCLEAR, message=str(error))]))

@@ -32,6 +32,7 @@ from symint.verification.values.complexes.evaluation import evaluate_complex
 from symint.verification.values.continuity import needed_conditions
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.values.iterated import evaluate_problem
+from symint.verification.values.real_radicands import with_real_radicands
 
 GUARD_BITS = 16
 FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
@@ -55,9 +56,11 @@ SOLVER = partial(solve, spell=_spellings, mend=_continuous, simplify=derivation)
 
 def settle(problem: Problem, bits: int = 0, given: Sequence[Expression] | None = None) -> Evaluation:
     """Returns what the verifier accepts about an integral, whose parameters and limits may be complex."""
-    return evaluate_complex(
+    problem, confinement = with_real_radicands(problem)
+    found = evaluate_complex(
         problem, lambda real: evaluate_problem(real, SOLVER, real.principal_value, bits, given, planner=plans)
     )
+    return found.under(confinement)
 
 
 def ask(task: Task, share: float = 1, antiderivative: Answer | None = None) -> None:

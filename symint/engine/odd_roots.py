@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symint.core.expression import IMAGINARY_UNIT, Expression, nodes, subtract, symbol
+from symint.core.expression import IMAGINARY_UNIT, Expression, factors_of, nodes, subtract, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.piecewise import branches
@@ -56,10 +56,10 @@ def notices_of_principal_answer(problem: Problem, answer: Expression, conditions
 
 
 def _doubtful_roots(part: Expression, known: Assumptions) -> Iterator[Expression]:
-    """Yields the principal odd roots whose radicands may be negative where their branch of a `Piecewise` is chosen."""
+    """Yields the principal odd roots whose radicands may be negative where their branch, or their step, is on."""
     if not (roots := principal_odd_roots(part)):
         return
-    if not any(node.label == "Piecewise" for node in nodes(part)):
+    if not any(node.label in ("Piecewise", "Heaviside") for node in nodes(part)):
         yield from (root for root in roots if known.ask(Relation(root.arguments[0], ">=")) is not Truth.TRUE)
     elif part.label == "Piecewise":
         for value, condition in branches(part.arguments):
@@ -70,7 +70,9 @@ def _doubtful_roots(part: Expression, known: Assumptions) -> Iterator[Expression
             if len(parts) == 1 and own and own[0].side:
                 known = known.given(own[0].negated())
     else:
-        yield from [part] * (part in roots)
+        steps = (each for each in factors_of(part) if each.label == "Heaviside" and each.arguments)
+        known = known.given(*(Relation(each.arguments[0], ">=") for each in steps))
+        yield from [part] * (part in roots and known.ask(Relation(part.arguments[0], ">=")) is not Truth.TRUE)
         yield from (root for each in part.arguments for root in _doubtful_roots(each, known))
 
 

@@ -2,8 +2,21 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from math import lcm
 
-from symint.core.expression import Expression, fold, rebuild, substitute, symbol
+from symint.core.expression import (
+    Expression,
+    Product,
+    fold,
+    multiply,
+    number,
+    rebuild,
+    split_coefficient,
+    split_exponent,
+    substitute,
+    symbol,
+    terms_of,
+)
 from symint.core.expression.collecting import collect, distribute
 from symint.presenting.result import Result
 from symint.presenting.steps import Written
@@ -46,4 +59,18 @@ def _restored(expression: Expression, problem: Problem) -> Expression:
 def _tidied(node: Expression, arguments: list[Expression]) -> Expression:
     node = rebuild(node, arguments)
     flat = collect(distribute(node)) if node.size < 12 else node
-    return flat if flat.size < node.size else node
+    node = flat if flat.size < node.size else node
+    return collect(multiply(*map(_without_halves, node.arguments))) if _has_halved_factor(node) else node
+
+
+def _has_halved_factor(node: Expression) -> bool:
+    return isinstance(node, Product) and any(_without_halves(each) is not each for each in node.arguments)
+
+
+def _without_halves(factor: Expression) -> Expression:
+    """Writes a whole power of `n/2 + 1/2` as a number times that power of `n + 1`."""
+    base, exponent = split_exponent(factor)
+    scale = lcm(*(split_coefficient(each)[0].denominator for each in terms_of(base)))
+    if len(terms_of(base)) == 1 or exponent.denominator != 1 or scale.bit_count() != 1 or scale == 1:
+        return factor
+    return distribute(scale * base) ** exponent / number(scale) ** exponent

@@ -20,8 +20,8 @@ class StatedConditions:
     def __init__(self, reader: ClaimReader, statement: Statement) -> None:
         self._reader, self._problem = reader, reader.problem
         self._text, self._diverges_if = statement.conditions or "", statement.diverges_if
-        self._relations = self._relations_in(self._text)
-        self._known = Assumptions.of([*self._problem.assumptions, *self._relations])
+        self.relations = self._relations_in(self._text)
+        self._known = Assumptions.of([*self._problem.assumptions, *self.relations])
 
     def _relations_in(self, text: str) -> list[Relation]:
         """They must be about the problem's symbols, and must fix none of them."""
@@ -54,9 +54,20 @@ class StatedConditions:
             if self._known.ask(needed) is not Truth.TRUE:
                 raise UnclearError(statements.missing_condition(needed))
         witness = {name: Fraction(value) for name, value in (verification.witness or {}).items()}
-        settled = [each for each in self._relations if each.expression.symbols <= witness.keys()]
+        settled = [each for each in self.relations if each.expression.symbols <= witness.keys()]
         if self._problem.limits and settled and not Assumptions.of(settled).allow(witness, BITS):
-            raise UnclearError(f"it gives the value only for {Link(self._text).quoted}, and that is not every case")
+            raise UnclearError(self.not_every_case)
+
+    @property
+    def not_every_case(self) -> str:
+        return f"it answers only for {Link(self._text).quoted}, and that is not every case"
+
+    def check_divergence(self, region: list[Relation], divergence: Verification) -> None:
+        """Raises `UnclearError` if the integral was shown to diverge in all of a region but for some equality."""
+        known = Assumptions.of([*self._problem.assumptions, *region])
+        for needed in (each for each in divergence.relations if each.is_comparison):
+            if known.ask(needed) is not Truth.TRUE:
+                raise UnclearError(statements.missing_condition(needed))
 
     def divergent_regions(self) -> list[list[Relation]]:
         """Returns the regions of the parameters in which the answer says that the integral diverges."""
@@ -64,7 +75,7 @@ class StatedConditions:
             return []
         if self._diverges_if:
             return [self._relations_in(self._diverges_if)]
-        if not all(each.side for each in self._relations):
+        if not all(each.side for each in self.relations):
             raise UnclearError(f"the cases other than {Link(self._text).quoted} could not be checked")
-        regions = ([each.negated()] for each in self._relations)
+        regions = ([each.negated()] for each in self.relations)
         return list(filter(self._can_hold, regions))

@@ -35,7 +35,8 @@ _WAVES = "|".join(QUOTIENTS)
 _LIKE_AN_ARC = re.compile(rf"(?<![A-Za-z\\])([A-Za-z]?a)(?=(?:{_WAVES})h?(?P<bracket>\s*[(\[{{\\])?)")
 _GAMMA, _CALLED_GAMMA = re.compile("gamma|\u03b3"), re.compile(r"(?:gamma|\u03b3)\s*(?:\\left)?[(\[]")
 _STANDS_ALONE = re.compile(r"(?<![\w\\.])[A-Za-z]{2,}(?![\w(\[])")
-_LIKE_A_POWER_OF_TEN = re.compile(r"(?<=[0-9])\s*e(?=[-+][0-9])")
+# Nobody writes a multiple of e as `1e-1`, `2.0e-2` or `2e-02`, as programs write numbers.
+_LIKE_A_POWER_OF_TEN = re.compile(r"(?<![0-9.])(?!1e)([0-9]+|[0-9]*\.[0-9]*[1-9])\s*e(?=[-+](?!0[0-9])[0-9])")
 _SUBSTITUTED = ("u", "v", "w", "t", "z", "theta", "θ", r"\theta")
 
 MAX_ROUNDED = 12  # decimals in one line of working
@@ -93,7 +94,8 @@ class AnswerReader:
 
     def readings(self, link: Link) -> Iterator[Claim]:
         """Yields the usual reading, and then any that the problem's symbols, or a class's habits, make as likely."""
-        apart = _LIKE_A_POWER_OF_TEN.sub(" e ", link.text) if self._problem.convention == "textbook" else link.text
+        is_by_hand = self._problem.convention == "textbook"
+        apart = _LIKE_A_POWER_OF_TEN.sub(r"\1 e ", link.text) if is_by_hand else link.text
         if apart == link.text:
             yield from self._readings(link)
             return

@@ -175,7 +175,15 @@ def test_a_decimal_that_is_cut_off_keeps_its_mark_with_a_remark():
 
 @pytest.mark.parametrize(
     ("integrand", "answer", "limits"),
-    [("sin(a x)/x", "-pi/2 for a < 0", (0, "oo")), ("1/x", "ln 1 - ln 0 = ∞", (0, 1))],
+    [
+        ("sin(a x)/x", "-pi/2 for a < 0", (0, "oo")),
+        ("1/x", "ln 1 - ln 0 = ∞", (0, 1)),
+        ("x^-p", "diverges if p <= 1", (1, "oo")),
+        ("exp(x)", "1,718", (0, 1)),
+        ("exp(x)", "1.718 m", (0, 1)),
+        ("exp(x)", r"1.718 \text{ cm}^2", (0, 1)),
+        ("m x", "2m J", (0, 2)),
+    ],
 )
 def test_a_true_answer_that_gets_no_mark_is_not_called_false(integrand, answer, limits):
     assert textbook(integrand, answer, ("x", *limits)).verdict == "undecided"
@@ -190,7 +198,7 @@ def test_a_true_answer_that_gets_no_mark_is_not_called_false(integrand, answer, 
         ("x^(1/n)", (-1, 0), ["n integer", "n > 0"], {"n": 2}, 2j / 3, ["principal_root"]),
         ("(x - a)^(-2/3)", (0, 1), [], {"a": 9}, 3 * 9 ** (1 / 3) - 6, []),
         ("sqrt(x)^(2/3)", (-1, 0), [], {}, 3 / 4 * 1j ** (2 / 3), []),
-        ("(1 - sqrt(x))^(2/3)", (0, "a"), [], {"a": 4}, 12 / 5, ["not_real"]),
+        ("(1 - sqrt(x))^(2/3)", (0, "a"), [], {"a": 4}, 12 / 5, []),
     ],
 )
 def test_which_roots_a_textbook_takes_as_real(integrand, limits, assume, setting, value, warnings):
@@ -199,6 +207,22 @@ def test_which_roots_a_textbook_takes_as_real(integrand, limits, assume, setting
     found = result.to_sympy()
     assert complex(found.subs({each: setting[each.name] for each in found.free_symbols})) == pytest.approx(value)
     assert [each["code"] for each in result.warnings] == warnings
+
+
+def test_a_unit_does_not_save_a_wrong_value():
+    assert textbook("exp(x)", "1.8 m", ("x", 0, 1)).verdict == "refuted"
+
+
+def test_a_textbook_claims_nothing_where_a_radicand_is_complex():
+    integrand, limits = "(x + sqrt(1 - a))^(1/3)", ("x", 0, 1)
+    result = symint.integrate(integrand, limits, using=["rules"], convention="textbook", timeout=60)
+    found = textbook(integrand, "(3/4)*((1 + sqrt(1 - a))^(4/3) - (1 - a)^(2/3))", limits)
+    assert (result.conditions, found.accepted, found.conditions) == (["a <= 1"], True, ["a <= 1"])
+
+
+def test_a_value_in_an_odd_parameter_has_no_halves():
+    result = symint.integrate("x^(1/n)", ("x", 0, 1), assume=["n odd"], using=["rules"], timeout=60)
+    assert result.value == "n/(n + 1)"
 
 
 def test_an_answer_that_is_slow_to_evaluate_does_not_slow_down_the_next(monkeypatch):

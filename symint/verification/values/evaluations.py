@@ -1,6 +1,7 @@
 """What the verifier concludes about a whole problem, with all of its integrals."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from symint.core.expression import (
@@ -8,6 +9,7 @@ from symint.core.expression import (
 )
 from symint.core.numerics.quadrature import Estimate
 from symint.core.syntax.bounds import Bounds
+from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.integrals import Integral
 from symint.verification.values.multiple.plans import Change
@@ -52,6 +54,14 @@ class Evaluation:
     estimate: Estimate | None = None
     rewriting: Rewriting | None = None  # if the order or the variables were changed
     remainders: list[Remainder] = field(default_factory=list)  # the integral, before each level that was tried
+
+    def under(self, conditions: Sequence[Relation]) -> "Evaluation":
+        """Returns it with further conditions, which were assumed while it was worked out."""
+        if not conditions:
+            return self
+        own = Assumptions.of(self.conditions)
+        needed = [each for each in conditions if own.ask(each) is not Truth.TRUE]
+        return replace(self, conditions=[*needed, *self.conditions])
 
     @property
     def is_settled(self) -> bool:

@@ -31,6 +31,7 @@ from symint.verification.values.iterated import evaluate_problem
 from symint.verification.values.multiple.plans import Planner
 from symint.verification.values.opaque_constants import realness
 from symint.verification.values.outcomes import Question
+from symint.verification.values.real_radicands import with_real_radicands
 from symint.verification.values.regions import holds, settings_of
 from symint.verification.values.standard_forms import standardised, with_true_signs
 from symint.verification.values.survey import Solver
@@ -78,8 +79,9 @@ class _SharedWork:
 
 class RealJudge:
     def __init__(self, problem: Problem, solver: Solver, principal_value: bool, planner: Planner | None) -> None:
+        problem, self._confinement = with_real_radicands(problem)
         self._problem, self._principal_value = problem, principal_value
-        self._evaluate = partial(
+        self._evaluate_confined = partial(
             evaluate_problem, problem, solver, principal_value, planner=planner, is_for_claims=True
         )
         self._is_single = len(problem.limits) == 1 and not problem.has_unknown_functions
@@ -89,6 +91,9 @@ class RealJudge:
         self._proved_claim: Evaluation | None = None
         self._digits_at: dict[Hashable, _Digits] = {}
         self._probes: dict[Hashable, list[Point]] = {}
+
+    def _evaluate(self, bits: int, claim: Expression | None = None) -> Evaluation:
+        return self._evaluate_confined(bits, claim=claim).under(self._confinement)
 
     def worked_out(self) -> Evaluation:
         return self._work.result("value", 0.6 if self._digits else 0.75, partial(self._evaluate, 0)) or Evaluation()

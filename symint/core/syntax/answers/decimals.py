@@ -24,6 +24,7 @@ _MIXED = re.compile(
     r"(?P<sign>-?)\s*(?P<whole>[0-9]{1,9})(?:\s+(?P<above>[0-9]{1,9})/(?P<below>[0-9]{1,9})"
     r"|\s*\\[dt]?frac\s*\{(?P<upper>[0-9]{1,9})\}\s*\{(?P<lower>[0-9]{1,9})\})"
 )
+_GROUPED = re.compile(r"(?<![\w.,^])[1-9][0-9]{0,2}(?:(?:,|\{,\}|\\,)[0-9]{3}){1,12}(?![0-9]|,[0-9])")
 
 FEWEST_FIGURES = 3  # of a decimal that is taken to be rounded
 
@@ -94,6 +95,23 @@ def without_recurring_decimals(text: str) -> str:
         return f"({(int(match['whole'] + fixed or 0) + tail) / 10 ** len(fixed)})".ljust(len(match[0]))
 
     return _RECURRING.sub(as_fraction, text) if "." in text else text
+
+
+def without_thousands_separators(text: str) -> str:
+    """Writes `2,500` as `2500`, except in round or square brackets, where a comma may part two arguments."""
+
+    def joined(match: re.Match[str]) -> str:
+        before = text[: match.start()]
+        is_enclosed = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+        is_an_index = before.endswith(("_{", "^{"))
+        return match[0] if is_enclosed or is_an_index else re.sub("[^0-9]", "", match[0]).rjust(len(match[0]))
+
+    return _GROUPED.sub(joined, text) if "," in text else text
+
+
+def with_decimal_commas(text: str) -> str:
+    """Writes `2,500` as `2.500`, which is what it means in many countries."""
+    return re.sub(r"(?<![\w.,])([0-9]{1,3})(?:,|\{,\})(?=[0-9]{3}(?![0-9]|[.,][0-9]))", r"\1.", text)
 
 
 def mixed_number(text: str) -> Fraction | None:

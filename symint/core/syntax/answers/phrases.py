@@ -69,6 +69,12 @@ DIVERGES_ELSEWHERE = _phrase(
     + r"(?(stated)(?P<condition>[^,;]{1,80})|)$"
 )
 BECAUSE = _phrase(_words("because|since"))
+# A reason that holds one of these goes on to say what the integral is.
+RESULT_IN_A_REASON = _phrase(
+    _words(r"answer|result|value|integral|it|area") + r"\s*(?:is\b|equals\b|[:=≈])"
+    rf"|{_words(f'{_THEREFORE}|{_OBTAIN}')}|[;\n]|\.\s"
+)
+NUMBER_OR_FINITE = _phrase(r"(?:equal to |about )?(?:(?:[-+*/^().,\s0-9π]|pi\b|e\b|ln|sqrt)+|finite|zero|one)")
 CONVERGES = _phrase(_words("converges|convergent"))
 INFINITY = _phrase(
     r"(?:(?P<minus>-|minus\s|negative\s)|\+|plus\s|positive\s)?\s*(?:∞|\\infty|oo|inf|infty|infinity|infinite)"

@@ -9,7 +9,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from symint.core.syntax.answers import phrases
-from symint.core.syntax.answers.decimals import without_recurring_decimals
+from symint.core.syntax.answers.decimals import without_recurring_decimals, without_thousands_separators
+from symint.core.syntax.answers.labels import without_label
 from symint.core.syntax.answers.markup import blanked, depths_in, unwrapped
 from symint.core.syntax.lexer import notation_of
 from symint.core.syntax.textbook import constant_name
@@ -57,7 +58,7 @@ class Statement(NamedTuple):
 
 def read_statement(text: str, symbols: Collection[str] = ()) -> Statement:
     """`symbols` are the problem's, which are never taken for words. Raises `UnclearError`."""
-    is_tex = notation_of(text).is_tex
+    is_tex, text = notation_of(text).is_tex, without_label(text, symbols)
     if not _NEEDS_A_CLOSER_LOOK.search(_FUNCTION_CALL.sub("", text)):
         return Statement([Link(text)])
     return _Answer(text, symbols, is_tex).statement()
@@ -76,7 +77,7 @@ class _Answer:
 
     def statement(self) -> Statement:
         working = self._cut_working()
-        self._text = without_recurring_decimals(self._text)
+        self._text = without_recurring_decimals(without_thousands_separators(self._text))
         if not {"const", "constant"} & {*self._symbols}:
             name = constant_name(frozenset(self._symbols))
             self._text = phrases.PLUS_A_CONSTANT.sub(lambda match: f"+ {name}".ljust(len(match[0])), self._text)
@@ -102,12 +103,16 @@ class _Answer:
         return Statement(links, bool(divergences), conditions, bool(working) or has_reason, diverges_if)
 
     def _cut_reason(self) -> bool:
-        """Removes the reason from "it diverges because ...". Like any working, that may not hedge."""
+        """Removes the reason from "it diverges because ...". Like any working, that may not hedge or give a value."""
         match = next(self._outermost(phrases.BECAUSE), None)
         if not (match and phrases.DIVERGES.search(self._text, 0, match.start())):
             return False
+        reason = phrases.DIVERGES.sub("", self._text[match.end() :])
         for pattern in (phrases.HEDGE, phrases.OR):
-            self._refuse_hedges(phrases.DIVERGES.sub("", self._text[match.end() :]), pattern)
+            self._refuse_hedges(reason, pattern)
+        results = [_trimmed(each).strip(" =") for each in phrases.RESULT_IN_A_REASON.split(reason)[1:]]
+        if any(map(phrases.NUMBER_OR_FINITE.fullmatch, results)):
+            raise UnclearError("it says that the integral diverges, and its reason gives a value: give one answer")
         self._text = self._text[: match.start()]
         return True
 
