@@ -82,6 +82,7 @@ class _Comparer:
         self._variable, self._new, self._is_for_later_times = variable, new, kind == "inverse_laplace"
         self._vocabulary = vocabulary._replace(symbols=vocabulary.symbols | {new})
         self._function, self._facts = f, (*assume, *result.conditions)
+        self._assume = assume
         known, self._image = self._read(result.value)
         self._known = [*known.assumptions, *known.parts]
         self._own = self._vocabulary.symbols | known.integrand.symbols | self._image.symbols | {variable}
@@ -111,7 +112,7 @@ class _Comparer:
     def _narrowing(self, text: str) -> list[Relation]:
         """Returns that parameters are positive, where only the answer's own conditions say so.
 
-        Those may narrow the parameters no further, and may not widen the range of the new variable.
+        Those may narrow the parameters no further, and may not widen the range of any symbol that they name.
         """
         known = self._for_real_values(self._known)
         with suppress(InputError):
@@ -122,6 +123,10 @@ class _Comparer:
             bounds, others = _apart(known, self._new)
             stated_bounds, stated_others = _apart(stated, self._new)
             is_within = not stated_bounds or _imply([*others, *stated], [each for each in bounds if each.side])
+            named = frozenset[str]().union(*(each.expression.symbols for each in stated_others))
+            needed = [each for each in others if each.side and each.expression.symbols <= named]
+            assumed = [each for given in self._assume for each in parse_relations(given, self._own, self._vocabulary)]
+            is_within &= _imply([*self._for_real_values(assumed), *stated], needed)
             if is_within and _imply([*known, *positive], stated_others):
                 return positive
         raise UnclearError(f"its condition {Link(text).quoted} is not the one under which the transform holds")

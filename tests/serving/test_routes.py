@@ -86,6 +86,8 @@ def test_a_transform(server):
         ("laplace", "Heaviside(t - a)", "exp(-a s)/s for a > 0", "proved"),
         ("laplace", "exp(2t)", "1/(s - 2), s > 2", "proved"),
         ("laplace", "exp(2t)", "1/(s - 2), s > 0", "undecided"),
+        ("laplace", "t^n", "n!/s^(n + 1) for n > -1", "proved"),
+        ("laplace", "t^n", "n!/s^(n + 1) for n > -3", "undecided"),
         ("laplace", "1", "(s^4)^(-1/4)", "undecided"),
         ("laplace", "log(t)", "-(gamma + ln(s))/s", "proved"),
         ("inverse_laplace", "1", "sign(t) DiracDelta(t)", "undecided"),
