@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from symint.budget import at_most
-from symint.core.expression import INFINITIES, INFINITY, Expression, rename
-from symint.core.expression.collecting import collect
+from symint.core.expression import INFINITIES, INFINITY, Expression, X, rename
+from symint.core.expression.collecting import collect, split_constant
 from symint.core.numerics.decimals import bits_for, decimal_of, to_decimal
 from symint.core.syntax.printing import to_text
 from symint.engine.options import Options
 from symint.engine.task import Answer, Task
 from symint.errors import Notice
+from symint.presenting.definite.scope import case_for
 from symint.presenting.definite_steps import write_steps
 from symint.presenting.limit_notation import DIVERGES
 from symint.presenting.simplify.joins import continuous_forms
@@ -23,7 +25,12 @@ from symint.presenting.simplify.search import derivation
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.simplify.values import plainest_value
 from symint.presenting.steps import Written
-from symint.reasoning.calculus.integrals import is_approximate
+from symint.reasoning.assumptions.questions import Truth
+from symint.reasoning.calculus.cases import FAILS
+from symint.reasoning.calculus.convergence import DivergesError, require_convergence
+from symint.reasoning.calculus.integrals import Integral, is_approximate, order
+from symint.reasoning.calculus.pieces import pieces_of
+from symint.reasoning.calculus.principal import folded
 from symint.solving.definite.attempt import solve
 from symint.solving.definite.coordinates import plans
 from symint.solving.rules.samples import Samples
@@ -36,6 +43,7 @@ from symint.verification.values.real_radicands import with_real_radicands
 
 GUARD_BITS = 16
 FINISHING_SHARE = 0.04  # of the time, which is kept for writing the result
+PRINCIPAL_SHARE = 0.3  # of the time that is left, for deciding whether a divergent integral has a principal value
 
 
 def _spellings(antiderivative: Expression, integrand: Expression, samples: Samples) -> list[Expression]:
@@ -128,10 +136,24 @@ def _divergence(problem: Problem, found: Evaluation, asked_for_principal_value: 
     )
     where += f" ({found.rewriting.rule})" if found.rewriting else ""
     yield Notice(code="diverges", message=f"the integral diverges {where}")
-    if found.rewriting:
-        return
-    level = found.levels[-1]
-    is_whole_line = set(level.integral.ends) == set(INFINITIES)
-    if not asked_for_principal_value and (level.outcome.diverges_at not in level.integral.ends or is_whole_line):
-        message = "it may have a Cauchy principal value: ask for that with principal_value=True (--principal-value)"
+    if not (asked_for_principal_value or found.rewriting or problem.limits[1:]) and _has_principal_value(
+        problem, found
+    ):
+        message = "it has a Cauchy principal value: ask for that with principal_value=True (--principal-value)"
         yield Notice(code="principal_value", message=message)
+
+
+def _has_principal_value(problem: Problem, found: Evaluation) -> bool:
+    """Whether a single integral is shown to converge once the two sides of each pole are folded onto each other."""
+    given, names, outcome = found.levels[-1]
+    if outcome.diverges_at in given.ends and set(given.ends) != set(INFINITIES):
+        return False
+    given = given.of(split_constant(given.integrand, X)[1])  # The sign of a constant factor does not matter.
+    standard = {own: name for name, own in names.items()}
+    known = [each.mapped(lambda side: rename(side, standard)) for each in (*problem.assumptions, *found.conditions)]
+    with at_most(PRINCIPAL_SHARE), suppress(DivergesError, *FAILS):
+        case = case_for(known, given.symbols)
+        rising = given if order(given.high, given.low, case) > 0 else Integral(given.integrand, given.high, given.low)
+        require_convergence(folded(pieces_of(rising, case), case), case)
+        return all(case.assumptions.ask(each) is Truth.TRUE for each in case.findings.conditions)
+    return False

@@ -26,7 +26,8 @@ def with_derivation(result: Result, kind: str, problem: Problem, new: Expression
     swap = {problem.variable: "x", "x": problem.variable}
     with suppress(OutOfTimeError, InputError, *FAILS), sharing(), Budget(SECONDS):
         function = collect(rename(problem.integrand, swap))
-        derivation = _DERIVATIONS[kind](rename(new, swap), lambda each: Written.of(rename(each, swap)))
+        taken = problem.integrand.symbols | new.symbols
+        derivation = _DERIVATIONS[kind](rename(new, swap), lambda each: Written.of(rename(each, swap)), taken)
         found = derivation.of(function)
         # Two expressions without x are equal if one is the derivative of the other times x.
         if proves(answer := rename(result._expression, swap), found * symbol("x")):

@@ -5,10 +5,10 @@ The function's variable is called x here, as it is in the rules.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import coefficients, factored, is_rational, varies
+from symint.core.algebra.shapes import calls, coefficients, factored, is_rational, varies
 from symint.core.expression import (
     EULER,
     ONE,
@@ -47,6 +47,11 @@ _WAVES = {
     "cosh": ("cosh(b*t)", "s/(s**2 - b**2)"),
 }
 _IDENTITIES = {"sin(u)**2": "(1 - cos(2*u))/2", "cos(u)**2": "(1 + cos(2*u))/2", "sin(u)*cos(u)": "sin(2*u)/2"}
+_PRODUCTS = {
+    ("sin", "sin"): "(cos(u - v) - cos(u + v))/2",
+    ("sin", "cos"): "(sin(u + v) + sin(u - v))/2",
+    ("cos", "cos"): "(cos(u - v) + cos(u + v))/2",
+}
 _ANGLE_SUMS = {"sin": "cos(v)*sin(u) + sin(v)*cos(u)", "cos": "cos(v)*cos(u) - sin(v)*sin(u)"}
 
 _POWER = Written("L{t**n} = n!/s**(n + 1)", r"\mathcal{L}\{t^{n}\} = \frac{n!}{s^{n + 1}}")
@@ -74,9 +79,9 @@ class _Derivation(ABC):
 
     sign: Written
 
-    def __init__(self, new: Expression, write: Callable[[Expression], Written]) -> None:
+    def __init__(self, new: Expression, write: Callable[[Expression], Written], taken: Collection[str]) -> None:
         self.steps: list[Step] = []
-        self._new, self._write = new, write
+        self._new, self._write, self._taken = new, write, taken
 
     @abstractmethod
     def of(self, function: Expression, depth: int = 0) -> Expression: ...
@@ -97,7 +102,13 @@ class _Derivation(ABC):
         self.steps.append(made | {"depth": depth, "working": lines})
 
     def _values(self, **values: Expression) -> list[Written]:
-        return [_equation(Written(name, name), self._write(value)) for name, value in values.items()]
+        """If the problem has a formula's letter too, an equation such as a = -a would be false."""
+        pairs = ((Written(name, name), self._write(value)) for name, value in values.items())
+        return [
+            (_in_place_of if name.text in self._taken else _equation)(name, value)
+            for name, value in pairs
+            if name.text != value.text
+        ]
 
     def _entry(self, given: str, found: str) -> Written:
         return _formula(_equation(self._applied(Written.of(formula(given))), Written.of(formula(found))))
@@ -210,6 +221,10 @@ class Forward(_Derivation):
         forms = {collect(formula(left, u=angle)): formula(right, u=angle) for left, right in _IDENTITIES.items()}
         if wave.label in _ANGLE_SUMS:
             forms[wave] = formula(_ANGLE_SUMS[wave.label], u=frequency * X, v=phase)
+        if len(factors := factors_of(function)) == 2 and set(factors) <= set(calls(function, "sin", "cos")):
+            first, second = sorted(factors, key=lambda each: each.label, reverse=True)
+            product = _PRODUCTS[first.label, second.label]
+            forms.setdefault(function, formula(product, u=first.arguments[0], v=second.arguments[0]))
         if function not in forms:
             raise UndecidedError
         identity = _equation(self._write(function), self._write(form := collect(forms[function])))
@@ -288,6 +303,11 @@ class Inverse(_Derivation):
 
 def _equation(left: Written, right: Written) -> Written:
     return Written(f"{left.text} = {right.text}", f"{left.latex} = {right.latex}")
+
+
+def _in_place_of(name: Written, value: Written) -> Written:
+    words = " in place of the formula's "
+    return Written(f"{value.text}{words}{name.text}", rf"{value.latex}\text{{{words}}}{name.latex}")
 
 
 def _formula(equation: Written) -> Written:

@@ -235,7 +235,11 @@ def test_limits_that_may_be_in_either_order():
 def test_a_region_and_a_change_of_order():
     result = symint.integrate("x^2 + y^2", "x", "y", over=["x^2 + y^2 < 4"], **OPTIONS)
     assert result.steps[0]["after"] == "Integral(r**3, (r, 0, 2), (theta, 0, 2*pi))"
-    assert working_of(result, "change to polar")[-1] == "dx*dy = r*dr*dtheta"
+    assert working_of(result, "change to polar")[-3:] == [
+        "dx*dy = r*dr*dtheta",
+        "x**2 + y**2 < 4 becomes r**2 < 4",
+        "so r runs from 0 to 2, and theta runs from 0 to 2*pi",
+    ]
     assert result.steps[0]["latex"].startswith(r"\iint_{x^{2} + y^{2} < 4}")
     result = symint.integrate("exp(y^2)", ("y", "x", 1), ("x", 0, 1), **OPTIONS)
     assert rules_of(result)[0] == "change the order of integration"
@@ -247,9 +251,10 @@ def test_other_coordinates_are_written_as_in_a_book():
     assert rules_of(result)[0] == "change to polar coordinates"
     result = symint.integrate("sqrt(x^2 + y^2)", ("y", 0, "sqrt(1 - x^2)"), ("x", -1, 1), **OPTIONS)
     assert result.steps[0]["after"] == "Integral(r**2, (r, 0, 1), (theta, 0, pi))"
+    assert "the edge y = sqrt(1 - x**2) lies on r**2 = 1" in working_of(result, "change to polar")
     result = symint.integrate("1", "x", "y", "z", over=["x^2/4 + y^2 + z^2 < 1"], **OPTIONS)
     working = working_of(result, "change to spherical")
-    assert (working[1], working[-1]) == ("dx = 2*du", "du*dy*dz = r**2*sin(theta)*dr*dtheta*dphi")
+    assert (working[1], working[-3]) == ("dx = 2*du", "du*dy*dz = r**2*sin(theta)*dr*dtheta*dphi")
 
 
 FUNCTIONS = [

@@ -103,7 +103,16 @@ class AnswerForms:
 
     def with_bars(self, answer: Expression) -> Expression:
         """Returns an answer from the table with its logarithms of absolute values."""
-        return self._polisher.real(answer, sampled=False)
+        return self._with_own_signs(self._polisher.real(answer, sampled=False))
+
+    def _with_own_signs(self, answer: Expression) -> Expression:
+        """Turns |x - 1| into |1 - x|, if that is how the integrand has it."""
+        turned: dict[Expression, Expression] = {
+            each: call("Abs", opposite)
+            for each in calls(answer, "Abs")
+            if each.argument not in self._own and (opposite := distribute(-each.argument)) in self._own
+        }
+        return replace(answer, turned) if turned else answer
 
     def simplified(self, answer: Expression) -> Expression:
         """Returns the same function, with constants multiplied in, like terms added, and no needless bars."""
@@ -195,7 +204,7 @@ class AnswerForms:
             for each in (calls(best, "Abs") if keeps_functions else ())
             if collect(rising := self._with_rising_lines(each.argument)) is not collect(each.argument)
         }
-        return replace(best, turned) if turned else best
+        return self._with_own_signs(replace(best, turned) if turned else best)
 
     def _shorter_forms(self, plain: Expression) -> Iterator[Expression]:
         logarithms = [term for term in terms_of(plain) if split_constant(term, X)[1].label == "log"]
@@ -235,8 +244,18 @@ def _with_constants_multiplied_in(expression: Expression) -> Expression:
         if isinstance(core, Sum):
             terms += [collect(weight * each) for each in terms_of(_with_constants_multiplied_in(core))]
         else:
-            terms.append(term)
+            terms.append(_without_opposites(weight) * core)
     return distribute(add(*terms))
+
+
+def _without_opposites(constant: Expression) -> Expression:
+    """Cancels a sum against its negative, as in (s + 2)²/(-s - 2)."""
+    powers = dict(map(split_exponent, factors_of(constant)))
+    for base, count in powers.items():
+        is_negative = isinstance(base, Sum) and count.denominator == 1 and looks_negative(base)
+        if is_negative and (opposite := distribute(-base)) in powers:
+            return collect(constant / base**count * opposite**count * (-1 if count % 2 else 1))
+    return constant
 
 
 def _without_content(logarithm: Expression) -> tuple[Expression, Expression] | None:

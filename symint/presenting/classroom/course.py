@@ -81,6 +81,7 @@ CONJUGATE = Topic("multiply by the conjugate", methods=("trigonometric identity"
 RATIONALISE = Topic("rationalise", _in_one_line(algebra.of_rationalising))
 ABSOLUTE_VALUE = Topic("absolute value", _in_one_line(branches.of_an_absolute_value))
 SIMPLIFY_ROOTS = Topic("simplify roots", _in_one_line(branches.of_simpler_roots))
+GATHER_THE_EXPONENT = Topic("laws of exponents", prepares=("parts", "substitution"))
 DEFINITION = Topic("definition")
 BRANCHES = Topic("branch by branch", branches.explain)
 
@@ -102,6 +103,7 @@ _ROWS = (
     _row(ABSOLUTE_VALUE,                absolute.by_sign,                     1),
     _row(MULTIPLY_OUT,                  algebra.multiply_out_brackets,        1, is_final=True),
     _row(SUBSTITUTION,                  substitutions.power_of_a_line,        1, is_final=True),
+    _row(GATHER_THE_EXPONENT,           substitutions.gather_the_exponent,    1, is_final=True),
     _row(CANCEL,                        algebra.cancel,                       1, is_final=True),
     _row(LONG_DIVISION,                 algebra.long_division,                1, is_final=True),
     _row(DEFINITION,                    identities.hyperbolic_definition,     1, is_final=True),

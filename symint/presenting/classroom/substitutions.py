@@ -1,6 +1,6 @@
 """Substitution as a course does it: which u is taken, and the lines that lead to the new integral."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from symint.core.algebra.quotients import together
@@ -117,6 +117,16 @@ def power_of_a_line(integrand: Expression, _: Context) -> Moves:
                 changed = composed(rest, filled("(x - b)/a", a=found[0], b=found[1])) * X**exponent
                 yield Move(ZERO, parts_of(changed, coefficient=1 / found[0], at=line))
             return
+
+
+def gather_the_exponent(integrand: Expression, _: Context) -> Moves:
+    """Writes exp(-s*x - 2*x) as exp((-s - 2)*x). Parts give it back so, and it is then seen to have come back."""
+    for factor in factors_of(integrand) if len(factors_of(integrand)) > 1 else ():
+        line = coefficients(factor.arguments[0], 1) if factor in calls(factor, "exp") else None
+        if line and isinstance(rate := distribute(line[0]), Sum):
+            gathered = collect(call("exp", rate * X + line[1]))
+            if gathered is not factor:
+                yield Move(ZERO, parts_of(replace(integrand, {factor: gathered})))
 
 
 def root_of_an_exponential(integrand: Expression, context: Context) -> Moves:
@@ -262,15 +272,17 @@ def _in_new_variable(integrand: Expression, at: Expression, image: Expression) -
     return rename(replace(integrand, images), {"u": "x"})
 
 
-def put_in(writer: StepWriter, lines: list[Written], literal: Expression, dx_du: Expression) -> Iterator[Stage]:
-    """Yields the substitution just as it is put in, and then the line that simplifies it."""
+def put_in(
+    writer: StepWriter, lines: list[Written], literal: Expression, dx_du: Expression, reasons: Sequence[Written] = ()
+) -> Iterator[Stage]:
+    """Yields the substitution just as it is put in, and then the line that simplifies it, with its `reasons`."""
     scale, _, at = writer.move.parts[0]
     if varies(scale):  # The literal form holds only for one sign.
         yield Stage(lines)
         return
     inner = writer.taken_at(writer.new.integral_of_product(literal, spelled(dx_du)), at)
     yield Stage(lines, write_sum(ZERO, [(ONE, inner)], writer.names))
-    yield Stage(rule=SIMPLIFY)
+    yield Stage(reasons, rule=SIMPLIFY)
 
 
 def explain_half_angle(writer: StepWriter) -> Iterator[Stage]:

@@ -130,11 +130,22 @@ def _substituted(integrand: Expression, triangle: Triangle) -> ByTriangle:
         lines = [side_by_side(change, *_ranges(writer, triangle)), differential, stated(new, square_of(partner)[::-1])]
         lines.append(writer.equation(*sides))
         lines += [writer.equation(triangle.quadratic**HALF, new.write(collect(root)))] if is_rooted else []
-        return put_in(writer, lines, literal, dx_du)
+        return put_in(writer, lines, literal, dx_du, list(_through_sines(new, collect(literal * dx_du), changed)))
 
     move = ByTriangle(ZERO, parts_of(changed, at=triangle.angle))
     move.explain, move.triangle = explain, triangle
     return move
+
+
+def _through_sines(writer: StepWriter, product: Expression, changed: Expression) -> Iterator[Written]:
+    """Shows the way through sines and cosines, if the new integrand has functions that were not put in."""
+    old, new = ([*filter(family_of, varying_nodes(each))] for each in (product, spelled(changed)))
+    if set(new) <= set(old):
+        return
+    for function in dict.fromkeys([*old, *new]):
+        if (quotient := in_sines(function)) is not function:
+            yield stated(writer, (function, quotient))
+    yield writer.equation(*map(writer.verbatim, (product, in_sines(product))), changed)
 
 
 def _ranges(writer: StepWriter, triangle: Triangle) -> Iterator[Written]:

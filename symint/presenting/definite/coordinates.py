@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from symint.core.expression import ONE, PI, ZERO, Expression, call, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.syntax.bounds import Bounds
+from symint.presenting.definite.edges import explain_limits
 from symint.presenting.limit_notation import as_term, joined
 from symint.presenting.narration import shown
 from symint.presenting.steps import Written, integral
@@ -46,8 +47,10 @@ def describe(rewriting: Rewriting, problem: Problem) -> tuple[str, list[Written]
     rule = f"change to {system} coordinates" if system else "change the variables"
     turns = [each for each in known if isinstance(each, Polar)]
     if system == "spherical" and turns == known[-2:]:
-        return rule, [*(line for each in known[:-2] for line in _working(each)), *_spherical(*turns)], parts
-    return rule, [line for each in known for line in _working(each)], parts
+        working = [*(line for each in known[:-2] for line in _working(each)), *_spherical(*turns)]
+    else:
+        working = [line for each in known for line in _working(each)]
+    return rule, [*working, *explain_limits(problem, known, parts)], parts
 
 
 def _joined(parts: Sequence[Iterated]) -> list[Iterated]:

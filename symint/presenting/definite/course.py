@@ -30,6 +30,7 @@ class Substitution(NamedTuple):
     factor: Expression  # It was taken out before the substitution, so it multiplies both the part and the literal form.
     part: Part  # Its integrand is written in the old variable, which stands for the new one there.
     literal: Written | None  # the new integral before it is simplified, without limits, if that has a line of its own
+    reasons: Sequence[Written]  # the working of the step that simplifies the literal form
 
 
 def substitution_in(steps: Sequence[Step], factor: Expression, part: Part) -> Substitution | None:
@@ -40,7 +41,8 @@ def substitution_in(steps: Sequence[Step], factor: Expression, part: Part) -> Su
         if found := _SUBSTITUTED.search(step["after"]):
             is_literal = found.start() == 0 and following.get("depth") == step.get("depth")
             literal = Written(found["integral"], step["latex"].partition(" = ")[2]) if is_literal else None
-            return Substitution(step["rule"], working, found["letter"], factor, part, literal)
+            reasons = [Written(line["text"], line["latex"]) for line in following.get("working", ()) if is_literal]
+            return Substitution(step["rule"], working, found["letter"], factor, part, literal, reasons)
     return None
 
 

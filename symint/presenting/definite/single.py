@@ -13,6 +13,7 @@ from symint.presenting.definite.breaks import Gap
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.comparison import comparison_for
 from symint.presenting.definite.course import Course, Derivation, Substitution
+from symint.presenting.definite.gaussian import Gaussian, gaussian_in
 from symint.presenting.definite.new_limits import with_new_limits
 from symint.presenting.definite.scope import Scope
 from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection, is_made_for_reflection
@@ -221,11 +222,21 @@ class Lesson:
             return self._divergent(piece, gaps)
         if not varies(piece.integrand) and not gaps:
             return Theorem(self.scope, self.chain, self.factor, collect(piece.integrand * X)).between_plain_ends(piece)
+        if self.course.pending_method in (None, "parts") and (gaussian := gaussian_in(piece, self.scope)):
+            return self._by_the_gaussian(gaussian)
         if all(breaks.is_removable(each, piece, self.scope) for each in gaps) and self._wants_reflection(piece):
             symmetry = by_reflection(piece, self.scope)
             if symmetry and (ending := self._tried(partial(self._by_symmetry, symmetry))):
                 return ending
         return self._by_the_course(piece, is_proper=not gaps)
+
+    def _by_the_gaussian(self, gaussian: Gaussian) -> Ending:
+        self.course.is_elementary = False  # So polar coordinates, which need no quoted result, are still preferred.
+        if not varies(gaussian.polynomial):
+            value, working = gaussian.standard_result()
+            return Ending(distribute(self.factor * value), "standard result: the Gaussian integral", working)
+        self.course.pending_method = None
+        return self._go_on("parts", *gaussian.by_parts())
 
     def _wants_reflection(self, piece: Integral) -> bool:
         return (not self.course.pending_method and is_made_for_reflection(piece)) or not self._is_elementary(piece)
@@ -278,7 +289,7 @@ class Lesson:
             return following._go_on(rule, factor, changed, working)
         literal = with_limits(substitution.literal, following.scope.bounds(*changed.ends))
         self.chain.then(rule, scope.times(outside, literal), working)
-        return following._go_on("simplify", factor, changed)
+        return following._go_on("simplify", factor, changed, substitution.reasons)
 
     def _by_antiderivative(self, piece: Integral, found: Derivation) -> Ending:
         scope = self.scope

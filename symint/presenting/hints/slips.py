@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import calls, is_polynomial, linear_coefficient, varies
+from symint.core.algebra.shapes import calls, is_exponential, is_polynomial, linear_coefficient, varies
 from symint.core.expression import (
     EULER,
     IMAGINARY_UNIT,
@@ -42,7 +42,7 @@ from symint.core.expression.derivative import derivative
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.primitives import to_primitives
 from symint.core.expression.signs import Sign, Signs
-from symint.presenting.hints.exercise import antiderivative
+from symint.presenting.hints.exercise import antiderivative, without_bars
 
 EFFORT = 150  # rules tried, in integrating one part of a term
 MAX_FACTORS = 3
@@ -216,6 +216,12 @@ def _fraction(core: Expression) -> tuple[Expression, Expression]:
     return above, multiply(*(base**-exponent for base, exponent in powers))
 
 
+def _only_raises_the_power(factor: Expression, integral: Expression) -> bool:
+    """Whether the factor is a power of the integral, as ln(x)^2 is of ln|x|. Their product is then the power rule's."""
+    base = split_exponent(split_constant(collect(factor), X)[1])[0]
+    return varies(base) and not varies(collect(without_bars(base) / without_bars(integral)))
+
+
 def _quotient(core: Expression) -> Iterator[Slip]:
     above, below = _fraction(core)
     if not varies(below):
@@ -227,7 +233,8 @@ def _quotient(core: Expression) -> Iterator[Slip]:
             "of the denominator"
         )
         for factor in dict.fromkeys([ONE, above, above / _slope(below)]):
-            yield Slip(factor * logarithm, words, (below,))
+            if not _only_raises_the_power(factor, logarithm):
+                yield Slip(factor * logarithm, words, (below,))
     if (top := _integral(above)) and (bottom := _integral(below)):
         words = "the numerator and the denominator were integrated separately, which does not work for a quotient"
         yield Slip(top / bottom, words)
@@ -249,7 +256,8 @@ def _product(core: Expression) -> Iterator[Slip]:
     for factor, rest in _splits(core):
         if (rest_integral := _integral(rest)) is None:
             continue
-        yield Slip(factor * rest_integral, _KEPT_OUTSIDE, (factor, X))
+        if is_exponential(factor) or not _only_raises_the_power(factor, rest_integral):
+            yield Slip(factor * rest_integral, _KEPT_OUTSIDE, (factor, X))
         if integral := _integral(factor):
             yield Slip(integral * rest_integral, _FACTOR_BY_FACTOR)
             words = "the product rule for derivatives was used, but integrals have no such rule"

@@ -3,6 +3,7 @@
 import { addressOf } from "./form.js";
 import { math, typeset } from "./formulas.js";
 import { card, copiers, element, link, shape } from "./parts.js";
+import { readable } from "./readable.js";
 import { escaped, sentence, withSigns } from "./words.js";
 
 const DEEPEST = 4; // of the indentations
@@ -86,7 +87,7 @@ function figure(triangle) {
 function asText({ left, lines, conclusion, facts }) {
   const rows = lines.flatMap(({ rule, depth = 0, remark, working = [], triangle, formula }, index) => {
     const details = [remark, ...working.map(({ text }) => text), triangle && inWords(triangle), formula?.text].filter(Boolean);
-    return [`${index + 1}. ${rule}`, ...details.map((text) => `   ${text}`)].map((row) => "  ".repeat(depth) + row);
+    return [`${index + 1}. ${rule}`, ...details.map((text) => `   ${readable(text)}`)].map((row) => "  ".repeat(depth) + row);
   });
   const provided = facts.length > 0 ? `, provided that ${facts.map(({ text }) => text).join(" and ")}` : "";
   return [left.text, ...rows, conclusion.text + provided].join("\n");
