@@ -118,7 +118,7 @@ def run(file: str, rows: list[Row], records: Records, shows_misses: bool) -> lis
 
 def faults_of(row: Row, record: Record) -> list[str] | None:
     """Returns what keeps a right value from grade A, or None if the row or the result has no closed form."""
-    if not record["value"] or row["value"] == "diverges" or referee.read(row["value"]).has(sympy.Float):
+    if not record["value"] or row.get("value", "diverges") == "diverges" or referee.read(row["value"]).has(sympy.Float):
         return None
     return list(grades.compared(record["value"], row["value"])[1])
 
