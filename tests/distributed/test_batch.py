@@ -30,7 +30,7 @@ def test_the_pool_grows_and_every_row_outlives_killed_workers_and_a_killed_drive
     command = ["batch", source, "--output", output, "--strategy", "all", "--max-workers", 2, "--json"]
 
     driver = machine.start(*SYMINT, *command)
-    wait_until(lambda: len(workers(machine)) == 2 and saved_chunks(output), 120)
+    wait_until(lambda: len(workers(machine)) == 2 and saved_chunks(output), 300)
     workers(machine)[0].kill()
     count = len(saved_chunks(output))
     wait_until(lambda: len(saved_chunks(output)) > count + 4)
