@@ -76,7 +76,10 @@ def book_drafts(
 
 
 def short_answer(search: Search, goal: Goal, samples: Samples) -> Expression:
-    """With several parameters, an answer is best shortened before a line such as c + d*x is put into it."""
+    """Returns the goal's answer in a short form.
+
+    With several parameters, it is shortened before a line such as c + d*x is substituted back.
+    """
     _, (known, parts, _), answer = cast(Solution[Move], goal.solution)
     if not (samples.is_generic and known is ZERO and len(parts) == 1) or degree(parts[0].at) != 1:
         return Polisher(goal.integrand, samples).short(answer)

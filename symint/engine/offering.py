@@ -62,7 +62,10 @@ class Offering:
         self._on_success, self._is_lesson = on_success, is_lesson
 
     def first_accepted(self, drafts: Iterable[Draft], may_skip_complex: bool) -> Draft | None:
-        """With `may_skip_complex`, a draft that is seen to be complex gives way to its real form, unverified."""
+        """Offers the drafts to the verifier in turn, and returns the first that leads to an accepted answer.
+
+        With `may_skip_complex`, only the real form of a complex draft is offered, if it has one.
+        """
         return next((each for each in drafts if self._is_accepted(each, may_skip_complex)), None)
 
     def improve(self, accepted: Draft, others: Iterable[Draft]) -> None:

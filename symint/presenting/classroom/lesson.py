@@ -39,7 +39,7 @@ def write_lesson(
 
 
 class _Line(NamedTuple):
-    """One link of a chain. `form` is what `after` shows, once no integral is left in it."""
+    """Holds one line of a derivation. `form` is the expression that `after` shows, if no integral is left in it."""
 
     rule: str
     after: Written

@@ -100,7 +100,10 @@ class StepWriter(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """One line of a move. By default it has the topic's name, and shows the move's own result."""
+    """Describes one of the lines that explain a move.
+
+    Without `rule` the line is named after the move's topic, and without `after` it ends in the move's result.
+    """
 
     working: Sequence[Written] = ()
     after: Written | None = None

@@ -113,7 +113,7 @@ def _derivations(problem: Problem, verified: Verified, teacher: Teacher, method:
 
 @dataclass(frozen=True)
 class _Writer:
-    """Its expressions are in the caller's names."""
+    """Writes the derivation of a whole problem with limits. All expressions use the caller's own symbols."""
 
     course: Course
     chain: Chain

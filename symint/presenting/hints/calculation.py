@@ -166,7 +166,10 @@ class Value(Response):
         return self.ball.overlaps(ball)
 
     def equals(self, other: Expression | None) -> bool:
-        """With parameters, the two must be shown equal wherever those have the signs that they have at the setting."""
+        """Returns whether the student's value equals `other`.
+
+        Numbers are compared as balls. Formulas must be shown equal for all parameters with the setting's signs.
+        """
         calculation = self.calculation
         if other is None or not self.agrees_with(calculation.ball(other)):
             return False

@@ -84,7 +84,7 @@ class Exercise:
 
     @cached_property
     def right_answer(self) -> Expression | None:
-        """It is not verified, so it may only suggest a diagnosis."""
+        """An antiderivative of the integrand, if one is found. It is not verified, so it only suggests diagnoses."""
         return antiderivative(collect(self.integrand))
 
     @cached_property

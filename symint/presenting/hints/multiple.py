@@ -27,7 +27,7 @@ Mistakes: TypeAlias = Iterator[tuple[Sequence[tuple[Expression, Sequence[Bounds]
 
 
 def unfinished(value: Value) -> Iterator[str]:
-    """These mistakes leave a variable of integration in the value."""
+    """Yields the mistakes that would leave an outer variable of integration in the student's value."""
     if not value.is_constant and "x" not in value.answer.symbols and not value.strangers:
         yield from (words for result, words in _results(value.calculation) if value.equals(result))
 

@@ -35,7 +35,7 @@ def _holds_in_general(value: Value, *provided: Relation) -> bool:
 
 
 def special_case(value: Value) -> Iterator[str]:
-    """It fails only where an equality such as m = n holds."""
+    """Yields a hint for a value that is right in general, and wrong where an equality such as m = n holds."""
     given = (each for each in _exceptions(value.calculation) if each.symbols <= value.witness.keys())
     failing = [Relation(each, "=") for each in given if ball_at(each, value.witness).contains(0)]
     if failing and value.is_constant and _holds_in_general(value):

@@ -158,7 +158,10 @@ def _function_as_a_power(core: Expression) -> Iterator[Slip]:
 
 
 def _waves(core: Expression) -> Iterator[Slip]:
-    """For sin(x) alone, this slip is the same as differentiating, which is told instead."""
+    """Yields the integral of a sine or cosine with the wrong sign.
+
+    A bare sin(x) or cos(x) is left out, since the same answer comes from differentiating, and that hint is given.
+    """
     if core in calls(core, "sin", "cos") and core.arguments[0] is not X and (right := _integral(core)):
         yield Slip(-right, "the signs for sine and cosine were mixed up: it is cos whose derivative has the minus sign")
 

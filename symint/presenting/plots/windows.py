@@ -73,7 +73,7 @@ class _Survey:
         return sorted(place for place in inside if all(abs(place - pole) > radius for pole in self._poles))
 
     def _size(self, place: float) -> float | None:
-        """It is 0 outside the curve's domain, and None where it could not be computed."""
+        """Returns the curve's size at a place: 0 outside its domain, and None where it could not be computed."""
         size = self._curve.size(place)
         return 0 if place in self._curve.not_real or place in self._curve.excluded else size
 

@@ -32,7 +32,10 @@ class UnclearError(Exception):
 
 
 class Link(NamedTuple):
-    """One of the formulas that an answer sets equal. Blanks before it keep its columns."""
+    """A link is one formula of a chain such as `π/4 ≈ 0.785`.
+
+    Its text is padded with blanks, so that an error's column counts from the start of the whole answer.
+    """
 
     text: str
     is_near: bool = False  # whether a sign or a word beside it says that it is only approximate
