@@ -17,7 +17,7 @@ HINTS = {
     "differentiated": "differentiated instead",
     "no constant": "no + C",
     "no bars": "no absolute value bars",
-    "one side": "it is right ",
+    "one side": "right only for",
     "blank": "blank",
     "unreadable": "unreadable",
 }

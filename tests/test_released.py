@@ -130,8 +130,10 @@ def test_a_stored_job_of_marks_resumes(tmp_path):
     done = run_symint("grade", release / "class.csv", "--output", tmp_path / "marks.parquet")
     assert done.returncode == 0, done.stderr
     assert "begun under --convention principal" in done.stderr
-    now, then = (pq.read_table(each / "marks.parquet").drop_columns(["symint_hint"]) for each in (tmp_path, release))
-    assert now.to_pylist() == then.to_pylist()
+    now, then = (pq.read_table(each / "marks.parquet").to_pylist() for each in (tmp_path, release))
+    # The rows were still to be marked, so the wrong one gets today's hint.
+    then[1]["symint_hint"] = "it looks as if the power rule went wrong on x: the exponent was not raised by one"
+    assert now == then
 
 
 def test_a_stored_job_with_limits_resumes_from_chunks_that_lack_a_field(tmp_path):
