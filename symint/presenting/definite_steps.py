@@ -6,10 +6,10 @@ from symint.core.expression import ONE, ZERO, nodes
 from symint.core.expression.collecting import collect
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.printing import to_text
-from symint.presenting.limit_notation import DIVERGES, difference, grouped, joined, limit_of, put_in
+from symint.presenting.limit_notation import DIVERGES, difference, limit_of, put_in
 from symint.presenting.narration import shown, unused_letters, write_sum
 from symint.presenting.result import Step
-from symint.presenting.steps import Written, integral, step, verdict
+from symint.presenting.steps import Written, grouped, integral, joined, step, verdict
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.moves import Move, Taken
 from symint.verification.problem import Problem

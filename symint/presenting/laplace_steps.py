@@ -29,8 +29,8 @@ from symint.core.expression import (
 from symint.core.expression.collecting import base_and_exponent, collect, expand, split_constant
 from symint.core.expression.derivative import derivative
 from symint.core.expression.formulas import formula
-from symint.presenting.result import Line, Step
-from symint.presenting.steps import Written, step
+from symint.presenting.result import Step
+from symint.presenting.steps import Written, grouped, joined, sentence, step
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.solving.transforms.fractions import monic_fractions
 from symint.solving.transforms.originals import either_root
@@ -97,7 +97,7 @@ class _Derivation(ABC):
         if len(self.steps) >= MAX_STEPS:
             raise UndecidedError
         right = after if isinstance(after, Written) else self._write(after)
-        lines = [Line(text=each.text, latex=each.latex) for each in working]
+        lines = [each.as_line() for each in working]
         made = step(rule, self._applied(self._write(function)), right, "rules")
         self.steps.append(made | {"depth": depth, "working": lines})
 
@@ -128,7 +128,7 @@ class _Derivation(ABC):
             size, applied = collect(-constant) if is_negative else constant, self._applied(self._write(core))
             factor = self._write(size)
             if isinstance(size, Sum):
-                factor = Written(f"({factor.text})", rf"\left({factor.latex}\right)")
+                factor = grouped(factor)
             sign = (" - " if is_negative else " + ") if text else "-" * is_negative
             text += sign + (applied.text if size is ONE else f"{factor.text}*{applied.text}")
             latex += sign + (applied.latex if size is ONE else rf"{factor.latex} \, {applied.latex}")
@@ -302,12 +302,11 @@ class Inverse(_Derivation):
 
 
 def _equation(left: Written, right: Written) -> Written:
-    return Written(f"{left.text} = {right.text}", f"{left.latex} = {right.latex}")
+    return joined("=", [left, right])
 
 
 def _in_place_of(name: Written, value: Written) -> Written:
-    words = " in place of the formula's "
-    return Written(f"{value.text}{words}{name.text}", rf"{value.latex}\text{{{words}}}{name.latex}")
+    return sentence(value, " in place of the formula's ", name)
 
 
 def _formula(equation: Written) -> Written:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from symint.core.expression import EULER, INFINITIES, Call, Expression, Number, Sum, rename, substitute, symbol
 from symint.core.expression.primitives import has_unknown_function
 from symint.core.syntax.bounds import Bounds
-from symint.presenting.steps import Written
+from symint.presenting.steps import Written, grouped, joined, outside_brackets
 
 DIVERGES = Written("diverges", r"\text{diverges}")
 
@@ -57,20 +57,9 @@ def _is_alone(match: re.Match[str]) -> bool:
     return bool(_OPENS.search(before) and _CLOSES.match(after))
 
 
-def grouped(written: Written) -> Written:
-    return Written(f"({written.text})", rf"\left({written.latex}\right)")
-
-
 def as_term(written: Written) -> Written:
     """Puts brackets round a sum, and round anything that starts with a minus sign."""
-    outer = written.text
-    while (shorter := re.sub(r"\([^()]*\)", "", outer)) != outer:
-        outer = shorter
-    return grouped(written) if re.search(r"\A-| [-+] ", outer) else written
-
-
-def joined(operator: str, parts: Sequence[Written]) -> Written:
-    return Written(*(f" {operator} ".join(column) for column in zip(*parts, strict=True)))
+    return grouped(written) if re.search(r"\A-| [-+] ", outside_brackets(written.text)) else written
 
 
 def sum_of(terms: Sequence[Written]) -> Written:
@@ -122,9 +111,3 @@ def limit_of(body: Written, variable: str, place: Expression, side: int) -> Writ
         f"Limit({body.text}, {variable}, {Written.of(place).text}, '{'+' if side > 0 else '-'}')",
         rf"\lim_{{{approach(variable, place, side).latex}}} {as_operand(body).latex}",
     )
-
-
-def sentence(*parts: str | Written) -> Written:
-    """Joins words and formulas. The words are symint's own, so they need no escaping."""
-    written = (Written(each, rf"\text{{{each}}}") if isinstance(each, str) else each for each in parts)
-    return Written(*map("".join, zip(*written, strict=True)))

@@ -7,7 +7,7 @@ from symint.core.syntax.printing import to_latex, to_text
 from symint.presenting.result import Step
 from symint.presenting.simplify.polish import Polisher
 from symint.presenting.simplify.spelling import spelled
-from symint.presenting.steps import GUESSES, Written, integral, step
+from symint.presenting.steps import GUESSES, Written, grouped, integral, signed_sum, step
 from symint.solving.rules.moves import Move
 from symint.solving.search.best_first import Goal, Search
 
@@ -74,13 +74,12 @@ def write_sum(known: Expression, parts: Sequence[tuple[Expression, Written]], na
     known = shown(known, names)
     terms = [] if known is ZERO and parts else [Written.of(known)]
     terms += [scaled(shown(coefficient, names), part) for coefficient, part in parts]
-    return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*terms, strict=True)))
+    return signed_sum(terms)
 
 
 def scaled(coefficient: Expression, part: Written) -> Written:
     if coefficient.label in (1, -1):
         return Written(*(f"-{each}" if coefficient.label < 0 else each for each in part))
-    text, latex = Written.of(coefficient)
-    if isinstance(coefficient, Sum):
-        text, latex = f"({text})", rf"\left({latex}\right)"
+    written = Written.of(coefficient)
+    text, latex = grouped(written) if isinstance(coefficient, Sum) else written
     return Written(f"{text}*{part.text}", f"{latex} {part.latex}")

@@ -1,12 +1,13 @@
 """One step of a derivation, in SymPy's syntax and in LaTeX."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symint.core.expression import Expression, Sum, symbol
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.printing import to_latex, to_text
-from symint.presenting.result import Step
+from symint.presenting.result import Line, Step
 
 # The rule of a step that was not derived, by its source.
 GUESSES = {
@@ -34,6 +35,40 @@ class Written(NamedTuple):
     @classmethod
     def of(cls, expression: Expression) -> "Written":
         return cls(to_text(expression), to_latex(expression))
+
+    def as_line(self) -> Line:
+        return Line(text=self.text, latex=self.latex)
+
+
+def grouped(written: Written) -> Written:
+    return Written(f"({written.text})", rf"\left({written.latex}\right)")
+
+
+def joined(operator: str, parts: Sequence[Written]) -> Written:
+    return Written(*(f" {operator} ".join(column) for column in zip(*parts, strict=True)))
+
+
+def sentence(*parts: str | Written) -> Written:
+    """Joins words and formulas. The words are symint's own, so they need no escaping."""
+    written = (Written(each, rf"\text{{{each}}}") if isinstance(each, str) else each for each in parts)
+    return Written(*map("".join, zip(*written, strict=True)))
+
+
+def equalities(sides: Iterable[Written]) -> Written:
+    """Joins the sides with equals signs, and leaves out any that repeats an earlier one."""
+    return joined("=", list({each.text: each for each in sides}.values()))
+
+
+def signed_sum(terms: Sequence[Written]) -> Written:
+    """Adds the terms in this order, and writes a - b for a + -b."""
+    return Written(*(each.replace(" + -", " - ") for each in joined("+", terms)))
+
+
+def outside_brackets(text: str) -> str:
+    """Returns what no round bracket encloses."""
+    while (shorter := re.sub(r"\([^()]*\)", "", text)) != text:
+        text = shorter
+    return text
 
 
 def integral(integrand: Expression, *variables: str | Bounds) -> Written:

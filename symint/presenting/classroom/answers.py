@@ -64,6 +64,11 @@ def are_alike(first: Expression, second: Expression) -> bool:
     return first is second or fold(first, shape) == fold(second, shape)
 
 
+def inside_bars(expression: Expression) -> Expression:
+    """Returns g for |g|, and anything else as it is."""
+    return expression.arguments[0] if expression.label == "Abs" else expression
+
+
 def certain_side(expression: Expression, integrand: Expression, samples: Samples) -> int:
     """Returns the sign that an expression is proved to have where an integrand is real, or else 0.
 
@@ -226,8 +231,7 @@ def _new_functions(form: Expression, old: Expression) -> set[Expression]:
 
 def _is_the_tables(logarithm: Expression) -> bool:
     """Whether it is ln|sec + tan| or ln|csc - cot|."""
-    inner = logarithm.arguments[0]
-    terms = terms_of(inner.arguments[0] if inner.label == "Abs" else inner)
+    terms = terms_of(inside_bars(logarithm.arguments[0]))
     return {split_constant(term, X)[1].label for term in terms} in ({"sec", "tan"}, {"csc", "cot"})
 
 
@@ -298,7 +302,6 @@ def _joined(logarithms: list[Expression]) -> Expression:
         if {side for _, side in members} != {1, -1}:
             terms += [side * weight * logarithm for logarithm, side in members]
             continue
-        arguments = ((logarithm.arguments[0], side) for logarithm, side in members)
-        quotient = multiply(*((each.arguments[0] if each.label == "Abs" else each) ** side for each, side in arguments))
+        quotient = multiply(*(inside_bars(logarithm.arguments[0]) ** side for logarithm, side in members))
         terms.append(weight * call("log", call("Abs", quotient)))
     return add(*terms)

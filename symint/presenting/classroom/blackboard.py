@@ -6,6 +6,7 @@ It works on the text itself, since to read a line and print it again would simpl
 import re
 
 from symint.core.syntax.textbook import NAMES
+from symint.presenting.steps import outside_brackets
 
 _TOKEN = re.compile(r"\w*\(|\)|,|\w+|.", re.S)
 _COEFFICIENT = re.compile(r"(?<![\w^/.])(\d+)\*(?=[a-df-zA-DF-Z])(?!d[a-z])")
@@ -59,6 +60,4 @@ def _call(name: str, arguments: list[str], has_own_e: bool) -> str:
 
 
 def _is_a_sum(text: str) -> bool:
-    while (shorter := re.sub(r"\([^()]*\)", "", text)) != text:
-        text = shorter
-    return bool(re.search(" [-+] ", re.sub(r"\|[^|]*\|", "", text)))
+    return bool(re.search(" [-+] ", re.sub(r"\|[^|]*\|", "", outside_brackets(text))))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
 from symint.core.algebra.quotients import together
-from symint.core.algebra.shapes import ALGEBRAIC, calls, coefficients, degree, is_polynomial, varying_nodes
+from symint.core.algebra.shapes import ALGEBRAIC, calls, coefficients, degree, is_polynomial, varies, varying_nodes
 from symint.core.expression import (
     MINUS_ONE,
     ONE,
@@ -57,7 +57,7 @@ def explain(writer: StepWriter) -> Iterator[Stage]:
         _choice(writer, writer.integrand, dv),
         (writer.answer_to(dv), slope_of(collect(writer.integrand / dv))),
     )
-    literal = {each for factor in factors for each in factors_of(spelled(factor)) if "x" in each.symbols}
+    literal = {each for factor in factors for each in factors_of(spelled(factor)) if varies(each)}
     if not move.parts or literal == set(factors_of(spelled(move.parts[0].integrand))) - {ONE} != set():
         yield Stage(lines)
         return
@@ -199,7 +199,7 @@ def with_cancelling(integrand: Expression, context: Context) -> Moves:
     """Integrates one of two terms by parts, where the integral that this leaves cancels the other term."""
     terms = terms_of(expand(integrand, "x", powers=False))
     for term, other in permutations(terms) if len(terms) == 2 else ():
-        for u in (each for each in factors_of(term) if "x" in each.symbols):
+        for u in (each for each in factors_of(term) if varies(each)):
             move = parts.with_u(term, u, context)
             if move and together(add(other, *(each.coefficient * each.integrand for each in move.parts))) is ZERO:
                 yield _cancelling(term, other, move)

@@ -20,7 +20,7 @@ from symint.core.expression.angles import add_angles, family_of, in_sines
 from symint.core.expression.collecting import collect, distribute, expand
 from symint.core.expression.formulas import formula
 from symint.core.expression.values import common_measure
-from symint.presenting.classroom.answers import AnswerForms, are_alike
+from symint.presenting.classroom.answers import AnswerForms, are_alike, inside_bars
 from symint.presenting.classroom.differences import AS_LOGARITHMS, Difference, difference_of
 from symint.presenting.classroom.monomials import Identity, stated
 from symint.presenting.classroom.writer import SIMPLIFY, StepWriter, labelled
@@ -151,8 +151,7 @@ def _between_angles(gone: Expression, come: Expression) -> Iterator[Identity]:
 
 def _logarithms(expression: Expression) -> set[Expression]:
     """Returns the arguments of its logarithms, without their bars."""
-    arguments = (each.argument for each in calls(expression, "log"))
-    return {each.arguments[0] if each.label == "Abs" else each for each in arguments}
+    return {inside_bars(each.argument) for each in calls(expression, "log")}
 
 
 def _trigonometric(expression: Expression) -> set[Expression]:

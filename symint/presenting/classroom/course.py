@@ -1,6 +1,6 @@
 """The methods of a calculus course, in the order in which a student would try them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -8,9 +8,8 @@ from symint.core.expression import Expression, X, replace
 from symint.core.expression.angles import in_sines
 from symint.core.expression.collecting import collect, distribute, split_constant
 from symint.presenting.classroom import algebra, branches, by_parts, formulas, identities, substitutions, triangles
-from symint.presenting.classroom.writer import Explained, Explanation, Stage, StepWriter
+from symint.presenting.classroom.writer import Explained, Explanation, Stage, StepWriter, in_one_line
 from symint.presenting.simplify.spelling import spelled
-from symint.presenting.steps import Written
 from symint.solving.rules.algebraic import radicals
 from symint.solving.rules.entries import Entry, Trait
 from symint.solving.rules.general import absolute, linearity, parts, substitution, table
@@ -25,15 +24,11 @@ EFFORT = 4_000  # rules tried
 USUAL = 4  # the longest delay of a rule that shows a method to suit an integral
 
 
-def _in_one_line(write: Callable[[StepWriter], Iterable[Written]]) -> Explanation:
-    return lambda writer: [Stage(list(write(writer)))]
-
-
 class Topic(NamedTuple):
     """What a course calls a kind of step, and how it is shown. Several rules may share a topic."""
 
     name: str
-    explain: Explanation = _in_one_line(lambda _: ())  # for a move that does not bring its own lines
+    explain: Explanation = in_one_line(lambda _: ())  # for a move that does not bring its own lines
     methods: tuple[str, ...] = ()  # the values of the option `method` that a derivation may meet by starting with it
     prepares: tuple[str, ...] = ()  # the methods that must then go on with each integral that it leaves and they suit
 
@@ -42,15 +37,15 @@ class Topic(NamedTuple):
         return list((writer.move.explain if isinstance(writer.move, Explained) else self.explain)(writer))
 
 
-_REWRITING = _in_one_line(algebra.of_a_rewriting)
+_REWRITING = in_one_line(algebra.of_a_rewriting)
 
-POWER_RULE = Topic("power rule", _in_one_line(formulas.power_rule))
-LOGARITHM_RULE = Topic("logarithm rule", _in_one_line(formulas.logarithm_rule))
-STANDARD_FORM = Topic("standard form", _in_one_line(formulas.standard_form))
-SPECIAL_FUNCTION = Topic("special function", _in_one_line(formulas.special_function))
+POWER_RULE = Topic("power rule", in_one_line(formulas.power_rule))
+LOGARITHM_RULE = Topic("logarithm rule", in_one_line(formulas.logarithm_rule))
+STANDARD_FORM = Topic("standard form", in_one_line(formulas.standard_form))
+SPECIAL_FUNCTION = Topic("special function", in_one_line(formulas.special_function))
 LONG_DIVISION = Topic(
     "long division",
-    _in_one_line(algebra.of_long_division),
+    in_one_line(algebra.of_long_division),
     ("partial fractions", "long division"),
     ("partial fractions",),
 )
@@ -59,15 +54,15 @@ TERM_BY_TERM = Topic(
 )
 SUBSTITUTION = Topic("substitution", substitutions.explain, ("substitution",))
 MULTIPLY_OUT = Topic("multiply out", _REWRITING)
-PARTIAL_FRACTIONS = Topic("partial fractions", _in_one_line(algebra.of_partial_fractions), ("partial fractions",))
+PARTIAL_FRACTIONS = Topic("partial fractions", in_one_line(algebra.of_partial_fractions), ("partial fractions",))
 COMPLETE_THE_SQUARE = Topic(
     "complete the square",
-    _in_one_line(algebra.of_a_completed_square),
+    in_one_line(algebra.of_a_completed_square),
     ("complete the square", "substitution"),
     ("trigonometric substitution",),
 )
 TRIGONOMETRIC_IDENTITY = Topic(
-    "trigonometric identity", _in_one_line(identities.powers_to_sums), ("trigonometric identity",)
+    "trigonometric identity", in_one_line(identities.powers_to_sums), ("trigonometric identity",)
 )
 CANCEL = Topic("cancel a common factor", methods=("partial fractions", "long division"))
 FACTOR_THE_DENOMINATOR = Topic("factor the denominator", methods=("partial fractions",))
@@ -78,9 +73,9 @@ HALF_ANGLE = Topic(
 )
 SPLIT_THE_NUMERATOR = Topic("split the numerator", _REWRITING)
 CONJUGATE = Topic("multiply by the conjugate", methods=("trigonometric identity",))
-RATIONALISE = Topic("rationalise", _in_one_line(algebra.of_rationalising))
-ABSOLUTE_VALUE = Topic("absolute value", _in_one_line(branches.of_an_absolute_value))
-SIMPLIFY_ROOTS = Topic("simplify roots", _in_one_line(branches.of_simpler_roots))
+RATIONALISE = Topic("rationalise", in_one_line(algebra.of_rationalising))
+ABSOLUTE_VALUE = Topic("absolute value", in_one_line(branches.of_an_absolute_value))
+SIMPLIFY_ROOTS = Topic("simplify roots", in_one_line(branches.of_simpler_roots))
 GATHER_THE_EXPONENT = Topic("laws of exponents", prepares=("parts", "substitution"))
 DEFINITION = Topic("definition")
 BRANCHES = Topic("branch by branch", branches.explain)

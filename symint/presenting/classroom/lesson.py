@@ -18,7 +18,7 @@ from symint.presenting.classroom.monomials import stated
 from symint.presenting.classroom.triangles import ByTriangle, Triangle, single_angle_identities, way_back
 from symint.presenting.classroom.writer import PUT_TOGETHER, Stage, StepWriter, in_reading_order
 from symint.presenting.narration import unused_letters
-from symint.presenting.result import Line, Step
+from symint.presenting.result import Step
 from symint.presenting.simplify.spelling import spelled
 from symint.presenting.steps import Written, integral
 from symint.solving.rules.moves import Move, U
@@ -54,6 +54,7 @@ class Lesson:
         self._search, self._names = search, names
         self._shown: set[tuple[Expression, str]] = set()
         self._answers: dict[Expression, Expression] = {}
+        self._literal_answers: dict[Expression, Expression] = {}
         # Parts has the letters u and v to itself.
         has_parts = any(TOPICS[solution.rule] is PARTS for _, solution in search.derivation(root))
         self._letters = "twszy" if has_parts else "uvwts"
@@ -72,6 +73,11 @@ class Lesson:
 
     def _literal_answer(self, integrand: Expression) -> Expression:
         """Returns a move's result with the answers to its integrals put in, and nothing simplified."""
+        if integrand not in self._literal_answers:
+            self._literal_answers[integrand] = self._put_together(integrand)
+        return self._literal_answers[integrand]
+
+    def _put_together(self, integrand: Expression) -> Expression:
         move = self._solution(integrand).move
         if not (move.parts or move.lemmas) or TOPICS[self._solution(integrand).rule] is BRANCHES:
             return spelled(self._forms(integrand).with_bars(move.known))
@@ -180,8 +186,8 @@ class Lesson:
         if identities := single_angle_identities(self.answer(inner)):
             after = writer.taken_at(writer.new.verbatim(multiply(spelled(scale), single)), at)
             yield _Line("trigonometric identity", after, [stated(writer.new, each) for each in identities])
-        sides = {name: _line(writer.write(side)) for name, side in triangle.sides.items()}
-        drawn = cast(result.Triangle, {"angle": _line(writer.write(U)), **sides})
+        sides = {name: writer.write(side).as_line() for name, side in triangle.sides.items()}
+        drawn = cast(result.Triangle, {"angle": writer.write(U).as_line(), **sides})
         lines = list(way_back(writer, triangle, single))
         yield _Line("substitute back", writer.verbatim(literal), lines, literal, triangle=drawn)
 
@@ -192,15 +198,11 @@ def _stages(topic: Topic, writer: StepWriter) -> list[Stage]:
     return [Stage()]
 
 
-def _line(written: Written) -> Line:
-    return Line(text=written.text, latex=written.latex)
-
-
 def _step(line: _Line, head: Written, before: Written, depth: int) -> Step:
     """Makes a step. Its LaTeX starts from the chain's integral, which is shorter to read than the line before."""
     latex = f"{head.latex} = {line.after.latex}"
     step = Step(rule=line.rule, before=before.text, after=line.after.text, source="rules", latex=latex)
-    step |= {"depth": depth, "working": list(map(_line, line.working))}
+    step |= {"depth": depth, "working": [each.as_line() for each in line.working]}
     if not line.is_exact:
         step["up_to_a_constant"] = True
     if line.triangle:

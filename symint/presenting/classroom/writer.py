@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from symint.core.expression import ONE, ZERO, Expression, Sum, X, rename
 from symint.core.expression.collecting import looks_negative
 from symint.presenting.narration import scaled, shown, write_sum
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written, equalities, integral, signed_sum
 from symint.solving.rules.moves import Context, Move, Part, U
 
 SIMPLIFY, PUT_TOGETHER = "simplify", "put together"
@@ -44,14 +44,11 @@ class StepWriter(NamedTuple):
         return Written.of(rename(expression, {**self.names, U.label: self.new_variable}))
 
     def equation(self, *sides: Expression | Written) -> Written:
-        """Joins the sides with equals signs, and leaves out any that repeats an earlier one."""
-        written = dict(each if isinstance(each, Written) else self.write(each) for each in sides)
-        return Written(" = ".join(written), " = ".join(written.values()))
+        return equalities(each if isinstance(each, Written) else self.write(each) for each in sides)
 
     def sum(self, *terms: Expression) -> Written:
         """Writes the terms in this order, and leaves out those that are zero."""
-        written = [self.write(term) for term in terms if term is not ZERO] or [self.write(ZERO)]
-        return Written(*(" + ".join(column).replace(" + -", " - ") for column in zip(*written, strict=True)))
+        return signed_sum([self.write(term) for term in terms if term is not ZERO] or [self.write(ZERO)])
 
     def times_d(self, coefficient: Expression, variable: Expression) -> Written:
         text, latex = self.write(variable)
@@ -125,9 +122,13 @@ def explained(move: Move, explain: Explanation) -> Explained:
     return result
 
 
+def in_one_line(write: Callable[[StepWriter], Iterable[Written]]) -> Explanation:
+    return lambda writer: [Stage(list(write(writer)))]
+
+
 def with_working(move: Move, write: Callable[[StepWriter], Iterable[Written]]) -> Explained:
     """Returns a move that takes one line, with this working beside it."""
-    return explained(move, lambda writer: [Stage(list(write(writer)))])
+    return explained(move, in_one_line(write))
 
 
 def side_by_side(*lines: Written) -> Written:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symint.core.expression import Expression
 from symint.presenting.limit_notation import DIVERGES
-from symint.presenting.result import Line, Step
+from symint.presenting.result import Step
 from symint.presenting.steps import Written, step, verdict
 
 
@@ -61,4 +61,4 @@ class Chain:
             raise
 
     def _add(self, new: Step, working: Sequence[Written]) -> None:
-        self.steps.append(new | {"depth": self.depth, "working": [Line(text=text, latex=tex) for text, tex in working]})
+        self.steps.append(new | {"depth": self.depth, "working": [each.as_line() for each in working]})

@@ -11,8 +11,8 @@ from symint.core.expression.primitives import to_primitives
 from symint.presenting.definite.breaks import Gap
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import quotient, sentence
-from symint.presenting.steps import Written
+from symint.presenting.limit_notation import quotient
+from symint.presenting.steps import Written, sentence
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.reasoning.calculus.integrals import Integral
 

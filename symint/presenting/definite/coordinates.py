@@ -6,9 +6,9 @@ from symint.core.expression import ONE, PI, ZERO, Expression, call, symbol
 from symint.core.expression.collecting import distribute
 from symint.core.syntax.bounds import Bounds
 from symint.presenting.definite.edges import explain_limits
-from symint.presenting.limit_notation import as_term, joined
+from symint.presenting.limit_notation import as_term
 from symint.presenting.narration import shown
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written, integral, joined
 from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Iterated, Rewriting
 from symint.verification.values.multiple.plans import Polar, Stretch

@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeAlias
 from symint.core.expression import Expression
 from symint.core.expression.derivative import derivative
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import sentence
-from symint.presenting.result import Line, Step
-from symint.presenting.steps import Written
+from symint.presenting.result import Step
+from symint.presenting.steps import Written, sentence
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.calculus.integrals import Integral, order
@@ -99,10 +98,8 @@ class Course:
 def _confined(found: Derivation, stretch: Written) -> Derivation:
     """Says beside the first step that the derivation holds only between the limits."""
     first, *others = found.steps
-    text, latex = sentence("for ", stretch)
-    return found._replace(
-        steps=[first | {"working": [Line(text=text, latex=latex), *first.get("working", ())]}, *others]
-    )
+    line = sentence("for ", stretch).as_line()
+    return found._replace(steps=[first | {"working": [line, *first.get("working", ())]}, *others])
 
 
 def _require_valid(found: Derivation, piece: Integral, scope: Scope) -> None:

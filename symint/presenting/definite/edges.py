@@ -19,9 +19,8 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect, replaced
 from symint.core.syntax.bounds import Bounds
-from symint.presenting.limit_notation import joined, sentence
 from symint.presenting.narration import shown
-from symint.presenting.steps import Written
+from symint.presenting.steps import Written, joined, sentence
 from symint.verification.problem import Problem
 from symint.verification.values.evaluations import Iterated
 from symint.verification.values.multiple.plans import Polar, Stretch

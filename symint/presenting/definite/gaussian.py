@@ -9,8 +9,7 @@ from symint.core.expression.derivative import derivative
 from symint.core.syntax.bounds import Bounds
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import joined, sentence
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written, integral, joined, sentence
 from symint.reasoning.calculus.constants import simplify
 from symint.reasoning.calculus.integrals import Integral
 

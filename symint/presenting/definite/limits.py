@@ -29,8 +29,8 @@ from symint.core.expression.collecting import collect, distribute, expand, looks
 from symint.core.expression.derivative import derivative
 from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.scope import Scope, listed
-from symint.presenting.limit_notation import limit_of, quotient, sentence
-from symint.presenting.steps import Written
+from symint.presenting.limit_notation import limit_of, quotient
+from symint.presenting.steps import Written, sentence
 from symint.reasoning.calculus.cases import FAILS
 from symint.reasoning.calculus.limits import Limit, limit
 

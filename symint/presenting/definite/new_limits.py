@@ -9,8 +9,8 @@ from symint.core.expression.derivative import derivative
 from symint.presenting.definite.course import Substitution
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import approach, sentence
-from symint.presenting.steps import Written
+from symint.presenting.limit_notation import approach
+from symint.presenting.steps import Written, sentence
 from symint.reasoning.calculus.cases import UndecidedError
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.pieces import pieces_of

@@ -8,8 +8,8 @@ from symint.presenting.definite.chain import Chain, Ending
 from symint.presenting.definite.course import Course
 from symint.presenting.definite.limits import LimitTaker
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import between, difference, grouped, joined, put_in
-from symint.presenting.steps import Written, integral
+from symint.presenting.limit_notation import between, difference, put_in
+from symint.presenting.steps import Written, grouped, integral, joined
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import UndecidedError

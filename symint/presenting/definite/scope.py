@@ -11,9 +11,9 @@ from symint.core.expression import INFINITY, MINUS_INFINITY, ONE, ZERO, Expressi
 from symint.core.expression.collecting import collect, distribute
 from symint.core.expression.primitives import poles, to_primitives
 from symint.core.syntax.bounds import Bounds
-from symint.presenting.limit_notation import as_operand, joined, put_in, sentence
+from symint.presenting.limit_notation import as_operand, put_in
 from symint.presenting.narration import scaled, shown
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written, equalities, integral, joined, sentence
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.relations import Relation, bearing_on
 from symint.reasoning.calculus.cases import FAILS, Case, UndecidedError
@@ -74,8 +74,7 @@ class Scope:
         return Written.of(self.shown(expression))
 
     def equation(self, *sides: Expression | Written) -> Written:
-        written = (each if isinstance(each, Written) else self.write(each) for each in sides)
-        return joined("=", list({each.text: each for each in written}.values()))
+        return equalities(each if isinstance(each, Written) else self.write(each) for each in sides)
 
     def times(self, factor: Expression, line: Written) -> Written:
         return line if factor is ONE else scaled(self.shown(factor), as_operand(line))

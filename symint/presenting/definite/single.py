@@ -18,14 +18,9 @@ from symint.presenting.definite.new_limits import with_new_limits
 from symint.presenting.definite.scope import Scope
 from symint.presenting.definite.symmetry import Symmetry, by_parity, by_reflection, is_made_for_reflection
 from symint.presenting.definite.theorem import Theorem
-from symint.presenting.limit_notation import (
-    joined,
-    sentence,
-    sum_of,
-    with_limits,
-)
+from symint.presenting.limit_notation import sum_of, with_limits
 from symint.presenting.squares import without_root
-from symint.presenting.steps import Written
+from symint.presenting.steps import Written, joined, sentence
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.cases import FAILS, UndecidedError
 from symint.reasoning.calculus.convergence import DivergesError, require_convergence

@@ -23,9 +23,8 @@ from symint.core.expression import (
 )
 from symint.core.expression.collecting import collect, distribute, expand, recollect
 from symint.presenting.definite.scope import Scope
-from symint.presenting.limit_notation import sentence
 from symint.presenting.simplify.spelling import shortest
-from symint.presenting.steps import Written
+from symint.presenting.steps import Written, sentence
 from symint.reasoning.calculus.integrals import Integral
 from symint.reasoning.calculus.substitution import moved
 
@@ -51,8 +50,8 @@ def by_parity(integral: Integral, scope: Scope) -> Symmetry | None:
         rule = "symmetry: the integrand is even, and the limits are opposite"
         return Symmetry(rule, [_mirrored(function, 1, scope)], number(2), integral._replace(low=ZERO))
     for terms in (terms_of(function), terms_of(expand(function, "x", powers=False))):
-        odd = collect(add(*(each for each in terms if _has_parity(each, -1))))
-        rest = collect(add(*(each for each in terms if not _has_parity(each, -1))))
+        odd_terms = [each for each in terms if _has_parity(each, -1)]
+        odd, rest = collect(add(*odd_terms)), collect(add(*(each for each in terms if each not in odd_terms)))
         # A polynomial is integrated as quickly as it is split, and each term must be proper on its own.
         is_proper = all(scope.is_continuous_at(odd, place, 1) for place in (ZERO, integral.high))
         if odd is not ZERO and not is_polynomial(odd) and is_proper:

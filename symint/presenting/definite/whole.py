@@ -30,11 +30,11 @@ from symint.presenting.definite.course import Course, Teacher
 from symint.presenting.definite.principal import derive_principal_value, marked
 from symint.presenting.definite.scope import Scope, case_for, listed
 from symint.presenting.definite.single import Lesson
-from symint.presenting.limit_notation import DIVERGES, joined, sentence, sum_of
+from symint.presenting.limit_notation import DIVERGES, sum_of
 from symint.presenting.narration import shown
 from symint.presenting.result import Step
 from symint.presenting.simplify.spelling import shortest, spellings
-from symint.presenting.steps import Written, integral
+from symint.presenting.steps import Written, integral, joined, sentence
 from symint.reasoning.assumptions.questions import Assumptions, Truth
 from symint.reasoning.assumptions.refine import refine
 from symint.reasoning.assumptions.relations import Relation, bearing_on

@@ -1,6 +1,6 @@
 """What the diagnoses of a value work with: a definite integral, which a class shares, and one student's value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
@@ -84,6 +84,11 @@ class Calculation:
         texts = [self.exercise.text(end) for end in self.ends or () if end not in INFINITIES]
         low, high = texts if len(texts) == 2 and max(map(len, texts)) < 12 else ("lower limit", "upper limit")
         return f"F({high}) - F({low})"
+
+    def open_signs(self, names: Iterable[str]) -> list[Relation]:
+        """Returns a > 0 for each of these parameters that is positive at the setting, but not known to be so."""
+        signs = (Relation(symbol(name), ">") for name in names if self.setting.get(name, 0) > 0)
+        return [each for each in signs if self.known.ask(each) is Truth.UNKNOWN]
 
     def ball(self, constant: Expression) -> acb:
         return ball_at(constant, {**self.exercise.setting, **self.setting})
@@ -176,6 +181,5 @@ class Value(Response):
         names = sorted(self.answer.symbols | other.symbols)
         if not names or distribute(self.answer - other) is ZERO:
             return True
-        signs = (Relation(symbol(name), ">") for name in names if calculation.setting.get(name, 0) > 0)
-        known = calculation.known.given(*(each for each in signs if calculation.known.ask(each) is Truth.UNKNOWN))
+        known = calculation.known.given(*calculation.open_signs(names))
         return compare(self.answer, other, known).is_equal

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from symint.core.expression import INFINITIES, ZERO, Expression, add, call, rename, substitute, symbol
 from symint.core.expression.collecting import collect, distribute
-from symint.core.expression.sharing import memo
+from symint.core.expression.sharing import shared
 from symint.core.numerics.points import generic_setting
 from symint.core.syntax.bounds import Bounds
 from symint.core.syntax.names import standard_names
@@ -38,21 +38,19 @@ def miscalculated(value: Value) -> Iterator[str]:
         yield from (words for result, words in _results(value.calculation) if value.equals(result))
 
 
+@shared
 def _results(calculation: Calculation) -> list[tuple[Expression, str]]:
     """Returns what each mistake gives, in the exercise's names. All answers of one batch share it."""
     problem = calculation.exercise.problem
     if not 1 < len(problem.limits) <= MAX_LEVELS or len(calculation.bound) < len(problem.limits):
         return []
-    if calculation not in (known := memo("mistakes in multiple integrals")):
-        found = []
-        for integrals, words in (*_in_round_coordinates(calculation), *_in_the_limits(calculation)):
-            with suppress(*FAILS):
-                total = add(*(_iterated(*each) for each in integrals))
-                if "x" not in (result := rename(total, calculation.exercise.names)).symbols:
-                    found.append((result, words))
-        known[calculation] = found
-    results: list[tuple[Expression, str]] = known[calculation]
-    return results
+    found = []
+    for integrals, words in (*_in_round_coordinates(calculation), *_in_the_limits(calculation)):
+        with suppress(*FAILS):
+            total = add(*(_iterated(*each) for each in integrals))
+            if "x" not in (result := rename(total, calculation.exercise.names)).symbols:
+                found.append((result, words))
+    return found
 
 
 def _in_round_coordinates(calculation: Calculation) -> Mistakes:

@@ -10,7 +10,6 @@ from symint.core.numerics.balls import is_nonzero
 from symint.presenting.hints.calculation import Calculation, Value, digits_of
 from symint.presenting.hints.exercise import BITS, ball_at
 from symint.presenting.hints.notation import is_quotable, listed, written
-from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.reasoning.calculus.zeros import real_zeros
 from symint.verification.values.comparison import compare
@@ -79,8 +78,7 @@ def _failing_equalities(value: Value, name: str) -> Iterator[Relation]:
 
 def positive_only(value: Value) -> Iterator[str]:
     calculation = value.calculation
-    signs = (Relation(symbol(name), ">") for name in calculation.parameters if calculation.setting.get(name, 0) > 0)
-    positive = [each for each in signs if calculation.known.ask(each) is Truth.UNKNOWN]
+    positive = calculation.open_signs(calculation.parameters)
     if positive and value.is_constant and value.equals(calculation.value):
         conditions = [*positive, *(each for each in calculation.conditions if each.is_comparison)]
         if is_quotable(text := listed(list(map(value.exercise.condition, conditions)))):
