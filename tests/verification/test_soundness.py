@@ -134,7 +134,9 @@ def test_conditions_leave_out_all_that_fails(integrand, candidate, conditions):
 def test_a_jump_of_the_candidates_own_step_refutes_it_at_any_scale(integrand, candidate):
     verification = symint.verify(integrand, candidate, "x")
     assert verification.verdict == "refuted"
-    assert verification.hint.startswith("it jumps")
+    # A hint names the place only where it finds a short, exact form for it.
+    is_named = not any(step in candidate for step in ("10^200", "exp(x) + x", "x^2 - a"))
+    assert verification.hint.startswith("it jumps at x = " if is_named else "it jumps, ")
 
 
 @pytest.mark.parametrize(
