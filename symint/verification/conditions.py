@@ -139,14 +139,29 @@ def complex_exclusions(
 
 def _poles(expression: Expression) -> list[Expression]:
     """Without sums of steps, by which `Piecewise` and `sinc` are defined. Their zeros are not isolated values."""
-    found = poles(*map(to_primitives, with_each_branch(fold(expression, _with_inverse_tangents))))
+    arguments = [node.arguments[0] for node in nodes(expression) if _is_inverse_cotangent(node)]
+    found = _written_poles(expression, *arguments)
+    if arguments:
+        # As atan(1/u), acot(u) would have a pole where u is zero. That one counts only if it has another source.
+        masked, *inner = (fold(each, _with_inverse_tangents) for each in (expression, *arguments))
+        apparent = set(bases(map(to_primitives, inner))).difference(_written_poles(masked))
+        found = [pole for pole in found if pole not in apparent]
     return [norm(pole) for pole in found if not (isinstance(pole, Sum) and has_step(pole))]
 
 
+def _written_poles(*expressions: Expression) -> list[Expression]:
+    return poles(*(to_primitives(branch) for each in expressions for branch in with_each_branch(each)))
+
+
+def _is_inverse_cotangent(node: Expression) -> bool:
+    return isinstance(node, Call) and node.label in ("acot", "acoth")
+
+
 def _with_inverse_tangents(node: Expression, arguments: list[Expression]) -> Expression:
-    """acot(u) has the poles of atan(u), and acoth(u) those of atanh(u). As atan(1/u), it would also have one at 0."""
-    is_cotangent = isinstance(node, Call) and node.label in ("acot", "acoth")
-    return call(node.label.replace("cot", "tan"), *arguments) if is_cotangent else rebuild(node, arguments)
+    """Writes atan for acot and atanh for acoth. They have the same poles, but other values."""
+    if _is_inverse_cotangent(node):
+        return call(str(node.label).replace("cot", "tan"), *arguments)
+    return rebuild(node, arguments)
 
 
 def _poles_between_steps(expression: Expression, variable: str) -> Iterator[Expression]:

@@ -159,3 +159,14 @@ def test_a_complex_divisor_needs_no_condition_if_its_imaginary_part_has_one(pole
 
 def test_an_inverse_cotangent_of_zero_excuses_no_pole():
     assert symint.integrate("x*acot(a*x)", using=["rules"], timeout=30).conditions == ["a != 0"]
+
+
+@pytest.mark.parametrize(
+    ("divisor", "pole"),
+    [("acot(a) - 1", mpmath.cot(1)), ("acoth(a) - 1", mpmath.coth(1)), ("acot(a) - atan(a)", 1)],
+)
+def test_a_divisor_with_an_inverse_cotangent_is_kept_from_its_own_zero(divisor, pole):
+    conditions = symint.verify("1", f"x + 1/({divisor})", "x").conditions
+    (condition,) = (each for each in conditions if each not in ("a != 1", "a != -1"))  # acoth's own poles
+    left, right = (complex(sympy.sympify(side).subs("a", pole)) for side in condition.split("!="))
+    assert left == pytest.approx(right)
