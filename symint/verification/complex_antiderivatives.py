@@ -116,7 +116,7 @@ def vanishes_off_the_axis(
         for point in _points(symbols, names, Facts(tuple(real)), far)
         if all(evaluate(point, BITS)[0].real * side > 0 for evaluate, side in bounds)
     ]
-    return _count_of_agreements(difference, names, points) is not None
+    return (_count_of_agreements(difference, names, points) or 0) >= FEWEST_POINTS
 
 
 def _for_generic_values(expression: Expression) -> Expression:
