@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPR ?= x*cos(x) + sin(x)
 export EXPR
 
-.PHONY: run test quick debian programs bytecode lint weights general policy ablation solvers
+.PHONY: run test test-cluster quick debian programs bytecode lint weights general policy ablation solvers
 
 run: .venv/.light
 	$(BIN)/symint integrate "$$EXPR" --steps
@@ -23,17 +23,33 @@ quick: lint bytecode
 # The tests use these programs where they are on the path, and root gets them from Debian. Else Playwright brings its
 # own browser, and the tests of the others are skipped.
 PROGRAMS := chromium firefox-esr prometheus shellcheck maxima fricas giac
-MISSING = $(strip $(foreach program,$(PROGRAMS),$(if $(shell command -v $(program)),,$(program))))
+missing = $(strip $(foreach program,$(1),$(if $(shell command -v $(program)),,$(or $(PACKAGE.$(program)),$(program)))))
+PACKAGE.giac := xcas
+PACKAGE.maxima := maxima maxima-share
+PACKAGE.ip := iproute2
+PACKAGE.sbatch := slurm-client
+
+define install
+@if [ -n "$(1)" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then apt-get update -qq && \
+	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1) >/dev/null; fi
+endef
 
 debian:
-	@if [ -n "$(MISSING)" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then apt-get update -qq && \
-		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-		$(subst giac,xcas,$(subst maxima,maxima maxima-share,$(MISSING))) >/dev/null; fi
+	$(call install,$(call missing,$(PROGRAMS)))
 
 programs: debian .venv/.full
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	@docker compose version >/dev/null 2>&1 || [ -d .venv/compose ] || ! command -v micromamba >/dev/null \
 		|| micromamba create --quiet --yes --prefix "$$PWD/.venv/compose" --channel conda-forge docker-compose
+
+# Several hosts on this machine, each in namespaces of its own. Without root, or a program, a test is skipped.
+CLUSTER_PROGRAMS := ip slurmctld slurmd sbatch munge buildah debootstrap prometheus
+
+test-cluster: bytecode
+	$(call install,$(call missing,$(CLUSTER_PROGRAMS)))
+	@[ -d .venv/cluster ] || ! command -v micromamba >/dev/null || micromamba create --quiet --yes \
+		--prefix "$$PWD/.venv/cluster" --channel conda-forge kubernetes-server kubernetes-client etcd minio-server
+	OMP_NUM_THREADS=1 $(BIN)/pytest -rs tests/cluster
 
 # The tests start hundreds of Pythons. pip would compile twice as much as they import, and before mypy could start.
 bytecode: .venv/.compiled

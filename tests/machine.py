@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -13,6 +13,28 @@ import psutil
 from tests.support import SYMINT, wait_until
 
 POLITELY = ("nice", "-n", "4")  # a test on the other core may have a deadline
+
+
+def confining_settings():
+    """Returns a new token, and the variables that keep Ray from reporting or from starting unasked."""
+    return {
+        "RAY_AUTH_TOKEN": os.urandom(16).hex(),
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:1/",
+        "RAY_ENABLE_AUTO_CONNECT": "0",
+    }
+
+
+@contextmanager
+def network_of(pid):
+    """Puts this thread, and whatever it starts, in the network namespace of a process."""
+    setns = ctypes.CDLL(None).setns
+    with Path("/proc/thread-self/ns/net").open() as own, Path(f"/proc/{pid}/ns/net").open() as its:
+        assert setns(its.fileno(), 0) == 0
+        try:
+            yield
+        finally:
+            assert setns(own.fileno(), 0) == 0
 
 
 class Machine:
@@ -50,27 +72,11 @@ class Machine:
     def confine_ray(self):
         """For a Ray that symint does not start itself: the settings that keep it from reaching outside."""
         (self.home / "ray_bootstrap_config.yaml").write_text("{}")
-        self.environment |= {
-            "RAY_AUTH_TOKEN": os.urandom(16).hex(),
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:1/",
-            "RAY_ENABLE_AUTO_CONNECT": "0",
-        }
+        self.environment |= confining_settings() | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
-    @contextmanager
     def joined(self):
         """Puts this thread, and whatever it starts, on the machine's network."""
-        if not self._prefix:
-            yield
-            return
-        setns = ctypes.CDLL(None).setns
-        with Path("/proc/thread-self/ns/net").open() as own, Path(f"/proc/{self._network.pid}/ns/net").open() as its:
-            assert setns(its.fileno(), 0) == 0
-            try:
-                yield
-            finally:
-                assert setns(own.fileno(), 0) == 0
+        return network_of(self._network.pid) if self._prefix else nullcontext()
 
     def processes(self):
         found = []
