@@ -35,11 +35,11 @@ def run_symint(*arguments, **options):
     return subprocess.run([*SYMINT, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=60, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
