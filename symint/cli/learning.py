@@ -18,6 +18,7 @@ from symint.errors import InputError
 
 if TYPE_CHECKING:
     from symint.learning.iteration.ledger import Ledger, Round
+    from symint.learning.iteration.rounds import Syllabus, Tuner
     from symint.learning.training.spaces import Space
 
 SHARD_JOBS = 8  # each may take the whole time limit
@@ -43,10 +44,12 @@ SECONDS = click.FloatRange(0, 1e6, min_open=True)
 @support.sheet_option
 @encoding_option
 @click.option("--variable", metavar="X", help="For rows of FILE that name none.")
-@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Of the problems, and of each round's trials.")
 @click.option("--back", is_flag=True, help="Only undo the last promotion.")
 @support.cpus_option
 @support.gpus_option
+@support.study_storage_option
+@support.storage_option
 @support.address_option
 def learn(
     file: str | None,
@@ -64,6 +67,8 @@ def learn(
     back: bool,
     cpus_per_trial: float,
     gpus_per_trial: float | None,
+    study_storage: str,
+    storage: str | None,
     address: str | None,
     **terms: Any,
 ) -> None:
@@ -78,9 +83,12 @@ def learn(
     else:
         require_extra("train")
         require_extra("train", ["ray", "optuna", "matplotlib"])
+        from symint.cli.tuning import tune_into
+        from symint.jobs.spreadsheets.locations import Location
         from symint.learning.corpus.sources import read_fingerprints
         from symint.learning.iteration.practice import likeness_in
         from symint.learning.iteration.rounds import Syllabus
+        from symint.learning.training.search import check_storages
 
         if not (file or terms["problems"]):
             raise InputError("bad_option", "there is nothing to practise on: name a FILE, or ask for some --problems")
@@ -94,7 +102,11 @@ def learn(
         recipe = {"start": portable_place(locate_set(models)), "seed": syllabus.seed, "afresh": syllabus.afresh}
         with ledger.begun(recipe):
             if len(ledger.rounds) < rounds:
-                _run(ledger, syllabus, rounds, address, cpus_per_trial, gpus_per_trial)
+                check_storages(shared := Location.of(storage) if storage else None, study_storage)
+                tuner = partial(
+                    tune_into, cpus=cpus_per_trial, gpus=gpus_per_trial, storage=shared, study_storage=study_storage
+                )
+                _run(ledger, syllabus, rounds, address, tuner)
     origin = f"round {ledger.promotions[-1]}" if ledger.promotions else "the set that it began with"
     print(f"{output} stands for {origin}: {ModelSet.open(output).label}")
 
@@ -133,14 +145,14 @@ def _spaces(start: str, only: Sequence[str], config: Path | None, trials: int | 
     return spaces
 
 
-def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus: float, gpus: float | None) -> None:
-    from symint.cli.tuning import tune_into
+def _run(ledger: "Ledger", syllabus: "Syllabus", rounds: int, address: str | None, tuner: "Tuner") -> None:
     from symint.distributed.cluster import connect
 
     with connect(address):
         from symint.distributed.data import map_on_ray
         from symint.distributed.meter import RayRecorder
         from symint.distributed.monitoring.metrics import Metric
+        from symint.distributed.parcels import send_set
         from symint.learning.iteration.rounds import Learning
 
         with RayRecorder().holding_gauges() as recorder, _stages() as show:
@@ -155,8 +167,8 @@ def _run(ledger: "Ledger", syllabus: Any, rounds: int, address: str | None, cpus
                 recorder.record(Metric.LEARNING_SCORE, outcome["before"]["score"], ledger.path.name, "before")
                 recorder.record(Metric.LEARNING_SCORE, outcome["after"]["score"], ledger.path.name, "after")
 
-            tuner = partial(tune_into, cpus=cpus, gpus=gpus)
-            learning = Learning(ledger, syllabus, partial(map_on_ray, shard_jobs=SHARD_JOBS), tuner, on_progress)
+            mapper = partial(map_on_ray, shard_jobs=SHARD_JOBS)
+            learning = Learning(ledger, syllabus, mapper, tuner, send_set, on_progress)
             for outcome in learning.run(rounds):
                 measure(outcome)
                 _report(ledger)

@@ -29,6 +29,9 @@ sheet_option = click.option("--sheet", metavar="NAME", help="Of a workbook that 
 address_option = click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster. Default: RAY_ADDRESS.")
 no_ray_flag = click.option("--no-ray", is_flag=True, help="Do the work in this process.")
 storage_option = click.option("--storage", metavar="PATH|URI", help="For checkpoints; every node must reach it.")
+study_storage_option = click.option(
+    "--study-storage", default="sqlite", metavar="sqlite|journal|URL", help="Where Optuna writes."
+)
 cpus_option = click.option("--cpus-per-trial", default=1.0, help="CPUs for each run.")
 gpus_option = click.option("--gpus-per-trial", type=float, help="Such as 1 or 0.25. Default: 1 if there are any.")
 

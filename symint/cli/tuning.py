@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 @click.option("--time-budget", metavar="TIME", help="Stop after this long: 600, 45m, 12h.")
 @support.cpus_option
 @support.gpus_option
-@click.option("--study-storage", default="sqlite", metavar="sqlite|journal|URL", help="Where Optuna writes.")
+@support.study_storage_option
 @support.storage_option
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the samplers.")
 @support.address_option
@@ -137,7 +137,7 @@ def tune_into(
             resources = resources_for_a_run(cpus, gpus)
             material = prepare(True)
             note(f"{remaining} trials to run, each on {resources.cpus:g} CPUs and {resources.gpus:g} GPUs")
-            run_search(search, Shared(material), resources, seconds, _show_trial)
+            run_search(search, Shared(material, spaces), resources, seconds, _show_trial)
         else:
             material = prepare(False)
             note("0 trials to run")

@@ -7,14 +7,18 @@ snapshot, which repeats trials that finished after it, and they store a stopped 
 
 import io
 import logging
+import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
+from ray.air.execution._internal.actor_manager import RayActorManager
+from ray.exceptions import RayActorError, RayTaskError
 from ray.tune import TuneError
 from ray.tune.experiment import Trial
 from ray.tune.schedulers import FIFOScheduler, TrialScheduler
@@ -33,6 +37,7 @@ from symint.learning.training.search import Search
 from symint.learning.training.studies import value_of
 
 SILENT_SECONDS = 600  # without an epoch, before the search says so
+_NODE_FAULTS = ("unusable_gpu", "bad_storage")  # they stop the search, and leave the trial to resume
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +55,8 @@ def run_search(
     recorder = RayRecorder()
     director = _Director(search, on_finish, recorder)
     trainable = tune.with_parameters(run_trial, material=material, resources=resources)
-    experiment = search.scratch / "tune"
+    # Nothing reads Tune's own files back, so they stay on this node, where no failure of the storage can touch them.
+    experiment = tempfile.TemporaryDirectory(prefix="symint-tune-", ignore_cleanup_errors=True)
     tuner = tune.Tuner(
         tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),
         tune_config=tune.TuneConfig(
@@ -65,21 +71,35 @@ def run_search(
         ),
         run_config=tune.RunConfig(
             name="experiment",
-            storage_path=experiment.path,
-            storage_filesystem=experiment.filesystem,
-            failure_config=tune.FailureConfig(max_failures=RESTARTS),
+            storage_path=experiment.name,
             callbacks=[_Watchdog(director)],
             verbose=0,
         ),
     )
     try:
         # Tune's banner would point to the folder that is removed below.
-        with redirect_stdout(io.StringIO()), recorder.holding_gauges():
+        with experiment, redirect_stdout(io.StringIO()), recorder.holding_gauges(), _any_loss_fails_one_trial():
             tuner.fit()
     except TuneError as error:  # Tune wraps whatever its scheduler raises
-        raise error.__context__ if isinstance(error.__context__, InputError) else error from None
+        raise error.__context__ or error from None
+
+
+@contextmanager
+def _any_loss_fails_one_trial() -> Iterator[None]:
+    """Tune ends the whole experiment on an error that it does not expect, as when Ray kills a worker for its memory."""
+    original = RayActorManager._actor_task_failed
+
+    def task_failed(self: RayActorManager, tracked_actor_task: Any, exception: Exception) -> None:
+        if not isinstance(exception, RayActorError | RayTaskError):
+            summary = str(exception).strip().partition("\n")[0]
+            exception = RayActorError(error_msg=f"{type(exception).__name__}: {summary}")
+        original(self, tracked_actor_task, exception)
+
+    RayActorManager._actor_task_failed = task_failed  # type: ignore[method-assign]
+    try:
+        yield
     finally:
-        experiment.remove()
+        RayActorManager._actor_task_failed = original  # type: ignore[method-assign]
 
 
 class _Director:
@@ -87,9 +107,10 @@ class _Director:
 
     def __init__(self, search: Search, on_finish: Callable[[str, FrozenTrial], None], recorder: Recorder) -> None:
         self.search, self.on_finish, self._recorder = search, on_finish, recorder
-        self.running: dict[str, tuple[str, FrozenTrial]] = {}  # by Tune's id
+        self.running: dict[str, tuple[str, int]] = {}  # the model and the trial's number, by Tune's id
         self.last_heard = time.monotonic()
-        self._drops: Counter[tuple[str, int]] = Counter()  # by model and trial number
+        # These count by model and trial number, since the trial's last new epoch.
+        self._crashes, self._drops = Counter[tuple[str, int]](), Counter[tuple[str, int]]()
         for model in search.studies:
             self._measure(model)
 
@@ -105,55 +126,70 @@ class _Director:
         if not ready:
             return None
         model = max(ready, key=lambda model: studies[model].unstarted)
-        self.running[trial_id] = model, (trial := studies[model].start())
+        self.running[trial_id] = model, studies[model].start().number
         self._measure(model)
-        return {"plan": self.search.plan(model, trial), "checkpoint": self.search.checkpoint(model, trial)}
+        return self.config(trial_id)
+
+    def config(self, trial_id: str) -> dict[str, Any]:
+        """What a worker needs to run the trial from its last epoch."""
+        search, (model, number) = self.search, self.running[trial_id]
+        trial = search.studies[model].trials()[number]
+        checkpoint = search.checkpoint(model, trial)
+        return {"plan": search.plan(model, trial), "checkpoint": checkpoint, "stem": search.stem(model, trial)}
 
     def hear(self, trial_id: str, result: dict[str, Any]) -> bool:
         """Records a result, and says whether the trial goes on."""
         if trial_id not in self.running:
             return False
-        self.last_heard = time.monotonic()
-        if result.get("code") == "unusable_gpu":  # no fault of the trial's, which is left to resume
-            raise InputError("unusable_gpu", f"on node-{result['placement/node']}, {result['failure']}")
+        if result.get("code") in _NODE_FAULTS:
+            raise InputError(result["code"], f"on node-{result['placement/node']}, {result['failure']}")
         if "failure" in result:
-            self.fail(trial_id, result["failure"])
+            self._fail(trial_id, result["failure"])
             return False
-        model, trial = self.running[trial_id]
-        if not (checkpoint := self.search.checkpoint(model, trial)).is_file():
+        model, number = self.running[trial_id]
+        if not (checkpoint := self.search.scratch / result["checkpoint"]).is_file():
             raise missing_checkpoint(checkpoint)
         study, epoch = self.search.studies[model], Epoch(**_section(result, "epoch"))
-        study.record(trial.number, epoch, _section(result, "placement"))
-        self._measure(model, epoch)
-        if epoch.number < study.space.epochs and not study.should_stop(trial.number):
+        study.name_checkpoint(number, checkpoint.name)
+        if study.record(number, epoch, _section(result, "placement")):
+            self.last_heard = time.monotonic()
+            del self._crashes[model, number], self._drops[model, number]
+            self._measure(model, epoch)
+        if epoch.number < study.space.epochs and not study.should_stop(number):
             return True
-        study.finish(trial.number, stopped_early=epoch.number < study.space.epochs)
+        study.finish(number, stopped_early=epoch.number < study.space.epochs)
         self._close(trial_id)
         return False
 
-    def fail(self, trial_id: str, reason: str) -> None:
-        if trial_id in self.running:
-            model, trial = self.running[trial_id]
-            self.search.studies[model].fail(trial.number, reason)
-            self._close(trial_id)
+    def crashed(self, trial_id: str, cause: str) -> None:
+        """Lets a trial whose worker has died or raised an error start again."""
+        self._restart(trial_id, self._crashes, RESTARTS, f"gave up after {RESTARTS} restarts: {cause}")
 
-    def restart(self, trial_id: str, cause: str) -> None:
-        """Lets a trial that Tune has dropped start again, from its checkpoint."""
-        model, trial = self.running[trial_id]
-        self._drops[model, trial.number] += 1
+    def dropped(self, trial_id: str, cause: str) -> None:
+        """Lets a trial that Tune has ended without a word start again."""
         # Tune drops a trial whose worker is slow to end the one before, so each other trial can cost it one start.
         allowed = RESTARTS + sum(study.space.trials for study in self.search.studies.values())
-        if self._drops[model, trial.number] > allowed:
-            self.fail(trial_id, f"Ray Tune keeps dropping it: {cause}")
+        self._restart(trial_id, self._drops, allowed, f"Ray Tune keeps dropping it: {cause}")
+
+    def _restart(self, trial_id: str, setbacks: Counter[tuple[str, int]], allowed: int, reason: str) -> None:
+        model, number = self.running[trial_id]
+        setbacks[model, number] += 1
+        if setbacks[model, number] > allowed:
+            self._fail(trial_id, reason)
         else:
             del self.running[trial_id]
-            self.search.studies[model].interrupt(trial.number)
+            self.search.studies[model].interrupt(number)
+
+    def _fail(self, trial_id: str, reason: str) -> None:
+        model, number = self.running[trial_id]
+        self.search.studies[model].fail(number, reason)
+        self._close(trial_id)
 
     def _close(self, trial_id: str) -> None:
-        model, trial = self.running.pop(trial_id)
+        model, number = self.running.pop(trial_id)
         self.search.discard_losers(model)
         self._measure(model)
-        self.on_finish(model, self.search.studies[model].trials()[trial.number])
+        self.on_finish(model, self.search.studies[model].trials()[number])
 
     def _measure(self, model: str, latest: Epoch | None = None) -> None:
         study, labels = self.search.studies[model], (self.search.output.resolve().name, model)
@@ -173,7 +209,9 @@ def _section(result: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _cause(trial: Trial) -> str:
-    return str(trial.get_error() or "unknown cause").strip().splitlines()[-1]
+    """`Trial.get_error` reads a copy of this file, which Tune makes only later."""
+    text = Path(trial.error_file).read_text().strip() if trial.error_file else ""
+    return text.rpartition("\n")[2] or "unknown cause"
 
 
 class _Searcher(Searcher):
@@ -204,8 +242,12 @@ class _Scheduler(FIFOScheduler):
         return TrialScheduler.CONTINUE if self._director.hear(trial.trial_id, result) else TrialScheduler.STOP
 
     def on_trial_error(self, tune_controller: Any, trial: Any) -> None:
-        if not trial.should_recover():
-            self._director.fail(trial.trial_id, f"gave up after {RESTARTS} restarts: {_cause(trial)}")
+        if trial.trial_id not in self._director.running:
+            return
+        if trial.should_recover():  # Tune itself restarts only a trial whose node was drained, which is no setback
+            trial.set_config(self._director.config(trial.trial_id))
+        else:
+            self._director.crashed(trial.trial_id, _cause(trial))
 
 
 class _Watchdog(tune.Callback):
@@ -219,7 +261,7 @@ class _Watchdog(tune.Callback):
         open_trials = [each for each in trials if each.trial_id in director.running]
         for trial in open_trials:
             if trial.status in (Trial.ERROR, Trial.TERMINATED):
-                director.restart(trial.trial_id, _cause(trial))
+                director.dropped(trial.trial_id, _cause(trial))
         if (now := time.monotonic()) - max(director.last_heard, self._last_note) > SILENT_SECONDS:
             self._last_note, states = now, Counter(each.status for each in open_trials)
             _log.warning(

@@ -1,6 +1,7 @@
 """The search at work on one problem, to learn from or to be timed. Any worker can run these."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -31,7 +32,7 @@ class Exercise(NamedTuple):
 
 
 class Player(NamedTuple):
-    models: str  # a set's place
+    models: str | os.PathLike[str]  # a set's place, which may differ from node to node
     has_policy: bool = True  # else the rules keep their fixed order
 
 
@@ -45,9 +46,9 @@ def drawn(seed: str, excluded: frozenset[str]) -> Expression:
     return integrand
 
 
-def _options(seconds: float, models: str, *using: str) -> Options:
+def _options(seconds: float, models: str | os.PathLike[str], *using: str) -> Options:
     return Options.checked(
-        timeout=seconds, using=using, models=models, model=None, beam=None, strategy="first", assume=None
+        timeout=seconds, using=using, models=os.fspath(models), model=None, beam=None, strategy="first", assume=None
     )
 
 
@@ -62,7 +63,7 @@ class Explorer:
     @sharing()
     def __call__(self, exercise: Exercise) -> Episode:
         text, variable = exercise.given or (to_text(drawn(exercise.seed, self.excluded)), "x")
-        random, known = Random(exercise.seed), local_ensemble(self.player.models).policy
+        random, known = Random(exercise.seed), local_ensemble(os.fspath(self.player.models)).policy
         guide = known.exploring(random) if known and self.player.has_policy else Guide(None, random)
         task = Task(text, variable, options := _options(self.seconds, self.player.models, "policy"), guide)
         task.searches = {}

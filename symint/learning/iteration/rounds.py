@@ -1,11 +1,13 @@
 """Expert iteration. Each stage of a round keeps what it has done, so the same call goes on after a kill."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import Protocol
 
 from symint.core.syntax.printing import to_text
@@ -22,7 +24,7 @@ from symint.learning.training.data import Data
 from symint.learning.training.experience import SHARDS, Experience, write_shard
 from symint.learning.training.integration import Integrals
 from symint.learning.training.policy import Lessons
-from symint.learning.training.search import Stock
+from symint.learning.training.search import Stock, begun_with
 from symint.learning.training.settings import Holdout, Plan
 from symint.learning.training.spaces import Space
 from symint.models.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
@@ -32,11 +34,19 @@ from symint.solving.search.quick import antiderivative
 
 SHARD_PROBLEMS = 16
 PAIR_SECONDS = 1.0
+FEW_TRIALS = 10  # up to so many are all drawn at random, so that none waits for the result of another
 
 
 class Tuner(Protocol):
     def __call__(
-        self, stock: Stock, prepare: Callable[[bool], Material], spaces: Sequence[Space], output: Path
+        self,
+        stock: Stock,
+        prepare: Callable[[bool], Material],
+        spaces: Sequence[Space],
+        output: Path,
+        *,
+        seed: int,
+        sampler: str,
     ) -> dict[str, ModelFolder[Described] | None]:
         """Searches each space, or goes on with that, and exports the best trials."""
 
@@ -62,8 +72,11 @@ class Learning:
         syllabus: Syllabus,
         mapper: Mapper,
         tuner: Tuner,
+        send_set: Callable[[str], str | os.PathLike[str]],
         on_progress: Callable[[str, int, int], None],
     ) -> None:
+        """`send_set` turns the place of a set on this node into one that the workers of `mapper` can open."""
+        self._send = send_set
         self._ledger, self._syllabus, self._map, self._tune, self._show = ledger, syllabus, mapper, tuner, on_progress
         seeds = (f"held out:{syllabus.seed}:{number}" for number in range(syllabus.held_out))
         self._held_out = [drawn(seed, syllabus.excluded) for seed in seeds]
@@ -74,11 +87,12 @@ class Learning:
         for number in range(len(self._ledger.rounds) + 1, rounds + 1):
             (folder := self._ledger.folder(number)).mkdir(parents=True, exist_ok=True)
             place = portable_place(locate_set(self._ledger.path))
-            incumbent = Player(place, has_policy=bool(self._ledger.promotions) or not self._syllabus.afresh)
-            self._explore(number, incumbent)
-            winners = self._train(number, incumbent)
-            _assemble(candidate := folder.resolve() / "models", incumbent.models, winners)
-            self._ledger.finish(outcome := self._compare(number, incumbent, Player(str(candidate)), list(winners)))
+            has_policy = bool(self._ledger.promotions) or not self._syllabus.afresh
+            self._explore(number, incumbent := Player(self._send(place), has_policy))
+            winners = self._train(number, place)
+            _assemble(models := folder.resolve() / "models", place, winners)
+            candidate = Player(self._send(str(models)))
+            self._ledger.finish(outcome := self._compare(number, incumbent, candidate, list(winners)))
             yield outcome
 
     def _experience(self, last: int) -> Experience:
@@ -103,20 +117,19 @@ class Learning:
                 write_shard(path, list(islice(episodes, len(own))))
                 self._show("searching", done := done + len(own), len(exercises))
 
-    def _train(self, number: int, incumbent: Player) -> dict[str, Path]:
+    def _train(self, number: int, incumbent: str) -> dict[str, Path]:
         """The folders of the models that are to be replaced."""
-        experience, folder, winners = self._experience(number), self._ledger.folder(number), {}
+        experience, winners = self._experience(number), {}
         if spaces := [space for space in self._syllabus.spaces if space.model == POLICY]:
-            if incumbent.has_policy and not self._syllabus.afresh:  # else it would forget what it learnt elsewhere
-                spaces = [spaces[0].starting_from(incumbent.models)]
-            if policy := self._tune(experience, lambda _: Lessons.of(experience), spaces, folder / "policy-search")[
-                POLICY
-            ]:
+            if not self._syllabus.afresh:  # else it would forget what it learnt elsewhere
+                spaces = [spaces[0].starting_from(incumbent)]
+            trained = self._search(number, "policy-search", experience, lambda _: Lessons.of(experience), spaces)
+            if policy := trained[POLICY]:
                 winners[POLICY] = policy.path
-        if spaces := [each.starting_from(incumbent.models) for each in self._syllabus.spaces if each.model != POLICY]:
+        if spaces := [each.starting_from(incumbent) for each in self._syllabus.spaces if each.model != POLICY]:
             material = Integrals(data := self._corpus(number, experience))
-            trained = self._tune(data.manifest, lambda _: material, spaces, folder / "search")
-            old = ModelSet.open(incumbent.models).models
+            trained = self._search(number, "search", data.manifest, lambda _: material, spaces)
+            old = ModelSet.open(incumbent).models
             for space in spaces:
                 holdout = Holdout.usual(space.model, data.manifest.count("validation") > 0)
                 course = material.course(Plan(space.model, space.settings({}), holdout))
@@ -124,6 +137,16 @@ class Learning:
                 if (new := trained[space.model]) and new.card["scores"]["validation_accuracy"] > before:
                     winners[space.model] = new.path
         return winners
+
+    def _search(
+        self, number: int, name: str, stock: Stock, prepare: Callable[[bool], Material], spaces: Sequence[Space]
+    ) -> dict[str, ModelFolder[Described] | None]:
+        """Runs one of a round's searches. One that has begun keeps its seed and its sampler."""
+        begun = begun_with(output := self._ledger.folder(number) / name)
+        seed = Random(f"trials:{self._syllabus.seed}:{number}").getrandbits(31)
+        sampler = "random" if all(space.trials <= FEW_TRIALS for space in spaces) else "tpe"
+        seed, sampler = begun.get("seed", seed), begun.get("sampler", sampler)
+        return self._tune(stock, prepare, spaces, output, seed=seed, sampler=sampler)
 
     def _corpus(self, number: int, experience: Experience) -> Data:
         if not ((corpus := self._ledger.folder(number) / "corpus") / MANIFEST).is_file():

@@ -12,6 +12,7 @@ from symint.jobs.spreadsheets.locations import Location
 from symint.learning.training.loop import Trainer
 
 FORMAT_VERSION = 1
+OVERWRITE = "pass --overwrite to start afresh"
 
 
 def save_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) -> None:
@@ -21,20 +22,19 @@ def save_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) -> No
     file.write_bytes(buffer.getvalue())
 
 
-def restore_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer) -> None:
+def restore_checkpoint(file: Location, run: dict[str, Any], trainer: Trainer, remedy: str) -> None:
     content = io.BytesIO(file.read_bytes())
     try:
         checkpoint = torch.load(content, map_location="cpu", weights_only=True)  # tensors and plain data, never code
         check_version(file, checkpoint.get("version"), FORMAT_VERSION)
         before = checkpoint["run"] | {"epochs": max(checkpoint["run"]["epochs"], run["epochs"])}
         if changed := [name for name, value in run.items() if before.get(name, value) != value]:
-            message = f"{file} belongs to a run with other {', '.join(changed)}; pass --overwrite to start afresh"
-            raise InputError("run_changed", message)
+            raise InputError("run_changed", f"{file} belongs to a run with other {', '.join(changed)}; {remedy}")
         trainer.load_state_dict(checkpoint["trainer"])
     except InputError:
         raise
     except (pickle.UnpicklingError, RuntimeError, OSError, EOFError, LookupError, AttributeError, ValueError):
-        raise InputError("damaged_file", f"{file} is damaged; pass --overwrite to start afresh") from None
+        raise InputError("damaged_file", f"{file} is damaged; {remedy}") from None
 
 
 def missing_checkpoint(file: Location) -> InputError:

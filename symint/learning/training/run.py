@@ -10,7 +10,7 @@ import torch
 
 from symint.errors import InputError
 from symint.jobs.spreadsheets.locations import Location
-from symint.learning.training.checkpoints import restore_checkpoint, save_checkpoint
+from symint.learning.training.checkpoints import OVERWRITE, restore_checkpoint, save_checkpoint
 from symint.learning.training.course import Course, Material
 from symint.learning.training.loop import Epoch, Trainer
 from symint.learning.training.metrics import write_metrics
@@ -23,14 +23,15 @@ from symint.version import __version__
 class Run:
     """Takes up where its checkpoint left off, if there is one. `train`, each fold and each trial all run this."""
 
-    def __init__(self, course: Course, checkpoint: Location, gpu: bool | None = None) -> None:
+    def __init__(self, course: Course, checkpoint: Location, gpu: bool | None = None, remedy: str = OVERWRITE) -> None:
+        """`remedy` is what the user is advised to do if the checkpoint cannot be used."""
         self.trainer = Trainer(course, gpu)
         self._checkpoint = checkpoint
         plan = course.plan
         self._start = ModelFolder.open(model_in(plan.start, plan.model), type(course.codec)) if plan.start else None
         self._identity = course.identity | asdict(plan.settings) | {"start": self._start and self._start.digest}
         if checkpoint.is_file():
-            restore_checkpoint(checkpoint, self._identity, self.trainer)
+            restore_checkpoint(checkpoint, self._identity, self.trainer, remedy)
         elif self._start:
             self._take_weights(self._start)
 
@@ -43,6 +44,12 @@ class Run:
         except (KeyError, RuntimeError):
             message = f"{start.path} has another shape than this run's network, or learnt from another kind of corpus"
             raise InputError("bad_option", message) from None
+
+    def move_to(self, checkpoint: Location) -> None:
+        """Saves there from now on, beginning with the epochs that are done."""
+        self._checkpoint = checkpoint
+        if self.trainer.history:
+            save_checkpoint(checkpoint, self._identity, self.trainer)
 
     def epochs(self) -> Iterator[Epoch]:
         """Trains the epochs that remain. Each is saved before it is yielded."""

@@ -22,12 +22,15 @@ from symint.learning.training.course import Material
 from symint.learning.training.run import Run
 from symint.learning.training.settings import DEFAULTS, VALIDATION_SPLIT, Holdout, Plan
 from symint.learning.training.spaces import Space
-from symint.learning.training.studies import SCORED, Study, value_of
+from symint.learning.training.studies import CHECKPOINT, SCORED, Study, value_of
 from symint.models.folders import Described, ModelFolder
 
 FORMAT_VERSION = 1
 MANIFEST = "search.json"
 LOCK = ".lock"
+CHECKPOINTS = "checkpoints"  # in the output folder, unless there is other storage
+_UNCHANGED = "resume it with the options that it began with, or remove that folder to start afresh"
+REMEDY = "remove the search's folder to start afresh"
 
 
 class Stock(Protocol):
@@ -57,25 +60,33 @@ class Search:
         space = self.studies[model].space
         return Plan(model, space.settings(trial.params), self.holdout(model), space.start)
 
+    @staticmethod
+    def stem(model: str, trial: FrozenTrial) -> str:
+        """The name of each of the trial's checkpoints is this, a dot, and more."""
+        return f"{model}.{trial.number}"
+
     def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
-        return self.scratch / f"{model}.{trial.number}.pt"
+        """The file that the trial goes on from, if it exists."""
+        return self.scratch / trial.user_attrs.get(CHECKPOINT, f"{self.stem(model, trial)}.pt")
 
     def discard_losers(self, model: str) -> None:
         """Only the checkpoints of running trials and of the best finished one can be needed again."""
         study = self.studies[model]
         best = max(study.trials(*SCORED), key=value_of, default=None)
-        for trial in study.trials(*SCORED, TrialState.FAIL):
-            if best is None or trial.number != best.number:
-                self.checkpoint(model, trial).remove()
+        ended = tuple(f"{self.stem(model, trial)}." for trial in study.trials(*SCORED, TrialState.FAIL))
+        for name in self.scratch.names():
+            if name.startswith(ended) and not (best and name == self.checkpoint(model, best).name):
+                (self.scratch / name).remove()
 
     def export(self, model: str, material: Material) -> ModelFolder[Described] | None:
         """Writes the model's best trial into the set; None if no trial has a score."""
         study = self.studies[model]
+        self.discard_losers(model)  # a worker that was given up may have saved once more
         if (best := study.best) is None:
             return None
         if not (checkpoint := self.checkpoint(model, best)).is_file():
             raise missing_checkpoint(checkpoint)
-        run = Run(material.course(self.plan(model, best)), checkpoint, gpu=False)
+        run = Run(material.course(self.plan(model, best)), checkpoint, gpu=False, remedy=REMEDY)
         return run.export(self.output, search={"trial": best.number, "trials": len(study.trials())})
 
 
@@ -96,8 +107,7 @@ def open_search(
     names = {path.name for path in output.glob("*") if not path.name.startswith(".")}
     if names and MANIFEST not in names:
         raise InputError("output_exists", f"{output} holds other files, such as {min(names)}: name a new folder")
-    if study_storage not in ("sqlite", "journal") and "://" not in study_storage:
-        raise InputError("bad_option", "the study storage must be 'sqlite', 'journal' or a database URL")
+    check_storages(storage, study_storage)
     output.mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(output / LOCK).acquire(blocking=False)
@@ -115,10 +125,17 @@ def open_search(
         } | {f"space for {space.model}": _describe(space) for space in spaces}
         identity = _check_unchanged(output, asked)
         database = _open_storage(output, study_storage)
-        write_document(output / MANIFEST, "search", FORMAT_VERSION, identity)
         # Searches may share a database or a storage folder, and must not meet there.
         prefix = f"{identity['id']}-" if "://" in study_storage else ""
-        scratch = storage / identity["id"] if storage else Location.of(output) / "checkpoints"
+        local = Location.of(output) / CHECKPOINTS
+        scratch = storage / identity["id"] if storage else local
+        # A search that began without storage takes its checkpoints along.
+        moving = [local / name for name in local.names() if name.endswith(".pt")] if storage else []
+        for file in moving:
+            (scratch / file.name).write_bytes(file.read_bytes())
+        write_document(output / MANIFEST, "search", FORMAT_VERSION, identity)
+        for file in moving:
+            file.remove()
         studies = {
             space.model: Study(database, prefix + space.model, space, seed + 1000 * index, sampler)
             for index, space in enumerate(spaces)
@@ -132,13 +149,31 @@ def open_search(
         yield Search(output, corpus, scratch, studies, records)
 
 
+def check_storages(storage: Location | None, study_storage: str) -> None:
+    """Finds storage that cannot be used now, and not after hours of other work."""
+    if "://" in study_storage:
+        _open_storage(Path(), study_storage)
+    elif study_storage not in ("sqlite", "journal"):
+        raise InputError("bad_option", "the study storage must be 'sqlite', 'journal' or a database URL")
+    if storage:
+        try:
+            (probe := storage / f".probe-{uuid.uuid4().hex[:8]}").write_bytes(b"")
+            probe.remove()
+        except OSError as error:
+            raise InputError("bad_storage", f"cannot write to {storage}: {error}") from None
+
+
+def begun_with(output: Path) -> dict[str, Any]:
+    """Returns what the folder's search was asked to do, or nothing if it holds none."""
+    return read_document(output / MANIFEST, "search", FORMAT_VERSION) if (output / MANIFEST).exists() else {}
+
+
 def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:
-    """More trials or more models may be asked for later, and nothing else may change."""
-    stored = {"id": uuid.uuid4().hex[:8]}
-    if (output / MANIFEST).exists():
-        stored |= read_document(output / MANIFEST, "search", FORMAT_VERSION)
+    """More trials, more models, or storage where there was none may be asked for later. Nothing else may change."""
+    stored = {"id": uuid.uuid4().hex[:8]} | begun_with(output)
+    stored["storage"] = stored.get("storage") or asked["storage"]
     if changed := [name for name, value in asked.items() if stored.get(name, value) != value]:
-        raise InputError("run_changed", f"{output} holds a search with another {changed[0]}: name a new folder")
+        raise InputError("run_changed", f"{output} holds a search with another {changed[0]}: {_UNCHANGED}")
     return stored | asked
 
 

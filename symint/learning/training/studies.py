@@ -16,6 +16,7 @@ from symint.learning.training.spaces import Range, Space, Value
 
 SCORED = (TrialState.COMPLETE, TrialState.PRUNED)
 REDUCTION = 3  # a third of the trials go on at each rung
+CHECKPOINT = "checkpoint"  # a user attribute
 PAGE_EPOCHS = 200  # in one user attribute, of which MySQL stores 65,535 bytes
 
 
@@ -92,15 +93,23 @@ class Study:
         """Puts a running trial back among those that wait to start."""
         self._interrupted.append(number)
 
-    def record(self, number: int, epoch: Epoch, placement: Mapping[str, Any]) -> None:
+    def record(self, number: int, epoch: Epoch, placement: Mapping[str, Any]) -> bool:
+        """Says whether the epoch was new. A restarted trial reports its last one again."""
         trial, earlier = self._open(number), self.trials()[number]
-        if epoch.number not in earlier.intermediate_values:
-            name = _pages(earlier)[-1]
-            if len(earlier.user_attrs.get(name, ())) >= PAGE_EPOCHS:
-                name = _page_name(len(_pages(earlier)))
-            if len(epochs_of(earlier)) <= len(earlier.intermediate_values):  # a kill may fall between the two writes
-                trial.set_user_attr(name, [*earlier.user_attrs.get(name, ()), asdict(epoch) | dict(placement)])
-            trial.report(objective(epoch), epoch.number)
+        if epoch.number in earlier.intermediate_values:
+            return False
+        name = _pages(earlier)[-1]
+        if len(earlier.user_attrs.get(name, ())) >= PAGE_EPOCHS:
+            name = _page_name(len(_pages(earlier)))
+        if len(epochs_of(earlier)) <= len(earlier.intermediate_values):  # a kill may fall between the two writes
+            trial.set_user_attr(name, [*earlier.user_attrs.get(name, ()), asdict(epoch) | dict(placement)])
+        trial.report(objective(epoch), epoch.number)
+        return True
+
+    def name_checkpoint(self, number: int, name: str) -> None:
+        """Records which file holds the trial's epochs. Call it before the epoch is recorded."""
+        if self.trials()[number].user_attrs.get(CHECKPOINT) != name:
+            self._open(number).set_user_attr(CHECKPOINT, name)
 
     def should_stop(self, number: int) -> bool:
         """ASHA's verdict on the trial's last epoch."""
