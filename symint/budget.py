@@ -1,19 +1,14 @@
 """Time limits that work from any thread: long loops call `check_time`, and nothing relies on signals."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
-from typing import Protocol, TypeVar
-
-Outcome = TypeVar("Outcome")
-
-POLL_SECONDS = 0.1
 
 
 class OutOfTimeError(Exception):
-    """The budget in force is spent, or the work was stopped."""
+    """The budget in force is spent."""
 
 
 class Budget:
@@ -50,28 +45,12 @@ class Budget:
         _in_force.reset(self._outer)
 
 
-class Supervisor(Protocol):
-    """Can pause the work on one thread, or stop it."""
-
-    is_stopped: bool
-
-    def check(self) -> None:
-        """Returns when the work may go on. Raises `OutOfTimeError` once it is stopped."""
-
-    def aside(self) -> AbstractContextManager[None]:
-        """Spans a wait, in which other work may run."""
-
-
 _in_force: ContextVar[Budget | None] = ContextVar("budget", default=None)
-_supervisor: ContextVar[Supervisor | None] = ContextVar("supervisor", default=None)
 
 
 def check_time() -> None:
-    if budget := _in_force.get():
-        if supervisor := _supervisor.get():
-            supervisor.check()
-        if perf_counter() > budget.deadline:
-            raise OutOfTimeError
+    if (budget := _in_force.get()) and perf_counter() > budget.deadline:
+        raise OutOfTimeError
 
 
 def time_left() -> float:
@@ -134,34 +113,6 @@ def uncounted() -> Iterator[None]:
     budget = _in_force.get() or Budget(math.inf)
     budget.pause()
     try:
-        with _aside():
-            yield
-    finally:
-        budget.resume()
-
-
-def wait_for(receive: Callable[[float], Outcome], silence: type[Exception]) -> Outcome:
-    """Waits for another process, within the budget. `receive` waits so many seconds, and then raises `silence`."""
-    with _aside():
-        while True:
-            check_time()
-            with suppress(silence):
-                return receive(min(POLL_SECONDS, time_left()))
-
-
-@contextmanager
-def supervised(supervisor: Supervisor) -> Iterator[None]:
-    outer = _supervisor.set(supervisor)
-    try:
         yield
     finally:
-        _supervisor.reset(outer)
-
-
-def is_stopped() -> bool:
-    supervisor = _supervisor.get()
-    return supervisor is not None and supervisor.is_stopped
-
-
-def _aside() -> AbstractContextManager[None]:
-    return supervisor.aside() if (supervisor := _supervisor.get()) else nullcontext()
+        budget.resume()

@@ -23,6 +23,9 @@ from symint.serving.settings import TOKEN_VARIABLE, Access, Limits, is_loopback,
 @click.option("--max-body-bytes", default=Limits.max_body_bytes)
 @click.option("--max-queue", default=Limits.max_queue, help="Requests in a queue; a quarter of it for slow integrals.")
 @click.option("--max-drain-seconds", default=Limits.max_drain_seconds, help="For requests in flight, after SIGTERM.")
+@click.option("--max-workers", default=Limits.max_workers, help="Processes that do the requests' work.")
+@click.option("--max-worker-mib", default=Limits.max_worker_mib, help="Memory of one worker.")
+@click.option("--max-total-mib", default=Limits.max_total_mib, help="Memory of all workers together.")
 @address_option
 @no_ray_flag
 def serve(
@@ -31,9 +34,13 @@ def serve(
     """Serve the HTTP routes and the web page, until Ctrl-C or SIGTERM."""
     limits = Limits(**caps)
     access = Access.from_environment(public=not is_loopback(host), anonymous=allow_anonymous)
-    require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", *([] if no_ray else ["ray"])])
+    require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", "psutil", *([] if no_ray else ["ray"])])
     models = tuple(map(os.path.expanduser, models))  # now, since a private Ray has another home
-    open_sets(models)  # a wrong folder is an error before Ray starts
+    opened = open_sets(models)  # a wrong folder is an error before Ray starts
+    if not (is_on_ray := uses_ray(address, no_ray)):
+        from symint.serving.workers.messages import FORK_SERVER
+
+        FORK_SERVER.launch()  # It loads while this process does.
 
     from symint.serving.listening import Address
 
@@ -42,12 +49,13 @@ def serve(
     def announce() -> None:
         note(f"serving on {where}")
 
-    if not uses_ray(address, no_ray):
+    if not is_on_ray:
+        from symint.serving.sets import Sets
         from symint.serving.standalone import serve_alone
 
         listener = where.listen()
         where = Address(host, listener.getsockname()[1])
-        return serve_alone(listener, models, limits, access, announce)
+        return serve_alone(listener, Sets(opened, has_specialist=not models), limits, access, announce)
 
     from symint.distributed.cluster import connect
     from symint.serving.cluster import TUNING
@@ -55,8 +63,8 @@ def serve(
     if is_private := (address or os.environ.get("RAY_ADDRESS") or "local") == "local":
         with where.listen() as listener:  # a port in use is an error now, and not in half a minute
             where = Address(host, listener.getsockname()[1])
-    note("starting Ray Serve, which takes about 20 s; --no-ray takes one")
-    with connect(address, TUNING):
+    note("starting Ray Serve, which takes about 15 s; --no-ray takes 3")
+    with connect(address, TUNING, forwards_logs=True):
         from symint.serving.cluster.launch import serve_on_ray
 
         return serve_on_ray(where, models, limits, access, announce, behind_proxy=not is_private)

@@ -32,11 +32,14 @@ _CLOUD_SETTINGS = (".aws", ".azure", ".boto", ".config/gcloud", ".hadoop", ".s3c
 
 
 @contextmanager
-def connect(address: str | None = None, settings: Mapping[str, str] | None = None) -> Iterator[None]:
+def connect(
+    address: str | None = None, settings: Mapping[str, str] | None = None, *, forwards_logs: bool = False
+) -> Iterator[None]:
     """Joins the cluster at `address` or RAY_ADDRESS, or else starts a private one, which ends with the block.
 
     A private Ray listens on loopback, contacts nothing outside the machine, and has a home folder of its own.
-    `settings` are environment variables for its processes, where the user has not set them.
+    `settings` are environment variables for its processes, where the user has not set them. With `forwards_logs`,
+    what they write to stderr comes to this process's too.
     """
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     with ExitStack() as stack:
@@ -57,7 +60,7 @@ def connect(address: str | None = None, settings: Mapping[str, str] | None = Non
 
         stack.callback(ray.shutdown)
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=forwards_logs, **options)
         except ConnectionError as error:
             raise InputError("no_cluster", f"cannot join the Ray cluster at {address}: {error}") from None
         stack.enter_context(_sigterm_as_interrupt())

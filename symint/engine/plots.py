@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from symint.budget import Budget, OutOfTimeError
+from symint.budget import Budget
 from symint.core.expression import INFINITIES, INFINITY, Expression, Number
 from symint.core.expression.binders import has_sums
 from symint.core.expression.collecting import collect
@@ -37,7 +37,7 @@ POINTS = 401
 FARTHEST = 1e100
 VALUE_DIGITS = 6
 
-_NO_CURVES: dict[str, Any] = {
+NO_CURVES: dict[str, Any] = {
     "points": [],
     "integrand": [],
     "antiderivative": [],
@@ -69,34 +69,32 @@ def plot(
     """Returns f and F, or f and the area between its limits, or the region of a double integral.
 
     `assume` holds the assumptions and the answer's conditions. `value` is the answer to an integral with limits.
+    Raises `OutOfTimeError` after `timeout`, which is no fault of the input's.
     """
     if antiderivative and value:
         raise InputError("bad_option", "give a plot an antiderivative or a value, and not both")
-    try:
-        with sharing(), Budget(checked_timeout(timeout)):
-            vocabulary, variables = checked_vocabulary(symbols, None), checked_variables(variable, (), over)
-            facts = checked_assume(assume, vocabulary)
-            problem, answer = read_claim(
-                integrand, antiderivative or value or "0", variables, facts, vocabulary, convention
-            )
-            answer = problem.in_callers_terms(answer)
-            if len(problem.limits) > 2 or problem.has_impulses or has_sums(problem.integrand, answer):
-                raise InputError("unsupported", "a triple integral, or one with DiracDelta or Sum, has no plot")
-            if has_unknown_function(problem.integrand, answer):
-                raise InputError("unsupported", "an unknown function has no plot")
-            free = Parameters(problem, problem.parameters | answer.symbols)
-            setting = free.setting({name: _number(name, given) for name, given in (parameters or {}).items()})
-            if len(problem.limits) == 2:
-                drawn = {"region": _region(problem, setting)}
-            else:
-                drawn = _curves(problem, answer if antiderivative else None, setting, free.facts, (start, end))
-            is_a_number = value and answer.symbols <= setting.keys()
-            ball = value_at(to_primitives(answer), setting, PRECISIONS[-1]) if is_a_number else None
-    except OutOfTimeError:
-        raise InputError("too_large", f"the plot could not be drawn within {timeout:g} s") from None
+    with sharing(), Budget(checked_timeout(timeout)):
+        vocabulary, variables = checked_vocabulary(symbols, None), checked_variables(variable, (), over)
+        facts = checked_assume(assume, vocabulary)
+        problem, answer = read_claim(
+            integrand, antiderivative or value or "0", variables, facts, vocabulary, convention
+        )
+        answer = problem.in_callers_terms(answer)
+        if len(problem.limits) > 2 or problem.has_impulses or has_sums(problem.integrand, answer):
+            raise InputError("unsupported", "a triple integral, or one with DiracDelta or Sum, has no plot")
+        if has_unknown_function(problem.integrand, answer):
+            raise InputError("unsupported", "an unknown function has no plot")
+        free = Parameters(problem, problem.parameters | answer.symbols)
+        setting = free.setting({name: _number(name, given) for name, given in (parameters or {}).items()})
+        if len(problem.limits) == 2:
+            drawn = {"region": _region(problem, setting)}
+        else:
+            drawn = _curves(problem, answer if antiderivative else None, setting, free.facts, (start, end))
+        is_a_number = value and answer.symbols <= setting.keys()
+        ball = value_at(to_primitives(answer), setting, PRECISIONS[-1]) if is_a_number else None
     numbers = {name: int(each) if each.denominator == 1 else float(each) for name, each in setting.items()}
     decimal = None if ball is None else "0" if ball.is_zero() else to_decimal(ball, VALUE_DIGITS)
-    return _NO_CURVES | drawn | {"parameters": numbers, "value": decimal}
+    return NO_CURVES | drawn | {"parameters": numbers, "value": decimal}
 
 
 def _number(name: str, given: float | str) -> Fraction:

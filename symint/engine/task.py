@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symint.budget import Budget, OutOfTimeError, is_stopped
+from symint.budget import Budget, OutOfTimeError
 from symint.core.expression import IMAGINARY_UNIT, Call, Expression, nodes
 from symint.core.expression.functions import ELEMENTARY_NAMES
 from symint.core.syntax.printing import to_text, under_convention
@@ -134,7 +134,7 @@ class Task:
 
     @property
     def is_running(self) -> bool:
-        return not (self._failure or self.has_given_up or self.budget.remaining <= 0 or is_stopped())
+        return not (self._failure or self.has_given_up or self.budget.remaining <= 0)
 
     @property
     def has_limits(self) -> bool:
@@ -161,7 +161,7 @@ class Task:
         """Whether the clock had no say in the outcome, so that a slower or a faster machine would give the same."""
         if self._failure == "invalid":
             return True
-        ran_out = self._failure == "timeout" or self.budget.remaining <= 0 or is_stopped()
+        ran_out = self._failure == "timeout" or self.budget.remaining <= 0
         return not (
             ran_out or self.budget.was_cut_short or StopReason.TIME in self.stop_reasons or self.warns("timeout")
         )

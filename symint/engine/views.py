@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from symint.budget import Budget, OutOfTimeError
+from symint.budget import Budget
 from symint.core.expression import (
     IMAGINARY_UNIT,
     INFINITY,
@@ -62,36 +62,36 @@ def typeset(
     transform: str | None = None,
     to: str | None = None,
 ) -> dict[str, Any]:
-    """The question is an integral, or with `transform`, that transform of the expression."""
-    try:
-        with Budget(DEFAULT_TIMEOUT), in_notation(notation), under_convention(convention):
-            vocabulary, variables = checked_vocabulary(symbols, functions), checked_variables(variable, (), over)
-            if transform:
-                problem, new = read_transform(KINDS[transform], expression, variable, to, (), vocabulary)
-                question, to = _transform(transform, problem, new), new.label
-            else:
-                problem = read_problem(expression, variables, (), vocabulary, convention)
-                question, to = _integral(problem, expression, variables, vocabulary, principal_value), None
-            names = problem.parameters | ({to} if to else set() if problem.limits else {problem.variable})
-            declared = names | problem.integrand.symbols
-            assumed = _relations(checked_assume(assume, vocabulary), declared, vocabulary)
-            stated = _relations(relations, declared, vocabulary)
-            return {
-                "expression": to_text(problem.integrand),
-                "latex": to_latex(problem.integrand),
-                "variable": problem.variable,
-                "variable_latex": to_latex(symbol(problem.variable)),
-                "to": to,
-                "relations_latex": [_with_parts(each).to_latex() for each in stated],
-                "relations": _lines(stated),
-                "assumptions": _lines(bearing_on(names, assumed)),
-                "special_functions": special_functions(*_answer(answer, declared, vocabulary)),
-                "limits": None if transform else problem.limits_as_text,
-                "warnings": problem.warnings,
-                **question,
-            }
-    except OutOfTimeError:
-        raise InputError("too_large", f"the expression is too large to show within {DEFAULT_TIMEOUT:g} s") from None
+    """The question is an integral, or with `transform`, that transform of the expression.
+
+    Raises `OutOfTimeError` after the default timeout.
+    """
+    with Budget(DEFAULT_TIMEOUT), in_notation(notation), under_convention(convention):
+        vocabulary, variables = checked_vocabulary(symbols, functions), checked_variables(variable, (), over)
+        if transform:
+            problem, new = read_transform(KINDS[transform], expression, variable, to, (), vocabulary)
+            question, to = _transform(transform, problem, new), new.label
+        else:
+            problem = read_problem(expression, variables, (), vocabulary, convention)
+            question, to = _integral(problem, expression, variables, vocabulary, principal_value), None
+        names = problem.parameters | ({to} if to else set() if problem.limits else {problem.variable})
+        declared = names | problem.integrand.symbols
+        assumed = _relations(checked_assume(assume, vocabulary), declared, vocabulary)
+        stated = _relations(relations, declared, vocabulary)
+        return {
+            "expression": to_text(problem.integrand),
+            "latex": to_latex(problem.integrand),
+            "variable": problem.variable,
+            "variable_latex": to_latex(symbol(problem.variable)),
+            "to": to,
+            "relations_latex": [_with_parts(each).to_latex() for each in stated],
+            "relations": _lines(stated),
+            "assumptions": _lines(bearing_on(names, assumed)),
+            "special_functions": special_functions(*_answer(answer, declared, vocabulary)),
+            "limits": None if transform else problem.limits_as_text,
+            "warnings": problem.warnings,
+            **question,
+        }
 
 
 def transform_in_notation(notation: str, steps: bool, kind: str, f: str, **options: Any) -> Result:

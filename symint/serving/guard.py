@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import json
 import logging
 import time
 from collections.abc import Awaitable, Collection, Mapping
@@ -14,7 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from symint.distributed.monitoring.metrics import Metric
 from symint.errors import Failure
-from symint.serving.service import Service, UnavailableError
+from symint.serving.jobs import UnavailableError
+from symint.serving.replies import FAULT, Reply, encoded
+from symint.serving.service import Service
 from symint.serving.settings import TOKEN_VARIABLE, Access, digest, is_loopback
 
 RETRY_AFTER = {"Retry-After": "1"}
@@ -25,8 +26,11 @@ _log = logging.getLogger(__name__)
 
 
 def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    """JSON in ASCII, since a caller's text may hold a lone surrogate, which UTF-8 cannot."""
-    return Response(json.dumps(content, separators=(",", ":")), status, headers, "application/json")
+    return Response(encoded(content), status, headers, "application/json")
+
+
+def passed_on(answer: Reply) -> Response:
+    return Response(answer.body, answer.status, RETRY_AFTER if answer.status == 503 else None, "application/json")
 
 
 def refuse(
@@ -59,7 +63,7 @@ class Guard:
         except Exception:
             _log.exception("%s failed", path if path in self._routes else "a request")
             if status is None:
-                await refuse(500, "internal", "the server failed; its log says how")(scope, receive, noting_status)
+                await reply({"error": FAULT}, 500)(scope, receive, noting_status)
         finally:
             route = path if path in self._routes else "other"  # or callers could mint series without end
             self._meter.record(Metric.REQUESTS, 1, route, str(status or "abandoned"))

@@ -1,88 +1,100 @@
-"""Work that may take seconds. Each job is plain data, so it runs on a thread here or in another deployment alike."""
+"""A request's work as plain data, so that it can go to a worker of this process or of another deployment alike."""
 
-import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from enum import Enum, StrEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from symint.budget import Budget, is_stopped
-from symint.engine.api import verify_many
-from symint.engine.engine import solve_all
-from symint.engine.options import Options
-from symint.errors import InputError, Notice
-from symint.serving.ensembles import Ensembles
-from symint.serving.scheduling import Scheduler
+if TYPE_CHECKING:
+    from symint.core.expression import Expression
+    from symint.models.folders import ModelSet
+    from symint.models.model import Codec
 
-SYMPY_NICENESS = 19  # many of its processes may be busy, and none is in a hurry
+# The library may read for a second however short the timeout, and may take another over remarks or a derivation.
+GRACE_SECONDS = 2.5
+SHARED_SECONDS, SHARED_SECONDS_EACH = 0.25, 0.02  # for a batch of several requests, and for each of them
+MOMENT_SECONDS = 1.0  # is the longest that the engine gives a first round
 
 Document: TypeAlias = dict[str, Any]
 
 
-class Terms(NamedTuple):
-    """How integrals are to be solved. Requests with equal terms can share a batch."""
+class UnavailableError(Exception):
+    """The part of the service that was needed is down."""
 
-    variable: Hashable  # its name, or the variables with their limits
-    options: Options  # its `models` is the name of a loaded set, or None for the default
+
+class Kind(StrEnum):
+    CHEAPEST_MODEL = "asking the cheapest model"
+    FIRST_ROUND = "a first round"
+    INTEGRATE = "integrating"
+    VERIFY = "verifying"
+    VERIFY_BATCH = "verifying a batch"
+    TRANSFORM = "transforming"
+    VERIFY_TRANSFORM = "verifying a transform"
+    READ = "reading"
+    PLOT = "plotting"
+    CALCULATE = "calculating"
+    SYMPY = "asking SymPy"
+
+
+class Setback(Enum):
+    """Why an item got no outcome of its own. The value is the code of the warning."""
+
+    TIMEOUT = "timeout"
+    OVERRAN = "overran"
+    OUT_OF_MEMORY = "out_of_memory"
+    WORKER_LOST = "worker_lost"
+    OVER_THE_CAP = "max_batch_seconds"
+    FAULT = "internal"
+
+
+class SetKey(NamedTuple):
+    """Names a model set to another process or node."""
+
+    name: str
+    place: str
+    digest: str
+
+    @classmethod
+    def of(cls, model_set: "ModelSet[Codec]") -> "SetKey":
+        return cls(model_set.name, model_set.place, model_set.digest)
+
+    def open(self) -> "ModelSet[Codec]":
+        from symint.models.folders import ModelSet
+
+        if (model_set := ModelSet.open(self.place)).digest != self.digest:
+            raise RuntimeError(f"{self.place} has changed since the service was started: start it again")
+        return model_set
 
 
 @dataclass(frozen=True)
-class Integration:
-    integrands: list[str]
-    terms: Terms
-    seconds: float  # for all of them together
+class Job:
+    kind: Kind
+    items: Sequence[Any]  # such as integrands or answers, each of which gets an outcome
+    arguments: Mapping[str, Any]  # as the caller gave them, since even to check them may take long
+    timeout: float  # for each item
+    sets: tuple[SetKey, ...] = ()  # the set to ask, and then any specialist
+    seconds_used: float = 0.0  # of processor time, by the request's earlier jobs
+
+    @property
+    def allowance(self) -> float:
+        """Returns the seconds after which a worker that has given no further outcome is ended."""
+        together = SHARED_SECONDS_EACH * len(self.items)
+        if self.kind is Kind.CHEAPEST_MODEL:  # Other requests wait for this, and can still be answered one by one.
+            return (SHARED_SECONDS + together) * (10 if self.arguments["strategy"] == "all" else 1)
+        if self.kind is Kind.FIRST_ROUND:
+            return min(self.timeout, MOMENT_SECONDS) + MOMENT_SECONDS + together
+        return self.timeout + GRACE_SECONDS
 
 
-@dataclass(frozen=True)
-class Call:
-    """One of the library's functions."""
-
-    function: Callable[..., Any]
-    arguments: Mapping[str, Any]
-    seconds: float | None = None  # after which it is stopped
-
-
-Job: TypeAlias = Integration | Call
+class ModelQuestion(NamedTuple):
+    model: str
+    model_set: SetKey
+    integrands: "list[Expression]"
+    beam: int
+    seconds: float
+    is_quick: bool = False  # whether it comes from the quick lane
 
 
-class JobRunner:
-    def __init__(self, ensembles: Ensembles, scheduler: Scheduler) -> None:
-        self._ensembles, self._scheduler = ensembles, scheduler
-
-    async def run(self, job: Job) -> Any:
-        """Bad input is returned as an `InputError`, since Ray would log a raised one as a fault."""
-        if isinstance(job, Call):
-            return await self._scheduler.run(partial(_call, job), job.seconds)
-        return await self._scheduler.run(partial(self._integrate, job), job.seconds)
-
-    def _integrate(self, job: Integration) -> list[Document]:
-        variable, options = job.terms
-        ensemble = self._ensembles.asked_by(options)
-        results = [result.to_dict() for result in solve_all(job.integrands, variable, options, ensemble)]
-        for result in results:
-            if is_stopped() and result["status"] == "timeout" and result["seconds"] < options.timeout:
-                result["warnings"].append(_over_the_cap(job.seconds))
-        return results
-
-
-def verify_within_cap(candidates: list[Any], seconds: float, **arguments: Any) -> Document:
-    """Calls `verify_many`, and marks the answers that were left when the request was stopped after `seconds`."""
-    results = [each.to_dict() for each in verify_many(answers=candidates, **arguments)]
-    for result in results if is_stopped() else ():
-        if result["verdict"] == "undecided" and not result["complete"]:
-            result["warnings"].append(_over_the_cap(seconds))
-    return {"results": results}
-
-
-def _over_the_cap(seconds: float) -> Notice:
-    message = f"the request reached the server's cap of {seconds:g} s (max_batch_seconds): send this one again"
-    return Notice(code="max_batch_seconds", message=message)
-
-
-def _call(job: Call) -> Document | InputError:
-    try:
-        with Budget(math.inf):  # only work under a budget can be paused and stopped
-            outcome = job.function(**job.arguments)
-    except InputError as error:
-        return error
-    return outcome if isinstance(outcome, dict) else dict(outcome.to_dict())
+class SympyQuestion(NamedTuple):
+    request: Document
+    seconds: float

@@ -45,12 +45,12 @@ class HttpServer(uvicorn.Server):
                 timeout_graceful_shutdown=math.ceil(service.limits.max_drain_seconds) + 1,  # for a slow reader
             )
         )
-        self._service, self._on_ready = service, on_ready
+        self.service, self._on_ready = service, on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._service.close()
+        self.service.close()
         await super().shutdown(sockets)

@@ -1,13 +1,11 @@
 """What the service measures."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
 from symint.distributed.monitoring.metrics import Metric, Recorder
-from symint.serving.jobs import Document
 
 
 class Meter(Recorder, Protocol):
@@ -22,18 +20,3 @@ def expose_health(deployments: Iterable[str], down: Collection[str]) -> str:
     for name in deployments:
         gauge.labels(name).set(name not in down)
     return generate_latest(registry).decode()
-
-
-def record_results(meter: Meter, results: Iterable[Document]) -> None:
-    counts: Counter[tuple[Metric, str, str]] = Counter()
-    for result in results:
-        counts[Metric.INTEGRALS, result["status"], result["source"] or "none"] += 1
-        counts.update((Metric.CANDIDATES, each["model"], each["verdict"]) for each in result["candidates"])
-    for (metric, *labels), count in counts.items():
-        meter.record(metric, count, *labels)
-
-
-def record_calculation(meter: Meter, calculation: Document) -> None:
-    meter.record(Metric.CALCULATIONS, 1, "checked" if calculation["checked"] else "unchecked", calculation["status"])
-    for source, count in Counter(step["source"] for step in calculation["steps"]).items():
-        meter.record(Metric.ARITHMETIC_STEPS, count, source)

@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, Response
 
 from symint.errors import InputError
 from symint.serving import schemas
-from symint.serving.guard import RETRY_AFTER, Guard, refuse, reply
+from symint.serving.guard import RETRY_AFTER, Guard, passed_on, refuse, reply
 from symint.serving.service import BusyError, Service
 from symint.serving.settings import Access
 from symint.version import __version__
@@ -34,7 +34,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         413: "The body is over its cap",
         422: "Bad input, or over a cap",
         429: "A queue is full: see Retry-After",
-        503: "The part of the service that was needed is down",
+        503: "The part of the service that was needed is down, or a reading could not be finished",
     }.items()
 }
 
@@ -55,48 +55,47 @@ def build_app(service: Service, access: Access) -> FastAPI:
     @app.post("/v1/integrate", response_model=schemas.Result, responses=_REFUSALS)
     async def integrate(request: schemas.IntegrateRequest) -> Response:
         """Finds a verified antiderivative, or a value. `not_found` and `timeout` are results, with status 200."""
-        result = await service.integrate(request)
-        return reply(result, {"invalid": 422, "error": 500}.get(result["status"], 200))
+        return passed_on(await service.integrate(request))
 
     @app.post("/v1/integrate/batch", response_model=schemas.Results, responses=_REFUSALS)
     async def integrate_batch(request: schemas.BatchRequest) -> Response:
         """One result for each integrand, in order."""
-        return reply(await service.integrate_batch(request))
+        return passed_on(await service.integrate_batch(request))
 
     @app.post("/v1/verify", response_model=schemas.Verification, responses=_REFUSALS)
     async def verify(request: schemas.VerifyRequest) -> Response:
         """Checks anyone's antiderivative, or value."""
-        return reply(await service.verify(request))
+        return passed_on(await service.verify(request))
 
     @app.post("/v1/verify/batch", response_model=schemas.Verifications, responses=_REFUSALS)
     async def verify_batch(request: schemas.VerifyBatchRequest) -> Response:
         """One verdict for each answer to one problem, in order. The problem is worked out once."""
-        return reply(await service.verify_batch(request))
+        return passed_on(await service.verify_batch(request))
 
     @app.post("/v1/verify/transform", response_model=schemas.Verification, responses=_REFUSALS)
     async def verify_transform(request: schemas.VerifyTransformRequest) -> Response:
         """Checks anyone's transform, by comparing it with the verified one."""
-        return reply(await service.verify_transform(request))
+        return passed_on(await service.verify_transform(request))
 
     @app.post("/v1/transform", response_model=schemas.Result, responses=_REFUSALS)
     async def transform(request: schemas.TransformRequest) -> Response:
         """Finds a verified Laplace, Fourier or Mellin transform, or an inverse one."""
-        return reply(await service.transform(request))
+        return passed_on(await service.transform(request))
 
     @app.post("/v1/calculate", response_model=schemas.Calculation, responses=_REFUSALS)
     async def calculate(request: schemas.CalculateRequest) -> Response:
         """Works out arithmetic step by step."""
-        return reply(await service.calculate(request))
+        return passed_on(await service.calculate(request))
 
     @app.post("/v1/read", response_model=schemas.Reading, responses=_REFUSALS)
     async def read(request: schemas.ReadRequest) -> Response:
         """How a question is read, as text and as LaTeX."""
-        return reply(await service.read(request))
+        return passed_on(await service.read(request))
 
     @app.post("/v1/plot", response_model=schemas.Plot, responses=_REFUSALS)
     async def plot(request: schemas.PlotRequest) -> Response:
         """The curves of f and F, or the region of a double integral. Other symbols take the values in `parameters`."""
-        return reply(await service.plot(request))
+        return passed_on(await service.plot(request))
 
     @app.get("/v1/models", response_model=schemas.Models, responses={code: _REFUSALS[code] for code in (401, 403)})
     async def models() -> Response:

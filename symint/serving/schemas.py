@@ -246,6 +246,7 @@ class Calculation(BaseModel):
     decimal: str | None = Field(None, description="The exact value, if the question has decimals and its decimal ends")
     checked: bool
     steps: list[Step]
+    warnings: list[Notice] | None = Field(None, description="Why it halted, if the server ended the work")
 
 
 class SpecialFunction(BaseModel):
@@ -306,6 +307,8 @@ class Plot(BaseModel):
     not_real: bool = Field(description="Whether the integrand was seen to be complex between the limits")
     value: str | None
     region: Region | None = Field(description="Of a double integral")
+    warnings: list[Notice]
+    complete: bool = Field(description="False if the work was ended. The plot is then empty, and a warning says why")
 
 
 class Models(BaseModel):

@@ -19,7 +19,7 @@ TOKEN_VARIABLE = "SYMINT_TOKEN"
 
 @dataclass(frozen=True)
 class Limits:
-    """What one request may ask for, and how many may wait, in each replica of the ensemble."""
+    """What one request may ask for, how many may wait, and what the workers may use. Each replica has its own."""
 
     max_timeout: float = 30.0
     max_beam: int = 32
@@ -28,11 +28,17 @@ class Limits:
     max_body_bytes: int = 1_000_000
     max_queue: int = 256
     max_drain_seconds: float = 6.0  # for requests in flight, once the service is told to stop
+    max_workers: int = 96
+    max_worker_mib: int = 1_024  # of memory, beyond what all workers share
+    max_total_mib: int = 4_096  # of all workers together
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
             if type(value) not in (int, float) or not 0 < value < math.inf:
                 raise InputError("bad_option", f"{name} must be a number above 0, not {value!r}")
+        for name, least in (("max_workers", 3), ("max_worker_mib", 64), ("max_total_mib", 256)):
+            if (value := getattr(self, name)) < least:
+                raise InputError("bad_option", f"{name} must be at least {least}, not {value!r}")
 
     @property
     def draining_seconds(self) -> int:

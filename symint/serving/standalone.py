@@ -1,41 +1,20 @@
-"""The service in one process, without Ray."""
+"""The service without Ray: one process for HTTP, and its workers."""
 
 import signal
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import prometheus_client
 
 from symint.distributed.monitoring.metrics import Metric
-from symint.engine import last_resort
-from symint.engine.proposers import ensemble_of
-from symint.serving.ensembles import Ensembles
-from symint.serving.jobs import SYMPY_NICENESS, Document, Job, JobRunner
 from symint.serving.listening import HttpServer
+from symint.serving.local import LocalBackend
+from symint.serving.logs import log_to_stderr
 from symint.serving.routes import build_app
-from symint.serving.scheduling import Scheduler
 from symint.serving.service import Service
-from symint.serving.settings import Access, Limits, open_sets
-
-
-class LocalBackend:
-    def __init__(self, places: Sequence[str]) -> None:
-        sets = open_sets(places)
-        self.ensembles = Ensembles(sets, ensemble_of, has_specialist=not places)
-        self.deployments = list(dict.fromkeys(name for model_set in sets.values() for name in model_set.models))
-        self.scheduler = Scheduler()
-        self._runner = JobRunner(self.ensembles, self.scheduler)
-
-    async def run_slowly(self, job: Job) -> Any:
-        return await self._runner.run(job)
-
-    async def run_arithmetic(self, job: Job) -> Any:
-        return await self._runner.run(job)
-
-    async def health(self) -> Document:
-        return {"status": "ok", "down": []}
+from symint.serving.sets import Sets
+from symint.serving.settings import Access, Limits
 
 
 class LocalMeter:
@@ -60,18 +39,18 @@ class LocalMeter:
         return prometheus_client.generate_latest(self._registry).decode()
 
 
+class _Server(HttpServer):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self.service.backend.start()
+        await super().startup(sockets)
+
+
 def serve_alone(
-    listener: socket.socket, places: Sequence[str], limits: Limits, access: Access, on_ready: Callable[[], None]
+    listener: socket.socket, sets: Sets, limits: Limits, access: Access, on_ready: Callable[[], None]
 ) -> None:
     """Serves until SIGINT or SIGTERM, and then drains."""
-    backend = LocalBackend(places)
-    service = Service(backend, backend.ensembles.cards, limits, LocalMeter())
-    last_resort.prepare(SYMPY_NICENESS)
-
-    def begin() -> None:
-        backend.ensembles.follow()
-        on_ready()
-
+    log_to_stderr()
+    service = Service(LocalBackend(sets, limits), limits, LocalMeter())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
     with suppress(KeyboardInterrupt):
-        HttpServer(build_app(service, access), service, begin).run([listener])
+        _Server(build_app(service, access), service, on_ready).run([listener])

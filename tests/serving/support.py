@@ -65,6 +65,23 @@ class Server:
                 found += [process] * (title == f"ray::ServeReplica:symint:{deployment}")
         return found
 
+    def workers(self):
+        """The processes that were forked to do the work."""
+        parents = {}
+        for process in self.machine.processes():
+            with suppress(psutil.Error):
+                if "symint.serving.workers.program" in process.cmdline():
+                    parents[process] = process.ppid()
+        return {process for process, parent in parents.items() if parent in {each.pid for each in parents}}
+
+    def busy_workers(self):
+        """A worker has a second thread while it has a job."""
+        found = []
+        for process in self.workers():
+            with suppress(psutil.Error):
+                found += [process] * (process.num_threads() > 1)
+        return found
+
 
 @contextmanager
 def serving(*options, **environment):
@@ -142,18 +159,26 @@ def send_and_hold(server, route, **body):
 
 
 def is_at_work(server):
-    """Whether any one of its processes keeps a good part of a core busy."""
+    return bool(server.busy_workers())
 
-    def seconds():
-        found = {}
-        for process in server.machine.processes():
+
+def worker_in_a_long_job(server):
+    """Waits until a worker has been at one job for longer than a first round lasts."""
+    first_seen = {}
+
+    def long_at_work():
+        for process in server.busy_workers():
             with suppress(psutil.Error):
-                found[process] = sum(process.cpu_times()[:2])
-        return found
+                threads = {each.id for each in process.threads()} - {process.pid}
+                if any(first_seen.setdefault(each, time.monotonic()) < time.monotonic() - 0.4 for each in threads):
+                    return process
+        return None
 
-    before = seconds()
-    time.sleep(0.5)
-    return any(after - before.get(process, after) > 0.1 for process, after in seconds().items())
+    return wait_until(long_at_work)
+
+
+def warnings_of(result):
+    return [each["code"] for each in result["warnings"]]
 
 
 def assert_hard_requests_hold_up_none_and_end_with_their_clients(server):

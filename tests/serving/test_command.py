@@ -7,10 +7,12 @@ import pytest
 from starlette.testclient import TestClient
 
 from symint.models.folders import SHIPPED
+from symint.serving.local import LocalBackend
 from symint.serving.routes import build_app
 from symint.serving.service import Service
-from symint.serving.settings import Access, Limits
-from symint.serving.standalone import LocalBackend, LocalMeter
+from symint.serving.sets import Sets
+from symint.serving.settings import Access, Limits, open_sets
+from symint.serving.standalone import LocalMeter
 from tests.serving import support
 from tests.serving.support import EASY, serving
 
@@ -55,7 +57,8 @@ def test_a_token_guards_the_work_and_the_metrics_but_not_the_page():
 )
 def test_without_a_token_other_machines_must_be_let_in_by_name(caller, anonymous, status):
     """The caller's address is only a label here: nothing leaves this process."""
-    app = build_app(Service(LocalBackend([]), [], Limits(), LocalMeter()), Access(None, anonymous))
+    backend = LocalBackend(Sets(open_sets(["paper"]), has_specialist=False), Limits())
+    app = build_app(Service(backend, Limits(), LocalMeter()), Access(None, anonymous))
     assert TestClient(app, client=(caller, 1)).get("/v1/models").status_code == status
 
 

@@ -1,5 +1,7 @@
-"""The service on real Ray Serve. Starting it is slow, so the tests share one, and the last of them stops it."""
+"""The service on real Ray Serve. Starting it is slow, so tests share it."""
 
+import json
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,6 +12,8 @@ import yaml
 
 import symint
 from symint.models.variants import VARIANTS
+from symint.serving.cluster import TUNING
+from symint.serving.cluster.application import direct_replicas
 from tests.distributed.autoscaling import AutoscalingCluster
 from tests.learning.iteration.support import assert_it_swaps_and_goes_back_under_load, begin
 from tests.machine import new_machine
@@ -19,12 +23,57 @@ from tests.support import ROOT, SYMINT, data_rows, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray, pytest.mark.alone]
 FIRST = next(iter(VARIANTS))
+LAST = list(VARIANTS)[-1]
 
 
 @pytest.fixture(scope="module")
-def server():
+def server(tmp_path_factory):
+    """The application for a cluster, under `serve run`. The last model scales without patience, so that it is quick."""
+    config, port = yaml.safe_load((ROOT / "deployments" / "laptop.yaml").read_text()), free_port()
+    scaling = {"min_replicas": 1, "max_replicas": 2, "target_ongoing_requests": 2, "look_back_period_s": 2}
+    scaling |= {"upscale_delay_s": 3, "downscale_delay_s": 3, "metrics_interval_s": 0.5}
+    config["http_options"]["port"] = port
+    fixed = [{"name": name, "autoscaling_config": {"max_replicas": 1}} for name in (FIRST, "slow-lane")]
+    config["applications"][0]["deployments"] = [*fixed, {"name": LAST, "autoscaling_config": scaling}]
+    (file := tmp_path_factory.mktemp("serve") / "config.yaml").write_text(yaml.safe_dump(config))
+    with new_machine() as machine, machine.joined():
+        machine.confine_ray()
+        machine.environment |= TUNING | {"SPT_NOENV": "1", "RAY_metrics_report_interval_ms": "500"}
+        yield Server(machine, [Path(sys.executable).with_name("serve"), "run", file], port)
+
+
+def test_on_one_machine_one_replica_does_it_all_and_its_log_is_on_stderr():
     with serving(RAY_metrics_report_interval_ms="500") as server:
-        yield server
+        support.assert_answers_as_the_library(server, [EASY, "x^2", "1/("])
+        assert server.post("calculate", expression="1+2").json()["value"] == "3"
+        assert [len(server.replicas(name)) for name in ("ensemble", FIRST)] == [direct_replicas(), 0]
+        wait_until(lambda: server.metric("candidates_total", model=FIRST))
+        with closing(support.send_and_hold(server, "integrate", integrand=HANGS, timeout=2)) as connection:
+            support.worker_in_a_long_job(server).send_signal(signal.SIGSEGV)
+            assert support.warnings_of(json.load(connection.getresponse())) == ["worker_lost"]
+        wait_until(lambda: all(each in server.log.read_text() for each in ("Segmentation fault", "worker_lost")))
+        support.assert_sigterm_finishes_short_work_and_leaves_nothing(server)
+
+
+def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_leaves_it_running(machine, tmp_path):
+    cluster, weights = AutoscalingCluster(machine, cpu=({"CPU": 1}, 1)), ROOT / "symint" / "weights"
+    ledger = begin(models := tmp_path / "learnt", weights / "paper" / FIRST)
+    machine.environment["SYMINT_TOKEN"] = "s3cret"  # the driver's alone: the nodes started without it
+    with machine.joined():
+        port = free_port()
+        server = Server(
+            machine, [*SYMINT, "serve", "--address", cluster.address, "--models", models, "--port", port], port
+        )
+        assert server.post("integrate", integrand=EASY).status_code == 401
+        server.client.headers["Authorization"] = "Bearer s3cret"
+        assert server.integrate(EASY)["antiderivative"] == "x*sin(x)"
+        assert_it_swaps_and_goes_back_under_load(server, ledger, weights / "general" / FIRST)
+        with closing(support.send_and_hold(server, "integrate/batch", integrands=[HANGS] * 200, timeout=30)):
+            wait_until(lambda: support.is_at_work(server))
+        wait_until(lambda: not support.is_at_work(server), 20)
+        server.process.terminate()
+        assert server.process.wait(120) == 0, server.log.read_text()
+    assert cluster.workers() == ["cpu"]
 
 
 def test_all_eight_deployments_answer_as_soon_as_it_is_healthy(server):
@@ -98,57 +147,29 @@ def test_with_a_model_frozen_the_rest_answer_and_say_so(server):
 
 def test_with_the_slow_lane_killed_its_work_is_done_again(server):
     (replica,) = server.replicas("slow-lane")
-    idle = replica.cpu_times().user
     with ThreadPoolExecutor(1) as client:
         in_flight = client.submit(server.post, "integrate", integrand=HANGS, timeout=6)
-        wait_until(lambda: replica.cpu_times().user > idle + 0.3)
+        support.worker_in_a_long_job(server)
+        workers = replica.children(recursive=True)
         replica.kill()
         assert not in_flight.done()
         assert in_flight.result().json()["status"] == "timeout"
+    assert not set(workers) & set(server.machine.processes())
 
 
-def test_sigterm(server):
-    support.assert_sigterm_finishes_short_work_and_leaves_nothing(server)
+def test_no_timeout_is_too_short(server):
+    def status(timeout):
+        return server.integrate("x^(46x)", timeout=timeout, using="models", beam=1)["status"]
+
+    with ThreadPoolExecutor(8) as clients:
+        assert set(clients.map(status, [1e-4 * 1.2**power for power in range(30)])) <= {"timeout", "not_found"}
 
 
-def test_under_serve_run_load_scales_a_model_to_two_replicas_and_back(tmp_path):
-    """The shipped config, with one model and no patience, so that it is quick."""
-    config, port = yaml.safe_load((ROOT / "deployments" / "laptop.yaml").read_text()), free_port()
-    scaling = {"min_replicas": 1, "max_replicas": 2, "target_ongoing_requests": 1, "look_back_period_s": 2}
-    scaling |= {"upscale_delay_s": 1, "downscale_delay_s": 3, "metrics_interval_s": 0.5}
-    config["http_options"]["port"] = port
-    config["applications"][0] |= {
-        "args": {"models": str(ROOT / "symint" / "weights" / "paper" / FIRST)},
-        "deployments": [{"name": FIRST, "autoscaling_config": scaling}],
-    }
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    with new_machine() as machine, machine.joined():
-        machine.confine_ray()
-        machine.environment["SPT_NOENV"] = "1"
-        server = Server(machine, [Path(sys.executable).with_name("serve"), "run", tmp_path / "config.yaml"], port)
-        assert len(server.replicas(FIRST)) == 1
-        with load(lambda: server.post("integrate/batch", integrands=[EASY] * 8, beam=32).status_code, 4) as statuses:
-            wait_until(lambda: len(server.replicas(FIRST)) == 2, 120)
-        wait_until(lambda: len(server.replicas(FIRST)) == 1, 120)
-        assert (set(statuses), server.integrate(EASY)["warnings"]) == ({200}, [])
+def test_load_scales_a_model_to_two_replicas_and_back(server):
+    def status():
+        return server.post("integrate/batch", integrands=[EASY] * 8, models="paper", model=LAST, beam=32).status_code
 
-
-def test_on_a_cluster_with_no_workers_it_gets_one_serves_behind_the_proxy_and_leaves_it_running(machine, tmp_path):
-    cluster, weights = AutoscalingCluster(machine, cpu=({"CPU": 1}, 1)), ROOT / "symint" / "weights"
-    ledger = begin(models := tmp_path / "learnt", weights / "paper" / FIRST)
-    machine.environment["SYMINT_TOKEN"] = "s3cret"  # the driver's alone: the nodes started without it
-    with machine.joined():
-        port = free_port()
-        server = Server(
-            machine, [*SYMINT, "serve", "--address", cluster.address, "--models", models, "--port", port], port
-        )
-        assert server.post("integrate", integrand=EASY).status_code == 401
-        server.client.headers["Authorization"] = "Bearer s3cret"
-        assert server.integrate(EASY)["antiderivative"] == "x*sin(x)"
-        assert_it_swaps_and_goes_back_under_load(server, ledger, weights / "general" / FIRST)
-        with closing(support.send_and_hold(server, "integrate/batch", integrands=[HANGS] * 200, timeout=30)):
-            wait_until(lambda: support.is_at_work(server))
-        wait_until(lambda: not support.is_at_work(server), 20)
-        server.process.terminate()
-        assert server.process.wait(120) == 0, server.log.read_text()
-    assert cluster.workers() == ["cpu"]
+    with load(status, 8) as statuses:
+        wait_until(lambda: len(server.replicas(LAST)) == 2, 120)
+    wait_until(lambda: len(server.replicas(LAST)) == 1, 120)
+    assert (set(statuses), server.integrate(EASY, strategy="all")["warnings"]) == ({200}, [])

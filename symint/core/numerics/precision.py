@@ -1,8 +1,6 @@
 """python-flint keeps one working precision for the whole process, so one thread at a time may set it."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from flint import ctx
 
@@ -12,7 +10,7 @@ MAX_PRECISION = 65_536  # bits; asking for more gives this, which makes balls wi
 
 
 class _Holder(threading.local):
-    found: int | None = None  # the precision when this thread took the lock, while it holds it
+    has_lock = False
 
 
 _lock, _holder = threading.Lock(), _Holder()
@@ -23,30 +21,14 @@ class precision:  # noqa: N801 (a class, as contextlib's are, since a generator 
         self._bits = min(bits, MAX_PRECISION)
 
     def __enter__(self) -> None:
-        self._is_outermost = _holder.found is None
+        self._is_outermost = not _holder.has_lock
         while self._is_outermost and not _lock.acquire(timeout=0.01):
             check_time()
         self._previous, ctx.prec = ctx.prec, self._bits
-        if self._is_outermost:
-            _holder.found = self._previous
+        _holder.has_lock = True
 
     def __exit__(self, *exception: object) -> None:
         ctx.prec = self._previous
         if self._is_outermost:
-            _holder.found = None
+            _holder.has_lock = False
             _lock.release()
-
-
-@contextmanager
-def precision_released() -> Iterator[None]:
-    """For a thread that pauses, so that others can compute meanwhile."""
-    if _holder.found is None:
-        yield
-        return
-    bits, ctx.prec = ctx.prec, _holder.found
-    _lock.release()
-    try:
-        yield
-    finally:
-        _lock.acquire()
-        ctx.prec = bits

@@ -1,19 +1,18 @@
 """The SymPy process. It imports SymPy once and forks solvers, so that each new one takes no time to start."""
 
-import gc
 import json
 import os
 import re
-import signal
 import socket
-import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sympy
 
 from symint.core.syntax.parser import parse
 from symint.core.syntax.sympy_bridge import to_sympy
+from symint.forking import serve_connections
 
 MAX_MEMORY = 4 * 2**30
 MAX_BRANCHES = 6
@@ -48,44 +47,31 @@ def _joined(pieces: Any) -> list[Any]:
     return [(first + second) / 2 + sympy.factor((first - second) / 2 * sympy.sign(condition.gts - condition.lts))]
 
 
-def serve(requests: int, replies: int) -> None:
-    """Answers on one descriptor until the other closes."""
-    with os.fdopen(requests) as lines, os.fdopen(replies, "w") as output:
-        print(os.getpid(), file=output, flush=True)
-        for line in lines:
-            try:
-                answers = integrate(json.loads(line))
-            except Exception:  # SymPy gives up by raising almost anything
-                answers = []
-            print(json.dumps(answers), file=output, flush=True)
+def answers_to(request: dict[str, Any]) -> list[str]:
+    try:
+        return integrate(request)
+    except MemoryError:
+        raise
+    except Exception:  # SymPy gives up by raising almost anything
+        return []
 
 
-def fork_solvers(niceness: int) -> None:
-    """Forks a solver for each pair of descriptors that arrives. When the caller hangs up, it leaves none behind."""
-    import resource
+def warm_up() -> None:
+    """SymPy imports much of itself on first use. Doing that before the fork keeps it off every solver's clock."""
+    integrate({"integrand": "x*sin(x) + 1/(x**2 + 1)", "symbols": {"x": "real"}, "manual": False})
 
-    os.nice(niceness)
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then clears away those that have ended
-    gc.freeze()  # or a solver's first collection would copy all the memory that it shares
-    caller = socket.socket(fileno=sys.stdin.fileno())
-    while descriptors := socket.recv_fds(caller, 1, 2)[1]:
-        if os.fork() == 0:
-            try:
-                caller.close()
-                with suppress(ValueError, OSError):
-                    resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-                serve(*descriptors)
-            finally:
-                os._exit(0)
-        for descriptor in descriptors:
-            os.close(descriptor)
-    os.killpg(os.getpid(), signal.SIGKILL)
+
+def serve(connection: socket.socket) -> None:
+    """Answers until the connection closes."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    connection.sendall(f"{os.getpid()}\n".encode())
+    for line in connection.makefile("rb"):
+        connection.sendall(f"{json.dumps(answers_to(json.loads(line)))}\n".encode())
 
 
 if __name__ == "__main__":
-    # SymPy imports much of itself on first use. Doing that here keeps it off every solver's clock.
-    integrate({"integrand": "x*sin(x) + 1/(x**2 + 1)", "symbols": {"x": "real"}, "manual": False})
-    if sys.platform == "win32":
-        serve(sys.stdin.fileno(), sys.stdout.fileno())
-    else:
-        fork_solvers(int(sys.argv[1]))
+    warm_up()
+    serve_connections(lambda connection: partial(serve, connection))

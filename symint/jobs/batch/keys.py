@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from symint.budget import OutOfTimeError
 from symint.engine.options import Options
 from symint.engine.views import typeset
 from symint.errors import InputError
@@ -43,6 +44,8 @@ def _item(result: Mapping[str, Any], options: Options) -> Item:
         )
     except InputError as error:
         return Item(None, result["input"], [error.message], [])
+    except OutOfTimeError:
+        return Item(None, result["input"], ["it could not be typeset in time"], [])
     right = {"solved": f" = {result['latex']}", "approximate": rf" \approx {result['latex']}"}.get(status, "")
     conditions = "".join(rf", \quad {each}" for each in reading["relations_latex"])
     if result.get("elementary") is False:

@@ -1,5 +1,6 @@
 """Builds the Serve application. The configs in deployments/ name `build`, and `symint serve` calls `bind`."""
 
+import math
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,13 +14,16 @@ from symint.errors import InputError
 from symint.models.folders import portable_place
 from symint.models.variants import VARIANTS
 from symint.serving.cluster import deployments
-from symint.serving.cluster.remote import RemoteSets
+from symint.serving.cluster.models import ModelDeployment
+from symint.serving.jobs import SetKey
 from symint.serving.listening import Address
+from symint.serving.sets import Sets
 from symint.serving.settings import Access, Limits, open_sets
 
 ENSEMBLE = "ensemble"
 QUIET = {"enable_access_log": False, "log_level": "WARNING"}
 CPUS = 0.05  # replicas are mostly idle, and all of them must fit on a small machine
+CORES_PER_REPLICA = 8  # on one machine, where a replica only speaks HTTP for its workers
 
 
 def build(arguments: Mapping[str, Any]) -> Application:
@@ -36,7 +40,11 @@ def build(arguments: Mapping[str, Any]) -> Application:
 
 
 def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address | None = None) -> Application:
-    """Builds the Serve application. With `direct`, the ensemble's replicas listen at that address themselves."""
+    """Builds the Serve application.
+
+    With `direct`, it is for one machine. The ensemble is then the only deployment, since each replica takes seconds
+    to start and a hop costs more than a model's work, and it listens at that address itself.
+    """
 
     def deploy(kind: Any, name: str, target: int, *arguments: Any, **options: Any) -> Application:
         """`target` is how many requests at once a replica should have, on average, before another is added."""
@@ -58,19 +66,24 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
         return deployment.bind(*arguments)
 
     opened = {portable_place(place): model_set for place, model_set in open_sets(places).items()}
-    handles = {
-        name: deploy(deployments.ModelDeployment, name, 2, name, held)
-        for name in dict.fromkeys([*VARIANTS, *(name for each in opened.values() for name in each.models)])
-        if (held := [(each.place, each.digest) for each in opened.values() if name in each.models])
-    }
-    sets = RemoteSets(opened, not places, handles)
+    sets, others = Sets(opened, has_specialist=not places), None
+    if not direct:
+        models = {
+            name: deploy(ModelDeployment, name, 2, name, held)
+            for name in dict.fromkeys([*VARIANTS, *sets.model_names])
+            if (held := [SetKey.of(each) for each in opened.values() if name in each.models])
+        }
+        others = deployments.Others(
+            models,
+            deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets.keys, models, limits),
+            deploy(deployments.ArithmeticDeployment, "arithmetic", 4, limits),
+        )
     return deploy(
         deployments.EnsembleDeployment,
         ENSEMBLE,
         32,
         sets,
-        deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets),
-        deploy(deployments.ArithmeticDeployment, "arithmetic", 4),
+        others,
         limits,
         access,
         direct,
@@ -82,5 +95,5 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
 
 
 def direct_replicas() -> int:
-    """One for each core, up to eight. Only Linux shares a port's connections out among processes."""
-    return min(8, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
+    """Only Linux shares a port's connections out among processes."""
+    return min(8, math.ceil(len(os.sched_getaffinity(0)) / CORES_PER_REPLICA)) if sys.platform == "linux" else 1

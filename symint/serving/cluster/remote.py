@@ -1,23 +1,16 @@
 """Other deployments, as the ensemble sees them: handles that know when they are down."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from ray.exceptions import RayError
 from ray.serve.exceptions import RayServeException
 from ray.serve.handle import DeploymentHandle
 
-from symint.budget import charge, time_left, uncounted, wait_for
-from symint.core.expression import Expression
-from symint.distributed.monitoring.metrics import Metric
-from symint.engine.proposers import Ensemble, ModelDownError, Proposals
-from symint.models.folders import ModelSet
-from symint.models.model import Codec
-from symint.serving.ensembles import Ensembles
-from symint.serving.metrics import Meter
-from symint.serving.service import UnavailableError
+from symint.distributed.monitoring.metrics import Metric, Recorder
+from symint.serving.jobs import ModelQuestion, UnavailableError
 
 PATIENCE = 1.0  # seconds without an answer, after which a deployment is asked whether it is there
 MODEL_PING_SECONDS = 3.0  # short, since other models can stand in
@@ -103,65 +96,16 @@ class Link:
         return True
 
 
-class Question(NamedTuple):
-    model_set: tuple[str, str]  # its place and its digest
-    integrands: list[Expression]
-    beam: int
-    seconds: float
-    is_quick: bool  # from the quick lane
+class RemoteModels:
+    """A deployment holds the model of its name from every set, so another set costs no more processes."""
 
+    def __init__(self, handles: Mapping[str, DeploymentHandle[Any]], meter: Recorder) -> None:
+        self.links, self._meter = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in handles.items()}, meter
 
-class RemoteModel:
-    """A `Proposer` for the engine's threads. Handles live on the event loop, so each call goes there."""
-
-    def __init__(self, link: Link, model_set: tuple[str, str], codec: Codec, meter: Meter, is_quick: bool) -> None:
-        self._link, self._model_set, self._codec, self._meter = link, model_set, codec, meter
-        self._loop, self._is_quick = asyncio.get_running_loop(), is_quick
-
-    def ask(self, integrands: Sequence[Expression], beam: int) -> Callable[[], Proposals]:
-        proposals: Proposals = [[] for _ in integrands]
-        if not (rows := [row for row, each in enumerate(integrands) if self._codec.read(each) is not None]):
-            return lambda: proposals  # no hop is needed to learn that
-        question = Question(self._model_set, [integrands[row] for row in rows], beam, time_left(), self._is_quick)
-        pending = asyncio.run_coroutine_threadsafe(self._link.call(question), self._loop)
-
-        def wait() -> Proposals:
-            try:
-                with uncounted():  # queueing is no integral's fault, but the model's own work is
-                    answers, seconds = wait_for(pending.result, TimeoutError)
-            except UnavailableError:
-                self._meter.record(Metric.MODEL_MISSES, 1, self._codec.name)
-                raise ModelDownError from None
-            finally:
-                pending.cancel()  # if the work was stopped, so is the model's
-            charge(seconds)
-            for row, candidates in zip(rows, answers, strict=True):
-                proposals[row] = candidates
-            return proposals
-
-        return wait
-
-
-class RemoteSets(NamedTuple):
-    """A deployment holds the model of its name from every set, so another set costs no more processes. A policy is
-    asked about each goal, in less time than a hop would take, so it runs where the search does."""
-
-    by_place: Mapping[str, ModelSet[Codec]]
-    has_specialist: bool
-    handles: Mapping[str, Any]  # applications, which Serve turns into handles
-
-    def connect(self, meter: Meter, *, is_quick: bool) -> tuple[Ensembles, list[Link]]:
-        links = {name: Link(handle, MODEL_PING_SECONDS) for name, handle in self.handles.items()}
-
-        def through_links(model_set: ModelSet[Codec]) -> Ensemble:
-            codecs, known_as = (
-                {name: each.codec for name, each in model_set.models.items()},
-                (model_set.place, model_set.digest),
-            )
-            models = {
-                name: RemoteModel(links[name], known_as, codec, meter, is_quick) for name, codec in codecs.items()
-            }
-            return Ensemble.of(model_set.label, models, codecs.values(), model_set.policy)
-
-        (ensembles := Ensembles(self.by_place, through_links, self.has_specialist)).follow()
-        return ensembles, list(links.values())
+    async def ask(self, question: ModelQuestion) -> Any:
+        """Returns None if the model is down, or if it came with a promoted set and has no deployment."""
+        if link := self.links.get(question.model):
+            with suppress(UnavailableError):
+                return await link.call(question)
+        self._meter.record(Metric.MODEL_MISSES, 1, question.model)
+        return None

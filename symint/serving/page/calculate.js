@@ -2,17 +2,18 @@
 
 import { actions, badge, card, element, marked } from "./parts.js";
 import { call } from "./server.js";
+import { sentence } from "./words.js";
 
 const MOST_STEPS = 300;
 
 export async function calculate({ expression, unchecked }, signal) {
-  const { value, decimal, checked, steps } = await call("calculate", { expression, checked: !unchecked, working: true }, { signal });
+  const { value, decimal, checked, steps, warnings } = await call("calculate", { expression, checked: !unchecked, working: true }, { signal });
   const assurance = checked
     ? "Exact. The network proposed the steps marked “solver”, and exact arithmetic confirmed each."
     : "Unchecked: this is the network's own work, and may be wrong.";
   const outcome =
     value === null
-      ? card("Halted", element("p", "The network offered no rewrite that fits what is left."), actions())
+      ? card("Halted", element("p", warnings ? sentence(warnings[0].message) : "The network offered no rewrite that fits what is left."), actions())
       : card(
           "Value",
           element("p.value", decimal ?? value),

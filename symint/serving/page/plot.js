@@ -23,7 +23,7 @@ export function plotCard(result, question, asked, signal) {
 
   async function load(changes) {
     const mine = (latest = call("plot", { ...request, ...changes }, { signal }));
-    const outcome = await mine.catch((error) => error);
+    const outcome = await mine.then((drawn) => (drawn.complete ? drawn : new Error(drawn.warnings[0].message)), (error) => error);
     if (mine !== latest) return;
     plot = outcome instanceof Error ? null : outcome;
     if (node.hidden && !(plot?.range || plot?.region)) return node.remove();

@@ -2,15 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
-from symint.engine.options import Options
-from symint.engine.proposers import Ensemble
 from symint.errors import InputError
 from symint.models.folders import LEARNING, SPECIALIST, ModelSet, locate_set, place_of, portable_place
 from symint.models.model import Codec
+from symint.serving.jobs import SetKey
 from symint.serving.settings import open_sets
 
 FOLLOW_SECONDS = 1.0
@@ -18,28 +16,30 @@ FOLLOW_SECONDS = 1.0
 _log = logging.getLogger(__name__)
 
 
-class Ensembles:
+class Sets:
     """`sets` are by the place that each came from, and the first is the default. `has_specialist` is as in the
     library, where the operator named no set."""
 
-    def __init__(
-        self, sets: Mapping[str, ModelSet[Codec]], connect: Callable[[ModelSet[Codec]], Ensemble], has_specialist: bool
-    ) -> None:
-        self._sets, self._connect, self._has_specialist = dict(sets), connect, has_specialist
-        self.by_name = {each.name: connect(each) for each in sets.values()}
-        self.cards: list[dict[str, Any]] = self._cards()
+    def __init__(self, sets: Mapping[str, ModelSet[Codec]], has_specialist: bool) -> None:
+        self._sets, self._has_specialist = dict(sets), has_specialist
         self._following: list[asyncio.Task[None]] = []
+        self._index()
 
-    @property
-    def default(self) -> Ensemble:
-        first = next(iter(self.by_name.values()))
-        return first._replace(specialist=self.by_name[SPECIALIST]) if self._has_specialist else first
+    def _index(self) -> None:
+        self.keys = tuple(map(SetKey.of, self._sets.values()))
+        self.labels = [each.label for each in self._sets.values()]
+        self.cards: list[dict[str, Any]] = [card for each in self._sets.values() for card in each.cards()]
+        self.model_names = list(dict.fromkeys(name for each in self._sets.values() for name in each.models))
 
-    def named(self, name: str | Path | None) -> Ensemble:
-        return self.default if name is None else self.by_name[str(name)]
-
-    def asked_by(self, options: Options) -> Ensemble | None:
-        return self.named(options.models) if options.needs_a_set else None
+    def chosen(self, wanted: str | None) -> tuple[SetKey, ...]:
+        """Returns the set that a request names, and then any specialist. A name is never taken for a path."""
+        if wanted is None:
+            return self.keys[0], *(key for key in self.keys if self._has_specialist and key.name == SPECIALIST)
+        for key, label in zip(self.keys, self.labels, strict=True):
+            if wanted in (key.name, label):
+                return (key,)
+        names = ", ".join(key.name for key in self.keys)
+        raise InputError("unknown_models", f"models must name a set that this server holds: {names}")
 
     def follow(self) -> None:
         """Watches each learning folder, on the running loop."""
@@ -47,18 +47,14 @@ class Ensembles:
         self._following = [asyncio.create_task(self._follow(place)) for place in learning]
 
     async def _follow(self, place: str) -> None:
-        """A request keeps the ensemble that it began with, and a round's files never change."""
+        """A request keeps the set that it began with, and a round's files never change."""
         complaint = ""
         while True:
             try:
                 if portable_place(await asyncio.to_thread(locate_set, place)) != self._sets[place].place:
                     self._sets |= await asyncio.to_thread(open_sets, [place])
-                    self.by_name[self._sets[place].name] = self._connect(self._sets[place])
-                    self.cards[:] = self._cards()
+                    self._index()
             except (InputError, OSError) as error:
                 if complaint != (complaint := str(error)):
                     _log.warning("warning: %s stays in use: %s", self._sets[place].label, complaint)
             await asyncio.sleep(FOLLOW_SECONDS)
-
-    def _cards(self) -> list[dict[str, Any]]:
-        return [card for each in self._sets.values() for card in each.cards()]

@@ -1,0 +1,41 @@
+"""A job's priority falls as it uses processor time, so the system runs easy requests before hard ones.
+
+This comes close to least attained service, which needs no guess at what is hard. A process cannot take its priority
+back, but on Linux each thread has its own. So a worker runs each job on a new thread, and only that one is lowered.
+Other systems have no such priorities, and there all jobs share the cores equally.
+"""
+
+import os
+import sys
+from bisect import bisect
+from contextlib import suppress
+from pathlib import Path
+
+# The seconds of processor time from which each level after the first applies, and its niceness. The last level is
+# Linux's idle policy, whose weight is a fifth of that of the greatest niceness.
+_SECONDS = (0.02, 0.06, 0.25, 1.0)
+_NICENESS = (0, 10, 15, 19, 19)
+
+FIRST_LEVEL_SECONDS = _SECONDS[0]
+
+
+def level_after(seconds: float) -> int:
+    return bisect(_SECONDS, seconds)
+
+
+def lower_thread(level: int, thread: int = 0) -> None:
+    """Lowers a thread, or else the calling one. Niceness counts from that of the calling process's main thread."""
+    if sys.platform == "linux" and level:
+        with suppress(OSError):  # It may have ended.
+            base = os.getpriority(os.PRIO_PROCESS, os.getpid())
+            os.setpriority(os.PRIO_PROCESS, thread, min(19, base + _NICENESS[level]))
+            if level == len(_SECONDS):
+                os.sched_setscheduler(thread, os.SCHED_IDLE, os.sched_param(0))
+
+
+def lower_job(level: int, worker: int) -> None:
+    """Lowers the job that a worker is running. It is done from outside, so it works inside a native call too."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for thread in {int(each.name) for each in Path(f"/proc/{worker}/task").iterdir()} - {worker}:
+                lower_thread(level, thread)
