@@ -123,7 +123,9 @@ class Service:
     async def verify_batch(self, request: schemas.VerifyBatchRequest) -> Reply:
         self._cap("max_batch", "the number of candidates", len(request.candidates))
         arguments = request.arguments()
-        job = Job(Kind.VERIFY_BATCH, arguments.pop("candidates"), arguments, self._timeout(arguments.pop("timeout")))
+        # A list or an object is refused by its type alone, and may be nested too deeply to be sent to a worker.
+        candidates = [type(each)() if isinstance(each, list | dict) else each for each in arguments.pop("candidates")]
+        job = Job(Kind.VERIFY_BATCH, candidates, arguments, self._timeout(arguments.pop("timeout")))
         return joined(await self._run(job, "slow"))
 
     async def transform(self, request: schemas.TransformRequest) -> Reply:

@@ -39,7 +39,7 @@ def test_symbols_and_functions(server):
 
 
 def test_many_answers_to_one_problem(server):
-    answers, limits = ["9/2", "4.5", "-9/2", "1/(", None], [["x", -1, 8]]
+    answers, limits = ["9/2", "4.5", "-9/2", "1/(", json.loads("[" * 600 + "]" * 600)], [["x", -1, 8]]
     problem = {"integrand": "x^(-1/3)", "limits": limits, "convention": "textbook"}
     results = server.post("verify/batch", candidates=answers, **problem).json()["results"]
     own = symint.verify_many("x^(-1/3)", answers, ("x", -1, 8), convention="textbook")

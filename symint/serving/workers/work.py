@@ -77,7 +77,7 @@ def _verdicts(job: Job) -> Iterator[Document]:
         yield from (examiner.examine_safely(item).verification.to_dict() for item in job.items)
 
 
-def _plot(integrand: str, timeout: float, **given: Any) -> Document:
+def _plot(integrand: Any, timeout: Any, /, **given: Any) -> Document:
     return plots.plot(integrand, timeout=timeout, **given) | {"warnings": [], "complete": True}
 
 
