@@ -22,6 +22,7 @@ from symint.verification.verdict import Verdict, Verification
 from symint.verification.working import Unevaluated
 
 WORKING = "working"
+UNCHECKED = Notice(code=WORKING, message="the working beside the final answer was not checked")
 
 _USUAL_VARIABLES = ("t", "u", "v", "w", "x", "y", "z", "theta")
 _WEAKEST_FIRST: tuple[Verdict, ...] = ("numeric", "proved", "rounded")  # A rounded link only restates an exact one.
@@ -67,8 +68,7 @@ class Chain:
         else:
             verification, formula = self._of_links(statement)
         if statement.has_working:
-            notice = Notice(code=WORKING, message="the working beside the final answer was not checked")
-            verification = replace(verification, warnings=[*verification.warnings, notice])
+            verification = replace(verification, warnings=[*verification.warnings, UNCHECKED.copy()])
         return Outcome(verification, formula)
 
     def _under_its_conditions(self, statement: Statement, stated: StatedConditions) -> Outcome:

@@ -27,8 +27,10 @@ from symint.core.expression.functions import IMPULSE_NAMES
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.answers.statements import Link, UnclearError, read_statement
 from symint.core.syntax.vocabulary import Vocabulary
+from symint.engine.chains import UNCHECKED
 from symint.engine.claims import UNCLEAR
 from symint.engine.options import checked_assume, checked_timeout, checked_vocabulary
+from symint.engine.transform_ranges import lies_within, said_to_be_complex, stated_ranges
 from symint.engine.transforms import KINDS, read_transform, refuse_unit_steps, transform
 from symint.errors import InputError, Notice
 from symint.presenting.result import Result
@@ -48,7 +50,15 @@ _NAME = re.compile(
     r"|[A-Za-z](?:\([A-Za-zω]\))?)\s*=(?!=)"
 )
 _CONSTANTS: dict[str, Expression] = {"i": IMAGINARY_UNIT, "j": IMAGINARY_UNIT, "gamma": EULER_GAMMA}
+LEAST_SECONDS = 0.001  # A timeout must be positive.
 _FACTOR = "(factor)"  # no text can name this symbol
+
+
+class _ComplexParametersError(Exception):
+    """The answer speaks of complex values of symbols that the transform took to be real."""
+
+    def __init__(self, names: frozenset[str]) -> None:
+        self.names = names
 
 
 def verify_transform(
@@ -57,8 +67,9 @@ def verify_transform(
     """The answer must be right wherever the transform's conditions hold, and so must each link of a chain."""
     vocabulary = checked_vocabulary(symbols, functions)
     result = transform(kind, f, variable, to, timeout, assume, symbols, functions)
+    budget = Budget(checked_timeout(timeout) - result.seconds)
     try:
-        with sharing(), Budget(checked_timeout(timeout) - result.seconds):
+        with sharing(), budget:
             problem, new = read_transform(KINDS[kind], f, variable, to, (), vocabulary)
             if result.value is None:
                 message = "the transform was not found, so there is nothing to compare the answer with"
@@ -69,6 +80,13 @@ def verify_transform(
         return replace(_undecided("timeout", f"no verdict in {timeout:g} s"), complete=False)
     except UnclearError as error:
         return _undecided(UNCLEAR, str(error))
+    except _ComplexParametersError as error:
+        # The answer is judged afresh, against the transform for such values.
+        facts = [f"{name} complex" for name in sorted(error.names - {new.label, problem.variable})]
+        if len(facts) < len(error.names) or set(facts) <= set(assume):
+            return _undecided(UNCLEAR, f"it takes {min(error.names)} to be complex, which the transform does not")
+        seconds = max(budget.remaining, LEAST_SECONDS)
+        return verify_transform(kind, f, candidate, variable, to, seconds, [*assume, *facts], symbols, functions)
     if verdict.accepted and result.verification != "proved":
         verdict = replace(verdict, verdict="numeric" if result.verification == "numeric" else "undecided")
     conditions = list(dict.fromkeys([*result.conditions, *verdict.conditions])) if verdict.accepted else []
@@ -82,7 +100,7 @@ class _Comparer:
         self._variable, self._new, self._is_for_later_times = variable, new, kind == "inverse_laplace"
         self._vocabulary = vocabulary._replace(symbols=vocabulary.symbols | {new})
         self._function, self._facts = f, (*assume, *result.conditions)
-        self._assume = assume
+        self._kind, self._assume = kind, assume
         known, self._image = self._read(result.value)
         self._known = [*known.assumptions, *known.parts]
         self._own = self._vocabulary.symbols | known.integrand.symbols | self._image.symbols | {variable}
@@ -100,35 +118,38 @@ class _Comparer:
         statement = read_statement(candidate, self._own)
         if statement.diverges or statement.diverges_if is not None:
             raise UnclearError("it says that the integral diverges: give the transform alone")
-        narrowing = self._narrowing(statement.conditions) if statement.conditions else []
+        text, stated = " and ".join(stated_ranges(statement)), list[Relation]()
+        with suppress(InputError):
+            stated = parse_relations(text, self._own, self._vocabulary) if text else []
+        if freed := said_to_be_complex(stated) & self._own - self._loose:
+            raise _ComplexParametersError(freed)
+        narrowing = self._narrowing(text, stated) if text else []
         self._known += narrowing
         verdicts = [self._of_link(link) for link in statement.links or [Link(candidate)]]
         order = ("refuted", "undecided", "numeric", "proved")
         worst = min(verdicts, key=lambda each: order.index(each.verdict))
-        return replace(
-            worst, conditions=[*map(str, narrowing), *(text for each in verdicts for text in each.conditions)]
-        )
+        conditions = [*map(str, narrowing), *(condition for each in verdicts for condition in each.conditions)]
+        unchecked = [UNCHECKED.copy()] if statement.has_working else []
+        return replace(worst, conditions=conditions, warnings=[*worst.warnings, *unchecked])
 
-    def _narrowing(self, text: str) -> list[Relation]:
+    def _narrowing(self, text: str, stated: Sequence[Relation]) -> list[Relation]:
         """Returns that parameters are positive, where only the answer's own conditions say so.
 
         Those may narrow the parameters no further, and may not widen the range of any symbol that they name.
         """
-        known = self._for_real_values(self._known)
-        with suppress(InputError):
-            stated = self._for_real_values(list(parse_relations(text, self._own, self._vocabulary)))
-            require_satisfiable((*known, *stated))
-            positive = [Relation(symbol(name), ">") for name in sorted(self._own - {self._new, *self._loose})]
-            positive = [each for each in positive if _imply(stated, [each]) and not _imply(known, [each])]
-            bounds, others = _apart(known, self._new)
-            stated_bounds, stated_others = _apart(stated, self._new)
-            is_within = not stated_bounds or _imply([*others, *stated], [each for each in bounds if each.side])
-            named = frozenset[str]().union(*(each.expression.symbols for each in stated_others))
-            needed = [each for each in others if each.side and each.expression.symbols <= named]
+        known, real = self._for_real_values(self._known), self._for_real_values(stated)
+        names = self._own - {self._new, *self._loose}
+        if self._kind not in ("laplace", "mellin"):  # Only these integrate over t > 0, which an answer may repeat.
+            names -= {self._variable}
+        if stated and _can_hold([*known, *real]):
+            positive = [Relation(symbol(name), ">") for name in sorted(names)]
+            positive = [each for each in positive if _imply(real, [each]) and not _imply(known, [each])]
             assumed = [each for given in self._assume for each in parse_relations(given, self._own, self._vocabulary)]
-            is_within &= _imply([*self._for_real_values(assumed), *stated], needed)
-            if is_within and _imply([*known, *positive], stated_others):
-                return positive
+            later = [Relation(symbol(self._new), ">=")] * self._is_for_later_times
+            is_within = lies_within(stated, [*self._known, *later], assumed, self._new, self._loose)
+            others = [each for each in real if self._new not in each.expression.symbols]
+            if is_within and _imply([*known, *positive], others):
+                return [each for each in positive if each.expression.label != self._variable]
         raise UnclearError(f"its condition {Link(text).quoted} is not the one under which the transform holds")
 
     def _of_link(self, link: Link) -> Verification:
@@ -192,12 +213,6 @@ class _Comparer:
 
 def _undecided(code: str, message: str) -> Verification:
     return Verification("undecided", warnings=[Notice(code=code, message=message)])
-
-
-def _apart(relations: Sequence[Relation], name: str) -> tuple[list[Relation], list[Relation]]:
-    """Returns the relations that hold this symbol, and the others."""
-    holding = [each for each in relations if name in each.expression.symbols]
-    return holding, [each for each in relations if each not in holding]
 
 
 def _imply(known: Sequence[Relation], wanted: Sequence[Relation]) -> bool:

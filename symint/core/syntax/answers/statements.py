@@ -57,6 +57,7 @@ class Statement(NamedTuple):
     conditions: str | None = None  # such as "n != -1"
     has_working: bool = False  # whether sentences before the final answer, or a reason after it, were passed over
     diverges_if: str | None = None  # where it is said to diverge instead; it is empty for "otherwise"
+    working: tuple[str, ...] = ()  # the sentences before the final answer
 
 
 def read_statement(text: str, symbols: Collection[str] = ()) -> Statement:
@@ -103,7 +104,8 @@ class _Answer:
         if converges:
             _check_convergence(links)
         _check_earlier_results(working, links)
-        return Statement(links, bool(divergences), conditions, bool(working) or has_reason, diverges_if)
+        has_working = bool(working) or has_reason
+        return Statement(links, bool(divergences), conditions, has_working, diverges_if, tuple(working))
 
     def _cut_reason(self) -> bool:
         """Removes the reason from "it diverges because ...". Like any working, that may not hedge or give a value."""
