@@ -15,7 +15,7 @@ from symint.verification.values.confirmation import ball_of
 BITS_STEP = 36  # Enclosures are asked for in multiples of this, so that a class's answers share them.
 SPARE_BITS = (12, 84)  # beyond those of the decimal; the second try is for a value that lies close to a boundary
 WORKING_BITS = 3 * BITS_STEP
-MOST_ERROR = 0.1  # of working with rounded decimals, as a share of the value
+MOST_ERROR = 0.02  # of working with rounded decimals, as a share of the value
 LAST_DIGIT = 5  # units of the last place, within which only that digit is called wrong
 
 
@@ -63,8 +63,9 @@ def is_within_rounding(
     """Whether the rounding of its decimals accounts for the error of a formula such as `2.718 - 1`.
 
     `extremes` has, for each decimal, the formula with the least and with the greatest number that it can stand for.
+    Those bound little where large numbers cancel, or near a pole. So the formula must also have two right digits.
     """
-    if (value := enclosure(WORKING_BITS)) is None or not value.imag.contains(0):
+    if (value := enclosure(WORKING_BITS)) is None or not value.imag.contains(0) or value.real.contains(0):
         return False
     with precision(2 * WORKING_BITS):
         middle = ball_of(formula, {}, WORKING_BITS)
@@ -72,7 +73,9 @@ def is_within_rounding(
         for pair in extremes:
             first, second = (ball_of(each, {}, WORKING_BITS).real - middle.real for each in pair)
             least, greatest = least + first.min(second), greatest + first.max(second)
-        is_close = abs(middle - value) < abs(value) * MOST_ERROR  # Near a pole, the extremes bound nothing.
+        size = value.real.abs_upper()
+        second_digit = arb(10) ** (size.log_base(10).upper().floor() - 1)
+        is_close = abs(middle - value) < (size * MOST_ERROR).min(second_digit / 2)
         return bool(is_close and middle.imag.contains(0) and least < value.real < greatest)
 
 

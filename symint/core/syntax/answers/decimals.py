@@ -55,6 +55,12 @@ class WrittenDecimal(NamedTuple):
     def unit(self) -> Fraction:
         return Fraction(10) ** -self.places
 
+    def readings(self) -> Iterator["WrittenDecimal"]:
+        """Yields it as it is written, and then with fewer figures if it is whole and ends in zeros, as 1720 does."""
+        yield (reading := self)
+        while self.is_whole and reading.figures > 1 and reading.value / reading.unit % 10 == 0:
+            yield (reading := reading._replace(places=reading.places - 1, figures=reading.figures - 1))
+
 
 def written_decimal(text: str) -> WrittenDecimal | None:
     """Returns the decimal that a text is, such as `-0.785`, `0.333...` or `1.23 x 10^-4`, or else None."""
