@@ -14,6 +14,7 @@ from symint.presenting.hints import for_a_student, hint_for, statements
 from symint.verification.answers import Formula
 from symint.verification.positive import where_positive
 from symint.verification.problem import Problem, has_impulses
+from symint.verification.values.complexes.removable import without_unreachable_poles
 from symint.verification.verdict import Verification
 from symint.verification.verifier import judge
 
@@ -26,6 +27,11 @@ HINT_SHARE, HINT_SECONDS = 0.5, 1.0
 def require_no_sums(expression: Expression) -> None:
     if has_sums(expression):
         raise InputError("unsupported", "verify takes no Sum, unless it is short and has numbers for its bounds")
+
+
+def _may_be_a_false_witness(verification: Verification, problem: Problem) -> bool:
+    """A symbol that stands for a part such as f(y) may have been given a value that the part cannot have."""
+    return verification.verdict == "refuted" and problem.has_opaque_constants
 
 
 class Adjudicator:
@@ -54,12 +60,12 @@ class Adjudicator:
         problem, decimal = formula.problem, formula.decimal
         may_be_rounded = decimal and problem.limits and (is_near or not decimal.is_whole or self._asks_for_digits)
         if decimal and may_be_rounded:
-            verification = self._of_decimal(formula, decimal, is_near, is_supported)
+            verdicts = (self._of_decimal(formula, each, is_near, is_supported) for each in decimal.readings())
+            verification = next(verdicts)
+            verification = verification or next(filter(None, verdicts), verification)
         else:
             verification = self._exactly(problem, formula.expression)
-        if verification.verdict == "refuted" and problem.has_opaque_constants:
-            return Verification("undecided")  # the witness may give one a value that it cannot have
-        return verification
+        return Verification("undecided") if _may_be_a_false_witness(verification, problem) else verification
 
     def of_rounded_working(self, formula: Formula, extremes: Sequence[tuple[Expression, Expression]]) -> bool:
         """Whether a formula such as `2.718 - 1` is the value, but for the rounding of its decimals."""
@@ -72,6 +78,8 @@ class Adjudicator:
         if not problem.limits:
             return Verification("refuted", hint=statements.NO_LIMITS)
         ruling = self.judge_of(problem).judge_divergence(sign)
+        if _may_be_a_false_witness(ruling.verification, problem):
+            return Verification("undecided")
         if ruling.converges_if is not None:
             return replace(ruling.verification, hint=statements.converges(self._as_asked(problem), ruling.converges_if))
         hint = statements.wrong_infinity(ruling.true_sign) if ruling.diverges else None
@@ -128,6 +136,8 @@ class Adjudicator:
         if not verification and problem.convention == "textbook":
             with at_most(0.8):
                 verification = where_positive(problem, answer, verification) or verification
+        if problem.parts:
+            verification = without_unreachable_poles(verification, problem)
         if verification:
             return replace(verification, warnings=for_a_student(verification.warnings, problem, answer))
         return verification

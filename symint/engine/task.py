@@ -29,6 +29,7 @@ from symint.verification.complex_antiderivatives import Extension, extended
 from symint.verification.gamma_poles import off_the_series_poles
 from symint.verification.joins import with_joins_checked
 from symint.verification.problem import Problem, read_problem
+from symint.verification.values.complexes.removable import without_unreachable_poles
 from symint.verification.values.evaluations import Evaluation
 from symint.verification.verdict import Verdict, Verification
 from symint.verification.verifier import STEP_JUMP, judge
@@ -267,6 +268,8 @@ class Task:
                 answer = Extension(candidate, verification.relations)
                 if verification and problem.complex_symbols and not extended(problem, answer, problem.complex_symbols):
                     verification = Verification("undecided")
+                if problem.parts:
+                    verification = without_unreachable_poles(verification, problem)
             except InputError:  # the candidate passes a limit, which is not the caller's fault
                 verification = Verification("undecided")
             if verification or may_narrow:

@@ -1,6 +1,6 @@
 """Warnings about a right answer: it is not real where the integrand is, or it jumps where the integrand is bounded.
 
-They never change a verdict. A jump at one value of a parameter gives a condition instead.
+They never change a verdict. A jump at one value of a parameter gives a condition instead, in `special_jumps`.
 """
 
 from collections.abc import Hashable, Iterator
@@ -8,21 +8,20 @@ from decimal import Context
 from fractions import Fraction
 
 from symint.core.algebra.shapes import calls
-from symint.core.expression import ZERO, number, symbol
+from symint.core.expression import number, symbol
 from symint.core.expression.sharing import memo
 from symint.core.numerics.balls import Evaluator, Point
 from symint.core.syntax.printing import to_text
 from symint.errors import Notice
 from symint.reasoning.assumptions.cells import Cells
-from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.alternation import SERIES
 from symint.verification.claim import Claim
 from symint.verification.jumps import MAX_SETTINGS, JumpFinder, cells_for_jumps, jump_sources, may_vanish
+from symint.verification.special_jumps import switches_of
 from symint.verification.stand_ins import StandIns
 from symint.verification.tameness import is_tame
 
-_ELLIPTIC = ("elliptic_f", "legendre_e", "elliptic_pi", "jacobi_f", "jacobi_e", "jacobi_pi")
 _INSPECTED = "notices of whole inspections"
 
 
@@ -64,29 +63,14 @@ def _statement(claim: Claim) -> Hashable:
     return claim.integrand, claim.candidate, claim.variable, claim.assumptions.relations
 
 
-def degenerate_values(claim: Claim) -> Iterator[Relation]:
-    """Yields the conditions that a parameter is not zero, where an elliptic integral would then jump.
-
-    Such an integral may change its parameter m by a step at a branch point of the integrand. When a coefficient
-    vanishes, that branch point can vanish too, as it does for sqrt(a + b*sec(x)) at b = 0. The step then remains.
-    """
-    moduli = (node.arguments[-1] for node in claim.calls if node.label in _ELLIPTIC)
-    stepped = [each for each in moduli if claim.variable in each.symbols]
-    for name in sorted({name for each in stepped for name in each.symbols} & claim.parameters):
-        if case := special_cases.case_of(claim, {name: ZERO}):
-            cells = cells_for_jumps(case)
-            finder = JumpFinder(case, cells, StandIns.of(case.candidate))
-            if any(next(finder.jumps(cells.line(setting), setting), None) for setting in cells.settings):
-                yield Relation(symbol(name), "!=")
-
-
 def _may_jump(case: Claim) -> bool:
-    """Whether the candidate has a step, or a function that a whole exponent can carry past its branch point.
+    """Whether the candidate has a step, something that acts as one, or a function that a whole exponent can carry past
+    its branch point.
 
     That is 0 for an incomplete gamma function, and 1 or infinity for a series.
     """
     has_branch_point = calls(case.candidate, "uppergamma", "expint", "hyper3f2", *SERIES)
-    return bool(has_branch_point or jump_sources(case.candidate, case.variable))
+    return bool(has_branch_point or jump_sources(case.candidate, case.variable) or switches_of(case))
 
 
 def _inspect_at_settings(claim: Claim) -> Iterator[Notice]:

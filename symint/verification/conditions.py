@@ -83,6 +83,15 @@ def _is_off_the_real_line(expression: Expression, known: Assumptions) -> bool:
     return are_real and known.ask(Relation(imaginary, "!=")) is Truth.TRUE
 
 
+def complex_parameters(claim: Claim, relations: Sequence[Relation]) -> frozenset[str]:
+    """Returns the claim's parameters that the relations allow to be complex. A bound makes a symbol real."""
+    loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
+    loose &= claim.integrand.symbols | claim.candidate.symbols
+    loose -= {claim.variable, *(each.expression.label for each in relations if each.operator in ("real", "integer"))}
+    bounded = (each.solved()[0] for each in relations if each.side and loose)
+    return frozenset(loose - {left.label for left in bounded if isinstance(left, Symbol)})
+
+
 def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:
     """That symbols which may be complex are real, unless the claim holds without that, or a bound says so.
 
@@ -90,16 +99,12 @@ def realness(claim: Claim, holds_everywhere: bool) -> list[Relation]:
     parameters in which it is analytic.
     """
     relations = claim.assumptions.relations
-    loose = {each.expression.label for each in relations if each.operator in ("complex", "nonreal")}
-    loose &= claim.integrand.symbols | claim.candidate.symbols
-    loose -= {claim.variable, *(each.expression.label for each in relations if each.operator in ("real", "integer"))}
-    if not loose:
+    if not (loose := complex_parameters(claim, relations)):
         return []
-    loose -= {left.label for left, *_ in (each.solved() for each in relations if each.side) if isinstance(left, Symbol)}
     # The derivative was taken for real arguments of these functions.
     needed = {name for node in claim.calls if node.function.complex_derivative for name in node.symbols} & loose
     if not holds_everywhere:
-        needed = loose
+        needed = set(loose)
     elif doubtful := (loose - needed) & claim.branching:
         signs = Signs(symbol_signs(relations) | dict.fromkeys(doubtful, Sign.UNKNOWN))
         if not reduce_with(Rewriter(signs), claim.over_the_reals()).proved:
@@ -122,17 +127,18 @@ def exclusions(claim: Claim, integrand: Expression, candidate: Expression) -> li
     needed = [pole for pole, interval in bounded if not (interval and interval.is_nonzero)]
     if not needed:
         return []
-    excluded = set(_parameter_factors(known, claim.variable))
-    return [Relation(part, "!=") for part in _parameter_factors(needed, claim.variable) if part not in excluded]
+    excluded = set(parameter_factors(known, claim.variable))
+    return [Relation(part, "!=") for part in parameter_factors(needed, claim.variable) if part not in excluded]
 
 
 def complex_exclusions(
     integrand: Expression, candidate: Expression, variable: str, conditions: Sequence[Relation], names: frozenset[str]
 ) -> list[Relation]:
     """The further values, such as a**2 = -1, that the candidate excludes if the named symbols may be complex."""
-    known = [*_poles(integrand), *(each.expression for each in conditions if each.excludes_zero)]
-    excluded = set(_parameter_factors(known, variable))
-    parts = dict.fromkeys(_parameter_factors([pole for pole in _poles(candidate) if pole.symbols & names], variable))
+    stated = (to_primitives(each.expression) for each in conditions if each.excludes_zero)
+    excluded = set(parameter_factors([*_poles(integrand), *_poles_at_one(integrand), *stated], variable, names))
+    singular = [pole for pole in (*_poles(candidate), *_poles_at_one(candidate)) if pole.symbols & names]
+    parts = dict.fromkeys(parameter_factors(singular, variable, names))
     own = (part for part in parts if part.symbols & names and part.label != "exp")
     return [Relation(part, "!=") for part in own if part not in excluded]
 
@@ -194,8 +200,10 @@ def _poles_at_one(expression: Expression) -> Iterator[Expression]:
                 yield to_primitives(z - ONE)
 
 
-def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iterator[Expression]:
-    """The irreducible factors that hold parameters, and not the variable."""
+def parameter_factors(
+    expressions: Sequence[Expression], variable: str, loose: frozenset[str] = frozenset()
+) -> Iterator[Expression]:
+    """The irreducible factors that hold parameters, and not the variable. The `loose` parameters may be complex."""
     rewrite = Rewriter()
     for expression in expressions:
         if not expression.symbols - {variable}:
@@ -214,14 +222,18 @@ def _parameter_factors(expressions: Sequence[Expression], variable: str) -> Iter
                 match part:
                     case Call("log", argument):
                         yield subtract(argument, ONE)
-                    case Sum((Call("exp", argument), Number(-1))) if Signs().is_real(argument):
-                        yield from _parameter_factors([argument], variable)
+                    case Sum((Call("exp", argument), Number(-1))) if _is_real(argument, loose):
+                        yield from parameter_factors([argument], variable)
                     case Call("gamma"):
                         pass
                     case Call("sign", argument):
                         yield argument
                     case _:
                         yield part
+
+
+def _is_real(expression: Expression, loose: frozenset[str]) -> bool:
+    return expression.symbols.isdisjoint(loose) and Signs().is_real(expression)
 
 
 def narrowing(claim: Claim, cells: Cells, surveys: Sequence[Survey]) -> list[Relation]:

@@ -17,14 +17,16 @@ from symint.reasoning.assumptions.questions import Truth
 from symint.reasoning.assumptions.relations import Relation
 from symint.verification import special_cases
 from symint.verification.alternation import alternating_powers
-from symint.verification.cautions import cautions, degenerate_values, described
+from symint.verification.cautions import cautions, described
 from symint.verification.claim import Claim
-from symint.verification.conditions import exclusions, realness, without_implied
+from symint.verification.conditions import complex_exclusions, complex_parameters, exclusions, realness, without_implied
 from symint.verification.conjugates import has_conjugate
 from symint.verification.exact import is_undefined, reduce_difference
 from symint.verification.examination import Outcome, examine
 from symint.verification.gamma_poles import off_the_poles
 from symint.verification.numeric import Comparison
+from symint.verification.special_jumps import jumps_at_special_values, jumps_between_steps
+from symint.verification.special_poles import undefined_values
 from symint.verification.step_jumps import step_jump
 from symint.verification.surveys import MAX_SCANS
 from symint.verification.verdict import Verification
@@ -66,26 +68,32 @@ def judge(
     needed = [
         *claim.assumptions.relations[len(assumptions) :],
         *exclusions(claim, integrand, candidate),
-        *(() if jump else degenerate_values(claim)),
+        *(() if jump else jumps_between_steps(claim)),
         *(off_poles := off_the_poles(claim)),
         *_realness(claim, outcome),
     ]
+    needed += undefined_values(claim, needed)
     if off_poles and not _has_solutions(Facts((*assumptions, *needed))):
         return Verification("undecided")  # the assumptions leave no room for those conditions
     if any(isinstance(node, Root) for each in needed for node in nodes(each.expression)):
         return Verification("undecided")  # such a condition cannot be written
     if (conditions := without_implied(needed, assumptions)) is None:
         return Verification("undecided")
-    texts = list(map(str, conditions))
     warnings = [Notice(code="timeout", message="time ran out before the answer was checked for jumps")]
     with suppress(OutOfTimeError), at_most(CAUTIONS_SHARE):
-        warnings = cautions(claim)
+        found = cautions(claim)
+        if not (jump or any(each["code"] == "discontinuous" for each in found)):
+            conditions += jumps_at_special_values(claim, conditions)
+        warnings = found
+    # So far each parameter was taken for real, and a pole such as that of 1/(b**2 + 1) needed no condition.
+    if names := complex_parameters(claim, known := [*assumptions, *conditions]):
+        conditions += complex_exclusions(integrand, candidate, variable, known, names)
     if jump:
         message = f"found a formula with the right slope, but could not cancel its jump at {described(jump, claim)}"
         if not any(each["code"] == "discontinuous" for each in warnings):
             warnings.append(Notice(code="discontinuous", message=_jumps_at(jump, claim)))
         warnings.append(Notice(code=STEP_JUMP, message=message))
-    return Verification(outcome.verdict, None, texts, warnings, tuple(conditions))
+    return Verification(outcome.verdict, None, list(map(str, conditions)), warnings, tuple(conditions))
 
 
 @sharing()

@@ -24,7 +24,7 @@ def projection(edges: Sequence[Expression], name: str) -> Iterator[Expression | 
     for group in (*combinations(edges, 1), *combinations(edges, 2)):
         if any(each.symbols != {name} for each in group):
             try:
-                yield from _own(group[0], name) if len(group) == 1 else _meeting(group[0], group[-1], name)
+                yield from _own(group[0], name) if len(group) == 1 else meeting(group[0], group[-1], name)
             except TooLargeError:
                 yield None
 
@@ -61,7 +61,7 @@ def _linear_coefficients(kernel: Call, name: str) -> list[Expression]:
 
 
 @lasting
-def _meeting(first: Expression, second: Expression, name: str) -> list[Expression]:
+def meeting(first: Expression, second: Expression, name: str) -> list[Expression]:
     """Where a zero of one passes a zero of the other."""
     for line, other in ((first, second), (second, first)):
         if (form := univariate(line, name)).is_line and not isinstance(univariate(other, name).generator, Symbol):

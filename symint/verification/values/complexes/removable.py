@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from symint.budget import at_most
 from symint.core.expression import IMAGINARY_UNIT, Expression, Sum, nodes, split_exponent
@@ -11,8 +12,10 @@ from symint.reasoning.assumptions.questions import Assumptions
 from symint.reasoning.assumptions.relations import Relation, is_linear
 from symint.reasoning.calculus.cases import FAILS
 from symint.verification.conditions import without_implied
+from symint.verification.problem import Problem
 from symint.verification.values.complexes.plane import is_rational_in, on_real_axis, plane_relations
 from symint.verification.values.complexes.region import Region
+from symint.verification.verdict import Verification
 
 
 def removable_points(value: Expression, relations: Sequence[Relation], loose: frozenset[str]) -> list[Relation]:
@@ -33,6 +36,19 @@ def removable_points(value: Expression, relations: Sequence[Relation], loose: fr
         if not pole.symbols.isdisjoint(loose) and is_rational_in(pole, loose) and expand(pole) not in stated
         if (IMAGINARY_UNIT in nodes(pole) or not is_linear(pole)) and not _is_kept_from_zero(pole, relations, loose)
     ]
+
+
+def without_unreachable_poles(verification: Verification, problem: Problem) -> Verification:
+    """Drops an antiderivative's conditions such as b**2 != -1 where an assumption such as re(b) > 0 implies them."""
+    loose = frozenset(each.expression.label for each in problem.assumptions if each.operator in ("complex", "nonreal"))
+
+    def is_needed(condition: Relation) -> bool:
+        pole = condition.expression
+        is_complex_pole = condition.operator == "!=" and pole.symbols & loose and is_rational_in(pole, loose)
+        return not (is_complex_pole and _is_kept_from_zero(pole, problem.parts, loose))
+
+    relations = tuple(filter(is_needed, verification.relations))
+    return replace(verification, conditions=list(map(str, relations)), relations=relations)
 
 
 def _is_kept_from_zero(pole: Expression, relations: Sequence[Relation], loose: frozenset[str]) -> bool:
