@@ -60,6 +60,7 @@ def _vanishing_poles(claim: Claim, excluded: set[Expression]) -> Iterator[Expres
         suspects = [*_rates([pole] if cuts(pole) else kernels, variable), *_differences(kernels, variable)]
         if any(variable in cut.symbols for cut in cuts(pole)):
             suspects += (edge for edge in edges([pole], claim) if variable not in edge.symbols)
+            suspects += map(symbol, sorted(pole.symbols - {variable}))  # Its roots may be too many to eliminate.
         for part in writable(each for each in suspects if each not in excluded):
             if (values := onto(part)) and _is_zero_on_an_interval(pole, claim, values):
                 yield part

@@ -120,3 +120,8 @@ def test_a_pole_at_a_complex_parameter_is_listed(integrand, assume, condition):
 def test_a_plain_sympy_symbol_has_complex_poles_too():
     b, x = sympy.symbols("b x")
     assert symint.integrate(sympy.exp(b * x) * sympy.sin(x), x, timeout=60).conditions == ["b**2 != -1"]
+
+
+def test_a_pole_with_many_roots_is_tried_where_a_parameter_is_zero():
+    pole = "(x/(d x^3 + c)^(1/3))^2 - (x/(d x^3 + c)^(1/3))/d^(1/3)"
+    assert "c != 0" in symint.verify("1", f"x + 0/({pole})", assume=["d > 0"], timeout=60).conditions
