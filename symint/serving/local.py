@@ -1,5 +1,6 @@
 """The backend for one machine, where one pool of workers holds the models and does all the work."""
 
+from symint.distributed.monitoring.metrics import Recorder
 from symint.errors import InputError
 from symint.serving.jobs import Document, Job
 from symint.serving.replies import Reply
@@ -10,9 +11,10 @@ from symint.serving.workers.messages import Equipment
 
 
 class LocalBackend:
-    def __init__(self, sets: Sets, limits: Limits) -> None:
+    def __init__(self, sets: Sets, limits: Limits, meter: Recorder) -> None:
         self.sets, self.deployments = sets, sets.model_names
-        self.runner = Runner(limits, Equipment(sets.keys, has_models=True, has_sympy=True, has_calculator=True))
+        equipment = Equipment(sets.keys, has_models=True, has_sympy=True, has_calculator=True)
+        self.runner = Runner(limits, equipment, meter)
 
     async def start(self) -> None:
         self.sets.follow()

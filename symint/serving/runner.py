@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
+from symint.distributed.monitoring.metrics import Recorder
 from symint.errors import InputError
 from symint.serving.jobs import Job, Kind, ModelQuestion, Setback, SympyQuestion
 from symint.serving.replies import Reply, notice_of, stand_in
@@ -21,9 +22,11 @@ AskModel: TypeAlias = Callable[[ModelQuestion], Awaitable[Any]]
 
 
 class Runner:
-    def __init__(self, limits: Limits, equipment: Equipment, ask_model: AskModel | None = None) -> None:
+    def __init__(
+        self, limits: Limits, equipment: Equipment, meter: Recorder, ask_model: AskModel | None = None
+    ) -> None:
         """`ask_model` is for workers that have no models of their own."""
-        self.pool, self._limits, self._ask_model = Pool(limits, equipment), limits, ask_model
+        self.pool, self._limits, self._ask_model = Pool(limits, equipment, meter), limits, ask_model
 
     def quick_turn(self) -> AbstractAsyncContextManager[Turn]:
         return Turn.taken(self.pool, self.pool.quick, Account())

@@ -50,7 +50,8 @@ def serve_alone(
 ) -> None:
     """Serves until SIGINT or SIGTERM, and then drains."""
     log_to_stderr()
-    service = Service(LocalBackend(sets, limits), limits, LocalMeter())
+    meter = LocalMeter()
+    service = Service(LocalBackend(sets, limits, meter), limits, meter)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again when it has drained
     with suppress(KeyboardInterrupt):
         _Server(build_app(service, access), service, on_ready).run([listener])

@@ -57,7 +57,7 @@ def test_a_token_guards_the_work_and_the_metrics_but_not_the_page():
 )
 def test_without_a_token_other_machines_must_be_let_in_by_name(caller, anonymous, status):
     """The caller's address is only a label here: nothing leaves this process."""
-    backend = LocalBackend(Sets(open_sets(["paper"]), has_specialist=False), Limits())
+    backend = LocalBackend(Sets(open_sets(["paper"]), has_specialist=False), Limits(), LocalMeter())
     app = build_app(Service(backend, Limits(), LocalMeter()), Access(None, anonymous))
     assert TestClient(app, client=(caller, 1)).get("/v1/models").status_code == status
 

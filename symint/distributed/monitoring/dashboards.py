@@ -56,6 +56,8 @@ _SERVICE = (
     Panel("Mean batch size", "none", {"{{stage}}": _mean(Metric.BATCH_SIZE, "stage")}),
     Panel("Deployments that answer", "none", {"{{deployment}}": f"min by (deployment) ({Metric.DEPLOYMENT_UP})"}),
     Panel("Replicas", "none", {"{{deployment}}": "sum by (deployment) (ray_serve_deployment_replica_healthy)"}),
+    # It shows totals, since a rate would miss the first of each cause.
+    Panel("Workers ended", "none", {"{{cause}}": f"sum by (cause) ({Metric.WORKERS_ENDED}) or on () vector(0)"}),
     Panel("Calculations", "ops", {"{{mode}}, {{status}}": _rate(Metric.CALCULATIONS, "mode, status")}),
     Panel("Arithmetic steps by source", "ops", {"{{source}}": _rate(Metric.ARITHMETIC_STEPS, "source")}),
 )

@@ -16,6 +16,7 @@ class Metric(Enum):
     BATCH_SIZE = "histogram", "Integrals in one batch of a lane or a model", ("stage",), _SIZES
     CALCULATIONS = "counter", "Calculations, solved or halted", ("mode", "status")
     ARITHMETIC_STEPS = "counter", "Steps of arithmetic, by who made them", ("source",)
+    WORKERS_ENDED = "counter", "Workers that died or were ended for their time or memory during a job", ("cause",)
     DEPLOYMENT_UP = "gauge", "Whether a deployment answers the ensemble", ("deployment",)
 
     JOB_ROWS = "counter", "A batch job's finished rows, by status", ("output", "status")

@@ -48,7 +48,7 @@ class _JobDeployment:
 class ArithmeticDeployment(_JobDeployment):
     async def __init__(self, limits: Limits) -> None:  # type: ignore[misc]
         log_to_stderr()
-        self._runner = Runner(limits, Equipment(has_calculator=True))
+        self._runner = Runner(limits, Equipment(has_calculator=True), RayMeter())
         await self._runner.pool.start(self._runner.pool.slow)
 
 
@@ -57,14 +57,15 @@ class SlowLaneDeployment(_JobDeployment):
 
     async def __init__(self, sets: tuple[SetKey, ...], models: Mapping[str, Any], limits: Limits) -> None:  # type: ignore[misc]
         log_to_stderr()
-        self._runner = Runner(limits, Equipment(sets, has_sympy=True), RemoteModels(models, RayMeter()).ask)
+        meter = RayMeter()
+        self._runner = Runner(limits, Equipment(sets, has_sympy=True), meter, RemoteModels(models, meter).ask)
         await self._runner.pool.start(self._runner.pool.slow, self._runner.pool.sympy)
 
 
 class _ClusterBackend:
     def __init__(self, sets: Sets, others: Others, limits: Limits, meter: RayMeter) -> None:
         models = RemoteModels(others.models, meter)
-        self.sets, self.runner = sets, Runner(limits, Equipment(sets.keys), models.ask)
+        self.sets, self.runner = sets, Runner(limits, Equipment(sets.keys), meter, models.ask)
         self._slow_lane, self._arithmetic = Link(others.slow_lane), Link(others.arithmetic)
         self._links = [*models.links.values(), self._slow_lane, self._arithmetic]
         self.deployments = [link.name for link in self._links]
@@ -100,7 +101,7 @@ class EnsembleDeployment:
 
         log_to_stderr()
         meter = RayMeter()
-        backend = _ClusterBackend(sets, others, limits, meter) if others else LocalBackend(sets, limits)
+        backend = _ClusterBackend(sets, others, limits, meter) if others else LocalBackend(sets, limits, meter)
         self._service = Service(backend, limits, meter)
         self._app = build_app(self._service, access)
         await backend.start()  # Serve routes nothing here until this returns, /healthz included.

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import cache
 
+from symint.distributed.monitoring.metrics import Recorder
 from symint.serving.jobs import UnavailableError
 from symint.serving.settings import Limits
 from symint.serving.workers.messages import Equipment, Setup
@@ -70,7 +71,8 @@ class Lane:
 
 
 class Pool:
-    def __init__(self, limits: Limits, equipment: Equipment) -> None:
+    def __init__(self, limits: Limits, equipment: Equipment, recorder: Recorder) -> None:
+        self.recorder = recorder
         self.equipment = equipment  # of the workers that start from now on
         self.max_bytes, self._max_total = int(limits.max_worker_mib * 2**20), int(limits.max_total_mib * 2**20)
         most = max(3, min(int(limits.max_workers), self._max_total // (BASE_BYTES * 5 // 4)))

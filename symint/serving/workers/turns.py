@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, TypeAlias
 
+from symint.distributed.monitoring.metrics import Metric
 from symint.errors import InputError
 from symint.serving.jobs import Job, Setback
 from symint.serving.workers import priority
@@ -91,6 +92,8 @@ class Turn:
             on_row(outcome)
         if isinstance(end.error, InputError):
             raise end.error
+        if end.error is Setback.OUT_OF_MEMORY:
+            self._pool.recorder.record(Metric.WORKERS_ENDED, 1, end.error.value)
         if end.error:
             raise SetbackError(end.error, monotonic() - self._row_started)
 
@@ -110,6 +113,7 @@ class Turn:
                     _log.warning(
                         "worker %d ended after %.1f s of %s: %s", worker.pid, seconds, self._job.kind, setback.value
                     )
+                    self._pool.recorder.record(Metric.WORKERS_ENDED, 1, setback.value)
                     raise SetbackError(setback, seconds)
 
     async def _answer(self, ask: Ask, relay: Relay) -> None:
