@@ -14,10 +14,12 @@ applications:
     import_path: symint.serving.cluster.application:build
     args:
       public: true  # it will not start without a token
+      max_total_mib: 2048  # for the workers of each replica
     deployments:
       # The ensemble parses and verifies, in Python, so it is the first to run short.
+      # A replica with workers reserves 3 GiB, so that Ray puts no more of them on a node than it has room for.
       - name: ensemble
-        ray_actor_options: {num_cpus: 1}
+        ray_actor_options: {num_cpus: 1, memory: &memory 3221225472}
         autoscaling_config: &scaling  # it replaces all of the code's settings
           min_replicas: 2
           max_replicas: 32
@@ -25,10 +27,10 @@ applications:
           upscale_delay_s: 15
           downscale_delay_s: 60
       - name: slow-lane
-        ray_actor_options: {num_cpus: 2}
+        ray_actor_options: {num_cpus: 2, memory: *memory}
         autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
       - name: arithmetic
-        ray_actor_options: {num_cpus: 0.25}
+        ray_actor_options: {num_cpus: 0.25, memory: *memory}
         autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
 
       # This model meets every integral, and the others only those that it fails.

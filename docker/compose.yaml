@@ -11,7 +11,7 @@ x-ray: &ray
   environment:
     RAY_AUTH_TOKEN: ${RAY_AUTH_TOKEN:?set it to a secret, for Ray}
     SYMINT_TOKEN: ${SYMINT_TOKEN:?set it to a secret, for callers of the service}
-    RAY_worker_niceness: "0" # leaves room below for the slow lane's priority
+    RAY_worker_niceness: "0" # leaves room below for the priority of long requests
   healthcheck:
     test: [CMD, python, /opt/symint/docker/healthcheck.py, "http://127.0.0.1:52365/api/healthz"]
 

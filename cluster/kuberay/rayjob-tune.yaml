@@ -27,15 +27,16 @@ spec:
           initContainers:
             - name: corpus
               image: symint:0.1.0-cpu
-              command: [sh, -c, "test -e /data/corpus || symint generate --output /data/corpus --no-ray"]
+              command: [sh, -c, "test -e /data/corpus/corpus.json || symint generate --output /data/corpus --no-ray"]
+              resources: &head  # a namespace with a quota refuses a container that has none
+                requests: {cpu: "2", memory: 8Gi}
+                limits: {cpu: "2", memory: 8Gi}
               volumeMounts: [{name: data, mountPath: /data}]
           containers:
             - &node
               name: ray
               image: symint:0.1.0-cpu
-              resources:
-                requests: {cpu: "2", memory: 8Gi}
-                limits: {cpu: "2", memory: 8Gi}
+              resources: *head
               volumeMounts: [{name: data, mountPath: /data}]
               ports:
                 - {name: gcs-server, containerPort: 6379}

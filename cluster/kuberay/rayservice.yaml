@@ -20,10 +20,12 @@ spec:
         import_path: symint.serving.cluster.application:build
         args:
           public: true  # it will not start without a token
+          max_total_mib: 2048  # for the workers of each replica
         deployments:
           # The ensemble parses and verifies, in Python, so it is the first to run short.
+          # A replica with workers reserves 3 GiB, so that Ray puts no more of them on a node than it has room for.
           - name: ensemble
-            ray_actor_options: {num_cpus: 1}
+            ray_actor_options: {num_cpus: 1, memory: &memory 3221225472}
             autoscaling_config: &scaling  # it replaces all of the code's settings
               min_replicas: 2
               max_replicas: 32
@@ -31,10 +33,10 @@ spec:
               upscale_delay_s: 15
               downscale_delay_s: 60
           - name: slow-lane
-            ray_actor_options: {num_cpus: 2}
+            ray_actor_options: {num_cpus: 2, memory: *memory}
             autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 32, target_ongoing_requests: 2}
           - name: arithmetic
-            ray_actor_options: {num_cpus: 0.25}
+            ray_actor_options: {num_cpus: 0.25, memory: *memory}
             autoscaling_config: {<<: *scaling, min_replicas: 1, max_replicas: 8, target_ongoing_requests: 4}
 
           # This model meets every integral, and the others only those that it fails.
@@ -66,6 +68,7 @@ spec:
           securityContext: &security {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
           volumes: &volumes
             - {name: data, persistentVolumeClaim: {claimName: symint-data}}
+          terminationGracePeriodSeconds: &grace 180  # a request may take 150 s
           containers:
             - &node
               name: ray
@@ -77,7 +80,9 @@ spec:
               env:
                 - name: SYMINT_TOKEN
                   valueFrom: {secretKeyRef: {name: symint, key: token}}
-                - {name: RAY_worker_niceness, value: "0"}  # leaves room below for the slow lane's priority
+                - {name: RAY_worker_niceness, value: "0"}  # leaves room below for the priority of long requests
+                # Without this, a pod that is told to stop gives its requests 30 s, whatever its grace period.
+                - {name: RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S, value: "170"}
               ports:
                 - {name: gcs-server, containerPort: 6379}
                 - {name: dashboard, containerPort: 8265}
@@ -99,13 +104,13 @@ spec:
           spec:
             securityContext: *security
             volumes: *volumes
-            terminationGracePeriodSeconds: 180  # a request may take 150 s
+            terminationGracePeriodSeconds: *grace
             containers:
               - &worker
                 <<: *node
                 resources:
-                  requests: {cpu: "8", memory: 8Gi}
-                  limits: {cpu: "8", memory: 8Gi}
+                  requests: {cpu: "8", memory: 16Gi}
+                  limits: {cpu: "8", memory: 16Gi}
                 ports:
                   - {name: metrics, containerPort: 8080}
                   - {name: serve, containerPort: 8000}
@@ -122,6 +127,7 @@ spec:
           spec:
             securityContext: *security
             volumes: *volumes
+            terminationGracePeriodSeconds: *grace
             tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
             containers:
               - <<: *worker
