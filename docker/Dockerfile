@@ -2,9 +2,13 @@
 #   docker build --file docker/Dockerfile --tag symint:0.1.0-cpu .
 #   docker build --file docker/Dockerfile --tag symint:0.1.0-cuda --build-arg FLAVOR=cuda .
 # CUDA's libraries come as wheels, and its driver from the host, so both images have the same base.
-FROM python:3.11.13-slim-bookworm
+# Another BASE must be a Debian with Python 3.11 and its pip on the path.
+ARG BASE=python:3.11.13-slim-bookworm
+FROM $BASE
 
 ARG FLAVOR=cpu
+# Where torch comes from, as in install.sh.
+ARG TORCH_INDEX
 
 # Ray's VM launcher needs rsync and ssh, and some versions of KubeRay call wget.
 RUN apt-get update \
