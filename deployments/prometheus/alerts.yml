@@ -41,8 +41,9 @@ groups:
         annotations:
           summary: Queues are full, and over 1% of requests get a 429
 
+      # On Kubernetes, a pod that is gone is no longer a target, and has no `up` at all.
       - alert: SymintUnreachable
-        expr: up{job="symint"} == 0
+        expr: up{job="symint"} == 0 or absent(up{job="symint"})
         for: 2m
         labels: {severity: critical}
         annotations:

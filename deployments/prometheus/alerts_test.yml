@@ -64,3 +64,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: symint}
             exp_annotations: {summary: Prometheus cannot scrape the service}
+
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="symint"}', values: 1+0x60 stale}
+    alert_rule_test:
+      - {eval_time: 59m, alertname: SymintUnreachable}
+      - eval_time: 65m
+        alertname: SymintUnreachable
+        exp_alerts:
+          - exp_labels: {severity: critical, job: symint}
+            exp_annotations: {summary: Prometheus cannot scrape the service}
