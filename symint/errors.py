@@ -16,6 +16,14 @@ class Failure(Notice):
     column: int | None
 
 
+class StoreError(OSError):
+    """An object store does not answer."""
+
+
+class StoreRefusedError(StoreError, PermissionError):
+    """An object store answers, but refuses the credentials or lacks the bucket."""
+
+
 class InputError(ValueError):
     """The input is malformed, unsupported or past a limit. `column` counts from 1, where a place can be named."""
 

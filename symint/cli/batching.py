@@ -3,38 +3,28 @@
 import codecs
 import sys
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
 from symint.cli.integrating import engine_options, take_limits
-from symint.cli.progress import progress
+from symint.cli.pooling import Placement, pool_options
 from symint.cli.support import (
     Status,
-    address_option,
     column_option,
     json_flag,
     limit_columns,
     lower_column_option,
     note,
     print_json,
-    require_extra,
     sheet_option,
     upper_column_option,
 )
 from symint.engine.options import Options
-from symint.errors import InputError
 from symint.presenting import result
-
-if TYPE_CHECKING:
-    from symint.jobs.batch.chunks import Chunk, Solved
-    from symint.jobs.batch.job import Job, Runner
-
-SMALL = 5_000  # rows that one process solves in about the time that Ray takes to start
 
 
 def _text_encoding(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
@@ -69,10 +59,7 @@ date_order_option = click.option(
 @click.option("--overwrite", is_flag=True, help="Start again, and replace the output.")
 @json_flag
 @engine_options
-@click.option("--ray/--no-ray", "ray", default=None, help=f"Default: Ray for over {SMALL:,} rows.")
-@address_option
-@click.option("--min-workers", type=click.IntRange(1), help="Default: 1.")
-@click.option("--max-workers", type=click.IntRange(1), help="Default: one for each CPU.")
+@pool_options
 @click.option("--gpus-per-worker", type=click.FloatRange(0, 1), help="Such as 0.25. Default: 0.")
 def batch(
     source: str,
@@ -86,11 +73,6 @@ def batch(
     overwrite: bool,
     as_json: bool,
     variable: str | None,
-    ray: bool | None,
-    address: str | None,
-    min_workers: int | None,
-    max_workers: int | None,
-    gpus_per_worker: float | None,
     **settings: Any,
 ) -> None:
     """Integrate every row of INPUT: a file, a folder, a URI, or - for standard input."""
@@ -99,25 +81,21 @@ def batch(
     from symint.jobs.batch.job import Job
     from symint.jobs.batch.journal import Journal
     from symint.jobs.batch.output import Output
+    from symint.jobs.remote_sets import local_set
     from symint.jobs.spreadsheets.locations import Location
     from symint.jobs.spreadsheets.problems import Problems
     from symint.jobs.spreadsheets.table import Wanted
     from symint.models.folders import portable_place
     from symint.verification.problem import check_variable
 
+    placement = Placement.take(settings)
     limits, ends = take_limits(settings), limit_columns(lower_column, upper_column)
     wanted = Wanted(column, sheet, limits=ends, encoding=encoding, date_order=date_order)
     options, target = Options.checked(**settings), Output(output)
-    options = replace(options, models=options.models and portable_place(options.models))
+    models = click.get_current_context().with_resource(local_set(options.models))
+    options = replace(options, models=models and portable_place(models))
     ensemble_for(options)  # a wrong name is an error before anything is read
     check_variable(variable, limits)
-    if asks_for_ray := any((address, min_workers, max_workers, gpus_per_worker)):
-        if ray is False:
-            raise InputError("bad_option", "--no-ray does not go with --address, or with the options for workers")
-        if (min_workers or 1) > (max_workers or sys.maxsize):
-            raise InputError("bad_option", "--min-workers is above --max-workers")
-    if ray or asks_for_ray:
-        require_extra("batch", ["ray", "pyarrow"])
     target.check_apart_from(Location.of("/dev/stdin" if source == "-" else source))
 
     journal, started = Journal(target.location), time.perf_counter()
@@ -130,12 +108,7 @@ def batch(
             resumed = job.statuses.total()
             if job.progress_so_far:
                 note(job.progress_so_far)
-            if ray is None:
-                ray = asks_for_ray or (job.rows_left > SMALL and find_spec("ray") is not None)
-            pool = min_workers or 1, max_workers, gpus_per_worker or 0
-            if not job.is_finished:
-                with progress("rows") as show:
-                    job.run(_on_ray(job, address, pool) if ray else job.in_process, show)
+            placement.finish(job)
     if invalid := job.statuses["invalid"]:
         note(f"note: {invalid:,} of the rows could not be read: the output gives the reason in each")
     listed = (each for each in get_args(result.Status) if job.statuses[each] or each not in result.ONLY_WITH_LIMITS)
@@ -146,19 +119,6 @@ def batch(
     else:
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items() if count)
         print(f"{problems.count:,} {'row' if problems.count == 1 else 'rows'} in {target.location}: {counts}")
-
-
-def _on_ray(job: "Job", address: str | None, pool: tuple[int, int | None, float]) -> "Runner":
-    from symint.distributed.cluster import connect
-
-    def run(chunks: Iterable["Chunk"]) -> Generator["Solved", None, None]:
-        # Ray Data would log, as an error, a remark on how it starts its own actors.
-        with connect(address, {"RAY_BACKEND_LOG_LEVEL": "fatal"}):
-            from symint.distributed.batch import Pool, solve_on_ray
-
-            yield from solve_on_ray(job, chunks, Pool(*pool))
-
-    return run
 
 
 @contextmanager

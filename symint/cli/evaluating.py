@@ -1,9 +1,10 @@
 """`symint evaluate`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 from click.core import ParameterSource
@@ -219,19 +220,10 @@ def _evaluate_suite(
 ) -> None:
     from symint.learning.analysis.integration_grids import parts_grid
     from symint.learning.analysis.suite import evaluate_suite
-    from symint.models.folders import portable_place
-
-    def map_on_cluster(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-        from symint.distributed.cluster import connect
-
-        with connect(address):
-            from symint.distributed.data import map_on_ray
-
-            yield from map_on_ray(function, jobs, SHARD_ROWS)
 
     def mapper(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         with progress("rows") as show:
-            for done, attempt in enumerate(map_on_cluster(function, jobs) if ray else map(function, jobs), 1):
+            for done, attempt in enumerate(map_on_ray(function, jobs, SHARD_ROWS) if ray else map(function, jobs), 1):
                 show(done, len(examination.questions))
                 yield attempt
 
@@ -239,8 +231,17 @@ def _evaluate_suite(
         require_extra("batch", ["ray", "pyarrow"])
     if report:
         make_folder(report)
-    options = replace(options, models=options.models and portable_place(options.models))
-    evaluation = evaluate_suite(examination, options, mapper)
+    with ExitStack() as stack:
+        if ray:
+            from symint.distributed.cluster import connect
+
+            stack.enter_context(connect(address))
+            from symint.distributed.data import map_on_ray
+            from symint.distributed.parcels import send_set
+
+            if options.models and options.needs_a_set:
+                options = replace(options, models=cast(Path, send_set(str(options.models))))
+        evaluation = evaluate_suite(examination, options, mapper)
     _show("suite", evaluation, [parts_grid([evaluation["whole"], *evaluation["parts"]])], as_json, report)
 
 

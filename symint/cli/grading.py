@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from symint.cli.batching import date_order_option, encoding_option, resumable
 from symint.cli.integrating import claim_options, convention_option, take_limits
-from symint.cli.progress import progress
+from symint.cli.pooling import Placement, pool_options
 from symint.cli.support import (
     column_option,
     json_flag,
@@ -48,6 +48,7 @@ from symint.errors import InputError
 @json_flag
 @claim_options
 @convention_option("textbook")
+@pool_options
 def grade(
     source: str,
     output: str,
@@ -85,6 +86,7 @@ def grade(
     from symint.jobs.spreadsheets.table import Wanted
     from symint.verification.problem import check_variable
 
+    placement = Placement.take(settings)
     check_variable(variable, limits := take_limits(settings))
     options = Options.for_claims(**settings)
     ends = limit_columns(lower_column, upper_column)
@@ -123,9 +125,7 @@ def grade(
             job.check_gradebook(book)
         if job.progress_so_far:
             note(job.progress_so_far)
-        if not job.is_finished:
-            with progress("rows") as show:
-                job.run(job.in_process, show)
+        placement.finish(job)
         if book:
             job.write_gradebook(book)
     if doubtful := sum(job.statuses[verdict] for verdict in NEEDS_A_PERSON):

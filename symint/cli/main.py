@@ -25,7 +25,7 @@ from symint.cli import (
     verifying,
 )
 from symint.cli.support import Status, note, note_input_error
-from symint.errors import InputError
+from symint.errors import InputError, StoreError, StoreRefusedError
 from symint.version import __version__
 
 
@@ -69,6 +69,9 @@ def main() -> None:
     except InputError as error:
         note_input_error(error)
         sys.exit(Status.BAD_INPUT)
+    except StoreError as error:
+        note(f"error: {error}")
+        sys.exit(Status.BAD_INPUT if isinstance(error, StoreRefusedError) else Status.FAILURE)
     except Exception as error:
         if os.environ.get("SYMINT_DEBUG"):
             raise

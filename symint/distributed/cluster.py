@@ -6,6 +6,7 @@ import secrets
 import signal
 import site
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from symint.distributed import reaper
 from symint.errors import InputError
 
 # Ray reads some of these as it is imported.
@@ -46,10 +48,7 @@ def connect(
         stack.enter_context(_environment(_ALWAYS))
         stack.enter_context(redirect_stdout(sys.stderr))  # Ray prints, and stdout is for results
         if address == "local":
-            # Socket paths are limited to about 100 bytes, and Ray adds 60 to this one.
-            parent = "/tmp" if os.name == "posix" and len(tempfile.gettempdir()) > 20 else None
-            scratch = tempfile.TemporaryDirectory(prefix="symint-", dir=parent, ignore_cleanup_errors=True)
-            home = Path(stack.enter_context(scratch))
+            home = stack.enter_context(_private_home())
             stack.enter_context(_environment({**(settings or {}), **os.environ, **_make_private(home)}))
             options: dict[str, Any] = {"include_dashboard": False, "labels": {_PRIVATE: "1"}, "_temp_dir": str(home)}
         else:
@@ -72,6 +71,24 @@ def is_private() -> bool:
     import ray
 
     return _PRIVATE in ray.get_runtime_context().get_node_labels()
+
+
+@contextmanager
+def _private_home() -> Iterator[Path]:
+    """Yields a temporary folder. If this process is killed, the reaper removes it and ends what is left of Ray."""
+    # Socket paths are limited to about 100 bytes, and Ray adds 60 to this one.
+    parent = "/tmp" if os.name == "posix" and len(tempfile.gettempdir()) > 20 else None
+    scratch = tempfile.TemporaryDirectory(prefix="symint-", dir=parent, ignore_cleanup_errors=True)
+    command, unheard = [sys.executable, "-I", "-S", reaper.__file__, scratch.name], subprocess.DEVNULL
+    # In a session of its own it also outlives a signal to the command's whole process group.
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=unheard, stderr=unheard, start_new_session=True
+    ) as process:
+        try:
+            with scratch:
+                yield Path(scratch.name)
+        finally:
+            process.kill()
 
 
 def _make_private(home: Path) -> dict[str, str]:

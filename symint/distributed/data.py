@@ -56,7 +56,8 @@ def _prepare(table: Any) -> dict[str, list[bytes]]:
 
 
 def unpack(dataset: Dataset) -> Iterator[Any]:
-    for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
+    # Prefetching would hold each finished block back, unsaved, until the next one is done.
+    for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         for pickled in cast(Any, table)["pickled"].to_pylist():
             yield from pickle.loads(pickled)
 

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import ray
 
-from symint.models.folders import MANIFEST, SHIPPED, ModelSet, locate_set, portable_place
+from symint.models.folders import MANIFEST, SHIPPED, ModelSet, place_of, portable_place
 
 
 def send_set(where: str) -> str | os.PathLike[str]:
     """Returns a place at which any node finds the set. A shipped set is on all of them already."""
-    path = locate_set(where)
-    return portable_place(path) if path.parent == SHIPPED else _Parcel(path)
+    return portable_place(where) if place_of(where).parent == SHIPPED else _Parcel(where)
 
 
 class _Parcel:
@@ -23,13 +22,14 @@ class _Parcel:
     The object lies on the driver's node, so the loss of a worker never loses it.
     """
 
-    def __init__(self, path: Path) -> None:
-        files, digest = {}, hashlib.sha256()
-        for folder in ModelSet.open(path).folders:
+    def __init__(self, where: str) -> None:
+        model_set, files, digest = ModelSet.open(where), {}, hashlib.sha256()
+        for folder in model_set.folders:
             contents = [(folder.path / MANIFEST).read_bytes(), *folder.read_graphs()]
             files[folder.codec.name] = dict(zip((MANIFEST, *folder.codec.GRAPHS), contents, strict=True))
             digest.update(contents[0])  # a manifest holds the digest of its graphs
-        self._name, self._stored = digest.hexdigest()[:16], ray.put(files)
+        # Results name their set after its folder.
+        self._name, self._stored = f"{digest.hexdigest()[:16]}/{model_set.name}", ray.put(files)
 
     def __fspath__(self) -> str:
         context = ray.get_runtime_context()

@@ -37,7 +37,7 @@ class Cluster:
         self.workers = [network.add_host("worker1"), network.add_host("worker2")]
         self.address, self._cpus, self._options = f"{self.head.address}:6379", cpus, options
         settings = confining_settings() | HEALTH_CHECKS | {"RAY_ADDRESS": self.address, "RAY_AUTH_MODE": "token"}
-        settings |= environment or {}
+        settings |= {"RAY_worker_niceness": "0"} | (environment or {})  # at the default, a busy machine starves them
         self.token, self._rays = settings["RAY_AUTH_TOKEN"], {}
         for host in (self.head, *self.workers):
             (host.home / "ray_bootstrap_config.yaml").write_text("{}")  # else Ray asks which cloud it is in

@@ -41,6 +41,18 @@ class Defaults(NamedTuple):
         name, limits = entry.variable or self.variable, entry.limits or self.limits
         return (name, *limits) if limits else name
 
+    def question_of(self, entry: Entry) -> Question:
+        return Question(
+            entry.integrand,
+            self.variable_of(entry),
+            entry.fault,
+            entry.answer,
+            entry.functions,
+            entry.assume,
+            entry.answer_fault,
+            entry.precision,
+        )
+
 
 class Chunk(NamedTuple):
     number: int
@@ -69,19 +81,7 @@ def chunk_size(rows: int) -> int:
 
 
 def divide(entries: Iterable[Entry], size: int, defaults: Defaults) -> Iterator[Chunk]:
-    questions = (
-        Question(
-            entry.integrand,
-            defaults.variable_of(entry),
-            entry.fault,
-            entry.answer,
-            entry.functions,
-            entry.assume,
-            entry.answer_fault,
-            entry.precision,
-        )
-        for entry in entries
-    )
+    questions = map(defaults.question_of, entries)
     return map(Chunk._make, enumerate(iter(lambda: list(islice(questions, size)), [])))
 
 

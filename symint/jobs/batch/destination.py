@@ -14,7 +14,7 @@ def stamps(place: Location) -> list[list[int]]:
 
 def _nanoseconds(file: Location) -> int:
     """fsspec rounds a file's time."""
-    return int(file.local.stat().st_mtime_ns if file.local else file.filesystem.get_file_info(file.path).mtime_ns)
+    return int(file.local.stat().st_mtime_ns if file.local else file.store.nanoseconds(file.path))
 
 
 def overlaps(first: Location, second: Location) -> bool:

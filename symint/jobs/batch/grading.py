@@ -1,6 +1,6 @@
 """A batch job that marks each row's answer, and adds up each student's marks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -18,6 +18,7 @@ from symint.jobs.batch.output import Output
 from symint.jobs.classwork.sheet import ClassSheet
 from symint.jobs.classwork.students import folded
 from symint.jobs.marking import Mark, QuestionMarker
+from symint.jobs.spreadsheets.problems import Entry
 from symint.verification.verdict import ACCEPTED
 
 FIELDS = ("verdict", "hint", "mark", "total")
@@ -58,6 +59,7 @@ class GradingJob(Job):
     """`attempts` says which of a student's attempts counts: the `best`, the `first` or the `last`."""
 
     solver = _Marker
+    order = "by question"
 
     def __init__(
         self,
@@ -89,14 +91,35 @@ class GradingJob(Job):
         """Each student's right answers and rows, once the job is finished."""
         return dict(self._record["totals"])
 
+    @cached_property
+    def _rows_in_order(self) -> Sequence[int]:
+        """Returns the rows' numbers with each question's answers together, and equal answers side by side.
+
+        A question then goes to few workers, each of which works it out once. A resumed job keeps its stored order.
+        """
+        if self._record.get("order") != self.order:
+            return range(self.problems.count)
+        numbers: dict[Question, int] = {}
+        keys = [
+            (numbers.setdefault(question._replace(answer=""), len(numbers)), question.answer)
+            for question in map(self._defaults.question_of, self.problems)
+        ]
+        return sorted(range(len(keys)), key=keys.__getitem__)
+
+    def _entries_in_order(self) -> Iterable[Entry]:
+        entries = list(self.problems)
+        return (entries[row] for row in self._rows_in_order)
+
     def results(self) -> Iterator[Mapping[str, Any]]:
-        verdicts = self._record["verdicts"] = [result["verdict"] for result in super().results()]
+        by_row = dict(zip(self._rows_in_order, super().results(), strict=True))
+        results = [by_row[row] for row in range(len(by_row))]
+        verdicts = self._record["verdicts"] = [result["verdict"] for result in results]
         students = marks_by_student(self._sheet, verdicts, self._attempts)
         self._record["totals"] = {
             name: {"right": right_answers(each), "rows": len(each)} for name, each in students.items()
         }
         totals = {folded(name): total["right"] for name, total in self.totals.items()}
-        for entry, result in zip(self.problems, super().results(), strict=True):
+        for entry, result in zip(self.problems, results, strict=True):
             yield {**result, "total": totals[folded(entry.student)]}
 
     def check_gradebook(self, gradebook: Gradebook) -> None:

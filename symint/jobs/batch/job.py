@@ -13,7 +13,7 @@ from symint.jobs.batch.chunks import Chunk, ChunkSolver, Defaults, Solved, chunk
 from symint.jobs.batch.destination import move_in, stamps, unused_beside
 from symint.jobs.batch.journal import Journal
 from symint.jobs.batch.output import Output
-from symint.jobs.spreadsheets.problems import Problems
+from symint.jobs.spreadsheets.problems import Entry, Problems
 
 Runner: TypeAlias = Callable[[Iterable[Chunk]], Generator[Solved, None, None]]  # in any order
 
@@ -22,6 +22,7 @@ class Job:
     """Takes up what an earlier run of the same job left. Make it while the journal is locked."""
 
     solver: type[ChunkSolver] = ChunkSolver
+    order = "as read"  # in which a new job divides its rows into chunks
 
     def __init__(
         self,
@@ -40,6 +41,7 @@ class Job:
             "input": problems.digest,
             "options": _as_stored(self._settings()),
             "chunk_size": chunk_size(problems.count),
+            "order": self.order,
         }
         if earlier := None if overwrite else self._earlier_run():
             self._record = earlier
@@ -107,13 +109,16 @@ class Job:
         size = self._record["chunk_size"]
         if self.rows_left:
             on_progress(self.statuses.total(), self.problems.count)
-            chunks = divide(self.problems, size, self._defaults)
+            chunks = divide(self._entries_in_order(), size, self._defaults)
             with closing(runner(chunk for chunk in chunks if chunk.number not in self._done)) as outcomes:
                 for solved in outcomes:
                     self._journal.save(solved)
                     self.statuses += solved.statuses
                     on_progress(self.statuses.total(), self.problems.count)
         self._finish()
+
+    def _entries_in_order(self) -> Iterable[Entry]:
+        return self.problems
 
     def results(self) -> Iterator[Mapping[str, Any]]:
         numbers = range(-(-self.problems.count // self._record["chunk_size"]))

@@ -14,7 +14,7 @@ from symint.files import document_bytes, read_document
 from symint.jobs.batch.chunks import Solved
 from symint.jobs.spreadsheets.locations import Location
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # The chunks of format 1 always hold the rows in the order in which they were read.
 
 
 class Journal:

@@ -14,12 +14,12 @@ from symint.engine.options import Options
 from symint.errors import InputError
 from symint.jobs.batch import keys
 from symint.jobs.batch.destination import overlaps
-from symint.jobs.batch.journal import FORMAT_VERSION
 from symint.jobs.spreadsheets.locations import Location
 from symint.jobs.spreadsheets.problems import Problems
 from symint.jobs.spreadsheets.writing import could_be_formula, write_delimited, write_json
 from symint.presenting.result import FIELDS
 
+FORMAT_VERSION = 1
 PREFIX = "symint_"
 SHARD_ROWS = 100_000
 XLSX_ROWS, XLSX_COLUMNS = 1_048_575, 16_384  # below the header

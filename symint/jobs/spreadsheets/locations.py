@@ -6,11 +6,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO, Self, cast
 
 from fsspec import AbstractFileSystem
-from fsspec.implementations.arrow import ArrowFSWrapper
 from fsspec.implementations.local import LocalFileSystem
 
 from symint.errors import InputError
 from symint.files import atomic_file
+from symint.jobs.spreadsheets.stores import ObjectStore
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Location:
         except (ArrowException, OSError, ImportError) as error:
             cause = str(error).replace(uri, "...")  # it may hold a secret
             raise InputError("bad_location", f"cannot open a {scheme} URI: {cause}") from None
-        return Location.of(path) if arrow.type_name == "local" else Location(path.rstrip("/"), ArrowFSWrapper(arrow))
+        return Location.of(path) if arrow.type_name == "local" else Location(path.rstrip("/"), ObjectStore(arrow))
 
     @property
     def filesystem(self) -> Any:

@@ -1,10 +1,12 @@
 """A corpus in storage: Parquet shards for each split, and a manifest that lists them."""
 
 import hashlib
+import re
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from symint.errors import InputError
+from symint.errors import InputError, StoreError
 from symint.files import atomic_folder, read_document, write_document
 from symint.jobs.spreadsheets.locations import Location
 from symint.learning.corpus.pairs import SPLITS, Pair
@@ -20,12 +22,14 @@ from symint.learning.corpus.pairs import SPLITS, Pair
 FORMAT_VERSION = 1
 MANIFEST = "corpus.json"
 REJECTED = "rejected.jsonl"
+UNFINISHED = ".symint-unfinished"  # marks a folder in an object store until its corpus is whole
 OPTIONAL = ("kind", "skeleton", "question", "sketch")  # the last columns
 SHARD_ROWS = 10_000
 SCHEMA = pa.schema(
     [(item.name, pa.int8() if item.name == "fold" else pa.string()) for item in fields(Pair)],
     metadata={"format": "symint-corpus", "version": str(FORMAT_VERSION)},
 )
+_OWN_FILE = re.compile(rf"({'|'.join(SPLITS)})-[0-9]+\.parquet|{re.escape(REJECTED)}|{re.escape(UNFINISHED)}")
 
 
 @dataclass(frozen=True)
@@ -50,17 +54,34 @@ def new_corpus(location: Location) -> Iterator[Path]:
     names = set(location.names())
     if location.local and MANIFEST in names:
         names -= {MANIFEST, REJECTED}.union(*read_manifest(location).shards.values())
-    if names:
+    leftovers = set(filter(_OWN_FILE.fullmatch, names)) if UNFINISHED in names and MANIFEST not in names else set()
+    if names := names - leftovers:
         raise InputError("output_exists", f"{location} holds other files, such as {min(names)}: name a new folder")
-    if location.local:
-        with atomic_folder(location.local) as folder:
-            yield folder
-        return
-    with tempfile.TemporaryDirectory() as temporary:
-        yield Path(temporary)
-        # No folder can be renamed in an object store, so the manifest goes last.
-        for path in sorted(Path(temporary).iterdir(), key=lambda path: path.name == MANIFEST):
-            (location / path.name).write_bytes(path.read_bytes())
+    with atomic_folder(location.local) if location.local else _uploaded(location, leftovers) as folder:
+        yield folder
+
+
+@contextmanager
+def _uploaded(location: Location, leftovers: Iterable[str]) -> Iterator[Path]:
+    """Yields a temporary folder, which is then copied to an object store. If that fails, the folder is kept."""
+    (marker := location / UNFINISHED).write_bytes(b"")  # A store that cannot be written is an error before any work.
+    for name in set(leftovers) - {UNFINISHED}:
+        (location / name).remove()
+    folder, is_kept = Path(tempfile.mkdtemp(prefix="corpus-")), False
+    try:
+        yield folder
+        try:
+            # No folder can be renamed in an object store, so the manifest goes last.
+            for path in sorted(folder.iterdir(), key=lambda path: path.name == MANIFEST):
+                (location / path.name).write_bytes(path.read_bytes())
+        except OSError as error:
+            is_kept = True
+            raise StoreError(f"cannot write {location}: {error}; the whole corpus is kept in {folder}") from None
+    finally:
+        if not is_kept:
+            shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        marker.remove()
 
 
 def write_pairs(

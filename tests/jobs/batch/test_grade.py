@@ -78,6 +78,27 @@ def test_a_killed_run_resumes(tmp_path):
     assert [row["symint_mark"] for row in records(output)] == [0, 1] * 150
 
 
+def test_a_job_that_was_begun_in_reading_order_resumes_in_that_order(tmp_path):
+    """A new job takes each question's answers together. One in format 1 has saved its first rows as they came."""
+    rows = [("name", "integrand", "answer"), *[("Ana", "2x", "x^2 + C"), ("Bo", "1", "0")] * 16]
+    grade(source := write(tmp_path / "class.csv", rows), output := tmp_path / "marks.jsonl")
+    assert [row["symint_mark"] for row in records(output)] == [1, 0] * 16
+
+    output.unlink()
+    stored = json.loads((journal := tmp_path / ".marks.jsonl.symint/job.json").read_text())
+    begun = {name: stored[name] for name in ("format", "input", "options", "chunk_size")}
+    journal.write_text(json.dumps(begun | {"version": 1, "replaces": []}))
+    marks = [
+        {"status": verdict, "verdict": verdict, "hint": "saved", "mark": mark}
+        for verdict, mark in [("proved", 1), ("refuted", 0)] * 8
+    ]
+    (journal.parent / "results").mkdir()
+    (journal.parent / "results/00000000.jsonl").write_text("".join(f"{json.dumps(mark)}\n" for mark in marks))
+    grade(source, output)
+    assert [row["symint_mark"] for row in records(output)] == [1, 0] * 16
+    assert [row["symint_hint"] == "saved" for row in records(output)] == [True] * 16 + [False] * 16
+
+
 def test_batch_says_that_it_does_not_mark(tmp_path):
     source = write(tmp_path / "class.csv", [("integrand", "answer"), ("x", "x^2")])
     done = run_symint("batch", source, "--output", tmp_path / "out.csv", "--using", "rules")

@@ -1,0 +1,88 @@
+"""An object store that waits out an outage, and says plainly why it cannot be used."""
+
+import logging
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from fsspec.implementations.arrow import ArrowFSWrapper
+
+from symint.errors import InputError, StoreError, StoreRefusedError
+
+PATIENCE_VARIABLE = "SYMINT_STORE_PATIENCE"
+PATIENCE_SECONDS = 300.0
+PAUSE_SECONDS = 1.0
+
+# pyarrow raises a plain OSError for each of these, so only the text tells them apart.
+_AWAY = re.compile(
+    r"AWS Error (NETWORK_CONNECTION|REQUEST_TIMEOUT|SERVICE_UNAVAILABLE|INTERNAL_FAILURE|SLOW_DOWN|THROTTLING"
+    r"|UNKNOWN \(HTTP status 5)|Status\((UNAVAILABLE|DEADLINE_EXCEEDED)"
+)
+_REFUSED = re.compile(
+    r"AWS Error (ACCESS_DENIED|INVALID_ACCESS_KEY_ID|SIGNATURE_DOES_NOT_MATCH)"
+    r"|Status\((PERMISSION_DENIED|UNAUTHENTICATED)"
+)
+_NO_BUCKET = re.compile(r"Bucket '[^']*' not found|AWS Error NO_SUCH_BUCKET")
+
+_log = logging.getLogger(__name__)
+
+
+def _patient(name: str) -> Callable[..., Any]:
+    def method(store: "ObjectStore", *arguments: Any, **options: Any) -> Any:
+        return store.patiently(lambda: getattr(ArrowFSWrapper, name)(store, *arguments, **options))
+
+    return method
+
+
+class ObjectStore(ArrowFSWrapper):  # type: ignore[misc]
+    """Repeats a request while the store is away. One that has never answered is probably misnamed, and is an error."""
+
+    def __init__(self, arrow: Any) -> None:
+        super().__init__(arrow)
+        self._patience, self._has_answered = _patience(), False
+        self._away_since: float | None = None
+
+    info, ls, cat_file = map(_patient, ("info", "ls", "cat_file"))
+    makedirs, pipe_file, put_file, mv, rm = map(_patient, ("makedirs", "pipe_file", "put_file", "mv", "rm"))
+
+    def nanoseconds(self, path: str) -> int:
+        """Returns the time at which a file was written, which fsspec would round."""
+        return int(self.patiently(lambda: self.fs.get_file_info(path)).mtime_ns)
+
+    def patiently(self, request: Callable[[], Any]) -> Any:
+        while True:
+            try:
+                answer = request()
+            except StoreError:
+                raise
+            except OSError as error:
+                if _AWAY.search(str(error)):
+                    self._wait(error)
+                    continue
+                self._has_answered, self._away_since = True, None
+                if _REFUSED.search(str(error)):
+                    advice = "check the credentials, and their rights to the bucket"
+                    raise StoreRefusedError(f"the store refuses access: {advice} ({error})") from None
+                if _NO_BUCKET.search(str(error)):
+                    cause = str(error).partition(". To create")[0]
+                    raise StoreRefusedError(f"the bucket does not exist: make it first ({cause})") from None
+                raise
+            self._has_answered, self._away_since = True, None
+            return answer
+
+    def _wait(self, error: OSError) -> None:
+        if self._has_answered and self._away_since is None and self._patience:
+            self._away_since = time.monotonic()
+            _log.warning("warning: the store does not answer; trying again for up to %g s", self._patience)
+        if self._away_since is None or time.monotonic() - self._away_since >= self._patience:
+            raise StoreError(f"the store does not answer ({error})") from None
+        time.sleep(PAUSE_SECONDS)
+
+
+def _patience() -> float:
+    text = os.environ.get(PATIENCE_VARIABLE)
+    if text and not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        raise InputError("bad_option", f"{PATIENCE_VARIABLE} must be a number of seconds, not {text!r}")
+    return float(text or PATIENCE_SECONDS)
