@@ -35,6 +35,8 @@ def run_trial(config: dict[str, Any], material: Material, resources: Resources) 
             tune.report({"epoch": asdict(epoch), "placement": placement, "checkpoint": own.name})
     except InputError as error:
         tune.report({"failure": error.message, "code": error.code, "placement": placement})
+    except OSError as error:
+        tune.report({"failure": str(error), "code": "bad_storage", "placement": placement})
     except (MemoryError, RuntimeError) as error:  # torch's ways of running out of memory
         if has_gpu:  # a neighbour may have the memory, or CUDA be broken in this process, so Tune retries in a new one
             raise

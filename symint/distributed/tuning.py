@@ -37,7 +37,6 @@ from symint.learning.training.search import Search
 from symint.learning.training.studies import value_of
 
 SILENT_SECONDS = 600  # without an epoch, before the search says so
-_NODE_FAULTS = ("unusable_gpu", "bad_storage")  # they stop the search, and leave the trial to resume
 
 _log = logging.getLogger(__name__)
 
@@ -141,8 +140,11 @@ class _Director:
         """Records a result, and says whether the trial goes on."""
         if trial_id not in self.running:
             return False
-        if result.get("code") in _NODE_FAULTS:
-            raise InputError(result["code"], f"on node-{result['placement/node']}, {result['failure']}")
+        if result.get("code") == "unusable_gpu":  # no fault of the trial's, which is left to resume
+            raise InputError("unusable_gpu", f"on node-{result['placement/node']}, {result['failure']}")
+        if result.get("code") == "bad_storage":
+            self._wait_for_storage(trial_id, f"node-{result['placement/node']} cannot use it: {result['failure']}")
+            return False
         if "failure" in result:
             self._fail(trial_id, result["failure"])
             return False
@@ -170,6 +172,14 @@ class _Director:
         # Tune drops a trial whose worker is slow to end the one before, so each other trial can cost it one start.
         allowed = RESTARTS + sum(study.space.trials for study in self.search.studies.values())
         self._restart(trial_id, self._drops, allowed, f"Ray Tune keeps dropping it: {cause}")
+
+    def _wait_for_storage(self, trial_id: str, problem: str) -> None:
+        """Lets a trial start again once the storage answers. Storage that keeps failing stops the search, and spends
+        no trial."""
+        self.search.scratch.is_folder()  # waits out an outage
+        if self._crashes[self.running[trial_id]] >= RESTARTS:
+            raise InputError("bad_storage", f"--storage must be a path or URI that all nodes share, and {problem}")
+        self.crashed(trial_id, problem)
 
     def _restart(self, trial_id: str, setbacks: Counter[tuple[str, int]], allowed: int, reason: str) -> None:
         model, number = self.running[trial_id]
@@ -265,7 +275,7 @@ class _Watchdog(tune.Callback):
         if (now := time.monotonic()) - max(director.last_heard, self._last_note) > SILENT_SECONDS:
             self._last_note, states = now, Counter(each.status for each in open_trials)
             _log.warning(
-                "note: no trial has finished an epoch for %d minutes; %d are running, and %d are waiting for a worker",
+                "note: no trial has finished an epoch for %d minutes (running: %d, waiting for a worker: %d)",
                 (now - director.last_heard) // 60,
                 states[Trial.RUNNING],
                 states[Trial.PENDING],
