@@ -17,6 +17,8 @@ from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import parse
 from symint.learning.corpus.fingerprint import fingerprint
 from symint.learning.corpus.storage import read_pairs, read_shards
+from symint.learning.iteration.ledger import Ledger
+from symint.learning.training.experience import Experience
 from symint.models.variants import VARIANTS
 from symint.models.views import show
 from tests.support import DATA, data_rows, run_symint
@@ -103,6 +105,16 @@ def test_the_search_resumes_with_its_trial(stored, machine):
     done = machine.symint("tune", "--data", stored / "corpus", "--output", stored / "search", *options)
     assert (done.returncode, " ended at " in done.stderr) == (0, False), done.stderr
     assert (stored / "search" / "trials.csv").read_text() == trials
+
+
+def test_a_stored_learning_folder_opens():
+    """tests/cluster/search resumes it."""
+    if not (learnt := RELEASE.parent / "431da3d" / "learnt").exists():
+        pytest.skip("the files of that release are not beside this checkout")
+    (outcome,) = Ledger(learnt).rounds
+    assert sum(bool(each["antiderivative"]) for each in Experience.under(learnt)) == outcome["solved"] == 25
+    for models in (learnt, learnt / "rounds/1/models"):
+        assert symint.integrate("x*cos(x)", models=models, using=["policy"], timeout=60).status == "solved"
 
 
 def test_the_batch_job_is_recognised_and_gives_the_same_rows(stored):

@@ -100,9 +100,9 @@ def learn(
         given = _given(file, column, sheet, encoding, variable) if file else []
         syllabus = Syllabus(given=given, excluded=excluded, spaces=_spaces(models, model, config, trials), **terms)
         recipe = {"start": portable_place(locate_set(models)), "seed": syllabus.seed, "afresh": syllabus.afresh}
+        check_storages(shared := Location.of(storage) if storage else None, study_storage)
         with ledger.begun(recipe):
             if len(ledger.rounds) < rounds:
-                check_storages(shared := Location.of(storage) if storage else None, study_storage)
                 tuner = partial(
                     tune_into, cpus=cpus_per_trial, gpus=gpus_per_trial, storage=shared, study_storage=study_storage
                 )

@@ -15,6 +15,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import ray
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
 from ray.air.execution._internal.actor_manager import RayActorManager
@@ -55,7 +56,8 @@ def run_search(
     director = _Director(search, on_finish, recorder)
     trainable = tune.with_parameters(run_trial, material=material, resources=resources)
     # Nothing reads Tune's own files back, so they stay on this node, where no failure of the storage can touch them.
-    experiment = tempfile.TemporaryDirectory(prefix="symint-tune-", ignore_cleanup_errors=True)
+    temporary = ray.get_runtime_context().get_temp_dir()
+    experiment = tempfile.TemporaryDirectory(prefix="tune-", dir=temporary, ignore_cleanup_errors=True)
     tuner = tune.Tuner(
         tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),
         tune_config=tune.TuneConfig(

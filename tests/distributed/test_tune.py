@@ -1,40 +1,22 @@
-import csv
-import json
 import os
 import signal
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import optuna
 import psutil
 import pytest
 
+import symint
 from symint.learning.corpus import storage
 from symint.learning.corpus.generate import generate_corpus
+from symint.models.folders import ModelSet
 from symint.models.variants import VARIANTS
 from tests.distributed.autoscaling import AutoscalingCluster
+from tests.distributed.records import recorded, table, unfinished
 from tests.support import ROOT, SYMINT, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.ray]
 LSTM = "lstm-string-polish"
-
-
-def table(output):
-    with (output / "trials.csv").open() as file:
-        return list(csv.DictReader(file))
-
-
-def recorded(output):
-    """Each trial's state and epochs so far, read without disturbing the search."""
-    query = "SELECT trial_id, state, value_json FROM trials JOIN trial_user_attributes USING (trial_id)"
-    query += " WHERE key = 'epochs'"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{output}/optuna.db?mode=ro", uri=True)) as database:
-        return {trial: (state, json.loads(epochs)) for trial, state, epochs in database.execute(query)}
-    return {}
-
-
-def unfinished(output):
-    return {trial: epochs for trial, (state, epochs) in recorded(output).items() if state == "RUNNING"}
 
 
 def test_all_eight_get_gpu_workers_from_the_autoscaler_and_survive_a_killed_driver(
@@ -49,7 +31,7 @@ def test_all_eight_get_gpu_workers_from_the_autoscaler_and_survive_a_killed_driv
     command += ["--address", cluster.address, "--storage", (tmp_path / "shared").as_uri()]
     assert cluster.workers() == []
 
-    driver = machine.start(*SYMINT, *command, "--gpus-per-trial", 1)
+    driver = machine.start(*SYMINT, *command, "--gpus-per-trial", 0.5)
     wait_until(lambda: len(recorded(output)) >= 6 and unfinished(output), 300)
     driver.kill()
     assert ("waiting for an autoscaler" in driver.communicate()[1], cluster.workers()) == (True, ["gpu", "gpu"])
@@ -68,12 +50,12 @@ def test_all_eight_get_gpu_workers_from_the_autoscaler_and_survive_a_killed_driv
         (name, by) for name in VARIANTS for by in ("random", "TPE")
     ]
     assert {row["state"] for row in rows} <= {"complete", "stopped"}
-    assert {row["gpus"] for row in rows} == {"1.0"}
+    for trial, (_, epochs) in after.items():
+        earlier = len(before[trial][1]) if trial in before else 0
+        assert [epoch["gpus"] for epoch in epochs] == [0.5] * earlier + [1] * (len(epochs) - earlier)
     assert optuna.get_all_study_names(f"sqlite:///{output}/optuna.db") == list(VARIANTS)
     assert (output / "search.png").read_bytes().startswith(b"\x89PNG")
-    assert [card["name"] for card in json.loads(machine.symint("models", "--models", output, "--json").stdout)] == list(
-        VARIANTS
-    )
+    assert list(ModelSet.open(output).models) == list(VARIANTS)
 
 
 def test_a_private_ray_refuses_what_it_can_never_have(machine, tmp_path):
@@ -81,32 +63,9 @@ def test_a_private_ray_refuses_what_it_can_never_have(machine, tmp_path):
     assert (done.returncode, "can ever have" in done.stderr) == (2, True)
 
 
-def test_a_trial_goes_on_from_its_checkpoint_when_its_node_is_removed(
-    machine, pretended_gpus, cluster, small_corpus, tmp_path
-):
-    workers, output = {cluster.ask("add"), cluster.ask("add")}, tmp_path / "search"
-    (tmp_path / "long.yaml").write_text("epochs: 40\nwidth: 16\n")
-    options = ["--model", LSTM, "--trials", 1, "--preset", "quick", "--config", tmp_path / "long.yaml"]
-    machine.environment["RAY_ADDRESS"] = cluster.address
-    driver = machine.start(
-        *SYMINT, "tune", "--data", small_corpus, "--output", output, *options, "--gpus-per-trial", 0.5
-    )
-    (epochs,) = wait_until(lambda: unfinished(output), 300).values()
-    cluster.ask(lost := epochs[0]["node"])
-    _, errors = driver.communicate(timeout=300)
-    assert driver.returncode == 0, errors
-
-    ((state, epochs),) = recorded(output).values()
-    assert (state, [epoch["number"] for epoch in epochs]) == ("COMPLETE", list(range(1, 41)))
-    assert (epochs[0]["node"], {epochs[-1]["node"]}, epochs[-1]["gpus"]) == (lost, workers - {lost}, 0.5)
-    # The model's own record of its time is the sum of the same epochs, so none of them was trained again.
-    card = json.loads((output / LSTM / "model.json").read_text())["card"]
-    assert card["training"]["seconds"] == round(sum(epoch["seconds"] for epoch in epochs), 1)
-
-
 def test_the_chain_from_an_empty_folder_on_a_private_ray(machine, tmp_path):
     corpus, output = tmp_path / "corpus", tmp_path / "search"
-    assert machine.symint("generate", "--output", corpus, "--pairs", 2500).returncode == 0
+    generate_corpus(corpus, pairs=2500)
     # The second model's trials diverge, and the third's run out of memory.
     (tmp_path / "faults.yaml").write_text(
         "lstm-string-irpp: {learning_rate: 1.0e+30}\nlstm-subtree-polish: {width: 2000000000000}\n"
@@ -119,8 +78,8 @@ def test_the_chain_from_an_empty_folder_on_a_private_ray(machine, tmp_path):
     assert (states[0], states[2:]) == ("complete", ["failed"] * 4)
     assert "diverged" in failures[2]
     assert "allocate" in failures[4]
-    answer = machine.symint("integrate", "(x*cos(x) + sin(x))/n", "--models", output, "--using", "models")
-    assert answer.stdout == "x*sin(x)/n\n"
+    answer = symint.integrate("(x*cos(x) + sin(x))/n", models=output, using=["models"], timeout=60)
+    assert answer.antiderivative == "x*sin(x)/n"
     machine.assert_clean()
 
 
@@ -158,8 +117,6 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus
     for stop in (signal.SIGINT, signal.SIGTERM):
         driver = machine.start(*SYMINT, *command, start_new_session=True, preexec_fn=heed_ctrl_c)
         wait_until(lambda before=before: len(epochs()) > len(before), 300)
-        if not before:
-            assert "another search is running" in machine.symint(*command).stderr
         (os.killpg if stop == signal.SIGINT else os.kill)(driver.pid, stop)  # a terminal signals the whole group
         _, errors = driver.communicate(timeout=120)
         assert (driver.returncode, "Traceback" in errors) == (130, False), errors
@@ -170,7 +127,6 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(machine, small_corpus
     done = machine.symint(*command, "--time-budget", "1s")
     assert (done.returncode, "time budget is spent" in done.stderr) == (0, True), done.stderr
     assert [row["state"] for row in table(output)] == ["interrupted"]
-    assert "another seed" in machine.symint(*command, "--seed", 1).stderr
 
 
 # Python runs this as it starts. Ray gives a worker's last trial 2 s to end, and otherwise drops the next one.

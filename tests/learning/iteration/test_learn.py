@@ -85,6 +85,7 @@ def test_a_folder_stands_for_its_last_promotion(tmp_path):
         (["--models", "paper", "--model", LSTM], "writes no sketches"),
         (["--back"], "is not a learning"),
         ([], "holds other files"),
+        (["--study-storage", "excel"], "the study storage must be"),
     ],
 )
 def test_bad_options(tmp_path, options, cause):

@@ -9,6 +9,8 @@ import pytest
 from optuna.trial import TrialState
 
 from symint import InputError
+from symint.jobs.spreadsheets.locations import Location
+from symint.learning.training.arithmetic import Drills
 from symint.learning.training.loop import Epoch
 from symint.learning.training.search import open_search
 from symint.learning.training.spaces import preset_path, read_space
@@ -17,11 +19,16 @@ from symint.learning.training.studies import epochs_of
 MODEL = "solver"
 
 
-@contextmanager
-def study_in(folder, storage="sqlite", epochs=9):
+def search_in(folder, epochs=9, storage=None, study_storage="sqlite", seed=0):
     space = read_space(MODEL, preset_path("arithmetic", "quick"))
     space = replace(space, dimensions=space.dimensions | {"epochs": epochs}, trials=9, grace_epochs=1)
-    with open_search(None, folder, [space], storage=None, study_storage=storage, seed=0, sampler="random") as search:
+    storage = storage and Location.of(storage)
+    return open_search(None, folder, [space], storage=storage, study_storage=study_storage, seed=seed, sampler="random")
+
+
+@contextmanager
+def study_in(folder, storage="sqlite", epochs=9):
+    with search_in(folder, epochs, study_storage=storage) as search:
         yield search.studies[MODEL]
 
 
@@ -47,6 +54,32 @@ def test_asha_judges_a_trial_by_those_before_a_resume(tmp_path, storage):
     with study_in(tmp_path, storage) as study:
         assert [epochs_run(study, curve) for curve in (lambda _: 0.05, lambda _: 0.2, lambda _: 1)] == [1, 3, 9]
         assert [trial.state.name for trial in study.trials()] == ["COMPLETE", "PRUNED", "PRUNED", "COMPLETE"]
+
+
+def test_a_search_is_opened_once_at_a_time_and_with_the_same_seed(tmp_path):
+    with search_in(tmp_path), pytest.raises(InputError, match="another search is running"), search_in(tmp_path):
+        pass
+    with pytest.raises(InputError, match="another seed"), search_in(tmp_path, seed=1):
+        pass
+
+
+def test_only_the_checkpoints_that_may_be_needed_are_kept_and_they_follow_to_new_storage(tmp_path):
+    with search_in(tmp_path / "search") as search:
+        study = search.studies[MODEL]
+        epochs_run(study, lambda _: 0.5)
+        epochs_run(study, lambda _: 0.1)
+        study.name_checkpoint(running := study.start().number, "solver.2.b.pt")
+        for name in ("0", "0.late", "1", "1.a", "2.a", "2.b"):
+            (search.scratch / f"solver.{name}.pt").write_bytes(name.encode())
+        search.discard_losers(MODEL)
+    with search_in(tmp_path / "search", storage=tmp_path / "shared") as search:
+        assert search.checkpoint(MODEL, search.trials()[MODEL][running]).read_bytes() == b"2.b"
+        with pytest.raises(InputError, match="is damaged; remove the search's folder"):  # tune has no --overwrite
+            search.export(MODEL, Drills())
+    kept = sorted((path.parent.parent.name, path.name) for path in tmp_path.rglob("*.pt"))
+    assert kept == [("shared", f"solver.{name}.pt") for name in ("0", "2.a", "2.b")]
+    with pytest.raises(InputError, match="another storage"), search_in(tmp_path / "search"):
+        pass
 
 
 def test_a_long_trials_epochs_fit_mysqls_columns(tmp_path):
