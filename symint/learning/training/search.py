@@ -67,7 +67,7 @@ class Search:
 
     def checkpoint(self, model: str, trial: FrozenTrial) -> Location:
         """The file that the trial goes on from, if it exists."""
-        return self.scratch / trial.user_attrs.get(CHECKPOINT, f"{self.stem(model, trial)}.pt")
+        return self.scratch / str(trial.user_attrs.get(CHECKPOINT, f"{self.stem(model, trial)}.pt"))
 
     def discard_losers(self, model: str) -> None:
         """Only the checkpoints of running trials and of the best finished one can be needed again."""
