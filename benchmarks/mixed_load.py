@@ -28,7 +28,7 @@ from benchmarks.fairness import WAYS
 from benchmarks.serving import Client, running
 
 CLIENTS, KILL_SECONDS, IDLE_REQUESTS, MOST_SLOWDOWN = 32, 20, 1_000, 3
-TIMEOUTS = (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10)
+TIMEOUTS = (0.05, 0.1, 0.2, 0.5, 1, 3, 6, 12)
 MIX = {"easy": 60, "hard": 10, "definite": 10, "verify": 5, "plot": 4, "transform": 4, "calculate": 4, "batch": 3}
 EASY = (
     "{a}*x^{b}",
