@@ -1,10 +1,12 @@
 """Time limits that work from any thread: long loops call `check_time`, and nothing relies on signals."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
+
+_now = perf_counter
 
 
 class OutOfTimeError(Exception):
@@ -28,11 +30,11 @@ class Budget:
         return self.seconds - self.spent
 
     def resume(self) -> None:
-        self.started = perf_counter()
+        self.started = _now()
         self.deadline = self.started + self.remaining
 
     def pause(self) -> None:
-        self.spent += perf_counter() - self.started
+        self.spent += _now() - self.started
         self.deadline = math.inf
 
     def __enter__(self) -> "Budget":
@@ -49,14 +51,14 @@ _in_force: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def check_time() -> None:
-    if (budget := _in_force.get()) and perf_counter() > budget.deadline:
+    if (budget := _in_force.get()) and _now() > budget.deadline:
         raise OutOfTimeError
 
 
 def time_left() -> float:
     """Seconds until the deadline in force; infinite if there is none."""
     budget = _in_force.get()
-    return max(0.0, budget.deadline - perf_counter()) if budget else math.inf
+    return max(0.0, budget.deadline - _now()) if budget else math.inf
 
 
 def has_time(reserve: float) -> bool:
@@ -116,3 +118,9 @@ def uncounted() -> Iterator[None]:
         yield
     finally:
         budget.resume()
+
+
+def use_clock(clock: Callable[[], float]) -> None:
+    """Sets the clock of all this process's budgets. None may be in force meanwhile."""
+    global _now
+    _now = clock

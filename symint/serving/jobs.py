@@ -73,7 +73,7 @@ class Job:
     arguments: Mapping[str, Any]  # as the caller gave them, since even to check them may take long
     timeout: float  # for each item
     sets: tuple[SetKey, ...] = ()  # the set to ask, and then any specialist
-    seconds_used: float = 0.0  # of processor time, by the request's earlier jobs
+    age: float = 0.0  # in seconds, from the request's earlier jobs
 
     @property
     def allowance(self) -> float:

@@ -13,7 +13,7 @@ from symint.serving.runner import LARGEST_BATCH, Runner
 
 class Outcome(NamedTuple):
     reply: Reply | None  # None if the integral needs the slow lane
-    seconds: float  # of processor time
+    age: float  # in seconds
     was_alone: bool = True
 
 

@@ -42,7 +42,7 @@ class Runner:
     async def run(self, job: Job) -> list[Reply] | InputError:
         """Bad input is returned, since Ray would log a raised error as a fault."""
         replies: dict[int, Reply] = {}
-        account = Account(job.seconds_used)
+        account = Account(job.age)
         self._note_sets(job)
         is_capped = job.kind in (Kind.INTEGRATE, Kind.VERIFY_BATCH)
         try:

@@ -104,10 +104,10 @@ class Service:
         extras = [request.assume, request.symbols, request.functions, request.limits, request.over]
         if len(request.integrand) + len(str(extras)) <= QUICK_CHARACTERS:
             with self._place_in("quick"):
-                reply, seconds, _ = await self._quick_lane.solve(job)
+                reply, age, _ = await self._quick_lane.solve(job)
             if reply:
                 return self._counted(reply)
-            job = replace(job, seconds_used=seconds)
+            job = replace(job, age=age)
         return self._counted(*await self._run(job, "slow"))
 
     async def integrate_batch(self, request: schemas.BatchRequest) -> Reply:

@@ -39,7 +39,7 @@ class ModelDeployment:
         log_to_stderr()
         self._name, self._meter, self._has_gpu = name, RayRecorder(), bool(ray.get_gpu_ids())
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
-        self._slow = ThreadPoolExecutor(SLOW_THREADS, initializer=lower_thread, initargs=(1,))
+        self._slow = ThreadPoolExecutor(SLOW_THREADS, initializer=lower_thread, initargs=(2,))
         self._model = lru_cache(maxsize=3 * len(sets))(self._load)
         for model_set in sets:
             self._model(model_set)

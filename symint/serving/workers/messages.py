@@ -39,6 +39,7 @@ class Setup(NamedTuple):
 class Order(NamedTuple):
     job: Job
     level: int  # of priority, at its start
+    is_quick: bool  # whether it is in the quick lane
 
 
 class Row(NamedTuple):

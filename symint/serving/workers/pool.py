@@ -30,7 +30,7 @@ class Lane:
         self.room = asyncio.Semaphore(size)
         # Most jobs take milliseconds, and a crowd of those is served soonest by a few workers. So only this many
         # jobs are new at a time, and the next may start when one has ended or has turned out to be long.
-        self.gate = asyncio.Semaphore(min(size, _cores() + 1))
+        self.gate = asyncio.Semaphore(min(size, 2 * _cores() + 1))
 
     async def take(self) -> Worker:
         for _attempt in range(START_ATTEMPTS):

@@ -1,4 +1,4 @@
-"""A job's priority falls as it uses processor time, so the system runs easy requests before hard ones.
+"""A job's priority falls as it ages, so the system runs easy requests before hard ones.
 
 This comes close to least attained service, which needs no guess at what is hard. A process cannot take its priority
 back, but on Linux each thread has its own. So a worker runs each job on a new thread, and only that one is lowered.
@@ -11,10 +11,10 @@ from bisect import bisect
 from contextlib import suppress
 from pathlib import Path
 
-# The seconds of processor time from which each level after the first applies, and its niceness. The last level is
-# Linux's idle policy, whose weight is a fifth of that of the greatest niceness.
-_SECONDS = (0.02, 0.06, 0.25, 1.0)
-_NICENESS = (0, 10, 15, 19, 19)
+# The age in seconds from which each level after the first applies, and its niceness. The last level is Linux's idle
+# policy, which has a fifth of the weight of the greatest niceness, and gives way at once to a process that wakes.
+_SECONDS = (0.02, 0.04, 0.12, 0.4, 1.2)
+_NICENESS = (0, 5, 12, 16, 19, 19)
 
 FIRST_LEVEL_SECONDS = _SECONDS[0]
 

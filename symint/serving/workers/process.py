@@ -61,12 +61,15 @@ class Worker:
         self._listening.cancel()
 
     def processor_seconds(self) -> float:
-        """Returns 0 once it has ended."""
+        """Returns its time in user mode, or 0 once it has ended.
+
+        The system's time is left out. Most of that goes to copying shared pages, which is no job's fault.
+        """
         with suppress(OSError, psutil.Error):
             if sys.platform == "linux":
-                # This is the clock of clock_getcpuclockid(3). psutil's counts only in hundredths of a second.
-                return time.clock_gettime(~self.pid << 3 | 2)
-            return float(sum(self._process.cpu_times()[:2]))
+                # This is the id of the kernel's clock for that. psutil counts only in hundredths of a second.
+                return time.clock_gettime(~self.pid << 3 | 1)
+            return float(self._process.cpu_times().user)
         return 0.0
 
     def measure(self) -> None:

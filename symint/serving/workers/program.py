@@ -10,11 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from time import perf_counter, process_time
 from typing import Any
 
 import psutil
 
-from symint.budget import OutOfTimeError
+from symint.budget import OutOfTimeError, use_clock
 from symint.engine import last_resort
 from symint.errors import InputError
 from symint.forking import serve_connections
@@ -22,6 +23,9 @@ from symint.serving.jobs import Setback
 from symint.serving.logs import log_to_stderr
 from symint.serving.workers import priority, relays, work
 from symint.serving.workers.messages import FORK_SERVER, End, Order, Row, Setup, packed, receive
+
+WAITING_SHARE = 1 / 8  # of the time that a quick job waits for a core, this much counts against its moment
+READING_INTERVAL = 0.001  # seconds between two readings of the processor time, each of which is a system call
 
 _log = logging.getLogger("symint.serving.workers")
 
@@ -57,6 +61,7 @@ def _on_a_new_thread(run: Callable[[], End]) -> End:
 
 def _run(order: Order, connection: socket.socket) -> End:
     priority.lower_thread(order.level)
+    use_clock(_patient_clock() if order.is_quick else perf_counter)
     last: list[Any] = []
     try:
         for count, outcome in enumerate(work.outcomes_of(order.job), 1):
@@ -76,6 +81,25 @@ def _run(order: Order, connection: socket.socket) -> End:
         _log.exception("%s failed", order.job.kind)
         return End([], Setback.FAULT)
     return End(last)
+
+
+def _patient_clock() -> Callable[[], float]:
+    """Returns a clock that runs slowly while this process waits for a core.
+
+    The quick lane's moment is there to tell easy integrals from hard ones. By the wall clock, a pause of 20 ms on a
+    busy machine would send an easy one to the slow lane, to start again behind the hard ones.
+    """
+    read_at, used, excused = perf_counter(), process_time(), 0.0
+
+    def clock() -> float:
+        nonlocal read_at, used, excused
+        if (now := perf_counter()) > read_at + READING_INTERVAL:
+            earlier, used = used, process_time()
+            excused += (1 - WAITING_SHARE) * max(0.0, now - read_at - (used - earlier))
+            read_at = now
+        return now - excused
+
+    return clock
 
 
 def _confine(setup: Setup) -> None:

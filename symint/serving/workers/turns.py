@@ -26,7 +26,12 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class Account:
-    """The processor time that a request has had, in all its jobs. It decides their priority."""
+    """A request's age, over all its jobs, which decides their priority.
+
+    At first only processor time counts, so that a busy machine makes no easy request look hard. One that has shown
+    itself to be long ages by the clock. Otherwise a crowd of long ones would keep each other young, and together
+    outweigh an easy one.
+    """
 
     seconds: float = 0.0
 
@@ -77,7 +82,7 @@ class Turn:
         end = None
         try:
             self._level = self._level_due()
-            worker.send(Order(job, self._level))
+            worker.send(Order(job, self._level, self._lane is self._pool.quick))
             end = await self._follow(worker, on_row, relay)
         finally:
             self._watch.cancel()
@@ -128,8 +133,6 @@ class Turn:
 
     def _look(self) -> None:
         now = monotonic()
-        self._waited += (now - self._looked) * bool(self._asking)
-        self._looked = now
         self._charge()
         if (level := self._level_due()) > self._level:
             self._level = level
@@ -143,21 +146,27 @@ class Turn:
         else:
             is_soon = self._is_new and not self._asking
             soon = max(SHORTEST_TICK, priority.FIRST_LEVEL_SECONDS - self.account.seconds)
-            self._look_again(soon if is_soon else min(LONGEST_TICK, now - self._started))
+            self._look_again(soon if is_soon else min(LONGEST_TICK, max(SHORTEST_TICK, (now - self._started) / 2)))
 
     def _level_due(self) -> int:
-        """While long jobs leave half the cores free, lowering them would only let other programs starve them."""
+        """While long jobs leave half the cores free, lowering them would only let other programs starve them.
+
+        Otherwise all work outside the quick lane starts one level down.
+        """
         level = priority.level_after(self.account.seconds)
         if level and not self._asking:
             self._pool.long_jobs.add(self._worker)
         else:
             self._pool.long_jobs.discard(self._worker)
-        return level if self._pool.is_crowded else 0
+        return max(level, int(self._lane is not self._pool.quick)) if self._pool.is_crowded else 0
 
     def _charge(self) -> None:
-        if (clock := self._worker.processor_seconds()) > self._clock:
-            self.account.seconds += (clock - self._clock) / self._shared_by
-            self._clock = clock
+        earlier, self._looked = self._looked, monotonic()
+        used, self._clock = self._clock, max(self._clock, self._worker.processor_seconds())
+        if self._asking:
+            self._waited += self._looked - earlier
+        by_the_clock = self.account.seconds >= priority.FIRST_LEVEL_SECONDS and not self._asking
+        self.account.seconds += (self._looked - earlier if by_the_clock else self._clock - used) / self._shared_by
 
     def _stop(self, setback: Setback) -> None:
         """Rows that have arrived already are still read."""
