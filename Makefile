@@ -43,7 +43,7 @@ programs: debian .venv/.full
 		|| micromamba create --quiet --yes --prefix "$$PWD/.venv/compose" --channel conda-forge docker-compose
 
 # Several hosts on this machine, each in namespaces of its own. Without root, or a program, a test is skipped.
-CLUSTER_PROGRAMS := ip slurmctld slurmd sbatch munge buildah debootstrap prometheus
+CLUSTER_PROGRAMS := ip slurmctld slurmd sbatch munge prometheus
 
 test-cluster: bytecode
 	$(call install,$(call missing,$(CLUSTER_PROGRAMS)))
