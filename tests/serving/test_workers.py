@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from tests.serving.support import EASY, HANGS, send_and_hold, serving, warnings_
 from tests.support import wait_until
 
 SLOW_TO_VERIFY = "+".join(f"Abs(sin({k}*x) - a)" for k in range(1, 400))
+LARGE_TO_CALCULATE = "1+" * 4_999 + "1"  # Each of its steps holds the whole text.
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +53,17 @@ def test_a_crash_gives_no_verdict_and_is_in_the_log(server):
 
 
 def test_work_that_needs_too_much_memory_is_ended(server):
-    """Each of its 5,000 steps holds the whole text."""
-    response = server.post("calculate", expression="1+" * 4_999 + "1")
+    response = server.post("calculate", expression=LARGE_TO_CALCULATE)
     assert (response.status_code, response.json()["value"]) == (200, None)
     assert warnings_of(response.json()) == ["out_of_memory"]
     assert server.post("calculate", expression="1+1").json()["value"] == "2"
+
+
+def test_so_is_the_largest_when_all_together_need_too_much():
+    with serving("--no-ray", "--max-total-mib", 256, "--models", "paper") as server, ThreadPoolExecutor(3) as clients:
+        answers = list(clients.map(lambda text: server.post("calculate", expression=text), [LARGE_TO_CALCULATE] * 3))
+        assert {each.status_code for each in answers} == {200}
+        assert ["out_of_memory"] in [warnings_of(each.json()) for each in answers if len(each.content) < 100_000]
 
 
 def test_a_plot_that_runs_out_of_time_is_no_bad_input(server):
