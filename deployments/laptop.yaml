@@ -4,6 +4,9 @@ proxy_location: HeadOnly
 http_options:
   host: 127.0.0.1  # Serve's own default is every address
   port: 8000
+controller_options:  # the proxies inherit it, and answer 503 instead of 500 when a replica is lost at work
+  runtime_env:
+    env_vars: {RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH: symint.serving.cluster.proxy.middlewares}
 logging_config:
   enable_access_log: false
   log_level: WARNING

@@ -13,7 +13,7 @@ from symint.serving.settings import TOKEN_VARIABLE, Access, Limits, is_loopback,
 @click.option("--host", default="127.0.0.1", help=f"Any but loopback needs a token in {TOKEN_VARIABLE}.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
 @click.option(
-    "--models", multiple=True, metavar="SET", help="A shipped set or a folder. Repeatable; the first is the default."
+    "--models", multiple=True, metavar="SET", help="A shipped set, folder or URI. Repeatable; the first is the default."
 )
 @click.option("--allow-anonymous", is_flag=True, help="Let anyone who can reach the host call, with no token.")
 @click.option("--max-timeout", default=Limits.max_timeout, metavar="SECONDS", help="For one integral.")
@@ -35,6 +35,10 @@ def serve(
     limits = Limits(**caps)
     access = Access.from_environment(public=not is_loopback(host), anonymous=allow_anonymous)
     require_extra("serve", ["fastapi", "uvicorn", "prometheus_client", "psutil", *([] if no_ray else ["ray"])])
+    if any("://" in place for place in models):
+        from symint.jobs.remote_sets import local_set
+
+        models = tuple(str(click.get_current_context().with_resource(local_set(place))) for place in models)
     models = tuple(map(os.path.expanduser, models))  # now, since a private Ray has another home
     opened = open_sets(models)  # a wrong folder is an error before Ray starts
     if not (is_on_ray := uses_ray(address, no_ray)):

@@ -16,14 +16,13 @@ def local_set(where: str | Path | None) -> Iterator[str | Path | None]:
     if "://" not in str(where):
         yield where
         return
+    source = Location.of(str(where))
     with tempfile.TemporaryDirectory(prefix="symint-") as temporary:
-        yield str(download_set(Location.of(str(where)), Path(temporary)))
+        yield str(source.local or download_set(source, Path(temporary)))
 
 
 def download_set(source: Location, parent: Path) -> Path:
     """Copies the models alone, without their checkpoints. Of a learning folder it takes the set promoted last."""
-    if source.local:
-        return source.local
     if not (names := source.names()):
         raise InputError("unknown_models", f"there is no folder of models at {source}")
     (copy := parent / source.name).mkdir()

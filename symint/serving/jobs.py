@@ -1,5 +1,6 @@
 """A request's work as plain data, so that it can go to a worker of this process or of another deployment alike."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 GRACE_SECONDS = 2.5
 SHARED_SECONDS, SHARED_SECONDS_EACH = 0.25, 0.02  # for a batch of several requests, and for each of them
 MOMENT_SECONDS = 1.0  # is the longest that the engine gives a first round
+COPY_VARIABLE = "SYMINT_SET_{}"  # with a set's digest, it names the copy of the set that was brought to this node
 
 Document: TypeAlias = dict[str, Any]
 
@@ -61,7 +63,8 @@ class SetKey(NamedTuple):
     def open(self) -> "ModelSet[Codec]":
         from symint.models.folders import ModelSet
 
-        if (model_set := ModelSet.open(self.place)).digest != self.digest:
+        place = os.environ.get(COPY_VARIABLE.format(self.digest), self.place)
+        if (model_set := ModelSet.open(place)).digest != self.digest:
             raise RuntimeError(f"{self.place} has changed since the service was started: start it again")
         return model_set
 

@@ -8,7 +8,7 @@ import pytest
 from tests.cluster.network import DISK, finish
 from tests.support import SYMINT, wait_until
 
-SMALL_CORPUS = ["generate", "--no-ray", "--max-factors", 4, "--output"]
+SMALL_CORPUS = ["generate", "--no-ray", "--max-factors", 3, "--output"]
 
 
 @pytest.fixture(scope="module")

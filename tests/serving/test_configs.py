@@ -7,6 +7,7 @@ from ray.serve.schema import ServeDeploySchema
 
 from symint import InputError
 from symint.serving.cluster.application import build
+from symint.serving.cluster.proxy import CONTROLLER_OPTIONS
 from tests.support import ROOT
 
 
@@ -25,6 +26,11 @@ def test_the_clusters_config_names_every_deployment_and_needs_a_token(monkeypatc
     scalings = [each.autoscaling_config for each in application.deployments]
     assert {(each["upscale_delay_s"], each["downscale_delay_s"]) for each in scalings} == {(15, 60)}
     assert "s3cret" not in repr([each.init_args for each in built])
+
+
+@pytest.mark.parametrize("name", ["cluster.yaml", "laptop.yaml"])
+def test_a_config_gives_the_proxy_what_the_command_gives_it(name):
+    assert read(name).controller_options.runtime_env == CONTROLLER_OPTIONS["runtime_env"]
 
 
 def test_the_laptops_config_stays_on_loopback():

@@ -10,10 +10,12 @@ from typing import Any
 from ray import serve
 from ray.serve import Application, Deployment
 
+from symint.distributed.parcels import Download, send_set
 from symint.errors import InputError
-from symint.models.folders import portable_place
+from symint.models.folders import ModelSet, portable_place
 from symint.models.variants import VARIANTS
 from symint.serving.cluster import deployments
+from symint.serving.cluster.copies import Copies
 from symint.serving.cluster.models import ModelDeployment
 from symint.serving.jobs import SetKey
 from symint.serving.listening import Address
@@ -36,14 +38,20 @@ def build(arguments: Mapping[str, Any]) -> Application:
     if not isinstance(public, bool) or not isinstance(anonymous, bool):
         raise InputError("bad_option", "public and allow_anonymous must each be true or false")
     access = Access.from_environment(public=public, anonymous=anonymous)
-    return bind([models] if isinstance(models, str) else models, Limits(**caps), access)
+    # This process ends once the application is built, so it can send no set. Each node fetches one that is at a URI.
+    given = [Download(each) if "://" in each else each for each in ([models] if isinstance(models, str) else models)]
+    copies = {ModelSet.open(os.fspath(each)).digest: each for each in given if isinstance(each, Download)}
+    return bind([os.fspath(each) for each in given], Limits(**caps), access, copies=copies)
 
 
-def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address | None = None) -> Application:
+def bind(
+    places: Sequence[str], limits: Limits, access: Access, direct: Address | None = None, copies: Copies | None = None
+) -> Application:
     """Builds the Serve application.
 
     With `direct`, it is for one machine. The ensemble is then the only deployment, since each replica takes seconds
-    to start and a hop costs more than a model's work, and it listens at that address itself.
+    to start and a hop costs more than a model's work, and it listens at that address itself. Without `copies`,
+    this process sends its sets to the nodes, and so must stay alive.
     """
 
     def deploy(kind: Any, name: str, target: int, *arguments: Any, **options: Any) -> Application:
@@ -68,15 +76,18 @@ def bind(places: Sequence[str], limits: Limits, access: Access, direct: Address 
     opened = {portable_place(place): model_set for place, model_set in open_sets(places).items()}
     sets, others = Sets(opened, has_specialist=not places), None
     if not direct:
+        if copies is None:
+            copies = {each.digest: send_set(each.place) for each in opened.values()}
         models = {
-            name: deploy(ModelDeployment, name, 2, name, held)
+            name: deploy(ModelDeployment, name, 2, name, held, copies)
             for name in dict.fromkeys([*VARIANTS, *sets.model_names])
             if (held := [SetKey.of(each) for each in opened.values() if name in each.models])
         }
         others = deployments.Others(
             models,
-            deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets.keys, models, limits),
+            deploy(deployments.SlowLaneDeployment, "slow-lane", 4, sets.keys, models, limits, copies),
             deploy(deployments.ArithmeticDeployment, "arithmetic", 4, limits),
+            copies,
         )
     return deploy(
         deployments.EnsembleDeployment,

@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from ray import serve
 
 from symint.errors import InputError
+from symint.serving.cluster.copies import Copies, receive
 from symint.serving.cluster.meter import RayMeter
 from symint.serving.cluster.remote import Link, RemoteModels
 from symint.serving.jobs import Document, Job, Kind, SetKey
@@ -33,6 +34,7 @@ class Others(NamedTuple):
     models: Mapping[str, Any]
     slow_lane: Any
     arithmetic: Any
+    copies: Copies
 
 
 class _JobDeployment:
@@ -55,8 +57,11 @@ class ArithmeticDeployment(_JobDeployment):
 class SlowLaneDeployment(_JobDeployment):
     """The whole engine, apart from the ensemble so that it can have nodes and replicas of its own."""
 
-    async def __init__(self, sets: tuple[SetKey, ...], models: Mapping[str, Any], limits: Limits) -> None:  # type: ignore[misc]
+    async def __init__(  # type: ignore[misc]
+        self, sets: tuple[SetKey, ...], models: Mapping[str, Any], limits: Limits, copies: Copies
+    ) -> None:
         log_to_stderr()
+        receive(copies)
         meter = RayMeter()
         self._runner = Runner(limits, Equipment(sets, has_sympy=True), meter, RemoteModels(models, meter).ask)
         await self._runner.pool.start(self._runner.pool.slow, self._runner.pool.sympy)
@@ -94,6 +99,7 @@ class EnsembleDeployment:
     async def __init__(  # type: ignore[misc]
         self, sets: Sets, others: Others | None, limits: Limits, access: Access, direct: "Address | None"
     ) -> None:
+        receive(others.copies if others else {})
         FORK_SERVER.launch()  # It loads while these do.
         from symint.serving.listening import HttpServer
         from symint.serving.routes import build_app

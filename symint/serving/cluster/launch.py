@@ -13,6 +13,7 @@ from ray.serve.exceptions import RayServeException
 
 from symint.errors import InputError
 from symint.serving.cluster.application import ENSEMBLE, QUIET, bind
+from symint.serving.cluster.proxy import CONTROLLER_OPTIONS
 from symint.serving.listening import Address
 from symint.serving.settings import Access, Limits
 
@@ -50,7 +51,12 @@ def serve_on_ray(
 
 
 def _start_proxy(where: Address) -> None:
-    serve.start(proxy_location="HeadOnly", http_options=where._asdict(), logging_config=QUIET)
+    serve.start(
+        proxy_location="HeadOnly",
+        http_options=where._asdict(),
+        logging_config=QUIET,
+        controller_options=CONTROLLER_OPTIONS,
+    )
     # Serve keeps the address that it was first started with, and has no public call that tells it.
     if (client := _get_global_client()) and (used := (client.http_config.host, client.http_config.port)) != where:
         raise InputError("in_use", f"Serve already runs on this cluster: pass its --host {used[0]} --port {used[1]}")

@@ -22,6 +22,7 @@ from symint.distributed.monitoring.metrics import Metric
 from symint.engine.proposers import Proposals
 from symint.models.model import Codec, propose
 from symint.models.search import Backend
+from symint.serving.cluster.copies import Copies, receive
 from symint.serving.jobs import ModelQuestion, SetKey
 from symint.serving.logs import log_to_stderr
 from symint.serving.workers.priority import lower_thread
@@ -34,9 +35,10 @@ Answer: TypeAlias = tuple[Proposals | None, float]  # None if time ran out, and 
 
 
 class ModelDeployment:
-    def __init__(self, name: str, sets: Sequence[SetKey]) -> None:
+    def __init__(self, name: str, sets: Sequence[SetKey], copies: Copies) -> None:
         """Holds the model of this name from each set, and from any that is promoted later."""
         log_to_stderr()
+        receive(copies)
         self._name, self._meter, self._has_gpu = name, RayRecorder(), bool(ray.get_gpu_ids())
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
         self._slow = ThreadPoolExecutor(SLOW_THREADS, initializer=lower_thread, initargs=(2,))
