@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 from fsspec.implementations.arrow import ArrowFSWrapper
@@ -26,6 +27,7 @@ _REFUSED = re.compile(
 )
 _NO_BUCKET = re.compile(r"Bucket '[^']*' not found|AWS Error NO_SUCH_BUCKET")
 
+_is_nested = ContextVar("is_nested", default=False)
 _log = logging.getLogger(__name__)
 
 
@@ -42,7 +44,6 @@ class ObjectStore(ArrowFSWrapper):  # type: ignore[misc]
     def __init__(self, arrow: Any) -> None:
         super().__init__(arrow)
         self._patience, self._has_answered = _patience(), False
-        self._away_since: float | None = None
 
     info, ls, cat_file = map(_patient, ("info", "ls", "cat_file"))
     makedirs, pipe_file, put_file, mv, rm = map(_patient, ("makedirs", "pipe_file", "put_file", "mv", "rm"))
@@ -52,33 +53,44 @@ class ObjectStore(ArrowFSWrapper):  # type: ignore[misc]
         return int(self.patiently(lambda: self.fs.get_file_info(path)).mtime_ns)
 
     def patiently(self, request: Callable[[], Any]) -> Any:
+        """A request may be made of others. Only the whole is repeated, so that it has one deadline."""
+        if _is_nested.get():
+            return request()
+        token = _is_nested.set(True)
+        try:
+            return self._repeat(request)
+        finally:
+            _is_nested.reset(token)
+
+    def _repeat(self, request: Callable[[], Any]) -> Any:
+        deadline = None
         while True:
             try:
                 answer = request()
-            except StoreError:
-                raise
             except OSError as error:
-                if _AWAY.search(str(error)):
-                    self._wait(error)
-                    continue
-                self._has_answered, self._away_since = True, None
-                if _REFUSED.search(str(error)):
-                    advice = "check the credentials, and their rights to the bucket"
-                    raise StoreRefusedError(f"the store refuses access: {advice} ({error})") from None
-                if _NO_BUCKET.search(str(error)):
-                    cause = str(error).partition(". To create")[0]
-                    raise StoreRefusedError(f"the bucket does not exist: make it first ({cause})") from None
-                raise
-            self._has_answered, self._away_since = True, None
-            return answer
+                if not _AWAY.search(str(error)):
+                    self._has_answered = True
+                    _raise_if_refused(str(error))
+                    raise
+                if deadline is None and self._has_answered and self._patience:
+                    deadline = time.monotonic() + self._patience
+                    _log.warning("warning: the store does not answer; trying again for up to %g s", self._patience)
+                if deadline is None or time.monotonic() >= deadline:
+                    self._has_answered = False  # so that clearing up does not wait all over again
+                    raise StoreError(f"the store does not answer ({error})") from None
+                time.sleep(PAUSE_SECONDS)
+            else:
+                self._has_answered = True
+                return answer
 
-    def _wait(self, error: OSError) -> None:
-        if self._has_answered and self._away_since is None and self._patience:
-            self._away_since = time.monotonic()
-            _log.warning("warning: the store does not answer; trying again for up to %g s", self._patience)
-        if self._away_since is None or time.monotonic() - self._away_since >= self._patience:
-            raise StoreError(f"the store does not answer ({error})") from None
-        time.sleep(PAUSE_SECONDS)
+
+def _raise_if_refused(cause: str) -> None:
+    if _REFUSED.search(cause):
+        advice = "check the credentials, and their rights to the bucket"
+        raise StoreRefusedError(f"the store refuses access: {advice} ({cause})") from None
+    if _NO_BUCKET.search(cause):
+        cause = cause.partition(". To create")[0]  # the rest advises an option of pyarrow's
+        raise StoreRefusedError(f"the bucket does not exist: make it first ({cause})") from None
 
 
 def _patience() -> float:
