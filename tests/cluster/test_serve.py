@@ -106,6 +106,12 @@ def nodes(network, bucket):
     return Cluster(network, environment={"SYMINT_TOKEN": TOKEN})
 
 
+@pytest.fixture(autouse=True)
+def log_shown_on_failure(nodes):
+    yield
+    print((nodes.head.data / "serve.log").read_text()[-5_000:])
+
+
 @pytest.fixture(scope="class")
 def service(network, bucket, nodes):
     shutil.copytree(SHIPPED / "paper" / LSTM, nodes.head.data / "mine" / LSTM)
