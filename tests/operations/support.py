@@ -18,5 +18,6 @@ def program(name):
 
 def symint_commands(text):
     """The arguments of each, in YAML's values, a script or its comments."""
-    found = re.findall(r"(?<![\w/-])symint ((?:batch|tune|generate|serve|dashboard|train)\b[^\n|&;`]*)", text)
+    names = "batch|grade|learn|tune|generate|serve|dashboard|train"
+    found = re.findall(rf"(?<![\w/-])symint ((?:{names})\b[^\n|&;`]*)", text)
     return [shlex.split(command, comments=True) for command in found]

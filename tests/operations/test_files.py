@@ -1,4 +1,4 @@
-"""The images, manifests and scripts, as far as they can be checked without running them."""
+"""The images, manifests and scripts, as far as they can be checked without running them. tests/cluster runs them."""
 
 import json
 import os
@@ -19,18 +19,11 @@ import symint
 from symint.cli.main import commands
 from symint.distributed.monitoring.dashboards import DATA_SOURCE, as_files
 from tests.operations.support import load, program, symint_commands
-from tests.support import ROOT, data_file
+from tests.support import ROOT
 
-MANIFESTS = {"rayservice.yaml": "rayservices", "rayjob-tune.yaml": "rayjobs", "rayjob-batch.yaml": "rayjobs"}
+MANIFESTS = ("rayservice.yaml", "rayjob-tune.yaml", "rayjob-batch.yaml")
 FILES = [path for folder in ("cluster", "docker") for path in (ROOT / folder).rglob("*") if path.is_file()]
 PINS = dict(re.findall(r"^(\S+)==(\S+)$", (ROOT / "docker/constraints.txt").read_text(), re.MULTILINE))
-
-
-def strict(schema):
-    if "properties" in schema:
-        properties = {name: strict(part) for name, part in schema["properties"].items()}
-        return {"additionalProperties": False, **schema, "properties": properties}
-    return schema | ({"items": strict(schema["items"])} if "items" in schema else {})
 
 
 def texts_in(node):
@@ -43,14 +36,6 @@ def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.mark.parametrize("name", MANIFESTS)
-def test_a_manifest_passes_kuberays_schema_and_a_misspelt_one_does_not(name):
-    schema = strict(json.loads(data_file(f"kuberay/{MANIFESTS[name]}.v1.json").read_text()))
-    text = (ROOT / "cluster/kuberay" / name).read_text()
-    jsonschema.Draft7Validator(schema).validate(yaml.safe_load(text))
-    assert not jsonschema.Draft7Validator(schema).is_valid(yaml.safe_load(text.replace("mountPath", "mountpath")))
 
 
 @pytest.mark.parametrize("name", MANIFESTS)
@@ -106,25 +91,11 @@ def test_each_cloud_machine_has_a_role_and_an_image_and_gpus_reach_their_contain
     assert "-e NVIDIA_VISIBLE_DEVICES=all" in kinds["gpu"]["docker"]["worker_run_options"]
 
 
-def test_the_slurm_script_gives_each_node_its_share_of_memory_and_the_users_cloud_settings(tmp_path):
-    """Slurm and Ray are stand-ins, which record how they are called."""
-    programs = {
-        "scontrol": "printf 'a\\nb\\n'",
-        "srun": 'while [ "$1" != env ]; do shift; done; exec "$@"',
-        "ray": f'[ "$1" != start ] || echo "$(cat ~/.aws/config) $*" >> {tmp_path}/calls',
-        "job": f'until [ "$(wc -l < {tmp_path}/calls)" = 2 ]; do sleep 0.1; done',
-        ".aws/config": None,
-    }
-    (tmp_path / ".aws").mkdir()
-    for name, script in programs.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n" if script else "profile")
-        (tmp_path / name).chmod(0o755)
-    slurm = {"JOB_ID": "7", "JOB_NODELIST": "a,b", "CPUS_PER_TASK": "5", "MEM_PER_CPU": "2"}
-    environment = {f"SLURM_{name}": value for name, value in slurm.items()}
-    environment |= {"HOME": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    subprocess.run(["bash", ROOT / "cluster/slurm.sh", "job"], env=environment, cwd=tmp_path, check=True, timeout=60)
-    start = f"profile start --block --num-cpus=5 --object-store-memory={2**20} --memory={9 * 2**20} "
-    assert [call.startswith(start) for call in (tmp_path / "calls").read_text().splitlines()] == [True, True]
+def test_every_node_of_compose_and_of_the_launcher_leaves_rays_workers_their_priority():
+    services, launcher = load("docker/compose.yaml")["services"], load("cluster/aws.yaml")
+    assert [services[node]["environment"]["RAY_worker_niceness"] for node in ("head", "worker")] == ["0", "0"]
+    for node in ("head", "worker"):
+        assert re.match(r"RAY_worker_niceness=0 .* ray start ", launcher[f"{node}_start_ray_commands"][-1])
 
 
 def test_each_symint_command_parses():
