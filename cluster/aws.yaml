@@ -15,6 +15,8 @@ docker:
   image: symint:0.1.0-cpu
   container_name: symint
   run_options: [--ulimit nofile=65536:65536]
+  # The machines share only your bucket. `tune` and `learn` keep their output in /data, which outlives the container.
+  head_run_options: [--volume symint-data:/data]
 
 # The file holds the token that callers of the service must send.
 file_mounts:
