@@ -17,7 +17,7 @@ def test_no_process_or_folder_outlives_a_killed_command(network, moment):
         wait_until(lambda: host.processes("ray::Map"), 240, pause=0.5)
     else:
         wait_until(lambda: any("agent.py" in " ".join(each.cmdline()[:3]) for each in host.processes()), 240, pause=0.2)
-    (log,) = host.temporary.glob("symint-*/session_latest/logs/raylet.out")
+    (log,) = host.temporary.glob("symint-*/session_2*/logs/raylet.out")
     # The user's own programs are spared, even one that reads Ray's log.
     reader = host.start("sh", "-c", "exec 3< $TMPDIR/$0; echo reading; exec cat", log.relative_to(host.temporary))
     reader.stdout.readline()
