@@ -15,6 +15,7 @@ from symint.serving.workers.process import BASE_BYTES, Worker
 
 IDLE_SECONDS = 30.0  # after which a worker that is not needed as a spare is ended
 START_ATTEMPTS = 3
+CROWD_PER_CORE = 6  # long jobs
 
 
 class Lane:
@@ -86,6 +87,11 @@ class Pool:
     @property
     def is_crowded(self) -> bool:
         return len(self.long_jobs) > max(1, _cores() // 2)
+
+    @property
+    def aging_rate(self) -> float:
+        """Long jobs age faster in a large crowd, since only those at the last level cost an easy request nothing."""
+        return max(1.0, len(self.long_jobs) / (CROWD_PER_CORE * _cores())) ** 2
 
     def _setup(self) -> Setup:
         return Setup(self.equipment, self.max_bytes, os.getpid())

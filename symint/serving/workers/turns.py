@@ -166,7 +166,8 @@ class Turn:
         if self._asking:
             self._waited += self._looked - earlier
         by_the_clock = self.account.seconds >= priority.FIRST_LEVEL_SECONDS and not self._asking
-        self.account.seconds += (self._looked - earlier if by_the_clock else self._clock - used) / self._shared_by
+        seconds = (self._looked - earlier) * self._pool.aging_rate if by_the_clock else self._clock - used
+        self.account.seconds += seconds / self._shared_by
 
     def _stop(self, setback: Setback) -> None:
         """Rows that have arrived already are still read."""
