@@ -38,7 +38,7 @@ EVERY_KIND = (
     ("integrate", {"integrand": "x^2", "using": "sympy"}, "antiderivative"),
     ("integrate", {"integrand": "x^2", "limits": [["x", 0, 1]]}, "value"),
     ("integrate/batch", {"integrands": ["x", "1/x"]}, "results"),
-    ("verify", {"integrand": "1/x", "candidate": "log(x)"}, "accepted"),
+    ("verify", {"integrand": "2x", "candidate": "x^2"}, "accepted"),
     ("transform", {"kind": "laplace", "expression": "t"}, "value"),
     ("read", {"expression": "x"}, "latex"),
     ("plot", {"integrand": "x"}, "points"),

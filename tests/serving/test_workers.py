@@ -17,7 +17,7 @@ LARGE_TO_CALCULATE = "1+" * 4_999 + "1"  # Each of its steps holds the whole tex
 
 @pytest.fixture(scope="module")
 def server():
-    with serving("--no-ray", "--max-worker-mib", 100, "--max-workers", 16) as server:
+    with serving("--no-ray", "--max-workers", 16) as server:
         yield server
 
 
@@ -52,11 +52,12 @@ def test_a_crash_gives_no_verdict_and_is_in_the_log(server):
     assert all(each in server.log.read_text() for each in ("Segmentation fault", "verifying a batch: worker_lost"))
 
 
-def test_work_that_needs_too_much_memory_is_ended(server):
-    response = server.post("calculate", expression=LARGE_TO_CALCULATE)
-    assert (response.status_code, response.json()["value"]) == (200, None)
-    assert warnings_of(response.json()) == ["out_of_memory"]
-    assert server.post("calculate", expression="1+1").json()["value"] == "2"
+def test_work_that_needs_too_much_memory_is_ended():
+    with serving("--no-ray", "--max-worker-mib", 80, "--models", "paper") as server:
+        response = server.post("calculate", expression=LARGE_TO_CALCULATE)
+        assert (response.status_code, response.json()["value"]) == (200, None)
+        assert warnings_of(response.json()) == ["out_of_memory"]
+        assert server.post("calculate", expression="1+1").json()["value"] == "2"
 
 
 def test_so_is_the_largest_when_all_together_need_too_much():
