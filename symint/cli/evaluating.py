@@ -220,6 +220,7 @@ def _evaluate_suite(
 ) -> None:
     from symint.learning.analysis.integration_grids import parts_grid
     from symint.learning.analysis.suite import evaluate_suite
+    from symint.models.folders import portable_place
 
     def mapper(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         with progress("rows") as show:
@@ -231,6 +232,8 @@ def _evaluate_suite(
         require_extra("batch", ["ray", "pyarrow"])
     if report:
         make_folder(report)
+    # A private Ray has a home of its own, in which a `~` would lead nowhere.
+    options = replace(options, models=options.models and portable_place(options.models))
     with ExitStack() as stack:
         if ray:
             from symint.distributed.cluster import connect

@@ -14,7 +14,7 @@ from symint.learning.training.settings import MODELS, check_model
 from symint.models.variants import POLICY
 
 if TYPE_CHECKING:
-    from symint.learning.training.cross_validation import Fold
+    from symint.learning.training.cross_validation import Fold, Trained
     from symint.learning.training.data import Data
     from symint.learning.training.loop import Epoch
 
@@ -92,7 +92,7 @@ def train(
     from symint.learning.training.cross_validation import cross_validate, run_in_turn
     from symint.learning.training.run import train_model
 
-    def run_on_cluster(data: "Data", folds: "Sequence[Fold]") -> "Iterator[tuple[int, Epoch]]":
+    def run_on_cluster(data: "Data", folds: "Sequence[Fold]") -> "Iterator[tuple[int, Trained]]":
         with connect(address):
             from symint.distributed.folds import run_folds
             from symint.distributed.resources import resources_for_a_run

@@ -86,7 +86,7 @@ def tune(
     stock = data and (Experience.under(data) if task == POLICY else read_manifest(data))
     folders = tune_into(
         stock or None,
-        partial(_prepare, stock or None, data, names),
+        partial(_prepare, stock or None, Location.of(data) if data else None, names),
         spaces,
         output,
         cpus=cpus_per_trial,
@@ -154,8 +154,9 @@ def tune_into(
     return folders
 
 
-def _prepare(stock: "Manifest | Experience | None", data: str | None, models: list[str], on_ray: bool) -> "Material":
-    from symint.jobs.spreadsheets.locations import Location
+def _prepare(
+    stock: "Manifest | Experience | None", data: "Location | None", models: list[str], on_ray: bool
+) -> "Material":
     from symint.learning.training.arithmetic import Drills
     from symint.learning.training.data import Data
     from symint.learning.training.experience import Experience
@@ -170,7 +171,7 @@ def _prepare(stock: "Manifest | Experience | None", data: str | None, models: li
     if on_ray and len(stock.shards["train"]) > 1:
         from symint.distributed.data import prepare_problems
 
-        problems = Data(stock, prepare_problems(Location.of(data)))
+        problems = Data(stock, prepare_problems(data))
     else:
         problems = Data.read(data)
     for name in models:  # a corpus too small is an error now, and not in every trial

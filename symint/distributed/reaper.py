@@ -17,10 +17,15 @@ ROUNDS = 50  # of killing, since a process may start another as it dies
 
 
 def _belongs(process: Path, home: Path) -> bool:
-    """Whether a process has Ray's home, or writes a log there. One that sets its title wipes its environment."""
+    """Whether a process has Ray's home, or is this same Python and writes a log there.
+
+    Ray's Python processes set their titles, which wipes their environment. An editor with a log open is spared.
+    """
     with suppress(OSError):
         if b"HOME=" + os.fsencode(home) in (process / "environ").read_bytes().split(b"\0"):
             return True
+        if (process / "exe").readlink() != Path("/proc/self/exe").readlink():
+            return False
         resolved = home.resolve()
         for descriptor in (process / "fd").iterdir():
             with suppress(OSError):

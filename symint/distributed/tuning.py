@@ -10,22 +10,21 @@ import logging
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import ray
 from optuna.trial import FrozenTrial, TrialState
 from ray import tune
-from ray.air.execution._internal.actor_manager import RayActorManager
-from ray.exceptions import RayActorError, RayTaskError
 from ray.tune import TuneError
 from ray.tune.experiment import Trial
 from ray.tune.schedulers import FIFOScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
 from symint.distributed.cluster import is_private
+from symint.distributed.losses import any_loss_fails_one_trial
 from symint.distributed.meter import RayRecorder
 from symint.distributed.monitoring.metrics import Metric, Recorder
 from symint.distributed.resources import RESTARTS, Resources
@@ -79,28 +78,10 @@ def run_search(
     )
     try:
         # Tune's banner would point to the folder that is removed below.
-        with experiment, redirect_stdout(io.StringIO()), recorder.holding_gauges(), _any_loss_fails_one_trial():
+        with experiment, redirect_stdout(io.StringIO()), recorder.holding_gauges(), any_loss_fails_one_trial():
             tuner.fit()
     except TuneError as error:  # Tune wraps whatever its scheduler raises
         raise error.__context__ or error from None
-
-
-@contextmanager
-def _any_loss_fails_one_trial() -> Iterator[None]:
-    """Tune ends the whole experiment on an error that it does not expect, as when Ray kills a worker for its memory."""
-    original = RayActorManager._actor_task_failed
-
-    def task_failed(self: RayActorManager, tracked_actor_task: Any, exception: Exception) -> None:
-        if not isinstance(exception, RayActorError | RayTaskError):
-            summary = str(exception).strip().partition("\n")[0]
-            exception = RayActorError(error_msg=f"{type(exception).__name__}: {summary}")
-        original(self, tracked_actor_task, exception)
-
-    RayActorManager._actor_task_failed = task_failed  # type: ignore[method-assign]
-    try:
-        yield
-    finally:
-        RayActorManager._actor_task_failed = original  # type: ignore[method-assign]
 
 
 class _Director:

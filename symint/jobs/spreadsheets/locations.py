@@ -8,9 +8,9 @@ from typing import Any, BinaryIO, Self, cast
 from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
-from symint.errors import InputError
 from symint.files import atomic_file
 from symint.jobs.spreadsheets.stores import ObjectStore
+from symint.jobs.spreadsheets.uris import open_uri
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,7 @@ class Location:
             return where
         if "://" not in str(where):
             return Location(Path(where).expanduser().resolve().as_posix())
-        scheme = str(where).partition(":")[0]
-        try:
-            from pyarrow import ArrowException, fs
-        except ImportError:
-            raise InputError("missing_extra", f"a {scheme} URI needs pyarrow: pip install '.[batch]'") from None
-        try:
-            arrow, path = fs.FileSystem.from_uri(uri := str(where).replace(" ", "%20"))
-        except (ArrowException, OSError, ImportError) as error:
-            cause = str(error).replace(uri, "...")  # it may hold a secret
-            raise InputError("bad_location", f"cannot open a {scheme} URI: {cause}") from None
+        arrow, path = open_uri(str(where))
         return Location.of(path) if arrow.type_name == "local" else Location(path.rstrip("/"), ObjectStore(arrow))
 
     @property

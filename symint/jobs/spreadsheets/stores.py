@@ -5,7 +5,9 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
+from itertools import count
 from typing import Any
 
 from fsspec.implementations.arrow import ArrowFSWrapper
@@ -19,7 +21,7 @@ PAUSE_SECONDS = 1.0
 # pyarrow raises a plain OSError for each of these, so only the text tells them apart.
 _AWAY = re.compile(
     r"AWS Error (NETWORK_CONNECTION|REQUEST_TIMEOUT|SERVICE_UNAVAILABLE|INTERNAL_FAILURE|SLOW_DOWN|THROTTLING"
-    r"|UNKNOWN \(HTTP status 5)|Status\((UNAVAILABLE|DEADLINE_EXCEEDED)"
+    r"|UNKNOWN \(HTTP status (408|429|50[0234]|52))|Status\((UNAVAILABLE|DEADLINE_EXCEEDED)"
 )
 _REFUSED = re.compile(
     r"AWS Error (ACCESS_DENIED|INVALID_ACCESS_KEY_ID|SIGNATURE_DOES_NOT_MATCH)"
@@ -46,7 +48,26 @@ class ObjectStore(ArrowFSWrapper):  # type: ignore[misc]
         self._patience, self._has_answered = _patience(), False
 
     info, ls, cat_file = map(_patient, ("info", "ls", "cat_file"))
-    makedirs, pipe_file, put_file, mv, rm = map(_patient, ("makedirs", "pipe_file", "put_file", "mv", "rm"))
+    makedirs, pipe_file, put_file = map(_patient, ("makedirs", "pipe_file", "put_file"))
+
+    def isdir(self, path: str) -> bool:
+        """fsspec's own would take a folder for a file while the store is away."""
+        return bool(self.exists(path) and self.info(path)["type"] == "directory")
+
+    def rm(self, path: str, recursive: bool = False) -> None:
+        """The file may be gone because a request was carried out, and only its answer was lost."""
+        with suppress(FileNotFoundError):
+            self.patiently(lambda: ArrowFSWrapper.rm(self, path, recursive))
+
+    def mv(self, path: str, target: str) -> None:
+        """A move whose answer was lost may have been carried out, and is then not repeated."""
+        attempts = count()
+
+        def move() -> None:
+            if not next(attempts) or self.exists(path) or not self.exists(target):
+                ArrowFSWrapper.mv(self, path, target)
+
+        self.patiently(move)
 
     def nanoseconds(self, path: str) -> int:
         """Returns the time at which a file was written, which fsspec would round."""

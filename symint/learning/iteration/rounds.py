@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -24,7 +24,7 @@ from symint.learning.training.data import Data
 from symint.learning.training.experience import SHARDS, Experience, write_shard
 from symint.learning.training.integration import Integrals
 from symint.learning.training.policy import Lessons
-from symint.learning.training.search import Stock, begun_with
+from symint.learning.training.search import Stock, begun_with, space_key
 from symint.learning.training.settings import Holdout, Plan
 from symint.learning.training.spaces import Space
 from symint.models.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
@@ -146,6 +146,13 @@ class Learning:
         seed = Random(f"trials:{self._syllabus.seed}:{number}").getrandbits(31)
         sampler = "random" if all(space.trials <= FEW_TRIALS for space in spaces) else "tpe"
         seed, sampler = begun.get("seed", seed), begun.get("sampler", sampler)
+        # The networks train with that seed too, unless the user has set one or their search began without.
+        spaces = [
+            replace(space, dimensions={"seed": seed} | space.dimensions)
+            if "seed" in begun.get(space_key(space), ["seed"])
+            else space
+            for space in spaces
+        ]
         return self._tune(stock, prepare, spaces, output, seed=seed, sampler=sampler)
 
     def _corpus(self, number: int, experience: Experience) -> Data:

@@ -122,7 +122,7 @@ def open_search(
             "seed": seed,
             "storage": storage and str(storage),
             "study storage": _without_secrets(study_storage),
-        } | {f"space for {space.model}": _describe(space) for space in spaces}
+        } | {space_key(space): _describe(space) for space in spaces}
         identity = _check_unchanged(output, asked)
         database = _open_storage(output, study_storage)
         # Searches may share a database or a storage folder, and must not meet there.
@@ -166,6 +166,11 @@ def check_storages(storage: Location | None, study_storage: str) -> None:
 def begun_with(output: Path) -> dict[str, Any]:
     """Returns what the folder's search was asked to do, or nothing if it holds none."""
     return read_document(output / MANIFEST, "search", FORMAT_VERSION) if (output / MANIFEST).exists() else {}
+
+
+def space_key(space: Space) -> str:
+    """Returns the key under which a search's manifest describes the space."""
+    return f"space for {space.model}"
 
 
 def _check_unchanged(output: Path, asked: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pyarrow import fs
 
 from symint.errors import InputError, StoreError
 from symint.jobs.spreadsheets import stores
+from symint.jobs.spreadsheets.locations import Location
 
 
 class FailingUploads(fs.FSSpecHandler):
@@ -44,3 +45,51 @@ def test_an_upload_that_keeps_failing_ends_although_other_requests_succeed(tmp_p
 def test_the_patience_must_be_a_number(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="SYMINT_STORE_PATIENCE"):
         upload(tmp_path, monkeypatch, failures=0, patience="5m")
+
+
+class LostAnswers(fs.FSSpecHandler):
+    """Carries out a move or a deletion, and then fails with `problem`."""
+
+    def __init__(self, problem):
+        super().__init__(LocalFileSystem())
+        self.problem = problem
+
+    def move(self, source, target):
+        super().move(source, target)
+        raise OSError(self.problem)
+
+    def delete_file(self, path):
+        super().delete_file(path)
+        raise OSError(self.problem)
+
+
+@pytest.mark.parametrize("problem", ["NETWORK_CONNECTION", "UNKNOWN (HTTP status 429)", "UNKNOWN (HTTP status 502)"])
+def test_a_move_or_deletion_whose_answer_is_lost_succeeds(tmp_path, monkeypatch, problem):
+    monkeypatch.setattr(stores, "PAUSE_SECONDS", 0.01)
+    (tmp_path / "partial").write_text("rows")
+    store = stores.ObjectStore(fs.PyFileSystem(LostAnswers(f"AWS Error {problem}")))
+    assert store.isdir(str(tmp_path))
+    store.mv(str(tmp_path / "partial"), str(tmp_path / "output"))
+    assert (tmp_path / "output").read_text() == "rows"
+    store.rm(str(tmp_path / "output"))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_full_store_is_not_waited_for(tmp_path, caplog):
+    (tmp_path / "partial").write_text("rows")
+    store = stores.ObjectStore(fs.PyFileSystem(LostAnswers("AWS Error UNKNOWN (HTTP status 507)")))
+    assert store.isdir(str(tmp_path))
+    with pytest.raises(OSError, match="507"):
+        store.mv(str(tmp_path / "partial"), str(tmp_path / "output"))
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("secret", ["/s3cret", "12/s3cret", "ab/s3cret"])
+def test_a_secret_with_a_slash_is_not_taken_for_a_path(secret):
+    with pytest.raises(InputError, match="%2F") as refusal:
+        Location.of(f"s3://key:{secret}@bucket/a?endpoint_override=127.0.0.1:1&region=us-east-1")
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_uri_may_hold_any_letter(tmp_path):
+    assert Location.of(f"file://{tmp_path}/übung 1.csv").local == tmp_path / "übung 1.csv"

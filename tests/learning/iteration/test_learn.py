@@ -10,6 +10,7 @@ from symint.learning.corpus.skeleton import likeness
 from symint.learning.iteration.ledger import Ledger
 from symint.learning.iteration.practice import Exercise, Explorer, Player, Timing, drawn, likeness_in, standing
 from symint.learning.training.experience import Experience
+from symint.learning.training.search import begun_with
 from symint.models.folders import SHIPPED, SHIPPED_POLICY, ModelSet
 from tests.learning.iteration.support import assert_it_swaps_and_goes_back_under_load, begin, promote
 from tests.serving.support import EASY, serving
@@ -46,7 +47,8 @@ def test_a_round_survives_a_kill_and_its_set_is_served(machine, tmp_path):
     (outcome,), episodes = ledger.rounds, list(Experience.under(output))
     assert (len(episodes), outcome["given_solved"], "policy" in outcome["replaced"]) == (64, 1, True)
     assert ledger.promotions == [1] * (outcome["after"]["score"] > outcome["before"]["score"])
-    assert (output / "rounds/1/search" / LSTM / "model.json").is_file()
+    card = json.loads((output / "rounds/1/search" / LSTM / "model.json").read_text())["card"]
+    assert card["settings"]["seed"] == begun_with(output / "rounds/1/search")["seed"] != 0
     assert "| 1 " in (output / "rounds.md").read_text()
     assert json.loads((output / "solved.jsonl").read_text())["integrand"] == "x^2*exp(x)"
     assert machine.symint(*command).stderr == ""  # nothing is left to do
