@@ -28,10 +28,10 @@ def download_set(source: Location, parent: Path) -> Path:
     (copy := parent / source.name).mkdir()
     if LEARNING in names:
         (copy / LEARNING).write_bytes((source / LEARNING).read_bytes())
-    if (located := locate_set(copy)).is_relative_to(copy.resolve()):
-        inner = located.relative_to(copy.resolve())
-        _download_models(source / inner.as_posix() if inner.parts else source, located, depth=1)
     try:
+        if (located := locate_set(copy)).is_relative_to(copy.resolve()):
+            inner = located.relative_to(copy.resolve())
+            _download_models(source / inner.as_posix() if inner.parts else source, located, depth=1)
         ModelSet.open(copy)
     except InputError as error:
         raise InputError(error.code, error.message.replace(str(copy), str(source))) from None

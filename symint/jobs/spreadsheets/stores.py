@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from itertools import count
@@ -17,6 +18,7 @@ from symint.errors import InputError, StoreError, StoreRefusedError
 PATIENCE_VARIABLE = "SYMINT_STORE_PATIENCE"
 PATIENCE_SECONDS = 300.0
 PAUSE_SECONDS = 1.0
+WRITER = "symint-store-writer"  # the name of a thread
 
 # pyarrow raises a plain OSError for each of these, so only the text tells them apart.
 _AWAY = re.compile(
@@ -48,7 +50,12 @@ class ObjectStore(ArrowFSWrapper):  # type: ignore[misc]
         self._patience, self._has_answered = _patience(), False
 
     info, ls, cat_file = map(_patient, ("info", "ls", "cat_file"))
-    makedirs, pipe_file, put_file = map(_patient, ("makedirs", "pipe_file", "put_file"))
+    makedirs, put_file = map(_patient, ("makedirs", "put_file"))
+
+    def pipe_file(self, path: str, content: bytes) -> None:
+        """Writes on another thread, which Ctrl-C cannot cut short. A stream that is dropped leaves an empty file."""
+        with ThreadPoolExecutor(1, WRITER) as writer:
+            self.patiently(lambda: writer.submit(ArrowFSWrapper.pipe_file, self, path, content).result())
 
     def isdir(self, path: str) -> bool:
         """fsspec's own would take a folder for a file while the store is away."""

@@ -1,5 +1,8 @@
 """How long an object store is waited for. tests/cluster has a real one that goes away."""
 
+import signal
+import threading
+
 import pytest
 from fsspec.implementations.local import LocalFileSystem
 from pyarrow import fs
@@ -93,3 +96,23 @@ def test_a_secret_with_a_slash_is_not_taken_for_a_path(secret):
 
 def test_a_uri_may_hold_any_letter(tmp_path):
     assert Location.of(f"file://{tmp_path}/übung 1.csv").local == tmp_path / "übung 1.csv"
+
+
+def test_an_interrupt_while_a_file_is_opened_does_not_leave_it_empty(tmp_path):
+    class Interrupted(fs.FSSpecHandler):
+        def open_output_stream(self, path, metadata):
+            stream = super().open_output_stream(path, metadata)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+            return stream
+
+    store = stores.ObjectStore(fs.PyFileSystem(Interrupted(LocalFileSystem())))
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            store.pipe_file(str(tmp_path / "checkpoint"), b"weights")
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+    for thread in threading.enumerate():
+        if thread.name.startswith(stores.WRITER):
+            thread.join()
+    assert (tmp_path / "checkpoint").read_bytes() == b"weights"
