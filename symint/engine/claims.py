@@ -52,7 +52,7 @@ class Examiner:
         except InputError:
             raise
         except Exception as error:
-            _log.debug("verifying %r failed", candidate, exc_info=True)
+            _log.debug("verifying failed", exc_info=True)
             failure = Failure(code="internal", message=f"{type(error).__name__}: {error}", column=None)
             return Outcome(Verification("undecided", error=failure))
 

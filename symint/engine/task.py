@@ -203,7 +203,7 @@ class Task:
         except InputError as error:
             self._failure, self._error = "invalid", error.to_dict()
         except Exception as error:
-            _log.debug("integrating %r failed", self._input, exc_info=True)
+            _log.debug("integrating failed", exc_info=True)  # A server logs this, so it holds no caller's text.
             message = f"{type(error).__name__}: {error}"
             self._failure, self._error = "error", Failure(code="internal", message=message, column=None)
 

@@ -28,7 +28,8 @@ class Reply(NamedTuple):
 
     def with_warning(self, notice: Notice) -> "Reply":
         document = json.loads(self.body)
-        return self._replace(body=encoded(document | {"warnings": [*document.get("warnings", ()), notice]}))
+        others = [each for each in document.get("warnings", ()) if each != notice]
+        return self._replace(body=encoded(document | {"warnings": [*others, notice]}))
 
 
 def encoded(content: Any) -> bytes:

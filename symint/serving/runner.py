@@ -2,19 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
 from symint.distributed.monitoring.metrics import Recorder
 from symint.errors import InputError
-from symint.serving.jobs import Job, Kind, ModelQuestion, Setback, SympyQuestion
+from symint.serving.jobs import Job, Kind, ModelQuestion, Setback, SympyQuestion, UnavailableError
 from symint.serving.replies import Reply, notice_of, stand_in
 from symint.serving.settings import Limits
 from symint.serving.workers.messages import Equipment
 from symint.serving.workers.pool import Lane, Pool
-from symint.serving.workers.turns import Account, SetbackError, Turn
+from symint.serving.workers.turns import Account, Relay, SetbackError, Turn
 
 LARGEST_BATCH = 64  # integrands that a model is asked about together
 
@@ -27,6 +27,8 @@ class Runner:
     ) -> None:
         """`ask_model` is for workers that have no models of their own."""
         self.pool, self._limits, self._ask_model = Pool(limits, equipment, meter), limits, ask_model
+        # Integrals alone could fill the slow lane for minutes, so an eighth of it is kept for the other kinds of work.
+        self._integrating = asyncio.Semaphore(max(1, self.pool.slow.size * 7 // 8))
 
     def quick_turn(self) -> AbstractAsyncContextManager[Turn]:
         return Turn.taken(self.pool, self.pool.quick, Account())
@@ -36,7 +38,7 @@ class Runner:
         replies: list[Reply | None] = []
         self._note_sets(job)
         with suppress(SetbackError):
-            await turn.run(job, replies.append, partial(self._relay, turn.account, True), len(job.items))
+            await turn.run(job, replies.append, partial(self._relay, turn.account, is_quick=True), len(job.items))
         return replies + [None] * (len(job.items) - len(replies))
 
     async def run(self, job: Job) -> list[Reply] | InputError:
@@ -46,7 +48,10 @@ class Runner:
         self._note_sets(job)
         is_capped = job.kind in (Kind.INTEGRATE, Kind.VERIFY_BATCH)
         try:
-            async with asyncio.timeout(self._limits.max_batch_seconds if is_capped else None):
+            async with (
+                asyncio.timeout(self._limits.max_batch_seconds if is_capped else None),
+                self._integrating if job.kind is Kind.INTEGRATE else nullcontext(),
+            ):
                 if job.kind is Kind.INTEGRATE and len(job.items) > 1:
                     await self._first_round(job, replies, account)
                 await self._finish(job, replies, account)
@@ -90,25 +95,36 @@ class Runner:
                 setback = setback if second.setback is Setback.TIMEOUT else second.setback
                 seconds += second.seconds
             else:
-                reply = again[row]
-                return reply if reply.is_complete else reply.with_warning(notice_of(setback, job, self._limits))
+                return self._explained(again[row], setback, job)
         return stand_in(job, job.items[row], setback, seconds, self._limits)
 
     async def _run_rows(self, job: Job, rows: Sequence[int], replies: dict[int, Reply], account: Account) -> None:
         upcoming = iter(rows)
+        setbacks: list[Setback] = []  # of the SymPy workers that the row in hand has asked
+
+        async def relay(question: ModelQuestion | SympyQuestion) -> Any:
+            outcome = await self._relay(account, question)
+            if isinstance(outcome, Setback) and outcome is not Setback.TIMEOUT:
+                setbacks.append(outcome)
+            return outcome
 
         def keep(reply: Reply | None) -> None:
             row = next(upcoming)
             if reply:
-                replies[row] = reply
+                replies[row] = self._explained(reply, setbacks[0], job) if setbacks else reply
+            setbacks.clear()
 
-        await self._run(self.pool.slow, replace(job, items=[job.items[row] for row in rows]), keep, account)
+        await self._run(self.pool.slow, replace(job, items=[job.items[row] for row in rows]), keep, relay, account)
 
-    async def _run(self, lane: Lane, job: Job, on_row: Callable[[Any], None], account: Account) -> None:
+    def _explained(self, reply: Reply, setback: Setback, job: Job) -> Reply:
+        """A setback is worth a warning only if the work was left incomplete."""
+        return reply if reply.is_complete else reply.with_warning(notice_of(setback, job, self._limits))
+
+    async def _run(self, lane: Lane, job: Job, on_row: Callable[[Any], None], relay: Relay, account: Account) -> None:
         async with Turn.taken(self.pool, lane, account) as turn:
-            await turn.run(job, on_row, partial(self._relay, account, False))
+            await turn.run(job, on_row, relay)
 
-    async def _relay(self, account: Account, is_quick: bool, question: ModelQuestion | SympyQuestion) -> Any:
+    async def _relay(self, account: Account, question: ModelQuestion | SympyQuestion, is_quick: bool = False) -> Any:
         if isinstance(question, SympyQuestion):
             return await self._ask_sympy(question, account)
         return await self._ask_model(question._replace(is_quick=is_quick)) if self._ask_model else None
@@ -121,13 +137,15 @@ class Runner:
             async with asyncio.timeout(question.seconds):
                 for _attempt in range(2):
                     try:
-                        await self._run(self.pool.sympy, job, answers.append, account)
+                        await self._run(self.pool.sympy, job, answers.append, partial(self._relay, account), account)
                         return answers[0]
                     except SetbackError as error:
                         if (setback := error.setback) is not Setback.WORKER_LOST:
                             break
         except TimeoutError:
             return Setback.TIMEOUT
+        except UnavailableError:
+            return Setback.WORKER_LOST
         return setback
 
     def _note_sets(self, job: Job) -> None:

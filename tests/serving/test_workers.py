@@ -2,13 +2,17 @@
 
 import json
 import os
+import select
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
+import psutil
 import pytest
 
-from tests.serving.support import EASY, HANGS, send_and_hold, serving, warnings_of, worker_in_a_long_job
+from tests.serving.support import EASY, HANGS, load, send_and_hold, serving, warnings_of, worker_in_a_long_job
 from tests.support import wait_until
 
 SLOW_TO_VERIFY = "+".join(f"Abs(sin({k}*x) - a)" for k in range(1, 400))
@@ -73,14 +77,55 @@ def test_a_plot_that_runs_out_of_time_is_no_bad_input(server):
     assert warnings_of(response.json()) == ["timeout"]
 
 
-def test_the_number_of_workers_is_bounded_and_only_long_jobs_lose_priority(server):
-    def niceness(worker):
-        return {os.getpriority(os.PRIO_PROCESS, each.id) - server.process.nice() for each in worker.threads()}
+def test_a_request_is_told_when_its_sympy_worker_is_lost(server):
+    """The request's own worker only waits, so the one that uses the processor is SymPy's."""
 
+    def kill_sympy():
+        for worker in server.busy_workers():
+            with suppress(psutil.Error):
+                if worker.cpu_times().user - before.get(worker, 0) > 0.2:
+                    worker.kill()
+        return answer.done()
+
+    before = {worker: worker.cpu_times().user for worker in server.workers()}
+    with ThreadPoolExecutor(1) as client:
+        answer = client.submit(server.integrate, HANGS, using="sympy", timeout=30)
+        wait_until(kill_sympy)
+    assert (warnings_of(answer.result()), answer.result()["complete"]) == (["worker_lost"], False)
+
+
+def niceness_of(server):
+    """That of each busy worker's threads, counted from the server's."""
+    found = []
+    for worker in server.busy_workers():
+        with suppress(psutil.Error, OSError):
+            found += [{os.getpriority(os.PRIO_PROCESS, each.id) - server.process.nice() for each in worker.threads()}]
+    return found
+
+
+@pytest.mark.skipif(os.cpu_count() >= 14, reason="so few jobs would be no crowd")
+@pytest.mark.skipif(os.nice(0) > 0, reason="the other programs would not have normal priority")
+def test_long_jobs_keep_a_share_of_cores_that_other_programs_want(server):
+    """Only the gentle steps end at a niceness of 8."""
+    cores = server.process.cpu_affinity()
+    with ExitStack() as stack:
+        stack.callback(server.process.cpu_affinity, cores)
+        server.process.cpu_affinity(cores[:1])  # so that it looks at one core only
+        for _ in range(4):
+            program = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(program.kill)
+            os.sched_setaffinity(program.pid, cores[:1])
+        with load(lambda: server.post("integrate", integrand=HANGS, using="sympy", timeout=2), len(cores) // 2 + 1):
+            wait_until(lambda: {0, 8} in niceness_of(server))
+
+
+def test_the_number_of_workers_is_bounded_and_only_long_jobs_lose_priority(server):
     held = [send_and_hold(server, "integrate/batch", integrands=[HANGS] * 9, using="rules") for _ in range(20)]
-    wait_until(lambda: len(server.busy_workers()) == 8)
+    wait_until(lambda: len(server.busy_workers()) == 7)
     assert server.integrate(EASY)["status"] == "solved"
-    wait_until(lambda: all(min(each) == 0 < max(each) for each in map(niceness, server.busy_workers())))
+    assert server.post("verify", integrand="1/x", candidate="log(x)").json()["verdict"] == "proved"
+    assert select.select([connection.sock for connection in held], [], [], 0)[0] == []
+    wait_until(lambda: [min(each) == 0 < max(each) for each in niceness_of(server)] == [True] * 7)
     assert len(server.workers()) <= 16
     for connection in held:
         connection.close()

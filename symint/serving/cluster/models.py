@@ -25,7 +25,7 @@ from symint.models.search import Backend
 from symint.serving.cluster.copies import Copies, receive
 from symint.serving.jobs import ModelQuestion, SetKey
 from symint.serving.logs import log_to_stderr
-from symint.serving.workers.priority import lower_thread
+from symint.serving.workers.priority import lower_thread, niceness_at
 
 QUESTIONS_PER_BATCH = 32
 FEW_INTEGRANDS = 4
@@ -41,7 +41,7 @@ class ModelDeployment:
         receive(copies)
         self._name, self._meter, self._has_gpu = name, RayRecorder(), bool(ray.get_gpu_ids())
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
-        self._slow = ThreadPoolExecutor(SLOW_THREADS, initializer=lower_thread, initargs=(2,))
+        self._slow = ThreadPoolExecutor(SLOW_THREADS, initializer=lower_thread, initargs=(niceness_at(2),))
         self._model = lru_cache(maxsize=3 * len(sets))(self._load)
         for model_set in sets:
             self._model(model_set)

@@ -38,7 +38,7 @@ class Setup(NamedTuple):
 
 class Order(NamedTuple):
     job: Job
-    level: int  # of priority, at its start
+    niceness: int  # at its start
     is_quick: bool  # whether it is in the quick lane
 
 

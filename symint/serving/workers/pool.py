@@ -1,6 +1,7 @@
 """Keeps workers ready, and bounds how many there are and how much memory they hold."""
 
 import asyncio
+import logging
 import os
 import time
 from collections import deque
@@ -11,11 +12,14 @@ from symint.distributed.monitoring.metrics import Recorder
 from symint.serving.jobs import UnavailableError
 from symint.serving.settings import Limits
 from symint.serving.workers.messages import Equipment, Setup
+from symint.serving.workers.neighbours import LOOK_SECONDS, Neighbours
 from symint.serving.workers.process import BASE_BYTES, Worker
 
 IDLE_SECONDS = 30.0  # after which a worker that is not needed as a spare is ended
 START_ATTEMPTS = 3
 CROWD_PER_CORE = 6  # long jobs
+
+_log = logging.getLogger(__name__)
 
 
 class Lane:
@@ -43,6 +47,7 @@ class Lane:
                 self.give_back(worker)
                 raise
             self.busy.remove(worker)
+        _log.warning("no worker process could be started: check the limits on processes, open files and memory")
         raise UnavailableError("no worker process could be started")
 
     def give_back(self, worker: Worker) -> None:
@@ -83,6 +88,7 @@ class Pool:
         self.sympy = Lane(sympy, 1, self._setup)
         self._lanes = self.quick, self.slow, self.sympy
         self.long_jobs: set[Worker] = set()  # the workers that are running one
+        self.neighbours = Neighbours()
 
     @property
     def is_crowded(self) -> bool:
@@ -105,7 +111,8 @@ class Pool:
     def _tidy(self) -> None:
         for lane in self._lanes:
             lane.end_idle(IDLE_SECONDS)
-        asyncio.get_running_loop().call_later(IDLE_SECONDS / 4, self._tidy)
+        self.neighbours.look()
+        asyncio.get_running_loop().call_later(LOOK_SECONDS, self._tidy)
 
     def is_too_large(self, worker: Worker) -> bool:
         """Whether a busy worker is over its own cap, or is the largest while all together are over theirs."""

@@ -11,10 +11,20 @@ from bisect import bisect
 from contextlib import suppress
 from pathlib import Path
 
-# The age in seconds from which each level after the first applies, and its niceness. The last level is Linux's idle
-# policy, which has a fifth of the weight of the greatest niceness, and gives way at once to a process that wakes.
-_SECONDS = (0.02, 0.04, 0.12, 0.4, 1.2)
-_NICENESS = (0, 5, 12, 16, 19, 19)
+# This stands for Linux's idle policy, which has a fifth of the weight of the greatest niceness, and gives way at once
+# to a process that wakes.
+IDLE = 20
+
+_SECONDS = (0.02, 0.04, 0.12, 0.4, 1.2)  # the age from which each level after the first applies
+_NICENESS = (0, 5, 12, 16, 19, IDLE)
+_GENTLE_NICENESS = (
+    0,
+    2,
+    3,
+    4,
+    6,
+    8,
+)  # The last still gets a seventh of a core that another program wants.
 
 FIRST_LEVEL_SECONDS = _SECONDS[0]
 
@@ -23,19 +33,23 @@ def level_after(seconds: float) -> int:
     return bisect(_SECONDS, seconds)
 
 
-def lower_thread(level: int, thread: int = 0) -> None:
+def niceness_at(level: int, gently: bool = False) -> int:
+    return (_GENTLE_NICENESS if gently else _NICENESS)[level]
+
+
+def lower_thread(niceness: int, thread: int = 0) -> None:
     """Lowers a thread, or else the calling one. Niceness counts from that of the calling process's main thread."""
-    if sys.platform == "linux" and level:
+    if sys.platform == "linux" and niceness:
         with suppress(OSError):  # It may have ended.
             base = os.getpriority(os.PRIO_PROCESS, os.getpid())
-            os.setpriority(os.PRIO_PROCESS, thread, min(19, base + _NICENESS[level]))
-            if level == len(_SECONDS):
+            os.setpriority(os.PRIO_PROCESS, thread, min(19, base + niceness))
+            if niceness == IDLE:
                 os.sched_setscheduler(thread, os.SCHED_IDLE, os.sched_param(0))
 
 
-def lower_job(level: int, worker: int) -> None:
+def lower_job(niceness: int, worker: int) -> None:
     """Lowers the job that a worker is running. It is done from outside, so it works inside a native call too."""
     if sys.platform == "linux":
         with suppress(OSError):
             for thread in {int(each.name) for each in Path(f"/proc/{worker}/task").iterdir()} - {worker}:
-                lower_thread(level, thread)
+                lower_thread(niceness, thread)

@@ -60,7 +60,7 @@ def _on_a_new_thread(run: Callable[[], End]) -> End:
 
 
 def _run(order: Order, connection: socket.socket) -> End:
-    priority.lower_thread(order.level)
+    priority.lower_thread(order.niceness)
     use_clock(_patient_clock() if order.is_quick else perf_counter)
     last: list[Any] = []
     try:

@@ -50,7 +50,7 @@ class Turn:
     def __init__(self, pool: Pool, lane: Lane, account: Account) -> None:
         self._pool, self._lane, self.account = pool, lane, account
         self._is_new = account.seconds < priority.FIRST_LEVEL_SECONDS
-        self._level = 0
+        self._niceness = 0
         self._asking: set[asyncio.Task[None]] = set()
 
     @classmethod
@@ -81,8 +81,8 @@ class Turn:
         self._look_again(priority.FIRST_LEVEL_SECONDS)
         end = None
         try:
-            self._level = self._level_due()
-            worker.send(Order(job, self._level, self._lane is self._pool.quick))
+            self._niceness = self._niceness_due()
+            worker.send(Order(job, self._niceness, self._lane is self._pool.quick))
             end = await self._follow(worker, on_row, relay)
         finally:
             self._watch.cancel()
@@ -134,9 +134,9 @@ class Turn:
     def _look(self) -> None:
         now = monotonic()
         self._charge()
-        if (level := self._level_due()) > self._level:
-            self._level = level
-            priority.lower_job(level, self._worker.pid)
+        if (niceness := self._niceness_due()) > self._niceness:
+            self._niceness = niceness
+            priority.lower_job(niceness, self._worker.pid)
         if self.account.seconds >= priority.FIRST_LEVEL_SECONDS or now - self._started > GATE_SECONDS:
             self._leave_gate()
         if self._pool.is_too_large(self._worker):
@@ -148,21 +148,25 @@ class Turn:
             soon = max(SHORTEST_TICK, priority.FIRST_LEVEL_SECONDS - self.account.seconds)
             self._look_again(soon if is_soon else min(LONGEST_TICK, max(SHORTEST_TICK, (now - self._started) / 2)))
 
-    def _level_due(self) -> int:
+    def _niceness_due(self) -> int:
         """While long jobs leave half the cores free, lowering them would only let other programs starve them.
 
-        Otherwise all work outside the quick lane starts one level down.
+        Otherwise all work outside the quick lane starts one level down. The steps are small while other programs keep
+        the cores busy, since those would get all the time that a job gave up.
         """
         level = priority.level_after(self.account.seconds)
         if level and not self._asking:
             self._pool.long_jobs.add(self._worker)
         else:
             self._pool.long_jobs.discard(self._worker)
-        return max(level, int(self._lane is not self._pool.quick)) if self._pool.is_crowded else 0
+        level = max(level, int(self._lane is not self._pool.quick)) if self._pool.is_crowded else 0
+        return priority.niceness_at(level, gently=self._pool.neighbours.are_busy)
 
     def _charge(self) -> None:
         earlier, self._looked = self._looked, monotonic()
         used, self._clock = self._clock, max(self._clock, self._worker.processor_seconds())
+        if not self._niceness:
+            self._pool.neighbours.own_seconds += self._clock - used
         if self._asking:
             self._waited += self._looked - earlier
         by_the_clock = self.account.seconds >= priority.FIRST_LEVEL_SECONDS and not self._asking
