@@ -25,6 +25,10 @@ class Sets:
         self._following: list[asyncio.Task[None]] = []
         self._index()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Serve pickles a replica's arguments again once it has started, and a task cannot be pickled."""
+        return vars(self) | {"_following": []}
+
     def _index(self) -> None:
         self.keys = tuple(map(SetKey.of, self._sets.values()))
         self.labels = [each.label for each in self._sets.values()]

@@ -165,8 +165,7 @@ class Turn:
     def _charge(self) -> None:
         earlier, self._looked = self._looked, monotonic()
         used, self._clock = self._clock, max(self._clock, self._worker.processor_seconds())
-        if not self._niceness:
-            self._pool.neighbours.own_seconds += self._clock - used
+        self._pool.neighbours.note_own(self._clock - used, is_lowered=self._niceness > 0)
         if self._asking:
             self._waited += self._looked - earlier
         by_the_clock = self.account.seconds >= priority.FIRST_LEVEL_SECONDS and not self._asking
