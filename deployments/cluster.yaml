@@ -6,7 +6,9 @@ http_options:
   port: 8000
 controller_options:  # the proxies inherit it, and answer 503 instead of 500 when a replica is lost at work
   runtime_env:
-    env_vars: {RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH: symint.serving.cluster.proxy.middlewares}
+    env_vars:
+      RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH: symint.serving.cluster.proxy.middlewares
+      RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S: "30"  # so that a proxy can start on a busy node
 logging_config:
   enable_access_log: false
   log_level: WARNING

@@ -10,7 +10,13 @@ from symint.errors import Failure
 
 # The proxy inherits this from Serve's controller. The configs in deployments/ repeat it.
 CONTROLLER_OPTIONS = {
-    "runtime_env": {"env_vars": {"RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH": f"{__name__}.middlewares"}}
+    "runtime_env": {
+        "env_vars": {
+            "RAY_SERVE_HTTP_PROXY_CALLBACK_IMPORT_PATH": f"{__name__}.middlewares",
+            # With Serve's 5 s, a proxy that starts slowly on a busy node is killed, and the command fails.
+            "RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S": "30",
+        }
+    }
 }
 _LOST = Failure(code="unavailable", message="the replica that had this request was lost: send it again", column=None)
 
