@@ -23,13 +23,13 @@ from symint.solving.search.quick import antiderivative
 
 __all__ = ["Epoch", "Network", "Shape", "evaluate", "generate", "padding_bias", "register", "train"]
 
-CORPORA = ("paper", "general", "wide", "expanded")
+CORPORA = ("paper", "general", "wide", "expanded", "long")
 
 
 def generate(
     output: str | Path,
     *,
-    corpus: Literal["paper", "general", "wide", "expanded"] = "paper",
+    corpus: Literal["paper", "general", "wide", "expanded", "long"] = "paper",
     pairs: int | None = None,
     max_factors: int | None = None,
     imported: str | Path | None = None,
@@ -45,8 +45,7 @@ def generate(
         output,
         imported=Path(imported) if imported else None,
         solve=None if corpus == "paper" else antiderivative,
-        expanded=corpus == "expanded",
-        wide=corpus == "wide",
+        corpus=corpus,
         exclude=[Path(each) for each in ([exclude] if isinstance(exclude, str | Path) else exclude)],
         seed=seed,
         test_share=test_share,

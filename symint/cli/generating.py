@@ -14,7 +14,10 @@ from symint.learning.corpus.generators import MAX_FACTORS
 @click.command()
 @click.option("--output", required=True, metavar="DIR", help="The folder or URI to write.")
 @click.option(
-    "--corpus", type=click.Choice(["paper", "general", "wide", "expanded"]), default="paper", help="Which generators."
+    "--corpus",
+    type=click.Choice(["paper", "general", "wide", "expanded", "long"]),
+    default="paper",
+    help="Which generators.",
 )
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
@@ -45,8 +48,7 @@ def generate(output: str, corpus: str, address: str | None, no_ray: bool, **opti
             output,
             **options,
             solve=None if corpus == "paper" else antiderivative,
-            expanded=corpus == "expanded",
-            wide=corpus == "wide",
+            corpus=corpus,
             mapper=map_on_cluster if uses_ray(address, no_ray) else map_in_process,
             on_progress=show,
             on_remark=lambda remark: note(f"note: {remark}"),

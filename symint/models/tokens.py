@@ -29,6 +29,7 @@ from symint.core.expression import (
 )
 from symint.core.expression.sharing import table
 from symint.errors import InputError
+from symint.models import pointers
 from symint.models.known_functions import VERSION_1
 from symint.models.sketches import LEAF_TOKENS, UNARY_TOKENS
 
@@ -75,12 +76,13 @@ def from_units(units: Sequence[Unit], reverse: bool = False) -> Expression:
 
 
 def arity_of(token: str) -> int:
-    return 2 if token in _BINARY else int(token in VERSION_1 or token in UNARY_TOKENS)
+    return 2 if token in _BINARY else int(token in VERSION_1 or token in UNARY_TOKENS or token in pointers.UNARY_TOKENS)
 
 
-def sketch_tokens() -> list[str]:
-    """All that a sketch can hold."""
-    return [*_BINARY, *VERSION_1, *UNARY_TOKENS, *LEAF_TOKENS, *_LEAVES]
+def sketch_tokens(with_pointers: bool = False) -> list[str]:
+    """Returns every token that a sketch can hold."""
+    further = [*pointers.UNARY_TOKENS, *pointers.LEAF_TOKENS] if with_pointers else []
+    return [*_BINARY, *VERSION_1, *UNARY_TOKENS, *LEAF_TOKENS, *_LEAVES, *further]
 
 
 def _to_tree(node: Expression, children: list[_Tree]) -> _Tree:

@@ -34,9 +34,9 @@ def test_every_value_and_every_step_equals_pythons(count):
         assert all(earlier["after"] == later["before"] for earlier, later in pairwise(calculation.steps))
 
 
-@pytest.mark.parametrize("nests_right", [False, True])
-def test_the_deepest_nesting_allowed(nests_right):
-    problem = draw_problem(Random(0), 200, "test", nests_right)
+@pytest.mark.parametrize("side", ["left", "right", "mixed"])
+def test_the_deepest_nesting_allowed(side):
+    problem = draw_problem(Random(0), 200, "test", side)
     calculation = symint.calculate(problem.text)
     assert (calculation.value, len(calculation.steps)) == (problem.value, 200)
 

@@ -10,12 +10,12 @@ from symint.calculator.problems import SPLITS, draw_path, draw_problem, split_of
 from tests.calculator.support import python_value
 
 
-@pytest.mark.parametrize("nests_right", [False, True])
+@pytest.mark.parametrize("side", ["left", "right", "mixed"])
 @pytest.mark.parametrize("nesting", [1, 2, 7, 50])
-def test_every_value_on_the_way_has_two_digits_at_most(nesting, nests_right):
+def test_every_value_on_the_way_has_two_digits_at_most(nesting, side):
     random = Random(0)
     for _ in range(30):
-        problem = draw_problem(random, nesting, "test", nests_right)
+        problem = draw_problem(random, nesting, "test", side)
         check_expression(text := problem.text)
         assert (text.count("("), split_of(text), python_value(text)) == (nesting, "test", problem.value)
         assert (problem.innermost in text, python_value(problem.innermost)) == (True, problem.innermost_value)

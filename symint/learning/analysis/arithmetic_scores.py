@@ -65,7 +65,7 @@ class System:
     model: str
     variant: str
     answer: Answerer
-    nests_right: bool = False
+    side: str = "left"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class _Remembering(Solver):
 
 
 def systems_of(folders: Mapping[str, ModelFolder[SolverCodec]], featured: str) -> Iterator[System]:
-    """Each model alone and under both combiners; the featured one also with each N, and on right-nested input."""
+    """Each model alone and under both combiners; the featured one also with each N, and on the other sides."""
     for name, folder in folders.items():
         solver = _Remembering(folder.codec, load_solver(folder).backend)
         if folder.codec.end_to_end:
@@ -94,7 +94,8 @@ def systems_of(folders: Mapping[str, ModelFolder[SolverCodec]], featured: str) -
         if name == featured:
             for count in SAMPLE_COUNTS[:-1]:
                 yield System("value", name, f"N={count}", partial(_hybrid, solver, count, "filter-first"))
-            yield System("value", name, f"N={SAMPLES}, right-nested", hybrid, nests_right=True)
+            yield System("value", name, f"N={SAMPLES}, right-nested", hybrid, "right")
+            yield System("value", name, f"N={SAMPLES}, mixed sides", hybrid, "mixed")
 
 
 def score(system: System, nesting: int, batches: int, size: int, seed: int) -> Score:
@@ -102,7 +103,7 @@ def score(system: System, nesting: int, batches: int, size: int, seed: int) -> S
     random, rows = np.random.default_rng([seed, nesting]), max(1, CHARACTERS_AT_ONCE // (5 * nesting))
     measures = []
     for batch in range(batches):
-        problems = _test_batch(seed, nesting, batch, size, system.nests_right)
+        problems = _test_batch(seed, nesting, batch, size, system.side)
         texts = [problem.text for problem in problems]
         outputs = [out for first in range(0, size, rows) for out in system.answer(texts[first : first + rows], random)]
         targets = [problem.rewrite if system.goal == "step" else str(problem.value) for problem in problems]
@@ -135,9 +136,9 @@ def measure(outputs: Sequence[str | None], targets: Sequence[str]) -> tuple[floa
 
 
 @cache
-def _test_batch(seed: int, nesting: int, batch: int, size: int, nests_right: bool) -> list[Problem]:
+def _test_batch(seed: int, nesting: int, batch: int, size: int, side: str) -> list[Problem]:
     random = Random(f"{seed} {nesting} {batch}")
-    return [draw_problem(random, nesting, "test", nests_right) for _ in range(size)]
+    return [draw_problem(random, nesting, "test", side) for _ in range(size)]
 
 
 def _one_sample(solver: Solver, texts: Sequence[str], random: np.random.Generator) -> list[str]:

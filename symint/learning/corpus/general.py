@@ -14,10 +14,11 @@ from symint.core.expression.derivative import derivative
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.names import standard_names
 from symint.core.syntax.parser import parse
+from symint.learning.corpus.derivatives import random_derivative
 from symint.learning.corpus.expanded import EXP_LOG, RADICAL, expanded_pair
 from symint.learning.corpus.families import family_integrand
 from symint.learning.corpus.generators import PAPER_MAX_FACTORS, paper_function, paper_space_size, scattered
-from symint.learning.corpus.pairs import Dropped, Pair, PairMaker
+from symint.learning.corpus.pairs import POINTED, Dropped, Pair, PairMaker
 from symint.learning.corpus.random_functions import X, pick, random_function, short_integrand
 from symint.learning.corpus.skeleton import likeness
 
@@ -28,6 +29,8 @@ Solver: TypeAlias = Callable[[Expression], Expression | None]
 _BACKWARD = ("backward",) * 4
 ROUND = (*(*_BACKWARD, "forward", "substitution") * 6, *_BACKWARD, "forward", "parts", "paper")
 WIDE_ROUND = (*ROUND, *("expanded",) * 5, *("family",) * 8)
+LONG_ROUND = (*ROUND, *(POINTED,) * 80)
+ROUNDS = {"general": ROUND, "wide": WIDE_ROUND, "expanded": ("expanded",), "long": LONG_ROUND}  # by corpus
 KINDS = {"parts": "derived", "substitution": "derived"}
 KNOWN_PAIRS = 6_000  # that substitution draws on
 MAX_SIZE = 70  # nodes in an integrand, and twice that in an answer
@@ -63,6 +66,8 @@ class GeneralMaker:
                 return Dropped("constant")
             if self.excluded and likeness(found[0]) in self.excluded:
                 return Dropped("excluded")
+            if job.method == POINTED:
+                return self.maker.pointed(*found)
             if job.method != "paper" and (found[0].size > MAX_SIZE or found[1].size > 2 * MAX_SIZE):
                 return Dropped("too long")
             return self.maker.sketched(*found, KINDS.get(job.method, job.method))
@@ -75,6 +80,9 @@ class GeneralMaker:
             names = standard_names(integrand.symbols, job.found[2])
             return collect(rename(integrand, names)), collect(rename(answer, names))
         random = Random(f"{self.maker.seed}:{job.number}")
+        if job.method == POINTED:
+            operators = random.randint(*pick(random, {(4, 15): 3, (16, 32): 2}))
+            return random_derivative(random, operators, further=random.random() < 0.2)
         match job.method:
             case "paper":
                 return normal_form(derivative(function := paper_function(job.number), "x")), function

@@ -28,8 +28,7 @@ def generate_corpus(
     *,
     imported: Path | None = None,
     solve: Solver | None = None,
-    expanded: bool = False,
-    wide: bool = False,
+    corpus: str = "general",
     exclude: Sequence[Path] = (),
     encoding: str | None = None,
     seed: int = 0,
@@ -41,12 +40,11 @@ def generate_corpus(
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
     on_remark: Callable[[str], None] = lambda _remark: None,
 ) -> Manifest:
-    """From the paper's space, or the file `imported`, or with a solver the general generators, or the `wide`
-    ones, or only the `expanded` one; less each pair whose integrand is in an `exclude` file."""
+    """From the paper's space, or the file `imported`, or with a solver the generators that
+    `corpus` names; less each pair whose integrand is in an `exclude` file."""
     test_share = (0.05 if solve else 0.2) if test_share is None else test_share
     if solve and (imported or max_factors or not pairs):
-        name = "expanded" if expanded else "wide" if wide else "general"
-        raise InputError("bad_option", f"--corpus {name} needs --pairs, and does not go with --from or --max-factors")
+        raise InputError("bad_option", f"--corpus {corpus} needs --pairs, and does not go with --from or --max-factors")
     if not 0 <= test_share < 1:
         raise InputError("bad_option", f"the test share must be from 0 to below 1, not {test_share}")
     if not pair_timeout > 0:
@@ -56,7 +54,7 @@ def generate_corpus(
     excluded = {identity for path in exclude for identity in read_fingerprints(path, on_remark, encoding)}
     maker = PairMaker(seed, test_share, pair_timeout)
     if solve:
-        source = general_source(maker, solve, expanded, wide)
+        source = general_source(maker, solve, corpus)
     elif imported:
         source = file_source(maker, imported, on_remark, encoding)
     else:

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from symint.budget import Budget, OutOfTimeError
 from symint.core.algebra.normal_form import normal_form
 from symint.core.expression import ZERO, Expression, nodes, substitute, symbol
@@ -21,12 +23,14 @@ from symint.jobs.spreadsheets.references import reference_of, unread_answers
 from symint.jobs.spreadsheets.table import Row
 from symint.learning.corpus.fingerprint import fingerprint
 from symint.learning.corpus.skeleton import skeleton
+from symint.models.pointers import NamedParts, point_at
 from symint.models.sketches import Sketch, sketch_answer, write_sketch
 from symint.verification.verifier import accepts, proves
 
 FOLDS = 10
 VALIDATION_SHARE = 0.02  # of the skeletons of the `general` corpus
 NUMERIC_SHARE = 0.1  # of its pairs may be verified in ball arithmetic, which takes twenty times as long as a proof
+POINTED = "long"  # the kind of pair that is shown with pointers, and not as a sketch
 PAIR_COLUMNS = ("integrand", "antiderivative")
 SPLITS = ("train", "validation", "test")
 _SPLIT_NAMES = {name: name for name in SPLITS} | {"training": "train", "testing": "test"}
@@ -89,17 +93,38 @@ class PairMaker:
             return Dropped("failed", f"{type(error).__name__}: {error}")
 
     def sketched(self, integrand: Expression, antiderivative: Expression, kind: str) -> Pair | Dropped:
-        """Its skeleton decides its split, so that no test differs from a training pair in its numbers alone."""
         identity = fingerprint(integrand)
         may_check_numerically = self._drawn(identity)[0] < NUMERIC_SHARE
         if not (accepts if may_check_numerically else proves)(integrand, antiderivative):
             return Dropped("unverified" if may_check_numerically else "unproved")
-        place, fold = self._drawn(blanked := skeleton(integrand))
-        split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
         sketches: list[str] = []
         with suppress(*GIVES_UP):
             sketches.append(write_sketch((sketch := Sketch(integrand)).question))
             sketches.append(write_sketch(sketch_answer(sketch, integrand, antiderivative)))
+        return self._of_a_kind(integrand, antiderivative, identity, kind, sketches)
+
+    def pointed(self, integrand: Expression, antiderivative: Expression) -> Pair | Dropped:
+        """Makes a pair whose answer points at the integrand's parts.
+
+        The integrand was made by differentiating, and a proof would cost ten times all the rest, so floats check it.
+        """
+        texts: list[str] = []
+        with suppress(*GIVES_UP):
+            named = NamedParts(integrand)
+            if not np.allclose(named.values(derivative(antiderivative, "x")), named.values(integrand), atol=0):
+                return Dropped("unverified")
+            texts.append(write_sketch(named.question))
+            texts.append(write_sketch(point_at(named, antiderivative)))
+        if not texts:
+            return Dropped("too long")
+        return self._of_a_kind(integrand, antiderivative, fingerprint(integrand), POINTED, texts)
+
+    def _of_a_kind(
+        self, integrand: Expression, antiderivative: Expression, identity: str, kind: str, sketches: list[str]
+    ) -> Pair:
+        """Its skeleton decides its split, so that no test differs from a training pair in its numbers alone."""
+        place, fold = self._drawn(blanked := skeleton(integrand))
+        split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
         texts = to_text(integrand), to_text(antiderivative), identity
         return Pair(*texts, split, fold if split == "train" else None, kind, blanked, *sketches)
 

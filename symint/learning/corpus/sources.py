@@ -18,7 +18,7 @@ from symint.jobs.spreadsheets.problems import Entry, Problems
 from symint.jobs.spreadsheets.references import REFERENCE_NAMES, reference_of
 from symint.jobs.spreadsheets.table import Row, Wanted, tidy_name, unreadable
 from symint.learning.corpus.fingerprint import fingerprint
-from symint.learning.corpus.general import ROUND, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
+from symint.learning.corpus.general import ROUNDS, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
 from symint.learning.corpus.generators import (
     MAX_FACTORS,
     PAPER_MAX_FACTORS,
@@ -28,6 +28,7 @@ from symint.learning.corpus.generators import (
 )
 from symint.learning.corpus.omissions import place_of_row
 from symint.learning.corpus.pairs import PAIR_COLUMNS, Dropped, Pair, PairMaker
+from symint.models.pointers import POINTER_VERSION
 from symint.models.sketches import SKETCH_VERSION
 
 SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative
@@ -59,13 +60,15 @@ def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, e
     )
 
 
-def general_source(maker: PairMaker, solve: Solver, expanded: bool, wide: bool = False) -> Source:
-    """It never runs out."""
-    methods, more = (
-        (["expanded"], {"only": "expanded"}) if expanded else (WIDE_ROUND, {"wide": True}) if wide else (ROUND, {})
-    )
-    recipe = {"generator": "general", "sketch": SKETCH_VERSION, **more}
-    return Source(GeneralMaker(maker, solve), general_jobs(maker.seed, methods), None, recipe)
+def general_source(maker: PairMaker, solve: Solver, corpus: str) -> Source:
+    """Returns the source of one of the corpora in `ROUNDS`. It never runs out."""
+    more: dict[str, Any] = {
+        "expanded": {"only": "expanded"},
+        "wide": {"wide": True},
+        "long": {"pointers": POINTER_VERSION},
+    }
+    recipe = {"generator": "general", "sketch": SKETCH_VERSION, **more.get(corpus, {})}
+    return Source(GeneralMaker(maker, solve), general_jobs(maker.seed, ROUNDS[corpus]), None, recipe)
 
 
 def found_source(

@@ -1,4 +1,4 @@
-"""The arithmetic task as a course. Nothing deeper than two levels is trained on, or picks the best epoch."""
+"""The arithmetic task as a course. Nothing deeper than the setting `nesting` is trained on, or picks the best epoch."""
 
 from collections.abc import Sequence
 from random import Random
@@ -14,7 +14,6 @@ from symint.models.networks import Network, Shape, Transformer
 from symint.models.search import Backend
 from symint.models.tokens import END
 
-NESTING = 2
 EXAMINED = 2_000  # problems at each nesting
 DATA_VERSION = 1
 
@@ -33,11 +32,11 @@ class ArithmeticCourse:
         self.codec = SolverCodec(plan.model, settings.positions, settings.end_to_end)
         self.identity: dict[str, Any] = {"data": f"arithmetic-{DATA_VERSION}"}
         self.origin: dict[str, Any] = {
-            "recipe": f"whole solution paths from nesting {NESTING}",
+            "recipe": f"whole solution paths from nesting {settings.nesting}",
             "training_pairs": settings.epochs * settings.updates * settings.batch_size,
-            "validation_pairs": NESTING * EXAMINED,
+            "validation_pairs": settings.nesting * EXAMINED,
         }
-        self._validation = _examination("validation")
+        self._validation = _examination("validation", settings)
 
     def new_network(self) -> Network:
         settings = self._settings
@@ -48,7 +47,8 @@ class ArithmeticCourse:
     def training_batches(self, random: np.random.Generator) -> list[Batch]:
         draws, size = Random(int(random.integers(2**63))), self._settings.batch_size
         signs = "+-" + "*" * self._settings.products
-        paths = (draw_path(draws, NESTING, "train", signs) for _ in range(-(-self._settings.updates * size // NESTING)))
+        count = -(-self._settings.updates * size // self._settings.nesting)
+        paths = (draw_path(draws, self._settings.nesting, "train", signs, self._settings.side) for _ in range(count))
         return self._batches([problem for path in paths for problem in path], size, random)[: self._settings.updates]
 
     def validation_batches(self) -> list[Batch]:
@@ -58,7 +58,7 @@ class ArithmeticCourse:
         return self._accuracy(backend, self._validation)
 
     def test_accuracy(self, backend: Backend) -> float:
-        return self._accuracy(backend, _examination("test"))
+        return self._accuracy(backend, _examination("test", self._settings))
 
     def _answer(self, problem: Problem) -> str:
         return str(problem.value) if self.codec.end_to_end else problem.rewrite
@@ -82,6 +82,7 @@ class ArithmeticCourse:
         return float(np.mean([self._answer(each) == output for each, output in zip(problems, outputs, strict=True)]))
 
 
-def _examination(split: str) -> list[Problem]:
+def _examination(split: str, settings: SolverSettings) -> list[Problem]:
     random = Random(0)
-    return [draw_problem(random, nesting, split) for nesting in range(1, NESTING + 1) for _ in range(EXAMINED)]
+    depths = range(1, settings.nesting + 1)
+    return [draw_problem(random, nesting, split, settings.side) for nesting in depths for _ in range(EXAMINED)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symint.calculator.options import POSITIONS
+from symint.calculator.problems import SIDES
 from symint.errors import InputError
 from symint.models.variants import POLICY, VARIANTS, is_variant
 
@@ -70,6 +71,8 @@ class SolverSettings(Settings):
     window: int = 0  # the encoder looks this far back, with a learned bias for each distance; 0 is plain attention
     focus: int = 0  # each of the decoder's heads attends to this many characters of the source; 0 is all
     products: int = 1  # how many times as often products are drawn; so few fit two digits that they are rare
+    nesting: int = 2  # of its deepest training problems
+    side: str = "left"  # to which its problems nest
     end_to_end: bool = False
 
     def _requirements(self) -> dict[str, tuple[bool, str]]:
@@ -77,6 +80,8 @@ class SolverSettings(Settings):
             "updates": (self.updates >= 1, "at least 1"),
             "positions": (self.positions in POSITIONS, f"one of {', '.join(POSITIONS)}"),
             "products": (1 <= self.products <= 20, "from 1 to 20"),
+            "nesting": (1 <= self.nesting <= 4, "from 1 to 4"),
+            "side": (self.side in SIDES, f"one of {', '.join(SIDES)}"),
             "window": (self.window >= 0, "at least 0"),
             "focus": (0 <= self.focus <= len("(1+2)"), "from 0 to 5, the length of the shortest expression"),
         }

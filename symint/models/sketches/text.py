@@ -1,12 +1,13 @@
 """A sketch as a line of prefix text, which is how a corpus stores it: `*2 x sin S1 p1 x`."""
 
+import re
 from fractions import Fraction
 
 from symint.core.expression import Expression, Power, Product, Sum, add, call, fold, multiply, number, power, symbol
 from symint.errors import InputError
-from symint.models.sketches.parts import LEAF_TOKENS
 
 _SIGNS = {Sum: "+", Product: "*", Power: "^"}
+_LEAF = re.compile(r"x|rising|falling|s\d+")
 _BUILDERS = {"+": add, "*": multiply, "^": power}
 
 
@@ -23,7 +24,7 @@ def read_sketch(text: str) -> Expression:
         for token in reversed(text.split()):
             if builder := _BUILDERS.get(token[0]):
                 stack.append(builder(*[stack.pop() for _ in range(int(token[1:]))]))  # type: ignore[operator]
-            elif token in LEAF_TOKENS:
+            elif _LEAF.fullmatch(token):
                 stack.append(symbol(token))
             else:
                 stack.append(call(token, stack.pop()) if token[0].isalpha() else number(Fraction(token)))
