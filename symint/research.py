@@ -12,6 +12,7 @@ from symint.learning.analysis import evaluation
 from symint.learning.analysis.evaluation import Evaluation
 from symint.learning.analysis.questions import groups_of, read_examination
 from symint.learning.corpus.generate import generate_corpus
+from symint.learning.corpus.generators import CORPORA
 from symint.learning.corpus.storage import Manifest
 from symint.learning.training.loop import Epoch
 from symint.learning.training.plans import make_plan, material_for
@@ -22,8 +23,6 @@ from symint.models.variants import POLICY
 from symint.solving.search.quick import antiderivative
 
 __all__ = ["Epoch", "Network", "Shape", "evaluate", "generate", "padding_bias", "register", "train"]
-
-CORPORA = ("paper", "general", "wide", "expanded", "long")
 
 
 def generate(

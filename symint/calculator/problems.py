@@ -12,7 +12,7 @@ SPLITS = ("train", "validation", "test")
 DEEPEST_REDRAWN_WHOLE = 10
 
 SIGNS = "+-*"
-# Where each level holds the one inside it. The paper's problems nest to the left, and a mixed one draws each level's side.
+# Where each level holds the one inside it. The paper's problems nest to the left. A mixed one draws each level's side.
 SIDES = ("left", "right", "mixed")
 NEGATIVE_SHARE = 0.2  # of the operands of a mixed problem, which thus covers the whole grammar
 

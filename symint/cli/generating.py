@@ -8,17 +8,12 @@ import click
 from symint.cli.batching import encoding_option
 from symint.cli.progress import progress
 from symint.cli.support import PATH, address_option, no_ray_flag, note, require_extra, uses_ray
-from symint.learning.corpus.generators import MAX_FACTORS
+from symint.learning.corpus.generators import CORPORA, MAX_FACTORS
 
 
 @click.command()
 @click.option("--output", required=True, metavar="DIR", help="The folder or URI to write.")
-@click.option(
-    "--corpus",
-    type=click.Choice(["paper", "general", "wide", "expanded", "long"]),
-    default="paper",
-    help="Which generators.",
-)
+@click.option("--corpus", type=click.Choice(CORPORA), default="paper", help="Which generators.")
 @click.option("--exclude", type=PATH, multiple=True, metavar="FILE", help="Leave out its integrands. Repeatable.")
 @click.option("--from", "imported", type=PATH, metavar="FILE", help="Import this file's pairs.")
 @encoding_option

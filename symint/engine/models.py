@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain
 
 from symint.budget import Budget, OutOfTimeError
-from symint.core.expression import ZERO, Expression, add, rename
+from symint.core.expression import ZERO, Expression, add, nodes, rename
 from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.real_roots import has_real_roots, with_principal_roots, with_real_roots
 from symint.core.expression.tidy import shorten
@@ -17,14 +17,14 @@ from symint.engine.proposers import Ensemble, ModelDownError, Proposals
 from symint.engine.task import Task
 from symint.errors import InputError, Notice
 from symint.models.familiarity import LASTING_LINKS, links_in
-from symint.models.views import Shown, show
+from symint.models.views import FITTED, Shown, show
 from symint.presenting.respelling import spellings_of
 from symint.presenting.result import Candidate
-from symint.solving.fit import fit, needs_no_fitting
+from symint.solving.fit import fit, needs_no_fitting, with_neighbours
 from symint.verification.verdict import ACCEPTED, Verdict
 from symint.verification.verifier import accepts
 
-SHORT = 16  # nodes
+SHORT, LONG = 16, 40  # nodes
 MAX_SIZE = 2_000  # nodes; no model reads a normal form that came from more
 
 
@@ -38,12 +38,14 @@ class ModelSource:
         self._fitted: dict[tuple[Task, frozenset[Expression]], Expression | None] = {}
         self._pools: dict[Task, Counter[Expression]] = defaultdict(Counter)  # each task's terms, in x, with their votes
         self._specialist = ensemble.specialist and ModelSource(ensemble.specialist, options)
+        pointing = ensemble._replace(view="pointers", specialist=None, points=False)
+        self._pointing = ModelSource(pointing, options) if ensemble.points else None
 
     def ask_first(self, tasks: Sequence[Task], *, cheapest_only: bool = False) -> None:
         """Asks the models about those integrands that look like their training.
 
         A short integrand, which the rules would be quick with, is put to the cheapest model alone. Models that sketch
-        have no speciality, and wait for the quick rules.
+        wait for the quick rules, unless they can point at a derivative inside a long integrand.
         """
         beam = self._beam
         if self._specialist:
@@ -51,7 +53,9 @@ class ModelSource:
             self._specialist.ask_first(its_own, cheapest_only=cheapest_only)
         if self._exhaustive:
             self.ask(tasks, beam)
-        elif self._ensemble.view != "sketch":
+        elif self._pointing:
+            self._pointing.ask(self._pointing._with_a_derivative(_long(tasks)), beam, cheapest_only=True)
+        elif self._ensemble.view not in FITTED:
             self.ask(familiar := self.familiar(tasks), beam, cheapest_only=True)
             if not cheapest_only:
                 self.ask([task for task in familiar if task.problem.integrand.size > SHORT], beam)
@@ -63,7 +67,15 @@ class ModelSource:
         """
         if self._specialist:
             self._specialist.ask(self._specialist.familiar(tasks), self._beam)
+        if self._pointing:
+            self._pointing.ask(tasks, self._beam, cheapest_only=True)
+            self._pointing.ask_and_fit(self._pointing._with_a_derivative(_long(tasks)))
         self.ask(tasks, self._beam, cheapest_only=True)
+
+    def _with_a_derivative(self, tasks: Sequence[Task]) -> list[Task]:
+        """Returns the open tasks whose integrand holds both a part and its derivative."""
+        shown = ((task, self._shown_of(task)) for task in tasks if task.is_open)
+        return [task for task, each in shown if each and any(node.label == "D" for node in nodes(each.question))]
 
     def familiar(self, tasks: Sequence[Task]) -> list[Task]:
         shown = ((task, self._shown_of(task)) for task in tasks if task.is_open and self._may_be_familiar(task))
@@ -94,11 +106,15 @@ class ModelSource:
 
     def ask_and_fit(self, tasks: Sequence[Task], beam: int | None = None) -> None:
         """Asks every model, and then fits all the terms proposed so far, those with the most votes first."""
+        if self._pointing:
+            self._pointing.ask_and_fit(tasks, beam)
         self.ask(tasks, beam or self._beam)
         for task in tasks:
             if task.is_open and (pool := self._pools[task]):
                 with task.working():
-                    self._fit(task, [term for term, _ in pool.most_common()])
+                    terms = [term for term, _ in pool.most_common()]
+                    if not self._fit(task, terms) and self._ensemble.view == "pointers":
+                        self._fit(task, with_neighbours(terms))
 
     def guess(self, integrands: Sequence[Expression]) -> list[tuple[Expression, str] | None]:
         """Returns a verified antiderivative and its source, or None, for each of the rules' open integrals in x."""
@@ -129,7 +145,7 @@ class ModelSource:
     def _as_shown(self, task: Task) -> Expression:
         """A model that writes whole answers learnt principal roots alone, so it sees those in place of real ones."""
         integrand = task.problem.integrand
-        is_changed = self._ensemble.view != "sketch" and has_real_roots(integrand)
+        is_changed = self._ensemble.view not in FITTED and has_real_roots(integrand)
         return with_principal_roots(integrand) if is_changed else integrand
 
     def _shown_of(self, task: Task) -> Shown | None:
@@ -191,7 +207,7 @@ class ModelSource:
             if task.answer and not self._exhaustive:
                 return
         # A sketch is made to be fitted, so that does not wait.
-        if self._ensemble.view == "sketch" and (fitted := self._fit(task, list(chain(*candidates)))):
+        if self._ensemble.view in FITTED and (fitted := self._fit(task, list(chain(*candidates)))):
             record(fitted, task.check(fitted))
 
     def _deserves_a_verdict(self, task: Task, candidate: Expression) -> bool:
@@ -199,7 +215,8 @@ class ModelSource:
 
         An unfitted sketch is seldom right, and to refute it for every range of the parameters can take seconds.
         """
-        if self._ensemble.view != "sketch" or task.problem.integrand.symbols <= {task.problem.variable}:
+        view = self._ensemble.view
+        if view not in FITTED or (view == "sketch" and task.problem.integrand.symbols <= {task.problem.variable}):
             return True
         return needs_no_fitting(rename(task.problem.integrand, _names(task)), candidate)
 
@@ -208,7 +225,8 @@ class ModelSource:
         if "fit" in self._options.using and (key := (task, frozenset(terms))) not in self._fitted:
             self._fitted[key] = None
             integrand = rename(task.problem.integrand, _names(task))
-            for spelling in spellings_of(fitted, integrand) if (fitted := fit(integrand, terms)) else ():
+            fitted = fit(integrand, terms, multiplies_out=self._ensemble.view != "pointers")
+            for spelling in spellings_of(fitted, integrand) if fitted else ():
                 if task.offer(written := _in_callers_names(spelling, task), "fit") in ACCEPTED:
                     self._fitted[key] = written
                     break
@@ -220,6 +238,10 @@ def _terms(shown: Shown, candidate: Expression | None) -> list[Expression]:
     with suppress(*GIVES_UP):
         return shown.fill(candidate) if candidate else []
     return []
+
+
+def _long(tasks: Sequence[Task]) -> list[Task]:
+    return [task for task in tasks if task.is_open and task.problem.integrand.size >= LONG]
 
 
 def _names(task: Task) -> dict[str, str]:

@@ -51,6 +51,7 @@ class Ensemble(NamedTuple):
     links: frozenset[str] | None = None  # of the integrands that they were trained on, if those are known
     specialist: "Ensemble | None" = None  # asked first about what is familiar to it
     policy: Guide | None = None
+    points: bool = False  # whether its models also know the view `pointers`
 
     @classmethod
     def of(
@@ -60,8 +61,10 @@ class Ensemble(NamedTuple):
         codecs: Iterable[Codec],
         policy: ModelFolder[PolicyCodec] | None,
     ) -> "Ensemble":
-        first = next(iter(codecs))
-        return cls(label, models, first.view, first.links, policy=Guide(policy) if policy else _shipped_policy())
+        first, *others = codecs
+        guide = Guide(policy) if policy else _shipped_policy()
+        points = any(codec.points for codec in (first, *others))
+        return cls(label, models, first.view, first.links, policy=guide, points=points)
 
     @property
     def identity(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from symint.core.algebra.normal_form import NORMAL_FORM_VERSION
 from symint.core.expression import Expression
 from symint.errors import InputError
+from symint.models.pointers import POINTER_VERSION
 from symint.models.search import Backend, Decoding, WellFormed, beam_search, greedy_search
 from symint.models.sketches import SKETCH_VERSION
 from symint.models.tokens import MalformedError, Unit, arity_of, from_units, to_units
@@ -35,6 +36,7 @@ class Codec:
     longest_target: int
     view: View = "normal form"
     links: frozenset[str] | None = None  # those of its training integrands, if they were recorded
+    points: bool = False  # whether it also knows the view `pointers`
 
     @property
     def name(self) -> str:
@@ -48,14 +50,18 @@ class Codec:
                 message = f"it was trained on {name} {trained_on}, and this symint has {current}"
                 raise InputError("newer_format", f"{message}: upgrade symint")
             view = view if trained_on is None else name
+        if (pointers := document.get("pointers")) not in (None, POINTER_VERSION):
+            message = f"it was trained on pointers {pointers}, and this symint has {POINTER_VERSION}"
+            raise InputError("newer_format", f"{message}: upgrade symint")
         lengths = int(document["longest_source"]), int(document["longest_target"])
         links = frozenset(map(str, document["links"])) if document.get("links") else None
         vocabulary = Vocabulary(document["vocabulary"])
-        return cls(find_variant(document["name"]), vocabulary, *lengths, view, links)
+        return cls(find_variant(document["name"]), vocabulary, *lengths, view, links, pointers is not None)
 
     def describe(self) -> dict[str, Any]:
         return {
             **{key: current if name == self.view else None for name, key, current in _VERSIONED_VIEWS},
+            "pointers": POINTER_VERSION if self.points else None,
             "longest_source": self.longest_source,
             "longest_target": self.longest_target,
             "vocabulary": self.vocabulary.tokens,

@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from symint.core.algebra.normal_form import normal_form
 from symint.core.expression import Expression
+from symint.models import pointers
 from symint.models.sketches import Sketch, fill
 
-View: TypeAlias = Literal["written", "normal form", "sketch"]
+View: TypeAlias = Literal["written", "normal form", "sketch", "pointers"]
+FITTED: tuple[View, ...] = ("sketch", "pointers")  # answers in these have no coefficients
 
 
 class Shown(NamedTuple):
@@ -18,6 +20,8 @@ class Shown(NamedTuple):
 
 def show(view: View, integrand: Expression) -> Shown:
     """Raises one of `GIVES_UP` where there is no such view, and so does `fill` for an answer that makes no sense."""
+    if view == "pointers":
+        return Shown((named := pointers.NamedParts(integrand)).question, partial(pointers.fill, named))
     if view == "sketch":
         return Shown((sketch := Sketch(integrand)).question, partial(fill, sketch))
     return Shown(normal_form(integrand) if view == "normal form" else integrand)

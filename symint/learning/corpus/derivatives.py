@@ -4,6 +4,7 @@ The trees are drawn as Lample and Charton describe: every shape is as likely as 
 published weights. A few further functions, and a parameter, are added.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -15,12 +16,14 @@ from symint.core.expression import (
     X,
     add,
     call,
+    divide,
     factors_of,
     fold,
     multiply,
     number,
     power,
     split_exponent,
+    subtract,
     symbol,
     terms_of,
 )
@@ -29,7 +32,7 @@ from symint.core.expression.derivative import derivative
 from symint.learning.corpus.random_functions import pick
 from symint.models.pointers.monomials import factored, factored_throughout
 
-_BINARY = {"+": 10, "-": 3, "*": 10, "/": 5}
+_BINARY: dict[Callable[[Expression, Expression], Expression], float] = {add: 10, subtract: 3, multiply: 10, divide: 5}
 _UNARY: dict[str | Rational, float] = {Fraction(1, 2): 4, 2: 4, 3: 2, 4: 1, 5: 1}
 _UNARY |= dict.fromkeys(("log", "exp", "sin", "cos", "tan"), 4)
 _UNARY |= dict.fromkeys(("asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"), 1)
@@ -76,10 +79,7 @@ def _tree(random: Random, operators: int, further: bool) -> Expression:
         inner, name = _tree(random, rest, further), pick(random, _UNARY | _FURTHER if further else _UNARY)
         return call(name, inner) if isinstance(name, str) else power(inner, name)
     left, right = _tree(random, share, further), _tree(random, rest - share, further)
-    sign = pick(random, _BINARY)
-    return (
-        left + right if sign == "+" else left - right if sign == "-" else left * right if sign == "*" else left / right
-    )
+    return pick(random, _BINARY)(left, right)
 
 
 def _with_sign_as_a_quotient(node: Expression, arguments: list[Expression]) -> Expression:

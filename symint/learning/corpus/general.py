@@ -30,6 +30,7 @@ _BACKWARD = ("backward",) * 4
 ROUND = (*(*_BACKWARD, "forward", "substitution") * 6, *_BACKWARD, "forward", "parts", "paper")
 WIDE_ROUND = (*ROUND, *("expanded",) * 5, *("family",) * 8)
 LONG_ROUND = (*ROUND, *(POINTED,) * 80)
+REVIEW_ROUND = (*WIDE_ROUND, *(POINTED,) * 20)  # keeps a model that is trained further from forgetting any kind
 ROUNDS = {"general": ROUND, "wide": WIDE_ROUND, "expanded": ("expanded",), "long": LONG_ROUND}  # by corpus
 KINDS = {"parts": "derived", "substitution": "derived"}
 KNOWN_PAIRS = 6_000  # that substitution draws on

@@ -9,6 +9,7 @@ from random import Random
 
 from symint.core.expression import Expression, Rational, call, multiply, number, power, symbol
 
+CORPORA = ("paper", "general", "wide", "expanded", "long")
 PAPER_MAX_FACTORS = 5
 MAX_FACTORS = 16
 

@@ -18,7 +18,7 @@ from symint.jobs.spreadsheets.problems import Entry, Problems
 from symint.jobs.spreadsheets.references import REFERENCE_NAMES, reference_of
 from symint.jobs.spreadsheets.table import Row, Wanted, tidy_name, unreadable
 from symint.learning.corpus.fingerprint import fingerprint
-from symint.learning.corpus.general import ROUNDS, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
+from symint.learning.corpus.general import REVIEW_ROUND, ROUNDS, GeneralMaker, Job, Solver, general_jobs
 from symint.learning.corpus.generators import (
     MAX_FACTORS,
     PAPER_MAX_FACTORS,
@@ -33,6 +33,11 @@ from symint.models.sketches import SKETCH_VERSION
 
 SPARE = 1.01  # of the space over the pairs asked for, since a few functions share a derivative
 REORDERED = 3  # An excluded integrand with up to this many parameters is excluded in each order of their names.
+_RECIPES: dict[str, dict[str, Any]] = {
+    "expanded": {"only": "expanded"},
+    "wide": {"wide": True},
+    "long": {"pointers": POINTER_VERSION},
+}
 
 
 class Source(NamedTuple):
@@ -62,12 +67,7 @@ def paper_source(maker: PairMaker, max_factors: int | None, pairs: int | None, e
 
 def general_source(maker: PairMaker, solve: Solver, corpus: str) -> Source:
     """Returns the source of one of the corpora in `ROUNDS`. It never runs out."""
-    more: dict[str, Any] = {
-        "expanded": {"only": "expanded"},
-        "wide": {"wide": True},
-        "long": {"pointers": POINTER_VERSION},
-    }
-    recipe = {"generator": "general", "sketch": SKETCH_VERSION, **more.get(corpus, {})}
+    recipe = {"generator": "general", "sketch": SKETCH_VERSION, **_RECIPES.get(corpus, {})}
     return Source(GeneralMaker(maker, solve), general_jobs(maker.seed, ROUNDS[corpus]), None, recipe)
 
 
@@ -81,11 +81,11 @@ def found_source(
 ) -> Source:
     """Pairs that a search found, among generated ones, without which a model would forget what it knew. Each `lot`
     has other generated pairs."""
-    generated = islice(general_jobs(maker.seed, WIDE_ROUND), draws)
+    generated = islice(general_jobs(maker.seed, REVIEW_ROUND), draws)
     jobs = [Job("found", 0, each) for each in found]
     jobs += [job if job.method == "paper" else job._replace(number=job.number + lot * 10**9) for job in generated]
     recipe = {"generator": "general", "sketch": SKETCH_VERSION, "wide": True, "found": len(found), "seed": maker.seed}
-    return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe)
+    return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe | _RECIPES["long"])
 
 
 def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None], encoding: str | None = None) -> Source:

@@ -14,6 +14,7 @@ from symint.jobs.spreadsheets.locations import Location
 from symint.learning.corpus.pairs import Pair
 from symint.learning.corpus.storage import Manifest, read_manifest, read_pairs
 from symint.learning.training.settings import Holdout
+from symint.models.pointers import POINTER_VERSION
 from symint.models.sketches import SKETCH_VERSION
 
 LEARNING_SPLITS = ("train", "validation")
@@ -47,9 +48,10 @@ class Data:
         return cls(read_manifest(corpus), [Problem.from_pair(pair) for pair in read_pairs(corpus, *splits)])
 
     def __post_init__(self) -> None:
-        if (version := self.manifest.recipe.get("sketch", SKETCH_VERSION)) != SKETCH_VERSION:
-            message = f"the corpus has sketches of version {version}, and this symint has {SKETCH_VERSION}"
-            raise InputError("newer_format", f"{message}: upgrade symint")
+        for key, name, current in (("sketch", "sketches", SKETCH_VERSION), ("pointers", "pointers", POINTER_VERSION)):
+            if (version := self.manifest.recipe.get(key, current)) != current:
+                message = f"the corpus has {name} of version {version}, and this symint has {current}"
+                raise InputError("newer_format", f"{message}: upgrade symint")
 
     def origin(self, training: int, validation: int, holdout: Holdout) -> dict[str, Any]:
         """Describes the training data for a model's card."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 
@@ -17,6 +17,7 @@ from symint.learning.training.metrics import write_metrics
 from symint.learning.training.settings import Plan
 from symint.models.folders import MANIFEST, Described, ModelFolder, model_in, write_model
 from symint.models.model import Codec
+from symint.models.networks import Network
 from symint.version import __version__
 
 
@@ -39,7 +40,10 @@ class Run:
         from symint.learning.training.export import weights_in
 
         network, weights = self.trainer.network, weights_in(start.read_graphs())
+        before, after = start.codec, self.trainer.course.codec
         try:
+            if isinstance(before, Codec) and isinstance(after, Codec) and before.view == after.view == "sketch":
+                weights = cast(Network, network).respelled(weights, before.vocabulary, after.vocabulary)
             network.load_state_dict({name: weights[name] for name in network.state_dict()})
         except (KeyError, RuntimeError):
             message = f"{start.path} has another shape than this run's network, or learnt from another kind of corpus"

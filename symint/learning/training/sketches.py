@@ -12,7 +12,7 @@ from symint.core.expression.limits import GIVES_UP
 from symint.core.expression.sharing import sharing
 from symint.core.syntax.parser import parse
 from symint.errors import InputError
-from symint.learning.corpus.pairs import Pair
+from symint.learning.corpus.pairs import POINTED, Pair
 from symint.learning.training.course import Batch, Example, batches, new_integrator
 from symint.learning.training.data import Data
 from symint.learning.training.settings import IntegratorSettings, Plan
@@ -22,7 +22,7 @@ from symint.models.search import Backend
 from symint.models.sketches import SKETCH_VERSION, read_sketch
 from symint.models.tokens import END, sketch_tokens, to_units
 from symint.models.variants import find_variant
-from symint.models.views import Shown, show
+from symint.models.views import Shown, View, show
 from symint.models.vocabulary import Vocabulary
 from symint.solving.fit import fit
 from symint.verification.verifier import accepts
@@ -30,6 +30,7 @@ from symint.verification.verifier import accepts
 Item = TypeVar("Item")
 
 LONGEST_SOURCE, LONGEST_TARGET = 80, 64  # tokens
+LONGEST_POINTED = 160  # tokens in a source, if the corpus has long derivatives
 LEAST_SHARE = 0.08  # of an epoch, up to which a rare kind is repeated
 STRATA = 16
 EXAMINED = 400  # pairs, of a split that may hold tens of thousands
@@ -41,8 +42,10 @@ class SketchCourse:
         settings, variant = cast(IntegratorSettings, plan.settings), find_variant(plan.model)
         training, validation = cast(list[list[Pair]], data.divide(plan.holdout, settings.max_pairs))
         self.plan = plan
-        vocabulary = Vocabulary.covering([[(token,) for token in sketch_tokens()]])
-        self.codec = Codec(variant, vocabulary, LONGEST_SOURCE, LONGEST_TARGET, "sketch")
+        points = POINTED in data.manifest.kinds
+        vocabulary = Vocabulary.covering([[(token,) for token in sketch_tokens(points)]])
+        longest = LONGEST_POINTED if points else LONGEST_SOURCE
+        self.codec = Codec(variant, vocabulary, longest, LONGEST_TARGET, "sketch", points=points)
         self.identity = {"data": data.manifest.digest, "sketch": SKETCH_VERSION, **plan.holdout._asdict()}
         self.origin: dict[str, Any] = data.origin(len(training), len(validation), plan.holdout)
         # Many pairs differ only in their numbers. A sketch that n of them share is shown about sqrt(n) times.
@@ -67,7 +70,7 @@ class SketchCourse:
         variant, encode = self.codec.variant, self.codec.vocabulary.encode
         source = to_units(read_sketch(question), variant.slots, reverse=variant.order == "irpp")
         target = [*to_units(read_sketch(answer), variant.slots), (END,) * variant.slots]
-        fits = len(source) <= LONGEST_SOURCE and len(target) <= LONGEST_TARGET
+        fits = len(source) <= self.codec.longest_source and len(target) <= LONGEST_TARGET
         return Example(encode(source), encode(target)) if fits else None
 
     def new_network(self) -> Network:
@@ -100,7 +103,8 @@ class Examiner:
         self._shown: list[tuple[Pair, Shown]] = []
         for pair in pairs:
             with suppress(*GIVES_UP), sharing():
-                self._shown.append((pair, show("sketch", parse(pair.integrand))))
+                view: View = "pointers" if pair.kind == POINTED else "sketch"
+                self._shown.append((pair, show(view, parse(pair.integrand))))
         self._verdicts: dict[tuple[str, object], bool] = {}
 
     def accuracy(self, backend: Backend) -> float:
@@ -111,7 +115,8 @@ class Examiner:
                 if (key := (pair.integrand, candidate)) not in self._verdicts:
                     self._verdicts[key] = False
                     with suppress(OutOfTimeError, *GIVES_UP), Budget(VERDICT_SECONDS), sharing():
-                        fitted = fit(integrand := parse(pair.integrand), shown.fill(candidate))
+                        integrand = parse(pair.integrand)
+                        fitted = fit(integrand, shown.fill(candidate), multiplies_out=pair.kind != POINTED)
                         self._verdicts[key] = fitted is not None and accepts(integrand, fitted)
                 solved += self._verdicts[key]
         return solved / self._count

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from symint.models.search import Scores, State
-from symint.models.vocabulary import PAD_INDEX, START_INDEX, Indices
+from symint.models.vocabulary import PAD_INDEX, START_INDEX, Indices, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,17 @@ class Network(Learner):
         """One softmax for each slot: (batch, steps, slots, vocabulary)."""
         logits: Tensor = self.output(features)
         return logits.view(features.shape[0], features.shape[1], self.shape.slots, self.shape.vocabulary)
+
+    def respelled(self, weights: dict[str, Tensor], theirs: Vocabulary, own: Vocabulary) -> dict[str, Tensor]:
+        """Returns another network's weights in this one's vocabulary. A new token keeps this network's own rows."""
+        shared = [(token,) for token in own.tokens if token in theirs.tokens]
+        rows, their_rows = (torch.from_numpy(each.encode(shared)[:, 0]) for each in (own, theirs))
+        changed = {}
+        for name in ("source_embedding.table.weight", "target_embedding.table.weight", "output.weight", "output.bias"):
+            changed[name] = table = self.state_dict()[name].cpu().clone()
+            for slot in range(self.shape.slots):
+                table[rows + slot * len(own)] = weights[name][their_rows + slot * len(theirs)]
+        return weights | changed
 
     def forward(self, source: Tensor, units: Tensor) -> Tensor:
         """Teacher forcing: the logits of the unit after each of `units`."""

@@ -8,8 +8,8 @@ Its question begins with `point`, and uses these placeholders:
     D(s1)      is a sum that equals the derivative of s1, which need not be spelled out
     p3(x)      is a polynomial of degree 3, with any coefficients
 
-Constant factors are not shown. So `(2*x + cos(x))*exp(x**2 + sin(x))**3` is `point(D(S1(...))*...)`, and an answer is a
-sum of products of such names, whose coefficients `fit` solves for. It may also hold the inverse functions that a part implies:
+Constant factors are not shown. So `(6*x + 3*cos(x))*cos(x**2 + sin(x))` is `point(cos(S1(x**2 + sin(x)))*D(s1))`, and
+its answer is `sin(s1)`, for which `fit` finds the coefficient. An answer may also hold functions that a part implies:
 
     atan(Z(s1))       is atan(w) or atanh(w), where s1 is a multiple of 1 + w**2 or 1 - w**2
     asin(Z(s1))       is asin(w), asinh(w) or acosh(w), likewise

@@ -54,10 +54,10 @@ class _Pointer:
         """A sum that has no name is multiplied out, and so is the logarithm of a product."""
         for term in terms_of(expression):
             powers = powers_in(term := self._respelled(term))
-            if len(powers) == 1 and set(powers.values()) == {1} and (only := next(iter(powers))).label == "log":
-                if only not in self._named.functions:
-                    yield from self._logarithms(only.arguments[0])
-                    continue
+            first = next(iter(powers), X)
+            if powers == {first: 1} and first.label == "log" and first not in self._named.functions:
+                yield from self._logarithms(first.arguments[0])
+                continue
             unnamed = (base for base, count in powers.items() if isinstance(base, Sum) and count in (1, 2, 3))
             if (base := next((each for each in unnamed if not self._name_of(each)), None)) is None:
                 yield self._monomial(term)
@@ -92,9 +92,9 @@ class _Pointer:
         return found
 
     def _function(self, function: Call) -> Expression | None:
-        if function.label in _IMPLIED and function not in self._named.functions:
-            if implied := self._implied(function):
-                return implied
+        is_new = function.label in _IMPLIED and function not in self._named.functions
+        if is_new and (implied := self._implied(function)):
+            return implied
         if function.argument is X:
             return function
         if name := self._name_of(function.argument, exactly=True):
