@@ -28,15 +28,15 @@ def fit(integrand: Expression, candidates: Iterable[Expression], multiplies_out:
     """
     with suppress(*GIVES_UP):
         terms = list(dict.fromkeys(term for each in candidates for term in _terms(each, multiplies_out)))[:MAX_TERMS]
-        target = to_primitives(integrand)
-        derivatives = [primitive_derivative(to_primitives(term), "x") for term in terms]
-        if weights := _weights(target, derivatives):
+        if weights := _weights(integrand, terms):
             return distribute(add(*(weight * terms[index] for index, weight in weights.items())))
     return None
 
 
-def _weights(target: Expression, derivatives: Sequence[Expression]) -> dict[int, Expression] | None:
+def _weights(integrand: Expression, terms: Sequence[Expression]) -> dict[int, Expression] | None:
     """Most pools have no solution, and exact algebra on a whole pool would be slow to say so. So values come first."""
+    target = to_primitives(integrand)
+    derivatives = [primitive_derivative(to_primitives(term), "x") for term in terms]
     if (stretch := tame_stretch(target)) is None:
         exact = _exact_weights(target, derivatives[:FEW_TERMS])
         return dict(enumerate(exact)) if exact else None
@@ -44,7 +44,7 @@ def _weights(target: Expression, derivatives: Sequence[Expression]) -> dict[int,
         return None
     needed = [derivatives[index] for index in weights]
     names = target.symbols.union(*(each.symbols for each in derivatives))
-    exact = recognised(list(weights.values()), target, needed, names) or _exact_weights(target, needed)
+    exact = recognised(list(weights.values()), integrand, needed, names) or _exact_weights(target, needed)
     return dict(zip(weights, exact, strict=True)) if exact else None
 
 

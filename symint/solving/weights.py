@@ -11,6 +11,7 @@ from flint import acb, arb
 
 from symint.core.expression import ONE, Expression, Product, Sum, add, multiply, nodes, split_coefficient
 from symint.core.expression.collecting import collect
+from symint.core.expression.primitives import to_primitives
 from symint.core.numerics.balls import Evaluator, midpoint, sign_of
 from symint.core.numerics.points import generic_setting
 from symint.core.numerics.precision import precision
@@ -52,7 +53,7 @@ def _in_constants(
     setting, bits = generic_setting(names - {"x"}), min(BITS, weight.rel_accuracy_bits()) - 8
     for divisor in dict.fromkeys([ONE, *_constants(derivative)]) if bits > 64 else ():
         constants = [collect(each / divisor) for each in _constants(integrand)]
-        values = Evaluator(*constants)(setting, BITS + 64)
+        values = Evaluator(*map(to_primitives, constants))(setting, BITS + 64)
         with precision(BITS + 64):  # An unrelated multiplier makes one real relation of the two parts.
             mixed = [each.real + arb.const_catalan() * each.imag for each in (weight, *values)]
         if (relation := integer_relation(mixed, bits)) and max(map(abs, relation)) <= LARGEST:

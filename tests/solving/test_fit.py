@@ -19,6 +19,8 @@ from symint.solving.fit import fit
         ("sin(n*x)", ["cos(n*x)"], "-cos(n*x)/n"),
         ("1/(x**2 + 2)", ["atan(x/sqrt(2))", "x"], "sqrt(2)*atan(sqrt(2)*x/2)/2"),
         ("sin(2*x)", ["sin(x)**2", "cos(x)**2", "cos(2*x)"], "sin(x)**2"),
+        ("acos(2)*cos(x) + 1", ["sin(x)", "x"], "x + acos(2)*sin(x)"),
+        ("exp(1025*x) + 1", ["x", "exp(1025*x)"], "x + exp(1025*x)/1025"),
         ("x*exp(x)", ["x*exp(x)", "x**2"], None),
         ("x", ["1/(x - x)", "3"], None),
     ],

@@ -5,7 +5,9 @@ from random import Random
 import pytest
 
 import symint
+from symint.core.expression.derivative import derivative
 from symint.core.syntax.parser import parse
+from symint.core.syntax.printing import to_text
 from symint.learning.corpus.skeleton import skeleton
 from symint.learning.corpus.storage import read_manifest, read_pairs
 from tests import oracle
@@ -51,6 +53,21 @@ def test_a_model_trained_on_it_solves_with_numbers_that_it_never_saw(corpus, tmp
     )
     groups = [score["system"] for score in json.loads(done.stdout)["groups"]]
     assert ("skeleton: new" in groups, "skeleton: in training" in groups, groups[0][:5]) == (True, False, "kind:")
+
+
+@pytest.mark.slow
+def test_a_model_trained_further_on_long_derivatives_points_at_their_parts_and_still_sketches(tmp_path):
+    done = run_symint("generate", "--corpus", "long", "--pairs", 1200, "--output", tmp_path / "corpus", "--no-ray")
+    assert (done.returncode, " long" in done.stdout) == (0, True), done.stderr
+    options = ["--model", "lstm-string-polish", "--epochs", 2, "--batch-size", 16, "--learning-rate", 0.002]
+    done = run_symint("train", "--data", tmp_path / "corpus", "--output", tmp_path, "--start-from", "general", *options)
+    assert done.returncode == 0, done.stderr
+    inner = "(x**3*tan(x + 2)**5 + sqrt(x + cosh(x))*asinh(7*x))"
+    long = to_text(derivative(parse(f"sin({inner})/3"), "x"))
+    for integrand in (long, "83*x*cos(97*x)"):
+        result = symint.integrate(integrand, models=tmp_path, using=["models", "fit"], timeout=60)
+        assert result.source == "fit"
+        assert oracle.is_antiderivative(integrand, result.antiderivative)
 
 
 def test_it_needs_a_number_of_pairs(tmp_path):
