@@ -16,6 +16,8 @@ from tests.cluster.network import DATA, require
 from tests.machine import confining_settings
 from tests.support import ROOT, answers, data_file, wait_until
 
+# Ray would start an idle worker for each of a pod's logical CPUs, and on two cores its agents would then be too late.
+_NO_SPARE_WORKERS = {"RAY_enable_worker_prestart": "0", "RAY_prestart_worker_first_driver": "0"}
 _UNITS = {"Mi": 2**20, "Gi": 2**30}
 
 
@@ -171,7 +173,7 @@ class RayCluster:
         self.head, *self.workers = self.pods
         address = f"{self.head.host.address}:{self.head.ports['gcs-server']}"
         for pod in self.pods:
-            pod.host.environment |= confining_settings()
+            pod.host.environment |= confining_settings() | _NO_SPARE_WORKERS
             pod.host.environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token, "RAY_ADDRESS": address}
             pod.initialise(shrink)
         url = f"http://{self.head.host.address}:{self.head.ports['dashboard']}"
