@@ -30,7 +30,7 @@ MAX_TERMS = 40  # that one term of an answer may stand for
 
 def fill(named: NamedParts, answer: Expression) -> list[Expression]:
     """Returns the terms that an answer stands for, each with the coefficient 1. One that makes no sense is left out."""
-    terms = []
+    terms: list[Expression] = []
     for term in terms_of(answer):
         try:
             terms += map(collect, readings(named, term))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from symint.core.expression import (
@@ -32,7 +33,12 @@ from symint.models.sketches.parts import MAX_DEGREE
 Powers: TypeAlias = dict[Expression, Rational]
 
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
-_SQUARES = {("tan", 1): "cos", ("cot", 1): "sin", ("tanh", -1): "cosh", ("coth", -1): "sinh"}
+_SQUARES: dict[tuple[str, Rational], str] = {
+    ("tan", 1): "cos",
+    ("cot", 1): "sin",
+    ("tanh", -1): "cosh",
+    ("coth", -1): "sinh",
+}
 
 
 class Monomial(NamedTuple):
@@ -68,7 +74,7 @@ def _bases(base: Expression) -> Iterator[tuple[Expression, int]]:
     elif isinstance(base, Sum) and len(base.arguments) == 2 and isinstance(constant := base.arguments[1], Number):
         coefficient, core = split_coefficient(base.arguments[0])
         function, exponent = split_exponent(core)
-        name = _SQUARES.get((function.label, coefficient / constant.label)) if exponent == 2 else None
+        name = _SQUARES.get((function.label, Fraction(coefficient) / constant.label)) if exponent == 2 else None
         yield (call(name, function.arguments[0]), -2) if name else (base, 1)
     else:
         yield base, 1

@@ -98,7 +98,7 @@ class NamedParts:
     def _outline(self, term: Expression) -> Monomial:
         """Returns the term without its coefficient. Its parts stand in a call `S`, until they get their names."""
         degree: Rational = 0
-        factors = []
+        factors: list[Expression] = []
         for base, exponent in powers_in(term).items():
             if base is X:
                 degree += exponent
