@@ -18,7 +18,7 @@ from symint.jobs.spreadsheets.problems import Entry, Problems
 from symint.jobs.spreadsheets.references import REFERENCE_NAMES, reference_of
 from symint.jobs.spreadsheets.table import Row, Wanted, tidy_name, unreadable
 from symint.learning.corpus.fingerprint import fingerprint
-from symint.learning.corpus.general import REVIEW_ROUND, ROUNDS, GeneralMaker, Job, Solver, general_jobs
+from symint.learning.corpus.general import REVIEW_ROUND, ROUNDS, WIDE_ROUND, GeneralMaker, Job, Solver, general_jobs
 from symint.learning.corpus.generators import (
     MAX_FACTORS,
     PAPER_MAX_FACTORS,
@@ -78,14 +78,17 @@ def found_source(
     draws: int,
     lot: int,
     excluded: frozenset[str],
+    points: bool,
 ) -> Source:
     """Pairs that a search found, among generated ones, without which a model would forget what it knew. Each `lot`
-    has other generated pairs."""
-    generated = islice(general_jobs(maker.seed, REVIEW_ROUND), draws)
+    has other generated pairs. Long derivatives are among them if a model `points`."""
+    generated = islice(general_jobs(maker.seed, REVIEW_ROUND if points else WIDE_ROUND), draws)
     jobs = [Job("found", 0, each) for each in found]
     jobs += [job if job.method == "paper" else job._replace(number=job.number + lot * 10**9) for job in generated]
     recipe = {"generator": "general", "sketch": SKETCH_VERSION, "wide": True, "found": len(found), "seed": maker.seed}
-    return Source(GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe | _RECIPES["long"])
+    return Source(
+        GeneralMaker(maker, solve, excluded), jobs, len(jobs), recipe | _RECIPES["long"] if points else recipe
+    )
 
 
 def file_source(maker: PairMaker, path: Path, on_remark: Callable[[str], None], encoding: str | None = None) -> Source:

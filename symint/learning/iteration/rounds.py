@@ -25,10 +25,10 @@ from symint.learning.training.experience import SHARDS, Experience, write_shard
 from symint.learning.training.integration import Integrals
 from symint.learning.training.policy import Lessons
 from symint.learning.training.search import Stock, begun_with, space_key
-from symint.learning.training.settings import Holdout, Plan
+from symint.learning.training.settings import Holdout
+from symint.learning.training.sketches import accuracy_of
 from symint.learning.training.spaces import Space
 from symint.models.folders import Described, ModelFolder, ModelSet, locate_set, model_in, portable_place
-from symint.models.runtime import OnnxBackend
 from symint.models.variants import POLICY
 from symint.solving.search.quick import antiderivative
 
@@ -127,13 +127,13 @@ class Learning:
             if policy := trained[POLICY]:
                 winners[POLICY] = policy.path
         if spaces := [each.starting_from(incumbent) for each in self._syllabus.spaces if each.model != POLICY]:
-            material = Integrals(data := self._corpus(number, experience))
-            trained = self._search(number, "search", data.manifest, lambda _: material, spaces)
             old = ModelSet.open(incumbent).models
+            points = any(each.codec.points for each in old.values())
+            material = Integrals(data := self._corpus(number, experience, points))
+            trained = self._search(number, "search", data.manifest, lambda _: material, spaces)
             for space in spaces:
                 holdout = Holdout.usual(space.model, data.manifest.count("validation") > 0)
-                course = material.course(Plan(space.model, space.settings({}), holdout))
-                before = course.validation_accuracy(OnnxBackend(old[space.model].read_graphs()))
+                before = accuracy_of(old[space.model], data, holdout)
                 if (new := trained[space.model]) and new.card["scores"]["validation_accuracy"] > before:
                     winners[space.model] = new.path
         return winners
@@ -155,7 +155,7 @@ class Learning:
         ]
         return self._tune(stock, prepare, spaces, output, seed=seed, sampler=sampler)
 
-    def _corpus(self, number: int, experience: Experience) -> Data:
+    def _corpus(self, number: int, experience: Experience, points: bool) -> Data:
         if not ((corpus := self._ledger.folder(number) / "corpus") / MANIFEST).is_file():
             found = [
                 (each["integrand"], each["antiderivative"], each["variable"])
@@ -163,7 +163,7 @@ class Learning:
                 if each["antiderivative"]
             ]
             maker = PairMaker(self._syllabus.seed, 0, PAIR_SECONDS)
-            source = found_source(maker, antiderivative, found, self._syllabus.pairs, number, self._unseen)
+            source = found_source(maker, antiderivative, found, self._syllabus.pairs, number, self._unseen, points)
             write_corpus(
                 corpus,
                 source,

@@ -15,7 +15,8 @@ from symint.errors import InputError
 from symint.learning.corpus.pairs import POINTED, Pair
 from symint.learning.training.course import Batch, Example, batches, new_integrator
 from symint.learning.training.data import Data
-from symint.learning.training.settings import IntegratorSettings, Plan
+from symint.learning.training.settings import Holdout, IntegratorSettings, Plan
+from symint.models.folders import ModelFolder
 from symint.models.model import Codec, propose
 from symint.models.networks import Network
 from symint.models.search import Backend
@@ -89,6 +90,14 @@ class SketchCourse:
 
     def test_accuracy(self, backend: Backend) -> float | None:
         return Examiner(self.codec, self._tests).accuracy(backend) if self._tests else None
+
+
+def accuracy_of(model: ModelFolder[Codec], data: Data, holdout: Holdout) -> float:
+    """Returns a stored model's accuracy on the pairs that a course validates on. Its vocabulary may be another."""
+    from symint.models.runtime import OnnxBackend  # ONNX takes a second to load, and a trial never needs it
+
+    validation = cast(list[Pair], data.divide(holdout)[1])
+    return Examiner(model.codec, _thinned(validation, EXAMINED)).accuracy(OnnxBackend(model.read_graphs()))
 
 
 def _thinned(items: Sequence[Item], count: int) -> Sequence[Item]:

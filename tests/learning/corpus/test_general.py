@@ -10,6 +10,10 @@ from symint.core.syntax.parser import parse
 from symint.core.syntax.printing import to_text
 from symint.learning.corpus.skeleton import skeleton
 from symint.learning.corpus.storage import read_manifest, read_pairs
+from symint.learning.training.data import Data
+from symint.learning.training.settings import Holdout
+from symint.learning.training.sketches import accuracy_of
+from symint.models.folders import ModelSet
 from tests import oracle
 from tests.support import run_symint
 
@@ -62,6 +66,11 @@ def test_a_model_trained_further_on_long_derivatives_points_at_their_parts_and_s
     options = ["--model", "lstm-string-polish", "--epochs", 2, "--batch-size", 16, "--learning-rate", 0.002]
     done = run_symint("train", "--data", tmp_path / "corpus", "--output", tmp_path, "--start-from", "general", *options)
     assert done.returncode == 0, done.stderr
+    data, name = Data.read(tmp_path / "corpus"), "lstm-string-polish"
+    before, after = (
+        accuracy_of(ModelSet.open(each).models[name], data, Holdout(None)) for each in ("general", tmp_path)
+    )
+    assert 0 < before < after
     inner = "(x**3*tan(x + 2)**5 + sqrt(x + cosh(x))*asinh(7*x))"
     long = to_text(derivative(parse(f"sin({inner})/3"), "x"))
     for integrand in (long, "83*x*cos(97*x)"):
