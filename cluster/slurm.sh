@@ -30,7 +30,7 @@ unset RAY_ADDRESS
 # Ray's processes get a home of their own. Without this file in it, Ray asks cloud metadata addresses where it runs.
 ray_home=$(mktemp -d "$PWD/.symint-ray.XXXXXX")
 echo '{}' >"$ray_home/ray_bootstrap_config.yaml"
-mkdir "$ray_home/.config" "$ray_home/started"
+mkdir "$ray_home/.config" "$ray_home/started" "$ray_home/stopped"
 for name in .aws .azure .boto .config/gcloud .hadoop .s3cfg; do # so that workers can still open a bucket
     if [[ -e $HOME/$name ]]; then ln -s "$HOME/$name" "$ray_home/$name"; fi
 done
@@ -42,6 +42,8 @@ stop_nodes() {
     scancel --quiet --signal=USR1 "$SLURM_JOB_ID" 2>/dev/null || true
     local deadline=$((SECONDS + 20)) # Slurm's KillWait is 30 s by default
     while [[ $(jobs -pr) ]] && ((SECONDS < deadline)); do sleep 0.2; done
+    # The command logs in the head's folder as it stops, so it may have made that again.
+    if [[ -s $ray_home/stopped/$SLURMD_NODENAME ]]; then rm -rf "$(<"$ray_home/stopped/$SLURMD_NODENAME")"; fi
     rm -rf "$ray_home"
 }
 trap stop_nodes EXIT
@@ -61,6 +63,7 @@ run_node() {
         echo "Ray ended on $SLURMD_NODENAME; its logs are there, in $scratch" >&2
         return 1
     fi
+    echo "$scratch" >"$HOME/stopped/$SLURMD_NODENAME"
     SECONDS=0
     while kill -0 "$ray" 2>/dev/null && ((SECONDS < 10)); do sleep 0.2; done
     kill -KILL "$ray" 2>/dev/null
@@ -112,4 +115,5 @@ done
 wait_for_nodes
 echo "Ray runs on $SLURM_JOB_NODELIST, with its head at $RAY_ADDRESS" >&2
 
-"$@"
+"$@" & # as a job, so that stop_nodes waits for it too
+wait $!

@@ -18,11 +18,12 @@ HEALTH_CHECKS = {
 }
 SHORT_CUT_SECONDS = 4
 _WATCHER = """
-import json, sys, ray
+import json, os, sys, ray
 
 ray.init(sys.argv[1], logging_level="ERROR", log_to_driver=False)
 for _ in sys.stdin:
-    print("nodes", json.dumps({n["NodeManagerHostname"]: n["NodeID"] for n in ray.nodes() if n["Alive"]}), flush=True)
+    alive = json.dumps({n["NodeManagerHostname"]: n["NodeID"] for n in ray.nodes() if n["Alive"]})
+    os.write(1, f"\\nnodes {alive}\\n".encode())  # in one piece, since another thread prints Ray's news of lost nodes
 """
 
 
