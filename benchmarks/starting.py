@@ -53,7 +53,7 @@ async def ask_of_every_kind(client: Client) -> None:
 
 
 async def start_empty() -> tuple[float, float]:
-    """Its Ray is as private as symint's."""
+    """Returns the start time and memory of an empty Serve application, on a Ray as private as symint's."""
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, {**_ALWAYS, **_make_private(Path(home))}):
         started = time.perf_counter()
         async with running(iter(()), "-c", EMPTY) as client:

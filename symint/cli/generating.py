@@ -25,7 +25,7 @@ from symint.learning.corpus.generators import CORPORA, MAX_FACTORS
 @address_option
 @no_ray_flag
 def generate(output: str, corpus: str, address: str | None, no_ray: bool, **options: Any) -> None:
-    """Write a corpus of verified pairs."""
+    """Write a corpus of integrands with their antiderivatives."""
     require_extra("train", ["pyarrow"])
     from symint.distributed.cluster import connect
     from symint.learning.corpus.generate import describe, generate_corpus, map_in_process

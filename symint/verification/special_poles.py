@@ -123,7 +123,10 @@ def _integrand_at(claim: Claim, values: Values, point: Point) -> acb:
 
 
 def _infinite_elliptic_integrals(claim: Claim, known: Sequence[Relation]) -> Iterator[Expression]:
-    """With a parameter of 1, the first and the third kind are infinite for every amplitude beyond a right angle."""
+    """Yields expressions that vanish where an elliptic integral of the first or third kind has the parameter 1.
+
+    There it is infinite for every amplitude beyond a right angle.
+    """
     integrals = (node for node in claim.calls if node.label in ("elliptic_f", "elliptic_pi"))
     own = [node.arguments for node in integrals if claim.variable in node.symbols]
     pairs = dict.fromkeys((amplitude, each) for *before, amplitude, modulus in own for each in (*before, modulus))

@@ -41,7 +41,7 @@ def panels(board):
 
 
 class Prometheus:
-    """It scrapes port 8000 of its own host. With a `token`, the line that the configuration has for that is used."""
+    """A real Prometheus that scrapes port 8000 of its own host, and sends `token` as the shipped configuration says."""
 
     def __init__(self, host, token=None):
         require("prometheus")

@@ -138,7 +138,7 @@ def under_load(service, deployment):
 
 
 class TestTheCommand:
-    """These share one service, which is stopped after them."""
+    """Tests of `symint serve` that share one service, which is stopped after them."""
 
     def test_a_short_cut_of_the_slow_lane(self, service, cluster):
         with under_load(service, "slow-lane") as host, cluster.cut_briefly(host):

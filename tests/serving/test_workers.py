@@ -95,7 +95,7 @@ def test_a_request_is_told_when_its_sympy_worker_is_lost(server):
 
 
 def niceness_of(server):
-    """That of each busy worker's threads, counted from the server's."""
+    """Returns the niceness of each busy worker's threads, counted from the server's."""
     found = []
     for worker in server.busy_workers():
         with suppress(psutil.Error, OSError):

@@ -40,8 +40,11 @@ def generate_corpus(
     on_progress: Callable[[int, int | None], None] = lambda _done, _total: None,
     on_remark: Callable[[str], None] = lambda _remark: None,
 ) -> Manifest:
-    """From the paper's space, or the file `imported`, or with a solver the generators that
-    `corpus` names; less each pair whose integrand is in an `exclude` file."""
+    """Writes a corpus, without the pairs whose integrand is in an `exclude` file.
+
+    The pairs come from the file `imported`, or with a solver from the generators that `corpus` names, or else from the
+    paper's space.
+    """
     test_share = (0.05 if solve else 0.2) if test_share is None else test_share
     if solve and (imported or max_factors or not pairs):
         raise InputError("bad_option", f"--corpus {corpus} needs --pairs, and does not go with --from or --max-factors")

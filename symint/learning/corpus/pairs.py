@@ -111,7 +111,8 @@ class PairMaker:
         texts: list[str] = []
         with suppress(*GIVES_UP):
             named = NamedParts(integrand)
-            if not np.allclose(named.values(derivative(antiderivative, "x")), named.values(integrand), atol=0):
+            slopes, wanted = named.values(derivative(antiderivative, "x")), named.values(integrand)
+            if not (np.isfinite(wanted).all() and np.allclose(slopes, wanted, atol=0)):
                 return Dropped("unverified")
             texts.append(write_sketch(named.question))
             texts.append(write_sketch(point_at(named, antiderivative)))
@@ -122,7 +123,7 @@ class PairMaker:
     def _of_a_kind(
         self, integrand: Expression, antiderivative: Expression, identity: str, kind: str, sketches: list[str]
     ) -> Pair:
-        """Its skeleton decides its split, so that no test differs from a training pair in its numbers alone."""
+        """Makes a pair whose skeleton decides its split, so no test differs from a training pair in numbers alone."""
         place, fold = self._drawn(blanked := skeleton(integrand))
         split = "test" if place < self.test_share else "validation" if place > 1 - VALIDATION_SHARE else "train"
         texts = to_text(integrand), to_text(antiderivative), identity

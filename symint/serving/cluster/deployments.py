@@ -94,7 +94,10 @@ class _ClusterBackend:
 
 @serve.ingress()
 class EnsembleDeployment:
-    """It is the ingress too, which saves each request a hop. Without `others`, its own workers do all the work."""
+    """The deployment that has the quick lane. It is the ingress too, which saves each request a hop.
+
+    Without `others`, its own workers do all the work.
+    """
 
     async def __init__(  # type: ignore[misc]
         self, sets: Sets, others: Others | None, limits: Limits, access: Access, direct: "Address | None"

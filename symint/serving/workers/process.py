@@ -16,7 +16,7 @@ BASE_BYTES = 32 * 2**20  # is charged to each worker, for its copies of the page
 
 
 class Worker:
-    """It starts at once. `on_end` is called if it ends by itself, or is killed by someone else."""
+    """A worker process, which starts at once. `on_end` is called if it dies without being told to end."""
 
     def __init__(self, setup: Setup, on_end: Callable[["Worker"], None]) -> None:
         self.pid = 0  # until it is ready
@@ -54,7 +54,7 @@ class Worker:
             self._writer.write(packed(message))
 
     def end(self) -> None:
-        """One that is still starting ends when it finds its connection closed."""
+        """Kills the worker. If it is still starting, it ends when it finds its connection closed."""
         if self.pid and not self.has_ended:
             kill(self.pid)
         self.has_ended = True

@@ -58,7 +58,7 @@ class WrittenDecimal(NamedTuple):
     def readings(self) -> Iterator["WrittenDecimal"]:
         """Yields it as it is written, and then with fewer figures if it is whole and ends in zeros, as 1720 does."""
         yield (reading := self)
-        while self.is_whole and reading.figures > 1 and reading.value / reading.unit % 10 == 0:
+        while self.is_whole and reading.figures > 2 and reading.value / reading.unit % 10 == 0:
             yield (reading := reading._replace(places=reading.places - 1, figures=reading.figures - 1))
 
 
